@@ -1,13 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench docs screenshots validate-memories validate-memories-ci validate-memories-changed
+.PHONY: run test reference lint bench docs screenshots validate-memories validate-memories-ci validate-memories-changed
 
 run: .venv/installed
 	$(BIN)/memhooks-tui --demo
 
 test: .venv/installed
 	$(BIN)/pytest -q -n auto
+
+reference: .venv/reference/bin/memhooks
 
 lint: .venv/installed
 	$(BIN)/ruff check .
@@ -37,3 +39,6 @@ validate-memories-changed: .venv/installed
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	touch $@
+
+.venv/reference/bin/memhooks: | .venv/installed
+	cargo install --quiet --locked --root .venv/reference --version 0.6.0 memhooks
