@@ -29,10 +29,9 @@ def demo_repository() -> Iterator[Path]:
         os.environ["MEMHOOKS_ROOT"] = root = str(folder / NAME)
         with contextlib.suppress(git.GitError):  # All but the plan diff works without Git.
             settings = ["user.name=Demo", "user.email=demo@example.invalid", "commit.gpgsign=false"]
-            options = [
-                part for s in [*settings, f"core.hooksPath={os.devnull}"] for part in ("-c", s)
-            ]
+            settings += ["core.autocrlf=false", f"core.attributesFile={os.devnull}"]
+            options = [part for setting in settings for part in ("-c", setting)]
             git.run(root, "init", "--quiet", "--template=")
-            git.run(root, "add", "--all")
+            git.run(root, *options, "add", "--all", "--force")
             git.run(root, *options, "commit", "--quiet", "--message", "Start")
         yield Path(root)

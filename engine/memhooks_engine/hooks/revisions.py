@@ -118,6 +118,6 @@ def suggestions(root: str) -> list[tuple[str, str]]:
         "--sort=-committerdate",
         "--format=%(refname:short) %(subject)",
     )
-    recent = git.run(root, "log", "--no-show-signature", "--max-count=30", "--format=%h %s")
+    recent = git.run(root, "log", "--max-count=30", "--format=%h %s")
     lines = ["HEAD the last commit", *decode(named + recent).split("\n")[:-1]]
     return [(name, subject) for name, _, subject in (line.partition(" ") for line in lines)]

@@ -5,11 +5,14 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from memhooks_engine.hooks.diagnostics import Diagnostic, diagnostic
-from memhooks_engine.hooks.reader import load_hook
+from memhooks_engine.hooks.reader import load_hook, read_hook, unreadable_hook
 from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.parallel import parallel_map
 from memhooks_engine.storage import folders
+from memhooks_engine.storage.files import Unreadable
 from memhooks_engine.storage.roots import MissingPath, locate
+
+_STAGE_AGAIN = "the file on disk no longer has this; stage it again with `git add`"
 
 
 class Report(NamedTuple):
@@ -35,13 +38,28 @@ def validate(path: str, whole_root: bool = False) -> Report:
 
 
 def validate_changed(path: str, whole_root: bool = False) -> Report:
-    """Only the hooks that Git sees as modified, staged or new."""
+    """Only the hooks that Git sees as modified, staged or new, on disk and as staged."""
     from memhooks_engine.storage import git
 
     location = locate(path)
     top = location.root if whole_root else folders.absolute(location.root, location.folder)
-    paths = git.changed_files(top, f":(glob)**/{folders.HOOK}")
-    return validate_files(location.root, paths)
+    changed = git.changes(top, f":(glob)**/{folders.HOOK}")
+    found = validate_files(location.root, (f.path for f in changed if f.on_disk)).diagnostics
+    known = {(item.path, item.code, item.message) for item in found}
+    for path, _, staged in changed:
+        if staged is not None:
+            found += (
+                item._replace(message=f"in the staged copy: {item.message}", help=_STAGE_AGAIN)
+                for item in _diagnostics_of(path, staged)
+                if (item.path, item.code, item.message) not in known
+            )
+    return Report(location.root, len(changed), found)
+
+
+def _diagnostics_of(path: str, text: str | Unreadable) -> Sequence[Diagnostic]:
+    if isinstance(text, Unreadable):
+        return unreadable_hook(folders.ROOT, path, text).diagnostics
+    return read_hook(folders.ROOT, path, text).diagnostics
 
 
 def validate_files(root: str, paths: Iterable[str]) -> Report:

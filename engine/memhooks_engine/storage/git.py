@@ -1,4 +1,4 @@
-"""Asking Git, and finding the files that it keeps."""
+"""The one place that runs Git, and finding the files that it keeps."""
 
 import functools
 import hashlib
@@ -6,26 +6,79 @@ import io
 import os
 import subprocess
 from pathlib import Path
+from typing import NamedTuple
 
 from memhooks_engine.errors import EngineError, reason
-from memhooks_engine.storage.files import decode
+from memhooks_engine.storage import roots
+from memhooks_engine.storage.files import MAX_FILE_BYTES, TOO_LARGE, Unreadable, decode
+
+# The other variables choose a repository, or change what arguments and output mean.
+# These say how Git is installed and whom it trusts.
+_INHERITED = ("GIT_CONFIG_", "GIT_EXEC_PATH", "GIT_DISCOVERY_", "GIT_TEST_")
+_VARIABLES = {
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "",  # stops the fetches of a Git that is too old for the one above
+    "GIT_OPTIONAL_LOCKS": "0",
+    "LC_ALL": "C",
+}
+_SETTINGS = (
+    "core.fsmonitor=false",  # This and the next could name programs.
+    f"core.hooksPath={os.devnull}",
+    "color.ui=false",
+    "diff.renameLimit=1000",
+    "i18n.logOutputEncoding=UTF-8",
+    "log.showSignature=false",
+)
 
 
 class GitError(EngineError):
     pass
 
 
+class NotFetched(GitError):
+    """The answer needs objects that a partial clone has left on its remote."""
+
+
 def run(folder: str, *arguments: str, stdin: bytes = b"") -> bytes:
-    # A repository's own configuration could name a program as its file-system monitor.
-    command = ["git", "--no-optional-locks", "-c", "core.fsmonitor=false", *arguments]
+    """Run Git in the repository that holds `folder`, whichever one the caller's variables name."""
+    command = ["git", *(part for setting in _SETTINGS for part in ("-c", setting)), *arguments]
     try:
-        done = subprocess.run(command, cwd=folder, input=stdin, capture_output=True, check=False)
+        done = subprocess.run(
+            command, cwd=folder, env=_environment(folder), input=stdin, capture_output=True
+        )
     except OSError as error:
         raise GitError(f"cannot run git: {reason(error)}") from None
     if done.returncode:
-        message = decode(done.stderr).strip().partition("\n")[0]
+        said = decode(done.stderr)
+        if "lazy fetching disabled" in said or "promisor remote" in said:
+            raise NotFetched("this partial clone has not fetched that part of its history")
+        lines = said.strip().split("\n")
+        message = next((line for line in lines if line.startswith("fatal: ")), lines[0])
         raise GitError(f"git: {message.removeprefix('fatal: ') or 'failed'}")
     return done.stdout
+
+
+def _environment(folder: str) -> dict[str, str]:
+    inherited = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith("GIT_") or name.startswith(_INHERITED)
+    }
+    index = _index_being_committed(folder)
+    return inherited | _VARIABLES | ({"GIT_INDEX_FILE": index} if index else {})
+
+
+def _index_being_committed(folder: str) -> str | None:
+    """The index that `git commit` names to its hooks, if it is that of `folder`'s repository."""
+    named = os.environ.get("GIT_INDEX_FILE")
+    if not named or not (repository := roots.git_root(os.path.realpath(folder))):
+        return None
+    caller = roots.git_root(os.getcwd()) or os.getcwd()
+    index = Path(caller, named)
+    owner = index.parent
+    if not (owner / "HEAD").exists():  # A script may keep an index anywhere.
+        owner = Path(os.environ.get("GIT_DIR") or git_folder(caller))
+    return str(index) if owner.resolve() == git_folder(repository).resolve() else None
 
 
 def records(folder: str, *arguments: str, stdin: bytes = b"") -> list[str]:
@@ -37,13 +90,41 @@ def top_level(folder: str) -> str:
     return os.path.realpath(decode(run(folder, "rev-parse", "--show-toplevel")).removesuffix("\n"))
 
 
+class ChangedFile(NamedTuple):
+    path: str
+    on_disk: bool
+    staged: str | Unreadable | None  # what a commit would hold, if that is not what is on disk
+
+
+def changes(folder: str, pathspec: str, untracked: bool = True) -> list[ChangedFile]:
+    """The files below `folder` that are modified, staged or new, and on disk or in the index."""
+    top, listing = top_level(folder), f"--untracked-files={'all' if untracked else 'no'}"
+    options = ["--porcelain=v2", "-z", "--no-renames", "--ignore-submodules", listing]
+    on_disk, staged = dict[str, bool](), dict[str, str]()
+    for record in records(folder, "status", *options, "--", pathspec):
+        if fields_before_name := {"1": 8, "u": 10, "?": 1}.get(record[0]):
+            kind, *fields, name = record.split(" ", fields_before_name)
+            path = os.path.normpath(os.path.join(top, name))
+            on_disk[path] = os.path.lexists(path)
+            if kind == "1":
+                in_index, in_tree, blob = fields[0][0], fields[0][1], fields[-1]
+                if in_index not in ".D" and (in_tree != "." or not on_disk[path]):
+                    staged[path] = blob
+    contents = blobs(top, list(staged.values()), MAX_FILE_BYTES) if staged else {}
+    texts: dict[str, str | Unreadable] = {
+        path: decode(contents[blob]) if blob in contents else Unreadable(path, TOO_LARGE)
+        for path, blob in staged.items()
+    }
+    return [
+        ChangedFile(path, there, texts.get(path))
+        for path, there in sorted(on_disk.items())
+        if there or path in texts
+    ]
+
+
 def changed_files(folder: str, pathspec: str, untracked: bool = True) -> list[str]:
     """The paths of files below `folder` that are modified, staged or new, and still there."""
-    top, listing = top_level(folder), f"--untracked-files={'all' if untracked else 'no'}"
-    options = ["--porcelain", "-z", "--no-renames", listing]
-    names = {record[3:] for record in records(folder, "status", *options, "--", pathspec)}
-    paths = (os.path.normpath(os.path.join(top, name)) for name in sorted(names))
-    return list(filter(os.path.lexists, paths))
+    return [file.path for file in changes(folder, pathspec, untracked) if file.on_disk]
 
 
 def blobs(folder: str, names: list[str], limit: int) -> dict[str, bytes]:
@@ -95,11 +176,17 @@ class Renames:
         return self._of(repository).get(name)
 
 
-def exclude_file(repository: str) -> Path:
-    """`info/exclude`, which a submodule keeps elsewhere and linked worktrees share."""
+def git_folder(repository: str) -> Path:
+    """`.git`, which a submodule and a linked worktree keep elsewhere."""
     folder = Path(repository, ".git")
     if folder.is_file():
-        folder = Path(repository, decode(folder.read_bytes()).removeprefix("gitdir:").strip())
+        return Path(repository, decode(folder.read_bytes()).removeprefix("gitdir:").strip())
+    return folder
+
+
+def exclude_file(repository: str) -> Path:
+    """`info/exclude`, which linked worktrees share."""
+    folder = git_folder(repository)
     if (folder / "commondir").is_file():
         folder /= decode((folder / "commondir").read_bytes()).strip()
     return folder / "info" / "exclude"
