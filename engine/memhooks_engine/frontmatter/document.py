@@ -4,6 +4,7 @@ import functools
 import re
 from typing import NamedTuple
 
+from memhooks_engine.frontmatter.conflicts import require_merged
 from memhooks_engine.frontmatter.nodes import Mapping, Node, empty_mapping, is_blank
 from memhooks_engine.frontmatter.parser import NotAMapping, YamlError, parse_yaml
 from memhooks_engine.lines import BOM
@@ -36,6 +37,7 @@ class Document(NamedTuple):
 def parse_document(text: str) -> Document:
     """Raises YamlError, with the offset of the fault."""
     _require_utf_8(text)
+    require_merged(text)
     opening = _OPENING.match(text)
     if opening is None:
         raise MissingFrontmatter(_why_no_frontmatter(text), 0)
