@@ -33,9 +33,11 @@ def prepare(workspace: Workspace, intent: Intent) -> Proposal:
     planned = intent(source)
     change = planned.change if isinstance(planned, Undo) else planned
     commit: Callable[..., object] = partial(writer.commit, change, "person")
+    notes = change.notes
     if isinstance(planned, Undo):
         commit = partial(commit_undo, planned)
-    rows = [paragraph(f"⚠ {note}", "warning") for note in change.notes]
+        notes = (*(f"Passed over: {why}" for why in planned.passed_over), *notes)
+    rows = [paragraph(f"⚠ {note}", "warning") for note in notes]
     rows += workspace.consequences(source, change)
     diff = list(diff_rows(change.files)) or [paragraph("No file changes.", "muted")]
     return Proposal(change, commit, diff, rows, bool(change.files) or isinstance(planned, Undo))

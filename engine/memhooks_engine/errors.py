@@ -1,5 +1,7 @@
 """Failures that a person is expected to read."""
 
+NOTHING_WRITTEN = "; nothing was written"
+
 
 class EngineError(Exception):
     """An expected failure. Its message is complete, and is shown without a traceback."""
@@ -9,12 +11,24 @@ class FileError(EngineError):
     """One file stood in the way of a change."""
 
     def __init__(self, name: str, problem: str) -> None:
-        super().__init__(f"{problem}; nothing was written")
+        super().__init__(problem + NOTHING_WRITTEN)
         self.name = name
 
 
 class Conflict(FileError):
     """A file no longer holds what a change was planned on. Nothing was written."""
+
+
+class PartlyWritten(EngineError):
+    """A change failed, and some of its files could not be put back."""
+
+
+class Interrupted(KeyboardInterrupt):
+    """A signal that had to wait for a write. The message says what became of the files."""
+
+    def __init__(self, signal: int, outcome: str) -> None:
+        super().__init__(outcome)
+        self.signal = signal
 
 
 def reason(error: OSError) -> str:

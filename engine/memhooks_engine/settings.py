@@ -1,7 +1,9 @@
-"""Numbers that come from the environment."""
+"""Numbers and folders that come from the environment."""
 
+import contextlib
 import os
-from typing import NamedTuple
+from pathlib import Path
+from typing import Literal, NamedTuple
 
 from memhooks_engine.errors import EngineError
 
@@ -23,6 +25,17 @@ class Setting(NamedTuple):
             pass
         limits = f"a whole number from 1 to {self.maximum:,}"
         raise EngineError(f"{self.variable} must be {limits}, not `{text}` [MH028]")
+
+
+def user_folder(kind: Literal["state", "config"]) -> Path:
+    """Raises EngineError for a user without a home, as in a container run under a bare id."""
+    from platformdirs import user_config_path, user_state_path
+
+    find = user_state_path if kind == "state" else user_config_path
+    with contextlib.suppress(RuntimeError):
+        if (folder := find("memhooks-tui", appauthor=False)).is_absolute():
+            return folder
+    raise EngineError(f"there is no {kind} folder, since HOME names no folder")
 
 
 LOCK_TIMEOUT = Setting("MEMHOOKS_LOCK_TIMEOUT", 10, 3600)

@@ -90,4 +90,4 @@ async def create_root_hook(main: MainScreen) -> None:
 
 
 async def undo(screen: PaneScreen) -> None:
-    await preview(screen, lambda source: plan_undo(source.root, "person"))
+    await preview(screen, lambda source: plan_undo(source.root, "person", older=True))

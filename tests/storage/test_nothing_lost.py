@@ -119,6 +119,20 @@ def test_a_kill_at_any_point_leaves_whole_hooks_and_can_be_undone(repo, command)
     assert states == set(range(sum(before[name] != after[name] for name in before) + 1))
 
 
+def test_an_undo_that_is_killed_is_finished_by_the_next(repo):
+    repo.hook(".")
+    repo.hook("a", cues("Moved?", "Other?"))
+    before = repo.snapshot()
+    for step in range(1, 100):
+        assert repo.run("move", "--cwd=a", "--query=Moved?", "--to=.").returncode == 0
+        killed = subprocess.run([sys.executable, "-c", KILLED_AT, str(step), "undo"], cwd=repo.path)
+        if killed.returncode == 0:
+            break
+        assert "Moved?" in repo.text() + repo.text("a")
+        assert (repo.run("undo").returncode, repo.snapshot()) == (0, before)
+    assert step > 8
+
+
 def test_the_next_write_clears_what_a_killed_one_left(repo):
     repo.hook(".")
     repo.hook("a")

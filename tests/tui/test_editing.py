@@ -255,7 +255,7 @@ async def test_an_undo_that_can_restore_nothing_says_so(project):
         await ui.confirm()
         project.run("note", "--query", "The agent's?")
         await ui.press("u")
-        await ui.sees("Pass over: Add cue", "None of it can be undone")
+        await ui.sees("cannot be undone now")
 
 
 async def test_closing_a_form_asks_before_it_discards_typed_text(project):

@@ -23,7 +23,7 @@ def run(arguments: Namespace) -> int:
     rows = []
     for entry in Journal(locate(arguments.path).root).entries():
         title, count = entry.summary()
-        moment = datetime.fromtimestamp(entry.seconds).astimezone().isoformat(timespec="seconds")
+        moment = datetime.fromtimestamp(entry.nanoseconds // 10**9).astimezone().isoformat()
         rows.append(
             {
                 "time": moment,

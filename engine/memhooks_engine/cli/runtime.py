@@ -1,6 +1,7 @@
 """What every command shares: argument errors, output, and failing without a traceback."""
 
 import argparse
+import contextlib
 import gc
 import io
 import os
@@ -10,7 +11,7 @@ from typing import NoReturn, TypeVar
 
 from memhooks_engine.api import Result
 from memhooks_engine.display import UNSAFE_IN_TEXT, printable, stand_in, to_json
-from memhooks_engine.errors import EngineError, reason
+from memhooks_engine.errors import EngineError, Interrupted, reason
 
 Item = TypeVar("Item")
 
@@ -57,6 +58,10 @@ def run_command(command: Callable[[], int]) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141  # as if by SIGPIPE
+    except Interrupted as interrupt:
+        with contextlib.suppress(OSError):  # After SIGHUP there may be no terminal.
+            complain(f"error: {interrupt}")
+        return 128 + interrupt.signal
     except KeyboardInterrupt:
         return 130
     except EngineError as error:

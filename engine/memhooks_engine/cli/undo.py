@@ -10,8 +10,9 @@ from memhooks_engine.cli.runtime import (
     say_diff,
 )
 from memhooks_engine.display import counted
+from memhooks_engine.errors import EngineError
 from memhooks_engine.storage.roots import locate
-from memhooks_engine.storage.undo import commit_undo, plan_undo
+from memhooks_engine.storage.undo import Blocked, commit_undo, plan_undo
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -19,11 +20,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--actor", choices=["person", "agent"], help="pass over the other's changes"
     )
+    parser.add_argument(
+        "--older", action="store_true", help="pass over changes that cannot be undone now"
+    )
     add_dry_run(parser)
 
 
 def run(arguments: Namespace) -> int:
-    undo = plan_undo(locate(arguments.path).root, arguments.actor)
+    try:
+        undo = plan_undo(locate(arguments.path).root, arguments.actor, arguments.older)
+    except Blocked as error:
+        raise EngineError(f"{error}; --older passes over it to the changes before") from None
+    complain(*(f"passed over: {why}" for why in undo.passed_over))
     if arguments.dry_run:
         say_diff(undo.change.diff())
     else:

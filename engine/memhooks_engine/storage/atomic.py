@@ -3,8 +3,8 @@
 import contextlib
 import os
 import stat
-import sys
 
+from memhooks_engine.storage.access import create, grant
 from memhooks_engine.storage.changes import Access
 
 
@@ -22,14 +22,9 @@ def access_of(status: os.stat_result, with_times: bool = False) -> Access:
 def stage(path: str, data: bytes, access: Access | None) -> None:
     """Write and sync the next content of `path` beside it."""
     discard(path)
-    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
-    with open(os.open(staged_path(path), flags, 0o600 if access else 0o666), "wb") as file:
-        if access and sys.platform != "win32":
-            # Only root can give a file away; a member of its group can still keep the group.
-            for owner, group in ((-1, access.group), (access.owner, -1)):
-                with contextlib.suppress(PermissionError):
-                    os.fchown(file.fileno(), owner, group)
-            os.fchmod(file.fileno(), access.mode)
+    with open(create(staged_path(path), 0o600 if access else 0o666), "wb") as file:
+        if access:
+            grant(file.fileno(), access)
         file.write(data)
         file.flush()
         os.fsync(file.fileno())

@@ -24,6 +24,7 @@ class Access(NamedTuple):
     owner: int
     group: int
     times: tuple[int, int] | None = None  # accessed and modified, in nanoseconds; for a copy
+    attributes: tuple[tuple[str, bytes], ...] | None = None  # extended ones, the ACL among them
 
 
 class FileChange(NamedTuple):
@@ -33,6 +34,9 @@ class FileChange(NamedTuple):
     relies_on: tuple[Holds | FileCheck, ...] = ()
     access: Access | None = None  # for a file that is brought back
     takes_from: tuple[str, ...] = ()  # files that give up what this one gains
+
+    def reverse(self) -> "FileChange":
+        return FileChange(self.name, self.after, self.before, access=self.access)
 
     def diff(self, names: tuple[str, str] | None = None) -> Iterator[str]:
         from memhooks_engine.diffing import unified_diff

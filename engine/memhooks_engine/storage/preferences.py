@@ -4,24 +4,20 @@ import contextlib
 import tomllib
 from pathlib import Path
 
-from platformdirs import user_config_path
-
 from memhooks_engine.errors import EngineError
-
-
-def _folder() -> Path:
-    return user_config_path("memhooks-tui", appauthor=False)
+from memhooks_engine.settings import user_folder
+from memhooks_engine.storage.access import ensure_file, ensure_folder
 
 
 def keys_file() -> Path:
-    return _folder() / "keys.toml"
+    return user_folder("config") / "keys.toml"
 
 
 def read_keys() -> dict[str, str]:
     """Action ids, each with its keys."""
     try:
         keys = tomllib.loads(keys_file().read_text("utf-8-sig"))
-    except FileNotFoundError:
+    except (FileNotFoundError, EngineError):
         return {}
     except (OSError, ValueError) as error:
         raise EngineError(f"{keys_file()}: {error}") from None
@@ -32,12 +28,14 @@ def read_keys() -> dict[str, str]:
 
 
 def read_theme() -> str:
-    with contextlib.suppress(OSError, ValueError):
-        return (_folder() / "theme").read_text("utf-8").strip()
+    with contextlib.suppress(OSError, ValueError, EngineError):
+        return (user_folder("config") / "theme").read_text("utf-8").strip()
     return ""
 
 
 def save_theme(name: str) -> None:
-    with contextlib.suppress(OSError):  # It then lasts for this session only.
-        _folder().mkdir(parents=True, exist_ok=True)
-        (_folder() / "theme").write_text(name + "\n", "utf-8")
+    with contextlib.suppress(OSError, EngineError):  # It then lasts for this session only.
+        path = user_folder("config") / "theme"
+        ensure_folder(path.parent)
+        ensure_file(path)
+        path.write_text(name + "\n", "utf-8")

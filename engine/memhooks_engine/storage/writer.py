@@ -3,11 +3,22 @@
 import contextlib
 import os
 from collections.abc import Callable, Collection, Sequence
+from pathlib import Path
 
+from memhooks_engine import interrupts
 from memhooks_engine.display import counted
-from memhooks_engine.errors import Conflict, EngineError, FileError, reason
+from memhooks_engine.errors import (
+    NOTHING_WRITTEN,
+    Conflict,
+    EngineError,
+    FileError,
+    PartlyWritten,
+    reason,
+)
 from memhooks_engine.storage import atomic, files, folders
+from memhooks_engine.storage.access import access_of, ensure_folder
 from memhooks_engine.storage.changes import Change, FileChange, Holds
+from memhooks_engine.storage.holders import Holders
 from memhooks_engine.storage.journal import Actor, Entry, Journal
 from memhooks_engine.storage.locks import hide_from_git, is_beside_hooks, lock_name, locked
 
@@ -25,41 +36,71 @@ def commit(
 
     It is journalled for `actor`, if there is one. `held` names locks that the caller has taken.
     A wait for any other lock ends when `cancelled` says so.
-    Raises Conflict if a file is no longer as planned, and EngineError for any other failure.
+    Raises Conflict if a file is no longer as planned, PartlyWritten if a failure could not be
+    taken back, Interrupted after a signal, and EngineError for any other failure.
     """
     if not change.files:
         return []
-    root, warnings = change.root, list[str]()
-    change = change._replace(files=tuple(checked(root, file) for file in change.files))
+    change = change._replace(files=tuple(checked(change.root, file) for file in change.files))
     if len(change.files) > BATCH:
-        _verify(root, change.files, {})
+        _verify(change.root, change.files, {})
+    hide_from_git(change.root, _locks_of(change.files))
+    with interrupts.postponed():
+        return _write(
+            change,
+            actor,
+            set(held),
+            lambda: interrupts.is_waiting() or bool(cancelled and cancelled()),
+        )
+
+
+def _write(
+    change: Change, actor: Actor | None, held: set[str], cancelled: Callable[[], bool]
+) -> list[str]:
+    root, warnings = change.root, list[str]()
     entry: Entry | None = None
     written: dict[str, FileChange] = {}
-    try:
-        for start in range(0, len(change.files), BATCH):
-            batch = change.files[start : start + BATCH]
-            with locked(
-                root, {lock_name(file.name) for file in batch} - set(held), None, cancelled
-            ):
+    with contextlib.ExitStack() as locks:
+        taken: set[str] = set()
+        try:
+            for start in range(0, len(change.files), BATCH):
+                batch, taken = change.files[start : start + BATCH], set()
+                locks.close()
+                locks.enter_context(locked(root, _locks_of(batch) - held, None, cancelled))
+                taken = _locks_of(batch)
                 _verify(root, batch, written)
                 if actor and not start:
                     entry = _record(change, actor, warnings)
-                _replace(root, batch, written)
-    except (EngineError, KeyboardInterrupt) as error:
-        if stuck := _roll_back(root, list(written.values()), held):
-            advice = "; undo restores them" if entry else ""
-            raise EngineError(f"{error}, but for {counted(stuck, 'file')}{advice}") from None
-        if entry:
-            entry.forget()
-        raise
-    finally:
-        hide_from_git(root, lock_name(change.files[0].name))
+                _replace(root, batch, written, interrupts.stop_if_waiting)
+        except BaseException as error:
+            stuck = _roll_back(root, list(written.values()), held, taken, locks.close)
+            with contextlib.suppress(OSError):  # A pending entry can be undone too.
+                if entry and stuck:
+                    entry.mark("interrupted")
+                elif entry:
+                    entry.forget()
+            if stuck:
+                raise _partly_written(error, stuck, can_undo=bool(entry)) from error
+            raise
     if entry and actor:
-        with contextlib.suppress(OSError):  # The change is made; a pending entry can be undone too.
+        with contextlib.suppress(OSError):  # The change is made, whatever happens here.
             entry.mark("done")
             Journal(root).trim(actor)
             _clear_strays(root)
     return warnings
+
+
+def _locks_of(changed: Sequence[FileChange]) -> set[str]:
+    return {lock_name(file.name) for file in changed}
+
+
+def _partly_written(error: BaseException, stuck: list[str], can_undo: bool) -> PartlyWritten:
+    cause = str(error).removesuffix(NOTHING_WRITTEN) or "interrupted"
+    names = ", ".join(stuck[:3]) + (", …" if len(stuck) > 3 else "")
+    advice = "; undo restores those that nobody else has changed" if can_undo else ""
+    return PartlyWritten(
+        f"{cause}; {counted(len(stuck), 'written file')} could not be put back ({names}){advice}"
+    )
 
 
 def commit_or_replan(
@@ -71,7 +112,7 @@ def commit_or_replan(
         with locked(change.root, held):
             if attempt:
                 change = plan()
-            needed = {lock_name(file.name) for file in change.files}
+            needed = _locks_of(change.files)
             # More locks are never taken on top of these: that could break their order.
             if not held or needed <= held:
                 with contextlib.suppress(Conflict):
@@ -81,7 +122,7 @@ def commit_or_replan(
 
 
 def checked(root: str, file: FileChange) -> FileChange:
-    """Refuse what cannot be written, and note the mode and owner that the file must keep."""
+    """Refuse what cannot be written, and note the access that the file must keep."""
     name, path = file.name, folders.absolute(root, file.name)
     folder = os.path.dirname(path)
     if os.path.isabs(name) or ".." in name.split("/") or os.path.realpath(folder) != folder:
@@ -98,11 +139,16 @@ def checked(root: str, file: FileChange) -> FileChange:
         raise FileError(name, f"{name} is read-only")
     if not os.access(folder, os.W_OK):
         raise FileError(name, f"the folder of {name} is read-only")
-    return file._replace(access=atomic.access_of(status))
+    try:
+        return file._replace(access=access_of(path))
+    except FileNotFoundError:
+        return file  # The check under the lock reports it as a conflict.
+    except OSError as error:
+        raise FileError(name, f"cannot read the attributes of {name}: {reason(error)}") from None
 
 
 def _verify(root: str, batch: Sequence[FileChange], written: dict[str, FileChange]) -> None:
-    expectations = [e for file in batch for e in (Holds(file.name, file.before), *file.relies_on)]
+    expectations = [e for file in batch for e in (*file.relies_on, Holds(file.name, file.before))]
     for expected in dict.fromkeys(expectations):
         if isinstance(expected, Holds):
             text = written[expected.name].after if expected.name in written else expected.text
@@ -117,8 +163,9 @@ def _verify(root: str, batch: Sequence[FileChange], written: dict[str, FileChang
 def _record(change: Change, actor: Actor, warnings: list[str]) -> Entry | None:
     try:
         return Journal(change.root).record(change, actor)
-    except OSError as error:
-        problem = f"cannot write the undo journal: {reason(error)}"
+    except (OSError, EngineError) as error:
+        cause = reason(error) if isinstance(error, OSError) else error
+        problem = f"cannot write the undo journal: {cause}"
         if actor == "person":
             raise EngineError(
                 f"{problem}; set MEMHOOKS_STATE_DIR to a folder that can be written"
@@ -127,21 +174,29 @@ def _record(change: Change, actor: Actor, warnings: list[str]) -> Entry | None:
         return None
 
 
-def _replace(root: str, batch: Sequence[FileChange], written: dict[str, FileChange]) -> None:
+def _replace(
+    root: str,
+    batch: Sequence[FileChange],
+    written: dict[str, FileChange],
+    before_each_step: Callable[[], None] = lambda: None,
+) -> None:
     """Stage every file before publishing any, so that a full disk stops the batch untouched."""
     paths = [folders.absolute(root, file.name) for file in batch]
     try:
         for file, path in zip(batch, paths, strict=True):
+            before_each_step()
             if file.before is None and not is_beside_hooks(file.name):
-                os.makedirs(os.path.dirname(path), exist_ok=True)
+                ensure_folder(Path(path).parent)
             if file.after is not None:
                 atomic.stage(path, files.encode(file.after), file.access)
         for file, path in zip(batch, paths, strict=True):
+            before_each_step()
+            _verify(root, [file], written)  # Editors and mnemonic take no lock.
+            written[file.name] = file  # First, as an exception can follow a rename that worked.
             if file.after is None:
                 os.unlink(path)
             else:
                 atomic.publish(path)
-            written[file.name] = file
             atomic.sync_folder(os.path.dirname(path))
     except OSError as error:
         raise FileError(file.name, f"cannot write {file.name}: {reason(error)}") from None
@@ -151,17 +206,32 @@ def _replace(root: str, batch: Sequence[FileChange], written: dict[str, FileChan
                 atomic.discard(path)
 
 
-def _roll_back(root: str, written: list[FileChange], held: Collection[str]) -> int:
-    """Take back earlier batches, and return how many files could not be restored."""
-    stuck = 0
+def _roll_back(
+    root: str,
+    written: list[FileChange],
+    held: set[str],
+    taken: set[str],
+    release: Callable[[], None],
+) -> list[str]:
+    """Take back what was written, and return the names of the files that have to stay.
+
+    The last batch goes back under its locks, `taken`, so that no rival builds on it.
+    """
+    stuck, holders = [], Holders(written)
     for file in reversed(written):
-        restore = [FileChange(file.name, file.after, file.before, access=file.access)]
-        try:
-            with locked(root, {lock_name(file.name)} - set(held)):
-                _verify(root, restore, {})
-                _replace(root, restore, {})
-        except EngineError:
-            stuck += 1
+        lock = lock_name(file.name)
+        if lock not in taken:
+            release()
+            taken = set()
+        with contextlib.suppress(EngineError):
+            if files.read_text(folders.absolute(root, file.name)) == file.before:
+                continue
+            if file.name not in holders.found:
+                with locked(root, {lock} - held - taken):
+                    _replace(root, [file.reverse()], {})
+                continue
+        stuck.append(file.name)
+        holders.add_those_of(file)
     return stuck
 
 

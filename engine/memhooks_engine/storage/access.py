@@ -1,0 +1,88 @@
+"""Who may use a file: kept when it is replaced, and its folder's owner when root creates it."""
+
+import contextlib
+import errno
+import os
+import stat
+import sys
+from pathlib import Path
+
+from memhooks_engine.storage.changes import Access
+
+_ACL = "system.posix_acl_access"
+_CONTENT_HASHES = ("security.ima", "security.evm")
+
+
+def access_of(path: str, with_times: bool = False) -> Access:
+    status = os.stat(path)
+    times = (status.st_atime_ns, status.st_mtime_ns) if with_times else None
+    attributes = tuple(_attributes(path).items())
+    return Access(stat.S_IMODE(status.st_mode), status.st_uid, status.st_gid, times, attributes)
+
+
+def grant(descriptor: int, access: Access) -> None:
+    """Give `access` to a file that this process has just created."""
+    if sys.platform == "win32":
+        return
+    # Only root can give a file away; a member of its group can still keep the group.
+    for owner, group in ((-1, access.group), (access.owner, -1)):
+        with contextlib.suppress(OSError):
+            os.fchown(descriptor, owner, group)
+    if sys.platform == "linux" and access.attributes is not None:
+        wanted, inherited = dict(access.attributes), _attributes(descriptor)
+        if _ACL in inherited and _ACL not in wanted:
+            os.removexattr(descriptor, _ACL)
+        # The ACL goes last: it may take away the right to set the others.
+        for name in sorted(wanted, key=lambda name: name == _ACL):
+            try:
+                if inherited.get(name) != wanted[name]:
+                    os.setxattr(descriptor, name, wanted[name])
+            except OSError:
+                if not name.startswith("security."):  # Those are for the system's policy to give.
+                    raise
+    os.fchmod(descriptor, access.mode)
+
+
+def _attributes(file: str | int) -> dict[str, bytes]:
+    if sys.platform != "linux":
+        return {}
+    try:
+        names = os.listxattr(file)
+    except OSError as error:
+        if error.errno != errno.ENOTSUP:
+            raise
+        return {}
+    return {name: os.getxattr(file, name) for name in names if name not in _CONTENT_HASHES}
+
+
+def create(path: str | Path, mode: int = 0o666) -> int:
+    """Open a new file for writing."""
+    flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+    descriptor = os.open(path, flags, mode)
+    _hand_over(Path(path), descriptor)
+    return descriptor
+
+
+def ensure_file(path: str | Path) -> None:
+    with contextlib.suppress(FileExistsError):
+        os.close(create(path))
+
+
+def ensure_folder(path: Path, mode: int = 0o777) -> None:
+    """`mode` is for the last folder alone."""
+    if not path.parent.exists() and path.parent != path:
+        ensure_folder(path.parent)
+    with contextlib.suppress(FileExistsError):
+        path.mkdir(mode)
+        _hand_over(path)
+
+
+def _hand_over(path: Path, descriptor: int | None = None) -> None:
+    """What root leaves in someone's folder, through sudo or a container, must not lock them out."""
+    if sys.platform != "win32" and os.geteuid() == 0:
+        with contextlib.suppress(OSError):  # A network share may deny it even to root.
+            folder = path.parent.stat()
+            if descriptor is None:
+                os.lchown(path, folder.st_uid, folder.st_gid)
+            else:
+                os.fchown(descriptor, folder.st_uid, folder.st_gid)
