@@ -114,18 +114,26 @@ def prune(path: StrPath = ".", *, whole_root: bool = False, dry_run: bool = Fals
 
 def event(payload: Mapping[str, Any]) -> Result:
     """Anchor the files of a finished tool call. Nothing happens in a root without a hook."""
+    from memhooks_engine.hooks.event_paths import touched_names
+
+    results = [_anchor(root, names) for root, names in touched_names(payload).items()]
+    return Result(
+        tuple(path for result in results for path in result.changed),
+        skipped=tuple(why for result in results for why in result.skipped),
+        warnings=tuple(text for result in results for text in result.warnings),
+    )
+
+
+def _anchor(root: str, names: list[str]) -> Result:
     from memhooks_engine.hooks import events, maintenance
 
-    cwd = payload["cwd"] if isinstance(payload.get("cwd"), str) else "."
-    if payload.get("hook_event_name") not in events.EVENT_NAMES:
-        return Result(())
-    tree = _open(cwd)
+    tree = _open(root)
     try:
         maintenance.require_enabled(tree)
     except maintenance.NotEnabled:
         return Result(())
-    touched = events.touched_files(tree, payload.get("tool_input"))
-    return _write(cwd, lambda fresh: events.plan_event(fresh, touched), actor=None)
+    touched = events.touched_files(tree, names)
+    return _write(root, lambda fresh: events.plan_event(fresh, touched), actor=None)
 
 
 def _write(

@@ -5,12 +5,13 @@ import sys
 from typing import NoReturn
 
 from memhooks_engine.cli.runtime import UsageError
+from memhooks_engine.errors import EngineError
 from memhooks_engine.values import Value
 
-MAX_EVENT_BYTES = 32 * 1024 * 1024
+MAX_EVENT_BYTES = 256 * 1024 * 1024
 
 
-def parse_json(text: str | bytes, what: str) -> Value:
+def parse_json(text: str, what: str) -> Value:
     try:
         return json.loads(text, parse_constant=_refuse, parse_int=_integer)
     except RecursionError:
@@ -20,10 +21,18 @@ def parse_json(text: str | bytes, what: str) -> Value:
 
 
 def read_event() -> Value:
+    """Only what is not JSON is a usage error: agents take exit status 2 as an order to block."""
     data = sys.stdin.buffer.read(MAX_EVENT_BYTES + 1)
     if len(data) > MAX_EVENT_BYTES:
-        raise UsageError("the event is larger than the limit of 32 MiB")
-    return parse_json(data, "the event")
+        while sys.stdin.buffer.read(1 << 20):  # The agent must not meet a closed pipe.
+            pass
+        raise EngineError(f"the event is larger than the limit of {MAX_EVENT_BYTES >> 20} MiB")
+    try:
+        return json.loads(data, parse_int=_integer)  # Agents written in Python can send NaN.
+    except RecursionError:
+        raise EngineError("the event is nested too deeply") from None
+    except ValueError as error:
+        raise UsageError(f"the event is not valid JSON: {error}") from None
 
 
 def _refuse(constant: str) -> NoReturn:

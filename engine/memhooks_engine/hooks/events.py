@@ -1,7 +1,6 @@
 """Anchoring the files of an agent's tool call in their folders' generated cues."""
 
 import os
-from collections.abc import Iterator
 
 from memhooks_engine.errors import EngineError
 from memhooks_engine.frontmatter.operations import Append, Operation, Remove, Set
@@ -15,55 +14,19 @@ from memhooks_engine.storage import folders
 from memhooks_engine.storage.changes import Change
 from memhooks_engine.storage.git import Renames
 from memhooks_engine.storage.ignore import IgnoreLookup
-from memhooks_engine.values import Value, trim
-
-EVENT_NAMES = ("post_tool_call", "PostToolUse")
-_PATH_KEYS = frozenset(
-    {"path", "paths", "file", "files", "filename", "file_path", "filepath", "notebook_path"}
-    | {"target", "source", "destination", "dest", "output", "output_path", "workdir", "cwd"}
-)
-_SKIPPED_NAMES = frozenset(
-    {".git", ".hg", ".svn", ".venv", "venv", "node_modules", "dist", "build", "target"}
-    | {"__pycache__", ".idea", ".vscode", ".pytest_cache", ".mypy_cache"}
-    | {folders.HOOK, folders.HOOK_LOCK}
-)
 
 
-def touched_files(tree: WorkingTree, tool_input: Value) -> dict[str, list[str]]:
+def touched_files(tree: WorkingTree, names: list[str]) -> dict[str, list[str]]:
     """For each folder that was touched, the files in it to anchor."""
     touched: dict[str, list[str]] = {}
     ignore = IgnoreLookup(tree.root)
-    for given in sorted({trim(text) for text in _paths_in(tool_input)}):
-        try:
-            path = os.path.realpath(os.path.join(tree.location.target, given))
-            name = folders.relative(tree.root, path)
-            if not name or not _SKIPPED_NAMES.isdisjoint(name.encode().decode().split("/")):
-                continue
-        except (OSError, ValueError):  # It holds a NUL, or bytes that YAML cannot.
-            continue
-        folder = folders.parent(name)
-        in_this_repository = (
-            os.path.isdir(os.path.dirname(path)) and tree.base(folder) == folders.ROOT
-        )
-        if in_this_repository and not os.path.isdir(path):
-            names = touched.setdefault(folder, [])
+    for name in names:
+        folder, path = folders.parent(name), folders.absolute(tree.root, name)
+        if tree.base(folder) == folders.ROOT:
+            files = touched.setdefault(folder, [])
             if os.path.isfile(path) and not ignore.ignores(path):
-                names.append(name)
+                files.append(name)
     return touched
-
-
-def _paths_in(tool_input: Value) -> Iterator[str]:
-    pending = [tool_input]
-    while pending:
-        value = pending.pop()
-        if isinstance(value, list):
-            pending += value
-        elif isinstance(value, dict):
-            pending += value.values()
-            for key, item in value.items():
-                if key.lower() in _PATH_KEYS:
-                    items = item if isinstance(item, list) else [item]
-                    yield from (text for text in items if isinstance(text, str))
 
 
 def plan_event(tree: WorkingTree, touched: dict[str, list[str]]) -> Change:

@@ -1,0 +1,100 @@
+"""Which files an agent's tool call touched, and in which roots."""
+
+import os
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from memhooks_engine.storage import folders
+from memhooks_engine.storage.roots import git_root, locate
+from memhooks_engine.values import Value, trim
+
+_LONGEST_PATH = 4096
+_HERMES_EVENT = "post_tool_call"
+_EVENT_NAMES = (_HERMES_EVENT, "PostToolUse")
+_PATH_KEYS = frozenset(
+    {"path", "paths", "file", "files", "filename", "file_path", "filepath", "notebook_path"}
+    | {"target", "source", "destination", "dest", "output", "output_path", "workdir", "cwd"}
+)
+_SKIPPED_NAMES = frozenset(
+    {".git", ".hg", ".svn", ".venv", "venv", "node_modules", "dist", "build", "target"}
+    | {"__pycache__", ".idea", ".vscode", ".pytest_cache", ".mypy_cache"}
+    | {folders.HOOK, folders.HOOK_LOCK}
+)
+# A Markdown file in one of these can become a command, a rule, a subagent or an issue template.
+_AGENT_FOLDERS = frozenset(
+    {".agent", ".agents", ".aiassistant", ".amazonq", ".amp", ".augment", ".claude"}
+    | {".claude-plugin", ".cline", ".clinerules", ".codebuddy", ".codeium", ".codex", ".continue"}
+    | {".copilot", ".crush", ".cursor", ".devin", ".factory", ".forgejo", ".gemini", ".gitea"}
+    | {".github", ".gitlab", ".goose", ".hermes", ".junie", ".kilo", ".kilocode", ".kiro"}
+    | {".opencode", ".openhands", ".pi", ".qoder", ".qwen", ".roo", ".ruler", ".rulesync"}
+    | {".tabnine", ".trae", ".windsurf", ".zed"}
+)
+
+
+def touched_names(event: Mapping[str, Any]) -> dict[str, list[str]]:
+    """For each root, the names in it that the event may leave a trace of."""
+    if event.get("hook_event_name") not in _EVENT_NAMES or event.get("permission_mode") == "plan":
+        return {}
+    start, touched = _start_of_relative_paths(event), dict[str, list[str]]()
+    for text in sorted({trim(text) for text in _paths_in(event.get("tool_input"))}):
+        try:
+            given = os.path.join(start, os.path.expanduser(text))
+            path = os.path.realpath(given)
+            folder = os.path.dirname(path)
+            if os.path.isdir(path) or not os.path.isdir(folder):
+                continue
+            root = locate(folder).root
+            name = folders.relative(root, path) or ""
+            name.encode()
+        except (OSError, ValueError):  # It holds a NUL, or bytes that YAML cannot.
+            continue
+        # A dependency can be a repository of its own, below one of the skipped names.
+        parts = f"{name}/{folders.relative(start, path) or ''}".split("/")
+        if _SKIPPED_NAMES.isdisjoint(parts) and (
+            os.path.lexists(os.path.join(folder, folders.HOOK))
+            or not (_belongs_to_an_agent(given) or _belongs_to_an_agent(path))
+        ):
+            touched.setdefault(root, []).append(name)
+    return touched
+
+
+def _start_of_relative_paths(event: Mapping[str, Any]) -> str:
+    """Hermes sends its process's folder, but its tools start at an absolute TERMINAL_CWD."""
+    terminal = os.path.expanduser(os.environ.get("TERMINAL_CWD", "").strip())
+    if event["hook_event_name"] == _HERMES_EVENT and os.path.isabs(terminal):
+        return os.path.realpath(terminal)
+    cwd = event.get("cwd")
+    return os.path.realpath(cwd if isinstance(cwd, str) and "\0" not in cwd else ".")
+
+
+def _belongs_to_an_agent(path: str) -> bool:
+    """The checkouts that agents keep, as in `.claude/worktrees/NAME`, are the user's."""
+    parts = os.path.normpath(path).lower().split(os.sep)
+    return any(
+        part in _AGENT_FOLDERS and not (parts[n + 1] == "worktrees" and _in_checkout(path, n + 2))
+        for n, part in enumerate(parts[:-1])
+    )
+
+
+def _in_checkout(path: str, depth: int) -> bool:
+    """Whether the repository that holds `path` starts at least `depth` folders down."""
+    return (git_root(os.path.normpath(path)) or "").count(os.sep) >= depth
+
+
+def _paths_in(tool_input: Value) -> Iterator[str]:
+    pending = [tool_input]
+    while pending:
+        value = pending.pop()
+        if isinstance(value, list):
+            pending += value
+        elif isinstance(value, dict):
+            pending += value.values()
+            for key, item in value.items():
+                if key.lower() in _PATH_KEYS:
+                    items = item if isinstance(item, list) else [item]
+                    yield from (text for text in items if _could_be_a_path(text))
+
+
+def _could_be_a_path(text: Value) -> bool:
+    """Under `source` or `output` may stand a whole file, and resolving that would take minutes."""
+    return isinstance(text, str) and len(text) <= _LONGEST_PATH
