@@ -2,16 +2,17 @@
 
 import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from memhooks_engine.cli.runtime import say, say_json
-from memhooks_engine.cli.snippets import write_diagnostics
+from memhooks_engine.cli.snippets import lines_of, write_diagnostics
 from memhooks_engine.hooks.diagnostics import Code, Diagnostic
 from memhooks_engine.storage import folders, roots
 from memhooks_engine.values import Fields
 from memhooks_engine.version import __version__
 
 FORMATS = ["human", "json", "sarif", "github"]
+_MAX_DESCRIPTION = 1000  # Code scanning takes no more.
 _MESSAGE_ESCAPES = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _PROPERTY_ESCAPES = _MESSAGE_ESCAPES | str.maketrans({":": "%3A", ",": "%2C"})
 
@@ -24,8 +25,7 @@ def write_report(
     elif form == "sarif":
         say_json(sarif("memhooks", root, found, codes))
     elif form == "github":
-        checkout = roots.git_root(root) or root
-        say(*(_annotation(checkout, item) for item in found))
+        say(*(_annotation(root, item) for item in found))
     else:
         write_diagnostics(sys.stdout, found)
 
@@ -36,6 +36,7 @@ def sarif(tool: str, root: str, found: Sequence[Diagnostic], codes: Mapping[str,
             "id": code,
             "name": codes[code].title,
             "shortDescription": {"text": codes[code].title},
+            "fullDescription": {"text": _description(codes[code])},
             "help": {"text": codes[code].help or codes[code].title},
             "defaultConfiguration": {"level": codes[code].severity},
         }
@@ -50,12 +51,27 @@ def sarif(tool: str, root: str, found: Sequence[Diagnostic], codes: Mapping[str,
     return {"$schema": schema, "version": "2.1.0", "runs": [run]}
 
 
+def _description(code: Code) -> str:
+    return (f"{code.title}: {code.help}" if code.help else code.title)[:_MAX_DESCRIPTION]
+
+
+def _region(item: Diagnostic) -> Fields:
+    """Its end is the place after its last character."""
+    line, column, lines = item.line or 1, item.column or 1, lines_of(item.path)
+    end = line, column
+    if line <= len(lines):
+        last_line, _ = lines.position(last := lines.offset(line, column) + item.length - 1)
+        last_column = min(last - lines.offset(last_line, 1) + 1, len(lines.text(last_line)))
+        end = max(end, (last_line, last_column + 1))
+    return {"startLine": line, "startColumn": column, "endLine": end[0], "endColumn": end[1]}
+
+
 def _result(root: str, item: Diagnostic) -> Fields:
     from urllib.parse import quote
 
     location: Fields = {"artifactLocation": {"uri": quote(os.fsencode(_name(root, item.path)))}}
     if item.line or os.path.isfile(item.path):  # Code scanning wants a line for every file.
-        location["region"] = {"startLine": item.line or 1, "startColumn": item.column or 1}
+        location["region"] = _region(item)
     # SARIF reads `[text](target)` in a message as a link.
     text = item.message.replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]")
     return {
@@ -66,8 +82,8 @@ def _result(root: str, item: Diagnostic) -> Fields:
     }
 
 
-def _annotation(checkout: str, item: Diagnostic) -> str:
-    place = {"file": _name(checkout, item.path), "line": item.line, "col": item.column}
+def _annotation(root: str, item: Diagnostic) -> str:
+    place = {"file": _name(root, item.path), "line": item.line, "col": item.column}
     properties = ",".join(
         f"{key}={str(value).translate(_PROPERTY_ESCAPES)}"
         for key, value in (place | {"title": item.code}).items()
@@ -78,4 +94,17 @@ def _annotation(checkout: str, item: Diagnostic) -> str:
 
 
 def _name(root: str, path: str) -> str:
-    return folders.relative(root, os.path.abspath(path)) or os.path.relpath(path, root)
+    """GitHub looks a name up from the top of the checkout, which `root` need not be."""
+    folder, file = os.path.split(os.path.abspath(path))
+    path = os.path.join(os.path.realpath(folder), file)
+    for top in _checkouts(root, path):
+        if top and (name := folders.relative(os.path.realpath(top), path)):
+            return name
+    return os.path.relpath(path, root)
+
+
+def _checkouts(root: str, path: str) -> Iterator[str | None]:
+    yield roots.git_root(os.getcwd())  # A submodule's files are named from the outer repository.
+    yield roots.git_root(path)
+    yield os.environ.get("GITHUB_WORKSPACE")  # A runner without Git unpacks an archive.
+    yield root

@@ -29,7 +29,7 @@ def write_diagnostics(stream: TextIO, diagnostics: Iterable[Diagnostic]) -> None
             f"{paint(item.severity, f'{item.severity}[{item.code}]')}: {printable(item.message)}",
             f"{margin}{paint('frame', '-->')} {printable(item.place(short_path(item.path)))}",
         ]
-        if item.line and item.column and item.line <= len(source := _lines_of(item.path)):
+        if item.line and item.column and item.line <= len(source := lines_of(item.path)):
             text, indent, width = _excerpt(source.text(item.line), item.column - 1, item.length)
             bar = paint("frame", f"{margin} |")
             lines += [bar, f"{paint('frame', f'{item.line} |')} {text}"]
@@ -45,7 +45,7 @@ def short_path(path: str) -> str:
 
 
 @functools.lru_cache(maxsize=1)
-def _lines_of(path: str) -> Lines:
+def lines_of(path: str) -> Lines:
     with contextlib.suppress(Unreadable):
         return Lines(read_text(path) or "")
     return Lines("")
