@@ -33,7 +33,7 @@ def parallel_map(work: Callable[[Input], Output], inputs: Iterable[Input]) -> It
 
     global _work
     _work = work
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"))
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _follow_parent)
     try:
         # Only a few chunks are under way, so that a slow reader does not make results pile up.
         under_way: deque[Future[list[Output]]] = deque()
@@ -52,6 +52,21 @@ def _usable_cores() -> int:
     if sys.platform == "linux" and threading.active_count() == 1:
         return len(os.sched_getaffinity(0))
     return 1
+
+
+def _follow_parent() -> None:
+    """Ctrl+C is the parent's to answer, and a worker ends with it even after SIGKILL."""
+    import signal
+    from multiprocessing import parent_process
+
+    def end_with_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=end_with_parent, daemon=True).start()
 
 
 def _run_chunk(chunk: list[Any]) -> list[Any]:

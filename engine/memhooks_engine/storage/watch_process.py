@@ -2,10 +2,12 @@
 
 Notifications come from watchfiles. A slow sweep catches what they miss, as on network file
 systems or after a queue overflow, and it speeds up to stand in for them if they fail.
+It also replaces the polling of watchfiles, which looks at every file three times a second.
 """
 
 import json
 import os
+import platform
 import sys
 import threading
 import time
@@ -31,6 +33,7 @@ class Watch:
         self.files: dict[str, list[str]] = {}  # per folder, those whose edits matter
         self.stops: list[threading.Event] = []
         self.failure = ""
+        self.doubt = _doubt_about_notifications()
         self.sweep_now = threading.Event()
         self.output = threading.Lock()
 
@@ -75,6 +78,7 @@ class Watch:
             rust_timeout=200,
             yield_on_timeout=True,
             recursive=False,
+            force_polling=False,
             # If set, it would hide every failure to watch, the system's limit too.
             ignore_permission_denied=False,
         )
@@ -100,18 +104,23 @@ class Watch:
 
     def report(self, names: Iterable[str]) -> None:
         with self.output:
-            print(json.dumps([sorted(names), self.failure]), flush=True)
+            print(json.dumps([sorted(names), self.failure or self.doubt]), flush=True)
 
     def sweep_forever(self) -> None:
-        pause = 5.0
+        pause, last_cost = 5.0, 0.0
+        if self.doubt:
+            self.report([])
         while True:
             self.sweep_now.wait(pause)
             self.sweep_now.clear()
-            started = time.process_time()
+            started = time.thread_time()
             if changed := set(self.sweep()):
                 self.report(changed)
-            cost = time.process_time() - started
-            pause = max(0.3, cost * 10) if self.failure else max(5.0, cost * 300)
+            cost = time.thread_time() - started
+            # One dear sweep, such as the first, says little about the next.
+            usual, last_cost = min(cost, last_cost), cost
+            polling = self.failure or self.doubt
+            pause = max(0.3, usual * 50) if polling else max(5.0, usual * 300)
 
     def sweep(self) -> Iterator[str]:
         for folder, since in list(self.listed_at.items()):
@@ -148,9 +157,18 @@ class Watch:
         return changed
 
 
+def _doubt_about_notifications() -> str:
+    """The cases in which watchfiles would poll. WSL tells of no change on a Windows drive."""
+    if asked := os.environ.get("WATCHFILES_FORCE_POLLING", "").lower():
+        return "" if asked in ("false", "disable", "disabled") else "WATCHFILES_FORCE_POLLING"
+    return "WSL" if "microsoft-standard" in platform.release().lower() else ""
+
+
 if __name__ == "__main__":
     watch = Watch(*sys.argv[1:])
     threading.Thread(target=watch.sweep_forever, daemon=True).start()
-    for request in sys.stdin:
-        watch.add(*json.loads(request))
-    os._exit(0)  # The interface is gone; watchfiles' threads would hold up a normal exit.
+    try:
+        for request in sys.stdin:
+            watch.add(*json.loads(request))
+    finally:  # The interface is gone, perhaps in the middle of a line.
+        os._exit(0)  # watchfiles' threads would hold up a normal exit.

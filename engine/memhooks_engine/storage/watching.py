@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 class Notice(NamedTuple):
     changed: list[str]  # root-relative names of files and folders
-    polling: str = ""  # if notifications have failed, why
+    polling: str = ""  # if notifications cannot be relied on, why
 
 
 class FolderWatcher:
@@ -30,8 +30,9 @@ class FolderWatcher:
             *suffixes,
         ]
         pipe = subprocess.PIPE
+        # It ends when its input does. In a session of its own, Ctrl+C in an editor misses it.
         self._process = subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL
+            command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, start_new_session=True
         )
 
     def add(self, folders: list[str], since: float) -> None:

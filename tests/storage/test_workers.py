@@ -1,0 +1,68 @@
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from memhooks_engine.storage import watch_process
+from memhooks_engine.storage.watching import FolderWatcher
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="workers are forked on Linux only")
+
+FORKING = """
+import os, time
+from memhooks_engine import parallel
+os.sched_getaffinity = lambda pid: range(4)
+def work(number):
+    os.write(1, b"started\\n")
+    time.sleep(60)
+list(parallel.parallel_map(work, range(2000)))
+"""
+# The watch process gets the test's pipe as a spare descriptor, and so holds it while it lives.
+WATCHING = """
+import functools, os, subprocess, time
+from memhooks_engine.storage.watching import FolderWatcher
+subprocess.Popen = functools.partial(subprocess.Popen, pass_fds=[os.dup(1)])
+watcher = FolderWatcher(os.getcwd(), ".md")
+watcher.add(["."], 0)
+next(watcher.notices())
+print("started", flush=True)
+time.sleep(60)
+"""
+
+
+@pytest.mark.parametrize("code", [FORKING, WATCHING], ids=["forked", "watching"])
+@pytest.mark.parametrize("ending", ["SIGTERM", "SIGKILL"])
+def test_no_worker_outlives_its_parent(tmp_path, code, ending):
+    parent = subprocess.Popen([sys.executable, "-c", code], cwd=tmp_path, stdout=subprocess.PIPE)
+    assert parent.stdout.readline() == b"started\n"
+    parent.send_signal(getattr(signal, ending))
+    parent.communicate(timeout=30)  # The pipe closes when the last of them has ended.
+    assert parent.returncode == -getattr(signal, ending)
+
+
+def test_where_watchfiles_would_poll_the_sweep_does_and_says_so(repo, monkeypatch):
+    monkeypatch.setenv("WATCHFILES_FORCE_POLLING", "1")
+    watcher = FolderWatcher(repo.root, ".md")
+    notices = watcher.notices()
+    try:
+        assert next(notices).polling == "WATCHFILES_FORCE_POLLING"
+        watcher.add(["."], time.time())
+        repo.write("new.md")
+        assert any("new.md" in notice.changed for notice in notices)
+        tasks = Path(f"/proc/{watcher._process.pid}/task")
+        threads = [path.read_text() for path in tasks.glob("*/comm")]
+        assert not any("poll" in name for name in threads)
+    finally:
+        notices.close()
+        watcher.close()
+
+
+def test_wsl_is_named_as_the_reason_to_poll(repo, monkeypatch):
+    monkeypatch.setattr("platform.release", lambda: "6.6.87.2-microsoft-standard-WSL2")
+    monkeypatch.delenv("WATCHFILES_FORCE_POLLING", raising=False)
+    assert watch_process.Watch(repo.root).doubt == "WSL"
+    monkeypatch.setenv("WATCHFILES_FORCE_POLLING", "false")
+    assert watch_process.Watch(repo.root).doubt == ""
