@@ -14,6 +14,7 @@ from textual.theme import Theme
 from memhooks_engine.errors import EngineError
 from memhooks_engine.storage import preferences
 from memhooks_tui.actions import keymap
+from memhooks_tui.screens.dialog import Dialog
 from memhooks_tui.screens.main import MainScreen, ReadOnlyScreen
 from memhooks_tui.screens.panes import PaneScreen
 from memhooks_tui.session import Session
@@ -54,8 +55,9 @@ class Workbench(App[None]):
             preferences.save_theme(theme.name)
 
     async def action_quit(self) -> None:
-        may_close = getattr(self.screen, "may_close", None)
-        if may_close is None or may_close("Ctrl+Q"):
+        dialogs = [screen for screen in self.screen_stack if isinstance(screen, Dialog)]
+        work = [unsaved for dialog in dialogs if (unsaved := dialog.unsaved()) is not None]
+        if not work or dialogs[-1].may_lose(work, "Ctrl+Q"):
             self.exit()
 
     def on_unmount(self) -> None:

@@ -1,59 +1,119 @@
 """Running $VISUAL or $EDITOR on a copy, so that the real file is written by the engine alone."""
 
+import contextlib
 import os
 import shlex
+import signal
 import subprocess
-from pathlib import Path
+import sys
+from collections.abc import Iterator
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from textual.app import App, SuspendNotSupported
 
 from memhooks_engine.errors import EngineError, reason
-from memhooks_engine.storage import folders
-from memhooks_engine.storage.files import read_text
+from memhooks_engine.storage.files import Unreadable, encode, read_text
 from memhooks_engine.storage.scratch import scratch_folder
+from memhooks_tui import endings
 
+_GRACE = 2  # seconds that an editor gets to end in
 _LINE_AFTER_COLON = {
     **dict.fromkeys(["code", "code-insiders", "codium", "cursor"], ("--wait", "--goto")),
     **dict.fromkeys(["subl", "zed"], ("--wait",)),
     **dict.fromkeys(["hx", "helix"], ()),
 }
+_WITHOUT_LINE = ("notepad", "notepad++")
 
 
-def editor_command(path: Path, line: int) -> list[str]:
-    setting = os.environ.get("VISUAL") or os.environ.get("EDITOR") or ""
+def split_setting(setting: str, windows: bool = os.name == "nt") -> list[str]:
+    """On Windows a backslash parts folders, and only a leading apostrophe is a quote."""
+    if os.path.isabs(setting) and os.path.isfile(setting):
+        return [setting]
+    words = shlex.shlex(setting, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if windows:
+        words.escape = ""
+        words.quotes = words.quotes if setting.startswith("'") else '"'
     try:
-        command = shlex.split(setting, posix=os.name == "posix")
+        return list(words)
     except ValueError as error:
         raise EngineError(f"cannot read the editor setting `{setting}`: {error}") from None
-    if not command:
-        raise EngineError("set $VISUAL or $EDITOR, or press s for the built-in editor")
-    flags = _LINE_AFTER_COLON.get(Path(command[0]).stem)
+
+
+def editor_command(command: list[str], path: Path, line: int) -> list[str]:
+    program = PureWindowsPath(command[0]).stem.lower()  # It takes either kind of slash.
+    if program in _WITHOUT_LINE:
+        return [*command, str(path)]
+    flags = _LINE_AFTER_COLON.get(program)
     if flags is None:
         return [*command, f"+{line}", str(path)]
     return [*command, *(flag for flag in flags if flag not in command), f"{path}:{line}"]
 
 
-def edit_copy(app: App[Any], text: str, line: int, name: str = folders.HOOK) -> str:
+def edit_copy(app: App[Any], text: str, line: int, name: str) -> tuple[str, str]:
+    """The text as it was last saved, and what went wrong with the editor, if anything."""
+    command = split_setting((os.environ.get("VISUAL") or os.environ.get("EDITOR") or "").strip())
+    if not command:
+        raise EngineError("set $VISUAL or $EDITOR, or press s for the built-in editor")
+    file = name.rpartition("/")[2]
     try:
-        with scratch_folder({name: text}) as folder:
-            command = editor_command(folder / name, line)
+        with scratch_folder({file: text}) as folder, endings.held_back() as received:
             with app.suspend():
-                failure = _run(command)
-            if failure:
-                raise EngineError(failure)
-            edited = read_text(str(folder / name))
+                failure = _run(editor_command(command, folder / file, line), received)
+                if received:  # Before the screen comes back: the terminal may be gone.
+                    _keep_if_changed(folder / file, text)
+            return (text, "") if received else (_saved_text(folder / file, text), failure)
     except SuspendNotSupported:
         raise EngineError("this terminal cannot be handed to an editor") from None
     except OSError as error:
         raise EngineError(f"cannot make a copy to edit: {reason(error)}") from None
-    return text if edited is None else edited
 
 
-def _run(command: list[str]) -> str:
+def _keep_if_changed(copy: Path, original: str) -> None:
+    with contextlib.suppress(OSError):
+        if (saved := copy.read_bytes()) != encode(original):
+            endings.keep_and_tell_at_exit(copy.name, saved)
+
+
+def _saved_text(copy: Path, original: str) -> str:
+    try:
+        saved = read_text(str(copy))
+        return original if saved is None else saved
+    except Unreadable as error:
+        kept = endings.keep(copy.name, copy.read_bytes())
+        raise EngineError(f"{str(error).removeprefix(f'{copy}: ')}; {kept}") from None
+
+
+def _run(command: list[str], endings_received: list[int]) -> str:
     """Returns what went wrong: an exception that left `suspend` would lose the screen for good."""
     try:
-        status = subprocess.run(command, check=False).returncode
+        with _terminal_lent(), subprocess.Popen(command) as editor:
+            while not endings_received and not _ends_within(editor, 0.1):
+                pass
+            editor.terminate()
+            if not _ends_within(editor, _GRACE):
+                editor.kill()
     except OSError as error:
         return f"cannot run {command[0]}: {reason(error)}"
-    return f"{command[0]} ended with status {status}; the edit is discarded" if status else ""
+    return f"{command[0]} ended with status {editor.returncode}" if editor.returncode else ""
+
+
+def _ends_within(editor: subprocess.Popen[bytes], seconds: float) -> bool:
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        editor.wait(seconds)
+    return editor.returncode is not None
+
+
+@contextlib.contextmanager
+def _terminal_lent() -> Iterator[None]:
+    """Ctrl+C is the editor's, and an editor that dies does not leave the terminal raw."""
+    with contextlib.ExitStack() as stack:
+        stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, lambda *_: None))
+        if sys.platform != "win32":
+            import termios
+
+            modes = termios.tcgetattr(0)
+            stack.enter_context(contextlib.suppress(termios.error))  # The terminal has closed.
+            stack.callback(termios.tcsetattr, 0, termios.TCSANOW, modes)
+        yield

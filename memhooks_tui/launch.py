@@ -44,6 +44,7 @@ def run(arguments: argparse.Namespace) -> int:
     gc.disable()  # Until the first frame, nearly all that is allocated stays.
     sys.setswitchinterval(0.001)  # A key should not wait 5 ms a turn behind the scan.
     from memhooks_tui.app import Workbench
+    from memhooks_tui.endings import run_until_ended
     from memhooks_tui.session import Session
 
     with contextlib.ExitStack() as stack:
@@ -58,5 +59,5 @@ def run(arguments: argparse.Namespace) -> int:
 
             commits_of(location.root, arguments.diff)  # A bad one is better told before the screen.
         app = Workbench(Session(location, arguments.read_only, arguments.diff, arguments.memories))
-        app.run()
+        run_until_ended(app)
         return app.return_code or 0

@@ -12,7 +12,6 @@ from memhooks_tui.external_editor import edit_copy
 from memhooks_tui.panes.base import Target
 from memhooks_tui.screens.main import MainScreen
 from memhooks_tui.screens.panes import PaneScreen
-from memhooks_tui.screens.preview import Outcome, propose
 from memhooks_tui.screens.source import SourceFile, SourceScreen
 
 
@@ -42,17 +41,14 @@ async def edit_here(screen: PaneScreen, file: SourceFile) -> None:
 
 
 async def edit_outside(screen: PaneScreen, file: SourceFile) -> None:
-    edited = edit_copy(screen.app, file.text, file.target.line, file.name.rpartition("/")[2])
-    if edited == file.text:
-        return
-
-    async def closed(outcome: Outcome | None) -> None:
-        if isinstance(outcome, EngineError):  # What was typed moves to the built-in editor.
-            editor = SourceScreen(screen.workspace, file, edited)
-            await screen.app.push_screen(editor)
-            editor.previewed(outcome)
-
-    try:
-        await propose(screen, screen.workspace, file.intent_for(file.text, edited), closed)
-    except EngineError as error:
-        await closed(error)
+    """What was saved waits in the built-in editor, under the preview, until it is written."""
+    edited, failure = edit_copy(screen.app, file.text, file.target.line, file.name)
+    if edited != file.text:
+        editor = SourceScreen(screen.workspace, file, edited)
+        await screen.app.push_screen(editor)
+        if failure:
+            editor.complain(f"{failure}; this is what it saved", "⚠")
+        else:
+            await editor.action_preview()
+    elif failure:
+        raise EngineError(failure)

@@ -53,6 +53,7 @@ class Dialog(ModalScreen[Result | None]):
     def complain(self, problem: object, mark: str = "✖") -> None:
         self._complaint.update(plain(f"{mark} {problem}"))
         self._complaint.display = bool(problem)
+        self._warned_of = None  # A warning counts only while it can be read.
 
     def finish(self, result: Result | None = None) -> None:
         if self.is_current:
@@ -62,15 +63,14 @@ class Dialog(ModalScreen[Result | None]):
         """Work that closing would lose; None if there is none."""
         return None
 
-    def may_close(self, key: str) -> bool:
+    def may_lose(self, work: object, key: str) -> bool:
         """The same work is given up when that is asked for twice."""
-        warned, self._warned_of = self._warned_of, self.unsaved()
-        if self._warned_of not in (None, warned):
-            self.complain(
-                f"There are changes that are not written; {key} again discards them.", "⚠"
-            )
-        return self._warned_of in (None, warned)
+        if work in (None, self._warned_of):
+            return True
+        self.complain(f"There are changes that are not written; {key} again discards them.", "⚠")
+        self._warned_of = work
+        return False
 
     def action_cancel(self) -> None:
-        if self.may_close("Esc"):
+        if self.may_lose(self.unsaved(), "Esc"):
             self.finish()

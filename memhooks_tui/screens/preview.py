@@ -87,6 +87,9 @@ class PreviewScreen(Dialog[Outcome]):
         else:
             self.finish(self._failure)
 
+    def on_unmount(self) -> None:
+        self._cancelled = True  # An app that is ending must not wait for a lock.
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
         return None if action == "write" and self.workspace.read_only else True
 

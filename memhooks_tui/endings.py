@@ -1,0 +1,100 @@
+"""Ending on SIGTERM or SIGHUP: the terminal is restored, and text that is not written is kept."""
+
+import asyncio
+import atexit
+import contextlib
+import os
+import signal
+import sys
+import tempfile
+import threading
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from textual.app import App
+
+from memhooks_engine.display import printable
+from memhooks_engine.errors import EngineError, reason
+from memhooks_engine.storage.files import encode
+
+_SIGNALS = [signal.SIGTERM] if sys.platform == "win32" else [signal.SIGTERM, signal.SIGHUP]
+_PATIENCE_WITHOUT_TERMINAL = 10  # seconds
+
+
+def run_until_ended(app: App[Any]) -> None:
+    """A write that is under way finishes first: the interpreter waits for its thread."""
+
+    def end(number: int, frame: object) -> None:
+        for each in _SIGNALS:  # A closed terminal sends more than one.
+            signal.signal(each, signal.SIG_IGN)
+        _let_go_of_closed_terminal()
+        try:
+            loop = asyncio.get_running_loop()
+        except RuntimeError:
+            sys.exit(128 + number)
+        _keep_open_sources(app)
+        loop.call_soon_threadsafe(partial(app.exit, return_code=128 + number))
+
+    for number in _SIGNALS:
+        signal.signal(number, end)
+    app.run()
+
+
+@contextlib.contextmanager
+def held_back() -> Iterator[list[int]]:
+    """The signals are listed as they come, and take effect after the block."""
+    received: list[int] = []
+
+    def note(number: int, frame: object) -> None:
+        _let_go_of_closed_terminal()
+        received.append(number)
+
+    handlers = {number: signal.signal(number, note) for number in _SIGNALS}
+    try:
+        yield received
+    finally:
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
+        if received:
+            signal.raise_signal(received[0])
+
+
+def keep(name: str, content: bytes) -> str:
+    """Store text that could not be written, and say where it is."""
+    from memhooks_engine.storage.journal import state_folder
+
+    try:
+        folder = state_folder() / "unwritten"
+        folder.mkdir(parents=True, exist_ok=True)
+        path = Path(tempfile.mkdtemp(prefix="edit-", dir=folder), name)
+        path.write_bytes(content)
+    except OSError as error:
+        return f"your edit of {name} could not be kept: {reason(error)}"
+    except EngineError as error:
+        return f"your edit of {name} could not be kept: {error}"
+    return f"your edit is kept in {path}"
+
+
+def keep_and_tell_at_exit(name: str, content: bytes) -> None:
+    atexit.register(print, f"memhooks-tui: {printable(keep(name, content))}", file=sys.__stderr__)
+
+
+def _keep_open_sources(app: App[Any]) -> None:
+    from memhooks_tui.screens.source import SourceScreen
+
+    for screen in app.screen_stack:
+        if isinstance(screen, SourceScreen) and screen.unsaved() is not None:
+            keep_and_tell_at_exit(screen.file.name.rpartition("/")[2], encode(screen.typed))
+
+
+def _let_go_of_closed_terminal() -> None:
+    """Textual's output thread dies of a failed write, and then whatever draws waits for ever."""
+    if not os.isatty(1):
+        nowhere = os.open(os.devnull, os.O_WRONLY)
+        os.dup2(nowhere, 1)
+        os.dup2(nowhere, 2)
+        last_resort = threading.Timer(_PATIENCE_WITHOUT_TERMINAL, os._exit, [1])
+        last_resort.daemon = True
+        last_resort.start()
