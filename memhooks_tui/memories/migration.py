@@ -58,7 +58,7 @@ class MemoryMigrationScreen(MigrationDialog):
             self.session.hooks.live.pace.breathe()
             if not self.is_attached:
                 break
-            result = upgrade(memory.text or "", store.names, {})
+            result = upgrade(memory.text or "", store.names_for(memory), {})
             if result.changes or result.questions:
                 found[store.name_of(memory)] = result._replace(text=None)
         return found
@@ -90,7 +90,7 @@ class MemoryMigrationScreen(MigrationDialog):
         name, store = str(self.files.selected and self.files.selected.key), self.session.store
         if memory := store.memories.get(name):
             text, answers = memory.text or "", self._answers.get(name, {})
-            result = await asyncio.to_thread(upgrade, text, store.names, answers)
+            result = await asyncio.to_thread(upgrade, text, store.names_for(memory), answers)
             lines: list[Asked | Row] = [Asked(q, answers.get(q.field)) for q in result.questions]
             lines += [Row([change], [("~ ", "success")], lines=3) for change in result.changes]
             lines += [Row([(note, "muted")], [("! ", "warning")], lines=3) for note in result.notes]

@@ -182,9 +182,13 @@ class MemoryPane(Pane):
 
 def _relationships(store: Store, memory: Memory) -> Iterator[Line]:
     for link in memory.links:
-        target = store.target_of(link)
-        name: Span = title_of(target) if target else (f"{link.target} (not in this store)", "muted")
-        yield Line(Row([(f"{link.type}  ", "accent"), name], ["→ "], lines=2), target)
+        meant = store.targets.meant(memory.path, link.target)
+        target = meant[0] if len(meant) == 1 else None
+        why = f"could be any of {len(meant):,} memories" if meant else "not in this store"
+        name: Span = title_of(target) if target else (f"{link.target} ({why})", "muted")
+        is_open = target and store.name_of(target) in store.memories
+        row = Row([(f"{link.type}  ", "accent"), name], ["→ "], lines=2)
+        yield Line(row, target if is_open else None)
     for link, source in store.backlinks.get(memory.path, ()):
         kind = mif.INVERSES.get(link.type, f"{link.type} (inverse)")
         yield Line(Row([(f"{kind}  ", "accent"), title_of(source)], ["← "], lines=2), source)

@@ -11,7 +11,7 @@ from memhooks_engine.memories import mif
 from memhooks_engine.memories.locations import default_store, journal_root, walk_store
 from memhooks_engine.memories.model import read_memory
 from memhooks_engine.memories.recall import RecallIndex
-from memhooks_engine.memories.store import Store
+from memhooks_engine.memories.store import Store, surroundings_of
 from memhooks_engine.storage import folders, roots
 from memhooks_engine.storage.changes import Change
 from memhooks_engine.storage.watching import FolderWatcher
@@ -53,6 +53,7 @@ class StoreSession:
         self._watcher.close()
 
     def _run(self) -> None:
+        self.store = Store(self.store.root, self.store.repository, {}, surroundings_of(self.path))
         self.refresh([self._top])
         self.loaded.set()
         self.publish(self.store)

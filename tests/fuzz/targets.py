@@ -83,8 +83,8 @@ def reader(data):
     for cue in hook.queries:
         assert 0 <= cue.start <= cue.end <= len(text)
     read_memory("a.memory.md", text, None)
-    if upgraded := upgrade(text, Names.of([]), {}).text:
-        assert upgrade(upgraded, Names.of([]), {}).text is None
+    if upgraded := upgrade(text, Names(), {}).text:
+        assert upgrade(upgraded, Names(), {}).text is None
 
 
 def _paths(node, above=()):

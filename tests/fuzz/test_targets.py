@@ -33,7 +33,7 @@ def test_a_mark_after_the_fence_is_named_since_it_would_shift_every_span():
 
 def test_a_relationship_type_with_a_space_gains_no_line_that_cannot_be_read_back():
     text = memory_text("relationships:\n  - {type: 'see also: notes', target: other}\n")
-    assert "## Relationships" not in (upgrade(text, Names.of([]), {}).text or "")
+    assert "## Relationships" not in (upgrade(text, Names(), {}).text or "")
 
 
 def test_a_tag_on_the_whole_frontmatter_hides_no_key(tmp_path):

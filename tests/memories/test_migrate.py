@@ -6,11 +6,15 @@ from pathlib import Path
 import pytest
 
 from memhooks_engine.memories.mirroring import Names
+from memhooks_engine.memories.model import Memory
+from memhooks_engine.memories.targets import Targets
 from memhooks_engine.memories.upgrade import upgrade
 from tests.support.memories import OTHER_ID, memory_text
 
 URN = f"urn:mif:{OTHER_ID}"
-NAMES = Names.of([("other", OTHER_ID, "Other [1]")])
+NAMES = Names(
+    "/m.memory.md", lambda: Targets([Memory("/other.memory.md", (), OTHER_ID, title="Other [1]")])
+)
 USES, LINE = f"relationships:\n  - type: uses\n    target: {URN}\n", f"- uses [Other (1)]({URN})\n"
 SECTION = "\n## Relationships\n\n"
 
@@ -65,7 +69,7 @@ def test_the_awkward_files_migrate_once_and_undo_to_the_byte(repo):
     report = json.loads(migrate(repo, "store", "--json").stdout)
     assert (report["scanned"], report["changed"], report["errors"], repo.snapshot()) == (
         52,
-        12,
+        11,
         8,
         before,
     )

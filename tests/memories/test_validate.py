@@ -143,7 +143,7 @@ def test_code_references_are_checked_in_the_working_repository(repo):
 
 
 @pytest.mark.parametrize("config", [None, "[]", "named"])
-def test_only_a_whole_store_is_checked_for_missing_and_shared_ids(repo, private_home, config):
+def test_any_folder_is_checked_for_missing_and_shared_ids(repo, private_home, config):
     store = private_home / ("elsewhere" if config == "named" else ".claude/mnemonic")
     if config:
         text = '{"memory_store_path": "~/elsewhere"}' if config == "named" else config
@@ -153,7 +153,8 @@ def test_only_a_whole_store_is_checked_for_missing_and_shared_ids(repo, private_
     )
     repo.write(store / "x/b.memory.md", memory_text())
     assert findings(repo) == [("a", "id"), ("a", "body"), ("b", "id")]
-    assert findings(repo, str(store / "x")) == []
+    assert findings(repo, str(store / "x")) == findings(repo)
+    assert findings(repo, str(store / "x/a.memory.md")) == []
 
 
 def test_changed_copes_with_accents_deletions_subfolders_and_no_commit(repo):

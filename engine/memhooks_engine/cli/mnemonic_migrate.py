@@ -32,7 +32,7 @@ def run(arguments: Namespace) -> int:
         raise UsageError("--no-backup goes with --apply")
     paths = arguments.paths or [default_store()]
     files, skipped = migrating.find_files(paths)
-    results, root = migrating.plan(files), ""
+    results, root = migrating.plan(paths, files), ""
     if arguments.apply:
         results, root = migrating.write(results, backups=not arguments.no_backup)
     results = [r for r in results if r.upgrade.changes or r.upgrade.notes or r.upgrade.error]

@@ -62,20 +62,22 @@ def run(arguments: Namespace) -> int:
 
 
 def _validate(arguments: Namespace, paths: list[str]) -> list[Memory]:
-    files, results = (
-        (validation.changed_files(), []) if arguments.changed else validation.find_files(paths)
-    )
     groups = [arguments.check] if arguments.check else GROUPS
+    if arguments.changed:
+        changed, results = validation.changed_files(arguments.paths)
+        count, checked = len(changed), validation.validate_changed(changed, groups)
+    else:
+        files, results = validation.find_files(paths)
+        count, checked = len(files), validation.validate_files(files, groups)
     if arguments.verbose:
-        complain(f"Found {len(files)} memory files to validate")
-    for memory in validation.validate_files(files, groups):
+        complain(f"Found {count} memory files to validate")
+    for memory in checked:
         if arguments.verbose:
             complain(f"Validating: {memory.path}")
         results.append(memory)
         if arguments.fast_fail and memory.errors:
             return results
-    whole = not arguments.changed and validation.is_whole_store(paths)
-    return validation.add_store_problems(results, groups) if whole else results
+    return results if arguments.changed else validation.add_store_problems(paths, results, groups)
 
 
 def _say_sarif(results: list[Memory]) -> None:

@@ -1,84 +1,77 @@
-"""Links in a memory's body. Code, fenced or inline, is never read as a link."""
+"""A memory's body: its wiki-links, and the lines under `## Relationships`."""
 
 import re
 from typing import NamedTuple
 
+from memhooks_engine.frontmatter.splices import Splice, apply_splices
 from memhooks_engine.memories import mif
+from memhooks_engine.memories.markdown import BodyLink, read_markup
 
-_FENCE = re.compile(r"^[ \t]*(?:(`{3,})[^`\n]*|(~{3,}).*)$", re.MULTILINE)
-_INLINE_CODE = re.compile(r"(?<!`)(`{1,2})(?!`)[^\n]{1,500}?(?<!`)\1(?!`)")
-_HEADING = re.compile(r"^##[ \t]*Relationships[ \t]*\r?$", re.MULTILINE)
+# The section and its lines are mnemonic's forms, which are looser than Markdown's.
+_HEADING = re.compile(r"^ {0,3}##[ \t]*Relationships[ \t]*\r?$", re.MULTILINE)
 _NEXT_HEADING = re.compile(r"^#{1,2}[ \t]", re.MULTILINE)
-_EDGE = re.compile(
-    r"^[ \t]*-[ \t]+(?P<type>[\w:-]+)[ \t]+(?:"
-    r"\[\[(?P<wiki>[^\]|\n]+)(?:\|(?P<alias>[^\]\n]*))?\]\]"
-    r"|\[[^\]\n]*\]\((?:<(?P<wrapped>[^>\n]+)>|(?P<link>[^\s)>]+))\))",
-    re.MULTILINE,
-)
-WIKI_LINK = re.compile(r"\[\[([^\[\]\n]+)\]\]")
+_BEFORE_LINK = re.compile(r"^[ \t]*-[ \t]+([\w:-]+)[ \t]+(?=\[)", re.MULTILINE)
+_MAY_MATTER = ("[", "<", "```", "~~~", "Relationships")
+_UP_TO_A_BLOCK = re.compile(r".*\n\r?\n(?=\S)", re.DOTALL)
 
 
 class Edge(NamedTuple):
-    """A line under `## Relationships`. A remark may follow its `end`."""
+    """A line under `## Relationships`. A remark may follow its link."""
 
     type: str  # in kebab-case
     target: str  # bare
     start: int  # of its type
-    end: int
-    wiki: str = ""  # its target as written, if it is a wiki-link
-    alias: str = ""
+    link: BodyLink
+
+    @property
+    def is_wiki(self) -> bool:
+        return self.link.form == "wiki"
 
 
 class Body(NamedTuple):
-    prose: str  # the whole file, with all code in the body blanked
     start: int
+    wiki_links: list[BodyLink]  # those of the edges too
     section: range | None  # what is under `## Relationships`
     edges: list[Edge]
-    ends_in_code: bool
 
 
 def read_body(text: str, start: int) -> Body:
-    prose, ends_in_code = _without_code(text, start)
-    heading = _HEADING.search(prose, start) if "Relationships" in text else None
+    if text.find("[[", start) < 0 and text.find("Relationships", start) < 0:
+        return Body(start, [], None, [])
+    first = _past_plain_blocks(text, start)
+    links, hidden = read_markup(text, first)
+    prose = apply_splices(
+        text, (Splice(left, right, _blank(text, left, right)) for left, right in hidden)
+    )
+    wiki_links = [link for link in links if link.form == "wiki"]
+    heading = _HEADING.search(prose, first)
     if heading is None:
-        return Body(prose, start, None, [], ends_in_code)
+        return Body(start, wiki_links, None, [])
     following = _NEXT_HEADING.search(prose, heading.end())
     section = range(heading.end(), following.start() if following else len(text))
-    edges = []
-    for line in _EDGE.finditer(prose, section.start, section.stop):
-        target = mif.bare_target(line["wiki"] or line["wrapped"] or line["link"])
-        alias = text[slice(*line.span("alias"))].strip() if line["alias"] else ""
-        wiki = (line["wiki"] or "").strip()
-        edges.append(
-            Edge(mif.kebab(line["type"]), target, line.start("type"), line.end(), wiki, alias)
-        )
-    return Body(prose, start, section, edges, ends_in_code)
+    starting = {link.start: link for link in links if link.target}
+    edges = [
+        Edge(mif.kebab(line[1]), mif.bare_target(link.target), line.start(1), link)
+        for line in _BEFORE_LINK.finditer(prose, section.start, section.stop)
+        if (link := starting.get(line.end()))
+    ]
+    return Body(start, wiki_links, section, edges)
 
 
-def _without_code(text: str, start: int) -> tuple[str, bool]:
-    if "`" not in text and "~~~" not in text:
-        return text, False
-    pieces, done, fence = [text[:start]], start, ""
-    for line in _FENCE.finditer(text, start):
-        mark = line[1] or line[2]
-        if not fence:
-            pieces.append(_INLINE_CODE.sub(_blank, text[done : line.start()]))
-            done, fence = line.start(), mark
-        elif mark.startswith(fence) and line[0].strip() == mark:
-            pieces.append("\0" * (line.end() - done))
-            done, fence = line.end(), ""
-    rest = text[done:]
-    return "".join(pieces) + ("\0" * len(rest) if fence else _INLINE_CODE.sub(_blank, rest)), bool(
-        fence
-    )
+def _past_plain_blocks(text: str, start: int) -> int:
+    """Parsing is slow. Only a fence or HTML reaches past a blank line to an unindented one."""
+    first = min(at for mark in _MAY_MATTER if (at := text.find(mark, start)) >= 0)
+    plain = _UP_TO_A_BLOCK.match(text, start, first + 1)
+    return plain.end() if plain else start
 
 
-def _blank(code: re.Match[str]) -> str:
-    return "\0" * len(code[0])
+def _blank(text: str, start: int, end: int) -> str:
+    return re.sub(r"[^\n]", "\0", text[start:end])
 
 
 def edge_text(kind: str, label: str, target: str) -> str:
     """What follows an edge line's bullet."""
     label = " ".join(label.replace("[", "(").replace("]", ")").split())
+    label += "\\" * ((len(label) - len(label.rstrip("\\"))) % 2)  # It would escape the bracket.
     written = mif.written_target(target)
     return f"{kind} [{label}]({f'<{written}>' if re.search(r'[ ()]', written) else written})"

@@ -9,7 +9,7 @@ from datetime import datetime
 from memhooks_engine.frontmatter.nodes import Mapping, Node, Scalar, Sequence
 from memhooks_engine.frontmatter.parser import first_repeated_key
 from memhooks_engine.memories import mif
-from memhooks_engine.memories.body import WIKI_LINK, Body
+from memhooks_engine.memories.body import Body
 from memhooks_engine.storage import folders
 from memhooks_engine.values import Value, is_number
 
@@ -223,9 +223,9 @@ def relationships(top: Entries) -> Iterator[tuple[int, Node, Entries, str, str]]
 
 
 def links(top: Entries, body: Body) -> Iterator[Found]:
-    for link in WIKI_LINK.finditer(body.prose, body.start) if "[[" in body.prose else ():
-        if _HEX.fullmatch(link[1]) and not mif.is_uuid(link[1]):
-            yield "MM024", "body", link.start(), (link[1],)
+    for link in body.wiki_links:
+        if _HEX.fullmatch(link.target) and not mif.is_uuid(link.target):
+            yield "MM024", "body", link.start, (link.target,)
     mirrored = {edge[:2] for edge in body.edges}
     for number, node, entries, kind, target in relationships(top):
         field = f"relationships[{number}]"
@@ -238,4 +238,6 @@ def links(top: Entries, body: Body) -> Iterator[Found]:
             yield "MM026", f"{field}.label", entries["label"][0].start, ()
         if (mif.kebab(kind), target) not in mirrored:
             yield "MM027", field, node.start, ()
-    yield from (("MM028", "body", edge.start, (edge.wiki,)) for edge in body.edges if edge.wiki)
+    for edge in body.edges:
+        if edge.is_wiki:
+            yield "MM028", "body", edge.start, (edge.link.target,)

@@ -89,7 +89,7 @@ def migrate(store: Store, names: Iterable[str], answers: Mapping[str, Mapping[st
     files, notes = [], []
     for name in names:
         before = text_of(store, name)
-        result = upgrade(before, store.names, answers.get(name, {}))
+        result = upgrade(before, store.names_for(store.memories[name]), answers.get(name, {}))
         files += [FileChange(name, before, result.text)] if result.text else []
         notes += [f"{name}: {note}" for note in (*result.notes, result.error) if note]
     return Change(
@@ -117,7 +117,7 @@ def repair_for(store: Store, memory: Memory, problem: Problem) -> tuple[str, str
     if problem.code == "MM000":
         title, repaired = "Put the value in quotes", quote_value(text, offset) if offset else None
     elif problem.code in LEGACY_CODES:
-        title, repaired = "Migrate this memory", upgrade(text, store.names, {}).text
+        title, repaired = "Migrate this memory", upgrade(text, store.names_for(memory), {}).text
     elif problem.code in ("MM011", "MM012", "MM023", "MM031", "MM033"):
         title, repaired = _respell(parse_document(text), offset, problem.code)
     if not repaired:

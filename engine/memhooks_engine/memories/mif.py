@@ -57,7 +57,7 @@ MOVED = {
 UUID = re.compile(r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
 UUID_4 = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}")
 TOKEN = re.compile(r"[a-z0-9][a-z0-9-]*(?::[a-z0-9][a-z0-9-]*)?")
-_URN = "urn:mif:"
+URN = "urn:mif:"
 _WORD_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|[_ -]+")
 _QUOTED_TIME = re.compile(
     r"\d{4}-\d\d-\d\d(?:T\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[-+]\d\d:\d\d)?)?", re.ASCII
@@ -95,12 +95,12 @@ def bare_target(target: Value) -> str:
     text = str(target.get("@id", "") if isinstance(target, dict) else target).strip(" \t\n'\"")
     if text.startswith("[[") and text.endswith("]]"):
         text = text[2:-2].partition("|")[0].strip()
-    name = text.removeprefix(_URN)
+    name = text.removeprefix(URN)
     return name.lower() if UUID.fullmatch(name) else text
 
 
 def written_target(bare: str) -> str:
-    return _URN + bare if UUID.fullmatch(bare) else bare
+    return URN + bare if UUID.fullmatch(bare) else bare
 
 
 def moment(text: str, unquoted: bool) -> datetime | None:

@@ -1,15 +1,17 @@
 """A migration run over files and folders."""
 
 import os
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from memhooks_engine.display import counted
 from memhooks_engine.errors import EngineError, FileError
 from memhooks_engine.memories import mif
+from memhooks_engine.memories.extents import targets_of
 from memhooks_engine.memories.locations import journal_root, walk_store
 from memhooks_engine.memories.mirroring import Names
-from memhooks_engine.memories.model import load_memory, memory_text
+from memhooks_engine.memories.model import memory_text
+from memhooks_engine.memories.targets import Targets
 from memhooks_engine.memories.upgrade import Upgrade, upgrade
 from memhooks_engine.parallel import parallel_map
 from memhooks_engine.storage import folders
@@ -26,14 +28,12 @@ class Result(NamedTuple):
     upgrade: Upgrade
 
 
-class _Unnamed(dict[str, str]):
-    """Stands in for the names, and notes whether one was wanted."""
+class _StoreWanted(Exception):
+    pass
 
-    wanted = False
 
-    def get(self, key: str, default: Any = None) -> Any:
-        self.wanted = True
-        return default
+def _no_store(path: str) -> Targets:
+    raise _StoreWanted
 
 
 def find_files(paths: Sequence[str]) -> tuple[list[str], list[str]]:
@@ -59,27 +59,24 @@ def find_files(paths: Sequence[str]) -> tuple[list[str], list[str]]:
     return list(files.values()), skipped
 
 
-def plan(files: Sequence[str]) -> list[Result]:
-    """Most files link to no other by name, so names are gathered only if one does."""
+def plan(paths: Sequence[str], files: Sequence[str]) -> list[Result]:
+    """Most files need no other's name, so the store around `paths` is read only if one does."""
 
-    def attempt(path: str, names: Names | None = None) -> Result | None:
+    def attempt(path: str, store_of: Callable[[str], Targets | None] = _no_store) -> Result | None:
         try:
             text = memory_text(path)
+            result = upgrade(text, Names(path, lambda: store_of(path) or Targets()), {})
         except Unreadable as error:
             return Result(path, None, Upgrade(error=f"unreadable: {error.cause}"))
-        unnamed = _Unnamed()
-        result = upgrade(text, names or Names(unnamed, unnamed), {})
-        return None if unnamed.wanted else Result(path, result.text and text, result)
-
-    def name(path: str) -> tuple[str, str, str]:
-        memory = load_memory(path, None, ())
-        return memory.slug, memory.id, memory.title
+        except _StoreWanted:
+            return None
+        return Result(path, result.text and text, result)
 
     results = dict(zip(files, parallel_map(attempt, files), strict=True))
     if waiting := [path for path, result in results.items() if result is None]:
-        names = Names.of(parallel_map(name, files))
+        stores = targets_of(list(filter(os.path.exists, paths)))
         results.update(
-            zip(waiting, parallel_map(lambda path: attempt(path, names), waiting), strict=True)
+            zip(waiting, parallel_map(lambda path: attempt(path, stores), waiting), strict=True)
         )
     return [result for result in results.values() if result]
 

@@ -1,34 +1,49 @@
 """Bringing the lines under `## Relationships` into step with the frontmatter."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from memhooks_engine.frontmatter.document import Document
 from memhooks_engine.frontmatter.splices import Splice, apply_splices
 from memhooks_engine.lines import newline_of
 from memhooks_engine.memories import mif
-from memhooks_engine.memories.body import WIKI_LINK, Body, edge_text
+from memhooks_engine.memories.body import Body, edge_text, read_body
+from memhooks_engine.memories.model import Memory
+from memhooks_engine.memories.targets import Targets
 
-_PLAIN_TYPE = re.compile(r"[\w:-]+")
-_PLAIN_TARGET = re.compile(r"[^<>`\s][^<>`\x00-\x1f]*")
+_UNWRITABLE = "it cannot be written as a link"
 
 
-class Names(NamedTuple):
-    """What links may be resolved against: the files of one run that have a UUID."""
+class Names:
+    """The store as one linking file sees it. `store` is called only if a link needs it."""
 
-    titles: dict[str, str]  # by id; the last file wins
-    ids: dict[str, str]  # by slug; the first file wins
+    def __init__(self, source: str = "", store: Callable[[], Targets] = Targets) -> None:
+        self._source, self._store = source, store
 
-    @classmethod
-    def of(cls, files: Iterable[tuple[str, str, str]]) -> "Names":
-        """From each file's slug, id and title."""
-        names = cls({}, {})
-        for slug, identifier, title in files:
-            if identifier:
-                names.titles[identifier] = title or slug
-                names.ids.setdefault(slug, identifier)
-        return names
+    def id_of(self, target: str) -> str:
+        """The id that means just what `target` does, else `target` itself."""
+        if mif.is_uuid(target) or self.obstacle(target):
+            return target
+        return self._meant(target)[0].id
+
+    def obstacle(self, target: str) -> str:
+        """Why no id can take the place of this slug or path."""
+        found = self._meant(target)
+        if len(found) > 1:
+            return f"ambiguous; it could mean {self._store().listed(found)}"
+        if not (found and found[0].id):
+            return "target not found"
+        if len(self._meant(found[0].id)) > 1:
+            return "its target shares its id with another memory"
+        return "it names a place within its target" if "#" in target else ""
+
+    def title_of(self, target: str) -> str:
+        found = self._meant(target)
+        is_clear = len(found) == 1 or (found and mif.is_uuid(target))
+        return (found[-1].title or found[-1].slug) if is_clear else target
+
+    def _meant(self, target: str) -> Sequence[Memory]:
+        return self._store().meant(self._source, target)
 
 
 class Mirrored(NamedTuple):
@@ -38,34 +53,39 @@ class Mirrored(NamedTuple):
     body_only: list[tuple[str, str]]  # edges that the frontmatter should gain
 
 
+def migrated_edges(body: Body, names: Names) -> list[tuple[str, str]]:
+    """Each line's type and bare target, once its wiki-link is rewritten."""
+    return [(e.type, names.id_of(e.target) if e.is_wiki else e.target) for e in body.edges]
+
+
 def mirror(
     document: Document, body: Body, declared: list[tuple[str, str]], names: Names
 ) -> Mirrored:
     changes, notes, splices = [], [], []
-    links = WIKI_LINK.finditer(body.prose, body.start) if "[[" in body.prose else ()
-    if inline := sum(link.start() not in (body.section or ()) for link in links):
+    if inline := sum(link.start not in (body.section or ()) for link in body.wiki_links):
         notes.append(f"{inline} inline [[...]] link(s) outside ## Relationships left as prose")
-    lines: dict[tuple[str, str], None] = {}
-    for edge in body.edges:
-        target = names.ids.get(edge.target, edge.target) if edge.wiki else edge.target
-        lines[edge.type, target] = None
-        if edge.wiki and mif.is_uuid(target):
-            label = edge.alias or names.titles.get(target, target)
-            splices.append(Splice(edge.start, edge.end, edge_text(edge.type, label, target)))
-            changes.append(f"body wiki-link [[{edge.wiki}]] -> markdown link")
-        elif edge.wiki:
-            notes.append(f"wiki-link [[{edge.wiki}]] kept: target not found")
-    missing = []
-    for kind, target in dict.fromkeys(pair for pair in declared if pair not in lines):
-        if body.ends_in_code and (not body.section or body.section.stop == len(document.text)):
-            notes.append(f"body mirror not added for {kind} {target}: a code fence is never closed")
-        elif not (_PLAIN_TYPE.fullmatch(kind) and _PLAIN_TARGET.fullmatch(target)):
-            notes.append(
-                f"body mirror not added for {kind} {target}: it cannot be written as a link"
-            )
+    edges = migrated_edges(body, names)
+    for edge, (kind, target) in zip(body.edges, edges, strict=True):
+        if not edge.is_wiki:
+            continue
+        label = document.text[slice(*edge.link.label_span)].strip()
+        if not mif.is_uuid(target):
+            notes.append(f"wiki-link [[{edge.link.target}]] kept: {names.obstacle(target)}")
+        elif line := _line(kind, label or names.title_of(target), target):
+            splices.append(Splice(edge.start, edge.link.end, line))
+            changes.append(f"body wiki-link [[{edge.link.target}]] -> markdown link")
         else:
-            missing.append(f"- {edge_text(kind, names.titles.get(target, target), target)}")
+            notes.append(f"wiki-link [[{edge.link.target}]] kept: {_UNWRITABLE}")
+    lines, missing = dict.fromkeys(edges), []
+    unmirrored = dict.fromkeys(pair for pair in declared if pair not in lines)
+    has_room = not unmirrored or _takes_a_line(document, body)
+    for kind, target in unmirrored:
+        if has_room and (line := _line(kind, names.title_of(target), target)):
+            missing.append(f"- {line}")
             changes.append(f"body mirror added: {kind} {mif.written_target(target)}")
+        else:
+            why = _UNWRITABLE if has_room else "a code fence or a comment is never closed"
+            notes.append(f"body mirror not added for {kind} {target}: {why}")
     if missing:
         splices.append(_addition(document, body, missing))
     known = set(declared)
@@ -77,6 +97,18 @@ def mirror(
         and (kind in mif.INVERSES or mif.is_custom(kind))
     ]
     return Mirrored(apply_splices(document.text, splices, body.start), changes, notes, body_only)
+
+
+def _line(kind: str, label: str, target: str) -> str | None:
+    """What follows the bullet, if it reads back as this edge."""
+    line = edge_text(kind, label, target)
+    edges = read_body(f"## Relationships\n- {line}", 0).edges
+    return line if [edge[:2] for edge in edges] == [(kind, target)] else None
+
+
+def _takes_a_line(document: Document, body: Body) -> bool:
+    tried = apply_splices(document.text, [_addition(document, body, ["- uses [a](a)"])])
+    return len(read_body(tried, body.start).edges) > len(body.edges)
 
 
 def _addition(document: Document, body: Body, lines: list[str]) -> Splice:

@@ -1,7 +1,7 @@
 """A memory file, read and checked."""
 
 import os
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from memhooks_engine.display import shorten
@@ -61,7 +61,11 @@ def load_memory(path: str, repository: str | None, groups: Container[str] = GROU
     try:
         return read_memory(path, memory_text(path), repository, groups)
     except Unreadable as error:
-        return Memory(path, [Problem("MM000", "frontmatter", (error.cause,), 1, 1)])
+        return unreadable_memory(path, error)
+
+
+def unreadable_memory(path: str, error: Unreadable) -> Memory:
+    return Memory(path, [Problem("MM000", "frontmatter", (error.cause,), 1, 1)])
 
 
 def read_memory(
@@ -130,23 +134,3 @@ def _checked(
 
 def _spelled(node: object) -> str:
     return node.text if type(node) is Scalar and node.value is not None else ""
-
-
-def store_problems(
-    memories: Iterable[Memory], groups: Container[str] = GROUPS
-) -> Iterator[tuple[Memory, Problem]]:
-    """What shows only when a whole store is seen at once."""
-    memories = list(memories)
-    by_id: dict[str, list[Memory]] = {}
-    for memory in memories:
-        by_id.setdefault(memory.id, []).append(memory)
-    for memory in memories:
-        if memory.id and len(sharing := by_id[memory.id]) > 1 and "schema" in groups:
-            other = sharing[sharing[0] is memory].path
-            yield memory, Problem("MM034", "id", (other,), memory.id_line, 1)
-        for link in memory.links if "links" in groups else ():
-            if link.target not in by_id and mif.is_uuid(link.target):
-                yield (
-                    memory,
-                    Problem("MM039", link.field, (mif.written_target(link.target),), link.line, 1),
-                )

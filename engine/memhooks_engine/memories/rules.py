@@ -52,12 +52,13 @@ RULES = {
     "MM031": Rule("schema", "warning", "`id` is a UUID, but not a lower-case one of version 4", "UUID should be lower-case version 4: {0}"),
     "MM032": Rule("schema", "warning", "`temporal.validFrom` is after `recordedAt`", "validFrom should not be after recordedAt: {0} is after {1}"),
     "MM033": Rule("schema", "warning", "`tags` is not a list", "Tags should be a list: {0}"),
-    "MM034": Rule("schema", "warning", "Two files of a whole store have one `id`", "Duplicate id: also used by {0}"),
+    "MM034": Rule("schema", "warning", "Two files of a store have one `id`", "Duplicate id: also used by {0}"),
     "MM035": Rule("code_refs", "warning", "A code reference's `line` is below 1", "Line should be 1 or more: {0}"),
     "MM036": Rule("citations", "error", "`citations` is not a list of mappings", "Citations must be a list of mappings: {0}"),
     "MM037": Rule("citations", "warning", "A `citationRole` is neither a listed one nor `prefix:name`", "Unknown citationRole: {0}"),
     "MM038": Rule("links", "warning", "A relationship lacks its `type` or `target`", "Relationship missing required field: {0}"),
-    "MM039": Rule("links", "warning", "A relationship names an id that the whole store lacks", "Relationship target not found in the store: {0}"),
+    "MM039": Rule("links", "warning", "A relationship names an id, slug or path that the store lacks", "Relationship target not found in the store: {0}"),
+    "MM040": Rule("links", "warning", "A relationship names a slug that several memories have, and not just one of its project", "Relationship target {0} is ambiguous; link by id to one of: {1}"),
 }  # fmt: skip
 
 
@@ -67,13 +68,15 @@ class Problem(NamedTuple):
     values: tuple[str, ...] = ()
     line: int | None = None
     column: int | None = None
+    staged: bool = False  # only in the copy that Git's index holds
 
     @property
     def severity(self) -> Severity:
         return RULES[self.code].severity
 
     def message(self, escape: Callable[[str], str] = str) -> str:
-        return RULES[self.code].message.format(*map(escape, self.values))
+        message = RULES[self.code].message.format(*map(escape, self.values))
+        return f"{message} (in the staged copy; stage the file again)" if self.staged else message
 
     def diagnostic(self, path: str) -> Diagnostic:
         message = f"{self.field}: {self.message()}"

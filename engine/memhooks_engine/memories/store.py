@@ -3,23 +3,45 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
-from memhooks_engine.memories import mif
+from memhooks_engine.memories.extents import extents_of, load_name
 from memhooks_engine.memories.mirroring import Names
-from memhooks_engine.memories.model import Link, Memory, load_memory, store_problems
+from memhooks_engine.memories.model import Link, Memory, load_memory
 from memhooks_engine.memories.rules import Problem
+from memhooks_engine.memories.targets import Targets
 from memhooks_engine.storage import folders
+
+
+class Surroundings(NamedTuple):
+    """The rest of the store, when only one of its folders is open."""
+
+    roots: Sequence[str]
+    memories: Sequence[Memory] = ()
+
+
+def surroundings_of(folder: str) -> Surroundings:
+    (extent,) = extents_of([folder])
+    outside = (file for file in extent.files if not folders.relative(folder, file))
+    return Surroundings(extent.roots, list(map(load_name, outside)))
 
 
 class Store:
     """One state of a store; `reloaded` makes the next. Memories go by their root-relative name."""
 
-    def __init__(self, root: str, repository: str | None, memories: Mapping[str, Memory]) -> None:
+    def __init__(
+        self,
+        root: str,
+        repository: str | None,
+        memories: Mapping[str, Memory],
+        around: Surroundings | None = None,
+    ) -> None:
         self.root = root
         self.repository = repository  # where code references are looked for
         self.memories = memories
+        self._around = around or Surroundings([root])
 
     def reloaded(self, names: Iterable[str]) -> tuple[Store, set[str]]:
         """Also returns the names of the memories that differ."""
@@ -30,7 +52,7 @@ class Store:
                 memories[name] = load_memory(path, self.repository)
             if memories.get(name) != old:
                 changed.add(name)
-        return Store(self.root, self.repository, memories), changed
+        return Store(self.root, self.repository, memories, self._around), changed
 
     def name_of(self, memory: Memory) -> str:
         return folders.relative(self.root, memory.path) or memory.path
@@ -50,29 +72,25 @@ class Store:
 
     def prepare(self) -> None:
         """Work out now what is otherwise worked out on first use."""
-        for name in ("by_namespace", "problems", "backlinks", "names"):
+        for name in ("by_namespace", "problems", "backlinks"):
             getattr(self, name)
 
     @cached_property
-    def names(self) -> Names:
-        return Names.of((memory.slug, memory.id, memory.title) for memory in self.in_order)
+    def targets(self) -> Targets:
+        return Targets([*self.in_order, *self._around.memories], self._around.roots)
+
+    def names_for(self, memory: Memory) -> Names:
+        return Names(memory.path, lambda: self.targets)
 
     @cached_property
     def problems(self) -> list[tuple[Memory, Problem]]:
         """Errors first."""
-        found = [(memory, problem) for memory in self.in_order for problem in memory.problems]
-        found += store_problems(self.in_order)
+        found = [
+            (memory, problem)
+            for memory in self.in_order
+            for problem in (*memory.problems, *self.targets.problems(memory))
+        ]
         return sorted(found, key=lambda pair: (pair[1].severity != "error", pair[0].path))
-
-    @cached_property
-    def _by_target(self) -> dict[str, Memory]:
-        named = {memory.slug: memory for memory in reversed(self.in_order)}
-        return named | {memory.id: memory for memory in reversed(self.in_order) if memory.id}
-
-    def target_of(self, link: Link) -> Memory | None:
-        """By id, by slug, or by the file name at the end of a path."""
-        slug = link.target.rpartition("/")[2].removesuffix(mif.SUFFIX).removesuffix(".md")
-        return self._by_target.get(link.target) or self._by_target.get(slug)
 
     @cached_property
     def backlinks(self) -> dict[str, list[tuple[Link, Memory]]]:
@@ -80,6 +98,6 @@ class Store:
         found: dict[str, list[tuple[Link, Memory]]] = {}
         for memory in self.in_order:
             for link in memory.links:
-                if target := self.target_of(link):
-                    found.setdefault(target.path, []).append((link, memory))
+                if len(meant := self.targets.meant(memory.path, link.target)) == 1:
+                    found.setdefault(meant[0].path, []).append((link, memory))
         return found

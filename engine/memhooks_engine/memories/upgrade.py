@@ -13,7 +13,7 @@ from memhooks_engine.frontmatter.parser import NotAMapping, YamlError, first_rep
 from memhooks_engine.lines import Lines
 from memhooks_engine.memories import checks, mif
 from memhooks_engine.memories.body import read_body
-from memhooks_engine.memories.mirroring import Names, mirror
+from memhooks_engine.memories.mirroring import Names, migrated_edges, mirror
 
 
 class Question(NamedTuple):
@@ -110,7 +110,7 @@ class _Upgrader:
 
     def _relationships(self) -> list[tuple[str, str]]:
         """Returns each as its type and bare target, once migrated."""
-        declared, wiki_edges = [], {edge[:2] for edge in self.body.edges if edge.wiki}
+        declared, edges = [], set(migrated_edges(self.body, self.names))
         for number, _, entries, kind, target in checks.relationships(self.top):
             path, field, token = (
                 ("relationships", number),
@@ -119,8 +119,10 @@ class _Upgrader:
             )
             if kind != token and mif.TOKEN.fullmatch(token):
                 self.change(f"{field}.type {kind} -> {token}", Set((*path, "type"), token))
-            if (token, target) in wiki_edges:  # Its line is about to name the id, so it must too.
-                target = self.names.ids.get(target, target)
+            if edges and (token, target) not in edges:
+                # If its line names the id, it must too, or one relationship would become two.
+                identifier = self.names.id_of(target)
+                target = identifier if (token, identifier) in edges else target
             written, new = checks.value_in(entries, "target"), mif.written_target(target)
             if target and written != new and isinstance(written, str | dict | list):
                 form = " {'@id'}" if isinstance(written, dict) else ""

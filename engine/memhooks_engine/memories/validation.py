@@ -2,14 +2,25 @@
 
 import os
 from collections.abc import Collection, Iterator, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from memhooks_engine.memories import mif
+from memhooks_engine.memories.extents import targets_of
 from memhooks_engine.memories.locations import default_store, walk_store
-from memhooks_engine.memories.model import Link, Memory, load_memory, store_problems
+from memhooks_engine.memories.model import Link, Memory, load_memory, read_memory, unreadable_memory
 from memhooks_engine.memories.rules import Problem
 from memhooks_engine.parallel import parallel_map
-from memhooks_engine.storage import roots
+from memhooks_engine.storage import folders, roots
+from memhooks_engine.storage.files import Unreadable
+
+if TYPE_CHECKING:
+    from memhooks_engine.storage.git import ChangedFile
+
+_MISSING = "no such file or directory"
+
+
+def _failure(path: str, why: str) -> Memory:
+    return Memory(path, [Problem("MM029", "path", (why,))])
 
 
 def find_files(paths: Sequence[str]) -> tuple[list[str], list[Memory]]:
@@ -17,30 +28,57 @@ def find_files(paths: Sequence[str]) -> tuple[list[str], list[Memory]]:
     files, failures = list[str](), list[Memory]()
 
     def failed(path: str, why: str) -> None:
-        failures.append(Memory(path, [Problem("MM029", "path", (why,))]))
+        failures.append(_failure(path, why))
 
     for path in map(os.path.normpath, paths):
         if os.path.isdir(path):
             found = (file for _, some in walk_store(path, failed) for file in some)
             files += (file.removeprefix(os.curdir + os.sep) for file in found)
         elif not os.path.lexists(path):
-            failed(path, "no such file or directory")
+            failed(path, _MISSING)
         elif path.endswith(".md") and ".memory." in os.path.basename(path):
             files.append(path)
     return files, failures
 
 
-def changed_files() -> list[str]:
-    """The memories that Git tracks and sees as staged or modified; none outside Git."""
+def changed_files(paths: Sequence[str]) -> tuple[list["ChangedFile"], list[Memory]]:
+    """The tracked memories that are staged or modified, each in its own repository.
+
+    Without `paths`, those of the working folder's repository and of the default store.
+    """
     from memhooks_engine.storage import git
 
+    failures = [_failure(path, _MISSING) for path in paths if not os.path.lexists(path)]
+    scopes = paths or [roots.git_root(os.getcwd()) or os.curdir, default_store()]
+    by_repository: dict[str | None, list[str]] = {}
+    for scope in map(os.path.realpath, filter(os.path.exists, scopes)):
+        by_repository.setdefault(roots.git_root(scope), []).append(scope)
+    changed = [
+        file._replace(path=os.path.relpath(file.path))
+        for repository, within in by_repository.items()
+        if repository
+        for file in git.changes(repository, f"*{mif.SUFFIX}", untracked=False)
+        if any(folders.relative(scope, file.path) for scope in within)
+    ]
+    return changed, failures
+
+
+def validate_changed(files: Sequence["ChangedFile"], groups: Collection[str]) -> Iterator[Memory]:
+    """Each as it is on disk, with whatever else is wrong in the copy that a commit would hold."""
     repository = roots.git_root(os.getcwd())
-    paths = git.changed_files(repository, f"*{mif.SUFFIX}", untracked=False) if repository else []
-    return list(map(os.path.relpath, paths))
-
-
-def is_whole_store(paths: Sequence[str]) -> bool:
-    return [os.path.realpath(path) for path in paths] == [os.path.realpath(default_store())]
+    on_disk = validate_files([file.path for file in files if file.on_disk], groups)
+    for path, is_there, text in files:
+        memory = next(on_disk) if is_there else Memory(path, ())
+        if text is not None:
+            staged = (
+                unreadable_memory(path, text)
+                if isinstance(text, Unreadable)
+                else read_memory(path, text, repository, groups)
+            )
+            known = {problem[:3] for problem in memory.problems}
+            more = (p._replace(staged=True) for p in staged.problems if p[:3] not in known)
+            memory = memory._replace(problems=[*memory.problems, *more])
+        yield memory
 
 
 def validate_files(files: Sequence[str], groups: Collection[str]) -> Iterator[Memory]:
@@ -57,10 +95,14 @@ def validate_files(files: Sequence[str], groups: Collection[str]) -> Iterator[Me
         yield Memory(path, problems, identifier, line, list(map(Link._make, links)))
 
 
-def add_store_problems(results: list[Memory], groups: Collection[str]) -> list[Memory]:
-    more: dict[str, list[Problem]] = {}
-    for memory, problem in store_problems(results, groups):
-        more.setdefault(memory.path, []).append(problem)
+def add_store_problems(
+    paths: Sequence[str], results: list[Memory], groups: Collection[str]
+) -> list[Memory]:
+    """For the memories of each store that one of `paths` is a folder of."""
+    store_of = targets_of(list(filter(os.path.isdir, paths)), results)
     return [
-        m._replace(problems=[*m.problems, *more[m.path]]) if m.path in more else m for m in results
+        memory._replace(problems=[*memory.problems, *store.problems(memory, groups)])
+        if (store := store_of(memory.path))
+        else memory
+        for memory in results
     ]

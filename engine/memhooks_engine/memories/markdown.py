@@ -1,0 +1,139 @@
+"""Where a body's links and its code are, as a CommonMark parser reads it."""
+
+from __future__ import annotations
+
+import functools
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from memhooks_engine.lines import Lines
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_inline import StateInline
+
+_WIKI = re.compile(r"\[\[(?P<target>[^\[\]|\n]+)(?:\|(?P<label>[^\[\]\n]*))?\]\]")
+_VERBATIM_HTML = re.compile(r"\s*<(?:(?:pre|script|style|textarea)\b|!--(?!.*-->))", re.I | re.S)
+_CODE_TAG = re.compile(r"<(/?)code[\s>]", re.IGNORECASE)
+_SPACE = re.compile(r"\s*")
+
+
+class BodyLink(NamedTuple):
+    """All offsets are into the whole file."""
+
+    form: Literal["inline", "wiki", "autolink", "definition"]
+    target: str  # without Markdown's escapes
+    start: int
+    end: int
+    target_span: tuple[int, int]  # as written, with any `<>` around it
+    label_span: tuple[int, int]  # empty if it shows no text of its own
+
+
+class Markup(NamedTuple):
+    links: list[BodyLink]
+    hidden: list[tuple[int, int]]  # code, comments and HTML tags
+
+
+def read_markup(text: str, start: int) -> Markup:
+    """Of all that follows `start`, where a block must begin."""
+    parser, found = _parser(), Markup([], [])
+    # The parser's own way with line ends would shift every offset.
+    source = text[start:].replace("\r", " ")
+    lines, definitions = Lines(source), dict[str, dict[str, dict[str, list[int]]]]()
+    for block in parser.block.parse(source, parser, definitions, []) or ():
+        if not (block.map and block.content):
+            continue
+        first, last = (lines.offset(number + 1, 1) for number in block.map)
+        if block.type in ("fence", "code_block") or (
+            block.type == "html_block" and _VERBATIM_HTML.match(block.content)
+        ):
+            found.hidden.append((start + first, start + last))
+        elif "[" in block.content or "<" in block.content:
+            # Its lines as written, bullets and all, since tokens carry no offsets.
+            inline = source[first:last]
+            parser.inline.parse(inline, parser, {"run": _Run(inline, start + first, found)}, [])
+    for definition in definitions.get("references", {}).values():
+        opening = source.index("[", lines.offset(definition["map"][0] + 1, 1))
+        target, (left, right) = _destination(source, source.index("]:", opening) + 2, start)
+        span = left, right
+        found.links.append(
+            BodyLink("definition", target, start + opening, right, span, (left, left))
+        )
+    found.links.sort(key=lambda link: link.start)
+    return found
+
+
+def _destination(source: str, at: int, shift: int) -> tuple[str, tuple[int, int]]:
+    at = space.end() if (space := _SPACE.match(source, at)) else at
+    found = _parser().helpers.parseLinkDestination(source, at, len(source))
+    return found.str, (shift + at, shift + max(at, found.pos))
+
+
+class _Run:
+    """Notes what the inline rules match in one block."""
+
+    def __init__(self, source: str, shift: int, found: Markup) -> None:
+        self.source, self.shift, self.found = source, shift, found
+        self.in_code_tag = False
+
+    def note(self, rule: str, state: StateInline, start: int) -> None:
+        shift, end = self.shift, state.pos
+        whole, no_label = (shift + start, shift + end), (shift + start, shift + start)
+        if rule in ("backticks", "html_inline"):
+            self.found.hidden.append(whole)
+            if tag := _CODE_TAG.match(self.source, start):
+                self.in_code_tag = not tag[1]
+        elif self.in_code_tag:
+            return
+        elif rule == "link":
+            label_end = state.md.helpers.parseLinkLabel(state, start)
+            target, span = _destination(self.source, label_end + 2, shift)
+            label = shift + start + 1, shift + label_end
+            self.found.links.append(BodyLink("inline", target, *whole, span, label))
+        elif rule == "autolink":
+            target = self.source[start + 1 : end - 1]
+            self.found.links.append(BodyLink("autolink", target, *whole, whole, no_label))
+        elif wiki := _WIKI.match(self.source, start):
+            span = shift + wiki.start("target"), shift + wiki.end("target")
+            label = (span[1] + 1, whole[1] - 2) if wiki["label"] else no_label
+            self.found.links.append(BodyLink("wiki", wiki["target"].strip(), *whole, span, label))
+
+
+def _wiki(state: StateInline, silent: bool) -> bool:
+    """Inside another link's text, brackets are only text."""
+    found = not (silent or state.linkLevel) and _WIKI.match(state.src, state.pos, state.posMax)
+    if found:
+        state.pos = found.end()
+    return bool(found)
+
+
+def _noting(
+    name: str, rule: Callable[[StateInline, bool], bool]
+) -> Callable[[StateInline, bool], bool]:
+    def noted(state: StateInline, silent: bool) -> bool:
+        start, matched = state.pos, rule(state, silent)
+        # An image's description is parsed as a text of its own.
+        if matched and not silent and state.src is state.env["run"].source:
+            state.env["run"].note(name, state, start)
+        return matched
+
+    return noted
+
+
+@functools.cache
+def _parser() -> MarkdownIt:
+    from markdown_it import MarkdownIt, rules_inline
+
+    parser = MarkdownIt("commonmark").disable(["emphasis", "entity", "newline"])
+    parser.inline.ruler2.enableOnly([])
+    parser.normalizeLink = str  # type: ignore[method-assign,assignment]  # Nothing is rendered.
+    for name, rule in {
+        "backticks": rules_inline.backtick,
+        "html_inline": rules_inline.html_inline,
+        "autolink": rules_inline.autolink,
+        "link": rules_inline.link,
+    }.items():
+        parser.inline.ruler.at(name, _noting(name, rule))
+    parser.inline.ruler.after("link", "wiki", _noting("wiki", _wiki))
+    return parser

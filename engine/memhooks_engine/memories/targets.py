@@ -1,0 +1,107 @@
+"""Which memory a link means. Validation, migration and the screen all ask here."""
+
+import functools
+import os
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from urllib.parse import unquote
+
+from memhooks_engine.memories import mif
+from memhooks_engine.memories.model import Memory
+from memhooks_engine.memories.rules import GROUPS, Problem
+from memhooks_engine.storage import folders
+
+_TYPE_FOLDERS = {prefix + name for name in mif.TYPES for prefix in ("", "_")}
+_LEGACY_FOLDERS = {"decisions", "learnings", "patterns", "blockers", "context"}
+_MAX_NAMED = 3
+
+
+def project_of(root: str, path: str) -> tuple[str, ...]:
+    """The folders above its namespace: `<org>/<project>`, or `<org>` for what all of it shares."""
+    parts = (folders.relative(root, path) or path).split("/")[:-1]
+    for namespaces, within in ((_TYPE_FOLDERS, parts), (_LEGACY_FOLDERS, parts[:2])):
+        for depth, part in enumerate(within):
+            if part in namespaces:
+                return tuple(parts[:depth])
+    return tuple(parts[:2])
+
+
+class Targets:
+    """The memories of one store. `roots` is as in `extents.Extent`."""
+
+    def __init__(self, memories: Iterable[Memory] = (), roots: Sequence[str] = (os.sep,)) -> None:
+        self._roots = roots
+        self._real = functools.partial(real_name, real_folder=functools.cache(os.path.realpath))
+        self._by_path = {self._real(memory.path): memory for memory in memories}
+        self._by_name: dict[str, list[Memory]] = {}
+        self._in_project: dict[str, dict[tuple[str, ...], list[Memory]]] = {}
+        self._by_id: dict[str, list[Memory]] = {}
+        for memory in self._by_path.values():
+            self._by_name.setdefault(memory.slug, []).append(memory)
+            if memory.id:
+                self._by_id.setdefault(memory.id, []).append(memory)
+
+    def meant(self, source: str, target: str) -> Sequence[Memory]:
+        """What the bare `target` can mean in the file `source`. Only a lone answer is certain."""
+        if mif.is_uuid(target):
+            return self._by_id.get(target, ())
+        name = _name_in(target)
+        if _is_path(name):
+            found = map(self._by_path.get, self._paths(source, name))
+            return next(([memory] for memory in found if memory), ())
+        named = self._by_name.get(name, ())
+        if len(named) < 2:
+            return named
+        if name not in self._in_project:
+            projects: dict[tuple[str, ...], list[Memory]] = {}
+            for memory in named:
+                projects.setdefault(self._project(memory.path), []).append(memory)
+            self._in_project[name] = projects
+        return self._in_project[name].get(self._project(source), named)
+
+    def problems(self, memory: Memory, groups: Container[str] = GROUPS) -> Iterator[Problem]:
+        """What shows only when the whole store is seen at once."""
+        if "schema" in groups and len(sharing := self._by_id.get(memory.id, ())) > 1:
+            other = next(m for m in sharing if self._real(m.path) != self._real(memory.path))
+            yield Problem("MM034", "id", (other.path,), memory.id_line, 1)
+        for link in memory.links if "links" in groups else ():
+            found = self.meant(memory.path, link.target)
+            if not found and not self._leads_outside(memory.path, link.target):
+                yield Problem("MM039", link.field, (mif.written_target(link.target),), link.line, 1)
+            elif len(found) > 1 and not mif.is_uuid(link.target):
+                yield Problem("MM040", link.field, (link.target, self.listed(found)), link.line, 1)
+
+    def listed(self, memories: Sequence[Memory]) -> str:
+        paths = (self._real(memory.path) for memory in memories[:_MAX_NAMED])
+        names = ", ".join(folders.relative(self._roots[0], path) or path for path in paths)
+        more = len(memories) - _MAX_NAMED
+        return f"{names} and {more:,} more" if more > 0 else names
+
+    def _leads_outside(self, source: str, target: str) -> bool:
+        """To an address, an entity, or a file that is no memory of this store."""
+        name = _name_in(target)
+        return not name or ":" in name or any(map(os.path.exists, self._paths(source, name)))
+
+    def _paths(self, source: str, name: str) -> Iterator[str]:
+        bases = self._roots if name.startswith("/") else [os.path.dirname(self._real(source))]
+        for base in bases:
+            for spelling in dict.fromkeys([name, unquote(name)]):
+                path = os.path.normpath(os.path.join(base, spelling.lstrip("/")))
+                # MIF itself names its files `.md`.
+                yield from (path, path.removesuffix(".md") + mif.SUFFIX)
+
+    def _project(self, path: str) -> tuple[str, ...]:
+        return project_of(self._roots[0], self._real(path))
+
+
+def real_name(path: str, real_folder: Callable[[str], str]) -> str:
+    """A linked file keeps its own name and place."""
+    folder, name = os.path.split(path)
+    return os.path.join(real_folder(folder), name)
+
+
+def _name_in(target: str) -> str:
+    return target.removeprefix(mif.URN).partition("#")[0]
+
+
+def _is_path(name: str) -> bool:
+    return "/" in name or name.endswith(".md")
