@@ -19,7 +19,7 @@ class Comparison(NamedTuple):
 
 def compare(tree: WorkingTree, revisions: str, cap: int, roles: list[str]) -> Comparison:
     """Not for the interface's thread."""
-    before, after = states(tree, revisions)
+    before, after, _ = states(tree, revisions)
     diff = plan_diff(before, after, cap, roles=roles)
     effects: dict[str, list[Effect]] = {}
     shifts = {}

@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from memhooks_engine.storage import git
 from memhooks_engine.storage.ignore import IgnoreLookup
 from tests.support.repository import Repository
 
@@ -35,16 +36,36 @@ def test_discovery_agrees_with_git(repo, private_home, seed):
     folders = {"/".join(rng.choices(NAMES, k=rng.randint(1, 3))) for _ in range(25)} | {"."}
     for folder in folders:
         repo.hook(folder)
+    repo.git("add", *(f"{folder}/MEMHOOKS.md" for folder in sorted(folders)[: seed * 2]))
     (private_home / ".config/git").mkdir(parents=True)
     for _ in range(40):
         for name in [".gitignore", ".git/info/exclude", "a/.gitignore", "build/.gitignore"]:
             repo.write(name, random_patterns(rng))
         (private_home / ".config/git/ignore").write_text(random_patterns(rng))
-        listed = repo.git("ls-files", "-z", "--others", "--exclude-standard").split("\0")
+        listed = repo.git("ls-files", "-z", "-c", "--others", "--exclude-standard").split("\0")
         expected = {name.rpartition("/")[0] or "." for name in listed if name.endswith(".md")}
         tree, lookup = repo.tree(), IgnoreLookup(repo.root)
         assert set(tree.hook_folders()) - tree.ignored == expected
         assert {folder for folder in folders if not lookup.ignores(tree.path(folder))} == expected
+
+
+CLASSES = "alnum alpha blank cntrl digit graph lower print punct space upper xdigit nope"
+BRACKETS = [
+    *(f"[{sign}[:{name}:]]" for name in CLASSES.split() for sign in ("", "!")),
+    *r"[:digit:] [[:digit:]-z] [a[:upper:]_] []] [!]] [^a] [\]a] [\a-\c] [a-] [z-a] [a".split(),
+    *r"[--0] [[] [[:a] [a&&b] [a-c-e] \[ [a][!a] [\\] [é] [é][é]".split(),
+]
+
+
+def test_brackets_match_what_they_do_for_git(repo):
+    names = [f"x{chr(code)}" for code in range(1, 128) if chr(code) != "/"] + ["xé", "xab", "x[a"]
+    paths = [f"{folder}/{name}" for folder in range(len(BRACKETS)) for name in names]
+    for folder, bracket in enumerate(BRACKETS):
+        repo.write(f"{folder}/.gitignore", f"x{bracket}\n")
+    asked = "\0".join(paths).encode()
+    expected = git.records(repo.root, "check-ignore", "-z", "--stdin", stdin=asked)
+    lookup = IgnoreLookup(repo.root)
+    assert [path for path in paths if lookup.ignores(f"{repo.root}/{path}")] == expected
 
 
 def test_a_configured_global_file_and_a_worktrees_shared_excludes_count(repo, tmp_path):

@@ -47,4 +47,5 @@ class Rule(NamedTuple):
     before: dict[str, str]  # example files by name; see `examples.is_hook`
     after: dict[str, str | None]
     find: Callable[[Site], Iterable[Finding]]
-    reads_chain: bool = False  # it is skipped below a broken hook, and its fix relies on the chain
+    # Its fix relies on the chain, so it is skipped below a hook that is broken or not checked out.
+    reads_chain: bool = False

@@ -13,6 +13,7 @@ from memhooks_engine.frontmatter.editor import size_change
 from memhooks_engine.hooks.editing import Edit, Rewrite, document_of
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.parallel import parallel_map
+from memhooks_engine.storage import folders
 
 
 class Audited(NamedTuple):
@@ -46,7 +47,7 @@ def _audit(
     site = Site(survey, hook)
     if folder in survey.source.ignored:
         rules = [rule for rule in rules if rule in FOR_IGNORED_HOOKS]
-    if site.plan.errors:
+    if site.plan.errors or (survey.left_out and survey.left_out & {*folders.lineage(folder)}):
         rules = [rule for rule in rules if not rule.reads_chain]
     try:
         found = [each for rule in rules for each in rule.find(site) if each.key not in left_out]

@@ -1,5 +1,6 @@
 """One hook as the rules see it."""
 
+import os
 from collections.abc import Iterator
 from functools import cached_property
 
@@ -60,6 +61,10 @@ class Site:
             else 0
         )
 
+    def has(self, path: str) -> bool:
+        """Whether the repository has `path`, checked out or not. Raises GitError if unknown."""
+        return os.path.lexists(path) or self.source.tracked.is_left_out(path)
+
     def children(self) -> Iterator[Hook]:
         for folder in self.survey.children.get(self.hook.folder, ()):
             if self.source.base(folder) == self.base and (hook := self.source.hook(folder)):
@@ -100,4 +105,6 @@ class Site:
         self, rule: Rule, upkeep: generated.Upkeep, message: str, title: str
     ) -> Finding:
         fix = self.fix(title, *upkeep.operations(), checks=upkeep.checks)
+        if upkeep.doubt:
+            rule, message = rule._replace(safe=False), f"{message}, but {upkeep.doubt}"
         return self.finding(rule, upkeep.cue, upkeep.cue.text, message, fix)

@@ -11,6 +11,7 @@ from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.settings import MAX_CHARS
 from memhooks_engine.storage import folders, git
 from memhooks_engine.storage.ignore import IgnoreLookup
+from memhooks_engine.storage.tracking import left_out_hooks
 
 _MOST_COMMON_ROLES = 50
 
@@ -20,7 +21,7 @@ class Survey:
         self.source = source
         self.resolver = Resolver(source)
         self.clone_resolver = Resolver(source.as_cloned()) if source.ignored else self.resolver
-        self.ignore = IgnoreLookup(source.root)
+        self.ignore = IgnoreLookup(source.root, source.tracked)
         self.cap = MAX_CHARS.read()
         self.meter = Meter()
         self.renames = git.Renames()
@@ -28,7 +29,20 @@ class Survey:
 
     @cached_property
     def children(self) -> dict[str, list[str]]:
-        return folders.nesting(self.source.hook_folders())
+        names = self.source.hook_folders()
+        if self.left_out:
+            names = sorted({*names, *self.left_out}, key=folders.tree_order)
+        return folders.nesting(names)
+
+    @cached_property
+    def left_out(self) -> set[str]:
+        """The folders whose hook is outside the sparse checkout."""
+        if not self.source.tracked.is_sparse(self.source.path(folders.ROOT)):
+            return set()
+        try:
+            return set(left_out_hooks(self.source.root))
+        except git.GitError:  # Any may be, so no chain is known to be whole.
+            return {folders.ROOT}
 
     @cached_property
     def misspelled_roles(self) -> dict[str, str]:

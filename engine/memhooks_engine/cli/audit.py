@@ -12,7 +12,7 @@ from memhooks_engine.display import counted
 from memhooks_engine.hooks.applying import apply
 from memhooks_engine.hooks.diagnostics import Code
 from memhooks_engine.hooks.sources import WorkingTree
-from memhooks_engine.storage import folders
+from memhooks_engine.storage import folders, git
 from memhooks_engine.storage.changes import Change
 from memhooks_engine.storage.roots import locate
 from memhooks_engine.values import Fields
@@ -53,6 +53,8 @@ def run(arguments: Namespace) -> int:
     elif not arguments.diff:
         codes = {code: Code("note", rule.name, rule.why) for code, rule in RULES.items()}
         write_report(arguments.format, tree.root, [f.diagnostic for f in findings], codes)
+    if trouble := git.trouble_with(tree.root):
+        complain(f"warning: {trouble}; no fix that needs its answer counts as safe")
     complain(*(f"error: skipped {why}" for why in skipped))
     if arguments.format == "human":
         (complain if arguments.diff else say)(_summary(findings, len(results)))

@@ -2,7 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memhooks_engine.cli.runtime import UsageError, add_path, say, say_json
+from memhooks_engine.cli.runtime import UsageError, add_path, complain, say, say_json
+from memhooks_engine.display import listed
 from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks import diff_report
 from memhooks_engine.hooks.plan_diff import plan_diff, states
@@ -26,10 +27,14 @@ def run(arguments: Namespace) -> int:
         tree = WorkingTree(locate(arguments.path))
         if ".." not in arguments.revisions:
             tree.discover()
-        before, after = states(tree, arguments.revisions)
+        before, after, unseen = states(tree, arguments.revisions, tree.location.folder)
         diff = plan_diff(before, after, MAX_CHARS.read(), tree.location.folder, arguments.role)
     except EngineError as error:  # Status 1 means that plans differ, and nothing else.
         raise UsageError(str(error)) from None
+    if unseen:
+        complain(
+            f"warning: not compared, as this partial clone lacks their hooks: {listed(unseen)}"
+        )
     if arguments.format == "json":
         say_json({"revisions": arguments.revisions} | diff_report.as_json(diff))
     else:

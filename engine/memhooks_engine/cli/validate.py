@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from memhooks_engine.cli.reports import FORMATS, write_report
-from memhooks_engine.cli.runtime import say
+from memhooks_engine.cli.runtime import complain, say
 from memhooks_engine.display import counted
 from memhooks_engine.hooks.diagnostics import CODES
 from memhooks_engine.hooks.validation import validate, validate_changed
@@ -25,6 +25,7 @@ def run(arguments: Namespace) -> int:
     reports = [check(path, arguments.all) for path in arguments.paths]
     found = list(dict.fromkeys(item for report in reports for item in report.diagnostics))
     write_report(arguments.format, reports[0].root, found, CODES)
+    complain(*dict.fromkeys(f"warning: {text}" for report in reports for text in report.warnings))
     errors = sum(item.severity == "error" for item in found)
     if arguments.format == "human":
         checked = counted(sum(report.checked for report in reports), "hook")

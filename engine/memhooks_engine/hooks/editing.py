@@ -47,6 +47,8 @@ def text_of(hook: Hook) -> str:
 def edited(source: HookSource, folder: str, edits: list[Edit]) -> Hook | None:
     """The hook of `folder` after `edits`. It may keep the errors it had, and gain none."""
     old, path = source.hook(folder), source.path(folder)
+    if old is None and edits and source.tracked.is_sparse(path):
+        _require_checked_out(source, folder)
     rewrite = next((item for item in edits if isinstance(item, Rewrite)), None)
     if rewrite is None:
         if not edits:
@@ -59,6 +61,14 @@ def edited(source: HookSource, folder: str, edits: list[Edit]) -> Hook | None:
         new = read_hook(folder, path, rewrite.text)
     require_no_new_errors(old, new)
     return new
+
+
+def _require_checked_out(source: HookSource, folder: str) -> None:
+    if source.tracked.is_left_out(source.path(folder)):
+        raise EditError(
+            f"{folders.hook_name(folder)} is outside the sparse checkout, and a new one would "
+            "replace it; check it out first with `git sparse-checkout add`"
+        )
 
 
 def require_no_new_errors(old: Hook | None, new: Hook) -> None:

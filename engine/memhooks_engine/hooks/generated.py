@@ -1,5 +1,6 @@
 """The cue that `memhooks event` keeps in each folder, anchored to the files worked on there."""
 
+import os
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -11,6 +12,7 @@ from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.changes import FileCheck
 from memhooks_engine.storage.files import is_file_inside
+from memhooks_engine.storage.git import GitError
 from memhooks_engine.values import Fields, Value
 
 TAG = "memhooks:auto"
@@ -35,7 +37,12 @@ def has_stock_text(cue: Item) -> bool:
 
 
 def has_added_fields(cue: Item) -> bool:
-    return bool(cue.value.keys() - {"query", "resources", "tags"}) or len(cue.field("tags")) > 1
+    anchors = filter(file_named, cue.field("resources", ()))
+    return (
+        bool(cue.value.keys() - {"query", "resources", "tags"})
+        or len(cue.field("tags")) > 1
+        or any(resource.keys() - {"name", "kind"} for resource in anchors)
+    )
 
 
 def anchor(name: str) -> Fields:
@@ -59,10 +66,15 @@ class Upkeep(NamedTuple):
     dead: dict[int, str]
     moved: dict[int, str]
     checks: tuple[FileCheck, ...]
+    doubt: str = ""  # why Git could not tell whether the dead anchors are dead
 
     @property
     def emptied(self) -> bool:
         return len(self.dead) == len(self.cue.field("resources", ()))
+
+    @property
+    def removes_additions(self) -> bool:
+        return self.emptied and has_added_fields(self.cue)
 
     def operations(self, keep_cue: bool = False) -> list[Operation]:
         path = (QUERIES, self.cue.position)
@@ -85,7 +97,7 @@ def stale_cues(
     texts = {cue.text for cue in hook.queries}
     for cue in filter(is_generated, hook.queries):
         old_scope = scope_named(cue.text) or scope
-        dead, moved, checks = {}, {}, []
+        dead, moved, checks, doubt = {}, {}, [], ""
         names = [file_named(resource) for resource in cue.field("resources", ())]
         for position, name in enumerate(names):
             if name is None:
@@ -93,12 +105,16 @@ def stale_cues(
             candidates = [name]
             if old_scope != scope and _left_behind(name, old_scope, scope):
                 candidates.insert(0, folders.child(scope, folders.below(old_scope, name)))
-            for candidate in _then_renamed(candidates, renamed and partial(renamed, cue)):
-                exists = is_file_inside(root, candidate, scope)
-                if not exists or candidate != name:
-                    checks.append(FileCheck(base, candidate, exists))
-                if exists:
-                    break
+            try:
+                for candidate in _then_renamed(candidates, renamed and partial(renamed, cue)):
+                    on_disk = is_file_inside(root, candidate, scope)
+                    if not on_disk or candidate != name:
+                        checks.append(FileCheck(base, candidate, on_disk))
+                    exists = on_disk or source.tracked.is_left_out(os.path.join(root, candidate))
+                    if exists:
+                        break
+            except GitError as error:
+                exists, doubt = False, str(error)
             if not exists or (candidate != name and candidate in names):
                 dead[position] = name
             elif candidate != name:
@@ -107,7 +123,8 @@ def stale_cues(
         taken = old_scope == scope or scoped_text(scope) in texts
         if not taken and len(dead) < len(names):
             texts.add(scoped_text(scope))
-        upkeep = Upkeep(cue, None if taken else scoped_text(scope), dead, moved, tuple(checks))
+        text = None if taken else scoped_text(scope)
+        upkeep = Upkeep(cue, text, dead, moved, tuple(checks), doubt)
         if upkeep.text or dead or moved or upkeep.emptied:
             yield upkeep
 

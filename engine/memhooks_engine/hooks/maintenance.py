@@ -157,6 +157,7 @@ class Pruning(NamedTuple):
     resources_removed: int = 0
     queries_removed: int = 0
     skipped: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
 
     def change(self, root: str) -> Change:
         return Change(root, f"Prune {counted(len(self.files), 'hook')}", self.files)
@@ -170,7 +171,7 @@ def plan_prune(tree: WorkingTree, whole_root: bool) -> Pruning:
     renames = Renames()
     parts = [*parallel_map(lambda folder: _prune_hook(tree, folder, renames), names)]
     failures = [f"{item.path}: {item.message}" for item in tree.unscanned.values()]
-    return _total([*parts, Pruning(skipped=tuple(failures))])
+    return _total([*parts, Pruning(skipped=tuple(failures), warnings=tree.tracked.warnings)])
 
 
 def upkeep_of(source: HookSource, hook: Hook, renames: Renames) -> list[Upkeep]:
@@ -186,9 +187,10 @@ def upkeep_of(source: HookSource, hook: Hook, renames: Renames) -> list[Upkeep]:
 def _prune_hook(tree: WorkingTree, folder: str, renames: Renames) -> Pruning:
     hook = tree.hook(folder)
     try:
-        stale = upkeep_of(tree, hook, renames) if hook else []
-        if not stale:
+        found = upkeep_of(tree, hook, renames) if hook else []
+        if not found:
             return Pruning()
+        stale = [upkeep for upkeep in found if not why_kept(upkeep)]
         builder = ChangeBuilder(tree)
         for upkeep in stale:
             builder.edit(folder, *upkeep.operations()).rely_on(folder, upkeep.checks)
@@ -199,14 +201,26 @@ def _prune_hook(tree: WorkingTree, folder: str, renames: Renames) -> Pruning:
         return Pruning(skipped=(f"{tree.path(folder)}: {error}",))
     finally:
         tree.forget(folder)
-    return Pruning(files, sum(len(u.dead) for u in stale), sum(u.emptied for u in stale))
+    kept = (f"{tree.path(folder)}: {why}" for upkeep in found if (why := why_kept(upkeep)))
+    counts = sum(len(u.dead) for u in stale), sum(u.emptied for u in stale)
+    return Pruning(files, *counts, warnings=tuple(kept))
+
+
+def why_kept(upkeep: Upkeep) -> str:
+    """Why only a person may make this upkeep, if that is so."""
+    if upkeep.doubt:
+        return f"anchors of missing files are kept, as {upkeep.doubt}"
+    if upkeep.removes_additions:
+        return "a generated cue with no file left is kept, as it has added fields; see MX102"
+    return ""
 
 
 def _total(parts: Iterable[Pruning]) -> Pruning:
-    files, resources, queries, skipped = zip(*parts, strict=True)
+    files, resources, queries, skipped, warnings = zip(*parts, strict=True)
     return Pruning(
         tuple(file for some in files for file in some),
         sum(resources),
         sum(queries),
         tuple(why for some in skipped for why in some),
+        tuple(text for some in warnings for text in some),
     )

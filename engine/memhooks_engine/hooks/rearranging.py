@@ -84,16 +84,17 @@ def move_cues(
     builder = ChangeBuilder(source)
     if (there := source.hook(destination)) and there.errors:
         raise EditError(f"repair {folders.hook_name(destination)} first: {there.errors[0].message}")
-    ignore, notes = IgnoreLookup(source.root), []
+    ignore, notes = IgnoreLookup(source.root, source.tracked), []
     for cue in _cues(source, refs):
         if (
             not copy
-            and ignore.ignores(source.path(destination))
-            and not ignore.ignores(cue.hook.path)
+            and ignore.git_ignores(source.path(destination))
+            and not ignore.git_ignores(cue.hook.path)
         ):
-            raise EditError(
+            why = (
                 f"Git ignores {folders.hook_name(destination)}, so other clones would lose the cue"
             )
+            raise EditError("; ".join([why, *source.tracked.warnings]))
         if there and any(item.text == cue.item.text for item in there.queries):
             merged = "the two merge, with the higher priority and all roles"
             notes.append(f"{quoted(cue.item.text)} is there already; {merged}")

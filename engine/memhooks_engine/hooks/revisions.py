@@ -1,6 +1,7 @@
 """The hooks of a Git revision, read from the object store without touching the checkout."""
 
 import contextlib
+from collections.abc import Mapping, Sequence
 
 from memhooks_engine.hooks.model import Hook
 from memhooks_engine.hooks.reader import read_hook, unreadable_hook
@@ -21,25 +22,39 @@ _LINK_MODE = "120000"
 class Revision(HookSource):
     """It knows its folders at once, and their hooks after `read`."""
 
-    def __init__(self, root: str, commit: str) -> None:
-        self.root = root
-        self._twin: HookSource | None = None
-        self._hooks: dict[str, Hook] = {}
-        self._texts: dict[str, str] = {}
-        self._listing = git.records(root, "ls-tree", "-r", "-z", commit)
-        self._blobs: dict[str, str] = {}
-        for record in (record for record in self._listing if record.endswith(folders.HOOK)):
+    @classmethod
+    def of(cls, root: str, commit: str) -> "Revision":
+        try:
+            listing = git.records(root, "ls-tree", "-r", "-z", commit)
+        except git.NotFetched:
+            raise not_fetched(root, "the folders", [commit]) from None
+        entries = {}
+        for record in (record for record in listing if record.endswith(folders.HOOK)):
             header, _, name = record.partition("\t")
             mode, kind, blob = header.split()
             if kind == "blob" and name.rpartition("/")[2] == folders.HOOK:
-                if mode == _LINK_MODE:
-                    self._refuse(folders.parent(name), NotRegular("", "this is a symbolic link"))
-                else:
-                    self._blobs[folders.parent(name)] = blob
-        self._order = sorted([*self._blobs, *self._hooks], key=folders.tree_order)
+                entries[folders.parent(name)] = git.Entry(mode, blob)
+        return cls(root, entries, listing)
+
+    def __init__(
+        self, root: str, entries: Mapping[str, git.Entry], listing: Sequence[str] = ()
+    ) -> None:
+        self.root = root
+        self.unfetched: dict[str, str] = {}  # folder: the blob that a partial clone lacks
+        self._twin: HookSource | None = None
+        self._hooks: dict[str, Hook] = {}
+        self._texts: dict[str, str] = {}
+        self._listing = listing
+        self._blobs: dict[str, str] = {}
+        for folder, (mode, blob) in entries.items():
+            if mode == _LINK_MODE:
+                self._refuse(folder, NotRegular("", "this is a symbolic link"))
+            else:
+                self._blobs[folder] = blob
+        self._order = sorted(entries, key=folders.tree_order)
 
     def read(self, twin: HookSource | None = None) -> "Revision":
-        """Fetch the texts. Those that `twin` has too are shared with it, which spares Git."""
+        """Load the texts. Those that `twin` has too are shared with it, which spares Git."""
         self._twin, wanted = twin, {}
         for folder, blob in self._blobs.items():
             text = twin.text(folder) if twin else None
@@ -47,12 +62,18 @@ class Revision(HookSource):
                 self._texts[folder] = text
             else:
                 wanted[folder] = blob
-        contents = git.blobs(self.root, list(wanted.values()), MAX_FILE_BYTES)
+        if not wanted:
+            return self
+        here = git.fetched(self.root, wanted.values())
+        contents = git.blobs(self.root, list(here), MAX_FILE_BYTES)
         for folder, blob in wanted.items():
             if blob in contents:
                 self._texts[folder] = decode(contents[blob])
-            else:
+            elif blob in here:
                 self._refuse(folder, Unreadable("", TOO_LARGE))
+            else:
+                self.unfetched[folder] = blob
+        self._order = [folder for folder in self._order if folder not in self.unfetched]
         return self
 
     def _refuse(self, folder: str, error: Unreadable) -> None:
@@ -76,6 +97,15 @@ class Revision(HookSource):
                 shared if shared and same else read_hook(folder, self.path(folder), text)
             )
         return self._hooks.get(folder)
+
+
+def not_fetched(root: str, what: str, commits: Sequence[str]) -> git.GitError:
+    """Comparing with the empty tree makes Git fetch all the hooks of a commit in one request."""
+    empty = decode(git.run(root, "hash-object", "-t", "tree", "--stdin")).strip()
+    commands = (f'git diff --shortstat {empty} {c[:12]} -- ":/*{folders.HOOK}"' for c in commits)
+    return git.GitError(
+        f"this partial clone lacks {what} to compare; fetch with `{' && '.join(commands)}`"
+    )
 
 
 def commits_of(root: str, revisions: str) -> tuple[str, str | None]:

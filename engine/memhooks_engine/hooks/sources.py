@@ -5,6 +5,8 @@ from __future__ import annotations
 import copy
 import os
 from collections.abc import Callable, Iterator, Mapping, Set
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from memhooks_engine.hooks.diagnostics import Diagnostic, diagnostic
 from memhooks_engine.hooks.model import Hook
@@ -13,10 +15,19 @@ from memhooks_engine.storage import folders, roots
 from memhooks_engine.storage.changes import Change
 from memhooks_engine.storage.files import Unreadable, read_text
 
+if TYPE_CHECKING:
+    from memhooks_engine.storage.tracking import Tracked
+
 
 class HookSource:
     root: str
     ignored: Set[str] = frozenset()  # folders whose hook Git ignores
+
+    @cached_property
+    def tracked(self) -> Tracked:
+        from memhooks_engine.storage.tracking import Tracked
+
+        return Tracked()
 
     def hook(self, folder: str) -> Hook | None:
         raise NotImplementedError
@@ -30,7 +41,8 @@ class HookSource:
         raise NotImplementedError
 
     def has_folder(self, folder: str) -> bool:
-        return os.path.isdir(folders.absolute(self.root, folder))
+        path = folders.absolute(self.root, folder)
+        return os.path.isdir(path) or self.tracked.is_left_out(path)
 
     def base(self, folder: str) -> str:
         """The folder that is the root for `folder`: a nested repository has its own."""
@@ -101,8 +113,9 @@ class WorkingTree(HookSource):
         """List the hooks at and below `start` without reading them. Returns the folders walked."""
         from memhooks_engine.storage.discovery import walk
 
+        self._forget_index()
         visits = []
-        for visit in walk(self.root, start):
+        for visit in walk(self.root, start, self.tracked):
             visits.append(visit)
             if breathe:
                 breathe()
@@ -121,13 +134,16 @@ class WorkingTree(HookSource):
         return [visit.folder for visit in visits]
 
     def shared_hook_folders(self, start: str) -> Iterator[str]:
-        """For one pass: those whose hook Git does not ignore, each as soon as it is found."""
+        """For one pass: those whose hook is not ignored, each as soon as it is found."""
         from memhooks_engine.storage.discovery import walk
 
-        for visit in walk(self.root, start):
+        for visit in walk(self.root, start, self.tracked):
             self._note_failure(visit.folder, visit.failure)
-            if visit.has_hook and not visit.hook_ignored:
+            if visit.has_hook and not visit.hook_skipped:
                 yield visit.folder
+
+    def _forget_index(self) -> None:
+        vars(self).pop("tracked", None)
 
     def _note_failure(self, folder: str, failure: str | None) -> None:
         if failure:
@@ -163,6 +179,7 @@ class WorkingTree(HookSource):
         """A copy that later reloads leave alone, so that a plan sees one state throughout."""
         twin = copy.copy(self)
         twin._hooks, twin._listed = self._hooks.copy(), self._listed.copy()
+        twin._forget_index()
         return twin
 
 
@@ -180,6 +197,10 @@ class Pending(HookSource):
         self._source = source
         self.texts = texts
         self._hooks: dict[str, Hook] = {}
+
+    @cached_property
+    def tracked(self) -> Tracked:
+        return self._source.tracked
 
     def hook(self, folder: str) -> Hook | None:
         if folder not in self.texts:

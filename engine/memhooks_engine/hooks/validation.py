@@ -19,6 +19,7 @@ class Report(NamedTuple):
     root: str
     checked: int
     diagnostics: list[Diagnostic]
+    warnings: tuple[str, ...] = ()
 
 
 def validate(path: str, whole_root: bool = False) -> Report:
@@ -34,7 +35,7 @@ def validate(path: str, whole_root: bool = False) -> Report:
     report.diagnostics.extend(tree.unscanned.values())
     if not report.checked and not tree.unscanned:
         report.diagnostics.append(diagnostic("MH013", "no MEMHOOKS.md was found here", path))
-    return report
+    return report._replace(warnings=tree.tracked.warnings)
 
 
 def validate_changed(path: str, whole_root: bool = False) -> Report:
@@ -43,7 +44,7 @@ def validate_changed(path: str, whole_root: bool = False) -> Report:
 
     location = locate(path)
     top = location.root if whole_root else folders.absolute(location.root, location.folder)
-    changed = git.changes(top, f":(glob)**/{folders.HOOK}")
+    changed = git.changes(top, git.EVERY_HOOK)
     found = validate_files(location.root, (f.path for f in changed if f.on_disk)).diagnostics
     known = {(item.path, item.code, item.message) for item in found}
     for path, _, staged in changed:

@@ -7,19 +7,23 @@ from typing import NamedTuple
 from memhooks_engine.errors import reason
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.ignore import IgnoreLookup
+from memhooks_engine.storage.tracking import Tracked
 
 
 class Visit(NamedTuple):
     folder: str
     has_hook: bool = False
-    hook_ignored: bool = False  # the file is ignored although its folder is not
+    hook_skipped: bool = False  # scans pass over the file, though not its folder
+    hook_ignored: bool = False  # by Git
     failure: str | None = None
 
 
-def walk(root: str, start: str = folders.ROOT) -> Iterator[Visit]:
+def walk(root: str, start: str, tracked: Tracked) -> Iterator[Visit]:
     """`start` and each folder below it that is not ignored, in tree order. No link is followed."""
     top = folders.absolute(root, start)
-    pending = [(start, top, IgnoreLookup(root).rules_above(top)[0])]
+    skipped, _, rules = IgnoreLookup(root, tracked).judge(top, True)
+    # An ignored folder is scanned if it is asked for.
+    pending = [(start, top, rules._replace(for_scans=False) if skipped else rules)]
     while pending:
         folder, path, rules = pending.pop()
         try:
@@ -32,10 +36,14 @@ def walk(root: str, start: str = folders.ROOT) -> Iterator[Visit]:
         except OSError as error:
             yield Visit(folder, failure=reason(error))
             continue
-        hook = entries.get(folders.HOOK)
-        ignored = hook is not None and rules.ignores(hook.path, hook.name, False)
-        yield Visit(folder, hook is not None, ignored)
+        if hook := entries.get(folders.HOOK):
+            verdict = rules.judge(hook.path, hook.name, False, tracked)
+            yield Visit(folder, True, verdict.skipped, verdict.by_git)
+        else:
+            yield Visit(folder)
         for name in sorted(names, reverse=True):
-            path = entries[name].path
-            if name != ".git" and not rules.ignores(path, name, True):
-                pending.append((folders.child(folder, name), path, rules))
+            if name != ".git":
+                path = entries[name].path
+                skipped, _, inside = rules.judge(path, name, True, tracked)
+                if not skipped:
+                    pending.append((folders.child(folder, name), path, inside))

@@ -5,12 +5,15 @@ import hashlib
 import io
 import os
 import subprocess
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from memhooks_engine.errors import EngineError, reason
-from memhooks_engine.storage import roots
+from memhooks_engine.storage import folders, roots
 from memhooks_engine.storage.files import MAX_FILE_BYTES, TOO_LARGE, Unreadable, decode
+
+EVERY_HOOK = f":(glob)**/{folders.HOOK}"
 
 # The other variables choose a repository, or change what arguments and output mean.
 # These say how Git is installed and whom it trusts.
@@ -38,6 +41,18 @@ class GitError(EngineError):
 class NotFetched(GitError):
     """The answer needs objects that a partial clone has left on its remote."""
 
+    def __str__(self) -> str:
+        return "this partial clone has not fetched that part of its history"
+
+
+class Entry(NamedTuple):
+    mode: str
+    blob: str
+
+
+def cannot_ask(error: GitError) -> str:
+    return f"Git cannot be asked ({str(error).removeprefix('git: ')})"
+
 
 def run(folder: str, *arguments: str, stdin: bytes = b"") -> bytes:
     """Run Git in the repository that holds `folder`, whichever one the caller's variables name."""
@@ -51,7 +66,7 @@ def run(folder: str, *arguments: str, stdin: bytes = b"") -> bytes:
     if done.returncode:
         said = decode(done.stderr)
         if "lazy fetching disabled" in said or "promisor remote" in said:
-            raise NotFetched("this partial clone has not fetched that part of its history")
+            raise NotFetched
         lines = said.strip().split("\n")
         message = next((line for line in lines if line.startswith("fatal: ")), lines[0])
         raise GitError(f"git: {message.removeprefix('fatal: ') or 'failed'}")
@@ -88,6 +103,21 @@ def records(folder: str, *arguments: str, stdin: bytes = b"") -> list[str]:
 
 def top_level(folder: str) -> str:
     return os.path.realpath(decode(run(folder, "rev-parse", "--show-toplevel")).removesuffix("\n"))
+
+
+def in_repository(folder: str) -> bool:
+    repository = roots.git_root(folder)
+    return bool(repository and is_repository(repository))
+
+
+def trouble_with(folder: str) -> str:
+    """Why Git cannot be asked about the repository that holds `folder`, if that is so."""
+    try:
+        if in_repository(folder):
+            top_level(folder)
+    except GitError as error:
+        return cannot_ask(error)
+    return ""
 
 
 class ChangedFile(NamedTuple):
@@ -127,6 +157,13 @@ def changed_files(folder: str, pathspec: str, untracked: bool = True) -> list[st
     return [file.path for file in changes(folder, pathspec, untracked) if file.on_disk]
 
 
+def fetched(folder: str, names: Iterable[str]) -> set[str]:
+    """Those of the named blobs that are here; a partial clone lacks some."""
+    options = ["--objects", "--missing=print", "--ignore-missing", "--stdin"]
+    listing = run(folder, "rev-list", *options, stdin="".join(f"{n}\n" for n in names).encode())
+    return {name for name in decode(listing).split() if not name.startswith("?")}
+
+
 def blobs(folder: str, names: list[str], limit: int) -> dict[str, bytes]:
     """The contents of the named objects, but for those larger than `limit`."""
     checked = decode(run(folder, "cat-file", "--batch-check", stdin="\n".join(names).encode()))
@@ -149,31 +186,67 @@ def is_blob_of(name: str, data: bytes) -> bool:
     return digest(b"blob %d\0" % len(data) + data, usedforsecurity=False).hexdigest() == name
 
 
-def _renames(repository: str, commits: int = 1000) -> dict[str, str]:
-    """The present name of each file that the last commits, or the index, show as renamed."""
-    options = ["-r", "-z", "-M", "--name-status", "--diff-filter=R", "--relative"]
+class _History(NamedTuple):
+    present: dict[str, str]  # the present name of each file that was renamed
+    doubtful: set[str]  # files that may have been, going by contents that are not here
+    trouble: str = ""  # why nothing is known
+
+
+def _history(folder: str, commits: int = 1000) -> _History:
+    """The renames that the last commits, or the index, show."""
+    if not in_repository(folder):
+        return _History({}, set())
     try:
-        history = run(repository, "rev-list", f"--max-count={commits}", "HEAD", "--")
-        found = records(repository, "diff-index", "--cached", *options, "HEAD", "--")
-        found += records(
-            repository, "diff-tree", "--stdin", "--no-commit-id", *options, stdin=history
-        )
-    except GitError:  # No repository, or no commit yet.
-        return {}
-    present: dict[str, str] = {}
-    for old, new in zip(found[1::3], found[2::3], strict=True):  # newest first
-        present.setdefault(old, present.get(new, new))
-    return present
+        last = run(folder, "rev-list", "--ignore-missing", f"--max-count={commits}", "HEAD", "--")
+        if not last:
+            return _History({}, set())
+        try:
+            return _renames_in(folder, last, "-M", "--diff-filter=R")
+        except NotFetched:  # A rename without an edit shows in the names of the blobs alone.
+            return _renames_in(folder, last, "-M100%", "--diff-filter=ADR")
+    except GitError as error:
+        return _History({}, set(), cannot_ask(error))
+
+
+def _renames_in(folder: str, commits: bytes, *options: str) -> _History:
+    options += "-r", "-z", "--name-status", "--relative"
+    found = records(folder, "diff-index", "--cached", *options, "HEAD", "--")
+    found += records(folder, "diff-tree", "--stdin", *options, stdin=commits)
+    history, fields = _History({}, set()), iter([*found, "end"])
+    by_status = dict[str, list[str]]()
+    for field in fields:  # newest first
+        if field.startswith("R"):
+            old, new = next(fields), next(fields)
+            history.present.setdefault(old, history.present.get(new, new))
+        elif field in ("A", "D"):
+            by_status.setdefault(field, []).append(next(fields))
+        else:  # The next commit starts.
+            history.doubtful.update(by_status.get("D", ()) if "A" in by_status else ())
+            by_status = {}
+    return history
 
 
 class Renames:
     """Asks Git once for each repository, and only when a name is wanted."""
 
     def __init__(self) -> None:
-        self._of = functools.cache(_renames)
+        self._of = functools.cache(_history)
 
     def present_name(self, repository: str, name: str) -> str | None:
-        return self._of(repository).get(name)
+        """None if the file was not renamed. Raises GitError if that cannot be told."""
+        history = self._of(repository)
+        if history.trouble:
+            raise GitError(history.trouble)
+        present = history.present.get(name)
+        if (present or name) in history.doubtful:
+            raise GitError(cannot_ask(NotFetched()))
+        return present
+
+
+def is_repository(folder: str) -> bool:
+    """A `.git` folder without a HEAD marks a root, but holds nothing to ask about."""
+    entry = os.path.join(folder, ".git")
+    return os.path.exists(entry) and (os.path.isfile(entry) or os.path.lexists(f"{entry}/HEAD"))
 
 
 def git_folder(repository: str) -> Path:

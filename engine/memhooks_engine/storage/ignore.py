@@ -5,13 +5,14 @@ from __future__ import annotations
 import contextlib
 import os
 import re
-import warnings
 from collections.abc import Container
 from pathlib import Path
 from typing import NamedTuple
 
 from memhooks_engine.storage import folders, git, roots
+from memhooks_engine.storage.brackets import BRACKETS, bracket_regex
 from memhooks_engine.storage.files import Unreadable, decode, encode, read_text
+from memhooks_engine.storage.tracking import Tracked
 
 IGNORE_FILES = (".gitignore", ".ignore")
 
@@ -19,17 +20,8 @@ IGNORE_FILES = (".gitignore", ".ignore")
 # Ending both pattern and path in a marker that no name can hold makes the match exact.
 _FOLDER_MARK, _FILE_MARK, _EITHER_MARK = "/\0d", "/\0f", "/\0?"
 _TRAILING_SPACES = re.compile(r"(?<!\\) +$")
-_POSIX_CLASS = re.compile(r"\[:(\w+):\]")
-_POSIX_RANGES = {
-    "alnum": "a-zA-Z0-9",
-    "alpha": "a-zA-Z",
-    "blank": " \t",
-    "digit": "0-9",
-    "lower": "a-z",
-    "space": " \t\n\r",
-    "upper": "A-Z",
-    "xdigit": "0-9a-fA-F",
-}
+# Patterns are bytes, so a character above 255 can stand in for a bracket while pathspec reads one.
+_STAND_IN = "\u0100"
 
 
 class _Pattern(NamedTuple):
@@ -55,16 +47,24 @@ def _translate(line: str) -> _Pattern | None:
     anchored = "/" in glob
     if glob.endswith("/**"):
         glob += "/*"
-    glob = _POSIX_CLASS.sub(lambda found: _POSIX_RANGES.get(found[1], found[0]), glob)
     glob = "*" if glob == "**" else glob.removeprefix("/")
+    brackets = []
+
+    def set_aside(found: re.Match[str]) -> str:
+        if found[0].startswith("\\"):
+            return found[0]
+        brackets.append(bracket_regex(found))
+        return _STAND_IN
+
     try:
-        regex, _ = GitIgnoreSpecPattern.pattern_to_regex(f"/{glob}{mark}")
-        if regex and "[" in glob:
-            with warnings.catch_warnings(action="ignore"):
-                re.compile(regex)
-    except (ValueError, re.error):  # Git matches nothing with a malformed pattern.
+        regex, _ = GitIgnoreSpecPattern.pattern_to_regex(f"/{BRACKETS.sub(set_aside, glob)}{mark}")
+    except ValueError:  # Git matches nothing with a malformed pattern.
         return None
-    return _Pattern(re.sub(r"\(\?P<\w+>", "(?:", regex), anchored, ignores) if regex else None
+    if not regex:
+        return None
+    parts = re.sub(r"\(\?P<\w+>", "(?:", regex).split(_STAND_IN)
+    regex = "".join(part + bracket for part, bracket in zip(parts, [*brackets, ""], strict=True))
+    return _Pattern(regex, anchored, ignores)
 
 
 class _PatternFile:
@@ -78,8 +78,7 @@ class _PatternFile:
 
     def _combined(self, anchored: bool) -> re.Pattern[str]:
         regexes = [pattern.regex for pattern in self._patterns if pattern.anchored == anchored]
-        with warnings.catch_warnings(action="ignore"):
-            return re.compile("|".join(regexes) or "(?!)", self._flags)
+        return re.compile("|".join(regexes) or "(?!)", self._flags)
 
     def verdict(self, path: str, name: str, mark: str) -> bool | None:
         name = _bytewise(name) + mark
@@ -91,20 +90,41 @@ class _PatternFile:
         return None
 
 
+def _verdict(files: tuple[_PatternFile, ...], path: str, name: str, is_folder: bool) -> bool | None:
+    for file in files:
+        verdict = file.verdict(path, name, _FOLDER_MARK if is_folder else _FILE_MARK)
+        if verdict is not None:
+            return verdict
+    return None
+
+
+class Verdict(NamedTuple):
+    skipped: bool  # by scans, for which `.ignore` has the last word
+    by_git: bool  # Git ignores it, so other clones lack it
+    inside: IgnoreRules  # what a folder hands down
+
+
 class IgnoreRules(NamedTuple):
     """The rules in force inside one folder. Each tuple has the strongest file first."""
 
     tool_files: tuple[_PatternFile, ...] = ()  # `.ignore`, which the reference command honours
     git_files: tuple[_PatternFile, ...] | None = None  # None outside a repository
     any_case: bool = False
+    # A pattern for the folder, or one above, covers all in it that is not tracked:
+    for_git: bool = False
+    for_scans: bool = False  # unless `.ignore` took that back
 
-    def ignores(self, path: str, name: str, is_folder: bool) -> bool:
-        mark = _FOLDER_MARK if is_folder else _FILE_MARK
-        for file in self.tool_files + (self.git_files or ()):
-            verdict = file.verdict(path, name, mark)
-            if verdict is not None:
-                return verdict
-        return False
+    def judge(self, path: str, name: str, is_folder: bool, tracked: Tracked) -> Verdict:
+        """Git is asked only about a name that one of its patterns covers."""
+        tool = _verdict(self.tool_files, path, name, is_folder) if self.tool_files else None
+        matched = bool(self.git_files and _verdict(self.git_files, path, name, is_folder))
+        if not (matched or tool or self.for_git or self.for_scans):
+            return Verdict(False, False, self)
+        for_git = matched or self.for_git
+        for_scans = (matched or self.for_scans) and tool is None
+        by_git = for_git and not tracked.tracks(path)
+        inside = self._replace(for_git=for_git, for_scans=for_scans)
+        return Verdict(bool(tool) or (by_git and for_scans), by_git, inside)
 
     def entering(self, folder: str, names: Container[str]) -> IgnoreRules:
         """The rules inside `folder`, a child of this one that holds `names`."""
@@ -138,21 +158,26 @@ def _settings_text(path: Path) -> str:
 class IgnoreLookup:
     """Answers for single paths under a root, without walking the tree."""
 
-    def __init__(self, root: str) -> None:
+    def __init__(self, root: str, tracked: Tracked | None = None) -> None:
         self._top = roots.git_root(root) or root
-        self._inside: dict[str, tuple[IgnoreRules, bool]] = {}
+        self._tracked = tracked or Tracked()
+        self._folders: dict[str, Verdict] = {}
 
-    def rules_above(self, path: str) -> tuple[IgnoreRules, bool]:
-        """The rules that judge `path`, and whether a folder above it is ignored."""
+    def judge(self, path: str, is_folder: bool = False) -> Verdict:
         folder = os.path.dirname(path)
         if path == self._top or not folders.relative(self._top, path):
-            return IgnoreRules(), False
-        if folder not in self._inside:
-            rules, _ = self.rules_above(folder)
+            return Verdict(False, False, IgnoreRules())
+        if folder not in self._folders:
+            own = self.judge(folder, True)
             names = [n for n in (".git", *IGNORE_FILES) if os.path.lexists(os.path.join(folder, n))]
-            self._inside[folder] = rules.entering(folder, names), self.ignores(folder, True)
-        return self._inside[folder]
+            self._folders[folder] = own._replace(inside=own.inside.entering(folder, names))
+        above = self._folders[folder]
+        verdict = above.inside.judge(path, os.path.basename(path), is_folder, self._tracked)
+        return verdict._replace(skipped=True) if above.skipped else verdict
 
     def ignores(self, path: str, is_folder: bool = False) -> bool:
-        rules, above = self.rules_above(path)
-        return above or rules.ignores(path, os.path.basename(path), is_folder)
+        """Whether scans pass it over, on the word of Git or of an `.ignore` file."""
+        return self.judge(path, is_folder).skipped
+
+    def git_ignores(self, path: str) -> bool:
+        return self.judge(path).by_git

@@ -10,6 +10,7 @@ from memhooks_engine.hooks import generated
 from memhooks_engine.hooks.cue_fields import as_fields
 from memhooks_engine.hooks.model import QUERIES, Item
 from memhooks_engine.storage.changes import FileCheck
+from memhooks_engine.storage.git import GitError
 from memhooks_engine.values import Value
 
 _NOT_A_NAME = re.compile(r"^[/~$]|^\w+:[/\\]|[*?<{\0]")  # absolute, a URL or a pattern
@@ -35,15 +36,21 @@ def _check(site: Site, item: Item, path: KeyPath, resource: Value) -> Iterator[F
     spellings = {name, _PLACE_IN_FILE.sub("", name).replace("\\", "/")}
     starts = site.root, os.path.dirname(site.hook.path)
     paths = [os.path.normpath(os.path.join(start, each)) for start in starts for each in spellings]
-    if any(os.path.lexists(p) or site.survey.ignore.ignores(p) for p in paths):
+    if any(map(os.path.lexists, paths)):
         return
     checks = (FileCheck(site.base, name, False),)
+    message = f"the file {quoted(name)} does not exist"
     fix = site.fix("Remove the resource", Remove(path, keep_comments=True), checks=checks)
-    renamed = site.survey.renames.present_name(site.root, name)
-    if renamed and os.path.isfile(os.path.join(site.root, renamed)):
-        where = (*path, "name") if isinstance(resource, dict) else path
-        fix = site.fix(f"Point it at {renamed}", Set(where, renamed), checks=checks)
-    yield site.finding(RULE, item, name, f"the file {quoted(name)} does not exist", fix)
+    try:
+        if any(site.survey.ignore.ignores(p) or site.has(p) for p in paths):
+            return
+        renamed = site.survey.renames.present_name(site.root, name)
+        if renamed and site.has(os.path.join(site.root, renamed)):
+            where = (*path, "name") if isinstance(resource, dict) else path
+            fix = site.fix(f"Point it at {renamed}", Set(where, renamed), checks=checks)
+    except GitError as error:
+        message += f" here, but {error}"
+    yield site.finding(RULE, item, name, message, fix)
 
 
 def _implied_file(site: Site, resource: Value) -> str | None:

@@ -13,6 +13,9 @@ def find(site: Site) -> Iterator[Finding]:
             # Someone wrote this question, and may have tagged it by mistake.
             message = f"{quoted(upkeep.cue.text)} is tagged as generated, and has no file left"
             yield site.upkeep_finding(RULE._replace(safe=False), upkeep, message, "Remove the cue")
+        elif upkeep.removes_additions:
+            message = "none of this generated cue's files is left; someone added fields to it"
+            yield site.upkeep_finding(RULE._replace(safe=False), upkeep, message, "Remove the cue")
         elif upkeep.emptied:
             message = "none of this generated cue's files is left"
             yield site.upkeep_finding(RULE, upkeep, message, "Remove the generated cue")
@@ -22,7 +25,10 @@ RULE = Rule(
     "MX102",
     "Emptied generated cue",
     safe=True,
-    why="A generated cue exists for its files. `memhooks event` writes another when needed.",
+    why=(
+        "A generated cue exists for its files. `memhooks event` writes another when needed. "
+        "If someone reworded it or added fields, the fix is one to review."
+    ),
     before={"api": cues("Why two gateways?", generated_cue("api", "api/old.py"))},
     after={"api": cues("Why two gateways?")},
     find=find,

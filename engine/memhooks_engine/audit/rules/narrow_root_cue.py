@@ -10,6 +10,7 @@ from memhooks_engine.hooks import generated
 from memhooks_engine.hooks.rearranging import moving
 from memhooks_engine.hooks.resolver import Placed
 from memhooks_engine.storage import folders
+from memhooks_engine.storage.git import GitError
 
 _PATH = re.compile(
     r"(?<![\w./:-])(?:\./)?((?:[\w.@-]++/)++[\w.@-]*+)"
@@ -20,6 +21,7 @@ _PATH = re.compile(
 def find(site: Site) -> Iterator[Finding]:
     if site.hook.folder != site.base:
         return
+    sparse = site.source.tracked.is_sparse(site.hook.path)
     for cue in site.written_cues:
         named = [generated.file_named(resource) for resource in cue.field("resources", ())]
         named += [(found[1] or found[2]).rstrip("/.") for found in _PATH.finditer(cue.text)]
@@ -29,6 +31,9 @@ def find(site: Site) -> Iterator[Finding]:
         words = set(re.findall(r"[\w-]+", _PATH.sub("", cue.text))) - set(subtree.split("/"))
         if any(os.path.isdir(os.path.join(site.root, word)) for word in words):
             continue  # It names another folder in passing.
+        others = (os.path.join(site.root, name) for name in (*named, *words) if name)
+        if sparse and any(_is_out_of_sight(site, path) for path in others):
+            continue
         below = site.source.chain(subtree)[1:]
         home = below[-1].folder if below else subtree
         reaches = all(hook.inherits and not hook.errors for hook in below)
@@ -37,6 +42,13 @@ def find(site: Site) -> Iterator[Finding]:
             message = f"{quoted(cue.text)} is about {subtree}, but every folder gets it"
             fix = Fix(f"Push it down to {folders.hook_name(home)}", edits)
             yield site.finding(RULE, cue, cue.text, message, fix)
+
+
+def _is_out_of_sight(site: Site, path: str) -> bool:
+    try:
+        return not os.path.lexists(path) and site.has(path)
+    except GitError:
+        return True
 
 
 def _folder_of(site: Site, name: str) -> str | None:

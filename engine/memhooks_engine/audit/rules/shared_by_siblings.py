@@ -36,7 +36,9 @@ def find(site: Site) -> Iterator[Finding]:
         usual, _ = Counter(cue_identity(c.item.value) for c in copies).most_common(1)[0]
         alike = [copy for copy in copies if cue_identity(copy.item.value) == usual]
         parent = folders.common([copy.hook.folder for copy in copies])
-        siblings = sum(folders.contains(parent, child.folder) for child in children)
+        unseen = site.survey.left_out.intersection(site.survey.children[site.hook.folder])
+        names = [*(child.folder for child in children), *unseen]
+        siblings = sum(folders.contains(parent, name) for name in names)
         # Lifting gives the cue to every sibling, which is fair only if many have it already.
         if len(copies) * 3 >= siblings and len(alike) >= 2 and parent not in site.source.ignored:
             name = folders.hook_name(parent)

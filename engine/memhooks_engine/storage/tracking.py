@@ -1,0 +1,95 @@
+"""What Git tracks, which is neither what ignore rules let through nor what is on disk."""
+
+import os
+from bisect import bisect_left
+from collections.abc import Iterator
+
+from memhooks_engine.storage import folders, git
+from memhooks_engine.storage.files import encode
+
+_LEFT_OUT = b"S"  # the tag of `git ls-files -t` for an entry that is not checked out
+
+
+class Tracked:
+    """Answers for absolute paths. Reads each repository's index once, at the first question."""
+
+    def __init__(self) -> None:
+        self.trouble = ""  # why Git could not be asked, once that has happened
+        self._repositories: dict[str, str | None] = {}
+        self._indexes: dict[str, list[bytes]] = {}
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        effect = "files that match an ignore rule count as ignored, though they may be tracked"
+        return (f"{self.trouble}; {effect}",) if self.trouble else ()
+
+    def tracks(self, path: str) -> bool:
+        """Whether Git has this file, or any in this folder. No, if it cannot be asked."""
+        return any(self._tags(path))
+
+    def is_sparse(self, path: str) -> bool:
+        """Whether `path` is in a checkout that was ever made sparse. Runs no Git."""
+        repository = self._repository(os.path.dirname(path))
+        return bool(repository and (git.git_folder(repository) / "info/sparse-checkout").exists())
+
+    def is_left_out(self, path: str) -> bool:
+        """Whether `path` is missing from this checkout only: it is sparse, or lacks a submodule.
+
+        Raises GitError if a sparse checkout's Git cannot be asked.
+        """
+        path = os.path.normpath(path)
+        if _LEFT_OUT in self._tags(path):
+            return True
+        if self.trouble and self.is_sparse(path):
+            raise git.GitError(self.trouble)
+        repository = self._repository(os.path.dirname(path))
+        while repository and (path := os.path.dirname(path)) != repository:
+            if tag := next(self._tags(path, below=False), None):
+                return tag == _LEFT_OUT or (os.path.isdir(path) and not os.path.islink(path))
+        return False
+
+    def _tags(self, path: str, below: bool = True) -> Iterator[bytes]:
+        repository = self._repository(os.path.dirname(path))
+        if not repository or not (name := folders.relative(repository, path)):
+            return
+        index, key = self._index(repository), encode(name)
+        # `0` follows `/`, so the second range holds all that lies below the name.
+        for bounds in [(key, key + b"\0"), (key + b"/", key + b"0")][: 1 + below]:
+            start, end = (bisect_left(index, bound, key=_name_of) for bound in bounds)
+            yield from (index[position][:1] for position in range(start, end))
+
+    def _index(self, repository: str) -> list[bytes]:
+        if repository not in self._indexes:
+            try:
+                listing = git.run(repository, "ls-files", "-z", "-t")
+            except git.GitError as error:
+                listing, self.trouble = b"", git.cannot_ask(error)
+            self._indexes[repository] = listing.split(b"\0")[:-1]
+        return self._indexes[repository]
+
+    def _repository(self, folder: str) -> str | None:
+        unknown = []
+        while folder not in self._repositories:
+            above, is_top = os.path.dirname(folder), git.is_repository(folder)
+            if is_top or above == folder:
+                self._repositories[folder] = folder if is_top else None
+            else:
+                unknown.append(folder)
+                folder = above
+        self._repositories |= dict.fromkeys(unknown, self._repositories[folder])
+        return self._repositories[folder]
+
+
+def _name_of(entry: bytes) -> bytes:
+    return entry[2:]
+
+
+def left_out_hooks(root: str) -> dict[str, git.Entry]:
+    """The hooks that the index has and the checkout does not, by their folder."""
+    hooks = {}
+    for record in git.records(root, "ls-files", "-z", "-t", "--stage", "--", git.EVERY_HOOK):
+        header, _, name = record.partition("\t")
+        tag, mode, blob, _ = header.split()
+        if encode(tag) == _LEFT_OUT and not os.path.lexists(folders.absolute(root, name)):
+            hooks[folders.parent(name)] = git.Entry(mode, blob)
+    return hooks
