@@ -63,6 +63,15 @@ def test_a_tracked_hook_is_never_ignored(repo, pattern):
     assert findings(repo) == set()
 
 
+def test_a_hook_that_is_added_after_the_scan_is_no_longer_ignored(repo):
+    repo.hook("b")
+    repo.write(".gitignore", "MEMHOOKS.md\n")
+    tree = repo.tree()
+    assert tree.snapshot().ignored == {"b"}
+    repo.git("add", "--force", "b")
+    assert tree.snapshot().ignored == set()
+
+
 def test_a_tracked_file_is_anchored_though_a_pattern_covers_it(anchored):
     anchored.write("api/seed.sql")
     anchored.commit()

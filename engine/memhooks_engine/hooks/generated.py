@@ -73,8 +73,9 @@ class Upkeep(NamedTuple):
         return len(self.dead) == len(self.cue.field("resources", ()))
 
     @property
-    def removes_additions(self) -> bool:
-        return self.emptied and has_added_fields(self.cue)
+    def removes_handiwork(self) -> bool:
+        """A reworded cue may also be one that someone wrote, and tagged by mistake."""
+        return self.emptied and (has_added_fields(self.cue) or not has_stock_text(self.cue))
 
     def operations(self, keep_cue: bool = False) -> list[Operation]:
         path = (QUERIES, self.cue.position)

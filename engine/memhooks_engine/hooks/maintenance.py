@@ -210,8 +210,8 @@ def why_kept(upkeep: Upkeep) -> str:
     """Why only a person may make this upkeep, if that is so."""
     if upkeep.doubt:
         return f"anchors of missing files are kept, as {upkeep.doubt}"
-    if upkeep.removes_additions:
-        return "a generated cue with no file left is kept, as it has added fields; see MX102"
+    if upkeep.removes_handiwork:
+        return "an emptied generated cue is kept, as someone edited it; see `memhooks audit`"
     return ""
 
 

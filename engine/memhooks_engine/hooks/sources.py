@@ -179,7 +179,8 @@ class WorkingTree(HookSource):
         """A copy that later reloads leave alone, so that a plan sees one state throughout."""
         twin = copy.copy(self)
         twin._hooks, twin._listed = self._hooks.copy(), self._listed.copy()
-        twin._forget_index()
+        twin._forget_index()  # No scan follows `git add`.
+        twin.ignored = {f for f in self.ignored if not twin.tracked.tracks(self.path(f))}
         return twin
 
 

@@ -152,11 +152,6 @@ def changes(folder: str, pathspec: str, untracked: bool = True) -> list[ChangedF
     ]
 
 
-def changed_files(folder: str, pathspec: str, untracked: bool = True) -> list[str]:
-    """The paths of files below `folder` that are modified, staged or new, and still there."""
-    return [file.path for file in changes(folder, pathspec, untracked) if file.on_disk]
-
-
 def fetched(folder: str, names: Iterable[str]) -> set[str]:
     """Those of the named blobs that are here; a partial clone lacks some."""
     options = ["--objects", "--missing=print", "--ignore-missing", "--stdin"]

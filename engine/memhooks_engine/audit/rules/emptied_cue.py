@@ -10,10 +10,9 @@ from memhooks_engine.hooks.generated import has_stock_text
 def find(site: Site) -> Iterator[Finding]:
     for upkeep in site.stale_cues:
         if upkeep.emptied and not has_stock_text(upkeep.cue):
-            # Someone wrote this question, and may have tagged it by mistake.
             message = f"{quoted(upkeep.cue.text)} is tagged as generated, and has no file left"
             yield site.upkeep_finding(RULE._replace(safe=False), upkeep, message, "Remove the cue")
-        elif upkeep.removes_additions:
+        elif upkeep.removes_handiwork:
             message = "none of this generated cue's files is left; someone added fields to it"
             yield site.upkeep_finding(RULE._replace(safe=False), upkeep, message, "Remove the cue")
         elif upkeep.emptied:

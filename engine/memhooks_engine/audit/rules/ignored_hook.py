@@ -7,10 +7,8 @@ from memhooks_engine.hooks.impact import compare
 
 
 def find(site: Site) -> Iterator[Finding]:
-    hook, tracked = site.hook, site.source.tracked
-    # The index is read afresh, as adding a file to it does not start a scan.
-    ignored = hook.folder in site.source.ignored and not tracked.tracks(hook.path)
-    if ignored and not tracked.trouble and next(compare(site.above, site.plan), None):
+    ignored = site.hook.folder in site.source.ignored and not site.source.tracked.trouble
+    if ignored and next(compare(site.above, site.plan), None):
         message = "Git ignores this hook, so other clones give their agents a different plan"
         yield site.finding(RULE, (0, 3), "", message)
 
