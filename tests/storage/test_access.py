@@ -79,7 +79,7 @@ def test_a_lock_file_that_cannot_be_written_still_locks(repo, monkeypatch):
 def test_locks_are_hidden_in_every_repository_of_a_change(repo):
     nested = Repository(repo.path / "nested")
     repo.write("a/.gitignore", "*.lock\n")
-    repo.write("b/file")
+    repo.write("b/.ignore", "*.lock\n")
     write(repo, *(FileChange(f"{name}/MEMHOOKS.md", None, "new") for name in ("a", "b", "nested")))
     for repository in (repo, nested):
         status = repository.git("status", "--porcelain", "-uall")

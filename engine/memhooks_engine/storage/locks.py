@@ -107,7 +107,7 @@ def _exclude(repository: str, paths: list[str]) -> None:
     text = decode(exclude.read_bytes()) if exclude.is_file() else ""
     if HOOK_LOCK in text.split("\n") or not (exclude.parent.parent / "HEAD").is_file():
         return
-    if not all(map(IgnoreLookup(repository).ignores, paths)) and not exclude.is_symlink():
+    if not all(map(IgnoreLookup(repository).git_ignores, paths)) and not exclude.is_symlink():
         ensure_folder(exclude.parent)
         ensure_file(exclude)
         with exclude.open("a", encoding="utf-8", newline="") as file:
