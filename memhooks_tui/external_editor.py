@@ -91,12 +91,20 @@ def _run(command: list[str], endings_received: list[int]) -> str:
         with _terminal_lent(), subprocess.Popen(command) as editor:
             while not endings_received and not _ends_within(editor, 0.1):
                 pass
-            editor.terminate()
-            if not _ends_within(editor, _GRACE):
-                editor.kill()
+            if endings_received:
+                _end(editor)
     except OSError as error:
         return f"cannot run {command[0]}: {reason(error)}"
     return f"{command[0]} ended with status {editor.returncode}" if editor.returncode else ""
+
+
+def _end(editor: subprocess.Popen[bytes]) -> None:
+    if sys.platform != "win32" and os.getpgrp() == os.getpid():
+        os.killpg(0, signal.SIGTERM)  # The group is ours, and holds what a wrapper script started.
+    else:
+        editor.terminate()
+    if not _ends_within(editor, _GRACE):
+        editor.kill()
 
 
 def _ends_within(editor: subprocess.Popen[bytes], seconds: float) -> bool:

@@ -63,6 +63,17 @@ def test_leaving_the_preview_or_the_app_asks_before_saved_text_is_dropped(projec
     assert "Treasure" in project.text()
 
 
+def test_a_memory_is_asked_about_too(project, tmp_path):
+    memory = Path(__file__).parents[1] / "memories/edge/ok.memory.md"
+    path = project.write("store/ok.memory.md", memory.read_bytes())
+    env = editor(tmp_path, "copy.write_text(copy.read_text() + 'Treasure')")
+    with Terminal(project.root, "--memories", str(path.parent), env=env) as terminal:
+        terminal.wait_for("2 hooks")
+        steps(terminal, ("4", "1 memory"), ("E", "y writes"), (ESCAPE, "Next problem"))
+        steps(terminal, (ESCAPE, "Esc again"), (CTRL_S, "y writes"), ("y", "Written"))
+    assert path.read_text().endswith("Treasure")
+
+
 def test_text_outlives_an_editor_that_fails_or_is_interrupted(project, tmp_path):
     code = f"{TYPING}; import os; os.killpg(0, 2)"
     with Terminal(project.root, env=editor(tmp_path, code)) as terminal:
