@@ -137,7 +137,10 @@ def check_comments(file, operations, text):
         ):
             continue  # It belongs to a part of a value that was replaced.
         taken = over and isinstance(over[0], Remove) and not over[0].keep_comments
-        assert text.count(comment) == (0 if taken else 1), comment
+        is_beside = not any(line.strip() == comment for line in file.lines)
+        assert text.count(comment) in ((1,) if not taken else (0,) if is_beside else (0, 1)), (
+            comment
+        )
     brought = sum(isinstance(op, Append) and bool(op.comments) for op in operations)
     assert text.count("# brought along") == brought
 

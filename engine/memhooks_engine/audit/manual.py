@@ -27,8 +27,9 @@ _BANK = "backends: {hindsight: {bank: shop}}"
 # Each code's reason, and a hook's YAML before and after.
 _PROTOCOL = {
     "MH000": (
-        "The file has no frontmatter, is not UTF-8, holds invalid YAML, repeats a known key, has a "
-        "top-level value of the wrong type, or is past a limit. Nothing else in it is checked.",
+        "The file has no frontmatter, is not UTF-8, holds invalid YAML or the markers of an "
+        "unresolved merge, repeats a known key, has a top-level value of the wrong type, or is past "
+        "a limit. Nothing else in it is checked.",
         "tags: api\n",
         "tags: [api]\n",
     ),
@@ -71,6 +72,18 @@ _PROTOCOL = {
     "MX003": ("In YAML a space and `#` start a comment.", cues("What broke in PR #12?"), cues('"What broke in PR #12?"')),
     "MX004": ("Releases 0.2 to 0.5.0 kept notes and anchors between comment markers in the body.", "", ""),
     "MX005": ("Release 0.5.1 gave every generated cue one text, so only the deepest survives.", "", ""),
+    "MX006": (
+        "Only the first block is frontmatter. The quick fix joins lists and mappings; where the "
+        "blocks disagree on a value, the first stays and the second becomes a comment.",
+        "tags: [api]\n---\n---\nexclude: [Salaries]\n",
+        "tags: [api]\nexclude: [Salaries]\n",
+    ),
+    "MX007": (
+        "In double quotes `\\t` is a tab and `\\n` a line end, and a first word that starts with "
+        "`&` or `!` is not part of the text.",
+        cues('"What is in C:\\temp?"'),
+        cues("'What is in C:\\temp?'"),
+    ),
 }  # fmt: skip
 
 

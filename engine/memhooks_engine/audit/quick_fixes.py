@@ -3,17 +3,20 @@
 from collections.abc import Callable
 
 from memhooks_engine.display import quoted
+from memhooks_engine.frontmatter.conflicts import UnresolvedMerge
 from memhooks_engine.frontmatter.document import Document, parse_document
 from memhooks_engine.frontmatter.draft import EditError
 from memhooks_engine.frontmatter.editor import edit
 from memhooks_engine.frontmatter.fragments import scalar_text
 from memhooks_engine.frontmatter.lookup import comments_of, node_at, path_at, relocate
+from memhooks_engine.frontmatter.misreads import misreading
 from memhooks_engine.frontmatter.nodes import Mapping, Scalar
 from memhooks_engine.frontmatter.operations import KeyPath, Operation, Remove, Rename, Set
 from memhooks_engine.frontmatter.parser import YamlError
 from memhooks_engine.frontmatter.repairs import quote_value, quote_whole
 from memhooks_engine.frontmatter.scalars import plain_value
 from memhooks_engine.frontmatter.splices import apply_splices
+from memhooks_engine.frontmatter.stacked import join_blocks
 from memhooks_engine.hooks.checker import nearest_key
 from memhooks_engine.hooks.diagnostics import Diagnostic
 from memhooks_engine.hooks.editing import ChangeBuilder, Rewrite, text_of
@@ -38,6 +41,7 @@ _TRUTHS = {
     **dict.fromkeys(["yes", "y", "on", "true", "1"], True),
 }
 _PROVIDER = "hindsight"
+_TEXT_KEYS = ("query", "name", "kind", "type", "scope", "sensitivity")
 
 
 def quick_fix(source: HookSource, folder: str, problem: Diagnostic) -> Change:
@@ -61,6 +65,8 @@ def repair_for(hook: Hook, problem: Diagnostic) -> Repair | None:
     text, offset = text_of(hook), hook.lines.offset(problem.line or 1, problem.column or 1)
     try:
         document = parse_document(text)
+    except UnresolvedMerge:
+        return None
     except YamlError:
         repair = _unparsed(text, offset)
     else:
@@ -79,7 +85,11 @@ def repair_for(hook: Hook, problem: Diagnostic) -> Repair | None:
 def _unparsed(text: str, offset: int) -> Repair | None:
     if text.lstrip().startswith("---") and not text.startswith("---") and offset == 0:
         return "Remove the blank lines at the top", text.lstrip()
-    repaired = quote_value(text, offset) if offset else None
+    return _quote_line(text, offset) if offset else None
+
+
+def _quote_line(text: str, offset: int) -> Repair | None:
+    repaired = quote_value(text, offset)
     return ("Put the value in quotes", repaired) if repaired else None
 
 
@@ -160,6 +170,8 @@ def _retype(document: Document, path: KeyPath) -> Repair | None:
         return _edited(
             f"Make `{key}` a list", document, Set(path, _as_list(str(key), document, path))
         )
+    if (isinstance(key, int) or key in _TEXT_KEYS) and misreading(document, node):
+        return _quote_line(document.text, node.start)
     if not isinstance(node, Scalar):
         return None
     if key == "inherits" and (truth := _TRUTHS.get(node.text.lower())) is not None:
@@ -232,6 +244,11 @@ def _quote_scalar(document: Document, offset: int) -> Repair | None:
     )
 
 
+def _join(document: Document, offset: int) -> Repair | None:
+    joined = join_blocks(document)
+    return ("Join the two blocks", joined) if joined else None
+
+
 _REPAIRERS: dict[str, Callable[[Document, int], Repair | None]] = {
     **dict.fromkeys(["MH002", "MH005", "MH007", "MH014", "MH022"], _rename),
     **dict.fromkeys(["MH003", "MH008", "MH020"], _name_entry),
@@ -241,4 +258,6 @@ _REPAIRERS: dict[str, Callable[[Document, int], Repair | None]] = {
     **dict.fromkeys(["MH004", "MH009", "MH021"], _scale),
     "MH001": _set_schema,
     "MX001": _drop_mark,
+    "MX006": _join,
+    "MX007": lambda document, offset: _quote_line(document.text, offset),
 }

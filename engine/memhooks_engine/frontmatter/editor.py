@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from memhooks_engine.frontmatter.block_ends import restored_ends
 from memhooks_engine.frontmatter.document import Document, parse_document
 from memhooks_engine.frontmatter.draft import Draft, EditError
 from memhooks_engine.frontmatter.nodes import Mapping, Node, Scalar, Sequence
@@ -16,7 +17,7 @@ from memhooks_engine.frontmatter.operations import (
 from memhooks_engine.frontmatter.parser import YamlError
 from memhooks_engine.frontmatter.splicer import Splicer
 from memhooks_engine.frontmatter.splices import Splice, apply_splices
-from memhooks_engine.lines import newline_of
+from memhooks_engine.lines import line_start, newline_of, next_line
 from memhooks_engine.values import Value, identity
 
 
@@ -25,13 +26,21 @@ def edit(document: Document, operations: Iterable[Operation]) -> Document:
     draft, splices = _planned(document, operations)
     if not splices:
         return document
+    return read_back(apply_splices(document.text, splices), draft.intended())
+
+
+def read_back(text: str, intended: Value) -> Document:
+    """Raises EditError unless `text` holds `intended`, once its block scalars end as they did."""
     try:
-        result = parse_document(apply_splices(document.text, splices))
+        result = parse_document(text)
+        if _holds(result.root, intended):
+            return result
+        result = parse_document(apply_splices(text, restored_ends(result, result.root, intended)))
+        if _holds(result.root, intended):
+            return result
     except YamlError:
-        result = None
-    if result is None or not _holds(result.root, draft.intended()):
-        raise EditError("this YAML layout cannot be changed safely; edit the source by hand")
-    return result
+        pass
+    raise EditError("this YAML layout cannot be changed safely; edit the source by hand")
 
 
 def size_change(document: Document, operations: Iterable[Operation]) -> int:
@@ -64,7 +73,25 @@ def _planned(document: Document, operations: Iterable[Operation]) -> tuple[Draft
     splices = splicer.within(draft)
     while _detach_aliases(document, draft, splices):
         splices = splicer.within(draft)
-    return draft, splices + body
+    return draft, splices + _spare_blank_lines(document, splices) + body
+
+
+def _spare_blank_lines(document: Document, splices: list[Splice]) -> list[Splice]:
+    """Deleted lines leave no blank line next to another, or above the closing fence."""
+    text, written = document.text, {splice.start for splice in splices if splice.text}
+    gaps: list[tuple[int, int]] = []
+    for start, end, _ in sorted(splices):
+        if start in written or text[start - 1] != "\n" or text[end - 1] != "\n":
+            continue
+        first, last = gaps.pop() if gaps and start <= gaps[-1][1] else (start, end)
+        gaps.append((first, max(last, end)))
+    spare = []
+    for start, end in gaps:
+        above = line_start(text, start - 1)
+        blank_below = end == document.yaml_end or not text[end : next_line(text, end)].strip()
+        if blank_below and not text[above:start].strip() and written.isdisjoint((above, end)):
+            spare.append(Splice(above, start))
+    return spare
 
 
 def _body_splice(document: Document, body: str) -> Splice:
@@ -102,9 +129,6 @@ def _edited_nodes(draft: Draft) -> set[Node]:
 
 def _holds(node: Node, value: Value) -> bool:
     if type(node) is Scalar and type(value) is str:
-        if node.style in ("|", ">"):
-            # A block scalar has its final line end only while something follows it.
-            return node.text.rstrip("\n") == value.rstrip("\n")
         return bool(node.value == value)
     if type(node) is Sequence and type(value) is list:
         return len(node.values) == len(value) and all(map(_holds, node.values, value))

@@ -3,6 +3,7 @@
 import re
 
 from memhooks_engine.frontmatter import geometry
+from memhooks_engine.frontmatter.comments import comments_left
 from memhooks_engine.frontmatter.document import Document
 from memhooks_engine.frontmatter.draft import Addition, Draft
 from memhooks_engine.frontmatter.fragments import inline_text, key_text, pair_text
@@ -37,8 +38,8 @@ def flow_splices(document: Document, draft: Draft) -> list[Splice]:
     if not node.values:
         return [Splice(node.end - 1, node.end - 1, in_line(draft.added))]
     splices = []
-    for index, keep_comments in draft.removed.items():
-        splices += _removal(document, draft, index, keep_comments)
+    for index in draft.removed:
+        splices += _removal(document, draft, index)
 
     last = len(node.values) - 1
     had_final_comma = bool(_COMMA.match(text, node.values[last].end))
@@ -75,12 +76,12 @@ def commented(document: Document, offset: int, comments: list[str]) -> str:
     return "".join(lead + comment for comment in comments) + lead
 
 
-def _removal(document: Document, draft: Draft, index: int, keep_comments: bool) -> list[Splice]:
+def _removal(document: Document, draft: Draft, index: int) -> list[Splice]:
     node = draft.node
     assert isinstance(node, Collection)
     text, entry = document.text, geometry.entry_of(document, node, index)
     comma = _COMMA.match(text, entry.value.end)
-    comments = geometry.comments_left(document, draft, index) if keep_comments else []
+    comments = geometry.texts(comments_left(document, draft, index))
     if geometry.is_alone_on_lines(text, entry):
         indent = " " * geometry.column(text, entry.head)
         kept = "".join(indent + comment + newline_of(text) for comment in comments)

@@ -5,17 +5,22 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memhooks_engine.frontmatter.document import Document
-from memhooks_engine.frontmatter.draft import Draft
 from memhooks_engine.frontmatter.fragments import Layout
 from memhooks_engine.frontmatter.nodes import Collection, Mapping, Node, Scalar, Sequence
 from memhooks_engine.lines import line_start, next_line
 
 GAP = r"(?:\s|#[^\n]*+)*+"
+SKIPPED_LINES = re.compile(r"(?:[ \t]*+(?:#.*)?\r?\n)*+")
 _TO_DASH = re.compile(rf"(?:{GAP}[&!]\S*+)*+{GAP}(?=-)")
 _TO_COLON = re.compile(rf"{GAP}:")
 _COMMENT = re.compile(r"#[^\r\n]*")
 _COMMENT_LINE = re.compile(r"( *)[ \t]*#")
 _BANNER = re.compile(r"#| ?[-=*_─]{2}")
+
+
+class Comment(NamedTuple):
+    start: int
+    text: str
 
 
 class Entry(NamedTuple):
@@ -57,7 +62,7 @@ def starts_line(text: str, offset: int) -> bool:
 
 
 def own_lines(text: str, entry: Entry) -> tuple[int, int]:
-    """The lines of an entry with its comments: level with it just above, or deeper just below.
+    """The lines of an entry and the comments that touch it: level above, or deeper below.
 
     An entry that shares its first line with a dash starts at its head.
     """
@@ -79,34 +84,21 @@ def own_lines(text: str, entry: Entry) -> tuple[int, int]:
     return start, end
 
 
-def comments_between(document: Document, start: int, end: int, *nodes: Node) -> list[str]:
+def comments_between(document: Document, start: int, end: int, *nodes: Node) -> list[Comment]:
     """The comments in a stretch of text whose only YAML values are `nodes`."""
-    text, comments = document.text, []
+    text = document.text
+    found: list[re.Match[str]] = []
     for scalar in (scalar for node in nodes for scalar in _scalars(document, node)):
-        comments += _COMMENT.findall(text, start, scalar.start)
+        found += _COMMENT.finditer(text, start, scalar.start)
         if scalar.style in ("|", ">"):
-            comments += _COMMENT.findall(text, scalar.start, next_line(text, scalar.start))
+            found += _COMMENT.finditer(text, scalar.start, next_line(text, scalar.start))
         start = scalar.end
-    return comments + _COMMENT.findall(text, start, end)
+    found += _COMMENT.finditer(text, start, end)
+    return [Comment(comment.start(), comment[0]) for comment in found]
 
 
-def entry_comments(document: Document, parent: Collection, index: int) -> list[str]:
-    entry = entry_of(document, parent, index)
-    key = parent.keys[index : index + 1] if isinstance(parent, Mapping) else []
-    if parent.flow and not is_alone_on_lines(document.text, entry):
-        return comments_between(document, entry.head, entry.value.end, *key, entry.value)
-    return comments_between(document, *own_lines(document.text, entry), *key, entry.value)
-
-
-def comments_left(document: Document, draft: Draft, index: int) -> list[str]:
-    """The comments of an entry, less those that its own removed items take with them."""
-    assert isinstance(draft.node, Collection)
-    comments, inner = entry_comments(document, draft.node, index), draft.children.get(index)
-    for position, stay in inner.removed.items() if inner else ():
-        assert inner and isinstance(inner.node, Collection)
-        for comment in [] if stay else entry_comments(document, inner.node, position):
-            comments.remove(comment)
-    return comments
+def texts(comments: list[Comment]) -> list[str]:
+    return [comment.text for comment in comments]
 
 
 _REST_OF_FLOW_LINE = re.compile(r"[ \t]*,?[ \t]*(?:#[^\n]*)?\r?\n")
@@ -127,6 +119,12 @@ def _scalars(document: Document, node: Node) -> Iterator[Scalar]:
             if isinstance(node, Mapping):
                 yield node.keys[index]
             yield from _scalars(document, value)
+
+
+def has_block_scalar(node: Node) -> bool:
+    if isinstance(node, Collection):
+        return any(map(has_block_scalar, node.values))
+    return isinstance(node, Scalar) and node.style in ("|", ">")
 
 
 def is_block(document: Document, node: Node) -> bool:

@@ -1,11 +1,13 @@
 """Finding entries in a document, and lifting them out of it."""
 
 from memhooks_engine.frontmatter import geometry
+from memhooks_engine.frontmatter.comments import all_comments, own_comments
 from memhooks_engine.frontmatter.document import Document
 from memhooks_engine.frontmatter.draft import Draft
 from memhooks_engine.frontmatter.nodes import Collection, Mapping, Node, Scalar
 from memhooks_engine.frontmatter.operations import Append, KeyPath, Operation, Remove, Set
-from memhooks_engine.lines import split_lines
+from memhooks_engine.frontmatter.splices import Splice, apply_splices
+from memhooks_engine.lines import line_start, next_line, split_lines
 
 
 def entry_at(document: Document, path: KeyPath) -> tuple[Collection, int]:
@@ -37,8 +39,8 @@ def path_at(document: Document, offset: int) -> KeyPath:
 
 
 def comments_of(document: Document, path: KeyPath) -> tuple[str, ...]:
-    """The comments that belong to the entry at `path`."""
-    return tuple(geometry.entry_comments(document, *entry_at(document, path)))
+    """The comments that surely belong to the entry at `path`, which `Remove` takes along."""
+    return tuple(geometry.texts(own_comments(document, *entry_at(document, path))))
 
 
 def has_comments(document: Document) -> bool:
@@ -51,12 +53,16 @@ def transplant(document: Document, path: KeyPath) -> Append:
     parent, index = entry_at(document, path)
     node, lines = parent.values[index], tuple[str, ...]()
     entry = geometry.entry_of(document, parent, index)
-    if not parent.flow and not document.aliases and not _has_block_scalar(node):
-        start, end = geometry.own_lines(document.text, entry)
-        indent = " " * geometry.column(document.text, entry.head)
-        own = split_lines(document.text[start:end])
+    # A remark that the next items may share is copied: `Remove` leaves it with them.
+    text, comments = document.text, own_comments(document, parent, index, or_shared=True)
+    # The value of a block scalar depends on what follows it, so its text cannot move as it is.
+    if not parent.flow and not document.aliases and not geometry.has_block_scalar(node):
+        staying = set(all_comments(document, parent, index)) - set(comments)
+        cuts = [Splice(line_start(text, start), next_line(text, start)) for start, _ in staying]
+        own = split_lines(apply_splices(text, cuts, *geometry.own_lines(text, entry)))
+        indent = " " * geometry.column(text, entry.head)
         lines = tuple(line.rstrip("\r\n").removeprefix(indent) for line in own)
-    return Append(path[:-1], node.to_value(), comments_of(document, path), lines=lines)
+    return Append(path[:-1], node.to_value(), tuple(geometry.texts(comments)), lines=lines)
 
 
 def relocate(
@@ -70,10 +76,3 @@ def relocate(
         new, node.to_value(), before, comments_of(document, old), spelling=source * as_written
     )
     return [Remove(old), moved]
-
-
-def _has_block_scalar(node: Node) -> bool:
-    """Its value can depend on what follows it, so its text cannot be moved as it is."""
-    if isinstance(node, Collection):
-        return any(map(_has_block_scalar, node.values))
-    return isinstance(node, Scalar) and node.style in ("|", ">")

@@ -10,6 +10,7 @@ from ruamel.yaml import events
 from ruamel.yaml.error import MarkedYAMLError
 
 from memhooks_engine.errors import EngineError
+from memhooks_engine.frontmatter import signs
 from memhooks_engine.frontmatter.nodes import (
     Collection,
     Mapping,
@@ -18,7 +19,7 @@ from memhooks_engine.frontmatter.nodes import (
     Sequence,
 )
 from memhooks_engine.frontmatter.scalars import CORE_TAG, plain_value, tagged_value
-from memhooks_engine.lines import BOM, line_start
+from memhooks_engine.lines import BOM, line_start, next_line
 
 MAX_DEPTH = 128
 MAX_ALIAS_NODES = 100_000
@@ -27,6 +28,7 @@ MAX_ALIAS_CHARACTERS = 4 * 1024 * 1024
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 _FALSE_SPACE = re.compile("[ -]*(?:\\w+:)?([\xa0\u2000-\u200a\u202f\u3000])")
 _COLON = re.compile(r"[ \t]*:")
+_ESCAPED_END = re.compile(r'(?:: |- ) *"[^"\n]*(?<!\\)(\\")[ \t]*\r?$', re.MULTILINE)
 
 # libyaml 0.1.7 rejects `?` and `:` inside plain text in flow collections, as in `[Why?, a:b]`.
 # Swapping them for noncharacters of the same length keeps both its speed and its offsets.
@@ -79,6 +81,13 @@ def _explained(error: MarkedYAMLError, text: str, base: int) -> YamlError:
         problem = odd
     elif text[offset : offset + 1] == "\t":
         problem = "a tab is used for indentation, where YAML needs spaces"
+    elif "escape" in problem or "hexdecimal" in problem:  # libyaml's own spelling
+        offset = text.rfind("\\", 0, offset + 1)
+        problem = signs.backslash_problem(text[offset : offset + 2])
+    elif unclosed := _ESCAPED_END.search(text, 0, next_line(text, offset)):
+        problem, offset = signs.backslash_problem(unclosed[1]), unclosed.start(1)
+    elif signed := _signed_text(text, offset, error.context_mark):
+        problem, offset = signs.sign_problem(signed[2]), signed.start(2)
     elif problem == "did not find expected key" and text[offset - 1 : offset] in ("'", '"'):
         problem = "a quote inside quoted text is not escaped"
     elif problem.startswith("mapping values are not allowed"):
@@ -86,6 +95,14 @@ def _explained(error: MarkedYAMLError, text: str, base: int) -> YamlError:
     elif error.context:
         problem = f"{problem} {error.context}"
     return YamlError(f"invalid YAML: {problem}", base + min(offset, len(text)))
+
+
+def _signed_text(text: str, offset: int, context: Any) -> re.Match[str] | None:
+    for place in (offset, context.index if context else offset):
+        line = signs.value_on_line(text, place)
+        if line and line[1].strip() and line.start(2) <= place and signs.starts_with_sign(line[2]):
+            return line
+    return None
 
 
 def false_space(text: str, offset: int) -> str:
@@ -190,7 +207,10 @@ class _Builder:
         keys: list[Any] = mapping.values[::2]
         for key in keys:
             if type(key) is not Scalar:
-                raise YamlError("a key must be text, not a list or mapping", key.start)
+                problem = "a key must be text, not a list or mapping"
+                if (sign := self.text[key.start - self.base]) in "[{":
+                    problem += f"; {signs.sign_problem(sign)}"
+                raise YamlError(problem, key.start)
         mapping.keys = keys
         del mapping.values[::2]
 
@@ -198,7 +218,7 @@ class _Builder:
         start = event.start_mark.index + self.base
         target = self.anchors.get(event.anchor)
         if target is None:
-            problem = f"`*{event.anchor}` names no anchor; text that starts with `*` needs quotes"
+            problem = f"`*{event.anchor}` names no anchor; {signs.sign_problem('*')}"
             raise YamlError(problem, start)
         if target.end < 0:
             raise YamlError(f"`*{event.anchor}` is used inside its own anchor", start)

@@ -4,41 +4,50 @@ import re
 
 from memhooks_engine.frontmatter.document import Document
 from memhooks_engine.frontmatter.fragments import scalar_text
-from memhooks_engine.frontmatter.geometry import comments_between
+from memhooks_engine.frontmatter.geometry import comments_between, texts
 from memhooks_engine.frontmatter.nodes import Scalar
 from memhooks_engine.frontmatter.scalars import CUT_BY_COMMENT
+from memhooks_engine.frontmatter.signs import value_on_line
 from memhooks_engine.frontmatter.splices import Splice
-from memhooks_engine.lines import line_start, next_line
 
-_LINE = re.compile(r"""(\s*(?:- +)*(?:(?:[\w@.-]+|'[^']*'|"[^"]*"): +)?)(\S.*?)(\s+#\s.*)?\s*""")
-_BRACKETED_WORD = re.compile(r"\[[^\[\],]*\] \w")  # as in `[WIP] Title`; no list
+_DOUBLE_QUOTED = re.compile(r'(?<![^\s\[{,])"((?:[^"\\\n]|\\.)*+)"(?=[ \t]*[,\]}]|\s+#|\s*$)')
+_OPENS_MORE = re.compile(r"[|>][-+\d]{0,2}$|\[[^\]]*$|\{[^}]*$|\{[^{}]*:|\[[^,]*,.*\]$")
 
 
 def quote_value(text: str, offset: int) -> str | None:
-    """Put the value on the line at `offset` in quotes, with any inner ones escaped."""
-    start = line_start(text, offset)
-    line = _LINE.fullmatch(text, start, next_line(text, offset))
-    if (
-        line is None
-        or line[2][0] in "{|>"
-        or (line[2][0] == "[" and not _BRACKETED_WORD.match(line[2]))
-    ):
+    """Put the value on the line at `offset` in quotes, so that it reads as it was typed."""
+    line = value_on_line(text, offset)
+    if line is None:
         return None
     value = line[2]
+    for part in _DOUBLE_QUOTED.finditer(text, line.start(2), line.end()):
+        is_value = part.start() == line.start(2) or value[0] in "[{"
+        if is_value and part.start() <= offset < part.end() and "\\" in part[1]:
+            return (
+                text[: part.start()] + _in_quotes(part[1].replace('\\"', '"')) + text[part.end() :]
+            )
+    if _OPENS_MORE.match(value):
+        return None
     if len(value) > 1 and value[0] == value[-1] and value[0] in "'\"":
         value = (
             value[1:-1].replace('\\"', '"') if value[0] == '"' else value[1:-1].replace("''", "'")
         )
     elif not line[1].strip():
         return None  # A key that is indented wrongly is not a value.
-    return text[: line.start(2)] + scalar_text(value, '"') + text[line.end(2) :]
+    return text[: line.start(2)] + _in_quotes(value) + text[line.end(2) :]
+
+
+def _in_quotes(value: str) -> str:
+    return scalar_text(value, "'" if "\\" in value else '"')
 
 
 def quote_whole(document: Document, node: Scalar) -> Splice:
     """A scalar on one line in quotes, with whatever a `#` cut off."""
     cut = None if node.style else CUT_BY_COMMENT.match(document.text, node.end)
-    rest = re.split(r"\s+#\s", cut[0])[0].rstrip() if cut else ""
+    rest = re.split(r"(?<!\s)\s+#\s", cut[0])[0].rstrip() if cut else ""
+    return requoted(document, node, node.text + rest)._replace(end=node.end + len(rest))
+
+
+def requoted(document: Document, node: Scalar, value: str) -> Splice:
     comments = comments_between(document, node.start, node.start, node)  # on a block's header
-    return Splice(
-        node.start, node.end + len(rest), "  ".join([scalar_text(node.text + rest, '"'), *comments])
-    )
+    return Splice(node.start, node.end, "  ".join([scalar_text(value, '"'), *texts(comments)]))

@@ -5,6 +5,7 @@ import re
 
 from memhooks_engine.display import UNSAFE_IN_TEXT
 from memhooks_engine.frontmatter import geometry
+from memhooks_engine.frontmatter.comments import comments_left
 from memhooks_engine.frontmatter.document import Document
 from memhooks_engine.frontmatter.draft import Addition, Draft
 from memhooks_engine.frontmatter.flow import commented, flow_splices
@@ -19,7 +20,7 @@ from memhooks_engine.frontmatter.fragments import (
 )
 from memhooks_engine.frontmatter.nodes import Collection, Mapping, Scalar
 from memhooks_engine.frontmatter.splices import Splice, apply_splices
-from memhooks_engine.lines import newline_of, next_line
+from memhooks_engine.lines import line_start, newline_of, next_line
 from memhooks_engine.values import Value, same
 
 _PROPERTIES = re.compile(r"(?:[ \t]+[&!]\S*)*")
@@ -65,6 +66,19 @@ class Splicer:
     def _lines(self, lines: list[str], indent: int) -> str:
         return "".join((line and " " * indent + line) + self.newline for line in lines)
 
+    @functools.cached_property
+    def _has_block_scalar(self) -> bool:
+        return geometry.has_block_scalar(self.document.root)
+
+    def _left_behind(self, draft: Draft, index: int, indent: int) -> str:
+        """The comments that outlive an entry. A block scalar above would swallow indented ones."""
+        lines = []
+        for start, comment in comments_left(self.document, draft, index):
+            stays_put = geometry.starts_line(self.text, start) and not self._has_block_scalar
+            lead = self.text[line_start(self.text, start) : start] if stays_put else " " * indent
+            lines.append(lead + comment)
+        return self._lines(lines, 0)
+
     def _addition_lines(self, additions: list[Addition], style: str = "") -> list[str]:
         lines: list[str] = []
         for new in additions:
@@ -96,9 +110,8 @@ class Splicer:
             return geometry.own_lines(text, geometry.entry_of(document, node, index))
 
         splices = inner
-        for index, keep_comments in draft.removed.items():
-            comments = geometry.comments_left(document, draft, index) if keep_comments else []
-            splices.append(Splice(*lines_of(index), self._lines(comments, indent)))
+        for index in draft.removed:
+            splices.append(Splice(*lines_of(index), self._left_behind(draft, index, indent)))
         additions, style = draft.additions_by_position(), geometry.quoting_of(node)
         for position, group in additions.items():
             lines = self._addition_lines(group, style)
@@ -136,19 +149,18 @@ class Splicer:
         document, text = self.document, self.text
         first = geometry.entry_of(document, node, 0)
         indent = geometry.column(text, first.head)
-        comments, splices = [], []
-        for position in range(len(node.values)):
-            kept = draft.removed.get(position, True)
-            comments += geometry.entry_comments(document, node, position) if kept else []
-            entry = geometry.entry_of(document, node, position)
-            splices.append(Splice(*geometry.own_lines(text, entry)))
-        end = splices[-1].end
+        splices = [
+            Splice(
+                *geometry.own_lines(text, geometry.entry_of(document, node, position)),
+                self._left_behind(draft, position, indent),
+            )
+            for position in range(len(node.values))
+        ]
         if not geometry.starts_line(text, first.head):
-            new = inline_text(value) + self.newline + self._lines(comments, indent)
-            return [Splice(first.head, end, new)]
+            new = inline_text(value) + self.newline + "".join(left.text for left in splices)
+            return [Splice(first.head, splices[-1].end, new)]
         properties = _PROPERTIES.match(text, geometry.indicator_end(document, parent, index))
         assert properties
-        splices[-1] = splices[-1]._replace(text=self._lines(comments, indent))
         return [Splice(properties.end(), properties.end(), " " + inline_text(value)), *splices]
 
     def _replace_inline(
@@ -163,7 +175,9 @@ class Splicer:
         was_flow = isinstance(node, Collection) and node.flow and bool(node.values)
         comments = draft.new_comments
         if draft.replaced and isinstance(node, Collection):
-            comments += geometry.comments_between(document, node.start, node.end, node)
+            comments += geometry.texts(
+                geometry.comments_between(document, node.start, node.end, node)
+            )
         if parent.flow or (not comments and (was_flow or fits_inline(value))):
             new = commented(document, node.start, comments) + inline_text(value, style, parent.flow)
             if node.start == node.end:

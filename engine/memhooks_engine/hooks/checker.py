@@ -3,6 +3,8 @@
 import re
 
 from memhooks_engine.display import quoted
+from memhooks_engine.frontmatter.document import Document
+from memhooks_engine.frontmatter.misreads import misreading
 from memhooks_engine.frontmatter.nodes import Mapping, Node, Scalar
 from memhooks_engine.frontmatter.parser import YamlError, first_repeated_key
 from memhooks_engine.frontmatter.scalars import CUT_BY_COMMENT
@@ -14,6 +16,8 @@ _BLOCK_SCALAR_HEADER = re.compile(r"[|>].*\n\s*(?=\S)")
 
 
 class Checker:
+    document: Document  # once the text has parsed
+
     def __init__(self, hook: Hook) -> None:
         self.hook = hook
         self.text = hook.text or ""
@@ -35,10 +39,20 @@ class Checker:
         self.at(key, code, f"unknown key {quoted(key.text)}", help)
 
     def wrong_type(self, key: Scalar, value: Node, code: str, expected: str) -> None:
-        self.at(key, code, f"{quoted(key.text)} must be {expected}, not {described(value)}")
+        self.at(
+            key,
+            code,
+            f"{quoted(key.text)} must be {expected}, not {described(value)}",
+            self.misreading(value) if expected == "text" else "",
+        )
 
-    def check_comment(self, node: Scalar) -> None:
-        """In `What broke in PR #12?` a comment begins that nobody meant."""
+    def misreading(self, node: Node) -> str:
+        return misreading(self.document, node)
+
+    def check_text(self, node: Scalar) -> None:
+        """Is the text what was typed? In `What broke in PR #12?` a comment begins."""
+        if self.text[node.start] in '"&!' and (problem := self.misreading(node)):
+            self.at(node, "MX007", problem)
         if not node.style and (cut := CUT_BY_COMMENT.match(self.text, node.end)):
             message = f"{quoted(cut[0].strip())} is read as a comment, and is not part of the text"
             self.report("MX003", message, cut.start() + 1, cut.end())

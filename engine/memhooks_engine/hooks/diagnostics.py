@@ -51,6 +51,8 @@ CODES = {
     "MX003": Code("warning", "Text cut short by `#`", "put quotes around the whole text"),
     "MX004": Code("warning", "Cues in the body", "run `memhooks migrate`"),
     "MX005": Code("warning", "Generated cue without a scope", "run `memhooks migrate`"),
+    "MX006": Code("warning", "Second frontmatter block", "join the two blocks"),
+    "MX007": Code("warning", "Text read as YAML syntax", "put the whole text in single quotes"),
 }
 
 

@@ -39,12 +39,12 @@ def read_entries(check: Checker, node: Sequence, kind: Kind) -> list[Item]:
             text = value.get(kind.keys[0], "").strip(WHITESPACE)
         elif type(entry) is Scalar and type(entry.value) is str:
             value, text = entry.value, entry.value.strip(WHITESPACE)
-            check.check_comment(entry)
+            check.check_text(entry)
         else:
             opaque(entry)
             value, text = {}, ""
             message = f"each {kind.noun} must be text or a mapping, not {described(entry)}"
-            check.at(entry, kind.malformed, message)
+            check.at(entry, kind.malformed, message, check.misreading(entry))
         if not text:
             check.at(entry, kind.empty, f"this {kind.noun} has no `{kind.keys[0]}` text")
         items.append(Item(value, text, position, entry.start, entry.end))
@@ -70,7 +70,7 @@ def _read_fields(check: Checker, node: Mapping, kind: Kind) -> Fields:
         elif name in ("query", "name", "kind", "type"):
             if type(value) is Scalar and type(value.value) is str:
                 known[name] = value.value
-                check.check_comment(value)
+                check.check_text(value)
             else:
                 _reject(check, key, value, kind.malformed, "text")
         elif name == "priority" or name == "salience":

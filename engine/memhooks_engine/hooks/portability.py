@@ -1,6 +1,7 @@
 """Warnings for valid hooks that other tools read differently, or that an old release wrote."""
 
 from memhooks_engine.frontmatter.document import Document
+from memhooks_engine.frontmatter.stacked import second_block
 from memhooks_engine.hooks.checker import Checker
 from memhooks_engine.hooks.markers import Damage, marker_pairs
 from memhooks_engine.hooks.model import GENERATED_QUESTION
@@ -13,6 +14,9 @@ def check_portability(check: Checker, document: Document) -> None:
     for offset in document.indented_fences:
         message = "the reference command ends the frontmatter here, and drops all keys below"
         check.report("MX002", message, offset, offset + 3)
+    if (start := second_block(document)) is not None:
+        message = "this second frontmatter block is only prose: none of its keys has any effect"
+        check.report("MX006", message, start, start + 3)
     try:
         for opening, closing in marker_pairs(document.text, document.body_start):
             message = "this block's cues are only prose to agents: no resolver reads the body"

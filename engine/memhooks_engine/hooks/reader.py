@@ -72,6 +72,7 @@ def _finished(hook: Hook, found: list[Diagnostic]) -> Hook:
 
 
 def _read(check: Checker, document: Document) -> None:
+    check.document = document
     hook, fault = check.hook, None
     for key, node in document.root.pairs():
         try:
@@ -131,7 +132,7 @@ def _read_entry(check: Checker, key: Scalar, node: Node) -> None:
         raise _wrong_type(name, node, "text")
     elif node.value is not None:
         setattr(hook, name, node.text)
-        check.check_comment(node)
+        check.check_text(node)
 
 
 def _setting_spans(
@@ -146,7 +147,7 @@ def _setting_spans(
 def _text_item(check: Checker, name: str, position: int, node: Node) -> Item:
     if type(node) is not Scalar:
         raise YamlError(f"each item of `{name}` must be text, not {described(node)}", node.start)
-    check.check_comment(node)
+    check.check_text(node)
     return Item(node.text, trim(node.text), position, node.start, node.end)
 
 
