@@ -6,17 +6,14 @@ import contextlib
 import os
 import signal
 import sys
-import tempfile
 import threading
 from collections.abc import Iterator
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from textual.app import App
 
 from memhooks_engine.display import printable
-from memhooks_engine.errors import EngineError, reason
 from memhooks_engine.storage.files import encode
 
 _SIGNALS = [signal.SIGTERM] if sys.platform == "win32" else [signal.SIGTERM, signal.SIGHUP]
@@ -61,23 +58,9 @@ def held_back() -> Iterator[list[int]]:
             signal.raise_signal(received[0])
 
 
-def keep(name: str, content: bytes) -> str:
-    """Store text that could not be written, and say where it is."""
-    from memhooks_engine.storage.journal import state_folder
-
-    try:
-        folder = state_folder() / "unwritten"
-        folder.mkdir(parents=True, exist_ok=True)
-        path = Path(tempfile.mkdtemp(prefix="edit-", dir=folder), name)
-        path.write_bytes(content)
-    except OSError as error:
-        return f"your edit of {name} could not be kept: {reason(error)}"
-    except EngineError as error:
-        return f"your edit of {name} could not be kept: {error}"
-    return f"your edit is kept in {path}"
-
-
 def keep_and_tell_at_exit(name: str, content: bytes) -> None:
+    from memhooks_engine.storage.unwritten import keep
+
     atexit.register(print, f"memhooks-tui: {printable(keep(name, content))}", file=sys.__stderr__)
 
 

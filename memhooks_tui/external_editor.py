@@ -15,6 +15,7 @@ from textual.app import App, SuspendNotSupported
 from memhooks_engine.errors import EngineError, reason
 from memhooks_engine.storage.files import Unreadable, encode, read_text
 from memhooks_engine.storage.scratch import scratch_folder
+from memhooks_engine.storage.unwritten import keep
 from memhooks_tui import endings
 
 _GRACE = 2  # seconds that an editor gets to end in
@@ -81,7 +82,7 @@ def _saved_text(copy: Path, original: str) -> str:
         saved = read_text(str(copy))
         return original if saved is None else saved
     except Unreadable as error:
-        kept = endings.keep(copy.name, copy.read_bytes())
+        kept = keep(copy.name, copy.read_bytes())
         raise EngineError(f"{str(error).removeprefix(f'{copy}: ')}; {kept}") from None
 
 

@@ -1,0 +1,21 @@
+"""Edits that could not be written, kept in the state folder for their author to fetch."""
+
+import tempfile
+from pathlib import Path
+
+from memhooks_engine.errors import EngineError, reason
+from memhooks_engine.storage.journal import state_folder
+
+
+def keep(name: str, content: bytes) -> str:
+    """Store an edit of the file `name`, and say where it is."""
+    try:
+        folder = state_folder() / "unwritten"
+        folder.mkdir(parents=True, exist_ok=True)
+        path = Path(tempfile.mkdtemp(prefix="edit-", dir=folder), name)
+        path.write_bytes(content)
+    except OSError as error:
+        return f"your edit of {name} could not be kept: {reason(error)}"
+    except EngineError as error:
+        return f"your edit of {name} could not be kept: {error}"
+    return f"your edit is kept in {path}"
