@@ -26,7 +26,7 @@ class Live:
         self.tree = tree
         self.auditor = Auditor(self.snapshot)
         self.folders: set[str] = set()  # all that were walked, with a hook or without
-        self.trouble = ""  # with following changes
+        self.trouble = ""  # with asking Git, or with following changes
         self._scanned = threading.Event()
         self._publish: Callable[[News], object] = lambda news: None
         self._watcher: FolderWatcher | None = None
@@ -75,7 +75,7 @@ class Live:
                     was_there = self.tree.is_listed(folder)
                     if self.tree.reload(folder):
                         changed.add(folder)
-                    if not was_there and self.tree.is_listed(folder) and ignore.ignores(path):
+                    if not was_there and self.tree.is_listed(folder) and ignore.git_ignores(path):
                         self.tree.ignored |= {folder}
                 elif file in IGNORE_FILES:
                     tops.add(folder)
@@ -100,6 +100,8 @@ class Live:
         self.auditor.note(subtrees, files)
 
     def _run(self, watcher: FolderWatcher) -> None:
+        from memhooks_engine.storage import git
+
         with self._lock:
             self._scan(folders.ROOT)
             self._announce({folders.ROOT})
@@ -108,16 +110,18 @@ class Live:
         gc.set_threshold(2000, 10, 50)  # Findings and indexes come later; look at them seldom.
         gc.enable()
         self._scanned.set()
+        self._tell_trouble(git.trouble_with(self.tree.root))
         for notice in watcher.notices():
             self.refresh(notice.changed)
-            if notice.polling and not self.trouble:
+            if notice.polling:
                 self._tell_trouble(f"polling for changes ({notice.polling})")
         if not self._stopped:
             self._tell_trouble("changes are no longer followed; press R to rescan")
 
     def _tell_trouble(self, text: str) -> None:
-        self.trouble = text
-        self._publish(Status(""))
+        if text not in self.trouble:  # The newest stands first, where a narrow bar still shows it.
+            self.trouble = f"{text}; {self.trouble}" if self.trouble else text
+            self._publish(Status(""))
 
     def _scan(self, top: str) -> None:
         started = time.time()

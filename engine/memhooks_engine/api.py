@@ -109,7 +109,7 @@ def prune(path: StrPath = ".", *, whole_root: bool = False, dry_run: bool = Fals
 
     result = _write(path, plan, dry_run)
     counts = done.resources_removed, done.queries_removed
-    return Result(result.changed, None, done.skipped, result.warnings, *counts)
+    return Result(result.changed, None, done.skipped, done.warnings + result.warnings, *counts)
 
 
 def event(payload: Mapping[str, Any]) -> Result:
@@ -133,7 +133,14 @@ def _anchor(root: str, names: list[str]) -> Result:
     except maintenance.NotEnabled:
         return Result(())
     touched = events.touched_files(tree, names)
-    return _write(root, lambda fresh: events.plan_event(fresh, touched), actor=None)
+    doubts: list[str] = []
+
+    def plan(fresh: WorkingTree) -> Change:
+        change, doubts[:] = events.plan_event(fresh, touched)
+        return change
+
+    result = _write(root, plan, actor=None)
+    return result._replace(warnings=(*tree.tracked.warnings, *doubts, *result.warnings))
 
 
 def _write(

@@ -6,7 +6,7 @@ from memhooks_engine.errors import EngineError
 from memhooks_engine.frontmatter.operations import Append, Operation, Remove, Set
 from memhooks_engine.hooks import generated
 from memhooks_engine.hooks.editing import ChangeBuilder
-from memhooks_engine.hooks.maintenance import upkeep_of
+from memhooks_engine.hooks.maintenance import upkeep_of, why_kept
 from memhooks_engine.hooks.model import GENERATED_QUESTION, QUERIES, Hook
 from memhooks_engine.hooks.sources import Pending, WorkingTree
 from memhooks_engine.settings import AUTO_PATHS
@@ -19,7 +19,7 @@ from memhooks_engine.storage.ignore import IgnoreLookup
 def touched_files(tree: WorkingTree, names: list[str]) -> dict[str, list[str]]:
     """For each folder that was touched, the files in it to anchor."""
     touched: dict[str, list[str]] = {}
-    ignore = IgnoreLookup(tree.root)
+    ignore = IgnoreLookup(tree.root, tree.tracked)
     for name in names:
         folder, path = folders.parent(name), folders.absolute(tree.root, name)
         if tree.base(folder) == folders.ROOT:
@@ -29,9 +29,12 @@ def touched_files(tree: WorkingTree, names: list[str]) -> dict[str, list[str]]:
     return touched
 
 
-def plan_event(tree: WorkingTree, touched: dict[str, list[str]]) -> Change:
-    """Prune each touched hook, then anchor its files. The notes name hooks that were skipped."""
-    limit, files, skipped = AUTO_PATHS.read(), [], []
+def plan_event(tree: WorkingTree, touched: dict[str, list[str]]) -> tuple[Change, list[str]]:
+    """Prune each touched hook, then anchor its files. Returns warnings too.
+
+    The change's notes name hooks that were skipped.
+    """
+    limit, files, skipped, warnings = AUTO_PATHS.read(), [], [], []
     renames = Renames()
     for folder, names in sorted(touched.items()):
         try:
@@ -39,7 +42,10 @@ def plan_event(tree: WorkingTree, touched: dict[str, list[str]]) -> Change:
             for upkeep in upkeep_of(tree, hook, renames) if hook else ():
                 refilled = bool(names) and upkeep.cue.text == generated.scoped_text(folder)
                 keep_cue = refilled and generated.has_added_fields(upkeep.cue)
-                pruning.edit(folder, *upkeep.operations(keep_cue))
+                if upkeep.doubt:
+                    warnings.append(f"{tree.path(folder)}: {why_kept(upkeep)}")
+                elif keep_cue or not why_kept(upkeep):
+                    pruning.edit(folder, *upkeep.operations(keep_cue))
             steps = pruning.build("")
             pruned = Pending.after(tree, steps)
             operations = _anchoring(pruned.hook(folder), folder, sorted(set(names)), limit)
@@ -50,7 +56,7 @@ def plan_event(tree: WorkingTree, touched: dict[str, list[str]]) -> Change:
             continue
         if both and both[0].before != both[-1].after:
             files.append(both[-1]._replace(before=both[0].before))
-    return Change(tree.root, "Anchor files", tuple(files), tuple(skipped))
+    return Change(tree.root, "Anchor files", tuple(files), tuple(skipped)), warnings
 
 
 def _anchoring(hook: Hook | None, folder: str, names: list[str], limit: int) -> list[Operation]:
