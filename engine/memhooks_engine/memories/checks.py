@@ -6,10 +6,14 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 
+from memhooks_engine.frontmatter.document import Document
+from memhooks_engine.frontmatter.misreads import misreading
 from memhooks_engine.frontmatter.nodes import Mapping, Node, Scalar, Sequence
 from memhooks_engine.frontmatter.parser import first_repeated_key
+from memhooks_engine.frontmatter.stacked import second_block
 from memhooks_engine.memories import mif
 from memhooks_engine.memories.body import Body
+from memhooks_engine.memories.cuts import cut_off
 from memhooks_engine.storage import folders
 from memhooks_engine.values import Value, is_number
 
@@ -62,7 +66,7 @@ def _moment(node: Node | None) -> datetime | None:
     return mif.moment(node.text, not node.style) if type(node) is Scalar else None
 
 
-def schema(root: Mapping, top: Entries) -> Iterator[Found]:
+def schema(document: Document, top: Entries) -> Iterator[Found]:
     values = {key: value_in(top, key) for key in mif.REQUIRED}
     for key, value in values.items():
         if value is None:
@@ -86,8 +90,18 @@ def schema(root: Mapping, top: Entries) -> Iterator[Found]:
     yield from _provenance(mappings["provenance",])
     yield from _tags(top)
     yield from _order_in_time(mappings["temporal",])
-    if repeated := first_repeated_key(root):
+    if repeated := first_repeated_key(document.root):
         yield "MM030", repeated.text, repeated.start, (repeated.text,)
+    if (start := second_block(document)) is not None:
+        yield "MM042", "frontmatter", start, ()
+    if (title := node_in(top, "title")) and (cause := _misread(document, title)):
+        yield "MM043", "title", title.start, (cause,)
+
+
+def _misread(document: Document, title: Node) -> str:
+    if cut := cut_off(document, title):
+        return f"`{cut.strip()}` is read as a comment; put the title in quotes"
+    return misreading(document, title, one_line=True)
 
 
 def nested_mappings(top: Entries) -> dict[tuple[str, ...], Entries]:

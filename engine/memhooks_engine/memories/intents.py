@@ -15,6 +15,7 @@ from memhooks_engine.frontmatter.operations import Operation, Remove, Set, SetBo
 from memhooks_engine.frontmatter.parser import YamlError
 from memhooks_engine.frontmatter.repairs import quote_value
 from memhooks_engine.frontmatter.scalars import plain_value
+from memhooks_engine.frontmatter.stacked import join_blocks
 from memhooks_engine.lines import Lines, newline_of
 from memhooks_engine.memories import mif
 from memhooks_engine.memories.model import Memory, read_memory
@@ -114,8 +115,10 @@ def repair_for(store: Store, memory: Memory, problem: Problem) -> tuple[str, str
     text = memory.text or ""
     offset = Lines(text).offset(problem.line or 1, problem.column or 1)
     title, repaired = "", None
-    if problem.code == "MM000":
+    if problem.code in ("MM000", "MM043"):
         title, repaired = "Put the value in quotes", quote_value(text, offset) if offset else None
+    elif problem.code == "MM042":
+        title, repaired = "Join the two blocks", join_blocks(parse_document(text))
     elif problem.code in LEGACY_CODES:
         title, repaired = "Migrate this memory", upgrade(text, store.names_for(memory), {}).text
     elif problem.code in ("MM011", "MM012", "MM023", "MM031", "MM033"):

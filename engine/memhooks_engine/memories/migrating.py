@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from memhooks_engine.display import counted
-from memhooks_engine.errors import EngineError, FileError
+from memhooks_engine.errors import EngineError, FileError, PartlyWritten
 from memhooks_engine.memories import mif
 from memhooks_engine.memories.extents import targets_of
 from memhooks_engine.memories.locations import journal_root, walk_store
@@ -83,7 +83,8 @@ def plan(paths: Sequence[str], files: Sequence[str]) -> list[Result]:
 
 def write(results: list[Result], backups: bool) -> tuple[list[Result], str]:
     """One undoable change, less any file that cannot be written. Returns its root too."""
-    from memhooks_engine.storage import atomic, writer
+    from memhooks_engine.storage import writer
+    from memhooks_engine.storage.access import access_of
 
     paths = {os.path.realpath(result.path): result for result in results if result.upgrade.text}
     if not paths:
@@ -99,7 +100,7 @@ def write(results: list[Result], backups: bool) -> tuple[list[Result], str]:
             failures[result.path] = str(error)
             continue
         if backups and not os.path.lexists(path + BACKUP_SUFFIX):
-            access = atomic.access_of(os.stat(path), with_times=True)
+            access = access_of(path, with_times=True)
             own.insert(0, FileChange(name + BACKUP_SUFFIX, None, result.before, access=access))
         files[result.path] = own
     for attempt in range(_MAX_FAILED_WRITES + 1):
@@ -109,6 +110,8 @@ def write(results: list[Result], backups: bool) -> tuple[list[Result], str]:
                 Change(root, title, tuple(f for own in files.values() for f in own)), "person"
             )
             break
+        except PartlyWritten:  # "Left unchanged" would be false.
+            raise
         except EngineError as error:
             culprit = (
                 error.name if isinstance(error, FileError) and attempt < _MAX_FAILED_WRITES else ""

@@ -5,12 +5,14 @@ from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from memhooks_engine.display import shorten
+from memhooks_engine.frontmatter.conflicts import UnresolvedMerge
 from memhooks_engine.frontmatter.document import Document, parse_document
 from memhooks_engine.frontmatter.nodes import Scalar
 from memhooks_engine.frontmatter.parser import YamlError
 from memhooks_engine.lines import Lines
 from memhooks_engine.memories import checks, mif
 from memhooks_engine.memories.body import read_body
+from memhooks_engine.memories.cuts import cut_off
 from memhooks_engine.memories.rules import GROUPS, Problem
 from memhooks_engine.storage.files import Unreadable, read_text
 
@@ -76,9 +78,8 @@ def read_memory(
         if not document.root.keys:
             raise YamlError("the frontmatter is empty", 0)
     except YamlError as error:
-        problem = Problem(
-            "MM000", "frontmatter", (str(error),), *Lines(text).position(error.offset)
-        )
+        code = "MM041" if isinstance(error, UnresolvedMerge) else "MM000"
+        problem = Problem(code, "frontmatter", (str(error),), *Lines(text).position(error.offset))
         return Memory(path, [problem], text=text)
     return _checked(path, document, repository, groups)
 
@@ -90,7 +91,7 @@ def _checked(
     body, lines = read_body(text, document.body_start), Lines(text)
     found: list[checks.Found] = []
     if "schema" in groups:
-        found += checks.schema(document.root, top)
+        found += checks.schema(document, top)
     if "code_refs" in groups:
         found += checks.code_refs(top, repository)
     if "citations" in groups:
@@ -117,13 +118,14 @@ def _checked(
     identifier = written_id.lower() if mif.is_uuid(written_id) else ""
     refs = checks.items_of(checks.node_in(top, checks.either_spelling(top, "code_refs")))
     files = (checks.value_in(checks.entries_of(ref), "file") for ref in refs)
+    title = checks.node_in(top, "title")
     return Memory(
         path,
         problems,
         identifier,
         lines.number(top["id"][0].start) if identifier else 0,
         [Link(*link, field, lines.number(start)) for link, (field, start) in links.items()],
-        _spelled(checks.node_in(top, "title")),
+        _spelled(title) + cut_off(document, title),
         _spelled(checks.node_in(top, "namespace")),
         list(map(_spelled, checks.items_of(checks.node_in(top, "tags")))),
         [file for file in files if type(file) is str],

@@ -59,6 +59,9 @@ RULES = {
     "MM038": Rule("links", "warning", "A relationship lacks its `type` or `target`", "Relationship missing required field: {0}"),
     "MM039": Rule("links", "warning", "A relationship names an id, slug or path that the store lacks", "Relationship target not found in the store: {0}"),
     "MM040": Rule("links", "warning", "A relationship names a slug that several memories have, and not just one of its project", "Relationship target {0} is ambiguous; link by id to one of: {1}"),
+    "MM041": Rule("all", "error", "The file holds Git's conflict markers. It is not migrated, fixed or recalled", "The file has an {0}"),
+    "MM042": Rule("schema", "warning", "A second frontmatter block is stacked under the first", "A second frontmatter block follows the first; it is read as prose, so its keys have no effect"),
+    "MM043": Rule("schema", "warning", "YAML reads `title` otherwise than it was typed, as with a backslash in double quotes or ` #`", "Title is not read as typed: {0}"),
 }  # fmt: skip
 
 

@@ -1,8 +1,10 @@
 """One memory's legacy forms to MIF 1.4.2. Only the text concerned changes."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from memhooks_engine.frontmatter.conflicts import UnresolvedMerge
 from memhooks_engine.frontmatter.document import Document, MissingFrontmatter, parse_document
 from memhooks_engine.frontmatter.draft import EditError
 from memhooks_engine.frontmatter.editor import edit
@@ -10,10 +12,14 @@ from memhooks_engine.frontmatter.lookup import relocate
 from memhooks_engine.frontmatter.nodes import Mapping as MappingNode
 from memhooks_engine.frontmatter.operations import Append, KeyPath, Operation, Rename, Set, SetBody
 from memhooks_engine.frontmatter.parser import NotAMapping, YamlError, first_repeated_key
+from memhooks_engine.frontmatter.stacked import second_block
 from memhooks_engine.lines import Lines
 from memhooks_engine.memories import checks, mif
 from memhooks_engine.memories.body import read_body
+from memhooks_engine.memories.cuts import cut_off, cut_values
 from memhooks_engine.memories.mirroring import Names, migrated_edges, mirror
+
+_ALIAS = re.compile(r"\|(.*)\]\]")  # of a wiki-link
 
 
 class Question(NamedTuple):
@@ -43,6 +49,8 @@ def upgrade(text: str, names: Names, answers: Mapping[str, str]) -> Upgrade:
         return Upgrade(error="no YAML frontmatter")
     except NotAMapping:
         return Upgrade(error="frontmatter is not a mapping")
+    except UnresolvedMerge as error:
+        return Upgrade(error=f"line {Lines(text).number(error.offset)}: {error}")
     except YamlError as error:
         kind = "unreadable" if "UTF-" in str(error) else "frontmatter is not valid YAML"
         return Upgrade(error=f"{kind}: line {Lines(text).number(error.offset)}: {error}")
@@ -76,6 +84,12 @@ class _Upgrader:
         self.notes += mirrored.notes
         self._promote(mirrored.body_only)
         self.changes += mirrored.changes
+        self.notes += [
+            f"{field} ends before `{comment}`, which YAML reads as a comment; quotes keep it"
+            for field, comment in cut_values(self.document)
+        ]
+        if second_block(self.document) is not None:
+            self.notes.append("a second frontmatter block is read as prose; left as it is")
         if mirrored.body != self.document.body:
             self.operations.append(SetBody(mirrored.body))
         text = edit(self.document, self.operations).text if self.operations else None
@@ -128,6 +142,8 @@ class _Upgrader:
                 form = " {'@id'}" if isinstance(written, dict) else ""
                 if isinstance(written, dict) and len(written) > 1:
                     self.notes.append(f"{field}.target kept: it has more than an '@id'")
+                elif (alias := _ALIAS.search(str(written))) and alias[1] not in self.document.body:
+                    self.notes.append(f"{field}.target kept: the text after its `|` would be lost")
                 elif not isinstance(written, list) or mif.is_uuid(target):
                     self.change(
                         f"{field}.target{form} -> {new}",
@@ -144,6 +160,9 @@ class _Upgrader:
             self.notes.append(f"{field}.label kept: metadata is not a mapping")
         elif "label" in checks.entries_of(checks.node_in(entries, "metadata")):
             self.notes.append(f"{field}.label kept: metadata.label already present")
+        elif cut_off(self.document, entries["label"][1]):
+            # Moved, its end would be a comment on a line of its own.
+            self.notes.append(f"{field}.label kept: it is cut at ` #`")
         else:
             moved = relocate(self.document, (*path, "label"), (*path, "metadata", "label"))
             self.change(f"{field}.label -> metadata.label", *moved)

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import stat
 
 from memhooks_engine.storage.access import create, grant
 from memhooks_engine.storage.changes import Access
@@ -12,11 +11,6 @@ def staged_path(path: str) -> str:
     """One fixed name is enough: it is used only under the file's lock, so any other is a stray."""
     folder, name = os.path.split(path)
     return os.path.join(folder, f".{name}.tmp")
-
-
-def access_of(status: os.stat_result, with_times: bool = False) -> Access:
-    times = (status.st_atime_ns, status.st_mtime_ns) if with_times else None
-    return Access(stat.S_IMODE(status.st_mode), status.st_uid, status.st_gid, times)
 
 
 def stage(path: str, data: bytes, access: Access | None) -> None:
