@@ -128,6 +128,7 @@ def test_a_hook_outside_a_sparse_checkout_is_not_deleted_or_replaced(anchored, i
     assert [c["folders"] for c in anchored.json("diff", "HEAD")["causes"]] == [[".", "api"]]
     anchored.write("api/new.py")
     assert "outside the sparse checkout" in touch(anchored, "api/new.py").stderr
+    assert "outside the sparse" in anchored.run("note", "--query", "How?", cwd="api").stderr
     assert not (anchored.path / "api/MEMHOOKS.md").exists()
 
 
@@ -159,6 +160,8 @@ def test_nothing_that_needed_git_is_fixed_without_it(anchored, break_git):
     break_git()
     assert findings(anchored) == {("MX101", False)}
     assert "Git cannot be asked" in anchored.run("audit", "--fix").stderr
+    assert "Git cannot be asked" in anchored.run("prune", "--all").stderr
+    assert "Git cannot be asked" in touch(anchored, "api/app.py").stderr
     assert anchored.snapshot() == before
 
 
@@ -166,6 +169,9 @@ def test_a_sparse_checkout_is_not_pruned_without_git(anchored, break_git):
     anchored.git("sparse-checkout", "set", "--no-cone", "/*", "!*.sql")
     break_git()
     assert json.loads(anchored.run("prune", "--all").stdout)["hooks_changed"] == 0
+    anchored.write("api/app.py")
+    touch(anchored, "api/app.py")
+    assert re.findall(r"api/[\w.]+", anchored.text("api")) == ["api/schema.sql", "api/app.py"]
 
 
 def test_a_plain_cue_is_pruned_without_git_as_its_answer_would_change_nothing(anchored, break_git):
@@ -192,7 +198,8 @@ def test_only_a_person_removes_a_generated_cue_with_added_fields(anchored, where
     before = anchored.snapshot()
     assert findings(anchored) == {("MX102", False)}
     anchored.run("audit", "--fix")
-    anchored.run("prune", "--all")
+    assert "someone edited it" in anchored.run("prune", "--all").stderr
+    touch(anchored, "api/schema.sql")
     assert anchored.snapshot() == before
 
 
@@ -233,4 +240,8 @@ def test_a_partial_clone_follows_the_renames_that_need_no_fetch(anchored, edit, 
     clone = partial_clone(anchored)
     packs = clone.git("count-objects", "-v")
     assert findings(clone) == {expected}
+    clone.hook(".")
+    add_priority(clone)
+    touch(clone, "api/tables.sql")
+    assert ("schema.sql" in clone.text("api")) == bool(edit)
     assert clone.git("count-objects", "-v") == packs

@@ -47,8 +47,8 @@ def text_of(hook: Hook) -> str:
 def edited(source: HookSource, folder: str, edits: list[Edit]) -> Hook | None:
     """The hook of `folder` after `edits`. It may keep the errors it had, and gain none."""
     old, path = source.hook(folder), source.path(folder)
-    if old is None and edits and source.tracked.is_sparse(path):
-        _require_checked_out(source, folder)
+    if old is None and edits:
+        require_checked_out(source, folder)
     rewrite = next((item for item in edits if isinstance(item, Rewrite)), None)
     if rewrite is None:
         if not edits:
@@ -63,11 +63,13 @@ def edited(source: HookSource, folder: str, edits: list[Edit]) -> Hook | None:
     return new
 
 
-def _require_checked_out(source: HookSource, folder: str) -> None:
-    if source.tracked.is_left_out(source.path(folder)):
+def require_checked_out(source: HookSource, folder: str) -> None:
+    """`folder` has no hook on disk. If Git has one, it must be neither replaced nor passed over."""
+    path = source.path(folder)
+    if source.tracked.is_sparse(path) and source.tracked.is_left_out(path):
         raise EditError(
-            f"{folders.hook_name(folder)} is outside the sparse checkout, and a new one would "
-            "replace it; check it out first with `git sparse-checkout add`"
+            f"{folders.hook_name(folder)} is outside the sparse checkout; "
+            "check it out first with `git sparse-checkout add`"
         )
 
 

@@ -10,7 +10,7 @@ from memhooks_engine.errors import EngineError
 from memhooks_engine.frontmatter.operations import Append, Remove, Set
 from memhooks_engine.frontmatter.parser import MAX_DEPTH
 from memhooks_engine.hooks.cue_fields import as_fields, enriched, in_order, restyled
-from memhooks_engine.hooks.editing import ChangeBuilder
+from memhooks_engine.hooks.editing import ChangeBuilder, require_checked_out
 from memhooks_engine.hooks.generated import Upkeep, has_added_fields, stale_cues
 from memhooks_engine.hooks.intents import Ref, update_entry, written_value
 from memhooks_engine.hooks.model import QUERIES, Hook, Item
@@ -48,7 +48,10 @@ def require_enabled(source: HookSource) -> None:
 
 def nearest_hook(tree: WorkingTree) -> Hook:
     require_enabled(tree)
-    return valid(tree.chain(tree.location.folder)[-1])
+    hook = tree.chain(tree.location.folder)[-1]
+    for folder in folders.lineage(tree.location.folder, hook.folder)[1:]:
+        require_checked_out(tree, folder)
+    return valid(hook)
 
 
 def copies_of(hook: Hook, query: str) -> list[Item]:
