@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 
+from memhooks_tui.live import Live
 from tests.support.repository import Repository, cues
 
 LINES = "".join(f"{number}\n" for number in range(50))
@@ -70,6 +71,16 @@ def test_a_hook_that_is_added_after_the_scan_is_no_longer_ignored(repo):
     assert tree.snapshot().ignored == {"b"}
     repo.git("add", "--force", "b")
     assert tree.snapshot().ignored == set()
+
+
+def test_the_live_tree_takes_in_a_tracked_folder_that_comes_back(anchored):
+    anchored.write(".gitignore", "api/\nout/\n")
+    anchored.git("sparse-checkout", "set", "web")
+    live = Live(anchored.tree())
+    anchored.git("sparse-checkout", "disable")
+    anchored.hook("out")
+    live.refresh(["api", "out"])
+    assert (live.tree.hook_folders(), live.tree.ignored) == ([".", "api"], set())
 
 
 def test_a_tracked_file_is_anchored_though_a_pattern_covers_it(anchored):
@@ -178,7 +189,8 @@ def test_a_plain_cue_is_pruned_without_git_as_its_answer_would_change_nothing(an
     (anchored.path / "api/schema.sql").unlink()
     break_git()
     done = anchored.run("prune", "--all")
-    assert (json.loads(done.stdout)["queries_removed"], done.stderr) == (1, "")
+    assert (json.loads(done.stdout)["queries_removed"], done.returncode) == (1, 0)
+    assert "Git cannot be asked" in done.stderr
 
 
 def test_a_scan_says_when_it_could_not_ask_what_is_tracked(anchored, break_git):

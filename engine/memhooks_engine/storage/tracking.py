@@ -20,8 +20,8 @@ class Tracked:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        effect = "files that match an ignore rule count as ignored, though they may be tracked"
-        return (f"{self.trouble}; {effect}",) if self.trouble else ()
+        effect = "so the disk and the ignore rules alone decided which files count"
+        return (f"{self.trouble}, {effect}",) if self.trouble else ()
 
     def tracks(self, path: str) -> bool:
         """Whether Git has this file, or any in this folder. No, if it cannot be asked."""
