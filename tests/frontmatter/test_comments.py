@@ -66,6 +66,7 @@ def test_a_block_scalar_does_not_swallow_the_comments_left_below_it():
     [
         ("a:\n  # - v\n  - x  # x's\n    # - w\n  - y", "- x  # x's"),
         ("a:\n  # Billing\n  - x\n  - y", "- x"),
+        ("a:\n  # Payments and refunds, per Dana\n  - x\n  - y", "- x"),
         ("a:\n  # added after the outage\n  - x\n  - y", "# added after the outage\n- x"),
     ],
 )

@@ -1,10 +1,14 @@
 import subprocess
+from pathlib import Path
 
 import pytest
 
 from memhooks_engine.frontmatter.conflicts import UnresolvedMerge
 from memhooks_engine.frontmatter.document import parse_document
+from memhooks_engine.hooks.intents import replace_source
 from memhooks_engine.hooks.reader import read_hook
+from memhooks_engine.hooks.sources import WorkingTree
+from memhooks_engine.storage.roots import locate
 
 HEAD = "---\nschema: memhooks/v2\n---\n"
 EXAMPLE = "```\n<<<<<<< HEAD\na\n=======\nb\n>>>>>>> topic\n```\n"
@@ -63,3 +67,12 @@ def test_leftover_markers_are_a_conflict(body):
 )
 def test_look_alikes_are_prose(body):
     assert parse_document(HEAD + body).body == body
+
+
+def test_a_conflict_is_settled_by_editing_the_source(repo):
+    conflict = HEAD + EXAMPLE.strip("`\n") + "\n"
+    Path(repo.root, "MEMHOOKS.md").write_text(conflict)
+    tree = WorkingTree(locate(str(repo.root)))
+    for settled in (HEAD + "a\n>>>>>>> topic\n", HEAD + "a\n"):
+        [file] = replace_source(tree, ".", conflict, settled).files
+        assert file.after == settled

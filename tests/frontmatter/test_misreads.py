@@ -45,6 +45,7 @@ def test_a_backslash_before_the_closing_quote():
         *("@alice knows", "`make` fails", "%PATH% order", "!important rules", "!= or is not"),
         *("[WIP] Login", "[a, b] order", "[docs](a.md)", "[WIP]", "[WIP]: login", "[[Page]] link"),
         *("{id} in routes", "{{name}} is empty", "> 5 retries", "| pipes", "@alice: why?"),
+        *("[a, b]", "[WIP] a, [b]", "{a: b} c", "{{name}}", '"Done" means what?'),
     ],
 )
 def test_a_leading_sign_is_named_and_kept(text, form):

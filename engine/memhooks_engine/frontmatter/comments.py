@@ -19,6 +19,9 @@ _HEADING = re.compile(
     r"#\s*+(?:[A-Z\d][^\s.]*+(?:\s++[^\s.]++){0,2}\s*$|.*(?::|[-=*#─]{2})\s*$)"
     r"|.*\b(?i:these|those|below|following|section|group|cues|queries|questions)\b"
 )
+_REASON = re.compile(
+    r"\b(?:this|it|why|because|since|after|until|added|asked|keep|see|todo|fixme)\b|\d", re.I
+)
 
 
 class _Places(NamedTuple):
@@ -51,7 +54,7 @@ def all_comments(document: Document, parent: Collection, index: int) -> list[Com
 def own_comments(
     document: Document, parent: Collection, index: int, or_shared: bool = False
 ) -> list[Comment]:
-    """`or_shared` adds a remark above that may be about the next entries as well."""
+    """`or_shared` adds a reason given above, which may hold for the next entries as well."""
     text, value = document.text, parent.values[index]
     above, within, below = _places(document, parent, index)
     if above and (
@@ -99,7 +102,9 @@ def _heads_others(
         return False
     if any(_HEADING.match(comment.text) for comment in above):
         return True
-    return not or_shared and _has_follower(document, parent, index)
+    if or_shared and any(_REASON.search(comment.text) for comment in above):
+        return False
+    return _has_follower(document, parent, index)
 
 
 def _names(key: str, comments: list[Comment]) -> bool:

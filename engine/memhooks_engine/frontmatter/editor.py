@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from memhooks_engine.frontmatter.block_ends import restored_ends
+from memhooks_engine.frontmatter.conflicts import UnresolvedMerge
 from memhooks_engine.frontmatter.document import Document, parse_document
 from memhooks_engine.frontmatter.draft import Draft, EditError
 from memhooks_engine.frontmatter.nodes import Mapping, Node, Scalar, Sequence
@@ -38,6 +39,8 @@ def read_back(text: str, intended: Value) -> Document:
         result = parse_document(apply_splices(text, restored_ends(result, result.root, intended)))
         if _holds(result.root, intended):
             return result
+    except UnresolvedMerge as error:
+        raise EditError(str(error)) from None
     except YamlError:
         pass
     raise EditError("this YAML layout cannot be changed safely; edit the source by hand")

@@ -53,7 +53,7 @@ def transplant(document: Document, path: KeyPath) -> Append:
     parent, index = entry_at(document, path)
     node, lines = parent.values[index], tuple[str, ...]()
     entry = geometry.entry_of(document, parent, index)
-    # A remark that the next items may share is copied: `Remove` leaves it with them.
+    # A reason that the next items may share is copied: `Remove` leaves it with them.
     text, comments = document.text, own_comments(document, parent, index, or_shared=True)
     # The value of a block scalar depends on what follows it, so its text cannot move as it is.
     if not parent.flow and not document.aliases and not geometry.has_block_scalar(node):

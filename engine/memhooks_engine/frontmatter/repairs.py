@@ -7,11 +7,10 @@ from memhooks_engine.frontmatter.fragments import scalar_text
 from memhooks_engine.frontmatter.geometry import comments_between, texts
 from memhooks_engine.frontmatter.nodes import Scalar
 from memhooks_engine.frontmatter.scalars import CUT_BY_COMMENT
-from memhooks_engine.frontmatter.signs import value_on_line
+from memhooks_engine.frontmatter.signs import starts_with_sign, value_on_line
 from memhooks_engine.frontmatter.splices import Splice
 
 _DOUBLE_QUOTED = re.compile(r'(?<![^\s\[{,])"((?:[^"\\\n]|\\.)*+)"(?=[ \t]*[,\]}]|\s+#|\s*$)')
-_OPENS_MORE = re.compile(r"[|>][-+\d]{0,2}$|\[[^\]]*$|\{[^}]*$|\{[^{}]*:|\[[^,]*,.*\]$")
 
 
 def quote_value(text: str, offset: int) -> str | None:
@@ -26,8 +25,10 @@ def quote_value(text: str, offset: int) -> str | None:
             return (
                 text[: part.start()] + _in_quotes(part[1].replace('\\"', '"')) + text[part.end() :]
             )
-    if _OPENS_MORE.match(value):
-        return None
+    is_whole = offset == line.start(2) or value.startswith("{{")
+    is_in_brackets = is_whole and value[0] + value[-1] in ("[]", "{}")
+    if value[0] in "[{|>" and not (starts_with_sign(value) or is_in_brackets):
+        return None  # The fault lies inside a real list, mapping or block.
     if len(value) > 1 and value[0] == value[-1] and value[0] in "'\"":
         value = (
             value[1:-1].replace('\\"', '"') if value[0] == '"' else value[1:-1].replace("''", "'")

@@ -13,6 +13,7 @@ from memhooks_engine.frontmatter.operations import Annotate, KeyPath, Operation,
 from memhooks_engine.lines import BOM, newline_of
 from memhooks_engine.values import identity, same
 
+_MAX_BLOCKS = 16  # Each join reads the whole file again.
 # Keys in lower case tell it from `Note: ...` between two rules. The blocks may share a fence.
 _SECOND = re.compile(
     rf"""\s*+{BOM}?(?P<start>)(?:---[ \t]*\r?\n)?
@@ -33,14 +34,16 @@ def second_block(document: Document) -> int | None:
 
 def join_blocks(document: Document) -> str | None:
     """The text with one block. Of two values for one setting, the later becomes a comment."""
-    try:
-        while found := _SECOND.match(document.text, document.body_start):
-            fence = "---" + newline_of(document.text)
-            second = parse_document(fence + document.text[found.start("yaml") :])
-            document = _joined(document, second)
-    except EngineError:
-        return None
-    return document.text
+    for _ in range(_MAX_BLOCKS):
+        found = _SECOND.match(document.text, document.body_start)
+        if found is None:
+            return document.text
+        second = "---" + newline_of(document.text) + document.text[found.start("yaml") :]
+        try:
+            document = _joined(document, parse_document(second))
+        except EngineError:
+            break
+    return None
 
 
 def _joined(first: Document, second: Document) -> Document:
