@@ -94,7 +94,8 @@ async def test_deleting_an_override_shows_the_parents_cue_coming_back(project):
         await ui.press("2", "d")
         await ui.sees("comes back from MEMHOOKS.md:4; priority 0.9 → 0.2", inside="#effects")
         await ui.confirm()
-    assert project.text("api") == hook_text(cues("'Who calls v1?'  # ask sales"))
+    left = "recall_queries:\n  # raised in March\n  - 'Who calls v1?'  # ask sales\n"
+    assert project.text("api") == hook_text(left)  # The remark may be about both cues.
 
 
 async def test_marked_items_of_several_hooks_go_in_one_change(project):
