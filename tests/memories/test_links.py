@@ -1,4 +1,5 @@
 import json
+import random
 import subprocess
 
 import pytest
@@ -61,6 +62,15 @@ def test_each_link_has_its_spans():
         ("urn:mif:e", "<urn:mif:e>", "<urn:mif:e>", ""),
         ("g_.md", "[f]: g\\_.md", "g\\_.md", ""),
     ]
+
+
+def test_the_shortcut_for_plain_sections_agrees_with_the_parser():
+    chance = random.Random(0)
+    for _ in range(300):
+        labels = ("".join(chance.choices("ab é*_&!()>#:\t`<\\[]", k=3)) for _ in range(2))
+        newline = chance.choice(["\n", "\r\n", "\n\n"])
+        text = newline.join(["## Relationships", *(f"- uses [{x}]({URN})" for x in labels), ""])
+        assert read_markup(text, 0).links == read_markup(f"{text}\nMore.", 0).links
 
 
 @pytest.mark.parametrize("opening", ["```", "<!--"])

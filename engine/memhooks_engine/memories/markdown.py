@@ -16,6 +16,11 @@ if TYPE_CHECKING:
 _WIKI = re.compile(r"\[\[(?P<target>[^\[\]|\n]+)(?:\|(?P<label>[^\[\]\n]*))?\]\]")
 _VERBATIM_HTML = re.compile(r"\s*<(?:(?:pre|script|style|textarea)\b|!--(?!.*-->))", re.I | re.S)
 _CODE_TAG = re.compile(r"<(/?)code[\s>]", re.IGNORECASE)
+_PLAIN_LINK = re.compile(r"\[([^\[\]\\`<\r\n]*+)\]\((urn:mif:[\w-]++)\)")
+_PLAIN_SECTION = re.compile(
+    rf"## Relationships(?:[\r\n]*\n- [a-z][\w:-]*+ {_PLAIN_LINK.pattern})*+\s*"
+)
+_DEFINED_LABEL = re.compile(r"\[(?:[^\\\]]|\\.)*+\]:", re.DOTALL)
 _SPACE = re.compile(r"\s*")
 
 
@@ -37,6 +42,16 @@ class Markup(NamedTuple):
 
 def read_markup(text: str, start: int) -> Markup:
     """Of all that follows `start`, where a block must begin."""
+    # Most memories end in a section just as the tools write it. Parsing it would double a run.
+    if _PLAIN_SECTION.fullmatch(text, start):
+        plain = _PLAIN_LINK.finditer(text, start)
+        return Markup(
+            [BodyLink("inline", m[2], *m.span(), m.span(2), m.span(1)) for m in plain], []
+        )
+    return _parsed(text, start)
+
+
+def _parsed(text: str, start: int) -> Markup:
     parser, found = _parser(), Markup([], [])
     # The parser's own way with line ends would shift every offset.
     source = text[start:].replace("\r", " ")
@@ -54,12 +69,12 @@ def read_markup(text: str, start: int) -> Markup:
             inline = source[first:last]
             parser.inline.parse(inline, parser, {"run": _Run(inline, start + first, found)}, [])
     for definition in definitions.get("references", {}).values():
-        opening = source.index("[", lines.offset(definition["map"][0] + 1, 1))
-        target, (left, right) = _destination(source, source.index("]:", opening) + 2, start)
-        span = left, right
-        found.links.append(
-            BodyLink("definition", target, start + opening, right, span, (left, left))
-        )
+        if label := _DEFINED_LABEL.search(source, lines.offset(definition["map"][0] + 1, 1)):
+            target, span = _destination(source, label.end(), start)
+            opening = start + label.start()
+            found.links.append(
+                BodyLink("definition", target, opening, span[1], span, (opening, opening))
+            )
     found.links.sort(key=lambda link: link.start)
     return found
 
