@@ -51,7 +51,7 @@ def test_a_dry_run_writes_nothing_and_undo_restores_every_byte(repo):
             hook_text('resources:\n  - name: "1.50"\n    kind: mental-model\n'),
         ),
         (v1("resources: [r]\n"), hook_text("v1_resources: [r]\n")),
-        (v1("# Types.\nmemory_types: []\n"), hook_text("# Types.\n")),
+        (v1("# Types.\nmemory_types: []\n"), hook_text()),
     ],
 )
 def test_loose_frontmatter(repo, before, after):
@@ -62,16 +62,16 @@ def test_loose_frontmatter(repo, before, after):
 
 def test_blocks_become_cues_and_prose_stays(repo):
     anchors = block(
-        "auto", "## Auto-maintained recall anchors", "", "- `a b.py`", "- `os.path`", "- `x\ny`"
+        "auto", "## Auto-maintained recall anchors", "", "- `a b.py`", "- `os.path`", "- `x\ny.z`"
     )
     notes = block(
-        "notes", "- Why:", "  lazy?", "", "Added", "Keep these as questions/cues; yes. By hand."
+        "notes", "- Why:", "  lazy?", "", "Added", "These are routing cues only. By hand."
     )
     repo.hook(".", body=f"\nIntro.\n{anchors}\nBetween.\n{notes}")
     repo.write("a b.py")
     assert [item["code"] for item in repo.json("validate")] == ["MX004", "MX004"]
     (report,) = repo.json("migrate", "--apply")["hooks"]
-    assert [a["written"] for a in report["anchors"] if not a["kept"]] == ["os.path", "x\ny"]
+    assert [a["written"] for a in report["anchors"] if not a["kept"]] == ["os.path", "x\ny.z"]
     plan = repo.json("explain")
     assert texts(repo) == ["Why: lazy?", f"{GENERATED_QUESTION} [scope: .]"]
     assert plan["effective_queries"][1]["resources"] == [{"name": "a b.py", "kind": "file"}]

@@ -1,5 +1,6 @@
 """One legacy hook to v2, given the migrated chain above it."""
 
+import functools
 import re
 from typing import NamedTuple
 
@@ -21,14 +22,15 @@ from memhooks_engine.hooks.model import (
 from memhooks_engine.hooks.reader import read_hook
 from memhooks_engine.hooks.resolver import EMPTY, Plan, merge_backends
 from memhooks_engine.lines import BOM, newline_of
-from memhooks_engine.migration import clashes, fields, v1
+from memhooks_engine.migration import clashes, fields, misread, v1
 from memhooks_engine.migration.anchors import Anchor, generated_cue_edits, judge
 from memhooks_engine.migration.blocks import read_blocks
 from memhooks_engine.migration.decisions import Choices
 from memhooks_engine.migration.generations import OPENS, has_old_frontmatter
+from memhooks_engine.migration.leftovers import without_empty_keys
 from memhooks_engine.values import Fields, trim
 
-_INHERITS = re.compile(r"""^[ \t]*inherits:[ \t]*["']?(.*?)["']?[ \t]*\r?$""", re.MULTILINE)
+_INHERITS = re.compile(r"^[ \t]*inherits:(.*)", re.MULTILINE)
 
 
 class Declared(NamedTuple):
@@ -52,14 +54,24 @@ def convert(hook: Hook, root: str, scope: str, inherited: Plan, choices: Choices
     """`scope` is its folder as seen from `root`. Raises if the hook is damaged."""
     decisions, remarks = choices.decisions(hook.folder), list[str]()
     document = _with_frontmatter(text_of(hook))
+    judged = functools.cache(functools.partial(judge, root, scope))
     try:
-        blocks = read_blocks(document.text, document.body_start)
+        blocks = read_blocks(document.text, document.body_start, lambda name: judged(name).is_file)
     except Damage as damage:  # Its offset has to be in the file as it is on disk.
         raise Damage(str(damage), damage.offset - len(document.text) + len(text_of(hook))) from None
 
     def reread() -> Hook:
         return read_hook(hook.folder, hook.path, document.text, document)
 
+    if has_old_frontmatter(hook) and (quotes := list(misread.quotes(document))):
+        document = parse_document(apply_splices(document.text, quotes))
+        remarks.append(
+            f"put in quotes, as YAML would misread them: {counted(len(quotes), 'value')}"
+        )
+    remarks += misread.cut_values(document)
+    if (stated := document.root.get("inherits")) and v1.is_unclear(stated.to_value()):
+        source = document.text[stated.start : stated.end]
+        remarks.append(f"`inherits: {source}` did not cut inheritance, and becomes `true`")
     if hook.schema == LEGACY_SCHEMA and (dormant := fields.dormant_keys(document)):
         inactive = decisions.dormant == "inactive"
         for name in sorted({str(path[-1]) for path in dormant}):
@@ -67,9 +79,6 @@ def convert(hook: Hook, root: str, scope: str, inherited: Plan, choices: Choices
             remarks.append(f"`{name}` had no effect in v1, and {fate}")
         document = edit(document, fields.deactivate(document, dormant) if inactive else [])
     document = edit(document, fields.loose_values(document))
-    if has_old_frontmatter(hook) and (quotes := list(fields.misread_text(document))):
-        document = parse_document(apply_splices(document.text, quotes))
-        remarks.append(f"put in quotes, as YAML would misread them: {counted(len(quotes), 'cue')}")
     old = hook if document.text == hook.text else reread()
     written = document.root.to_value()
     nodes = ((key, node) for key in PROVIDER_KEYS if (node := document.root.get(key)))
@@ -77,7 +86,7 @@ def convert(hook: Hook, root: str, scope: str, inherited: Plan, choices: Choices
     declared = Declared(old, has_old_frontmatter(hook), provider_fields, blocks.notes)
     inherited = inherited if old.inherits else EMPTY
 
-    anchors = [judge(root, scope, name) for name in blocks.anchors]
+    anchors = [judged(name) for name in blocks.anchors]
     for number, anchor in enumerate(anchors):
         kept = {"existing": anchor.is_file, "all": True, "none": False}[decisions.anchors]
         anchors[number] = anchor._replace(
@@ -91,7 +100,7 @@ def convert(hook: Hook, root: str, scope: str, inherited: Plan, choices: Choices
         *generated_cue_edits(old, written.get(QUERIES), scope, names),
         *([SetBody(blocks.prose)] if blocks.prose != document.body else []),
     ]
-    document = edit(document, operations)
+    document = without_empty_keys(edit(document, operations), remarks)
     new = reread()
     if blocks.notes:
         remarks.append(f"promoted from the body to cues: {counted(len(blocks.notes), 'note')}")
@@ -114,10 +123,8 @@ def convert(hook: Hook, root: str, scope: str, inherited: Plan, choices: Choices
             document.root.to_value()[QUERIES],
             merge_backends(inherited.backends, new.backends),
         )
-        document = edit(
-            document,
-            [op for clash in found for op in clashes.settle(clash, cues, backends, decisions)],
-        )
+        settled = [op for clash in found for op in clashes.settle(clash, cues, backends, decisions)]
+        document = without_empty_keys(edit(document, settled), remarks)
         new = reread()
     return Converted(new, declared, anchors, remarks, any(clash.inherited for clash in found))
 
@@ -130,7 +137,8 @@ def _with_frontmatter(text: str) -> Document:
         content = text.removeprefix(BOM)
         if not OPENS.match(text):
             stated = _INHERITS.search(content)  # The old loader looked for this line anywhere.
-            cut = "inherits: false\n" if stated and not v1.inherits(stated[1]) else ""
+            cuts = stated and not v1.inherits(stated[1].strip("\"' \t\r"))
+            cut = "inherits: false\n" if cuts else ""
             head = NEW_HOOK.removesuffix("---\n") + cut + "---\n" + "\n" * bool(content)
             content = head.replace("\n", newline) + content
         return parse_document(mark + content.lstrip())

@@ -1,23 +1,17 @@
 """Moving v1's provider fields to where v2 has them, with their resolved meaning intact."""
 
-import re
 from collections.abc import Iterator
 
+from memhooks_engine.errors import EngineError
 from memhooks_engine.frontmatter.document import Document
-from memhooks_engine.frontmatter.fragments import scalar_text
 from memhooks_engine.frontmatter.lookup import comments_of, node_at
-from memhooks_engine.frontmatter.nodes import Mapping, Scalar, Sequence, is_blank
+from memhooks_engine.frontmatter.nodes import Mapping, Node, Sequence, is_blank
 from memhooks_engine.frontmatter.operations import Append, KeyPath, Operation, Remove, Rename, Set
-from memhooks_engine.frontmatter.repairs import quote_whole
-from memhooks_engine.frontmatter.splices import Splice
-from memhooks_engine.hooks.checker import nearest_key
 from memhooks_engine.hooks.cue_fields import in_order
 from memhooks_engine.hooks.model import LIST_KEYS, PROVIDER_KEYS, QUERIES, SCHEMA
 from memhooks_engine.migration import v1
 from memhooks_engine.migration.decisions import Decisions
 from memhooks_engine.values import Fields, Value, overlay, union
-
-_NUMBERED = re.compile(r" #\d")
 
 
 def cue_mappings(document: Document) -> Iterator[tuple[KeyPath, Mapping]]:
@@ -47,20 +41,6 @@ def deactivate(document: Document, paths: list[KeyPath]) -> Iterator[Operation]:
         while isinstance(parent, Mapping) and parent.get(name):
             name += "_"
         yield Rename(path, name)
-
-
-def misread_text(document: Document) -> Iterator[Splice]:
-    """Quotes for cues that the old loader showed whole, and that YAML cuts at `#` or `:`."""
-    cues, text = document.root.get(QUERIES), document.text
-    for cue in cues.values if isinstance(cues, Sequence) else ():
-        query = cue.get("query") if isinstance(cue, Mapping) else cue
-        if isinstance(query, Scalar) and not query.style and _NUMBERED.match(text, query.end):
-            yield quote_whole(document, query)
-        elif isinstance(cue, Mapping) and len(cue.keys) == 1 and not cue.flow and not query:
-            source, value = text[cue.start : cue.end], cue.values[0]
-            is_sentence = isinstance(value, Scalar) and not value.style and "\n" not in source
-            if is_sentence and not nearest_key(cue.keys[0].text, ("query",)):
-                yield Splice(cue.start, cue.end, scalar_text(source, '"'))
 
 
 def loose_values(document: Document) -> Iterator[Operation]:
@@ -111,6 +91,13 @@ def cue_in_v2(cue: Fields, decisions: Decisions) -> Fields:
     return in_order(fields)
 
 
+def _setting(mapping: Mapping, provider: str, name: str) -> Value:
+    node: Node | None = mapping
+    for key in ("backends", provider, name):
+        node = node.get(key) if isinstance(node, Mapping) else None
+    return node.to_value() if node else None
+
+
 def _move_keys(
     document: Document, path: KeyPath, mapping: Mapping, inherited: Fields, decisions: Decisions
 ) -> Iterator[Operation]:
@@ -118,6 +105,8 @@ def _move_keys(
         name, value, old = key.text, node.to_value(), (*path, key.text)
         if name not in PROVIDER_KEYS:
             continue
+        if mapping.get(name) is not node:
+            raise EngineError(f"`{name}` is given twice; keep one")
         target = destination(name, decisions)
         if name != "bank":
             value = v1.as_spelled(node)
@@ -126,11 +115,13 @@ def _move_keys(
             value = union(above, v1.as_list(value))
             value = None if value == union(above) else value
         if value is None or target == "drop":
-            yield Remove(old, keep_comments=True)
+            yield Set(old, [], keep_comments=True)  # It goes with the other empty keys.
             continue
         comments = comments_of(document, old)
         yield Remove(old)
         if target == "backend":
+            if _setting(mapping, decisions.backend, name) not in (None, [], value):
+                raise EngineError(f"`{name}` has another value under `backends`; keep one")
             yield Set((*path, "backends", decisions.backend, name), value, (name,), comments)
             continue
         for item in value:

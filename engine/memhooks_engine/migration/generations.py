@@ -6,7 +6,7 @@ from memhooks_engine.hooks.markers import markers
 from memhooks_engine.hooks.model import GENERATED_QUESTION, LEGACY_SCHEMA, Hook
 
 OPENS = re.compile(r"\ufeff?\s*---")
-_SCHEMA = re.compile(r"""^\s*schema:\s*["']?([\w/]+)""", re.MULTILINE)
+_SCHEMA = re.compile(r"""^[ \t]*schema:\s*["']?([\w/]+)""", re.MULTILINE)
 _SINCE_0_3 = re.compile(r"^```json|^ *(?:- )?(?:query|\w+_types|mental_models):", re.MULTILINE)
 
 

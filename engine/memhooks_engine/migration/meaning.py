@@ -9,7 +9,7 @@ from memhooks_engine.display import quoted
 from memhooks_engine.frontmatter.fragments import inline_text
 from memhooks_engine.hooks import wording
 from memhooks_engine.hooks.cue_fields import as_fields, roles_of
-from memhooks_engine.hooks.model import GENERATED_QUESTION, NOUNS, QUERIES
+from memhooks_engine.hooks.model import GENERATED_QUESTION, NOUNS, QUERIES, QUERY_KEYS
 from memhooks_engine.hooks.resolver import EMPTY, UNION_KEYS, Plan
 from memhooks_engine.migration import v1
 from memhooks_engine.migration.convert import Declared
@@ -132,6 +132,7 @@ def _view(cue: Fields, scope: Fields) -> dict[str, str]:
     view = {key: listed(cue[key]) for key in ("entities", "resources", "tags") if cue.get(key)}
     view |= {"priority": str(float(cue["priority"]))} if "priority" in cue else {}
     view |= {"roles": ", ".join(sorted(set(roles_of(cue))))} if not scope and roles_of(cue) else {}
+    view |= {key: inline_text(value) for key, value in cue.items() if key not in QUERY_KEYS}
     for path, value in leaves(overlay(scope, cue.get("backends") or {})):
         view[".".join(path)] = inline_text(
             sorted(value, key=str) if isinstance(value, list) else value

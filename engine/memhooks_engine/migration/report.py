@@ -4,7 +4,6 @@ import os
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from memhooks_engine.display import quoted
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.migration.plan import Outcome
 from memhooks_engine.storage import folders
@@ -38,7 +37,7 @@ def anchor_lines(outcome: Outcome) -> Iterator[Line]:
     for anchor in outcome.anchors:
         if anchor.remark or not anchor.kept:
             fate, why = "kept" if anchor.kept else "dropped", anchor.remark or "as decided"
-            yield Line("muted", f"anchor {quoted(anchor.written)} is {fate}: {why}")
+            yield Line("muted", f"anchor `{anchor.written}` is {fate}: {why}")
 
 
 def root_advice(source: HookSource) -> Iterator[str]:

@@ -14,6 +14,11 @@ def inherits(value: Value) -> bool:
     return str(value).strip().lower() not in ("false", "no", "off", "0")
 
 
+def is_unclear(value: Value) -> bool:
+    """Whether `inherits` held words that the old loader passed over."""
+    return inherits(value) and str(value).strip().lower() not in ("true", "yes", "on", "1", "none")
+
+
 def as_list(value: Value) -> list[Value]:
     if value is None:
         return []
