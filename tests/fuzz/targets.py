@@ -17,6 +17,7 @@ from memhooks_engine.migration.blocks import read_blocks
 from memhooks_engine.migration.convert import convert
 from memhooks_engine.migration.decisions import Choices
 from memhooks_engine.storage.files import decode, encode
+from memhooks_engine.storage.tracking import Tracked
 from tests.frontmatter.test_editor_properties import inside, random_operation
 from tests.support.styled_yaml import StyledFile, random_hook
 
@@ -111,7 +112,7 @@ def editor(data):
 def legacy(data):
     hook = read_hook(".", "MEMHOOKS.md", decode(data))
     with contextlib.suppress(EngineError):
-        migrated = convert(hook, "/nonexistent", ".", EMPTY, Choices()).hook
+        migrated = convert(hook, "/nonexistent", ".", EMPTY, Choices(), Tracked()).hook
         encode(migrated.text)
         document = parse_document(migrated.text)
         assert read_blocks(migrated.text, document.body_start).prose == document.body

@@ -12,6 +12,7 @@ from memhooks_engine.memories.upgrade import upgrade
 from memhooks_engine.migration.blocks import read_blocks
 from memhooks_engine.migration.convert import convert
 from memhooks_engine.migration.decisions import Choices
+from memhooks_engine.storage.tracking import Tracked
 from tests.fuzz.targets import TARGETS, seeds
 from tests.support.memories import memory_text
 
@@ -38,7 +39,7 @@ def test_a_relationship_type_with_a_space_gains_no_line_that_cannot_be_read_back
 
 def test_a_tag_on_the_whole_frontmatter_hides_no_key(tmp_path):
     hook = read_hook(".", "MEMHOOKS.md", "---\n!hook\nschema: memhooks/v1\nbank: shop\n---\n")
-    migrated = convert(hook, str(tmp_path), ".", EMPTY, Choices()).hook
+    migrated = convert(hook, str(tmp_path), ".", EMPTY, Choices(), Tracked()).hook
     assert migrated.backends == {"hindsight": {"bank": "shop"}}
 
 

@@ -110,7 +110,8 @@ def test_migration_keeps_the_meaning_for_every_folder_and_role(repo, start):
         after, outcomes = migrated(tree, FOLDERS)
         for folder in FOLDERS:
             text, plan = after.hook(folder).text, Resolver(after).plan(folder).require_valid()
-            assert all(comment in text for comment in files[folder].comments), seed
+            told = text + "".join(r for r in outcomes[folder].remarks if "is removed" in r)
+            assert all(comment in told for comment in files[folder].comments), seed
             assert text.count("\r\n") in (0, text.count("\n")) and "memhooks:notes" not in text
             for role in [None, *ROLES, "unnamed"]:
                 resolved = plan_json(plan, "", "", [role] if role else [])

@@ -94,6 +94,7 @@ def test_what_stays_of_the_frontmatter(repo, saved, before, after):
         (v1(cues("Issue # 42?")), "`# 42?` is read as a comment"),
         (v1("tags: [\n  PR #9\n ]\n"), "`#9` is read as a comment"),
         (hook_text("bank: b\n" + cues("PR #9?")), "`#9?` is read as a comment"),
+        (v1("tags:\n  - &t PR #9\n  - *t\n"), "`#9` is read as a comment"),
         (v1("memory_types: []  # ask Ops\n"), "with it the comment `# ask Ops`"),
         (v1("inherits: only the tags\n"), "`inherits: only the tags` did not cut"),
     ],

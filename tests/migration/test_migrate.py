@@ -1,4 +1,5 @@
 import json
+import os
 
 import pytest
 
@@ -186,3 +187,14 @@ def test_a_plan_pushed_over_the_budget_is_reported(repo):
         "MEMHOOKS.md", v1(f"knowledge_pages: [{'p' * 400}]\n" + cues(*(f"q{n}" for n in range(60))))
     )
     assert repo.json("migrate")["plans_over_budget"] == 1
+
+
+@pytest.mark.parametrize("git_runs", [True, False])
+def test_an_anchor_outside_a_sparse_checkout_stays(repo, git_runs):
+    repo.write("MEMHOOKS.md", v1(body=block("auto", "- `schema.sql`", "- `os.path`")))
+    repo.write("schema.sql")
+    repo.commit()
+    repo.git("sparse-checkout", "set", "--no-cone", "/*", "!*.sql")
+    done = repo.run("migrate", "--apply", env=None if git_runs else {**os.environ, "PATH": ""})
+    assert "name: schema.sql" in repo.text()
+    assert ("os.path" in repo.text(), "Git cannot be asked" in done.stdout) == (not git_runs,) * 2

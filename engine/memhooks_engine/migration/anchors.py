@@ -12,6 +12,8 @@ from memhooks_engine.hooks.cue_fields import as_fields, restyled
 from memhooks_engine.hooks.model import GENERATED_QUESTION, QUERIES, Hook
 from memhooks_engine.hooks.rearranging import merged_fields
 from memhooks_engine.storage.files import Unreadable, is_file_inside
+from memhooks_engine.storage.git import GitError
+from memhooks_engine.storage.tracking import Tracked
 from memhooks_engine.values import Value, union
 
 NO_SUCH_FILE = "there is no such file"
@@ -23,9 +25,10 @@ class Anchor(NamedTuple):
     is_file: bool
     remark: str  # why it is no file, or why its name changed
     kept: bool = False
+    in_doubt: bool = False  # whether it is a file could not be told
 
 
-def judge(root: str, scope: str, written: str) -> Anchor:
+def judge(tracked: Tracked, root: str, scope: str, written: str) -> Anchor:
     if UNSAFE_IN_LINE.search(written):
         return Anchor(written, written, False, "it is broken over two lines")
     name, parts = posixpath.normpath(written), root.split(os.sep)
@@ -33,11 +36,15 @@ def judge(root: str, scope: str, written: str) -> Anchor:
     prefixes = ["/".join(parts[-count:]) + "/" for count in range(1, len(parts))]
     try:
         for prefix in ["", *filter(name.startswith, prefixes)]:
-            if not os.path.isabs(name) and is_file_inside(root, name.removeprefix(prefix), scope):
+            short = name.removeprefix(prefix)
+            if not os.path.isabs(short) and (
+                is_file_inside(root, short, scope) or tracked.is_left_out(os.path.join(root, short))
+            ):
                 remark = f"it was written from above this repository; `{prefix}` is taken off"
-                return Anchor(written, name.removeprefix(prefix), True, remark if prefix else "")
-    except Unreadable as error:
-        return Anchor(written, name, False, error.cause)
+                return Anchor(written, short, True, remark if prefix else "")
+    except (Unreadable, GitError) as error:
+        cause = error.cause if isinstance(error, Unreadable) else error
+        return Anchor(written, name, False, f"it may be a file: {cause}", in_doubt=True)
     return Anchor(written, name, False, NO_SUCH_FILE)
 
 

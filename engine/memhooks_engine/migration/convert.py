@@ -25,9 +25,10 @@ from memhooks_engine.lines import BOM, newline_of
 from memhooks_engine.migration import clashes, fields, misread, v1
 from memhooks_engine.migration.anchors import Anchor, generated_cue_edits, judge
 from memhooks_engine.migration.blocks import read_blocks
-from memhooks_engine.migration.decisions import Choices
+from memhooks_engine.migration.decisions import Choices, Decisions
 from memhooks_engine.migration.generations import OPENS, has_old_frontmatter
 from memhooks_engine.migration.leftovers import without_empty_keys
+from memhooks_engine.storage.tracking import Tracked
 from memhooks_engine.values import Fields, trim
 
 _INHERITS = re.compile(r"^[ \t]*inherits:(.*)", re.MULTILINE)
@@ -50,11 +51,13 @@ class Converted(NamedTuple):
     clashed: bool
 
 
-def convert(hook: Hook, root: str, scope: str, inherited: Plan, choices: Choices) -> Converted:
+def convert(
+    hook: Hook, root: str, scope: str, inherited: Plan, choices: Choices, tracked: Tracked
+) -> Converted:
     """`scope` is its folder as seen from `root`. Raises if the hook is damaged."""
     decisions, remarks = choices.decisions(hook.folder), list[str]()
     document = _with_frontmatter(text_of(hook))
-    judged = functools.cache(functools.partial(judge, root, scope))
+    judged = functools.cache(functools.partial(judge, tracked, root, scope))
     try:
         blocks = read_blocks(document.text, document.body_start, lambda name: judged(name).is_file)
     except Damage as damage:  # Its offset has to be in the file as it is on disk.
@@ -63,22 +66,7 @@ def convert(hook: Hook, root: str, scope: str, inherited: Plan, choices: Choices
     def reread() -> Hook:
         return read_hook(hook.folder, hook.path, document.text, document)
 
-    if has_old_frontmatter(hook) and (quotes := list(misread.quotes(document))):
-        document = parse_document(apply_splices(document.text, quotes))
-        remarks.append(
-            f"put in quotes, as YAML would misread them: {counted(len(quotes), 'value')}"
-        )
-    remarks += misread.cut_values(document)
-    if (stated := document.root.get("inherits")) and v1.is_unclear(stated.to_value()):
-        source = document.text[stated.start : stated.end]
-        remarks.append(f"`inherits: {source}` did not cut inheritance, and becomes `true`")
-    if hook.schema == LEGACY_SCHEMA and (dormant := fields.dormant_keys(document)):
-        inactive = decisions.dormant == "inactive"
-        for name in sorted({str(path[-1]) for path in dormant}):
-            fate = f"stays inactive as `v1_{name}`" if inactive else "takes effect now"
-            remarks.append(f"`{name}` had no effect in v1, and {fate}")
-        document = edit(document, fields.deactivate(document, dormant) if inactive else [])
-    document = edit(document, fields.loose_values(document))
+    document = _as_meant(hook, document, decisions, remarks)
     old = hook if document.text == hook.text else reread()
     written = document.root.to_value()
     nodes = ((key, node) for key in PROVIDER_KEYS if (node := document.root.get(key)))
@@ -88,7 +76,8 @@ def convert(hook: Hook, root: str, scope: str, inherited: Plan, choices: Choices
 
     anchors = [judged(name) for name in blocks.anchors]
     for number, anchor in enumerate(anchors):
-        kept = {"existing": anchor.is_file, "all": True, "none": False}[decisions.anchors]
+        may_exist = anchor.is_file or anchor.in_doubt
+        kept = {"existing": may_exist, "all": True, "none": False}[decisions.anchors]
         anchors[number] = anchor._replace(
             kept=choices.anchors.get((hook.folder, anchor.written), kept)
         )
@@ -127,6 +116,26 @@ def convert(hook: Hook, root: str, scope: str, inherited: Plan, choices: Choices
         document = without_empty_keys(edit(document, settled), remarks)
         new = reread()
     return Converted(new, declared, anchors, remarks, any(clash.inherited for clash in found))
+
+
+def _as_meant(hook: Hook, document: Document, decisions: Decisions, remarks: list[str]) -> Document:
+    """The frontmatter respelled, so that YAML reads what the old loader did."""
+    if has_old_frontmatter(hook) and (quotes := list(misread.quotes(document))):
+        document = parse_document(apply_splices(document.text, quotes))
+        remarks.append(
+            f"put in quotes, as YAML would misread them: {counted(len(quotes), 'value')}"
+        )
+    remarks += misread.cut_values(document)
+    if (stated := document.root.get("inherits")) and v1.is_unclear(stated.to_value()):
+        source = document.text[stated.start : stated.end]
+        remarks.append(f"`inherits: {source}` did not cut inheritance, and becomes `true`")
+    if hook.schema == LEGACY_SCHEMA and (dormant := fields.dormant_keys(document)):
+        inactive = decisions.dormant == "inactive"
+        for name in sorted({str(path[-1]) for path in dormant}):
+            fate = f"stays inactive as `v1_{name}`" if inactive else "takes effect now"
+            remarks.append(f"`{name}` had no effect in v1, and {fate}")
+        document = edit(document, fields.deactivate(document, dormant) if inactive else [])
+    return edit(document, fields.loose_values(document))
 
 
 def _with_frontmatter(text: str) -> Document:

@@ -24,7 +24,8 @@ _COMMENT = re.compile(r"[ \t]+(#[^\r\n]*)")
 def quotes(document: Document) -> Iterator[Splice]:
     text, done = document.text, 0
     for key, parent, node in _values(document, document.root):
-        if parent.flow or node.start < done or key not in _FREE_TEXT:
+        has_properties = text.startswith(("&", "!"), node.start)  # Quotes would swallow them.
+        if parent.flow or node.start < done or key not in _FREE_TEXT or has_properties:
             continue
         if key in _SENTENCE_LISTS and not isinstance(parent, Mapping) and _is_sentence(text, node):
             source = text[node.start : node.end]

@@ -125,7 +125,7 @@ class Migrator:
         folder, base = hook.folder, self.source.base(hook.folder)
         root, scope = folders.absolute(self.source.root, base), folders.below(base, folder)
         inherited = above.plan if folder in self.source.ignored else above.shared
-        converted = convert(hook, root, scope, inherited, self.choices)
+        converted = convert(hook, root, scope, inherited, self.choices, self.source.tracked)
         for blocker in above.unsettled if converted.hook.inherits else ():
             if why := _dependence(converted, blocker, self.choices.decisions(folder)):
                 name = folders.hook_name(blocker.folder)
