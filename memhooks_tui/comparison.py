@@ -41,6 +41,6 @@ def compare(tree: WorkingTree, revisions: str, cap: int, roles: list[str]) -> Co
                 effects.setdefault(shift.folder, []).append(
                     Effect(cause.folder, difference, [shift.folder])
                 )
-    overview = Overview(after.hooks(), {}) if ".." in revisions else None
+    overview = Overview(after.hooks()) if ".." in revisions else None
     causes = {cause.folder: cause.event for cause in diff.causes}
     return Comparison(revisions, diff, effects, shifts, causes, overview)

@@ -77,7 +77,7 @@ class Live:
                         changed.add(folder)
                     if not was_there and self.tree.is_listed(folder) and ignore.git_ignores(path):
                         self.tree.ignored |= {folder}
-                elif file in IGNORE_FILES:
+                elif file in IGNORE_FILES or folders.hook_lookalikes([file]):
                     tops.add(folder)
                 elif name == folders.DISMISSALS:
                     changed.add(folder)
@@ -95,7 +95,7 @@ class Live:
     def _announce(self, subtrees: set[str], files: Iterable[str] = ()) -> None:
         if subtrees:
             self.auditor.pace.make_way()
-            self._publish(Overview(self.tree.hooks(), self.tree.unscanned))
+            self._publish(Overview(self.tree.hooks(), self.tree.unscanned, self.tree.misnamed))
             self.auditor.pace.make_way()
         self.auditor.note(subtrees, files)
 

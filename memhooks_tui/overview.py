@@ -23,7 +23,11 @@ class Problem(NamedTuple):
 
 class Overview:
     def __init__(
-        self, hooks: Iterable[Hook], unscanned: Mapping[str, Diagnostic], scanning: bool = False
+        self,
+        hooks: Iterable[Hook],
+        unscanned: Mapping[str, Diagnostic] = {},
+        misnamed: Mapping[str, Diagnostic] = {},
+        scanning: bool = False,
     ) -> None:
         """`hooks` come in tree order."""
         self.scanning = scanning
@@ -33,7 +37,7 @@ class Overview:
         self.errors_below: Counter[str] = Counter()  # these two count a folder's own as well
         self.warnings_below: Counter[str] = Counter()
         errors = [Problem(folder, item) for folder, item in unscanned.items()]
-        warnings: list[Problem] = []
+        warnings = [Problem(folders.parent(name), item) for name, item in misnamed.items()]
         for folder, hook in self.hooks.items():
             for item in hook.diagnostics:
                 is_error = item.severity == "error"

@@ -38,7 +38,7 @@ class Session:
         self.meter = Meter()
         self.revisions = revisions  # what plans are being compared with
         self.comparison: Comparison | None = None
-        self.working_overview = Overview(self.tree.chain(self.folder), {}, scanning=True)
+        self.working_overview = Overview(self.tree.chain(self.folder), scanning=True)
         self.working_findings = Findings([], {})
         self.memories_path = memories
         self.memories: StoreSession | None = None  # opened on first use

@@ -90,7 +90,10 @@ class DiagnosticsPane(Pane):
 
     def _fix_title(self, problem: Problem) -> str:
         from memhooks_engine.audit.quick_fixes import repair_for
+        from memhooks_engine.hooks.renaming import rename_title
 
+        if problem.diagnostic.code == "MX008" and not self.session.read_only:
+            return rename_title(self.session.source, problem.folder)
         hook = self.session.source.hook(problem.folder)
         if self.session.read_only or not hook or len(hook.text or "") > _MAX_TRIED:
             return ""

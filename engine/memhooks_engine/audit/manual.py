@@ -84,6 +84,12 @@ _PROTOCOL = {
         cues('"What is in C:\\temp?"'),
         cues("'What is in C:\\temp?'"),
     ),
+    "MX008": (
+        "A file such as memhooks.md, MEMHOOK.md or MEMHOOKS.md.txt opens with a hook's frontmatter. "
+        "Where the folder has a hook already, the quick fix joins the two.",
+        "",
+        "",
+    ),
 }  # fmt: skip
 
 

@@ -30,6 +30,7 @@ from memhooks_engine.hooks.model import (
     Hook,
 )
 from memhooks_engine.hooks.reader import read_hook
+from memhooks_engine.hooks.renaming import rename_to_hook
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.lines import BOM
 from memhooks_engine.storage.changes import Change
@@ -46,6 +47,8 @@ _TEXT_KEYS = ("query", "name", "kind", "type", "scope", "sensitivity")
 
 def quick_fix(source: HookSource, folder: str, problem: Diagnostic) -> Change:
     """The diagnostic is looked for again by its message, so this can follow another write."""
+    if problem.code == "MX008":
+        return rename_to_hook(source, folder, problem.path)
     hook = source.hook(folder)
     alike = [item for item in (hook.diagnostics if hook else ()) if item[:3] == problem[:3]]
     if not hook or not alike:

@@ -53,6 +53,7 @@ CODES = {
     "MX005": Code("warning", "Generated cue without a scope", "run `memhooks migrate`"),
     "MX006": Code("warning", "Second frontmatter block", "join the two blocks"),
     "MX007": Code("warning", "Text read as YAML syntax", "put the whole text in single quotes"),
+    "MX008": Code("warning", "Misnamed hook", "rename it to MEMHOOKS.md"),
 }
 
 

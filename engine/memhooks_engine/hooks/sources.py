@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from memhooks_engine.hooks.diagnostics import Diagnostic, diagnostic
+from memhooks_engine.hooks.misnamed import misnamed_hook
 from memhooks_engine.hooks.model import Hook
 from memhooks_engine.hooks.reader import load_hook, read_hook
 from memhooks_engine.storage import folders, roots
@@ -16,6 +17,7 @@ from memhooks_engine.storage.changes import Change
 from memhooks_engine.storage.files import Unreadable, read_text
 
 if TYPE_CHECKING:
+    from memhooks_engine.storage.discovery import Visit
     from memhooks_engine.storage.tracking import Tracked
 
 
@@ -75,6 +77,7 @@ class WorkingTree(HookSource):
         self.location = location
         self.root = location.root
         self.unscanned: dict[str, Diagnostic] = {}
+        self.misnamed: dict[str, Diagnostic] = {}  # by the name of the file
         self._hooks: dict[str, Hook | None] = {}
         self._listed: set[str] = set()
         self._order: list[str] | None = None
@@ -127,8 +130,9 @@ class WorkingTree(HookSource):
         self._listed, self._order = (self._listed - stale) | found, None
         self.ignored = (self.ignored - stale) | {v.folder for v in visits if v.hook_ignored}
         self.unscanned = {f: d for f, d in self.unscanned.items() if not folders.contains(start, f)}
+        self.misnamed = {n: d for n, d in self.misnamed.items() if not folders.contains(start, n)}
         for visit in visits:
-            self._note_failure(visit.folder, visit.failure)
+            self._note_problems(visit)
         if start != folders.ROOT or stale:
             self._repositories = {}
         return [visit.folder for visit in visits]
@@ -138,14 +142,18 @@ class WorkingTree(HookSource):
         from memhooks_engine.storage.discovery import walk
 
         for visit in walk(self.root, start, self.tracked):
-            self._note_failure(visit.folder, visit.failure)
+            self._note_problems(visit)
             if visit.has_hook and not visit.hook_skipped:
                 yield visit.folder
 
     def _forget_index(self) -> None:
         vars(self).pop("tracked", None)
 
-    def _note_failure(self, folder: str, failure: str | None) -> None:
+    def _note_problems(self, visit: Visit) -> None:
+        folder, failure = visit.folder, visit.failure
+        for name in (folders.child(folder, name) for name in visit.lookalikes):
+            if problem := misnamed_hook(folders.absolute(self.root, name)):
+                self.misnamed = self.misnamed | {name: problem}
         if failure:
             path, message = folders.absolute(self.root, folder), "the folder cannot be scanned"
             self.unscanned |= {folder: diagnostic("MH030", f"{message}: {failure}", path)}

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from memhooks_engine.hooks.diagnostics import Diagnostic, diagnostic
+from memhooks_engine.hooks.misnamed import misnamed_hook
 from memhooks_engine.hooks.reader import load_hook, read_hook, unreadable_hook
 from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.parallel import parallel_map
@@ -28,11 +29,13 @@ def validate(path: str, whole_root: bool = False) -> Report:
     except MissingPath as error:
         return Report(os.getcwd(), 0, [missing_path(error)])
     if not whole_root and not os.path.isdir(location.target):
-        return validate_files(location.root, [location.target])
+        report = validate_files(location.root, [location.target])
+        report.diagnostics.extend(filter(None, [misnamed_hook(location.target)]))
+        return report
     tree = WorkingTree(location)
     names = tree.shared_hook_folders(folders.ROOT if whole_root else location.folder)
     report = validate_files(tree.root, map(tree.path, names))
-    report.diagnostics.extend(tree.unscanned.values())
+    report.diagnostics.extend([*tree.unscanned.values(), *tree.misnamed.values()])
     if not report.checked and not tree.unscanned:
         report.diagnostics.append(diagnostic("MH013", "no MEMHOOKS.md was found here", path))
     return report._replace(warnings=tree.tracked.warnings)
@@ -44,8 +47,10 @@ def validate_changed(path: str, whole_root: bool = False) -> Report:
 
     location = locate(path)
     top = location.root if whole_root else folders.absolute(location.root, location.folder)
-    changed = git.changes(top, git.EVERY_HOOK)
+    candidates = git.changes(top, ":(glob,icase)**/*hook*")
+    changed = [file for file in candidates if os.path.basename(file.path) == folders.HOOK]
     found = validate_files(location.root, (f.path for f in changed if f.on_disk)).diagnostics
+    found += filter(None, (misnamed_hook(file.path) for file in candidates))
     known = {(item.path, item.code, item.message) for item in found}
     for path, _, staged in changed:
         if staged is not None:

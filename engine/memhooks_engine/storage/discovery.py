@@ -1,7 +1,7 @@
 """Walking a tree for hooks under the ignore rules."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from memhooks_engine.errors import reason
@@ -16,6 +16,7 @@ class Visit(NamedTuple):
     hook_skipped: bool = False  # scans pass over the file, though not its folder
     hook_ignored: bool = False  # by Git
     failure: str | None = None
+    lookalikes: Sequence[str] = ()  # files that are named nearly as a hook is
 
 
 def walk(root: str, start: str, tracked: Tracked) -> Iterator[Visit]:
@@ -36,11 +37,16 @@ def walk(root: str, start: str, tracked: Tracked) -> Iterator[Visit]:
         except OSError as error:
             yield Visit(folder, failure=reason(error))
             continue
+        lookalikes = [
+            name
+            for name in folders.hook_lookalikes(entries)
+            if not rules.judge(entries[name].path, name, False, tracked).skipped
+        ]
         if hook := entries.get(folders.HOOK):
             verdict = rules.judge(hook.path, hook.name, False, tracked)
-            yield Visit(folder, True, verdict.skipped, verdict.by_git)
+            yield Visit(folder, True, verdict.skipped, verdict.by_git, None, lookalikes)
         else:
-            yield Visit(folder)
+            yield Visit(folder, lookalikes=lookalikes)
         for name in sorted(names, reverse=True):
             if name != ".git":
                 path = entries[name].path

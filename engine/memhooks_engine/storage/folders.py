@@ -1,12 +1,15 @@
 """Folders and files by their root-relative names, with `/` on every platform. The root is `.`."""
 
 import os
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Collection, Iterable, Sequence
 
 HOOK = "MEMHOOKS.md"
 HOOK_LOCK = f".{HOOK}.lock"
 DISMISSALS = ".memhooks-dismissed"
 ROOT = "."
+
+_LIKE_A_HOOK = r"(?i)\.?mem(?:ory)?[-_ ]?hooks?(?:\.md)?(?:\.(?:md|markdown|txt|ya?ml))? *"
 
 
 def parent(name: str) -> str:
@@ -19,6 +22,13 @@ def child(folder: str, name: str) -> str:
 
 def hook_name(folder: str) -> str:
     return child(folder, HOOK)
+
+
+def hook_lookalikes(names: Collection[str]) -> list[str]:
+    """Those of a folder's `names` that someone may have typed for a hook's."""
+    if "".join(names).lower().count("hook") == (HOOK in names):  # as in nearly every folder
+        return []
+    return [name for name in names if name != HOOK and re.fullmatch(_LIKE_A_HOOK, name)]
 
 
 def lineage(folder: str, top: str = ROOT) -> list[str]:
