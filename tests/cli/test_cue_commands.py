@@ -51,7 +51,7 @@ def test_undoing_a_move_never_leaves_the_cue_nowhere(repo):
     repo.run("move", "--query", "Precious?", "--to", "a")
     repo.hook(".", "scope: edited since\n")
     done = repo.run("undo")
-    assert "Precious?" in repo.text("a") and "holds what was moved" in done.stderr
+    assert "Precious?" in repo.text("a") and "cannot be undone now" in done.stderr
 
 
 def test_a_cue_is_not_moved_out_of_sight(repo):

@@ -14,6 +14,7 @@ import pytest
 
 from memhooks_engine.cli.main import dispatch
 from memhooks_engine.cli.runtime import run_command
+from memhooks_engine.hooks.generated import stale_cues
 from tests.support.repository import Repository
 from tests.support.styled_yaml import ROLES, TEXTS, StyledFile, entries, random_hook
 
@@ -117,6 +118,13 @@ def notes_a_repeated_cue(repo, arguments):
     return texts.count(arguments[1].removeprefix("--query=")) > 1
 
 
+def meets_an_edited_generated_cue(repo, arguments):
+    """There too: once its files are gone the reference deletes it, and we leave it for review."""
+    tree = repo.tree()
+    stale = (upkeep for hook in tree.hooks() for upkeep in stale_cues(tree, hook))
+    return arguments[0] in ("prune", "event") and any(u.removes_handiwork for u in stale)
+
+
 def effective(repo):
     return [json.loads(text)["effective_queries"] for _, text in plans(theirs, repo)]
 
@@ -139,6 +147,8 @@ def test_both_write_the_same_meaning(repo, tmp_path, monkeypatch, seed):
         shutil.rmtree(tmp_path / "twin", ignore_errors=True)
         twin = Repository(shutil.copytree(repo.path, tmp_path / "twin"), git=False)
         arguments, stdin = random_command(rng)
+        if meets_an_edited_generated_cue(repo, arguments):
+            continue
         differs = notes_a_repeated_cue(repo, arguments)
         assert ours(repo, arguments, stdin) == theirs(twin, arguments, stdin), arguments
         assert_same_reading(rng, repo)

@@ -10,6 +10,7 @@ import sys
 
 import pytest
 
+from memhooks_engine.hooks.model import GENERATED_QUESTION
 from tests.support.repository import BIN, cues
 
 # Runs a command, and kills it just before its Nth operation on the repository or the journal.
@@ -38,7 +39,9 @@ sys.addaudithook(watch)
 sys.exit(dispatch(sys.argv[2:]))
 """
 DEAD_ANCHOR = cues(
-    "Kept?", "{query: g, tags: ['memhooks:auto'], resources: [{name: x, kind: file}]}"
+    "Kept?",
+    f"{{query: '{GENERATED_QUESTION}', tags: ['memhooks:auto'],"
+    " resources: [{name: x, kind: file}]}",
 )
 
 
