@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
-from memhooks_engine.storage import writer
 from memhooks_engine.storage.changes import Change, Holds
-from memhooks_engine.storage.undo import Undo, commit_undo
+from memhooks_engine.storage.writing import writer
+from memhooks_engine.storage.writing.undo import Undo, commit_undo
 from memhooks_tui.widgets.diff_rows import diff_rows
 from memhooks_tui.widgets.rows import Row, paragraph
 from memhooks_tui.workspace import Workspace

@@ -5,23 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from memhooks_engine.hooks.costs import Meter
-from memhooks_engine.hooks.impact import effects
 from memhooks_engine.hooks.model import Hook
-from memhooks_engine.hooks.resolver import Plan, Resolver
 from memhooks_engine.hooks.sources import HookSource, Pending, WorkingTree
+from memhooks_engine.live.auditor import Findings
+from memhooks_engine.live.overview import Overview
+from memhooks_engine.live.repository import Live
+from memhooks_engine.plans.comparison import effects
+from memhooks_engine.plans.costs import Meter
+from memhooks_engine.plans.resolver import Plan, Resolver
 from memhooks_engine.settings import MAX_CHARS
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.changes import Change
 from memhooks_engine.storage.roots import Location
-from memhooks_tui.auditor import Findings
-from memhooks_tui.live import Live
-from memhooks_tui.overview import Overview
 from memhooks_tui.widgets.diff_rows import effect_rows
 from memhooks_tui.widgets.rows import Row, label, paragraph
 
 if TYPE_CHECKING:
-    from memhooks_tui.comparison import Comparison
+    from memhooks_engine.live.revision_view import Comparison
     from memhooks_tui.memories.session import StoreSession
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from memhooks_engine.merging import MergeConflict, rebase_text, rebase_value
+from memhooks_engine.edits.merging import MergeConflict, rebase_text, rebase_value
 
 
 def test_only_the_fields_that_were_edited_are_carried_over():

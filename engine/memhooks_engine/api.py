@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from memhooks_engine.hooks.diagnostics import Diagnostic
     from memhooks_engine.hooks.sources import WorkingTree
     from memhooks_engine.storage.changes import Change
-    from memhooks_engine.storage.journal import Actor
+    from memhooks_engine.storage.writing.journal import Actor
 
 StrPath: TypeAlias = str | os.PathLike[str]
 Named: TypeAlias = str | Mapping[str, Any]
@@ -40,8 +40,8 @@ def validate(path: StrPath = ".", *, whole_root: bool = False) -> list[Diagnosti
 
 def explain(path: StrPath = ".", *, roles: Sequence[str] = ()) -> dict[str, Any]:
     """The plan of a folder or file, as `memhooks explain --format json` prints it."""
-    from memhooks_engine.hooks.plan_json import plan_json
-    from memhooks_engine.hooks.resolver import Resolver
+    from memhooks_engine.plans.plan_json import plan_json
+    from memhooks_engine.plans.resolver import Resolver
 
     tree = _open(path)
     plan = Resolver(tree).plan(tree.location.folder).require_valid()
@@ -56,7 +56,7 @@ def context(
     max_chars: int | None = None,
 ) -> str:
     """The bounded, labelled text to give an agent. It is empty where no hook applies."""
-    from memhooks_engine.hooks.context import context_for
+    from memhooks_engine.plans.context import context_for
     from memhooks_engine.settings import MAX_CHARS
 
     cap = MAX_CHARS.read() if max_chars is None else max_chars
@@ -65,7 +65,7 @@ def context(
 
 def init(path: StrPath = ".") -> Result:
     """Create the hook at the root of `path`, unless a valid one is there."""
-    from memhooks_engine.hooks.intents import create_root_hook
+    from memhooks_engine.edits.items import create_root_hook
 
     return _write(path, create_root_hook)._replace(hook=_open(path).path("."))
 
@@ -82,7 +82,7 @@ def note(
     backends: Mapping[str, Any] | None = None,
 ) -> Result:
     """Add a cue to the nearest hook at or above `cwd`, or enrich the one with that text."""
-    from memhooks_engine.hooks.maintenance import note_fields, plan_note
+    from memhooks_engine.edits.notes import note_fields, plan_note
 
     lists = _listed(roles), _listed(entities), _listed(resources), _listed(tags)
     fields = note_fields(query, priority, *lists, dict(backends or {}))
@@ -91,14 +91,14 @@ def note(
 
 def remove(query: str, *, cwd: StrPath = ".", dry_run: bool = False) -> Result:
     """Delete every copy of a cue from the nearest hook at or above `cwd`."""
-    from memhooks_engine.hooks.maintenance import plan_remove
+    from memhooks_engine.edits.notes import plan_remove
 
     return _about_nearest(cwd, _write(cwd, lambda tree: plan_remove(tree, query), dry_run))
 
 
 def prune(path: StrPath = ".", *, whole_root: bool = False, dry_run: bool = False) -> Result:
     """Drop dead anchors and emptied generated cues, and follow renamed folders."""
-    from memhooks_engine.hooks.maintenance import Pruning, plan_prune
+    from memhooks_engine.edits.notes import Pruning, plan_prune
 
     done = Pruning()
 
@@ -114,7 +114,7 @@ def prune(path: StrPath = ".", *, whole_root: bool = False, dry_run: bool = Fals
 
 def event(payload: Mapping[str, Any]) -> Result:
     """Anchor the files of a finished tool call. Nothing happens in a root without a hook."""
-    from memhooks_engine.hooks.event_paths import touched_names
+    from memhooks_engine.agents.event_paths import touched_names
 
     results = [_anchor(root, names) for root, names in touched_names(payload).items()]
     return Result(
@@ -125,18 +125,18 @@ def event(payload: Mapping[str, Any]) -> Result:
 
 
 def _anchor(root: str, names: list[str]) -> Result:
-    from memhooks_engine.hooks import events, maintenance
+    from memhooks_engine.edits import anchors, notes
 
     tree = _open(root)
     try:
-        maintenance.require_enabled(tree)
-    except maintenance.NotEnabled:
+        notes.require_enabled(tree)
+    except notes.NotEnabled:
         return Result(())
-    touched = events.touched_files(tree, names)
+    touched = anchors.touched_files(tree, names)
     doubts: list[str] = []
 
     def plan(fresh: WorkingTree) -> Change:
-        change, doubts[:] = events.plan_event(fresh, touched)
+        change, doubts[:] = anchors.plan_event(fresh, touched)
         return change
 
     result = _write(root, plan, actor=None)
@@ -149,7 +149,7 @@ def _write(
     dry_run: bool = False,
     actor: Actor | None = "agent",
 ) -> Result:
-    from memhooks_engine.hooks.applying import apply
+    from memhooks_engine.edits.committing import apply
     from memhooks_engine.storage import folders
 
     change, warnings = apply(path, plan, dry_run, actor)

@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from memhooks_engine.audit import quick_fixes
 from memhooks_engine.audit.fixing import fix_chosen
+from memhooks_engine.edits import repairs
 from memhooks_engine.errors import EngineError
+from memhooks_engine.live.overview import Problem
 from memhooks_tui.flows.previewing import preview
-from memhooks_tui.overview import Problem
 from memhooks_tui.panes.plan_entries import Fault
 from memhooks_tui.screens.main import MainScreen
 from memhooks_tui.screens.migration import MigrationScreen
@@ -31,7 +31,7 @@ async def quick_fix(main: MainScreen) -> None:
         raise EngineError("select a problem in the Diagnostics pane")
     if problem.finding is None:
         await preview(
-            main, partial(quick_fixes.quick_fix, folder=problem.folder, problem=problem.diagnostic)
+            main, partial(repairs.quick_fix, folder=problem.folder, problem=problem.diagnostic)
         )
     elif problem.finding.fix:
         await preview(main, partial(fix_chosen, chosen=[problem.finding]))

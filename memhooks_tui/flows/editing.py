@@ -2,13 +2,13 @@
 
 from functools import partial
 
+from memhooks_engine.edits import items
 from memhooks_engine.errors import EngineError
-from memhooks_engine.frontmatter.draft import EditError
-from memhooks_engine.hooks import intents
+from memhooks_engine.frontmatter.splicing.draft import EditError
 from memhooks_engine.hooks.cue_fields import as_fields, in_order
 from memhooks_engine.hooks.model import NOUNS, QUERIES
 from memhooks_engine.storage import folders
-from memhooks_engine.storage.undo import plan_undo
+from memhooks_engine.storage.writing.undo import plan_undo
 from memhooks_engine.values import Fields
 from memhooks_tui.fields import ENTRY_FORMS, SETTINGS_FORM
 from memhooks_tui.flows.previewing import preview
@@ -27,7 +27,7 @@ async def add_cue(
     def intent(values: Fields) -> Intent:
         if "query" not in values:
             raise EngineError("Cue: type the question first")
-        return partial(intents.add_entry, folder=folder, key=QUERIES, fields=in_order(values))
+        return partial(items.add_entry, folder=folder, key=QUERIES, fields=in_order(values))
 
     new = "" if session.tree.hook(folder) else " (a new hook)"
     title = f"Add a cue to {folders.hook_name(folder)}{new}"
@@ -52,22 +52,22 @@ async def edit(main: MainScreen) -> None:
         await main.app.push_screen(form)
 
 
-def _entry_form(main: MainScreen, ref: intents.Ref) -> FormScreen:
-    original = as_fields(ref.key, intents.written_value(main.session.tree, ref))
+def _entry_form(main: MainScreen, ref: items.Ref) -> FormScreen:
+    original = as_fields(ref.key, items.written_value(main.session.tree, ref))
 
     def intent(values: Fields) -> Intent:
         edited = in_order(values, ref.key)
-        return partial(intents.update_entry, ref=ref, original=original, edited=edited)
+        return partial(items.update_entry, ref=ref, original=original, edited=edited)
 
     title = f"Edit {NOUNS[ref.key]} in {folders.hook_name(ref.folder)}"
     return FormScreen(title, main.session, ENTRY_FORMS[ref.key], original, intent)
 
 
 def _settings_form(main: MainScreen, folder: str, start: str) -> FormScreen:
-    original = intents.settings_of(main.session.tree.hook(folder))
+    original = items.settings_of(main.session.tree.hook(folder))
 
     def intent(edited: Fields) -> Intent:
-        return partial(intents.update_settings, folder=folder, original=original, edited=edited)
+        return partial(items.update_settings, folder=folder, original=original, edited=edited)
 
     title = f"Settings of {folders.hook_name(folder)}"
     return FormScreen(title, main.session, SETTINGS_FORM, original, intent, start)
@@ -76,9 +76,9 @@ def _settings_form(main: MainScreen, folder: str, start: str) -> FormScreen:
 async def delete(main: MainScreen) -> None:
     targets = main.plan.marked_targets() or [main.target()]
     if refs := [target.ref for target in targets if target.ref]:
-        await preview(main, partial(intents.remove_parts, refs=refs), main.plan.clear)
+        await preview(main, partial(items.remove_parts, refs=refs), main.plan.clear)
     elif main.pane is main.hooks and main.session.tree.hook(main.session.folder):
-        await preview(main, partial(intents.remove_hook, folder=main.session.folder))
+        await preview(main, partial(items.remove_hook, folder=main.session.folder))
     else:
         raise EngineError("select an item in the plan, or a hook in the tree")
 
@@ -86,7 +86,7 @@ async def delete(main: MainScreen) -> None:
 async def create_root_hook(main: MainScreen) -> None:
     if main.session.tree.hook(folders.ROOT):
         raise EngineError("the root has a hook already")
-    await preview(main, intents.create_root_hook)
+    await preview(main, items.create_root_hook)
 
 
 async def undo(screen: PaneScreen) -> None:

@@ -6,9 +6,9 @@ import posixpath
 from functools import lru_cache
 from itertools import islice
 
-from memhooks_engine.hooks.search import Hit, SearchIndex
+from memhooks_engine.live.overview import Overview
+from memhooks_engine.live.search import Hit, SearchIndex
 from memhooks_engine.storage import folders, git
-from memhooks_tui.overview import Overview
 from memhooks_tui.screens.main import MainScreen
 from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.session import Session

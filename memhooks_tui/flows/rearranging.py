@@ -2,10 +2,10 @@
 
 from functools import partial
 
+from memhooks_engine.edits.items import Ref
+from memhooks_engine.edits.moves import merge_into_first, move_cues
 from memhooks_engine.errors import EngineError
-from memhooks_engine.hooks.intents import Ref
 from memhooks_engine.hooks.model import QUERIES
-from memhooks_engine.hooks.rearranging import merge_into_first, move_cues
 from memhooks_engine.storage import folders
 from memhooks_tui.flows.previewing import preview
 from memhooks_tui.screens.main import MainScreen

@@ -7,13 +7,13 @@ from functools import cache
 
 from memhooks_engine.display import counted, listed, to_json
 from memhooks_engine.errors import EngineError
-from memhooks_engine.hooks import provenance, wording
-from memhooks_engine.hooks.context import bounded, payload_in
 from memhooks_engine.hooks.model import QUERIES
-from memhooks_engine.hooks.plan_json import plan_json
-from memhooks_engine.hooks.plan_text import as_markdown
-from memhooks_engine.hooks.resolver import Placed
 from memhooks_engine.hooks.revisions import commits_of, suggestions
+from memhooks_engine.plans import provenance, wording
+from memhooks_engine.plans.context import bounded, payload_in
+from memhooks_engine.plans.plan_json import plan_json
+from memhooks_engine.plans.plan_text import as_markdown
+from memhooks_engine.plans.resolver import Placed
 from memhooks_engine.storage import folders
 from memhooks_tui.panes.plan_entries import Changed, Listed, Setting
 from memhooks_tui.screens.exact_text import ContextScreen, text_rows

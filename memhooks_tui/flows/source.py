@@ -2,9 +2,9 @@
 
 from functools import partial
 
+from memhooks_engine.edits.builder import NEW_HOOK, text_of
+from memhooks_engine.edits.items import replace_source
 from memhooks_engine.errors import EngineError
-from memhooks_engine.hooks.editing import NEW_HOOK, text_of
-from memhooks_engine.hooks.intents import replace_source
 from memhooks_engine.hooks.reader import read_hook
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.storage import folders

@@ -15,16 +15,16 @@ from textual.app import ComposeResult
 from textual.message import Message
 
 from memhooks_engine.errors import EngineError
-from memhooks_engine.hooks import wording
-from memhooks_engine.hooks.resolver import Placed
+from memhooks_engine.live.overview import Overview, Problem
 from memhooks_engine.memories import mif
 from memhooks_engine.memories.intents import repair_for
 from memhooks_engine.memories.model import Memory
 from memhooks_engine.memories.recall import CueIndex
 from memhooks_engine.memories.rules import Problem as MemoryProblem
 from memhooks_engine.memories.store import Store
+from memhooks_engine.plans import wording
+from memhooks_engine.plans.resolver import Placed
 from memhooks_tui.memories.session import StoreSession
-from memhooks_tui.overview import Overview, Problem
 from memhooks_tui.panes.base import Pane, Target
 from memhooks_tui.panes.diagnostics import ProblemList
 from memhooks_tui.session import Session

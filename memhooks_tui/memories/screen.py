@@ -10,13 +10,13 @@ from textual.message import Message
 from memhooks_engine.display import counted
 from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.model import QUERIES
-from memhooks_engine.hooks.resolver import Placed
+from memhooks_engine.live.pacing import Status
 from memhooks_engine.memories.model import Memory
 from memhooks_engine.memories.store import Store
+from memhooks_engine.plans.resolver import Placed
 from memhooks_tui.actions import MEMORY_GROUPS, bindings
 from memhooks_tui.memories.panes import MemoryPane, StorePane, StoreProblemsPane
 from memhooks_tui.memories.session import StoreSession
-from memhooks_tui.pacing import Status
 from memhooks_tui.panes.base import Target
 from memhooks_tui.screens.main import MainScreen
 from memhooks_tui.screens.panes import PaneScreen

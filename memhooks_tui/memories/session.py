@@ -7,6 +7,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 
 from memhooks_engine.errors import EngineError
+from memhooks_engine.live.pacing import Status
+from memhooks_engine.live.watching import FolderWatcher
 from memhooks_engine.memories import mif
 from memhooks_engine.memories.locations import default_store, journal_root, walk_store
 from memhooks_engine.memories.model import read_memory
@@ -14,8 +16,6 @@ from memhooks_engine.memories.recall import RecallIndex
 from memhooks_engine.memories.store import Store, surroundings_of
 from memhooks_engine.storage import folders, roots
 from memhooks_engine.storage.changes import Change
-from memhooks_engine.storage.watching import FolderWatcher
-from memhooks_tui.pacing import Status
 from memhooks_tui.session import Session
 from memhooks_tui.widgets.rows import Row, heading, paragraph
 

@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 
 from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.diagnostics import Diagnostic
-from memhooks_tui.overview import Problem
+from memhooks_engine.live.overview import Problem
 from memhooks_tui.panes.base import Pane, Target
 from memhooks_tui.session import Session
 from memhooks_tui.widgets.row_list import RowList
@@ -89,8 +89,8 @@ class DiagnosticsPane(Pane):
         self.rows.show(problems + notes or [paragraph(*calm)])
 
     def _fix_title(self, problem: Problem) -> str:
-        from memhooks_engine.audit.quick_fixes import repair_for
-        from memhooks_engine.hooks.renaming import rename_title
+        from memhooks_engine.edits.misnamed import rename_title
+        from memhooks_engine.edits.repairs import repair_for
 
         if problem.diagnostic.code == "MX008" and not self.session.read_only:
             return rename_title(self.session.source, problem.folder)

@@ -7,10 +7,10 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from memhooks_engine.hooks.costs import Cost, Part, costs, cues_that_fall_off
-from memhooks_engine.hooks.intents import Ref
+from memhooks_engine.edits.items import Ref
 from memhooks_engine.hooks.model import Item
-from memhooks_engine.hooks.resolver import Plan
+from memhooks_engine.plans.costs import Cost, Part, costs, cues_that_fall_off
+from memhooks_engine.plans.resolver import Plan
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.changes import FileChange
 from memhooks_tui.panes.base import Pane, Target

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from memhooks_engine.hooks import wording
 from memhooks_engine.hooks.diagnostics import Diagnostic
-from memhooks_engine.hooks.impact import Effect
 from memhooks_engine.hooks.model import GUIDANCE, QUERIES, Hook, Item
 from memhooks_engine.hooks.reader import readable_part
-from memhooks_engine.hooks.resolver import Omitted, Plan
+from memhooks_engine.plans import wording
+from memhooks_engine.plans.comparison import Effect
+from memhooks_engine.plans.resolver import Omitted, Plan
 from memhooks_tui.session import Session
 from memhooks_tui.widgets.rows import Row, heading, label, paragraph
 
 if TYPE_CHECKING:
-    from memhooks_tui.comparison import Comparison
+    from memhooks_engine.live.revision_view import Comparison
 
 _TITLES = {
     "entities": "Entities",

@@ -1,8 +1,9 @@
 """How each entry of a plan looks."""
 
-from memhooks_engine.hooks import generated, wording
-from memhooks_engine.hooks.costs import Cost
+from memhooks_engine.hooks import generated
 from memhooks_engine.hooks.model import QUERIES
+from memhooks_engine.plans import wording
+from memhooks_engine.plans.costs import Cost
 from memhooks_engine.values import Value
 from memhooks_tui.panes.plan_entries import Changed, Entry, Fault, Listed, Setting, span_of
 from memhooks_tui.session import Session

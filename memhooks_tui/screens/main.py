@@ -13,10 +13,10 @@ from textual.message import Message
 from memhooks_engine.display import counted
 from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.model import Item
+from memhooks_engine.live.auditor import Findings
+from memhooks_engine.live.overview import Overview
+from memhooks_engine.live.pacing import Status
 from memhooks_tui.actions import GROUPS, Action, bindings
-from memhooks_tui.auditor import Findings
-from memhooks_tui.overview import Overview
-from memhooks_tui.pacing import Status
 from memhooks_tui.panes.base import Target
 from memhooks_tui.panes.diagnostics import DiagnosticsPane
 from memhooks_tui.panes.hooks import HooksPane
@@ -86,7 +86,7 @@ class MainScreen(PaneScreen):
         self.view_changed()
 
     async def _compare(self) -> None:
-        from memhooks_tui.comparison import compare
+        from memhooks_engine.live.revision_view import compare
 
         session, comparison = self.session, None
         asked = session.revisions, session.cap, session.roles

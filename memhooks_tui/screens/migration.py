@@ -10,12 +10,12 @@ from textual.events import Mount
 
 from memhooks_engine.display import counted
 from memhooks_engine.errors import EngineError
+from memhooks_engine.live.migration_run import MigrationRun
 from memhooks_engine.migration.anchors import Anchor
 from memhooks_engine.migration.decisions import QUESTIONS, Choices
-from memhooks_engine.migration.plan import Migrator, Outcome
+from memhooks_engine.migration.migrator import Migrator, Outcome
 from memhooks_engine.storage import folders
 from memhooks_tui.flows.source import hook_source
-from memhooks_tui.migration_run import MigrationRun
 from memhooks_tui.panes.base import Target
 from memhooks_tui.proposal import Intent
 from memhooks_tui.screens.migration_dialog import MigrationDialog

@@ -17,8 +17,8 @@ from memhooks_engine.audit.fixing import fix_chosen
 from memhooks_engine.audit.registry import RULES
 from memhooks_engine.display import counted
 from memhooks_engine.errors import EngineError
-from memhooks_engine.hooks import wording
-from memhooks_tui.auditor import Findings
+from memhooks_engine.live.auditor import Findings
+from memhooks_engine.plans import wording
 from memhooks_tui.proposal import Intent
 from memhooks_tui.screens.preview import Outcome, ProposingDialog, propose
 from memhooks_tui.session import Session

@@ -11,9 +11,9 @@ from textual.theme import Theme
 from textual.widgets import TextArea
 from textual.widgets.text_area import TextAreaTheme
 
+from memhooks_engine.edits.merging import MergeConflict
 from memhooks_engine.hooks.diagnostics import Diagnostic
-from memhooks_engine.merging import MergeConflict
-from memhooks_tui.overview import Problem
+from memhooks_engine.live.overview import Problem
 from memhooks_tui.panes.base import Target
 from memhooks_tui.panes.diagnostics import ProblemList
 from memhooks_tui.proposal import Intent

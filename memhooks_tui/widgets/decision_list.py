@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memhooks_engine.migration import report
 from memhooks_engine.migration.anchors import Anchor
 from memhooks_engine.migration.decisions import QUESTIONS, Choices
-from memhooks_engine.migration.plan import Outcome
+from memhooks_engine.migration.migrator import Outcome
 from memhooks_tui.widgets.row_list import RowList
 from memhooks_tui.widgets.rows import Row, Spans
 

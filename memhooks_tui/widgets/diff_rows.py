@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from memhooks_engine.display import counted, listed
-from memhooks_engine.hooks import wording
-from memhooks_engine.hooks.impact import SIGNS, Effect
 from memhooks_engine.lines import BOM
+from memhooks_engine.plans import wording
+from memhooks_engine.plans.comparison import SIGNS, Effect
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.changes import FileChange
 from memhooks_tui.widgets.rows import Row, heading, label

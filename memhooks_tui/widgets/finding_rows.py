@@ -7,8 +7,8 @@ from memhooks_engine.audit.fixing import fix_chosen
 from memhooks_engine.audit.registry import RULES
 from memhooks_engine.display import counted, listed
 from memhooks_engine.errors import EngineError
-from memhooks_engine.hooks.costs import length_in
 from memhooks_engine.hooks.sources import HookSource, Pending
+from memhooks_engine.plans.costs import length_in
 from memhooks_engine.storage import folders
 from memhooks_tui.widgets.diff_rows import diff_rows
 from memhooks_tui.widgets.rows import Row, heading, label, paragraph

@@ -10,10 +10,10 @@ from memhooks_engine.audit.examples import generated_cue
 from memhooks_engine.audit.fixing import fix_all_safe, fix_chosen
 from memhooks_engine.errors import Conflict
 from memhooks_engine.frontmatter.operations import Remove
-from memhooks_engine.hooks.plan_json import plan_json
-from memhooks_engine.hooks.resolver import Resolver
 from memhooks_engine.hooks.sources import Pending
-from memhooks_engine.storage import writer
+from memhooks_engine.plans.plan_json import plan_json
+from memhooks_engine.plans.resolver import Resolver
+from memhooks_engine.storage.writing import writer
 from tests.support.repository import cues, hook_text
 from tests.support.styled_yaml import ROLES, StyledFile, random_hook
 

@@ -4,9 +4,9 @@ from memhooks_engine.audit.examples import generated_cue, is_hook
 from memhooks_engine.audit.fixing import fix_chosen
 from memhooks_engine.audit.manual import EXPLANATIONS
 from memhooks_engine.audit.registry import RULES
-from memhooks_engine.hooks.costs import length_in
 from memhooks_engine.hooks.reader import read_hook
-from memhooks_engine.storage import writer
+from memhooks_engine.plans.costs import length_in
+from memhooks_engine.storage.writing import writer
 from tests.support.repository import Repository, cues, hook_text
 
 

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
+from memhooks_engine.edits.items import replace_source
 from memhooks_engine.frontmatter.conflicts import UnresolvedMerge
 from memhooks_engine.frontmatter.document import parse_document
-from memhooks_engine.hooks.intents import replace_source
 from memhooks_engine.hooks.reader import read_hook
 from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.storage.roots import locate

@@ -2,7 +2,7 @@
 
 import pytest
 
-from memhooks_engine.audit.quick_fixes import repair_for
+from memhooks_engine.edits.repairs import repair_for
 from memhooks_engine.hooks.reader import read_hook
 
 

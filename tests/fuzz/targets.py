@@ -9,13 +9,13 @@ from memhooks_engine.frontmatter.document import parse_document
 from memhooks_engine.frontmatter.editor import edit
 from memhooks_engine.frontmatter.nodes import Mapping, Sequence
 from memhooks_engine.hooks.reader import read_hook
-from memhooks_engine.hooks.resolver import EMPTY
 from memhooks_engine.memories.mirroring import Names
 from memhooks_engine.memories.model import read_memory
 from memhooks_engine.memories.upgrade import upgrade
 from memhooks_engine.migration.blocks import read_blocks
 from memhooks_engine.migration.convert import convert
 from memhooks_engine.migration.decisions import Choices
+from memhooks_engine.plans.resolver import EMPTY
 from memhooks_engine.storage.files import decode, encode
 from memhooks_engine.storage.tracking import Tracked
 from tests.frontmatter.test_editor_properties import inside, random_operation

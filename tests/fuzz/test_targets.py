@@ -6,12 +6,12 @@ import pytest
 
 from memhooks_engine.hooks.markers import Damage
 from memhooks_engine.hooks.reader import read_hook
-from memhooks_engine.hooks.resolver import EMPTY
 from memhooks_engine.memories.mirroring import Names
 from memhooks_engine.memories.upgrade import upgrade
 from memhooks_engine.migration.blocks import read_blocks
 from memhooks_engine.migration.convert import convert
 from memhooks_engine.migration.decisions import Choices
+from memhooks_engine.plans.resolver import EMPTY
 from memhooks_engine.storage.tracking import Tracked
 from tests.fuzz.targets import TARGETS, seeds
 from tests.support.memories import memory_text

@@ -1,9 +1,9 @@
 import json
 import random
 
-from memhooks_engine.hooks.context import bounded, payload_in
-from memhooks_engine.hooks.costs import Meter, cues_that_fall_off
-from memhooks_engine.hooks.resolver import Resolver
+from memhooks_engine.plans.context import bounded, payload_in
+from memhooks_engine.plans.costs import Meter, cues_that_fall_off
+from memhooks_engine.plans.resolver import Resolver
 from tests.support.styled_yaml import ROLES, StyledFile, random_hook
 
 FOLDERS = [".", "a", "a/b"]

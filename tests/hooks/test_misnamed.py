@@ -1,7 +1,7 @@
 import pytest
 
-from memhooks_engine.audit.quick_fixes import quick_fix
-from memhooks_engine.storage import writer
+from memhooks_engine.edits.repairs import quick_fix
+from memhooks_engine.storage.writing import writer
 from tests.support.driver import workbench
 from tests.support.repository import cues, hook_text
 

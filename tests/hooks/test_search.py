@@ -1,6 +1,6 @@
 import pytest
 
-from memhooks_engine.hooks.search import SearchIndex
+from memhooks_engine.live.search import SearchIndex
 from tests.support.repository import cues
 
 

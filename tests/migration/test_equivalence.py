@@ -5,11 +5,11 @@ import random
 
 import pytest
 
-from memhooks_engine.hooks.plan_json import plan_json
-from memhooks_engine.hooks.resolver import Resolver
 from memhooks_engine.hooks.sources import Pending
 from memhooks_engine.migration.decisions import Choices
-from memhooks_engine.migration.plan import Migrator, change_for, with_chains
+from memhooks_engine.migration.migrator import Migrator, change_for, with_chains
+from memhooks_engine.plans.plan_json import plan_json
+from memhooks_engine.plans.resolver import Resolver
 from tests.support.styled_yaml import ROLES, TEXTS, StyledFile, subset
 
 FOLDERS = [".", "a", "a/b", "a/b/c", "d"]

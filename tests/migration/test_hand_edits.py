@@ -6,7 +6,7 @@ import re
 import pytest
 
 from memhooks_engine.migration.decisions import Choices
-from memhooks_engine.migration.plan import Migrator
+from memhooks_engine.migration.migrator import Migrator
 from tests.migration.test_migrate import block, v1
 from tests.support.repository import cues, hook_text
 

@@ -8,11 +8,12 @@ import struct
 import pytest
 
 from memhooks_engine.errors import EngineError
-from memhooks_engine.storage import preferences, writer
-from memhooks_engine.storage.access import access_of
+from memhooks_engine.storage import preferences
 from memhooks_engine.storage.changes import Change, FileChange
-from memhooks_engine.storage.locks import locked
-from memhooks_engine.storage.undo import commit_undo, plan_undo
+from memhooks_engine.storage.writing import writer
+from memhooks_engine.storage.writing.access import access_of
+from memhooks_engine.storage.writing.locks import locked
+from memhooks_engine.storage.writing.undo import commit_undo, plan_undo
 from tests.support.repository import Repository
 
 USER = 54321

@@ -9,10 +9,10 @@ import signal
 import pytest
 
 from memhooks_engine.errors import Conflict, EngineError, Interrupted, PartlyWritten
-from memhooks_engine.storage import atomic, writer
 from memhooks_engine.storage.changes import Change, FileChange
-from memhooks_engine.storage.journal import Journal
-from memhooks_engine.storage.undo import commit_undo, plan_undo
+from memhooks_engine.storage.writing import atomic, writer
+from memhooks_engine.storage.writing.journal import Journal
+from memhooks_engine.storage.writing.undo import commit_undo, plan_undo
 
 FILES = (
     FileChange("a/MEMHOOKS.md", None, "- Moved?\n"),

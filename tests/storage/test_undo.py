@@ -4,10 +4,10 @@ import json
 
 import pytest
 
-from memhooks_engine.storage import writer
 from memhooks_engine.storage.changes import Change, FileChange
-from memhooks_engine.storage.journal import Journal
-from memhooks_engine.storage.undo import Blocked, commit_undo, plan_undo, plan_undo_of
+from memhooks_engine.storage.writing import writer
+from memhooks_engine.storage.writing.journal import Journal
+from memhooks_engine.storage.writing.undo import Blocked, commit_undo, plan_undo, plan_undo_of
 from tests.support.repository import cues, hook_text
 
 HEADER = '{"format": 1, "title": "T", "files": 1}\n'

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from memhooks_tui.live import Live
+from memhooks_engine.live.repository import Live
 from tests.support.repository import Repository, cues
 
 LINES = "".join(f"{number}\n" for number in range(50))

@@ -4,9 +4,9 @@ import stat
 import pytest
 
 from memhooks_engine.errors import Conflict, EngineError
-from memhooks_engine.storage import journal, writer
 from memhooks_engine.storage.changes import Change, FileChange, FileCheck, Holds
-from memhooks_engine.storage.undo import commit_undo, plan_undo
+from memhooks_engine.storage.writing import journal, writer
+from memhooks_engine.storage.writing.undo import commit_undo, plan_undo
 
 
 def change(repo, *files):

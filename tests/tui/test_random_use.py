@@ -5,9 +5,9 @@ import random
 
 import pytest
 
-from memhooks_engine.storage import writer
-from memhooks_engine.storage.journal import Journal
-from memhooks_engine.storage.undo import commit_undo, plan_undo
+from memhooks_engine.storage.writing import writer
+from memhooks_engine.storage.writing.journal import Journal
+from memhooks_engine.storage.writing.undo import commit_undo, plan_undo
 from memhooks_tui.screens.preview import PreviewScreen
 from tests.support.driver import workbench
 from tests.support.repository import Repository, cues

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
+from memhooks_engine.edits.builder import Edit
 from memhooks_engine.hooks.diagnostics import Diagnostic
-from memhooks_engine.hooks.editing import Edit
 from memhooks_engine.storage.changes import FileCheck
 
 if TYPE_CHECKING:
-    from memhooks_engine.audit.site import Site
+    from memhooks_engine.audit.hook_context import Site
 
 FindingKey: TypeAlias = tuple[str, str, str]
 

@@ -7,9 +7,7 @@ from memhooks_engine.audit.proof import altered_plans
 from memhooks_engine.audit.registry import RULES
 from memhooks_engine.audit.run import audit, edits_by_folder
 from memhooks_engine.display import counted
-from memhooks_engine.errors import EngineError
-from memhooks_engine.frontmatter.operations import Append, KeyPath, Remove, SetBody
-from memhooks_engine.hooks.editing import (
+from memhooks_engine.edits.builder import (
     Edit,
     Rewrite,
     chain_above,
@@ -17,6 +15,8 @@ from memhooks_engine.hooks.editing import (
     takes_from,
     writing_order,
 )
+from memhooks_engine.errors import EngineError
+from memhooks_engine.frontmatter.operations import Append, KeyPath, Remove, SetBody
 from memhooks_engine.hooks.model import Hook
 from memhooks_engine.hooks.sources import HookSource, Pending
 from memhooks_engine.parallel import parallel_map

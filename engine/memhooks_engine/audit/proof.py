@@ -6,8 +6,8 @@ from collections.abc import Hashable, Iterable, Iterator
 from memhooks_engine.hooks import generated
 from memhooks_engine.hooks.cue_fields import as_fields, cue_identity
 from memhooks_engine.hooks.model import GENERATED_QUESTION, QUERIES, Hook, Item
-from memhooks_engine.hooks.resolver import Plan, Resolver
 from memhooks_engine.hooks.sources import HookSource
+from memhooks_engine.plans.resolver import Plan, Resolver
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.files import is_file_inside
 from memhooks_engine.values import identity

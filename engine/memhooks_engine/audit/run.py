@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from memhooks_engine.audit.dismissals import dismissed
 from memhooks_engine.audit.findings import Finding, FindingKey, Fix, Rule
+from memhooks_engine.audit.hook_context import Site
 from memhooks_engine.audit.registry import FOR_IGNORED_HOOKS, RULES
-from memhooks_engine.audit.site import Site
-from memhooks_engine.audit.survey import Survey
+from memhooks_engine.audit.repository_facts import Survey
+from memhooks_engine.edits.builder import Edit, Rewrite, document_of
 from memhooks_engine.errors import EngineError
 from memhooks_engine.frontmatter.editor import size_change
-from memhooks_engine.hooks.editing import Edit, Rewrite, document_of
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.parallel import parallel_map
 from memhooks_engine.storage import folders

@@ -9,7 +9,7 @@ from memhooks_engine.audit.run import audit
 from memhooks_engine.cli.reports import FORMATS, write_report
 from memhooks_engine.cli.runtime import UsageError, add_path, complain, say, say_diff, say_json
 from memhooks_engine.display import counted
-from memhooks_engine.hooks.applying import apply
+from memhooks_engine.edits.committing import apply
 from memhooks_engine.hooks.diagnostics import Code
 from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.storage import folders, git

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from memhooks_engine.cli.json_input import parse_json
 from memhooks_engine.cli.runtime import UsageError, complain, say_json
-from memhooks_engine.hooks.applying import apply
+from memhooks_engine.edits.committing import apply
 from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.storage.changes import Change
 from memhooks_engine.values import Fields, Value

@@ -5,9 +5,9 @@ from argparse import ArgumentParser, Namespace
 from memhooks_engine.cli.runtime import UsageError, add_path, complain, say, say_json
 from memhooks_engine.display import listed
 from memhooks_engine.errors import EngineError
-from memhooks_engine.hooks import diff_report
-from memhooks_engine.hooks.plan_diff import plan_diff, states
 from memhooks_engine.hooks.sources import WorkingTree
+from memhooks_engine.plans import diff_report
+from memhooks_engine.plans.revision_diff import plan_diff, states
 from memhooks_engine.settings import MAX_CHARS
 from memhooks_engine.storage.roots import locate
 

@@ -9,7 +9,7 @@ from memhooks_engine.cli.cue_arguments import (
     write_cues,
 )
 from memhooks_engine.cli.runtime import add_dry_run
-from memhooks_engine.hooks.maintenance import note_fields, plan_edit
+from memhooks_engine.edits.notes import note_fields, plan_edit
 
 _CLEARABLE = ["priority", "roles", "entities", "resources", "tags", "backends"]
 

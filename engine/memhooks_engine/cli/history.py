@@ -9,8 +9,8 @@ from memhooks_engine.cli.runtime import (
     say_json,
 )
 from memhooks_engine.display import counted
-from memhooks_engine.storage.journal import Journal
 from memhooks_engine.storage.roots import locate
+from memhooks_engine.storage.writing.journal import Journal
 from memhooks_engine.values import Fields
 
 

@@ -12,11 +12,11 @@ from memhooks_engine.cli.runtime import (
     with_progress,
 )
 from memhooks_engine.display import counted
-from memhooks_engine.hooks.applying import apply
+from memhooks_engine.edits.committing import apply
 from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.migration import report
 from memhooks_engine.migration.decisions import QUESTIONS, Choices, Decisions
-from memhooks_engine.migration.plan import Migrator, Outcome, change_for, with_chains
+from memhooks_engine.migration.migrator import Migrator, Outcome, change_for, with_chains
 from memhooks_engine.settings import MAX_CHARS
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.changes import Change

@@ -91,7 +91,7 @@ def _say_sarif(results: list[Memory]) -> None:
 
 def _capture(store: str, results: list[Memory], now: datetime) -> None:
     from memhooks_engine.errors import EngineError
-    from memhooks_engine.storage.writer import commit_or_replan
+    from memhooks_engine.storage.writing.writer import commit_or_replan
 
     plan = partial(reports.capture, store, results, now)
     try:

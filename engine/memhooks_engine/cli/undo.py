@@ -12,7 +12,7 @@ from memhooks_engine.cli.runtime import (
 from memhooks_engine.display import counted
 from memhooks_engine.errors import EngineError
 from memhooks_engine.storage.roots import locate
-from memhooks_engine.storage.undo import Blocked, commit_undo, plan_undo
+from memhooks_engine.storage.writing.undo import Blocked, commit_undo, plan_undo
 
 
 def add_arguments(parser: ArgumentParser) -> None:

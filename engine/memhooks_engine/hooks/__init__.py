@@ -1,1 +1,1 @@
-"""The `memhooks/v2` format: model, diagnostics, resolver and cue operations."""
+"""Reading one hook: its model, its diagnostics, and the sources that hooks come from."""

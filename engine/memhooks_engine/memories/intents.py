@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping
 
 from memhooks_engine.diffing import with_line_ends_of
 from memhooks_engine.display import counted
+from memhooks_engine.edits.merging import rebase_text, rebase_value
 from memhooks_engine.frontmatter.document import Document, parse_document
-from memhooks_engine.frontmatter.draft import EditError
 from memhooks_engine.frontmatter.editor import edit
 from memhooks_engine.frontmatter.lookup import node_at, path_at
 from memhooks_engine.frontmatter.nodes import Scalar
@@ -15,6 +15,7 @@ from memhooks_engine.frontmatter.operations import Operation, Remove, Set, SetBo
 from memhooks_engine.frontmatter.parser import YamlError
 from memhooks_engine.frontmatter.repairs import quote_value
 from memhooks_engine.frontmatter.scalars import plain_value
+from memhooks_engine.frontmatter.splicing.draft import EditError
 from memhooks_engine.frontmatter.stacked import join_blocks
 from memhooks_engine.lines import Lines, newline_of
 from memhooks_engine.memories import mif
@@ -22,7 +23,6 @@ from memhooks_engine.memories.model import Memory, read_memory
 from memhooks_engine.memories.rules import Problem
 from memhooks_engine.memories.store import Store
 from memhooks_engine.memories.upgrade import upgrade
-from memhooks_engine.merging import rebase_text, rebase_value
 from memhooks_engine.storage.changes import Change, FileChange
 from memhooks_engine.values import Fields, Value, is_number
 

@@ -83,8 +83,8 @@ def plan(paths: Sequence[str], files: Sequence[str]) -> list[Result]:
 
 def write(results: list[Result], backups: bool) -> tuple[list[Result], str]:
     """One undoable change, less any file that cannot be written. Returns its root too."""
-    from memhooks_engine.storage import writer
-    from memhooks_engine.storage.access import access_of
+    from memhooks_engine.storage.writing import writer
+    from memhooks_engine.storage.writing.access import access_of
 
     paths = {os.path.realpath(result.path): result for result in results if result.upgrade.text}
     if not paths:

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from memhooks_engine.hooks import generated
 from memhooks_engine.hooks.cue_fields import as_fields
 from memhooks_engine.hooks.model import Hook, Item
-from memhooks_engine.hooks.resolver import Placed, Resolver
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.memories.model import Memory
+from memhooks_engine.plans.resolver import Placed, Resolver
 
 LIMIT = 10
 _MAX_KEYWORDS = 24

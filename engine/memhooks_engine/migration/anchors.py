@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memhooks_engine.display import UNSAFE_IN_LINE
+from memhooks_engine.edits.moves import merged_fields
 from memhooks_engine.frontmatter.operations import Append, Operation, Remove, Set
 from memhooks_engine.hooks import generated
 from memhooks_engine.hooks.cue_fields import as_fields, restyled
 from memhooks_engine.hooks.model import GENERATED_QUESTION, QUERIES, Hook
-from memhooks_engine.hooks.rearranging import merged_fields
 from memhooks_engine.storage.files import Unreadable, is_file_inside
 from memhooks_engine.storage.git import GitError
 from memhooks_engine.storage.tracking import Tracked

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from memhooks_engine.frontmatter.operations import Operation, Remove, Set
 from memhooks_engine.hooks.cue_fields import as_fields, cue_identity, merge_cues, restyled
 from memhooks_engine.hooks.model import QUERIES, Hook, Item
-from memhooks_engine.hooks.resolver import Plan
 from memhooks_engine.migration import v1
 from memhooks_engine.migration.decisions import Decisions
+from memhooks_engine.plans.resolver import Plan
 from memhooks_engine.values import Fields, Value, overlay, union
 
 

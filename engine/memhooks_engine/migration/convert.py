@@ -5,12 +5,12 @@ import re
 from typing import NamedTuple
 
 from memhooks_engine.display import counted
+from memhooks_engine.edits.builder import NEW_HOOK, text_of
 from memhooks_engine.frontmatter.document import Document, MissingFrontmatter, parse_document
 from memhooks_engine.frontmatter.editor import edit
 from memhooks_engine.frontmatter.operations import Append, Operation, SetBody
-from memhooks_engine.frontmatter.splices import apply_splices
+from memhooks_engine.frontmatter.splicing.splices import apply_splices
 from memhooks_engine.hooks.cue_fields import shortest
-from memhooks_engine.hooks.editing import NEW_HOOK, text_of
 from memhooks_engine.hooks.markers import Damage
 from memhooks_engine.hooks.model import (
     GENERATED_QUESTION,
@@ -20,7 +20,6 @@ from memhooks_engine.hooks.model import (
     Hook,
 )
 from memhooks_engine.hooks.reader import read_hook
-from memhooks_engine.hooks.resolver import EMPTY, Plan, merge_backends
 from memhooks_engine.lines import BOM, newline_of
 from memhooks_engine.migration import clashes, fields, misread, v1
 from memhooks_engine.migration.anchors import Anchor, generated_cue_edits, judge
@@ -28,6 +27,7 @@ from memhooks_engine.migration.blocks import read_blocks
 from memhooks_engine.migration.decisions import Choices, Decisions
 from memhooks_engine.migration.generations import OPENS, has_old_frontmatter
 from memhooks_engine.migration.leftovers import without_empty_keys
+from memhooks_engine.plans.resolver import EMPTY, Plan, merge_backends
 from memhooks_engine.storage.tracking import Tracked
 from memhooks_engine.values import Fields, trim
 

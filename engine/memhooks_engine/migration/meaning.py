@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from memhooks_engine.display import quoted
 from memhooks_engine.frontmatter.fragments import inline_text
-from memhooks_engine.hooks import wording
 from memhooks_engine.hooks.cue_fields import as_fields, roles_of
 from memhooks_engine.hooks.model import GENERATED_QUESTION, NOUNS, QUERIES, QUERY_KEYS
-from memhooks_engine.hooks.resolver import EMPTY, UNION_KEYS, Plan
 from memhooks_engine.migration import v1
 from memhooks_engine.migration.convert import Declared
 from memhooks_engine.migration.decisions import Decisions
 from memhooks_engine.migration.fields import cue_in_v2
+from memhooks_engine.plans import wording
+from memhooks_engine.plans.resolver import EMPTY, UNION_KEYS, Plan
 from memhooks_engine.values import Fields, Value, identity, leaves, overlay, trim, union
 
 ANY_OTHER_ROLE = "any other role"

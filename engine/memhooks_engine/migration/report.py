@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from memhooks_engine.hooks.sources import HookSource
-from memhooks_engine.migration.plan import Outcome
+from memhooks_engine.migration.migrator import Outcome
 from memhooks_engine.storage import folders
 
 

@@ -1,1 +1,1 @@
-"""Roots, discovery, Git, the one locked writer and the undo journal."""
+"""Files as they are: roots, discovery, Git, and changes as values. `writing` alone alters them."""

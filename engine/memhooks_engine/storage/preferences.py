@@ -6,7 +6,7 @@ from pathlib import Path
 
 from memhooks_engine.errors import EngineError
 from memhooks_engine.settings import user_folder
-from memhooks_engine.storage.access import ensure_file, ensure_folder
+from memhooks_engine.storage.writing.access import ensure_file, ensure_folder
 
 
 def keys_file() -> Path:

@@ -4,7 +4,7 @@ import tempfile
 from pathlib import Path
 
 from memhooks_engine.errors import EngineError, reason
-from memhooks_engine.storage.journal import state_folder
+from memhooks_engine.storage.writing.journal import state_folder
 
 
 def keep(name: str, content: bytes) -> str:

@@ -2,10 +2,10 @@ from collections.abc import Iterator
 
 from memhooks_engine.audit.examples import cues
 from memhooks_engine.audit.findings import Finding, Rule
-from memhooks_engine.audit.site import Site
+from memhooks_engine.audit.hook_context import Site
 from memhooks_engine.display import quoted
-from memhooks_engine.hooks import wording
 from memhooks_engine.hooks.model import QUERIES
+from memhooks_engine.plans import wording
 
 
 def find(site: Site) -> Iterator[Finding]:

@@ -2,8 +2,8 @@ from collections.abc import Iterator
 
 from memhooks_engine.audit.examples import cues
 from memhooks_engine.audit.findings import Finding, Rule
-from memhooks_engine.audit.site import Site
-from memhooks_engine.hooks.impact import compare
+from memhooks_engine.audit.hook_context import Site
+from memhooks_engine.plans.comparison import compare
 
 
 def find(site: Site) -> Iterator[Finding]:

@@ -2,11 +2,11 @@ from collections.abc import Iterator
 
 from memhooks_engine.audit.examples import cues, generated_cue
 from memhooks_engine.audit.findings import Finding, Fix, Rule
-from memhooks_engine.audit.site import Site
+from memhooks_engine.audit.hook_context import Site
 from memhooks_engine.display import quoted, shorten
+from memhooks_engine.edits.moves import merging
 from memhooks_engine.hooks.generated import is_generated, scope_named, scoped_text
-from memhooks_engine.hooks.rearranging import merging
-from memhooks_engine.hooks.resolver import Placed
+from memhooks_engine.plans.resolver import Placed
 from memhooks_engine.storage import folders
 
 

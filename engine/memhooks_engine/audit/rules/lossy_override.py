@@ -2,13 +2,13 @@ from collections.abc import Iterator
 
 from memhooks_engine.audit.examples import cues
 from memhooks_engine.audit.findings import Finding, Rule
-from memhooks_engine.audit.site import Site
+from memhooks_engine.audit.hook_context import Site
 from memhooks_engine.display import quoted
-from memhooks_engine.hooks import wording
+from memhooks_engine.edits.moves import rewriting
 from memhooks_engine.hooks.cue_fields import as_fields, cue_identity
 from memhooks_engine.hooks.model import QUERIES
-from memhooks_engine.hooks.rearranging import rewriting
-from memhooks_engine.hooks.resolver import Placed
+from memhooks_engine.plans import wording
+from memhooks_engine.plans.resolver import Placed
 from memhooks_engine.values import Fields
 
 

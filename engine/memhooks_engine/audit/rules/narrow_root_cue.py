@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from memhooks_engine.audit.examples import cues
 from memhooks_engine.audit.findings import Finding, Fix, Rule
-from memhooks_engine.audit.site import Site
+from memhooks_engine.audit.hook_context import Site
 from memhooks_engine.display import quoted
+from memhooks_engine.edits.moves import moving
 from memhooks_engine.hooks import generated
-from memhooks_engine.hooks.rearranging import moving
-from memhooks_engine.hooks.resolver import Placed
+from memhooks_engine.plans.resolver import Placed
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.git import GitError
 

@@ -2,13 +2,13 @@ from collections.abc import Iterator
 
 from memhooks_engine.audit.examples import cues
 from memhooks_engine.audit.findings import Finding, Fix, Rule
-from memhooks_engine.audit.site import Site
+from memhooks_engine.audit.hook_context import Site
 from memhooks_engine.display import quoted
-from memhooks_engine.hooks import wording
+from memhooks_engine.edits.moves import merged_fields, merging, rewriting
 from memhooks_engine.hooks.cue_fields import cue_identity
 from memhooks_engine.hooks.model import QUERIES, Item
-from memhooks_engine.hooks.rearranging import merged_fields, merging, rewriting
-from memhooks_engine.hooks.resolver import Placed
+from memhooks_engine.plans import wording
+from memhooks_engine.plans.resolver import Placed
 
 
 def find(site: Site) -> Iterator[Finding]:

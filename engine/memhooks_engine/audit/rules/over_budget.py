@@ -3,10 +3,10 @@ from collections.abc import Iterator
 
 from memhooks_engine.audit.examples import cues
 from memhooks_engine.audit.findings import Finding, Rule
-from memhooks_engine.audit.site import Site
+from memhooks_engine.audit.hook_context import Site
 from memhooks_engine.display import counted, listed, quoted
-from memhooks_engine.hooks import wording
-from memhooks_engine.hooks.costs import Cost, costs, cues_that_fall_off
+from memhooks_engine.plans import wording
+from memhooks_engine.plans.costs import Cost, costs, cues_that_fall_off
 
 _NAMED = 3
 

@@ -3,12 +3,12 @@ from collections.abc import Iterator
 
 from memhooks_engine.audit.examples import cues
 from memhooks_engine.audit.findings import Finding, Rule
-from memhooks_engine.audit.site import Site
+from memhooks_engine.audit.hook_context import Site
 from memhooks_engine.display import quoted
+from memhooks_engine.edits.moves import rewriting
 from memhooks_engine.hooks.cue_fields import as_fields
 from memhooks_engine.hooks.model import QUERIES
-from memhooks_engine.hooks.rearranging import rewriting
-from memhooks_engine.hooks.resolver import Placed
+from memhooks_engine.plans.resolver import Placed
 
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\be\.g\.)(?<!\bi\.e\.)\s+|(?<=[。？])|\n\s*(?=[-*] )")
 _REQUEST = re.compile(

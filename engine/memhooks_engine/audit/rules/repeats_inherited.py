@@ -2,13 +2,13 @@ from collections.abc import Iterator
 
 from memhooks_engine.audit.examples import cues
 from memhooks_engine.audit.findings import Finding, Rule
-from memhooks_engine.audit.site import Site
+from memhooks_engine.audit.hook_context import Site
 from memhooks_engine.display import quoted
 from memhooks_engine.frontmatter.operations import Remove
-from memhooks_engine.hooks import wording
 from memhooks_engine.hooks.cue_fields import cue_identity
 from memhooks_engine.hooks.model import NOUNS, QUERIES, Item
-from memhooks_engine.hooks.resolver import UNION_KEYS, Placed
+from memhooks_engine.plans import wording
+from memhooks_engine.plans.resolver import UNION_KEYS, Placed
 from memhooks_engine.values import Fields, Value, identity, overlay, same
 
 

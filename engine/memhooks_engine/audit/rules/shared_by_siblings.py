@@ -3,15 +3,15 @@ from collections.abc import Iterator
 
 from memhooks_engine.audit.examples import cues
 from memhooks_engine.audit.findings import Finding, Fix, Rule
-from memhooks_engine.audit.site import Site
+from memhooks_engine.audit.hook_context import Site
 from memhooks_engine.display import quoted
+from memhooks_engine.edits.builder import Edit, document_of
 from memhooks_engine.frontmatter.lookup import transplant
 from memhooks_engine.frontmatter.operations import Remove
 from memhooks_engine.hooks import generated
 from memhooks_engine.hooks.cue_fields import cue_identity
-from memhooks_engine.hooks.editing import Edit, document_of
 from memhooks_engine.hooks.model import QUERIES
-from memhooks_engine.hooks.resolver import Placed
+from memhooks_engine.plans.resolver import Placed
 from memhooks_engine.storage import folders
 
 _FEWEST = 3

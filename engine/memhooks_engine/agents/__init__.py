@@ -1,0 +1,1 @@
+"""What coding agents send, and what they are sent."""

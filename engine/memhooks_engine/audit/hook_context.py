@@ -1,0 +1,110 @@
+"""One hook as the rules see it."""
+
+import os
+from collections.abc import Iterator
+from functools import cached_property
+
+from memhooks_engine.audit.findings import Finding, Fix, Rule
+from memhooks_engine.audit.repository_facts import Survey
+from memhooks_engine.edits.builder import Edit
+from memhooks_engine.frontmatter.operations import Remove
+from memhooks_engine.hooks import generated
+from memhooks_engine.hooks.diagnostics import Diagnostic
+from memhooks_engine.hooks.model import QUERIES, Hook, Item
+from memhooks_engine.plans.budget import Sizes
+from memhooks_engine.plans.resolver import EMPTY, Plan
+from memhooks_engine.storage import folders
+from memhooks_engine.storage.changes import FileCheck
+
+
+class Site:
+    def __init__(self, survey: Survey, hook: Hook) -> None:
+        self.survey = survey
+        self.source = survey.source
+        self.hook = hook
+        self.base = survey.source.base(hook.folder)
+        self.root = folders.absolute(survey.source.root, self.base)
+        chain = survey.source.chain(hook.folder)
+        self.above = survey.resolver.of_chain(chain[:-1])
+        self.plan = survey.resolver.of_chain(chain)
+        self.inherited = self.above if hook.inherits else EMPTY
+
+    @cached_property
+    def inherited_everywhere(self) -> list[Plan]:
+        """What it inherits here, and in a clone that lacks the Git-ignored hooks."""
+        if not self.hook.inherits or not self.source.ignored:
+            return [self.inherited]
+        return [self.inherited, self.survey.clone_resolver.inherited(self.hook.folder)]
+
+    @cached_property
+    def stale_cues(self) -> list[generated.Upkeep]:
+        def renamed(cue: Item, name: str) -> str | None:
+            return self.survey.renames.present_name(self.root, name)
+
+        return list(generated.stale_cues(self.source, self.hook, renamed))
+
+    @cached_property
+    def written_cues(self) -> list[Item]:
+        """Its cues that count and that someone wrote: not generated, nor overridden in the file."""
+        return [cue for *_, cue in self.copies.values() if not generated.is_generated(cue)]
+
+    @cached_property
+    def sizes(self) -> Sizes:
+        return self.survey.meter.sizes(self.source, self.hook.folder, self.plan)
+
+    @property
+    def inherited_length(self) -> int:
+        above = self.inherited.hooks
+        return (
+            self.survey.meter.sizes(self.source, above[-1].folder, self.inherited).total
+            if above
+            else 0
+        )
+
+    def has(self, path: str) -> bool:
+        """Whether the repository has `path`, checked out or not. Raises GitError if unknown."""
+        return os.path.lexists(path) or self.source.tracked.is_left_out(path)
+
+    def children(self) -> Iterator[Hook]:
+        for folder in self.survey.children.get(self.hook.folder, ()):
+            if self.source.base(folder) == self.base and (hook := self.source.hook(folder)):
+                yield hook
+
+    def fix(self, title: str, *edits: Edit, checks: tuple[FileCheck, ...] = ()) -> Fix:
+        return Fix(title, tuple((self.hook.folder, edit) for edit in edits), checks)
+
+    def removal(self, title: str, key: str, item: Item) -> Fix:
+        """A fix that removes `item` and the earlier copies that would come back in its place."""
+        twins = self.copies[item.text] if key == QUERIES else [item]
+        return self.fix(
+            title, *(Remove((key, twin.position), keep_comments=True) for twin in twins)
+        )
+
+    @cached_property
+    def copies(self) -> dict[str, list[Item]]:
+        return self.hook.cues_by_text()
+
+    def finding(
+        self,
+        rule: Rule,
+        span: tuple[int, int] | Item,
+        subject: str,
+        message: str,
+        fix: Fix | None = None,
+        hook: Hook | None = None,
+    ) -> Finding:
+        hook = hook or self.hook
+        start, end = (span.start, span.end) if isinstance(span, Item) else span
+        safe = rule.safe and fix is not None
+        help = f"{'safe fix' if safe else 'fix to review'}: {fix.title}" if fix else ""
+        place = hook.lines.position(start)
+        diagnostic = Diagnostic(rule.code, "note", message, hook.path, *place, end - start, help)
+        return Finding(hook.folder, subject, diagnostic, fix, safe, self.hook.folder)
+
+    def upkeep_finding(
+        self, rule: Rule, upkeep: generated.Upkeep, message: str, title: str
+    ) -> Finding:
+        fix = self.fix(title, *upkeep.operations(), checks=upkeep.checks)
+        if upkeep.doubt:
+            rule, message = rule._replace(safe=False), f"{message}, but {upkeep.doubt}"
+        return self.finding(rule, upkeep.cue, upkeep.cue.text, message, fix)

@@ -1,0 +1,64 @@
+"""What rules need to know about the repository as a whole. Each part is worked out on first use."""
+
+from collections import Counter
+from functools import cached_property
+
+from memhooks_engine.audit.similarity import WordingIndex, looks_misspelled
+from memhooks_engine.hooks.model import Hook
+from memhooks_engine.hooks.sources import HookSource
+from memhooks_engine.plans.costs import Meter
+from memhooks_engine.plans.resolver import Resolver
+from memhooks_engine.settings import MAX_CHARS
+from memhooks_engine.storage import folders, git
+from memhooks_engine.storage.ignore import IgnoreLookup
+from memhooks_engine.storage.tracking import left_out_hooks
+
+_MOST_COMMON_ROLES = 50
+
+
+class Survey:
+    def __init__(self, source: HookSource) -> None:
+        self.source = source
+        self.resolver = Resolver(source)
+        self.clone_resolver = Resolver(source.as_cloned()) if source.ignored else self.resolver
+        self.ignore = IgnoreLookup(source.root, source.tracked)
+        self.cap = MAX_CHARS.read()
+        self.meter = Meter()
+        self.renames = git.Renames()
+        self._wordings: dict[int, tuple[Hook, WordingIndex]] = {}
+
+    @cached_property
+    def children(self) -> dict[str, list[str]]:
+        names = self.source.hook_folders()
+        if self.left_out:
+            names = sorted({*names, *self.left_out}, key=folders.tree_order)
+        return folders.nesting(names)
+
+    @cached_property
+    def left_out(self) -> set[str]:
+        """The folders whose hook is outside the sparse checkout."""
+        if not self.source.tracked.is_sparse(self.source.path(folders.ROOT)):
+            return set()
+        try:
+            return set(left_out_hooks(self.source.root))
+        except git.GitError:  # Any may be, so no chain is known to be whole.
+            return {folders.ROOT}
+
+    @cached_property
+    def misspelled_roles(self) -> dict[str, str]:
+        """Each rare role that is spelled almost like a common one, with that one."""
+        cues = (cue for hook in self.source.hooks() for cue in hook.queries)
+        counts = Counter(role for cue in cues for role in set(cue.roles))
+        return {
+            rare: common
+            for common, uses in reversed(counts.most_common(_MOST_COMMON_ROLES))
+            for rare in counts
+            if counts[rare] * 2 <= uses and looks_misspelled(rare, common)
+        }
+
+    def wordings(self, chain: tuple[Hook, ...]) -> list[WordingIndex]:
+        """One index for each hook. Only those of the latest chain are kept."""
+        for depth, hook in enumerate(chain):
+            if depth not in self._wordings or self._wordings[depth][0] is not hook:
+                self._wordings[depth] = hook, WordingIndex(hook.queries)
+        return [self._wordings[depth][1] for depth in range(len(chain))]

@@ -1,0 +1,1 @@
+"""Changes to hooks, prepared as values for the writer."""

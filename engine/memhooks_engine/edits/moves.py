@@ -1,0 +1,113 @@
+"""Moving, copying and merging cues, with their fields and comments."""
+
+from collections.abc import Iterator, Sequence
+from functools import reduce
+
+from memhooks_engine.display import counted, quoted
+from memhooks_engine.edits.builder import ChangeBuilder, Edit, document_of
+from memhooks_engine.edits.items import Ref
+from memhooks_engine.frontmatter.lookup import comments_of, node_at, transplant
+from memhooks_engine.frontmatter.operations import Annotate, Remove, Set
+from memhooks_engine.frontmatter.splicing.draft import EditError
+from memhooks_engine.hooks.cue_fields import as_fields, merge_cues, restyled
+from memhooks_engine.hooks.model import QUERIES, Item
+from memhooks_engine.hooks.sources import HookSource
+from memhooks_engine.plans.resolver import Placed
+from memhooks_engine.storage import folders
+from memhooks_engine.storage.changes import Change
+from memhooks_engine.storage.ignore import IgnoreLookup
+from memhooks_engine.values import Fields
+
+
+def merged_fields(*cues: Item) -> Fields:
+    return reduce(merge_cues, (as_fields(QUERIES, cue.value) for cue in cues))
+
+
+def rewriting(cue: Placed, fields: Fields) -> Set:
+    path = (QUERIES, cue.item.position)
+    return Set(
+        path, restyled(node_at(document_of(cue.hook), path).to_value(), fields), keep_comments=True
+    )
+
+
+def merging(
+    kept: Placed, others: Sequence[Placed], remove: bool = True
+) -> Iterator[tuple[str, Edit]]:
+    """Edits that fold `others` into `kept`."""
+    comments = (
+        comment
+        for hook, item in others
+        for comment in comments_of(document_of(hook), (QUERIES, item.position))
+    )
+    yield kept.hook.folder, Annotate((QUERIES, kept.item.position), tuple(comments))
+    yield kept.hook.folder, rewriting(kept, merged_fields(kept.item, *(o.item for o in others)))
+    for hook, item in others if remove else ():
+        yield hook.folder, Remove((QUERIES, item.position))
+
+
+def moving(
+    source: HookSource, cue: Placed, destination: str, copy: bool = False
+) -> Iterator[tuple[str, Edit]]:
+    """Edits that put `cue` in another hook. A cue there with its text is merged, not replaced."""
+    there = source.hook(destination)
+    twins = [item for item in (there.queries if there else ()) if item.text == cue.item.text]
+    if there and twins:
+        yield from merging(Placed(there, twins[-1]), [cue], remove=False)
+    else:
+        yield destination, transplant(document_of(cue.hook), (QUERIES, cue.item.position))
+    # An earlier copy that it overrode must not come back to life behind it.
+    for item in () if copy else cue.hook.queries[: cue.item.position + 1]:
+        if item.text == cue.item.text:
+            yield cue.hook.folder, Remove((QUERIES, item.position), item is not cue.item)
+
+
+def _cues(source: HookSource, refs: Sequence[Ref]) -> list[Placed]:
+    cues = []
+    for ref in refs:
+        item, hook = ref.find(source), source.hook(ref.folder)
+        assert hook
+        if hook.errors:  # Merging goes by the well-formed fields, and would drop the rest.
+            raise EditError(
+                f"repair {folders.hook_name(ref.folder)} first: {hook.errors[0].message}"
+            )
+        cues.append(Placed(hook, item))
+    return cues
+
+
+def _named(refs: Sequence[Ref]) -> str:
+    return f"cue {quoted(refs[0].text)}" if len(refs) == 1 else counted(len(refs), "cue")
+
+
+def move_cues(
+    source: HookSource, refs: Sequence[Ref], destination: str, copy: bool = False
+) -> Change:
+    builder = ChangeBuilder(source)
+    if (there := source.hook(destination)) and there.errors:
+        raise EditError(f"repair {folders.hook_name(destination)} first: {there.errors[0].message}")
+    ignore, notes = IgnoreLookup(source.root, source.tracked), []
+    for cue in _cues(source, refs):
+        if (
+            not copy
+            and ignore.git_ignores(source.path(destination))
+            and not ignore.git_ignores(cue.hook.path)
+        ):
+            why = (
+                f"Git ignores {folders.hook_name(destination)}, so other clones would lose the cue"
+            )
+            raise EditError("; ".join([why, *source.tracked.warnings]))
+        if there and any(item.text == cue.item.text for item in there.queries):
+            merged = "the two merge, with the higher priority and all roles"
+            notes.append(f"{quoted(cue.item.text)} is there already; {merged}")
+        if cue.hook.folder == destination:
+            raise EditError(
+                f"{quoted(cue.item.text)} is in {folders.hook_name(destination)} already"
+            )
+        builder.edit_all(moving(source, cue, destination, copy))
+    verb = "Copy" if copy else "Move"
+    return builder.build(f"{verb} {_named(refs)} to {folders.hook_name(destination)}", notes)
+
+
+def merge_into_first(source: HookSource, refs: Sequence[Ref]) -> Change:
+    kept, *others = _cues(source, refs)
+    builder = ChangeBuilder(source).edit_all(merging(kept, others))
+    return builder.build(f"Merge {len(refs)} cues into {quoted(kept.item.text)}")

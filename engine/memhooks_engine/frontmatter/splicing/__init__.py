@@ -1,0 +1,1 @@
+"""How `editor` turns operations into the smallest changes of text."""

@@ -1,0 +1,64 @@
+"""Planning a whole migration in the background, for one set of choices."""
+
+import threading
+
+from memhooks_engine.display import counted
+from memhooks_engine.hooks.sources import WorkingTree
+from memhooks_engine.live.repository import Live
+from memhooks_engine.migration.decisions import Choices
+from memhooks_engine.migration.generations import generation
+from memhooks_engine.migration.migrator import Migrator, Outcome, change_for, with_chains
+from memhooks_engine.migration.report import root_advice
+from memhooks_engine.storage import folders
+from memhooks_engine.storage.changes import Change
+
+
+class MigrationRun:
+    """Not to be made or run on the interface's thread."""
+
+    def __init__(self, live: Live, choices: Choices) -> None:
+        self.source = live.snapshot()
+        self.outcomes: dict[str, Outcome] = {}
+        hooks = list(self.source.hooks())
+        kinds = ((h.folder, generation(h) or ("" if h.parsed else "damaged")) for h in hooks)
+        self.generations = {folder: kind for folder, kind in kinds if kind}
+        self.legacy: dict[str, list[str]] = {folder: [] for folder in self.generations}
+        for folder in self.generations:  # Each stands for its subtree.
+            for above in self.legacy.keys() & folders.lineage(folder):
+                self.legacy[above].append(folder)
+        self.advice = list(root_advice(self.source))
+        self._hooks, self._choices, self._pace = hooks, choices, live.pace
+        self._finished = threading.Event()
+        self._usable = True
+
+    def cancel(self) -> None:
+        self._usable = False
+        self._finished.set()
+
+    def plan_all(self) -> None:
+        migrator = Migrator(self.source, self._choices)
+        try:
+            for hook in self._hooks:
+                self._pace.breathe()
+                if self._finished.is_set():
+                    return
+                self.outcomes[hook.folder] = migrator.outcome(hook.folder)
+        finally:
+            self._finished.set()
+
+    def progress(self) -> str:
+        if len(self.outcomes) < len(self._hooks):
+            return f"planning {len(self.outcomes):,} of {len(self._hooks):,}"
+        different = sum(bool(outcome.differences) for outcome in self.outcomes.values())
+        current = len(self._hooks) - len(self.legacy)
+        return f"{current:,} current · {counted(different, 'plan')} will mean something else"
+
+    def change(self, source: WorkingTree, chosen: list[str], choices: Choices) -> Change:
+        """What was planned serves once, and only while no hook and no choice has changed."""
+        names = sorted(with_chains(source, chosen), key=folders.tree_order)
+        if choices is self._choices and list(source.hooks()) == self._hooks:
+            self._finished.wait()
+            usable, self._usable = self._usable, False
+            if usable and self.outcomes.keys() >= set(names):
+                return change_for(source, map(self.outcomes.__getitem__, names))
+        return change_for(source, Migrator(source, choices).outcomes(names))

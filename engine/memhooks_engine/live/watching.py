@@ -1,0 +1,57 @@
+"""Being told which files have changed.
+
+The watching is done in another process, because setting up 10,000 watches holds the interpreter
+lock for half a second. Both sides speak lines of JSON.
+"""
+
+import contextlib
+import json
+import subprocess
+import sys
+from collections.abc import Iterator
+from typing import NamedTuple
+
+
+class Notice(NamedTuple):
+    changed: list[str]  # root-relative names of files and folders
+    polling: str = ""  # if notifications cannot be relied on, why
+
+
+class FolderWatcher:
+    def __init__(self, root: str, *suffixes: str) -> None:
+        """Names that come or go are reported, and edits to files that end in a suffix."""
+        # -P keeps the working folder, which may be anyone's repository, off the import path.
+        command = [
+            sys.executable,
+            "-P",
+            "-m",
+            "memhooks_engine.live.watch_process",
+            root,
+            *suffixes,
+        ]
+        pipe = subprocess.PIPE
+        # It ends when its input does. In a session of its own, Ctrl+C in an editor misses it.
+        self._process = subprocess.Popen(
+            command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, start_new_session=True
+        )
+
+    def add(self, folders: list[str], since: float) -> None:
+        """Watch these folders, and report what has changed in them `since` they were listed."""
+        assert self._process.stdin
+        with contextlib.suppress(OSError, ValueError):  # It has been closed.
+            self._process.stdin.write(json.dumps([folders, since]).encode() + b"\n")
+            self._process.stdin.flush()
+
+    def notices(self) -> Iterator[Notice]:
+        assert self._process.stdout
+        with self._process.stdout as lines:
+            for line in lines:
+                if line.endswith(b"\n"):
+                    yield Notice(*json.loads(line))
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        with contextlib.suppress(OSError):
+            assert self._process.stdin
+            self._process.stdin.close()

@@ -1,0 +1,97 @@
+"""What an agent receives: the plans of the folders that it is working in, within a budget."""
+
+import os
+from collections.abc import Hashable, Sequence
+
+from memhooks_engine.hooks.model import GUIDANCE, QUERIES
+from memhooks_engine.hooks.sources import HookSource, WorkingTree
+from memhooks_engine.plans.budget import fit
+from memhooks_engine.plans.plan_json import PLAN_VERSION, plan_json
+from memhooks_engine.plans.resolver import Plan, Resolver
+from memhooks_engine.settings import MAX_GUIDANCE_CHARS
+from memhooks_engine.storage import folders
+from memhooks_engine.storage.roots import locate
+from memhooks_engine.values import Fields, identity, union
+
+MAX_ACTIVE_FILES = 64
+MAX_ACTIVE_ROLES = 32
+MAX_TARGETS = 8
+
+_SINGLE_KEYS = (
+    *("plan_version", "root", "target", "sources", "scope", "sensitivity", QUERIES, "entities"),
+    *("resources", "tags", "exclude", "backends", GUIDANCE, "omitted_queries"),
+)
+_CONTEXT_KEYS = (
+    "target",
+    "scope",
+    "sensitivity",
+    "exclude",
+    "entities",
+    "resources",
+    "tags",
+    "backends",
+)
+_POLICY_KEYS = ("scope", "sensitivity", "exclude", "backends")
+
+
+def payload(plan: Plan, root: str, target: str, roles: Sequence[str] = ()) -> Fields:
+    """One plan as it is sent, before any trimming."""
+    data = plan_json(plan, root, target, roles)
+    return {key: data["effective_queries" if key == QUERIES else key] for key in _SINGLE_KEYS}
+
+
+def payload_in(source: HookSource, folder: str, plan: Plan, roles: Sequence[str] = ()) -> Fields:
+    root, target = source.base_path(folder), folders.absolute(source.root, folder)
+    return payload(plan, root, target, roles)
+
+
+def bounded(data: Fields, cap: int) -> str:
+    return fit(data, cap, MAX_GUIDANCE_CHARS.read())
+
+
+def context_for(cwd: str, files: Sequence[str], roles: Sequence[str], cap: int) -> str:
+    """The text to send; empty if no hook applies. Raises if the plan of `cwd` fails."""
+    tree = WorkingTree(locate(cwd))
+    resolver, here, roles = Resolver(tree), tree.location, roles[:MAX_ACTIVE_ROLES]
+    plan = resolver.plan(here.folder).require_valid()
+    sent = []
+    for folder in _active_folders(tree, files[:MAX_ACTIVE_FILES]):
+        active = resolver.plan(folder)
+        if active.hooks and not active.errors and tree.base(folder) == folders.ROOT:
+            sent.append(payload_in(tree, folder, active, roles))
+    if not sent and plan.hooks:
+        sent = [payload(plan, here.root, here.target, roles)]
+    if not sent:
+        return ""
+    return bounded(sent[0] if len(sent) == 1 else _combined(sent), cap)
+
+
+def _active_folders(tree: WorkingTree, files: Sequence[str]) -> list[str]:
+    """The deepest folders that hold one of `files`."""
+    paths = [os.path.join(tree.location.target, file) for file in files]
+    names = [folders.relative(tree.root, os.path.realpath(p)) for p in paths if os.path.isfile(p)]
+    holders = list(dict.fromkeys(folders.parent(name) for name in names if name))
+    above = {ancestor for folder in holders for ancestor in folders.lineage(folder)[:-1]}
+    return [folder for folder in holders if folder not in above][:MAX_TARGETS]
+
+
+def _combined(plans: list[Fields]) -> Fields:
+    def shared(key: str) -> list[Fields]:
+        items: dict[Hashable, Fields] = {}
+        for number, plan in enumerate(plans):
+            policy = identity([plan[name] for name in _POLICY_KEYS])
+            for item in plan[key]:
+                merged = items.setdefault((policy, identity(item)), item | {"contexts": []})
+                merged["contexts"].append(str(number))
+        return list(items.values())
+
+    return {
+        "plan_version": PLAN_VERSION,
+        "root": plans[0]["root"],
+        "sources": union(*(plan["sources"] for plan in plans)),
+        "targets": [plan["target"] for plan in plans],
+        "contexts": {str(n): {key: p[key] for key in _CONTEXT_KEYS} for n, p in enumerate(plans)},
+        QUERIES: shared(QUERIES),
+        GUIDANCE: shared(GUIDANCE),
+        "omitted_queries": [item for plan in plans for item in plan["omitted_queries"]],
+    }

@@ -1,0 +1,85 @@
+"""A plan as `memhooks/plan-v1` data."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+from memhooks_engine.plans.resolver import Placed, Plan, merge_backends
+from memhooks_engine.values import Fields, Value, identity
+
+PLAN_VERSION = "memhooks/plan-v1"
+_ADDED_LISTS = ("entities", "resources", "tags")
+
+
+def query_text(cue: Placed) -> str:
+    """The query as it was written, not trimmed."""
+    value = cue.item.value
+    return value if isinstance(value, str) else value.get("query", "")
+
+
+def effective_queries(plan: Plan) -> list[Fields]:
+    """Each cue with all that the scope adds to it."""
+    scope: Fields = {key: _values(plan, key) for key in _ADDED_LISTS} | {"backends": plan.backends}
+    queries = []
+    for hook, item in plan.queries.values():
+        own = item.value if type(item.value) is dict else {"query": item.value}
+        query = {
+            "source": hook.path,
+            "query": own.get("query", ""),
+            "priority": own.get("priority"),
+            "roles": item.roles if "when" in own else [],
+            **scope,
+        }
+        for key in own.keys() & _ADDED_LISTS:
+            added = {identity(value): value for value in own[key]}
+            query[key] = scope[key] + [
+                added[mark] for mark in added if mark not in plan.unions[key]
+            ]
+        if "backends" in own:
+            query["backends"] = merge_backends(plan.backends, own["backends"])
+        queries.append(query)
+    return queries
+
+
+def plan_json(plan: Plan, root: str, target: str, roles: Sequence[str] = ()) -> Fields:
+    declared, plan = plan.queries, plan.for_roles(roles)
+    data = {
+        "plan_version": PLAN_VERSION,
+        "omitted_queries": [
+            {"source": cue.hook.path, "query": query_text(cue), "reason": reason}
+            for cue, reason, *_ in plan.omitted
+        ],
+        "root": root,
+        "target": target,
+        "sources": [hook.path for hook in plan.hooks],
+        "scope": plan.scope,
+        "sensitivity": plan.sensitivity,
+        "recall_queries": _sourced(declared.values()),
+        "entities": _sourced(plan.unions["entities"].values()),
+        "resources": _sourced(plan.unions["resources"].values()),
+        "tags": _values(plan, "tags"),
+        "exclude": _values(plan, "exclude"),
+        "backends": plan.backends,
+        "guidance": [{"source": h.path, "value": h.guidance} for h in plan.hooks if h.guidance],
+        "active_roles": list(roles),
+        "effective_queries": effective_queries(plan),
+    }
+    if any(hook.may_hold_non_finite for hook in plan.hooks):
+        return {key: finite(value) for key, value in data.items()}
+    return data
+
+
+def _values(plan: Plan, key: str) -> list[Value]:
+    return [placed.item.value for placed in plan.unions[key].values()]
+
+
+def _sourced(entries: Iterable[Placed]) -> list[Fields]:
+    return [{"source": hook.path, "value": item.value} for hook, item in entries]
+
+
+def finite(value: Value) -> Value:
+    """JSON has no infinity and no NaN; the protocol prints them as null."""
+    if isinstance(value, dict):
+        return {key: finite(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [finite(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value

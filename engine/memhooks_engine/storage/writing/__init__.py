@@ -1,0 +1,1 @@
+"""The one locked writer, and the journal that lets its changes be undone."""

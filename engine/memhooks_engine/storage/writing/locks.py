@@ -1,0 +1,114 @@
+"""The `flock` beside each hook, which the reference command takes too."""
+
+import contextlib
+import os
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+
+from filelock import FileLock, Timeout
+
+from memhooks_engine.errors import NOTHING_WRITTEN, EngineError, reason
+from memhooks_engine.settings import LOCK_TIMEOUT
+from memhooks_engine.storage import folders, git, roots
+from memhooks_engine.storage.files import decode, regular_status
+from memhooks_engine.storage.folders import HOOK_LOCK
+from memhooks_engine.storage.ignore import IgnoreLookup
+from memhooks_engine.storage.writing.access import ensure_file, ensure_folder
+from memhooks_engine.storage.writing.journal import state_folder
+
+_MEMORY_LOCK = "memories.lock"
+_POLL_SECONDS = 0.005
+
+
+def is_beside_hooks(name: str) -> bool:
+    return name.rpartition("/")[2] in (folders.HOOK, folders.DISMISSALS)
+
+
+def lock_name(name: str) -> str:
+    """mnemonic takes no locks, so all memories share one, kept out of the store."""
+    return folders.child(folders.parent(name), HOOK_LOCK) if is_beside_hooks(name) else _MEMORY_LOCK
+
+
+@contextlib.contextmanager
+def locked(
+    root: str,
+    locks: Iterable[str],
+    timeout: float | None = None,
+    cancelled: Callable[[], bool] | None = None,
+) -> Iterator[None]:
+    """Hold the named locks. Taking them in path order keeps rival writers from deadlocking."""
+    seconds = LOCK_TIMEOUT.read() if timeout is None else timeout
+    with contextlib.ExitStack() as stack:
+        for name in sorted(set(locks)):
+            try:
+                stack.enter_context(_lock(_prepared(root, name), seconds, cancelled))
+            except Timeout:
+                busy = f"another program has held {name} for {seconds:g} s"
+                busy = f"another program holds {name}" if cancelled and cancelled() else busy
+                raise EngineError(busy + NOTHING_WRITTEN) from None
+            except OSError as error:
+                raise EngineError(f"cannot lock {name}: {reason(error)}") from None
+        yield
+
+
+def _prepared(root: str, name: str) -> str:
+    """The path of the lock file, created here so that it gets the right owner."""
+    if name == _MEMORY_LOCK:
+        ensure_folder(state_folder(), 0o700)
+        path = str(state_folder() / name)
+    else:
+        path = folders.absolute(root, name)
+        if not os.path.isdir(os.path.dirname(path)):
+            raise EngineError(f"the folder {folders.parent(name)} is gone{NOTHING_WRITTEN}")
+    if regular_status(path) is None:
+        ensure_file(path)
+    return path
+
+
+@contextlib.contextmanager
+def _lock(path: str, seconds: float, cancelled: Callable[[], bool] | None) -> Iterator[None]:
+    if sys.platform == "win32" or os.access(path, os.W_OK):
+        # Deleting a lock file would let two writers hold different files of one name.
+        lock = FileLock(path, seconds, fallback_to_soft=False, preserve_lock_file=True)
+        with lock.acquire(poll_interval=_POLL_SECONDS, cancel_check=cancelled):
+            yield
+        return
+    import fcntl
+
+    # Another user left this file. filelock would open it for writing, which flock does not need.
+    deadline = time.monotonic() + seconds
+    with open(path, "rb") as file:
+        while True:
+            with contextlib.suppress(BlockingIOError):
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                break
+            if time.monotonic() >= deadline or (cancelled and cancelled()):
+                raise Timeout(path)
+            time.sleep(_POLL_SECONDS)
+        yield
+
+
+def hide_from_git(root: str, locks: Iterable[str]) -> None:
+    """Keep lock files out of `git status`, through `info/exclude` unless they are ignored."""
+    by_repository: dict[str, list[str]] = {}
+    for lock in set(locks) - {_MEMORY_LOCK}:
+        path = folders.absolute(root, lock)
+        if repository := roots.git_root(os.path.dirname(path)):
+            by_repository.setdefault(repository, []).append(path)
+    for repository, paths in by_repository.items():
+        # A sandbox may forbid it, and the write matters more.
+        with contextlib.suppress(OSError, EngineError):
+            _exclude(repository, paths)
+
+
+def _exclude(repository: str, paths: list[str]) -> None:
+    exclude = git.exclude_file(repository)
+    text = decode(exclude.read_bytes()) if exclude.is_file() else ""
+    if HOOK_LOCK in text.split("\n") or not (exclude.parent.parent / "HEAD").is_file():
+        return
+    if not all(map(IgnoreLookup(repository).git_ignores, paths)) and not exclude.is_symlink():
+        ensure_folder(exclude.parent)
+        ensure_file(exclude)
+        with exclude.open("a", encoding="utf-8", newline="") as file:
+            file.write(("\n" if text[-1:] not in ("", "\n") else "") + HOOK_LOCK + "\n")
