@@ -37,7 +37,7 @@ GROUPS: Groups = {
         Action("move", "M", "Move", "Move the marked or selected cues to another hook", "flows.rearranging.move", True),
         Action("copy", "C", "Copy", "Copy the marked or selected cues to another hook", "flows.rearranging.copy", True),
         Action("merge", "J", "Merge", "Join the marked cues into the first that was marked", "flows.rearranging.merge", True),
-        Action("init", "i", "First hook", "Create the hook at the root", "flows.editing.create_root_hook", True),
+        Action("init", "i", "First hook", "Create the hook at the root", "flows.editing.first_hook", True),
         _UNDO,
     ],
     "Clean up": [

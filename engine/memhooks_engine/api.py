@@ -65,7 +65,7 @@ def context(
 
 def init(path: StrPath = ".") -> Result:
     """Create the hook at the root of `path`, unless a valid one is there."""
-    from memhooks_engine.edits.items import create_root_hook
+    from memhooks_engine.edits.hook_files import create_root_hook
 
     return _write(path, create_root_hook)._replace(hook=_open(path).path("."))
 
@@ -98,7 +98,7 @@ def remove(query: str, *, cwd: StrPath = ".", dry_run: bool = False) -> Result:
 
 def prune(path: StrPath = ".", *, whole_root: bool = False, dry_run: bool = False) -> Result:
     """Drop dead anchors and emptied generated cues, and follow renamed folders."""
-    from memhooks_engine.edits.notes import Pruning, plan_prune
+    from memhooks_engine.edits.pruning import Pruning, plan_prune
 
     done = Pruning()
 

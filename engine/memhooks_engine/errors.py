@@ -7,6 +7,10 @@ class EngineError(Exception):
     """An expected failure. Its message is complete, and is shown without a traceback."""
 
 
+class EditError(EngineError):
+    """An edit that cannot be made exactly. The file is left alone."""
+
+
 class FileError(EngineError):
     """One file stood in the way of a change."""
 

@@ -2,9 +2,11 @@
 
 from functools import partial
 
-from memhooks_engine.edits import items
-from memhooks_engine.errors import EngineError
-from memhooks_engine.frontmatter.splicing.draft import EditError
+from memhooks_engine.edits.hook_files import create_root_hook, remove_hook
+from memhooks_engine.edits.items import add_entry, remove_parts, update_entry
+from memhooks_engine.edits.refs import Ref, written_value
+from memhooks_engine.edits.settings import settings_of, update_settings
+from memhooks_engine.errors import EditError, EngineError
 from memhooks_engine.hooks.cue_fields import as_fields, in_order
 from memhooks_engine.hooks.model import NOUNS, QUERIES
 from memhooks_engine.storage import folders
@@ -27,7 +29,7 @@ async def add_cue(
     def intent(values: Fields) -> Intent:
         if "query" not in values:
             raise EngineError("Cue: type the question first")
-        return partial(items.add_entry, folder=folder, key=QUERIES, fields=in_order(values))
+        return partial(add_entry, folder=folder, key=QUERIES, fields=in_order(values))
 
     new = "" if session.tree.hook(folder) else " (a new hook)"
     title = f"Add a cue to {folders.hook_name(folder)}{new}"
@@ -52,22 +54,22 @@ async def edit(main: MainScreen) -> None:
         await main.app.push_screen(form)
 
 
-def _entry_form(main: MainScreen, ref: items.Ref) -> FormScreen:
-    original = as_fields(ref.key, items.written_value(main.session.tree, ref))
+def _entry_form(main: MainScreen, ref: Ref) -> FormScreen:
+    original = as_fields(ref.key, written_value(main.session.tree, ref))
 
     def intent(values: Fields) -> Intent:
         edited = in_order(values, ref.key)
-        return partial(items.update_entry, ref=ref, original=original, edited=edited)
+        return partial(update_entry, ref=ref, original=original, edited=edited)
 
     title = f"Edit {NOUNS[ref.key]} in {folders.hook_name(ref.folder)}"
     return FormScreen(title, main.session, ENTRY_FORMS[ref.key], original, intent)
 
 
 def _settings_form(main: MainScreen, folder: str, start: str) -> FormScreen:
-    original = items.settings_of(main.session.tree.hook(folder))
+    original = settings_of(main.session.tree.hook(folder))
 
     def intent(edited: Fields) -> Intent:
-        return partial(items.update_settings, folder=folder, original=original, edited=edited)
+        return partial(update_settings, folder=folder, original=original, edited=edited)
 
     title = f"Settings of {folders.hook_name(folder)}"
     return FormScreen(title, main.session, SETTINGS_FORM, original, intent, start)
@@ -76,17 +78,17 @@ def _settings_form(main: MainScreen, folder: str, start: str) -> FormScreen:
 async def delete(main: MainScreen) -> None:
     targets = main.plan.marked_targets() or [main.target()]
     if refs := [target.ref for target in targets if target.ref]:
-        await preview(main, partial(items.remove_parts, refs=refs), main.plan.clear)
+        await preview(main, partial(remove_parts, refs=refs), main.plan.clear)
     elif main.pane is main.hooks and main.session.tree.hook(main.session.folder):
-        await preview(main, partial(items.remove_hook, folder=main.session.folder))
+        await preview(main, partial(remove_hook, folder=main.session.folder))
     else:
         raise EngineError("select an item in the plan, or a hook in the tree")
 
 
-async def create_root_hook(main: MainScreen) -> None:
+async def first_hook(main: MainScreen) -> None:
     if main.session.tree.hook(folders.ROOT):
         raise EngineError("the root has a hook already")
-    await preview(main, items.create_root_hook)
+    await preview(main, create_root_hook)
 
 
 async def undo(screen: PaneScreen) -> None:

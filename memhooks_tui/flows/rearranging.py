@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from memhooks_engine.edits.items import Ref
 from memhooks_engine.edits.moves import merge_into_first, move_cues
+from memhooks_engine.edits.refs import Ref
 from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.model import QUERIES
 from memhooks_engine.storage import folders

@@ -3,7 +3,7 @@
 from functools import partial
 
 from memhooks_engine.edits.builder import NEW_HOOK, text_of
-from memhooks_engine.edits.items import replace_source
+from memhooks_engine.edits.hook_files import replace_source
 from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.reader import read_hook
 from memhooks_engine.hooks.sources import HookSource

@@ -4,8 +4,7 @@ import os
 from functools import partial
 from itertools import islice
 
-from memhooks_engine.errors import EngineError
-from memhooks_engine.frontmatter.splicing.draft import EditError
+from memhooks_engine.errors import EditError, EngineError
 from memhooks_engine.hooks.model import QUERIES
 from memhooks_engine.memories import intents, mif
 from memhooks_engine.memories.model import Memory, read_memory

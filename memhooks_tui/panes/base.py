@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from rich.text import Text
 from textual.containers import Vertical
 
-from memhooks_engine.edits.items import Ref
+from memhooks_engine.edits.refs import Ref
 from memhooks_tui.widgets.row_list import RowList
 from memhooks_tui.widgets.rows import plain
 

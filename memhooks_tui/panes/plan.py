@@ -7,7 +7,7 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from memhooks_engine.edits.items import Ref
+from memhooks_engine.edits.refs import Ref
 from memhooks_engine.hooks.model import Item
 from memhooks_engine.plans.costs import Cost, Part, costs, cues_that_fall_off
 from memhooks_engine.plans.resolver import Plan

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from memhooks_engine.edits.items import replace_source
+from memhooks_engine.edits.hook_files import replace_source
 from memhooks_engine.frontmatter.conflicts import UnresolvedMerge
 from memhooks_engine.frontmatter.document import parse_document
 from memhooks_engine.hooks.reader import read_hook

@@ -1,9 +1,9 @@
 import pytest
 
+from memhooks_engine.errors import EditError
 from memhooks_engine.frontmatter.document import parse_document
 from memhooks_engine.frontmatter.editor import edit
 from memhooks_engine.frontmatter.operations import Append, Remove, Set, SetBody
-from memhooks_engine.frontmatter.splicing.draft import EditError
 
 CASES = {
     "an item takes its own comments and no others": (

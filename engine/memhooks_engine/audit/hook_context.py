@@ -7,6 +7,7 @@ from functools import cached_property
 from memhooks_engine.audit.findings import Finding, Fix, Rule
 from memhooks_engine.audit.repository_facts import Survey
 from memhooks_engine.edits.builder import Edit
+from memhooks_engine.edits.upkeep import Upkeep, stale_cues
 from memhooks_engine.frontmatter.operations import Remove
 from memhooks_engine.hooks import generated
 from memhooks_engine.hooks.diagnostics import Diagnostic
@@ -37,11 +38,11 @@ class Site:
         return [self.inherited, self.survey.clone_resolver.inherited(self.hook.folder)]
 
     @cached_property
-    def stale_cues(self) -> list[generated.Upkeep]:
+    def stale_cues(self) -> list[Upkeep]:
         def renamed(cue: Item, name: str) -> str | None:
             return self.survey.renames.present_name(self.root, name)
 
-        return list(generated.stale_cues(self.source, self.hook, renamed))
+        return list(stale_cues(self.source, self.hook, renamed))
 
     @cached_property
     def written_cues(self) -> list[Item]:
@@ -101,9 +102,7 @@ class Site:
         diagnostic = Diagnostic(rule.code, "note", message, hook.path, *place, end - start, help)
         return Finding(hook.folder, subject, diagnostic, fix, safe, self.hook.folder)
 
-    def upkeep_finding(
-        self, rule: Rule, upkeep: generated.Upkeep, message: str, title: str
-    ) -> Finding:
+    def upkeep_finding(self, rule: Rule, upkeep: Upkeep, message: str, title: str) -> Finding:
         fix = self.fix(title, *upkeep.operations(), checks=upkeep.checks)
         if upkeep.doubt:
             rule, message = rule._replace(safe=False), f"{message}, but {upkeep.doubt}"

@@ -3,7 +3,7 @@
 import os
 
 from memhooks_engine.edits.builder import ChangeBuilder
-from memhooks_engine.edits.notes import upkeep_of, why_kept
+from memhooks_engine.edits.upkeep import upkeep_of, why_kept
 from memhooks_engine.errors import EngineError
 from memhooks_engine.frontmatter.operations import Append, Operation, Remove, Set
 from memhooks_engine.hooks import generated

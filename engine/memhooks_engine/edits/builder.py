@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
+from memhooks_engine.errors import EditError
 from memhooks_engine.frontmatter.document import Document, parse_document
 from memhooks_engine.frontmatter.editor import edit
 from memhooks_engine.frontmatter.operations import Annotate, Append, Operation, Remove
 from memhooks_engine.frontmatter.parser import YamlError
-from memhooks_engine.frontmatter.splicing.draft import EditError
 from memhooks_engine.hooks.model import SCHEMA, Hook
 from memhooks_engine.hooks.reader import read_hook
 from memhooks_engine.hooks.sources import HookSource

@@ -3,9 +3,9 @@
 import os
 
 from memhooks_engine.edits.builder import ChangeBuilder, Rewrite, document_of
+from memhooks_engine.errors import EditError
 from memhooks_engine.frontmatter.document import parse_document
 from memhooks_engine.frontmatter.parser import YamlError
-from memhooks_engine.frontmatter.splicing.draft import EditError
 from memhooks_engine.frontmatter.stacked import join_blocks
 from memhooks_engine.hooks.model import Hook
 from memhooks_engine.hooks.sources import HookSource

@@ -5,10 +5,10 @@ from functools import reduce
 
 from memhooks_engine.display import counted, quoted
 from memhooks_engine.edits.builder import ChangeBuilder, Edit, document_of
-from memhooks_engine.edits.items import Ref
+from memhooks_engine.edits.refs import Ref
+from memhooks_engine.errors import EditError
 from memhooks_engine.frontmatter.lookup import comments_of, node_at, transplant
 from memhooks_engine.frontmatter.operations import Annotate, Remove, Set
-from memhooks_engine.frontmatter.splicing.draft import EditError
 from memhooks_engine.hooks.cue_fields import as_fields, merge_cues, restyled
 from memhooks_engine.hooks.model import QUERIES, Item
 from memhooks_engine.hooks.sources import HookSource

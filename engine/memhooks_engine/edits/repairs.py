@@ -5,6 +5,7 @@ from collections.abc import Callable
 from memhooks_engine.display import quoted
 from memhooks_engine.edits.builder import ChangeBuilder, Rewrite, text_of
 from memhooks_engine.edits.misnamed import rename_to_hook
+from memhooks_engine.errors import EditError
 from memhooks_engine.frontmatter.conflicts import UnresolvedMerge
 from memhooks_engine.frontmatter.document import Document, parse_document
 from memhooks_engine.frontmatter.editor import edit
@@ -16,7 +17,6 @@ from memhooks_engine.frontmatter.operations import KeyPath, Operation, Remove, R
 from memhooks_engine.frontmatter.parser import YamlError
 from memhooks_engine.frontmatter.repairs import quote_value, quote_whole
 from memhooks_engine.frontmatter.scalars import plain_value
-from memhooks_engine.frontmatter.splicing.draft import EditError
 from memhooks_engine.frontmatter.splicing.splices import apply_splices
 from memhooks_engine.frontmatter.stacked import join_blocks
 from memhooks_engine.hooks.checker import nearest_key

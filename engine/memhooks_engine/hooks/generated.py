@@ -1,18 +1,8 @@
 """The cue that `memhooks event` keeps in each folder, anchored to the files worked on there."""
 
-import os
 import re
-from collections.abc import Callable, Iterator
-from functools import partial
-from typing import NamedTuple
 
-from memhooks_engine.frontmatter.operations import Operation, Remove, Set
-from memhooks_engine.hooks.model import GENERATED_QUESTION, QUERIES, Hook, Item
-from memhooks_engine.hooks.sources import HookSource
-from memhooks_engine.storage import folders
-from memhooks_engine.storage.changes import FileCheck
-from memhooks_engine.storage.files import is_file_inside
-from memhooks_engine.storage.git import GitError
+from memhooks_engine.hooks.model import GENERATED_QUESTION, Item
 from memhooks_engine.values import Fields, Value
 
 TAG = "memhooks:auto"
@@ -56,87 +46,3 @@ def new_cue(scope: str, names: list[str]) -> Fields:
 def file_named(resource: Value) -> str | None:
     is_file = isinstance(resource, dict) and resource.get("kind") == "file"
     return resource.get("name") if is_file else None
-
-
-class Upkeep(NamedTuple):
-    """What has gone stale in one generated cue. Anchors are given by their position."""
-
-    cue: Item
-    text: str | None  # its right text, if its folder was renamed
-    dead: dict[int, str]
-    moved: dict[int, str]
-    checks: tuple[FileCheck, ...]
-    doubt: str = ""  # why Git could not tell whether the dead anchors are dead
-
-    @property
-    def emptied(self) -> bool:
-        return len(self.dead) == len(self.cue.field("resources", ()))
-
-    @property
-    def removes_handiwork(self) -> bool:
-        """A reworded cue may also be one that someone wrote, and tagged by mistake."""
-        return self.emptied and (has_added_fields(self.cue) or not has_stock_text(self.cue))
-
-    def operations(self, keep_cue: bool = False) -> list[Operation]:
-        path = (QUERIES, self.cue.position)
-        if self.emptied and not keep_cue:
-            return [Remove(path, keep_comments=True)]
-        anchors = (*path, "resources")
-        return [
-            *([Set((*path, "query"), self.text)] if self.text else []),
-            *(Set((*anchors, position, "name"), name) for position, name in self.moved.items()),
-            *(Remove((*anchors, position), keep_comments=True) for position in self.dead),
-        ]
-
-
-def stale_cues(
-    source: HookSource, hook: Hook, renamed: Callable[[Item, str], str | None] | None = None
-) -> Iterator[Upkeep]:
-    """`renamed` gives an anchor's new name. Raises Unreadable if a file's fate cannot be told."""
-    base = source.base(hook.folder)
-    root, scope = folders.absolute(source.root, base), folders.below(base, hook.folder)
-    texts = {cue.text for cue in hook.queries}
-    for cue in filter(is_generated, hook.queries):
-        old_scope = scope_named(cue.text) or scope
-        dead, moved, checks, doubt = {}, {}, [], ""
-        names = [file_named(resource) for resource in cue.field("resources", ())]
-        for position, name in enumerate(names):
-            if name is None:
-                continue
-            candidates = [name]
-            if old_scope != scope and _left_behind(name, old_scope, scope):
-                candidates.insert(0, folders.child(scope, folders.below(old_scope, name)))
-            try:
-                for candidate in _then_renamed(candidates, renamed and partial(renamed, cue)):
-                    on_disk = is_file_inside(root, candidate, scope)
-                    if not on_disk or candidate != name:
-                        checks.append(FileCheck(base, candidate, on_disk))
-                    exists = on_disk or source.tracked.is_left_out(os.path.join(root, candidate))
-                    if exists:
-                        break
-            except GitError as error:
-                exists, doubt = False, str(error)
-            if not exists or (candidate != name and candidate in names):
-                dead[position] = name
-            elif candidate != name:
-                moved[position] = candidate
-        # A second cue for the same scope would override the first, and lose its anchors.
-        taken = old_scope == scope or scoped_text(scope) in texts
-        if not taken and len(dead) < len(names):
-            texts.add(scoped_text(scope))
-        text = None if taken else scoped_text(scope)
-        upkeep = Upkeep(cue, text, dead, moved, tuple(checks), doubt)
-        if upkeep.text or dead or moved or upkeep.emptied:
-            yield upkeep
-
-
-def _left_behind(name: str, old_scope: str, scope: str) -> bool:
-    return folders.contains(old_scope, name) and folders.parent(name) != scope
-
-
-def _then_renamed(
-    candidates: list[str], renamed: Callable[[str], str | None] | None
-) -> Iterator[str]:
-    yield from candidates
-    if renamed is not None:  # Asked only now, as Git is slow to tell.
-        yield from filter(None, map(renamed, candidates))

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from memhooks_engine.diffing import with_line_ends_of
 from memhooks_engine.display import counted
 from memhooks_engine.edits.merging import rebase_text, rebase_value
+from memhooks_engine.errors import EditError
 from memhooks_engine.frontmatter.document import Document, parse_document
 from memhooks_engine.frontmatter.editor import edit
 from memhooks_engine.frontmatter.lookup import node_at, path_at
@@ -15,7 +16,6 @@ from memhooks_engine.frontmatter.operations import Operation, Remove, Set, SetBo
 from memhooks_engine.frontmatter.parser import YamlError
 from memhooks_engine.frontmatter.repairs import quote_value
 from memhooks_engine.frontmatter.scalars import plain_value
-from memhooks_engine.frontmatter.splicing.draft import EditError
 from memhooks_engine.frontmatter.stacked import join_blocks
 from memhooks_engine.lines import Lines, newline_of
 from memhooks_engine.memories import mif

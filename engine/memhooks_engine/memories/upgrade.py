@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from memhooks_engine.errors import EditError
 from memhooks_engine.frontmatter.conflicts import UnresolvedMerge
 from memhooks_engine.frontmatter.document import Document, MissingFrontmatter, parse_document
 from memhooks_engine.frontmatter.editor import edit
@@ -11,7 +12,6 @@ from memhooks_engine.frontmatter.lookup import relocate
 from memhooks_engine.frontmatter.nodes import Mapping as MappingNode
 from memhooks_engine.frontmatter.operations import Append, KeyPath, Operation, Rename, Set, SetBody
 from memhooks_engine.frontmatter.parser import NotAMapping, YamlError, first_repeated_key
-from memhooks_engine.frontmatter.splicing.draft import EditError
 from memhooks_engine.frontmatter.stacked import second_block
 from memhooks_engine.lines import Lines
 from memhooks_engine.memories import checks, mif

@@ -4,14 +4,10 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from memhooks_engine.errors import EngineError
+from memhooks_engine.errors import EditError
 from memhooks_engine.frontmatter.nodes import Collection, Mapping, Node, Scalar, Sequence, is_blank
 from memhooks_engine.frontmatter.operations import KeyPath
 from memhooks_engine.values import Value, identity
-
-
-class EditError(EngineError):
-    """An edit that cannot be made exactly. The file is left alone."""
 
 
 class Addition(NamedTuple):

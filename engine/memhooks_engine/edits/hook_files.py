@@ -1,0 +1,43 @@
+"""Creating, rewriting and deleting whole hooks."""
+
+from __future__ import annotations
+
+from memhooks_engine.edits.builder import (
+    NEW_HOOK,
+    ChangeBuilder,
+    Rewrite,
+    text_of,
+)
+from memhooks_engine.edits.merging import rebase_text
+from memhooks_engine.hooks.sources import HookSource
+from memhooks_engine.plans.resolver import InvalidHooks
+from memhooks_engine.storage import folders
+from memhooks_engine.storage.changes import Change
+
+_FIRST_GUIDANCE = """
+Before you change this project, recall what was decided, tried and ruled out.
+When you learn something that will matter later, leave a cue with `memhooks note`.
+"""
+
+
+def create_root_hook(source: HookSource) -> Change:
+    builder = ChangeBuilder(source)
+    if hook := source.hook(folders.ROOT):
+        if hook.errors:
+            raise InvalidHooks(hook.errors)
+    else:
+        builder.edit(folders.ROOT, Rewrite(NEW_HOOK + _FIRST_GUIDANCE))
+    return builder.build(f"Create {folders.HOOK}")
+
+
+def remove_hook(source: HookSource, folder: str) -> Change:
+    builder = ChangeBuilder(source).edit(folder, Rewrite(None))
+    return builder.build(f"Delete {folders.hook_name(folder)}")
+
+
+def replace_source(source: HookSource, folder: str, original: str, edited: str) -> Change:
+    """Raises MergeConflict if another writer has changed the same lines since `original`."""
+    hook = source.hook(folder)
+    text = rebase_text(original, edited, text_of(hook)) if hook else edited
+    builder = ChangeBuilder(source).edit(folder, Rewrite(text))
+    return builder.build(f"{'Edit' if hook else 'Create'} {folders.hook_name(folder)}")

@@ -1,0 +1,54 @@
+"""Naming a part of a hook by its text, so that it is found again after an agent has written."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from memhooks_engine.display import quoted
+from memhooks_engine.edits.builder import (
+    document_of,
+)
+from memhooks_engine.errors import EditError
+from memhooks_engine.frontmatter.nodes import Sequence
+from memhooks_engine.frontmatter.operations import KeyPath
+from memhooks_engine.hooks.model import LIST_KEYS, Hook, Item
+from memhooks_engine.hooks.sources import HookSource
+from memhooks_engine.storage import folders
+from memhooks_engine.values import Value
+
+
+class Ref(NamedTuple):
+    """A part of a hook: an item of a list, a setting, or the guidance."""
+
+    folder: str
+    key: str
+    text: str = ""
+    occurrence: int = 0  # which of the items with that text
+    inner: tuple[str, ...] = ()  # the path of a setting inside `backends`
+
+    @classmethod
+    def to(cls, hook: Hook, key: str, item: Item) -> Ref:
+        twins = (other for other in hook.items(key)[: item.position] if other.text == item.text)
+        return cls(hook.folder, key, item.text, sum(1 for _ in twins))
+
+    def find(self, source: HookSource) -> Item:
+        hook = source.hook(self.folder)
+        if hook and not hook.spans:
+            document_of(hook)  # Broken YAML is the better explanation.
+        twins = [item for item in (hook.items(self.key) if hook else ()) if item.text == self.text]
+        if not twins:
+            raise EditError(f"{quoted(self.text)} is no longer in {folders.hook_name(self.folder)}")
+        return twins[min(self.occurrence, len(twins) - 1)]
+
+    def path(self, source: HookSource) -> KeyPath:
+        if self.key in LIST_KEYS:
+            return self.key, self.find(source).position
+        return self.key, *self.inner
+
+
+def written_value(source: HookSource, ref: Ref) -> Value:
+    """An item as its file has it, malformed fields included."""
+    position = ref.find(source).position
+    items = document_of(source.hook(ref.folder)).root.get(ref.key)
+    assert isinstance(items, Sequence)
+    return items.values[position].to_value()
