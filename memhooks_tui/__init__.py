@@ -1,1 +1,1 @@
-"""The terminal workbench. It plans changes and hands them to the engine to write."""
+"""The terminal workbench. It prepares changes and hands them to the engine to write."""

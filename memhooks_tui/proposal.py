@@ -1,4 +1,4 @@
-"""A change that is planned and ready to be shown."""
+"""A change that is prepared and ready to be shown."""
 
 from collections.abc import Callable
 from functools import partial
@@ -30,14 +30,14 @@ class Proposal(NamedTuple):
 def prepare(workspace: Workspace, intent: Intent) -> Proposal:
     """Not for the interface's thread."""
     source = workspace.snapshot()
-    planned = intent(source)
-    change = planned.change if isinstance(planned, Undo) else planned
+    prepared = intent(source)
+    change = prepared.change if isinstance(prepared, Undo) else prepared
     commit: Callable[..., object] = partial(writer.commit, change, "person")
     notes = change.notes
-    if isinstance(planned, Undo):
-        commit = partial(commit_undo, planned)
-        notes = (*(f"Passed over: {why}" for why in planned.passed_over), *notes)
+    if isinstance(prepared, Undo):
+        commit = partial(commit_undo, prepared)
+        notes = (*(f"Passed over: {why}" for why in prepared.passed_over), *notes)
     rows = [paragraph(f"⚠ {note}", "warning") for note in notes]
     rows += workspace.consequences(source, change)
     diff = list(diff_rows(change.files)) or [paragraph("No file changes.", "muted")]
-    return Proposal(change, commit, diff, rows, bool(change.files) or isinstance(planned, Undo))
+    return Proposal(change, commit, diff, rows, bool(change.files) or isinstance(prepared, Undo))

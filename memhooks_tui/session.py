@@ -9,7 +9,7 @@ from memhooks_engine.hooks.model import Hook
 from memhooks_engine.hooks.sources import HookSource, Pending, WorkingTree
 from memhooks_engine.live.auditor import Findings
 from memhooks_engine.live.overview import Overview
-from memhooks_engine.live.repository import Live
+from memhooks_engine.live.repository import LiveRepository
 from memhooks_engine.plans.comparison import effects
 from memhooks_engine.plans.costs import Meter
 from memhooks_engine.plans.resolver import Plan, Resolver
@@ -30,7 +30,7 @@ class Session:
         self, location: Location, read_only: bool = False, revisions: str = "", memories: str = ""
     ) -> None:
         self.tree = WorkingTree(location)
-        self.live = Live(self.tree)
+        self.live = LiveRepository(self.tree)
         self.folder = location.folder
         self.file = folders.relative(location.root, location.target)  # the target, if it is a file
         self.roles: list[str] = []

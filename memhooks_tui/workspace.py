@@ -14,7 +14,7 @@ class Workspace(Protocol):
     def read_only(self) -> bool: ...
 
     def snapshot(self) -> Any:
-        """The state that an intent is planned on."""
+        """The state that an intent is prepared on."""
 
     def consequences(self, state: Any, change: Change) -> list[Row]:
         """What `change` does, beyond its diff."""

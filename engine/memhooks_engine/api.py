@@ -82,32 +82,32 @@ def note(
     backends: Mapping[str, Any] | None = None,
 ) -> Result:
     """Add a cue to the nearest hook at or above `cwd`, or enrich the one with that text."""
-    from memhooks_engine.edits.notes import note_fields, plan_note
+    from memhooks_engine.edits.notes import note_cue, note_fields
 
     lists = _listed(roles), _listed(entities), _listed(resources), _listed(tags)
     fields = note_fields(query, priority, *lists, dict(backends or {}))
-    return _about_nearest(cwd, _write(cwd, lambda tree: plan_note(tree, fields)))
+    return _about_nearest(cwd, _write(cwd, lambda tree: note_cue(tree, fields)))
 
 
 def remove(query: str, *, cwd: StrPath = ".", dry_run: bool = False) -> Result:
     """Delete every copy of a cue from the nearest hook at or above `cwd`."""
-    from memhooks_engine.edits.notes import plan_remove
+    from memhooks_engine.edits.notes import remove_cue
 
-    return _about_nearest(cwd, _write(cwd, lambda tree: plan_remove(tree, query), dry_run))
+    return _about_nearest(cwd, _write(cwd, lambda tree: remove_cue(tree, query), dry_run))
 
 
 def prune(path: StrPath = ".", *, whole_root: bool = False, dry_run: bool = False) -> Result:
     """Drop dead anchors and emptied generated cues, and follow renamed folders."""
-    from memhooks_engine.edits.pruning import Pruning, plan_prune
+    from memhooks_engine.edits.pruning import Pruning, prune_hooks
 
     done = Pruning()
 
-    def plan(tree: WorkingTree) -> Change:
+    def prepare(tree: WorkingTree) -> Change:
         nonlocal done
-        done = plan_prune(tree, whole_root)
+        done = prune_hooks(tree, whole_root)
         return done.change(tree.root)
 
-    result = _write(path, plan, dry_run)
+    result = _write(path, prepare, dry_run)
     counts = done.resources_removed, done.queries_removed
     return Result(result.changed, None, done.skipped, done.warnings + result.warnings, *counts)
 
@@ -125,34 +125,34 @@ def event(payload: Mapping[str, Any]) -> Result:
 
 
 def _anchor(root: str, names: list[str]) -> Result:
-    from memhooks_engine.edits import anchors, notes
+    from memhooks_engine.edits import anchors, nearest
 
     tree = _open(root)
     try:
-        notes.require_enabled(tree)
-    except notes.NotEnabled:
+        nearest.require_enabled(tree)
+    except nearest.NotEnabled:
         return Result(())
     touched = anchors.touched_files(tree, names)
     doubts: list[str] = []
 
-    def plan(fresh: WorkingTree) -> Change:
-        change, doubts[:] = anchors.plan_event(fresh, touched)
+    def prepare(fresh: WorkingTree) -> Change:
+        change, doubts[:] = anchors.anchor_files(fresh, touched)
         return change
 
-    result = _write(root, plan, actor=None)
+    result = _write(root, prepare, actor=None)
     return result._replace(warnings=(*tree.tracked.warnings, *doubts, *result.warnings))
 
 
 def _write(
     path: StrPath,
-    plan: Callable[[WorkingTree], Change],
+    prepare: Callable[[WorkingTree], Change],
     dry_run: bool = False,
     actor: Actor | None = "agent",
 ) -> Result:
     from memhooks_engine.edits.committing import apply
     from memhooks_engine.storage import folders
 
-    change, warnings = apply(path, plan, dry_run, actor)
+    change, warnings = apply(path, prepare, dry_run, actor)
     changed = tuple(folders.absolute(change.root, file.name) for file in change.files)
     return Result(changed, skipped=change.notes, warnings=tuple(warnings))
 

@@ -20,7 +20,7 @@ class FileError(EngineError):
 
 
 class Conflict(FileError):
-    """A file no longer holds what a change was planned on. Nothing was written."""
+    """A file no longer holds what a change was prepared on. Nothing was written."""
 
 
 class PartlyWritten(EngineError):

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from memhooks_engine.errors import EngineError
 
 
-class Setting(NamedTuple):
+class Variable(NamedTuple):
     variable: str
     default: int
     maximum: int
@@ -38,7 +38,7 @@ def user_folder(kind: Literal["state", "config"]) -> Path:
     raise EngineError(f"there is no {kind} folder, since HOME names no folder")
 
 
-LOCK_TIMEOUT = Setting("MEMHOOKS_LOCK_TIMEOUT", 10, 3600)
-AUTO_PATHS = Setting("MEMHOOKS_AUTO_PATHS", 12, 256)
-MAX_CHARS = Setting("MEMHOOKS_MAX_CHARS", 24_000, 1_000_000)
-MAX_GUIDANCE_CHARS = Setting("MEMHOOKS_MAX_GUIDANCE_CHARS", 6_000, 100_000)
+LOCK_TIMEOUT = Variable("MEMHOOKS_LOCK_TIMEOUT", 10, 3600)
+AUTO_PATHS = Variable("MEMHOOKS_AUTO_PATHS", 12, 256)
+MAX_CHARS = Variable("MEMHOOKS_MAX_CHARS", 24_000, 1_000_000)
+MAX_GUIDANCE_CHARS = Variable("MEMHOOKS_MAX_GUIDANCE_CHARS", 6_000, 100_000)

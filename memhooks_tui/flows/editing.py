@@ -10,7 +10,7 @@ from memhooks_engine.errors import EditError, EngineError
 from memhooks_engine.hooks.cue_fields import as_fields, in_order
 from memhooks_engine.hooks.model import NOUNS, QUERIES
 from memhooks_engine.storage import folders
-from memhooks_engine.storage.writing.undo import plan_undo
+from memhooks_engine.storage.writing.undo import prepare_undo
 from memhooks_engine.values import Fields
 from memhooks_tui.fields import ENTRY_FORMS, SETTINGS_FORM
 from memhooks_tui.flows.previewing import preview
@@ -92,4 +92,4 @@ async def first_hook(main: MainScreen) -> None:
 
 
 async def undo(screen: PaneScreen) -> None:
-    await preview(screen, lambda source: plan_undo(source.root, "person", older=True))
+    await preview(screen, lambda source: prepare_undo(source.root, "person", older=True))

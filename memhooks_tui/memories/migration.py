@@ -11,7 +11,7 @@ from textual.events import Mount
 from memhooks_engine.display import counted
 from memhooks_engine.errors import EngineError
 from memhooks_engine.memories import intents
-from memhooks_engine.memories.upgrade import Question, Upgrade, upgrade
+from memhooks_engine.memories.upgrade import OpenPoint, Upgrade, upgrade
 from memhooks_tui.memories.panes import title_of
 from memhooks_tui.memories.session import StoreSession
 from memhooks_tui.proposal import Intent
@@ -23,7 +23,7 @@ from memhooks_tui.widgets.side_by_side import aligned
 
 
 class Asked(NamedTuple):
-    question: Question
+    question: OpenPoint
     answer: str | None
 
 
@@ -49,7 +49,7 @@ class MemoryMigrationScreen(MigrationDialog):
 
     @on(Mount)
     async def start(self) -> None:
-        self.files.show([Choice(None, (), partial(paragraph, "Planning…", "muted"))])
+        self.files.show([Choice(None, (), partial(paragraph, "Preparing…", "muted"))])
         await self.briefly(self._load(), patience=1)
 
     def _survey(self) -> dict[str, Upgrade]:

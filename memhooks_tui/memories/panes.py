@@ -20,7 +20,7 @@ from memhooks_engine.memories import mif
 from memhooks_engine.memories.intents import repair_for
 from memhooks_engine.memories.model import Memory
 from memhooks_engine.memories.recall import CueIndex
-from memhooks_engine.memories.rules import Problem as MemoryProblem
+from memhooks_engine.memories.rules import Violation
 from memhooks_engine.memories.store import Store
 from memhooks_engine.plans import wording
 from memhooks_engine.plans.resolver import Placed
@@ -96,17 +96,17 @@ class StorePane(Pane):
         session.selected = store.name_of(shown) if isinstance(shown, Memory) else session.selected
 
 
-class Line(NamedTuple):
+class MemoryLine(NamedTuple):
     row: Row
     leads_to: Memory | Placed | None = None
     is_text: bool = False
 
 
-class LineList(RowList[Line]):
-    def draw(self, item: Line) -> Row:
+class LineList(RowList[MemoryLine]):
+    def draw(self, item: MemoryLine) -> Row:
         return item.row
 
-    def can_select(self, item: Line) -> bool:
+    def can_select(self, item: MemoryLine) -> bool:
         return bool(item.leads_to or item.is_text)
 
 
@@ -150,9 +150,9 @@ class MemoryPane(Pane):
             cues = await asyncio.to_thread(find, memory)
             self.rows.show(list(self._lines(memory, cues)))
 
-    def _lines(self, memory: Memory, cues: list[tuple[Placed, int]] | None) -> Iterator[Line]:
+    def _lines(self, memory: Memory, cues: list[tuple[Placed, int]] | None) -> Iterator[MemoryLine]:
         store = self.session.store
-        yield Line(paragraph(title_of(memory), "strong"))
+        yield MemoryLine(paragraph(title_of(memory), "strong"))
         facts = {
             "namespace": memory.namespace,
             "tags": ", ".join(memory.tags),
@@ -160,27 +160,27 @@ class MemoryPane(Pane):
         }
         for name, value in (facts | {"file": store.name_of(memory)}).items():
             if value:
-                yield Line(Row([value], [(f"{name:<10}", "muted")], lines=3))
+                yield MemoryLine(Row([value], [(f"{name:<10}", "muted")], lines=3))
         if relationships := list(_relationships(store, memory)):
-            yield from (Line(heading("Relationships")), *relationships)
-        yield Line(heading("Cues that would find it", "by keywords; a adds one"))
+            yield from (MemoryLine(heading("Relationships")), *relationships)
+        yield MemoryLine(heading("Cues that would find it", "by keywords; a adds one"))
         for cue, rank in cues or ():
             place = [(f"{label(cue.hook.folder)}:{cue.hook.lines.number(cue.item.start)}", "muted")]
-            yield Line(
+            yield MemoryLine(
                 Row([wording.brief(cue.item.text)], [(f"#{rank:<3}", "accent")], place, lines=3),
                 cue,
             )
         if not cues:
-            yield Line(paragraph("Looking…" if cues is None else "None does.", "muted"))
-        yield Line(heading("Text"))
+            yield MemoryLine(paragraph("Looking…" if cues is None else "None does.", "muted"))
+        yield MemoryLine(heading("Text"))
         body = (memory.text or "")[memory.body_start :].replace("\r\n", "\n").strip()
         for line in (body if "```" in body else _SOFT_BREAK.sub(" ", body)).split("\n"):
-            yield Line(
+            yield MemoryLine(
                 Row([(line, "strong" if line.startswith("#") else "")], lines=30), is_text=True
             )
 
 
-def _relationships(store: Store, memory: Memory) -> Iterator[Line]:
+def _relationships(store: Store, memory: Memory) -> Iterator[MemoryLine]:
     for link in memory.links:
         meant = store.targets.meant(memory.path, link.target)
         target = meant[0] if len(meant) == 1 else None
@@ -188,10 +188,10 @@ def _relationships(store: Store, memory: Memory) -> Iterator[Line]:
         name: Span = title_of(target) if target else (f"{link.target} ({why})", "muted")
         is_open = target and store.name_of(target) in store.memories
         row = Row([(f"{link.type}  ", "accent"), name], ["→ "], lines=2)
-        yield Line(row, target if is_open else None)
+        yield MemoryLine(row, target if is_open else None)
     for link, source in store.backlinks.get(memory.path, ()):
         kind = mif.INVERSES.get(link.type, f"{link.type} (inverse)")
-        yield Line(Row([(f"{kind}  ", "accent"), title_of(source)], ["← "], lines=2), source)
+        yield MemoryLine(Row([(f"{kind}  ", "accent"), title_of(source)], ["← "], lines=2), source)
 
 
 class StoreProblemsPane(Pane):
@@ -205,7 +205,7 @@ class StoreProblemsPane(Pane):
             self._fix_title, lambda name: name.rpartition("/")[2].removesuffix(mif.SUFFIX)
         )
         self.whole_store = True
-        self._problems: list[tuple[Memory, MemoryProblem]] = []
+        self._problems: list[tuple[Memory, Violation]] = []
 
     def compose(self) -> ComposeResult:
         yield self.rows
@@ -225,7 +225,7 @@ class StoreProblemsPane(Pane):
             )
             self.rows.show(listed or [paragraph("✔ No problems", "success")])
 
-    def problem(self) -> tuple[Memory, MemoryProblem] | None:
+    def problem(self) -> tuple[Memory, Violation] | None:
         return self._problems[self.rows.cursor] if self._problems else None
 
     def _fix_title(self, shown: Problem) -> str:

@@ -16,9 +16,9 @@ from memhooks_engine.storage.changes import FileChange
 from memhooks_tui.panes.base import Pane, Target
 from memhooks_tui.panes.plan_entries import (
     Changed,
-    Entry,
     Fault,
     Listed,
+    PlanEntry,
     Setting,
     entries_of,
     identity_of,
@@ -38,7 +38,7 @@ def _file_diff(file: FileChange) -> list[Row]:
     return list(diff_rows([file]))[2:]  # without its name and first hunk header
 
 
-class PlanList(RowList[Entry]):
+class PlanList(RowList[PlanEntry]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("space", "mark", show=False, priority=True)]
 
     def __init__(self, session: Session) -> None:
@@ -47,17 +47,17 @@ class PlanList(RowList[Entry]):
         self.marked: list[Hashable] = []  # in the order of marking
         self.costs: dict[Part, Cost] = {}
 
-    def draw(self, item: Entry) -> Row:
+    def draw(self, item: PlanEntry) -> Row:
         cost = None
         if isinstance(item, Listed | Setting):
             place = item.item.position if isinstance(item, Listed) else item.inner
             cost = self.costs.get((item.key, item.hook.folder, place))
         return draw_entry(item, self.session, identity_of(item) in self.marked, cost)
 
-    def key_of(self, item: Entry) -> Hashable:
+    def key_of(self, item: PlanEntry) -> Hashable:
         return identity_of(item)
 
-    def can_select(self, item: Entry) -> bool:
+    def can_select(self, item: PlanEntry) -> bool:
         return not isinstance(item, Row)
 
     def action_mark(self) -> None:
@@ -146,7 +146,7 @@ class PlanPane(Pane):
         entries = {identity_of(entry): entry for entry in self.rows.items}
         return [self._target_of(entries[mark]) for mark in self.rows.marked if mark in entries]
 
-    def _target_of(self, entry: Entry | None) -> Target:
+    def _target_of(self, entry: PlanEntry | None) -> Target:
         if isinstance(entry, Changed):
             return Target(entry.effect.cause)
         if isinstance(entry, Fault):

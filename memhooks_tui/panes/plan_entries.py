@@ -48,10 +48,10 @@ class Changed(NamedTuple):
     effect: Effect
 
 
-Entry = Row | Listed | Setting | Fault | Changed
+PlanEntry = Row | Listed | Setting | Fault | Changed
 
 
-def identity_of(entry: Entry) -> Hashable:
+def identity_of(entry: PlanEntry) -> Hashable:
     if isinstance(entry, Listed):
         omitted = entry.omission and entry.omission.by is entry.hook and entry.item.position + 1
         return entry.hook.folder, entry.key, entry.item.text or entry.item.position, omitted or 0
@@ -62,7 +62,7 @@ def identity_of(entry: Entry) -> Hashable:
     return (entry.hook.folder, entry.error.message) if isinstance(entry, Fault) else None
 
 
-def entries_of(session: Session, plan: Plan) -> Iterator[Entry]:
+def entries_of(session: Session, plan: Plan) -> Iterator[PlanEntry]:
     """`plan` is the session's, for its roles."""
     if session.comparison:
         yield from _changes(session.comparison, session.folder)
@@ -85,14 +85,14 @@ def entries_of(session: Session, plan: Plan) -> Iterator[Entry]:
             )
 
 
-def _changes(comparison: Comparison, folder: str) -> Iterator[Entry]:
+def _changes(comparison: Comparison, folder: str) -> Iterator[PlanEntry]:
     effects, shift = comparison.effects.get(folder, ()), comparison.shifts.get(folder)
     context = f"context {shift.before:,} → {shift.after:,}" if shift else ""
     yield heading(f"Changes: {comparison.revisions}", context if effects else "none here")
     yield from map(Changed, effects)
 
 
-def _resolved(plan: Plan) -> Iterator[Entry]:
+def _resolved(plan: Plan) -> Iterator[PlanEntry]:
     yield heading("Cues", str(len(plan.queries) or "none yet: press a to add one"))
     for hook, item in plan.queries.values():
         yield Listed(hook, QUERIES, item)
@@ -129,7 +129,7 @@ def _backends(plan: Plan) -> Iterator[Setting]:
         yield Setting(hook, "backends", wording.setting(path, value), path)
 
 
-def _broken(session: Session) -> Iterator[Entry]:
+def _broken(session: Session) -> Iterator[PlanEntry]:
     chain = session.source.chain(session.folder)
     yield Row(
         [("No plan: agents get nothing here until this is repaired", "error strong")], lines=3

@@ -5,13 +5,13 @@ from memhooks_engine.hooks.model import QUERIES
 from memhooks_engine.plans import wording
 from memhooks_engine.plans.costs import Cost
 from memhooks_engine.values import Value
-from memhooks_tui.panes.plan_entries import Changed, Entry, Fault, Listed, Setting, span_of
+from memhooks_tui.panes.plan_entries import Changed, Fault, Listed, PlanEntry, Setting, span_of
 from memhooks_tui.session import Session
 from memhooks_tui.widgets.diff_rows import effect_row
 from memhooks_tui.widgets.rows import Row, Span, label
 
 
-def draw_entry(entry: Entry, session: Session, marked: bool, cost: Cost | None) -> Row:
+def draw_entry(entry: PlanEntry, session: Session, marked: bool, cost: Cost | None) -> Row:
     if isinstance(entry, Row):
         return entry
     if isinstance(entry, Changed):

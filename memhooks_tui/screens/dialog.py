@@ -13,10 +13,10 @@ from textual.widgets import Footer, Static
 from memhooks_tui.widgets.rows import plain
 
 PATIENCE = 0.3
-Result = TypeVar("Result")
+Answer = TypeVar("Answer")
 
 
-class Dialog(ModalScreen[Result | None]):
+class Dialog(ModalScreen[Answer | None]):
     HORIZONTAL_BREAKPOINTS = [(0, "stacked"), (110, "beside")]
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "cancel", "Cancel", priority=True)]
 
@@ -55,7 +55,7 @@ class Dialog(ModalScreen[Result | None]):
         self._complaint.display = bool(problem)
         self._warned_of = None  # A warning counts only while it can be read.
 
-    def finish(self, result: Result | None = None) -> None:
+    def finish(self, result: Answer | None = None) -> None:
         if self.is_current:
             self.dismiss(result)
 

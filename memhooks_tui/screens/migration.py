@@ -66,10 +66,10 @@ class MigrationScreen(MigrationDialog):
         )
         self.complain(" ".join(run.advice), "⚠")
         await self.show_selected()
-        await asyncio.to_thread(run.plan_all)
+        await asyncio.to_thread(run.prepare_all)
         self._show_progress()
 
-    def _replan(self, choices: Choices) -> None:
+    def _prepare_again(self, choices: Choices) -> None:
         self._choices = choices
         self.complain("")
         self.run_worker(self._plan())
@@ -121,7 +121,7 @@ class MigrationScreen(MigrationDialog):
         folder = str(self.files.selected.key) if self.files.selected else folders.ROOT
         if isinstance(line, Anchor):
             stays = choices.anchors.get((folder, line.written), line.kept)
-            self._replan(
+            self._prepare_again(
                 choices._replace(anchors={**choices.anchors, (folder, line.written): not stays})
             )
         elif isinstance(line, Decision):
@@ -135,7 +135,7 @@ class MigrationScreen(MigrationDialog):
 
     def _answer(self, name: str, folder: str | None, answer: str | None) -> None:
         if answer:
-            self._replan(self._choices.answered(name, answer, folder))
+            self._prepare_again(self._choices.answered(name, answer, folder))
 
     async def action_edit(self) -> None:
         outcome = await self._selected()
@@ -152,7 +152,7 @@ class MigrationScreen(MigrationDialog):
                 proposed, draft = plain.outcome(folder).text or "", outcome.text
 
             def keep(text: str) -> None:
-                self._replan(
+                self._prepare_again(
                     self._choices._replace(edits={**self._choices.edits, folder: (proposed, text)})
                 )
 
@@ -165,7 +165,7 @@ class MigrationScreen(MigrationDialog):
             self.complain(outcome.problem)
         else:
             editor = SourceScreen(self.session, hook_source(self._run.source, target))
-            await self.app.push_screen(editor, lambda _: self._replan(self._choices))
+            await self.app.push_screen(editor, lambda _: self._prepare_again(self._choices))
 
     async def action_preview(self) -> None:
         outcomes = self._run.outcomes if self._run else {}

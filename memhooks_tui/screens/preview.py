@@ -28,12 +28,12 @@ async def propose(
     intent: Intent,
     then: Callable[[Outcome | None], Any] | None = None,
 ) -> None:
-    """Plan `intent` and show its preview. Raises what a quick plan raises."""
-    planning = asyncio.ensure_future(asyncio.to_thread(prepare, workspace, intent))
-    await asyncio.wait([planning], timeout=PATIENCE)
-    if planning.done() and not (quick := planning.result()).can_commit:
+    """Prepare `intent` and show its preview. Raises what a quick one raises."""
+    preparing = asyncio.ensure_future(asyncio.to_thread(prepare, workspace, intent))
+    await asyncio.wait([preparing], timeout=PATIENCE)
+    if preparing.done() and not (quick := preparing.result()).can_commit:
         raise EngineError("; ".join(quick.change.notes) or "that changes nothing")
-    await screen.app.push_screen(PreviewScreen(workspace, intent, planning), then)
+    await screen.app.push_screen(PreviewScreen(workspace, intent, preparing), then)
 
 
 class PreviewScreen(Dialog[Outcome]):
@@ -45,12 +45,12 @@ class PreviewScreen(Dialog[Outcome]):
     ]
 
     def __init__(
-        self, workspace: Workspace, intent: Intent, planning: asyncio.Future[Proposal]
+        self, workspace: Workspace, intent: Intent, preparing: asyncio.Future[Proposal]
     ) -> None:
         super().__init__("Preview")
         self.workspace = workspace
         self.intent = intent
-        self._planning = planning
+        self._preparing = preparing
         self._proposal: Proposal | None = None
         self._failure: EngineError | None = None
         self._writing = self._cancelled = False
@@ -61,15 +61,15 @@ class PreviewScreen(Dialog[Outcome]):
         yield Container(self._diff, self._effects, classes="sides")
 
     def on_mount(self) -> None:
-        if self._planning.done() and not self._planning.exception():
-            self._present(self._planning.result())
+        if self._preparing.done() and not self._preparing.exception():
+            self._present(self._preparing.result())
         else:
-            self._diff.show([paragraph("Planning…", "muted")])
-            self.run_worker(self._await_plan())
+            self._diff.show([paragraph("Preparing…", "muted")])
+            self.run_worker(self._await_proposal())
 
-    async def _await_plan(self) -> None:
+    async def _await_proposal(self) -> None:
         try:
-            self._present(await self._planning)
+            self._present(await self._preparing)
         except EngineError as error:
             self.finish(error)
 
@@ -107,11 +107,11 @@ class PreviewScreen(Dialog[Outcome]):
                 await asyncio.to_thread(self.workspace.refresh, proposal.files_read)
         except Conflict as conflict:
             self._failure, self._proposal = conflict, None
-            self._planning = asyncio.ensure_future(
+            self._preparing = asyncio.ensure_future(
                 asyncio.to_thread(prepare, self.workspace, self.intent)
             )
-            await self._await_plan()
-            self.complain(f"{conflict}. This is your change planned again; y writes it.", "⚠")
+            await self._await_proposal()
+            self.complain(f"{conflict}. This is your change prepared again; y writes it.", "⚠")
         except EngineError as error:
             self._failure = error
             self.complain(f"{error}. Press y to try again, or Esc to go back.")

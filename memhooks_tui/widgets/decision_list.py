@@ -17,18 +17,18 @@ class Decision(NamedTuple):
     own: bool  # it differs from the answer for all hooks
 
 
-Line = report.Line | Decision | Anchor
+DecisionLine = report.ReportLine | Decision | Anchor
 
 
-def lines_for(outcome: Outcome, choices: Choices, cap: int) -> Iterator[Line]:
+def lines_for(outcome: Outcome, choices: Choices, cap: int) -> Iterator[DecisionLine]:
     yield from report.verdict(outcome, cap)
     for name, answer in choices.decisions(outcome.folder)._asdict().items():
         yield Decision(name, answer, answer != getattr(choices.for_all, name))
     yield from outcome.anchors
 
 
-class DecisionList(RowList[Line]):
-    def draw(self, item: Line) -> Row:
+class DecisionList(RowList[DecisionLine]):
+    def draw(self, item: DecisionLine) -> Row:
         if isinstance(item, Decision):
             question = QUESTIONS[item.name]
             answer = question.answers.get(item.answer, item.answer)
@@ -39,12 +39,12 @@ class DecisionList(RowList[Line]):
             return Row([item.written, (f"  {item.remark}", "muted")], [box], lines=2)
         return Row([(item.text, item.tone)], [(f"{report.MARKS[item.tone]} ", item.tone)], lines=8)
 
-    def draw_selected(self, item: Line) -> Row:
+    def draw_selected(self, item: DecisionLine) -> Row:
         row = self.draw(item)
         if isinstance(item, Decision):
             prompt: Spans = [(QUESTIONS[item.name].prompt, "muted")]
             return row._replace(more=[prompt], lines=3)
         return row
 
-    def key_of(self, item: Line) -> Hashable:
+    def key_of(self, item: DecisionLine) -> Hashable:
         return item[0] if isinstance(item, Decision | Anchor) else None

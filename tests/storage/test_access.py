@@ -13,7 +13,7 @@ from memhooks_engine.storage.changes import Change, FileChange
 from memhooks_engine.storage.writing import writer
 from memhooks_engine.storage.writing.access import access_of
 from memhooks_engine.storage.writing.locks import locked
-from memhooks_engine.storage.writing.undo import commit_undo, plan_undo
+from memhooks_engine.storage.writing.undo import commit_undo, prepare_undo
 from tests.support.repository import Repository
 
 USER = 54321
@@ -40,7 +40,7 @@ def test_attributes_stay_also_through_deletion_and_undo(repo):
     set_attribute(path, "system.posix_acl_access", ACL)
     write(repo, FileChange(path.name, "old", "new"))
     write(repo, FileChange(path.name, "new", None))
-    commit_undo(plan_undo(repo.root))
+    commit_undo(prepare_undo(repo.root))
     assert os.getxattr(path, "user.origin") == b"\xff\0"
     assert os.getxattr(path, "system.posix_acl_access") == ACL
 

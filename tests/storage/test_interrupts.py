@@ -12,7 +12,7 @@ from memhooks_engine.errors import Conflict, EngineError, Interrupted, PartlyWri
 from memhooks_engine.storage.changes import Change, FileChange
 from memhooks_engine.storage.writing import atomic, writer
 from memhooks_engine.storage.writing.journal import Journal
-from memhooks_engine.storage.writing.undo import commit_undo, plan_undo
+from memhooks_engine.storage.writing.undo import commit_undo, prepare_undo
 
 FILES = (
     FileChange("a/MEMHOOKS.md", None, "- Moved?\n"),
@@ -101,7 +101,7 @@ def test_a_fault_at_any_step_is_told_truly_and_can_be_undone(repo, change, fault
         said = "written in full"
         with striking(step, *FAULTS[fault]) as struck:
             try:
-                commit_undo(plan_undo(repo.root)) if undoing else writer.commit(change, "person")
+                commit_undo(prepare_undo(repo.root)) if undoing else writer.commit(change, "person")
             except (EngineError, KeyboardInterrupt, RuntimeError) as error:
                 said = str(error)
                 assert isinstance(error, Interrupted) == fault.startswith("SIG")
@@ -114,7 +114,7 @@ def test_a_fault_at_any_step_is_told_truly_and_can_be_undone(repo, change, fault
         else:
             assert now == start or (now == end and said in ("", "bug"))
         if now != BEFORE:
-            commit_undo(plan_undo(repo.root))
+            commit_undo(prepare_undo(repo.root))
         assert repo.snapshot() == BEFORE
         for entry in Journal(repo.root).entries():
             entry.forget()

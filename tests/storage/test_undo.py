@@ -7,7 +7,7 @@ import pytest
 from memhooks_engine.storage.changes import Change, FileChange
 from memhooks_engine.storage.writing import writer
 from memhooks_engine.storage.writing.journal import Journal
-from memhooks_engine.storage.writing.undo import Blocked, commit_undo, plan_undo, plan_undo_of
+from memhooks_engine.storage.writing.undo import Blocked, commit_undo, prepare_undo, prepare_undo_of
 from tests.support.repository import cues, hook_text
 
 HEADER = '{"format": 1, "title": "T", "files": 1}\n'
@@ -33,7 +33,7 @@ def test_the_backup_of_a_memory_that_is_not_restored_stays(repo, later):
     ]
     write(repo, *pairs[0], *pairs[1])
     repo.write("a.memory.md", later) if later else (repo.path / "a.memory.md").unlink()
-    commit_undo(plan_undo(repo.root))
+    commit_undo(prepare_undo(repo.root))
     rest = {name: data for name, data in repo.snapshot().items() if name != "a.memory.md"}
     assert rest == {"a.bak": b"old a", "b.memory.md": b"old b"}
 
@@ -47,7 +47,7 @@ def test_what_moved_stays_even_where_the_entry_does_not_say_that_it_moved(repo):
         hook("d", ["D?"], ["D?", "Unrelated?"]),
     )
     repo.hook("c", cues("C?", "Later?"))
-    undo = plan_undo(repo.root)
+    undo = prepare_undo(repo.root)
     assert [file.name for file in undo.change.files] == ["d/MEMHOOKS.md"]
     assert undo.skipped == ("c/MEMHOOKS.md", "b/MEMHOOKS.md", "a/MEMHOOKS.md")
 
@@ -68,7 +68,7 @@ def test_an_undo_that_restores_nothing_keeps_its_entry(repo, meanwhile):
 def test_any_entry_that_still_applies_can_be_undone(repo):
     for folder in "ab":
         write(repo, FileChange(f"{folder}/MEMHOOKS.md", "old", "new"))
-    commit_undo(plan_undo_of(repo.root, Journal(repo.root).entries()[1]))
+    commit_undo(prepare_undo_of(repo.root, Journal(repo.root).entries()[1]))
     assert (repo.text("a"), repo.text("b")) == ("old", "new")
     assert [entry.state for entry in Journal(repo.root).entries()] == ["done", "undone"]
 
@@ -99,8 +99,8 @@ def test_a_damaged_entry_is_named_and_stops_nothing(repo, text):
     (folder / "09000000000000000000-1.person.pending").write_text(text)
     (folder / "1 copy-1.person.done").write_text(text)
     with pytest.raises(Blocked, match="cannot be read"):
-        plan_undo(repo.root)
+        prepare_undo(repo.root)
     assert len([entry.summary() for entry in Journal(repo.root).entries()]) == 2
-    commit_undo(plan_undo(repo.root, older=True))
+    commit_undo(prepare_undo(repo.root, older=True))
     write(repo, FileChange("b/MEMHOOKS.md", "old", "new"))
     assert (repo.text("a"), repo.text("b")) == ("old", "new")

@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from memhooks_engine.live.repository import Live
+from memhooks_engine.live.repository import LiveRepository
 from tests.support.repository import Repository, cues
 
 LINES = "".join(f"{number}\n" for number in range(50))
@@ -76,7 +76,7 @@ def test_a_hook_that_is_added_after_the_scan_is_no_longer_ignored(repo):
 def test_the_live_tree_takes_in_a_tracked_folder_that_comes_back(anchored):
     anchored.write(".gitignore", "api/\nout/\n")
     anchored.git("sparse-checkout", "set", "web")
-    live = Live(anchored.tree())
+    live = LiveRepository(anchored.tree())
     anchored.git("sparse-checkout", "disable")
     anchored.hook("out")
     live.refresh(["api", "out"])

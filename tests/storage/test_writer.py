@@ -6,7 +6,7 @@ import pytest
 from memhooks_engine.errors import Conflict, EngineError
 from memhooks_engine.storage.changes import Change, FileChange, FileCheck, Holds
 from memhooks_engine.storage.writing import journal, writer
-from memhooks_engine.storage.writing.undo import commit_undo, plan_undo
+from memhooks_engine.storage.writing.undo import commit_undo, prepare_undo
 
 
 def change(repo, *files):
@@ -26,7 +26,7 @@ def test_mode_and_owner_stay_also_through_deletion_and_undo(repo):
     path.chmod(0o664)
     writer.commit(change(repo, first), "person")
     writer.commit(change(repo, FileChange(first.name, "new", None)), "person")
-    commit_undo(plan_undo(repo.root))
+    commit_undo(prepare_undo(repo.root))
     status = path.stat()
     assert (stat.S_IMODE(status.st_mode), status.st_uid, status.st_gid) == (0o664, *owner)
 
@@ -35,10 +35,10 @@ def test_mode_and_owner_stay_also_through_deletion_and_undo(repo):
     "reliance", [Holds("b/MEMHOOKS.md", None), FileCheck(".", "b/MEMHOOKS.md", False)]
 )
 def test_what_a_change_relied_on_is_checked_again(repo, reliance):
-    planned = change(repo, rewrite(repo, "a", relies_on=(reliance,)))
+    prepared = change(repo, rewrite(repo, "a", relies_on=(reliance,)))
     repo.hook("b")
     with pytest.raises(Conflict, match=r"b/MEMHOOKS\.md"):
-        writer.commit(planned, "person")
+        writer.commit(prepared, "person")
     assert repo.text("a") == "old"
     assert journal.Journal(repo.root).entries() == []
 
@@ -63,7 +63,7 @@ def test_nothing_is_written_outside_the_root(repo, name):
 def test_undo_restores_untouched_files_and_names_the_others(repo):
     writer.commit(change(repo, rewrite(repo, "a"), rewrite(repo, "b")), "person")
     repo.write("b/MEMHOOKS.md", "someone else's")
-    undo = plan_undo(repo.root)
+    undo = prepare_undo(repo.root)
     commit_undo(undo)
     assert undo.skipped == ("b/MEMHOOKS.md",)
     assert (repo.text("a"), repo.text("b")) == ("old", "someone else's")
@@ -77,7 +77,9 @@ def test_the_journal_is_private_and_agents_cannot_push_out_a_persons_change(repo
     entries = journal.Journal(repo.root).entries()
     assert [entry.actor for entry in entries] == ["agent"] * 3 + ["person"]
     assert not (entries[0].path.stat().st_mode | entries[0].path.parent.stat().st_mode) & 0o077
-    assert [file.name for file in plan_undo(repo.root, "person").change.files] == ["a/MEMHOOKS.md"]
+    assert [file.name for file in prepare_undo(repo.root, "person").change.files] == [
+        "a/MEMHOOKS.md"
+    ]
 
 
 def test_a_format_1_entry_can_be_undone(repo):
@@ -86,13 +88,13 @@ def test_a_format_1_entry_can_be_undone(repo):
         '{"format": 1, "root": "/r", "title": "Stored", "files": 1}\n'
         '[["a/MEMHOOKS.md", "caf\\udce9", "new", [420, 0, 0], []]]\n'
     )
-    commit_undo(plan_undo(repo.root))
+    commit_undo(prepare_undo(repo.root))
     assert (repo.path / "a/MEMHOOKS.md").read_bytes() == b"caf\xe9"
 
 
 def test_lock_files_stay_and_git_does_not_see_them(repo):
-    planned = change(repo, rewrite(repo, "a"))
+    prepared = change(repo, rewrite(repo, "a"))
     repo.commit()
-    writer.commit(planned, "person")
+    writer.commit(prepared, "person")
     assert (repo.path / "a/.MEMHOOKS.md.lock").exists()
     assert repo.git("status", "--porcelain") == " M a/MEMHOOKS.md\n"

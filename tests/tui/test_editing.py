@@ -116,7 +116,7 @@ async def test_an_agents_write_during_a_preview_is_kept(project):
         await ui.sees("y writes")
         project.hook("api", cues("The agent's?"))
         await ui.press("y")
-        await ui.sees("planned again")
+        await ui.sees("prepared again")
         assert project.text("api") == hook_text(cues("The agent's?"))
         await ui.confirm()
     assert project.text("api") == hook_text(cues("The agent's?", "Mine?"))

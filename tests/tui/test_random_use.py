@@ -7,7 +7,7 @@ import pytest
 
 from memhooks_engine.storage.writing import writer
 from memhooks_engine.storage.writing.journal import Journal
-from memhooks_engine.storage.writing.undo import commit_undo, plan_undo
+from memhooks_engine.storage.writing.undo import commit_undo, prepare_undo
 from memhooks_tui.screens.preview import PreviewScreen
 from tests.support.driver import workbench
 from tests.support.repository import Repository, cues
@@ -33,7 +33,7 @@ PHRASES = [
 
 def undo_everything(root):
     while any(entry.state != "undone" for entry in Journal(root).entries()):
-        commit_undo(plan_undo(root))
+        commit_undo(prepare_undo(root))
 
 
 @pytest.mark.parametrize("seed", SEEDS)

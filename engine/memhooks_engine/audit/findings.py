@@ -10,7 +10,7 @@ from memhooks_engine.hooks.diagnostics import Diagnostic
 from memhooks_engine.storage.changes import FileCheck
 
 if TYPE_CHECKING:
-    from memhooks_engine.audit.hook_context import Site
+    from memhooks_engine.audit.hook_context import HookContext
 
 FindingKey: TypeAlias = tuple[str, str, str]
 
@@ -27,7 +27,7 @@ class Finding(NamedTuple):
     diagnostic: Diagnostic
     fix: Fix | None
     safe: bool
-    site: str  # the folder whose audit finds it; a parent finds what its children share
+    found_in: str  # the folder whose audit finds it; a parent finds what its children share
     saved: int = 0  # the characters that its fix takes out of the hooks
 
     @property
@@ -46,6 +46,6 @@ class Rule(NamedTuple):
     why: str
     before: dict[str, str]  # example files by name; see `examples.is_hook`
     after: dict[str, str | None]
-    find: Callable[[Site], Iterable[Finding]]
+    find: Callable[[HookContext], Iterable[Finding]]
     # Its fix relies on the chain, so it is skipped below a hook that is broken or not checked out.
     reads_chain: bool = False

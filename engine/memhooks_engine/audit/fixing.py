@@ -37,7 +37,7 @@ def fix_chosen(source: HookSource, chosen: Collection[Finding]) -> Change:
     """The findings are looked for again, so this can follow another writer's change."""
     keys: set[FindingKey] = {finding.key for finding in chosen}
     rules = [RULES[code] for code in sorted({finding.code for finding in chosen})]
-    names = sorted({finding.site for finding in chosen}, key=folders.tree_order)
+    names = sorted({finding.found_in for finding in chosen}, key=folders.tree_order)
     return _Fixer(source).run(names, rules, lambda finding: finding.key in keys)
 
 
@@ -64,7 +64,7 @@ class _Fixer:
             # Safe fixes never share a round with others, or there would be nothing to prove.
             batch = _compatible([finding for finding in found if finding.safe] or found)
             state = self._apply(state, batch)
-            names = sorted({finding.site for finding in found}, key=folders.tree_order)
+            names = sorted({finding.found_in for finding in found}, key=folders.tree_order)
         return self._change()
 
     def _apply(self, state: HookSource, batch: list[Finding]) -> HookSource:

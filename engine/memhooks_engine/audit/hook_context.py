@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from memhooks_engine.audit.findings import Finding, Fix, Rule
-from memhooks_engine.audit.repository_facts import Survey
+from memhooks_engine.audit.repository_facts import RepositoryFacts
 from memhooks_engine.edits.builder import Edit
 from memhooks_engine.edits.upkeep import Upkeep, stale_cues
 from memhooks_engine.frontmatter.operations import Remove
@@ -18,16 +18,16 @@ from memhooks_engine.storage import folders
 from memhooks_engine.storage.changes import FileCheck
 
 
-class Site:
-    def __init__(self, survey: Survey, hook: Hook) -> None:
-        self.survey = survey
-        self.source = survey.source
+class HookContext:
+    def __init__(self, facts: RepositoryFacts, hook: Hook) -> None:
+        self.facts = facts
+        self.source = facts.source
         self.hook = hook
-        self.base = survey.source.base(hook.folder)
-        self.root = folders.absolute(survey.source.root, self.base)
-        chain = survey.source.chain(hook.folder)
-        self.above = survey.resolver.of_chain(chain[:-1])
-        self.plan = survey.resolver.of_chain(chain)
+        self.base = facts.source.base(hook.folder)
+        self.root = folders.absolute(facts.source.root, self.base)
+        chain = facts.source.chain(hook.folder)
+        self.above = facts.resolver.of_chain(chain[:-1])
+        self.plan = facts.resolver.of_chain(chain)
         self.inherited = self.above if hook.inherits else EMPTY
 
     @cached_property
@@ -35,12 +35,12 @@ class Site:
         """What it inherits here, and in a clone that lacks the Git-ignored hooks."""
         if not self.hook.inherits or not self.source.ignored:
             return [self.inherited]
-        return [self.inherited, self.survey.clone_resolver.inherited(self.hook.folder)]
+        return [self.inherited, self.facts.clone_resolver.inherited(self.hook.folder)]
 
     @cached_property
     def stale_cues(self) -> list[Upkeep]:
         def renamed(cue: Item, name: str) -> str | None:
-            return self.survey.renames.present_name(self.root, name)
+            return self.facts.renames.present_name(self.root, name)
 
         return list(stale_cues(self.source, self.hook, renamed))
 
@@ -51,13 +51,13 @@ class Site:
 
     @cached_property
     def sizes(self) -> Sizes:
-        return self.survey.meter.sizes(self.source, self.hook.folder, self.plan)
+        return self.facts.meter.sizes(self.source, self.hook.folder, self.plan)
 
     @property
     def inherited_length(self) -> int:
         above = self.inherited.hooks
         return (
-            self.survey.meter.sizes(self.source, above[-1].folder, self.inherited).total
+            self.facts.meter.sizes(self.source, above[-1].folder, self.inherited).total
             if above
             else 0
         )
@@ -67,7 +67,7 @@ class Site:
         return os.path.lexists(path) or self.source.tracked.is_left_out(path)
 
     def children(self) -> Iterator[Hook]:
-        for folder in self.survey.children.get(self.hook.folder, ()):
+        for folder in self.facts.children.get(self.hook.folder, ()):
             if self.source.base(folder) == self.base and (hook := self.source.hook(folder)):
                 yield hook
 

@@ -16,7 +16,7 @@ from memhooks_engine.storage.tracking import left_out_hooks
 _MOST_COMMON_ROLES = 50
 
 
-class Survey:
+class RepositoryFacts:
     def __init__(self, source: HookSource) -> None:
         self.source = source
         self.resolver = Resolver(source)

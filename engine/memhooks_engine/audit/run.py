@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from memhooks_engine.audit.dismissals import dismissed
 from memhooks_engine.audit.findings import Finding, FindingKey, Fix, Rule
-from memhooks_engine.audit.hook_context import Site
+from memhooks_engine.audit.hook_context import HookContext
 from memhooks_engine.audit.registry import FOR_IGNORED_HOOKS, RULES
-from memhooks_engine.audit.repository_facts import Survey
+from memhooks_engine.audit.repository_facts import RepositoryFacts
 from memhooks_engine.edits.builder import Edit, Rewrite, document_of
 from memhooks_engine.errors import EngineError
 from memhooks_engine.frontmatter.editor import size_change
@@ -16,7 +16,7 @@ from memhooks_engine.parallel import parallel_map
 from memhooks_engine.storage import folders
 
 
-class Audited(NamedTuple):
+class HookAudit(NamedTuple):
     folder: str
     findings: Sequence[Finding] = ()
     skipped: str = ""  # why its hook could not be audited
@@ -28,38 +28,42 @@ def audit(
     names: Sequence[str],
     rules: Iterable[Rule] = RULES.values(),
     measure: bool = True,
-) -> Iterator[Audited]:
+) -> Iterator[HookAudit]:
     """Audit the hooks of the folders `names`. `measure` adds what things cost and would save."""
-    survey, left_out, chosen = Survey(source), dismissed(source.root), list(rules)
-    return parallel_map(lambda folder: _audit(survey, folder, chosen, left_out, measure), names)
+    facts, left_out, chosen = RepositoryFacts(source), dismissed(source.root), list(rules)
+    return parallel_map(lambda folder: _audit(facts, folder, chosen, left_out, measure), names)
 
 
 def _audit(
-    survey: Survey, folder: str, rules: list[Rule], left_out: Container[FindingKey], measure: bool
-) -> Audited:
-    hook = survey.source.hook(folder)
+    facts: RepositoryFacts,
+    folder: str,
+    rules: list[Rule],
+    left_out: Container[FindingKey],
+    measure: bool,
+) -> HookAudit:
+    hook = facts.source.hook(folder)
     if hook is None:
-        return Audited(folder)
+        return HookAudit(folder)
     if hook.errors:
         error = hook.errors[0]
         line = f" on line {error.line}" if error.line else ""
-        return Audited(folder, skipped=f"{error.code}{line}: {error.message}")
-    site = Site(survey, hook)
-    if folder in survey.source.ignored:
+        return HookAudit(folder, skipped=f"{error.code}{line}: {error.message}")
+    context = HookContext(facts, hook)
+    if folder in facts.source.ignored:
         rules = [rule for rule in rules if rule in FOR_IGNORED_HOOKS]
-    if site.plan.errors or (survey.left_out and survey.left_out & {*folders.lineage(folder)}):
+    if context.plan.errors or (facts.left_out and facts.left_out & {*folders.lineage(folder)}):
         rules = [rule for rule in rules if not rule.reads_chain]
     try:
-        found = [each for rule in rules for each in rule.find(site) if each.key not in left_out]
+        found = [each for rule in rules for each in rule.find(context) if each.key not in left_out]
     except EngineError as error:
-        return Audited(folder, skipped=str(error))
+        return HookAudit(folder, skipped=str(error))
     found = [
-        finding for finding in found if not (finding.fix and _is_cut_short(survey.source, finding))
+        finding for finding in found if not (finding.fix and _is_cut_short(facts.source, finding))
     ]
     if not measure:
-        return Audited(folder, found)
-    found = [f._replace(saved=_saved(survey.source, f.fix)) if f.fix else f for f in found]
-    return Audited(folder, found, "", 0 if site.plan.errors else site.sizes.total)
+        return HookAudit(folder, found)
+    found = [f._replace(saved=_saved(facts.source, f.fix)) if f.fix else f for f in found]
+    return HookAudit(folder, found, "", 0 if context.plan.errors else context.sizes.total)
 
 
 def _is_cut_short(source: HookSource, finding: Finding) -> bool:

@@ -45,9 +45,9 @@ def _named(text: str, option: str) -> Value:
     return parse_json(text, option) if text.lstrip().startswith("{") else text
 
 
-def write_cues(arguments: Namespace, plan: Callable[[WorkingTree], Change]) -> int:
+def write_cues(arguments: Namespace, prepare: Callable[[WorkingTree], Change]) -> int:
     """Make the change, or only show it, and answer in JSON."""
-    change, warnings = apply(arguments.cwd, plan, arguments.dry_run)
+    change, warnings = apply(arguments.cwd, prepare, arguments.dry_run)
     diff = "".join(change.diff())
     say_json({"changed": bool(change.files), "dry_run": arguments.dry_run, "diff": diff}, None)
     complain(*(f"warning: {text}" for text in (*change.notes, *warnings)))

@@ -9,7 +9,7 @@ from memhooks_engine.cli.cue_arguments import (
     write_cues,
 )
 from memhooks_engine.cli.runtime import add_dry_run
-from memhooks_engine.edits.notes import note_fields, plan_edit
+from memhooks_engine.edits.notes import edit_cue, note_fields
 
 _CLEARABLE = ["priority", "roles", "entities", "resources", "tags", "backends"]
 
@@ -29,4 +29,4 @@ def run(arguments: Namespace) -> int:
     text = arguments.query if arguments.text is None else arguments.text
     given = note_fields(text, **cue_fields(arguments))
     cleared = ["when" if name == "roles" else name for name in arguments.clear]
-    return write_cues(arguments, lambda tree: plan_edit(tree, arguments.query, given, cleared))
+    return write_cues(arguments, lambda tree: edit_cue(tree, arguments.query, given, cleared))

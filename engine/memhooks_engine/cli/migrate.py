@@ -42,15 +42,17 @@ def run(arguments: Namespace) -> int:
     outcomes: list[Outcome] = []
     advice: list[str] = []
 
-    def plan(tree: WorkingTree) -> Change:
+    def prepare(tree: WorkingTree) -> Change:
         tree.discover(tree.location.folder)
         names = with_chains(tree, [tree.location.folder]) | set(tree.hook_folders())
-        outcomes[:] = with_progress(Migrator(tree, choices).outcomes(names), len(names), "planning")
+        outcomes[:] = with_progress(
+            Migrator(tree, choices).outcomes(names), len(names), "preparing"
+        )
         outcomes.extend(Outcome(f, problem=d.message) for f, d in tree.unscanned.items())
         advice[:] = report.root_advice(tree)
         return change_for(tree, outcomes)
 
-    change, _ = apply(arguments.path, plan, dry_run=not arguments.apply, actor="person")
+    change, _ = apply(arguments.path, prepare, dry_run=not arguments.apply, actor="person")
     worth_telling = [
         o for o in outcomes if o.generation or o.problem or o.differences or o.over_budget
     ]

@@ -32,7 +32,7 @@ def run(arguments: Namespace) -> int:
         raise UsageError("--no-backup goes with --apply")
     paths = arguments.paths or [default_store()]
     files, skipped = migrating.find_files(paths)
-    results, root = migrating.plan(paths, files), ""
+    results, root = migrating.prepare(paths, files), ""
     if arguments.apply:
         results, root = migrating.write(results, backups=not arguments.no_backup)
     results = [r for r in results if r.upgrade.changes or r.upgrade.notes or r.upgrade.error]
@@ -62,7 +62,7 @@ def run(arguments: Namespace) -> int:
     return int(bool(errors))
 
 
-def _tell(result: migrating.Result, with_diff: bool) -> None:
+def _tell(result: migrating.MigratedMemory, with_diff: bool) -> None:
     path, before, upgrade = result
     say("", path, *([f"  ERROR: {upgrade.error}"] if upgrade.error else []))
     say(

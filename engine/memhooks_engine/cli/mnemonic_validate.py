@@ -91,11 +91,11 @@ def _say_sarif(results: list[Memory]) -> None:
 
 def _capture(store: str, results: list[Memory], now: datetime) -> None:
     from memhooks_engine.errors import EngineError
-    from memhooks_engine.storage.writing.writer import commit_or_replan
+    from memhooks_engine.storage.writing.writer import commit_or_retry
 
-    plan = partial(reports.capture, store, results, now)
+    prepare = partial(reports.capture, store, results, now)
     try:
-        change, warnings = commit_or_replan(plan(), plan, "agent")
+        change, warnings = commit_or_retry(prepare(), prepare, "agent")
     except EngineError as error:  # The exit status is about the memories alone.
         complain(f"warning: the run was not captured: {error}")
         return

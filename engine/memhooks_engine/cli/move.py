@@ -22,11 +22,11 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    def plan(tree: WorkingTree) -> Change:
+    def prepare(tree: WorkingTree) -> Change:
         destination = locate(arguments.to)
         if destination.root != tree.root:
             raise EngineError(f"{arguments.to} is outside the root {tree.root}")
         _, cue = required_cue(tree, arguments.query)
         return move_cues(tree, [cue], destination.folder, arguments.copy)
 
-    return write_cues(arguments, plan)
+    return write_cues(arguments, prepare)

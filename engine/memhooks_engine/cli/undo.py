@@ -12,7 +12,7 @@ from memhooks_engine.cli.runtime import (
 from memhooks_engine.display import counted
 from memhooks_engine.errors import EngineError
 from memhooks_engine.storage.roots import locate
-from memhooks_engine.storage.writing.undo import Blocked, commit_undo, plan_undo
+from memhooks_engine.storage.writing.undo import Blocked, commit_undo, prepare_undo
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -28,7 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     try:
-        undo = plan_undo(locate(arguments.path).root, arguments.actor, arguments.older)
+        undo = prepare_undo(locate(arguments.path).root, arguments.actor, arguments.older)
     except Blocked as error:
         raise EngineError(f"{error}; --older passes over it to the changes before") from None
     complain(*(f"passed over: {why}" for why in undo.passed_over))

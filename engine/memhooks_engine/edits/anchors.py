@@ -29,7 +29,7 @@ def touched_files(tree: WorkingTree, names: list[str]) -> dict[str, list[str]]:
     return touched
 
 
-def plan_event(tree: WorkingTree, touched: dict[str, list[str]]) -> tuple[Change, list[str]]:
+def anchor_files(tree: WorkingTree, touched: dict[str, list[str]]) -> tuple[Change, list[str]]:
     """Prune each touched hook, then anchor its files. Returns warnings too.
 
     The change's notes name hooks that were skipped.

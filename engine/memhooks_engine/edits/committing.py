@@ -1,4 +1,4 @@
-"""How commands write: plan without a lock, and again under it if another writer was first."""
+"""How commands write: prepare without a lock, and again under it if another writer was first."""
 
 from __future__ import annotations
 
@@ -16,18 +16,18 @@ if TYPE_CHECKING:
 
 def apply(
     path: str | os.PathLike[str],
-    plan: Callable[[WorkingTree], Change],
+    prepare: Callable[[WorkingTree], Change],
     dry_run: bool = False,
     actor: Actor | None = "agent",
 ) -> tuple[Change, list[str]]:
     """Returns the change that was made, and any warnings."""
 
     def afresh() -> Change:
-        return plan(WorkingTree(locate(path)))
+        return prepare(WorkingTree(locate(path)))
 
     change = afresh()
     if dry_run or not change.files:
         return change, []
-    from memhooks_engine.storage.writing.writer import commit_or_replan
+    from memhooks_engine.storage.writing.writer import commit_or_retry
 
-    return commit_or_replan(change, afresh, actor)
+    return commit_or_retry(change, afresh, actor)

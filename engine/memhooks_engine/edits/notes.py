@@ -77,7 +77,7 @@ def require_writable(value: Value, depth: int = 0) -> None:
         raise EngineError(f"{quoted(value)} is not valid UTF-8")
 
 
-def plan_note(tree: WorkingTree, fields: Fields) -> Change:
+def note_cue(tree: WorkingTree, fields: Fields) -> Change:
     hook, builder = nearest_hook(tree), ChangeBuilder(tree)
     cue = effective_copy(hook, fields["query"])
     if cue is None:
@@ -100,7 +100,7 @@ def required_cue(tree: WorkingTree, query: str) -> tuple[Hook, Ref]:
     return hook, Ref.to(hook, QUERIES, cue)
 
 
-def plan_edit(tree: WorkingTree, query: str, given: Fields, cleared: Iterable[str]) -> Change:
+def edit_cue(tree: WorkingTree, query: str, given: Fields, cleared: Iterable[str]) -> Change:
     """Fields that are given replace the cue's own; the rest stay."""
     hook, ref = required_cue(tree, query)
     if collapsed(given["query"]) == collapsed(query):
@@ -118,7 +118,7 @@ def plan_edit(tree: WorkingTree, query: str, given: Fields, cleared: Iterable[st
     return update_entry(tree, ref, original, in_order(fields | given), keep_comments=True)
 
 
-def plan_remove(tree: WorkingTree, query: str) -> Change:
+def remove_cue(tree: WorkingTree, query: str) -> Change:
     hook = nearest_hook(tree)
     removals = [Remove((QUERIES, cue.position)) for cue in copies_of(hook, query)]
     builder = ChangeBuilder(tree).edit(hook.folder, *removals)

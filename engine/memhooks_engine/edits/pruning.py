@@ -28,7 +28,7 @@ class Pruning(NamedTuple):
         return Change(root, f"Prune {counted(len(self.files), 'hook')}", self.files)
 
 
-def plan_prune(tree: WorkingTree, whole_root: bool) -> Pruning:
+def prune_hooks(tree: WorkingTree, whole_root: bool) -> Pruning:
     require_enabled(tree)
     names: Iterable[str] = [tree.location.folder]
     if whole_root or os.path.isdir(tree.location.target):

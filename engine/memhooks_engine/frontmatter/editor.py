@@ -25,7 +25,7 @@ from memhooks_engine.values import Value, identity
 
 def edit(document: Document, operations: Iterable[Operation]) -> Document:
     """Raises EditError if the new text would not hold exactly what the operations ask for."""
-    draft, splices = _planned(document, operations)
+    draft, splices = _prepared(document, operations)
     if not splices:
         return document
     return read_back(apply_splices(document.text, splices), draft.intended())
@@ -49,10 +49,10 @@ def read_back(text: str, intended: Value) -> Document:
 
 def size_change(document: Document, operations: Iterable[Operation]) -> int:
     """By how many characters the text would grow."""
-    return sum(len(text) - (end - start) for start, end, text in _planned(document, operations)[1])
+    return sum(len(text) - (end - start) for start, end, text in _prepared(document, operations)[1])
 
 
-def _planned(document: Document, operations: Iterable[Operation]) -> tuple[Draft, list[Splice]]:
+def _prepared(document: Document, operations: Iterable[Operation]) -> tuple[Draft, list[Splice]]:
     draft, body = Draft(document.root), []
     for operation in operations:
         if isinstance(operation, SetBody):

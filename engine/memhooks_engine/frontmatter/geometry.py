@@ -23,7 +23,7 @@ class Comment(NamedTuple):
     text: str
 
 
-class Entry(NamedTuple):
+class EntrySpan(NamedTuple):
     """One item or pair of a collection."""
 
     head: int  # its dash or key; in a flow list, its value
@@ -31,16 +31,16 @@ class Entry(NamedTuple):
     floor: int  # where the entry before it ends
 
 
-def entry_of(document: Document, parent: Collection, index: int) -> Entry:
+def entry_of(document: Document, parent: Collection, index: int) -> EntrySpan:
     value = parent.values[index]
     floor = parent.values[index - 1].end if index else document.yaml_start
     if isinstance(parent, Mapping):
-        return Entry(parent.keys[index].start, value, floor)
+        return EntrySpan(parent.keys[index].start, value, floor)
     if parent.flow:
-        return Entry(value.start, value, floor)
+        return EntrySpan(value.start, value, floor)
     dash = _TO_DASH.match(document.text, floor if index else parent.start)
     assert dash
-    return Entry(dash.end(), value, floor)
+    return EntrySpan(dash.end(), value, floor)
 
 
 def indicator_end(document: Document, parent: Collection, index: int) -> int:
@@ -61,7 +61,7 @@ def starts_line(text: str, offset: int) -> bool:
     return text[offset - 1] == "\n"
 
 
-def own_lines(text: str, entry: Entry) -> tuple[int, int]:
+def own_lines(text: str, entry: EntrySpan) -> tuple[int, int]:
     """The lines of an entry and the comments that touch it: level above, or deeper below.
 
     An entry that shares its first line with a dash starts at its head.
@@ -104,7 +104,7 @@ def texts(comments: list[Comment]) -> list[str]:
 _REST_OF_FLOW_LINE = re.compile(r"[ \t]*,?[ \t]*(?:#[^\n]*)?\r?\n")
 
 
-def is_alone_on_lines(text: str, entry: Entry) -> bool:
+def is_alone_on_lines(text: str, entry: EntrySpan) -> bool:
     """Whether an entry of a flow collection has its lines to itself."""
     return starts_line(text, entry.head) and bool(_REST_OF_FLOW_LINE.match(text, entry.value.end))
 

@@ -33,11 +33,11 @@ class Revision(HookSource):
             header, _, name = record.partition("\t")
             mode, kind, blob = header.split()
             if kind == "blob" and name.rpartition("/")[2] == folders.HOOK:
-                entries[folders.parent(name)] = git.Entry(mode, blob)
+                entries[folders.parent(name)] = git.TreeEntry(mode, blob)
         return cls(root, entries, listing)
 
     def __init__(
-        self, root: str, entries: Mapping[str, git.Entry], listing: Sequence[str] = ()
+        self, root: str, entries: Mapping[str, git.TreeEntry], listing: Sequence[str] = ()
     ) -> None:
         self.root = root
         self.unfetched: dict[str, str] = {}  # folder: the blob that a partial clone lacks

@@ -184,7 +184,7 @@ class WorkingTree(HookSource):
         return True
 
     def snapshot(self) -> WorkingTree:
-        """A copy that later reloads leave alone, so that a plan sees one state throughout."""
+        """A copy that later reloads leave alone, so that a change sees one state throughout."""
         twin = copy.copy(self)
         twin._hooks, twin._listed = self._hooks.copy(), self._listed.copy()
         twin._forget_index()  # No scan follows `git add`.

@@ -14,12 +14,12 @@ from memhooks_engine.storage import folders
 
 if TYPE_CHECKING:
     from memhooks_engine.audit.findings import Finding
-    from memhooks_engine.audit.run import Audited
+    from memhooks_engine.audit.run import HookAudit
 
 
 class Findings(NamedTuple):
     found: list[Finding]
-    results: dict[str, Audited]
+    results: dict[str, HookAudit]
     failure: str = ""
 
 
@@ -85,12 +85,12 @@ class Auditor:
     def _audit(
         self, subtrees: set[str], files: set[str], publish: Callable[[Status], object]
     ) -> Findings:
-        from memhooks_engine.audit.repository_facts import Survey
+        from memhooks_engine.audit.repository_facts import RepositoryFacts
         from memhooks_engine.audit.run import audit
 
         self.pace.breathe()
         source, known = self._snapshot(), self.latest.results
-        misspelled = Survey(source).misspelled_roles if subtrees else self._misspelled
+        misspelled = RepositoryFacts(source).misspelled_roles if subtrees else self._misspelled
         if misspelled != self._misspelled:
             self._misspelled, subtrees = misspelled, {folders.ROOT}
         # A parent reports what its children share, and what could be pushed down to them.

@@ -1,10 +1,10 @@
-"""Planning a whole migration in the background, for one set of choices."""
+"""Preparing a whole migration in the background, for one set of choices."""
 
 import threading
 
 from memhooks_engine.display import counted
 from memhooks_engine.hooks.sources import WorkingTree
-from memhooks_engine.live.repository import Live
+from memhooks_engine.live.repository import LiveRepository
 from memhooks_engine.migration.decisions import Choices
 from memhooks_engine.migration.generations import generation
 from memhooks_engine.migration.migrator import Migrator, Outcome, change_for, with_chains
@@ -16,7 +16,7 @@ from memhooks_engine.storage.changes import Change
 class MigrationRun:
     """Not to be made or run on the interface's thread."""
 
-    def __init__(self, live: Live, choices: Choices) -> None:
+    def __init__(self, live: LiveRepository, choices: Choices) -> None:
         self.source = live.snapshot()
         self.outcomes: dict[str, Outcome] = {}
         hooks = list(self.source.hooks())
@@ -35,7 +35,7 @@ class MigrationRun:
         self._usable = False
         self._finished.set()
 
-    def plan_all(self) -> None:
+    def prepare_all(self) -> None:
         migrator = Migrator(self.source, self._choices)
         try:
             for hook in self._hooks:
@@ -48,13 +48,13 @@ class MigrationRun:
 
     def progress(self) -> str:
         if len(self.outcomes) < len(self._hooks):
-            return f"planning {len(self.outcomes):,} of {len(self._hooks):,}"
+            return f"preparing {len(self.outcomes):,} of {len(self._hooks):,}"
         different = sum(bool(outcome.differences) for outcome in self.outcomes.values())
         current = len(self._hooks) - len(self.legacy)
         return f"{current:,} current · {counted(different, 'plan')} will mean something else"
 
     def change(self, source: WorkingTree, chosen: list[str], choices: Choices) -> Change:
-        """What was planned serves once, and only while no hook and no choice has changed."""
+        """What was prepared serves once, and only while no hook and no choice has changed."""
         names = sorted(with_chains(source, chosen), key=folders.tree_order)
         if choices is self._choices and list(source.hooks()) == self._hooks:
             self._finished.wait()

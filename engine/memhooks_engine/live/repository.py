@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 News = Overview | Findings | Status
 
 
-class Live:
+class LiveRepository:
     def __init__(self, tree: WorkingTree) -> None:
         self.tree = tree
         self.auditor = Auditor(self.snapshot)

@@ -20,7 +20,7 @@ from memhooks_engine.frontmatter.stacked import join_blocks
 from memhooks_engine.lines import Lines, newline_of
 from memhooks_engine.memories import mif
 from memhooks_engine.memories.model import Memory, read_memory
-from memhooks_engine.memories.rules import Problem
+from memhooks_engine.memories.rules import Violation
 from memhooks_engine.memories.store import Store
 from memhooks_engine.memories.upgrade import upgrade
 from memhooks_engine.storage.changes import Change, FileChange
@@ -101,7 +101,7 @@ def migrate(store: Store, names: Iterable[str], answers: Mapping[str, Mapping[st
     )
 
 
-def quick_fix(store: Store, name: str, problem: Problem) -> Change:
+def quick_fix(store: Store, name: str, problem: Violation) -> Change:
     text_of(store, name)
     found = next((p for p in store.memories[name].problems if p[:3] == problem[:3]), None)
     repair = found and repair_for(store, store.memories[name], found)
@@ -110,7 +110,7 @@ def quick_fix(store: Store, name: str, problem: Problem) -> Change:
     return _rewrite(store, name, repair[1], repair[0])
 
 
-def repair_for(store: Store, memory: Memory, problem: Problem) -> tuple[str, str] | None:
+def repair_for(store: Store, memory: Memory, problem: Violation) -> tuple[str, str] | None:
     """Its title and the new text. Only a repair that is seen to remove the problem is offered."""
     text = memory.text or ""
     offset = Lines(text).offset(problem.line or 1, problem.column or 1)

@@ -22,7 +22,7 @@ BACKUP_SUFFIX = ".pre-mif-1.4.1.bak"
 _MAX_FAILED_WRITES = 20
 
 
-class Result(NamedTuple):
+class MigratedMemory(NamedTuple):
     path: str
     before: str | None  # only if it changes
     upgrade: Upgrade
@@ -59,18 +59,20 @@ def find_files(paths: Sequence[str]) -> tuple[list[str], list[str]]:
     return list(files.values()), skipped
 
 
-def plan(paths: Sequence[str], files: Sequence[str]) -> list[Result]:
+def prepare(paths: Sequence[str], files: Sequence[str]) -> list[MigratedMemory]:
     """Most files need no other's name, so the store around `paths` is read only if one does."""
 
-    def attempt(path: str, store_of: Callable[[str], Targets | None] = _no_store) -> Result | None:
+    def attempt(
+        path: str, store_of: Callable[[str], Targets | None] = _no_store
+    ) -> MigratedMemory | None:
         try:
             text = memory_text(path)
             result = upgrade(text, Names(path, lambda: store_of(path) or Targets()), {})
         except Unreadable as error:
-            return Result(path, None, Upgrade(error=f"unreadable: {error.cause}"))
+            return MigratedMemory(path, None, Upgrade(error=f"unreadable: {error.cause}"))
         except _StoreWanted:
             return None
-        return Result(path, result.text and text, result)
+        return MigratedMemory(path, result.text and text, result)
 
     results = dict(zip(files, parallel_map(attempt, files), strict=True))
     if waiting := [path for path, result in results.items() if result is None]:
@@ -81,7 +83,7 @@ def plan(paths: Sequence[str], files: Sequence[str]) -> list[Result]:
     return [result for result in results.values() if result]
 
 
-def write(results: list[Result], backups: bool) -> tuple[list[Result], str]:
+def write(results: list[MigratedMemory], backups: bool) -> tuple[list[MigratedMemory], str]:
     """One undoable change, less any file that cannot be written. Returns its root too."""
     from memhooks_engine.storage.writing import writer
     from memhooks_engine.storage.writing.access import access_of
@@ -122,7 +124,9 @@ def write(results: list[Result], backups: bool) -> tuple[list[Result], str]:
                 del files[path]
     why = {path: text.removesuffix("; nothing was written") for path, text in failures.items()}
     return [
-        Result(r.path, None, Upgrade(error=f"write failed, file left unchanged: {why[r.path]}"))
+        MigratedMemory(
+            r.path, None, Upgrade(error=f"write failed, file left unchanged: {why[r.path]}")
+        )
         if r.path in why
         else r
         for r in results

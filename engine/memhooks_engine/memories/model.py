@@ -13,7 +13,7 @@ from memhooks_engine.lines import Lines
 from memhooks_engine.memories import checks, mif
 from memhooks_engine.memories.body import read_body
 from memhooks_engine.memories.cuts import cut_off
-from memhooks_engine.memories.rules import GROUPS, Problem
+from memhooks_engine.memories.rules import GROUPS, Violation
 from memhooks_engine.storage.files import Unreadable, read_text
 
 _MAX_VALUE = 300
@@ -28,7 +28,7 @@ class Link(NamedTuple):
 
 class Memory(NamedTuple):
     path: str
-    problems: Sequence[Problem]
+    problems: Sequence[Violation]
     id: str = ""  # bare; empty unless it is a UUID
     id_line: int = 0
     links: Sequence[Link] = ()
@@ -44,7 +44,7 @@ class Memory(NamedTuple):
         return os.path.basename(self.path).removesuffix(mif.SUFFIX)
 
     @property
-    def errors(self) -> list[Problem]:
+    def errors(self) -> list[Violation]:
         return [problem for problem in self.problems if problem.severity == "error"]
 
 
@@ -67,7 +67,7 @@ def load_memory(path: str, repository: str | None, groups: Container[str] = GROU
 
 
 def unreadable_memory(path: str, error: Unreadable) -> Memory:
-    return Memory(path, [Problem("MM000", "frontmatter", (error.cause,), 1, 1)])
+    return Memory(path, [Violation("MM000", "frontmatter", (error.cause,), 1, 1)])
 
 
 def read_memory(
@@ -79,7 +79,7 @@ def read_memory(
             raise YamlError("the frontmatter is empty", 0)
     except YamlError as error:
         code = "MM041" if isinstance(error, UnresolvedMerge) else "MM000"
-        problem = Problem(code, "frontmatter", (str(error),), *Lines(text).position(error.offset))
+        problem = Violation(code, "frontmatter", (str(error),), *Lines(text).position(error.offset))
         return Memory(path, [problem], text=text)
     return _checked(path, document, repository, groups)
 
@@ -99,7 +99,7 @@ def _checked(
     if "links" in groups:
         found += checks.links(top, body)
     problems = [
-        Problem(
+        Violation(
             code,
             field,
             tuple(shorten(str(v), _MAX_VALUE) for v in values),

@@ -10,7 +10,7 @@ from memhooks_engine.display import code_span, printable
 from memhooks_engine.memories import mif
 from memhooks_engine.memories.locations import journal_root
 from memhooks_engine.memories.model import Memory
-from memhooks_engine.memories.rules import Problem
+from memhooks_engine.memories.rules import Violation
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.changes import Change, FileChange
 from memhooks_engine.values import Fields
@@ -23,7 +23,7 @@ def _escaped(text: str) -> str:
     return _MARKUP.sub(r"\\\g<0>", text)
 
 
-def _of(memory: Memory, severity: str) -> list[Problem]:
+def _of(memory: Memory, severity: str) -> list[Violation]:
     return [problem for problem in memory.problems if problem.severity == severity]
 
 
@@ -68,7 +68,7 @@ def _stamp(now: datetime) -> str:
 
 
 def as_markdown(results: Sequence[Memory], now: datetime) -> Iterator[str]:
-    def line(problem: Problem) -> str:
+    def line(problem: Violation) -> str:
         place = f" (line {problem.line})" if problem.line else ""
         field = _escaped(problem.field) if problem.code == "MM030" else problem.field
         return f"- **{field}**{place}: {problem.message(_escaped)}"
@@ -91,7 +91,7 @@ def _section(
     title: str,
     results: Sequence[Memory],
     severity: str,
-    line: Callable[[Problem], str],
+    line: Callable[[Violation], str],
     limit: int | None = None,
 ) -> Iterator[str]:
     faulty = [memory for memory in results if _of(memory, severity)][:limit]
@@ -106,7 +106,7 @@ def capture(store: str, results: Sequence[Memory], now: datetime) -> Change:
     """The run as a new memory. An earlier one of that day is never overwritten."""
     import uuid
 
-    def line(problem: Problem) -> str:  # As code, a message's own `[[links]]` are not links.
+    def line(problem: Violation) -> str:  # As code, a message's own `[[links]]` are not links.
         return f"- **{_escaped(problem.field)}**: {code_span(problem.message())}"
 
     namespace = "blockers/project" if summary(results)["errors"] else "_episodic/project"

@@ -9,7 +9,7 @@ from memhooks_engine.memories import mif
 GROUPS = ("schema", "code_refs", "citations", "links")
 
 
-class Rule(NamedTuple):
+class Requirement(NamedTuple):
     group: str
     severity: Severity
     condition: str
@@ -18,54 +18,54 @@ class Rule(NamedTuple):
 
 # In the order of reporting. The first 29 messages are mnemonic's, which scripts match on.
 RULES = {
-    "MM000": Rule("all", "error", "The file is unreadable, or its frontmatter is absent, unclosed, empty or no YAML mapping", "Missing or invalid YAML frontmatter: {0}"),
-    "MM001": Rule("schema", "error", f"One of {', '.join(mif.REQUIRED)} is absent or null", "Missing required field: {0}"),
-    "MM002": Rule("schema", "error", "`id` is not a UUID", "Invalid UUID format: {0}"),
-    "MM003": Rule("schema", "error", "`type` is not a memory type", f"Invalid type: {{0}}. Must be one of: {list(mif.TYPES)}"),
-    "MM004": Rule("schema", "warning", "`namespace` is not two or more parts of letters, digits, `_` and `-`", "Namespace should follow pattern {{namespace}}/{{scope}}: {0}"),
-    "MM005": Rule("schema", "error", "`created` is not a timestamp, or is an impossible one", "Invalid ISO 8601 timestamp: {0}"),
-    "MM006": Rule("schema", "error", "`title` is blank, zero or false", "Title must be non-empty"),
-    "MM007": Rule("schema", "warning", "A key has its legacy name or place", "Legacy key; MIF 1.4.2 spells it {0}"),
-    "MM008": Rule("schema", "error", "`compressedAt` is not a timestamp", "Invalid ISO 8601 timestamp: {0}"),
-    "MM009": Rule("schema", "warning", f"`sourceType` is {' or '.join(mif.LEGACY_SOURCE_TYPES)}", f"Legacy sourceType value: {{0}} (MIF 1.4.2 values: {', '.join(mif.SOURCE_TYPES)})"),
-    "MM010": Rule("schema", "warning", "`sourceType` has any other unlisted value", "Unknown sourceType: {0}"),
-    "MM011": Rule("schema", "warning", "`provenance.confidence` is not a number from 0 to 1", "Confidence should be between 0.0 and 1.0: {0}"),
-    "MM012": Rule("schema", "warning", "A tag has more than lower-case letters, digits and hyphens", "Tag should be lowercase with hyphens: {0}"),
-    "MM013": Rule("code_refs", "warning", f"A code reference's `type` is none of {', '.join(mif.CODE_REF_TYPES)}", "Unknown code_ref type: {0}"),
-    "MM014": Rule("code_refs", "warning", "Its `file` is not in the Git repository of the working folder", "Referenced file not found: {0}"),
-    "MM015": Rule("code_refs", "warning", "Its `line` is past the end of that file", "Line {0} exceeds file length ({1} lines)"),
-    "MM016": Rule("citations", "error", "A citation has no `citationType`, nor the legacy `type`", "Citation missing required field: citationType"),
-    "MM017": Rule("citations", "warning", "Its type is neither a listed one nor `prefix:name`", "Unknown citation type: {0}"),
-    "MM018": Rule("citations", "warning", "It has `type` in place of `citationType`", "Legacy key; MIF 1.4.2 spells it citationType"),
-    "MM019": Rule("citations", "warning", "It has no `citationRole`", "MIF 1.4.2 requires citationRole (e.g. supports, background)"),
-    "MM020": Rule("citations", "error", "It has no `title`", "Citation missing required field: title"),
-    "MM021": Rule("citations", "error", "It has no `url`", "Citation missing required field: url"),
-    "MM022": Rule("citations", "warning", "Its `url` is not an HTTP or HTTPS address; it is never fetched", "Invalid URL format: {0}"),
-    "MM023": Rule("citations", "warning", "Its `relevance` is not a number from 0 to 1", "Relevance should be between 0.0 and 1.0: {0}"),
-    "MM024": Rule("links", "warning", "A `[[link]]` outside code is made of hex digits but is no UUID", "Invalid memory link format: [[{0}]]"),
-    "MM025": Rule("links", "warning", "A relationship's `type` is not kebab-case", "Legacy relationship type {0}; MIF 1.4.2 token is {1}"),
-    "MM026": Rule("links", "warning", "A relationship has a `label` of its own", "Legacy key; MIF 1.4.2 keeps it under metadata.label"),
-    "MM027": Rule("links", "warning", "A relationship has no line under `## Relationships`", "Not mirrored as a body link under ## Relationships (MIF 1.4.2 section 5.3)"),
-    "MM028": Rule("links", "warning", "A line under `## Relationships` is a wiki-link", "Legacy wiki-link relationship [[{0}]]; MIF 1.4.2 uses markdown links, e.g. [Title](urn:mif:<uuid>)"),
-    "MM029": Rule("all", "error", "A path on the command line does not exist, or a folder cannot be listed", "Cannot read this path: {0}"),
-    "MM030": Rule("schema", "error", "A key is given twice", "Duplicate key: {0}"),
-    "MM031": Rule("schema", "warning", "`id` is a UUID, but not a lower-case one of version 4", "UUID should be lower-case version 4: {0}"),
-    "MM032": Rule("schema", "warning", "`temporal.validFrom` is after `recordedAt`", "validFrom should not be after recordedAt: {0} is after {1}"),
-    "MM033": Rule("schema", "warning", "`tags` is not a list", "Tags should be a list: {0}"),
-    "MM034": Rule("schema", "warning", "Two files of a store have one `id`", "Duplicate id: also used by {0}"),
-    "MM035": Rule("code_refs", "warning", "A code reference's `line` is below 1", "Line should be 1 or more: {0}"),
-    "MM036": Rule("citations", "error", "`citations` is not a list of mappings", "Citations must be a list of mappings: {0}"),
-    "MM037": Rule("citations", "warning", "A `citationRole` is neither a listed one nor `prefix:name`", "Unknown citationRole: {0}"),
-    "MM038": Rule("links", "warning", "A relationship lacks its `type` or `target`", "Relationship missing required field: {0}"),
-    "MM039": Rule("links", "warning", "A relationship names an id, slug or path that the store lacks", "Relationship target not found in the store: {0}"),
-    "MM040": Rule("links", "warning", "A relationship names a slug that several memories have, and not just one of its project", "Relationship target {0} is ambiguous; link by id to one of: {1}"),
-    "MM041": Rule("all", "error", "The file holds Git's conflict markers. It is not migrated, fixed or recalled", "The file has an {0}"),
-    "MM042": Rule("schema", "warning", "A second frontmatter block is stacked under the first", "A second frontmatter block follows the first; it is read as prose, so its keys have no effect"),
-    "MM043": Rule("schema", "warning", "YAML reads `title` otherwise than it was typed, as with a backslash in double quotes or ` #`", "Title is not read as typed: {0}"),
+    "MM000": Requirement("all", "error", "The file is unreadable, or its frontmatter is absent, unclosed, empty or no YAML mapping", "Missing or invalid YAML frontmatter: {0}"),
+    "MM001": Requirement("schema", "error", f"One of {', '.join(mif.REQUIRED)} is absent or null", "Missing required field: {0}"),
+    "MM002": Requirement("schema", "error", "`id` is not a UUID", "Invalid UUID format: {0}"),
+    "MM003": Requirement("schema", "error", "`type` is not a memory type", f"Invalid type: {{0}}. Must be one of: {list(mif.TYPES)}"),
+    "MM004": Requirement("schema", "warning", "`namespace` is not two or more parts of letters, digits, `_` and `-`", "Namespace should follow pattern {{namespace}}/{{scope}}: {0}"),
+    "MM005": Requirement("schema", "error", "`created` is not a timestamp, or is an impossible one", "Invalid ISO 8601 timestamp: {0}"),
+    "MM006": Requirement("schema", "error", "`title` is blank, zero or false", "Title must be non-empty"),
+    "MM007": Requirement("schema", "warning", "A key has its legacy name or place", "Legacy key; MIF 1.4.2 spells it {0}"),
+    "MM008": Requirement("schema", "error", "`compressedAt` is not a timestamp", "Invalid ISO 8601 timestamp: {0}"),
+    "MM009": Requirement("schema", "warning", f"`sourceType` is {' or '.join(mif.LEGACY_SOURCE_TYPES)}", f"Legacy sourceType value: {{0}} (MIF 1.4.2 values: {', '.join(mif.SOURCE_TYPES)})"),
+    "MM010": Requirement("schema", "warning", "`sourceType` has any other unlisted value", "Unknown sourceType: {0}"),
+    "MM011": Requirement("schema", "warning", "`provenance.confidence` is not a number from 0 to 1", "Confidence should be between 0.0 and 1.0: {0}"),
+    "MM012": Requirement("schema", "warning", "A tag has more than lower-case letters, digits and hyphens", "Tag should be lowercase with hyphens: {0}"),
+    "MM013": Requirement("code_refs", "warning", f"A code reference's `type` is none of {', '.join(mif.CODE_REF_TYPES)}", "Unknown code_ref type: {0}"),
+    "MM014": Requirement("code_refs", "warning", "Its `file` is not in the Git repository of the working folder", "Referenced file not found: {0}"),
+    "MM015": Requirement("code_refs", "warning", "Its `line` is past the end of that file", "Line {0} exceeds file length ({1} lines)"),
+    "MM016": Requirement("citations", "error", "A citation has no `citationType`, nor the legacy `type`", "Citation missing required field: citationType"),
+    "MM017": Requirement("citations", "warning", "Its type is neither a listed one nor `prefix:name`", "Unknown citation type: {0}"),
+    "MM018": Requirement("citations", "warning", "It has `type` in place of `citationType`", "Legacy key; MIF 1.4.2 spells it citationType"),
+    "MM019": Requirement("citations", "warning", "It has no `citationRole`", "MIF 1.4.2 requires citationRole (e.g. supports, background)"),
+    "MM020": Requirement("citations", "error", "It has no `title`", "Citation missing required field: title"),
+    "MM021": Requirement("citations", "error", "It has no `url`", "Citation missing required field: url"),
+    "MM022": Requirement("citations", "warning", "Its `url` is not an HTTP or HTTPS address; it is never fetched", "Invalid URL format: {0}"),
+    "MM023": Requirement("citations", "warning", "Its `relevance` is not a number from 0 to 1", "Relevance should be between 0.0 and 1.0: {0}"),
+    "MM024": Requirement("links", "warning", "A `[[link]]` outside code is made of hex digits but is no UUID", "Invalid memory link format: [[{0}]]"),
+    "MM025": Requirement("links", "warning", "A relationship's `type` is not kebab-case", "Legacy relationship type {0}; MIF 1.4.2 token is {1}"),
+    "MM026": Requirement("links", "warning", "A relationship has a `label` of its own", "Legacy key; MIF 1.4.2 keeps it under metadata.label"),
+    "MM027": Requirement("links", "warning", "A relationship has no line under `## Relationships`", "Not mirrored as a body link under ## Relationships (MIF 1.4.2 section 5.3)"),
+    "MM028": Requirement("links", "warning", "A line under `## Relationships` is a wiki-link", "Legacy wiki-link relationship [[{0}]]; MIF 1.4.2 uses markdown links, e.g. [Title](urn:mif:<uuid>)"),
+    "MM029": Requirement("all", "error", "A path on the command line does not exist, or a folder cannot be listed", "Cannot read this path: {0}"),
+    "MM030": Requirement("schema", "error", "A key is given twice", "Duplicate key: {0}"),
+    "MM031": Requirement("schema", "warning", "`id` is a UUID, but not a lower-case one of version 4", "UUID should be lower-case version 4: {0}"),
+    "MM032": Requirement("schema", "warning", "`temporal.validFrom` is after `recordedAt`", "validFrom should not be after recordedAt: {0} is after {1}"),
+    "MM033": Requirement("schema", "warning", "`tags` is not a list", "Tags should be a list: {0}"),
+    "MM034": Requirement("schema", "warning", "Two files of a store have one `id`", "Duplicate id: also used by {0}"),
+    "MM035": Requirement("code_refs", "warning", "A code reference's `line` is below 1", "Line should be 1 or more: {0}"),
+    "MM036": Requirement("citations", "error", "`citations` is not a list of mappings", "Citations must be a list of mappings: {0}"),
+    "MM037": Requirement("citations", "warning", "A `citationRole` is neither a listed one nor `prefix:name`", "Unknown citationRole: {0}"),
+    "MM038": Requirement("links", "warning", "A relationship lacks its `type` or `target`", "Relationship missing required field: {0}"),
+    "MM039": Requirement("links", "warning", "A relationship names an id, slug or path that the store lacks", "Relationship target not found in the store: {0}"),
+    "MM040": Requirement("links", "warning", "A relationship names a slug that several memories have, and not just one of its project", "Relationship target {0} is ambiguous; link by id to one of: {1}"),
+    "MM041": Requirement("all", "error", "The file holds Git's conflict markers. It is not migrated, fixed or recalled", "The file has an {0}"),
+    "MM042": Requirement("schema", "warning", "A second frontmatter block is stacked under the first", "A second frontmatter block follows the first; it is read as prose, so its keys have no effect"),
+    "MM043": Requirement("schema", "warning", "YAML reads `title` otherwise than it was typed, as with a backslash in double quotes or ` #`", "Title is not read as typed: {0}"),
 }  # fmt: skip
 
 
-class Problem(NamedTuple):
+class Violation(NamedTuple):
     code: str
     field: str
     values: tuple[str, ...] = ()

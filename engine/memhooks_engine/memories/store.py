@@ -10,7 +10,7 @@ from typing import NamedTuple
 from memhooks_engine.memories.extents import extents_of, load_name
 from memhooks_engine.memories.mirroring import Names
 from memhooks_engine.memories.model import Link, Memory, load_memory
-from memhooks_engine.memories.rules import Problem
+from memhooks_engine.memories.rules import Violation
 from memhooks_engine.memories.targets import Targets
 from memhooks_engine.storage import folders
 
@@ -83,7 +83,7 @@ class Store:
         return Names(memory.path, lambda: self.targets)
 
     @cached_property
-    def problems(self) -> list[tuple[Memory, Problem]]:
+    def problems(self) -> list[tuple[Memory, Violation]]:
         """Errors first."""
         found = [
             (memory, problem)

@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from memhooks_engine.memories import mif
 from memhooks_engine.memories.model import Memory
-from memhooks_engine.memories.rules import GROUPS, Problem
+from memhooks_engine.memories.rules import GROUPS, Violation
 from memhooks_engine.storage import folders
 
 _TYPE_FOLDERS = {prefix + name for name in mif.TYPES for prefix in ("", "_")}
@@ -58,17 +58,21 @@ class Targets:
             self._in_project[name] = projects
         return self._in_project[name].get(self._project(source), named)
 
-    def problems(self, memory: Memory, groups: Container[str] = GROUPS) -> Iterator[Problem]:
+    def problems(self, memory: Memory, groups: Container[str] = GROUPS) -> Iterator[Violation]:
         """What shows only when the whole store is seen at once."""
         if "schema" in groups and len(sharing := self._by_id.get(memory.id, ())) > 1:
             other = next(m for m in sharing if self._real(m.path) != self._real(memory.path))
-            yield Problem("MM034", "id", (other.path,), memory.id_line, 1)
+            yield Violation("MM034", "id", (other.path,), memory.id_line, 1)
         for link in memory.links if "links" in groups else ():
             found = self.meant(memory.path, link.target)
             if not found and not self._leads_outside(memory.path, link.target):
-                yield Problem("MM039", link.field, (mif.written_target(link.target),), link.line, 1)
+                yield Violation(
+                    "MM039", link.field, (mif.written_target(link.target),), link.line, 1
+                )
             elif len(found) > 1 and not mif.is_uuid(link.target):
-                yield Problem("MM040", link.field, (link.target, self.listed(found)), link.line, 1)
+                yield Violation(
+                    "MM040", link.field, (link.target, self.listed(found)), link.line, 1
+                )
 
     def listed(self, memories: Sequence[Memory]) -> str:
         paths = (self._real(memory.path) for memory in memories[:_MAX_NAMED])

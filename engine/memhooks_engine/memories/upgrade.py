@@ -22,7 +22,7 @@ from memhooks_engine.memories.mirroring import Names, migrated_edges, mirror
 _ALIAS = re.compile(r"\|(.*)\]\]")  # of a wiki-link
 
 
-class Question(NamedTuple):
+class OpenPoint(NamedTuple):
     """Something that cannot be inferred. Unanswered, it stays as it is."""
 
     field: str
@@ -34,7 +34,7 @@ class Upgrade(NamedTuple):
     text: str | None = None  # None if nothing changes
     changes: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
-    questions: tuple[Question, ...] = ()
+    questions: tuple[OpenPoint, ...] = ()
     error: str | None = None
 
 
@@ -68,7 +68,7 @@ class _Upgrader:
         self.operations: list[Operation] = []
         self.changes: list[str] = []
         self.notes: list[str] = []
-        self.questions: list[Question] = []
+        self.questions: list[OpenPoint] = []
 
     def change(self, description: str, *operations: Operation) -> None:
         self.changes.append(description)
@@ -216,7 +216,7 @@ class _Upgrader:
             self.notes.append(f"{field} '{old}' is not a MIF 1.4.2 value; left as-is")
 
     def _ask(self, field: str, about: str, answers: tuple[str, ...]) -> str | None:
-        self.questions.append(Question(field, about, answers))
+        self.questions.append(OpenPoint(field, about, answers))
         return self.answers.get(field)
 
     def _promote(self, edges: Iterable[tuple[str, str]]) -> None:

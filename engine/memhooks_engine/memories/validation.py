@@ -8,7 +8,7 @@ from memhooks_engine.memories import mif
 from memhooks_engine.memories.extents import targets_of
 from memhooks_engine.memories.locations import default_store, walk_store
 from memhooks_engine.memories.model import Link, Memory, load_memory, read_memory, unreadable_memory
-from memhooks_engine.memories.rules import Problem
+from memhooks_engine.memories.rules import Violation
 from memhooks_engine.parallel import parallel_map
 from memhooks_engine.storage import folders, roots
 from memhooks_engine.storage.files import Unreadable
@@ -20,7 +20,7 @@ _MISSING = "no such file or directory"
 
 
 def _failure(path: str, why: str) -> Memory:
-    return Memory(path, [Problem("MM029", "path", (why,))])
+    return Memory(path, [Violation("MM029", "path", (why,))])
 
 
 def find_files(paths: Sequence[str]) -> tuple[list[str], list[Memory]]:

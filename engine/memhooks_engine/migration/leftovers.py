@@ -54,7 +54,7 @@ def _empty_keys(mapping: Mapping, known: tuple[str, ...]) -> Iterator[tuple[str,
             yield name, index
 
 
-def _comment_above(text: str, entry: geometry.Entry) -> tuple[int, int]:
+def _comment_above(text: str, entry: geometry.EntrySpan) -> tuple[int, int]:
     start = end = line_start(text, entry.head)
     while geometry.starts_line(text, entry.head) and start > entry.floor:
         above = line_start(text, start - 1)
@@ -64,7 +64,7 @@ def _comment_above(text: str, entry: geometry.Entry) -> tuple[int, int]:
     return start, end
 
 
-def _is_annotated(document: Document, entry: geometry.Entry) -> bool:
+def _is_annotated(document: Document, entry: geometry.EntrySpan) -> bool:
     below = next_line(document.text, entry.value.end)
     return "#" in document.text[entry.head : below] or bool(
         _DISABLED_ITEM.match(document.text, below)

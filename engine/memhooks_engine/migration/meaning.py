@@ -27,7 +27,7 @@ _CLASH_REASONS = {
 }
 
 
-class Difference(NamedTuple):
+class MeaningChange(NamedTuple):
     roles: str
     what: str
     why: str
@@ -67,10 +67,12 @@ def _can_differ(variants: list[Fields]) -> bool:
     return len(variants) > 1 or "backends" in variants[0]
 
 
-def differences(old: OldPlan, new: Plan, meddling: str) -> Iterator[Difference]:
+def differences(old: OldPlan, new: Plan, meddling: str) -> Iterator[MeaningChange]:
     """`meddling` names anything unusual in this chain that may explain a difference."""
     for what, why in _scope_differences(old, new):
-        yield Difference(EVERY_ROLE, what, why or meddling or "the hooks chose different providers")
+        yield MeaningChange(
+            EVERY_ROLE, what, why or meddling or "the hooks chose different providers"
+        )
     for text in sorted(old.watched):
         cue = new.queries.get(text)
         now = [as_fields(QUERIES, cue.item.value)] if cue else []
@@ -80,7 +82,7 @@ def differences(old: OldPlan, new: Plan, meddling: str) -> Iterator[Difference]:
         decided = _CLASH_REASONS[old.decisions.clashes] if len(variants) > 1 else ""
         why = meddling or decided or "`connection_types` were dropped"
         for what, roles in _by_role(variants, now, new.backends).items():
-            yield Difference(roles, f"{quoted(text)} {what}", why)
+            yield MeaningChange(roles, f"{quoted(text)} {what}", why)
 
 
 def _scope_differences(old: OldPlan, new: Plan) -> Iterator[tuple[str, str]]:

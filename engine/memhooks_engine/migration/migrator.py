@@ -23,7 +23,7 @@ from memhooks_engine.migration.convert import Converted, Declared, convert
 from memhooks_engine.migration.decisions import Choices, Decisions
 from memhooks_engine.migration.fields import destination
 from memhooks_engine.migration.generations import generation
-from memhooks_engine.migration.meaning import Difference, OldPlan, differences
+from memhooks_engine.migration.meaning import MeaningChange, OldPlan, differences
 from memhooks_engine.parallel import parallel_map
 from memhooks_engine.plans.costs import Meter, length_in
 from memhooks_engine.plans.resolver import EMPTY, Plan
@@ -44,7 +44,7 @@ class Outcome(NamedTuple):
     remarks: tuple[str, ...] = ()
     errors: tuple[str, ...] = ()  # what was wrong with it before, and still is
     compared: bool = False  # whether its whole chain resolves, so that it could be compared
-    differences: tuple[Difference, ...] = ()
+    differences: tuple[MeaningChange, ...] = ()
     over_budget: int = 0  # the length of its plan, if migration pushes that over the cap
 
 

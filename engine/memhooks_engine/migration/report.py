@@ -9,7 +9,7 @@ from memhooks_engine.migration.migrator import Outcome
 from memhooks_engine.storage import folders
 
 
-class Line(NamedTuple):
+class ReportLine(NamedTuple):
     tone: Literal["error", "warning", "success", "muted"]
     text: str
 
@@ -17,27 +17,29 @@ class Line(NamedTuple):
 MARKS = {"error": "✖", "warning": "⚠", "success": "✔", "muted": "·"}
 
 
-def verdict(outcome: Outcome, cap: int) -> Iterator[Line]:
+def verdict(outcome: Outcome, cap: int) -> Iterator[ReportLine]:
     if outcome.problem:
         place = f"line {outcome.line}: " if outcome.line else ""
-        yield Line("error", f"left as it is: {place}{outcome.problem}")
-    yield from (Line("error", f"still wrong afterwards: {error}") for error in outcome.errors)
+        yield ReportLine("error", f"left as it is: {place}{outcome.problem}")
+    yield from (ReportLine("error", f"still wrong afterwards: {error}") for error in outcome.errors)
     for roles, what, why in outcome.differences:
-        yield Line("warning", f"for {roles}: {what}, because {why}")
+        yield ReportLine("warning", f"for {roles}: {what}, because {why}")
     if outcome.compared and not outcome.differences:
-        yield Line("success", "the plan means the same for every role")
+        yield ReportLine("success", "the plan means the same for every role")
     elif outcome.text and not outcome.compared and not outcome.errors:
-        yield Line("muted", "its plan can be compared once the hooks above it are repaired")
+        yield ReportLine("muted", "its plan can be compared once the hooks above it are repaired")
     if outcome.over_budget:
-        yield Line("warning", f"the plan now needs {outcome.over_budget:,} of {cap:,} characters")
-    yield from (Line("muted", remark) for remark in outcome.remarks)
+        yield ReportLine(
+            "warning", f"the plan now needs {outcome.over_budget:,} of {cap:,} characters"
+        )
+    yield from (ReportLine("muted", remark) for remark in outcome.remarks)
 
 
-def anchor_lines(outcome: Outcome) -> Iterator[Line]:
+def anchor_lines(outcome: Outcome) -> Iterator[ReportLine]:
     for anchor in outcome.anchors:
         if anchor.remark or not anchor.kept:
             fate, why = "kept" if anchor.kept else "dropped", anchor.remark or "as decided"
-            yield Line("muted", f"anchor `{anchor.written}` is {fate}: {why}")
+            yield ReportLine("muted", f"anchor `{anchor.written}` is {fate}: {why}")
 
 
 def root_advice(source: HookSource) -> Iterator[str]:

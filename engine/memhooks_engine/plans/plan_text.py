@@ -10,20 +10,22 @@ from memhooks_engine.plans.resolver import UNION_KEYS, Plan
 from memhooks_engine.storage import folders
 
 
-class Line(NamedTuple):
+class SectionLine(NamedTuple):
     text: str
     place: str = ""
     details: Sequence[str] = ()
     priority: str = ""
 
 
-def sections(plan: Plan) -> Iterator[tuple[str, list[Line]]]:
+def sections(plan: Plan) -> Iterator[tuple[str, list[SectionLine]]]:
     settings = (("scope", plan.scope), ("sensitivity", plan.sensitivity))
     found = {
-        "sources": [Line(folders.hook_name(hook.folder)) for hook in plan.hooks],
-        "settings": [Line(f"{name}: {value}") for name, value in settings if value is not None],
+        "sources": [SectionLine(folders.hook_name(hook.folder)) for hook in plan.hooks],
+        "settings": [
+            SectionLine(f"{name}: {value}") for name, value in settings if value is not None
+        ],
         "recall queries": [
-            Line(
+            SectionLine(
                 item.text,
                 wording.place(hook, item.start),
                 wording.details(item),
@@ -32,7 +34,7 @@ def sections(plan: Plan) -> Iterator[tuple[str, list[Line]]]:
             for hook, item in plan.queries.values()
         ],
         "omitted queries": [
-            Line(
+            SectionLine(
                 item.text,
                 wording.place(hook, item.start),
                 [wording.why_omitted(omission)],
@@ -45,12 +47,14 @@ def sections(plan: Plan) -> Iterator[tuple[str, list[Line]]]:
     for key in UNION_KEYS:
         entries = plan.unions[key].values()
         found[key] = [
-            Line(wording.named(item.value), wording.place(hook, item.start))
+            SectionLine(wording.named(item.value), wording.place(hook, item.start))
             for hook, item in entries
         ]
-    found["backends"] = [Line(wording.setting(path, value)) for path, value, _ in plan.settings()]
+    found["backends"] = [
+        SectionLine(wording.setting(path, value)) for path, value, _ in plan.settings()
+    ]
     found[GUIDANCE] = [
-        Line(wording.place(hook, hook.spans[GUIDANCE][0]), details=hook.guidance.split("\n"))
+        SectionLine(wording.place(hook, hook.spans[GUIDANCE][0]), details=hook.guidance.split("\n"))
         for hook in plan.hooks
         if hook.guidance
     ]

@@ -1,11 +1,11 @@
-"""Changes as values: planned anywhere, shown to people, written by `writer.commit` alone."""
+"""Changes as values: prepared anywhere, shown to people, written by `writer.commit` alone."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 
 class Holds(NamedTuple):
-    """A file that a change was planned on without changing it. None means that it is absent."""
+    """A file that a change was prepared on without changing it. None means that it is absent."""
 
     name: str
     text: str | None

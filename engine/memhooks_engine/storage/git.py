@@ -45,7 +45,7 @@ class NotFetched(GitError):
         return "this partial clone has not fetched that part of its history"
 
 
-class Entry(NamedTuple):
+class TreeEntry(NamedTuple):
     mode: str
     blob: str
 

@@ -84,12 +84,12 @@ def _name_of(entry: bytes) -> bytes:
     return entry[2:]
 
 
-def left_out_hooks(root: str) -> dict[str, git.Entry]:
+def left_out_hooks(root: str) -> dict[str, git.TreeEntry]:
     """The hooks that the index has and the checkout does not, by their folder."""
     hooks = {}
     for record in git.records(root, "ls-files", "-z", "-t", "--stage", "--", git.EVERY_HOOK):
         header, _, name = record.partition("\t")
         tag, mode, blob, _ = header.split()
         if encode(tag) == _LEFT_OUT and not os.path.lexists(folders.absolute(root, name)):
-            hooks[folders.parent(name)] = git.Entry(mode, blob)
+            hooks[folders.parent(name)] = git.TreeEntry(mode, blob)
     return hooks

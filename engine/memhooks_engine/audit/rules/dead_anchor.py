@@ -2,16 +2,16 @@ from collections.abc import Iterator
 
 from memhooks_engine.audit.examples import cues, generated_cue
 from memhooks_engine.audit.findings import Finding, Rule
-from memhooks_engine.audit.hook_context import Site
+from memhooks_engine.audit.hook_context import HookContext
 from memhooks_engine.display import counted, shorten
 
 
-def find(site: Site) -> Iterator[Finding]:
-    for upkeep in site.stale_cues:
+def find(context: HookContext) -> Iterator[Finding]:
+    for upkeep in context.stale_cues:
         if not (upkeep.emptied or upkeep.text or upkeep.moved):
             names = shorten(", ".join(upkeep.dead.values()), 200)
             title = f"Remove {counted(len(upkeep.dead), 'dead anchor')}"
-            yield site.upkeep_finding(RULE, upkeep, f"no longer there: {names}", title)
+            yield context.upkeep_finding(RULE, upkeep, f"no longer there: {names}", title)
 
 
 RULE = Rule(

@@ -3,7 +3,7 @@ import re
 from collections.abc import Iterator
 
 from memhooks_engine.audit.findings import Finding, Rule
-from memhooks_engine.audit.hook_context import Site
+from memhooks_engine.audit.hook_context import HookContext
 from memhooks_engine.display import quoted
 from memhooks_engine.frontmatter.operations import KeyPath, Remove, Set
 from memhooks_engine.hooks import generated
@@ -20,46 +20,48 @@ _FILE_KINDS = ("source", "code", "path", "doc", "document")
 _SOURCE_FILES = (".py", ".rs", ".go", ".ts", ".tsx", ".java", ".rb", ".c", ".cpp", ".sql", ".sh")
 
 
-def find(site: Site) -> Iterator[Finding]:
-    for item in site.hook.items("resources"):
-        yield from _check(site, item, ("resources", item.position), item.value)
-    for cue in site.written_cues:
+def find(context: HookContext) -> Iterator[Finding]:
+    for item in context.hook.items("resources"):
+        yield from _check(context, item, ("resources", item.position), item.value)
+    for cue in context.written_cues:
         for position, resource in enumerate(cue.field("resources", ())):
-            yield from _check(site, cue, (QUERIES, cue.position, "resources", position), resource)
+            yield from _check(
+                context, cue, (QUERIES, cue.position, "resources", position), resource
+            )
 
 
-def _check(site: Site, item: Item, path: KeyPath, resource: Value) -> Iterator[Finding]:
-    name = generated.file_named(resource) or _implied_file(site, resource)
+def _check(context: HookContext, item: Item, path: KeyPath, resource: Value) -> Iterator[Finding]:
+    name = generated.file_named(resource) or _implied_file(context, resource)
     if not name or _NOT_A_NAME.search(name):
         return
     # People write paths from the root or from the hook, and a clone lacks ignored files.
     spellings = {name, _PLACE_IN_FILE.sub("", name).replace("\\", "/")}
-    starts = site.root, os.path.dirname(site.hook.path)
+    starts = context.root, os.path.dirname(context.hook.path)
     paths = [os.path.normpath(os.path.join(start, each)) for start in starts for each in spellings]
     if any(map(os.path.lexists, paths)):
         return
-    checks = (FileCheck(site.base, name, False),)
+    checks = (FileCheck(context.base, name, False),)
     message = f"the file {quoted(name)} does not exist"
-    fix = site.fix("Remove the resource", Remove(path, keep_comments=True), checks=checks)
+    fix = context.fix("Remove the resource", Remove(path, keep_comments=True), checks=checks)
     try:
-        if any(site.survey.ignore.ignores(p) or site.has(p) for p in paths):
+        if any(context.facts.ignore.ignores(p) or context.has(p) for p in paths):
             return
-        renamed = site.survey.renames.present_name(site.root, name)
-        if renamed and site.has(os.path.join(site.root, renamed)):
+        renamed = context.facts.renames.present_name(context.root, name)
+        if renamed and context.has(os.path.join(context.root, renamed)):
             where = (*path, "name") if isinstance(resource, dict) else path
-            fix = site.fix(f"Point it at {renamed}", Set(where, renamed), checks=checks)
+            fix = context.fix(f"Point it at {renamed}", Set(where, renamed), checks=checks)
     except GitError as error:
         message += f" here, but {error}"
-    yield site.finding(RULE, item, name, message, fix)
+    yield context.finding(RULE, item, name, message, fix)
 
 
-def _implied_file(site: Site, resource: Value) -> str | None:
+def _implied_file(context: HookContext, resource: Value) -> str | None:
     """A name that reads as a path may also be a page of the memory store, so it needs a sign."""
     fields = as_fields("resources", resource)
     name, kind = fields["name"], fields.get("kind")
     if not _PATH_LIKE.fullmatch(name) or kind not in (None, *_FILE_KINDS):
         return None
-    in_a_folder = os.path.isdir(os.path.join(site.root, name.partition("/")[0]))
+    in_a_folder = os.path.isdir(os.path.join(context.root, name.partition("/")[0]))
     return name if kind or in_a_folder or name.endswith(_SOURCE_FILES) else None
 
 

@@ -2,19 +2,19 @@ from collections.abc import Iterator
 
 from memhooks_engine.audit.examples import cues
 from memhooks_engine.audit.findings import Finding, Rule
-from memhooks_engine.audit.hook_context import Site
+from memhooks_engine.audit.hook_context import HookContext
 from memhooks_engine.display import quoted
 from memhooks_engine.hooks.model import QUERIES
 from memhooks_engine.plans import wording
 
 
-def find(site: Site) -> Iterator[Finding]:
-    excluded = {_plain(e.item.text): e for e in site.inherited.unions["exclude"].values()}
-    for cue in site.written_cues if excluded else ():
+def find(context: HookContext) -> Iterator[Finding]:
+    excluded = {_plain(e.item.text): e for e in context.inherited.unions["exclude"].values()}
+    for cue in context.written_cues if excluded else ():
         if exclusion := excluded.get(_plain(cue.text)):
             where = wording.place(exclusion.hook, exclusion.item.start)
-            fix = site.removal("Remove the cue", QUERIES, cue)
-            yield site.finding(
+            fix = context.removal("Remove the cue", QUERIES, cue)
+            yield context.finding(
                 RULE, cue, cue.text, f"{quoted(cue.text)} is excluded at {where}", fix
             )
 

@@ -2,22 +2,22 @@ from collections.abc import Iterator
 
 from memhooks_engine.audit.examples import cues
 from memhooks_engine.audit.findings import Finding, Rule
-from memhooks_engine.audit.hook_context import Site
+from memhooks_engine.audit.hook_context import HookContext
 from memhooks_engine.edits.builder import Rewrite, document_of
 from memhooks_engine.frontmatter.lookup import has_comments
 from memhooks_engine.hooks.model import TOP_KEYS
 
 
-def find(site: Site) -> Iterator[Finding]:
-    hook = site.hook
+def find(context: HookContext) -> Iterator[Finding]:
+    hook = context.hook
     settings = hook.scope is not None or hook.sensitivity is not None or not hook.inherits
     if any(hook.lists.values()) or hook.backends or hook.guidance or settings:
         return
     document = document_of(hook)
     known = all(key.text in TOP_KEYS for key in document.root.keys)
-    if hook.folder != site.base and known and not has_comments(document):
-        fix = site.fix("Delete the hook", Rewrite(None))
-        yield site.finding(RULE, (0, 3), "", "this hook adds nothing to any plan", fix)
+    if hook.folder != context.base and known and not has_comments(document):
+        fix = context.fix("Delete the hook", Rewrite(None))
+        yield context.finding(RULE, (0, 3), "", "this hook adds nothing to any plan", fix)
 
 
 RULE = Rule(

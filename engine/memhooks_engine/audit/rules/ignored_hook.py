@@ -2,15 +2,15 @@ from collections.abc import Iterator
 
 from memhooks_engine.audit.examples import cues
 from memhooks_engine.audit.findings import Finding, Rule
-from memhooks_engine.audit.hook_context import Site
+from memhooks_engine.audit.hook_context import HookContext
 from memhooks_engine.plans.comparison import compare
 
 
-def find(site: Site) -> Iterator[Finding]:
-    ignored = site.hook.folder in site.source.ignored and not site.source.tracked.trouble
-    if ignored and next(compare(site.above, site.plan), None):
+def find(context: HookContext) -> Iterator[Finding]:
+    ignored = context.hook.folder in context.source.ignored and not context.source.tracked.trouble
+    if ignored and next(compare(context.above, context.plan), None):
         message = "Git ignores this hook, so other clones give their agents a different plan"
-        yield site.finding(RULE, (0, 3), "", message)
+        yield context.finding(RULE, (0, 3), "", message)
 
 
 RULE = Rule(

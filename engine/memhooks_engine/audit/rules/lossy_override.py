@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from memhooks_engine.audit.examples import cues
 from memhooks_engine.audit.findings import Finding, Rule
-from memhooks_engine.audit.hook_context import Site
+from memhooks_engine.audit.hook_context import HookContext
 from memhooks_engine.display import quoted
 from memhooks_engine.edits.moves import rewriting
 from memhooks_engine.hooks.cue_fields import as_fields, cue_identity
@@ -12,9 +12,9 @@ from memhooks_engine.plans.resolver import Placed
 from memhooks_engine.values import Fields
 
 
-def find(site: Site) -> Iterator[Finding]:
-    for cue in site.written_cues:
-        if (above := site.inherited.queries.get(cue.text)) is None:
+def find(context: HookContext) -> Iterator[Finding]:
+    for cue in context.written_cues:
+        if (above := context.inherited.queries.get(cue.text)) is None:
             continue
         dropped: Fields = {}
         lost = []
@@ -27,12 +27,12 @@ def find(site: Site) -> Iterator[Finding]:
             lost.append(f"roles {', '.join(above.item.roles)}")
         if dropped:
             fields = as_fields(QUERIES, cue.value) | dropped
-            fix = site.fix("Restore what it drops", rewriting(Placed(site.hook, cue), fields))
+            fix = context.fix("Restore what it drops", rewriting(Placed(context.hook, cue), fields))
             if cue_identity(fields) == cue_identity(above.item.value):
-                fix = site.removal("Remove it, and inherit the cue whole", QUERIES, cue)
+                fix = context.removal("Remove it, and inherit the cue whole", QUERIES, cue)
             where = wording.place(above.hook, above.item.start)
             message = f"{quoted(cue.text)} overrides {where} and drops its {' and '.join(lost)}"
-            yield site.finding(RULE, cue, cue.text, message, fix)
+            yield context.finding(RULE, cue, cue.text, message, fix)
 
 
 RULE = Rule(

@@ -2,22 +2,24 @@ from collections.abc import Iterator
 
 from memhooks_engine.audit.examples import cues
 from memhooks_engine.audit.findings import Finding, Rule
-from memhooks_engine.audit.hook_context import Site
+from memhooks_engine.audit.hook_context import HookContext
 from memhooks_engine.display import quoted
 from memhooks_engine.frontmatter.operations import Remove, Set
 from memhooks_engine.hooks.model import QUERIES
 
 
-def find(site: Site) -> Iterator[Finding]:
-    for cue in site.hook.queries:
+def find(context: HookContext) -> Iterator[Finding]:
+    for cue in context.hook.queries:
         for position, role in enumerate(cue.roles):
-            if common := site.survey.misspelled_roles.get(role):
+            if common := context.facts.misspelled_roles.get(role):
                 path = (QUERIES, cue.position, "when", "roles", position)
                 edit = (
                     Remove(path, keep_comments=True) if common in cue.roles else Set(path, common)
                 )
                 message = f"the role {quoted(role)} looks like a slip for {quoted(common)}"
-                yield site.finding(RULE, cue, role, message, site.fix(f"Spell it {common}", edit))
+                yield context.finding(
+                    RULE, cue, role, message, context.fix(f"Spell it {common}", edit)
+                )
 
 
 RULE = Rule(

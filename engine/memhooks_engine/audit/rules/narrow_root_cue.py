@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from memhooks_engine.audit.examples import cues
 from memhooks_engine.audit.findings import Finding, Fix, Rule
-from memhooks_engine.audit.hook_context import Site
+from memhooks_engine.audit.hook_context import HookContext
 from memhooks_engine.display import quoted
 from memhooks_engine.edits.moves import moving
 from memhooks_engine.hooks import generated
@@ -18,49 +18,53 @@ _PATH = re.compile(
 )
 
 
-def find(site: Site) -> Iterator[Finding]:
-    if site.hook.folder != site.base:
+def find(context: HookContext) -> Iterator[Finding]:
+    if context.hook.folder != context.base:
         return
-    sparse = site.source.tracked.is_sparse(site.hook.path)
-    for cue in site.written_cues:
+    sparse = context.source.tracked.is_sparse(context.hook.path)
+    for cue in context.written_cues:
         named = [generated.file_named(resource) for resource in cue.field("resources", ())]
         named += [(found[1] or found[2]).rstrip("/.") for found in _PATH.finditer(cue.text)]
-        places = [place for name in named if name and (place := _folder_of(site, name))]
-        if not places or (subtree := folders.common(places)) == site.base:
+        places = [place for name in named if name and (place := _folder_of(context, name))]
+        if not places or (subtree := folders.common(places)) == context.base:
             continue
         words = set(re.findall(r"[\w-]+", _PATH.sub("", cue.text))) - set(subtree.split("/"))
-        if any(os.path.isdir(os.path.join(site.root, word)) for word in words):
+        if any(os.path.isdir(os.path.join(context.root, word)) for word in words):
             continue  # It names another folder in passing.
-        others = (os.path.join(site.root, name) for name in (*named, *words) if name)
-        if sparse and any(_is_out_of_sight(site, path) for path in others):
+        others = (os.path.join(context.root, name) for name in (*named, *words) if name)
+        if sparse and any(_is_out_of_sight(context, path) for path in others):
             continue
-        below = site.source.chain(subtree)[1:]
+        below = context.source.chain(subtree)[1:]
         home = below[-1].folder if below else subtree
         reaches = all(hook.inherits and not hook.errors for hook in below)
-        if reaches and site.source.base(home) == site.base and home not in site.source.ignored:
-            edits = tuple(moving(site.source, Placed(site.hook, cue), home))
+        if (
+            reaches
+            and context.source.base(home) == context.base
+            and home not in context.source.ignored
+        ):
+            edits = tuple(moving(context.source, Placed(context.hook, cue), home))
             message = f"{quoted(cue.text)} is about {subtree}, but every folder gets it"
             fix = Fix(f"Push it down to {folders.hook_name(home)}", edits)
-            yield site.finding(RULE, cue, cue.text, message, fix)
+            yield context.finding(RULE, cue, cue.text, message, fix)
 
 
-def _is_out_of_sight(site: Site, path: str) -> bool:
+def _is_out_of_sight(context: HookContext, path: str) -> bool:
     try:
-        return not os.path.lexists(path) and site.has(path)
+        return not os.path.lexists(path) and context.has(path)
     except GitError:
         return True
 
 
-def _folder_of(site: Site, name: str) -> str | None:
-    path = os.path.join(site.root, name)
+def _folder_of(context: HookContext, name: str) -> str | None:
+    path = os.path.join(context.root, name)
     if not os.path.exists(path):
         return None
     folder = os.path.realpath(path if os.path.isdir(path) else os.path.dirname(path))
     # A document is where an answer is kept, not what the question is about.
     is_document = name.lower().endswith((".md", ".txt", ".rst", ".adoc", ".pdf"))
-    if is_document or site.survey.ignore.ignores(folder, True) or ".git" in name.split("/"):
+    if is_document or context.facts.ignore.ignores(folder, True) or ".git" in name.split("/"):
         return None
-    return folders.relative(site.source.root, folder)
+    return folders.relative(context.source.root, folder)
 
 
 RULE = Rule(

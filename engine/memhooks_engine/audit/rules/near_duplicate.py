@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from memhooks_engine.audit.examples import cues
 from memhooks_engine.audit.findings import Finding, Fix, Rule
-from memhooks_engine.audit.hook_context import Site
+from memhooks_engine.audit.hook_context import HookContext
 from memhooks_engine.display import quoted
 from memhooks_engine.edits.moves import merged_fields, merging, rewriting
 from memhooks_engine.hooks.cue_fields import cue_identity
@@ -11,32 +11,32 @@ from memhooks_engine.plans import wording
 from memhooks_engine.plans.resolver import Placed
 
 
-def find(site: Site) -> Iterator[Finding]:
-    indexes = site.survey.wordings(site.plan.hooks)
-    for cue in site.written_cues:
-        if cue.text in site.inherited.queries:
+def find(context: HookContext) -> Iterator[Finding]:
+    indexes = context.facts.wordings(context.plan.hooks)
+    for cue in context.written_cues:
+        if cue.text in context.inherited.queries:
             continue  # An override: whatever it resembles, so does the cue above.
         rivals = (
-            site.plan.queries[rival.text]
+            context.plan.queries[rival.text]
             for index in indexes
             for rival in indexes[-1].alike_in(cue, index)
-            if index is not indexes[-1] or site.copies[rival.text][-1].position < cue.position
+            if index is not indexes[-1] or context.copies[rival.text][-1].position < cue.position
         )
         if first := next(rivals, None):
             where = wording.place(first.hook, first.item.start)
             message = f"{quoted(cue.text)} says the same as {quoted(first.item.text)} at {where}"
-            yield site.finding(RULE, cue, cue.text, message, _fix(site, cue, first))
+            yield context.finding(RULE, cue, cue.text, message, _fix(context, cue, first))
 
 
-def _fix(site: Site, cue: Item, first: Placed) -> Fix | None:
-    own, merged = Placed(site.hook, cue), merged_fields(first.item, cue)
-    if len(site.copies[cue.text]) > 1:
+def _fix(context: HookContext, cue: Item, first: Placed) -> Fix | None:
+    own, merged = Placed(context.hook, cue), merged_fields(first.item, cue)
+    if len(context.copies[cue.text]) > 1:
         return None  # Its repeats have to go first.
-    if first.hook is site.hook:
+    if first.hook is context.hook:
         return Fix("Merge the two, with all their fields", tuple(merging(first, [own])))
     if cue_identity(merged) == cue_identity(first.item.value):
-        return site.removal("Remove it: the inherited cue covers it", QUERIES, cue)
-    return site.fix("Use the inherited wording, with the fields of both", rewriting(own, merged))
+        return context.removal("Remove it: the inherited cue covers it", QUERIES, cue)
+    return context.fix("Use the inherited wording, with the fields of both", rewriting(own, merged))
 
 
 RULE = Rule(

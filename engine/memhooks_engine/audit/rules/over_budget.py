@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from memhooks_engine.audit.examples import cues
 from memhooks_engine.audit.findings import Finding, Rule
-from memhooks_engine.audit.hook_context import Site
+from memhooks_engine.audit.hook_context import HookContext
 from memhooks_engine.display import counted, listed, quoted
 from memhooks_engine.plans import wording
 from memhooks_engine.plans.costs import Cost, costs, cues_that_fall_off
@@ -11,18 +11,18 @@ from memhooks_engine.plans.costs import Cost, costs, cues_that_fall_off
 _NAMED = 3
 
 
-def find(site: Site) -> Iterator[Finding]:
-    cap, total = site.survey.cap, site.sizes.total
-    if total <= cap or total - cap <= site.inherited_length > cap:
+def find(context: HookContext) -> Iterator[Finding]:
+    cap, total = context.facts.cap, context.sizes.total
+    if total <= cap or total - cap <= context.inherited_length > cap:
         return  # Below a folder that is over already, only a second cause is news.
-    trimming = site.sizes.trimmed(cap)
+    trimming = context.sizes.trimmed(cap)
     falls = f"its {' and '.join(trimming.dropped).replace('_', ' ')} will be cut"
-    if lost := [wording.brief(text) for text in cues_that_fall_off(site.plan, trimming)]:
+    if lost := [wording.brief(text) for text in cues_that_fall_off(context.plan, trimming)]:
         falls = f"agents lose {counted(len(lost), 'cue')}: {listed(lost, quoted, _NAMED)}"
-    dearest = heapq.nlargest(_NAMED, costs(site.plan, site.sizes, trimming).values())
+    dearest = heapq.nlargest(_NAMED, costs(context.plan, context.sizes, trimming).values())
     need = f"the plan needs {total:,} of {cap:,} characters"
     message = f"{need}, so {falls}. Costliest: {', '.join(map(_priced, dearest))}"
-    yield site.finding(RULE, (0, 3), "", message)
+    yield context.finding(RULE, (0, 3), "", message)
 
 
 def _priced(cost: Cost) -> str:

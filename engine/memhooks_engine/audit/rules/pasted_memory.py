@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from memhooks_engine.audit.examples import cues
 from memhooks_engine.audit.findings import Finding, Rule
-from memhooks_engine.audit.hook_context import Site
+from memhooks_engine.audit.hook_context import HookContext
 from memhooks_engine.display import quoted
 from memhooks_engine.edits.moves import rewriting
 from memhooks_engine.hooks.cue_fields import as_fields
@@ -19,8 +19,8 @@ _REQUEST = re.compile(
 _FEWEST_WORDS = 25
 
 
-def find(site: Site) -> Iterator[Finding]:
-    for cue in site.written_cues:
+def find(context: HookContext) -> Iterator[Finding]:
+    for cue in context.written_cues:
         if cue.text.count(" ") < _FEWEST_WORDS - 1:
             continue
         sentences = [part.strip() for part in _SENTENCE_END.split(cue.text) if part.strip()]
@@ -28,11 +28,13 @@ def find(site: Site) -> Iterator[Finding]:
         words = sum(len(s.split()) for s in sentences) - sum(len(s.split()) for s in asks)
         if words >= _FEWEST_WORDS and (len(sentences) - len(asks) > 1 or words >= 40):
             question, fix = " ".join(asks), None
-            if asks and question not in site.plan.queries:
+            if asks and question not in context.plan.queries:
                 fields = as_fields(QUERIES, cue.value) | {"query": question}
-                fix = site.fix("Keep only its question", rewriting(Placed(site.hook, cue), fields))
+                fix = context.fix(
+                    "Keep only its question", rewriting(Placed(context.hook, cue), fields)
+                )
             message = f"{quoted(cue.text)} states {words} words of fact; store them in memory"
-            yield site.finding(RULE, cue, cue.text, message, fix)
+            yield context.finding(RULE, cue, cue.text, message, fix)
 
 
 RULE = Rule(

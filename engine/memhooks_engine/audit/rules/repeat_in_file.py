@@ -2,7 +2,7 @@ from collections.abc import Hashable, Iterator
 
 from memhooks_engine.audit.examples import cues
 from memhooks_engine.audit.findings import Finding, Rule
-from memhooks_engine.audit.hook_context import Site
+from memhooks_engine.audit.hook_context import HookContext
 from memhooks_engine.display import quoted
 from memhooks_engine.frontmatter.operations import Remove
 from memhooks_engine.hooks.cue_fields import cue_identity
@@ -10,20 +10,20 @@ from memhooks_engine.hooks.model import NOUNS, QUERIES, Item
 from memhooks_engine.values import identity
 
 
-def find(site: Site) -> Iterator[Finding]:
-    for key, items in site.hook.lists.items():
+def find(context: HookContext) -> Iterator[Finding]:
+    for key, items in context.hook.lists.items():
         seen: dict[Hashable, tuple[Hashable, Item]] = {}
         for item in items:
             # A later cue replaces an earlier one, so it is idle only if it equals the one before.
             value = cue_identity(item.value) if key == QUERIES else identity(item.value)
             slot = item.text if key == QUERIES else value
             if slot in seen and seen[slot][0] == value:
-                line = site.hook.lines.number(seen[slot][1].start)
+                line = context.hook.lines.number(seen[slot][1].start)
                 message = f"the {NOUNS[key]} {quoted(item.text)} repeats line {line} exactly"
-                fix = site.fix(
+                fix = context.fix(
                     "Remove the repeat", Remove((key, item.position), keep_comments=True)
                 )
-                yield site.finding(RULE, item, f"{NOUNS[key]} {item.text}", message, fix)
+                yield context.finding(RULE, item, f"{NOUNS[key]} {item.text}", message, fix)
             else:
                 seen[slot] = value, item
 

@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from memhooks_engine.audit.examples import cues
 from memhooks_engine.audit.findings import Finding, Rule
-from memhooks_engine.audit.hook_context import Site
+from memhooks_engine.audit.hook_context import HookContext
 from memhooks_engine.display import quoted
 from memhooks_engine.frontmatter.operations import Remove
 from memhooks_engine.hooks.cue_fields import cue_identity
@@ -12,30 +12,34 @@ from memhooks_engine.plans.resolver import UNION_KEYS, Placed
 from memhooks_engine.values import Fields, Value, identity, overlay, same
 
 
-def find(site: Site) -> Iterator[Finding]:
-    plans = site.inherited_everywhere
-    for cue in site.written_cues:
+def find(context: HookContext) -> Iterator[Finding]:
+    plans = context.inherited_everywhere
+    for cue in context.written_cues:
         above = [plan.queries.get(cue.text) for plan in plans]
         if all(
             other and cue_identity(other.item.value) == cue_identity(cue.value) for other in above
         ):
-            yield _finding(site, QUERIES, cue, site.inherited.queries[cue.text])
+            yield _finding(context, QUERIES, cue, context.inherited.queries[cue.text])
     for key in UNION_KEYS:
-        for item in site.hook.items(key):
+        for item in context.hook.items(key):
             if all(identity(item.value) in plan.unions[key] for plan in plans):
-                yield _finding(site, key, item, site.inherited.unions[key][identity(item.value)])
-    for path in _idle_settings(site.hook.backends, [plan.backends for plan in plans], ()):
+                yield _finding(
+                    context, key, item, context.inherited.unions[key][identity(item.value)]
+                )
+    for path in _idle_settings(context.hook.backends, [plan.backends for plan in plans], ()):
         name = ".".join(path)
-        fix = site.fix("Remove the copy", Remove(("backends", *path), keep_comments=True))
+        fix = context.fix("Remove the copy", Remove(("backends", *path), keep_comments=True))
         message = f"the backend setting {quoted(name)} is inherited with this value"
-        yield site.finding(RULE, site.hook.setting_spans[path], f"setting {name}", message, fix)
+        yield context.finding(
+            RULE, context.hook.setting_spans[path], f"setting {name}", message, fix
+        )
 
 
-def _finding(site: Site, key: str, item: Item, origin: Placed) -> Finding:
+def _finding(context: HookContext, key: str, item: Item, origin: Placed) -> Finding:
     where = wording.place(origin.hook, origin.item.start)
     message = f"the {NOUNS[key]} {quoted(item.text)} is inherited from {where}"
-    fix = site.removal("Remove the copy", key, item)
-    return site.finding(RULE, item, f"{NOUNS[key]} {item.text}", message, fix)
+    fix = context.removal("Remove the copy", key, item)
+    return context.finding(RULE, item, f"{NOUNS[key]} {item.text}", message, fix)
 
 
 def _idle_settings(

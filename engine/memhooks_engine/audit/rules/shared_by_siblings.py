@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from memhooks_engine.audit.examples import cues
 from memhooks_engine.audit.findings import Finding, Fix, Rule
-from memhooks_engine.audit.hook_context import Site
+from memhooks_engine.audit.hook_context import HookContext
 from memhooks_engine.display import quoted
 from memhooks_engine.edits.builder import Edit, document_of
 from memhooks_engine.frontmatter.lookup import transplant
@@ -17,8 +17,10 @@ from memhooks_engine.storage import folders
 _FEWEST = 3
 
 
-def find(site: Site) -> Iterator[Finding]:
-    children = [c for c in site.children() if c.inherits and c.folder not in site.source.ignored]
+def find(context: HookContext) -> Iterator[Finding]:
+    children = [
+        c for c in context.children() if c.inherits and c.folder not in context.source.ignored
+    ]
     if len(children) < _FEWEST:
         return
     by_text: dict[str, list[Placed]] = {}
@@ -26,7 +28,7 @@ def find(site: Site) -> Iterator[Finding]:
         for text, cue in {cue.text: cue for cue in child.queries}.items():
             if (
                 not child.errors
-                and text not in site.plan.queries
+                and text not in context.plan.queries
                 and not generated.is_generated(cue)
             ):
                 by_text.setdefault(text, []).append(Placed(child, cue))
@@ -36,15 +38,15 @@ def find(site: Site) -> Iterator[Finding]:
         usual, _ = Counter(cue_identity(c.item.value) for c in copies).most_common(1)[0]
         alike = [copy for copy in copies if cue_identity(copy.item.value) == usual]
         parent = folders.common([copy.hook.folder for copy in copies])
-        unseen = site.survey.left_out.intersection(site.survey.children[site.hook.folder])
+        unseen = context.facts.left_out.intersection(context.facts.children[context.hook.folder])
         names = [*(child.folder for child in children), *unseen]
         siblings = sum(folders.contains(parent, name) for name in names)
         # Lifting gives the cue to every sibling, which is fair only if many have it already.
-        if len(copies) * 3 >= siblings and len(alike) >= 2 and parent not in site.source.ignored:
+        if len(copies) * 3 >= siblings and len(alike) >= 2 and parent not in context.source.ignored:
             name = folders.hook_name(parent)
             message = f"{quoted(text)} is in {len(copies)} of the {siblings} hooks below {name}"
             fix = Fix(f"Lift it to {name}", tuple(_lifting(alike, parent)))
-            yield site.finding(RULE, alike[0].item, text, message, fix, alike[0].hook)
+            yield context.finding(RULE, alike[0].item, text, message, fix, alike[0].hook)
 
 
 def _lifting(copies: list[Placed], parent: str) -> Iterator[tuple[str, Edit]]:

@@ -42,7 +42,7 @@ class DamagedEntry(EngineError):
     pass
 
 
-class Entry(NamedTuple):
+class JournalEntry(NamedTuple):
     path: Path
 
     @property
@@ -130,12 +130,12 @@ class Journal:
         digest = hashlib.sha256(os.fsencode(root)).hexdigest()[:32]
         self._folder = state_folder() / "journal" / digest
 
-    def entries(self) -> list[Entry]:
+    def entries(self) -> list[JournalEntry]:
         """Newest first."""
-        found = (Entry(p) for p in self._folder.glob("*") if _ENTRY_NAME.fullmatch(p.name))
+        found = (JournalEntry(p) for p in self._folder.glob("*") if _ENTRY_NAME.fullmatch(p.name))
         return sorted(found, key=lambda entry: (entry.nanoseconds, entry.path.name), reverse=True)
 
-    def record(self, change: Change, actor: Actor) -> Entry:
+    def record(self, change: Change, actor: Actor) -> JournalEntry:
         """Store `change` as pending. Raises OSError."""
         for folder in (self._folder.parent, self._folder):
             ensure_folder(folder, 0o700)
@@ -165,7 +165,7 @@ class Journal:
         finally:
             atomic.discard(str(path))
         atomic.sync_folder(str(self._folder))
-        return Entry(path)
+        return JournalEntry(path)
 
     def trim(self, actor: Actor) -> None:
         """Each actor has its own allowance, so busy agents cannot push out a person's changes."""

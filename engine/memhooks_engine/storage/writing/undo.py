@@ -12,11 +12,11 @@ from memhooks_engine.storage.changes import Change
 from memhooks_engine.storage.files import Unreadable, read_text
 from memhooks_engine.storage.writing import writer
 from memhooks_engine.storage.writing.holders import Holders
-from memhooks_engine.storage.writing.journal import Actor, DamagedEntry, Entry, Journal
+from memhooks_engine.storage.writing.journal import Actor, DamagedEntry, Journal, JournalEntry
 
 
 class Undo(NamedTuple):
-    entry: Entry
+    entry: JournalEntry
     change: Change
     skipped: tuple[str, ...]  # files that were changed again, and stay as they are
     passed_over: tuple[str, ...] = ()  # why each newer change is blocked
@@ -26,8 +26,8 @@ class Blocked(EngineError):
     """Undo would restore nothing now. The entry stays, as the files may yet change back."""
 
 
-def plan_undo(root: str, actor: Actor | None = None, older: bool = False) -> Undo:
-    """Plan to take back the last change, or the last one that `actor` made.
+def prepare_undo(root: str, actor: Actor | None = None, older: bool = False) -> Undo:
+    """Prepare to take back the last change, or the last one that `actor` made.
 
     With `older`, changes that are blocked are passed over.
     """
@@ -36,7 +36,7 @@ def plan_undo(root: str, actor: Actor | None = None, older: bool = False) -> Und
         if entry.state == "undone" or actor not in (None, entry.actor):
             continue
         try:
-            undo = plan_undo_of(root, entry)
+            undo = prepare_undo_of(root, entry)
         except Blocked as error:
             if not older:
                 raise
@@ -46,8 +46,8 @@ def plan_undo(root: str, actor: Actor | None = None, older: bool = False) -> Und
     raise EngineError(str(blocked[0]) if blocked else "there is nothing to undo")
 
 
-def plan_undo_of(root: str, entry: Entry) -> Undo:
-    """Plan to take back what still applies of any entry. Raises Blocked if nothing does."""
+def prepare_undo_of(root: str, entry: JournalEntry) -> Undo:
+    """Prepare to take back what still applies of any entry. Raises Blocked if nothing does."""
     try:
         original = entry.change(root)
     except DamagedEntry as error:

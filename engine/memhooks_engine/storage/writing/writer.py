@@ -20,7 +20,7 @@ from memhooks_engine.storage.changes import Change, FileChange, Holds
 from memhooks_engine.storage.writing import atomic
 from memhooks_engine.storage.writing.access import access_of, ensure_folder
 from memhooks_engine.storage.writing.holders import Holders
-from memhooks_engine.storage.writing.journal import Actor, Entry, Journal
+from memhooks_engine.storage.writing.journal import Actor, Journal, JournalEntry
 from memhooks_engine.storage.writing.locks import hide_from_git, is_beside_hooks, lock_name, locked
 
 BATCH = 64  # Each lock is a file descriptor, and a limit of 256 is common.
@@ -37,7 +37,7 @@ def commit(
 
     It is journalled for `actor`, if there is one. `held` names locks that the caller has taken.
     A wait for any other lock ends when `cancelled` says so.
-    Raises Conflict if a file is no longer as planned, PartlyWritten if a failure could not be
+    Raises Conflict if a file is no longer as prepared, PartlyWritten if a failure could not be
     taken back, Interrupted after a signal, and EngineError for any other failure.
     """
     if not change.files:
@@ -59,7 +59,7 @@ def _write(
     change: Change, actor: Actor | None, held: set[str], cancelled: Callable[[], bool]
 ) -> list[str]:
     root, warnings = change.root, list[str]()
-    entry: Entry | None = None
+    entry: JournalEntry | None = None
     written: dict[str, FileChange] = {}
     with contextlib.ExitStack() as locks:
         taken: set[str] = set()
@@ -104,15 +104,15 @@ def _partly_written(error: BaseException, stuck: list[str], can_undo: bool) -> P
     )
 
 
-def commit_or_replan(
-    change: Change, plan: Callable[[], Change], actor: Actor | None
+def commit_or_retry(
+    change: Change, prepare: Callable[[], Change], actor: Actor | None
 ) -> tuple[Change, list[str]]:
-    """Commit `change`. On a conflict, `plan` again under the locks, so that rivals all succeed."""
+    """Commit `change`. On a conflict, `prepare` it again under the locks, so that rivals all succeed."""
     held: set[str] = set()
     for attempt in range(_ATTEMPTS):
         with locked(change.root, held):
             if attempt:
-                change = plan()
+                change = prepare()
             needed = _locks_of(change.files)
             # More locks are never taken on top of these: that could break their order.
             if not held or needed <= held:
@@ -161,7 +161,7 @@ def _verify(root: str, batch: Sequence[FileChange], written: dict[str, FileChang
             raise Conflict(expected.name, f"{expected.name} was changed by another program")
 
 
-def _record(change: Change, actor: Actor, warnings: list[str]) -> Entry | None:
+def _record(change: Change, actor: Actor, warnings: list[str]) -> JournalEntry | None:
     try:
         return Journal(change.root).record(change, actor)
     except (OSError, EngineError) as error:
