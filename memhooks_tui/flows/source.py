@@ -1,31 +1,10 @@
 """Editing a file's source, here or in the person's own editor."""
 
-from functools import partial
-
-from memhooks_engine.edits.builder import NEW_HOOK, text_of
-from memhooks_engine.edits.hook_files import replace_source
 from memhooks_engine.errors import EngineError
-from memhooks_engine.hooks.reader import read_hook
-from memhooks_engine.hooks.sources import HookSource
-from memhooks_engine.storage import folders
 from memhooks_tui.external_editor import edit_copy
-from memhooks_tui.panes.base import Target
 from memhooks_tui.screens.main import MainScreen
 from memhooks_tui.screens.panes import PaneScreen
-from memhooks_tui.screens.source import SourceFile, SourceScreen
-
-
-def hook_source(source: HookSource, target: Target) -> SourceFile:
-    folder, hook = target.folder, source.hook(target.folder)
-    return SourceFile(
-        folders.hook_name(folder),
-        text_of(hook) if hook else NEW_HOOK,
-        target,
-        lambda text: read_hook(folder, "", text).diagnostics,
-        lambda original, edited: partial(
-            replace_source, folder=folder, original=original, edited=edited
-        ),
-    )
+from memhooks_tui.screens.source import SourceFile, SourceScreen, hook_source
 
 
 async def open_source(main: MainScreen) -> None:

@@ -15,12 +15,11 @@ from memhooks_engine.migration.anchors import Anchor
 from memhooks_engine.migration.decisions import QUESTIONS, Choices
 from memhooks_engine.migration.migrator import Migrator, Outcome
 from memhooks_engine.storage import folders
-from memhooks_tui.flows.source import hook_source
 from memhooks_tui.panes.base import Target
 from memhooks_tui.proposal import Intent
 from memhooks_tui.screens.migration_dialog import MigrationDialog
 from memhooks_tui.screens.picker import PickerScreen
-from memhooks_tui.screens.source import DraftScreen, SourceScreen
+from memhooks_tui.screens.source import DraftScreen, SourceScreen, hook_source
 from memhooks_tui.session import Session
 from memhooks_tui.widgets.checklist import Choice
 from memhooks_tui.widgets.decision_list import Decision, DecisionList, lines_for

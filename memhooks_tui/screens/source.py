@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import ClassVar, NamedTuple
 
 from rich.style import Style
@@ -11,9 +12,14 @@ from textual.theme import Theme
 from textual.widgets import TextArea
 from textual.widgets.text_area import TextAreaTheme
 
+from memhooks_engine.edits.builder import NEW_HOOK, text_of
+from memhooks_engine.edits.hook_files import replace_source
 from memhooks_engine.edits.merging import MergeConflict
 from memhooks_engine.hooks.diagnostics import Diagnostic
+from memhooks_engine.hooks.reader import read_hook
+from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.live.overview import Problem
+from memhooks_engine.storage import folders
 from memhooks_tui.panes.base import Target
 from memhooks_tui.panes.diagnostics import ProblemList
 from memhooks_tui.proposal import Intent
@@ -143,3 +149,16 @@ def editor_theme(theme: Theme) -> TextAreaTheme:
     }
     usable = {} if theme.name.startswith("ansi") else colours
     return TextAreaTheme("workbench", syntax_styles=usable)
+
+
+def hook_source(source: HookSource, target: Target) -> SourceFile:
+    folder, hook = target.folder, source.hook(target.folder)
+    return SourceFile(
+        folders.hook_name(folder),
+        text_of(hook) if hook else NEW_HOOK,
+        target,
+        lambda text: read_hook(folder, "", text).diagnostics,
+        lambda original, edited: partial(
+            replace_source, folder=folder, original=original, edited=edited
+        ),
+    )

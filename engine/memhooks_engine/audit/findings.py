@@ -1,16 +1,12 @@
-"""Rules, what they find, and their fixes as data."""
+"""What rules find, and their fixes as data."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from memhooks_engine.edits.builder import Edit
 from memhooks_engine.hooks.diagnostics import Diagnostic
 from memhooks_engine.storage.changes import FileCheck
-
-if TYPE_CHECKING:
-    from memhooks_engine.audit.hook_context import HookContext
 
 FindingKey: TypeAlias = tuple[str, str, str]
 
@@ -37,15 +33,3 @@ class Finding(NamedTuple):
     @property
     def key(self) -> FindingKey:
         return self.code, self.folder, self.subject
-
-
-class Rule(NamedTuple):
-    code: str
-    name: str
-    safe: bool
-    why: str
-    before: dict[str, str]  # example files by name; see `examples.is_hook`
-    after: dict[str, str | None]
-    find: Callable[[HookContext], Iterable[Finding]]
-    # Its fix relies on the chain, so it is skipped below a hook that is broken or not checked out.
-    reads_chain: bool = False

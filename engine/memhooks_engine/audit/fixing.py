@@ -2,9 +2,10 @@
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 
-from memhooks_engine.audit.findings import Finding, FindingKey, Rule
+from memhooks_engine.audit.findings import Finding, FindingKey
 from memhooks_engine.audit.proof import altered_plans
 from memhooks_engine.audit.registry import RULES
+from memhooks_engine.audit.rule import Rule
 from memhooks_engine.audit.run import audit, edits_by_folder
 from memhooks_engine.display import counted
 from memhooks_engine.edits.builder import (

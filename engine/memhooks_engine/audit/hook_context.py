@@ -3,8 +3,9 @@
 import os
 from collections.abc import Iterator
 from functools import cached_property
+from typing import Protocol
 
-from memhooks_engine.audit.findings import Finding, Fix, Rule
+from memhooks_engine.audit.findings import Finding, Fix
 from memhooks_engine.audit.repository_facts import RepositoryFacts
 from memhooks_engine.edits.builder import Edit
 from memhooks_engine.edits.upkeep import Upkeep, stale_cues
@@ -16,6 +17,16 @@ from memhooks_engine.plans.budget import Sizes
 from memhooks_engine.plans.resolver import EMPTY, Plan
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.changes import FileCheck
+
+
+class Graded(Protocol):
+    """What a finding takes from its rule."""
+
+    @property
+    def code(self) -> str: ...
+
+    @property
+    def safe(self) -> bool: ...
 
 
 class HookContext:
@@ -87,23 +98,26 @@ class HookContext:
 
     def finding(
         self,
-        rule: Rule,
+        rule: Graded,
         span: tuple[int, int] | Item,
         subject: str,
         message: str,
         fix: Fix | None = None,
         hook: Hook | None = None,
+        to_review: bool = False,
     ) -> Finding:
         hook = hook or self.hook
         start, end = (span.start, span.end) if isinstance(span, Item) else span
-        safe = rule.safe and fix is not None
+        safe = rule.safe and fix is not None and not to_review
         help = f"{'safe fix' if safe else 'fix to review'}: {fix.title}" if fix else ""
         place = hook.lines.position(start)
         diagnostic = Diagnostic(rule.code, "note", message, hook.path, *place, end - start, help)
         return Finding(hook.folder, subject, diagnostic, fix, safe, self.hook.folder)
 
-    def upkeep_finding(self, rule: Rule, upkeep: Upkeep, message: str, title: str) -> Finding:
+    def upkeep_finding(
+        self, rule: Graded, upkeep: Upkeep, message: str, title: str, to_review: bool = False
+    ) -> Finding:
         fix = self.fix(title, *upkeep.operations(), checks=upkeep.checks)
         if upkeep.doubt:
-            rule, message = rule._replace(safe=False), f"{message}, but {upkeep.doubt}"
-        return self.finding(rule, upkeep.cue, upkeep.cue.text, message, fix)
+            to_review, message = True, f"{message}, but {upkeep.doubt}"
+        return self.finding(rule, upkeep.cue, upkeep.cue.text, message, fix, to_review=to_review)

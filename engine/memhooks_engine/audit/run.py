@@ -4,10 +4,11 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from memhooks_engine.audit.dismissals import dismissed
-from memhooks_engine.audit.findings import Finding, FindingKey, Fix, Rule
+from memhooks_engine.audit.findings import Finding, FindingKey, Fix
 from memhooks_engine.audit.hook_context import HookContext
 from memhooks_engine.audit.registry import FOR_IGNORED_HOOKS, RULES
 from memhooks_engine.audit.repository_facts import RepositoryFacts
+from memhooks_engine.audit.rule import Rule
 from memhooks_engine.edits.builder import Edit, Rewrite, document_of
 from memhooks_engine.errors import EngineError
 from memhooks_engine.frontmatter.editor import size_change

@@ -17,7 +17,7 @@ from memhooks_engine.frontmatter.operations import KeyPath, Operation, Remove, R
 from memhooks_engine.frontmatter.parser import YamlError
 from memhooks_engine.frontmatter.repairs import quote_value, quote_whole
 from memhooks_engine.frontmatter.scalars import plain_value
-from memhooks_engine.frontmatter.splicing.splices import apply_splices
+from memhooks_engine.frontmatter.splices import apply_splices
 from memhooks_engine.frontmatter.stacked import join_blocks
 from memhooks_engine.hooks.checker import nearest_key
 from memhooks_engine.hooks.diagnostics import Diagnostic

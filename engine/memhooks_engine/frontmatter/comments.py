@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from memhooks_engine.frontmatter import geometry
 from memhooks_engine.frontmatter.document import Document
+from memhooks_engine.frontmatter.draft import Draft
 from memhooks_engine.frontmatter.geometry import Comment
 from memhooks_engine.frontmatter.nodes import Collection, Mapping
-from memhooks_engine.frontmatter.splicing.draft import Draft
 from memhooks_engine.lines import split_lines
 
 _OLD_ITEM = re.compile(r"#[# \t]*+-(?!-)")

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from memhooks_engine.errors import EditError
 from memhooks_engine.frontmatter.conflicts import UnresolvedMerge
 from memhooks_engine.frontmatter.document import Document, parse_document
+from memhooks_engine.frontmatter.draft import Draft
 from memhooks_engine.frontmatter.nodes import Mapping, Node, Scalar, Sequence
 from memhooks_engine.frontmatter.operations import (
     Append,
@@ -15,10 +16,9 @@ from memhooks_engine.frontmatter.operations import (
     SetBody,
 )
 from memhooks_engine.frontmatter.parser import YamlError
+from memhooks_engine.frontmatter.splices import Splice, apply_splices
 from memhooks_engine.frontmatter.splicing.block_ends import restored_ends
-from memhooks_engine.frontmatter.splicing.draft import Draft
 from memhooks_engine.frontmatter.splicing.splicer import Splicer
-from memhooks_engine.frontmatter.splicing.splices import Splice, apply_splices
 from memhooks_engine.lines import line_start, newline_of, next_line
 from memhooks_engine.values import Value, identity
 

@@ -3,10 +3,10 @@
 from memhooks_engine.frontmatter import geometry
 from memhooks_engine.frontmatter.comments import all_comments, own_comments
 from memhooks_engine.frontmatter.document import Document
+from memhooks_engine.frontmatter.draft import Draft
 from memhooks_engine.frontmatter.nodes import Collection, Mapping, Node, Scalar
 from memhooks_engine.frontmatter.operations import Append, KeyPath, Operation, Remove, Set
-from memhooks_engine.frontmatter.splicing.draft import Draft
-from memhooks_engine.frontmatter.splicing.splices import Splice, apply_splices
+from memhooks_engine.frontmatter.splices import Splice, apply_splices
 from memhooks_engine.lines import line_start, next_line, split_lines
 
 

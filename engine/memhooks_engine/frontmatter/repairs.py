@@ -8,7 +8,7 @@ from memhooks_engine.frontmatter.geometry import comments_between, texts
 from memhooks_engine.frontmatter.nodes import Scalar
 from memhooks_engine.frontmatter.scalars import CUT_BY_COMMENT
 from memhooks_engine.frontmatter.signs import starts_with_sign, value_on_line
-from memhooks_engine.frontmatter.splicing.splices import Splice
+from memhooks_engine.frontmatter.splices import Splice
 
 _DOUBLE_QUOTED = re.compile(r'(?<![^\s\[{,])"((?:[^"\\\n]|\\.)*+)"(?=[ \t]*[,\]}]|\s+#|\s*$)')
 

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from memhooks_engine.frontmatter.splicing.splices import Splice, apply_splices
+from memhooks_engine.frontmatter.splices import Splice, apply_splices
 from memhooks_engine.memories import mif
 from memhooks_engine.memories.markdown import BodyLink, read_markup
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from memhooks_engine.frontmatter.document import Document
-from memhooks_engine.frontmatter.splicing.splices import Splice, apply_splices
+from memhooks_engine.frontmatter.splices import Splice, apply_splices
 from memhooks_engine.lines import newline_of
 from memhooks_engine.memories import mif
 from memhooks_engine.memories.body import Body, edge_text, read_body

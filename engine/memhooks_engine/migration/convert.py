@@ -9,7 +9,7 @@ from memhooks_engine.edits.builder import NEW_HOOK, text_of
 from memhooks_engine.frontmatter.document import Document, MissingFrontmatter, parse_document
 from memhooks_engine.frontmatter.editor import edit
 from memhooks_engine.frontmatter.operations import Append, Operation, SetBody
-from memhooks_engine.frontmatter.splicing.splices import apply_splices
+from memhooks_engine.frontmatter.splices import apply_splices
 from memhooks_engine.hooks.cue_fields import shortest
 from memhooks_engine.hooks.markers import Damage
 from memhooks_engine.hooks.model import (

@@ -9,7 +9,7 @@ from memhooks_engine.frontmatter.editor import edit
 from memhooks_engine.frontmatter.lookup import comments_of
 from memhooks_engine.frontmatter.nodes import Mapping
 from memhooks_engine.frontmatter.operations import KeyPath, Remove
-from memhooks_engine.frontmatter.splicing.splices import Splice, apply_splices
+from memhooks_engine.frontmatter.splices import Splice, apply_splices
 from memhooks_engine.hooks.model import PROVIDER_KEYS, QUERY_KEYS, TOP_KEYS
 from memhooks_engine.lines import line_start, next_line
 from memhooks_engine.migration.boilerplate import described_by

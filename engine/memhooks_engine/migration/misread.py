@@ -9,7 +9,7 @@ from memhooks_engine.frontmatter.fragments import scalar_text
 from memhooks_engine.frontmatter.nodes import Collection, Mapping, Node, Scalar
 from memhooks_engine.frontmatter.repairs import quote_whole
 from memhooks_engine.frontmatter.scalars import CUT_BY_COMMENT
-from memhooks_engine.frontmatter.splicing.splices import Splice
+from memhooks_engine.frontmatter.splices import Splice
 from memhooks_engine.hooks.checker import nearest_key
 from memhooks_engine.hooks.model import LIST_KEYS, QUERIES
 from memhooks_engine.migration import v1

@@ -2,8 +2,9 @@ import os
 import re
 from collections.abc import Iterator
 
-from memhooks_engine.audit.findings import Finding, Rule
+from memhooks_engine.audit.findings import Finding
 from memhooks_engine.audit.hook_context import HookContext
+from memhooks_engine.audit.rule import Rule
 from memhooks_engine.display import quoted
 from memhooks_engine.frontmatter.operations import KeyPath, Remove, Set
 from memhooks_engine.hooks import generated

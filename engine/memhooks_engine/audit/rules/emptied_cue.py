@@ -1,8 +1,9 @@
 from collections.abc import Iterator
 
 from memhooks_engine.audit.examples import cues, generated_cue
-from memhooks_engine.audit.findings import Finding, Rule
+from memhooks_engine.audit.findings import Finding
 from memhooks_engine.audit.hook_context import HookContext
+from memhooks_engine.audit.rule import Rule
 from memhooks_engine.display import quoted
 from memhooks_engine.hooks.generated import has_stock_text
 
@@ -11,14 +12,10 @@ def find(context: HookContext) -> Iterator[Finding]:
     for upkeep in context.stale_cues:
         if upkeep.emptied and not has_stock_text(upkeep.cue):
             message = f"{quoted(upkeep.cue.text)} is tagged as generated, and has no file left"
-            yield context.upkeep_finding(
-                RULE._replace(safe=False), upkeep, message, "Remove the cue"
-            )
+            yield context.upkeep_finding(RULE, upkeep, message, "Remove the cue", to_review=True)
         elif upkeep.removes_handiwork:
             message = "none of this generated cue's files is left; someone added fields to it"
-            yield context.upkeep_finding(
-                RULE._replace(safe=False), upkeep, message, "Remove the cue"
-            )
+            yield context.upkeep_finding(RULE, upkeep, message, "Remove the cue", to_review=True)
         elif upkeep.emptied:
             message = "none of this generated cue's files is left"
             yield context.upkeep_finding(RULE, upkeep, message, "Remove the generated cue")

@@ -1,8 +1,9 @@
 from collections.abc import Iterator
 
 from memhooks_engine.audit.examples import cues, generated_cue
-from memhooks_engine.audit.findings import Finding, Fix, Rule
+from memhooks_engine.audit.findings import Finding, Fix
 from memhooks_engine.audit.hook_context import HookContext
+from memhooks_engine.audit.rule import Rule
 from memhooks_engine.display import quoted, shorten
 from memhooks_engine.edits.moves import merging
 from memhooks_engine.hooks.generated import is_generated, scope_named, scoped_text
@@ -30,7 +31,7 @@ def _twins(context: HookContext) -> Iterator[Finding]:
             edits = merging(Placed(context.hook, own[-1]), [Placed(context.hook, cue)])
             fix = Fix("Merge it into this folder's generated cue", tuple(edits))
             message = f"a second generated cue still says {quoted(scope)}"
-            yield context.finding(RULE._replace(safe=False), cue, cue.text, message, fix)
+            yield context.finding(RULE, cue, cue.text, message, fix, to_review=True)
 
 
 RULE = Rule(

@@ -3,8 +3,9 @@ import re
 from collections.abc import Iterator
 
 from memhooks_engine.audit.examples import cues
-from memhooks_engine.audit.findings import Finding, Fix, Rule
+from memhooks_engine.audit.findings import Finding, Fix
 from memhooks_engine.audit.hook_context import HookContext
+from memhooks_engine.audit.rule import Rule
 from memhooks_engine.display import quoted
 from memhooks_engine.edits.moves import moving
 from memhooks_engine.hooks import generated

@@ -2,8 +2,9 @@ import heapq
 from collections.abc import Iterator
 
 from memhooks_engine.audit.examples import cues
-from memhooks_engine.audit.findings import Finding, Rule
+from memhooks_engine.audit.findings import Finding
 from memhooks_engine.audit.hook_context import HookContext
+from memhooks_engine.audit.rule import Rule
 from memhooks_engine.display import counted, listed, quoted
 from memhooks_engine.plans import wording
 from memhooks_engine.plans.costs import Cost, costs, cues_that_fall_off

@@ -2,8 +2,9 @@ import re
 from collections.abc import Iterator
 
 from memhooks_engine.audit.examples import cues
-from memhooks_engine.audit.findings import Finding, Rule
+from memhooks_engine.audit.findings import Finding
 from memhooks_engine.audit.hook_context import HookContext
+from memhooks_engine.audit.rule import Rule
 from memhooks_engine.display import quoted
 from memhooks_engine.edits.moves import rewriting
 from memhooks_engine.hooks.cue_fields import as_fields

@@ -2,8 +2,9 @@ from collections import Counter
 from collections.abc import Iterator
 
 from memhooks_engine.audit.examples import cues
-from memhooks_engine.audit.findings import Finding, Fix, Rule
+from memhooks_engine.audit.findings import Finding, Fix
 from memhooks_engine.audit.hook_context import HookContext
+from memhooks_engine.audit.rule import Rule
 from memhooks_engine.display import quoted
 from memhooks_engine.edits.builder import Edit, document_of
 from memhooks_engine.frontmatter.lookup import transplant

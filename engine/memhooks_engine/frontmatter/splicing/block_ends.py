@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from memhooks_engine.frontmatter.document import Document
 from memhooks_engine.frontmatter.nodes import Mapping, Node, Scalar, Sequence
 from memhooks_engine.frontmatter.repairs import requoted
-from memhooks_engine.frontmatter.splicing.splices import Splice
+from memhooks_engine.frontmatter.splices import Splice
 from memhooks_engine.lines import newline_of
 from memhooks_engine.values import Value
 

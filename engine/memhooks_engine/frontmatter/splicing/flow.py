@@ -5,10 +5,10 @@ import re
 from memhooks_engine.frontmatter import geometry
 from memhooks_engine.frontmatter.comments import comments_left
 from memhooks_engine.frontmatter.document import Document
+from memhooks_engine.frontmatter.draft import Addition, Draft
 from memhooks_engine.frontmatter.fragments import inline_text, key_text, pair_text
 from memhooks_engine.frontmatter.nodes import Collection
-from memhooks_engine.frontmatter.splicing.draft import Addition, Draft
-from memhooks_engine.frontmatter.splicing.splices import Splice
+from memhooks_engine.frontmatter.splices import Splice
 from memhooks_engine.lines import newline_of
 
 _COMMA = re.compile(rf"{geometry.GAP}(,[ \t]*)")

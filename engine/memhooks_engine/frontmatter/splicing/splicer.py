@@ -7,6 +7,7 @@ from memhooks_engine.display import UNSAFE_IN_TEXT
 from memhooks_engine.frontmatter import geometry
 from memhooks_engine.frontmatter.comments import comments_left
 from memhooks_engine.frontmatter.document import Document
+from memhooks_engine.frontmatter.draft import Addition, Draft
 from memhooks_engine.frontmatter.fragments import (
     Layout,
     block_lines,
@@ -17,9 +18,8 @@ from memhooks_engine.frontmatter.fragments import (
     scalar_text,
 )
 from memhooks_engine.frontmatter.nodes import Collection, Mapping, Scalar
-from memhooks_engine.frontmatter.splicing.draft import Addition, Draft
+from memhooks_engine.frontmatter.splices import Splice, apply_splices
 from memhooks_engine.frontmatter.splicing.flow import commented, flow_splices
-from memhooks_engine.frontmatter.splicing.splices import Splice, apply_splices
 from memhooks_engine.lines import line_start, newline_of, next_line
 from memhooks_engine.values import Value, same
 

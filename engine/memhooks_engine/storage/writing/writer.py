@@ -107,7 +107,7 @@ def _partly_written(error: BaseException, stuck: list[str], can_undo: bool) -> P
 def commit_or_retry(
     change: Change, prepare: Callable[[], Change], actor: Actor | None
 ) -> tuple[Change, list[str]]:
-    """Commit `change`. On a conflict, `prepare` it again under the locks, so that rivals all succeed."""
+    """Commit `change`. On a conflict, `prepare` it again under the locks, so all rivals succeed."""
     held: set[str] = set()
     for attempt in range(_ATTEMPTS):
         with locked(change.root, held):

@@ -17,7 +17,7 @@ from tests.support.repository import BIN, cues
 KILLED_AT = """
 import os, signal, sys
 from memhooks_engine.cli.main import dispatch
-from memhooks_engine.storage import writer
+from memhooks_engine.storage.writing import writer
 
 writer.BATCH = 2
 left = int(sys.argv[1])

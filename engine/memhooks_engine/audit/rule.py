@@ -1,0 +1,21 @@
+"""A rule: its code, its explanation, and the function that looks for it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from memhooks_engine.audit.findings import Finding
+from memhooks_engine.audit.hook_context import HookContext
+
+
+class Rule(NamedTuple):
+    code: str
+    name: str
+    safe: bool
+    why: str
+    before: dict[str, str]  # example files by name; see `examples.is_hook`
+    after: dict[str, str | None]
+    find: Callable[[HookContext], Iterable[Finding]]
+    # Its fix relies on the chain, so it is skipped below a hook that is broken or not checked out.
+    reads_chain: bool = False
