@@ -1,10 +1,12 @@
 """Plain data as YAML and JSON hold it, with the protocol's rules for comparing and merging."""
 
-from collections.abc import Hashable, Iterable, Iterator
-from typing import Any, TypeAlias
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import TypeAlias, TypeGuard, TypeVar
 
-Value: TypeAlias = Any
+# Always lists and dicts. The read-only types are there so that a `list[str]` is a value too.
+Value: TypeAlias = "str | int | float | bool | Sequence[Value] | Mapping[str, Value] | None"
 Fields: TypeAlias = dict[str, Value]
+V = TypeVar("V", bound=Value)
 
 # Unicode's White_Space. `str.strip()` would also take U+001C to U+001F, which the protocol keeps.
 WHITESPACE = (
@@ -19,23 +21,22 @@ def trim(text: str) -> str:
 
 def identity(value: Value) -> Hashable:
     """Equal only for equal data: key order is ignored, and `1`, `1.0` and `true` all differ."""
-    kind = type(value)
-    if kind is str:
-        return value  # type: ignore[no-any-return]
-    if kind is dict:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, dict):
         return frozenset([(key, identity(item)) for key, item in value.items()])
-    if kind is list:
+    if isinstance(value, list):
         return ("list", *map(identity, value))
-    return (kind.__name__, value if value == value else "nan")
+    return (type(value).__name__, value if value == value else "nan")
 
 
 def same(left: Value, right: Value) -> bool:
     return left is right or (left == right and identity(left) == identity(right))
 
 
-def union(*lists: Iterable[Value]) -> list[Value]:
+def union(*lists: Iterable[V]) -> list[V]:
     """Every distinct item, in the order first seen."""
-    seen: dict[Hashable, Value] = {}
+    seen: dict[Hashable, V] = {}
     for items in lists:
         for item in items:
             seen.setdefault(identity(item), item)
@@ -44,19 +45,44 @@ def union(*lists: Iterable[Value]) -> list[Value]:
 
 def overlay(base: Value, local: Value) -> Value:
     """Mappings merge recursively; anything else replaces. Neither argument is changed."""
-    if not (isinstance(base, dict) and isinstance(local, dict)):
+    if not (is_mapping(base) and is_mapping(local)):
         return local
+    return overlay_fields(base, local)
+
+
+def overlay_fields(base: Fields, local: Fields) -> Fields:
     return base | {key: overlay(base.get(key), item) for key, item in local.items()}
 
 
-def is_number(value: Value) -> bool:
+def is_number(value: Value) -> TypeGuard[float]:
     return type(value) in (int, float)
+
+
+def is_mapping(value: Value) -> TypeGuard[Fields]:
+    """After `isinstance`, mypy would take the contents for `Any` and check nothing."""
+    return isinstance(value, dict)
+
+
+def is_list(value: Value) -> TypeGuard[list[Value]]:
+    return isinstance(value, list)
+
+
+def mapping_or_empty(value: Value) -> Fields:
+    return value if isinstance(value, dict) else {}
+
+
+def list_or_empty(value: Value) -> list[Value]:
+    return value if isinstance(value, list) else []
+
+
+def text_or_empty(value: Value) -> str:
+    return value if isinstance(value, str) else ""
 
 
 def leaves(fields: Fields, prefix: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Value]]:
     """Each value in nested mappings, with its path."""
     for key, value in fields.items():
-        if isinstance(value, dict) and value:
+        if is_mapping(value) and value:
             yield from leaves(value, (*prefix, key))
         else:
             yield (*prefix, key), value

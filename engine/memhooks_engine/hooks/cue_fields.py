@@ -3,8 +3,8 @@
 from collections.abc import Hashable
 
 from memhooks_engine.hooks.entries import KINDS
-from memhooks_engine.hooks.model import QUERIES
-from memhooks_engine.values import Fields, Value, identity, is_number, overlay, union
+from memhooks_engine.hooks.model import QUERIES, roles_of
+from memhooks_engine.values import Fields, Value, identity, is_mapping, is_number, overlay, union
 
 
 def as_fields(key: str, value: Value) -> Fields:
@@ -36,10 +36,6 @@ def restyled(written: Value, fields: Fields) -> Value:
     return in_order(empty | fields)
 
 
-def roles_of(fields: Fields) -> list[str]:
-    return (fields.get("when") or {}).get("roles") or []
-
-
 def merge_cues(kept: Fields, other: Fields) -> Fields:
     """One cue with the text of `kept` that reaches every role of both, and says all they said."""
     merged: Fields = overlay(kept, other) | {"query": kept["query"]}
@@ -69,12 +65,14 @@ def enriched(current: Fields, added: Fields) -> Fields:
     return in_order(fields)
 
 
-def _grown(items: list[Value], more: list[Value]) -> list[Value]:
-    def read(item: Value) -> Hashable:  # A salience of 1 is read as 1.0.
-        weighted = isinstance(item, dict) and is_number(item.get("salience"))
-        return identity(item | {"salience": float(item["salience"])} if weighted else item)
+def with_float_salience(entry: Value) -> Value:
+    """An entity or a resource as it is read: a salience of 1 is 1.0."""
+    if is_mapping(entry) and is_number(salience := entry.get("salience")):
+        return entry | {"salience": float(salience)}
+    return entry
 
-    known = set(map(read, items))
-    return items + [
-        item for mark, item in {read(item): item for item in more}.items() if mark not in known
-    ]
+
+def _grown(items: list[Value], more: list[Value]) -> list[Value]:
+    known = {identity(with_float_salience(item)) for item in items}
+    added = {identity(with_float_salience(item)): item for item in more}
+    return items + [item for mark, item in added.items() if mark not in known]

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias, cast
 
 from memhooks_engine.hooks.diagnostics import Diagnostic
 from memhooks_engine.lines import Lines
-from memhooks_engine.values import Fields, Value
+from memhooks_engine.values import Fields, Value, mapping_or_empty, text_or_empty
 
 SCHEMA = "memhooks/v2"
 LEGACY_SCHEMA = "memhooks/v1"
 QUERIES = "recall_queries"
 LIST_KEYS = (QUERIES, "entities", "resources", "tags", "exclude")
+CUE_LISTS = ("entities", "resources", "tags")
 TOP_KEYS = ("schema", "scope", "inherits", *LIST_KEYS, "sensitivity", "backends")
 QUERY_KEYS = ("query", "priority", "when", "entities", "resources", "tags", "backends")
 PROVIDER_KEYS = ("bank", "memory_types", "connection_types", "mental_models", "knowledge_pages")
@@ -31,10 +32,17 @@ NOUNS = {
 }
 
 
-class Item(NamedTuple):
-    """An entry of one of a hook's lists."""
+# Written short, as its text, or long, as its fields.
+EntryValue: TypeAlias = str | Fields
 
-    value: Value  # as a plan prints it, without any malformed part
+
+class Item(NamedTuple):
+    """An entry of one of a hook's lists.
+
+    The reader leaves out each known field of the wrong type, which makes the casts here true.
+    """
+
+    value: EntryValue  # as a plan prints it, without any malformed part
     text: str  # its trimmed query, name or text; empty if it has none
     position: int
     start: int
@@ -44,9 +52,55 @@ class Item(NamedTuple):
         return self.value.get(name, default) if type(self.value) is dict else default
 
     @property
+    def fields(self) -> Fields:
+        """None are written in the short form."""
+        return {} if isinstance(self.value, str) else self.value
+
+    @property
+    def priority(self) -> float | None:
+        return cast("float | None", self.fields.get("priority"))
+
+    @property
     def roles(self) -> list[str]:
-        when = self.field("when")
-        return when.get("roles", []) if when else []
+        return roles_of(self.fields)
+
+    @property
+    def tags(self) -> Sequence[str]:
+        return cast("Sequence[str]", self.fields.get("tags", ()))
+
+    @property
+    def entities(self) -> Sequence[EntryValue]:
+        return self.listed("entities")
+
+    @property
+    def resources(self) -> Sequence[EntryValue]:
+        return self.listed("resources")
+
+    @property
+    def backends(self) -> Fields:
+        """By provider. Malformed settings are kept, so they need not be a mapping."""
+        return mapping_or_empty(self.fields.get("backends"))
+
+    def listed(self, key: str) -> Sequence[EntryValue]:
+        """A cue's entities, resources or tags."""
+        assert key in CUE_LISTS
+        return cast("Sequence[EntryValue]", self.fields.get(key, ()))
+
+
+def roles_of(fields: Fields) -> list[str]:
+    when = fields.get("when")
+    roles = when.get("roles") if isinstance(when, dict) else None
+    return [role for role in roles if isinstance(role, str)] if isinstance(roles, list) else []
+
+
+def name_of(entry: EntryValue) -> str:
+    """An entity's or a resource's name, untrimmed; empty if it has none."""
+    return entry if isinstance(entry, str) else text_or_empty(entry.get("name"))
+
+
+def kind_of(resource: EntryValue) -> str | None:
+    kind = None if isinstance(resource, str) else resource.get("kind")
+    return kind if isinstance(kind, str) else None
 
 
 class Hook:
