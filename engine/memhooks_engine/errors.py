@@ -1,10 +1,19 @@
 """Failures that a person is expected to read."""
 
+from typing import Literal
+
+# What a person can do about a failure. Messages name no keys: an interface adds its own.
+Remedy = Literal["migrate", "open", "rescan"]
+
 NOTHING_WRITTEN = "; nothing was written"
 
 
 class EngineError(Exception):
     """An expected failure. Its message is complete, and is shown without a traceback."""
+
+    def __init__(self, *message: object, remedy: Remedy | None = None) -> None:
+        super().__init__(*message)
+        self.remedy = remedy
 
 
 class EditError(EngineError):

@@ -2,9 +2,11 @@
 
 from typing import Literal, NamedTuple
 
+from memhooks_engine.errors import Remedy
 from memhooks_engine.values import Fields
 
 Severity = Literal["error", "warning", "note"]
+RUN_MIGRATE = "run `memhooks migrate`"
 
 
 class Code(NamedTuple):
@@ -49,12 +51,19 @@ CODES = {
     "MX001": Code("warning", "Byte-order mark", "save the file as UTF-8 without the mark"),
     "MX002": Code("warning", "Indented `---` line", "write the value as a quoted string"),
     "MX003": Code("warning", "Text cut short by `#`", "put quotes around the whole text"),
-    "MX004": Code("warning", "Cues in the body", "run `memhooks migrate`"),
-    "MX005": Code("warning", "Generated cue without a scope", "run `memhooks migrate`"),
+    "MX004": Code("warning", "Cues in the body", RUN_MIGRATE),
+    "MX005": Code("warning", "Generated cue without a scope", RUN_MIGRATE),
     "MX006": Code("warning", "Second frontmatter block", "join the two blocks"),
     "MX007": Code("warning", "Text read as YAML syntax", "put the whole text in single quotes"),
     "MX008": Code("warning", "Misnamed hook", "rename it to MEMHOOKS.md"),
 }
+
+
+class DiagnosticIdentity(NamedTuple):
+    """What stays the same when an edit moves a diagnostic to another line."""
+
+    code: str
+    message: str
 
 
 class Diagnostic(NamedTuple):
@@ -67,9 +76,17 @@ class Diagnostic(NamedTuple):
     length: int = 1  # how many characters from the column it is about
     help: str = ""
 
+    @property
+    def identity(self) -> DiagnosticIdentity:
+        return DiagnosticIdentity(self.code, self.message)
+
+    @property
+    def remedy(self) -> Remedy | None:
+        return "migrate" if self.help == RUN_MIGRATE else None
+
     def to_json(self) -> Fields:
         optional = {"line": self.line, "column": self.column, "help": self.help}
-        fields = dict(zip(self._fields[:4], self, strict=False))
+        fields = {name: getattr(self, name) for name in ("code", "severity", "message", "path")}
         return fields | {name: value for name, value in optional.items() if value}
 
     def place(self, path: str | None = None) -> str:
