@@ -34,14 +34,20 @@ def judge(tracked: Tracked, root: str, scope: str, written: str) -> Anchor:
     name, parts = posixpath.normpath(written), root.split(os.sep)
     # A repository without a root hook used to be maintained from the hook of a folder above it.
     prefixes = ["/".join(parts[-count:]) + "/" for count in range(1, len(parts))]
+    spellings = [name.removeprefix(prefix) for prefix in ["", *filter(name.startswith, prefixes)]]
+    spellings = [short for short in spellings if not os.path.isabs(short)]
+
+    def exists(file: str) -> bool:
+        return is_file_inside(root, file, scope) or tracked.is_left_out(os.path.join(root, file))
+
     try:
-        for prefix in ["", *filter(name.startswith, prefixes)]:
-            short = name.removeprefix(prefix)
-            if not os.path.isabs(short) and (
-                is_file_inside(root, short, scope) or tracked.is_left_out(os.path.join(root, short))
-            ):
-                remark = f"it was written from above this repository; `{prefix}` is taken off"
-                return Anchor(written, short, True, remark if prefix else "")
+        if short := next(filter(exists, spellings), None):
+            prefix = name.removesuffix(short)
+            remark = f"it was written from above this repository; `{prefix}` is taken off"
+            return Anchor(written, short, True, remark if prefix else "")
+        for short in spellings:
+            if (renamed := tracked.renames.present_name(root, short)) and exists(renamed):
+                return Anchor(written, renamed, True, f"Git shows it renamed to `{renamed}`")
     except (Unreadable, GitError) as error:
         cause = error.cause if isinstance(error, Unreadable) else error
         return Anchor(written, name, False, f"it may be a file: {cause}", in_doubt=True)

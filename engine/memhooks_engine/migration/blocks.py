@@ -18,6 +18,8 @@ _BULLET = re.compile(r"- (.*\S.*\n(?:[ \t]++(?![-*+] |<!--|```|~~~)\S.*\n)*)")
 _ANCHOR = re.compile(r"- `((?:[^`\n]|\n(?![-\r\n]))++)`[ \t]*\r?\n")
 _FENCE = re.compile(r"[ \t]*+(`{3,}+(?!.*`)|~{3,}+)(.*)\n")
 _NOTES_FENCE = re.compile(r"^```(?:json[ \t]*\r?\n|[ \t]*\r?\n\s*+\[)", re.MULTILINE | re.I)
+# A glob, a placeholder, a variable, or a place within a file.
+_TYPED = re.compile(r"[*?<{]|^[~$]|\.\w+(?:[#:]|[ \t]*\()")
 _HTML_COMMENT = re.compile(r"[ \t]*<!--(?s:.*?)(?:-->.*\n|\Z)")
 
 
@@ -83,7 +85,9 @@ def _is_machine_made(name: str) -> bool:
     """The old maintainer wrote tidy relative paths, and a missing one only if it had a suffix."""
     is_tidy = posixpath.normpath(name) == name and not name.startswith(("/", "../"))
     is_phrase = " " in name and "/" not in name
-    return is_tidy and not is_phrase and bool(posixpath.splitext(name)[1][1:])
+    return (
+        is_tidy and not (is_phrase or _TYPED.search(name)) and bool(posixpath.splitext(name)[1][1:])
+    )
 
 
 def _closing_fence(text: str, fence: re.Match[str], limit: int) -> int:

@@ -82,7 +82,7 @@ def convert(
             kept=choices.anchors.get((hook.folder, anchor.written), kept)
         )
     names = list(dict.fromkeys(anchor.name for anchor in anchors if anchor.kept))
-    notes = (shortest(QUERIES, fields.cue_in_v2(note, decisions)) for note in blocks.notes)
+    notes = (shortest(QUERIES, fields.note_in_v2(note, decisions)) for note in blocks.notes)
     operations: list[Operation] = [
         *fields.to_v2(document, inherited.backends.get(decisions.backend) or {}, decisions),
         *(Append((QUERIES,), note) for note in notes),

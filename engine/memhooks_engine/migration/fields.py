@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from memhooks_engine.display import quoted
 from memhooks_engine.errors import EngineError
 from memhooks_engine.frontmatter.document import Document
 from memhooks_engine.frontmatter.lookup import comments_of, node_at
@@ -11,7 +12,7 @@ from memhooks_engine.hooks.cue_fields import in_order
 from memhooks_engine.hooks.model import LIST_KEYS, PROVIDER_KEYS, QUERIES, SCHEMA
 from memhooks_engine.migration import v1
 from memhooks_engine.migration.decisions import Decisions
-from memhooks_engine.values import Fields, Value, overlay, union
+from memhooks_engine.values import Fields, Value, leaves, overlay, same, union
 
 
 def cue_mappings(document: Document) -> Iterator[tuple[KeyPath, Mapping]]:
@@ -89,6 +90,19 @@ def cue_in_v2(cue: Fields, decisions: Decisions) -> Fields:
             pages = (page_resource(key, name) for name in value)
             fields["resources"] = [*v1.as_list(fields.get("resources")), *pages]
     return in_order(fields)
+
+
+def note_in_v2(note: Fields, decisions: Decisions) -> Fields:
+    """Raises where a provider field would take the place of something under `backends`."""
+    cue = cue_in_v2(note, decisions)
+    moved = dict(leaves({"backends": cue.get("backends")}))
+    for path, value in leaves({"backends": note.get("backends")}):
+        if value not in (None, [], {}) and not same(moved.get(path), value):
+            raise EngineError(
+                f"the note {quoted(str(note['query']))} has `{'.'.join(path)}`, which its older "
+                "provider fields would overwrite; keep one"
+            )
+    return cue
 
 
 def _setting(mapping: Mapping, provider: str, name: str) -> Value:

@@ -15,6 +15,7 @@ class Tracked:
 
     def __init__(self) -> None:
         self.trouble = ""  # why Git could not be asked, once that has happened
+        self.renames = git.Renames()
         self._repositories: dict[str, str | None] = {}
         self._indexes: dict[str, list[bytes]] = {}
 
@@ -86,10 +87,15 @@ def _name_of(entry: bytes) -> bytes:
 
 def left_out_hooks(root: str) -> dict[str, git.TreeEntry]:
     """The hooks that the index has and the checkout does not, by their folder."""
-    hooks = {}
-    for record in git.records(root, "ls-files", "-z", "-t", "--stage", "--", git.EVERY_HOOK):
+    return {folders.parent(name): entry for name, entry in left_out(root, git.EVERY_HOOK).items()}
+
+
+def left_out(root: str, pathspec: str) -> dict[str, git.TreeEntry]:
+    """The files below `root` that the index has and the checkout does not."""
+    files = {}
+    for record in git.records(root, "ls-files", "-z", "-t", "--stage", "--", pathspec):
         header, _, name = record.partition("\t")
         tag, mode, blob, _ = header.split()
         if encode(tag) == _LEFT_OUT and not os.path.lexists(folders.absolute(root, name)):
-            hooks[folders.parent(name)] = git.TreeEntry(mode, blob)
-    return hooks
+            files[name] = git.TreeEntry(mode, blob)
+    return files
