@@ -1,6 +1,7 @@
 """`mnemonic-migrate-mif`."""
 
 import json
+import os
 import shlex
 import sys
 from argparse import Namespace
@@ -33,10 +34,16 @@ def run(arguments: Namespace) -> int:
     paths = arguments.paths or [default_store()]
     files, skipped = migrating.find_files(paths)
     results, root = migrating.prepare(paths, files), ""
+    backed_up_before = (
+        {path for path in files if os.path.lexists(path + migrating.BACKUP_SUFFIX)}
+        if arguments.apply and not arguments.no_backup
+        else set()
+    )
     if arguments.apply:
         results, root = migrating.write(results, backups=not arguments.no_backup)
     results = [r for r in results if r.upgrade.changes or r.upgrade.notes or r.upgrade.error]
-    changed = sum(bool(result.upgrade.text) for result in results)
+    rewritten = {result.path for result in results if result.upgrade.text}
+    changed, older = len(rewritten), rewritten & backed_up_before
     errors = sum(bool(result.upgrade.error) for result in results)
     if arguments.json:
         told = [
@@ -56,8 +63,9 @@ def run(arguments: Namespace) -> int:
         f"{'Rewrote' if arguments.apply else 'Would rewrite'} {changed} file(s); {errors} error(s)."
     )
     if arguments.apply and changed:
-        if not arguments.no_backup:
+        if not arguments.no_backup and rewritten - older:
             say(f"Originals saved alongside as *{migrating.BACKUP_SUFFIX}.")
+        say(*(f"Not backed up again, as an older backup is kept: {p}" for p in sorted(older)))
         complain(f"To take it back: memhooks undo {shlex.quote(root)}")
     return int(bool(errors))
 

@@ -76,8 +76,11 @@ def _validate(arguments: Namespace, paths: list[str]) -> list[Memory]:
             complain(f"Validating: {memory.path}")
         results.append(memory)
         if arguments.fast_fail and memory.errors:
-            return results
-    return results if arguments.changed else validation.add_store_problems(paths, results, groups)
+            break
+    else:
+        if not arguments.changed:
+            results = validation.add_store_problems(paths, results, groups)
+    return validation.without_slug_warnings(arguments.paths, results)
 
 
 def _say_sarif(results: list[Memory]) -> None:

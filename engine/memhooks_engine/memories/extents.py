@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from memhooks_engine.memories import mif
 from memhooks_engine.memories.locations import default_store, walk_store
-from memhooks_engine.memories.model import Memory, load_memory
+from memhooks_engine.memories.model import Memory, load_memory, read_memory
 from memhooks_engine.memories.targets import Targets, real_name
 from memhooks_engine.parallel import parallel_map
 from memhooks_engine.storage import folders, roots
+from memhooks_engine.storage.files import MAX_FILE_BYTES, decode
 
 _IN_A_PROJECT = os.path.join(os.sep, ".claude", "mnemonic", "")
 
@@ -18,6 +19,7 @@ _IN_A_PROJECT = os.path.join(os.sep, ".claude", "mnemonic", "")
 class Extent(NamedTuple):
     roots: list[str]  # its top, then any other folder that a leading `/` may stand for
     files: list[str]
+    left_out: list[Memory]  # what a sparse checkout lacks
 
 
 def extents_of(paths: Iterable[str]) -> list[Extent]:
@@ -39,13 +41,18 @@ def extents_of(paths: Iterable[str]) -> list[Extent]:
             elif any(inside):
                 top, tops, files = repository, [repository, folder], listed
         if top not in found:
-            found[top] = Extent([], list(files))
+            found[top] = Extent([], list(files), [])
         extent = found[top]
+        if not (top and extent.roots):
+            extent.left_out.extend(_left_out(top or folder))
         extent.roots.extend(tops)
         extent.files.extend(under(folder))
         if not top:
             extent.roots.insert(0, os.path.commonpath([extent.roots[0], folder]))
-    return [Extent(*(list(dict.fromkeys(part)) for part in extent)) for extent in found.values()]
+    return [
+        Extent(list(dict.fromkeys(tops)), list(dict.fromkeys(files)), left_out)
+        for tops, files, left_out in found.values()
+    ]
 
 
 def targets_of(
@@ -55,17 +62,39 @@ def targets_of(
     real_folder = functools.cache(os.path.realpath)
     known = {real_name(memory.path, real_folder): memory for memory in read}
     stores: dict[str, Targets] = {}
-    for tops, files in extents_of(paths):
+    for tops, files, left_out in extents_of(paths):
         unread = [file for file in files if file not in known]
         known.update(zip(unread, parallel_map(load_name, unread), strict=True))
-        stores |= dict.fromkeys(files, Targets(map(known.__getitem__, files), tops))
+        stores |= dict.fromkeys(files, Targets([*map(known.__getitem__, files), *left_out], tops))
     return lambda file: stores.get(real_name(file, real_folder))
 
 
 def load_name(path: str) -> Memory:
     """Only what it takes to be the target of a link."""
-    memory = load_memory(path, None, ())
-    return Memory(path, (), memory.id, title=memory.title)
+    return _name_only(load_memory(path, None, ()))
+
+
+def _name_only(memory: Memory) -> Memory:
+    return Memory(memory.path, (), memory.id, title=memory.title)
+
+
+def _left_out(folder: str) -> list[Memory]:
+    repository = roots.git_root(folder)
+    if not repository:
+        return []
+    from memhooks_engine.storage import git, tracking
+
+    if not (os.path.isdir(folder) and tracking.Tracked().is_sparse(os.path.join(folder, ""))):
+        return []
+    entries = tracking.left_out(folder, f"*{mif.SUFFIX}")
+    blobs = {folders.absolute(folder, name): blob for name, (_, blob) in entries.items()}
+    contents = git.blobs(folder, list(git.fetched(folder, blobs.values())), MAX_FILE_BYTES)
+    return [
+        _name_only(read_memory(path, decode(contents[blob]), None, ()))
+        if blob in contents
+        else Memory(path, (), fetched=False)
+        for path, blob in blobs.items()
+    ]
 
 
 def _marked_store(folder: str) -> str | None:

@@ -31,6 +31,8 @@ class Names:
         found = self._meant(target)
         if len(found) > 1:
             return f"ambiguous; it could mean {self._store().listed(found)}"
+        if found and not found[0].fetched:
+            return "its target is outside this sparse checkout, and was never fetched"
         if not (found and found[0].id):
             return "target not found"
         if len(self._meant(found[0].id)) > 1:

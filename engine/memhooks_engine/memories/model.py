@@ -38,6 +38,7 @@ class Memory(NamedTuple):
     code_files: Sequence[str] = ()
     text: str | None = None
     body_start: int = 0
+    fetched: bool = True  # False if a partial clone has only its name
 
     @property
     def slug(self) -> str:

@@ -7,6 +7,7 @@ from memhooks_engine.hooks.diagnostics import Diagnostic, Severity
 from memhooks_engine.memories import mif
 
 GROUPS = ("schema", "code_refs", "citations", "links")
+BROKEN_ID = "MM024"
 
 
 class Requirement(NamedTuple):
@@ -42,7 +43,7 @@ RULES = {
     "MM021": Requirement("citations", "error", "It has no `url`", "Citation missing required field: url"),
     "MM022": Requirement("citations", "warning", "Its `url` is not an HTTP or HTTPS address; it is never fetched", "Invalid URL format: {0}"),
     "MM023": Requirement("citations", "warning", "Its `relevance` is not a number from 0 to 1", "Relevance should be between 0.0 and 1.0: {0}"),
-    "MM024": Requirement("links", "warning", "A `[[link]]` outside code is made of hex digits but is no UUID", "Invalid memory link format: [[{0}]]"),
+    "MM024": Requirement("links", "warning", "A `[[link]]` outside code is made of hex digits but is no UUID, nor the slug of a memory in the store", "Invalid memory link format: [[{0}]]"),
     "MM025": Requirement("links", "warning", "A relationship's `type` is not kebab-case", "Legacy relationship type {0}; MIF 1.4.2 token is {1}"),
     "MM026": Requirement("links", "warning", "A relationship has a `label` of its own", "Legacy key; MIF 1.4.2 keeps it under metadata.label"),
     "MM027": Requirement("links", "warning", "A relationship has no line under `## Relationships`", "Not mirrored as a body link under ## Relationships (MIF 1.4.2 section 5.3)"),

@@ -25,7 +25,7 @@ class Surroundings(NamedTuple):
 def surroundings_of(folder: str) -> Surroundings:
     (extent,) = extents_of([folder])
     outside = (file for file in extent.files if not folders.relative(folder, file))
-    return Surroundings(extent.roots, list(map(load_name, outside)))
+    return Surroundings(extent.roots, [*map(load_name, outside), *extent.left_out])
 
 
 class Store:
@@ -88,7 +88,7 @@ class Store:
         found = [
             (memory, problem)
             for memory in self.in_order
-            for problem in (*memory.problems, *self.targets.problems(memory))
+            for problem in self.targets.problems(memory)
         ]
         return sorted(found, key=lambda pair: (pair[1].severity != "error", pair[0].path))
 

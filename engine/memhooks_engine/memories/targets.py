@@ -7,7 +7,7 @@ from urllib.parse import unquote
 
 from memhooks_engine.memories import mif
 from memhooks_engine.memories.model import Memory
-from memhooks_engine.memories.rules import GROUPS, Violation
+from memhooks_engine.memories.rules import BROKEN_ID, GROUPS, Violation
 from memhooks_engine.storage import folders
 
 _TYPE_FOLDERS = {prefix + name for name in mif.TYPES for prefix in ("", "_")}
@@ -35,6 +35,7 @@ class Targets:
         self._by_name: dict[str, list[Memory]] = {}
         self._in_project: dict[str, dict[tuple[str, ...], list[Memory]]] = {}
         self._by_id: dict[str, list[Memory]] = {}
+        self._knows_every_id = all(memory.fetched for memory in self._by_path.values())
         for memory in self._by_path.values():
             self._by_name.setdefault(memory.slug, []).append(memory)
             if memory.id:
@@ -58,8 +59,17 @@ class Targets:
             self._in_project[name] = projects
         return self._in_project[name].get(self._project(source), named)
 
+    def own_problems(self, memory: Memory) -> list[Violation]:
+        """Those of the file alone, less each `[[db]]` that is a slug and no broken id."""
+        return [
+            problem
+            for problem in memory.problems
+            if not (problem.code == BROKEN_ID and problem.values[0] in self._by_name)
+        ]
+
     def problems(self, memory: Memory, groups: Container[str] = GROUPS) -> Iterator[Violation]:
-        """What shows only when the whole store is seen at once."""
+        """Its own, and what shows only when the whole store is seen at once."""
+        yield from self.own_problems(memory)
         if "schema" in groups and len(sharing := self._by_id.get(memory.id, ())) > 1:
             other = next(m for m in sharing if self._real(m.path) != self._real(memory.path))
             yield Violation("MM034", "id", (other.path,), memory.id_line, 1)
@@ -81,7 +91,9 @@ class Targets:
         return f"{names} and {more:,} more" if more > 0 else names
 
     def _leads_outside(self, source: str, target: str) -> bool:
-        """To an address, an entity, or a file that is no memory of this store."""
+        """To an address, an entity, a file that is no memory of this store, or an unfetched one."""
+        if mif.is_uuid(target):
+            return not self._knows_every_id
         name = _name_in(target)
         return not name or ":" in name or any(map(os.path.exists, self._paths(source, name)))
 

@@ -8,7 +8,7 @@ from memhooks_engine.memories import mif
 from memhooks_engine.memories.extents import targets_of
 from memhooks_engine.memories.locations import default_store, walk_store
 from memhooks_engine.memories.model import Link, Memory, load_memory, read_memory, unreadable_memory
-from memhooks_engine.memories.rules import Violation
+from memhooks_engine.memories.rules import BROKEN_ID, Violation
 from memhooks_engine.parallel import parallel_map
 from memhooks_engine.storage import folders, roots
 from memhooks_engine.storage.files import Unreadable
@@ -95,13 +95,27 @@ def validate_files(files: Sequence[str], groups: Collection[str]) -> Iterator[Me
         yield Memory(path, problems, identifier, line, list(map(Link._make, links)))
 
 
+def without_slug_warnings(paths: Sequence[str], results: list[Memory]) -> list[Memory]:
+    """A lone file's store is read only if one of its links looks like a broken id."""
+    doubtful = [m.path for m in results if any(p.code == BROKEN_ID for p in m.problems)]
+    if not doubtful:
+        return results
+    store_of = targets_of([*filter(os.path.exists, paths), *doubtful], results)
+    return [
+        memory._replace(problems=store.own_problems(memory))
+        if (store := store_of(memory.path))
+        else memory
+        for memory in results
+    ]
+
+
 def add_store_problems(
     paths: Sequence[str], results: list[Memory], groups: Collection[str]
 ) -> list[Memory]:
     """For the memories of each store that one of `paths` is a folder of."""
     store_of = targets_of(list(filter(os.path.isdir, paths)), results)
     return [
-        memory._replace(problems=[*memory.problems, *store.problems(memory, groups)])
+        memory._replace(problems=list(store.problems(memory, groups)))
         if (store := store_of(memory.path))
         else memory
         for memory in results
