@@ -45,6 +45,9 @@ def test_a_conflict_made_by_git_is_named(tmp_path, template, line, option, newli
     [
         "a\n>>>>>>> 1a2b3c4 (Add a cue)\n",
         "<<<<<<< HEAD\na\n",
+        "On a lockfile conflict, run:\n\n" + EXAMPLE,
+        "To resolve merge conflicts, for example:\n\n" + EXAMPLE,
+        "Select tests by their markers:\n\n" + EXAMPLE,
         "a\n||||||| merged common ancestors\nb\n",
         "A conflict looks like this:\n\n" + EXAMPLE + EXAMPLE.strip("`\n"),
     ],
@@ -63,6 +66,7 @@ def test_leftover_markers_are_a_conflict(body):
         "Search for `<<<<<<< HEAD`.\n\n    <<<<<<< HEAD\n",
         "|a|b|c|d|e|f|\n|-|-|-|-|-|-|\n|||||||\n",
         "A conflict looks like this:\n\n" + EXAMPLE,
+        "Never commit conflict markers:\n\n" + EXAMPLE,
     ],
 )
 def test_look_alikes_are_prose(body):

@@ -9,7 +9,12 @@ from memhooks_engine.lines import BOM, Lines
 _USUAL_SIZE = 7  # The attribute `conflict-marker-size` sets another.
 _MARKER = re.compile(rf"^{BOM}?(<{{3,}}+|\|{{3,}}+|={{3,}}+|>{{3,}}+)(?: (.*))?\r?$", re.MULTILINE)
 _LABEL = re.compile(r"[^<|>]*\w[^<|>]*")  # a branch or commit; not `>>>>>>> NOTE <<<<<<<`
-_ABOUT_CONFLICTS = re.compile(r"conflict|\bmarkers\b", re.IGNORECASE)
+# Not "On a conflict, run:", whose commands can be in conflict themselves.
+_ABOUT_MARKERS = re.compile(
+    r"\b(?:conflict|merge|git(?:'s)?|these)[ -]markers\b|\bconflict example"
+    r"|\bconflict\w*[^.\n]{0,40}\b(?:looks?|appears?)\b|\bexample (?:of )?(?:\w+ ){0,2}conflict",
+    re.IGNORECASE,
+)
 _INTRODUCTION_LINES = 4
 
 
@@ -47,7 +52,7 @@ def _markers(text: str) -> Iterator[int]:
 
 def _example_lines(text: str) -> Iterator[int]:
     """Git conflicts in code blocks too, so a block is an example only if introduced as one."""
-    if not _ABOUT_CONFLICTS.search(text):
+    if not _ABOUT_MARKERS.search(text):
         return
     from markdown_it import MarkdownIt
 
@@ -56,5 +61,5 @@ def _example_lines(text: str) -> Iterator[int]:
         if block.type == "fence" and block.map:
             first, end = block.map
             above = "\n".join(lines[max(first - _INTRODUCTION_LINES, 0) : first + 1])
-            if _ABOUT_CONFLICTS.search(above.rpartition("\n---\n")[2]):
+            if _ABOUT_MARKERS.search(above.rpartition("\n---\n")[2]):
                 yield from range(first + 1, end + 1)
