@@ -23,6 +23,10 @@ REMOVALS = {
         Remove(("a", 1)),
     ),
     "a heading over an annotated item": ("a:\n  # Billing\n  - x <\n  # y's\n  - y", X),
+    "over a group with a remark": ("a:\n  # for billing only\n  - x <\n  # y's\n  - y\n  - z", X),
+    "counting its group": ("a:\n  # the next 2 are billing's\n  - x <\n  # y's\n  - y", X),
+    "among the fields": ("a:\n  - query: x <\n  # - query: v\n  #   k: 1\n    k: 2 <\n  - y", X),
+    "one of each item's": ("a:\n  # about x <\n  - x <\n  # about y\n  - y", X),
     "its own": ("a:\n  # Added after the outage in March <\n  - x  # beside <\n  # y's\n  - y", X),
     "in brackets": ("a: [\n  y,\n  # v,\n  x, <\n  ]", Remove(("a", 1))),
     "a whole key": (
@@ -51,6 +55,12 @@ def test_a_removal_takes_only_what_is_surely_its_own(yaml, operation, newline):
     assert edit(before, [operation]).text == after
 
 
+def test_commented_out_items_beside_or_inside_an_item_stay():
+    before = document("a:\n  - x  # - v\n  - tags:\n      - t\n      # - w\n    k: 1\n  - y")
+    after = edit(before, [X, Remove(("a", 1))])
+    assert after.text.split() == "--- a: # - v # - w - y ---".split()
+
+
 def test_an_emptied_list_keeps_its_commented_out_items():
     before = document("a:\n  # - v\n  - x\n  # - w")
     assert edit(before, [X]).text == document("a: []\n  # - v\n  # - w").text
@@ -65,6 +75,8 @@ def test_a_block_scalar_does_not_swallow_the_comments_left_below_it():
     ("yaml", "moved"),
     [
         ("a:\n  # - v\n  - x  # x's\n    # - w\n  - y", "- x  # x's"),
+        ("a:\n  - query: x\n  # - v\n    k: 1\n  - y", "- query: x\n  k: 1"),
+        ("a:\n  - x  # - v\n  - y", "- x"),
         ("a:\n  # Billing\n  - x\n  - y", "- x"),
         ("a:\n  # Payments and refunds, per Dana\n  - x\n  - y", "- x"),
         ("a:\n  # added after the outage\n  - x\n  - y", "# added after the outage\n- x"),

@@ -1,6 +1,7 @@
 """Which comments are an entry's own, and so go where it goes. In doubt, a comment stays."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from memhooks_engine.frontmatter import geometry
@@ -17,7 +18,7 @@ _OLD_ENTRY = re.compile(
 _OLD_FLOW_ITEM = re.compile(r"#\s*\S+\s*$|.*,\s*$")
 _HEADING = re.compile(
     r"#\s*+(?:[A-Z\d][^\s.]*+(?:\s++[^\s.]++){0,2}\s*$|.*(?::|[-=*#─]{2})\s*$)"
-    r"|.*\b(?i:these|those|below|following|section|group|cues|queries|questions)\b"
+    r"|.*\b(?i:these|those|below|following|next|both|all|rest|section|group|cues|queries|questions)\b"
 )
 _REASON = re.compile(
     r"\b(?:this|it|why|because|since|after|until|added|asked|keep|see|todo|fixme)\b|\d", re.I
@@ -70,7 +71,21 @@ def own_comments(
             within = [c for c in within if c in inner or not geometry.starts_line(text, c.start)]
     elif any(_OLD_ITEM.match(comment.text) for comment in below):
         below = []
-    return above + within + below
+    return above + list(_without_old_items(text, within)) + below
+
+
+def _without_old_items(text: str, comments: list[Comment]) -> Iterator[Comment]:
+    """Adjacent comment lines stay together if one of them is a list item that was switched off."""
+    runs: list[list[Comment]] = []
+    for comment in comments:
+        last = runs[-1][-1] if runs else None
+        if last and not text[last.start + len(last.text) : comment.start].strip():
+            runs[-1].append(comment)
+        else:
+            runs.append([comment])
+    for run in runs:
+        if not any(_OLD_ITEM.match(comment.text) for comment in run):
+            yield from run
 
 
 def comments_left(document: Document, draft: Draft, index: int) -> list[Comment]:
@@ -102,9 +117,11 @@ def _heads_others(
         return False
     if any(_HEADING.match(comment.text) for comment in above):
         return True
-    if or_shared and any(_REASON.search(comment.text) for comment in above):
-        return False
-    return _has_follower(document, parent, index)
+    if any(_REASON.search(comment.text) for comment in above):
+        return not or_shared and _has_follower(document, parent, index)
+    # A group may go on past an item that has a remark of its own.
+    group = range(index, min(index + 1 + (not isinstance(parent, Mapping)), len(parent.values)))
+    return any(_has_follower(document, parent, member) for member in group)
 
 
 def _names(key: str, comments: list[Comment]) -> bool:
