@@ -3,6 +3,8 @@
 import pytest
 
 from memhooks_engine.edits.repairs import repair_for
+from memhooks_engine.frontmatter.document import parse_document
+from memhooks_engine.frontmatter.stacked import join_blocks
 from memhooks_engine.hooks.reader import read_hook
 
 
@@ -98,3 +100,9 @@ def test_stacked_blocks_are_joined_whole(opening, newline):
 )
 def test_rules_in_prose_are_no_block(body):
     assert not hook_of(FIRST + body).diagnostics
+
+
+def test_a_second_block_is_found_below_a_remark():
+    text = "---\nscope: a\n---\n<!-- x -->\n---\nexclude: [Pay]\n---\nProse.\n"
+    joined = "---\nscope: a\nexclude: [Pay]\n---\n<!-- x -->\nProse.\n"
+    assert join_blocks(parse_document(text)) == joined

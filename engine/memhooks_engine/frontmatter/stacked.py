@@ -16,7 +16,8 @@ from memhooks_engine.values import identity, same
 _MAX_BLOCKS = 16  # Each join reads the whole file again.
 # Keys in lower case tell it from `Note: ...` between two rules. The blocks may share a fence.
 _SECOND = re.compile(
-    rf"""\s*+{BOM}?(?P<start>)(?:---[ \t]*\r?\n)?
+    rf"""(?P<remarks>(?:\s*+<!--(?:(?!-->)[\s\S])*+-->)*+)
+    \s*+{BOM}?(?P<start>)(?:---[ \t]*\r?\n)?
     (?P<yaml>
         (?:[ \t]*+(?:\#.*)?\r?\n)*+
         ["']?[a-z_@][\w.-]*+["']?:(?=\s).*\n
@@ -40,7 +41,10 @@ def join_blocks(document: Document) -> str | None:
             return document.text
         second = "---" + newline_of(document.text) + document.text[found.start("yaml") :]
         try:
-            document = _joined(document, parse_document(second))
+            lower = parse_document(second)
+            remarks = found["remarks"] and found["remarks"] + newline_of(document.text)
+            kept = second[: lower.body_start] + remarks + lower.body
+            document = _joined(document, parse_document(kept))
         except EngineError:
             break
     return None
