@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test reference lint bench docs screenshots validate-memories validate-memories-ci validate-memories-changed
+.PHONY: run test reference lint bench docs snapshots screenshots validate-memories validate-memories-ci validate-memories-changed
 
 run: .venv/installed
 	$(BIN)/memhooks-tui --demo
@@ -23,8 +23,11 @@ bench: .venv/installed
 docs: .venv/installed
 	$(BIN)/python -m tests.manual
 
+snapshots: .venv/installed
+	$(BIN)/python -m tests.scenes snapshots $(SCENES)
+
 screenshots: .venv/installed
-	$(BIN)/python -m tests.screenshots
+	$(BIN)/python -m tests.scenes screenshots $(SCENES)
 
 validate-memories: .venv/installed
 	@$(BIN)/mnemonic-validate
