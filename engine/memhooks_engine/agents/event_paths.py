@@ -2,11 +2,11 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import TypeGuard
 
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.roots import git_root, locate
-from memhooks_engine.values import Value, trim
+from memhooks_engine.values import Value, is_list, is_mapping, trim
 
 _LONGEST_PATH = 4096
 _HERMES_EVENT = "post_tool_call"
@@ -31,7 +31,7 @@ _AGENT_FOLDERS = frozenset(
 )
 
 
-def touched_names(event: Mapping[str, Any]) -> dict[str, list[str]]:
+def touched_names(event: Mapping[str, Value]) -> dict[str, list[str]]:
     """For each root, the names in it that the event may leave a trace of."""
     if event.get("hook_event_name") not in _EVENT_NAMES or event.get("permission_mode") == "plan":
         return {}
@@ -58,7 +58,7 @@ def touched_names(event: Mapping[str, Any]) -> dict[str, list[str]]:
     return touched
 
 
-def _start_of_relative_paths(event: Mapping[str, Any]) -> str:
+def _start_of_relative_paths(event: Mapping[str, Value]) -> str:
     """Hermes sends its process's folder, but its tools start at an absolute TERMINAL_CWD."""
     terminal = os.path.expanduser(os.environ.get("TERMINAL_CWD", "").strip())
     if event["hook_event_name"] == _HERMES_EVENT and os.path.isabs(terminal):
@@ -85,16 +85,16 @@ def _paths_in(tool_input: Value) -> Iterator[str]:
     pending = [tool_input]
     while pending:
         value = pending.pop()
-        if isinstance(value, list):
+        if is_list(value):
             pending += value
-        elif isinstance(value, dict):
+        elif is_mapping(value):
             pending += value.values()
             for key, item in value.items():
                 if key.lower() in _PATH_KEYS:
-                    items = item if isinstance(item, list) else [item]
+                    items = item if is_list(item) else [item]
                     yield from (text for text in items if _could_be_a_path(text))
 
 
-def _could_be_a_path(text: Value) -> bool:
+def _could_be_a_path(text: Value) -> TypeGuard[str]:
     """Under `source` or `output` may stand a whole file, and resolving that would take minutes."""
     return isinstance(text, str) and len(text) <= _LONGEST_PATH

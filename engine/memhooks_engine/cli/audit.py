@@ -73,7 +73,7 @@ def _safe_fixes(tree: WorkingTree) -> Change:
 
 
 def _as_json(finding: Finding) -> Fields:
-    fix = finding.fix and {
+    fix: Fields | None = finding.fix and {
         "title": finding.fix.title,
         "safe": finding.safe,
         "characters_saved": finding.saved,
@@ -90,5 +90,5 @@ def _summary(findings: list[Finding], hooks: int) -> str:
         fixes = counted(len(safe), "safe fix", "safe fixes")
         text += f"; --fix makes {fixes} and saves {saved:,} characters"
     return text + (
-        "; review the rest with `p` in memhooks-tui" if len(findings) > len(safe) else ""
+        "; review the rest with Prune in memhooks-tui" if len(findings) > len(safe) else ""
     )

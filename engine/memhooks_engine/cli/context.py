@@ -9,7 +9,7 @@ from memhooks_engine.cli.runtime import (
 )
 from memhooks_engine.errors import EngineError
 from memhooks_engine.settings import MAX_CHARS
-from memhooks_engine.values import Fields, Value
+from memhooks_engine.values import Fields, Value, is_mapping, list_or_empty
 
 _CLAUDE_CODE_EVENTS = ("SessionStart", "UserPromptSubmit")
 _CLAUDE_CODE_CAP = 10_000  # It injects no more than this.
@@ -25,7 +25,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _answer(event: Value) -> Fields:
-    if not isinstance(event, dict):
+    if not is_mapping(event):
         raise EngineError("the event must be a JSON object")
     name, cwd = event.get("hook_event_name"), event.get("cwd") or "."
     if name != "pre_llm_call" and name not in _CLAUDE_CODE_EVENTS:
@@ -42,6 +42,7 @@ def _answer(event: Value) -> Fields:
 
 def _strings(event: Fields, key: str) -> list[str]:
     values = event.get(key) or []
-    if not isinstance(values, list) or not all(isinstance(value, str) for value in values):
+    strings = [value for value in list_or_empty(values) if isinstance(value, str)]
+    if strings != values:
         raise EngineError(f"`{key}` must be a list of strings")
-    return values
+    return strings

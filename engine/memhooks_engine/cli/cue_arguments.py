@@ -2,13 +2,26 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
+from typing import TypedDict
 
 from memhooks_engine.cli.json_input import parse_json
 from memhooks_engine.cli.runtime import UsageError, complain, say_json
 from memhooks_engine.edits.committing import apply
+from memhooks_engine.hooks.model import EntryValue
 from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.storage.changes import Change
-from memhooks_engine.values import Fields, Value
+from memhooks_engine.values import Fields, is_mapping, mapping_or_empty
+
+
+class CueOptions(TypedDict):
+    """The keyword arguments of `api.note`."""
+
+    priority: float | None
+    roles: list[str]
+    entities: list[EntryValue]
+    resources: list[EntryValue]
+    tags: list[str]
+    backends: Fields
 
 
 def add_cue_location(parser: ArgumentParser) -> None:
@@ -24,12 +37,11 @@ def add_cue_fields(parser: ArgumentParser) -> None:
     parser.add_argument("--backends", default="{}", help="a JSON object of settings per provider")
 
 
-def cue_fields(arguments: Namespace) -> Fields:
-    """As keyword arguments for `api.note`."""
+def cue_fields(arguments: Namespace) -> CueOptions:
     if arguments.priority is not None and not 0 <= arguments.priority <= 1:
         raise UsageError("--priority must be between 0.0 and 1.0")
     backends = parse_json(arguments.backends, "--backends")
-    if not isinstance(backends, dict):
+    if not is_mapping(backends):
         raise UsageError('--backends must be a JSON object, such as {"mem0": {"top_k": 5}}')
     return {
         "priority": arguments.priority,
@@ -41,8 +53,8 @@ def cue_fields(arguments: Namespace) -> Fields:
     }
 
 
-def _named(text: str, option: str) -> Value:
-    return parse_json(text, option) if text.lstrip().startswith("{") else text
+def _named(text: str, option: str) -> EntryValue:
+    return mapping_or_empty(parse_json(text, option)) if text.lstrip().startswith("{") else text
 
 
 def write_cues(arguments: Namespace, prepare: Callable[[WorkingTree], Change]) -> int:

@@ -8,6 +8,7 @@ from memhooks_engine.cli.runtime import (
     complain,
     report,
 )
+from memhooks_engine.values import mapping_or_empty
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -15,8 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    payload = read_event()
-    result = api.event(payload if isinstance(payload, dict) else {})
+    result = api.event(mapping_or_empty(read_event()))
     if result.changed:
         complain(f"MemHooks maintained {len(result.changed)} hook file(s).")
     return report(result)

@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 from datetime import datetime
+from typing import NamedTuple
 
 from memhooks_engine.cli.runtime import (
     add_path,
@@ -11,7 +12,14 @@ from memhooks_engine.cli.runtime import (
 from memhooks_engine.display import counted
 from memhooks_engine.storage.roots import locate
 from memhooks_engine.storage.writing.journal import Journal
-from memhooks_engine.values import Fields
+
+
+class _Recorded(NamedTuple):
+    time: str
+    actor: str
+    state: str
+    title: str
+    files: int
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,23 +32,15 @@ def run(arguments: Namespace) -> int:
     for entry in Journal(locate(arguments.path).root).entries():
         title, count = entry.summary()
         moment = datetime.fromtimestamp(entry.nanoseconds // 10**9).astimezone().isoformat()
-        rows.append(
-            {
-                "time": moment,
-                "actor": entry.actor,
-                "state": entry.state,
-                "title": title,
-                "files": count,
-            }
-        )
+        rows.append(_Recorded(moment, entry.actor, entry.state, title, count))
     if arguments.format == "json":
-        say_json(rows)
+        say_json([row._asdict() for row in rows])
     else:
         say(*map(_line, rows) if rows else ["No changes are recorded for this root."])
     return 0
 
 
-def _line(row: Fields) -> str:
-    state = "" if row["state"] == "done" else f", {row['state']}"
-    moment = row["time"][:19].replace("T", " ")
-    return f"{moment}  {row['actor']:<6}  {row['title']} ({counted(row['files'], 'file')}{state})"
+def _line(row: _Recorded) -> str:
+    state = "" if row.state == "done" else f", {row.state}"
+    moment = row.time[:19].replace("T", " ")
+    return f"{moment}  {row.actor:<6}  {row.title} ({counted(row.files, 'file')}{state})"

@@ -13,11 +13,12 @@ MAX_EVENT_BYTES = 256 * 1024 * 1024
 
 def parse_json(text: str, what: str) -> Value:
     try:
-        return json.loads(text, parse_constant=_refuse, parse_int=_integer)
+        value: Value = json.loads(text, parse_constant=_refuse, parse_int=_integer)
     except RecursionError:
         raise UsageError(f"{what} is nested too deeply") from None
     except ValueError as error:
         raise UsageError(f"{what} is not valid JSON: {error}") from None
+    return value
 
 
 def read_event() -> Value:
@@ -28,11 +29,12 @@ def read_event() -> Value:
             pass
         raise EngineError(f"the event is larger than the limit of {MAX_EVENT_BYTES >> 20} MiB")
     try:
-        return json.loads(data, parse_int=_integer)  # Agents written in Python can send NaN.
+        event: Value = json.loads(data, parse_int=_integer)  # Agents in Python can send NaN.
     except RecursionError:
         raise EngineError("the event is nested too deeply") from None
     except ValueError as error:
         raise UsageError(f"the event is not valid JSON: {error}") from None
+    return event
 
 
 def _refuse(constant: str) -> NoReturn:

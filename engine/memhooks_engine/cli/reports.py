@@ -31,7 +31,7 @@ def write_report(
 
 
 def sarif(tool: str, root: str, found: Sequence[Diagnostic], codes: Mapping[str, Code]) -> Fields:
-    rules = [
+    rules: list[Fields] = [
         {
             "id": code,
             "name": codes[code].title,
@@ -42,7 +42,7 @@ def sarif(tool: str, root: str, found: Sequence[Diagnostic], codes: Mapping[str,
         }
         for code in sorted({item.code for item in found})
     ]
-    run = {
+    run: Fields = {
         "tool": {"driver": {"name": tool, "version": __version__, "rules": rules}},
         "columnKind": "unicodeCodePoints",
         "results": [_result(root, item) for item in found],

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memhooks_engine.errors import EditError
 from memhooks_engine.frontmatter.nodes import Collection, Mapping, Node, Scalar, Sequence, is_blank
 from memhooks_engine.frontmatter.operations import KeyPath
-from memhooks_engine.values import Value, identity
+from memhooks_engine.values import Value, identity, is_list, is_mapping
 
 
 class Addition(NamedTuple):
@@ -103,9 +103,9 @@ class Draft:
             return
         if is_blank(node) and value in ([], {}):
             return
-        if isinstance(node, Mapping) and isinstance(value, dict) and not node.tag:
+        if isinstance(node, Mapping) and is_mapping(value) and not node.tag:
             self._assign_mapping(node, value, keep_comments)
-        elif isinstance(node, Sequence) and isinstance(value, list) and not node.tag:
+        elif isinstance(node, Sequence) and is_list(value) and not node.tag:
             self._assign_list(node, value, keep_comments)
         else:
             self.replaced, self.replacement = True, value
@@ -156,8 +156,8 @@ class Draft:
                 child = self.children.get(index)
                 value = child.intended() if child else node.values[index].to_value()
                 entries.append((self.renamed.get(index, key), value))
-        is_mapping = isinstance(node, Mapping) or (entries and entries[0][0] is not None)
-        data = dict(entries) if is_mapping else [value for _, value in entries]
+        fields = {key: value for key, value in entries if key is not None}
+        data = fields if fields or isinstance(node, Mapping) else [value for _, value in entries]
         return {node.tag: data} if isinstance(node, Collection) and node.tag else data
 
     def additions_by_position(self) -> dict[int, list[Addition]]:

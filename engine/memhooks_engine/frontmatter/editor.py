@@ -20,7 +20,7 @@ from memhooks_engine.frontmatter.splices import Splice, apply_splices
 from memhooks_engine.frontmatter.splicing.block_ends import restored_ends
 from memhooks_engine.frontmatter.splicing.splicer import Splicer
 from memhooks_engine.lines import line_start, newline_of, next_line
-from memhooks_engine.values import Value, identity
+from memhooks_engine.values import Value, identity, is_list, is_mapping
 
 
 def edit(document: Document, operations: Iterable[Operation]) -> Document:
@@ -133,10 +133,10 @@ def _edited_nodes(draft: Draft) -> set[Node]:
 
 def _holds(node: Node, value: Value) -> bool:
     if type(node) is Scalar and type(value) is str:
-        return bool(node.value == value)
-    if type(node) is Sequence and type(value) is list:
+        return node.value == value
+    if type(node) is Sequence and is_list(value):
         return len(node.values) == len(value) and all(map(_holds, node.values, value))
-    if type(node) is Mapping and type(value) is dict and not node.tag:
+    if type(node) is Mapping and is_mapping(value) and not node.tag:
         fields = {key.text: item for key, item in node.pairs()}
         wanted = map(value.get, fields)
         return fields.keys() == value.keys() and all(map(_holds, fields.values(), wanted))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from memhooks_engine.display import UNSAFE_IN_LINE, escape_unsafe
 from memhooks_engine.frontmatter.scalars import plain_value
-from memhooks_engine.values import Value
+from memhooks_engine.values import Value, is_list, is_mapping, list_or_empty
 
 _PLAIN = re.compile(r"(?!\.\.\.)[\w./(](?:[^:#\s]|:(?=\S)|(?<! )#| (?=\S))*+")
 _WORD = re.compile(r"[\w:./@+-]+")
@@ -50,9 +50,9 @@ def _can_be_plain(text: str, flow: bool) -> bool:
 
 def inline_text(value: Value, style: str = "", flow: bool = False) -> str:
     """`value` on one line. `flow` says that the line is inside brackets."""
-    if isinstance(value, dict):
+    if is_mapping(value):
         return "{" + ", ".join(pair_text(key, item, style) for key, item in value.items()) + "}"
-    if isinstance(value, list):
+    if is_list(value):
         return "[" + ", ".join(inline_text(item, style, flow=True) for item in value) + "]"
     return scalar_text(value, style, flow)
 
@@ -67,9 +67,9 @@ def pair_text(key: str, value: Value, style: str = "") -> str:
 
 def fits_inline(value: Value) -> bool:
     """Scalars, empty collections and short lists of single words read best on their key's line."""
-    if isinstance(value, dict):
+    if is_mapping(value):
         return not value
-    if isinstance(value, list):
+    if is_list(value):
         words = all(
             not isinstance(item, dict | list) and _WORD.fullmatch(str(item)) for item in value
         )
@@ -79,7 +79,7 @@ def fits_inline(value: Value) -> bool:
 
 def block_lines(value: Value, layout: Layout, style: str = "") -> list[str]:
     """The entries of a mapping or list, in block style and not indented."""
-    entries = value.items() if isinstance(value, dict) else [(None, item) for item in value]
+    entries = value.items() if is_mapping(value) else [(None, v) for v in list_or_empty(value)]
     return [line for key, item in entries for line in entry_lines(key, item, layout, style)]
 
 
@@ -87,11 +87,11 @@ def entry_lines(key: str | None, value: Value, layout: Layout, style: str = "") 
     """One entry of a block mapping or, without a key, of a block list."""
     lead = "-" if key is None else f"{key_text(key)}:"
     if fits_inline(value):
-        return [f"{lead} {inline_text(value, '' if isinstance(value, list) else style)}"]
+        return [f"{lead} {inline_text(value, '' if is_list(value) else style)}"]
     if key is None:
         first, *rest = block_lines(value, layout)
-        if style and isinstance(value, dict):  # The first field stands for the item.
+        if style and is_mapping(value):  # The first field stands for the item.
             first = entry_lines(*next(iter(value.items())), layout, style)[0]
         return [f"- {first}", *(f"  {line}" for line in rest)]
-    indent = " " * (layout.step if isinstance(value, dict) else layout.dash)
+    indent = " " * (layout.step if is_mapping(value) else layout.dash)
     return [lead, *(indent + line for line in block_lines(value, layout))]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from memhooks_engine.values import Value
+from memhooks_engine.values import Fields, Value
 
 
 class Node:
@@ -57,9 +57,11 @@ class Mapping(Collection):
     __slots__ = ("keys",)
     keys: list[Scalar]
 
-    def to_value(self) -> Value:
-        fields = {key.text: value.to_value() for key, value in self.pairs()}
-        return {self.tag: fields} if self.tag else fields
+    def to_value(self) -> Fields:
+        return {self.tag: self.untagged()} if self.tag else self.untagged()
+
+    def untagged(self) -> Fields:
+        return {key.text: value.to_value() for key, value in self.pairs()}
 
     def pairs(self) -> Iterator[tuple[Scalar, Node]]:
         return zip(self.keys, self.values, strict=True)

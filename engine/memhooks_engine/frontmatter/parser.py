@@ -20,6 +20,7 @@ from memhooks_engine.frontmatter.nodes import (
 )
 from memhooks_engine.frontmatter.scalars import CORE_TAG, plain_value, tagged_value
 from memhooks_engine.lines import BOM, line_start, next_line
+from memhooks_engine.values import Value
 
 MAX_DEPTH = 128
 MAX_ALIAS_NODES = 100_000
@@ -255,7 +256,7 @@ def _too_deep(offset: int) -> YamlError:
     return YamlError(f"values are nested deeper than the limit of {MAX_DEPTH}", offset)
 
 
-def parse_value(text: str) -> Any:
+def parse_value(text: str) -> Value:
     """The data in a piece of YAML that someone typed. Nothing at all is None."""
     root = parse_yaml(text).root
     if root is None:

@@ -3,7 +3,7 @@
 import math
 import re
 
-from memhooks_engine.values import Value
+from memhooks_engine.values import Value, is_number
 
 CORE_TAG = "tag:yaml.org,2002:"
 CUT_BY_COMMENT = re.compile(r" #[^\s#][^\r\n]*")  # after plain text, as in `PR #12`
@@ -48,4 +48,4 @@ def tagged_value(tag: str, text: str, plain: bool) -> Value:
     value = plain_value(text)
     if type(value) not in _TAGGED_TYPES[name]:
         raise ValueError(f"this value is not what its tag !!{name} says")
-    return float(value) if name == "float" else value
+    return float(value) if name == "float" and is_number(value) else value

@@ -73,7 +73,8 @@ def _overlap(first: Document, second: Document, path: KeyPath) -> Iterator[Opera
         if isinstance(old, Mapping) and isinstance(new, Mapping):
             yield from _overlap(first, second, inner)
         elif isinstance(new, Sequence) and (isinstance(old, Sequence) or is_blank(old)):
-            known = set(map(identity, old.to_value() or ()))
+            items = old.values if isinstance(old, Sequence) else ()
+            known = {identity(item.to_value()) for item in items}
             for position, item in enumerate(new.values):
                 if identity(item.to_value()) not in known:
                     yield transplant(second, (*inner, position))

@@ -2,14 +2,25 @@
 
 from collections.abc import Hashable
 
+from memhooks_engine.errors import EditError
 from memhooks_engine.hooks.entries import KINDS
-from memhooks_engine.hooks.model import QUERIES, roles_of
-from memhooks_engine.values import Fields, Value, identity, is_mapping, is_number, overlay, union
+from memhooks_engine.hooks.model import CUE_LISTS, QUERIES, roles_of
+from memhooks_engine.values import (
+    Fields,
+    Value,
+    identity,
+    is_list,
+    is_mapping,
+    is_number,
+    overlay,
+    overlay_fields,
+    union,
+)
 
 
 def as_fields(key: str, value: Value) -> Fields:
     """An entry in its long form."""
-    return value if isinstance(value, dict) else {KINDS[key].keys[0]: value}
+    return value if is_mapping(value) else {KINDS[key].keys[0]: value}
 
 
 def shortest(key: str, fields: Fields) -> Value:
@@ -30,7 +41,7 @@ def in_order(fields: Fields, key: str = QUERIES) -> Fields:
 
 def restyled(written: Value, fields: Fields) -> Value:
     """A cue's new `fields`, in the form of the entry that they replace, its empty lists kept."""
-    if not isinstance(written, dict):
+    if not is_mapping(written):
         return shortest(QUERIES, in_order(fields))
     empty = {key: value for key, value in written.items() if value in (None, [], {})}
     return in_order(empty | fields)
@@ -38,16 +49,17 @@ def restyled(written: Value, fields: Fields) -> Value:
 
 def merge_cues(kept: Fields, other: Fields) -> Fields:
     """One cue with the text of `kept` that reaches every role of both, and says all they said."""
-    merged: Fields = overlay(kept, other) | {"query": kept["query"]}
-    if "priority" in kept and "priority" in other:
-        merged["priority"] = max(kept["priority"], other["priority"])
-    for key in ("entities", "resources", "tags"):
+    merged = overlay_fields(kept, other) | {"query": kept["query"]}
+    if priorities := list(filter(is_number, (kept.get("priority"), other.get("priority")))):
+        merged["priority"] = max(priorities)
+    for key in CUE_LISTS:
         if key in merged:
-            merged[key] = union(kept.get(key, ()), other.get(key, ()))
-    when = {key: value for key, value in merged.pop("when", {}).items() if key != "roles"}
+            merged[key] = union(_list_in(kept, key), _list_in(other, key))
+    when = {key: value for key, value in _conditions(merged).items() if key != "roles"}
     if roles_of(kept) and roles_of(other):
         when = {"roles": union(roles_of(kept), roles_of(other))} | when
-    return in_order(merged | ({"when": when} if when else {}))
+    merged.pop("when", None)
+    return in_order(merged | {"when": when} if when else merged)
 
 
 def enriched(current: Fields, added: Fields) -> Fields:
@@ -55,14 +67,27 @@ def enriched(current: Fields, added: Fields) -> Fields:
     fields = dict(current)
     for key, value in added.items():
         if key == "when":
-            fields[key] = (fields.get(key) or {}) | {
-                "roles": _grown(roles_of(current), value["roles"])
-            }
-        elif isinstance(value, list):
-            fields[key] = _grown(fields.get(key) or [], value)
+            when = _conditions(current)
+            roles = _grown(_list_in(when, "roles"), _list_in(_conditions(added), "roles"))
+            fields[key] = when | {"roles": roles}
+        elif is_list(value):
+            fields[key] = _grown(_list_in(current, key), value)
         elif key != "query":
             fields[key] = overlay(fields.get(key), value)
     return in_order(fields)
+
+
+def _list_in(fields: Fields, key: str) -> list[Value]:
+    """Taking a malformed value for an empty one would drop it."""
+    if is_list(value := fields.get(key) or []):
+        return value
+    raise EditError(f"the cue's `{key}` is not a list")
+
+
+def _conditions(fields: Fields) -> Fields:
+    if is_mapping(when := fields.get("when") or {}):
+        return when
+    raise EditError("the cue's `when` is not a mapping")
 
 
 def with_float_salience(entry: Value) -> Value:

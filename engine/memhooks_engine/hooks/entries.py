@@ -5,8 +5,15 @@ from typing import NamedTuple
 from memhooks_engine.display import quoted
 from memhooks_engine.frontmatter.nodes import Mapping, Node, Scalar, Sequence
 from memhooks_engine.hooks.checker import Checker, described, given_twice, opaque
-from memhooks_engine.hooks.model import PROVIDER_KEYS, QUERIES, QUERY_KEYS, Item
-from memhooks_engine.values import WHITESPACE, Fields, Value, is_number, trim
+from memhooks_engine.hooks.model import (
+    CUE_LISTS,
+    PROVIDER_KEYS,
+    QUERIES,
+    QUERY_KEYS,
+    EntryValue,
+    Item,
+)
+from memhooks_engine.values import WHITESPACE, Fields, Value, is_number, text_or_empty, trim
 
 
 class Kind(NamedTuple):
@@ -33,10 +40,10 @@ KINDS = {
 def read_entries(check: Checker, node: Sequence, kind: Kind) -> list[Item]:
     items = []
     for position, entry in enumerate(node.values):
-        value: Value
+        value: EntryValue
         if type(entry) is Mapping:
             value = _read_fields(check, entry, kind)
-            text = value.get(kind.keys[0], "").strip(WHITESPACE)
+            text = text_or_empty(value.get(kind.keys[0])).strip(WHITESPACE)
         elif type(entry) is Scalar and type(entry.value) is str:
             value, text = entry.value, entry.value.strip(WHITESPACE)
             check.check_text(entry)
@@ -89,6 +96,21 @@ def _read_fields(check: Checker, node: Mapping, kind: Kind) -> Fields:
     return fields | dict(sorted(unknown.items())) if unknown else fields
 
 
+def written_entry(node: Node) -> Value:
+    """An entry as written, but for the YAML tags on its parts that reading ignores."""
+    if isinstance(node, Sequence):
+        return [written_entry(item) for item in node.values]
+    if not isinstance(node, Mapping):
+        return node.to_value()
+    fields = node.untagged()
+    for key, part in node.pairs():
+        if key.text in (*CUE_LISTS, "when", "roles"):
+            fields[key.text] = written_entry(part)
+        elif key.text == "backends" and isinstance(part, Mapping):
+            fields[key.text] = part.untagged()
+    return fields
+
+
 def _reject(check: Checker, key: Scalar, value: Node, code: str, expected: str) -> None:
     opaque(value)
     check.wrong_type(key, value, code, expected)
@@ -107,8 +129,8 @@ def _read_cue_part(check: Checker, key: Scalar, node: Node) -> Value:
             return read_backends(check, key, node)
         _reject(check, key, node, "MH025", "a mapping of provider names to settings")
     elif name == "tags":
-        if _is_text_list(node):
-            return node.to_value()
+        if (tags := _texts(node)) is not None:
+            return [tag.text for tag in tags]
         _reject_list(check, key, "tags", node)
     elif type(node) is Sequence:
         return [item.value for item in read_entries(check, node, KINDS[name])]
@@ -121,18 +143,23 @@ def _read_condition(check: Checker, when: Scalar, node: Node) -> Fields | None:
     if not isinstance(node, Mapping) or not _has_text_keys(node):
         _reject(check, when, node, "MH025", "a mapping such as `{roles: [reviewer]}`")
         return None
-    fields, roles = opaque(node), node.get("roles")
-    if roles and not _is_null(roles) and not _is_text_list(roles):
-        _reject_list(check, when, "roles", roles)
-        return None
-    for role in roles.values if isinstance(roles, Sequence) else ():
-        if not trim(role.to_value()):
+    opaque(node)
+    roles: list[Scalar] = []
+    if (written := node.get("roles")) and not _is_null(written):
+        if (texts := _texts(written)) is None:
+            _reject_list(check, when, "roles", written)
+            return None
+        roles = texts
+    for role in roles:
+        if not trim(role.text):
             check.at(role, "MH006", "this role has no name")
-    for key in node.keys:
+    unknown: Fields = {}
+    for key, value in node.pairs():
         if key.text != "roles":
+            unknown[key.text] = value.to_value()
             check.unknown_key(key, "MH007", ("roles",))
-    names = fields.pop("roles", None)
-    return ({"roles": names} if names else {}) | dict(sorted(fields.items()))
+    known: Fields = {"roles": [role.text for role in roles]} if roles else {}
+    return known | dict(sorted(unknown.items()))
 
 
 def _reject_list(check: Checker, key: Scalar, name: str, node: Node) -> None:
@@ -160,10 +187,12 @@ def _is_null(node: Node) -> bool:
     return type(node) is Scalar and node.value is None
 
 
-def _is_text_list(node: Node) -> bool:
-    return type(node) is Sequence and all(
-        type(item) is Scalar and type(item.value) is str for item in node.values
-    )
+def _texts(node: Node) -> list[Scalar] | None:
+    """The items of a list that holds only text."""
+    if type(node) is not Sequence:
+        return None
+    texts = [item for item in node.values if type(item) is Scalar and type(item.value) is str]
+    return texts if len(texts) == len(node.values) else None
 
 
 def _has_text_keys(node: Node) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 from memhooks_engine.hooks.model import GENERATED_QUESTION, Item
-from memhooks_engine.values import Fields, Value
+from memhooks_engine.values import Fields, Value, mapping_or_empty
 
 TAG = "memhooks:auto"
 _SCOPED = re.compile(re.escape(GENERATED_QUESTION) + r" \[scope: (.+)\]", re.DOTALL)
@@ -19,7 +19,7 @@ def scope_named(text: str) -> str | None:
 
 
 def is_generated(cue: Item) -> bool:
-    return TAG in cue.field("tags", ())
+    return TAG in cue.tags
 
 
 def has_stock_text(cue: Item) -> bool:
@@ -27,11 +27,11 @@ def has_stock_text(cue: Item) -> bool:
 
 
 def has_added_fields(cue: Item) -> bool:
-    anchors = filter(file_named, cue.field("resources", ()))
+    anchors = filter(file_named, cue.resources)
     return (
-        bool(cue.value.keys() - {"query", "resources", "tags"})
-        or len(cue.field("tags")) > 1
-        or any(resource.keys() - {"name", "kind"} for resource in anchors)
+        bool(cue.fields.keys() - {"query", "resources", "tags"})
+        or len(cue.tags) > 1
+        or any(mapping_or_empty(resource).keys() - {"name", "kind"} for resource in anchors)
     )
 
 
@@ -44,5 +44,6 @@ def new_cue(scope: str, names: list[str]) -> Fields:
 
 
 def file_named(resource: Value) -> str | None:
-    is_file = isinstance(resource, dict) and resource.get("kind") == "file"
-    return resource.get("name") if is_file else None
+    fields = mapping_or_empty(resource)
+    name = fields.get("name")
+    return name if fields.get("kind") == "file" and isinstance(name, str) else None

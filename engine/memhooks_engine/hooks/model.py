@@ -8,7 +8,14 @@ from typing import NamedTuple, TypeAlias, cast
 
 from memhooks_engine.hooks.diagnostics import Diagnostic
 from memhooks_engine.lines import Lines
-from memhooks_engine.values import Fields, Value, mapping_or_empty, text_or_empty
+from memhooks_engine.values import (
+    Fields,
+    Value,
+    is_list,
+    is_mapping,
+    mapping_or_empty,
+    text_or_empty,
+)
 
 SCHEMA = "memhooks/v2"
 LEGACY_SCHEMA = "memhooks/v1"
@@ -88,9 +95,8 @@ class Item(NamedTuple):
 
 
 def roles_of(fields: Fields) -> list[str]:
-    when = fields.get("when")
-    roles = when.get("roles") if isinstance(when, dict) else None
-    return [role for role in roles if isinstance(role, str)] if isinstance(roles, list) else []
+    roles = when.get("roles") if (when := fields.get("when")) and is_mapping(when) else None
+    return [role for role in roles if isinstance(role, str)] if roles and is_list(roles) else []
 
 
 def name_of(entry: EntryValue) -> str:

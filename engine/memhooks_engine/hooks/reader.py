@@ -7,7 +7,7 @@ from memhooks_engine.frontmatter.document import Document, parse_document
 from memhooks_engine.frontmatter.nodes import Mapping, Node, Scalar, Sequence, is_blank
 from memhooks_engine.frontmatter.parser import YamlError, false_space
 from memhooks_engine.hooks.checker import Checker, described, given_twice, opaque
-from memhooks_engine.hooks.diagnostics import Diagnostic, diagnostic
+from memhooks_engine.hooks.diagnostics import RUN_MIGRATE, Diagnostic, diagnostic
 from memhooks_engine.hooks.entries import KINDS, read_backends, read_entries
 from memhooks_engine.hooks.model import (
     GUIDANCE,
@@ -161,7 +161,7 @@ def _report_schema(check: Checker) -> None:
         check.found.append(diagnostic("MH001", "`schema` is missing", hook.path))
         return
     message = f"the schema {quoted(hook.schema or '')} is not supported"
-    help = "run `memhooks migrate`, or press m" if hook.schema == LEGACY_SCHEMA else ""
+    help = RUN_MIGRATE if hook.schema == LEGACY_SCHEMA else ""
     check.report("MH001", message, *hook.spans["schema"], help)
 
 

@@ -8,11 +8,9 @@ from memhooks_engine.audit.rule import Rule
 from memhooks_engine.display import quoted
 from memhooks_engine.frontmatter.operations import KeyPath, Remove, Set
 from memhooks_engine.hooks import generated
-from memhooks_engine.hooks.cue_fields import as_fields
-from memhooks_engine.hooks.model import QUERIES, Item
+from memhooks_engine.hooks.model import QUERIES, EntryValue, Item, kind_of, name_of
 from memhooks_engine.storage.changes import FileCheck
 from memhooks_engine.storage.git import GitError
-from memhooks_engine.values import Value
 
 _NOT_A_NAME = re.compile(r"^[/~$]|^\w+:[/\\]|[*?<{\0]")  # absolute, a URL or a pattern
 _PLACE_IN_FILE = re.compile(r"(?:#.*|::.*|:\d+(?:[-:]\d+)?)$")
@@ -25,13 +23,15 @@ def find(context: HookContext) -> Iterator[Finding]:
     for item in context.hook.items("resources"):
         yield from _check(context, item, ("resources", item.position), item.value)
     for cue in context.written_cues:
-        for position, resource in enumerate(cue.field("resources", ())):
+        for position, resource in enumerate(cue.resources):
             yield from _check(
                 context, cue, (QUERIES, cue.position, "resources", position), resource
             )
 
 
-def _check(context: HookContext, item: Item, path: KeyPath, resource: Value) -> Iterator[Finding]:
+def _check(
+    context: HookContext, item: Item, path: KeyPath, resource: EntryValue
+) -> Iterator[Finding]:
     name = generated.file_named(resource) or _implied_file(context, resource)
     if not name or _NOT_A_NAME.search(name):
         return
@@ -49,17 +49,16 @@ def _check(context: HookContext, item: Item, path: KeyPath, resource: Value) -> 
             return
         renamed = context.facts.renames.present_name(context.root, name)
         if renamed and context.has(os.path.join(context.root, renamed)):
-            where = (*path, "name") if isinstance(resource, dict) else path
+            where = path if isinstance(resource, str) else (*path, "name")
             fix = context.fix(f"Point it at {renamed}", Set(where, renamed), checks=checks)
     except GitError as error:
         message += f" here, but {error}"
     yield context.finding(RULE, item, name, message, fix)
 
 
-def _implied_file(context: HookContext, resource: Value) -> str | None:
+def _implied_file(context: HookContext, resource: EntryValue) -> str | None:
     """A name that reads as a path may also be a page of the memory store, so it needs a sign."""
-    fields = as_fields("resources", resource)
-    name, kind = fields["name"], fields.get("kind")
+    name, kind = name_of(resource), kind_of(resource)
     if not _PATH_LIKE.fullmatch(name) or kind not in (None, *_FILE_KINDS):
         return None
     in_a_folder = os.path.isdir(os.path.join(context.root, name.partition("/")[0]))

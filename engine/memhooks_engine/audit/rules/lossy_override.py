@@ -19,11 +19,11 @@ def find(context: HookContext) -> Iterator[Finding]:
             continue
         dropped: Fields = {}
         lost = []
-        if cue.field("priority") is None and above.item.field("priority") is not None:
-            dropped["priority"] = above.item.field("priority")
+        if cue.priority is None and above.item.priority is not None:
+            dropped["priority"] = above.item.priority
             lost.append(f"priority {dropped['priority']}")
         # An empty `when` says that it is meant for every role.
-        if cue.field("when") is None and above.item.roles:
+        if "when" not in cue.fields and above.item.roles:
             dropped["when"] = {"roles": above.item.roles}
             lost.append(f"roles {', '.join(above.item.roles)}")
         if dropped:

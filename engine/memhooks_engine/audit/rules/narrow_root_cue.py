@@ -24,7 +24,7 @@ def find(context: HookContext) -> Iterator[Finding]:
         return
     sparse = context.source.tracked.is_sparse(context.hook.path)
     for cue in context.written_cues:
-        named = [generated.file_named(resource) for resource in cue.field("resources", ())]
+        named = [generated.file_named(resource) for resource in cue.resources]
         named += [(found[1] or found[2]).rstrip("/.") for found in _PATH.finditer(cue.text)]
         places = [place for name in named if name and (place := _folder_of(context, name))]
         if not places or (subtree := folders.common(places)) == context.base:

@@ -10,7 +10,7 @@ from memhooks_engine.hooks.cue_fields import cue_identity
 from memhooks_engine.hooks.model import NOUNS, QUERIES, Item
 from memhooks_engine.plans import wording
 from memhooks_engine.plans.resolver import UNION_KEYS, Placed
-from memhooks_engine.values import Fields, Value, identity, overlay, same
+from memhooks_engine.values import Fields, Value, identity, is_mapping, overlay, same
 
 
 def find(context: HookContext) -> Iterator[Finding]:
@@ -48,11 +48,11 @@ def _idle_settings(
 ) -> Iterator[tuple[str, ...]]:
     """The largest parts of `own` whose overlay changes nothing."""
     for key, value in own.items():
-        if all(isinstance(each, dict) and key in each for each in inherited):
-            above = [each[key] for each in inherited]
+        above = [each[key] for each in inherited if is_mapping(each) and key in each]
+        if len(above) == len(inherited):
             if all(same(overlay(each, value), each) for each in above):
                 yield (*path, key)
-            elif isinstance(value, dict) and _is_untagged(value):
+            elif is_mapping(value) and _is_untagged(value):
                 yield from _idle_settings(value, above, (*path, key))
 
 

@@ -8,7 +8,7 @@ from memhooks_engine.frontmatter.nodes import Mapping, Node, Scalar, Sequence
 from memhooks_engine.frontmatter.repairs import requoted
 from memhooks_engine.frontmatter.splices import Splice
 from memhooks_engine.lines import newline_of
-from memhooks_engine.values import Value
+from memhooks_engine.values import Value, is_list, is_mapping
 
 _HEADER = re.compile(r"(?<!\S)([|>])[-+]?(\d?)[-+]?")
 
@@ -17,12 +17,12 @@ def restored_ends(document: Document, node: Node, wanted: Value) -> Iterator[Spl
     """What gives the block scalars in `node` the final line ends that they have in `wanted`."""
     if node in document.aliases:
         return
-    if isinstance(node, Mapping) and isinstance(wanted, dict):
+    if isinstance(node, Mapping) and is_mapping(wanted):
         for name, value in {key.text: value for key, value in node.pairs()}.items():
             yield from restored_ends(document, value, wanted.get(name))
-    elif isinstance(node, Sequence) and isinstance(wanted, list):
-        for item, value in zip(node.values, wanted, strict=False):
-            yield from restored_ends(document, item, value)
+    elif isinstance(node, Sequence) and is_list(wanted):
+        for item, part in zip(node.values, wanted, strict=False):
+            yield from restored_ends(document, item, part)
     elif isinstance(node, Scalar) and node.style in ("|", ">") and isinstance(wanted, str):
         same_text = node.text.rstrip("\n") == wanted.rstrip("\n")
         if same_text and node.text != wanted:

@@ -10,6 +10,7 @@ from memhooks_engine.frontmatter.fragments import inline_text, key_text, pair_te
 from memhooks_engine.frontmatter.nodes import Collection
 from memhooks_engine.frontmatter.splices import Splice
 from memhooks_engine.lines import newline_of
+from memhooks_engine.values import is_mapping
 
 _COMMA = re.compile(rf"{geometry.GAP}(,[ \t]*)")
 
@@ -23,7 +24,7 @@ def flow_splices(document: Document, draft: Draft) -> list[Splice]:
         value = new.draft.intended()
         if new.key is None:
             return inline_text(value, style, flow=True)
-        if new.draft.added and isinstance(value, dict):
+        if new.draft.added and is_mapping(value):
             return f"{key_text(new.key, flow=True)}: {{{', '.join(map(written, new.draft.added))}}}"
         if new.draft.spelling and not set(new.draft.spelling) & set(",[]{}"):
             return f"{key_text(new.key, flow=True)}: {new.draft.spelling}"

@@ -21,7 +21,7 @@ from memhooks_engine.frontmatter.nodes import Collection, Mapping, Scalar
 from memhooks_engine.frontmatter.splices import Splice, apply_splices
 from memhooks_engine.frontmatter.splicing.flow import commented, flow_splices
 from memhooks_engine.lines import line_start, newline_of, next_line
-from memhooks_engine.values import Value, same
+from memhooks_engine.values import Value, is_list, is_mapping, same
 
 _PROPERTIES = re.compile(r"(?:[ \t]+[&!]\S*)*")
 _BLOCK_HEADER = re.compile(r"[|>][-+]?(?=\s)")
@@ -90,9 +90,9 @@ class Splicer:
             if new.key is not None and new.draft.spelling:
                 lines.append(f"{key_text(new.key)}: {new.draft.spelling}")
             elif new.key is not None and (
-                new.draft.new_comments or (new.draft.added and isinstance(value, dict))
+                new.draft.new_comments or (new.draft.added and is_mapping(value))
             ):
-                indent = " " * (self.layout.step if isinstance(value, dict) else self.layout.dash)
+                indent = " " * (self.layout.step if is_mapping(value) else self.layout.dash)
                 lines.append(f"{key_text(new.key)}:")
                 lines += [indent + line for line in self._addition_lines(new.draft.added)]
             else:
@@ -194,9 +194,7 @@ class Splicer:
             lines = comments + block_lines(value, self.layout, style)
         if isinstance(parent, Mapping):
             indent += (
-                self.layout.dash
-                if lines[-1][0] in "- " and isinstance(value, list)
-                else self.layout.step
+                self.layout.dash if lines[-1][0] in "- " and is_list(value) else self.layout.step
             )
             start = node.start
             while text[start - 1] in " \t":
@@ -225,7 +223,7 @@ class Splicer:
             body = "".join((line and indent[1] + line) + self.newline for line in lines)
             chomping = "" if value.endswith("\n") else "-"
             return [Splice(*header.span(), node.style + chomping), Splice(content, end, body)]
-        if isinstance(value, dict) and value and not isinstance(parent, Mapping):
+        if is_mapping(value) and value and not isinstance(parent, Mapping):
             (key, first), *rest = value.items()
             if same(first, node.value):  # The text becomes the first field, two columns further in.
                 start = geometry.column(text, node.start)
