@@ -24,6 +24,11 @@ class Edge(NamedTuple):
     link: BodyLink
 
     @property
+    def relation(self) -> tuple[str, str]:
+        """What it states, wherever and however it is written."""
+        return self.type, self.target
+
+    @property
     def is_wiki(self) -> bool:
         return self.link.form == "wiki"
 

@@ -226,13 +226,9 @@ def relationships(top: Entries) -> Iterator[tuple[int, Node, Entries, str, str]]
     for number, node in enumerate(items_of(node_in(top, "relationships"))):
         entries = entries_of(node)
         kind, target = value_in(entries, "type"), value_in(entries, "target")
-        if (
-            type(target) is list
-            and len(target) == 1
-            and type(target[0]) is list
-            and len(target[0]) == 1
-        ):
-            target = target[0][0]  # An unquoted `[[id]]` is a list in a list.
+        match target:
+            case [[inner]]:  # An unquoted `[[id]]` is a list in a list.
+                target = inner
         yield number, node, entries, str(kind or ""), mif.bare_target(target) if target else ""
 
 
@@ -240,7 +236,7 @@ def links(top: Entries, body: Body) -> Iterator[Found]:
     for link in body.wiki_links:
         if _HEX.fullmatch(link.target) and not mif.is_uuid(link.target):
             yield "MM024", "body", link.start, (link.target,)
-    mirrored = {edge[:2] for edge in body.edges}
+    mirrored = {edge.relation for edge in body.edges}
     for number, node, entries, kind, target in relationships(top):
         field = f"relationships[{number}]"
         if not (kind and target):

@@ -2,8 +2,9 @@
 
 import re
 from datetime import UTC, datetime, timedelta, timezone
+from typing import TypeGuard
 
-from memhooks_engine.values import Value
+from memhooks_engine.values import Value, is_mapping
 
 SUFFIX = ".memory.md"
 REQUIRED = ("id", "type", "namespace", "created", "title")
@@ -74,7 +75,7 @@ def camel(key: str) -> str:
     return first + second.capitalize()
 
 
-def is_uuid(value: Value) -> bool:
+def is_uuid(value: Value) -> TypeGuard[str]:
     return type(value) is str and bool(UUID.fullmatch(value))
 
 
@@ -92,7 +93,7 @@ def kebab(name: str) -> str:
 
 def bare_target(target: Value) -> str:
     """In a form that is equal for equal targets."""
-    text = str(target.get("@id", "") if isinstance(target, dict) else target).strip(" \t\n'\"")
+    text = str(target.get("@id", "") if is_mapping(target) else target).strip(" \t\n'\"")
     if text.startswith("[[") and text.endswith("]]"):
         text = text[2:-2].partition("|")[0].strip()
     name = text.removeprefix(URN)

@@ -105,7 +105,7 @@ def _line(kind: str, label: str, target: str) -> str | None:
     """What follows the bullet, if it reads back as this edge."""
     line = edge_text(kind, label, target)
     edges = read_body(f"## Relationships\n- {line}", 0).edges
-    return line if [edge[:2] for edge in edges] == [(kind, target)] else None
+    return line if [edge.relation for edge in edges] == [(kind, target)] else None
 
 
 def _takes_a_line(document: Document, body: Body) -> bool:

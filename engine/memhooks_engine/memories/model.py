@@ -114,7 +114,7 @@ def _checked(
         if kind and target
     }
     for edge in body.edges:
-        links.setdefault((edge.type, edge.target), ("body", edge.start))
+        links.setdefault(edge.relation, ("body", edge.start))
     written_id = checks.value_in(top, "id")
     identifier = written_id.lower() if mif.is_uuid(written_id) else ""
     refs = checks.items_of(checks.node_in(top, checks.either_spelling(top, "code_refs")))

@@ -8,8 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from memhooks_engine.hooks import generated
-from memhooks_engine.hooks.cue_fields import as_fields
-from memhooks_engine.hooks.model import Hook, Item
+from memhooks_engine.hooks.model import Hook, Item, name_of
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.memories.model import Memory
 from memhooks_engine.plans.resolver import Placed, Resolver
@@ -34,8 +33,8 @@ def keywords(text: str) -> list[str]:
 
 def cue_keywords(cue: Item) -> list[str]:
     """Of its text and its own entities; for a generated cue, of its files."""
-    key, text = ("resources", "") if generated.is_generated(cue) else ("entities", cue.text)
-    names = (as_fields(key, value).get("name", "") for value in cue.field(key, ()))
+    entries, text = (cue.resources, "") if generated.is_generated(cue) else (cue.entities, cue.text)
+    names = map(name_of, entries)
     return keywords(" ".join([text, *(re.sub(r"^.*/|\.\w+$", "", name) for name in names)]))
 
 

@@ -50,7 +50,7 @@ def as_json(results: Sequence[Memory], now: datetime) -> Fields:
             for p in _of(memory, severity)
         ]
 
-    files = [
+    files: list[Fields] = [
         {
             "file": m.path,
             "valid": not m.errors,

@@ -1,6 +1,6 @@
 """Every check of a memory, as data. The reports and the manual are made from this table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 from memhooks_engine.hooks.diagnostics import Diagnostic, Severity
@@ -73,6 +73,11 @@ class Violation(NamedTuple):
     line: int | None = None
     column: int | None = None
     staged: bool = False  # only in the copy that Git's index holds
+
+    @property
+    def identity(self) -> Hashable:
+        """Equal for the same problem, wherever an edit has moved it."""
+        return self.code, self.field, self.values
 
     @property
     def severity(self) -> Severity:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from memhooks_engine.memories import mif
 from memhooks_engine.memories.extents import targets_of
@@ -75,8 +75,8 @@ def validate_changed(files: Sequence["ChangedFile"], groups: Collection[str]) ->
                 if isinstance(text, Unreadable)
                 else read_memory(path, text, repository, groups)
             )
-            known = {problem[:3] for problem in memory.problems}
-            more = (p._replace(staged=True) for p in staged.problems if p[:3] not in known)
+            known = {problem.identity for problem in memory.problems}
+            more = (p._replace(staged=True) for p in staged.problems if p.identity not in known)
             memory = memory._replace(problems=[*memory.problems, *more])
         yield memory
 
@@ -84,7 +84,7 @@ def validate_changed(files: Sequence["ChangedFile"], groups: Collection[str]) ->
 def validate_files(files: Sequence[str], groups: Collection[str]) -> Iterator[Memory]:
     repository = roots.git_root(os.getcwd())
 
-    def check(path: str) -> tuple[Any, ...]:
+    def check(path: str) -> tuple[Sequence[Violation], str, int, list[tuple[object, ...]]]:
         """Only what a report needs, as plain tuples: this crosses from one process to another."""
         memory = load_memory(path, repository, groups)
         return memory.problems, memory.id, memory.id_line, list(map(tuple, memory.links))

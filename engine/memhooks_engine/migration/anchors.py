@@ -7,14 +7,21 @@ from typing import NamedTuple
 
 from memhooks_engine.display import UNSAFE_IN_LINE
 from memhooks_engine.edits.moves import merged_fields
+from memhooks_engine.errors import EngineError
 from memhooks_engine.frontmatter.operations import Append, Operation, Remove, Set
 from memhooks_engine.hooks import generated
-from memhooks_engine.hooks.cue_fields import as_fields, restyled
-from memhooks_engine.hooks.model import GENERATED_QUESTION, QUERIES, Hook
+from memhooks_engine.hooks.cue_fields import restyled
+from memhooks_engine.hooks.entries import KINDS
+from memhooks_engine.hooks.model import GENERATED_QUESTION, QUERIES, Hook, Item
+from memhooks_engine.migration import v1
 from memhooks_engine.storage.files import Unreadable, is_file_inside
 from memhooks_engine.storage.git import GitError
 from memhooks_engine.storage.tracking import Tracked
-from memhooks_engine.values import Value, union
+from memhooks_engine.values import (
+    Value,
+    mapping_or_empty,
+    union,
+)
 
 NO_SUCH_FILE = "there is no such file"
 
@@ -65,12 +72,23 @@ def generated_cue_edits(
             yield Append((QUERIES,), generated.new_cue(scope, names))
     elif names or any(cue.text != text for cue in cues):
         first, *others = cues
-        fields = merged_fields(*cues) if others else as_fields(QUERIES, written[first.position])
+        if others:
+            _require_well_formed(hook, cues)
+        own = written[first.position]
+        fields = merged_fields(*cues) if others else mapping_or_empty(own)
         fields = fields | {"query": text}
         if names:
-            fields["resources"] = union(map(generated.anchor, names), fields.get("resources") or ())
-            fields["tags"] = union(fields.get("tags") or (), [generated.TAG])
-        yield Set(
-            (QUERIES, first.position), restyled(written[first.position], fields), keep_comments=True
-        )
+            anchors: list[Value] = [*map(generated.anchor, names)]
+            fields["resources"] = union(anchors, v1.as_list(fields.get("resources") or None))
+            fields["tags"] = union(v1.as_list(fields.get("tags") or None), [generated.TAG])
+        yield Set((QUERIES, first.position), restyled(own, fields), keep_comments=True)
         yield from (Remove((QUERIES, cue.position), keep_comments=True) for cue in others)
+
+
+def _require_well_formed(hook: Hook, cues: list[Item]) -> None:
+    """Merging goes by the fields that the reader kept."""
+    malformed = {kind.malformed for kind in KINDS.values()}
+    for error in hook.errors:
+        offset = hook.lines.offset(error.line or 1, error.column or 1)
+        if error.code in malformed and any(cue.start <= offset < cue.end for cue in cues):
+            raise EngineError(f"{error.message}; its cues can be merged once that is repaired")

@@ -12,7 +12,14 @@ from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.markers import Damage, Marker, marker_pairs
 from memhooks_engine.lines import line_start, newline_of, next_line
 from memhooks_engine.migration.boilerplate import around_boilerplate
-from memhooks_engine.values import Fields, Value, trim
+from memhooks_engine.values import (
+    Fields,
+    Value,
+    is_list,
+    is_mapping,
+    text_or_empty,
+    trim,
+)
 
 _BULLET = re.compile(r"- (.*\S.*\n(?:[ \t]++(?![-*+] |<!--|```|~~~)\S.*\n)*)")
 _ANCHOR = re.compile(r"- `((?:[^`\n]|\n(?![-\r\n]))++)`[ \t]*\r?\n")
@@ -118,17 +125,17 @@ def _joined(pieces: list[str], newline: str) -> str:
 
 def _json_notes(source: str, offset: int) -> list[Fields]:
     try:
-        notes = json.loads(source, object_pairs_hook=_without_repeats)
+        notes: Value = json.loads(source, object_pairs_hook=_without_repeats)
         require_writable(notes)
     except json.JSONDecodeError as error:
         raise Damage(f"the notes are not valid JSON: {error.msg}", offset + error.pos) from None
     except (EngineError, ValueError, RecursionError) as error:
         raise Damage(f"the notes cannot be read: {error}", offset) from None
-    if not isinstance(notes, list):
+    if not is_list(notes):
         raise Damage("the notes must be a JSON array", offset)
-    cues = [{"query": note} if isinstance(note, str) else note for note in notes]
+    cues = [note if is_mapping(note) else {"query": note} for note in notes]
     for number, cue in enumerate(cues, 1):
-        if not (isinstance(cue, dict) and isinstance(cue.get("query"), str) and trim(cue["query"])):
+        if not trim(text_or_empty(cue.get("query"))):
             raise Damage(f"note {number} has no `query` text", offset)
     return [
         {key: _named(key, value) for key, value in cue.items() if value not in (None, [], {})}
@@ -146,11 +153,11 @@ def _without_repeats(pairs: list[tuple[str, Value]]) -> Fields:
 
 def _named(key: str, value: Value) -> Value:
     """0.5.0 also took `text` for an entity's or resource's name."""
-    if key not in ("entities", "resources") or not isinstance(value, list):
+    if key not in ("entities", "resources") or not is_list(value):
         return value
     return [
         {"name" if field == "text" else field: part for field, part in item.items()}
-        if isinstance(item, dict) and "name" not in item
+        if is_mapping(item) and "name" not in item
         else item
         for item in value
     ]

@@ -10,7 +10,14 @@ from memhooks_engine.hooks.model import QUERIES, Hook, Item
 from memhooks_engine.migration import v1
 from memhooks_engine.migration.decisions import Decisions
 from memhooks_engine.plans.resolver import Plan
-from memhooks_engine.values import Fields, Value, overlay, union
+from memhooks_engine.values import (
+    Fields,
+    Value,
+    is_mapping,
+    mapping_or_empty,
+    overlay_fields,
+    union,
+)
 
 
 class Clash(NamedTuple):
@@ -57,14 +64,25 @@ def _fields(cue: Item) -> Fields:
 
 def _merged(cues: list[Fields], scope: Fields) -> Fields:
     merged = reduce(merge_cues, cues)
-    for provider, settings in merged.get("backends", {}).items():
-        for key in v1.TYPE_KEYS:
-            if key in settings:
-                resolved = (overlay(scope, cue.get("backends", {})) for cue in cues)
-                lists = [v1.as_list(each.get(provider, {}).get(key)) for each in resolved]
-                # No list means every type, and the merged cue must recall all that either did.
-                rest = {name: value for name, value in settings.items() if name != key}
-                settings = settings | {key: union(*lists)} if all(lists) else rest
-        merged = merged | {"backends": merged["backends"] | {provider: settings}}
-    backends = {name: settings for name, settings in merged.get("backends", {}).items() if settings}
+    resolved = [overlay_fields(scope, mapping_or_empty(cue.get("backends"))) for cue in cues]
+    backends: Fields = {}
+    for provider, settings in mapping_or_empty(merged.get("backends")).items():
+        if is_mapping(settings):
+            settings = _widened(
+                settings, [mapping_or_empty(each.get(provider)) for each in resolved]
+            )
+        if settings:
+            backends[provider] = settings
     return {key: value for key, value in (merged | {"backends": backends}).items() if value != {}}
+
+
+def _widened(settings: Fields, of_each_cue: list[Fields]) -> Fields:
+    """No list means every type, and the merged cue must recall all that any of its parts did."""
+    widened = dict(settings)
+    for key in settings.keys() & v1.TYPE_KEYS:
+        lists = [v1.as_list(each.get(key)) for each in of_each_cue]
+        if all(lists):
+            widened[key] = union(*lists)
+        else:
+            del widened[key]
+    return widened

@@ -29,7 +29,12 @@ from memhooks_engine.migration.generations import OPENS, has_old_frontmatter
 from memhooks_engine.migration.leftovers import without_empty_keys
 from memhooks_engine.plans.resolver import EMPTY, Plan, merge_backends
 from memhooks_engine.storage.tracking import Tracked
-from memhooks_engine.values import Fields, trim
+from memhooks_engine.values import (
+    Fields,
+    mapping_or_empty,
+    text_or_empty,
+    trim,
+)
 
 _INHERITS = re.compile(r"^[ \t]*inherits:(.*)", re.MULTILINE)
 
@@ -68,9 +73,10 @@ def convert(
 
     document = _as_meant(hook, document, decisions, remarks)
     old = hook if document.text == hook.text else reread()
-    written = document.root.to_value()
     nodes = ((key, node) for key in PROVIDER_KEYS if (node := document.root.get(key)))
-    provider_fields = {k: written[k] if k == "bank" else v1.as_spelled(node) for k, node in nodes}
+    provider_fields = {
+        key: node.to_value() if key == "bank" else v1.as_spelled(node) for key, node in nodes
+    }
     declared = Declared(old, has_old_frontmatter(hook), provider_fields, blocks.notes)
     inherited = inherited if old.inherits else EMPTY
 
@@ -83,10 +89,11 @@ def convert(
         )
     names = list(dict.fromkeys(anchor.name for anchor in anchors if anchor.kept))
     notes = (shortest(QUERIES, fields.note_in_v2(note, decisions)) for note in blocks.notes)
+    settings = mapping_or_empty(inherited.backends.get(decisions.backend))
     operations: list[Operation] = [
-        *fields.to_v2(document, inherited.backends.get(decisions.backend) or {}, decisions),
+        *fields.to_v2(document, settings, decisions),
         *(Append((QUERIES,), note) for note in notes),
-        *generated_cue_edits(old, written.get(QUERIES), scope, names),
+        *generated_cue_edits(old, fields.written_cues(document), scope, names),
         *([SetBody(blocks.prose)] if blocks.prose != document.body else []),
     ]
     document = without_empty_keys(edit(document, operations), remarks)
@@ -98,20 +105,20 @@ def convert(
 
     # Under v2 frontmatter a cue overrides its parent's on purpose; only the notes are new to that.
     overrides = set() if declared.accumulates else {cue.text for cue in old.queries}
-    noted = {trim(note["query"]) for note in blocks.notes}
+    noted = {trim(text_or_empty(note["query"])) for note in blocks.notes}
     found = clashes.find_clashes(new, inherited, overrides, noted)
     if found and new.errors:  # Merging goes by the well-formed fields, and cannot be done later.
         error = new.errors[0]
-        line = next((each.line for each in hook.errors if each[:3] == error[:3]), None) or 1
+        line = (
+            next((each.line for each in hook.errors if each.identity == error.identity), None) or 1
+        )
         raise Damage(
             f"{error.message}; its cues can be merged once that is repaired",
             hook.lines.offset(line, 1),
         )
     if found:
-        cues, backends = (
-            document.root.to_value()[QUERIES],
-            merge_backends(inherited.backends, new.backends),
-        )
+        cues = fields.written_cues(document)
+        backends = merge_backends(inherited.backends, new.backends)
         settled = [op for clash in found for op in clashes.settle(clash, cues, backends, decisions)]
         document = without_empty_keys(edit(document, settled), remarks)
         new = reread()

@@ -12,7 +12,15 @@ from memhooks_engine.hooks.cue_fields import in_order
 from memhooks_engine.hooks.model import LIST_KEYS, PROVIDER_KEYS, QUERIES, SCHEMA
 from memhooks_engine.migration import v1
 from memhooks_engine.migration.decisions import Decisions
-from memhooks_engine.values import Fields, Value, leaves, overlay, same, union
+from memhooks_engine.values import (
+    Fields,
+    Value,
+    is_mapping,
+    leaves,
+    overlay_fields,
+    same,
+    union,
+)
 
 
 def cue_mappings(document: Document) -> Iterator[tuple[KeyPath, Mapping]]:
@@ -20,6 +28,11 @@ def cue_mappings(document: Document) -> Iterator[tuple[KeyPath, Mapping]]:
     for position, cue in enumerate(cues.values if isinstance(cues, Sequence) else ()):
         if isinstance(cue, Mapping):
             yield (QUERIES, position), cue
+
+
+def written_cues(document: Document) -> list[Value]:
+    cues = document.root.get(QUERIES)
+    return [cue.to_value() for cue in cues.values] if isinstance(cues, Sequence) else []
 
 
 def dormant_keys(document: Document) -> list[KeyPath]:
@@ -75,7 +88,7 @@ def destination(key: str, decisions: Decisions) -> str:
 
 
 def page_resource(key: str, name: Value) -> Value:
-    return name if isinstance(name, dict) else {"name": str(name), "kind": v1.PAGE_KINDS[key]}
+    return name if is_mapping(name) else {"name": v1.page_name(name), "kind": v1.PAGE_KINDS[key]}
 
 
 def cue_in_v2(cue: Fields, decisions: Decisions) -> Fields:
@@ -83,11 +96,12 @@ def cue_in_v2(cue: Fields, decisions: Decisions) -> Fields:
     fields = {key: value for key, value in cue.items() if key not in PROVIDER_KEYS}
     for key in PROVIDER_KEYS:
         value, target = cue.get(key), destination(key, decisions)
-        value = value if key == "bank" else union(v1.as_list(value))
-        if value and target == "backend":
-            fields = overlay(fields, {"backends": {decisions.backend: {key: value}}})
-        elif value and target == "resources":
-            pages = (page_resource(key, name) for name in value)
+        items = union(item for item in v1.as_list(value) if item is not None)
+        if items and target == "backend":
+            setting = {key: value if key == "bank" else items}
+            fields = overlay_fields(fields, {"backends": {decisions.backend: setting}})
+        elif items and target == "resources":
+            pages = (page_resource(key, name) for name in items)
             fields["resources"] = [*v1.as_list(fields.get("resources")), *pages]
     return in_order(fields)
 
@@ -138,6 +152,6 @@ def _move_keys(
                 raise EngineError(f"`{name}` has another value under `backends`; keep one")
             yield Set((*path, "backends", decisions.backend, name), value, (name,), comments)
             continue
-        for item in value:
+        for item in v1.as_list(value):
             yield Append((*path, "resources"), page_resource(name, item), comments, (name,))
             comments = ()

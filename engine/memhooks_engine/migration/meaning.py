@@ -7,15 +7,28 @@ from typing import NamedTuple
 
 from memhooks_engine.display import quoted
 from memhooks_engine.frontmatter.fragments import inline_text
-from memhooks_engine.hooks.cue_fields import as_fields, roles_of
-from memhooks_engine.hooks.model import GENERATED_QUESTION, NOUNS, QUERIES, QUERY_KEYS
+from memhooks_engine.hooks.cue_fields import as_fields, with_float_salience
+from memhooks_engine.hooks.model import GENERATED_QUESTION, NOUNS, QUERIES, QUERY_KEYS, roles_of
 from memhooks_engine.migration import v1
 from memhooks_engine.migration.convert import Declared
 from memhooks_engine.migration.decisions import Decisions
 from memhooks_engine.migration.fields import cue_in_v2
 from memhooks_engine.plans import wording
 from memhooks_engine.plans.resolver import EMPTY, UNION_KEYS, Plan
-from memhooks_engine.values import Fields, Value, identity, leaves, overlay, trim, union
+from memhooks_engine.values import (
+    Fields,
+    Value,
+    identity,
+    is_list,
+    is_mapping,
+    is_number,
+    leaves,
+    mapping_or_empty,
+    overlay,
+    text_or_empty,
+    trim,
+    union,
+)
 
 ANY_OTHER_ROLE = "any other role"
 EVERY_ROLE = "every role"
@@ -44,8 +57,7 @@ class OldPlan(NamedTuple):
         """`decisions` is None for a hook that is not being migrated."""
         hook, kept = declared.hook, self if declared.hook.inherits else OldPlan()
         decisions = decisions or self.decisions
-        own = hook.backends.get(decisions.backend)
-        provider = kept.provider | (own if isinstance(own, dict) else {})
+        provider = kept.provider | mapping_or_empty(hook.backends.get(decisions.backend))
         for key, value in declared.provider_fields.items():
             if key != "bank":
                 provider[key] = union(v1.as_list(provider.get(key)), v1.as_list(value))
@@ -54,7 +66,7 @@ class OldPlan(NamedTuple):
         cues, texts = kept.cues.copy(), set()
         written = [(as_fields(QUERIES, cue.value), declared.accumulates) for cue in hook.queries]
         for fields, accumulates in [*written, *((note, True) for note in declared.notes)]:
-            text = trim(fields.get("query", ""))
+            text = trim(text_or_empty(fields.get("query")))
             if not text.startswith(GENERATED_QUESTION):
                 variant = cue_in_v2(fields, decisions._replace(connection_types="backend"))
                 cues[text] = [*cues.get(text, ()), variant] if accumulates else [variant]
@@ -86,8 +98,7 @@ def differences(old: OldPlan, new: Plan, meddling: str) -> Iterator[MeaningChang
 
 
 def _scope_differences(old: OldPlan, new: Plan) -> Iterator[tuple[str, str]]:
-    common, provider = old.common, new.backends.get(old.decisions.backend)
-    provider = provider if isinstance(provider, dict) else {}
+    common, provider = old.common, mapping_or_empty(new.backends.get(old.decisions.backend))
     for key in UNION_KEYS:
         for mark in common.unions[key].keys() - new.unions[key].keys():
             yield f"the {NOUNS[key]} {quoted(common.unions[key][mark].item.text)} is lost", ""
@@ -107,7 +118,7 @@ def _scope_differences(old: OldPlan, new: Plan) -> Iterator[tuple[str, str]]:
 
 
 def _name(page: Value) -> str:
-    return trim(str(page.get("name") if isinstance(page, dict) else page))
+    return trim(v1.page_name(page))
 
 
 def _members(value: Value) -> set[Hashable]:
@@ -116,30 +127,21 @@ def _members(value: Value) -> set[Hashable]:
 
 def _view(cue: Fields, scope: Fields) -> dict[str, str]:
     """What an agent is told about a cue, in words that are equal when the meaning is."""
-
-    def listed(values: list[Value]) -> str:
-        weighted = (
-            v | {"salience": float(v["salience"])} if isinstance(v, dict) and "salience" in v else v
-            for v in values
-        )
-        return ", ".join(
-            sorted(
-                {
-                    wording.named(dict(sorted(v.items())) if isinstance(v, dict) else v)
-                    for v in weighted
-                }
-            )
-        )
-
-    view = {key: listed(cue[key]) for key in ("entities", "resources", "tags") if cue.get(key)}
-    view |= {"priority": str(float(cue["priority"]))} if "priority" in cue else {}
+    view = {key: _listed(cue[key]) for key in ("entities", "resources", "tags") if cue.get(key)}
+    if (priority := cue.get("priority")) is not None:
+        view["priority"] = str(float(priority)) if is_number(priority) else inline_text(priority)
     view |= {"roles": ", ".join(sorted(set(roles_of(cue))))} if not scope and roles_of(cue) else {}
     view |= {key: inline_text(value) for key, value in cue.items() if key not in QUERY_KEYS}
-    for path, value in leaves(overlay(scope, cue.get("backends") or {})):
-        view[".".join(path)] = inline_text(
-            sorted(value, key=str) if isinstance(value, list) else value
-        )
+    backends = overlay(scope, cue.get("backends") or {})
+    for path, value in leaves(backends if is_mapping(backends) else {"backends": backends}):
+        view[".".join(path)] = inline_text(sorted(value, key=str) if is_list(value) else value)
     return view
+
+
+def _listed(entries: Value) -> str:
+    read = map(with_float_salience, v1.as_list(entries))
+    names = {wording.named(dict(sorted(e.items())) if is_mapping(e) else e) for e in read}
+    return ", ".join(sorted(names))
 
 
 def _by_role(variants: list[Fields], now: list[Fields], scope: Fields) -> dict[str, str]:
@@ -161,7 +163,7 @@ def _by_role(variants: list[Fields], now: list[Fields], scope: Fields) -> dict[s
     return {what: EVERY_ROLE if some == roles else ", ".join(some) for what, some in found.items()}
 
 
-def _described(before: list[Fields], after: list[Fields]) -> str:
+def _described(before: list[dict[str, str]], after: list[dict[str, str]]) -> str:
     if not before or not after:
         return "is gained" if after else "is lost"
     changes = []

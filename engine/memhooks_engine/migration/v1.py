@@ -1,7 +1,12 @@
 """What `memhooks/v1` and the loaders before it accepted."""
 
+from memhooks_engine.frontmatter.fragments import inline_text
 from memhooks_engine.frontmatter.nodes import Node, Scalar, Sequence
-from memhooks_engine.values import Value
+from memhooks_engine.values import (
+    Value,
+    is_list,
+    is_mapping,
+)
 
 TYPE_KEYS = ("memory_types", "connection_types")
 PAGE_KINDS = {"knowledge_pages": "knowledge-page", "mental_models": "mental-model"}
@@ -22,7 +27,12 @@ def is_unclear(value: Value) -> bool:
 def as_list(value: Value) -> list[Value]:
     if value is None:
         return []
-    return value if isinstance(value, list) else [value]
+    return value if is_list(value) else [value]
+
+
+def page_name(page: Value) -> str:
+    name = page.get("name") if is_mapping(page) else page
+    return name if isinstance(name, str) else inline_text(name)
 
 
 def as_spelled(node: Node) -> list[Value]:
