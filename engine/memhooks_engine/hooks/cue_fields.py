@@ -55,7 +55,8 @@ def merge_cues(kept: Fields, other: Fields) -> Fields:
     for key in CUE_LISTS:
         if key in merged:
             merged[key] = union(_list_in(kept, key), _list_in(other, key))
-    when = {key: value for key, value in _conditions(merged).items() if key != "roles"}
+    when = overlay_fields(_conditions(kept), _conditions(other))
+    when.pop("roles", None)
     if roles_of(kept) and roles_of(other):
         when = {"roles": union(roles_of(kept), roles_of(other))} | when
     merged.pop("when", None)
