@@ -13,7 +13,7 @@ from memhooks_engine.frontmatter.operations import Remove
 from memhooks_engine.hooks import generated
 from memhooks_engine.hooks.diagnostics import Diagnostic
 from memhooks_engine.hooks.model import QUERIES, Hook, Item
-from memhooks_engine.plans.budget import Sizes
+from memhooks_engine.plans.json_text import Sizes
 from memhooks_engine.plans.resolver import EMPTY, Plan
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.changes import FileCheck

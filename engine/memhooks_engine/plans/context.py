@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 
 from memhooks_engine.hooks.model import GUIDANCE, QUERIES
 from memhooks_engine.hooks.sources import HookSource, WorkingTree
-from memhooks_engine.plans.budget import fit
+from memhooks_engine.plans.json_text import fit
 from memhooks_engine.plans.plan_json import PLAN_VERSION, plan_json
 from memhooks_engine.plans.resolver import Plan, Resolver
 from memhooks_engine.settings import MAX_GUIDANCE_CHARS

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from memhooks_engine.hooks.model import GUIDANCE, NOUNS, QUERIES, Hook, Item
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.plans import wording
-from memhooks_engine.plans.budget import (
+from memhooks_engine.plans.json_text import (
     REPEATED,
     Sizes,
     Trimming,
