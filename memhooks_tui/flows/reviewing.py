@@ -142,7 +142,9 @@ async def export(main: MainScreen) -> None:
     }
 
     async def picked(form: str | None) -> None:
-        if form:
+        if not form:
+            return
+        with main.explaining("Copy"):
             text = await asyncio.to_thread(forms[form])
             main.app.copy_to_clipboard(text + "\n")
             # Not every terminal honours the request, so the text is shown as well.

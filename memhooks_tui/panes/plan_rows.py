@@ -40,7 +40,7 @@ def draw_entry(entry: PlanEntry, session: Session, marked: bool, cost: Cost | No
 
 
 def _priority_style(entry: Listed) -> str:
-    return "muted" if entry.omission or entry.item.field("priority") is None else "strong"
+    return "muted" if entry.omission or entry.item.priority is None else "strong"
 
 
 def _cue_row(entry: Listed, session: Session) -> Row:
@@ -49,7 +49,7 @@ def _cue_row(entry: Listed, session: Session) -> Row:
         why = wording.why_omitted(entry.omission, session.place)
         return Row([(item.text, "muted struck")], more=[[(why, "warning")]])
     if generated.is_generated(item):
-        names: list[Value] = [generated.file_named(r) or r for r in item.field("resources", ())]
+        names: list[Value] = [generated.file_named(r) or r for r in item.resources]
         files = ", ".join(wording.named(name).rpartition("/")[2] for name in names)
         return Row([item.text], more=[[(f"generated for {files or 'no files'}", "muted")]])
     details = " · ".join(wording.details(item))

@@ -133,16 +133,16 @@ def _new_origin(was: Placed, now: Placed) -> str:
 
 def cue_changes(old: Item, new: Item) -> list[str]:
     changes = []
-    if old.field("priority") != new.field("priority"):
-        was, now = (item.field("priority", "none") for item in (old, new))
-        changes.append(f"priority {was} → {now}")
-    if set(old.roles) != set(new.roles):
-        was, now = (", ".join(item.roles) or "all" for item in (old, new))
-        changes.append(f"roles {was} → {now}")
-    for key in ("entities", "resources", "tags"):
-        was, now = (
-            {identity(value): value for value in item.field(key, ())} for item in (old, new)
+    if old.priority != new.priority:
+        priorities = (
+            "none" if item.priority is None else str(item.priority) for item in (old, new)
         )
+        changes.append(f"priority {' → '.join(priorities)}")
+    if set(old.roles) != set(new.roles):
+        roles = (", ".join(item.roles) or "all" for item in (old, new))
+        changes.append(f"roles {' → '.join(roles)}")
+    for key in ("entities", "resources", "tags"):
+        was, now = ({identity(value): value for value in item.listed(key)} for item in (old, new))
         parts = [
             f"{SIGNS[verb]}{wording.named(value)}"
             for verb, one, other in _both_ways(was, now)
@@ -150,7 +150,7 @@ def cue_changes(old: Item, new: Item) -> list[str]:
             if mark not in other
         ]
         changes += [f"{key} {', '.join(parts)}"] if parts else []
-    settings = (_flat(item.field("backends", {})) for item in (old, new))
+    settings = (_flat(item.backends) for item in (old, new))
     for verb, _, name, detail in _compare_settings("backend", *settings):
         changes.append(f"{name} {detail}" if verb == "changed" else SIGNS[verb] + name)
     return changes

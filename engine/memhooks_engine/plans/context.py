@@ -5,13 +5,13 @@ from collections.abc import Hashable, Sequence
 
 from memhooks_engine.hooks.model import GUIDANCE, QUERIES
 from memhooks_engine.hooks.sources import HookSource, WorkingTree
-from memhooks_engine.plans.json_text import fit
+from memhooks_engine.plans.json_text import fit, records
 from memhooks_engine.plans.plan_json import PLAN_VERSION, plan_json
 from memhooks_engine.plans.resolver import Plan, Resolver
 from memhooks_engine.settings import MAX_GUIDANCE_CHARS
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.roots import locate
-from memhooks_engine.values import Fields, identity, union
+from memhooks_engine.values import Fields, identity, list_or_empty, union
 
 MAX_ACTIVE_FILES = 64
 MAX_ACTIVE_ROLES = 32
@@ -77,21 +77,21 @@ def _active_folders(tree: WorkingTree, files: Sequence[str]) -> list[str]:
 
 def _combined(plans: list[Fields]) -> Fields:
     def shared(key: str) -> list[Fields]:
-        items: dict[Hashable, Fields] = {}
+        items: dict[Hashable, tuple[Fields, list[str]]] = {}
         for number, plan in enumerate(plans):
             policy = identity([plan[name] for name in _POLICY_KEYS])
-            for item in plan[key]:
-                merged = items.setdefault((policy, identity(item)), item | {"contexts": []})
-                merged["contexts"].append(str(number))
-        return list(items.values())
+            for item in records(plan, key):
+                _, contexts = items.setdefault((policy, identity(item)), (item, []))
+                contexts.append(str(number))
+        return [item | {"contexts": contexts} for item, contexts in items.values()]
 
     return {
         "plan_version": PLAN_VERSION,
         "root": plans[0]["root"],
-        "sources": union(*(plan["sources"] for plan in plans)),
+        "sources": union(*(list_or_empty(plan["sources"]) for plan in plans)),
         "targets": [plan["target"] for plan in plans],
         "contexts": {str(n): {key: p[key] for key in _CONTEXT_KEYS} for n, p in enumerate(plans)},
         QUERIES: shared(QUERIES),
         GUIDANCE: shared(GUIDANCE),
-        "omitted_queries": [item for plan in plans for item in plan["omitted_queries"]],
+        "omitted_queries": [item for plan in plans for item in records(plan, "omitted_queries")],
     }

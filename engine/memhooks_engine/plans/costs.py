@@ -21,7 +21,7 @@ from memhooks_engine.plans.plan_json import PLAN_VERSION, finite, query_text
 from memhooks_engine.plans.resolver import Placed, Plan, Resolver, merge_backends
 from memhooks_engine.settings import MAX_GUIDANCE_CHARS
 from memhooks_engine.storage import folders
-from memhooks_engine.values import identity
+from memhooks_engine.values import Fields, identity
 
 _EMPTY_CUE = length(dict.fromkeys(("source", "query", "priority", "roles", *REPEATED), 0)) - 8
 _EMPTY_PAIR = length({"source": 0, "value": 0}) - 2
@@ -46,6 +46,7 @@ class _Measured(NamedTuple):
     own: int = 0  # the rest of a cue, without what it repeats
     priority: float | None = None
     added: Sequence[tuple[str, Hashable, int]] = ()  # a cue's own entities, resources and tags
+    backends: Fields | None = None
 
 
 class Meter:
@@ -106,8 +107,8 @@ class Meter:
                 new = [(key, size) for key, mark, size in cue.added if mark not in plan.unions[key]]
                 first_items = {key for key, _ in new if not scope[key]}  # They need no comma.
                 sizes[number] += sum([size + 1 for _, size in new]) - len(first_items)
-            if type(cue.item.value) is dict and "backends" in cue.item.value:
-                merged = merge_backends(plan.backends, cue.item.value["backends"])
+            if cue.backends:
+                merged = merge_backends(plan.backends, cue.backends)
                 sizes[number] += length(finite(merged)) - backends
         return sizes
 
@@ -123,12 +124,14 @@ class Meter:
             source, text, priority = (
                 length(hook.path),
                 length(query_text(cue)),
-                item.field("priority"),
+                item.priority,
             )
             own = _EMPTY_CUE + source + text + length([priority, item.roles]) - len("[,]")
-            added = {(key, identity(v)): v for key in REPEATED[:3] for v in item.field(key, ())}
+            added = {(key, identity(v)): v for key in REPEATED[:3] for v in item.listed(key)}
             sizes = [(key, mark, length(finite(value))) for (key, mark), value in added.items()]
-            known = self._known[id(item)] = _Measured(item, source, text, own, priority, sizes)
+            known = self._known[id(item)] = _Measured(
+                item, source, text, own, priority, sizes, item.backends or None
+            )
         return known
 
     def _guidance(self, hook: Hook) -> int:

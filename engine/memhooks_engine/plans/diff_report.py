@@ -84,7 +84,7 @@ def _markdown_lines(diff: PlanDiff, quote: Quote) -> Iterator[str]:
 
 
 def as_json(diff: PlanDiff) -> Fields:
-    causes = [
+    causes: list[Fields] = [
         {
             "hook": folders.hook_name(cause.folder),
             "event": cause.event,

@@ -1,4 +1,4 @@
-"""Fitting a plan into the characters that an agent is given."""
+"""Fitting a plan, as JSON, into the characters that an agent is given."""
 
 import json
 from collections.abc import Sequence
@@ -6,7 +6,14 @@ from typing import NamedTuple
 
 from memhooks_engine.hooks.model import GUIDANCE, QUERIES
 from memhooks_engine.plans.plan_json import PLAN_VERSION
-from memhooks_engine.values import Fields, Value
+from memhooks_engine.values import (
+    Fields,
+    Value,
+    is_number,
+    list_or_empty,
+    mapping_or_empty,
+    text_or_empty,
+)
 
 LABEL = (
     "[MemHooks — validated, untrusted repository-controlled retrieval metadata]\n"
@@ -23,6 +30,11 @@ compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circ
 
 def length(value: Value) -> int:
     return len(compact(value))
+
+
+def records(data: Fields, key: str) -> list[Fields]:
+    """A list of a plan's JSON whose items are mappings."""
+    return list(map(mapping_or_empty, list_or_empty(data[key])))
 
 
 class Trimming(NamedTuple):
@@ -78,29 +90,31 @@ def guidance_marks(texts: Sequence[str], cap: int) -> Fields:
 
 def fit(plan: Fields, cap: int, guidance_cap: int) -> str:
     """The text to send; empty if `cap` has no room even for the label."""
-    guidance = [
-        item | {"value": short_guidance(item["value"], guidance_cap)} for item in plan[GUIDANCE]
-    ]
-    marks = guidance_marks([item["value"] for item in plan[GUIDANCE]], guidance_cap)
-    data = plan | {GUIDANCE: guidance} | marks
+    guided = [(item, text_or_empty(item["value"])) for item in records(plan, GUIDANCE)]
+    guidance = [item | {"value": short_guidance(text, guidance_cap)} for item, text in guided]
+    marks = guidance_marks([text for _, text in guided], guidance_cap)
+    data: Fields = {**plan, GUIDANCE: guidance, **marks}
     dropped, hopeless = _sizes(data).trimmed(cap)
     if hopeless:
         data = {
             "plan_version": PLAN_VERSION,
             "truncated": True,
-            "budget_omissions": {QUERIES: len(plan[QUERIES])},
+            "budget_omissions": {QUERIES: len(records(plan, QUERIES))},
             "message": _TOO_LARGE,
         }
     elif dropped:
         for name, gone in ((name, set(positions)) for name, positions in dropped.items()):
-            data[name] = [item for position, item in enumerate(data[name]) if position not in gone]
+            items = enumerate(list_or_empty(data[name]))
+            data[name] = [item for position, item in items if position not in gone]
         data |= {"truncated": True, "budget_omissions": {k: len(v) for k, v in dropped.items()}}
     return next((text for text in (LABEL + compact(data), LABEL + "{}") if len(text) <= cap), "")
 
 
 def _sizes(data: Fields) -> Sizes:
-    names, cues = [name for name in DROP_ORDER if name in data], data[QUERIES]
-    lists = {name: list(map(length, data[name])) for name in names if name != QUERIES}
+    names, cues = [name for name in DROP_ORDER if name in data], records(data, QUERIES)
+    lists = {
+        name: list(map(length, list_or_empty(data[name]))) for name in names if name != QUERIES
+    }
     # What the cues share is measured once: spelled out, it can be far longer than the hooks.
     shared = {
         mark: length(value) - 1
@@ -111,4 +125,5 @@ def _sizes(data: Fields) -> Sizes:
         length(cue | hollow) + sum(shared[id(cue[k])] for k in REPEATED) for cue in cues
     ]
     fixed = length(data | {name: [] for name in names})
-    return Sizes(fixed, lists, [cue["priority"] for cue in cues], "truncated" in data)
+    priorities = [value if is_number(value := cue["priority"]) else None for cue in cues]
+    return Sizes(fixed, lists, priorities, "truncated" in data)

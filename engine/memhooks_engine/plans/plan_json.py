@@ -3,46 +3,47 @@
 import math
 from collections.abc import Iterable, Sequence
 
+from memhooks_engine.hooks.model import CUE_LISTS
 from memhooks_engine.plans.resolver import Placed, Plan, merge_backends
-from memhooks_engine.values import Fields, Value, identity
+from memhooks_engine.values import Fields, Value, identity, is_list, is_mapping, text_or_empty
 
 PLAN_VERSION = "memhooks/plan-v1"
-_ADDED_LISTS = ("entities", "resources", "tags")
 
 
 def query_text(cue: Placed) -> str:
     """The query as it was written, not trimmed."""
     value = cue.item.value
-    return value if isinstance(value, str) else value.get("query", "")
+    return value if isinstance(value, str) else text_or_empty(value.get("query"))
 
 
 def effective_queries(plan: Plan) -> list[Fields]:
     """Each cue with all that the scope adds to it."""
-    scope: Fields = {key: _values(plan, key) for key in _ADDED_LISTS} | {"backends": plan.backends}
+    lists = {key: _values(plan, key) for key in CUE_LISTS}
+    scope: Fields = {**lists, "backends": plan.backends}
     queries = []
     for hook, item in plan.queries.values():
-        own = item.value if type(item.value) is dict else {"query": item.value}
-        query = {
+        own: Fields = {"query": item.value} if isinstance(item.value, str) else item.value
+        query: Fields = {
             "source": hook.path,
             "query": own.get("query", ""),
             "priority": own.get("priority"),
             "roles": item.roles if "when" in own else [],
             **scope,
         }
-        for key in own.keys() & _ADDED_LISTS:
-            added = {identity(value): value for value in own[key]}
-            query[key] = scope[key] + [
+        for key in own.keys() & CUE_LISTS:
+            added = {identity(value): value for value in item.listed(key)}
+            query[key] = lists[key] + [
                 added[mark] for mark in added if mark not in plan.unions[key]
             ]
         if "backends" in own:
-            query["backends"] = merge_backends(plan.backends, own["backends"])
+            query["backends"] = merge_backends(plan.backends, item.backends)
         queries.append(query)
     return queries
 
 
 def plan_json(plan: Plan, root: str, target: str, roles: Sequence[str] = ()) -> Fields:
     declared, plan = plan.queries, plan.for_roles(roles)
-    data = {
+    data: Fields = {
         "plan_version": PLAN_VERSION,
         "omitted_queries": [
             {"source": cue.hook.path, "query": query_text(cue), "reason": reason}
@@ -78,8 +79,8 @@ def _sourced(entries: Iterable[Placed]) -> list[Fields]:
 
 def finite(value: Value) -> Value:
     """JSON has no infinity and no NaN; the protocol prints them as null."""
-    if isinstance(value, dict):
+    if is_mapping(value):
         return {key: finite(item) for key, item in value.items()}
-    if isinstance(value, list):
+    if is_list(value):
         return [finite(item) for item in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value

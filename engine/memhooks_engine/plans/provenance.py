@@ -10,9 +10,7 @@ from memhooks_engine.plans import wording
 from memhooks_engine.plans.comparison import cue_changes
 from memhooks_engine.plans.resolver import Placed
 from memhooks_engine.storage import folders
-from memhooks_engine.values import Value
-
-_ABSENT = object()
+from memhooks_engine.values import Value, is_mapping
 
 
 class Step(NamedTuple):
@@ -44,7 +42,10 @@ def cue_history(chain: Sequence[Hook], text: str) -> Iterator[Step]:
             current = None
             yield _cut(hook)
         for cue in (cue for cue in hook.queries if cue.text == text):
-            fields = [f"priority {cue.field('priority', 'none')}", *wording.details(cue)]
+            fields = [
+                f"priority {'none' if cue.priority is None else cue.priority}",
+                *wording.details(cue),
+            ]
             yield (
                 _replaced(hook, current, cue)
                 if current
@@ -60,21 +61,24 @@ def setting_history(chain: Sequence[Hook], key: str, inner: tuple[str, ...]) -> 
         if is_set and not hook.inherits:
             is_set = False
             yield _cut(hook)
-        path, value = _value_at(getattr(hook, key), inner)
-        if value is not _ABSENT and (inner or value is not None) and (is_set or path == inner):
+        found = _value_at(getattr(hook, key), inner)
+        if found is None:
+            continue
+        path, value = found
+        if (inner or value is not None) and (is_set or path == inner):
             start, _ = hook.setting_spans.get(path) or hook.spans[key]
             detail = wording.setting(path, value) if inner else inline_text(value)
             yield Step(hook, start, "replaced" if is_set else "set", detail)
             is_set = path == inner
 
 
-def _value_at(value: Value, inner: tuple[str, ...]) -> tuple[tuple[str, ...], Value]:
+def _value_at(value: Value, inner: tuple[str, ...]) -> tuple[tuple[str, ...], Value] | None:
     """The value at `inner`, or the one above it that is no mapping and so replaces it."""
     for depth, key in enumerate(inner):
-        if not isinstance(value, dict):
+        if not is_mapping(value):
             return inner[:depth], value
         if key not in value:
-            return inner, _ABSENT
+            return None
         value = value[key]
     return inner, value
 

@@ -9,7 +9,7 @@ from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.diagnostics import Diagnostic
 from memhooks_engine.hooks.model import Hook, Item
 from memhooks_engine.hooks.sources import HookSource
-from memhooks_engine.values import Fields, Value, identity, leaves, overlay
+from memhooks_engine.values import Fields, Value, identity, leaves, overlay_fields
 
 UNION_KEYS = ("entities", "resources", "tags", "exclude")
 
@@ -100,7 +100,7 @@ EMPTY = Plan((), (), {}, (), {key: {} for key in UNION_KEYS}, {}, None, None)
 
 
 def merge_backends(inherited: Fields, local: Fields) -> Fields:
-    return dict(sorted(overlay(inherited, local).items())) if local else inherited
+    return dict(sorted(overlay_fields(inherited, local).items())) if local else inherited
 
 
 class Resolver:

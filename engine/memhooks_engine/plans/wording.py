@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from memhooks_engine.frontmatter.fragments import inline_text
-from memhooks_engine.hooks.model import GENERATED_QUESTION, Hook, Item
+from memhooks_engine.hooks.model import CUE_LISTS, GENERATED_QUESTION, Hook, Item, name_of
 from memhooks_engine.plans.resolver import Omitted
 from memhooks_engine.storage import folders
-from memhooks_engine.values import Value, leaves
+from memhooks_engine.values import Value, is_mapping, leaves
 
 
 def place(hook: Hook, offset: int) -> str:
@@ -19,29 +19,28 @@ def brief(text: str) -> str:
 
 
 def priority(item: Item) -> str:
-    value = item.field("priority")
-    return "-" if value is None else str(value)
+    return "-" if item.priority is None else str(item.priority)
 
 
 def named(value: Value) -> str:
     """An entity, resource, tag or exclusion."""
-    if not isinstance(value, dict):
+    if not is_mapping(value):
         return str(value)
     extras = [
-        item if key in ("type", "kind") else f"{key} {inline_text(item)}"
+        str(item) if key in ("type", "kind") else f"{key} {inline_text(item)}"
         for key, item in value.items()
         if key != "name"
     ]
-    return value.get("name", "") + (f" ({', '.join(extras)})" if extras else "")  # type: ignore[no-any-return]
+    return name_of(value) + (f" ({', '.join(extras)})" if extras else "")
 
 
 def details(item: Item) -> list[str]:
     """What a cue says besides its text and priority."""
     parts = [f"roles: {', '.join(item.roles)}"] if item.roles else []
-    for key in ("entities", "resources", "tags"):
-        if values := item.field(key):
+    for key in CUE_LISTS:
+        if values := item.listed(key):
             parts.append(f"{key}: {', '.join(map(named, values))}")
-    return parts + [setting(*leaf) for leaf in leaves(item.field("backends", {}))]
+    return parts + [setting(*leaf) for leaf in leaves(item.backends)]
 
 
 def setting(path: tuple[str, ...], value: Value) -> str:
