@@ -12,6 +12,7 @@ from memhooks_engine.display import counted, to_json
 from memhooks_engine.errors import EngineError
 from memhooks_engine.lines import BOM, newline_of
 from memhooks_engine.storage import folders
+from memhooks_engine.storage.change_builder import ChangeBuilder
 from memhooks_engine.storage.changes import Change, FileChange
 from memhooks_engine.storage.files import read_text
 from memhooks_engine.storage.folders import DISMISSALS
@@ -38,5 +39,7 @@ def dismiss(root: str, keys: Iterable[FindingKey]) -> Change:
     text = before or _HEADER
     lines = [*([] if text.endswith("\n") else [""]), *map(to_json, new)]
     after = text + "".join(line + newline_of(text) for line in lines)
-    files = (FileChange(DISMISSALS, before, after),) if new else ()
-    return Change(root, f"Dismiss {counted(len(new), 'finding')}", files)
+    builder = ChangeBuilder(root)
+    if new:
+        builder.add(FileChange(DISMISSALS, before, after))
+    return builder.build(f"Dismiss {counted(len(new), 'finding')}")

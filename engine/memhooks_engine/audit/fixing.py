@@ -1,20 +1,21 @@
 """Fixes to one change. They go in rounds, as one can overlap another or reveal a third."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 from memhooks_engine.audit.findings import Finding, FindingKey
 from memhooks_engine.audit.proof import altered_plans
 from memhooks_engine.audit.registry import RULES
 from memhooks_engine.audit.rule import Rule
-from memhooks_engine.audit.run import audit, edits_by_folder
+from memhooks_engine.audit.run import audit
 from memhooks_engine.display import counted
 from memhooks_engine.edits.builder import (
+    Act,
     Edit,
+    HookBuilder,
     Rewrite,
+    by_folder,
     chain_above,
     edited,
-    takes_from,
-    writing_order,
 )
 from memhooks_engine.errors import EngineError
 from memhooks_engine.frontmatter.operations import Append, KeyPath, Remove, SetBody
@@ -22,7 +23,7 @@ from memhooks_engine.hooks.model import Hook
 from memhooks_engine.hooks.sources import HookSource, Pending
 from memhooks_engine.parallel import parallel_map
 from memhooks_engine.storage import folders
-from memhooks_engine.storage.changes import Change, FileChange, FileCheck, Holds
+from memhooks_engine.storage.changes import Change, Reliance
 
 _MAX_ROUNDS = 25
 
@@ -44,36 +45,31 @@ def fix_chosen(source: HookSource, chosen: Collection[Finding]) -> Change:
 
 class _Fixer:
     def __init__(self, source: HookSource) -> None:
-        self.source = source
-        self.texts: dict[str, str | None] = {}
-        self.edits: dict[str, list[Edit]] = {}
-        self.relies_on: dict[str, dict[Holds | FileCheck, None]] = {}
-        self.givers: dict[str, tuple[str, ...]] = {}
+        self.builder = HookBuilder(source)
         self.refused: dict[str, str] = {}
         self.count = 0
 
     def run(
         self, names: Sequence[str], rules: list[Rule], wanted: Callable[[Finding], bool]
     ) -> Change:
-        state = self.source
         for _ in range(_MAX_ROUNDS):
-            results = audit(state, names, rules, measure=False)
+            results = audit(self.builder.state, names, rules, measure=False)
             found = [f for result in results for f in result.findings if f.fix and wanted(f)]
-            found = [f for f in found if self.refused.keys().isdisjoint(_folders_of(f))]
+            found = [f for f in found if self.refused.keys().isdisjoint(dict(_edits_of(f)))]
             if not found:
                 break
             # Safe fixes never share a round with others, or there would be nothing to prove.
             batch = _compatible([finding for finding in found if finding.safe] or found)
-            state = self._apply(state, batch)
+            self._apply(batch)
             names = sorted({finding.found_in for finding in found}, key=folders.tree_order)
-        return self._change()
+        notes = (
+            f"{folders.hook_name(f)} is left as it is: {why}" for f, why in self.refused.items()
+        )
+        return self.builder.build(f"Prune {counted(self.count, 'finding')}", notes)
 
-    def _apply(self, state: HookSource, batch: list[Finding]) -> HookSource:
-        edits: dict[str, list[Edit]] = {}
-        for finding in batch:
-            assert finding.fix
-            for folder, own in edits_by_folder(finding.fix).items():
-                edits.setdefault(folder, []).extend(own)
+    def _apply(self, batch: list[Finding]) -> None:
+        state = self.builder.state
+        edits = by_folder(edit for finding in batch for edit in _edits_of(finding))
         results = parallel_map(
             lambda folder: _edited_text(state, folder, edits[folder]), list(edits)
         )
@@ -88,49 +84,22 @@ class _Fixer:
             failures = dict.fromkeys(highest, "its safe fixes would change a plan")
         if failures:
             self.refused |= failures
-            return state
-        self.texts |= texts
+            return
         self.count += len(batch)
-        for finding in batch:
-            self._record(finding)
-        return after
-
-    def _record(self, finding: Finding) -> None:
-        assert finding.fix
-        reliances: list[Holds | FileCheck] = [*finding.fix.checks]
-        if RULES[finding.code].reads_chain:
-            reliances += chain_above(self.source, finding.folder)
-        edits = edits_by_folder(finding.fix)
-        for folder, own in edits.items():
-            self.edits.setdefault(folder, []).extend(own)
-            self.givers[folder] = self.givers.get(folder, ()) + takes_from(folder, edits)
-            self.relies_on.setdefault(folder, {}).update(dict.fromkeys(reliances))
-
-    def _change(self) -> Change:
-        files = []
-        for folder in sorted(self.texts, key=lambda name: writing_order(name, self.edits[name])):
-            hook, name = self.source.hook(folder), folders.hook_name(folder)
-            before, after = hook.text if hook else None, self.texts[folder]
-            if before != after:
-                files.append(
-                    FileChange(
-                        name,
-                        before,
-                        after,
-                        tuple(self.relies_on[folder]),
-                        None,
-                        self.givers[folder],
-                    )
-                )
-        notes = (
-            f"{folders.hook_name(f)} is left as it is: {why}" for f, why in self.refused.items()
-        )
-        title = f"Prune {counted(self.count, 'finding')}"
-        return Change(self.source.root, title, tuple(files), tuple(notes))
+        acts = [_act(state, finding) for finding in batch]
+        self.builder.record(acts, {folder: after.hook(folder) for folder in texts})
 
 
-def _folders_of(finding: Finding) -> Iterable[str]:
-    return edits_by_folder(finding.fix) if finding.fix else ()
+def _act(state: HookSource, finding: Finding) -> Act:
+    assert finding.fix
+    reliances: list[Reliance] = [*finding.fix.checks]
+    if RULES[finding.code].reads_chain:
+        reliances += chain_above(state, finding.folder)
+    return Act(by_folder(finding.fix.edits), reliances)
+
+
+def _edits_of(finding: Finding) -> Sequence[tuple[str, Edit]]:
+    return finding.fix.edits if finding.fix else ()
 
 
 def _edited_text(state: HookSource, folder: str, edits: list[Edit]) -> tuple[str | None, str]:

@@ -2,16 +2,17 @@
 
 import os
 
-from memhooks_engine.edits.builder import ChangeBuilder
+from memhooks_engine.edits.builder import HookBuilder
 from memhooks_engine.edits.upkeep import upkeep_of, why_kept
 from memhooks_engine.errors import EngineError
 from memhooks_engine.frontmatter.operations import Append, Operation, Remove, Set
 from memhooks_engine.hooks import generated
 from memhooks_engine.hooks.model import GENERATED_QUESTION, QUERIES, Hook
-from memhooks_engine.hooks.sources import Pending, WorkingTree
+from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.settings import AUTO_PATHS
 from memhooks_engine.storage import folders
-from memhooks_engine.storage.changes import Change
+from memhooks_engine.storage.change_builder import ChangeBuilder
+from memhooks_engine.storage.changes import Change, FileCheck
 from memhooks_engine.storage.git import Renames
 from memhooks_engine.storage.ignore import IgnoreLookup
 
@@ -34,29 +35,30 @@ def anchor_files(tree: WorkingTree, touched: dict[str, list[str]]) -> tuple[Chan
 
     The change's notes name hooks that were skipped.
     """
-    limit, files, skipped, warnings = AUTO_PATHS.read(), [], [], []
-    renames = Renames()
+    limit, skipped, warnings = AUTO_PATHS.read(), [], []
+    builder, renames = ChangeBuilder(tree.root), Renames()
     for folder, names in sorted(touched.items()):
+        own, due = HookBuilder(tree), list[Operation]()
+        checks: list[FileCheck] = []
         try:
-            hook, pruning = tree.hook(folder), ChangeBuilder(tree)
+            hook = tree.hook(folder)
             for upkeep in upkeep_of(tree, hook, renames) if hook else ():
                 refilled = bool(names) and upkeep.cue.text == generated.scoped_text(folder)
                 keep_cue = refilled and generated.has_added_fields(upkeep.cue)
                 if upkeep.doubt:
                     warnings.append(f"{tree.path(folder)}: {why_kept(upkeep)}")
                 elif keep_cue or not why_kept(upkeep):
-                    pruning.edit(folder, *upkeep.operations(keep_cue))
-            steps = pruning.build("")
-            pruned = Pending.after(tree, steps)
-            operations = _anchoring(pruned.hook(folder), folder, sorted(set(names)), limit)
-            anchoring = ChangeBuilder(pruned).edit(folder, *operations) if names else None
-            both = steps.files + (anchoring.build("").files if anchoring else ())
+                    due += upkeep.operations(keep_cue)
+                    checks += upkeep.checks
+            own.edit(folder, *due, relies_on=checks)
+            if names:
+                pruned = own.state.hook(folder)
+                own.edit(folder, *_anchoring(pruned, folder, sorted(set(names)), limit))
         except EngineError as error:
             skipped.append(str(error))
-            continue
-        if both and both[0].before != both[-1].after:
-            files.append(both[-1]._replace(before=both[0].before))
-    return Change(tree.root, "Anchor files", tuple(files), tuple(skipped)), warnings
+        else:
+            builder.add(*own.files())
+    return builder.build("Anchor files", skipped), warnings
 
 
 def _anchoring(hook: Hook | None, folder: str, names: list[str], limit: int) -> list[Operation]:

@@ -1,19 +1,21 @@
-"""Gathering edits to any number of hooks into one checked change."""
+"""Turning edits to any number of hooks into the checked steps of a change."""
 
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
+from memhooks_engine.edits.faults import Fault, Verdict, require_no_new_errors
 from memhooks_engine.errors import EditError
 from memhooks_engine.frontmatter.document import Document, parse_document
 from memhooks_engine.frontmatter.editor import edit
 from memhooks_engine.frontmatter.operations import Annotate, Append, Operation, Remove
 from memhooks_engine.frontmatter.parser import YamlError
+from memhooks_engine.hooks.diagnostics import Diagnostic
 from memhooks_engine.hooks.model import SCHEMA, Hook
 from memhooks_engine.hooks.reader import read_hook
-from memhooks_engine.hooks.sources import HookSource
+from memhooks_engine.hooks.sources import HookSource, Pending
 from memhooks_engine.storage import folders
-from memhooks_engine.storage.changes import Change, FileChange, FileCheck, Holds
+from memhooks_engine.storage.change_builder import ChangeBuilder
+from memhooks_engine.storage.changes import FileChange, Holds, Reliance
 
 NEW_HOOK = f"---\nschema: {SCHEMA}\n---\n"
 
@@ -25,6 +27,20 @@ class Rewrite(NamedTuple):
 
 
 Edit: TypeAlias = Operation | Rewrite
+
+
+class Act(NamedTuple):
+    """Edits that belong together, by folder: what some hooks lose in it, the others gain."""
+
+    edits: Mapping[str, Sequence[Edit]]
+    relies_on: Sequence[Reliance] = ()  # the edits are right only while these hold
+
+
+def by_folder(edits: Iterable[tuple[str, Edit]]) -> dict[str, list[Edit]]:
+    grouped: dict[str, list[Edit]] = {}
+    for folder, item in edits:
+        grouped.setdefault(folder, []).append(item)
+    return grouped
 
 
 def document_of(hook: Hook | None) -> Document:
@@ -44,7 +60,7 @@ def text_of(hook: Hook) -> str:
     return hook.text
 
 
-def edited(source: HookSource, folder: str, edits: list[Edit]) -> Hook | None:
+def edited(source: HookSource, folder: str, edits: Sequence[Edit]) -> Hook | None:
     """The hook of `folder` after `edits`. It may keep the errors it had, and gain none."""
     old, path = source.hook(folder), source.path(folder)
     if old is None and edits:
@@ -59,7 +75,7 @@ def edited(source: HookSource, folder: str, edits: list[Edit]) -> Hook | None:
         return None
     else:
         new = read_hook(folder, path, rewrite.text)
-    require_no_new_errors(old, new)
+    require_no_new_errors(folders.hook_name(folder), verdict_on(old), verdict_on(new))
     return new
 
 
@@ -73,84 +89,81 @@ def require_checked_out(source: HookSource, folder: str) -> None:
         )
 
 
-def require_no_new_errors(old: Hook | None, new: Hook) -> None:
-    if old is not None and not old.parsed:
-        return  # MH000 hid whatever else was wrong.
-
-    def faults(hook: Hook | None) -> list[tuple[str, str, int | None]]:
-        # We never write an indented fence either: the reference would drop the keys below it.
-        found = hook.diagnostics if hook else ()
-        serious = [item for item in found if item.severity == "error" or item.code == "MX002"]
-        return [(item.code, item.message, item.line) for item in serious]
-
-    before, after = faults(old), faults(new)
-    added = Counter(fault[0] for fault in after) - Counter(fault[0] for fault in before)
-    if added:
-        known = {fault[:2] for fault in before}
-        candidates = [fault for fault in after if fault[0] in added]
-        code, message, line = min(candidates, key=lambda fault: fault[:2] in known)
-        place = folders.hook_name(new.folder) + (f":{line}" if line else "")
-        raise EditError(f"{message} ({code} at {place})")
+def fault_of(problem: Diagnostic) -> Fault:
+    # We never write an indented fence either: the reference would drop the keys below it.
+    serious = problem.severity == "error" or problem.code == "MX002"
+    return Fault(problem.code, "", problem.message, problem.line, serious)
 
 
-class ChangeBuilder:
+def verdict_on(hook: Hook | None) -> Verdict:
+    return Verdict(list(map(fault_of, hook.diagnostics)), hook.parsed) if hook else Verdict()
+
+
+class _Stepped(Pending):
+    """One layer for all steps, so that a step costs the same however many came before."""
+
+    texts: dict[str, str | None]
+
+    def put(self, folder: str, text: str | None, read: Hook | None = None) -> None:
+        self.texts[folder] = text
+        if read:
+            self._hooks[folder] = read
+        else:
+            self._hooks.pop(folder, None)
+
+
+class HookBuilder(ChangeBuilder):
+    """`state` shows the hooks after the steps so far. The next step's paths refer to it."""
+
     def __init__(self, source: HookSource) -> None:
-        self.source = source
-        self._edits: dict[str, list[Edit]] = {}
-        self._reliances: dict[str, list[Holds | FileCheck]] = {}
+        super().__init__(source.root)
+        self.state = _Stepped(source, {})
 
-    def edit(self, folder: str, *edits: Edit) -> "ChangeBuilder":
-        self._edits.setdefault(folder, []).extend(edits)
+    def add(self, *files: FileChange) -> None:
+        super().add(*files)
+        for file in files:
+            if file.name == folders.hook_name(folder := folders.parent(file.name)):
+                self.state.put(folder, file.after)
+
+    def edit(self, folder: str, *edits: Edit, relies_on: Sequence[Reliance] = ()) -> "HookBuilder":
+        """One step on one hook."""
+        return self.step(Act({folder: edits}, relies_on)) if edits else self
+
+    def step(self, act: Act) -> "HookBuilder":
+        self.record([act], {f: edited(self.state, f, edits) for f, edits in act.edits.items()})
         return self
 
-    def edit_all(self, edits: Iterable[tuple[str, Edit]]) -> "ChangeBuilder":
-        for folder, item in edits:
-            self.edit(folder, item)
-        return self
-
-    def rely_on(self, folder: str, expectations: Iterable[Holds | FileCheck]) -> None:
-        """The edits to `folder` are right only while these hold."""
-        self._reliances.setdefault(folder, []).extend(expectations)
-
-    def build(self, title: str, notes: Iterable[str] = ()) -> Change:
-        files = []
-        for folder in sorted(self._edits, key=lambda f: writing_order(f, self._edits[f])):
-            old = self.source.hook(folder)
-            before = text_of(old) if old else None
-            new = edited(self.source, folder, self._edits[folder])
-            after = new.text if new else None
-            if after != before:
-                relies_on = tuple(dict.fromkeys(self._reliances.get(folder, ())))
-                files.append(
-                    FileChange(
-                        folders.hook_name(folder),
-                        before,
-                        after,
-                        relies_on,
-                        None,
-                        takes_from(folder, self._edits),
-                    )
-                )
-        return Change(self.source.root, title, tuple(files), tuple(notes))
+    def record(self, acts: Iterable[Act], results: Mapping[str, Hook | None]) -> None:
+        """One step of several acts, of which `edited` has made `results` already."""
+        reliances: dict[str, dict[Reliance, None]] = {folder: {} for folder in results}
+        givers: dict[str, dict[str, None]] = {folder: {} for folder in results}
+        for act in acts:
+            losers = [folder for folder, edits in act.edits.items() if _loses(edits)]
+            for folder, edits in act.edits.items():
+                reliances[folder] |= dict.fromkeys(act.relies_on)
+                if _gains(edits):
+                    givers[folder] |= {folders.hook_name(f): None for f in losers if f != folder}
+        files = [
+            FileChange(
+                folders.hook_name(folder),
+                text_of(old) if (old := self.state.hook(folder)) else None,
+                new.text if new else None,
+                tuple(reliances[folder]),
+                takes_from=tuple(givers[folder]),
+            )
+            for folder, new in results.items()
+        ]
+        super().add(*files)
+        for folder, new in results.items():
+            self.state.put(folder, new.text if new else None, new)
 
 
-def _gains(edits: list[Edit]) -> bool:
-    return any(isinstance(item, Append | Annotate) for item in edits)
+def _gains(edits: Sequence[Edit]) -> bool:
+    return any(isinstance(item, Append | Annotate) for item in edits) or not _loses(edits)
 
 
-def _loses(edits: list[Edit]) -> bool:
+def _loses(edits: Sequence[Edit]) -> bool:
     return any(isinstance(item, Remove) or item == Rewrite(None) for item in edits)
-
-
-def writing_order(folder: str, edits: list[Edit]) -> tuple[int, str]:
-    """Hooks that gain go first, so that a crash can repeat a cue but never lose one."""
-    return (2 - _gains(edits) if _loses(edits) else 0), folders.tree_order(folder)
-
-
-def takes_from(folder: str, edits: dict[str, list[Edit]]) -> tuple[str, ...]:
-    """The hooks that give up what the hook of `folder` gains, if all `edits` are one act."""
-    givers = (name for name in edits if name != folder and _loses(edits[name]))
-    return tuple(map(folders.hook_name, givers)) if _gains(edits[folder]) else ()
 
 
 def chain_above(source: HookSource, folder: str) -> list[Holds]:

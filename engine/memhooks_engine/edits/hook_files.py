@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from memhooks_engine.edits.builder import (
     NEW_HOOK,
-    ChangeBuilder,
+    HookBuilder,
     Rewrite,
     text_of,
 )
@@ -21,7 +21,7 @@ When you learn something that will matter later, leave a cue with `memhooks note
 
 
 def create_root_hook(source: HookSource) -> Change:
-    builder = ChangeBuilder(source)
+    builder = HookBuilder(source)
     if hook := source.hook(folders.ROOT):
         if hook.errors:
             raise InvalidHooks(hook.errors)
@@ -31,7 +31,7 @@ def create_root_hook(source: HookSource) -> Change:
 
 
 def remove_hook(source: HookSource, folder: str) -> Change:
-    builder = ChangeBuilder(source).edit(folder, Rewrite(None))
+    builder = HookBuilder(source).edit(folder, Rewrite(None))
     return builder.build(f"Delete {folders.hook_name(folder)}")
 
 
@@ -39,5 +39,5 @@ def replace_source(source: HookSource, folder: str, original: str, edited: str) 
     """Raises MergeConflict if another writer has changed the same lines since `original`."""
     hook = source.hook(folder)
     text = rebase_text(original, edited, text_of(hook)) if hook else edited
-    builder = ChangeBuilder(source).edit(folder, Rewrite(text))
+    builder = HookBuilder(source).edit(folder, Rewrite(text))
     return builder.build(f"{'Edit' if hook else 'Create'} {folders.hook_name(folder)}")

@@ -5,9 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from memhooks_engine.display import counted, quoted
-from memhooks_engine.edits.builder import (
-    ChangeBuilder,
-)
+from memhooks_engine.edits.builder import Act, Edit, HookBuilder, by_folder
 from memhooks_engine.edits.merging import rebase_value
 from memhooks_engine.edits.refs import Ref, written_value
 from memhooks_engine.errors import EditError
@@ -26,7 +24,7 @@ def add_entry(source: HookSource, folder: str, key: str, fields: Fields) -> Chan
         raise EditError(
             f"this {NOUNS[key]} is on line {hook.lines.number(twin.start)} already; edit that one"
         )
-    builder = ChangeBuilder(source).edit(folder, Append((key,), shortest(key, fields)))
+    builder = HookBuilder(source).edit(folder, Append((key,), shortest(key, fields)))
     return builder.build(f"Add {NOUNS[key]} {quoted(text)}")
 
 
@@ -36,16 +34,18 @@ def update_entry(
     current = written_value(source, ref)
     fields = rebase_value(original, edited, as_fields(ref.key, current))
     value = fields if isinstance(current, dict) else shortest(ref.key, fields)
-    builder = ChangeBuilder(source).edit(
+    builder = HookBuilder(source).edit(
         ref.folder, Set(ref.path(source), value, keep_comments=keep_comments)
     )
     return builder.build(f"Edit {NOUNS[ref.key]} {quoted(ref.text)}")
 
 
 def remove_parts(source: HookSource, refs: Iterable[Ref]) -> Change:
-    builder, refs = ChangeBuilder(source), list(refs)
-    for ref in refs:
-        builder.edit(ref.folder, SetBody("") if ref.key == GUIDANCE else Remove(ref.path(source)))
+    def removal(ref: Ref) -> tuple[str, Edit]:
+        return ref.folder, SetBody("") if ref.key == GUIDANCE else Remove(ref.path(source))
+
+    refs = list(refs)
+    builder = HookBuilder(source).step(Act(by_folder(map(removal, refs))))
     first = refs[0]
     what = f"{NOUNS[first.key]} {quoted(first.text)}" if first.key in NOUNS else first.key
     return builder.build(f"Delete {what if len(refs) == 1 else counted(len(refs), 'item')}")

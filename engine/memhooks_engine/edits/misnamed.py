@@ -2,7 +2,7 @@
 
 import os
 
-from memhooks_engine.edits.builder import ChangeBuilder, Rewrite, document_of
+from memhooks_engine.edits.builder import Rewrite, document_of, edited
 from memhooks_engine.errors import EditError
 from memhooks_engine.frontmatter.document import parse_document
 from memhooks_engine.frontmatter.parser import YamlError
@@ -11,6 +11,7 @@ from memhooks_engine.hooks.model import Hook
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.lines import BOM, newline_of
 from memhooks_engine.storage import folders
+from memhooks_engine.storage.change_builder import ChangeBuilder
 from memhooks_engine.storage.changes import Change, FileChange
 from memhooks_engine.storage.files import read_text
 
@@ -27,12 +28,15 @@ def rename_to_hook(source: HookSource, folder: str, path: str) -> Change:
         raise EditError(f"{name} is no longer there")
     if hook and os.path.samefile(path, hook.path):
         raise EditError(f"this file system takes {name} for {wanted}; rename it with `git mv`")
-    builder = ChangeBuilder(source).edit(
-        folder, Rewrite(_joined(hook, name, text) if hook else text)
+    new = edited(source, folder, [Rewrite(_joined(hook, name, text) if hook else text)])
+    builder = ChangeBuilder(source.root)
+    builder.add(
+        FileChange(
+            wanted, hook.text if hook else None, new.text if new else None, takes_from=(name,)
+        ),
+        FileChange(name, text, None),
     )
-    change = builder.build(f"{'Join' if hook else 'Rename'} {name} to {wanted}")
-    gaining = (file._replace(takes_from=(name,)) for file in change.files)
-    return change._replace(files=(*gaining, FileChange(name, text, None)))
+    return builder.build(f"{'Join' if hook else 'Rename'} {name} to {wanted}")
 
 
 def _joined(hook: Hook, name: str, text: str) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 
 from memhooks_engine.display import counted, quoted
-from memhooks_engine.edits.builder import ChangeBuilder, Edit, document_of
+from memhooks_engine.edits.builder import Act, Edit, HookBuilder, by_folder, document_of
 from memhooks_engine.edits.refs import Ref
 from memhooks_engine.errors import EditError
 from memhooks_engine.frontmatter.lookup import comments_of, node_at, transplant
@@ -81,7 +81,7 @@ def _named(refs: Sequence[Ref]) -> str:
 def move_cues(
     source: HookSource, refs: Sequence[Ref], destination: str, copy: bool = False
 ) -> Change:
-    builder = ChangeBuilder(source)
+    edits: list[tuple[str, Edit]] = []
     if (there := source.hook(destination)) and there.errors:
         raise EditError(f"repair {folders.hook_name(destination)} first: {there.errors[0].message}")
     ignore, notes = IgnoreLookup(source.root, source.tracked), []
@@ -102,12 +102,13 @@ def move_cues(
             raise EditError(
                 f"{quoted(cue.item.text)} is in {folders.hook_name(destination)} already"
             )
-        builder.edit_all(moving(source, cue, destination, copy))
+        edits += moving(source, cue, destination, copy)
+    builder = HookBuilder(source).step(Act(by_folder(edits)))
     verb = "Copy" if copy else "Move"
     return builder.build(f"{verb} {_named(refs)} to {folders.hook_name(destination)}", notes)
 
 
 def merge_into_first(source: HookSource, refs: Sequence[Ref]) -> Change:
     kept, *others = _cues(source, refs)
-    builder = ChangeBuilder(source).edit_all(merging(kept, others))
+    builder = HookBuilder(source).step(Act(by_folder(merging(kept, others))))
     return builder.build(f"Merge {len(refs)} cues into {quoted(kept.item.text)}")

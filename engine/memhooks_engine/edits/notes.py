@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from memhooks_engine.display import quoted
-from memhooks_engine.edits.builder import ChangeBuilder
+from memhooks_engine.edits.builder import HookBuilder
 from memhooks_engine.edits.items import update_entry
 from memhooks_engine.edits.nearest import nearest_hook
 from memhooks_engine.edits.refs import Ref, written_value
@@ -78,7 +78,7 @@ def require_writable(value: Value, depth: int = 0) -> None:
 
 
 def note_cue(tree: WorkingTree, fields: Fields) -> Change:
-    hook, builder = nearest_hook(tree), ChangeBuilder(tree)
+    hook, builder = nearest_hook(tree), HookBuilder(tree)
     cue = effective_copy(hook, fields["query"])
     if cue is None:
         builder.edit(hook.folder, Append((QUERIES,), enriched({"query": fields["query"]}, fields)))
@@ -121,5 +121,5 @@ def edit_cue(tree: WorkingTree, query: str, given: Fields, cleared: Iterable[str
 def remove_cue(tree: WorkingTree, query: str) -> Change:
     hook = nearest_hook(tree)
     removals = [Remove((QUERIES, cue.position)) for cue in copies_of(hook, query)]
-    builder = ChangeBuilder(tree).edit(hook.folder, *removals)
+    builder = HookBuilder(tree).edit(hook.folder, *removals)
     return builder.build(f"Remove {quoted(collapsed(query))}")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from memhooks_engine.display import counted
-from memhooks_engine.edits.builder import ChangeBuilder
+from memhooks_engine.edits.builder import HookBuilder
 from memhooks_engine.edits.nearest import require_enabled
 from memhooks_engine.edits.upkeep import upkeep_of, why_kept
 from memhooks_engine.errors import EngineError
@@ -13,6 +13,7 @@ from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.parallel import parallel_map
 from memhooks_engine.plans.resolver import InvalidHooks
 from memhooks_engine.storage import folders
+from memhooks_engine.storage.change_builder import ChangeBuilder
 from memhooks_engine.storage.changes import Change, FileChange
 from memhooks_engine.storage.git import Renames
 
@@ -25,7 +26,9 @@ class Pruning(NamedTuple):
     warnings: tuple[str, ...] = ()
 
     def change(self, root: str) -> Change:
-        return Change(root, f"Prune {counted(len(self.files), 'hook')}", self.files)
+        builder = ChangeBuilder(root)
+        builder.add(*self.files)
+        return builder.build(f"Prune {counted(len(self.files), 'hook')}")
 
 
 def prune_hooks(tree: WorkingTree, whole_root: bool) -> Pruning:
@@ -46,10 +49,9 @@ def _prune_hook(tree: WorkingTree, folder: str, renames: Renames) -> Pruning:
         if not found:
             return Pruning()
         stale = [upkeep for upkeep in found if not why_kept(upkeep)]
-        builder = ChangeBuilder(tree)
-        for upkeep in stale:
-            builder.edit(folder, *upkeep.operations()).rely_on(folder, upkeep.checks)
-        files = builder.build("").files
+        operations = [operation for upkeep in stale for operation in upkeep.operations()]
+        checks = [check for upkeep in stale for check in upkeep.checks]
+        files = HookBuilder(tree).edit(folder, *operations, relies_on=checks).files()
     except InvalidHooks as error:
         return Pruning(skipped=(str(error),))
     except EngineError as error:

@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from memhooks_engine.display import quoted
-from memhooks_engine.edits.builder import ChangeBuilder, Rewrite, text_of
+from memhooks_engine.edits.builder import HookBuilder, Rewrite, document_of, fault_of, verdict_on
+from memhooks_engine.edits.faults import Repair, verified_repair
 from memhooks_engine.edits.misnamed import rename_to_hook
 from memhooks_engine.errors import EditError
 from memhooks_engine.frontmatter.conflicts import UnresolvedMerge
@@ -36,11 +37,11 @@ from memhooks_engine.lines import BOM
 from memhooks_engine.storage.changes import Change
 from memhooks_engine.values import Value, is_number
 
-Repair = tuple[str, str]  # its title, and the new text
 _TRUTHS = {
     **dict.fromkeys(["no", "n", "off", "false", "0"], False),
     **dict.fromkeys(["yes", "y", "on", "true", "1"], True),
 }
+_LEGACY_CODES = ("MH001", "MH016", "MH017", "MX004", "MX005")
 _PROVIDER = "hindsight"
 _TEXT_KEYS = ("query", "name", "kind", "type", "scope", "sensitivity")
 
@@ -50,54 +51,67 @@ def quick_fix(source: HookSource, folder: str, problem: Diagnostic) -> Change:
     if problem.code == "MX008":
         return rename_to_hook(source, folder, problem.path)
     hook = source.hook(folder)
-    alike = [item for item in (hook.diagnostics if hook else ()) if item[:3] == problem[:3]]
-    if not hook or not alike:
+    found = verdict_on(hook).find(fault_of(problem))
+    if hook is None or found is None:
         raise EditError("that problem is no longer there")
-    if problem.code in ("MX004", "MX005"):
+    if repair := repair_for(hook, hook.diagnostics[found]):
+        return HookBuilder(source).edit(folder, Rewrite(repair.text)).build(repair.title)
+    if problem.code in _LEGACY_CODES and _wants_migration(document_of(hook), problem.code):
         raise EditError("this is a legacy hook; press m to migrate it")
-    repair = repair_for(
-        hook, min(alike, key=lambda item: abs((item.line or 0) - (problem.line or 0)))
-    )
-    if repair is None:
-        raise EditError(f"there is no quick fix for this {problem.code}; Enter opens its line")
-    return ChangeBuilder(source).edit(folder, Rewrite(repair[1])).build(repair[0])
+    raise EditError(f"there is no quick fix for this {problem.code}; Enter opens its line")
 
 
 def repair_for(hook: Hook, problem: Diagnostic) -> Repair | None:
-    """Only a repair that is seen to remove the problem is offered."""
-    text, offset = text_of(hook), hook.lines.offset(problem.line or 1, problem.column or 1)
+    return verified_repair(
+        fault_of(problem),
+        verdict_on(hook),
+        lambda: _propose(hook, problem),
+        lambda text: verdict_on(read_hook(hook.folder, hook.path, text)),
+    )
+
+
+def _propose(hook: Hook, problem: Diagnostic) -> Repair | None:
+    if hook.text is None:
+        return None
+    offset = hook.lines.offset(problem.line or 1, problem.column or 1)
     try:
-        document = parse_document(text)
+        document = parse_document(hook.text)
     except UnresolvedMerge:
         return None
     except YamlError:
-        repair = _unparsed(text, offset)
-    else:
-        repairer = _REPAIRERS.get(problem.code)
-        repair = repairer(document, offset) if repairer else None
-    if repair is None:
+        return _unparsed(hook.text, offset)
+    if problem.code in _LEGACY_CODES and _wants_migration(document, problem.code):
         return None
+    repairer = _REPAIRERS.get(problem.code)
+    return repairer(document, offset) if repairer else None
 
-    def count(version: Hook) -> int:
-        same_fault = (item for item in version.diagnostics if item[:3] == problem[:3])
-        return sum(hook.parsed or item.line == problem.line for item in same_fault)
 
-    return repair if count(read_hook(hook.folder, hook.path, repair[1])) < count(hook) else None
+def _wants_migration(document: Document, code: str) -> bool:
+    """A legacy hook's lists add to those above, so it cannot be repaired without its chain."""
+    schema = _written_schema(document)
+    if code == "MH001":
+        return schema == LEGACY_SCHEMA or any(map(document.root.get, PROVIDER_KEYS))
+    return code in ("MX004", "MX005") or schema != SCHEMA
+
+
+def _written_schema(document: Document) -> Value:
+    node = document.root.get("schema")
+    return node.to_value() if node else None
 
 
 def _unparsed(text: str, offset: int) -> Repair | None:
     if text.lstrip().startswith("---") and not text.startswith("---") and offset == 0:
-        return "Remove the blank lines at the top", text.lstrip()
+        return Repair("Remove the blank lines at the top", text.lstrip())
     return _quote_line(text, offset) if offset else None
 
 
 def _quote_line(text: str, offset: int) -> Repair | None:
     repaired = quote_value(text, offset)
-    return ("Put the value in quotes", repaired) if repaired else None
+    return Repair("Put the value in quotes", repaired) if repaired else None
 
 
 def _edited(title: str, document: Document, *operations: Operation) -> Repair:
-    return title, edit(document, operations).text
+    return Repair(title, edit(document, operations).text)
 
 
 def _known_keys(parent: KeyPath) -> tuple[str, ...]:
@@ -114,7 +128,7 @@ def _rename(document: Document, offset: int) -> Repair | None:
 
 def _rename_key(document: Document, path: KeyPath) -> Repair | None:
     parent, known = node_at(document, path[:-1]), _known_keys(path[:-1])
-    if not isinstance(parent, Mapping) or path[-1] in known:
+    if not path or not isinstance(parent, Mapping) or path[-1] in known:
         return None
     if "when" in known and nearest_key(str(path[-1]), ("roles",)) and not parent.get("when"):
         roles, comments = _as_list("roles", document, path), comments_of(document, path)
@@ -128,13 +142,13 @@ def _rename_key(document: Document, path: KeyPath) -> Repair | None:
         f"Rename {quoted(str(path[-1]))} to `{name}`",
     )
     retyped = _retype(renamed, (*path[:-1], name))
-    return title, retyped[1] if retyped else renamed.text
+    return Repair(title, retyped.text if retyped else renamed.text)
 
 
 def _name_entry(document: Document, offset: int) -> Repair | None:
     """An entry without its text often has that under a misspelled key."""
     path = path_at(document, offset)
-    path = path if isinstance(path[-1], int) else path[:-1]
+    path = path[:-1] if path and isinstance(path[-1], str) else path
     entry = node_at(document, path)
     for key in entry.keys if isinstance(entry, Mapping) else ():
         if nearest_key(key.text, _known_keys(path)[:1]) and (
@@ -143,7 +157,7 @@ def _name_entry(document: Document, offset: int) -> Repair | None:
             return repair
     if isinstance(entry, Mapping) and len(entry.keys) == 1 and " " in entry.keys[0].text:
         repaired = quote_value(document.text, entry.start)  # `- What broke: login` is a mapping.
-        return ("Put the text in quotes", repaired) if repaired else None
+        return Repair("Put the text in quotes", repaired) if repaired else None
     return _retype(document, path)
 
 
@@ -164,10 +178,12 @@ def _retype_at(document: Document, offset: int) -> Repair | None:
     when = node_at(document, path)
     if path[-1:] == ("when",) and isinstance(when, Mapping) and when.get("roles"):
         path = (*path, "roles")
-    return _retype(document, path) if path else None
+    return _retype(document, path)
 
 
 def _retype(document: Document, path: KeyPath) -> Repair | None:
+    if not path:
+        return None
     key, node = path[-1], node_at(document, path)
     if key in (*LIST_KEYS, "roles") and not isinstance(node.to_value(), list):
         return _edited(
@@ -199,7 +215,7 @@ def _scale(document: Document, offset: int) -> Repair | None:
     """A weight above 1 was most likely meant out of 10, or out of 100."""
     path = path_at(document, offset)
     number = node_at(document, path).to_value()
-    if not 2 <= number <= 100:
+    if not isinstance(number, int | float) or not 2 <= number <= 100:
         return None
     scale = 10 if number <= 10 else 100
     return _edited(
@@ -208,33 +224,31 @@ def _scale(document: Document, offset: int) -> Repair | None:
 
 
 def _move_under_provider(document: Document, offset: int) -> Repair | None:
-    schema = document.root.get("schema")
-    if schema is None or schema.to_value() != SCHEMA:
-        raise EditError(
-            "this is a legacy hook, whose lists add to those above; press m to migrate it"
-        )
     path = path_at(document, offset)
+    owner = node_at(document, path[:-1]).to_value()
+    if not path or path[-1] not in PROVIDER_KEYS or not isinstance(owner, dict):
+        return None  # The key came through an alias.
     value, new = node_at(document, path).to_value(), (*path[:-1], "backends", _PROVIDER, path[-1])
     if value in (None, []):  # Under a provider, an empty list would erase the inherited one.
         return _edited(f"Remove the empty `{path[-1]}`", document, Remove(path, keep_comments=True))
-    backends = node_at(document, path[:-1]).to_value().get("backends") or {}
-    if path[-1] in (backends.get(_PROVIDER) or ()):
-        return None
+    settings: Value = owner
+    for key in ("backends", _PROVIDER):
+        settings = settings.get(key) if isinstance(settings, dict) else settings
+    if settings is not None and (not isinstance(settings, dict) or path[-1] in settings):
+        return None  # Whatever is written there would be lost.
     moved = relocate(document, path, new, (str(path[-1]),))
     return _edited(f"Move `{path[-1]}` under `backends.{_PROVIDER}`", document, *moved)
 
 
 def _set_schema(document: Document, offset: int) -> Repair | None:
-    fields = document.root.to_value()
-    if fields.get("schema") == LEGACY_SCHEMA or any(key in fields for key in PROVIDER_KEYS):
-        raise EditError("this is a legacy hook; press m to migrate it with its chain")
-    if fields.get("schema") is not None:
+    if _written_schema(document) is not None:
         return None
-    return _edited(f"Add `schema: {SCHEMA}`", document, Set(("schema",), SCHEMA, tuple(fields)))
+    keys = tuple(key.text for key in document.root.keys)
+    return _edited(f"Add `schema: {SCHEMA}`", document, Set(("schema",), SCHEMA, keys))
 
 
 def _drop_mark(document: Document, offset: int) -> Repair:
-    return "Remove the byte-order mark", document.text.removeprefix(BOM)
+    return Repair("Remove the byte-order mark", document.text.removeprefix(BOM))
 
 
 def _quote_scalar(document: Document, offset: int) -> Repair | None:
@@ -242,14 +256,13 @@ def _quote_scalar(document: Document, offset: int) -> Repair | None:
     node = node_at(document, path_at(document, offset - 1))
     if not isinstance(node, Scalar):
         return None
-    return "Put the whole text in quotes", apply_splices(
-        document.text, [quote_whole(document, node)]
-    )
+    quoted_whole = apply_splices(document.text, [quote_whole(document, node)])
+    return Repair("Put the whole text in quotes", quoted_whole)
 
 
 def _join(document: Document, offset: int) -> Repair | None:
     joined = join_blocks(document)
-    return ("Join the two blocks", joined) if joined else None
+    return Repair("Join the two blocks", joined) if joined else None
 
 
 _REPAIRERS: dict[str, Callable[[Document, int], Repair | None]] = {

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from memhooks_engine.diffing import with_line_ends_of
 from memhooks_engine.edits.builder import (
-    ChangeBuilder,
     Edit,
+    HookBuilder,
     document_of,
 )
 from memhooks_engine.edits.merging import rebase_text, rebase_value
@@ -53,7 +53,7 @@ def update_settings(source: HookSource, folder: str, original: Fields, edited: F
         else:
             edits.append(Remove((key,)))
     verb = "Edit" if hook else "Create"
-    return ChangeBuilder(source).edit(folder, *edits).build(f"{verb} {folders.hook_name(folder)}")
+    return HookBuilder(source).edit(folder, *edits).build(f"{verb} {folders.hook_name(folder)}")
 
 
 def _guidance_edit(hook: Hook | None, guidance: str) -> SetBody:

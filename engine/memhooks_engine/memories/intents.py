@@ -1,11 +1,17 @@
 """What a person asks of a memory, turned into a change."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping
 
 from memhooks_engine.diffing import with_line_ends_of
 from memhooks_engine.display import counted
+from memhooks_engine.edits.faults import (
+    Fault,
+    Repair,
+    Verdict,
+    require_no_new_errors,
+    verified_repair,
+)
 from memhooks_engine.edits.merging import rebase_text, rebase_value
 from memhooks_engine.errors import EditError
 from memhooks_engine.frontmatter.document import Document, parse_document
@@ -23,6 +29,7 @@ from memhooks_engine.memories.model import Memory, read_memory
 from memhooks_engine.memories.rules import Violation
 from memhooks_engine.memories.store import Store
 from memhooks_engine.memories.upgrade import upgrade
+from memhooks_engine.storage.change_builder import ChangeBuilder
 from memhooks_engine.storage.changes import Change, FileChange
 from memhooks_engine.values import Fields, Value, is_number
 
@@ -44,14 +51,22 @@ def _document(store: Store, name: str) -> Document:
         raise EditError(f"{error}; repair the source first") from None
 
 
+def _fault(problem: Violation) -> Fault:
+    field, serious = re.sub(r"\[\d+\]", "", problem.field), problem.severity == "error"
+    return Fault(problem.code, field, problem.message(), problem.line, serious)
+
+
+def _verdict_on(memory: Memory) -> Verdict:
+    return Verdict(list(map(_fault, memory.problems)), bool(memory.body_start))
+
+
 def _rewrite(store: Store, name: str, text: str, title: str) -> Change:
-    """As with hooks, an edit may leave the errors that were there, and may add none."""
     before, old = text_of(store, name), store.memories[name]
     new = read_memory(old.path, text, store.repository)
-    added = Counter(error[:2] for error in new.errors) - Counter(error[:2] for error in old.errors)
-    if added and old.body_start:
-        raise EditError(next(error.message() for error in new.errors if error[:2] in added))
-    return Change(store.root, title, (FileChange(name, before, text),) * (text != before))
+    require_no_new_errors(name, _verdict_on(old), _verdict_on(new))
+    builder = ChangeBuilder(store.root)
+    builder.add(FileChange(name, before, text))
+    return builder.build(title)
 
 
 def fields_of(store: Store, name: str) -> Fields:
@@ -93,25 +108,32 @@ def migrate(store: Store, names: Iterable[str], answers: Mapping[str, Mapping[st
         result = upgrade(before, store.names_for(store.memories[name]), answers.get(name, {}))
         files += [FileChange(name, before, result.text)] if result.text else []
         notes += [f"{name}: {note}" for note in (*result.notes, result.error) if note]
-    return Change(
-        store.root,
-        f"Migrate {counted(len(files), 'memory', 'memories')}",
-        tuple(files),
-        tuple(notes),
-    )
+    builder = ChangeBuilder(store.root)
+    builder.add(*files)
+    return builder.build(f"Migrate {counted(len(files), 'memory', 'memories')}", notes)
 
 
 def quick_fix(store: Store, name: str, problem: Violation) -> Change:
+    """The problem is looked for again, so this can follow another write."""
     text_of(store, name)
-    found = next((p for p in store.memories[name].problems if p[:3] == problem[:3]), None)
-    repair = found and repair_for(store, store.memories[name], found)
+    memory = store.memories[name]
+    found = _verdict_on(memory).find(_fault(problem))
+    repair = None if found is None else repair_for(store, memory, memory.problems[found])
     if not repair:
         raise EditError(f"there is no quick fix for this {problem.code}; Enter opens its line")
-    return _rewrite(store, name, repair[1], repair[0])
+    return _rewrite(store, name, repair.text, repair.title)
 
 
-def repair_for(store: Store, memory: Memory, problem: Violation) -> tuple[str, str] | None:
-    """Its title and the new text. Only a repair that is seen to remove the problem is offered."""
+def repair_for(store: Store, memory: Memory, problem: Violation) -> Repair | None:
+    return verified_repair(
+        _fault(problem),
+        _verdict_on(memory),
+        lambda: _propose(store, memory, problem),
+        lambda text: _verdict_on(read_memory(memory.path, text, store.repository)),
+    )
+
+
+def _propose(store: Store, memory: Memory, problem: Violation) -> Repair | None:
     text = memory.text or ""
     offset = Lines(text).offset(problem.line or 1, problem.column or 1)
     title, repaired = "", None
@@ -123,13 +145,7 @@ def repair_for(store: Store, memory: Memory, problem: Violation) -> tuple[str, s
         title, repaired = "Migrate this memory", upgrade(text, store.names_for(memory), {}).text
     elif problem.code in ("MM011", "MM012", "MM023", "MM031", "MM033"):
         title, repaired = _respell(parse_document(text), offset, problem.code)
-    if not repaired:
-        return None
-    remaining = read_memory(memory.path, repaired, store.repository).problems
-    fixed = all(
-        p[:3] != problem[:3] or (p.code == "MM000" and p.line != problem.line) for p in remaining
-    )
-    return (title, repaired) if fixed else None
+    return Repair(title, repaired) if repaired else None
 
 
 def _respell(document: Document, offset: int, code: str) -> tuple[str, str | None]:

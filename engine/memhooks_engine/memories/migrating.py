@@ -15,7 +15,8 @@ from memhooks_engine.memories.targets import Targets
 from memhooks_engine.memories.upgrade import Upgrade, upgrade
 from memhooks_engine.parallel import parallel_map
 from memhooks_engine.storage import folders
-from memhooks_engine.storage.changes import Change, FileChange
+from memhooks_engine.storage.change_builder import ChangeBuilder
+from memhooks_engine.storage.changes import FileChange
 from memhooks_engine.storage.files import Unreadable
 
 BACKUP_SUFFIX = ".pre-mif-1.4.1.bak"
@@ -103,14 +104,14 @@ def write(results: list[MigratedMemory], backups: bool) -> tuple[list[MigratedMe
             continue
         if backups and not os.path.lexists(path + BACKUP_SUFFIX):
             access = access_of(path, with_times=True)
-            own.insert(0, FileChange(name + BACKUP_SUFFIX, None, result.before, access=access))
+            own.append(FileChange(name + BACKUP_SUFFIX, None, result.before, (), access, (name,)))
         files[result.path] = own
     for attempt in range(_MAX_FAILED_WRITES + 1):
         title = f"Migrate {counted(len(files), 'memory', 'memories')}"
+        builder = ChangeBuilder(root)
+        builder.add(*(file for own in files.values() for file in own))
         try:
-            writer.commit(
-                Change(root, title, tuple(f for own in files.values() for f in own)), "person"
-            )
+            writer.commit(builder.build(title), "person")
             break
         except PartlyWritten:  # "Left unchanged" would be false.
             raise

@@ -9,7 +9,8 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from memhooks_engine.display import counted, quoted
-from memhooks_engine.edits.builder import chain_above, document_of, require_no_new_errors
+from memhooks_engine.edits.builder import chain_above, document_of, verdict_on
+from memhooks_engine.edits.faults import require_no_new_errors
 from memhooks_engine.edits.merging import rebase_text
 from memhooks_engine.errors import EngineError
 from memhooks_engine.frontmatter.parser import YamlError
@@ -29,7 +30,8 @@ from memhooks_engine.plans.costs import Meter, length_in
 from memhooks_engine.plans.resolver import EMPTY, Plan
 from memhooks_engine.settings import MAX_CHARS
 from memhooks_engine.storage import folders
-from memhooks_engine.storage.changes import Change, FileChange, FileCheck, Holds
+from memhooks_engine.storage.change_builder import ChangeBuilder
+from memhooks_engine.storage.changes import Change, FileChange, FileCheck, Reliance
 
 
 class Outcome(NamedTuple):
@@ -133,7 +135,9 @@ class Migrator:
         if folder in self.choices.edits:
             text = rebase_text(*self.choices.edits[folder], converted.hook.text or "")
             converted = converted._replace(hook=read_hook(folder, hook.path, text))
-        require_no_new_errors(hook, converted.hook)
+        require_no_new_errors(
+            folders.hook_name(folder), verdict_on(hook), verdict_on(converted.hook)
+        )
         if not converted.hook.parsed:
             raise EngineError(converted.hook.errors[0].message)
         return converted
@@ -188,11 +192,13 @@ def change_for(source: HookSource, outcomes: Iterable[Outcome]) -> Change:
     for outcome in outcomes:
         hook, name = source.hook(outcome.folder), folders.hook_name(outcome.folder)
         if hook and outcome.text is not None and outcome.text != hook.text:
-            relies_on: list[Holds | FileCheck] = [*chain_above(source, outcome.folder)]
+            relies_on: list[Reliance] = [*chain_above(source, outcome.folder)]
             junk = (a.name for a in outcome.anchors if a.remark == NO_SUCH_FILE and not a.kept)
             relies_on += [FileCheck(source.base(outcome.folder), file, False) for file in junk]
             files.append(FileChange(name, hook.text, outcome.text, tuple(relies_on)))
         if outcome.problem:
             line = f":{outcome.line}" if outcome.line else ""
             notes.append(f"{name}{line} is left as it is: {outcome.problem}")
-    return Change(source.root, f"Migrate {counted(len(files), 'hook')}", tuple(files), tuple(notes))
+    builder = ChangeBuilder(source.root)
+    builder.add(*files)
+    return builder.build(f"Migrate {counted(len(files), 'hook')}", notes)

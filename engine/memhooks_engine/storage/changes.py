@@ -1,7 +1,9 @@
 """Changes as values: prepared anywhere, shown to people, written by `writer.commit` alone."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
+
+from memhooks_engine.storage import folders
 
 
 class Holds(NamedTuple):
@@ -10,6 +12,13 @@ class Holds(NamedTuple):
     name: str
     text: str | None
 
+    @property
+    def file(self) -> str:
+        return self.name
+
+    def fits(self, text: str | None) -> bool:
+        return text == self.text
+
 
 class FileCheck(NamedTuple):
     """Whether `name` is a regular file inside the folder `base`."""
@@ -17,6 +26,17 @@ class FileCheck(NamedTuple):
     base: str
     name: str
     exists: bool
+
+    @property
+    def file(self) -> str:
+        """Its name from the root."""
+        return folders.child(self.base, self.name)
+
+    def fits(self, text: str | None) -> bool:
+        return self.exists == (text is not None)
+
+
+Reliance: TypeAlias = Holds | FileCheck
 
 
 class Access(NamedTuple):
@@ -31,7 +51,7 @@ class FileChange(NamedTuple):
     name: str
     before: str | None
     after: str | None
-    relies_on: tuple[Holds | FileCheck, ...] = ()
+    relies_on: tuple[Reliance, ...] = ()
     access: Access | None = None  # for a file that is brought back
     takes_from: tuple[str, ...] = ()  # files that give up what this one gains
 
