@@ -8,7 +8,9 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
+
+from memhooks_engine.values import Value
 
 if TYPE_CHECKING:
     from memhooks_engine.hooks.diagnostics import Diagnostic
@@ -17,7 +19,8 @@ if TYPE_CHECKING:
     from memhooks_engine.storage.writing.journal import Actor
 
 StrPath: TypeAlias = str | os.PathLike[str]
-Named: TypeAlias = str | Mapping[str, Any]
+Named: TypeAlias = str | Mapping[str, Value]
+_Listed = TypeVar("_Listed")
 
 
 class Result(NamedTuple):
@@ -79,7 +82,7 @@ def note(
     entities: Sequence[Named] = (),
     resources: Sequence[Named] = (),
     tags: Sequence[str] = (),
-    backends: Mapping[str, Any] | None = None,
+    backends: Mapping[str, Value] | None = None,
 ) -> Result:
     """Add a cue to the nearest hook at or above `cwd`, or enrich the one with that text."""
     from memhooks_engine.edits.notes import note_cue, note_fields
@@ -112,7 +115,7 @@ def prune(path: StrPath = ".", *, whole_root: bool = False, dry_run: bool = Fals
     return Result(result.changed, None, done.skipped, done.warnings + result.warnings, *counts)
 
 
-def event(payload: Mapping[str, Any]) -> Result:
+def event(payload: Mapping[str, Value]) -> Result:
     """Anchor the files of a finished tool call. Nothing happens in a root without a hook."""
     from memhooks_engine.agents.event_paths import touched_names
 
@@ -171,6 +174,6 @@ def _about_nearest(cwd: StrPath, result: Result) -> Result:
     return result._replace(hook=tree.chain(tree.location.folder)[-1].path)
 
 
-def _listed(values: Sequence[Any]) -> list[Any]:
+def _listed(values: Sequence[_Listed]) -> list[str | _Listed]:
     """A lone string is a sequence too, and would otherwise be taken letter by letter."""
     return [values] if isinstance(values, str) else list(values)

@@ -27,7 +27,8 @@ def test_event_keeps_the_anchor_of_a_file_that_comes_back_before_the_write(repo,
     repo.hook(".")
     old = repo.write("a/old.py")
     repo.write("a/new.py")
-    api.event({"cwd": repo.root, "tool_name": "Edit", "tool_input": {"file_path": str(old)}})
+    call = {"tool_name": "Edit", "tool_input": {"file_path": str(old)}}
+    assert api.event({"hook_event_name": "PostToolUse", "cwd": repo.root, **call}).changed
     old.unlink()
     change, _ = anchor_files(repo.tree(), {"a": touched})
     assert "a/old.py" not in change.files[0].after

@@ -66,7 +66,7 @@ def _only_upkeep(source: HookSource, old: Hook, new: Hook | None) -> bool:
     if new and _overridden(new) > _overridden(old):
         return False
     for cue in _generated(old):
-        names = list(filter(None, map(generated.file_named, cue.field("resources", ()))))
+        names = list(filter(None, map(generated.file_named, cue.resources)))
         alive = {os.path.basename(name) for name in names if is_file_inside(root, name)}
         heir = next(
             (c for c in remaining if _rest(c) == _rest(cue) and alive <= _file_names(c)), None
@@ -89,15 +89,15 @@ def _overridden(hook: Hook) -> int:
 
 def _rest(cue: Item) -> Hashable:
     fields = as_fields(QUERIES, cue.value)
-    others = [item for item in fields.get("resources", ()) if not generated.file_named(item)]
+    others = [item for item in cue.resources if not generated.file_named(item)]
     text = GENERATED_QUESTION if generated.scope_named(cue.text) else cue.text
     return identity(fields | {"query": text, "resources": others})
 
 
 def _file_names(cue: Item) -> set[str]:
-    names = map(generated.file_named, cue.field("resources", ()))
+    names = map(generated.file_named, cue.resources)
     return {os.path.basename(name) for name in names if name}
 
 
 def _is_all_anchors(cue: Item) -> bool:
-    return all(map(generated.file_named, cue.field("resources", ())))
+    return all(map(generated.file_named, cue.resources))

@@ -67,7 +67,7 @@ def _anchoring(hook: Hook | None, folder: str, names: list[str], limit: int) -> 
     cue = cues.get(text) or cues.get(GENERATED_QUESTION)
     if cue is None:
         return [Append((QUERIES,), generated.new_cue(folder, names[-limit:]))]
-    path, resources = (QUERIES, cue.position), cue.field("resources", [])
+    path, resources = (QUERIES, cue.position), cue.resources
     anchored = {n: name for n, item in enumerate(resources) if (name := generated.file_named(item))}
     new = [name for name in names if name not in anchored.values()][-limit:]
     oldest = list(anchored)[: max(len(anchored) + len(new) - limit, 0)]

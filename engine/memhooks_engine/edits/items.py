@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from memhooks_engine.display import counted, quoted
 from memhooks_engine.edits.builder import Act, Edit, HookBuilder, by_folder
-from memhooks_engine.edits.merging import rebase_value
+from memhooks_engine.edits.merging import rebase_fields
 from memhooks_engine.edits.refs import Ref, written_value
 from memhooks_engine.errors import EditError
 from memhooks_engine.frontmatter.operations import Append, Remove, Set, SetBody
@@ -15,7 +15,7 @@ from memhooks_engine.hooks.entries import KINDS
 from memhooks_engine.hooks.model import GUIDANCE, NOUNS
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.storage.changes import Change
-from memhooks_engine.values import Fields, trim
+from memhooks_engine.values import Fields, is_mapping, trim
 
 
 def add_entry(source: HookSource, folder: str, key: str, fields: Fields) -> Change:
@@ -32,8 +32,8 @@ def update_entry(
     source: HookSource, ref: Ref, original: Fields, edited: Fields, keep_comments: bool = False
 ) -> Change:
     current = written_value(source, ref)
-    fields = rebase_value(original, edited, as_fields(ref.key, current))
-    value = fields if isinstance(current, dict) else shortest(ref.key, fields)
+    fields = rebase_fields(original, edited, as_fields(ref.key, current))
+    value = fields if is_mapping(current) else shortest(ref.key, fields)
     builder = HookBuilder(source).edit(
         ref.folder, Set(ref.path(source), value, keep_comments=keep_comments)
     )

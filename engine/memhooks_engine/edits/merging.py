@@ -3,7 +3,18 @@
 from memhooks_engine.diffing import opcodes
 from memhooks_engine.errors import EngineError
 from memhooks_engine.lines import newline_of, split_lines
-from memhooks_engine.values import Value, identity, same, union
+from memhooks_engine.values import (
+    Fields,
+    Value,
+    identity,
+    is_list,
+    is_mapping,
+    list_or_empty,
+    mapping_or_empty,
+    same,
+    text_or_empty,
+    union,
+)
 
 
 class MergeConflict(EngineError):
@@ -21,21 +32,30 @@ def rebase_value(original: Value, edited: Value, current: Value) -> Value:
         return current
     if same(current, original):
         return edited
-    if isinstance(edited, dict) and isinstance(current, dict):
-        original = original if isinstance(original, dict) else {}
-        merged = {
-            key: item for key, item in current.items() if key in edited or key not in original
-        }
-        for key, item in edited.items():
-            if key not in original or not same(item, original[key]):
-                merged[key] = rebase_value(original.get(key), item, current.get(key))
-        return merged
-    if isinstance(edited, list) and isinstance(current, list):
-        had = set(map(identity, original if isinstance(original, list) else []))
+    if is_mapping(edited) and is_mapping(current):
+        return rebase_fields(mapping_or_empty(original), edited, current)
+    if is_list(edited) and is_list(current):
+        had = set(map(identity, list_or_empty(original)))
         dropped = had - set(map(identity, edited))
         kept = [item for item in current if identity(item) not in dropped]
         return union(kept, [item for item in edited if identity(item) not in had])
     return edited
+
+
+def rebase_fields(original: Fields, edited: Fields, current: Fields) -> Fields:
+    if not same(edited, original) and same(current, original):
+        return edited  # With its order of keys.
+    merged = {key: item for key, item in current.items() if key in edited or key not in original}
+    for key, item in edited.items():
+        if key not in original or not same(item, original[key]):
+            merged[key] = rebase_value(original.get(key), item, current.get(key))
+    return merged
+
+
+def rebase_prose(key: str, original: Fields, edited: Fields, current: Fields) -> str:
+    """The same for the text under `key`. Of lines that both changed, both versions are kept."""
+    was, typed, now = (text_or_empty(each.get(key)) + "\n" for each in (original, edited, current))
+    return rebase_text(was, typed, now, keep_both=True).strip()
 
 
 def rebase_text(original: str, edited: str, current: str, keep_both: bool = False) -> str:

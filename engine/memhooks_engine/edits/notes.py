@@ -1,7 +1,7 @@
 """Noting, editing and removing a cue that a command names by its text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 
 from memhooks_engine.display import quoted
 from memhooks_engine.edits.builder import HookBuilder
@@ -15,7 +15,18 @@ from memhooks_engine.hooks.cue_fields import as_fields, enriched, in_order, rest
 from memhooks_engine.hooks.model import QUERIES, Hook, Item
 from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.storage.changes import Change
-from memhooks_engine.values import WHITESPACE, Fields, Value, same, trim
+from memhooks_engine.values import (
+    WHITESPACE,
+    Fields,
+    Value,
+    is_list,
+    is_mapping,
+    list_or_empty,
+    mapping_or_empty,
+    same,
+    text_or_empty,
+    trim,
+)
 
 _SPACES = re.compile(f"[{WHITESPACE}]+")
 
@@ -39,8 +50,8 @@ def note_fields(
     query: str,
     priority: float | None,
     roles: list[str],
-    entities: list[Value],
-    resources: list[Value],
+    entities: Sequence[Value],
+    resources: Sequence[Value],
     tags: list[str],
     backends: Fields,
 ) -> Fields:
@@ -49,10 +60,11 @@ def note_fields(
     if not trim(query):
         raise EngineError("a cue needs some text")
 
-    def named(values: list[Value]) -> list[Value]:
-        return [trim(value) if isinstance(value, str) else dict(value) for value in values]
+    def named(values: Sequence[Value]) -> list[Value]:
+        plain = (dict(value) if isinstance(value, Mapping) else value for value in values)
+        return [trim(value) if isinstance(value, str) else value for value in plain]
 
-    fields = {
+    fields: Fields = {
         "query": collapsed(query),
         "priority": priority,
         "when": {"roles": list(map(collapsed, roles))} if roles else None,
@@ -68,8 +80,8 @@ def note_fields(
 def require_writable(value: Value, depth: int = 0) -> None:
     if depth > MAX_DEPTH:
         raise EngineError(f"values are nested deeper than the limit of {MAX_DEPTH}")
-    if isinstance(value, dict | list):
-        for part in [*value, *value.values()] if isinstance(value, dict) else value:
+    if is_mapping(value) or is_list(value):
+        for part in [*value, *value.values()] if is_mapping(value) else list_or_empty(value):
             require_writable(part, depth + 1)
     elif not isinstance(value, str | int | float | None):
         raise EngineError(f"a hook cannot hold a {type(value).__name__}")
@@ -79,15 +91,16 @@ def require_writable(value: Value, depth: int = 0) -> None:
 
 def note_cue(tree: WorkingTree, fields: Fields) -> Change:
     hook, builder = nearest_hook(tree), HookBuilder(tree)
-    cue = effective_copy(hook, fields["query"])
+    text = text_or_empty(fields["query"])
+    cue = effective_copy(hook, text)
     if cue is None:
-        builder.edit(hook.folder, Append((QUERIES,), enriched({"query": fields["query"]}, fields)))
+        builder.edit(hook.folder, Append((QUERIES,), enriched({"query": text}, fields)))
     else:
         written = written_value(tree, Ref.to(hook, QUERIES, cue))
         current = as_fields(QUERIES, written)
         if not same(wanted := enriched(current, fields), current):
             builder.edit(hook.folder, Set((QUERIES, cue.position), restyled(written, wanted)))
-    return builder.build(f"Note {quoted(fields['query'])}")
+    return builder.build(f"Note {quoted(text)}")
 
 
 def required_cue(tree: WorkingTree, query: str) -> tuple[Hook, Ref]:
@@ -103,17 +116,18 @@ def required_cue(tree: WorkingTree, query: str) -> tuple[Hook, Ref]:
 def edit_cue(tree: WorkingTree, query: str, given: Fields, cleared: Iterable[str]) -> Change:
     """Fields that are given replace the cue's own; the rest stay."""
     hook, ref = required_cue(tree, query)
-    if collapsed(given["query"]) == collapsed(query):
+    text = text_or_empty(given["query"])
+    if collapsed(text) == collapsed(query):
         given = {key: value for key, value in given.items() if key != "query"}
-    elif copies_of(hook, given["query"]):
-        raise EngineError(f"{hook.path} has a cue {quoted(given['query'])} already")
+    elif copies_of(hook, text):
+        raise EngineError(f"{hook.path} has a cue {quoted(text)} already")
     original = as_fields(QUERIES, written_value(tree, ref))
     fields = {key: value for key, value in original.items() if key not in cleared}
-    old_when = original["when"] if isinstance(original.get("when"), dict) else {}
+    old_when = mapping_or_empty(original.get("when"))
     conditions = {
         key: value for key, value in old_when.items() if key != "roles" or "when" in fields
     }
-    if when := conditions | given.get("when", {}):
+    if when := conditions | mapping_or_empty(given.get("when")):
         given = given | {"when": when}
     return update_entry(tree, ref, original, in_order(fields | given), keep_comments=True)
 

@@ -11,6 +11,7 @@ from memhooks_engine.edits.builder import (
 from memhooks_engine.errors import EditError
 from memhooks_engine.frontmatter.nodes import Sequence
 from memhooks_engine.frontmatter.operations import KeyPath
+from memhooks_engine.hooks.entries import written_entry
 from memhooks_engine.hooks.model import LIST_KEYS, Hook, Item
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.storage import folders
@@ -51,4 +52,4 @@ def written_value(source: HookSource, ref: Ref) -> Value:
     position = ref.find(source).position
     items = document_of(source.hook(ref.folder)).root.get(ref.key)
     assert isinstance(items, Sequence)
-    return items.values[position].to_value()
+    return written_entry(items.values[position])

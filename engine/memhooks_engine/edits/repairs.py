@@ -35,7 +35,7 @@ from memhooks_engine.hooks.reader import read_hook
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.lines import BOM
 from memhooks_engine.storage.changes import Change
-from memhooks_engine.values import Value, is_number
+from memhooks_engine.values import Value, is_list, is_mapping, is_number
 
 _TRUTHS = {
     **dict.fromkeys(["no", "n", "off", "false", "0"], False),
@@ -57,8 +57,8 @@ def quick_fix(source: HookSource, folder: str, problem: Diagnostic) -> Change:
     if repair := repair_for(hook, hook.diagnostics[found]):
         return HookBuilder(source).edit(folder, Rewrite(repair.text)).build(repair.title)
     if problem.code in _LEGACY_CODES and _wants_migration(document_of(hook), problem.code):
-        raise EditError("this is a legacy hook; press m to migrate it")
-    raise EditError(f"there is no quick fix for this {problem.code}; Enter opens its line")
+        raise EditError("this is a legacy hook; migrate it with its chain", remedy="migrate")
+    raise EditError(f"there is no quick fix for this {problem.code}; open its line", remedy="open")
 
 
 def repair_for(hook: Hook, problem: Diagnostic) -> Repair | None:
@@ -165,7 +165,7 @@ def _as_list(key: str, document: Document, path: KeyPath) -> list[Value]:
     node = node_at(document, path)
     value = node.to_value()
     if not isinstance(node, Scalar):
-        return value if isinstance(value, list) else [value]
+        return value if is_list(value) else [value]
     if key in ("tags", "roles") and not node.style:
         return (
             [] if value is None else [word.strip() for word in node.text.split(",") if word.strip()]
@@ -215,7 +215,7 @@ def _scale(document: Document, offset: int) -> Repair | None:
     """A weight above 1 was most likely meant out of 10, or out of 100."""
     path = path_at(document, offset)
     number = node_at(document, path).to_value()
-    if not isinstance(number, int | float) or not 2 <= number <= 100:
+    if not is_number(number) or not 2 <= number <= 100:
         return None
     scale = 10 if number <= 10 else 100
     return _edited(
@@ -226,15 +226,15 @@ def _scale(document: Document, offset: int) -> Repair | None:
 def _move_under_provider(document: Document, offset: int) -> Repair | None:
     path = path_at(document, offset)
     owner = node_at(document, path[:-1]).to_value()
-    if not path or path[-1] not in PROVIDER_KEYS or not isinstance(owner, dict):
+    if not path or path[-1] not in PROVIDER_KEYS or not is_mapping(owner):
         return None  # The key came through an alias.
     value, new = node_at(document, path).to_value(), (*path[:-1], "backends", _PROVIDER, path[-1])
     if value in (None, []):  # Under a provider, an empty list would erase the inherited one.
         return _edited(f"Remove the empty `{path[-1]}`", document, Remove(path, keep_comments=True))
     settings: Value = owner
     for key in ("backends", _PROVIDER):
-        settings = settings.get(key) if isinstance(settings, dict) else settings
-    if settings is not None and (not isinstance(settings, dict) or path[-1] in settings):
+        settings = settings.get(key) if is_mapping(settings) else settings
+    if settings is not None and (not is_mapping(settings) or path[-1] in settings):
         return None  # Whatever is written there would be lost.
     moved = relocate(document, path, new, (str(path[-1]),))
     return _edited(f"Move `{path[-1]}` under `backends.{_PROVIDER}`", document, *moved)

@@ -8,7 +8,7 @@ from memhooks_engine.edits.builder import (
     HookBuilder,
     document_of,
 )
-from memhooks_engine.edits.merging import rebase_text, rebase_value
+from memhooks_engine.edits.merging import rebase_fields, rebase_prose
 from memhooks_engine.frontmatter.nodes import Node, Scalar, Sequence
 from memhooks_engine.frontmatter.operations import Remove, Set, SetBody
 from memhooks_engine.hooks.model import GUIDANCE, QUERIES, TOP_KEYS, Hook
@@ -40,14 +40,13 @@ def _spelled(node: Node) -> Value:
 def update_settings(source: HookSource, folder: str, original: Fields, edited: Fields) -> Change:
     hook = source.hook(folder)
     current = settings_of(hook)
-    wanted = rebase_value(original, edited, current)
+    wanted = rebase_fields(original, edited, current)
     edits: list[Edit] = []
     for key in {**current, **wanted}:
         if key in wanted and key in current and same(wanted[key], current[key]):
             continue
         if key == GUIDANCE:
-            was, typed, now = (each.get(key, "") + "\n" for each in (original, edited, current))
-            edits.append(_guidance_edit(hook, rebase_text(was, typed, now, keep_both=True).strip()))
+            edits.append(_guidance_edit(hook, rebase_prose(key, original, edited, current)))
         elif key in wanted:
             edits.append(Set((key,), wanted[key], before=TOP_KEYS[TOP_KEYS.index(key) + 1 :]))
         else:

@@ -35,7 +35,7 @@ class Upkeep(NamedTuple):
 
     @property
     def emptied(self) -> bool:
-        return len(self.dead) == len(self.cue.field("resources", ()))
+        return len(self.dead) == len(self.cue.resources)
 
     @property
     def removes_handiwork(self) -> bool:
@@ -64,7 +64,7 @@ def stale_cues(
     for cue in filter(is_generated, hook.queries):
         old_scope = scope_named(cue.text) or scope
         dead, moved, checks, doubt = {}, {}, [], ""
-        names = [file_named(resource) for resource in cue.field("resources", ())]
+        names = [file_named(resource) for resource in cue.resources]
         for position, name in enumerate(names):
             if name is None:
                 continue

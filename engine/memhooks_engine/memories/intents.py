@@ -12,7 +12,7 @@ from memhooks_engine.edits.faults import (
     require_no_new_errors,
     verified_repair,
 )
-from memhooks_engine.edits.merging import rebase_text, rebase_value
+from memhooks_engine.edits.merging import rebase_fields, rebase_prose, rebase_text
 from memhooks_engine.errors import EditError
 from memhooks_engine.frontmatter.document import Document, parse_document
 from memhooks_engine.frontmatter.editor import edit
@@ -71,23 +71,18 @@ def _rewrite(store: Store, name: str, text: str, title: str) -> Change:
 
 def fields_of(store: Store, name: str) -> Fields:
     document = _document(store, name)
-    fields: Fields = document.root.to_value()
-    return fields | {BODY: document.body.replace("\r\n", "\n").strip()}
+    return document.root.to_value() | {BODY: document.body.replace("\r\n", "\n").strip()}
 
 
 def update_fields(store: Store, name: str, original: Fields, edited: Fields) -> Change:
     document, current = _document(store, name), fields_of(store, name)
-    wanted = rebase_value(original, edited, current)
+    wanted = rebase_fields(original, edited, current)
     operations: list[Operation] = [
         Remove((key,)) for key in current if key not in wanted and key != BODY
     ]
     operations += [Set((key,), value) for key, value in wanted.items() if key != BODY]
     if edited.get(BODY, "") != original[BODY]:
-        was, typed, now = (fields.get(BODY, "") + "\n" for fields in (original, edited, current))
-        body, newline = (
-            rebase_text(was, typed, now, keep_both=True).strip(),
-            newline_of(document.text),
-        )
+        body, newline = rebase_prose(BODY, original, edited, current), newline_of(document.text)
         old = document.body.strip()
         lead, _, tail = document.body.partition(old) if old else (newline, "", newline)
         operations.append(SetBody(lead + with_line_ends_of(old, body, newline) + tail))
@@ -120,7 +115,9 @@ def quick_fix(store: Store, name: str, problem: Violation) -> Change:
     found = _verdict_on(memory).find(_fault(problem))
     repair = None if found is None else repair_for(store, memory, memory.problems[found])
     if not repair:
-        raise EditError(f"there is no quick fix for this {problem.code}; Enter opens its line")
+        raise EditError(
+            f"there is no quick fix for this {problem.code}; open its line", remedy="open"
+        )
     return _rewrite(store, name, repair.text, repair.title)
 
 
