@@ -50,7 +50,10 @@ def malformed(seed, keys, whole):
     anchored = chance.choice(["5", "[{bank: a, qury: b}]", "{query: a, bank: b, priority: 5}"])
     yaml = "\n".join([f"x: &x {anchored}", *mapping(chance, keys), ""])
     bare = f"---\n{yaml}---\n"
-    text = chance.choice([whole(yaml)] * 5 + [bare, whole("") + whole(yaml), "\n" + whole(yaml)])
+    text = chance.choice(
+        [whole(yaml)] * 5
+        + [bare, whole("", "") + bare, whole("", "") + whole(yaml), "\n" + whole(yaml)]
+    )
     return chance.choice([text] * 4 + [text.replace("\n", "\r\n"), "\ufeff" + text])
 
 

@@ -82,3 +82,7 @@ def verified_repair(
 
     new = judge(repair.text)
     return repair if count(new) < count(old) and not added_error(old, new) else None
+
+
+def no_repair(code: str) -> EditError:
+    return EditError(f"there is no quick fix for this {code}; open its line", remedy="open")

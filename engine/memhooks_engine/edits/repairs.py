@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from memhooks_engine.display import quoted
 from memhooks_engine.edits.builder import HookBuilder, Rewrite, document_of, fault_of, verdict_on
-from memhooks_engine.edits.faults import Repair, verified_repair
+from memhooks_engine.edits.faults import Repair, no_repair, verified_repair
 from memhooks_engine.edits.misnamed import rename_to_hook
 from memhooks_engine.errors import EditError
 from memhooks_engine.frontmatter.conflicts import UnresolvedMerge
@@ -58,7 +58,7 @@ def quick_fix(source: HookSource, folder: str, problem: Diagnostic) -> Change:
         return HookBuilder(source).edit(folder, Rewrite(repair.text)).build(repair.title)
     if problem.code in _LEGACY_CODES and _wants_migration(document_of(hook), problem.code):
         raise EditError("this is a legacy hook; migrate it with its chain", remedy="migrate")
-    raise EditError(f"there is no quick fix for this {problem.code}; open its line", remedy="open")
+    raise no_repair(problem.code)
 
 
 def repair_for(hook: Hook, problem: Diagnostic) -> Repair | None:
@@ -185,7 +185,7 @@ def _retype(document: Document, path: KeyPath) -> Repair | None:
     if not path:
         return None
     key, node = path[-1], node_at(document, path)
-    if key in (*LIST_KEYS, "roles") and not isinstance(node.to_value(), list):
+    if key in (*LIST_KEYS, "roles") and not is_list(node.to_value()):
         return _edited(
             f"Make `{key}` a list", document, Set(path, _as_list(str(key), document, path))
         )

@@ -9,6 +9,7 @@ from memhooks_engine.edits.faults import (
     Fault,
     Repair,
     Verdict,
+    no_repair,
     require_no_new_errors,
     verified_repair,
 )
@@ -115,9 +116,7 @@ def quick_fix(store: Store, name: str, problem: Violation) -> Change:
     found = _verdict_on(memory).find(_fault(problem))
     repair = None if found is None else repair_for(store, memory, memory.problems[found])
     if not repair:
-        raise EditError(
-            f"there is no quick fix for this {problem.code}; open its line", remedy="open"
-        )
+        raise no_repair(problem.code)
     return _rewrite(store, name, repair.text, repair.title)
 
 
