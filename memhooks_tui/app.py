@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import itertools
 from collections.abc import Iterable
 from functools import partial
 
@@ -13,10 +12,10 @@ from textual.theme import Theme
 
 from memhooks_engine.errors import EngineError
 from memhooks_engine.storage import preferences
-from memhooks_tui.actions import keymap
+from memhooks_tui.actions.keys import rebind
+from memhooks_tui.screens.acting import ActingScreen
 from memhooks_tui.screens.dialog import Dialog
-from memhooks_tui.screens.main import MainScreen, ReadOnlyScreen
-from memhooks_tui.screens.panes import PaneScreen
+from memhooks_tui.screens.main import MainScreen
 from memhooks_tui.session import Session
 from memhooks_tui.themes import DARK, LIGHT
 from memhooks_tui.widgets.row_list import RowList
@@ -37,16 +36,14 @@ class Workbench(App[None]):
         )
         chosen = preferences.read_keys()
         try:
-            self._chosen_keys = keymap(chosen)
+            rebind(chosen)
         except EngineError as error:
             raise EngineError(f"{preferences.keys_file()}: {error}") from None
 
     def get_default_screen(self) -> MainScreen:
-        return (ReadOnlyScreen if self.session.read_only else MainScreen)(self.session)
+        return MainScreen(self.session)
 
     def on_mount(self) -> None:
-        if self._chosen_keys:
-            self.set_keymap(self._chosen_keys)
         self.theme_changed_signal.subscribe(self, self._remember_theme)
 
     def _remember_theme(self, theme: Theme) -> None:
@@ -78,9 +75,8 @@ class Workbench(App[None]):
                 await asyncio.wait_for(caught_up.wait(), 0.5)
 
     def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
-        if isinstance(screen, PaneScreen):
-            for action in itertools.chain(*screen.GROUPS.values()):
-                if not (action.writes and screen.workspace.read_only):
-                    perform = partial(screen.action_perform, action.id)
-                    yield SystemCommand(action.label, action.help, perform)
+        if isinstance(screen, ActingScreen):
+            for action in screen.offered():
+                perform = partial(screen.action_perform, action.id)
+                yield SystemCommand(action.label, action.help, perform)
         yield SystemCommand("Theme", "Choose among all the themes", self.action_change_theme)

@@ -56,7 +56,7 @@ def edit_copy(app: App[Any], text: str, line: int, name: str) -> tuple[str, str]
     """The text as it was last saved, and what went wrong with the editor, if anything."""
     command = split_setting((os.environ.get("VISUAL") or os.environ.get("EDITOR") or "").strip())
     if not command:
-        raise EngineError("set $VISUAL or $EDITOR, or press s for the built-in editor")
+        raise EngineError("set $VISUAL or $EDITOR, or use the built-in editor", remedy="open")
     file = name.rpartition("/")[2]
     try:
         with scratch_folder({file: text}) as folder, endings.held_back() as received:

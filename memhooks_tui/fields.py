@@ -9,7 +9,7 @@ from memhooks_engine.errors import EngineError
 from memhooks_engine.frontmatter.fragments import Layout, block_lines, inline_text
 from memhooks_engine.frontmatter.parser import parse_value
 from memhooks_engine.hooks.model import GUIDANCE, QUERIES
-from memhooks_engine.values import Fields, Value, is_number
+from memhooks_engine.values import Fields, Value, is_list, is_mapping, is_number, mapping_or_empty
 
 
 class Format(NamedTuple):
@@ -34,9 +34,9 @@ def _read_number(text: str) -> float:
         number = parse_value(text.replace(",", ".")) if len(text) < 40 else None
     except EngineError:
         number = None
-    if not is_number(number) or not 0 <= number <= 1:  # type: ignore[operator]
+    if not is_number(number) or not 0 <= number <= 1:
         raise EngineError(f"`{text}` is not a number from 0 to 1")
-    return number  # type: ignore[return-value]
+    return number
 
 
 def _read_flag(text: str) -> bool:
@@ -47,7 +47,7 @@ def _read_flag(text: str) -> bool:
 
 
 def _show_words(value: Value) -> str:
-    if not isinstance(value, list):
+    if not is_list(value):
         return inline_text(value, '"')
     words = map(_text, value)
     return ", ".join('"' + w.replace('"', '""') + '"' if "," in w or '"' in w else w for w in words)
@@ -69,7 +69,7 @@ def _show_lines(value: Value) -> str:
         literal = item == item.strip() and item.isprintable() and item[:1] not in '{"'
         return item if literal else json.dumps(item, ensure_ascii=False)
 
-    return "\n".join(map(line, value)) if isinstance(value, list) else inline_text(value, '"')
+    return "\n".join(map(line, value)) if is_list(value) else inline_text(value, '"')
 
 
 def _read_lines(text: str) -> list[Value]:
@@ -78,14 +78,12 @@ def _read_lines(text: str) -> list[Value]:
 
 
 def _show_mapping(value: Value) -> str:
-    return (
-        "\n".join(block_lines(value, Layout())) if isinstance(value, dict) else inline_text(value)
-    )
+    return "\n".join(block_lines(value, Layout())) if is_mapping(value) else inline_text(value)
 
 
 def _read_mapping(text: str) -> Fields:
     value = parse_value(text)
-    if not isinstance(value, dict):
+    if not is_mapping(value):
         raise EngineError("write `key: value` lines")
     return value
 
@@ -143,7 +141,7 @@ def value_of(field: Field, values: Fields, form: list[Field]) -> Value:
         return _others(values, form)
     value: Value = values
     for key in field.path:
-        value = value.get(key) if isinstance(value, dict) else value
+        value = value.get(key) if is_mapping(value) else value
     return value
 
 
@@ -151,7 +149,7 @@ def _others(values: Fields, form: list[Field]) -> Fields:
     covered = {field.path[0] for field in form if field.path}
     others = {key: value for key, value in values.items() if key not in covered}
     when = values.get("when") if "when" in covered else None
-    conditions = {k: v for k, v in when.items() if k != "roles"} if isinstance(when, dict) else {}
+    conditions = {k: v for k, v in when.items() if k != "roles"} if is_mapping(when) else {}
     return others | ({"when": conditions} if conditions else {})
 
 
@@ -170,7 +168,7 @@ def with_text(field: Field, text: str, values: Fields, form: list[Field]) -> Fie
         return _assigned(values, field.path, value)
     for path, item in [
         *((path, None) for path in _paths(_others(values, form))),
-        *_paths(value or {}).items(),
+        *_paths(mapping_or_empty(value)).items(),
     ]:
         values = _assigned(values, path, item)
     return values
@@ -179,7 +177,7 @@ def with_text(field: Field, text: str, values: Fields, form: list[Field]) -> Fie
 def _paths(others: Fields) -> dict[tuple[str, ...], Value]:
     paths: dict[tuple[str, ...], Value] = {}
     for key, value in others.items():
-        if key == "when" and isinstance(value, dict):  # Its roles have a field of their own.
+        if key == "when" and is_mapping(value):  # Its roles have a field of their own.
             paths |= {(key, condition): item for condition, item in value.items()}
         else:
             paths[key,] = value
@@ -190,7 +188,7 @@ def _assigned(values: Fields, path: tuple[str, ...], value: Value) -> Fields:
     key, *rest = path
     if rest:
         inner = values.get(key)
-        value = _assigned(inner if isinstance(inner, dict) else {}, tuple(rest), value) or None
+        value = _assigned(mapping_or_empty(inner), tuple(rest), value) or None
     if value is None:
         return {name: item for name, item in values.items() if name != key}
     return values | {key: value}

@@ -2,16 +2,32 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any, NamedTuple, TypeAlias
+from typing import Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 
 from memhooks_engine.storage.changes import Change, Holds
 from memhooks_engine.storage.writing import writer
 from memhooks_engine.storage.writing.undo import Undo, commit_undo
 from memhooks_tui.widgets.diff_rows import diff_rows
 from memhooks_tui.widgets.rows import Row, paragraph
-from memhooks_tui.workspace import Workspace
+from memhooks_tui.workspace import State, Workspace
 
-Intent: TypeAlias = Callable[[Any], Change | Undo]  # It is given the workspace's snapshot.
+Arguments = ParamSpec("Arguments")
+State_contra = TypeVar("State_contra", contravariant=True)
+
+
+class Intent(Generic[State_contra]):
+    """A change that can be prepared on any snapshot: a `partial` whose types are checked."""
+
+    def __init__(
+        self,
+        prepare: Callable[Concatenate[State_contra, Arguments], Change | Undo],
+        /,
+        *arguments: Arguments.args,
+        **keywords: Arguments.kwargs,
+    ) -> None:
+        self.prepare: Callable[[State_contra], Change | Undo] = lambda state: prepare(
+            state, *arguments, **keywords
+        )
 
 
 class Proposal(NamedTuple):
@@ -27,10 +43,10 @@ class Proposal(NamedTuple):
         return list(dict.fromkeys([*(file.name for file in self.change.files), *relied]))
 
 
-def prepare(workspace: Workspace, intent: Intent) -> Proposal:
+def prepare(workspace: Workspace[State], intent: Intent[State]) -> Proposal:
     """Not for the interface's thread."""
     source = workspace.snapshot()
-    prepared = intent(source)
+    prepared = intent.prepare(source)
     change = prepared.change if isinstance(prepared, Undo) else prepared
     commit: Callable[..., object] = partial(writer.commit, change, "person")
     notes = change.notes

@@ -7,7 +7,8 @@ from textual.keys import format_key
 
 from memhooks_engine.audit.manual import EXPLANATIONS, explanation_lines
 from memhooks_engine.memories.rules import RULES
-from memhooks_tui.actions import GROUPS, MEMORY_GROUPS, MOVEMENT, SYMBOLS
+from memhooks_tui.actions.catalog import TABLES, groups_in
+from memhooks_tui.actions.legend import MOVEMENT, symbols
 
 FOLDER = Path(__file__).parent.parent / "docs"
 NOTICE = "<!-- Written by `make docs`; edit the tables in the source instead. -->"
@@ -23,8 +24,9 @@ delete = "x"
 find = "ctrl+f,F"
 ```
 
-An unknown id, or one key for two actions, stops the app with a message. The footer and `?` show
-your keys; hints inside messages name the default ones. Movement and dialog keys are fixed."""
+Your keys win over the defaults; an action that loses its key stays in the palette (Ctrl+P). The
+footer, help and every hint show your keys. An unknown id, or one key that you give to two actions
+of a screen, stops the app with a message. Keys without an id are fixed."""
 
 
 def table(header, rows):
@@ -36,13 +38,13 @@ def table(header, rows):
 def keys():
     yield from ("# Keys", "", "`?` shows these in the app. A dialog lists its own in its footer.")
     yield from ("", "## Move", "", *table(["Key", "Does"], MOVEMENT.items()))
-    for title, group in (GROUPS | MEMORY_GROUPS).items():
+    for title, group in groups_in(TABLES).items():
         rows = (
             [" ".join(f"`{format_key(key)}`" for key in a.key.split(",")), a.help, f"`{a.id}`"]
             for a in group
         )
         yield from (f"## {title}", "", *table(["Key", "Does", "Id"], rows))
-    yield from ("## Symbols", "", *table(["Symbol", "Means"], SYMBOLS.items()), REBINDING, "")
+    yield from ("## Symbols", "", *table(["Symbol", "Means"], symbols().items()), REBINDING, "")
 
 
 def hook_rules():

@@ -1,13 +1,13 @@
 """Pruning and migrating."""
 
-from functools import partial
-
 from memhooks_engine.audit.fixing import fix_chosen
 from memhooks_engine.edits import repairs
 from memhooks_engine.errors import EngineError
 from memhooks_engine.live.overview import Problem
+from memhooks_tui.actions.keys import key_of
 from memhooks_tui.flows.previewing import preview
 from memhooks_tui.panes.plan_entries import Fault
+from memhooks_tui.proposal import Intent
 from memhooks_tui.screens.main import MainScreen
 from memhooks_tui.screens.migration import MigrationScreen
 from memhooks_tui.screens.prune import PruneScreen
@@ -31,9 +31,11 @@ async def quick_fix(main: MainScreen) -> None:
         raise EngineError("select a problem in the Diagnostics pane")
     if problem.finding is None:
         await preview(
-            main, partial(repairs.quick_fix, folder=problem.folder, problem=problem.diagnostic)
+            main, Intent(repairs.quick_fix, folder=problem.folder, problem=problem.diagnostic)
         )
     elif problem.finding.fix:
-        await preview(main, partial(fix_chosen, chosen=[problem.finding]))
+        await preview(main, Intent(fix_chosen, chosen=[problem.finding]))
     else:
-        raise EngineError(f"{problem.finding.code} has no automatic fix; `p` explains it")
+        raise EngineError(
+            f"{problem.finding.code} has no automatic fix; {key_of('prune')} explains it"
+        )

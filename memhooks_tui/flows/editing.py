@@ -1,6 +1,6 @@
 """Adding, editing, deleting and undoing."""
 
-from functools import partial
+from typing import TypeVar
 
 from memhooks_engine.edits.hook_files import create_root_hook, remove_hook
 from memhooks_engine.edits.items import add_entry, remove_parts, update_entry
@@ -9,6 +9,8 @@ from memhooks_engine.edits.settings import settings_of, update_settings
 from memhooks_engine.errors import EditError, EngineError
 from memhooks_engine.hooks.cue_fields import as_fields, in_order
 from memhooks_engine.hooks.model import NOUNS, QUERIES
+from memhooks_engine.hooks.sources import WorkingTree
+from memhooks_engine.memories.store import Store
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.writing.undo import prepare_undo
 from memhooks_engine.values import Fields
@@ -20,16 +22,18 @@ from memhooks_tui.screens.form import FormScreen
 from memhooks_tui.screens.main import MainScreen
 from memhooks_tui.screens.panes import PaneScreen
 
+Files = TypeVar("Files", WorkingTree, Store)
+
 
 async def add_cue(
     main: MainScreen, values: Fields | None = None, folder: str | None = None
 ) -> None:
     session, folder = main.session, folder or main.session.folder
 
-    def intent(values: Fields) -> Intent:
+    def intent(values: Fields) -> Intent[WorkingTree]:
         if "query" not in values:
             raise EngineError("Cue: type the question first")
-        return partial(add_entry, folder=folder, key=QUERIES, fields=in_order(values))
+        return Intent(add_entry, folder=folder, key=QUERIES, fields=in_order(values))
 
     new = "" if session.tree.hook(folder) else " (a new hook)"
     title = f"Add a cue to {folders.hook_name(folder)}{new}"
@@ -54,22 +58,22 @@ async def edit(main: MainScreen) -> None:
         await main.app.push_screen(form)
 
 
-def _entry_form(main: MainScreen, ref: Ref) -> FormScreen:
+def _entry_form(main: MainScreen, ref: Ref) -> FormScreen[WorkingTree]:
     original = as_fields(ref.key, written_value(main.session.tree, ref))
 
-    def intent(values: Fields) -> Intent:
+    def intent(values: Fields) -> Intent[WorkingTree]:
         edited = in_order(values, ref.key)
-        return partial(update_entry, ref=ref, original=original, edited=edited)
+        return Intent(update_entry, ref=ref, original=original, edited=edited)
 
     title = f"Edit {NOUNS[ref.key]} in {folders.hook_name(ref.folder)}"
     return FormScreen(title, main.session, ENTRY_FORMS[ref.key], original, intent)
 
 
-def _settings_form(main: MainScreen, folder: str, start: str) -> FormScreen:
+def _settings_form(main: MainScreen, folder: str, start: str) -> FormScreen[WorkingTree]:
     original = settings_of(main.session.tree.hook(folder))
 
-    def intent(edited: Fields) -> Intent:
-        return partial(update_settings, folder=folder, original=original, edited=edited)
+    def intent(edited: Fields) -> Intent[WorkingTree]:
+        return Intent(update_settings, folder=folder, original=original, edited=edited)
 
     title = f"Settings of {folders.hook_name(folder)}"
     return FormScreen(title, main.session, SETTINGS_FORM, original, intent, start)
@@ -78,9 +82,9 @@ def _settings_form(main: MainScreen, folder: str, start: str) -> FormScreen:
 async def delete(main: MainScreen) -> None:
     targets = main.plan.marked_targets() or [main.target()]
     if refs := [target.ref for target in targets if target.ref]:
-        await preview(main, partial(remove_parts, refs=refs), main.plan.clear)
+        await preview(main, Intent(remove_parts, refs=refs), main.plan.clear)
     elif main.pane is main.hooks and main.session.tree.hook(main.session.folder):
-        await preview(main, partial(remove_hook, folder=main.session.folder))
+        await preview(main, Intent(remove_hook, folder=main.session.folder))
     else:
         raise EngineError("select an item in the plan, or a hook in the tree")
 
@@ -88,8 +92,10 @@ async def delete(main: MainScreen) -> None:
 async def first_hook(main: MainScreen) -> None:
     if main.session.tree.hook(folders.ROOT):
         raise EngineError("the root has a hook already")
-    await preview(main, create_root_hook)
+    await preview(main, Intent(create_root_hook))
 
 
-async def undo(screen: PaneScreen) -> None:
-    await preview(screen, lambda source: prepare_undo(source.root, "person", older=True))
+async def undo(screen: PaneScreen[Files]) -> None:
+    await preview(
+        screen, Intent[Files](lambda files: prepare_undo(files.root, "person", older=True))
+    )

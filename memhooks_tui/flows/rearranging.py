@@ -1,13 +1,12 @@
 """Moving, copying and merging cues."""
 
-from functools import partial
-
 from memhooks_engine.edits.moves import merge_into_first, move_cues
 from memhooks_engine.edits.refs import Ref
 from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.model import QUERIES
 from memhooks_engine.storage import folders
 from memhooks_tui.flows.previewing import preview
+from memhooks_tui.proposal import Intent
 from memhooks_tui.screens.main import MainScreen
 from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.widgets.rows import Row, label
@@ -45,7 +44,7 @@ async def move(main: MainScreen, copy: bool = False) -> None:
 
     async def picked(destination: str | None) -> None:
         if destination:
-            intent = partial(move_cues, refs=refs, destination=destination, copy=copy)
+            intent = Intent(move_cues, refs=refs, destination=destination, copy=copy)
             with main.explaining("Copy" if copy else "Move"):
                 await preview(main, intent, main.plan.clear)
 
@@ -61,4 +60,4 @@ async def merge(main: MainScreen) -> None:
     refs = _chosen_cues(main) if main.plan.marked_targets() else []
     if len(refs) < 2:
         raise EngineError("mark two or more cues with Space; the first marked keeps its text")
-    await preview(main, partial(merge_into_first, refs=refs), main.plan.clear)
+    await preview(main, Intent(merge_into_first, refs=refs), main.plan.clear)

@@ -15,6 +15,7 @@ from memhooks_engine.plans.plan_json import plan_json
 from memhooks_engine.plans.plan_text import as_markdown
 from memhooks_engine.plans.resolver import Placed
 from memhooks_engine.storage import folders
+from memhooks_tui.actions.keys import key_of
 from memhooks_tui.panes.plan_entries import Changed, Listed, Setting
 from memhooks_tui.screens.exact_text import ContextScreen, text_rows
 from memhooks_tui.screens.main import MainScreen
@@ -54,7 +55,11 @@ async def pick_revision(main: MainScreen) -> None:
 def next_change(main: MainScreen, direction: int = 1) -> None:
     session = main.session
     if not (session.comparison and session.comparison.causes):
-        raise EngineError("no plan differs" if session.comparison else "press D to pick a revision")
+        raise EngineError(
+            "no plan differs"
+            if session.comparison
+            else f"press {key_of('compare')} to pick a revision"
+        )
     names, here = list(session.comparison.causes)[::direction], folders.tree_order(session.folder)
     later = (
         n

@@ -4,13 +4,16 @@ import asyncio
 
 from memhooks_engine.errors import EngineError
 from memhooks_engine.storage import folders
-from memhooks_tui.actions import MOVEMENT, SYMBOLS
+from memhooks_tui.actions.catalog import TABLES, groups_in
+from memhooks_tui.actions.keys import key_of
+from memhooks_tui.actions.legend import MOVEMENT, symbols
 from memhooks_tui.screens.main import MainScreen
 from memhooks_tui.screens.panes import PaneScreen
 from memhooks_tui.screens.reading import ReadingScreen
 from memhooks_tui.screens.roles import RolesScreen
 from memhooks_tui.themes import DARK, LIGHT
 from memhooks_tui.widgets.rows import Row, heading
+from memhooks_tui.workspace import State
 
 
 def filter_tree(main: MainScreen) -> None:
@@ -42,7 +45,7 @@ def toggle_order(main: MainScreen) -> None:
     main.hooks.toggle_order()
 
 
-def zoom(screen: PaneScreen) -> None:
+def zoom(screen: PaneScreen[State]) -> None:
     screen.zoomed = not screen.zoomed
     screen.lay_out_panes()
 
@@ -51,29 +54,24 @@ def rescan(main: MainScreen) -> None:
     main.run_worker(asyncio.to_thread(main.session.live.refresh, [folders.ROOT]))
 
 
-def toggle_theme(screen: PaneScreen) -> None:
+def toggle_theme(screen: PaneScreen[State]) -> None:
     screen.app.theme = (LIGHT if screen.app.current_theme.dark else DARK).name
 
 
-async def show_help(screen: PaneScreen) -> None:
-    keys = {
-        binding.id: screen.app.get_key_display(binding)
-        for _, binding, *_ in screen.active_bindings.values()
-    }
+async def show_help(screen: PaneScreen[State]) -> None:
+    name = screen.table_name()
+    groups = groups_in(table for table in TABLES if name in (*table.screens, table.opened_from))
     sections = {
         "Move": MOVEMENT,
-        **{
-            title: {keys.get(a.id, a.key): a.help for a in group}
-            for title, group in screen.GROUPS.items()
-        },
-        "Symbols": SYMBOLS,
+        **{title: {key_of(a.id): a.help for a in group} for title, group in groups.items()},
+        "Symbols": symbols(),
     }
     rows = []
     for title, entries in sections.items():
         rows.append(heading(title))
-        rows += [Row([text], [(f"{key:<12}", "strong")], lines=3) for key, text in entries.items()]
+        rows += [Row([text], [(f"{key:<11} ", "strong")], lines=3) for key, text in entries.items()]
     await screen.app.push_screen(ReadingScreen("Help", rows))
 
 
-def quit_app(screen: PaneScreen) -> None:
+def quit_app(screen: PaneScreen[State]) -> None:
     screen.app.exit()

@@ -1,7 +1,6 @@
 """What each action on memories does."""
 
 import os
-from functools import partial
 from itertools import islice
 
 from memhooks_engine.errors import EditError, EngineError
@@ -9,6 +8,7 @@ from memhooks_engine.hooks.model import QUERIES
 from memhooks_engine.memories import intents, mif
 from memhooks_engine.memories.model import Memory, read_memory
 from memhooks_engine.memories.recall import Recalled, cue_keywords, keywords
+from memhooks_engine.memories.store import Store
 from memhooks_engine.storage import folders
 from memhooks_engine.values import Fields
 from memhooks_tui import fields
@@ -126,15 +126,15 @@ async def edit(screen: MemoriesScreen) -> None:
         await open_source(screen)
         return
 
-    def intent(edited: Fields) -> Intent:
-        return partial(intents.update_fields, name=name, original=original, edited=edited)
+    def intent(edited: Fields) -> Intent[Store]:
+        return Intent(intents.update_fields, name=name, original=original, edited=edited)
 
     await screen.app.push_screen(
         FormScreen(f"Edit {name}", screen.session, _FORM, original, intent)
     )
 
 
-def _source_of(screen: MemoriesScreen) -> SourceFile:
+def _source_of(screen: MemoriesScreen) -> SourceFile[Store]:
     target, store = screen.target(), screen.session.store
     name = target.folder
     return SourceFile(
@@ -144,7 +144,7 @@ def _source_of(screen: MemoriesScreen) -> SourceFile:
         lambda text: [
             p.diagnostic(name) for p in read_memory(name, text, store.repository).problems
         ],
-        lambda original, edited: partial(
+        lambda original, edited: Intent(
             intents.replace_source, name=name, original=original, edited=edited
         ),
     )
@@ -161,7 +161,7 @@ async def open_editor(screen: MemoriesScreen) -> None:
 async def quick_fix(screen: MemoriesScreen) -> None:
     if screen.pane is not screen.problems or not (pair := screen.problems.problem()):
         raise EngineError("select a problem in the Diagnostics pane")
-    await preview(screen, partial(intents.quick_fix, name=screen.target().folder, problem=pair[1]))
+    await preview(screen, Intent(intents.quick_fix, name=screen.target().folder, problem=pair[1]))
 
 
 async def migrate(screen: MemoriesScreen) -> None:

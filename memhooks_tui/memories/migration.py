@@ -11,6 +11,7 @@ from textual.events import Mount
 from memhooks_engine.display import counted
 from memhooks_engine.errors import EngineError
 from memhooks_engine.memories import intents
+from memhooks_engine.memories.store import Store
 from memhooks_engine.memories.upgrade import OpenPoint, Upgrade, upgrade
 from memhooks_tui.memories.panes import title_of
 from memhooks_tui.memories.session import StoreSession
@@ -39,7 +40,7 @@ class QuestionList(RowList[Asked | Row]):
         return item.question.field if isinstance(item, Asked) else None
 
 
-class MemoryMigrationScreen(MigrationDialog):
+class MemoryMigrationScreen(MigrationDialog[Store]):
     def __init__(self, session: StoreSession) -> None:
         self._questions = QuestionList("decisions")
         super().__init__(session, "Legacy memories", self._questions)
@@ -118,8 +119,8 @@ class MemoryMigrationScreen(MigrationDialog):
         self.files.redraw()
         await self.show_selected()
 
-    def intent(self) -> Intent:
+    def intent(self) -> Intent[Store]:
         names = [name for name in self._found if name in self.files.ticked]
         if not names:
             raise EngineError("nothing is ticked")
-        return partial(intents.migrate, names=names, answers=self._answers)
+        return Intent(intents.migrate, names=names, answers=self._answers)

@@ -24,6 +24,7 @@ from memhooks_engine.memories.rules import Violation
 from memhooks_engine.memories.store import Store
 from memhooks_engine.plans import wording
 from memhooks_engine.plans.resolver import Placed
+from memhooks_tui.actions.keys import key_of
 from memhooks_tui.memories.session import StoreSession
 from memhooks_tui.panes.base import Pane, Target
 from memhooks_tui.panes.diagnostics import ProblemList
@@ -202,7 +203,9 @@ class StoreProblemsPane(Pane):
         super().__init__()
         self.session = session
         self.rows = ProblemList(
-            self._fix_title, lambda name: name.rpartition("/")[2].removesuffix(mif.SUFFIX)
+            self._fix_title,
+            lambda name: name.rpartition("/")[2].removesuffix(mif.SUFFIX),
+            "memory-fix",
         )
         self.whole_store = True
         self._problems: list[tuple[Memory, Violation]] = []
@@ -216,7 +219,10 @@ class StoreProblemsPane(Pane):
         if not self.whole_store:
             current = store.memories.get(self.session.selected or "")
             problems = [pair for pair in problems if pair[0] is current]
-        self.resubtitle("store · A: this memory" if self.whole_store else "this memory · A: store")
+        key = key_of("memory-reach")
+        self.resubtitle(
+            f"store · {key}: this memory" if self.whole_store else f"this memory · {key}: store"
+        )
         if problems is not self._problems or not problems:
             self._problems = problems
             listed = LazyList(

@@ -14,7 +14,6 @@ from memhooks_engine.live.pacing import Status
 from memhooks_engine.memories.model import Memory
 from memhooks_engine.memories.store import Store
 from memhooks_engine.plans.resolver import Placed
-from memhooks_tui.actions import MEMORY_GROUPS, bindings
 from memhooks_tui.memories.panes import MemoryPane, StorePane, StoreProblemsPane
 from memhooks_tui.memories.session import StoreSession
 from memhooks_tui.panes.base import Target
@@ -24,11 +23,9 @@ from memhooks_tui.widgets.bars import problem_counts
 from memhooks_tui.widgets.rows import Span
 
 
-class MemoriesScreen(PaneScreen):
+class MemoriesScreen(PaneScreen[Store]):
     AUTO_FOCUS = "StoreList"
-    GROUPS = MEMORY_GROUPS
     BINDINGS: ClassVar[list[BindingType]] = [
-        *bindings(MEMORY_GROUPS),
         Binding("escape", "perform('memory-hooks')", show=False, priority=True),
     ]
 

@@ -8,6 +8,9 @@ from textual.app import ComposeResult
 from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.diagnostics import Diagnostic
 from memhooks_engine.live.overview import Problem
+from memhooks_tui.actions.catalog import BY_SCREEN
+from memhooks_tui.actions.keys import key_of, with_key
+from memhooks_tui.actions.model import MAIN
 from memhooks_tui.panes.base import Pane, Target
 from memhooks_tui.session import Session
 from memhooks_tui.widgets.row_list import RowList
@@ -28,9 +31,10 @@ class ProblemList(RowList[Problem | Row]):
         self,
         fix_title: Callable[[Problem], str] = lambda problem: "",
         name_of: Callable[[str], str] = label,
+        fix_action: str = "fix",
     ) -> None:
         super().__init__()
-        self._fix_title, self._name_of = fix_title, name_of
+        self._fix_title, self._name_of, self._fix_action = fix_title, name_of, fix_action
 
     def draw(self, item: Problem | Row) -> Row:
         if isinstance(item, Row):
@@ -41,16 +45,17 @@ class ProblemList(RowList[Problem | Row]):
         row = self.draw(item)
         if not isinstance(item, Problem):
             return row
-        advice: list[Spans] = [[(item.diagnostic.help, "muted")]] if item.diagnostic.help else []
+        help = with_key(item.diagnostic.help, item.diagnostic.remedy, BY_SCREEN[MAIN])
+        advice: list[Spans] = [[(help, "muted")]] if help else []
         if title := self.has_focus and self._fix_title(item):
-            advice = [[("f ", "accent strong"), (title, "accent")]]
+            advice = [[(f"{key_of(self._fix_action)} ", "accent strong"), (title, "accent")]]
         return row._replace(more=[*row.more, *advice])
 
     def on_focus(self) -> None:
         self.redraw()
 
     def key_of(self, item: Problem | Row) -> Hashable:
-        return None if isinstance(item, Row) else (item.folder, *item.diagnostic[:3])
+        return None if isinstance(item, Row) else (item.folder, item.diagnostic.identity)
 
     def can_select(self, item: Problem | Row) -> bool:
         return isinstance(item, Problem)
@@ -83,7 +88,8 @@ class DiagnosticsPane(Pane):
             problems.sort(key=lambda problem: problem.diagnostic.severity != "error")
             names = {hook.folder for hook in chain}
             findings = [finding for finding in findings if finding.folder in names]
-        self.resubtitle("repository · A: chain" if whole else "chain · A: repository")
+        key = key_of("reach")
+        self.resubtitle(f"repository · {key}: chain" if whole else f"chain · {key}: repository")
         calm = ("Checking…", "muted") if session.overview.scanning else ("✔ No problems", "success")
         notes = [Problem(finding.folder, finding.diagnostic, finding) for finding in findings]
         self.rows.show(problems + notes or [paragraph(*calm)])

@@ -11,6 +11,7 @@ from memhooks_engine.hooks.reader import readable_part
 from memhooks_engine.plans import wording
 from memhooks_engine.plans.comparison import Effect
 from memhooks_engine.plans.resolver import Omitted, Plan
+from memhooks_tui.actions.keys import key_of
 from memhooks_tui.session import Session
 from memhooks_tui.widgets.rows import Row, heading, label, paragraph
 
@@ -73,7 +74,9 @@ def entries_of(session: Session, plan: Plan) -> Iterator[PlanEntry]:
     elif session.overview.scanning:
         yield paragraph("Looking for hooks…", "muted")
     elif session.overview.hooks:
-        yield paragraph("No hook applies to this folder. Press a to add a cue here.", "muted")
+        yield paragraph(
+            f"No hook applies to this folder. Press {key_of('add')} to add a cue here.", "muted"
+        )
     else:
         yield heading("No MEMHOOKS.md here yet")
         yield paragraph(
@@ -81,7 +84,8 @@ def entries_of(session: Session, plan: Plan) -> Iterator[PlanEntry]:
         )
         if not session.read_only:
             yield paragraph(
-                "Press Enter to create the first hook, or a to start with a cue.", gap=True
+                f"Press Enter to create the first hook, or {key_of('add')} to start with a cue.",
+                gap=True,
             )
 
 
@@ -93,7 +97,7 @@ def _changes(comparison: Comparison, folder: str) -> Iterator[PlanEntry]:
 
 
 def _resolved(plan: Plan) -> Iterator[PlanEntry]:
-    yield heading("Cues", str(len(plan.queries) or "none yet: press a to add one"))
+    yield heading("Cues", str(len(plan.queries) or f"none yet: press {key_of('add')} to add one"))
     for hook, item in plan.queries.values():
         yield Listed(hook, QUERIES, item)
     if plan.omitted:
@@ -137,7 +141,9 @@ def _broken(session: Session) -> Iterator[PlanEntry]:
     yield from (Fault(hook, error) for hook in chain for error in hook.errors)
     if any(hook.folder in session.overview.legacy for hook in chain):
         yield paragraph(
-            "This chain has legacy hooks. Press m to migrate them.", "warning", gap=True
+            f"This chain has legacy hooks. Press {key_of('migrate')} to migrate them.",
+            "warning",
+            gap=True,
         )
     for hook in map(readable_part, reversed(chain)):
         if hook.queries:

@@ -16,7 +16,7 @@ from memhooks_tui.fields import Field
 from memhooks_tui.proposal import Intent
 from memhooks_tui.screens.preview import ProposingDialog
 from memhooks_tui.widgets.editable import Editable
-from memhooks_tui.workspace import Workspace
+from memhooks_tui.workspace import State, Workspace
 
 
 class LineInput(Input):
@@ -24,7 +24,7 @@ class LineInput(Input):
         event.text = " ".join(event.text.splitlines())  # Input would keep only the first line.
 
 
-class FormScreen(ProposingDialog):
+class FormScreen(ProposingDialog[State]):
     AUTO_FOCUS = ".first"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "submit", "Preview", priority=True),
@@ -38,10 +38,10 @@ class FormScreen(ProposingDialog):
     def __init__(
         self,
         title: str,
-        workspace: Workspace,
+        workspace: Workspace[State],
         form: list[Field],
         values: Fields,
-        intent_for: Callable[[Fields], Intent],
+        intent_for: Callable[[Fields], Intent[State]],
         start: str = "",
     ) -> None:
         super().__init__(title, workspace)
@@ -84,7 +84,7 @@ class FormScreen(ProposingDialog):
                 changed[number] = typed
         return changed or None
 
-    def intent(self) -> Intent:
+    def intent(self) -> Intent[State]:
         values = self.values
         for number, typed in (self.unsaved() or {}).items():
             field, text, widget = self._inputs[number]

@@ -13,10 +13,12 @@ from textual.message import Message
 from memhooks_engine.display import counted
 from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.model import Item
+from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.live.auditor import Findings
 from memhooks_engine.live.overview import Overview
 from memhooks_engine.live.pacing import Status
-from memhooks_tui.actions import GROUPS, Action, bindings
+from memhooks_tui.actions.keys import key_of
+from memhooks_tui.actions.model import Action
 from memhooks_tui.panes.base import Target
 from memhooks_tui.panes.diagnostics import DiagnosticsPane
 from memhooks_tui.panes.hooks import HooksPane
@@ -27,11 +29,9 @@ from memhooks_tui.widgets.bars import problem_counts
 from memhooks_tui.widgets.rows import Span
 
 
-class MainScreen(PaneScreen):
+class MainScreen(PaneScreen[WorkingTree]):
     AUTO_FOCUS = "HookTree"
-    GROUPS = GROUPS
     BINDINGS: ClassVar[list[BindingType]] = [
-        *bindings(GROUPS),
         Binding("escape", "clear", show=False, priority=True),
         Binding("down", "open", show=False),  # out of the filter box
     ]
@@ -163,9 +163,7 @@ class MainScreen(PaneScreen):
 
     def require_allowed(self, action: Action) -> None:
         if self.session.shows_history and (action.writes or action.id in ("prune", "migrate")):
-            raise EngineError("the panes show a revision; press D to stop comparing")
+            raise EngineError(
+                f"the panes show a revision; press {key_of('compare')} to stop comparing"
+            )
         super().require_allowed(action)
-
-
-class ReadOnlyScreen(MainScreen):
-    BINDINGS: ClassVar[list[BindingType]] = bindings(GROUPS, read_only=True)

@@ -2,19 +2,19 @@
 
 import asyncio
 from functools import partial
-from typing import ClassVar
 
 from textual import on
-from textual.binding import Binding, BindingType
 from textual.events import Mount
 
 from memhooks_engine.display import counted
 from memhooks_engine.errors import EngineError
+from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.live.migration_run import MigrationRun
 from memhooks_engine.migration.anchors import Anchor
 from memhooks_engine.migration.decisions import QUESTIONS, Choices
 from memhooks_engine.migration.migrator import Migrator, Outcome
 from memhooks_engine.storage import folders
+from memhooks_tui.actions.keys import key_of
 from memhooks_tui.panes.base import Target
 from memhooks_tui.proposal import Intent
 from memhooks_tui.screens.migration_dialog import MigrationDialog
@@ -29,9 +29,7 @@ from memhooks_tui.widgets.side_by_side import aligned
 _PROVIDERS = ["hindsight", "honcho", "mem0", "openviking"]
 
 
-class MigrationScreen(MigrationDialog):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("e", "edit", "Edit", priority=True)]
-
+class MigrationScreen(MigrationDialog[WorkingTree]):
     def __init__(self, session: Session) -> None:
         self._decisions = DecisionList("decisions")
         super().__init__(session, "Legacy hooks", self._decisions)
@@ -109,7 +107,8 @@ class MigrationScreen(MigrationDialog):
         if outcome and hook:
             old, new = aligned(hook.text or "", outcome.text or hook.text or "")
             if outcome.problem:
-                new = [paragraph("Left as it is. Press e to repair it in the editor.", "warning")]
+                hint = f"Press {key_of('migration-edit')} to repair it in the editor."
+                new = [paragraph(f"Left as it is. {hint}", "warning")]
             self._decisions.show(list(lines_for(outcome, self._choices, self.session.cap)))
             self.show_texts(old, new)
             if outcome.line:
@@ -177,7 +176,7 @@ class MigrationScreen(MigrationDialog):
     def unsaved(self) -> object:
         return self._choices.edits or None
 
-    def intent(self) -> Intent:
+    def intent(self) -> Intent[WorkingTree]:
         chosen = [
             folder
             for folder in (self._run.legacy if self._run else ())
@@ -185,7 +184,7 @@ class MigrationScreen(MigrationDialog):
         ]
         if not self._run or not chosen:
             raise EngineError("nothing is ticked")
-        return partial(self._run.change, chosen=chosen, choices=self._choices)
+        return Intent(self._run.change, chosen=chosen, choices=self._choices)
 
 
 def _providers(typed: str) -> list[str]:

@@ -11,10 +11,10 @@ from memhooks_tui.widgets.checklist import Checklist
 from memhooks_tui.widgets.row_list import RowList
 from memhooks_tui.widgets.rows import Row
 from memhooks_tui.widgets.side_by_side import Side
-from memhooks_tui.workspace import Workspace
+from memhooks_tui.workspace import State, Workspace
 
 
-class MigrationDialog(ProposingDialog):
+class MigrationDialog(ProposingDialog[State]):
     """Files to tick, the decisions about the selected one, and its old and new text."""
 
     AUTO_FOCUS = "Checklist"
@@ -26,7 +26,9 @@ class MigrationDialog(ProposingDialog):
         Binding("left,h", "app.focus_previous", show=False, priority=True),
     ]
 
-    def __init__(self, workspace: Workspace, files_title: str, decisions: RowList[Any]) -> None:
+    def __init__(
+        self, workspace: Workspace[State], files_title: str, decisions: RowList[Any]
+    ) -> None:
         super().__init__("Migrate", workspace)
         self.files, self._decision_list = Checklist("files"), decisions
         self.old, self.new = Side("old"), Side("new")

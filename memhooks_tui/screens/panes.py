@@ -1,30 +1,22 @@
 """Three panes side by side, which fold into tabs where there is no room."""
 
-import contextlib
-import importlib
-import inspect
-from collections.abc import Iterator
-from typing import ClassVar
+from typing import ClassVar, Generic
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
-from textual.screen import Screen
 from textual.widgets import Footer
 
-from memhooks_engine.display import printable
-from memhooks_engine.errors import EngineError
-from memhooks_tui.actions import ACTIONS, Action, Groups
 from memhooks_tui.panes.base import Pane
+from memhooks_tui.screens.acting import ActingScreen
 from memhooks_tui.widgets.bars import StatusBar, TabBar
 from memhooks_tui.widgets.rows import Row, Span
-from memhooks_tui.workspace import Workspace
+from memhooks_tui.workspace import State, Workspace
 
 _NARROW = 100
 
 
-class PaneScreen(Screen[None]):
-    GROUPS: ClassVar[Groups]
+class PaneScreen(ActingScreen[None], Generic[State]):
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(str(n + 1), f"pane({n})", show=False, priority=True) for n in range(3)),
         Binding("tab", "cycle(1)", show=False, priority=True),
@@ -34,9 +26,9 @@ class PaneScreen(Screen[None]):
         Binding("enter", "open", show=False, priority=True),
     ]
 
-    def __init__(self, workspace: Workspace, panes: list[Pane]) -> None:
+    def __init__(self, workspace: Workspace[State], panes: list[Pane]) -> None:
         super().__init__()
-        self.workspace = workspace
+        self.workspace, self.read_only = workspace, workspace.read_only
         self.panes = panes
         self.pane = panes[0]
         self.zoomed = False
@@ -101,24 +93,3 @@ class PaneScreen(Screen[None]):
     def action_sideways(self, direction: int) -> None:
         if 0 <= self.panes.index(self.pane) + direction < len(self.panes):
             self.action_cycle(direction)
-
-    def require_allowed(self, action: Action) -> None:
-        if action.writes and self.workspace.read_only:
-            raise EngineError("this session is read-only")
-
-    async def action_perform(self, name: str) -> None:
-        action = ACTIONS[name]
-        module, _, function = action.flow.rpartition(".")
-        with self.explaining(action.label):
-            self.require_allowed(action)
-            result = getattr(importlib.import_module(f"memhooks_tui.{module}"), function)(self)
-            if inspect.isawaitable(result):
-                await result
-
-    @contextlib.contextmanager
-    def explaining(self, title: str) -> Iterator[None]:
-        """Show an expected failure instead of raising it."""
-        try:
-            yield
-        except EngineError as error:
-            self.notify(printable(str(error)), title=title, severity="warning", markup=False)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable
-from typing import Any, ClassVar, Literal
+from typing import Any, ClassVar, Generic, Literal
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -17,15 +17,15 @@ from memhooks_tui.proposal import Intent, Proposal, prepare
 from memhooks_tui.screens.dialog import PATIENCE, Dialog
 from memhooks_tui.widgets.row_list import Page
 from memhooks_tui.widgets.rows import paragraph, plain
-from memhooks_tui.workspace import Workspace
+from memhooks_tui.workspace import State, Workspace
 
 Outcome = Literal["written"] | EngineError  # None when it was simply cancelled
 
 
 async def propose(
     screen: Screen[Any],
-    workspace: Workspace,
-    intent: Intent,
+    workspace: Workspace[State],
+    intent: Intent[State],
     then: Callable[[Outcome | None], Any] | None = None,
 ) -> None:
     """Prepare `intent` and show its preview. Raises what a quick one raises."""
@@ -36,7 +36,7 @@ async def propose(
     await screen.app.push_screen(PreviewScreen(workspace, intent, preparing), then)
 
 
-class PreviewScreen(Dialog[Outcome]):
+class PreviewScreen(Dialog[Outcome], Generic[State]):
     AUTO_FOCUS = "#diff"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("y", "write", "Write", priority=True),
@@ -45,7 +45,10 @@ class PreviewScreen(Dialog[Outcome]):
     ]
 
     def __init__(
-        self, workspace: Workspace, intent: Intent, preparing: asyncio.Future[Proposal]
+        self,
+        workspace: Workspace[State],
+        intent: Intent[State],
+        preparing: asyncio.Future[Proposal],
     ) -> None:
         super().__init__("Preview")
         self.workspace = workspace
@@ -127,14 +130,14 @@ class PreviewScreen(Dialog[Outcome]):
             self._writing = False
 
 
-class ProposingDialog(Dialog[Outcome]):
+class ProposingDialog(Dialog[Outcome], Generic[State]):
     """A dialog that stays under its preview, so that what was typed or ticked is never lost."""
 
-    def __init__(self, title: str, workspace: Workspace) -> None:
+    def __init__(self, title: str, workspace: Workspace[State]) -> None:
         super().__init__(title)
-        self.workspace = workspace
+        self.workspace, self.read_only = workspace, workspace.read_only
 
-    def intent(self) -> Intent:
+    def intent(self) -> Intent[State]:
         """Raises EngineError if the input is not ready."""
         raise NotImplementedError
 

@@ -17,6 +17,7 @@ from memhooks_engine.audit.fixing import fix_chosen
 from memhooks_engine.audit.registry import RULES
 from memhooks_engine.display import counted
 from memhooks_engine.errors import EngineError
+from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.live.auditor import Findings
 from memhooks_engine.plans import wording
 from memhooks_tui.proposal import Intent
@@ -28,12 +29,10 @@ from memhooks_tui.widgets.row_list import Page
 from memhooks_tui.widgets.rows import Row, heading, label, paragraph
 
 
-class PruneScreen(ProposingDialog):
+class PruneScreen(ProposingDialog[WorkingTree]):
     AUTO_FOCUS = "Checklist"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "preview", "Preview", priority=True),
-        Binding("b", "regroup", "By rule or hook", priority=True),
-        Binding("x", "dismiss_finding", "Dismiss", priority=True),
         Binding("tab,left,right,h,l", "app.focus_next", show=False),
     ]
 
@@ -134,11 +133,12 @@ class PruneScreen(ProposingDialog):
         try:
             if not keys:
                 raise EngineError("there is no finding here to dismiss")
-            await propose(self, self.session, lambda source: dismiss(source.root, keys), closed)
+            intent = Intent[WorkingTree](lambda source: dismiss(source.root, keys))
+            await propose(self, self.session, intent, closed)
         except EngineError as error:
             self.complain(error)
 
-    def intent(self) -> Intent:
+    def intent(self) -> Intent[WorkingTree]:
         if not (chosen := self._ticked()):
             raise EngineError("nothing is ticked")
-        return partial(fix_chosen, chosen=chosen)
+        return Intent(fix_chosen, chosen=chosen)

@@ -2,8 +2,7 @@
 
 import asyncio
 from collections.abc import Callable, Sequence
-from functools import partial
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, Generic, NamedTuple
 
 from rich.style import Style
 from textual.app import ComposeResult
@@ -17,7 +16,7 @@ from memhooks_engine.edits.hook_files import replace_source
 from memhooks_engine.edits.merging import MergeConflict
 from memhooks_engine.hooks.diagnostics import Diagnostic
 from memhooks_engine.hooks.reader import read_hook
-from memhooks_engine.hooks.sources import HookSource
+from memhooks_engine.hooks.sources import HookSource, WorkingTree
 from memhooks_engine.live.overview import Problem
 from memhooks_engine.storage import folders
 from memhooks_tui.panes.base import Target
@@ -26,27 +25,29 @@ from memhooks_tui.proposal import Intent
 from memhooks_tui.screens.preview import Outcome, ProposingDialog
 from memhooks_tui.widgets.editable import Editable
 from memhooks_tui.widgets.rows import paragraph
-from memhooks_tui.workspace import Workspace
+from memhooks_tui.workspace import State, Workspace
 
 _MAX_HIGHLIGHTED = 100_000  # Highlighting runs over the whole text on every key.
 
 
-class SourceFile(NamedTuple):
+class SourceFile(NamedTuple, Generic[State]):
     name: str
     text: str
     target: Target  # where the cursor starts
     diagnose: Callable[[str], Sequence[Diagnostic]]
-    intent_for: Callable[[str, str], Intent]  # from the text that was edited, and its new form
+    intent_for: Callable[[str, str], Intent[State]]  # from the original and the edited text
 
 
-class SourceScreen(ProposingDialog):
+class SourceScreen(ProposingDialog[State]):
     AUTO_FOCUS = "TextArea"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+s", "preview", "Preview", priority=True),
         Binding("f8", "next_problem", "Next problem", priority=True),
     ]
 
-    def __init__(self, workspace: Workspace, file: SourceFile, typed: str | None = None) -> None:
+    def __init__(
+        self, workspace: Workspace[State], file: SourceFile[State], typed: str | None = None
+    ) -> None:
         super().__init__(file.name, workspace)
         self.file = file
         self._original = original = file.text
@@ -106,7 +107,7 @@ class SourceScreen(ProposingDialog):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "preview" or not self.workspace.read_only
 
-    def intent(self) -> Intent:
+    def intent(self) -> Intent[State]:
         return self.file.intent_for(self._original, self.typed)
 
     def previewed(self, outcome: Outcome | None) -> None:
@@ -119,12 +120,14 @@ class SourceScreen(ProposingDialog):
         return None if self.typed == self._original else self.typed
 
 
-class DraftScreen(SourceScreen):
+class DraftScreen(SourceScreen[State]):
     """The same editor on text that is not on disk yet. It hands the text back."""
 
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "preview", "Keep", priority=True)]
 
-    def __init__(self, workspace: Workspace, file: SourceFile, keep: Callable[[str], None]) -> None:
+    def __init__(
+        self, workspace: Workspace[State], file: SourceFile[State], keep: Callable[[str], None]
+    ) -> None:
         super().__init__(workspace, file)
         self.box.border_subtitle = "the result, not written yet"
         self._keep = keep
@@ -151,14 +154,14 @@ def editor_theme(theme: Theme) -> TextAreaTheme:
     return TextAreaTheme("workbench", syntax_styles=usable)
 
 
-def hook_source(source: HookSource, target: Target) -> SourceFile:
+def hook_source(source: HookSource, target: Target) -> SourceFile[WorkingTree]:
     folder, hook = target.folder, source.hook(target.folder)
     return SourceFile(
         folders.hook_name(folder),
         text_of(hook) if hook else NEW_HOOK,
         target,
         lambda text: read_hook(folder, "", text).diagnostics,
-        lambda original, edited: partial(
+        lambda original, edited: Intent(
             replace_source, folder=folder, original=original, edited=edited
         ),
     )

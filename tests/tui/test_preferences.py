@@ -20,7 +20,11 @@ async def test_keys_can_be_rebound_and_help_follows(project, private_home):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [('ad = "x"', "no action `ad`"), ('add = "q"', "both add and quit"), ("add = x", "line 1")],
+    [
+        ('ad = "x"', "no action `ad`"),
+        ('add = "q"\nquit = "q"', "both add and quit"),
+        ("add = x", "line 1"),
+    ],
 )
 async def test_a_bad_keys_file_names_the_cause(project, private_home, text, cause):
     write_keys(project, private_home, text)

@@ -1,0 +1,13 @@
+"""What all screens of panes can do."""
+
+from memhooks_tui.actions.model import MAIN, MEMORIES, Action, Table
+
+UNDO = Action("undo", "u", "Undo", "Preview and undo your last change", "flows.editing.undo", True, True)  # fmt: skip
+TABLE = Table((MAIN, MEMORIES), rank=90, groups={
+    "General": [
+        Action("zoom", "z", "Zoom", "Show one pane at a time, or all three", "flows.viewing.zoom"),
+        Action("theme", "t", "Light or dark", "Switch between the light and dark themes", "flows.viewing.toggle_theme"),
+        Action("help", "question_mark", "Help", "Show keys and symbols", "flows.viewing.show_help", False, True),
+        Action("quit", "q", "Quit", "Quit", "flows.viewing.quit_app", False, True),
+    ],
+})  # fmt: skip
