@@ -38,7 +38,7 @@ class SearchIndex:
                 ]
             for cue in hook.queries:
                 for key in ("entities", "resources", "tags"):
-                    names = map(wording.named, cue.field(key, ()))
+                    names = map(wording.named, cue.listed(key))
                     hits += [Hit(NOUNS[key], name, hook.folder, QUERIES, cue) for name in names]
         self._hits = sorted(
             hits, key=lambda hit: len(hit.text)
