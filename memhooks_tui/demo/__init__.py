@@ -11,6 +11,7 @@ from memhooks_engine.storage import git
 from memhooks_engine.storage.scratch import scratch_folder
 
 NAME = "tidewater"
+_SIGNATURE = "Demo <demo@example.invalid> 1783328400 +0000"
 
 
 def demo_files() -> dict[str, str]:
@@ -23,15 +24,26 @@ def demo_files() -> dict[str, str]:
 @contextlib.contextmanager
 def demo_repository() -> Iterator[Path]:
     with scratch_folder({f"{NAME}/{name}": text for name, text in demo_files().items()}) as folder:
-        # Nothing of the demo may outlast it, and nothing outside may shape it.
-        os.environ["MEMHOOKS_STATE_DIR"] = str(folder / "state")
-        os.environ["MNEMONIC_ROOT"] = str(folder / "memories")
-        os.environ["MEMHOOKS_ROOT"] = root = str(folder / NAME)
-        with contextlib.suppress(git.GitError):  # All but the plan diff works without Git.
-            settings = ["user.name=Demo", "user.email=demo@example.invalid", "commit.gpgsign=false"]
-            settings += ["core.autocrlf=false", f"core.attributesFile={os.devnull}"]
-            options = [part for setting in settings for part in ("-c", setting)]
-            git.run(root, "init", "--quiet", "--template=")
-            git.run(root, *options, "add", "--all", "--force")
-            git.run(root, *options, "commit", "--quiet", "--message", "Start")
-        yield Path(root)
+        start_demo(folder / NAME)
+        yield folder / NAME
+
+
+def start_demo(root: Path) -> None:
+    """Make the demo's files in `root` a repository, and the one that this process works on."""
+    # Nothing of the demo may outlast it, and nothing outside may shape it.
+    os.environ["MEMHOOKS_STATE_DIR"] = str(root.parent / "state")
+    os.environ["MNEMONIC_ROOT"] = str(root.parent / "memories")
+    os.environ["MEMHOOKS_ROOT"] = str(root)
+    with contextlib.suppress(git.GitError):  # All but the plan diff works without Git.
+        _commit_all(str(root))
+
+
+def _commit_all(root: str) -> None:
+    """The commit is spelled out, so that its date and id are the same everywhere."""
+    git.run(root, "init", "--quiet", "--template=", "--initial-branch=main", "--object-format=sha1")
+    settings = ("-c", "core.autocrlf=false", "-c", f"core.attributesFile={os.devnull}")
+    git.run(root, *settings, "add", "--all", "--force")
+    tree = git.run(root, "write-tree").decode()
+    text = f"tree {tree}author {_SIGNATURE}\ncommitter {_SIGNATURE}\n\nStart\n"
+    commit = git.run(root, "hash-object", "-t", "commit", "-w", "--stdin", stdin=text.encode())
+    git.run(root, "update-ref", "HEAD", commit.decode().strip())
