@@ -38,6 +38,48 @@ class Driver:
             self.app.post_message(events.Key(name, character if character.isprintable() else None))
         await self.pilot.pause()
 
+    async def idle(self):
+        """Wait until no message, worker, background job or repaint is left, however slow they are.
+
+        Changes that other programs make are not waited for: use `sees`.
+        """
+        async with asyncio.timeout(120):
+            quiet_rounds = 0
+            while quiet_rounds < 2:  # The last thing that one round did may have started another.
+                await asyncio.to_thread(self._background_done)
+                await self.pilot.pause(0)
+                quiet_rounds = 0 if self._is_busy() else quiet_rounds + 1
+                if not quiet_rounds:
+                    await asyncio.sleep(0.005)  # Leave the processor to what is waited for.
+
+    def _background_done(self):
+        session = self.app.session
+        if not session.overview.scanning:
+            session.live.auditor.settled()
+        if session.memories:
+            session.memories.snapshot()
+
+    def _is_busy(self):
+        app, screen = self.app, self.app.screen
+        nodes = [app, *(n for s in app.screen_stack for n in s.walk_children(with_self=True))]
+        return (
+            app.session.overview.scanning
+            or any(not worker.is_finished for worker in app.workers)
+            or any(node.message_queue_size or node._next_callbacks for node in nodes)
+            or any(getattr(each, "_activity", "") for each in app.screen_stack)
+            or any(node._layout_required or node._recompose_required for node in screen.query("*"))
+            or screen._callbacks
+            or screen._layout_required
+            or app._batch_count
+            or app.animator._animations
+        )
+
+    async def step(self, *keys):
+        """Press each key once all that came before it is done."""
+        for key in keys:
+            self.app.simulate_key(key)
+            await self.idle()
+
     async def until(self, condition):
         deadline = time.monotonic() + 20
         while not condition():
@@ -67,6 +109,5 @@ async def workbench(path, size=(160, 48), **options):
     app = Workbench(Session(locate(path), **options))
     async with app.run_test(size=size, notifications=True) as pilot:
         driver = Driver(pilot)
-        await driver.until(lambda: not app.session.overview.scanning)
-        await pilot.pause()
+        await driver.idle()
         yield driver

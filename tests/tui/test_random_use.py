@@ -19,16 +19,8 @@ KEYS = [
     *["ctrl+s", "slash", "question_mark", "backspace", "down", "up", "pagedown", "shift+tab", "f8"],
 ]
 # Random keys alone would seldom get as far as a write.
-PHRASES = [
-    "2 j d y",
-    "a x enter y",
-    "p enter y",
-    "m enter y",
-    "3 f y",
-    "2 e x enter y",
-    "u y",
-    "2 M enter y",
-]
+SURE_WRITES = ["a x enter y", "p enter y", "m enter y"]
+PHRASES = [*SURE_WRITES, "2 j d y", "3 f y", "2 e x enter y", "u y", "2 M enter y"]
 
 
 def undo_everything(root):
@@ -51,6 +43,9 @@ async def test_nothing_crashes_or_is_written_unseen_and_all_can_be_undone(demo, 
     with monkeypatch.context() as patch:
         patch.setattr(writer, "commit", watched)
         async with workbench(demo.path) as ui:
+            # Whatever the seed, there is a write for the later keys to build on or to undo.
+            await ui.step(*rng.choice(SURE_WRITES).split())
+            assert demo.snapshot() != before[0]
             for _ in range(60):
                 roll = rng.random()
                 if roll < 0.05:
@@ -61,9 +56,10 @@ async def test_nothing_crashes_or_is_written_unseen_and_all_can_be_undone(demo, 
                         "zone", rng.choice([cues("Outside?"), "tags: [", "inherits: false\n"])
                     )
                 elif roll < 0.25:
-                    await ui.press("escape", "escape", *rng.choice(PHRASES).split())
+                    await ui.step("escape", "escape", *rng.choice(PHRASES).split())
                 else:
                     await ui.press(rng.choice(KEYS))
+    assert writes, "no write went through the watched writer"
     assert all(writes)
     undo_everything(demo.root)
     undo_everything(store.root)
