@@ -6,9 +6,9 @@ import shlex
 import signal
 import subprocess
 import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
-from typing import Any
 
 from textual.app import App, SuspendNotSupported
 
@@ -19,6 +19,7 @@ from memhooks_engine.storage.unwritten import keep
 from memhooks_tui import endings
 
 _GRACE = 2  # seconds that an editor gets to end in
+_AT_ONCE = 1  # seconds; an editor that is back sooner has probably left a window open
 _LINE_AFTER_COLON = {
     **dict.fromkeys(["code", "code-insiders", "codium", "cursor"], ("--wait", "--goto")),
     **dict.fromkeys(["subl", "zed"], ("--wait",)),
@@ -52,23 +53,40 @@ def editor_command(command: list[str], path: Path, line: int) -> list[str]:
     return [*command, *(flag for flag in flags if flag not in command), f"{path}:{line}"]
 
 
-def edit_copy(app: App[Any], text: str, line: int, name: str) -> tuple[str, str]:
+def edit_copy(app: App[object], text: str, line: int, name: str) -> tuple[str, str]:
     """The text as it was last saved, and what went wrong with the editor, if anything."""
     command = split_setting((os.environ.get("VISUAL") or os.environ.get("EDITOR") or "").strip())
     if not command:
         raise EngineError("set $VISUAL or $EDITOR, or use the built-in editor", remedy="open")
     file = name.rpartition("/")[2]
+    left_open = False
     try:
-        with scratch_folder({file: text}) as folder, endings.held_back() as received:
+        with (
+            scratch_folder({file: text}, in_use=lambda: left_open) as folder,
+            endings.held_back() as received,
+        ):
             with app.suspend():
+                started = time.monotonic()
                 failure = _run(editor_command(command, folder / file, line), received)
+                at_once = time.monotonic() - started < _AT_ONCE
                 if received:  # Before the screen comes back: the terminal may be gone.
                     _keep_if_changed(folder / file, text)
-            return (text, "") if received else (_saved_text(folder / file, text), failure)
+            if received:
+                return text, ""
+            saved = _saved_text(folder / file, text)
+            left_open = at_once and saved == text and not failure
+            return saved, _did_not_wait(command[0], folder / file) if left_open else failure
     except SuspendNotSupported:
         raise EngineError("this terminal cannot be handed to an editor") from None
     except OSError as error:
         raise EngineError(f"cannot make a copy to edit: {reason(error)}") from None
+
+
+def _did_not_wait(program: str, copy: Path) -> str:
+    return (
+        f"{program} returned at once. If its window is still open, add its flag for waiting, "
+        f"such as --wait, to $VISUAL or $EDITOR; what you save now goes only to {copy}"
+    )
 
 
 def _keep_if_changed(copy: Path, original: str) -> None:

@@ -93,6 +93,13 @@ def test_text_outlives_a_conflict_with_another_writer(project, tmp_path, private
     assert b"Treasure" in text and "Rival" in project.text()
 
 
+def test_an_editor_that_does_not_wait_is_named_and_keeps_its_copy(project, tmp_path):
+    with Terminal(project.root, env={"VISUAL": "true", "TMPDIR": str(tmp_path)}) as terminal:
+        terminal.wait_for("2 hooks")
+        steps(terminal, ("E", "--wait"))
+    assert [copy.read_text() for copy in tmp_path.glob("memhooks-*/*")] == [project.text()]
+
+
 def test_text_that_cannot_be_read_back_is_kept(project, tmp_path, private_home):
     code = "copy.write_bytes(b'x' * 5_000_000)"
     with Terminal(project.root, env=editor(tmp_path, code)) as terminal:
