@@ -1,6 +1,6 @@
 """Which keys each action has, once a person's own are counted. Hints ask `key_of`."""
 
-from textual.binding import Binding
+from textual.binding import Binding, InvalidBinding
 from textual.keys import format_key
 
 from memhooks_engine.errors import EngineError, Remedy
@@ -13,7 +13,10 @@ _chosen: dict[
 
 
 def _split(keys: str) -> list[str]:
-    return [binding.key for binding in Binding.make_bindings([(keys, "")])]
+    try:
+        return [binding.key for binding in Binding.make_bindings([(keys, "")])]
+    except InvalidBinding:
+        raise EngineError(f"`{keys}` lists an empty key; the comma's name is `comma`") from None
 
 
 def rebind(chosen: dict[str, str]) -> None:

@@ -24,6 +24,7 @@ async def test_keys_can_be_rebound_and_help_follows(project, private_home):
         ('ad = "x"', "no action `ad`"),
         ('add = "q"\nquit = "q"', "both add and quit"),
         ("add = x", "line 1"),
+        ('add = ","', "name is `comma`"),
     ],
 )
 async def test_a_bad_keys_file_names_the_cause(project, private_home, text, cause):
