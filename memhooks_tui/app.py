@@ -9,12 +9,17 @@ from textual import events
 from textual.app import App, SystemCommand
 from textual.screen import Screen
 from textual.theme import Theme
+from textual.worker import WorkerFailed, get_current_worker
 
+from memhooks_engine.display import printable
 from memhooks_engine.errors import EngineError
+from memhooks_engine.live.failures import record
 from memhooks_engine.storage import preferences
 from memhooks_tui.actions.keys import rebind
+from memhooks_tui.background import SupervisedThreads
 from memhooks_tui.screens.acting import ActingScreen
 from memhooks_tui.screens.dialog import Dialog
+from memhooks_tui.screens.following import FAILURE_SECONDS
 from memhooks_tui.screens.main import MainScreen
 from memhooks_tui.session import Session
 from memhooks_tui.themes import DARK, LIGHT
@@ -42,6 +47,19 @@ class Workbench(App[None]):
 
     def get_default_screen(self) -> MainScreen:
         return MainScreen(self.session)
+
+    def on_load(self) -> None:
+        asyncio.get_running_loop().set_default_executor(SupervisedThreads())
+
+    def _handle_exception(self, error: Exception) -> None:
+        """Textual ends the app when a worker fails, and has no public hook for all workers."""
+        if not (isinstance(error, WorkerFailed) and isinstance(error.error, Exception)):
+            super()._handle_exception(error)
+        elif isinstance(dialog := get_current_worker().node, Dialog) and dialog.is_current:
+            dialog.complain(record(error.error))
+        else:
+            text = printable(record(error.error))
+            self.notify(text, severity="error", markup=False, timeout=FAILURE_SECONDS)
 
     def on_mount(self) -> None:
         self.theme_changed_signal.subscribe(self, self._remember_theme)

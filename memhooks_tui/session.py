@@ -22,7 +22,7 @@ from memhooks_tui.widgets.rows import Row, label, paragraph
 
 if TYPE_CHECKING:
     from memhooks_engine.live.revision_view import Comparison
-    from memhooks_tui.memories.session import StoreSession
+    from memhooks_engine.live.store import LiveStore
 
 
 class Session:
@@ -41,7 +41,8 @@ class Session:
         self.working_overview = Overview(self.tree.chain(self.folder), scanning=True)
         self.working_findings = Findings([], {})
         self.memories_path = memories
-        self.memories: StoreSession | None = None  # opened on first use
+        self.memories: LiveStore | None = None  # opened on first use
+        self.selected_memory: str | None = None
         self.forbids_writing = read_only
         self._resolver = Resolver(self.tree)
 

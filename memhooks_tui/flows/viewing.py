@@ -1,12 +1,11 @@
 """Actions that change only what is shown."""
 
-import asyncio
-
 from memhooks_engine.errors import EngineError
-from memhooks_engine.storage import folders
+from memhooks_engine.live.follower import News
 from memhooks_tui.actions.catalog import TABLES, groups_in
 from memhooks_tui.actions.keys import key_of
 from memhooks_tui.actions.legend import MOVEMENT, symbols
+from memhooks_tui.screens.following import FollowingScreen
 from memhooks_tui.screens.main import MainScreen
 from memhooks_tui.screens.panes import PaneScreen
 from memhooks_tui.screens.reading import ReadingScreen
@@ -50,8 +49,8 @@ def zoom(screen: PaneScreen[State]) -> None:
     screen.lay_out_panes()
 
 
-def rescan(main: MainScreen) -> None:
-    main.run_worker(asyncio.to_thread(main.session.live.refresh, [folders.ROOT]))
+def rescan(screen: FollowingScreen[State, News]) -> None:
+    screen.rescan()
 
 
 def toggle_theme(screen: PaneScreen[State]) -> None:

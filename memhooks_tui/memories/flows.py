@@ -64,12 +64,12 @@ async def recall(main: MainScreen) -> None:
     entry = main.plan.rows.selected
     if not (isinstance(entry, Listed) and entry.key == QUERIES):
         raise EngineError("select a cue in the plan")
-    session, words = StoreSession.of(main.session), cue_keywords(entry.item)
+    session, words = StoreSession(main.session), cue_keywords(entry.item)
     exclusions = [placed.item.text for placed in main.session.plan().unions["exclude"].values()]
 
     def search(typed: str) -> list[Recalled]:
         session.snapshot()
-        return session.index.recall(keywords(typed), exclusions)
+        return session.live.index.recall(keywords(typed), exclusions)
 
     async def picked(hit: Recalled | None) -> None:
         if hit:
@@ -87,7 +87,7 @@ async def find(screen: MemoriesScreen) -> None:
         named = (m for m in store.in_order if wanted in m.title.casefold() or wanted in m.slug)
         hits = [
             *map(Recalled, islice(named, 100)),
-            *screen.session.index.recall(keywords(typed), ()),
+            *screen.session.live.index.recall(keywords(typed), ()),
         ]
         return list({hit.memory.path: hit for hit in hits}.values())
 

@@ -56,7 +56,7 @@ class MemoryMigrationScreen(MigrationDialog[Store]):
     def _survey(self) -> dict[str, Upgrade]:
         store, found = self.session.snapshot(), {}
         for memory in store.in_order:
-            self.session.hooks.live.pace.breathe()
+            self.session.live.pace.breathe()
             if not self.is_attached:
                 break
             result = upgrade(memory.text or "", store.names_for(memory), {})
@@ -65,7 +65,11 @@ class MemoryMigrationScreen(MigrationDialog[Store]):
         return found
 
     async def _load(self) -> None:
-        self._found = await asyncio.to_thread(self._survey)
+        try:
+            self._found = await asyncio.to_thread(self._survey)
+        except EngineError:
+            self.files.show([])
+            raise
         self.files.ticked = set(self._found)
         rows = [Choice(name, (name,), partial(self._row, name)) for name in self._found]
         self.files.show(
@@ -117,7 +121,7 @@ class MemoryMigrationScreen(MigrationDialog[Store]):
                     own |= {question.field: answer} if answer else {}
         self._answers = answers
         self.files.redraw()
-        await self.show_selected()
+        await self.briefly(self.show_selected())
 
     def intent(self) -> Intent[Store]:
         names = [name for name in self._found if name in self.files.ticked]

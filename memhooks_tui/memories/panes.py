@@ -91,10 +91,16 @@ class StorePane(Pane):
             (memory.path, problem.severity) for memory, problem in store.problems
         )
         current = store.memories.get(session.selected or "")
-        waiting = "This store has no *.memory.md files." if session.loaded.is_set() else "Reading…"
-        self.rows.show(items or [paragraph(waiting, "muted")], current.path if current else None)
+        self.rows.show(items or [self._why_empty()], current.path if current else None)
         shown = self.rows.selected
         session.selected = store.name_of(shown) if isinstance(shown, Memory) else session.selected
+
+    def _why_empty(self) -> Row:
+        live = self.session.live
+        if live.failures:
+            return paragraph(str(live.failures[-1]), "error")
+        waiting = "Reading…" if live.scanning else "This store has no *.memory.md files."
+        return paragraph(waiting, "muted")
 
 
 class MemoryLine(NamedTuple):
@@ -145,7 +151,7 @@ class MemoryPane(Pane):
         def find(memory: Memory) -> list[tuple[Placed, int]]:
             session.hooks.snapshot()
             index = _cue_index(session.hooks, session.hooks.overview)
-            return sorted(index.finding(memory, session.index), key=lambda pair: pair[1])
+            return sorted(index.finding(memory, session.live.index), key=lambda pair: pair[1])
 
         if memory := session.store.memories.get(session.selected or ""):
             cues = await asyncio.to_thread(find, memory)

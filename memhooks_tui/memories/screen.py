@@ -1,57 +1,46 @@
 """The Memories screen."""
 
 import os
-from dataclasses import dataclass
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
-from textual.message import Message
 
 from memhooks_engine.display import counted
 from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.model import QUERIES
-from memhooks_engine.live.pacing import Status
 from memhooks_engine.memories.model import Memory
 from memhooks_engine.memories.store import Store
 from memhooks_engine.plans.resolver import Placed
 from memhooks_tui.memories.panes import MemoryPane, StorePane, StoreProblemsPane
 from memhooks_tui.memories.session import StoreSession
 from memhooks_tui.panes.base import Target
+from memhooks_tui.screens.following import FollowingScreen
 from memhooks_tui.screens.main import MainScreen
-from memhooks_tui.screens.panes import PaneScreen
 from memhooks_tui.widgets.bars import problem_counts
 from memhooks_tui.widgets.rows import Span
 
 
-class MemoriesScreen(PaneScreen[Store]):
+class MemoriesScreen(FollowingScreen[Store, Store]):
     AUTO_FOCUS = "StoreList"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "perform('memory-hooks')", show=False, priority=True),
     ]
 
-    @dataclass
-    class News(Message):
-        news: Store | Status
-
     def __init__(self, main: MainScreen) -> None:
         self.main = main
-        self.session = session = StoreSession.of(main.session)
+        self.session = session = StoreSession(main.session)
         self.store, self.memory, self.problems = (
             StorePane(session),
             MemoryPane(session),
             StoreProblemsPane(session),
         )
-        super().__init__(session, [self.store, self.memory, self.problems])
+        super().__init__(session, session.live, [self.store, self.memory, self.problems])
 
     def on_mount(self) -> None:
-        self.session.publish = lambda news: self.post_message(self.News(news))
         self.set_focus(self.store.rows)
 
-    def on_memories_screen_news(self, message: News) -> None:
-        if isinstance(message.news, Status):
-            self.show_activity(message.news.text)
-        else:
-            self.update()
+    def take_in(self, news: Store) -> None:
+        self.update()
 
     def on_screen_resume(self) -> None:
         self.memory.update()  # A cue may have been added.
@@ -60,12 +49,14 @@ class MemoriesScreen(PaneScreen[Store]):
         self.memory.update()
         self.problems.update()
 
-    def status(self) -> list[Span]:
+    def subject(self) -> str:
+        return os.path.basename(self.session.live.path)
+
+    def counts(self) -> list[Span]:
         store = self.session.store
         errors = sum(problem.severity == "error" for _, problem in store.problems)
-        spans: list[Span] = [("memhooks  ", "strong accent"), os.path.basename(self.session.path)]
-        spans.append((f"  {counted(len(store.memories), 'memory', 'memories')}", "muted"))
-        return spans + problem_counts(errors, len(store.problems) - errors)
+        total = (f"  {counted(len(store.memories), 'memory', 'memories')}", "muted")
+        return [total, *problem_counts(errors, len(store.problems) - errors)]
 
     def select(self, memory: Memory) -> None:
         self.session.selected = self.session.store.name_of(memory)

@@ -4,11 +4,9 @@ from __future__ import annotations
 
 import asyncio
 import os
-from dataclasses import dataclass
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
-from textual.message import Message
 
 from memhooks_engine.display import counted
 from memhooks_engine.errors import EngineError
@@ -16,29 +14,24 @@ from memhooks_engine.hooks.model import Item
 from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.live.auditor import Findings
 from memhooks_engine.live.overview import Overview
-from memhooks_engine.live.pacing import Status
 from memhooks_tui.actions.keys import key_of
 from memhooks_tui.actions.model import Action
 from memhooks_tui.panes.base import Target
 from memhooks_tui.panes.diagnostics import DiagnosticsPane
 from memhooks_tui.panes.hooks import HooksPane
 from memhooks_tui.panes.plan import PlanPane
-from memhooks_tui.screens.panes import PaneScreen
+from memhooks_tui.screens.following import FollowingScreen
 from memhooks_tui.session import Session
 from memhooks_tui.widgets.bars import problem_counts
 from memhooks_tui.widgets.rows import Span
 
 
-class MainScreen(PaneScreen[WorkingTree]):
+class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
     AUTO_FOCUS = "HookTree"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "clear", show=False, priority=True),
         Binding("down", "open", show=False),  # out of the filter box
     ]
-
-    @dataclass
-    class News(Message):
-        news: Overview | Findings | Status
 
     def __init__(self, session: Session) -> None:
         self.session = session
@@ -47,17 +40,19 @@ class MainScreen(PaneScreen[WorkingTree]):
             PlanPane(session),
             DiagnosticsPane(session),
         )
-        super().__init__(session, [self.hooks, self.plan, self.diagnostics])
+        super().__init__(session, session.live, [self.hooks, self.plan, self.diagnostics])
 
     def on_mount(self) -> None:
-        self.call_after_refresh(self.session.live.start, lambda n: self.post_message(self.News(n)))
+        self.call_after_refresh(self.session.live.start)
 
-    def status(self) -> list[Span]:
+    def subject(self) -> str:
+        return os.path.basename(self.session.tree.root)
+
+    def counts(self) -> list[Span]:
         session, overview = self.session, self.session.overview
-        spans: list[Span] = [("memhooks  ", "strong accent"), os.path.basename(session.tree.root)]
         if overview.scanning:
-            return [*spans, ("  scanning…", "muted")]
-        spans.append((f"  {counted(len(overview.hooks), 'hook')}", "muted"))
+            return [("  scanning…", "muted")] if session.live.scanning else []
+        spans: list[Span] = [(f"  {counted(len(overview.hooks), 'hook')}", "muted")]
         if session.revisions:
             plans = len(session.comparison.effects) if session.comparison else None
             state = (
@@ -69,8 +64,7 @@ class MainScreen(PaneScreen[WorkingTree]):
             spans.append((f"  ◆ {counted(found, 'finding')}", "accent"))
         if overview.legacy:
             spans.append((f"  {counted(len(overview.legacy), 'legacy hook')}", "warning"))
-        troubles = (session.findings.failure, "error"), (session.live.trouble, "warning")
-        return spans + [(f"  {text}", style) for text, style in troubles if text]
+        return spans
 
     def target(self) -> Target:
         return self.pane.target() or Target(self.session.folder)
@@ -103,20 +97,18 @@ class MainScreen(PaneScreen[WorkingTree]):
             self.plan.rows.action_edge(-1)
             self.action_pane(1)
 
-    def on_main_screen_news(self, message: News) -> None:
-        if isinstance(message.news, Overview):
+    def take_in(self, news: Overview | Findings) -> None:
+        if isinstance(news, Overview):
             first = self.session.working_overview.scanning
-            self.session.working_overview = message.news
+            self.session.working_overview = news
             self.view_changed()
-            if first and not message.news.hooks:
+            if first and not news.hooks:
                 self.action_pane(1)  # The offer to create one is there, and may be folded away.
-        elif isinstance(message.news, Findings):
-            self.session.working_findings = message.news
+        else:
+            self.session.working_findings = news
             self.show_activity()
             self.hooks.update()
             self.diagnostics.update()
-        else:
-            self.show_activity(message.news.text)
 
     def on_hook_tree_folder_selected(self) -> None:
         self.plan.update()

@@ -51,7 +51,12 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
     async def _plan(self) -> None:
         """Start afresh from the files and the choices as they are now."""
         previous = self._run
-        run = self._run = await asyncio.to_thread(MigrationRun, self.session.live, self._choices)
+        try:
+            run = await asyncio.to_thread(MigrationRun, self.session.live, self._choices)
+        except EngineError:
+            self.files.show([])
+            raise
+        self._run = run
         if previous:
             previous.cancel()
         self.files.ticked |= set(run.legacy) - set(previous.legacy if previous else ())
@@ -62,8 +67,12 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
             rows or [Choice(None, (), partial(paragraph, "✔ All hooks are current", "success"))]
         )
         self.complain(" ".join(run.advice), "⚠")
-        await self.show_selected()
-        await asyncio.to_thread(run.prepare_all)
+        try:
+            await self.show_selected()
+            await asyncio.to_thread(run.prepare_all)
+        except Exception:
+            run.cancel()  # A preview must not wait for it.
+            raise
         self._show_progress()
 
     def _prepare_again(self, choices: Choices) -> None:
@@ -136,7 +145,11 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
             self._prepare_again(self._choices.answered(name, answer, folder))
 
     async def action_edit(self) -> None:
-        outcome = await self._selected()
+        try:
+            outcome = await self._selected()
+        except EngineError as error:
+            self.complain(error)
+            return
         if not (outcome and self._run and (hook := self._run.source.hook(outcome.folder))):
             return
         folder, target = outcome.folder, Target(outcome.folder, outcome.line or 1)

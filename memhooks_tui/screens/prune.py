@@ -19,6 +19,7 @@ from memhooks_engine.display import counted
 from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.live.auditor import Findings
+from memhooks_engine.live.failures import Failure
 from memhooks_engine.plans import wording
 from memhooks_tui.proposal import Intent
 from memhooks_tui.screens.preview import Outcome, ProposingDialog, propose
@@ -54,8 +55,11 @@ class PruneScreen(ProposingDialog[WorkingTree]):
         await self.briefly(self._load(first=True), patience=1)
 
     async def _load(self, first: bool = False) -> None:
-        self._audit = await asyncio.to_thread(self.session.live.auditor.settled)
-        self.complain(self._audit.failure)
+        try:
+            self._audit = await asyncio.to_thread(self.session.live.findings)
+        except EngineError as error:
+            self._audit = Findings([], {}, Failure("the audit", str(error)))
+        self.complain(self._audit.failure or "")
         fixable: set[Hashable] = {f.key for f in self._audit.found if (f.safe if first else f.fix)}
         self._list.ticked = fixable if first else self._list.ticked & fixable
         self._arrange_list()
@@ -73,7 +77,7 @@ class PruneScreen(ProposingDialog[WorkingTree]):
                 self._members[name, number] = [finding]
                 own = (finding.key,) if finding.fix else ()
                 choices.append(Choice((name, number), own, partial(self._row, finding), 2))
-        if not choices:
+        if not choices and not self._audit.failure:
             choices.append(Choice(None, (), partial(paragraph, "✔ Nothing to prune", "success")))
         self._list.show([*choices, *self._skipped()])
         self.on_checklist_ticked()

@@ -7,8 +7,8 @@ import time
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
-from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.sources import WorkingTree
+from memhooks_engine.live.failures import Failure, record
 from memhooks_engine.live.pacing import Pace, Status
 from memhooks_engine.storage import folders
 
@@ -20,27 +20,34 @@ if TYPE_CHECKING:
 class Findings(NamedTuple):
     found: list[Finding]
     results: dict[str, HookAudit]
-    failure: str = ""
+    failure: Failure | None = None
 
 
 class Auditor:
-    def __init__(self, snapshot: Callable[[], WorkingTree]) -> None:
+    def __init__(
+        self, snapshot: Callable[[], WorkingTree], publish: Callable[[Findings | Status], object]
+    ) -> None:
         self.pace = Pace()
         self.latest = Findings([], {})
-        self._snapshot = snapshot
+        self._snapshot, self._publish = snapshot, publish
         self._subtrees: set[str] = set()
         self._files: set[str] = set()
         self._misspelled: dict[str, str] = {}
         self._changed = threading.Condition()
-        self._busy = True
+        self._busy = False
         self._stopped = False
 
-    def start(self, publish: Callable[[Findings | Status], object]) -> None:
-        threading.Thread(target=self._run, args=(publish,), daemon=True).start()
+    def start(self) -> None:
+        threading.Thread(target=self._run, daemon=True).start()
 
     def stop(self) -> None:
         self._stopped = True
         self.note()
+
+    def forget_failure(self) -> None:
+        with self._changed:
+            if self.latest.failure:
+                self.latest = Findings([], {})
 
     def note(self, subtrees: Iterable[str] = (), files: Iterable[str] = ()) -> None:
         """Hooks have changed in `subtrees`, and other `files` have come or gone."""
@@ -57,7 +64,7 @@ class Auditor:
             )
         return self.latest
 
-    def _run(self, publish: Callable[[Findings | Status], object]) -> None:
+    def _run(self) -> None:
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._stopped or self._subtrees or self._files)
@@ -71,20 +78,17 @@ class Auditor:
             if self._stopped:
                 return
             try:
-                latest = self._audit(subtrees, files, publish)
-            except EngineError as error:
-                latest = Findings([], {}, str(error))
-            if latest is not self.latest:
-                self.latest = latest
-                publish(latest)
+                latest = self._audit(subtrees, files)
+            except Exception as error:
+                latest = Findings([], {}, Failure("the audit", record(error)))
             with self._changed:
-                self._busy = False
+                is_news, self.latest, self._busy = latest is not self.latest, latest, False
                 self._changed.notify_all()
+            if is_news:
+                self._publish(latest)
             time.sleep(0.05)  # An agent's burst of writes is then audited once.
 
-    def _audit(
-        self, subtrees: set[str], files: set[str], publish: Callable[[Status], object]
-    ) -> Findings:
+    def _audit(self, subtrees: set[str], files: set[str]) -> Findings:
         from memhooks_engine.audit.repository_facts import RepositoryFacts
         from memhooks_engine.audit.run import audit
 
@@ -105,7 +109,7 @@ class Auditor:
         if not names and not subtrees:
             return self.latest
         results = {folder: known[folder] for folder in source.hook_folders() if folder in known}
-        for result in self.pace.over(audit(source, names), len(names), "auditing", publish):
+        for result in self.pace.over(audit(source, names), len(names), "auditing", self._publish):
             if self._stopped:
                 break
             results[result.folder] = result

@@ -48,7 +48,8 @@ class MigrationRun:
 
     def progress(self) -> str:
         if len(self.outcomes) < len(self._hooks):
-            return f"preparing {len(self.outcomes):,} of {len(self._hooks):,}"
+            doing = "stopped at" if self._finished.is_set() else "preparing"
+            return f"{doing} {len(self.outcomes):,} of {len(self._hooks):,}"
         different = sum(bool(outcome.differences) for outcome in self.outcomes.values())
         current = len(self._hooks) - len(self.legacy)
         return f"{current:,} current · {counted(different, 'plan')} will mean something else"

@@ -29,11 +29,13 @@ class Pace:
         self, items: Iterable[Item], total: int, verb: str, publish: Callable[[Status], object]
     ) -> Iterator[Item]:
         started = reported = time.monotonic()
-        for done, item in enumerate(items):
-            self.breathe()
-            yield item
-            if time.monotonic() - reported > _PROGRESS_INTERVAL:
-                reported = time.monotonic()
-                publish(Status(f"{verb} {done:,} of {total:,}"))
-        if reported != started:
-            publish(Status(""))
+        try:
+            for done, item in enumerate(items):
+                self.breathe()
+                yield item
+                if time.monotonic() - reported > _PROGRESS_INTERVAL:
+                    reported = time.monotonic()
+                    publish(Status(f"{verb} {done:,} of {total:,}"))
+        finally:
+            if reported != started:
+                publish(Status(""))

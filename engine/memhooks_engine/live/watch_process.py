@@ -11,6 +11,7 @@ import platform
 import sys
 import threading
 import time
+import traceback
 from collections.abc import Iterable, Iterator
 
 import watchfiles
@@ -164,11 +165,20 @@ def _doubt_about_notifications() -> str:
     return "WSL" if "microsoft-standard" in platform.release().lower() else ""
 
 
+def _end(error: BaseException | None = None) -> None:
+    """Half a watcher would miss changes unnoticed, so any thread's failure ends the process."""
+    try:
+        if error:
+            traceback.print_exception(error)
+    finally:
+        os._exit(1 if error else 0)  # watchfiles' threads would hold up a normal exit.
+
+
 if __name__ == "__main__":
+    threading.excepthook = lambda failed: _end(failed.exc_value)
+    sys.excepthook = lambda kind, error, trace: _end(error)
     watch = Watch(*sys.argv[1:])
     threading.Thread(target=watch.sweep_forever, daemon=True).start()
-    try:
-        for request in sys.stdin:
-            watch.add(*json.loads(request))
-    finally:  # The interface is gone, perhaps in the middle of a line.
-        os._exit(0)  # watchfiles' threads would hold up a normal exit.
+    for request in sys.stdin:
+        watch.add(*json.loads(request))
+    _end()

@@ -8,6 +8,7 @@ import contextlib
 import json
 import subprocess
 import sys
+from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -32,8 +33,9 @@ class FolderWatcher:
         pipe = subprocess.PIPE
         # It ends when its input does. In a session of its own, Ctrl+C in an editor misses it.
         self._process = subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, start_new_session=True
+            command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, start_new_session=True
         )
+        self._closed = False
 
     def add(self, folders: list[str], since: float) -> None:
         """Watch these folders, and report what has changed in them `since` they were listed."""
@@ -43,13 +45,22 @@ class FolderWatcher:
             self._process.stdin.flush()
 
     def notices(self) -> Iterator[Notice]:
+        """Until it is closed. Raises ChildProcessError if the process ends before that."""
         assert self._process.stdout
+        last_words: deque[bytes] = deque(maxlen=100)
         with self._process.stdout as lines:
             for line in lines:
-                if line.endswith(b"\n"):
+                if line.startswith(b"[[") and line.endswith(b"\n"):
                     yield Notice(*json.loads(line))
+                else:
+                    last_words.append(line)
+        if not self._closed:
+            error = ChildProcessError(f"the watcher ended with status {self._process.wait()}")
+            error.add_note(b"".join(last_words).decode(errors="replace"))
+            raise error
 
     def close(self) -> None:
+        self._closed = True
         self._process.kill()
         self._process.wait()
         with contextlib.suppress(OSError):

@@ -5,6 +5,7 @@ from memhooks_tui.actions.model import MAIN, MEMORIES, Action, Table
 UNDO = Action("undo", "u", "Undo", "Preview and undo your last change", "flows.editing.undo", True, True)  # fmt: skip
 TABLE = Table((MAIN, MEMORIES), rank=90, groups={
     "General": [
+        Action("rescan", "R", "Rescan", "Read every file again", "flows.viewing.rescan", remedy="rescan"),
         Action("zoom", "z", "Zoom", "Show one pane at a time, or all three", "flows.viewing.zoom"),
         Action("theme", "t", "Light or dark", "Switch between the light and dark themes", "flows.viewing.toggle_theme"),
         Action("help", "question_mark", "Help", "Show keys and symbols", "flows.viewing.show_help", False, True),

@@ -37,6 +37,5 @@ TABLE = Table((MAIN,), rank=10, groups={
         Action("filter", "slash", "Filter", "Filter the tree by folder", "flows.viewing.filter_tree"),
         Action("roles", "r", "Roles", "Pick the active roles", "flows.viewing.pick_roles"),
         Action("reach", "A", "All diagnostics", "Show diagnostics for the chain, or for the repository", "flows.viewing.toggle_reach"),
-        Action("rescan", "R", "Rescan", "Read every hook again", "flows.viewing.rescan", remedy="rescan"),
     ],
 })  # fmt: skip

@@ -1,0 +1,76 @@
+"""Panes over files that are followed in the background, and word of what has failed there."""
+
+from dataclasses import dataclass
+from typing import Generic
+
+from textual.message import Message
+
+from memhooks_engine.display import printable
+from memhooks_engine.live.failures import Failure
+from memhooks_engine.live.follower import Follower, News
+from memhooks_engine.live.pacing import Status
+from memhooks_tui.actions.keys import key_of
+from memhooks_tui.panes.base import Pane
+from memhooks_tui.screens.panes import PaneScreen
+from memhooks_tui.widgets.rows import Span
+from memhooks_tui.workspace import State, Workspace
+
+FAILURE_SECONDS = 20  # long enough to copy the log's path
+
+
+@dataclass
+class NewsArrived(Message, Generic[News]):
+    news: News | Status
+
+
+class FollowingScreen(PaneScreen[State], Generic[State, News]):
+    def __init__(
+        self, workspace: Workspace[State], live: Follower[News], panes: list[Pane]
+    ) -> None:
+        super().__init__(workspace, panes)
+        self._live = live
+        self._announced: list[Failure] = []
+
+    def take_in(self, news: News) -> None:
+        raise NotImplementedError
+
+    def subject(self) -> str:
+        raise NotImplementedError
+
+    def counts(self) -> list[Span]:
+        raise NotImplementedError
+
+    def on_mount(self) -> None:
+        self._live.publish = lambda news: self.post_message(NewsArrived(news))
+        self._announce_failures()
+
+    def rescan(self) -> None:
+        self._announced = []
+        self._live.scan()
+        self.show_activity()
+
+    def status(self) -> list[Span]:
+        """That something failed stands before the counts, where a narrow bar still shows it."""
+        spans: list[Span] = [("memhooks  ", "strong accent"), self.subject()]
+        if failures := self._live.failures:
+            jobs = " and ".join(failure.job for failure in failures)
+            spans.append((f"  ✖ {jobs} failed; {key_of('rescan')} rescans", "error strong"))
+        spans += self.counts()
+        spans += [(f"  {failure.cause}", "error") for failure in failures]
+        return spans + [(f"  {self._live.trouble}", "warning")] * bool(self._live.trouble)
+
+    def on_news_arrived(self, message: NewsArrived[News]) -> None:
+        if isinstance(message.news, Status):
+            self.show_activity(message.news.text)
+        else:
+            self.take_in(message.news)
+        self._announce_failures()
+
+    def _announce_failures(self) -> None:
+        known, self._announced = self._announced, self._live.failures
+        for failure in self._announced:
+            if failure not in known:
+                text = printable(str(failure))
+                self.notify(text, severity="error", markup=False, timeout=FAILURE_SECONDS)
+        if known != self._announced:
+            self.update()  # A pane may be saying that it waits.

@@ -1,0 +1,147 @@
+"""Whatever fails in the background is shown and logged, holds nothing up, and can be retried."""
+
+import contextlib
+import sys
+
+import pytest
+
+from memhooks_engine.live.failures import log_file
+from memhooks_engine.storage.roots import locate
+from memhooks_tui.app import Workbench
+from memhooks_tui.session import Session
+from tests.support.driver import Driver, workbench
+
+CRASH = "ZeroDivisionError: out of [/order]"
+
+
+@pytest.fixture
+def broken():
+    @contextlib.contextmanager
+    def breaking(target):
+        def crash(*arguments, **options):
+            raise ZeroDivisionError("out of [/order]")
+
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(target, crash)
+            yield
+        assert "in crash" in log_file().read_text()
+
+    return breaking
+
+
+@pytest.fixture
+def store(demo, monkeypatch):
+    monkeypatch.setenv("MNEMONIC_ROOT", str(demo.path.parent / "memories"))
+
+
+async def rescan(ui):
+    await ui.press("R")
+    await ui.stops_seeing("failed", inside="StatusBar")
+
+
+async def test_the_prune_review_does_not_wait_for_an_audit_that_failed(demo, broken):
+    async with contextlib.AsyncExitStack() as stack:
+        with broken("memhooks_engine.live.auditor.Auditor._audit"):
+            ui = await stack.enter_async_context(workbench(demo.path, size=(80, 24)))
+            await ui.sees("the audit failed", "R rescans", inside="StatusBar")
+            await ui.sees("traceback in")
+            await ui.press("p")
+            await ui.sees(CRASH, inside="#complaint")
+            await ui.stops_seeing("Auditing")
+            assert "Nothing to prune" not in ui.text()
+        await ui.press("escape", "R", "p")
+        await ui.sees("of 16 findings ticked")
+        await ui.press("escape")
+        await ui.stops_seeing("failed", inside="StatusBar")
+
+
+async def test_nothing_waits_for_a_first_scan_that_failed(demo, broken):
+    async with contextlib.AsyncExitStack() as stack:
+        with broken("memhooks_engine.hooks.sources.WorkingTree.discover"):
+            app = Workbench(Session(locate(demo.path)))
+            ui = Driver(await stack.enter_async_context(app.run_test(size=(160, 48))))
+            await ui.sees("the scan failed", inside="StatusBar")
+            assert "scanning" not in ui.text("StatusBar")
+            for key in "pmF":
+                await ui.press(key)
+                await ui.sees("the scan failed", CRASH, inside="#complaint")
+                await ui.press("escape")
+        await rescan(ui)
+        await ui.sees("findings", inside="StatusBar")
+
+
+async def test_changes_are_still_followed_after_one_could_not_be_read(project, broken):
+    async with workbench(project.path) as ui:
+        with broken("memhooks_engine.hooks.sources.WorkingTree.reload"):
+            project.hook("web", "recall_queries: [Missed?]\n")
+            await ui.sees("reading a change failed", inside="StatusBar")
+        project.hook(".", "recall_queries: [Noticed?]\n")
+        await ui.sees("Noticed?")
+        await rescan(ui)
+        await ui.sees("3 hooks")
+
+
+@pytest.mark.parametrize("fault", ["no interpreter", "no library", "a thread dies"])
+async def test_a_rescan_replaces_a_watcher_that_failed(project, tmp_path, fault):
+    async with contextlib.AsyncExitStack() as stack:
+        with pytest.MonkeyPatch.context() as patch:
+            if fault == "no interpreter":
+                patch.setattr(sys, "executable", str(tmp_path / "gone"))
+            else:
+                code = "import gone" if fault == "no library" else "watch = lambda *a, **k: gone"
+                (tmp_path / "watchfiles.py").write_text(code)
+                patch.setenv("PYTHONPATH", str(tmp_path))
+            ui = await stack.enter_async_context(workbench(project.path))
+            await ui.sees("watching for changes failed", "2 hooks", inside="StatusBar")
+        assert "gone'" in log_file().read_text()
+        await rescan(ui)
+        await ui.until(lambda: not ui.app.session.live.scanning)
+        project.hook(".", "recall_queries: [Noticed?]\n")
+        await ui.sees("Noticed?")
+
+
+async def test_a_rescan_recovers_a_store_that_could_not_be_read(demo, store, broken):
+    async with workbench(demo.path) as ui:
+        with broken("memhooks_engine.memories.store.Store.prepare"):
+            await ui.press("4")
+            await ui.sees("the scan failed", inside="#memories")
+            for key in ("slash", "m"):
+                await ui.press(key)
+                await ui.sees(CRASH, inside="#complaint")
+                await ui.press("escape")
+        await rescan(ui)
+        await ui.sees("6 memories")
+
+
+@pytest.mark.parametrize(
+    ("target", "keys"),
+    [
+        ("memhooks_engine.migration.migrator.Migrator.outcome", ["m", "e"]),
+        ("memhooks_engine.live.search.SearchIndex.search", ["F", "enter"]),
+        ("memhooks_tui.session.Session.consequences", ["a", "x", "enter"]),
+        ("memhooks_tui.screens.prune.finding_rows", ["p"]),
+        ("memhooks_tui.screens.prune.PruneScreen._arrange_list", ["p"]),
+    ],
+    ids=["migration", "search", "preview", "a finding's detail", "a worker's own code"],
+)
+async def test_a_dialog_shows_the_failure_of_its_work(demo, broken, target, keys):
+    async with workbench(demo.path) as ui:
+        with broken(target):
+            await ui.press(*keys)
+            await ui.sees(CRASH, "traceback in", inside="#complaint")
+        await ui.press("escape", "escape")
+        await ui.sees("Diagnostics")
+
+
+async def test_a_comparison_that_fails_ends(demo, broken):
+    with broken("memhooks_engine.live.revision_view.compare"):
+        async with workbench(demo.path, revisions="HEAD") as ui:
+            await ui.sees("ZeroDivisionError")
+            await ui.stops_seeing("comparing")
+
+
+async def test_an_empty_store_is_not_left_reading(project, tmp_path):
+    (tmp_path / "store").mkdir()
+    async with workbench(project.path, memories=str(tmp_path / "store")) as ui:
+        await ui.press("4")
+        await ui.sees("This store has no")
