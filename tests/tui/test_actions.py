@@ -1,0 +1,122 @@
+import ast
+import inspect
+import pkgutil
+import re
+import typing
+from pathlib import Path
+
+import pytest
+
+import memhooks_engine
+import memhooks_tui
+from memhooks_tui.actions import keys
+from memhooks_tui.actions.catalog import ACTIONS, BY_SCREEN
+from tests.support.driver import workbench
+from tests.tui.test_preferences import write_keys
+
+# A key that could be rebound, as in "press m", "`p` explains", "A: chain" or "or a to start".
+LETTER_HINT = re.compile(
+    r"\b[Pp]ress `?\S`?(?!\w)|`[a-zA-Z]` (in|\w+s)\b|· \S: |\bor [a-zA-Z] to\b"
+)
+NAMED_KEY = re.compile(r"\b([Pp]ress|Enter|Esc|Space|Ctrl\+\w)\b")
+
+
+@pytest.fixture(autouse=True)
+def default_keys_afterwards():
+    yield
+    keys.rebind({})
+
+
+def resolve(name):
+    return pkgutil.resolve_name(f"memhooks_tui.{name}")
+
+
+@pytest.mark.parametrize("name", BY_SCREEN)
+def test_each_flow_resolves_and_takes_its_screen(name):
+    screen = resolve(name)
+    assert screen.table_name() == name
+    for action in BY_SCREEN[name]:
+        flow = resolve(action.flow)
+        signature = inspect.signature(flow, eval_str=True)
+        [first] = signature.bind(screen).arguments
+        if first == "self":
+            taken = resolve(action.flow.rpartition(".")[0])
+        else:
+            taken = signature.parameters[first].annotation
+        assert issubclass(screen, typing.get_origin(taken) or taken), action.id
+
+
+@pytest.mark.parametrize("name", BY_SCREEN)
+def test_no_id_or_default_key_has_two_meanings(name):
+    assert [ACTIONS[action.id] for action in BY_SCREEN[name]] == BY_SCREEN[name]
+    defaults = [key for action in BY_SCREEN[name] for key in action.key.split(",")]
+    assert len(defaults) == len(set(defaults))
+
+
+def test_the_ids_of_the_first_release_are_still_valid():
+    ids = """add edit delete source editor move copy merge init undo prune fix order migrate find
+    why budget compare next previous recall memories export filter roles reach rescan zoom theme
+    help quit memory-cue memory-edit memory-source memory-editor memory-fix memory-migrate
+    memory-find memory-reach memory-hooks"""
+    assert set(ids.split()) <= ACTIONS.keys()
+
+
+def strings_matching(package, pattern):
+    for path in Path(package.__file__).parent.rglob("*.py"):
+        nodes = list(ast.walk(ast.parse(path.read_bytes())))
+        docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+        for node in nodes:
+            text = node.value if isinstance(node, ast.Constant) and node not in docstrings else None
+            if isinstance(text, str) and pattern.search(text):
+                yield f"{path.name}: {text}"
+
+
+def test_the_engine_names_no_keys():
+    either = re.compile(f"{LETTER_HINT.pattern}|{NAMED_KEY.pattern}")
+    assert list(strings_matching(memhooks_engine, either)) == []
+
+
+def test_the_interface_spells_out_only_fixed_keys():
+    found = strings_matching(memhooks_tui, LETTER_HINT)
+    assert [text for text in found if not text.startswith("preview.py")] == []  # Its `y` is fixed.
+
+
+async def test_hints_name_the_keys_that_are_bound(repo, private_home):
+    repo.write("MEMHOOKS.md", "---\nschema: memhooks/v1\nbank: ledger\n---\n")
+    write_keys(repo, private_home, 'migrate = "ctrl+g"\nreach = "X"\nsource = "S"\n')
+    async with workbench(repo.path, size=(240, 90)) as ui:
+        await ui.sees("Press Ctrl+G to migrate them", "· X: ")
+        await ui.press("3")
+        await ui.sees("(press Ctrl+G)")
+        await ui.press("question_mark")
+        await ui.sees("which `Ctrl+G` migrates", "Dismiss the selected findings")
+
+
+async def test_an_engine_error_gets_the_key_of_its_remedy(repo, private_home):
+    repo.hook(".", "entities: [{type: ORG, salience: [1]}]\n")
+    write_keys(repo, private_home, 'source = "S"\n')
+    async with workbench(repo.path) as ui:
+        await ui.press("3", "f")
+        await ui.until(lambda: ui.app._notifications)
+        [notice] = ui.app._notifications
+        assert notice.message.endswith("open its line (press S)")
+
+
+async def test_a_chosen_key_wins_over_a_default(repo, private_home):
+    repo.hook(".")
+    write_keys(repo, private_home, 'help = "a"\n')
+    async with workbench(repo.path, size=(240, 48)) as ui:
+        await ui.sees("press Ctrl+P › Add to add one", "a Help")
+        assert "Add" in [command.title for command in ui.app.get_system_commands(ui.app.screen)]
+        await ui.press("a")
+        await ui.sees("Find a command by name")
+
+
+async def test_a_dialog_has_its_own_table(project, private_home):
+    write_keys(project, private_home, 'prune-dismiss = "d"\n')
+    async with workbench(project.path) as ui:
+        await ui.sees("d Delete")
+        await ui.press("p")
+        await ui.sees("d Dismiss")
+        assert "Dismiss" in [command.title for command in ui.app.get_system_commands(ui.app.screen)]
+        assert "x" not in ui.app.screen.active_bindings
