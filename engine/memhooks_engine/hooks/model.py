@@ -10,7 +10,6 @@ from memhooks_engine.hooks.diagnostics import Diagnostic
 from memhooks_engine.lines import Lines
 from memhooks_engine.values import (
     Fields,
-    Value,
     is_list,
     is_mapping,
     mapping_or_empty,
@@ -55,12 +54,9 @@ class Item(NamedTuple):
     start: int
     end: int
 
-    def field(self, name: str, default: Value = None) -> Value:
-        return self.value.get(name, default) if type(self.value) is dict else default
-
     @property
     def fields(self) -> Fields:
-        """None are written in the short form."""
+        """Empty for the short form."""
         return {} if isinstance(self.value, str) else self.value
 
     @property
