@@ -9,7 +9,6 @@ import sys
 import threading
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 from textual.app import App
 
@@ -20,7 +19,7 @@ _SIGNALS = [signal.SIGTERM] if sys.platform == "win32" else [signal.SIGTERM, sig
 _PATIENCE_WITHOUT_TERMINAL = 10  # seconds
 
 
-def run_until_ended(app: App[Any]) -> None:
+def run_until_ended(app: App[None]) -> None:
     """A write that is under way finishes first: the interpreter waits for its thread."""
 
     def end(number: int, frame: object) -> None:
@@ -64,7 +63,7 @@ def keep_and_tell_at_exit(name: str, content: bytes) -> None:
     atexit.register(print, f"memhooks-tui: {printable(keep(name, content))}", file=sys.__stderr__)
 
 
-def _keep_open_sources(app: App[Any]) -> None:
+def _keep_open_sources(app: App[None]) -> None:
     from memhooks_tui.screens.source import SourceScreen
 
     for screen in app.screen_stack:
