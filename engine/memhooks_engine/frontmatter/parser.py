@@ -205,14 +205,14 @@ class _Builder:
             node.start = node.end = colon.end() + base if colon else key_end
 
     def _pair_up(self, mapping: Mapping) -> None:
-        keys: list[Any] = mapping.values[::2]
-        for key in keys:
+        mapping.keys = []
+        for key in mapping.values[::2]:
             if type(key) is not Scalar:
                 problem = "a key must be text, not a list or mapping"
                 if (sign := self.text[key.start - self.base]) in "[{":
                     problem += f"; {signs.sign_problem(sign)}"
                 raise YamlError(problem, key.start)
-        mapping.keys = keys
+            mapping.keys.append(key)
         del mapping.values[::2]
 
     def _expand(self, event: Any, depth: int) -> Node:
