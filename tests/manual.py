@@ -6,7 +6,7 @@ from pathlib import Path
 from textual.keys import format_key
 
 from memhooks_engine.audit.manual import EXPLANATIONS, explanation_lines
-from memhooks_engine.memories.rules import RULES
+from memhooks_engine.memories.reading.rules import RULES
 from memhooks_tui.actions.catalog import TABLES, groups_in
 from memhooks_tui.actions.legend import MOVEMENT, symbols
 

@@ -5,8 +5,8 @@ from itertools import islice
 
 from memhooks_engine.errors import EditError, EngineError
 from memhooks_engine.hooks.model import QUERIES
-from memhooks_engine.memories import intents, mif
-from memhooks_engine.memories.model import Memory, read_memory
+from memhooks_engine.memories import edits, mif
+from memhooks_engine.memories.reading.model import Memory, read_memory
 from memhooks_engine.memories.recall import Recalled, cue_keywords, keywords
 from memhooks_engine.memories.store import Store
 from memhooks_engine.storage import folders
@@ -33,7 +33,7 @@ _FORM = [
     Field(("namespace",), "Namespace", fields.TEXT, "such as _semantic/decisions"),
     Field(("tags",), "Tags", fields.WORDS, "separated by commas"),
     Field(("provenance", "confidence"), "Confidence", fields.NUMBER, "0 to 1"),
-    Field((intents.BODY,), "Text", fields.PROSE, "Markdown"),
+    Field((edits.BODY,), "Text", fields.PROSE, "Markdown"),
 ]
 
 
@@ -121,13 +121,13 @@ async def add_cue(screen: MemoriesScreen) -> None:
 async def edit(screen: MemoriesScreen) -> None:
     name = screen.target().folder
     try:
-        original = intents.fields_of(screen.session.store, name)
+        original = edits.fields_of(screen.session.store, name)
     except EditError:
         await open_source(screen)
         return
 
     def intent(edited: Fields) -> Intent[Store]:
-        return Intent(intents.update_fields, name=name, original=original, edited=edited)
+        return Intent(edits.update_fields, name=name, original=original, edited=edited)
 
     await screen.app.push_screen(
         FormScreen(f"Edit {name}", screen.session, _FORM, original, intent)
@@ -139,13 +139,13 @@ def _source_of(screen: MemoriesScreen) -> SourceFile[Store]:
     name = target.folder
     return SourceFile(
         name,
-        intents.text_of(store, name),
+        edits.text_of(store, name),
         target,
         lambda text: [
             p.diagnostic(name) for p in read_memory(name, text, store.repository).problems
         ],
         lambda original, edited: Intent(
-            intents.replace_source, name=name, original=original, edited=edited
+            edits.replace_source, name=name, original=original, edited=edited
         ),
     )
 
@@ -161,7 +161,7 @@ async def open_editor(screen: MemoriesScreen) -> None:
 async def quick_fix(screen: MemoriesScreen) -> None:
     if screen.pane is not screen.problems or not (pair := screen.problems.problem()):
         raise EngineError("select a problem in the Diagnostics pane")
-    await preview(screen, Intent(intents.quick_fix, name=screen.target().folder, problem=pair[1]))
+    await preview(screen, Intent(edits.quick_fix, name=screen.target().folder, problem=pair[1]))
 
 
 async def migrate(screen: MemoriesScreen) -> None:

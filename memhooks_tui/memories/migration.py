@@ -10,9 +10,9 @@ from textual.events import Mount
 
 from memhooks_engine.display import counted
 from memhooks_engine.errors import EngineError
-from memhooks_engine.memories import intents
+from memhooks_engine.memories import edits
+from memhooks_engine.memories.migration.upgrade import OpenPoint, Upgrade, upgrade
 from memhooks_engine.memories.store import Store
-from memhooks_engine.memories.upgrade import OpenPoint, Upgrade, upgrade
 from memhooks_tui.memories.panes import title_of
 from memhooks_tui.memories.session import StoreSession
 from memhooks_tui.proposal import Intent
@@ -127,4 +127,4 @@ class MemoryMigrationScreen(MigrationDialog[Store]):
         names = [name for name in self._found if name in self.files.ticked]
         if not names:
             raise EngineError("nothing is ticked")
-        return Intent(intents.migrate, names=names, answers=self._answers)
+        return Intent(edits.migrate, names=names, answers=self._answers)

@@ -17,10 +17,10 @@ from textual.message import Message
 from memhooks_engine.errors import EngineError
 from memhooks_engine.live.overview import Overview, Problem
 from memhooks_engine.memories import mif
-from memhooks_engine.memories.intents import repair_for
-from memhooks_engine.memories.model import Memory
+from memhooks_engine.memories.edits import repair_for
+from memhooks_engine.memories.reading.model import Memory
+from memhooks_engine.memories.reading.rules import Violation
 from memhooks_engine.memories.recall import CueIndex
-from memhooks_engine.memories.rules import Violation
 from memhooks_engine.memories.store import Store
 from memhooks_engine.plans import wording
 from memhooks_engine.plans.resolver import Placed

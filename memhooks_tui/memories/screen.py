@@ -8,7 +8,7 @@ from textual.binding import Binding, BindingType
 from memhooks_engine.display import counted
 from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.model import QUERIES
-from memhooks_engine.memories.model import Memory
+from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.store import Store
 from memhooks_engine.plans.resolver import Placed
 from memhooks_tui.memories.panes import MemoryPane, StorePane, StoreProblemsPane

@@ -8,7 +8,7 @@ from memhooks_engine.errors import EngineError
 from memhooks_engine.live.store import LiveStore
 from memhooks_engine.memories import mif
 from memhooks_engine.memories.locations import default_store
-from memhooks_engine.memories.model import read_memory
+from memhooks_engine.memories.reading.model import read_memory
 from memhooks_engine.memories.store import Store
 from memhooks_engine.storage import roots
 from memhooks_engine.storage.changes import Change

@@ -9,8 +9,8 @@ from memhooks_engine.edits import repairs
 from memhooks_engine.errors import EditError
 from memhooks_engine.hooks.model import PROVIDER_KEYS, QUERY_KEYS, TOP_KEYS
 from memhooks_engine.hooks.sources import Pending
-from memhooks_engine.memories import intents
-from memhooks_engine.memories.model import read_memory
+from memhooks_engine.memories import edits
+from memhooks_engine.memories.reading.model import read_memory
 from memhooks_engine.memories.store import Store
 from tests.support.memories import ID, memory_text
 from tests.support.repository import hook_text
@@ -79,8 +79,8 @@ def test_no_repair_of_a_memory_raises(repo):
         memory = read_memory(f"{repo.root}/{name}", text, None)
         store = Store(repo.root, None, {name: memory})
         for _, problem in store.problems:
-            if repair := intents.repair_for(store, memory, problem):
-                assert intents.quick_fix(store, name, problem).files[0].after != text
+            if repair := edits.repair_for(store, memory, problem):
+                assert edits.quick_fix(store, name, problem).files[0].after != text
                 made.add(repair.title.split()[0])
     assert made >= {"Make", "Migrate", "Put", "Join"}
 

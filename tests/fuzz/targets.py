@@ -9,9 +9,9 @@ from memhooks_engine.frontmatter.document import parse_document
 from memhooks_engine.frontmatter.editor import edit
 from memhooks_engine.frontmatter.nodes import Mapping, Sequence
 from memhooks_engine.hooks.reader import read_hook
-from memhooks_engine.memories.mirroring import Names
-from memhooks_engine.memories.model import read_memory
-from memhooks_engine.memories.upgrade import upgrade
+from memhooks_engine.memories.links.names import Names
+from memhooks_engine.memories.migration.upgrade import upgrade
+from memhooks_engine.memories.reading.model import read_memory
 from memhooks_engine.migration.blocks import read_blocks
 from memhooks_engine.migration.convert import convert
 from memhooks_engine.migration.decisions import Choices

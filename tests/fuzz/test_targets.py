@@ -6,8 +6,8 @@ import pytest
 
 from memhooks_engine.hooks.markers import Damage
 from memhooks_engine.hooks.reader import read_hook
-from memhooks_engine.memories.mirroring import Names
-from memhooks_engine.memories.upgrade import upgrade
+from memhooks_engine.memories.links.names import Names
+from memhooks_engine.memories.migration.upgrade import upgrade
 from memhooks_engine.migration.blocks import read_blocks
 from memhooks_engine.migration.convert import convert
 from memhooks_engine.migration.decisions import Choices

@@ -1,6 +1,6 @@
 import pytest
 
-from memhooks_engine.memories.model import read_memory
+from memhooks_engine.memories.reading.model import read_memory
 from memhooks_engine.memories.recall import RecallIndex, keywords
 from tests.support.memories import memory_text
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from memhooks_engine.memories.model import load_memory
+from memhooks_engine.memories.reading.model import load_memory
 from tests.support.memories import OTHER_ID, memory_text
 
 EDGE = Path(__file__).with_name("edge")

@@ -7,8 +7,8 @@ import sys
 from argparse import Namespace
 
 from memhooks_engine.cli.runtime import Parser, UsageError, complain, run_command, say, say_diff
-from memhooks_engine.memories import migrating
 from memhooks_engine.memories.locations import default_store
+from memhooks_engine.memories.migration import batch
 from memhooks_engine.storage.changes import FileChange
 
 _NAME = "mnemonic-migrate-mif"
@@ -20,9 +20,7 @@ def main() -> int:
         "paths", nargs="*", metavar="path", help="files or folders; default: the store"
     )
     parser.add_argument("--apply", action="store_true", help="write; without it, a dry run")
-    parser.add_argument(
-        "--no-backup", action="store_true", help=f"write no *{migrating.BACKUP_SUFFIX}"
-    )
+    parser.add_argument("--no-backup", action="store_true", help=f"write no *{batch.BACKUP_SUFFIX}")
     parser.add_argument("--diff", action="store_true", help="show each file's new text")
     parser.add_argument("--json", action="store_true", help="report in JSON")
     return run_command(lambda: run(parser.parse(sys.argv[1:])))
@@ -32,15 +30,15 @@ def run(arguments: Namespace) -> int:
     if arguments.no_backup and not arguments.apply:
         raise UsageError("--no-backup goes with --apply")
     paths = arguments.paths or [default_store()]
-    files, skipped = migrating.find_files(paths)
-    results, root = migrating.prepare(paths, files), ""
+    files, skipped = batch.find_files(paths)
+    results, root = batch.prepare(paths, files), ""
     backed_up_before = (
-        {path for path in files if os.path.lexists(path + migrating.BACKUP_SUFFIX)}
+        {path for path in files if os.path.lexists(path + batch.BACKUP_SUFFIX)}
         if arguments.apply and not arguments.no_backup
         else set()
     )
     if arguments.apply:
-        results, root = migrating.write(results, backups=not arguments.no_backup)
+        results, root = batch.write(results, backups=not arguments.no_backup)
     results = [r for r in results if r.upgrade.changes or r.upgrade.notes or r.upgrade.error]
     rewritten = {result.path for result in results if result.upgrade.text}
     changed, older = len(rewritten), rewritten & backed_up_before
@@ -64,13 +62,13 @@ def run(arguments: Namespace) -> int:
     )
     if arguments.apply and changed:
         if not arguments.no_backup and rewritten - older:
-            say(f"Originals saved alongside as *{migrating.BACKUP_SUFFIX}.")
+            say(f"Originals saved alongside as *{batch.BACKUP_SUFFIX}.")
         say(*(f"Not backed up again, as an older backup is kept: {p}" for p in sorted(older)))
         complain(f"To take it back: memhooks undo {shlex.quote(root)}")
     return int(bool(errors))
 
 
-def _tell(result: migrating.MigratedMemory, with_diff: bool) -> None:
+def _tell(result: batch.MigratedMemory, with_diff: bool) -> None:
     path, before, upgrade = result
     say("", path, *([f"  ERROR: {upgrade.error}"] if upgrade.error else []))
     say(

@@ -10,8 +10,8 @@ from functools import partial
 from memhooks_engine.cli.runtime import Parser, complain, run_command, say, say_json
 from memhooks_engine.memories import reports, validation
 from memhooks_engine.memories.locations import default_store
-from memhooks_engine.memories.model import Memory
-from memhooks_engine.memories.rules import GROUPS, RULES
+from memhooks_engine.memories.reading.model import Memory
+from memhooks_engine.memories.reading.rules import GROUPS, RULES
 from memhooks_engine.storage import roots
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from memhooks_engine.hooks import generated
 from memhooks_engine.hooks.model import Hook, Item, name_of
 from memhooks_engine.hooks.sources import HookSource
-from memhooks_engine.memories.model import Memory
+from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.plans.resolver import Placed, Resolver
 
 LIMIT = 10

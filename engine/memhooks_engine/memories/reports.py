@@ -9,8 +9,8 @@ from itertools import count
 from memhooks_engine.display import code_span, printable
 from memhooks_engine.memories import mif
 from memhooks_engine.memories.locations import journal_root
-from memhooks_engine.memories.model import Memory
-from memhooks_engine.memories.rules import Violation
+from memhooks_engine.memories.reading.model import Memory
+from memhooks_engine.memories.reading.rules import Violation
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.changes import Change, FileChange
 from memhooks_engine.values import Fields

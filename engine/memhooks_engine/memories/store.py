@@ -7,11 +7,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from memhooks_engine.memories.extents import extents_of, load_name
-from memhooks_engine.memories.mirroring import Names
-from memhooks_engine.memories.model import Link, Memory, load_memory
-from memhooks_engine.memories.rules import Violation
-from memhooks_engine.memories.targets import Targets
+from memhooks_engine.memories.links.extents import extents_of, load_name
+from memhooks_engine.memories.links.names import Names
+from memhooks_engine.memories.links.targets import Targets
+from memhooks_engine.memories.reading.model import Link, Memory, load_memory
+from memhooks_engine.memories.reading.rules import Violation
 from memhooks_engine.storage import folders
 
 

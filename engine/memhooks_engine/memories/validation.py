@@ -5,10 +5,16 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from memhooks_engine.memories import mif
-from memhooks_engine.memories.extents import targets_of
+from memhooks_engine.memories.links.extents import targets_of
 from memhooks_engine.memories.locations import default_store, walk_store
-from memhooks_engine.memories.model import Link, Memory, load_memory, read_memory, unreadable_memory
-from memhooks_engine.memories.rules import BROKEN_ID, Violation
+from memhooks_engine.memories.reading.model import (
+    Link,
+    Memory,
+    load_memory,
+    read_memory,
+    unreadable_memory,
+)
+from memhooks_engine.memories.reading.rules import BROKEN_ID, Violation
 from memhooks_engine.parallel import parallel_map
 from memhooks_engine.storage import folders, roots
 from memhooks_engine.storage.files import Unreadable

@@ -12,8 +12,8 @@ from memhooks_engine.frontmatter.nodes import Mapping, Node, Scalar, Sequence
 from memhooks_engine.frontmatter.parser import first_repeated_key
 from memhooks_engine.frontmatter.stacked import second_block
 from memhooks_engine.memories import mif
-from memhooks_engine.memories.body import Body
-from memhooks_engine.memories.cuts import cut_off
+from memhooks_engine.memories.reading.body import Body
+from memhooks_engine.memories.reading.cuts import cut_off
 from memhooks_engine.storage import folders
 from memhooks_engine.values import Value, is_number
 

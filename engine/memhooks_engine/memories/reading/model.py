@@ -10,10 +10,11 @@ from memhooks_engine.frontmatter.document import Document, parse_document
 from memhooks_engine.frontmatter.nodes import Scalar
 from memhooks_engine.frontmatter.parser import YamlError
 from memhooks_engine.lines import Lines
-from memhooks_engine.memories import checks, mif
-from memhooks_engine.memories.body import read_body
-from memhooks_engine.memories.cuts import cut_off
-from memhooks_engine.memories.rules import GROUPS, Violation
+from memhooks_engine.memories import mif
+from memhooks_engine.memories.reading import checks
+from memhooks_engine.memories.reading.body import read_body
+from memhooks_engine.memories.reading.cuts import cut_off
+from memhooks_engine.memories.reading.rules import GROUPS, Violation
 from memhooks_engine.storage.files import Unreadable, read_text
 
 _MAX_VALUE = 300

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from memhooks_engine.memories.mirroring import Names
-from memhooks_engine.memories.model import Memory
-from memhooks_engine.memories.targets import Targets
-from memhooks_engine.memories.upgrade import upgrade
+from memhooks_engine.memories.links.names import Names
+from memhooks_engine.memories.links.targets import Targets
+from memhooks_engine.memories.migration.upgrade import upgrade
+from memhooks_engine.memories.reading.model import Memory
 from tests.support.memories import OTHER_ID, memory_text
 
 URN = f"urn:mif:{OTHER_ID}"
@@ -64,7 +64,7 @@ def migrate(repo, *arguments):
 
 
 def test_the_awkward_files_migrate_once_and_undo_to_the_byte(repo):
-    shutil.copytree(Path(__file__).with_name("edge"), repo.path / "store")
+    shutil.copytree(Path(__file__).parent.with_name("edge"), repo.path / "store")
     before = repo.snapshot()
     report = json.loads(migrate(repo, "store", "--json").stdout)
     assert (report["scanned"], report["changed"], report["errors"], repo.snapshot()) == (

@@ -6,8 +6,8 @@ from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from urllib.parse import unquote
 
 from memhooks_engine.memories import mif
-from memhooks_engine.memories.model import Memory
-from memhooks_engine.memories.rules import BROKEN_ID, GROUPS, Violation
+from memhooks_engine.memories.reading.model import Memory
+from memhooks_engine.memories.reading.rules import BROKEN_ID, GROUPS, Violation
 from memhooks_engine.storage import folders
 
 _TYPE_FOLDERS = {prefix + name for name in mif.TYPES for prefix in ("", "_")}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from memhooks_engine.frontmatter.splices import Splice, apply_splices
 from memhooks_engine.memories import mif
-from memhooks_engine.memories.markdown import BodyLink, read_markup
+from memhooks_engine.memories.reading.markdown import BodyLink, read_markup
 
 # The section and its lines are mnemonic's forms, which are looser than Markdown's.
 _HEADING = re.compile(r"^ {0,3}##[ \t]*Relationships[ \t]*\r?$", re.MULTILINE)

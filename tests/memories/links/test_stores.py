@@ -5,8 +5,8 @@ import json
 import pytest
 
 from memhooks_engine.memories.store import Store, surroundings_of
-from tests.memories.test_links import identifier
-from tests.memories.test_migrate import migrate
+from tests.memories.links.test_links import identifier
+from tests.memories.migration.test_migrate import migrate
 from tests.memories.test_validate import findings, validate
 from tests.support.memories import memory_text
 from tests.support.repository import Repository

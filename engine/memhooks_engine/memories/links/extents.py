@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from memhooks_engine.memories import mif
+from memhooks_engine.memories.links.targets import Targets, real_name
 from memhooks_engine.memories.locations import default_store, walk_store
-from memhooks_engine.memories.model import Memory, load_memory, read_memory
-from memhooks_engine.memories.targets import Targets, real_name
+from memhooks_engine.memories.reading.model import Memory, load_memory, read_memory
 from memhooks_engine.parallel import parallel_map
 from memhooks_engine.storage import folders, roots
 from memhooks_engine.storage.files import MAX_FILE_BYTES, decode

@@ -7,12 +7,12 @@ from typing import NamedTuple
 from memhooks_engine.display import counted
 from memhooks_engine.errors import EngineError, FileError, PartlyWritten
 from memhooks_engine.memories import mif
-from memhooks_engine.memories.extents import targets_of
+from memhooks_engine.memories.links.extents import targets_of
+from memhooks_engine.memories.links.names import Names
+from memhooks_engine.memories.links.targets import Targets
 from memhooks_engine.memories.locations import journal_root, walk_store
-from memhooks_engine.memories.mirroring import Names
-from memhooks_engine.memories.model import memory_text
-from memhooks_engine.memories.targets import Targets
-from memhooks_engine.memories.upgrade import Upgrade, upgrade
+from memhooks_engine.memories.migration.upgrade import Upgrade, upgrade
+from memhooks_engine.memories.reading.model import memory_text
 from memhooks_engine.parallel import parallel_map
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.change_builder import ChangeBuilder

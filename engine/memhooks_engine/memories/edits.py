@@ -26,10 +26,10 @@ from memhooks_engine.frontmatter.scalars import plain_value
 from memhooks_engine.frontmatter.stacked import join_blocks
 from memhooks_engine.lines import Lines, newline_of
 from memhooks_engine.memories import mif
-from memhooks_engine.memories.model import Memory, read_memory
-from memhooks_engine.memories.rules import Violation
+from memhooks_engine.memories.migration.upgrade import upgrade
+from memhooks_engine.memories.reading.model import Memory, read_memory
+from memhooks_engine.memories.reading.rules import Violation
 from memhooks_engine.memories.store import Store
-from memhooks_engine.memories.upgrade import upgrade
 from memhooks_engine.storage.change_builder import ChangeBuilder
 from memhooks_engine.storage.changes import Change, FileChange
 from memhooks_engine.values import Fields, Value, is_number

@@ -4,12 +4,12 @@ import subprocess
 
 import pytest
 
-from memhooks_engine.memories.body import read_body
-from memhooks_engine.memories.markdown import read_markup
-from memhooks_engine.memories.mirroring import Names
+from memhooks_engine.memories.links.names import Names
+from memhooks_engine.memories.migration.upgrade import upgrade
+from memhooks_engine.memories.reading.body import read_body
+from memhooks_engine.memories.reading.markdown import read_markup
 from memhooks_engine.memories.store import Store, surroundings_of
-from memhooks_engine.memories.upgrade import upgrade
-from tests.memories.test_migrate import NAMES, SECTION, URN, USES, migrate
+from tests.memories.migration.test_migrate import NAMES, SECTION, URN, USES, migrate
 from tests.memories.test_validate import findings, validate
 from tests.support.memories import memory_text
 from tests.support.repository import BIN, Repository

@@ -14,10 +14,12 @@ from memhooks_engine.frontmatter.operations import Append, KeyPath, Operation, R
 from memhooks_engine.frontmatter.parser import NotAMapping, YamlError, first_repeated_key
 from memhooks_engine.frontmatter.stacked import second_block
 from memhooks_engine.lines import Lines
-from memhooks_engine.memories import checks, mif
-from memhooks_engine.memories.body import read_body
-from memhooks_engine.memories.cuts import cut_off, cut_values
-from memhooks_engine.memories.mirroring import Names, migrated_edges, mirror
+from memhooks_engine.memories import mif
+from memhooks_engine.memories.links.names import Names
+from memhooks_engine.memories.migration.mirroring import migrated_edges, mirror
+from memhooks_engine.memories.reading import checks
+from memhooks_engine.memories.reading.body import read_body
+from memhooks_engine.memories.reading.cuts import cut_off, cut_values
 
 _ALIAS = re.compile(r"\|(.*)\]\]")  # of a wiki-link
 

@@ -1,0 +1,1 @@
+"""Which memory a link means, in the whole store around it."""

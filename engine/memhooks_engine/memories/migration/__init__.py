@@ -1,0 +1,1 @@
+"""Legacy memories to MIF 1.4.2."""

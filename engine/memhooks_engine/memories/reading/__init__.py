@@ -1,0 +1,1 @@
+"""One memory file: its text, its links and its checks."""
