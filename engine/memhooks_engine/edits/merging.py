@@ -1,5 +1,7 @@
 """Carrying someone's edit over to text or data that another writer has changed meanwhile."""
 
+from typing import NamedTuple
+
 from memhooks_engine.diffing import opcodes
 from memhooks_engine.errors import EngineError
 from memhooks_engine.lines import newline_of, split_lines
@@ -24,6 +26,13 @@ class MergeConflict(EngineError):
         super().__init__("another program changed the same lines; both versions are marked")
         self.marked = marked
         self.current = current
+
+
+class _Hunk(NamedTuple):
+    start: int
+    end: int
+    side: int
+    lines: list[str]
 
 
 def rebase_value(original: Value, edited: Value, current: Value) -> Value:
@@ -68,7 +77,7 @@ def rebase_text(original: str, edited: str, current: str, keep_both: bool = Fals
     base, newline = split_lines(original), newline_of(current)
     sides = [split_lines(edited), split_lines(current)]
     hunks = sorted(
-        (start, end, side, sides[side][new_start:new_end])
+        _Hunk(start, end, side, sides[side][new_start:new_end])
         for side in (0, 1)
         for verb, start, end, new_start, new_end in opcodes(base, sides[side])
         if verb != "equal"
@@ -77,11 +86,13 @@ def rebase_text(original: str, edited: str, current: str, keep_both: bool = Fals
     done, clashed = 0, False
     while hunks:
         group = [hunks.pop(0)]
-        start, end = group[0][:2]
-        while hunks and (hunks[0][0] < end or hunks[0][:2] == (start, end)):
+        start, end = group[0].start, group[0].end
+        while hunks and (hunks[0].start < end or (hunks[0].start, hunks[0].end) == (start, end)):
             group.append(hunks.pop(0))
-            end = max(end, group[-1][1])
-        mine, theirs = (_version(base, start, end, [h for h in group if h[2] == s]) for s in (0, 1))
+            end = max(end, group[-1].end)
+        mine, theirs = (
+            _version(base, start, end, [h for h in group if h.side == s]) for s in (0, 1)
+        )
         merged += base[done:start]
         if mine in (theirs, base[start:end]):
             merged += theirs
@@ -101,9 +112,7 @@ def rebase_text(original: str, edited: str, current: str, keep_both: bool = Fals
     return text
 
 
-def _version(
-    base: list[str], start: int, end: int, hunks: list[tuple[int, int, int, list[str]]]
-) -> list[str]:
+def _version(base: list[str], start: int, end: int, hunks: list[_Hunk]) -> list[str]:
     lines = []
     for hunk_start, hunk_end, _, replacement in hunks:
         lines += base[start:hunk_start] + replacement
