@@ -10,8 +10,10 @@ from zoneinfo import ZoneInfo
 
 import time_machine
 from textual.notifications import Notification
+from textual.widgets import Input, TextArea
 
 from memhooks_engine.display import printable
+from memhooks_engine.live.failures import log_file
 from memhooks_engine.live.watching import FolderWatcher
 from memhooks_tui.demo import NAME, demo_files, start_demo
 from tests.scenes.scene import SIZES
@@ -45,6 +47,8 @@ def _fixed_surroundings(home):
         time_machine.travel(NOW, tick=False),
         patch.dict(os.environ, environment | {"TZ": "UTC"}, clear=True),
         patch.object(Notification, "time_left", 3600),
+        patch.object(Input.cursor_blink, "_default", False),
+        patch.object(TextArea.cursor_blink, "_default", False),
         # Only the app writes during a scene, and a watcher's echo of that comes at any time.
         patch.object(FolderWatcher, "notices", lambda self: (n for n in notices(self) if False)),
     ):
@@ -64,8 +68,6 @@ async def played(scene, size):
         async with workbench(demo.path, SIZES[size], **scene.options) as ui:
             ui.app.animation_level = "none"
             await ui.step(*scene.keys.split())
-            for widget in ui.app.screen.query("Input, TextArea"):
-                widget.cursor_blink = False
-            await ui.idle()
+            assert not log_file().exists(), log_file().read_text()
             assert type(ui.app.screen) is scene.screen and scene.sign in ui.text(), ui.screen()
             yield ui.app

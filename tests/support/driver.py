@@ -55,7 +55,7 @@ class Driver:
     def _background_done(self):
         session = self.app.session
         if not session.overview.scanning:
-            session.live.auditor.settled()
+            session.live.findings()
         if session.memories:
             session.memories.snapshot()
 

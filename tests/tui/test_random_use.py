@@ -5,6 +5,7 @@ import random
 
 import pytest
 
+from memhooks_engine.live.failures import log_file
 from memhooks_engine.storage.writing import writer
 from memhooks_engine.storage.writing.journal import Journal
 from memhooks_engine.storage.writing.undo import commit_undo, prepare_undo
@@ -59,6 +60,7 @@ async def test_nothing_crashes_or_is_written_unseen_and_all_can_be_undone(demo, 
                     await ui.step("escape", "escape", *rng.choice(PHRASES).split())
                 else:
                     await ui.press(rng.choice(KEYS))
+    assert not log_file().exists(), log_file().read_text()
     assert writes, "no write went through the watched writer"
     assert all(writes)
     undo_everything(demo.root)
