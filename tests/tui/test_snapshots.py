@@ -14,7 +14,14 @@ from tests.scenes.stage import played
 
 SCENES = all_scenes()
 # These are never shown themselves.
-BASES = {"ActingScreen", "Dialog", "MigrationDialog", "PaneScreen", "ProposingDialog"}
+BASES = {
+    "ActingScreen",
+    "Dialog",
+    "FollowingScreen",
+    "MigrationDialog",
+    "PaneScreen",
+    "ProposingDialog",
+}
 
 
 @pytest.mark.parametrize("size", SIZES)
