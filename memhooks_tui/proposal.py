@@ -1,6 +1,6 @@
 """A change that is prepared and ready to be shown."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 
@@ -35,6 +35,7 @@ class Proposal(NamedTuple):
     commit: Callable[..., object]
     diff: list[Row]
     effects: list[Row]
+    fuller_effects: Iterator[list[Row]]  # not for the interface's thread
     can_commit: bool
 
     @property
@@ -53,7 +54,8 @@ def prepare(workspace: Workspace[State], intent: Intent[State]) -> Proposal:
     if isinstance(prepared, Undo):
         commit = partial(commit_undo, prepared)
         notes = (*(f"Passed over: {why}" for why in prepared.passed_over), *notes)
-    rows = [paragraph(f"⚠ {note}", "warning") for note in notes]
-    rows += workspace.consequences(source, change)
+    warnings = [paragraph(f"⚠ {note}", "warning") for note in notes]
+    effects = (warnings + rows for rows in workspace.consequences(source, change))
     diff = list(diff_rows(change.files)) or [paragraph("No file changes.", "muted")]
-    return Proposal(change, commit, diff, rows, bool(change.files) or isinstance(prepared, Undo))
+    can_commit = bool(change.files) or isinstance(prepared, Undo)
+    return Proposal(change, commit, diff, next(effects), effects, can_commit)

@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
 from memhooks_engine.hooks.model import Hook
-from memhooks_engine.hooks.sources import HookSource, Pending, WorkingTree
+from memhooks_engine.hooks.sources import HookSource, WorkingTree
 from memhooks_engine.live.auditor import Findings
 from memhooks_engine.live.overview import Overview
 from memhooks_engine.live.repository import LiveRepository
-from memhooks_engine.plans.comparison import effects
-from memhooks_engine.plans.costs import Meter
+from memhooks_engine.plans.budget import Budget
 from memhooks_engine.plans.resolver import Plan, Resolver
-from memhooks_engine.settings import MAX_CHARS
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.changes import Change
 from memhooks_engine.storage.roots import Location
-from memhooks_tui.widgets.diff_rows import effect_rows
-from memhooks_tui.widgets.rows import Row, label, paragraph
+from memhooks_tui.widgets.rows import Row, label
 
 if TYPE_CHECKING:
-    from memhooks_engine.live.revision_view import Comparison
+    from memhooks_engine.live.revision_view import RevisionView
     from memhooks_engine.live.store import LiveStore
 
 
@@ -34,10 +31,8 @@ class Session:
         self.folder = location.folder
         self.file = folders.relative(location.root, location.target)  # the target, if it is a file
         self.roles: list[str] = []
-        self.cap = MAX_CHARS.read()
-        self.meter = Meter()
         self.revisions = revisions  # what plans are being compared with
-        self.comparison: Comparison | None = None
+        self.comparison: RevisionView | None = None
         self.working_overview = Overview(self.tree.chain(self.folder), scanning=True)
         self.working_findings = Findings([], {})
         self.memories_path = memories
@@ -45,6 +40,14 @@ class Session:
         self.selected_memory: str | None = None
         self.forbids_writing = read_only
         self._resolver = Resolver(self.tree)
+
+    @property
+    def budget(self) -> Budget:
+        return self.live.auditor.budget
+
+    @budget.setter
+    def budget(self, budget: Budget) -> None:
+        self.live.auditor.measure_with(budget)
 
     @property
     def shows_history(self) -> bool:
@@ -87,10 +90,11 @@ class Session:
     def refresh(self, names: Iterable[str]) -> None:
         self.live.refresh(names)
 
-    def consequences(self, state: WorkingTree, change: Change) -> list[Row]:
-        after = Pending.after(state, change)
-        rows = list(effect_rows(effects(state, after, set(after.texts))))
-        return rows or [paragraph("No folder's plan changes.", "muted", gap=True)]
+    def consequences(self, state: WorkingTree, change: Change) -> Iterator[list[Row]]:
+        from memhooks_engine.live.consequences import consequences
+        from memhooks_tui.widgets.consequence_rows import consequence_rows
+
+        return map(consequence_rows, consequences(state, change, self.budget, self.live.pace))
 
     def plan(self) -> Plan:
         return self._resolver.of_chain(self.source.chain(self.folder))

@@ -1,6 +1,6 @@
 """What previews and editors need of the files behind a screen, be they hooks or memories."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Protocol, TypeVar
 
 from memhooks_engine.storage.changes import Change
@@ -18,7 +18,7 @@ class Workspace(Protocol[State]):
     def snapshot(self) -> State:
         """The state that an intent is prepared on."""
 
-    def consequences(self, state: State, change: Change) -> list[Row]:
-        """What `change` does, beyond its diff."""
+    def consequences(self, state: State, change: Change) -> Iterator[list[Row]]:
+        """What `change` does, beyond its diff. The first is quick; each replaces the last."""
 
     def refresh(self, names: Iterable[str]) -> None: ...

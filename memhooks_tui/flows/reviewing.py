@@ -10,7 +10,6 @@ from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.model import QUERIES
 from memhooks_engine.hooks.revisions import commits_of, suggestions
 from memhooks_engine.plans import provenance, wording
-from memhooks_engine.plans.context import bounded, payload_in
 from memhooks_engine.plans.plan_json import plan_json
 from memhooks_engine.plans.plan_text import as_markdown
 from memhooks_engine.plans.resolver import Placed
@@ -79,9 +78,7 @@ async def show_context(main: MainScreen) -> None:
     plan = session.plan()
     if plan.errors or not plan.hooks:
         raise EngineError("agents receive nothing here")
-    sent = payload_in(session.source, session.folder, plan, session.roles)
-    screen = ContextScreen(session, lambda cap: bounded(sent, cap))
-    await main.app.push_screen(screen, lambda _: main.view_changed())
+    await main.app.push_screen(ContextScreen(session), lambda _: main.view_changed())
 
 
 def _step_rows(steps: Iterable[provenance.Step]) -> list[Row]:

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from memhooks_engine.errors import EngineError
 from memhooks_engine.live.store import LiveStore
@@ -54,7 +54,7 @@ class StoreSession:
     def refresh(self, names: Iterable[str]) -> None:
         self.live.refresh(names)
 
-    def consequences(self, state: Store, change: Change) -> list[Row]:
+    def consequences(self, state: Store, change: Change) -> Iterator[list[Row]]:
         rows = []
         for file in change.files:
             if file.name.endswith(mif.SUFFIX):
@@ -63,7 +63,7 @@ class StoreSession:
                 lines += [("⚠ ", "warning", text) for text in after - before]
                 rows += [heading(file.name.rpartition("/")[2])] if lines else []
                 rows += [Row([text], [(mark, style)], lines=4) for mark, style, text in lines]
-        return rows or [paragraph("No problem comes or goes.", "muted")]
+        yield rows or [paragraph("No problem comes or goes.", "muted")]
 
     def _messages(self, state: Store, text: str | None) -> Counter[str]:
         problems = read_memory("", text, state.repository).problems if text else ()

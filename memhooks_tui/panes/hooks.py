@@ -130,7 +130,7 @@ class HookTree(RowList[Branch]):
         tail += [(f"⚠{warnings} ", "warning")] if warnings and folder not in overview.legacy else []
         tail.append((f"{len(hook.queries):>2}" if hook else " –", "muted"))
         if length := self.session.context_length(folder):
-            share = length / self.session.cap
+            share = length / self.session.budget.cap
             tail.append((f"{share:>5.0%}", budget_style(share)))
         elif self.session.findings.results:
             tail.append(" " * 5)

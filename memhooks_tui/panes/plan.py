@@ -8,8 +8,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from memhooks_engine.edits.refs import Ref
-from memhooks_engine.hooks.model import Item
-from memhooks_engine.plans.costs import Cost, Part, costs, cues_that_fall_off
+from memhooks_engine.hooks.model import QUERIES, Item
+from memhooks_engine.plans.measurement import Cost, Part
 from memhooks_engine.plans.resolver import Plan
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.changes import FileChange
@@ -105,10 +105,9 @@ class PlanPane(Pane):
             self.rows.costs = {}
             self._gauge.show([])
             return
-        sizes = session.meter.sizes(session.source, session.folder, plan)
-        trimming = sizes.trimmed(session.cap)
-        self.rows.costs = costs(plan, sizes, trimming)
-        self._gauge.show([gauge(sizes.total, session.cap, len(cues_that_fall_off(plan, trimming)))])
+        measured = session.budget.measure(session.source, session.folder, plan)
+        self.rows.costs = measured.costs()
+        self._gauge.show([gauge(measured.total, session.budget, len(measured.fallen(QUERIES)))])
 
     def go_to(self, key: str, item: Item) -> None:
         """Select an item of this folder's hook or, if that only repeats one, the inherited."""

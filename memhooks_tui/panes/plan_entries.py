@@ -16,7 +16,7 @@ from memhooks_tui.session import Session
 from memhooks_tui.widgets.rows import Row, heading, label, paragraph
 
 if TYPE_CHECKING:
-    from memhooks_engine.live.revision_view import Comparison
+    from memhooks_engine.live.revision_view import RevisionView
 
 _TITLES = {
     "entities": "Entities",
@@ -89,8 +89,8 @@ def entries_of(session: Session, plan: Plan) -> Iterator[PlanEntry]:
             )
 
 
-def _changes(comparison: Comparison, folder: str) -> Iterator[PlanEntry]:
-    effects, shift = comparison.effects.get(folder, ()), comparison.shifts.get(folder)
+def _changes(comparison: RevisionView, folder: str) -> Iterator[PlanEntry]:
+    effects, shift = comparison.effects.get(folder, ()), comparison.diff.sizes.get(folder)
     context = f"context {shift.before:,} → {shift.after:,}" if shift else ""
     yield heading(f"Changes: {comparison.revisions}", context if effects else "none here")
     yield from map(Changed, effects)

@@ -3,7 +3,7 @@
 from memhooks_engine.hooks import generated
 from memhooks_engine.hooks.model import QUERIES
 from memhooks_engine.plans import wording
-from memhooks_engine.plans.costs import Cost
+from memhooks_engine.plans.measurement import Cost
 from memhooks_engine.values import Value
 from memhooks_tui.panes.plan_entries import Changed, Fault, Listed, PlanEntry, Setting, span_of
 from memhooks_tui.session import Session
@@ -28,7 +28,7 @@ def draw_entry(entry: PlanEntry, session: Session, marked: bool, cost: Cost | No
     mark = ("✘ ", "error strong") if cost and cost.dropped else mark
     lead: list[Span] = [("✔ ", "warning strong") if marked else mark]
     tail = [(session.place(entry.hook, span_of(entry)[0]), "accent" if local else "muted")]
-    price = f"{cost.characters:,}" if cost else ""
+    price = f"{cost.size:,}" if cost else ""
     tail.append((f" {price:>4}", "error" if cost and cost.dropped else "faint"))
     if isinstance(entry, Setting):
         return Row([entry.text], lead, tail, lines=3)

@@ -1,7 +1,6 @@
 """Text that leaves the workbench: the context as it is sent, and exported plans."""
 
 import re
-from collections.abc import Callable
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -36,27 +35,30 @@ class ContextScreen(Dialog[None]):
         Binding("pageup", "scroll(-8)", show=False, priority=True),
     ]
 
-    def __init__(self, session: Session, text_for: Callable[[int], str]) -> None:
+    def __init__(self, session: Session) -> None:
         super().__init__(f"What an agent receives in {label(session.folder)}")
         self.session = session
-        self._text_for = text_for
         self._text = ""
         self._page = Page()
 
     def contents(self) -> ComposeResult:
-        cap = Input(str(self.session.cap), compact=True, restrict=r"\d{0,7}")
+        cap = Input(str(self.session.budget.cap), compact=True, restrict=r"\d{0,7}")
         yield Horizontal(Label("Cap, for this session"), cap, id="cap")
         yield self._page
 
     def on_input_changed(self, event: Input.Changed) -> None:
         try:
-            self.session.cap = MAX_CHARS.parse(event.value)
+            cap = MAX_CHARS.parse(event.value)
         except EngineError:
             self.complain(f"the cap is a number from 1 to {MAX_CHARS.maximum:,}")
             return
         self.complain("")
-        self._text = self._text_for(self.session.cap)
-        self.box.border_subtitle = f"{len(self._text):,} characters sent"
+        session = self.session
+        budget = session.budget = session.budget._replace(cap=cap)
+        self._text = budget.text(
+            session.source, session.folder, session.plan().for_roles(session.roles)
+        )
+        self.box.border_subtitle = f"{budget.format.size(self._text):,} {budget.unit} sent"
         nothing = [paragraph("Nothing: not even the label fits.", "muted")]
         self._page.show(text_rows(self._text) if self._text else nothing)
 

@@ -70,7 +70,7 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         return self.pane.target() or Target(self.session.folder)
 
     def view_changed(self) -> None:
-        """The hooks, the roles or the cap are not what they were."""
+        """The hooks, the roles or the budget are not what they were."""
         self.update()
         if self.session.revisions:
             self.run_worker(self._compare, exclusive=True, group="compare")  # type: ignore[arg-type]
@@ -83,7 +83,7 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         from memhooks_engine.live.revision_view import compare
 
         session, comparison = self.session, None
-        asked = session.revisions, session.cap, session.roles
+        asked = session.revisions, session.budget, session.roles
         with self.explaining("Diff"):
             comparison = await asyncio.to_thread(lambda: compare(session.snapshot(), *asked))
         if session.revisions != asked[0]:

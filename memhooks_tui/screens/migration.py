@@ -118,7 +118,7 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
             if outcome.problem:
                 hint = f"Press {key_of('migration-edit')} to repair it in the editor."
                 new = [paragraph(f"Left as it is. {hint}", "warning")]
-            self._decisions.show(list(lines_for(outcome, self._choices, self.session.cap)))
+            self._decisions.show(list(lines_for(outcome, self._choices, self.session.budget.cap)))
             self.show_texts(old, new)
             if outcome.line:
                 self.old.go_to(outcome.line - 3)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 from collections.abc import Callable
+from functools import partial
 from typing import Any, ClassVar, Generic, Literal
 
 from textual.app import ComposeResult
@@ -83,6 +84,17 @@ class PreviewScreen(Dialog[Outcome], Generic[State]):
         self.box.border_subtitle = f"{counted(len(proposal.change.files), 'file')} · {verdict}"
         self._diff.show(proposal.diff, restart=True)
         self._effects.show(proposal.effects, restart=True)
+        self.call_after_refresh(self.run_worker, partial(self._fill_in, proposal), group="effects")
+
+    async def _fill_in(self, proposal: Proposal) -> None:
+        """A step at a time, so that the work ends with the preview."""
+        try:
+            while rows := await asyncio.to_thread(next, proposal.fuller_effects, None):
+                if proposal is not self._proposal:
+                    return
+                self._effects.show(rows)
+        except EngineError as error:
+            self.complain(f"Not all effects are known: {error}", "⚠")
 
     def action_cancel(self) -> None:
         if self._writing:

@@ -118,7 +118,11 @@ class PruneScreen(ProposingDialog[WorkingTree]):
     async def _explain(self) -> None:
         shown = self._current()[:1]
         rows = await asyncio.to_thread(
-            lambda: [row for f in shown for row in finding_rows(self.session.snapshot(), f)]
+            lambda: [
+                row
+                for f in shown
+                for row in finding_rows(self.session.snapshot(), f, self.session.budget)
+            ]
         )
         self._detail.show(rows, restart=True)
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from memhooks_engine.display import counted, listed
 from memhooks_engine.lines import BOM
 from memhooks_engine.plans import wording
-from memhooks_engine.plans.comparison import SIGNS, Effect
+from memhooks_engine.plans.comparison import Effect
+from memhooks_engine.plans.differences import SIGNS
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.changes import FileChange
-from memhooks_tui.widgets.rows import Row, heading, label
+from memhooks_tui.widgets.rows import Row, heading
 
 VERB_STYLES = {
     "broken": "error",
@@ -17,8 +17,17 @@ VERB_STYLES = {
     "gained": "success",
     "changed": "warning",
     "moved": "muted",
+    "dropped": "error strong",
+    "restored": "success",
 }
-_PHRASES = {"gained": "gains", "lost": "loses", "changed": "changes", "moved": "keeps"}
+_PHRASES = {
+    "gained": "gains",
+    "lost": "loses",
+    "changed": "changes",
+    "moved": "keeps",
+    "dropped": "drops",
+    "restored": "restores",
+}
 _LINE_LOOKS = {"+": ("success", "added"), "-": ("error", "removed"), "@": ("muted", "")}
 
 
@@ -36,19 +45,9 @@ def diff_rows(files: Iterable[FileChange]) -> Iterator[Row]:
                 yield Row([(text, style)], [(f"{sign} ", style)], lines=12, band=band)
 
 
-def effect_rows(effects: Iterable[Effect]) -> Iterator[Row]:
-    """Effects under the folders that they reach."""
-    groups: dict[tuple[str, ...], list[Effect]] = {}
-    for effect in effects:
-        groups.setdefault(tuple(effect.folders), []).append(effect)
-    for names, group in sorted(groups.items(), key=lambda pair: folders.tree_order(pair[0][0])):
-        note = counted(len(names), "plan") if len(names) > 1 else ""
-        yield heading(listed(names, label, 12), note)._replace(lines=4)
-        yield from map(effect_row, group)
-
-
 def effect_row(effect: Effect) -> Row:
-    verb, noun, text, detail = effect.difference
+    difference = effect.difference
+    verb, noun, text, detail = difference.verb, difference.noun, difference.text, difference.detail
     phrase = f"{_PHRASES[verb]} {noun}" if verb in _PHRASES else f"{noun} {verb}"
     lead = [(f"{SIGNS[verb]} ", VERB_STYLES[verb])]
     more = [[(detail, "muted")]] if detail else []

@@ -8,8 +8,8 @@ from memhooks_engine.audit.registry import RULES
 from memhooks_engine.display import counted, listed
 from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.sources import HookSource, Pending
-from memhooks_engine.plans.costs import length_in
-from memhooks_engine.storage import folders
+from memhooks_engine.plans.budget import Budget
+from memhooks_engine.plans.comparison import reached
 from memhooks_tui.widgets.diff_rows import diff_rows
 from memhooks_tui.widgets.rows import Row, heading, label, paragraph
 
@@ -18,7 +18,7 @@ def saving(characters: int) -> str:
     return f"{-characters:+,}" if characters else ""
 
 
-def finding_rows(source: HookSource, finding: Finding) -> Iterator[Row]:
+def finding_rows(source: HookSource, finding: Finding, budget: Budget) -> Iterator[Row]:
     rule = RULES[finding.code]
     yield heading(f"{rule.code} {rule.name}", finding.diagnostic.place(label(finding.folder)))
     yield paragraph(finding.diagnostic.message)
@@ -33,17 +33,12 @@ def finding_rows(source: HookSource, finding: Finding) -> Iterator[Row]:
         yield paragraph(str(error), "error")
         return
     after = Pending.after(source, change)
-    below = (
-        name
-        for name in source.hook_folders()
-        if any(folders.contains(top, name) for top in after.texts)
-    )
-    affected = sorted({*below, *after.texts}, key=folders.tree_order)
-    lengths = (f"{length_in(state, finding.folder):,}" for state in (source, after))
+    affected = reached({*source.hook_folders(), *after.texts}, after.texts.keys())
+    lengths = (f"{budget.size_in(state, finding.folder):,}" for state in (source, after))
     facts = {
         "Reaches": f"{counted(len(affected), 'folder')}: {listed(affected, label, 6)}",
         "Hooks": f"{saving(finding.saved) or 0} characters",
-        "Context": f"{' → '.join(lengths)} characters in {label(finding.folder)}",
+        "Context": f"{' → '.join(lengths)} {budget.unit} in {label(finding.folder)}",
     }
     yield from (Row([text], [(f"{name:<9}", "muted")], lines=3) for name, text in facts.items())
     yield from (paragraph(note, "warning") for note in change.notes)

@@ -5,7 +5,7 @@ from memhooks_engine.audit.fixing import fix_chosen
 from memhooks_engine.audit.manual import EXPLANATIONS
 from memhooks_engine.audit.registry import RULES
 from memhooks_engine.hooks.reader import read_hook
-from memhooks_engine.plans.costs import length_in
+from memhooks_engine.plans.budget import Budget
 from memhooks_engine.storage.writing import writer
 from tests.support.repository import Repository, cues, hook_text
 
@@ -20,7 +20,9 @@ def lay_out(repo, files):
 def test_a_rule_does_what_its_example_says(repo, tmp_path, findings, monkeypatch, rule):
     lay_out(repo, rule.before)
     if rule.code == "MX209":
-        monkeypatch.setenv("MEMHOOKS_MAX_CHARS", str(length_in(repo.tree(), ".") - 1))
+        monkeypatch.setenv(
+            "MEMHOOKS_MAX_CHARS", str(Budget.from_environment().size_in(repo.tree(), ".") - 1)
+        )
     found = findings(rule.code)
     assert found and all(finding.safe == rule.safe for finding in found)
     if found[0].fix:

@@ -21,9 +21,12 @@ _HEADER = "# Findings that `memhooks audit` leaves out: [rule, folder, subject],
 
 
 def dismissed(root: str) -> set[FindingKey]:
-    text = (read_text(folders.absolute(root, DISMISSALS)) or "").removeprefix(BOM)
+    return dismissed_in(read_text(folders.absolute(root, DISMISSALS)))
+
+
+def dismissed_in(text: str | None) -> set[FindingKey]:
     keys = set()
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate((text or "").removeprefix(BOM).split("\n"), 1):
         if line.strip() and not line.lstrip().startswith("#"):
             try:
                 code, folder, subject = json.loads(line)

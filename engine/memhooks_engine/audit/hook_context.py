@@ -13,7 +13,7 @@ from memhooks_engine.frontmatter.operations import Remove
 from memhooks_engine.hooks import generated
 from memhooks_engine.hooks.diagnostics import Diagnostic
 from memhooks_engine.hooks.model import QUERIES, Hook, Item
-from memhooks_engine.plans.json_text import Sizes
+from memhooks_engine.plans.measurement import Measurement
 from memhooks_engine.plans.resolver import EMPTY, Plan
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.changes import FileCheck
@@ -61,14 +61,14 @@ class HookContext:
         return [cue for *_, cue in self.copies.values() if not generated.is_generated(cue)]
 
     @cached_property
-    def sizes(self) -> Sizes:
-        return self.facts.meter.sizes(self.source, self.hook.folder, self.plan)
+    def measurement(self) -> Measurement:
+        return self.facts.budget.measure(self.source, self.hook.folder, self.plan)
 
     @property
     def inherited_length(self) -> int:
         above = self.inherited.hooks
         return (
-            self.facts.meter.sizes(self.source, above[-1].folder, self.inherited).total
+            self.facts.budget.measure(self.source, above[-1].folder, self.inherited).total
             if above
             else 0
         )

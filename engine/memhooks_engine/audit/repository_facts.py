@@ -6,9 +6,8 @@ from functools import cached_property
 from memhooks_engine.audit.similarity import WordingIndex, looks_misspelled
 from memhooks_engine.hooks.model import Hook
 from memhooks_engine.hooks.sources import HookSource
-from memhooks_engine.plans.costs import Meter
+from memhooks_engine.plans.budget import Budget
 from memhooks_engine.plans.resolver import Resolver
-from memhooks_engine.settings import MAX_CHARS
 from memhooks_engine.storage import folders, git
 from memhooks_engine.storage.ignore import IgnoreLookup
 from memhooks_engine.storage.tracking import left_out_hooks
@@ -17,13 +16,12 @@ _MOST_COMMON_ROLES = 50
 
 
 class RepositoryFacts:
-    def __init__(self, source: HookSource) -> None:
+    def __init__(self, source: HookSource, budget: Budget | None = None) -> None:
         self.source = source
         self.resolver = Resolver(source)
         self.clone_resolver = Resolver(source.as_cloned()) if source.ignored else self.resolver
         self.ignore = IgnoreLookup(source.root, source.tracked)
-        self.cap = MAX_CHARS.read()
-        self.meter = Meter()
+        self.budget = budget or Budget.from_environment()
         self.renames = git.Renames()
         self._wordings: dict[int, tuple[Hook, WordingIndex]] = {}
 

@@ -9,11 +9,12 @@ from memhooks_engine.audit.hook_context import HookContext
 from memhooks_engine.audit.registry import FOR_IGNORED_HOOKS, RULES
 from memhooks_engine.audit.repository_facts import RepositoryFacts
 from memhooks_engine.audit.rule import Rule
-from memhooks_engine.edits.builder import Edit, Rewrite, document_of
+from memhooks_engine.edits.builder import Rewrite, by_folder, document_of
 from memhooks_engine.errors import EngineError
 from memhooks_engine.frontmatter.editor import size_change
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.parallel import parallel_map
+from memhooks_engine.plans.budget import Budget
 from memhooks_engine.storage import folders
 
 
@@ -29,10 +30,16 @@ def audit(
     names: Sequence[str],
     rules: Iterable[Rule] = RULES.values(),
     measure: bool = True,
+    budget: Budget | None = None,
+    left_out: Container[FindingKey] | None = None,
 ) -> Iterator[HookAudit]:
-    """Audit the hooks of the folders `names`. `measure` adds what things cost and would save."""
-    facts, left_out, chosen = RepositoryFacts(source), dismissed(source.root), list(rules)
-    return parallel_map(lambda folder: _audit(facts, folder, chosen, left_out, measure), names)
+    """Audit the hooks of the folders `names`. `measure` adds what things cost and would save.
+
+    By default the budget is the environment's, and the findings dismissed on disk are left out.
+    """
+    facts, chosen = RepositoryFacts(source, budget), list(rules)
+    unwanted = dismissed(source.root) if left_out is None else left_out
+    return parallel_map(lambda folder: _audit(facts, folder, chosen, unwanted, measure), names)
 
 
 def _audit(
@@ -64,7 +71,7 @@ def _audit(
     if not measure:
         return HookAudit(folder, found)
     found = [f._replace(saved=_saved(facts.source, f.fix)) if f.fix else f for f in found]
-    return HookAudit(folder, found, "", 0 if context.plan.errors else context.sizes.total)
+    return HookAudit(folder, found, "", 0 if context.plan.errors else context.measurement.total)
 
 
 def _is_cut_short(source: HookSource, finding: Finding) -> bool:
@@ -77,16 +84,9 @@ def _is_cut_short(source: HookSource, finding: Finding) -> bool:
     return any(line in hook.lines_cut_short for line in lines)
 
 
-def edits_by_folder(fix: Fix) -> dict[str, list[Edit]]:
-    grouped: dict[str, list[Edit]] = {}
-    for folder, edit in fix.edits:
-        grouped.setdefault(folder, []).append(edit)
-    return grouped
-
-
 def _saved(source: HookSource, fix: Fix) -> int:
     saved = 0
-    for folder, edits in edits_by_folder(fix).items():
+    for folder, edits in by_folder(fix.edits).items():
         hook, operations = source.hook(folder), [e for e in edits if not isinstance(e, Rewrite)]
         document = document_of(hook)
         if not operations:

@@ -7,8 +7,8 @@ from memhooks_engine.display import listed
 from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.plans import diff_report
-from memhooks_engine.plans.revision_diff import plan_diff, states
-from memhooks_engine.settings import MAX_CHARS
+from memhooks_engine.plans.budget import Budget
+from memhooks_engine.plans.revision_diff import compare_states, states
 from memhooks_engine.storage.roots import locate
 
 
@@ -28,7 +28,8 @@ def run(arguments: Namespace) -> int:
         if ".." not in arguments.revisions:
             tree.discover()
         before, after, unseen = states(tree, arguments.revisions, tree.location.folder)
-        diff = plan_diff(before, after, MAX_CHARS.read(), tree.location.folder, arguments.role)
+        budget = Budget.from_environment()
+        diff = compare_states(before, after, budget, tree.location.folder, arguments.role)
     except EngineError as error:  # Status 1 means that plans differ, and nothing else.
         raise UsageError(str(error)) from None
     if unseen:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.live.failures import Failure, record
 from memhooks_engine.live.pacing import Pace, Status
+from memhooks_engine.plans.budget import Budget
 from memhooks_engine.storage import folders
 
 if TYPE_CHECKING:
@@ -28,6 +29,7 @@ class Auditor:
         self, snapshot: Callable[[], WorkingTree], publish: Callable[[Findings | Status], object]
     ) -> None:
         self.pace = Pace()
+        self.budget = Budget.from_environment()
         self.latest = Findings([], {})
         self._snapshot, self._publish = snapshot, publish
         self._subtrees: set[str] = set()
@@ -48,6 +50,11 @@ class Auditor:
         with self._changed:
             if self.latest.failure:
                 self.latest = Findings([], {})
+
+    def measure_with(self, budget: Budget) -> None:
+        if budget != self.budget:
+            self.budget = budget
+            self.note({folders.ROOT})
 
     def note(self, subtrees: Iterable[str] = (), files: Iterable[str] = ()) -> None:
         """Hooks have changed in `subtrees`, and other `files` have come or gone."""
@@ -109,7 +116,8 @@ class Auditor:
         if not names and not subtrees:
             return self.latest
         results = {folder: known[folder] for folder in source.hook_folders() if folder in known}
-        for result in self.pace.over(audit(source, names), len(names), "auditing", self._publish):
+        audits = audit(source, names, budget=self.budget)
+        for result in self.pace.over(audits, len(names), "auditing", self._publish):
             if self._stopped:
                 break
             results[result.folder] = result

@@ -26,9 +26,8 @@ from memhooks_engine.migration.fields import destination
 from memhooks_engine.migration.generations import generation
 from memhooks_engine.migration.meaning import MeaningChange, OldPlan, differences
 from memhooks_engine.parallel import parallel_map
-from memhooks_engine.plans.costs import Meter, length_in
+from memhooks_engine.plans.budget import Budget
 from memhooks_engine.plans.resolver import EMPTY, Plan
-from memhooks_engine.settings import MAX_CHARS
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.change_builder import ChangeBuilder
 from memhooks_engine.storage.changes import Change, FileChange, FileCheck, Reliance
@@ -67,7 +66,7 @@ class Migrator:
     def __init__(self, source: HookSource, choices: Choices) -> None:
         self.source = source
         self.choices = choices
-        self.cap, self._meter = MAX_CHARS.read(), Meter()
+        self.budget = Budget.from_environment()
         self._trail: list[_Link] = []
 
     def outcomes(self, names: Collection[str]) -> Iterator[Outcome]:
@@ -148,9 +147,9 @@ class Migrator:
         if link.shared is not link.plan:
             meddling = meddling or "nothing of a Git-ignored hook is copied into a shared one"
         found = tuple(differences(link.old, link.plan, meddling))
-        length = self._meter.sizes(self.source, folder, link.plan).total
+        length, cap = self.budget.measure(self.source, folder, link.plan).total, self.budget.cap
         resolved = not any(hook.errors for hook in self.source.chain(folder))
-        pushed = length > self.cap and not (resolved and length_in(self.source, folder) > self.cap)
+        pushed = length > cap and not (resolved and self.budget.size_in(self.source, folder) > cap)
         return link._replace(
             outcome=link.outcome._replace(
                 compared=True, differences=found, over_budget=length * pushed

@@ -1,26 +1,20 @@
-"""How plans differ between two states of a repository."""
+"""How plans differ between two states of a repository, grouped by the hook that causes it.
 
-from collections.abc import Iterable, Iterator, Set
-from typing import Literal, NamedTuple, TypeVar
+Previews, `diff` and the app all show this one comparison.
+"""
 
-from memhooks_engine.frontmatter.fragments import inline_text
-from memhooks_engine.hooks.model import GUIDANCE, NOUNS, QUERIES, Item
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence, Set
+from typing import Literal, NamedTuple
+
 from memhooks_engine.hooks.sources import HookSource
-from memhooks_engine.plans import wording
-from memhooks_engine.plans.resolver import UNION_KEYS, Placed, Plan, Resolver
+from memhooks_engine.plans.budget import Budget
+from memhooks_engine.plans.charges import Shift, Stage, falls, shifts
+from memhooks_engine.plans.differences import Difference, differences
+from memhooks_engine.plans.resolver import Plan, Resolver
 from memhooks_engine.storage import folders
-from memhooks_engine.values import Fields, identity, leaves, same
 
-T = TypeVar("T")
-Verb = Literal["broken", "mended", "lost", "gained", "changed", "moved"]
-SIGNS = {"broken": "✖", "mended": "✔", "lost": "-", "gained": "+", "changed": "~", "moved": "="}
-
-
-class Difference(NamedTuple):
-    verb: Verb  # a cue that has `moved` is the same, but now comes from another hook
-    noun: str
-    text: str
-    detail: str = ""
+HookEvent = Literal["added", "deleted", "edited", "moved"]
 
 
 class Effect(NamedTuple):
@@ -29,11 +23,39 @@ class Effect(NamedTuple):
     folders: list[str]  # the folders with a hook that it reaches
 
 
-def effects(before: HookSource, after: HookSource, changed: Set[str]) -> list[Effect]:
-    """All that differs at and below the `changed` folders, each difference once with its reach."""
-    old, new = Resolver(before), Resolver(after)
-    names = reached({*before.hook_folders(), *changed}, changed)
-    return attributed(((name, compare(old.plan(name), new.plan(name))) for name in names), changed)
+class Cause(NamedTuple):
+    folder: str
+    event: HookEvent
+    effects: list[Effect]
+    shifts: list[Shift]  # its own part, in each plan whose size or fit it alters
+
+    @property
+    def folders(self) -> list[str]:
+        names = {name for effect in self.effects for name in effect.folders}
+        return sorted(names, key=folders.tree_order)
+
+
+class Comparison(NamedTuple):
+    before: HookSource
+    after: HookSource
+    budget: Budget
+    causes: list[Cause]  # those with an effect, in tree order
+    sizes: dict[str, Shift]  # of each plan that was measured, by all causes together
+    renamed: Mapping[str, str]  # the new name of a folder, and its old one
+
+    @property
+    def effects(self) -> list[Effect]:
+        return [effect for cause in self.causes for effect in cause.effects]
+
+
+class Examined(NamedTuple):
+    """One folder's part of a comparison. It is plain data, so that a worker can send it."""
+
+    folder: str
+    differences: list[Difference]
+    size: Shift | None = None
+    shifts: Mapping[str, Shift] = {}  # by cause
+    falls: Sequence[tuple[str, Difference]] = ()  # each with its cause
 
 
 def reached(names: Iterable[str], changed: Set[str]) -> list[str]:
@@ -42,140 +64,103 @@ def reached(names: Iterable[str], changed: Set[str]) -> list[str]:
     return sorted(below, key=folders.tree_order)
 
 
-def attributed(
-    per_folder: Iterable[tuple[str, Iterable[Difference]]], changed: Set[str]
-) -> list[Effect]:
-    """A difference that the folder above has too has the same cause. Folders come in tree order."""
-    found: list[Effect] = []
-    trail: list[tuple[str, dict[Difference, Effect]]] = []
-    for folder, differences in per_folder:
-        while trail and not folders.contains(trail[-1][0], folder):
-            trail.pop()
-        inherited, here = trail[-1][1] if trail else {}, {}
-        for difference in dict.fromkeys(differences):
-            if difference not in inherited:
-                cause = next(name for name in reversed(folders.lineage(folder)) if name in changed)
-                found.append(Effect(cause, difference, []))
-            here[difference] = inherited.get(difference) or found[-1]
-            here[difference].folders.append(folder)
-        trail.append((folder, here))
-    return found
+class Comparer:
+    """`examine` each folder that is reached, in tree order, then `gather` the results.
 
+    The caller runs that loop, and so may spread it over processes, or tell its progress.
+    """
 
-def compare(old: Plan, new: Plan) -> Iterator[Difference]:
-    if new.errors and not old.errors:
-        error = new.errors[0]
-        yield Difference("broken", "plan", "agents get nothing", f"{error.code}: {error.message}")
-        return
-    if old.errors and not new.errors:
-        yield Difference("mended", "plan", "agents get it again")
-    differences = list(_compare_contents(old, new))
-    if differences and new.errors:
-        yield Difference(
-            "broken", "plan", "agents still get nothing, until its errors are repaired"
+    def __init__(
+        self,
+        before: HookSource,
+        after: HookSource,
+        changed: Set[str],
+        budget: Budget,
+        roles: Sequence[str] = (),
+        renamed: Mapping[str, str] = {},
+    ) -> None:
+        self._before, self._after, self._changed = before, after, changed
+        self._budget, self._roles, self._renamed = budget, roles, renamed
+        self._new_names = {old: new for new, old in renamed.items()}
+        self._old, self._new = Resolver(before), Resolver(after)
+        self._between: dict[int, Resolver] = defaultdict(lambda: Resolver(after))
+
+    def examine(self, folder: str, measure: bool = True) -> Examined:
+        old_name = self._renamed.get(folder, folder)
+        old_chain, new_chain = self._before.chain(old_name), self._after.chain(folder)
+        was = self._old.of_chain(old_chain).for_roles(self._roles)
+        now = self._new.of_chain(new_chain).for_roles(self._roles)
+        found = list(differences(was, now))
+        if now.errors or not measure:
+            return Examined(folder, found)
+        *higher, nearest = self._causes_of(folder)
+        stages = [self._stage("", self._before, old_name, was)]
+        for number, cause in enumerate(higher):
+            done = set(folders.lineage(cause))
+            chain = [hook for hook in new_chain if hook.folder in done]
+            chain += [h for h in old_chain if self._new_names.get(h.folder, h.folder) not in done]
+            plan = self._between[number].of_chain(chain).for_roles(self._roles)
+            stages.append(self._stage(cause, self._before, old_name, plan))
+        stages.append(self._stage(nearest, self._after, folder, now))
+        size = Shift(folder, stages[0].size, stages[-1].size)
+        is_over = max(size.before, size.after) > self._budget.cap
+        fallen = list(falls(stages, self._new_names)) if is_over else []
+        return Examined(folder, found, size, shifts(folder, stages), fallen)
+
+    def gather(self, results: Sequence[Examined], top: str = folders.ROOT) -> Comparison:
+        """Folders above `top` only help to find causes."""
+        inside = [result for result in results if folders.contains(top, result.folder)]
+        causes = {name: Cause(name, self._event(name), [], []) for name in self._changed}
+        for effect in self._attributed(results):
+            if reach := [name for name in effect.folders if folders.contains(top, name)]:
+                causes[effect.cause].effects.append(effect._replace(folders=reach))
+        fallen: dict[tuple[str, Difference], list[str]] = {}
+        for result in inside:
+            for fall in dict.fromkeys(result.falls):
+                fallen.setdefault(fall, []).append(result.folder)
+            pushing = {cause for cause, _ in result.falls}
+            for cause, shift in result.shifts.items():
+                if shift.before != shift.after or cause in pushing:
+                    causes[cause].shifts.append(shift)
+        for (cause, difference), reach in fallen.items():
+            causes[cause].effects.append(Effect(cause, difference, reach))
+        telling = (causes[name] for name in sorted(causes, key=folders.tree_order))
+        return Comparison(
+            self._before,
+            self._after,
+            self._budget,
+            [cause for cause in telling if cause.effects],
+            {result.folder: result.size for result in inside if result.size},
+            {name: was for name, was in self._renamed.items() if folders.contains(top, name)},
         )
-    yield from differences
 
+    def _causes_of(self, folder: str) -> list[str]:
+        return [name for name in folders.lineage(folder) if name in self._changed]
 
-def _compare_contents(old: Plan, new: Plan) -> Iterator[Difference]:
-    yield from (difference for difference in _compare_cues(old, new) if difference.text)
-    for key in UNION_KEYS:
-        was, now = old.unions[key], new.unions[key]
-        for verb, one, other in _both_ways(was, now):
-            for gone in (one[mark] for mark in one if mark not in other):
-                yield Difference(verb, NOUNS[key], wording.named(gone.item.value))
-    for name in ("scope", "sensitivity"):
-        values = (
-            {name: getattr(p, name)} if getattr(p, name) is not None else {} for p in (old, new)
-        )
-        yield from _compare_settings("setting", *values)
-    if old.backends is not new.backends:
-        yield from _compare_settings("backend", _flat(old.backends), _flat(new.backends))
-    yield from _compare_guidance(old, new)
+    def _stage(self, cause: str, source: HookSource, folder: str, plan: Plan) -> Stage:
+        is_sent = plan.hooks and not plan.errors
+        return Stage(cause, plan, self._budget.measure(source, folder, plan) if is_sent else None)
 
+    def _attributed(self, results: Iterable[Examined]) -> list[Effect]:
+        """A difference that the folder above has too has the same cause."""
+        found: list[Effect] = []
+        trail: list[tuple[str, dict[Difference, Effect]]] = []
+        for result in results:
+            while trail and not folders.contains(trail[-1][0], result.folder):
+                trail.pop()
+            inherited, here = trail[-1][1] if trail else {}, {}
+            for difference in dict.fromkeys(result.differences):
+                if (effect := inherited.get(difference)) is None:
+                    effect = Effect(self._causes_of(result.folder)[-1], difference, [])
+                    found.append(effect)
+                effect.folders.append(result.folder)
+                here[difference] = effect
+            trail.append((result.folder, here))
+        return found
 
-def _both_ways(old: T, new: T) -> list[tuple[Verb, T, T]]:
-    return [] if old is new else [("lost", old, new), ("gained", new, old)]
-
-
-def _compare_cues(old: Plan, new: Plan) -> Iterator[Difference]:
-    noun = NOUNS[QUERIES]
-    lost = [text for text in old.queries if text not in new.queries]
-    reasons = {omission.cue.item.text: omission for omission in new.omitted} if lost else {}
-    for text in lost:
-        omission = reasons.get(text)
-        why = wording.why_omitted(omission) if omission else ""
-        yield Difference("lost", noun, text, why)
-    for text, cue in new.queries.items():
-        was = old.queries.get(text)
-        if was is None:
-            yield Difference("gained", noun, text)
-        elif was.item is not cue.item:
-            changes = (
-                [] if same(was.item.value, cue.item.value) else cue_changes(was.item, cue.item)
-            )
-            if origin := _new_origin(was, cue):
-                yield Difference(
-                    "changed" if changes else "moved", noun, text, "; ".join([origin, *changes])
-                )
-            elif changes:
-                yield Difference("changed", noun, text, "; ".join(changes))
-
-
-def _new_origin(was: Placed, now: Placed) -> str:
-    if was.hook.folder == now.hook.folder:
-        return ""
-    returned = folders.contains(now.hook.folder, was.hook.folder)
-    return (
-        f"{'comes back from' if returned else 'now from'} {wording.place(now.hook, now.item.start)}"
-    )
-
-
-def cue_changes(old: Item, new: Item) -> list[str]:
-    changes = []
-    if old.priority != new.priority:
-        priorities = (
-            "none" if item.priority is None else str(item.priority) for item in (old, new)
-        )
-        changes.append(f"priority {' → '.join(priorities)}")
-    if set(old.roles) != set(new.roles):
-        roles = (", ".join(item.roles) or "all" for item in (old, new))
-        changes.append(f"roles {' → '.join(roles)}")
-    for key in ("entities", "resources", "tags"):
-        was, now = ({identity(value): value for value in item.listed(key)} for item in (old, new))
-        parts = [
-            f"{SIGNS[verb]}{wording.named(value)}"
-            for verb, one, other in _both_ways(was, now)
-            for mark, value in one.items()
-            if mark not in other
-        ]
-        changes += [f"{key} {', '.join(parts)}"] if parts else []
-    settings = (_flat(item.backends) for item in (old, new))
-    for verb, _, name, detail in _compare_settings("backend", *settings):
-        changes.append(f"{name} {detail}" if verb == "changed" else SIGNS[verb] + name)
-    return changes
-
-
-def _flat(backends: Fields) -> Fields:
-    return {".".join(path): value for path, value in leaves(backends)}
-
-
-def _compare_settings(noun: str, old: Fields, new: Fields) -> Iterator[Difference]:
-    for verb, one, other in _both_ways(old, new):
-        for name, value in one.items():
-            if name not in other:
-                yield Difference(verb, noun, f"{name}: {inline_text(value)}")
-            elif verb == "gained" and not same(value, old[name]):
-                detail = f"{inline_text(old[name])} → {inline_text(value)}"
-                yield Difference("changed", noun, name, detail)
-
-
-def _compare_guidance(old: Plan, new: Plan) -> Iterator[Difference]:
-    was, now = ({h.folder: h.guidance for h in plan.hooks if h.guidance} for plan in (old, new))
-    if list(was.values()) == list(now.values()):
-        return
-    for verb, one, other in _both_ways(was, now):
-        for folder, text in one.items():
-            if folder not in other or (verb == "gained" and text != was[folder]):
-                name = f"of {folders.hook_name(folder)}"
-                yield Difference("changed" if folder in other else verb, GUIDANCE, name)
+    def _event(self, folder: str) -> HookEvent:
+        if folder in self._renamed:
+            return "moved"
+        if self._before.text(folder) is None:
+            return "added"
+        return "deleted" if self._after.text(folder) is None else "edited"

@@ -45,10 +45,6 @@ def payload_in(source: HookSource, folder: str, plan: Plan, roles: Sequence[str]
     return payload(plan, root, target, roles)
 
 
-def bounded(data: Fields, cap: int) -> str:
-    return fit(data, cap, MAX_GUIDANCE_CHARS.read())
-
-
 def context_for(cwd: str, files: Sequence[str], roles: Sequence[str], cap: int) -> str:
     """The text to send; empty if no hook applies. Raises if the plan of `cwd` fails."""
     tree = WorkingTree(locate(cwd))
@@ -63,7 +59,7 @@ def context_for(cwd: str, files: Sequence[str], roles: Sequence[str], cap: int) 
         sent = [payload(plan, here.root, here.target, roles)]
     if not sent:
         return ""
-    return bounded(sent[0] if len(sent) == 1 else _combined(sent), cap)
+    return fit(sent[0] if len(sent) == 1 else _combined(sent), cap, MAX_GUIDANCE_CHARS.read())
 
 
 def _active_folders(tree: WorkingTree, files: Sequence[str]) -> list[str]:

@@ -7,7 +7,7 @@ from memhooks_engine.frontmatter.fragments import inline_text
 from memhooks_engine.hooks.model import Hook, Item
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.plans import wording
-from memhooks_engine.plans.comparison import cue_changes
+from memhooks_engine.plans.differences import cue_changes
 from memhooks_engine.plans.resolver import Placed
 from memhooks_engine.storage import folders
 from memhooks_engine.values import Value, is_mapping
@@ -30,9 +30,8 @@ def _cut(hook: Hook) -> Step:
 
 
 def _replaced(hook: Hook, old: Item, new: Item) -> Step:
-    return Step(
-        hook, new.start, "overridden", "; ".join(cue_changes(old, new)) or "by an equal cue"
-    )
+    changes = "; ".join(change.words for change in cue_changes(old, new))
+    return Step(hook, new.start, "overridden", changes or "by an equal cue")
 
 
 def cue_history(chain: Sequence[Hook], text: str) -> Iterator[Step]:

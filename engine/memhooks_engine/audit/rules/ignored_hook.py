@@ -4,12 +4,12 @@ from memhooks_engine.audit.examples import cues
 from memhooks_engine.audit.findings import Finding
 from memhooks_engine.audit.hook_context import HookContext
 from memhooks_engine.audit.rule import Rule
-from memhooks_engine.plans.comparison import compare
+from memhooks_engine.plans.differences import differences
 
 
 def find(context: HookContext) -> Iterator[Finding]:
     ignored = context.hook.folder in context.source.ignored and not context.source.tracked.trouble
-    if ignored and next(compare(context.above, context.plan), None):
+    if ignored and next(differences(context.above, context.plan), None):
         message = "Git ignores this hook, so other clones give their agents a different plan"
         yield context.finding(RULE, (0, 3), "", message)
 

@@ -6,29 +6,30 @@ from memhooks_engine.audit.findings import Finding
 from memhooks_engine.audit.hook_context import HookContext
 from memhooks_engine.audit.rule import Rule
 from memhooks_engine.display import counted, listed, quoted
+from memhooks_engine.hooks.model import GUIDANCE, QUERIES
 from memhooks_engine.plans import wording
-from memhooks_engine.plans.costs import Cost, costs, cues_that_fall_off
+from memhooks_engine.plans.measurement import Cost
 
 _NAMED = 3
 
 
 def find(context: HookContext) -> Iterator[Finding]:
-    cap, total = context.facts.cap, context.sizes.total
+    budget, measurement = context.facts.budget, context.measurement
+    cap, total = budget.cap, measurement.total
     if total <= cap or total - cap <= context.inherited_length > cap:
         return  # Below a folder that is over already, only a second cause is news.
-    trimming = context.sizes.trimmed(cap)
-    falls = f"its {' and '.join(trimming.dropped).replace('_', ' ')} will be cut"
-    if lost := [wording.brief(text) for text in cues_that_fall_off(context.plan, trimming)]:
+    falls = f"its {GUIDANCE} will be cut" if measurement.fallen(GUIDANCE) else "it will be trimmed"
+    if lost := [wording.brief(text) for text in measurement.fallen(QUERIES)]:
         falls = f"agents lose {counted(len(lost), 'cue')}: {listed(lost, quoted, _NAMED)}"
-    dearest = heapq.nlargest(_NAMED, costs(context.plan, context.sizes, trimming).values())
-    need = f"the plan needs {total:,} of {cap:,} characters"
+    dearest = heapq.nlargest(_NAMED, measurement.costs().values())
+    need = f"the plan needs {budget.of_cap(total)}"
     message = f"{need}, so {falls}. Costliest: {', '.join(map(_priced, dearest))}"
     yield context.finding(RULE, (0, 3), "", message)
 
 
 def _priced(cost: Cost) -> str:
     copies = f" ({cost.copies} copies)" if cost.copies > 1 else ""
-    return f"{quoted(cost.label)} {cost.characters:,}{copies}"
+    return f"{quoted(cost.label)} {cost.size:,}{copies}"
 
 
 RULE = Rule(

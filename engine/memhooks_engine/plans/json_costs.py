@@ -1,24 +1,28 @@
-"""What a plan and each of its parts cost an agent, worked out without writing the plan down.
+"""What a plan and each of its parts cost as JSON, worked out without writing the plan down.
 
 Plans share nearly all their parts, so each is measured once.
 """
 
 from collections.abc import Hashable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from memhooks_engine.hooks.model import GUIDANCE, NOUNS, QUERIES, Hook, Item
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.plans import wording
+from memhooks_engine.plans.context import payload_in
 from memhooks_engine.plans.json_text import (
     REPEATED,
     Sizes,
     Trimming,
+    fit,
     guidance_marks,
     length,
     short_guidance,
 )
+from memhooks_engine.plans.measurement import Cost, Part, names_in
 from memhooks_engine.plans.plan_json import PLAN_VERSION, finite, query_text
-from memhooks_engine.plans.resolver import Placed, Plan, Resolver, merge_backends
+from memhooks_engine.plans.resolver import EMPTY, Placed, Plan, merge_backends
 from memhooks_engine.settings import MAX_GUIDANCE_CHARS
 from memhooks_engine.storage import folders
 from memhooks_engine.values import Fields, identity
@@ -27,16 +31,6 @@ _EMPTY_CUE = length(dict.fromkeys(("source", "query", "priority", "roles", *REPE
 _EMPTY_PAIR = length({"source": 0, "value": 0}) - 2
 _EMPTY_OMISSION = length({"source": 0, "query": 0, "reason": ""}) - 2
 _MAX_REMEMBERED = 20_000
-
-# A part is named by its list, its hook's folder, and its position or setting.
-Part = tuple[str, str, int | tuple[str, ...]]
-
-
-class Cost(NamedTuple):
-    characters: int
-    copies: int  # how often it is sent: what the scope sets is repeated in every cue
-    dropped: bool
-    label: str
 
 
 class _Measured(NamedTuple):
@@ -49,17 +43,30 @@ class _Measured(NamedTuple):
     backends: Fields | None = None
 
 
-class Meter:
+class JsonFormat:
+    unit = "characters"
+
     def __init__(self) -> None:
         self._guidance_cap = MAX_GUIDANCE_CHARS.read()
         self._known: dict[int, _Measured] = {}
+        self._merged: dict[tuple[int, int], tuple[int, Fields, Fields]] = {}
 
-    def sizes(self, source: HookSource, folder: str, plan: Plan) -> Sizes:
-        """`plan` is that of `folder`, already filtered for any roles."""
-        if len(self._known) > _MAX_REMEMBERED + 2 * len(plan.queries):
+    def size(self, text: str) -> int:
+        return len(text)
+
+    def text(self, source: HookSource, folder: str, plan: Plan, cap: int) -> str:
+        return fit(payload_in(source, folder, plan), cap, self._guidance_cap)
+
+    def measure(self, source: HookSource, folder: str, plan: Plan, cap: int) -> "JsonMeasurement":
+        return JsonMeasurement(plan, self._sizes(source, folder, plan), cap)
+
+    def _sizes(self, source: HookSource, folder: str, plan: Plan) -> Sizes:
+        if len(self._known) + len(self._merged) > _MAX_REMEMBERED + 4 * len(plan.queries):
             self._known.clear()
+            self._merged.clear()
+        known = self._known.get
         values = {
-            key: [self._entry(placed) for placed in plan.unions[key].values()]
+            key: [known(id(p.item)) or self._entry(p) for p in plan.unions[key].values()]
             for key in REPEATED[:3]
         }
         guided = [hook for hook in plan.hooks if hook.guidance]
@@ -70,7 +77,7 @@ class Meter:
             "target": folders.absolute(source.root, folder),
             "scope": plan.scope,
             "sensitivity": plan.sensitivity,
-            "backends": finite(plan.backends),
+            "backends": 0,
             **{
                 key: [p.item.value for p in plan.unions[key].values()]
                 for key in ("tags", "exclude")
@@ -79,7 +86,7 @@ class Meter:
                 (GUIDANCE, "omitted_queries", "sources", QUERIES, "resources", "entities"), ()
             ),
         }
-        cues = [self._cue(cue) for cue in plan.queries.values()]
+        cues = [known(id(cue.item)) or self._cue(cue) for cue in plan.queries.values()]
         omitted = ((self._cue(omission.cue), omission.reason) for omission in plan.omitted)
         lists = {
             GUIDANCE: [self._guidance(hook) for hook in guided],
@@ -92,31 +99,39 @@ class Meter:
                 key: [_EMPTY_PAIR + m.source + m.value for m in values[key]] for key in REPEATED[:2]
             },
         }
-        return Sizes(length(skeleton | marks), lists, [cue.priority for cue in cues], bool(marks))
+        fixed = length(skeleton | marks) - 1 + self._backends(plan.backends, EMPTY.backends)
+        return Sizes(fixed, lists, [cue.priority for cue in cues], bool(marks))
 
     def _cue_sizes(
         self, plan: Plan, cues: list[_Measured], scope: dict[str, list[_Measured]]
     ) -> list[int]:
-        backends = length(finite(plan.backends))
+        backends = self._backends(plan.backends, EMPTY.backends)
         shared = backends + sum(
             max(sum([m.value + 1 for m in each]) + 1, 2) for each in scope.values()
         )
         sizes = [cue.own + shared for cue in cues]
         for number, cue in enumerate(cues):
-            if cue.added:
-                new = [(key, size) for key, mark, size in cue.added if mark not in plan.unions[key]]
-                first_items = {key for key, _ in new if not scope[key]}  # They need no comma.
-                sizes[number] += sum([size + 1 for _, size in new]) - len(first_items)
+            filled = ""  # The first item of a list needs no comma.
+            for key, mark, size in cue.added:
+                if mark not in plan.unions[key]:
+                    sizes[number] += size + (key == filled or bool(scope[key]))
+                    filled = key
             if cue.backends:
-                merged = merge_backends(plan.backends, cue.backends)
-                sizes[number] += length(finite(merged)) - backends
+                sizes[number] += self._backends(plan.backends, cue.backends) - backends
         return sizes
+
+    def _backends(self, inherited: Fields, own: Fields) -> int:
+        key = id(inherited), id(own)
+        if (known := self._merged.get(key)) is None:  # Holding the two keeps their ids from reuse.
+            size = length(finite(merge_backends(inherited, own)))
+            known = self._merged[key] = size, inherited, own
+        return known[0]
 
     def _entry(self, placed: Placed) -> _Measured:
         hook, item = placed
-        if id(item) not in self._known:
-            self._known[id(item)] = _Measured(item, length(hook.path), length(finite(item.value)))
-        return self._known[id(item)]
+        known = _Measured(item, length(hook.path), length(finite(item.value)))
+        self._known[id(item)] = known
+        return known
 
     def _cue(self, cue: Placed) -> _Measured:
         hook, item = cue
@@ -142,12 +157,25 @@ class Meter:
         )
 
 
-def cues_that_fall_off(plan: Plan, trimming: Trimming) -> list[str]:
-    texts = list(plan.queries)
-    return texts if trimming.hopeless else [texts[n] for n in trimming.dropped.get(QUERIES, ())]
+class JsonMeasurement:
+    def __init__(self, plan: Plan, sizes: Sizes, cap: int) -> None:
+        self.total = sizes.total
+        self._plan, self._sizes, self._cap = plan, sizes, cap
+
+    @cached_property
+    def _trimming(self) -> Trimming:
+        return self._sizes.trimmed(self._cap)
+
+    def fallen(self, key: str) -> list[str]:
+        dropped, hopeless = self._trimming
+        names = names_in(self._plan, key) if hopeless or key in dropped else []
+        return names if hopeless else [names[n] for n in dropped.get(key, ())]
+
+    def costs(self) -> dict[Part, Cost]:
+        return _costs(self._plan, self._sizes, self._trimming)
 
 
-def costs(plan: Plan, sizes: Sizes, trimming: Trimming) -> dict[Part, Cost]:
+def _costs(plan: Plan, sizes: Sizes, trimming: Trimming) -> dict[Part, Cost]:
     gone = {name: set(positions) for name, positions in trimming.dropped.items()}
     cues, found = len(plan.queries), dict[Part, Cost]()
 
@@ -183,8 +211,3 @@ def costs(plan: Plan, sizes: Sizes, trimming: Trimming) -> dict[Part, Cost]:
             f"guidance of {folders.hook_name(hook.folder)}",
         )
     return found
-
-
-def length_in(source: HookSource, folder: str) -> int:
-    """The characters that the whole plan of `folder` would take."""
-    return Meter().sizes(source, folder, Resolver(source).plan(folder)).total

@@ -1,0 +1,69 @@
+"""What a prepared change would do, worked out in steps so that its preview need not wait."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from memhooks_engine.audit.dismissals import dismissed, dismissed_in
+from memhooks_engine.audit.problem_changes import (
+    Audited,
+    ProblemChange,
+    diagnostic_changes,
+    finding_changes,
+    folders_to_audit,
+)
+from memhooks_engine.hooks.sources import Pending, WorkingTree
+from memhooks_engine.live.pacing import Pace
+from memhooks_engine.plans.budget import Budget
+from memhooks_engine.plans.comparison import Comparer, Comparison, reached
+from memhooks_engine.storage import folders
+from memhooks_engine.storage.changes import Change
+
+_MEASURED_AT_ONCE = 30
+_STEP = 250  # folders between two reports
+
+
+class Consequences(NamedTuple):
+    comparison: Comparison
+    problems: Sequence[ProblemChange]
+    pending: str = ""  # what is not known yet
+
+
+def consequences(
+    before: WorkingTree, change: Change, budget: Budget, pace: Pace
+) -> Iterator[Consequences]:
+    """Each is fuller than the last. The first has all but findings and the budget of far plans."""
+    after = Pending.after(before, change)
+    changed = set(after.texts)
+    problems = [*diagnostic_changes(before, after, changed), *_renamed(before, change)]
+    comparer = Comparer(before, after, changed, budget)
+    names = reached({*before.hook_folders(), *changed}, changed)
+    results = [comparer.examine(name, n < _MEASURED_AT_ONCE) for n, name in enumerate(names)]
+    comparison = comparer.gather(results)
+    if later := range(_MEASURED_AT_ONCE, len(names)):
+        for n in later:
+            if (n - later.start) % _STEP == 0:
+                yield Consequences(comparison, problems, f"measured {n:,} of {len(names):,} plans")
+            pace.breathe()
+            results[n] = comparer.examine(names[n])
+        comparison = comparer.gather(results)
+    yield Consequences(comparison, problems, "auditing")
+    states = _audited(before, after, change)
+    names, findings = folders_to_audit(*states, changed), list[ProblemChange]()
+    for n, found in enumerate(finding_changes(*states, names, budget), 1):
+        pace.breathe()
+        findings += found
+        if n % _STEP == 0:
+            yield Consequences(comparison, problems, f"audited {n:,} of {len(names):,} hooks")
+    yield Consequences(comparison, problems + findings)
+
+
+def _renamed(before: WorkingTree, change: Change) -> Iterator[ProblemChange]:
+    for file in change.files:
+        if file.after is None and file.name in before.misnamed:
+            yield ProblemChange(folders.parent(file.name), before.misnamed[file.name], False)
+
+
+def _audited(before: WorkingTree, after: Pending, change: Change) -> tuple[Audited, Audited]:
+    was = dismissed(before.root)
+    texts = (file.after for file in change.files if file.name == folders.DISMISSALS)
+    return Audited(before, was), Audited(after, next(map(dismissed_in, texts), was))

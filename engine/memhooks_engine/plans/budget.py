@@ -1,0 +1,39 @@
+"""How much an agent is given, and in which format."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from memhooks_engine.hooks.sources import HookSource
+from memhooks_engine.plans.json_costs import JsonFormat
+from memhooks_engine.plans.measurement import Measurement, TextFormat
+from memhooks_engine.plans.resolver import Plan, Resolver
+from memhooks_engine.settings import MAX_CHARS
+
+
+class Budget(NamedTuple):
+    """Each `plan` is that of `folder` in `source`, already filtered for any roles."""
+
+    format: TextFormat
+    cap: int
+
+    @classmethod
+    def from_environment(cls) -> Budget:
+        return cls(JsonFormat(), MAX_CHARS.read())
+
+    @property
+    def unit(self) -> str:
+        return self.format.unit
+
+    def measure(self, source: HookSource, folder: str, plan: Plan) -> Measurement:
+        return self.format.measure(source, folder, plan, self.cap)
+
+    def text(self, source: HookSource, folder: str, plan: Plan) -> str:
+        """What is sent."""
+        return self.format.text(source, folder, plan, self.cap)
+
+    def size_in(self, source: HookSource, folder: str) -> int:
+        return self.measure(source, folder, Resolver(source).plan(folder)).total
+
+    def of_cap(self, size: int) -> str:
+        return f"{size:,} of {self.cap:,} {self.unit}"

@@ -1,0 +1,80 @@
+"""What a change does, beside its diff: cost, what falls off, plans, and problems."""
+
+from collections.abc import Iterable, Iterator, Sequence
+
+from memhooks_engine.audit.problem_changes import ProblemChange
+from memhooks_engine.display import counted, listed
+from memhooks_engine.live.consequences import Consequences
+from memhooks_engine.plans.comparison import Comparison, Effect
+from memhooks_engine.storage import folders
+from memhooks_tui.widgets.diff_rows import effect_row
+from memhooks_tui.widgets.gauge import budget_style
+from memhooks_tui.widgets.rows import Row, Span, heading, label, paragraph
+
+_MARKS = {"error": ("✖ ", "error"), "warning": ("⚠ ", "warning"), "note": ("◆ ", "accent")}
+
+
+def consequence_rows(consequences: Consequences) -> list[Row]:
+    """A small terminal shows only the first few, so those sum up the rest."""
+    comparison, problems, pending = consequences
+    effects = comparison.effects
+    rows = [*_cost_rows(comparison), *_summary(effects, problems, pending)]
+    rows += _effect_rows(effects)
+    if not (effects or pending):
+        rows.append(paragraph("No folder's plan changes.", "muted"))
+    for title, comes in (("Problems that come", True), ("Problems that go", False)):
+        if some := [problem for problem in problems if problem.comes == comes]:
+            rows += [heading(title), *map(_problem_row, some)]
+    return rows
+
+
+def _cost_rows(comparison: Comparison) -> Iterator[Row]:
+    """Of the longest plan whose size changes, since that is the nearest to the cap."""
+    budget, sizes = comparison.budget, comparison.sizes.values()
+    changed = [size for size in sizes if size.before != size.after]
+    if size := max(changed or sizes, key=lambda size: size.after, default=None):
+        body: list[Span] = [
+            f"{size.before:,} → ",
+            (budget.of_cap(size.after), budget_style(size.after / budget.cap).replace("muted", "")),
+            (f" ({size.after - size.before:+,}) in {label(size.folder)}", "muted"),
+        ]
+        if len(changed) > 1:
+            body.append((f", the longest of {len(changed):,}", "muted"))
+        yield Row(body, [("Context ", "muted")], lines=3)
+
+
+def _summary(effects: list[Effect], problems: Sequence[ProblemChange], pending: str) -> list[Row]:
+    dropped = {
+        (effect.difference.noun, effect.difference.text)
+        for effect in effects
+        if effect.difference.verb == "dropped"
+    }
+    come = sum(problem.comes for problem in problems)
+    gone = len(problems) - come
+    parts = [
+        (len(dropped), f"{counted(len(dropped), 'item falls', 'items fall')} off", "error strong"),
+        (come, counted(come, "problem comes", "problems come"), "warning"),
+        (gone, counted(gone, "problem goes", "problems go"), "success"),
+    ]
+    spans = [(text, style) for count, text, style in parts if count]
+    spans += [(f"{pending}…", "muted")] if pending else []
+    body = [part for span in spans for part in ((" · ", "muted"), span)][1:]
+    return [Row(body or [("Nothing falls off; no problem comes or goes.", "muted")], lines=3)]
+
+
+def _effect_rows(effects: Iterable[Effect]) -> Iterator[Row]:
+    """Effects under the folders that they reach."""
+    groups: dict[tuple[str, ...], list[Effect]] = {}
+    for effect in effects:
+        groups.setdefault(tuple(effect.folders), []).append(effect)
+    for names, group in sorted(groups.items(), key=lambda pair: folders.tree_order(pair[0][0])):
+        note = counted(len(names), "plan") if len(names) > 1 else ""
+        yield heading(listed(names, label, 12), note)._replace(lines=4)
+        yield from map(effect_row, group)
+
+
+def _problem_row(problem: ProblemChange) -> Row:
+    item = problem.diagnostic
+    mark, style = _MARKS[item.severity] if problem.comes else ("✔ ", "success")
+    place = label(problem.folder) + (f":{item.line}" if item.line else "")
+    return Row([(f"{item.code} ", style), item.message], [(mark, style)], [(place, "muted")], 4)
