@@ -7,7 +7,7 @@ from collections.abc import Hashable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from memhooks_engine.hooks.model import GUIDANCE, NOUNS, QUERIES, Hook, Item
+from memhooks_engine.hooks.model import CUE_LISTS, GUIDANCE, NOUNS, QUERIES, Hook, Item
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.plans import wording
 from memhooks_engine.plans.context import payload_in
@@ -136,17 +136,16 @@ class JsonFormat:
     def _cue(self, cue: Placed) -> _Measured:
         hook, item = cue
         if (known := self._known.get(id(item))) is None:
-            source, text, priority = (
-                length(hook.path),
-                length(query_text(cue)),
-                item.priority,
-            )
-            own = _EMPTY_CUE + source + text + length([priority, item.roles]) - len("[,]")
-            added = {(key, identity(v)): v for key in REPEATED[:3] for v in item.listed(key)}
+            source, text = length(hook.path), length(query_text(cue))
+            priority, roles = item.priority, item.roles
+            rank = len("null" if priority is None else repr(priority))
+            own = _EMPTY_CUE + source + text + rank + (length(roles) if roles else len("[]"))
+            added = {
+                (k, identity(v)): v for k in item.fields if k in CUE_LISTS for v in item.listed(k)
+            }
             sizes = [(key, mark, length(finite(value))) for (key, mark), value in added.items()]
-            known = self._known[id(item)] = _Measured(
-                item, source, text, own, priority, sizes, item.backends or None
-            )
+            known = _Measured(item, source, text, own, priority, sizes, item.backends or None)
+            self._known[id(item)] = known
         return known
 
     def _guidance(self, hook: Hook) -> int:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from json.encoder import encode_basestring
 from typing import NamedTuple
 
 from memhooks_engine.hooks.model import GUIDANCE, QUERIES
@@ -29,7 +30,7 @@ compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circ
 
 
 def length(value: Value) -> int:
-    return len(compact(value))
+    return len(encode_basestring(value) if isinstance(value, str) else compact(value))
 
 
 def records(data: Fields, key: str) -> list[Fields]:
