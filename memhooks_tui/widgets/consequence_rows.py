@@ -3,8 +3,10 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from memhooks_engine.audit.problem_changes import ProblemChange
-from memhooks_engine.display import counted, listed
+from memhooks_engine.display import counted, listed, quoted
+from memhooks_engine.hooks.model import NOUNS, QUERIES
 from memhooks_engine.live.consequences import Consequences
+from memhooks_engine.plans import wording
 from memhooks_engine.plans.comparison import Comparison, Effect
 from memhooks_engine.storage import folders
 from memhooks_tui.widgets.diff_rows import effect_row
@@ -18,7 +20,7 @@ def consequence_rows(consequences: Consequences) -> list[Row]:
     """A small terminal shows only the first few, so those sum up the rest."""
     comparison, problems, pending = consequences
     effects = comparison.effects
-    rows = [*_cost_rows(comparison), *_summary(effects, problems, pending)]
+    rows = [*_cost_rows(comparison), *_fall_rows(effects), _problem_summary(problems, pending)]
     rows += _effect_rows(effects)
     if not (effects or pending):
         rows.append(paragraph("No folder's plan changes.", "muted"))
@@ -43,23 +45,25 @@ def _cost_rows(comparison: Comparison) -> Iterator[Row]:
         yield Row(body, [("Context ", "muted")], lines=3)
 
 
-def _summary(effects: list[Effect], problems: Sequence[ProblemChange], pending: str) -> list[Row]:
-    dropped = {
-        (effect.difference.noun, effect.difference.text)
-        for effect in effects
-        if effect.difference.verb == "dropped"
-    }
+def _fall_rows(effects: list[Effect]) -> Iterator[Row]:
+    dropped = (effect.difference for effect in effects if effect.difference.verb == "dropped")
+    names = dict.fromkeys(
+        wording.brief(item.text) if item.noun == NOUNS[QUERIES] else f"{item.noun} {item.text}"
+        for item in dropped
+    )
+    if names:
+        count = f"{counted(len(names), 'item falls', 'items fall')} off: "
+        yield Row([(count, "error strong"), listed(list(names), quoted, 2)], lines=3)
+
+
+def _problem_summary(problems: Sequence[ProblemChange], pending: str) -> Row:
     come = sum(problem.comes for problem in problems)
     gone = len(problems) - come
-    parts = [
-        (len(dropped), f"{counted(len(dropped), 'item falls', 'items fall')} off", "error strong"),
-        (come, counted(come, "problem comes", "problems come"), "warning"),
-        (gone, counted(gone, "problem goes", "problems go"), "success"),
-    ]
-    spans = [(text, style) for count, text, style in parts if count]
+    spans = [(counted(come, "problem comes", "problems come"), "warning")] if come else []
+    spans += [(counted(gone, "problem goes", "problems go"), "success")] if gone else []
     spans += [(f"{pending}…", "muted")] if pending else []
     body = [part for span in spans for part in ((" · ", "muted"), span)][1:]
-    return [Row(body or [("Nothing falls off; no problem comes or goes.", "muted")], lines=3)]
+    return Row(body or [("No problem comes or goes.", "muted")], lines=3)
 
 
 def _effect_rows(effects: Iterable[Effect]) -> Iterator[Row]:

@@ -29,7 +29,7 @@ async def test_a_cue_that_takes_a_far_plan_over_the_budget_shows_what_falls_off(
         await ui.sees(
             f"Context {size:,} →",
             f"of {size + 10:,} characters",
-            "1 item falls off",
+            "1 item falls off: `Why two gateways?",
             "drops cue Why two gateways?",
             "Problems that come ◆ MX209",
             inside="#effects",
