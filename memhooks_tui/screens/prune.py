@@ -92,7 +92,7 @@ class PruneScreen(ProposingDialog[WorkingTree]):
     def _group_row(self, name: str, group: list[Finding]) -> Row:
         title, grade = label(name), ""
         if self._by_rule:
-            title, grade = RULES[name].name, f" · {'safe' if RULES[name].safe else 'review'}"
+            title, grade = RULES[name].name, f" · {RULES[name].grade}"
         row = heading(title, f"{len(group):,}{grade}", gap=False)
         return row._replace(tail=[(saving(sum(finding.saved for finding in group)), "strong")])
 

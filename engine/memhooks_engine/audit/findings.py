@@ -2,29 +2,57 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from memhooks_engine.edits.builder import Edit
+from memhooks_engine.frontmatter.operations import KeyPath, Set
 from memhooks_engine.hooks.diagnostics import Diagnostic
 from memhooks_engine.storage.changes import FileCheck
 
 FindingKey: TypeAlias = tuple[str, str, str]
+Grade: TypeAlias = Literal["safe", "review", "hint"]
+
+
+class Citation(NamedTuple):
+    """A cue that a finding is about."""
+
+    path: str
+    line: int
+    query: str
+
+
+class Blank(NamedTuple):
+    """A text that a person has to type before a fix can be made."""
+
+    folder: str
+    path: KeyPath
+    draft: str
 
 
 class Fix(NamedTuple):
     title: str
     edits: tuple[tuple[str, Edit], ...]  # each with the folder of the hook that it is for
     checks: tuple[FileCheck, ...] = ()
+    blank: Blank | None = None
+
+    def filled(self, text: str) -> Fix:
+        if not self.blank:
+            return self
+        typed = self.blank.folder, Set(self.blank.path, text, keep_comments=True)
+        return self._replace(edits=(*self.edits, typed), blank=None)
 
 
 class Finding(NamedTuple):
     folder: str
     subject: str  # what it is about, in words that outlast edits elsewhere in the file
     diagnostic: Diagnostic
-    fix: Fix | None
-    safe: bool
+    fix: Fix | None  # the one that a tick stands for; it has no blank
+    grade: Grade
     found_in: str  # the folder whose audit finds it; a parent finds what its children share
     saved: int = 0  # the characters that its fix takes out of the hooks
+    cues: tuple[Citation, ...] = ()
+    fixes: tuple[Fix, ...] = ()  # all that a person may choose from, the likeliest first
+    typed: str = ""  # what fills the blank of the chosen fix
 
     @property
     def code(self) -> str:
@@ -33,3 +61,12 @@ class Finding(NamedTuple):
     @property
     def key(self) -> FindingKey:
         return self.code, self.folder, self.subject
+
+    @property
+    def safe(self) -> bool:
+        return self.grade == "safe"
+
+    def choosing(self, title: str, typed: str = "") -> Finding:
+        """With the fix of that title in place of the usual one, or with none if it has no such."""
+        fix = next((fix.filled(typed) for fix in self.fixes if fix.title == title), None)
+        return self._replace(fix=fix, typed=typed)

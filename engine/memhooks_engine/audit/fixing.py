@@ -1,12 +1,13 @@
 """Fixes to one change. They go in rounds, as one can overlap another or reveal a third."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from memhooks_engine.audit.findings import Finding, FindingKey
 from memhooks_engine.audit.proof import altered_plans
 from memhooks_engine.audit.registry import RULES
 from memhooks_engine.audit.rule import Rule
-from memhooks_engine.audit.run import audit
+from memhooks_engine.audit.rules import idle_hook
+from memhooks_engine.audit.run import audit, enabled_rules
 from memhooks_engine.display import counted
 from memhooks_engine.edits.builder import (
     Act,
@@ -28,46 +29,75 @@ from memhooks_engine.storage.changes import Change, Reliance
 _MAX_ROUNDS = 25
 
 
-def fix_all_safe(source: HookSource, names: Sequence[str]) -> Change:
+def fix_all_safe(
+    source: HookSource, names: Sequence[str], rules: Iterable[Rule] | None = None
+) -> Change:
     """Apply the safe fixes in these folders until none is left."""
-    return _Fixer(source).run(
-        names, [rule for rule in RULES.values() if rule.safe], lambda f: f.safe
-    )
+    safe = [rule for rule in (enabled_rules(source.root) if rules is None else rules) if rule.safe]
+    fixer = _Fixer(source)
+    fixer.run(names, safe, _if_safe)
+    return fixer.change()
+
+
+def _if_safe(finding: Finding) -> Finding | None:
+    return finding if finding.safe else None
 
 
 def fix_chosen(source: HookSource, chosen: Collection[Finding]) -> Change:
     """The findings are looked for again, so this can follow another writer's change."""
-    keys: set[FindingKey] = {finding.key for finding in chosen}
+    choices = {finding.key: finding for finding in chosen}
     rules = [RULES[code] for code in sorted({finding.code for finding in chosen})]
     names = sorted({finding.found_in for finding in chosen}, key=folders.tree_order)
-    return _Fixer(source).run(names, rules, lambda finding: finding.key in keys)
+
+    def as_chosen(found: Finding) -> Finding | None:
+        choice = choices.get(found.key)
+        if choice is None or choice.fix is None:
+            return None
+        is_usual = choice.fix == choice.fixes[0] and not choice.typed
+        return found if is_usual else found.choosing(choice.fix.title, choice.typed)
+
+    fixer = _Fixer(source)
+    fixer.run(names, rules, as_chosen)
+    if idle_hook.RULE in enabled_rules(source.root):  # A hook that the fixes emptied goes too.
+        fixer.run(list(fixer.builder.state.texts), [idle_hook.RULE], _if_safe, counts=False)
+    return fixer.change()
 
 
 class _Fixer:
     def __init__(self, source: HookSource) -> None:
         self.builder = HookBuilder(source)
         self.refused: dict[str, str] = {}
+        self.reworded: set[FindingKey] = set()  # once only: the new text may have the fault too
         self.count = 0
 
     def run(
-        self, names: Sequence[str], rules: list[Rule], wanted: Callable[[Finding], bool]
-    ) -> Change:
+        self,
+        names: Sequence[str],
+        rules: list[Rule],
+        choose: Callable[[Finding], Finding | None],
+        counts: bool = True,
+    ) -> None:
         for _ in range(_MAX_ROUNDS):
             results = audit(self.builder.state, names, rules, measure=False)
-            found = [f for result in results for f in result.findings if f.fix and wanted(f)]
+            chosen = (choose(finding) for result in results for finding in result.findings)
+            found = [f for f in chosen if f and f.fix and f.key not in self.reworded]
             found = [f for f in found if self.refused.keys().isdisjoint(dict(_edits_of(f)))]
             if not found:
                 break
             # Safe fixes never share a round with others, or there would be nothing to prove.
             batch = _compatible([finding for finding in found if finding.safe] or found)
-            self._apply(batch)
+            if self._apply(batch):
+                self.count += len(batch) if counts else 0
+                self.reworded.update(finding.key for finding in batch if finding.typed)
             names = sorted({finding.found_in for finding in found}, key=folders.tree_order)
+
+    def change(self) -> Change:
         notes = (
             f"{folders.hook_name(f)} is left as it is: {why}" for f, why in self.refused.items()
         )
         return self.builder.build(f"Prune {counted(self.count, 'finding')}", notes)
 
-    def _apply(self, batch: list[Finding]) -> None:
+    def _apply(self, batch: list[Finding]) -> bool:
         state = self.builder.state
         edits = by_folder(edit for finding in batch for edit in _edits_of(finding))
         results = parallel_map(
@@ -84,10 +114,10 @@ class _Fixer:
             failures = dict.fromkeys(highest, "its safe fixes would change a plan")
         if failures:
             self.refused |= failures
-            return
-        self.count += len(batch)
+            return False
         acts = [_act(state, finding) for finding in batch]
         self.builder.record(acts, {folder: after.hook(folder) for folder in texts})
+        return True
 
 
 def _act(state: HookSource, finding: Finding) -> Act:

@@ -1,11 +1,11 @@
 """One hook as the rules see it."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Protocol
 
-from memhooks_engine.audit.findings import Finding, Fix
+from memhooks_engine.audit.findings import Blank, Citation, Finding, Fix, Grade
 from memhooks_engine.audit.repository_facts import RepositoryFacts
 from memhooks_engine.edits.builder import Edit
 from memhooks_engine.edits.upkeep import Upkeep, stale_cues
@@ -14,7 +14,7 @@ from memhooks_engine.hooks import generated
 from memhooks_engine.hooks.diagnostics import Diagnostic
 from memhooks_engine.hooks.model import QUERIES, Hook, Item
 from memhooks_engine.plans.measurement import Measurement
-from memhooks_engine.plans.resolver import EMPTY, Plan
+from memhooks_engine.plans.resolver import EMPTY, Placed, Plan
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.changes import FileCheck
 
@@ -26,7 +26,11 @@ class Graded(Protocol):
     def code(self) -> str: ...
 
     @property
-    def safe(self) -> bool: ...
+    def grade(self) -> Grade: ...
+
+
+def _is_cue(hook: Hook, item: Item) -> bool:
+    return item in hook.queries[item.position : item.position + 1]
 
 
 class HookContext:
@@ -92,6 +96,15 @@ class HookContext:
             title, *(Remove((key, twin.position), keep_comments=True) for twin in twins)
         )
 
+    def rewording(self, cue: Item, *edits: Edit, draft: str = "") -> Fix:
+        """A fix that asks for a new text for `cue`, and makes `edits` with it."""
+        path = (QUERIES, cue.position, "query") if cue.fields else (QUERIES, cue.position)
+        blank = Blank(self.hook.folder, path, draft or cue.text)
+        return self.fix("Reword the cue", *edits)._replace(blank=blank)
+
+    def deletion(self, cue: Item) -> Fix:
+        return self.removal("Delete the cue", QUERIES, cue)
+
     @cached_property
     def copies(self) -> dict[str, list[Item]]:
         return self.hook.cues_by_text()
@@ -105,14 +118,25 @@ class HookContext:
         fix: Fix | None = None,
         hook: Hook | None = None,
         to_review: bool = False,
+        alternatives: Sequence[Fix] = (),
+        cues: Sequence[Placed] = (),
     ) -> Finding:
+        """`cues` are all that it is about, if that is more than the item `span`."""
         hook = hook or self.hook
         start, end = (span.start, span.end) if isinstance(span, Item) else span
-        safe = rule.safe and fix is not None and not to_review
-        help = f"{'safe fix' if safe else 'fix to review'}: {fix.title}" if fix else ""
+        grade = "review" if rule.grade == "safe" and (to_review or not fix) else rule.grade
+        fixes = tuple(filter(None, (fix, *alternatives)))
+        titles = "; or ".join(each.title for each in fixes)
+        help = f"{'safe fix' if grade == 'safe' else 'fix to review'}: {titles}" if fixes else ""
+        if not cues and isinstance(span, Item) and _is_cue(hook, span):
+            cues = [Placed(hook, span)]
+        cited = tuple(Citation(h.path, h.lines.number(cue.start), cue.text) for h, cue in cues)
         place = hook.lines.position(start)
         diagnostic = Diagnostic(rule.code, "note", message, hook.path, *place, end - start, help)
-        return Finding(hook.folder, subject, diagnostic, fix, safe, self.hook.folder)
+        ready = fix if fix and not fix.blank else None
+        return Finding(
+            hook.folder, subject, diagnostic, ready, grade, self.hook.folder, 0, cited, fixes
+        )
 
     def upkeep_finding(
         self, rule: Graded, upkeep: Upkeep, message: str, title: str, to_review: bool = False

@@ -102,9 +102,7 @@ def _protocol_explanation(code: str) -> Explanation:
 
 
 EXPLANATIONS = {code: _protocol_explanation(code) for code in CODES} | {
-    code: Explanation(
-        rule.name, "safe" if rule.safe else "review", rule.why, rule.before, rule.after
-    )
+    code: Explanation(rule.name, rule.grade, rule.why, rule.before, rule.after)
     for code, rule in RULES.items()
 }
 

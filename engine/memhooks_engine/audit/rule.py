@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from memhooks_engine.audit.findings import Finding
+from memhooks_engine.audit.findings import Finding, Grade
 from memhooks_engine.audit.hook_context import HookContext
 
 
@@ -19,3 +19,8 @@ class Rule(NamedTuple):
     find: Callable[[HookContext], Iterable[Finding]]
     # Its fix relies on the chain, so it is skipped below a hook that is broken or not checked out.
     reads_chain: bool = False
+    hint: bool = False  # It goes by signs, and may be wrong.
+
+    @property
+    def grade(self) -> Grade:
+        return "hint" if self.hint else "safe" if self.safe else "review"

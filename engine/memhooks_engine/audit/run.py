@@ -9,6 +9,7 @@ from memhooks_engine.audit.hook_context import HookContext
 from memhooks_engine.audit.registry import FOR_IGNORED_HOOKS, RULES
 from memhooks_engine.audit.repository_facts import RepositoryFacts
 from memhooks_engine.audit.rule import Rule
+from memhooks_engine.audit.selection import enabled_codes
 from memhooks_engine.edits.builder import Rewrite, by_folder, document_of
 from memhooks_engine.errors import EngineError
 from memhooks_engine.frontmatter.editor import size_change
@@ -25,19 +26,25 @@ class HookAudit(NamedTuple):
     context_length: int = 0  # of its plan, if that resolves and was measured
 
 
+def enabled_rules(root: str) -> list[Rule]:
+    return [RULES[code] for code in enabled_codes(root, RULES)]
+
+
 def audit(
     source: HookSource,
     names: Sequence[str],
-    rules: Iterable[Rule] = RULES.values(),
+    rules: Iterable[Rule] | None = None,
     measure: bool = True,
     budget: Budget | None = None,
     left_out: Container[FindingKey] | None = None,
 ) -> Iterator[HookAudit]:
     """Audit the hooks of the folders `names`. `measure` adds what things cost and would save.
 
-    By default the budget is the environment's, and the findings dismissed on disk are left out.
+    By default the budget is the environment's, and the files at the root say which rules run and
+    which findings are dismissed.
     """
-    facts, chosen = RepositoryFacts(source, budget), list(rules)
+    facts = RepositoryFacts(source, budget)
+    chosen = enabled_rules(source.root) if rules is None else list(rules)
     unwanted = dismissed(source.root) if left_out is None else left_out
     return parallel_map(lambda folder: _audit(facts, folder, chosen, unwanted, measure), names)
 
@@ -66,7 +73,7 @@ def _audit(
     except EngineError as error:
         return HookAudit(folder, skipped=str(error))
     found = [
-        finding for finding in found if not (finding.fix and _is_cut_short(facts.source, finding))
+        finding for finding in found if not (finding.fixes and _is_cut_short(facts.source, finding))
     ]
     if not measure:
         return HookAudit(folder, found)

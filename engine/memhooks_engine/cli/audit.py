@@ -2,18 +2,20 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memhooks_engine.audit.findings import Finding
+from memhooks_engine.audit.findings import Finding, Grade
 from memhooks_engine.audit.fixing import fix_all_safe
 from memhooks_engine.audit.registry import RULES
-from memhooks_engine.audit.run import audit
+from memhooks_engine.audit.rule import Rule
+from memhooks_engine.audit.run import audit, enabled_rules
+from memhooks_engine.audit.selection import Selection
 from memhooks_engine.cli.reports import FORMATS, write_report
 from memhooks_engine.cli.runtime import UsageError, add_path, complain, say, say_diff, say_json
 from memhooks_engine.display import counted
 from memhooks_engine.edits.committing import apply
-from memhooks_engine.hooks.diagnostics import Code
+from memhooks_engine.errors import EngineError
+from memhooks_engine.hooks.diagnostics import Code, Severity
 from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.storage import folders, git
-from memhooks_engine.storage.changes import Change
 from memhooks_engine.storage.roots import locate
 from memhooks_engine.values import Fields
 
@@ -27,13 +29,28 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--fix", action="store_true", help="apply the safe fixes, as one undoable change"
     )
+    parser.add_argument("--strict", action="store_true", help="let hints count for the exit status")
+    for option, effect in (("--select", "run only these rules"), ("--ignore", "leave these out")):
+        parser.add_argument(
+            option,
+            action="extend",
+            type=lambda codes: codes.replace(",", " ").split() or [codes],
+            metavar="CODES",
+            help=f"{effect}: codes or their beginnings, such as MX1,MX205",
+        )
 
 
 def run(arguments: Namespace) -> int:
     if arguments.diff and arguments.format != "human":
         raise UsageError("--diff cannot be combined with --format")
+    rules = _rules(arguments)
     if arguments.fix or arguments.diff:
-        change, _ = apply(arguments.path, _safe_fixes, dry_run=not arguments.fix, actor="person")
+        change, _ = apply(
+            arguments.path,
+            lambda tree: fix_all_safe(tree, _folders(tree), rules),
+            dry_run=not arguments.fix,
+            actor="person",
+        )
         complain(*(f"warning: {note}" for note in change.notes))
         if arguments.diff:
             say_diff(change.diff())
@@ -43,7 +60,7 @@ def run(arguments: Namespace) -> int:
                 f"{change.title}: {hooks} changed; `memhooks undo --actor person` takes it back"
             )
     tree = WorkingTree(locate(arguments.path))
-    results = list(audit(tree, _folders(tree)))
+    results = list(audit(tree, _folders(tree), rules))
     findings = [finding for result in results for finding in result.findings]
     findings.sort(key=lambda finding: (finding.folder.split("/"), finding.diagnostic.line))
     skipped = [f"{tree.path(r.folder)}: {r.skipped}" for r in results if r.skipped]
@@ -51,14 +68,28 @@ def run(arguments: Namespace) -> int:
     if arguments.format == "json":
         say_json(list(map(_as_json, findings)))
     elif not arguments.diff:
-        codes = {code: Code("note", rule.name, rule.why) for code, rule in RULES.items()}
-        write_report(arguments.format, tree.root, [f.diagnostic for f in findings], codes)
+        codes = {code: Code(_severity(r.grade), r.name, r.why) for code, r in RULES.items()}
+        shown = [f.diagnostic._replace(severity=_severity(f.grade)) for f in findings]
+        write_report(arguments.format, tree.root, shown, codes)
     if trouble := git.trouble_with(tree.root):
         complain(f"warning: {trouble}; no fix that needs its answer counts as safe")
     complain(*(f"error: skipped {why}" for why in skipped))
     if arguments.format == "human":
         (complain if arguments.diff else say)(_summary(findings, len(results)))
-    return 1 if findings or skipped else 0
+    return 1 if skipped or any(arguments.strict or f.grade != "hint" for f in findings) else 0
+
+
+def _rules(arguments: Namespace) -> list[Rule]:
+    enabled = [rule.code for rule in enabled_rules(locate(arguments.path).root)]
+    try:
+        codes = Selection(arguments.select, arguments.ignore or ()).applied(enabled, RULES)
+    except EngineError as error:
+        raise UsageError(str(error)) from None
+    return [RULES[code] for code in codes]
+
+
+def _severity(grade: Grade) -> Severity:
+    return "hint" if grade == "hint" else "note"
 
 
 def _folders(tree: WorkingTree) -> list[str]:
@@ -68,10 +99,6 @@ def _folders(tree: WorkingTree) -> list[str]:
     ]
 
 
-def _safe_fixes(tree: WorkingTree) -> Change:
-    return fix_all_safe(tree, _folders(tree))
-
-
 def _as_json(finding: Finding) -> Fields:
     fix: Fields | None = finding.fix and {
         "title": finding.fix.title,
@@ -79,12 +106,21 @@ def _as_json(finding: Finding) -> Fields:
         "characters_saved": finding.saved,
     }
     about = {"rule": RULES[finding.code].name, "folder": finding.folder, "subject": finding.subject}
-    return finding.diagnostic.to_json() | about | {"fix": fix}
+    more: Fields = {
+        "grade": finding.grade,
+        "cues": [cue._asdict() for cue in finding.cues],
+        "fix": fix,
+        "fixes": [{"title": each.title, "needs_text": bool(each.blank)} for each in finding.fixes],
+    }
+    return finding.diagnostic.to_json() | about | more
 
 
 def _summary(findings: list[Finding], hooks: int) -> str:
     safe = [finding for finding in findings if finding.safe]
-    text = f"{counted(len(findings), 'finding')} in {counted(hooks, 'hook')}"
+    hints = sum(finding.grade == "hint" for finding in findings)
+    text = counted(len(findings) - hints, "finding")
+    text += f" and {counted(hints, 'hint')}" if hints else ""
+    text += f" in {counted(hooks, 'hook')}"
     if safe:
         saved = sum(finding.saved for finding in safe)
         fixes = counted(len(safe), "safe fix", "safe fixes")

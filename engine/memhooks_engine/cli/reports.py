@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from memhooks_engine.cli.runtime import say, say_json
 from memhooks_engine.cli.snippets import lines_of, write_diagnostics
-from memhooks_engine.hooks.diagnostics import Code, Diagnostic
+from memhooks_engine.hooks.diagnostics import Code, Diagnostic, Severity
 from memhooks_engine.storage import folders, roots
 from memhooks_engine.values import Fields
 from memhooks_engine.version import __version__
@@ -38,7 +38,8 @@ def sarif(tool: str, root: str, found: Sequence[Diagnostic], codes: Mapping[str,
             "shortDescription": {"text": codes[code].title},
             "fullDescription": {"text": _description(codes[code])},
             "help": {"text": codes[code].help or codes[code].title},
-            "defaultConfiguration": {"level": codes[code].severity},
+            "defaultConfiguration": {"level": _level(codes[code].severity)},
+            **_tags(codes[code].severity),
         }
         for code in sorted({item.code for item in found})
     ]
@@ -49,6 +50,15 @@ def sarif(tool: str, root: str, found: Sequence[Diagnostic], codes: Mapping[str,
     }
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
     return {"$schema": schema, "version": "2.1.0", "runs": [run]}
+
+
+def _level(severity: Severity) -> str:
+    """SARIF has no level for a hint, so a tag tells it from a note."""
+    return "note" if severity == "hint" else severity
+
+
+def _tags(severity: Severity) -> Fields:
+    return {"properties": {"tags": ["hint"]}} if severity == "hint" else {}
 
 
 def _description(code: Code) -> str:
@@ -76,20 +86,22 @@ def _result(root: str, item: Diagnostic) -> Fields:
     text = item.message.replace("\\", "\\\\").replace("[", "\\[").replace("]", "\\]")
     return {
         "ruleId": item.code,
-        "level": item.severity,
+        "level": _level(item.severity),
         "message": {"text": text if "](" in item.message else item.message},
         "locations": [{"physicalLocation": location}],
+        **_tags(item.severity),
     }
 
 
 def _annotation(root: str, item: Diagnostic) -> str:
     place = {"file": _name(root, item.path), "line": item.line, "col": item.column}
+    title = f"{item.code} (hint)" if item.severity == "hint" else item.code
     properties = ",".join(
         f"{key}={str(value).translate(_PROPERTY_ESCAPES)}"
-        for key, value in (place | {"title": item.code}).items()
+        for key, value in (place | {"title": title}).items()
         if value
     )
-    level = "notice" if item.severity == "note" else item.severity
+    level = "notice" if item.severity in ("note", "hint") else item.severity
     return f"::{level} {properties}::{item.message.translate(_MESSAGE_ESCAPES)}"
 
 

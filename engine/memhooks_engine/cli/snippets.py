@@ -13,7 +13,7 @@ from memhooks_engine.lines import Lines
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.files import Unreadable, read_text
 
-_COLOURS = {"error": "1;31", "warning": "1;33", "note": "1;36", "frame": "1;34"}
+_COLOURS = {"error": "1;31", "warning": "1;33", "note": "1;36", "hint": "36", "frame": "1;34"}
 _CONTEXT = 80  # characters shown on each side of the fault in a very long line
 
 

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from memhooks_engine.errors import Remedy
 from memhooks_engine.values import Fields
 
-Severity = Literal["error", "warning", "note"]
+Severity = Literal["error", "warning", "note", "hint"]
 RUN_MIGRATE = "run `memhooks migrate`"
 
 

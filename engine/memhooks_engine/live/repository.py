@@ -13,10 +13,12 @@ from memhooks_engine.live.overview import Overview
 from memhooks_engine.live.pacing import Pace
 from memhooks_engine.storage import folders
 
+_AUDIT_FILES = folders.DISMISSALS, folders.SETTINGS
+
 
 class LiveRepository(Follower[Overview | Findings]):
     def __init__(self, tree: WorkingTree) -> None:
-        super().__init__(tree.root, (folders.HOOK, folders.DISMISSALS), Pace())
+        super().__init__(tree.root, (folders.HOOK, *_AUDIT_FILES), Pace())
         self.tree = tree
         self.auditor = Auditor(self.snapshot, lambda news: self.publish(news))
         self.folders: set[str] = set()  # all that were walked, with a hook or without
@@ -71,7 +73,7 @@ class LiveRepository(Follower[Overview | Findings]):
                     self.tree.ignored |= {folder}
             elif file in IGNORE_FILES or folders.hook_lookalikes([file]):
                 tops.add(folder)
-            elif name == folders.DISMISSALS:
+            elif name in _AUDIT_FILES:
                 changed.add(folder)
             elif not file.startswith(f".{folders.HOOK}") and file != ".git":
                 others.add(name)

@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 HOOK = "MEMHOOKS.md"
 HOOK_LOCK = f".{HOOK}.lock"
 DISMISSALS = ".memhooks-dismissed"
+SETTINGS = ".memhooks.toml"
 ROOT = "."
 
 _LIKE_A_HOOK = r"(?i)\.?mem(?:ory)?[-_ ]?hooks?(?:\.md)?(?:\.(?:md|markdown|txt|ya?ml))? *"

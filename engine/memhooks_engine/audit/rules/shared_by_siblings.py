@@ -47,7 +47,9 @@ def find(context: HookContext) -> Iterator[Finding]:
             name = folders.hook_name(parent)
             message = f"{quoted(text)} is in {len(copies)} of the {siblings} hooks below {name}"
             fix = Fix(f"Lift it to {name}", tuple(_lifting(alike, parent)))
-            yield context.finding(RULE, alike[0].item, text, message, fix, alike[0].hook)
+            yield context.finding(
+                RULE, alike[0].item, text, message, fix, alike[0].hook, cues=copies
+            )
 
 
 def _lifting(copies: list[Placed], parent: str) -> Iterator[tuple[str, Edit]]:
