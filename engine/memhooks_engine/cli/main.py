@@ -9,6 +9,7 @@ from memhooks_engine.version import __version__
 COMMANDS = {
     "validate": "check a hook, a subtree or the whole repository",
     "explain": "show the plan that a path inherits",
+    "cues": "list every cue, with who added it and when",
     "diff": "compare plans with a Git revision",
     "context": "answer an agent runtime's event with the bounded plan",
     "init": "create the hook at the root",

@@ -135,7 +135,7 @@ def _merge_base(root: str, one: str, other: str) -> str:
 
 
 def _shallow_hint(root: str) -> str:
-    shallow = git.run(root, "rev-parse", "--is-shallow-repository").strip() == b"true"
+    shallow = git.is_shallow(root)
     return "; this clone is shallow, and `git fetch --unshallow` gets the rest" if shallow else ""
 
 

@@ -5,7 +5,7 @@ import hashlib
 import io
 import os
 import subprocess
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,6 +32,7 @@ _SETTINGS = (
     "i18n.logOutputEncoding=UTF-8",
     "log.showSignature=false",
 )
+_GIT = ("git", *(part for setting in _SETTINGS for part in ("-c", setting)))
 
 
 class GitError(EngineError):
@@ -56,10 +57,13 @@ def cannot_ask(error: GitError) -> str:
 
 def run(folder: str, *arguments: str, stdin: bytes = b"") -> bytes:
     """Run Git in the repository that holds `folder`, whichever one the caller's variables name."""
-    command = ["git", *(part for setting in _SETTINGS for part in ("-c", setting)), *arguments]
     try:
         done = subprocess.run(
-            command, cwd=folder, env=_environment(folder), input=stdin, capture_output=True
+            [*_GIT, *arguments],
+            cwd=folder,
+            env=_environment(folder),
+            input=stdin,
+            capture_output=True,
         )
     except OSError as error:
         raise GitError(f"cannot run git: {reason(error)}") from None
@@ -173,6 +177,31 @@ def blobs(folder: str, names: list[str], limit: int) -> dict[str, bytes]:
         output.readline()
         contents[name] = output.read(size + 1)[:-1]
     return contents
+
+
+def each_blob(folder: str, names: Iterable[str], limit: int) -> Iterator[bytes]:
+    """As `blobs`, for more than fit in memory. One that is larger than `limit` is empty."""
+    with subprocess.Popen(
+        [*_GIT, "cat-file", "--batch"],
+        cwd=folder,
+        env=_environment(folder),
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+    ) as process:
+        assert process.stdin and process.stdout
+        for name in names:
+            os.write(process.stdin.fileno(), f"{name}\n".encode())
+            if len(header := process.stdout.readline().split()) != 3:
+                raise GitError(f"git: cannot read the object {name}")
+            size = int(header[2])
+            for start in range(0, size + 1, limit + 1):
+                data = process.stdout.read(min(limit + 1, size + 1 - start))
+            yield data[:-1] if size <= limit else b""
+
+
+def is_shallow(folder: str) -> bool:
+    return run(folder, "rev-parse", "--is-shallow-repository").strip() == b"true"
 
 
 def is_blob_of(name: str, data: bytes) -> bool:

@@ -1,0 +1,60 @@
+"""`memhooks cues`."""
+
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+
+from memhooks_engine.cli.runtime import add_path, complain, say, say_json
+from memhooks_engine.display import counted
+from memhooks_engine.hooks.model import Hook, Item
+from memhooks_engine.hooks.sources import WorkingTree
+from memhooks_engine.plans import wording
+from memhooks_engine.review.cue_history import CueHistory, Story
+from memhooks_engine.review.cue_log import Commit
+from memhooks_engine.storage import folders
+from memhooks_engine.storage.roots import locate
+from memhooks_engine.values import Fields
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_path(parser, "only the hooks at and below this folder")
+    parser.add_argument("--format", choices=["human", "json"], default="human")
+
+
+def run(arguments: Namespace) -> int:
+    tree = WorkingTree(locate(arguments.path))
+    tree.discover(tree.location.folder)
+    hooks, history = list(tree.hooks(tree.location.folder)), CueHistory(tree)
+    cues = [(hook, cue, history.of(hook.folder, cue)) for hook in hooks for cue in hook.queries]
+    if arguments.format == "json":
+        say_json([_as_json(*each) for each in cues])
+    else:
+        say(*(line for each in cues for line in _as_text(*each)))
+        say(f"{counted(len(cues), 'cue')} in {counted(len(hooks), 'hook')}.")
+    faults = [*tree.unscanned.values(), *(hook.errors[0] for hook in hooks if not hook.parsed)]
+    complain(*(f"error[{e.code}]: cues may be missing: {e.place()}: {e.message}" for e in faults))
+    return int(bool(faults))
+
+
+def _as_text(hook: Hook, cue: Item, story: Story) -> Iterator[str]:
+    yield f"{wording.place(hook, cue.start)}: {wording.brief(cue.text)}"
+    priority = [] if cue.priority is None else [f"priority {cue.priority}"]
+    if fields := priority + wording.details(cue):
+        yield f"  {'; '.join(fields)}"
+    added = story.added
+    yield f"  {story.words}" + (f" in {added.commit[:7]}: {added.subject}" if added else "")
+
+
+def _commit_json(commit: Commit | None) -> Fields | None:
+    return {**commit._asdict(), "date": commit.date.isoformat()} if commit else None
+
+
+def _as_json(hook: Hook, cue: Item, story: Story) -> Fields:
+    return {
+        **cue.fields,
+        "query": cue.text,
+        "path": folders.hook_name(hook.folder),
+        "line": hook.lines.number(cue.start),
+        "added": _commit_json(story.added),
+        "history": story.state,
+        "changes": [{"change": what, "in": _commit_json(commit)} for commit, what in story.later],
+    }
