@@ -13,6 +13,7 @@ COMMANDS = {
     "diff": "compare plans with a Git revision",
     "context": "answer an agent runtime's event with the bounded plan",
     "init": "create the hook at the root",
+    "setup": "connect a coding agent or Git, or show what is connected",
     "note": "add a cue to the nearest hook, or enrich it",
     "remove": "delete a cue from the nearest hook",
     "event": "anchor the files of an agent's tool call",

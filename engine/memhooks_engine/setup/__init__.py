@@ -1,0 +1,1 @@
+"""Connecting a repository to coding agents and to Git, and checking those connections."""

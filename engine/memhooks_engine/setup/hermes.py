@@ -1,0 +1,60 @@
+"""Hermes has no project file: its settings are the user's, so they are read but never written."""
+
+import json
+import os
+import shlex
+import shutil
+from pathlib import Path
+
+from memhooks_engine.errors import EngineError, reason
+from memhooks_engine.setup.handlers import faults, handlers_in, missing_programs
+from memhooks_engine.setup.targets import Setup, Status, Target, missing_program
+from memhooks_engine.setup.wiring import HERMES, TIMEOUT_SECONDS
+from memhooks_engine.storage.changes import Change
+from memhooks_engine.values import Value
+
+
+def _file() -> str:
+    home = os.environ.get("HERMES_HOME")
+    return os.path.join(home, "config.yaml") if home else HERMES.file
+
+
+def _settings() -> Value:
+    from ruamel.yaml import YAML, YAMLError
+
+    yaml = YAML(typ="safe")
+    yaml.allow_duplicate_keys = True
+    try:
+        settings: Value = yaml.load(Path(os.path.expanduser(_file())).read_bytes())
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise EngineError(f"{_file()}: {reason(error)}") from None
+    except (YAMLError, ValueError):  # Its message would quote the file, which may hold keys.
+        raise EngineError(f"{_file()} is not valid YAML") from None
+    return settings
+
+
+def _status(root: str) -> Status:
+    if not (handlers := list(handlers_in(_settings(), HERMES))):
+        return Status("absent")
+    problems = (*faults(handlers, HERMES), *missing_programs(root, handlers))
+    return Status("incomplete" if problems else "connected", problems)
+
+
+def _prepare(root: str) -> Setup:
+    # `hermes hooks doctor` takes a bare name for a missing file.
+    launcher = shlex.quote(os.path.abspath(found)) if (found := shutil.which("memhooks")) else ""
+    lines = ["hooks:"]
+    for wire in HERMES.wires:
+        lines += [] if f"  {wire.event}:" in lines else [f"  {wire.event}:"]
+        command = HERMES.command(launcher or "memhooks", wire.verb)
+        lines.append(f"    - command: {json.dumps(command, ensure_ascii=False)}")
+        lines += [f"      matcher: {wire.tools}"] if wire.tools else []
+        lines.append(f"      timeout: {TIMEOUT_SECONDS}")
+    where = f"Hermes has no project file. These lines go in {_file()}, replacing older ones."
+    change = Change(root, f"Set up {HERMES.title}", (), missing_program())
+    return Setup(change, advice=(where, HERMES.advice), lines="\n".join(lines) + "\n")
+
+
+TARGET = Target(HERMES.agent, HERMES.title, HERMES.file, _status, _prepare)
