@@ -7,7 +7,7 @@ from memhooks_engine.hooks.sources import Pending
 from memhooks_engine.plans.budget import Budget
 from memhooks_engine.plans.differences import FieldChange
 from memhooks_engine.plans.resolver import Resolver
-from memhooks_engine.plans.revision_diff import compare_states
+from memhooks_engine.review.revision_diff import compare_states
 from tests.support.repository import cues, hook_text
 from tests.support.styled_yaml import StyledFile, random_hook
 

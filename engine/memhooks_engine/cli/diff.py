@@ -6,9 +6,9 @@ from memhooks_engine.cli.runtime import UsageError, add_path, complain, say, say
 from memhooks_engine.display import listed
 from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.sources import WorkingTree
-from memhooks_engine.plans import diff_report
 from memhooks_engine.plans.budget import Budget
-from memhooks_engine.plans.revision_diff import compare_states, states
+from memhooks_engine.review import diff_report
+from memhooks_engine.review.revision_diff import compare_states, states
 from memhooks_engine.storage.roots import locate
 
 

@@ -6,7 +6,7 @@ from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.live.overview import Overview
 from memhooks_engine.plans.budget import Budget
 from memhooks_engine.plans.comparison import Comparison, Effect, HookEvent
-from memhooks_engine.plans.revision_diff import compare_states, states
+from memhooks_engine.review.revision_diff import compare_states, states
 
 
 class RevisionView(NamedTuple):
