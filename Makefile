@@ -40,7 +40,7 @@ validate-memories-changed: .venv/installed
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev,similar]'
 	touch $@
 
 .venv/reference/bin/memhooks: | .venv/installed

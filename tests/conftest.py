@@ -2,6 +2,7 @@ import os
 
 import pytest
 
+from tests.support.model import model_folder
 from tests.support.repository import Repository
 
 
@@ -15,7 +16,14 @@ def private_home(tmp_path_factory, monkeypatch):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+    monkeypatch.setenv("MEMHOOKS_MODEL", "off")
     return home
+
+
+@pytest.fixture
+def model(private_home, monkeypatch):
+    """The real sentence model. Without this fixture, a test has none."""
+    monkeypatch.setenv("MEMHOOKS_MODEL", model_folder())
 
 
 @pytest.fixture

@@ -27,11 +27,11 @@ class Variable(NamedTuple):
         raise EngineError(f"{self.variable} must be {limits}, not `{text}` [MH028]")
 
 
-def user_folder(kind: Literal["state", "config"]) -> Path:
+def user_folder(kind: Literal["state", "config", "cache"]) -> Path:
     """Raises EngineError for a user without a home, as in a container run under a bare id."""
-    from platformdirs import user_config_path, user_state_path
+    from platformdirs import user_cache_path, user_config_path, user_state_path
 
-    find = user_state_path if kind == "state" else user_config_path
+    find = {"state": user_state_path, "config": user_config_path, "cache": user_cache_path}[kind]
     with contextlib.suppress(RuntimeError):
         if (folder := find("memhooks-tui", appauthor=False)).is_absolute():
             return folder

@@ -45,7 +45,7 @@ def _fixed_surroundings(home):
     notices = FolderWatcher.notices
     with (
         time_machine.travel(NOW, tick=False),
-        patch.dict(os.environ, environment | {"TZ": "UTC"}, clear=True),
+        patch.dict(os.environ, environment | {"TZ": "UTC", "MEMHOOKS_MODEL": "off"}, clear=True),
         patch.object(Notification, "time_left", 3600),
         patch.object(Input.cursor_blink, "_default", False),
         patch.object(TextArea.cursor_blink, "_default", False),

@@ -1,0 +1,156 @@
+"""Whether two texts that the model finds close ask the same.
+
+The model knows what a text is about, but not what it asks: it puts "before" next to "after", and
+one sentence next to itself with another subject. These checks only ever say no.
+"""
+
+from collections.abc import Callable
+from itertools import pairwise, product
+from typing import TypeAlias
+
+from memhooks_engine.meaning.rewording import NEGATIONS, is_opposite, middles, swaps_sides
+from memhooks_engine.meaning.words import Word, Wording, stems_of
+
+Closeness: TypeAlias = Callable[[str, str], float]  # the cosine of two single words
+
+LEAST_COSINE = 0.72
+_SYNONYM = 0.5
+_SAME_NAME = 0.8  # as Postgres and PostgreSQL
+
+# Words that shape a question and leave its subject alone.
+FRAME = stems_of(
+    """what why how who whom whose when where whether to of on at by with from into as it its this
+    these those there their them they you your my us and or so if than then any some all each can
+    could should would will must may might need get make go use take come way step procedure process
+    reason rationale purpose cause lead led behind motivate best good possible recall remember
+    know past previous prior earlier up down out off handle deal apply implement keep happen
+    involve hit see seen contain exist still already"""
+)
+# The words of one line exclude each other. Those that a slash joins mean the same.
+_CONTRASTS = """before/ahead after|enable disable|start/begin/adopt stop/end/abandon/drop
+    |add/create remove/delete/strip/drop|increase/raise/grow decrease/reduce/lower/shrink
+    |minimum/min/least maximum/max/most|more less/fewer|first/oldest last/latest/newest|old new
+    |allow/permit/accept/choose/approve forbid/forbidden/deny/reject/block
+    |require/mandatory optional|current/currently original/originally
+    |read write|input output|upload download|import export|importer exporter|send receive
+    |push pull|open close/fix|login logout|startup shutdown|client server|producer consumer
+    |frontend backend|public private/internal|internal external|local remote|inbound outbound
+    |incoming outgoing|request response|success/succeed/pass failure/fail|fast/faster slow/slower
+    |high low|large/big small|long short|hot/warm cold|soft hard|manual automatic|static dynamic
+    |horizontal vertical|left right|above/over below/under|inside outside|buy sell|encode decode
+    |encrypt decrypt|include exclude|upgrade downgrade|primary secondary/replica|parent child
+    |development/dev staging production/prod|millisecond/ms second minute hour day week month year
+    |hourly daily/nightly weekly monthly yearly|byte kb mb gb tb
+    |monday tuesday wednesday thursday friday saturday sunday
+    |january february march april june july august september october november december"""
+_AXES = [[stems_of(s.replace("/", " ")) for s in line.split()] for line in _CONTRASTS.split("|")]
+_CONTRASTING = {
+    pair for axis in _AXES for a, b in product(axis, axis) if a != b for pair in product(a, b)
+}
+_NEGATING_PREFIXES = ("un", "de", "dis", "non", "in", "im", "a", "anti")
+_ASKED = {"why": "why", "who": "who", "whom": "who", "whos": "who", "when": "when", "wher": "where"}
+_DIRECTIONS = stems_of("to into over than instead before after")
+
+
+_REASONS = stems_of("reason rationale purpose")
+
+
+def asks_the_same(ours: Wording, theirs: Wording, closeness: Closeness) -> bool:
+    """For two texts whose cosine is at least LEAST_COSINE."""
+    if not (ours.has_names_of(theirs) and theirs.has_names_of(ours)):
+        return False
+    if len({_asked(ours), _asked(theirs)} - {""}) > 1 or _is_turned(ours, theirs):
+        return False
+    our_own, their_own = _own_words(ours, theirs), _own_words(theirs, ours)
+    if _contrasts(our_own, theirs) or _contrasts(their_own, ours):
+        return False
+    if _is_bare_negation(our_own, their_own) or _is_bare_negation(their_own, our_own):
+        return False
+    our_extra = _without_partner(our_own, their_own, ours, closeness)
+    their_extra = _without_partner(their_own, our_own, theirs, closeness)
+    if _has_proper(our_extra, ours) or _has_proper(their_extra, theirs):
+        return False
+    if not (our_extra and their_extra):
+        return True
+    qualify_one_thing = _qualified(ours, our_extra) & _qualified(theirs, their_extra)
+    return not (qualify_one_thing or _is_substitution(ours, theirs))
+
+
+def _asked(wording: Wording) -> str:
+    """The kind of answer that it wants, or nothing where its first words leave that open."""
+    first, second = [*wording.stems, "", ""][:2]
+    if first == "how":
+        return "amount" if second in ("often", "long", "man", "much") else "how"
+    return "why" if second in _REASONS else _ASKED.get(first, "")
+
+
+def _content(wording: Wording) -> list[str]:
+    return [stem for stem in wording.stems if stem not in FRAME]
+
+
+def _is_turned(ours: Wording, theirs: Wording) -> bool:
+    """Whether two things have changed sides, as in "A over B" and "B instead of A"."""
+    one, other = _content(ours), _content(theirs)
+    if ("by" in ours.stems) != ("by" in theirs.stems) and ours.passive != theirs.passive:
+        return one == other and len(one) > 2  # "A calls B" and "A is called by B"
+    shared = set(one) & set(other)
+    our_goals, their_goals = _goals(ours) & shared, _goals(theirs) & shared
+    if our_goals and their_goals and our_goals.isdisjoint(their_goals):
+        return True
+    is_swap = len(one) == 3 and ours.passive == theirs.passive and swaps_sides(one, other)
+    return is_swap or is_opposite(ours, theirs)
+
+
+def _goals(wording: Wording) -> set[str]:
+    stems = [stem for stem in wording.stems if stem in _DIRECTIONS or stem not in FRAME]
+    return {stem for previous, stem in pairwise(stems) if previous in _DIRECTIONS}
+
+
+def _own_words(wording: Wording, other: Wording) -> list[Word]:
+    known = {word.written.casefold() for word in other.words} | {*other.stems}
+    return [
+        word
+        for word in wording.words
+        if not (word.is_name or word.stem in FRAME or known & {word.stem, word.written.casefold()})
+    ]
+
+
+def _contrasts(own: list[Word], other: Wording) -> bool:
+    """Whether one of its own words excludes a word of the other text."""
+    return any(
+        (word.stem, stem) in _CONTRASTING
+        or (len(stem) > 3 and word.stem in (prefix + stem for prefix in _NEGATING_PREFIXES))
+        for word, stem in product(own, other.stems)
+    ) and not any(word.stem in NEGATIONS for word in other.words)
+
+
+def _is_bare_negation(own: list[Word], other_own: list[Word]) -> bool:
+    """A "not" for which the other text has no word, as it has in "not stored" and "dropped"."""
+    return not other_own and any(word.stem in NEGATIONS for word in own)
+
+
+def _has_proper(words: list[Word], wording: Wording) -> bool:
+    return any(word.written in wording.capitalized for word in words)
+
+
+def _without_partner(
+    own: list[Word], other_own: list[Word], wording: Wording, closeness: Closeness
+) -> list[Word]:
+    def has_partner(word: Word) -> bool:
+        least = _SAME_NAME if word.written in wording.capitalized else _SYNONYM
+        return any(closeness(word.written.lower(), o.written.lower()) >= least for o in other_own)
+
+    return [word for word in own if not has_partner(word)]
+
+
+def _is_substitution(ours: Wording, theirs: Wording) -> bool:
+    """One sentence with a word or two replaced. People who reword change more than that."""
+    one, other = middles(ours.stems, theirs.stems)
+    return max(len(one), len(other)) <= 2 or (
+        len(one) == len(other) and sum(a != b for a, b in zip(one, other, strict=True)) <= 2
+    )
+
+
+def _qualified(wording: Wording, extra: list[Word]) -> set[str]:
+    """What its extra words stand before, as "pool" in "thread pool"."""
+    return {after.stem for word, after in pairwise(wording.words) if word in extra} - FRAME

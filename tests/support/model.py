@@ -1,0 +1,22 @@
+"""The sentence model, downloaded once into the virtual environment."""
+
+import functools
+import os
+import sys
+from pathlib import Path
+from unittest import mock
+
+from filelock import FileLock
+
+from memhooks_engine.meaning import model
+
+
+@functools.cache
+def model_folder():
+    cache = Path(sys.prefix, "model-cache")
+    cache.mkdir(exist_ok=True)
+    settings = {"XDG_CACHE_HOME": str(cache), "HOME": str(cache), model.VARIABLE: ""}
+    with FileLock(cache / "lock"), mock.patch.dict(os.environ, settings):
+        if model.readiness() == "not downloaded":
+            model.download()
+        return str(model.chosen_model().folder)
