@@ -7,16 +7,20 @@ import shutil
 from pathlib import Path
 
 from memhooks_engine.errors import EngineError, reason
-from memhooks_engine.setup.handlers import faults, handlers_in, missing_programs
+from memhooks_engine.setup.faults import faults, missing_programs
 from memhooks_engine.setup.targets import Setup, Status, Target, missing_program
 from memhooks_engine.setup.wiring import HERMES, TIMEOUT_SECONDS
+from memhooks_engine.storage.agent_settings import handlers_in
 from memhooks_engine.storage.changes import Change
-from memhooks_engine.values import Value
+from memhooks_engine.values import Value, is_number, mapping_or_empty
+
+_USUAL_FILE = "~/.hermes/config.yaml"
+_CAP = HERMES.contract.cap
 
 
 def _file() -> str:
     home = os.environ.get("HERMES_HOME")
-    return os.path.join(home, "config.yaml") if home else HERMES.file
+    return os.path.join(home, "config.yaml") if home else _USUAL_FILE
 
 
 def _settings() -> Value:
@@ -36,9 +40,14 @@ def _settings() -> Value:
 
 
 def _status(root: str) -> Status:
-    if not (handlers := list(handlers_in(_settings(), HERMES))):
+    settings = mapping_or_empty(_settings())
+    if not (handlers := list(handlers_in(settings))):
         return Status("absent")
     problems = (*faults(handlers, HERMES), *missing_programs(root, handlers))
+    spill = mapping_or_empty(mapping_or_empty(settings["hooks"]).get("output_spill"))
+    limit = spill.get("max_chars")
+    if spill.get("enabled") is not False and not (is_number(limit) and limit >= _CAP):
+        problems += (f"long plans are cut: `output_spill.max_chars` is below {_CAP:,}",)
     return Status("incomplete" if problems else "connected", problems)
 
 
@@ -52,9 +61,10 @@ def _prepare(root: str) -> Setup:
         lines.append(f"    - command: {json.dumps(command, ensure_ascii=False)}")
         lines += [f"      matcher: {wire.tools}"] if wire.tools else []
         lines.append(f"      timeout: {TIMEOUT_SECONDS}")
+    lines += ["  output_spill:", f"    max_chars: {_CAP}"]
     where = f"Hermes has no project file. These lines go in {_file()}, replacing older ones."
-    change = Change(root, f"Set up {HERMES.title}", (), missing_program())
+    change = Change(root, f"Set up {HERMES.contract.title}", (), missing_program())
     return Setup(change, advice=(where, HERMES.advice), lines="\n".join(lines) + "\n")
 
 
-TARGET = Target(HERMES.agent, HERMES.title, HERMES.file, _status, _prepare)
+TARGET = Target(HERMES.contract.name, HERMES.contract.title, _USUAL_FILE, _status, _prepare)

@@ -25,7 +25,7 @@ class _Member(NamedTuple):
 
 class JsonFile:
     def __init__(self, name: str, text: str | None, allows_comments: bool = False) -> None:
-        self.name = name
+        self.name, self.original = name, text
         self._allows_comments = allows_comments
         text = text or ""
         self._newline = newline_of(text)
