@@ -12,6 +12,7 @@ from typing import NoReturn, TypeVar
 from memhooks_engine.api import Result
 from memhooks_engine.display import UNSAFE_IN_TEXT, printable, stand_in, to_json
 from memhooks_engine.errors import EngineError, Interrupted, reason
+from memhooks_engine.storage.cache import switch
 
 Item = TypeVar("Item")
 
@@ -23,7 +24,11 @@ class UsageError(EngineError):
 class Parser(argparse.ArgumentParser):
     def parse(self, arguments: list[str]) -> argparse.Namespace:
         # Only the first honours `--`, and only the second lets a path follow the options.
-        return (self.parse_args if "--" in arguments else self.parse_intermixed_args)(arguments)
+        parse = self.parse_args if "--" in arguments else self.parse_intermixed_args
+        self.add_argument("--no-cache", action="store_true", help="neither read nor fill the cache")
+        if (parsed := parse(arguments)).no_cache:
+            switch.turn_off()
+        return parsed
 
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message} (see `{self.prog} --help`)")

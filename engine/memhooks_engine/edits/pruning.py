@@ -1,21 +1,26 @@
 """`memhooks prune`: the upkeep of generated cues that needs no person."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 from memhooks_engine.display import counted
 from memhooks_engine.edits.builder import HookBuilder
 from memhooks_engine.edits.nearest import require_enabled
-from memhooks_engine.edits.upkeep import upkeep_of, why_kept
+from memhooks_engine.edits.upkeep import Upkeep, upkeep_of, why_kept
 from memhooks_engine.errors import EngineError
+from memhooks_engine.hooks.generated import file_named, is_generated
+from memhooks_engine.hooks.model import Hook
 from memhooks_engine.hooks.sources import WorkingTree
-from memhooks_engine.parallel import parallel_map
 from memhooks_engine.plans.resolver import InvalidHooks
 from memhooks_engine.storage import folders
+from memhooks_engine.storage.cache.memo import Memo
+from memhooks_engine.storage.cache.stamps import stamp
 from memhooks_engine.storage.change_builder import ChangeBuilder
 from memhooks_engine.storage.changes import Change, FileChange
 from memhooks_engine.storage.git import Renames
+from memhooks_engine.storage.tracking import git_state
 
 
 class Pruning(NamedTuple):
@@ -24,6 +29,7 @@ class Pruning(NamedTuple):
     queries_removed: int = 0
     skipped: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    is_local: bool = False  # whether it looked at no file outside one hook's folder
 
     def change(self, root: str) -> Change:
         builder = ChangeBuilder(root)
@@ -33,21 +39,43 @@ class Pruning(NamedTuple):
 
 def prune_hooks(tree: WorkingTree, whole_root: bool) -> Pruning:
     require_enabled(tree)
-    names: Iterable[str] = [tree.location.folder]
+    prune = partial(_prune_hook, tree, renames=Renames())
     if whole_root or os.path.isdir(tree.location.target):
-        names = tree.shared_hook_folders(folders.ROOT if whole_root else tree.location.folder)
-    renames = Renames()
-    parts = [*parallel_map(lambda folder: _prune_hook(tree, folder, renames), names)]
+        top = folders.ROOT if whole_root else tree.location.folder
+        memo = Memo[Pruning](tree.root, "pruning", lambda part: part.is_local)
+        parts = memo.map(prune, _keys(tree, top), top)
+    else:
+        parts = [prune(tree.location.folder)]
     failures = [f"{item.path}: {item.message}" for item in tree.unscanned.values()]
     return _total([*parts, Pruning(skipped=tuple(failures), warnings=tree.tracked.warnings)])
+
+
+def _keys(tree: WorkingTree, top: str) -> Iterator[tuple[str, Hashable]]:
+    """A hook's pruning comes from its text, the names in its folder, and Git."""
+    state, nested = git_state(tree.root), None
+    for visit in tree.visits(top):
+        if nested is None or not folders.contains(nested, visit.folder):
+            nested = visit.folder if visit.is_repository and visit.folder != folders.ROOT else None
+        if visit.has_shared_hook:
+            key = stamp(tree.path(visit.folder)), visit.stamp, state
+            yield visit.folder, None if None in key or nested or visit.has_links else key
+
+
+def _stays_in_its_folder(hook: Hook, found: list[Upkeep]) -> bool:
+    resources = (item for cue in hook.queries if is_generated(cue) for item in cue.resources)
+    names = [*map(file_named, resources), *(c.name for upkeep in found for c in upkeep.checks)]
+    return all(
+        folders.parent(name) == hook.folder and not os.path.isabs(name) for name in names if name
+    )
 
 
 def _prune_hook(tree: WorkingTree, folder: str, renames: Renames) -> Pruning:
     hook = tree.hook(folder)
     try:
         found = upkeep_of(tree, hook, renames) if hook else []
+        is_local = hook is not None and _stays_in_its_folder(hook, found)
         if not found:
-            return Pruning()
+            return Pruning(is_local=is_local)
         stale = [upkeep for upkeep in found if not why_kept(upkeep)]
         operations = [operation for upkeep in stale for operation in upkeep.operations()]
         checks = [check for upkeep in stale for check in upkeep.checks]
@@ -60,11 +88,13 @@ def _prune_hook(tree: WorkingTree, folder: str, renames: Renames) -> Pruning:
         tree.forget(folder)
     kept = (f"{tree.path(folder)}: {why}" for upkeep in found if (why := why_kept(upkeep)))
     counts = sum(len(u.dead) for u in stale), sum(u.emptied for u in stale)
-    return Pruning(files, *counts, warnings=tuple(kept))
+    return Pruning(
+        files, *counts, warnings=tuple(kept), is_local=is_local and not any(u.doubt for u in found)
+    )
 
 
 def _total(parts: Iterable[Pruning]) -> Pruning:
-    files, resources, queries, skipped, warnings = zip(*parts, strict=True)
+    files, resources, queries, skipped, warnings, _ = zip(*parts, strict=True)
     return Pruning(
         tuple(file for some in files for file in some),
         sum(resources),

@@ -108,6 +108,7 @@ def kind_of(resource: EntryValue) -> str | None:
 class Hook:
     """`text` is None when the file could not be read at all."""
 
+    KEEPABLE = True  # in the cache
     schema: str | None = None
     inherits = True
     scope: str | None = None

@@ -114,7 +114,7 @@ class WorkingTree(HookSource):
         self, start: str = folders.ROOT, breathe: Callable[[], None] | None = None
     ) -> list[str]:
         """List the hooks at and below `start` without reading them. Returns the folders walked."""
-        from memhooks_engine.storage.discovery import walk
+        from memhooks_engine.storage.cache.walks import walk
 
         self._forget_index()
         visits = []
@@ -137,21 +137,21 @@ class WorkingTree(HookSource):
             self._repositories = {}
         return [visit.folder for visit in visits]
 
-    def shared_hook_folders(self, start: str) -> Iterator[str]:
-        """For one pass: those whose hook is not ignored, each as soon as it is found."""
-        from memhooks_engine.storage.discovery import walk
+    def visits(self, start: str) -> Iterator[Visit]:
+        """For one pass: each folder at and below `start`, as soon as it is found."""
+        from memhooks_engine.storage.cache.walks import walk
 
         for visit in walk(self.root, start, self.tracked):
             self._note_problems(visit)
-            if visit.has_hook and not visit.hook_skipped:
-                yield visit.folder
+            yield visit
 
     def _forget_index(self) -> None:
         vars(self).pop("tracked", None)
 
     def _note_problems(self, visit: Visit) -> None:
         folder, failure = visit.folder, visit.failure
-        for name in (folders.child(folder, name) for name in visit.lookalikes):
+        for file in visit.lookalikes:
+            name = folders.child(folder, file)
             if problem := misnamed_hook(folders.absolute(self.root, name)):
                 self.misnamed = self.misnamed | {name: problem}
         if failure:

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from memhooks_engine.hooks.diagnostics import Diagnostic, diagnostic
@@ -33,12 +34,34 @@ def validate(path: str, whole_root: bool = False) -> Report:
         report.diagnostics.extend(filter(None, [misnamed_hook(location.target)]))
         return report
     tree = WorkingTree(location)
-    names = tree.shared_hook_folders(folders.ROOT if whole_root else location.folder)
-    report = validate_files(tree.root, map(tree.path, names))
+    report = _validate_below(tree, folders.ROOT if whole_root else location.folder)
     report.diagnostics.extend([*tree.unscanned.values(), *tree.misnamed.values()])
     if not report.checked and not tree.unscanned:
         report.diagnostics.append(diagnostic("MH013", "no MEMHOOKS.md was found here", path))
     return report._replace(warnings=tree.tracked.warnings)
+
+
+def _validate_below(tree: WorkingTree, top: str) -> Report:
+    from memhooks_engine.storage.cache.memo import Memo
+    from memhooks_engine.storage.cache.stamps import stamp
+
+    def check(folder: str) -> Sequence[Diagnostic]:
+        return _check(tree.root, tree.path(folder))
+
+    names = (visit.folder for visit in tree.visits(top) if visit.has_shared_hook)
+    memo = Memo(tree.root, "diagnostics", _comes_from_the_text)
+    by_hook = memo.map(check, ((name, stamp(tree.path(name))) for name in names), top)
+    return Report(tree.root, len(by_hook), list(chain.from_iterable(by_hook)))
+
+
+def _comes_from_the_text(diagnostics: Sequence[Diagnostic]) -> bool:
+    """A file that could not be read may be readable next time, with the same stamp."""
+    return not diagnostics or diagnostics[0].line is not None or diagnostics[0].code != "MH000"
+
+
+def _check(root: str, path: str) -> Sequence[Diagnostic]:
+    hook = load_hook(root, folders.ROOT, path)
+    return hook.diagnostics if hook else ()
 
 
 def validate_changed(path: str, whole_root: bool = False) -> Report:
@@ -69,12 +92,8 @@ def _diagnostics_of(path: str, text: str | Unreadable) -> Sequence[Diagnostic]:
 
 
 def validate_files(root: str, paths: Iterable[str]) -> Report:
-    def check(path: str) -> Sequence[Diagnostic]:
-        hook = load_hook(root, folders.ROOT, path)
-        return hook.diagnostics if hook else ()
-
-    by_hook = list(parallel_map(check, paths))
-    return Report(root, len(by_hook), [item for diagnostics in by_hook for item in diagnostics])
+    by_hook = list(parallel_map(lambda path: _check(root, path), paths))
+    return Report(root, len(by_hook), list(chain.from_iterable(by_hook)))
 
 
 def missing_path(error: MissingPath) -> Diagnostic:

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from memhooks_engine.errors import reason
 from memhooks_engine.storage import folders
-from memhooks_engine.storage.ignore import IgnoreLookup
+from memhooks_engine.storage.cache.stamps import Stamp, stamp
+from memhooks_engine.storage.ignore import RULE_NAMES, IgnoreLookup, RuleTexts, rule_texts
 from memhooks_engine.storage.tracking import Tracked
 
 
@@ -17,6 +18,45 @@ class Visit(NamedTuple):
     hook_ignored: bool = False  # by Git
     failure: str | None = None
     lookalikes: Sequence[str] = ()  # files that are named nearly as a hook is
+    has_links: bool = False
+    # What the visit came from, which tells a later walk whether it still holds:
+    stamp: Stamp | None = None
+    outline: str = ""
+    rules: RuleTexts | None = None
+
+    @property
+    def has_shared_hook(self) -> bool:
+        return self.has_hook and not self.hook_skipped
+
+    @property
+    def is_repository(self) -> bool:
+        return self.rules is not None and ".git" in self.rules.names
+
+
+class Listing(NamedTuple):
+    """The names in a folder that a walk cares about."""
+
+    subfolders: list[str]  # last first
+    has_hook: bool
+    lookalikes: list[str]
+    rule_names: list[str]
+    has_links: bool
+
+    @property
+    def outline(self) -> str:
+        files = [*self.lookalikes, *self.rule_names, folders.HOOK if self.has_hook else ""]
+        return "/".join([*self.subfolders, "", *files, "->" * self.has_links])
+
+
+def listing_of(path: str) -> Listing:
+    with os.scandir(path) as found:
+        entries = {entry.name: entry for entry in found}
+    subfolders = [name for name, entry in entries.items() if entry.is_dir(follow_symlinks=False)]
+    subfolders.sort(reverse=True)
+    rule_names = [name for name in RULE_NAMES if name in entries]
+    has_links = any(map(os.DirEntry.is_symlink, entries.values()))
+    lookalikes = folders.hook_lookalikes(entries)
+    return Listing(subfolders, folders.HOOK in entries, lookalikes, rule_names, has_links)
 
 
 def walk(root: str, start: str, tracked: Tracked) -> Iterator[Visit]:
@@ -27,29 +67,28 @@ def walk(root: str, start: str, tracked: Tracked) -> Iterator[Visit]:
     pending = [(start, top, rules._replace(for_scans=False) if skipped else rules)]
     while pending:
         folder, path, rules = pending.pop()
+        as_it_was, prefix = stamp(path), path if path.endswith(os.sep) else path + os.sep
         try:
-            with os.scandir(path) as listing:
-                entries = {entry.name: entry for entry in listing}
-            rules = rules.entering(path, entries)
-            names = [name for name, e in entries.items() if e.is_dir(follow_symlinks=False)]
+            listing = listing_of(path)
+            texts = rule_texts(path, listing.rule_names) if listing.rule_names else None
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError as error:
             yield Visit(folder, failure=reason(error))
             continue
+        rules = rules.entering(path, texts) if texts else rules
         lookalikes = [
             name
-            for name in folders.hook_lookalikes(entries)
-            if not rules.judge(entries[name].path, name, False, tracked).skipped
+            for name in listing.lookalikes
+            if not rules.judge(prefix + name, name, False, tracked).skipped
         ]
-        if hook := entries.get(folders.HOOK):
-            verdict = rules.judge(hook.path, hook.name, False, tracked)
-            yield Visit(folder, True, verdict.skipped, verdict.by_git, None, lookalikes)
-        else:
-            yield Visit(folder, lookalikes=lookalikes)
-        for name in sorted(names, reverse=True):
+        skipped = ignored = False
+        if listing.has_hook:
+            skipped, ignored, _ = rules.judge(prefix + folders.HOOK, folders.HOOK, False, tracked)
+        rest = listing.has_links, as_it_was, listing.outline, texts
+        yield Visit(folder, listing.has_hook, skipped, ignored, None, lookalikes or (), *rest)
+        for name in listing.subfolders:
             if name != ".git":
-                path = entries[name].path
-                skipped, _, inside = rules.judge(path, name, True, tracked)
+                skipped, _, inside = rules.judge(prefix + name, name, True, tracked)
                 if not skipped:
-                    pending.append((folders.child(folder, name), path, inside))
+                    pending.append((folders.child(folder, name), prefix + name, inside))

@@ -216,12 +216,17 @@ class _History(NamedTuple):
     trouble: str = ""  # why nothing is known
 
 
-def _history(folder: str, commits: int = 1000) -> _History:
+def last_commits(folder: str) -> bytes:
+    """Those in which renames are looked for, newest first, one a line."""
+    return run(folder, "rev-list", "--ignore-missing", "--max-count=1000", "HEAD", "--")
+
+
+def _history(folder: str) -> _History:
     """The renames that the last commits, or the index, show."""
     if not in_repository(folder):
         return _History({}, set())
     try:
-        last = run(folder, "rev-list", "--ignore-missing", f"--max-count={commits}", "HEAD", "--")
+        last = last_commits(folder)
         if not last:
             return _History({}, set())
         try:
@@ -279,6 +284,10 @@ def git_folder(repository: str) -> Path:
     if folder.is_file():
         return Path(repository, decode(folder.read_bytes()).removeprefix("gitdir:").strip())
     return folder
+
+
+def index_file(repository: str) -> str:
+    return _index_being_committed(repository) or str(git_folder(repository) / "index")
 
 
 def exclude_file(repository: str) -> Path:

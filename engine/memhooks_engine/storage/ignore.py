@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import re
-from collections.abc import Container
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +15,7 @@ from memhooks_engine.storage.files import Unreadable, decode, encode, read_text
 from memhooks_engine.storage.tracking import Tracked
 
 IGNORE_FILES = (".gitignore", ".ignore")
+RULE_NAMES = (".git", *IGNORE_FILES)
 
 # pathspec lets a pattern match all that lies below its match, which gets negation wrong.
 # Ending both pattern and path in a marker that no name can hold makes the match exact.
@@ -98,6 +99,36 @@ def _verdict(files: tuple[_PatternFile, ...], path: str, name: str, is_folder: b
     return None
 
 
+class RuleTexts(NamedTuple):
+    """What one folder adds to the rules."""
+
+    names: Sequence[str]  # those of RULE_NAMES that it holds
+    settings: tuple[str, ...]  # a repository's `info/exclude`, and the user's own file
+    any_case: bool
+    gitignore: str
+    ignore: str
+
+
+def rule_texts(folder: str, names: Sequence[str]) -> RuleTexts:
+    settings, any_case = tuple[str, ...](), False
+    if ".git" in names:
+        global_file, any_case = git.ignore_settings(folder)
+        settings = _settings_text(git.exclude_file(folder)), _settings_text(global_file)
+    texts = (_file_text(os.path.join(folder, n)) if n in names else "" for n in IGNORE_FILES)
+    return RuleTexts(names, settings, any_case, *texts)
+
+
+def _rule_texts_in(folder: str) -> RuleTexts:
+    return rule_texts(folder, [n for n in RULE_NAMES if os.path.lexists(os.path.join(folder, n))])
+
+
+def rules_above(root: str, path: str) -> list[RuleTexts]:
+    """Of each folder above `path`, from the top of the repository that holds `root`."""
+    top = roots.git_root(root) or root
+    above = folders.lineage(folders.relative(top, path) or folders.ROOT)[:-1]
+    return [_rule_texts_in(folders.absolute(top, name)) for name in above]
+
+
 class Verdict(NamedTuple):
     skipped: bool  # by scans, for which `.ignore` has the last word
     by_git: bool  # Git ignores it, so other clones lack it
@@ -126,25 +157,25 @@ class IgnoreRules(NamedTuple):
         inside = self._replace(for_git=for_git, for_scans=for_scans)
         return Verdict(bool(tool) or (by_git and for_scans), by_git, inside)
 
-    def entering(self, folder: str, names: Container[str]) -> IgnoreRules:
-        """The rules inside `folder`, a child of this one that holds `names`."""
+    def entering(self, folder: str, added: RuleTexts) -> IgnoreRules:
+        """The rules inside `folder`, a child of this one."""
         rules = self
-        if ".git" in names:
-            global_file, any_case = git.ignore_settings(folder)
-            texts = [_settings_text(git.exclude_file(folder)), _settings_text(global_file)]
-            files = tuple(_PatternFile(text, folder, any_case) for text in texts if text)
-            rules = IgnoreRules(rules.tool_files, files, any_case)
-        if rules.git_files is not None and ".gitignore" in names:
-            rules = rules._replace(git_files=rules._read(folder, ".gitignore") + rules.git_files)
-        if ".ignore" in names:
-            rules = rules._replace(tool_files=rules._read(folder, ".ignore") + rules.tool_files)
-        return rules
+        if ".git" in added.names:
+            rules = IgnoreRules(rules.tool_files, (), added.any_case)
 
-    def _read(self, folder: str, name: str) -> tuple[_PatternFile, ...]:
-        with contextlib.suppress(Unreadable):  # Git too passes over a linked or unreadable one.
-            if text := read_text(os.path.join(folder, name)):
-                return (_PatternFile(text, folder, self.any_case),)
-        return ()
+        def read(*texts: str) -> tuple[_PatternFile, ...]:
+            return tuple(_PatternFile(text, folder, rules.any_case) for text in texts if text)
+
+        if rules.git_files is not None:
+            own = read(added.gitignore, *added.settings)
+            rules = rules._replace(git_files=own + rules.git_files)
+        return rules._replace(tool_files=read(added.ignore) + rules.tool_files)
+
+
+def _file_text(path: str) -> str:
+    with contextlib.suppress(Unreadable):  # Git too passes over a linked or unreadable one.
+        return read_text(path) or ""
+    return ""
 
 
 def _settings_text(path: Path) -> str:
@@ -169,8 +200,8 @@ class IgnoreLookup:
             return Verdict(False, False, IgnoreRules())
         if folder not in self._folders:
             own = self.judge(folder, True)
-            names = [n for n in (".git", *IGNORE_FILES) if os.path.lexists(os.path.join(folder, n))]
-            self._folders[folder] = own._replace(inside=own.inside.entering(folder, names))
+            inside = own.inside.entering(folder, _rule_texts_in(folder))
+            self._folders[folder] = own._replace(inside=inside)
         above = self._folders[folder]
         verdict = above.inside.judge(path, os.path.basename(path), is_folder, self._tracked)
         return verdict._replace(skipped=True) if above.skipped else verdict

@@ -1,10 +1,12 @@
 """What Git tracks, which is neither what ignore rules let through nor what is on disk."""
 
 import os
+import zlib
 from bisect import bisect_left
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 
-from memhooks_engine.storage import folders, git
+from memhooks_engine.storage import folders, git, roots
+from memhooks_engine.storage.cache.stamps import Stamp, stamp
 from memhooks_engine.storage.files import encode
 
 _LEFT_OUT = b"S"  # the tag of `git ls-files -t` for an entry that is not checked out
@@ -16,6 +18,7 @@ class Tracked:
     def __init__(self) -> None:
         self.trouble = ""  # why Git could not be asked, once that has happened
         self.renames = git.Renames()
+        self.index_stamps: dict[str, Stamp | None] = {}  # by repository, as each was read
         self._repositories: dict[str, str | None] = {}
         self._indexes: dict[str, list[bytes]] = {}
 
@@ -61,6 +64,7 @@ class Tracked:
 
     def _index(self, repository: str) -> list[bytes]:
         if repository not in self._indexes:
+            self.index_stamps[repository] = stamp(git.index_file(repository))
             try:
                 listing = git.run(repository, "ls-files", "-z", "-t")
             except git.GitError as error:
@@ -79,6 +83,17 @@ class Tracked:
                 folder = above
         self._repositories |= dict.fromkeys(unknown, self._repositories[folder])
         return self._repositories[folder]
+
+
+def git_state(root: str) -> Hashable:
+    """Equal only while Git tracks the same files and shows the same renames; None if unsure."""
+    if not (repository := roots.git_root(root)) or not git.is_repository(repository):
+        return ()
+    index = stamp(git.index_file(repository))
+    try:
+        return None if index is None else (index, zlib.crc32(git.last_commits(repository)))
+    except git.GitError:
+        return None
 
 
 def _name_of(entry: bytes) -> bytes:

@@ -1,0 +1,1 @@
+"""What earlier scans learned, kept in the user's cache folder. Losing it only costs time."""

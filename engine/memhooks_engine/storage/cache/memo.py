@@ -1,0 +1,67 @@
+"""Working something out for each file of a scan, but only for those that have changed."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from typing import Generic, TypeVar, cast
+
+from memhooks_engine.parallel import parallel_map
+from memhooks_engine.storage import folders
+from memhooks_engine.storage.cache import database
+
+Learned = TypeVar("Learned")
+
+
+class Memo(Generic[Learned]):
+    """One section of the cache. Each answer is filed by a name, and holds while its key does.
+
+    A key is made of the stamps of all that the answer came from; None matches nothing. `holds`
+    rejects an answer that came from more than that.
+    """
+
+    def __init__(
+        self, root: str, section: str, holds: Callable[[Learned], bool] = lambda answer: True
+    ) -> None:
+        self._root, self._section, self._holds = root, section, holds
+        self._known = cast(dict[str, tuple[Hashable, Learned]], database.load(root, section) or {})
+        self._current: dict[str, tuple[Hashable, Learned]] = {}
+        self._has_news = False
+
+    def recall(self, name: str, key: Hashable) -> Learned | None:
+        entry = self._known.get(name)
+        if entry is None or entry[0] != key or not self._holds(entry[1]):
+            return None
+        self._current[name] = entry
+        return entry[1]
+
+    def learn(self, name: str, key: Hashable, answer: Learned) -> None:
+        if key is not None and self._holds(answer):
+            self._current[name], self._has_news = (key, answer), True
+
+    def save(self, top: str = folders.ROOT) -> None:
+        """Names below `top` that were neither recalled nor learned are gone."""
+        if self._has_news:
+            others = {n: e for n, e in self._known.items() if not folders.contains(top, n)}
+            database.save(self._root, self._section, others | self._current)
+
+    def map(
+        self,
+        work: Callable[[str], Learned],
+        keys: Iterable[tuple[str, Hashable]],
+        top: str = folders.ROOT,
+    ) -> list[Learned]:
+        """The answer for each name, in order. `keys` has all the names below `top`."""
+        answers: list[Learned | None] = []
+        missed: list[tuple[int, str, Hashable]] = []
+
+        def unknown() -> Iterator[str]:
+            for name, key in keys:
+                answers.append(answer := self.recall(name, key))
+                if answer is None:
+                    missed.append((len(answers) - 1, name, key))
+                    yield name
+
+        for number, answer in enumerate(parallel_map(work, unknown())):
+            position, name, key = missed[number]
+            answers[position] = answer
+            self.learn(name, key, answer)
+        self.save(top)
+        return cast(list[Learned], answers)
