@@ -10,6 +10,7 @@ from memhooks_engine.frontmatter.fragments import Layout, block_lines, inline_te
 from memhooks_engine.frontmatter.parser import parse_value
 from memhooks_engine.hooks.model import GUIDANCE, QUERIES
 from memhooks_engine.values import Fields, Value, is_list, is_mapping, is_number, mapping_or_empty
+from memhooks_tui.field_rows import Column, Columns, SettingColumns, text_of
 
 
 class Format(NamedTuple):
@@ -23,10 +24,10 @@ class Field(NamedTuple):
     label: str
     format: Format
     hint: str = ""
-
-
-def _text(value: Value) -> str:
-    return value if isinstance(value, str) else inline_text(value)
+    kind: str = ""  # of the values in use that complete it, such as "role"
+    columns: Columns | None = None  # it is edited as rows, unless it is malformed
+    options: tuple[str, ...] = ()  # its only values
+    default: str = ""  # the option that holds while it is absent
 
 
 def _read_number(text: str) -> float:
@@ -39,17 +40,10 @@ def _read_number(text: str) -> float:
     return number
 
 
-def _read_flag(text: str) -> bool:
-    answers = {"true": True, "yes": True, "false": False, "no": False}
-    if text.strip().lower() not in answers:
-        raise EngineError("write true or false")
-    return answers[text.strip().lower()]
-
-
 def _show_words(value: Value) -> str:
     if not is_list(value):
         return inline_text(value, '"')
-    words = map(_text, value)
+    words = map(text_of, value)
     return ", ".join('"' + w.replace('"', '""') + '"' if "," in w or '"' in w else w for w in words)
 
 
@@ -88,19 +82,34 @@ def _read_mapping(text: str) -> Fields:
     return value
 
 
-TEXT = Format(lambda value: _text(value).removesuffix("\n"), str.strip)
-PROSE = Format(_text, str.strip, multiline=True)
+TEXT = Format(lambda value: text_of(value).removesuffix("\n"), str.strip)
+PROSE = Format(text_of, str.strip, multiline=True)
 NUMBER = Format(inline_text, _read_number)
-FLAG = Format(inline_text, _read_flag)
+YAML = Format(inline_text, parse_value)
 WORDS = Format(_show_words, _read_words)
 LINES = Format(_show_lines, _read_lines, multiline=True)
 MAPPING = Format(_show_mapping, _read_mapping, multiline=True)
 
+_SALIENCE_CELL = Column("salience", "salience", "11", read=_read_number)
+_ENTITY_ROWS = Columns(
+    Column("name", "add an entity", "3fr", "entity"),
+    Column("type", "type", "1fr", "type"),
+    _SALIENCE_CELL,
+)
+_RESOURCE_ROWS = Columns(
+    Column("name", "add a resource or a file", "3fr", "resource"),
+    Column("kind", "kind", "1fr", "kind"),
+    _SALIENCE_CELL,
+)
+_SETTING_ROWS = SettingColumns(
+    Column("path", "add a setting, such as mem0.top_k", "1fr", "setting"),
+    Column("value", "value", "1fr"),
+)
 _SHARED = [
-    Field(("tags",), "Tags", WORDS, "separated by commas"),
-    Field(("entities",), "Entities", LINES, "one a line: Ledger, or {name: Ledger, type: ORG}"),
-    Field(("resources",), "Resources", LINES, "one a line: runbook, or {name: a.py, kind: file}"),
-    Field(("backends",), "Backends", MAPPING, "YAML, such as  mem0: {top_k: 5}"),
+    Field(("tags",), "Tags", WORDS, "separated by commas", "tag"),
+    Field(("entities",), "Entities", LINES, "one a line", columns=_ENTITY_ROWS),
+    Field(("resources",), "Resources", LINES, "one a line", columns=_RESOURCE_ROWS),
+    Field(("backends",), "Backends", MAPPING, "YAML", columns=_SETTING_ROWS),
 ]
 _OTHER = Field((), "Other keys", MAPPING, "YAML; kept, but not read by agents")
 _SALIENCE = Field(("salience",), "Salience", NUMBER, "0 to 1")
@@ -109,27 +118,27 @@ ENTRY_FORMS = {
     QUERIES: [
         Field(("query",), "Cue", TEXT, "a question that an agent should put to its memory"),
         Field(("priority",), "Priority", NUMBER, "0 to 1; cues without one are dropped first"),
-        Field(("when", "roles"), "Roles", WORDS, "separated by commas; empty means every role"),
+        Field(("when", "roles"), "Roles", WORDS, "with commas; empty means every role", "role"),
         *_SHARED,
         _OTHER,
     ],
     "entities": [
-        Field(("name",), "Name", TEXT),
-        Field(("type",), "Type", TEXT, "such as ORG or COMPONENT"),
+        Field(("name",), "Name", TEXT, kind="entity"),
+        Field(("type",), "Type", TEXT, "such as ORG or COMPONENT", "type"),
         _SALIENCE,
         _OTHER,
     ],
     "resources": [
-        Field(("name",), "Name", TEXT),
-        Field(("kind",), "Kind", TEXT, "such as file or postmortem"),
+        Field(("name",), "Name", TEXT, kind="resource"),
+        Field(("kind",), "Kind", TEXT, "such as file or postmortem", "kind"),
         _SALIENCE,
         _OTHER,
     ],
 }
 SETTINGS_FORM = [
     Field(("scope",), "Scope", TEXT, "a description; the nearest one wins"),
-    Field(("sensitivity",), "Sensitivity", TEXT, "such as public, internal or private"),
-    Field(("inherits",), "Inherits", FLAG, "true; false discards all from the hooks above"),
+    Field(("sensitivity",), "Sensitivity", TEXT, "public, internal or private", "sensitivity"),
+    Field(("inherits",), "Inherits", YAML, options=("true", "false"), default="true"),
     *_SHARED,
     Field(("exclude",), "Exclusions", LINES, "one a line: what must not be recalled"),
     Field((GUIDANCE,), "Guidance", PROSE, "Markdown that agents read"),
@@ -153,17 +162,12 @@ def _others(values: Fields, form: list[Field]) -> Fields:
     return others | ({"when": conditions} if conditions else {})
 
 
-def shown(field: Field, values: Fields, form: list[Field]) -> str:
-    value = value_of(field, values, form)
+def shown(field: Field, value: Value) -> str:
     return "" if value in (None, [], {}) else field.format.show(value)
 
 
-def with_text(field: Field, text: str, values: Fields, form: list[Field]) -> Fields:
-    """`values` once `text` has been typed into `field`."""
-    try:
-        value = field.format.read(text) if text.strip() else None
-    except EngineError as error:
-        raise EngineError(f"{field.label}: {error}") from None
+def with_value(field: Field, value: Value, values: Fields, form: list[Field]) -> Fields:
+    """`values` once `field` holds `value`, or is cleared by None."""
     if field.path:
         return _assigned(values, field.path, value)
     for path, item in [

@@ -1,5 +1,6 @@
 """Adding, editing, deleting and undoing."""
 
+from functools import partial
 from typing import TypeVar
 
 from memhooks_engine.edits.hook_files import create_root_hook, remove_hook
@@ -14,7 +15,8 @@ from memhooks_engine.memories.store import Store
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.writing.undo import prepare_undo
 from memhooks_engine.values import Fields
-from memhooks_tui.fields import ENTRY_FORMS, SETTINGS_FORM
+from memhooks_tui.fields import ENTRY_FORMS, SETTINGS_FORM, YAML, Field
+from memhooks_tui.flows.completing import vocabulary_of
 from memhooks_tui.flows.previewing import preview
 from memhooks_tui.flows.source import open_source
 from memhooks_tui.proposal import Intent
@@ -37,8 +39,9 @@ async def add_cue(
 
     new = "" if session.tree.hook(folder) else " (a new hook)"
     title = f"Add a cue to {folders.hook_name(folder)}{new}"
+    words = partial(vocabulary_of, session)
     await main.app.push_screen(
-        FormScreen(title, session, ENTRY_FORMS[QUERIES], values or {}, intent)
+        FormScreen(title, session, ENTRY_FORMS[QUERIES], values or {}, intent, words, folder)
     )
 
 
@@ -51,7 +54,7 @@ async def edit(main: MainScreen) -> None:
         if target.ref and target.ref.key in ENTRY_FORMS:
             form = _entry_form(main, target.ref)
         else:
-            form = _settings_form(main, target.folder, target.ref.key if target.ref else "")
+            form = _settings_form(main, target.ref or Ref(target.folder, ""))
     except EditError:
         await open_source(main)
     else:
@@ -66,17 +69,24 @@ def _entry_form(main: MainScreen, ref: Ref) -> FormScreen[WorkingTree]:
         return Intent(update_entry, ref=ref, original=original, edited=edited)
 
     title = f"Edit {NOUNS[ref.key]} in {folders.hook_name(ref.folder)}"
-    return FormScreen(title, main.session, ENTRY_FORMS[ref.key], original, intent)
+    form, words = ENTRY_FORMS[ref.key], partial(vocabulary_of, main.session)
+    return FormScreen(title, main.session, form, original, intent, words, ref.folder)
 
 
-def _settings_form(main: MainScreen, folder: str, start: str) -> FormScreen[WorkingTree]:
+def _settings_form(main: MainScreen, ref: Ref) -> FormScreen[WorkingTree]:
+    """Of one value alone, if `ref` names one inside `backends`."""
+    folder = ref.folder
     original = settings_of(main.session.tree.hook(folder))
 
     def intent(edited: Fields) -> Intent[WorkingTree]:
         return Intent(update_settings, folder=folder, original=original, edited=edited)
 
-    title = f"Settings of {folders.hook_name(folder)}"
-    return FormScreen(title, main.session, SETTINGS_FORM, original, intent, start)
+    title, form = f"Settings of {folders.hook_name(folder)}", SETTINGS_FORM
+    if ref.inner:
+        title = f"Edit {'.'.join(ref.inner)} in {folders.hook_name(folder)}"
+        form = [Field((ref.key, *ref.inner), "Value", YAML, "empty removes the setting")]
+    words = partial(vocabulary_of, main.session)
+    return FormScreen(title, main.session, form, original, intent, words, folder, ref.key)
 
 
 async def delete(main: MainScreen) -> None:

@@ -1,10 +1,12 @@
 """What each action on memories does."""
 
 import os
+from collections import Counter
 from itertools import islice
 
 from memhooks_engine.errors import EditError, EngineError
 from memhooks_engine.hooks.model import QUERIES
+from memhooks_engine.live.vocabulary import Vocabulary
 from memhooks_engine.memories import edits, mif
 from memhooks_engine.memories.reading.model import Memory, read_memory
 from memhooks_engine.memories.recall import Recalled, cue_keywords, keywords
@@ -29,9 +31,9 @@ from memhooks_tui.widgets.rows import Row, Spans
 
 _FORM = [
     Field(("title",), "Title", fields.TEXT),
-    Field(("type",), "Type", fields.TEXT, ", ".join(mif.TYPES)),
-    Field(("namespace",), "Namespace", fields.TEXT, "such as _semantic/decisions"),
-    Field(("tags",), "Tags", fields.WORDS, "separated by commas"),
+    Field(("type",), "Type", fields.TEXT, options=tuple(mif.TYPES)),
+    Field(("namespace",), "Namespace", fields.TEXT, "such as _semantic/decisions", "namespace"),
+    Field(("tags",), "Tags", fields.WORDS, "separated by commas", "tag"),
     Field(("provenance", "confidence"), "Confidence", fields.NUMBER, "0 to 1"),
     Field((edits.BODY,), "Text", fields.PROSE, "Markdown"),
 ]
@@ -129,8 +131,13 @@ async def edit(screen: MemoriesScreen) -> None:
     def intent(edited: Fields) -> Intent[Store]:
         return Intent(edits.update_fields, name=name, original=original, edited=edited)
 
+    def vocabulary() -> Vocabulary:
+        memories = screen.session.snapshot().in_order
+        tags = Counter(tag for memory in memories for tag in memory.tags)
+        return Vocabulary({"tag": tags, "namespace": Counter(m.namespace for m in memories)})
+
     await screen.app.push_screen(
-        FormScreen(f"Edit {name}", screen.session, _FORM, original, intent)
+        FormScreen(f"Edit {name}", screen.session, _FORM, original, intent, vocabulary)
     )
 
 

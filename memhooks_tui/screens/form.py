@@ -1,36 +1,50 @@
 """A form over plain fields. Only the fields that were changed are written."""
 
-from collections.abc import Callable
+import asyncio
+import contextlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import ClassVar
 
-from textual import events
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
+from textual.events import DescendantFocus
+from textual.message import Message
+from textual.widget import Widget
 from textual.widgets import Input, Label, TextArea
 
 from memhooks_engine.errors import EngineError
+from memhooks_engine.live.vocabulary import Vocabulary
+from memhooks_engine.storage import folders
 from memhooks_engine.values import Fields
 from memhooks_tui import fields
 from memhooks_tui.fields import Field
 from memhooks_tui.proposal import Intent
 from memhooks_tui.screens.preview import ProposingDialog
-from memhooks_tui.widgets.editable import Editable
+from memhooks_tui.widgets.bars import StatusBar
+from memhooks_tui.widgets.completion import CompletingInput
+from memhooks_tui.widgets.field_editors import FieldEditor, Options, editor_for
+from memhooks_tui.widgets.rows import Row, Span
 from memhooks_tui.workspace import State, Workspace
 
 
-class LineInput(Input):
-    def on_paste(self, event: events.Paste) -> None:
-        event.text = " ".join(event.text.splitlines())  # Input would keep only the first line.
+@dataclass
+class FormEdited(Message, bubble=False):
+    """Tells a form's panel what the fields hold."""
+
+    values: Fields
 
 
 class FormScreen(ProposingDialog[State]):
-    AUTO_FOCUS = ".first"
+    AUTO_FOCUS = ".first Input, .first TextArea, .first Options"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "submit", "Preview", priority=True),
-        Binding("ctrl+s", "preview", "Preview", priority=True),
-        Binding("tab", "step(1)", "Next field", priority=True),
-        Binding("shift+tab", "step(-1)", show=False, priority=True),
+        Binding("ctrl+s", "preview_text", "Preview", priority=True),
+        Binding("ctrl+s", "submit", show=False, priority=True),
+        Binding("tab", "advance", "Next", priority=True),
+        Binding("shift+tab", "app.focus_previous", show=False, priority=True),
         Binding("down", "step(1)", show=False),
         Binding("up", "step(-1)", show=False),
     ]
@@ -42,55 +56,137 @@ class FormScreen(ProposingDialog[State]):
         form: list[Field],
         values: Fields,
         intent_for: Callable[[Fields], Intent[State]],
+        vocabulary: Callable[[], Vocabulary],
+        folder: str = folders.ROOT,
         start: str = "",
+        panel: Widget | None = None,
     ) -> None:
+        """`vocabulary` runs off the interface's thread. A `panel` stands below the fields."""
         super().__init__(title, workspace)
-        self.form = form
-        self.values = values
-        self._intent_for = intent_for
-        self._start = next((field for field in form if field.path == (start,)), form[0])
-        self._inputs: list[tuple[Field, Editable, Input | TextArea]] = []
+        self.form, self.values = form, values
+        self._intent_for, self._folder, self._panel = intent_for, folder, panel
+        self._load, self._vocabulary = vocabulary, Vocabulary({})
+        self._editors = [
+            editor_for(field, fields.value_of(field, values, form), self._complete)
+            for field in form
+        ]
+        first = next((e for e in self._editors if e.field.path == (start,)), self._editors[0])
+        first.add_class("first", update=False)
+        self._labels = [Label(field.label, markup=False) for field in form]
+        self._written_words = {word for editor in self._editors for word in _words(editor)}
+        self._accepted: list[str] = []
+        self._advice = StatusBar("advice")
 
     def contents(self) -> ComposeResult:
         with VerticalScroll(can_focus=False):
-            for field in self.form:
-                multiline = field.format.multiline
-                text = Editable(fields.shown(field, self.values, self.form), one_line=not multiline)
-                widget: Input | TextArea
-                if multiline:
-                    widget = TextArea(text.shown, compact=True, highlight_cursor_line=False)
-                    widget.placeholder = field.hint
-                else:
-                    widget = LineInput(text.shown, field.hint, compact=True, select_on_focus=False)
-                widget.set_class(field is self._start, "first", update=False)
-                self._inputs.append((field, text, widget))
-                yield Horizontal(Label(field.label), widget, classes="field")
+            for label, editor in zip(self._labels, self._editors, strict=True):
+                yield Horizontal(label, editor, classes="field")
+        yield self._advice
+        if self._panel:
+            yield self._panel
+
+    def on_mount(self) -> None:
+        self._loading = self.run_worker(self._load_vocabulary())
+
+    async def _load_vocabulary(self) -> None:
+        with self.explaining("Completion"):
+            self._vocabulary = await asyncio.to_thread(self._load)
+        self.edited()
+
+    def _complete(self, kind: str, typed: str) -> list[str]:
+        return self._vocabulary.complete(kind, typed)
+
+    def _doubts(self, editor: FieldEditor) -> list[str]:
+        new = (word for word in _words(editor) if word not in self._written_words)
+        return list(filter(None, (self._vocabulary.doubt(*word, self._folder) for word in new)))
+
+    @on(Input.Changed)
+    @on(TextArea.Changed)
+    @on(Options.Changed)
+    def edited(self) -> None:
+        self.advise()
+        if self._panel:
+            with contextlib.suppress(EngineError):
+                self._panel.post_message(FormEdited(self._edited_values()))
+
+    @on(DescendantFocus)
+    def advise(self) -> None:
+        """Completions for the focused field or, while there are none, the first doubt."""
+        offers, offer = list[str](), None
+        if isinstance(focused := self.focused, CompletingInput):
+            offers, offer = [each for each in focused.offers if each != focused.word], focused.offer
+        doubts = []
+        for label, editor in zip(self._labels, self._editors, strict=True):
+            own = [] if offer and editor.has_focus_within else self._doubts(editor)
+            if label.has_class("doubted") != bool(own):
+                label.set_class(bool(own), "doubted").update(editor.field.label + " ⚠" * bool(own))
+            doubts += own
+        doubts = [doubt for doubt in doubts if doubt not in self._accepted]
+        row = Row([(f"⚠ {doubts[0]}", "warning")] if doubts else [])
+        if offer or (offers and not doubts):
+            start = offers.index(offer) if offer in offers else 0
+            shown: list[Span] = [
+                (f"[{each}]  ", "accent strong") if each == offer else (f"{each}  ", "muted")
+                for each in offers[start:] + offers[:start]
+            ]
+            keys = "Tab takes · ^n next" if offer else "^n chooses"
+            row = Row(shown, tail=[(keys, "muted")])
+        self._advice.show([row])
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return action != "submit" or not isinstance(self.focused, TextArea)
+        """In a text, Enter starts a line."""
+        in_text = isinstance(self.focused, TextArea)
+        return {"submit": not in_text, "preview_text": in_text}.get(action, True)
 
     async def action_submit(self) -> None:
-        await self.action_preview()
+        await self._loading.wait()
+        doubted = [(editor, doubt) for editor in self._editors for doubt in self._doubts(editor)]
+        doubts = [doubt for _, doubt in doubted]
+        if set(doubts) <= set(self._accepted):
+            await self.action_preview()
+            return
+        self._accepted = doubts
+        self.advise()
+        if not doubted[0][0].has_focus_within:
+            self.set_focus(doubted[0][0].stops()[0])
+        sentences = (d[0].upper() + d[1:] + "." * (d[-1] != "?") for d in doubts)
+        self.complain(f"{' '.join(sentences)} Enter again keeps it.", "⚠")
+
+    async def action_preview_text(self) -> None:
+        await self.action_submit()
+
+    def action_advance(self) -> None:
+        if isinstance(self.focused, CompletingInput) and self.focused.offer:
+            self.focused.action_complete()
+        else:
+            self.focus_next()
 
     def action_step(self, direction: int) -> None:
-        (self.focus_next if direction > 0 else self.focus_previous)()
+        stops = [stop for editor in self._editors for stop in editor.stops()]
+        row = self.focused and self.focused.parent
+        here = next((n for n, stop in enumerate(stops) if stop.parent is row), 0)
+        self.set_focus(stops[(here + direction) % len(stops)])
 
-    def unsaved(self) -> dict[int, str] | None:
-        """What has been typed, by the number of its field."""
-        changed = {}
-        for number, (_, text, widget) in enumerate(self._inputs):
-            typed = widget.text if isinstance(widget, TextArea) else widget.value
-            if typed != text.shown:
-                changed[number] = typed
-        return changed or None
+    def unsaved(self) -> object:
+        typed = [editor.typed() for editor in self._editors]
+        return typed if any(each is not None for each in typed) else None
+
+    def _edited_values(self, focus_fault: bool = False) -> Fields:
+        values = self.values
+        for editor in self._editors:
+            try:
+                if editor.typed() is not None:
+                    values = fields.with_value(editor.field, editor.value(), values, self.form)
+            except EngineError as error:
+                if focus_fault and not editor.has_focus_within:
+                    self.set_focus(editor.stops()[0])
+                raise EngineError(f"{editor.field.label}: {error}") from None
+        return values
 
     def intent(self) -> Intent[State]:
-        values = self.values
-        for number, typed in (self.unsaved() or {}).items():
-            field, text, widget = self._inputs[number]
-            try:
-                values = fields.with_text(field, text.restore(typed), values, self.form)
-            except EngineError:
-                self.set_focus(widget)
-                raise
-        return self._intent_for(values)
+        return self._intent_for(self._edited_values(focus_fault=True))
+
+
+def _words(editor: FieldEditor) -> Iterator[tuple[str, str]]:
+    with contextlib.suppress(EngineError):  # What cannot be read is refused at the preview.
+        yield from editor.words()

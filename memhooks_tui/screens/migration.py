@@ -11,7 +11,7 @@ from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.live.migration_run import MigrationRun
 from memhooks_engine.migration.anchors import Anchor
-from memhooks_engine.migration.decisions import QUESTIONS, Choices
+from memhooks_engine.migration.decisions import PROVIDERS, QUESTIONS, Choices
 from memhooks_engine.migration.migrator import Migrator, Outcome
 from memhooks_engine.storage import folders
 from memhooks_tui.actions.keys import key_of
@@ -25,8 +25,6 @@ from memhooks_tui.widgets.checklist import Choice
 from memhooks_tui.widgets.decision_list import Decision, DecisionList, lines_for
 from memhooks_tui.widgets.rows import Row, label, paragraph
 from memhooks_tui.widgets.side_by_side import aligned
-
-_PROVIDERS = ["hindsight", "honcho", "mem0", "openviking"]
 
 
 class MigrationScreen(MigrationDialog[WorkingTree]):
@@ -201,5 +199,5 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
 
 
 def _providers(typed: str) -> list[str]:
-    known = [name for name in _PROVIDERS if name.startswith(typed.strip().lower())]
+    known = [name for name in PROVIDERS if name.startswith(typed.strip().lower())]
     return list(dict.fromkeys(filter(None, [*known, typed.strip()])))

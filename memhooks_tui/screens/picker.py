@@ -6,18 +6,19 @@ from typing import ClassVar, Generic, TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.widgets import Input
+from textual.widgets import Input, Static
 
+from memhooks_engine.display import quoted
 from memhooks_engine.errors import EngineError
 from memhooks_tui.screens.dialog import Dialog
 from memhooks_tui.widgets.editable import Editable
-from memhooks_tui.widgets.row_list import RowList
-from memhooks_tui.widgets.rows import Row
+from memhooks_tui.widgets.fitted import Fitted
+from memhooks_tui.widgets.rows import Row, plain
 
 Picked = TypeVar("Picked")
 
 
-class Results(RowList[Picked], can_focus=False):
+class Results(Fitted[Picked], can_focus=False):
     def __init__(self, look: Callable[[Picked], Row]) -> None:
         super().__init__()
         self._look = look
@@ -49,12 +50,15 @@ class PickerScreen(Dialog[Picked], Generic[Picked]):
         self._search = search
         self._input = Input(Editable(typed, one_line=True).shown, hint, compact=True)
         self._results = Results(look)
+        self._nothing = Static(id="nothing")
+        self._results.display = self._nothing.display = False
         self._answered: str | None = None
         self._searching = asyncio.Lock()
 
     def contents(self) -> ComposeResult:
         yield self._input
         yield self._results
+        yield self._nothing
 
     def on_mount(self) -> None:
         self.on_input_changed()
@@ -72,7 +76,9 @@ class PickerScreen(Dialog[Picked], Generic[Picked]):
                     self.complain(error)
                 self._answered = typed
                 self._results.show(found, restart=True)
-                self.box.border_subtitle = None if found else "no match"
+                self._results.display = bool(found)
+                self._nothing.display = bool(typed.strip()) and not found
+                self._nothing.update(plain(f"Nothing matches {quoted(typed)}."))
 
     def action_move(self, step: int) -> None:
         self._results.action_move(step)

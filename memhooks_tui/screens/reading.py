@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from memhooks_tui.screens.dialog import Dialog
-from memhooks_tui.widgets.row_list import Page
+from memhooks_tui.widgets.fitted import FittedPage
 from memhooks_tui.widgets.rows import Row
 
 
@@ -20,7 +20,7 @@ class ReadingScreen(Dialog[None]):
 
     def __init__(self, title: str, rows: Sequence[Row]) -> None:
         super().__init__(title)
-        self.page = Page()
+        self.page = FittedPage()
         self.page.show(rows)
 
     def contents(self) -> ComposeResult:

@@ -21,6 +21,7 @@ class RolesScreen(Dialog[list[str]]):
         self.box.border_subtitle = "none ticked: every cue applies"
         self._roles = sorted({*cue_counts, *active})
         self._list = Checklist()
+        self.box.styles.height = len(self._roles) + 2
         self._list.ticked = set(active)
         self._untouched = self._list.ticked
         rows = {

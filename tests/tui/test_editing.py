@@ -9,7 +9,7 @@ from tests.support.repository import cues, hook_text
 async def test_adding_a_cue_previews_then_writes(project):
     before = project.text("api")
     async with workbench(project.path / "api") as ui:
-        await ui.type("aWhat broke in PR #12?\t0.4\tqa, ops\n")
+        await ui.type("aWhat broke in PR #12?\t0.4\tqa, ops\n\n")
         await ui.sees("gains cue What broke in PR #12?", inside="#effects")
         assert project.text("api") == before
         await ui.confirm()

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+PROVIDERS = ("hindsight", "honcho", "mem0", "openviking")
+
 
 class Decisions(NamedTuple):
     backend: str = "hindsight"

@@ -1,0 +1,31 @@
+"""Lists that are as tall as their rows, for dialogs."""
+
+from collections.abc import Hashable, Sequence
+
+from rich.style import Style
+from textual.geometry import Size
+
+from memhooks_tui.widgets.row_list import Item, Page, RowList
+from memhooks_tui.widgets.rows import Row, lay_out
+
+
+class Fitted(RowList[Item]):
+    """It takes `height: auto`, and scrolls past its `max-height`."""
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        height, room = 0, max(width - 2, 4)  # less the cursor's mark and the scrollbar
+        for number, item in enumerate(self.items):
+            row = self.draw(item)
+            height += len(lay_out(row, room, lambda _: Style(), self.app.console))
+            height += row.gap and number > 0
+            if height > viewport.height:
+                break
+        return max(height, 1)
+
+    def show(self, items: Sequence[Item], key: Hashable = None, restart: bool = False) -> None:
+        super().show(items, key, restart)
+        self.refresh(layout=True)
+
+
+class FittedPage(Page, Fitted[Row]):
+    pass
