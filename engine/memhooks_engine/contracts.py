@@ -29,16 +29,22 @@ class Contract:
     edit_event: str  # the one that `event` is set up for
     tools: dict[str, Tool]
 
-    session_field = "session_id"
+    session_fields: tuple[str, ...] = ("session_id",)  # the first present counts
     tool_field = "tool_name"
     arguments_field = "tool_input"
     telling_fields: dict[str, str] = {}  # without an event name, the first present tells the event
     summary_mark = ""  # without an event for it, a new message with this shows a compaction
+    main_mark = ""  # without a field for it, a request that begins otherwise is a subagent's
+    resume_drops_start = False  # the reply to a resume replaces that to the start
 
     reply: tuple[str, ...] = ("hookSpecificOutput", "additionalContext")  # the keys above the text
     notice_field = "systemMessage"  # what the person is shown
     compact = True  # else the reference's JSON, whole at each prompt
     cap = 10_000  # in UTF-8 bytes; for JSON, in characters
+
+    def moment(self, event: str) -> str:
+        """Empty for an event that is not answered."""
+        return self.events.get(event) or self.other_events.get(event, "")
 
     def matcher(self, edits_only: bool = False) -> str:
         return "|".join(name for name, tool in self.tools.items() if tool.edits or not edits_only)
@@ -76,12 +82,13 @@ class Codex(Contract):
 class Gemini(Contract):
     name, title, project_file = "gemini", "Gemini CLI", ".gemini/settings.json"
     events = {
-        "SessionStart": START,
         "BeforeAgent": PROMPT,
         "AfterTool": TOOL,
         "PreCompress": COMPACTION,
         "BeforeModel": REQUEST,
     }
+    # Resuming drops a first message that begins with its text, and the prompt in it.
+    other_events = {"SessionStart": START}
     edit_event = "AfterTool"
     tools = {
         "read_file": Tool("file_path"),
@@ -94,12 +101,14 @@ class Gemini(Contract):
         "run_shell_command": Tool(shell="command"),
     }
     summary_mark = "<state_snapshot>"  # `PreCompress` fires whether or not anything is compacted
+    main_mark = "<session_context>"
 
 
 class Copilot(Contract):
     name, title, project_file = "copilot", "Copilot CLI", ".github/hooks/memhooks.json"
     events = {
         "sessionStart": START,
+        "subagentStart": START,
         "postToolUse": TOOL,
         "postToolUseFailure": TOOL,
         "preCompact": COMPACTION,
@@ -116,8 +125,14 @@ class Copilot(Contract):
         "bash": Tool(shell="command"),
         "powershell": Tool(shell="command"),
     }
-    session_field, tool_field, arguments_field = "sessionId", "toolName", "toolArgs"
-    telling_fields = {"toolName": "postToolUse", "trigger": "preCompact", "source": "sessionStart"}
+    session_fields, tool_field, arguments_field = ("agentId", "sessionId"), "toolName", "toolArgs"
+    telling_fields = {
+        "toolName": "postToolUse",
+        "agentName": "subagentStart",
+        "trigger": "preCompact",
+        "source": "sessionStart",
+    }
+    resume_drops_start = True
     reply, notice_field = ("additionalContext",), ""
 
 
@@ -136,5 +151,5 @@ class Hermes(Contract):
     compact, cap = False, 24_000  # Its set-up raises `output_spill.max_chars` to this.
 
 
-# The tightest comes first.
-CONTRACTS = {c.name: c for c in (ClaudeCode(), Codex(), Gemini(), Copilot(), Hermes())}
+_TIGHTEST_FIRST: list[Contract] = [ClaudeCode(), Codex(), Gemini(), Copilot(), Hermes()]
+CONTRACTS = {contract.name: contract for contract in _TIGHTEST_FIRST}

@@ -116,13 +116,13 @@ def test_sarif_and_github_reports_are_root_relative_and_escaped(repo):
 
 @pytest.mark.parametrize("name", ["SessionStart", "UserPromptSubmit"])
 def test_context_answers_claude_code_within_its_cap(repo, name):
-    repo.hook(".", cues(*(f"Question {n}?" for n in range(300))))
+    repo.hook(".", cues(*(f"Question {n}?" for n in range(900))))
     answer = json.loads(
         repo.run("context", stdin=json.dumps({"hook_event_name": name, "cwd": repo.root})).stdout
     )
     assert answer["hookSpecificOutput"]["hookEventName"] == name
     text = answer["hookSpecificOutput"]["additionalContext"]
-    assert 9_500 < len(text) <= 10_000 and json.loads(text.split("\n", 2)[2])["truncated"]
+    assert 9_500 < len(text) <= 10_000 and "left out for lack of room" in text
 
 
 @pytest.mark.parametrize(

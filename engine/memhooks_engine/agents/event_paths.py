@@ -4,13 +4,13 @@ import os
 from collections.abc import Iterator, Mapping
 from typing import TypeGuard
 
+from memhooks_engine.agents.event import start_of_relative_paths
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.roots import git_root, locate
 from memhooks_engine.values import Value, is_list, is_mapping, trim
 
 _LONGEST_PATH = 4096
-_HERMES_EVENT = "post_tool_call"
-_EVENT_NAMES = (_HERMES_EVENT, "PostToolUse")
+_EVENT_NAMES = ("post_tool_call", "PostToolUse")
 _PATH_KEYS = frozenset(
     {"path", "paths", "file", "files", "filename", "file_path", "filepath", "notebook_path"}
     | {"target", "source", "destination", "dest", "output", "output_path", "workdir", "cwd"}
@@ -35,7 +35,7 @@ def touched_names(event: Mapping[str, Value]) -> dict[str, list[str]]:
     """For each root, the names in it that the event may leave a trace of."""
     if event.get("hook_event_name") not in _EVENT_NAMES or event.get("permission_mode") == "plan":
         return {}
-    start, touched = _start_of_relative_paths(event), dict[str, list[str]]()
+    start, touched = start_of_relative_paths(dict(event)), dict[str, list[str]]()
     for text in sorted({trim(text) for text in _paths_in(event.get("tool_input"))}):
         try:
             given = os.path.join(start, os.path.expanduser(text))
@@ -56,15 +56,6 @@ def touched_names(event: Mapping[str, Value]) -> dict[str, list[str]]:
         ):
             touched.setdefault(root, []).append(name)
     return touched
-
-
-def _start_of_relative_paths(event: Mapping[str, Value]) -> str:
-    """Hermes sends its process's folder, but its tools start at an absolute TERMINAL_CWD."""
-    terminal = os.path.expanduser(os.environ.get("TERMINAL_CWD", "").strip())
-    if event["hook_event_name"] == _HERMES_EVENT and os.path.isabs(terminal):
-        return os.path.realpath(terminal)
-    cwd = event.get("cwd")
-    return os.path.realpath(cwd if isinstance(cwd, str) and "\0" not in cwd else ".")
 
 
 def _belongs_to_an_agent(path: str) -> bool:

@@ -1,12 +1,15 @@
 """JSON from arguments and from standard input."""
 
+from __future__ import annotations
+
 import json
 import sys
-from typing import NoReturn
 
-from memhooks_engine.cli.runtime import UsageError
-from memhooks_engine.errors import EngineError
-from memhooks_engine.values import Value
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import NoReturn
+
+    from memhooks_engine.values import Value
 
 MAX_EVENT_BYTES = 256 * 1024 * 1024
 
@@ -15,9 +18,9 @@ def parse_json(text: str, what: str) -> Value:
     try:
         value: Value = json.loads(text, parse_constant=_refuse, parse_int=_integer)
     except RecursionError:
-        raise UsageError(f"{what} is nested too deeply") from None
+        raise _failure(f"{what} is nested too deeply") from None
     except ValueError as error:
-        raise UsageError(f"{what} is not valid JSON: {error}") from None
+        raise _failure(f"{what} is not valid JSON: {error}") from None
     return value
 
 
@@ -27,14 +30,23 @@ def read_event() -> Value:
     if len(data) > MAX_EVENT_BYTES:
         while sys.stdin.buffer.read(1 << 20):  # The agent must not meet a closed pipe.
             pass
-        raise EngineError(f"the event is larger than the limit of {MAX_EVENT_BYTES >> 20} MiB")
+        limit = f"the limit of {MAX_EVENT_BYTES >> 20} MiB"
+        raise _failure(f"the event is larger than {limit}", of_usage=False)
     try:
         event: Value = json.loads(data, parse_int=_integer)  # Agents in Python can send NaN.
     except RecursionError:
-        raise EngineError("the event is nested too deeply") from None
+        raise _failure("the event is nested too deeply", of_usage=False) from None
     except ValueError as error:
-        raise UsageError(f"the event is not valid JSON: {error}") from None
+        raise _failure(f"the event is not valid JSON: {error}") from None
     return event
+
+
+def _failure(message: str, of_usage: bool = True) -> Exception:
+    """Every tool call of an agent reads an event, so only a bad one pays for these imports."""
+    from memhooks_engine.cli.runtime import UsageError
+    from memhooks_engine.errors import EngineError
+
+    return (UsageError if of_usage else EngineError)(message)
 
 
 def _refuse(constant: str) -> NoReturn:

@@ -1,17 +1,23 @@
 """The `memhooks` command. Each subcommand's module is imported only when it runs."""
 
-import importlib
+from __future__ import annotations
+
+import gc
+import os
 import sys
 
-from memhooks_engine.cli.runtime import Parser, complain, run_command, say
-from memhooks_engine.version import __version__
+from memhooks_engine.contracts import CONTRACTS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from memhooks_engine.cli.runtime import Parser
 
 COMMANDS = {
     "validate": "check a hook, a subtree or the whole repository",
     "explain": "show the plan that a path inherits",
     "cues": "list every cue, with who added it and when",
     "diff": "compare plans with a Git revision",
-    "context": "answer an agent runtime's event with the bounded plan",
+    "context": "answer an agent's event with the cues that it lacks",
     "init": "create the hook at the root",
     "setup": "connect a coding agent or Git, or show what is connected",
     "note": "add a cue to the nearest hook, or enrich it",
@@ -30,24 +36,43 @@ COMMANDS = {
 
 def main() -> int:
     arguments = sys.argv[1:]
-    return run_command(
-        lambda: (_fail_open if arguments[:1] == ["context"] else dispatch)(arguments)
-    )
+    names_an_agent = any(each.partition("=")[0] == "--agent" for each in arguments)
+    if arguments[:1] == ["context"] or (arguments[:1] == ["event"] and names_an_agent):
+        return _fail_open(arguments)
+    from memhooks_engine.cli.runtime import run_command
+
+    return run_command(lambda: dispatch(arguments))
 
 
 def _fail_open(arguments: list[str]) -> int:
-    """An agent runtime must always get an answer: exit status 2 would block its prompt."""
+    """An agent must always get an answer: exit status 2 would block its prompt or its tool."""
+    from memhooks_engine.cli.agent_events import respond
+
+    gc.disable()
     try:
-        return dispatch(arguments)
+        match arguments:  # These run at every tool call, where importing argparse would show.
+            case ["context"]:
+                respond("context", None)
+            case [command, "--agent", agent] if agent in CONTRACTS:
+                respond(command, agent)
+            case _:
+                dispatch(arguments)
+        sys.stdout.flush()
     except BrokenPipeError:
-        return 0
-    except Exception as error:
-        complain(f"memhooks context: {error}")
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (Exception, KeyboardInterrupt) as error:
+        from memhooks_engine.cli.runtime import complain, say
+
+        complain(f"memhooks {arguments[0]}: {error}")
         say("{}")
-        return 0
+    return 0
 
 
 def dispatch(arguments: list[str]) -> int:
+    import importlib
+
+    from memhooks_engine.cli.runtime import Parser
+
     if arguments[:1] == ["help"]:
         arguments = [*arguments[1:2], "--help"]
     if not arguments or arguments[0] not in COMMANDS:
@@ -60,6 +85,9 @@ def dispatch(arguments: list[str]) -> int:
 
 
 def _overview() -> Parser:
+    from memhooks_engine.cli.runtime import Parser
+    from memhooks_engine.version import __version__
+
     parser = Parser("memhooks", description="Check, explain and maintain MEMHOOKS.md files.")
     parser.add_argument("-V", "--version", action="version", version=f"memhooks {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NoReturn, TypeVar
 
 from memhooks_engine.api import Result
+from memhooks_engine.contracts import CONTRACTS
 from memhooks_engine.display import UNSAFE_IN_TEXT, printable, stand_in, to_json
 from memhooks_engine.errors import EngineError, Interrupted, reason
 from memhooks_engine.storage.cache import switch
@@ -36,6 +37,10 @@ class Parser(argparse.ArgumentParser):
 
 def add_path(parser: argparse.ArgumentParser, summary: str = "a path in the repository") -> None:
     parser.add_argument("path", nargs="?", default=".", metavar="PATH", help=summary)
+
+
+def add_agent(parser: argparse.ArgumentParser, summary: str) -> None:
+    parser.add_argument("--agent", choices=CONTRACTS, help=summary)
 
 
 def add_dry_run(parser: argparse.ArgumentParser) -> None:

@@ -1,17 +1,18 @@
 """What an agent receives: the plans of the folders that it is working in, within a budget."""
 
+import json
 import os
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 from memhooks_engine.hooks.model import GUIDANCE, QUERIES
 from memhooks_engine.hooks.sources import HookSource, WorkingTree
-from memhooks_engine.plans.json_text import fit, records
+from memhooks_engine.plans.json_text import LABEL, fit, records
 from memhooks_engine.plans.plan_json import PLAN_VERSION, plan_json
-from memhooks_engine.plans.resolver import Plan, Resolver
+from memhooks_engine.plans.resolver import InvalidHooks, Plan, Resolver
 from memhooks_engine.settings import MAX_GUIDANCE_CHARS
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.roots import locate
-from memhooks_engine.values import Fields, identity, list_or_empty, union
+from memhooks_engine.values import Fields, identity, list_or_empty, text_or_empty, trim, union
 
 MAX_ACTIVE_FILES = 64
 MAX_ACTIVE_ROLES = 32
@@ -45,21 +46,45 @@ def payload_in(source: HookSource, folder: str, plan: Plan, roles: Sequence[str]
     return payload(plan, root, target, roles)
 
 
+class Bundle:
+    """The plans of the folders that hold `files`, else that of `cwd`. Raises if that one fails."""
+
+    def __init__(self, cwd: str, files: Sequence[str], roles: Sequence[str]) -> None:
+        tree = WorkingTree(locate(cwd))
+        resolver, here, roles = Resolver(tree), tree.location, roles[:MAX_ACTIVE_ROLES]
+        plan = resolver.plan(here.folder).require_valid()
+        self.root = tree.root
+        self.faults: list[InvalidHooks] = []
+        self._payloads: list[Fields] = []
+        for folder in _active_folders(tree, files[:MAX_ACTIVE_FILES]):
+            active = resolver.plan(folder)
+            if active.errors:
+                self.faults.append(InvalidHooks(active.errors))
+            elif active.hooks and tree.base(folder) == folders.ROOT:
+                self._payloads.append(payload_in(tree, folder, active, roles))
+        if not self._payloads and plan.hooks:
+            self._payloads = [payload(plan, here.root, here.target, roles)]
+
+    def text(self, cap: int) -> str:
+        """Empty if no hook applies."""
+        if not (sent := self._payloads):
+            return ""
+        return fit(sent[0] if len(sent) == 1 else _combined(sent), cap, MAX_GUIDANCE_CHARS.read())
+
+    def fates(self, text: str) -> list[tuple[str, str, bool]]:
+        """Each cue's folder and text, and whether it is in `text`."""
+        sent = set(self._cues({QUERIES: [], **json.loads(text.removeprefix(LABEL))}))
+        cues = dict.fromkeys(cue for each in self._payloads for cue in self._cues(each))
+        return [(*cue, cue in sent) for cue in cues]
+
+    def _cues(self, data: Fields) -> Iterator[tuple[str, str]]:
+        for cue in records(data, QUERIES):
+            hook = folders.relative(self.root, text_or_empty(cue["source"])) or ""
+            yield folders.parent(hook), trim(text_or_empty(cue["query"]))
+
+
 def context_for(cwd: str, files: Sequence[str], roles: Sequence[str], cap: int) -> str:
-    """The text to send; empty if no hook applies. Raises if the plan of `cwd` fails."""
-    tree = WorkingTree(locate(cwd))
-    resolver, here, roles = Resolver(tree), tree.location, roles[:MAX_ACTIVE_ROLES]
-    plan = resolver.plan(here.folder).require_valid()
-    sent = []
-    for folder in _active_folders(tree, files[:MAX_ACTIVE_FILES]):
-        active = resolver.plan(folder)
-        if active.hooks and not active.errors and tree.base(folder) == folders.ROOT:
-            sent.append(payload_in(tree, folder, active, roles))
-    if not sent and plan.hooks:
-        sent = [payload(plan, here.root, here.target, roles)]
-    if not sent:
-        return ""
-    return fit(sent[0] if len(sent) == 1 else _combined(sent), cap, MAX_GUIDANCE_CHARS.read())
+    return Bundle(cwd, files, roles).text(cap)
 
 
 def _active_folders(tree: WorkingTree, files: Sequence[str]) -> list[str]:

@@ -1,0 +1,54 @@
+"""How often and how lately each cue was sent or dropped on this machine, by its hash."""
+
+import contextlib
+import os
+import time
+from collections.abc import Iterable
+from hashlib import blake2b
+from typing import NamedTuple
+
+from memhooks_engine.agents import shelf
+
+MAX_CUES = 5_000  # for each root
+
+
+class Count(NamedTuple):
+    sent: int = 0
+    dropped: int = 0
+    last_sent: float = 0  # seconds since the epoch
+    last_dropped: float = 0
+
+
+class Counts(dict[str, Count]):
+    def of(self, folder: str, text: str) -> Count:
+        return self.get(digest(folder, text), Count())
+
+
+def digest(*texts: str) -> str:
+    return blake2b("\0".join(texts).encode("utf-8", "surrogatepass"), digest_size=8).hexdigest()
+
+
+def counts_for(root: str) -> Counts:
+    """Empty if there are none, or if they cannot be read."""
+    with contextlib.suppress(OSError, TypeError, ValueError):
+        stored = shelf.read(_path(root))
+        return Counts({cue: Count(*map(int, numbers)) for cue, numbers in stored.items()})
+    return Counts()
+
+
+def add_counts(root: str, cues: Iterable[tuple[str, str, bool]]) -> None:
+    """Each cue is its folder, its text and whether it was sent. The caller holds the lock."""
+    counts, now = counts_for(root), int(time.time())
+    for folder, text, is_sent in cues:
+        old = counts.pop(key := digest(folder, text), Count())
+        counts[key] = (
+            old._replace(sent=old.sent + 1, last_sent=now)
+            if is_sent
+            else old._replace(dropped=old.dropped + 1, last_dropped=now)
+        )
+    with contextlib.suppress(OSError):  # No delivery fails for its statistics.
+        shelf.write(_path(root), shelf.newest(counts, MAX_CUES))
+
+
+def _path(root: str) -> str:
+    return os.path.join(shelf.folder("counts"), digest(root))

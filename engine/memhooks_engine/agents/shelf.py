@@ -1,0 +1,68 @@
+"""Small JSON files in the state folder: read freely, replaced whole under one lock.
+
+They are caches, so a damaged one counts as empty.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+
+from memhooks_engine.storage.state import state_path
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from contextlib import AbstractContextManager
+    from typing import Any, TypeVar
+
+    Kept = TypeVar("Kept")
+
+MAX_FILES = 500  # of each kind
+_LOCK_SECONDS = 5  # Agents are set up to wait for 10.
+
+
+def folder(kind: str) -> str:
+    return os.path.join(state_path(), "agents", kind)
+
+
+def read(path: str) -> dict[str, Any]:
+    try:
+        with open(path, "rb") as file:
+            data = json.loads(file.read())
+    except (OSError, ValueError):
+        return {}
+    return data if isinstance(data, dict) else {}
+
+
+def locked() -> AbstractContextManager[object]:
+    """Raises OSError if the folder cannot be written, or if the lock stays taken."""
+    from pathlib import Path
+
+    from filelock import FileLock
+
+    from memhooks_engine.storage.writing.access import ensure_file, ensure_folder
+
+    ensure_folder(Path(state_path()), 0o700)
+    ensure_file(path := os.path.join(state_path(), "agents.lock"))
+    lock = FileLock(path, _LOCK_SECONDS, fallback_to_soft=False, preserve_lock_file=True)
+    return lock.acquire(poll_interval=0.005)
+
+
+def write(path: str, data: object) -> None:
+    from pathlib import Path
+
+    from memhooks_engine.storage.writing import access, atomic
+
+    if not os.path.exists(path):
+        access.ensure_folder(holder := Path(path).parent, 0o700)
+        if len(others := list(holder.iterdir())) >= MAX_FILES:
+            for old in sorted(others, key=os.path.getmtime)[: 1 - MAX_FILES]:
+                old.unlink()
+    atomic.discard(path)
+    with open(access.create(atomic.staged_path(path), 0o600), "wb") as file:
+        file.write(json.dumps(data, separators=(",", ":")).encode())
+    atomic.publish(path)
+
+
+def newest(entries: dict[str, Kept], limit: int) -> dict[str, Kept]:
+    return dict(list(entries.items())[-limit:])

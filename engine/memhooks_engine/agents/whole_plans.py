@@ -1,0 +1,88 @@
+"""For Hermes, which takes text only with a prompt: whole plans, for the files touched before it."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from memhooks_engine.agents import shelf
+from memhooks_engine.agents.event import Event
+from memhooks_engine.agents.record import Record, chain_stamp
+
+_MAX_FOLDERS = 8  # The reference resolves no more.
+
+
+def note_files(event: Event, path: str) -> None:
+    if not path:
+        return
+    files = list(filter(None, map(_standing_for, event.paths())))
+    if _with(known := Record.read(path).files, files) != known:
+        try:
+            with shelf.locked():
+                record = Record.read(path)
+                record.files = _with(record.files, files)
+                record.write(path)
+        except OSError:  # Its prompts still get the plan of its own folder.
+            return
+
+
+def _standing_for(path: str) -> str:
+    """Only files can be active, so a folder is stood for by its nearest hook."""
+    is_folder = os.path.isdir(path)
+    if not (is_folder or os.path.isfile(path)):
+        return ""
+    path = os.path.realpath(path)
+    nearest, _ = chain_stamp(path if is_folder else os.path.dirname(path))
+    return nearest and (os.path.join(nearest, "MEMHOOKS.md") if is_folder else path)
+
+
+def _with(known: list[str], files: list[str]) -> list[str]:
+    """One file for each of the deepest folders; the oldest make room."""
+    holders: dict[str, str] = {}
+    for file in (*filter(os.path.isfile, known), *files):
+        holders.setdefault(os.path.join(os.path.dirname(file), ""), file)
+    return [
+        file
+        for folder, file in holders.items()
+        if not any(other != folder and other.startswith(folder) for other in holders)
+    ][-_MAX_FOLDERS:]
+
+
+def _earlier_texts(event: Event) -> str:
+    """What was added to the prompts that Hermes still has. A compaction takes it away."""
+    extra = event.payload.get("extra")
+    history = extra.get("conversation_history") if isinstance(extra, dict) else None
+    messages = history if isinstance(history, list) else []
+    return "".join(str(each.get("api_content")) for each in messages if isinstance(each, dict))
+
+
+def _as_source(folder: str) -> str:
+    return json.dumps(os.path.join(folder, "MEMHOOKS.md"), ensure_ascii=False)
+
+
+def text_for(event: Event, path: str) -> tuple[str, list[str]]:
+    from contextlib import suppress
+
+    from memhooks_engine.agents.counts import add_counts
+    from memhooks_engine.plans.context import Bundle
+    from memhooks_engine.settings import MAX_CHARS
+
+    record, kept = Record.read(path) if path else Record(), _earlier_texts(event)
+    chains = {file: chain_stamp(os.path.dirname(file)) for file in record.files}
+    due = {
+        file: (hook, stamp)
+        for file, (hook, stamp) in chains.items()
+        if record.settled.get(hook) != stamp or _as_source(hook) not in kept
+    }
+    files = [*event.strings("active_files"), *due]
+    cap = MAX_CHARS.read(event.contract.cap)
+    bundle = Bundle(event.cwd, files, event.strings("active_roles"))
+    text = bundle.text(cap)
+    if text and path:
+        with suppress(OSError), shelf.locked():
+            add_counts(bundle.root, bundle.fates(text))
+            if due:
+                record = Record.read(path)
+                record.settled |= due.values()
+                record.write(path)
+    return text, [f"MemHooks: broken: {fault}" for fault in bundle.faults]

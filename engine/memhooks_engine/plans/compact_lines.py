@@ -1,0 +1,123 @@
+"""A plan as short lines, each under the hook that it comes from.
+
+Every line starts with a word or sign of ours, and repository text is kept to one line after it.
+"""
+
+import re
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from memhooks_engine.display import printable
+from memhooks_engine.hooks.model import GUIDANCE, NOUNS, QUERIES, Hook, Item
+from memhooks_engine.plans import wording
+from memhooks_engine.plans.json_text import short_guidance
+from memhooks_engine.plans.resolver import UNION_KEYS, Plan
+from memhooks_engine.storage import folders
+from memhooks_engine.values import leaves
+
+# Our own frame and field separator, and the tags that agents put around a hook's text.
+_STRUCTURE = re.compile(
+    r"\[(?=\W*memhooks)|(?<!\S)\||<(?=[/|]|[a-z]+[-_][a-z]|system)", re.IGNORECASE
+)
+_DEFUSED = {"[": "(", "|": "\\|", "<": "&lt;"}
+_CUT = "inherits: false (nothing from the folders above holds here)"
+_OVERRIDES = " | overrides the inherited cue\n"
+
+
+class Line(NamedTuple):
+    key: str  # the hook's field
+    name: str  # what tells it from the field's other lines, from edit to edit
+    text: str  # with its line end
+    size: int
+    item: Item | None = None
+    mark: Hashable = None  # for what a deeper hook can set again: its key, or its path
+
+
+class Section(NamedTuple):
+    folder: str
+    path: str  # as the agent is told it
+    lines: list[Line]
+
+
+def size_of(text: str) -> int:
+    return len(text) if text.isascii() else len(text.encode())
+
+
+def inert(text: str) -> str:
+    """Repository text as part of one line, in which it cannot pass for structure."""
+    if not text.isprintable():
+        text = printable(text.replace("\n", " "))
+    if "[" in text or "|" in text or "<" in text:
+        return _STRUCTURE.sub(lambda found: _DEFUSED[found[0]], text)
+    return text
+
+
+def line(key: str, name: str, text: str, item: Item | None = None, mark: Hashable = None) -> Line:
+    return Line(key, name, text + "\n", size_of(text) + 1, item, mark)
+
+
+def without_override_mark(text: str) -> str:
+    return text.removesuffix(_OVERRIDES).removesuffix("\n")
+
+
+class Lineup:
+    """Plans share their hooks, so each hook's lines are written once."""
+
+    def __init__(self, guidance_cap: int) -> None:
+        self._guidance_cap = guidance_cap
+        self._known = WeakKeyDictionary[Hook, list[Line]]()
+
+    def of_hook(self, hook: Hook) -> list[Line]:
+        if (lines := self._known.get(hook)) is None:
+            lines = self._known[hook] = list(_lines(hook, self._guidance_cap))
+        return lines
+
+    def sections(self, plan: Plan, base: str = folders.ROOT) -> list[Section]:
+        """One for each of the plan's hooks, with the lines that hold in the plan."""
+        holding = {id(cue.item) for cue in plan.queries.values()}
+        holding.update([id(p.item) for entries in plan.unions.values() for p in entries.values()])
+        overriding = {id(o.replacement) for o in plan.omitted if o.cue.hook is not o.by}
+        setters: dict[Hashable, Hook] = {path: hook for path, _, hook in plan.settings()}
+        for hook in plan.hooks:
+            setters |= {k: hook for k in ("scope", "sensitivity") if getattr(hook, k) is not None}
+        sections = []
+        for hook in plan.hooks:
+            lines = [
+                _as_override(each) if each.item and id(each.item) in overriding else each
+                for each in self.of_hook(hook)
+                if (
+                    id(each.item) in holding
+                    if each.item
+                    else each.mark is None or setters.get(each.mark) is hook
+                )
+            ]
+            sections.append(Section(hook.folder, folders.below(base, hook.folder), lines))
+        return sections
+
+
+def _as_override(cue: Line) -> Line:
+    return cue._replace(text=cue.text[:-1] + _OVERRIDES, size=cue.size - 1 + len(_OVERRIDES))
+
+
+def _lines(hook: Hook, guidance_cap: int) -> Iterator[Line]:
+    if not hook.inherits and hook.folder != folders.ROOT:
+        yield line("inherits", "", _CUT)
+    for key, value in (("scope", hook.scope), ("sensitivity", hook.sensitivity)):
+        if value is not None:
+            yield line(key, "", f"{key}: {inert(value) or '(none)'}", mark=key)
+    for key in UNION_KEYS:
+        word = key if key == "exclude" else NOUNS[key]
+        for item in hook.items(key):
+            name = wording.named(item.value)
+            yield line(key, name, f"{word}: {inert(name)}", item)
+    for path, setting in leaves(hook.backends):
+        text = f"backend: {inert(wording.setting(path, setting))}"
+        yield line("backends", ".".join(path), text, mark=path)
+    for cue in hook.queries:
+        text = f"{wording.priority(cue)} {inert(cue.text)}"
+        yield line(QUERIES, cue.text, " | ".join([text, *map(inert, wording.details(cue))]), cue)
+    if hook.guidance:
+        prose = short_guidance(hook.guidance, guidance_cap).splitlines()
+        quoted = "".join([f"\n| {inert(row.rstrip())}" for row in prose if row.strip()])
+        yield line(GUIDANCE, hook.folder, f"guidance:{quoted}")
