@@ -60,5 +60,7 @@ def _excerpt(line: str, column: int, length: int) -> tuple[str, int, int]:
 
 
 def _cells(text: str) -> int:
+    if text.isascii():
+        return len(text)
     wide = sum(unicodedata.east_asian_width(character) in "WF" for character in text)
     return len(text) + wide - sum(bool(unicodedata.combining(character)) for character in text)

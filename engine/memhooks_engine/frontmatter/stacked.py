@@ -5,9 +5,7 @@ from collections.abc import Iterator
 
 from memhooks_engine.errors import EngineError
 from memhooks_engine.frontmatter.document import Document, parse_document
-from memhooks_engine.frontmatter.editor import edit, read_back
 from memhooks_engine.frontmatter.fragments import pair_text
-from memhooks_engine.frontmatter.lookup import node_at, relocate, transplant
 from memhooks_engine.frontmatter.nodes import Mapping, Sequence, is_blank
 from memhooks_engine.frontmatter.operations import Annotate, KeyPath, Operation, Remove, Set
 from memhooks_engine.lines import BOM, newline_of
@@ -51,6 +49,8 @@ def join_blocks(document: Document) -> str | None:
 
 
 def _joined(first: Document, second: Document) -> Document:
+    from memhooks_engine.frontmatter.editor import edit, read_back  # Readers need none of it.
+
     moves = list(_overlap(first, second, ()))
     first = edit(first, [move for move in moves if not isinstance(move, Remove)])
     second = edit(second, [move for move in moves if isinstance(move, Remove)])
@@ -60,6 +60,8 @@ def _joined(first: Document, second: Document) -> Document:
 
 def _overlap(first: Document, second: Document, path: KeyPath) -> Iterator[Operation]:
     """For the keys that both have: additions to the first block, and removals from the second."""
+    from memhooks_engine.frontmatter.lookup import node_at, relocate, transplant
+
     upper, lower = node_at(first, path), node_at(second, path)
     assert isinstance(upper, Mapping) and isinstance(lower, Mapping)
     if len({key.text for key in lower.keys}) < len(lower.keys):

@@ -127,6 +127,9 @@ class Hook:
         self.spans: dict[str, tuple[int, int]] = {}  # of each top-level entry, and the guidance
         self.setting_spans: dict[tuple[str, ...], tuple[int, int]] = {}  # inside `backends`
 
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "lines"}
+
     def items(self, key: str) -> Sequence[Item]:
         return self.lists.get(key, ())
 

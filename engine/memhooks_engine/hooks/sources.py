@@ -137,6 +137,21 @@ class WorkingTree(HookSource):
             self._repositories = {}
         return [visit.folder for visit in visits]
 
+    def read_all(self, breathe: Callable[[], None] | None = None) -> None:
+        """Read each listed hook as it is now. Those that have not changed come from the cache."""
+        from memhooks_engine.storage.cache.memo import Memo
+        from memhooks_engine.storage.cache.stamps import stamp
+
+        def read(folder: str) -> Hook | None:
+            if breathe:
+                breathe()
+            return load_hook(self.root, folder, known=self._hooks.get(folder))
+
+        names = self.hook_folders()
+        memo = Memo[Hook | None](self.root, "hooks", lambda hook: bool(hook and hook.text))
+        hooks = memo.map(read, ((folder, stamp(self.path(folder))) for folder in names))
+        self._hooks.update(zip(names, hooks, strict=True))
+
     def visits(self, start: str) -> Iterator[Visit]:
         """For one pass: each folder at and below `start`, as soon as it is found."""
         from memhooks_engine.storage.cache.walks import walk

@@ -41,7 +41,9 @@ def walk(root: str, start: str, tracked: Tracked) -> Iterator[Visit]:
 
 def _tracks_the_same(indexes: dict[str, Stamp | None]) -> bool:
     return all(
-        was and was == stamp(git.index_file(repository)) and not git.trouble_with(repository)
+        was is not None
+        and was == stamp(git.index_file(repository))
+        and not git.trouble_with(repository)
         for repository, was in indexes.items()
     )
 
