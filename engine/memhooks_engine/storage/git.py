@@ -55,7 +55,7 @@ def cannot_ask(error: GitError) -> str:
     return f"Git cannot be asked ({str(error).removeprefix('git: ')})"
 
 
-def run(folder: str, *arguments: str, stdin: bytes = b"") -> bytes:
+def run(folder: str, *arguments: str, stdin: bytes = b"", highest_status: int = 0) -> bytes:
     """Run Git in the repository that holds `folder`, whichever one the caller's variables name."""
     try:
         done = subprocess.run(
@@ -67,14 +67,39 @@ def run(folder: str, *arguments: str, stdin: bytes = b"") -> bytes:
         )
     except OSError as error:
         raise GitError(f"cannot run git: {reason(error)}") from None
-    if done.returncode:
-        said = decode(done.stderr)
-        if "lazy fetching disabled" in said or "promisor remote" in said:
-            raise NotFetched
-        lines = said.strip().split("\n")
-        message = next((line for line in lines if line.startswith("fatal: ")), lines[0])
-        raise GitError(f"git: {message.removeprefix('fatal: ') or 'failed'}")
+    if not 0 <= done.returncode <= highest_status:
+        raise _failure(decode(done.stderr))
     return done.stdout
+
+
+def blocks(folder: str, *arguments: str, stdin: bytes) -> Iterator[bytes]:
+    """Like `run`, for an output too large to hold: it comes as runs of whole lines."""
+    import tempfile
+
+    command, variables, pipe = [*_GIT, *arguments], _environment(folder), subprocess.PIPE
+    try:
+        with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as said:
+            given.write(stdin)
+            given.seek(0)
+            with subprocess.Popen(
+                command, cwd=folder, env=variables, stdin=given, stdout=pipe, stderr=said
+            ) as process:
+                assert process.stdout
+                while block := process.stdout.read(io.DEFAULT_BUFFER_SIZE):
+                    yield block + process.stdout.readline()
+            if process.returncode:
+                said.seek(0)
+                raise _failure(decode(said.read()))
+    except OSError as error:
+        raise GitError(f"cannot run git: {reason(error)}") from None
+
+
+def _failure(said: str) -> GitError:
+    if "lazy fetching disabled" in said or "promisor remote" in said:
+        return NotFetched()
+    lines = said.strip().split("\n")
+    message = next((line for line in lines if line.startswith("fatal: ")), lines[0])
+    return GitError(f"git: {message.removeprefix('fatal: ') or 'failed'}")
 
 
 def _environment(folder: str) -> dict[str, str]:
