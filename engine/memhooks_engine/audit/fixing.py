@@ -19,8 +19,7 @@ from memhooks_engine.edits.builder import (
     edited,
 )
 from memhooks_engine.errors import EngineError
-from memhooks_engine.frontmatter.operations import Append, KeyPath, Remove, SetBody
-from memhooks_engine.hooks.model import Hook
+from memhooks_engine.frontmatter.operations import Append, KeyPath, SetBody
 from memhooks_engine.hooks.sources import HookSource, Pending
 from memhooks_engine.parallel import parallel_map
 from memhooks_engine.storage import folders
@@ -134,23 +133,10 @@ def _edits_of(finding: Finding) -> Sequence[tuple[str, Edit]]:
 
 def _edited_text(state: HookSource, folder: str, edits: list[Edit]) -> tuple[str | None, str]:
     try:
-        hook = edited(state, folder, _without_empty_lists(state.hook(folder), edits))
+        hook = edited(state, folder, edits)
     except EngineError as error:
         return None, str(error)
     return (hook.text if hook else None), ""
-
-
-def _without_empty_lists(hook: Hook | None, edits: list[Edit]) -> list[Edit]:
-    """A list that loses its last item loses its key too."""
-    removals = {edit.path: edit for edit in edits if isinstance(edit, Remove)}
-    appended = {edit.path for edit in edits if isinstance(edit, Append)}
-    parts: dict[str, list[str | int]] = {"backends": list(hook.backends)} if hook else {}
-    parts |= {key: list(range(len(items))) for key, items in (hook.lists if hook else {}).items()}
-    for key, steps in parts.items():
-        gone = [removals.get((key, step)) for step in steps]
-        if gone and all(gone) and (key,) not in appended:
-            edits = [*edits, Remove((key,), keep_comments=True)]
-    return edits
 
 
 def _compatible(findings: list[Finding]) -> list[Finding]:

@@ -69,7 +69,8 @@ def edited(source: HookSource, folder: str, edits: Sequence[Edit]) -> Hook | Non
     if rewrite is None:
         if not edits:
             return old
-        document = edit(document_of(old), [item for item in edits if not isinstance(item, Rewrite)])
+        operations = [item for item in edits if not isinstance(item, Rewrite)]
+        document = edit(document_of(old), _without_empty_lists(old, operations))
         new = read_hook(folder, path, document.text, document)
     elif rewrite.text is None:
         return None
@@ -77,6 +78,19 @@ def edited(source: HookSource, folder: str, edits: Sequence[Edit]) -> Hook | Non
         new = read_hook(folder, path, rewrite.text)
     require_no_new_errors(folders.hook_name(folder), verdict_on(old), verdict_on(new))
     return new
+
+
+def _without_empty_lists(hook: Hook | None, edits: list[Operation]) -> list[Operation]:
+    """A list that loses its last item loses its key too."""
+    removals = {edit.path: edit for edit in edits if isinstance(edit, Remove)}
+    appended = {edit.path for edit in edits if isinstance(edit, Append)}
+    parts: dict[str, list[str | int]] = {"backends": list(hook.backends)} if hook else {}
+    parts |= {key: list(range(len(items))) for key, items in (hook.lists if hook else {}).items()}
+    for key, steps in parts.items():
+        gone = [removals.get((key, step)) for step in steps]
+        if gone and all(gone) and (key,) not in appended:
+            edits = [*edits, Remove((key,), keep_comments=True)]
+    return edits
 
 
 def require_checked_out(source: HookSource, folder: str) -> None:
