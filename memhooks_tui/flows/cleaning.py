@@ -1,13 +1,15 @@
 """Pruning and migrating."""
 
-from memhooks_engine.audit.fixing import fix_chosen
+from functools import partial
+
 from memhooks_engine.edits import repairs
 from memhooks_engine.errors import EngineError
 from memhooks_engine.live.overview import Problem
 from memhooks_tui.actions.keys import key_of
-from memhooks_tui.flows.previewing import preview
+from memhooks_tui.flows.previewing import preview, tell_failure
 from memhooks_tui.panes.plan_entries import Fault
 from memhooks_tui.proposal import Intent
+from memhooks_tui.screens.fix_choice import offer_fixes
 from memhooks_tui.screens.main import MainScreen
 from memhooks_tui.screens.migration import MigrationScreen
 from memhooks_tui.screens.prune import PruneScreen
@@ -33,8 +35,8 @@ async def quick_fix(main: MainScreen) -> None:
         await preview(
             main, Intent(repairs.quick_fix, folder=problem.folder, problem=problem.diagnostic)
         )
-    elif problem.finding.fix:
-        await preview(main, Intent(fix_chosen, chosen=[problem.finding]))
+    elif problem.finding.fixes:
+        await offer_fixes(main, main.session, problem.finding, partial(tell_failure, main))
     else:
         raise EngineError(
             f"{problem.finding.code} has no automatic fix; {key_of('prune')} explains it"

@@ -15,8 +15,12 @@ async def preview(
     def closed(outcome: Outcome | None) -> None:
         if outcome == "written" and written:
             written()
-        elif outcome and outcome != "written":
-            message = screen.with_key(printable(str(outcome)), outcome.remedy)
-            screen.notify(message, severity="error", markup=False)
+        tell_failure(screen, outcome)
 
     await propose(screen, screen.workspace, intent, closed)
+
+
+def tell_failure(screen: PaneScreen[State], outcome: Outcome | None) -> None:
+    if outcome and outcome != "written":
+        message = screen.with_key(printable(str(outcome)), outcome.remedy)
+        screen.notify(message, severity="error", markup=False)

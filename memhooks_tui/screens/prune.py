@@ -22,6 +22,7 @@ from memhooks_engine.live.auditor import Findings
 from memhooks_engine.live.failures import Failure
 from memhooks_engine.plans import wording
 from memhooks_tui.proposal import Intent
+from memhooks_tui.screens.fix_choice import offer_fixes
 from memhooks_tui.screens.preview import Outcome, ProposingDialog, propose
 from memhooks_tui.session import Session
 from memhooks_tui.widgets.checklist import Checklist, Choice
@@ -131,18 +132,27 @@ class PruneScreen(ProposingDialog[WorkingTree]):
         self._list.cursor = 0
         self._arrange_list()
 
+    def _reload(self, outcome: Outcome | None) -> None:
+        if outcome == "written":
+            self.run_worker(self._load())
+        else:
+            self.complain(outcome or "")
+
+    async def action_choose_fix(self) -> None:
+        try:
+            if len(current := self._current()) != 1:
+                raise EngineError("select one finding")
+            await offer_fixes(self, self.session, current[0], self._reload)
+        except EngineError as error:
+            self.complain(error)
+
     async def action_dismiss_finding(self) -> None:
         keys = [finding.key for finding in self._current()]
-
-        def closed(outcome: Outcome | None) -> None:
-            self.complain("" if outcome in (None, "written") else outcome)
-            self.run_worker(self._load())
-
         try:
             if not keys:
                 raise EngineError("there is no finding here to dismiss")
             intent = Intent[WorkingTree](lambda source: dismiss(source.root, keys))
-            await propose(self, self.session, intent, closed)
+            await propose(self, self.session, intent, self._reload)
         except EngineError as error:
             self.complain(error)
 

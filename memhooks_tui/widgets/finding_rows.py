@@ -10,8 +10,15 @@ from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.sources import HookSource, Pending
 from memhooks_engine.plans.budget import Budget
 from memhooks_engine.plans.comparison import reached
+from memhooks_tui.actions.keys import key_of
 from memhooks_tui.widgets.diff_rows import diff_rows
 from memhooks_tui.widgets.rows import Row, heading, label, paragraph
+
+_GRADES = {
+    "safe": "safe: every plan keeps its meaning",
+    "review": "changes meaning: review it",
+    "hint": "a hint, which may be wrong",
+}
 
 
 def saving(characters: int) -> str:
@@ -23,10 +30,12 @@ def finding_rows(source: HookSource, finding: Finding, budget: Budget) -> Iterat
     yield heading(f"{rule.code} {rule.name}", finding.diagnostic.place(label(finding.folder)))
     yield paragraph(finding.diagnostic.message)
     yield paragraph(rule.why, "muted")
+    if finding.fixes and finding.fixes != (finding.fix,):
+        yield heading("Fixes", f"{key_of('prune-fix')} chooses one")
+        yield from (paragraph(f"• {fix.title}") for fix in finding.fixes)
     if finding.fix is None:
         return
-    grade = "safe: every plan keeps its meaning" if finding.safe else "changes meaning: review it"
-    yield heading(finding.fix.title, grade)
+    yield heading(finding.fix.title, _GRADES[finding.grade])
     try:
         change = fix_chosen(source, [finding])
     except EngineError as error:

@@ -18,13 +18,18 @@ def lay_out(repo, files):
 
 @pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
 def test_a_rule_does_what_its_example_says(repo, tmp_path, findings, monkeypatch, rule):
+    if rule.earlier:
+        lay_out(repo, rule.earlier)
+        repo.commit()
     lay_out(repo, rule.before)
+    if rule.earlier:
+        repo.commit()
     if rule.code == "MX209":
         monkeypatch.setenv(
             "MEMHOOKS_MAX_CHARS", str(Budget.from_environment().size_in(repo.tree(), ".") - 1)
         )
     found = findings(rule.code)
-    assert found and all(finding.safe == rule.safe for finding in found)
+    assert found and all(finding.grade == rule.grade for finding in found)
     if found[0].fix:
         writer.commit(fix_chosen(repo.tree(), found), "person")
         expected = Repository(tmp_path / "expected", git=False)
@@ -96,7 +101,6 @@ QUIET = {
     "1 is not 1.0": {".": "backends: {p: {a: [1]}}\n", "a": "backends: {p: {a: [1.0]}}\n"},
     "a cut inherits nothing": {".": "tags: [t]\n", "a": "inherits: false\ntags: [t]\n"},
     "a short entity is not a long one": {".": "entities: [E]\n", "a": "entities: [{name: E}]\n"},
-    "a repeat that restores a value": {".": cues("q", "{query: q, priority: 1}", "q")},
     "a copy that restores the root's": {".": cues("q"), "a": cues("{query: q, tags: [t]}"), "a/b": cues("q")},
     "an empty root": {".": ""},
     "a hook with a comment": {".": "", "a": "# Cues to come.\n"},
@@ -121,6 +125,11 @@ QUIET = {
 def test_no_false_alarm(repo, findings, files):
     lay_out(repo, files)
     assert findings() == []
+
+
+def test_a_repeat_that_restores_a_value_is_not_idle(repo, findings):
+    repo.hook(".", cues("q", "{query: q, priority: 1}", "q"))
+    assert [finding.code for finding in findings()] == ["MX215"]
 
 
 def test_a_copy_of_an_ignored_hooks_cue_is_needed_in_other_clones(repo, findings):

@@ -3,7 +3,7 @@ from tests.support.repository import cues, hook_text
 
 
 async def test_the_demo_is_clean_in_under_twenty_keys(demo):
-    steps = ["m enter", "3 f", "f", "p a enter", "f", "p enter"]
+    steps = ["m enter", "3 f", "f", "p a enter", "f"]
     assert sum(len(step.split()) + 1 for step in steps) < 20
     async with workbench(demo.path) as ui:
         for step in steps:

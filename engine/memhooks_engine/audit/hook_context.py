@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Protocol
 
 from memhooks_engine.audit.findings import Blank, Citation, Finding, Fix, Grade
+from memhooks_engine.audit.past.lookup import Past
 from memhooks_engine.audit.repository_facts import RepositoryFacts
 from memhooks_engine.edits.builder import Edit
 from memhooks_engine.edits.upkeep import Upkeep, stale_cues
@@ -76,6 +77,15 @@ class HookContext:
             if above
             else 0
         )
+
+    @property
+    def scope(self) -> str:
+        """Its folder, as seen from its own repository."""
+        return folders.below(self.base, self.hook.folder)
+
+    @property
+    def past(self) -> Past:
+        return self.facts.past(self.root)
 
     def has(self, path: str) -> bool:
         """Whether the repository has `path`, checked out or not. Raises GitError if unknown."""

@@ -16,6 +16,7 @@ class Explanation(NamedTuple):
     why: str
     before: Mapping[str, str | None]
     after: Mapping[str, str | None]
+    earlier: Mapping[str, str | None] | None = None
 
 
 def _cue(fields: str) -> str:
@@ -102,16 +103,16 @@ def _protocol_explanation(code: str) -> Explanation:
 
 
 EXPLANATIONS = {code: _protocol_explanation(code) for code in CODES} | {
-    code: Explanation(rule.name, rule.grade, rule.why, rule.before, rule.after)
+    code: Explanation(rule.name, rule.grade, rule.why, rule.before, rule.after, rule.earlier)
     for code, rule in RULES.items()
 }
 
 
 def explanation_lines(code: str) -> Iterator[str]:
     """In Markdown."""
-    name, grade, why, before, after = EXPLANATIONS[code]
+    name, grade, why, before, after, earlier = EXPLANATIONS[code]
     yield from (f"## {code}: {name} ({grade})", "", *textwrap.wrap(why, 100))
-    for title, files in (("Before", before), ("After", after)):
+    for title, files in (("An earlier commit", earlier), ("Before", before), ("After", after)):
         if files:
             yield from ("", f"{title}:", "", "```yaml")
             for file, text in files.items():

@@ -10,6 +10,7 @@ from memhooks_engine.audit.rules import (
     left_behind,
     lossy_override,
     misspelled_role,
+    names_what_is_gone,
     narrow_root_cue,
     near_duplicate,
     over_budget,
@@ -17,11 +18,13 @@ from memhooks_engine.audit.rules import (
     repeat_in_file,
     repeats_inherited,
     shared_by_siblings,
+    twice_in_file,
 )
 
 _SAFE = dead_anchor, emptied_cue, left_behind, repeat_in_file, repeats_inherited, idle_hook
 _CUES = near_duplicate, shared_by_siblings, lossy_override, excluded_above, dead_resource
 _OTHERS = pasted_memory, narrow_root_cue, misspelled_role, over_budget, ignored_hook
+_LATER = names_what_is_gone, twice_in_file
 
-RULES = {module.RULE.code: module.RULE for module in (*_SAFE, *_CUES, *_OTHERS)}
+RULES = {module.RULE.code: module.RULE for module in (*_SAFE, *_CUES, *_OTHERS, *_LATER)}
 FOR_IGNORED_HOOKS = [ignored_hook.RULE]

@@ -1,8 +1,9 @@
 """What rules need to know about the repository as a whole. Each part is worked out on first use."""
 
 from collections import Counter
-from functools import cached_property
+from functools import cache, cached_property, partial
 
+from memhooks_engine.audit.past.lookup import Past
 from memhooks_engine.audit.similarity import WordingIndex, looks_misspelled
 from memhooks_engine.hooks.model import Hook
 from memhooks_engine.hooks.sources import HookSource
@@ -23,6 +24,7 @@ class RepositoryFacts:
         self.ignore = IgnoreLookup(source.root, source.tracked)
         self.budget = budget or Budget.from_environment()
         self.renames = git.Renames()
+        self.past = cache(partial(Past, source, self.ignore))  # by the root of a repository
         self._wordings: dict[int, tuple[Hook, WordingIndex]] = {}
 
     @cached_property

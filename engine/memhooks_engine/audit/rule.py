@@ -20,6 +20,7 @@ class Rule(NamedTuple):
     # Its fix relies on the chain, so it is skipped below a hook that is broken or not checked out.
     reads_chain: bool = False
     hint: bool = False  # It goes by signs, and may be wrong.
+    earlier: dict[str, str] | None = None  # the example's files in the commit before
 
     @property
     def grade(self) -> Grade:

@@ -1,12 +1,14 @@
+import contextlib
 import os
 import re
 from collections.abc import Iterator
 
 from memhooks_engine.audit.findings import Finding
 from memhooks_engine.audit.hook_context import HookContext
+from memhooks_engine.audit.renaming import renaming
 from memhooks_engine.audit.rule import Rule
 from memhooks_engine.display import quoted
-from memhooks_engine.frontmatter.operations import KeyPath, Remove, Set
+from memhooks_engine.frontmatter.operations import KeyPath, Remove
 from memhooks_engine.hooks import generated
 from memhooks_engine.hooks.model import QUERIES, EntryValue, Item, kind_of, name_of
 from memhooks_engine.storage.changes import FileCheck
@@ -29,31 +31,57 @@ def find(context: HookContext) -> Iterator[Finding]:
             )
 
 
+def missing_file(context: HookContext, resource: EntryValue) -> str | None:
+    """The name of the resource, if it is a file that is not known to be there."""
+    name = generated.file_named(resource) or _implied_file(context, resource)
+    if not name or _NOT_A_NAME.search(name):
+        return None
+    paths = _paths(context, name)
+    with contextlib.suppress(GitError):
+        if any(map(os.path.lexists, paths)) or _is_elsewhere(context, paths):
+            return None
+    return name
+
+
+def _paths(context: HookContext, name: str) -> list[str]:
+    """People write paths from the root or from the hook."""
+    spellings = {name, _PLACE_IN_FILE.sub("", name).replace("\\", "/")}
+    starts = context.root, os.path.dirname(context.hook.path)
+    return [os.path.normpath(os.path.join(start, each)) for start in starts for each in spellings]
+
+
+def _is_elsewhere(context: HookContext, paths: list[str]) -> bool:
+    """A clone lacks ignored files, and a sparse checkout others."""
+    return any(context.facts.ignore.ignores(path) or context.has(path) for path in paths)
+
+
 def _check(
     context: HookContext, item: Item, path: KeyPath, resource: EntryValue
 ) -> Iterator[Finding]:
-    name = generated.file_named(resource) or _implied_file(context, resource)
-    if not name or _NOT_A_NAME.search(name):
+    if not (name := missing_file(context, resource)):
         return
-    # People write paths from the root or from the hook, and a clone lacks ignored files.
-    spellings = {name, _PLACE_IN_FILE.sub("", name).replace("\\", "/")}
-    starts = context.root, os.path.dirname(context.hook.path)
-    paths = [os.path.normpath(os.path.join(start, each)) for start in starts for each in spellings]
-    if any(map(os.path.lexists, paths)):
-        return
-    checks = (FileCheck(context.base, name, False),)
+    file, checks = _PLACE_IN_FILE.sub("", name), (FileCheck(context.base, name, False),)
     message = f"the file {quoted(name)} does not exist"
-    fix = context.fix("Remove the resource", Remove(path, keep_comments=True), checks=checks)
+    if loss := context.past.of_path(file, context.scope):
+        message = loss.told(file)
+    renamed = loss and loss.new_name
     try:
-        if any(context.facts.ignore.ignores(p) or context.has(p) for p in paths):
-            return
-        renamed = context.facts.renames.present_name(context.root, name)
-        if renamed and context.has(os.path.join(context.root, renamed)):
-            where = path if isinstance(resource, str) else (*path, "name")
-            fix = context.fix(f"Point it at {renamed}", Set(where, renamed), checks=checks)
+        _is_elsewhere(context, _paths(context, name))
+        renamed = renamed or context.facts.renames.present_name(context.root, name)
+        renamed = renamed if renamed and context.has(os.path.join(context.root, renamed)) else None
     except GitError as error:
-        message += f" here, but {error}"
-    yield context.finding(RULE, item, name, message, fix)
+        message += "" if loss else f" here, but {error}"
+    removal = Remove(path, keep_comments=True)
+    fixes = [context.fix("Remove the resource", removal)]
+    if path[0] == QUERIES:  # Without the resource, nothing would show that the cue is stale.
+        fixes = [context.rewording(item, removal), context.deletion(item), *fixes]
+    if renamed:
+        names = {file: renamed}
+        names.setdefault(os.path.basename(file), os.path.basename(renamed))
+        edits = renaming(context, str(path[0]), item, names)
+        fixes[:0] = [context.fix(f"Point it at {renamed}", *edits)] if edits else []
+    usual, *others = (fix._replace(checks=checks) for fix in fixes)
+    yield context.finding(RULE, item, name, message, usual, alternatives=others)
 
 
 def _implied_file(context: HookContext, resource: EntryValue) -> str | None:
@@ -71,7 +99,8 @@ RULE = Rule(
     safe=False,
     why=(
         "A hand-written resource names a file that is not there, from the root or from the hook's "
-        "folder. Memories about a deleted file may still matter, so a person decides."
+        "folder. Memories about a deleted file may still matter, so a person decides: "
+        "point it at the new name, or reword or delete its cue."
     ),
     before={".": "resources:\n  - runbook\n  - {name: docs/old.md, kind: file}\n"},
     after={".": "resources:\n  - runbook\n"},

@@ -17,6 +17,21 @@ _REQUEST = re.compile(
     r"|what|why|how|who|which|where)\b",
     re.IGNORECASE,
 )
+_POINTS_BACK = re.compile(
+    r"\b(?:this|that|these|those|it|its|they|them|their|then|there|above|such|said|same|again"
+    r"|else|the (?:fix|change|decision|issue|problem|incident|bug|outcome|result|cause|reason)"
+    r"s?(?! (?:of|for|to|in|with)\b))\b",
+    re.IGNORECASE,
+)
+_SUBJECT_WORD = re.compile(r"\w{4,}")
+_NO_SUBJECT = frozenset(
+    re.findall(
+        r"\w+",
+        """what which where when were have been does should could would will about with from still
+        recall remember know learn learned happen happened next change changed decide decided
+        anything something details context lessons went wrong need take""",
+    )
+)
 _FEWEST_WORDS = 25
 
 
@@ -28,14 +43,23 @@ def find(context: HookContext) -> Iterator[Finding]:
         asks = [s for s in sentences if s.endswith(("?", "？")) or _REQUEST.match(s)]
         words = sum(len(s.split()) for s in sentences) - sum(len(s.split()) for s in asks)
         if words >= _FEWEST_WORDS and (len(sentences) - len(asks) > 1 or words >= 40):
-            question, fix = " ".join(asks), None
-            if asks and question not in context.plan.queries:
+            question, facts = " ".join(asks), " ".join(s for s in sentences if s not in asks)
+            rewording, fix = context.rewording(cue, draft=question), None
+            if _stands_alone(question, facts) and question not in context.plan.queries:
                 fields = as_fields(QUERIES, cue.value) | {"query": question}
                 fix = context.fix(
                     "Keep only its question", rewriting(Placed(context.hook, cue), fields)
                 )
             message = f"{quoted(cue.text)} states {words} words of fact; store them in memory"
-            yield context.finding(RULE, cue, cue.text, message, fix)
+            others = [rewording, context.deletion(cue)]
+            yield context.finding(RULE, cue, cue.text, message, fix, alternatives=others)
+
+
+def _stands_alone(question: str, facts: str) -> bool:
+    """Without the facts, `Why did that happen?` asks about nothing."""
+    words = set(_SUBJECT_WORD.findall(question.lower())) - _NO_SUBJECT
+    is_named = any(word[:5] in facts.lower() for word in words)
+    return not _POINTS_BACK.search(question) and len(words) >= (1 if is_named else 3)
 
 
 RULE = Rule(
@@ -44,7 +68,8 @@ RULE = Rule(
     safe=False,
     why=(
         "A cue is a question; its answer belongs in the memory store. Facts pasted here are sent "
-        "on every call and go stale. Store them first: the fix drops them."
+        "on every call and go stale. Store them first: the fix drops them. Where the question "
+        "would lose its subject with them, reword it."
     ),
     before={
         ".": cues(

@@ -1,0 +1,1 @@
+"""What Git's history had and the repository no longer has."""

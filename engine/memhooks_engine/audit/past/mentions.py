@@ -1,0 +1,48 @@
+"""The paths and the names in code that a text mentions."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_URL = re.compile(r"\b\w++://\S+")
+_TOKEN = re.compile(r"[\w@./\\-]+", re.ASCII)
+_WORD = re.compile(r"[A-Za-z_]\w++", re.ASCII)
+_FILE = re.compile(r".*\.[A-Za-z]\w{0,9}")
+_CODE_SHAPE = re.compile(r"[A-Za-z0-9]_+[A-Za-z0-9]|^_+[A-Za-z]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}")
+_A_FOLDER = re.compile(r"`? (?:folder|directory)\b")
+_VERBS = r"(?:remove|delete|drop(?:pe)?|rename|retire|replace)d?"
+_AFTER_REMOVAL = re.compile(rf"(?i)\b(?:did \w+ |we ){_VERBS} (?:the )?`?$")
+_BEFORE_REMOVAL = re.compile(rf"(?i)(?:\(\))?`? (?:was |were |get |got )?{_VERBS}(?<=d)\b")
+
+
+class Mention(NamedTuple):
+    name: str
+    is_path: bool
+
+
+def mentions(text: str) -> Iterator[Mention]:
+    """A plain word is none, unless backticks or `()` mark it as code."""
+    text = _URL.sub(" ", text)
+    for token in _TOKEN.finditer(text):
+        name, start = token[0].rstrip(".-"), token.start()
+        end = start + len(name)
+        is_code = text[end : end + 1] == "`" or text[end : end + 2] == "()"
+        is_folder = _A_FOLDER.match(text, end) and text[:start][-5:].rstrip("` ").endswith("the")
+        if (name.isalpha() and name[1:].islower() and not (is_code or is_folder)) or not name:
+            continue
+        if _AFTER_REMOVAL.search(text[max(start - 40, 0) : start]) or (
+            _BEFORE_REMOVAL.match(text, end)
+        ):
+            continue  # It asks about the removal itself.
+        has_steps = "/" in name or "\\" in name
+        if (has_steps or is_folder or _FILE.fullmatch(name)) and name[0] not in "/\\":
+            yield Mention(name, True)
+        if not has_steps:
+            for word in _WORD.findall(name):
+                if _CODE_SHAPE.search(word) or (is_code and word == name):
+                    yield Mention(word, False)
+
+
+def renamed(text: str, old: str, new: str) -> str:
+    before = r"[\w/.-]" if "/" in old else r"[\w/-]"
+    return re.sub(rf"(?<!{before}){re.escape(old)}(?![\w/-])", lambda _: new, text, flags=re.ASCII)

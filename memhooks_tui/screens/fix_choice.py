@@ -1,0 +1,57 @@
+"""Choosing one of a finding's fixes, and typing the text that it needs."""
+
+from collections.abc import Callable
+from typing import Any
+
+from textual.screen import Screen
+
+from memhooks_engine.audit.findings import Blank, Finding, Fix
+from memhooks_engine.audit.fixing import fix_chosen
+from memhooks_engine.errors import EngineError
+from memhooks_engine.hooks.sources import WorkingTree
+from memhooks_engine.values import Fields, text_or_empty, trim
+from memhooks_tui.fields import TEXT, Field
+from memhooks_tui.proposal import Intent
+from memhooks_tui.screens.form import FormScreen
+from memhooks_tui.screens.picker import PickerScreen
+from memhooks_tui.screens.preview import Outcome, propose
+from memhooks_tui.session import Session
+from memhooks_tui.widgets.rows import Row
+
+
+async def offer_fixes(
+    screen: Screen[Any], session: Session, finding: Finding, then: Callable[[Outcome | None], Any]
+) -> None:
+    """Ends in a preview, after which `then` is told the outcome."""
+
+    async def make(fix: Fix | None) -> None:
+        if fix and fix.blank:
+            await screen.app.push_screen(_form(session, finding, fix.title, fix.blank), then)
+        elif fix:
+            try:
+                intent = Intent(fix_chosen, chosen=[finding.choosing(fix.title)])
+                await propose(screen, session, intent, then)
+            except EngineError as error:
+                then(error)
+
+    def matching(typed: str) -> list[Fix]:
+        return [fix for fix in finding.fixes if typed.lower() in fix.title.lower()]
+
+    if not finding.fixes:
+        raise EngineError(f"{finding.code} has no automatic fix")
+    if len(finding.fixes) == 1:
+        await make(finding.fixes[0])
+    else:
+        title = f"Fix {finding.code}: {finding.diagnostic.message}"
+        picker = PickerScreen(title, "choose a fix", matching, lambda fix: Row([fix.title]))
+        await screen.app.push_screen(picker, make)
+
+
+def _form(session: Session, finding: Finding, title: str, blank: Blank) -> FormScreen[WorkingTree]:
+    def intent(values: Fields) -> Intent[WorkingTree]:
+        if not (typed := trim(text_or_empty(values.get("text")))):
+            raise EngineError("type the new text first")
+        return Intent(fix_chosen, chosen=[finding.choosing(title, typed)])
+
+    field = Field(("text",), "New text", TEXT)
+    return FormScreen(title, session, [field], {"text": blank.draft}, intent)
