@@ -6,9 +6,12 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
+from textual.content import Content
 from textual.widgets import Input, Label
 
+from memhooks_engine.contracts import CONTRACTS
 from memhooks_engine.errors import EngineError
+from memhooks_engine.plans.budget import Budget
 from memhooks_engine.settings import MAX_CHARS
 from memhooks_tui.screens.dialog import Dialog
 from memhooks_tui.session import Session
@@ -29,6 +32,8 @@ class ContextScreen(Dialog[None]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,enter", "cancel", "Close", priority=True),
         Binding("ctrl+y", "copy", "Copy", priority=True),
+        Binding("tab", "switch(1)", "Next agent", priority=True),
+        Binding("shift+tab", "switch(-1)", show=False, priority=True),
         Binding("down", "scroll(1)", show=False, priority=True),
         Binding("up", "scroll(-1)", show=False, priority=True),
         Binding("pagedown", "scroll(8)", show=False, priority=True),
@@ -40,10 +45,13 @@ class ContextScreen(Dialog[None]):
         self.session = session
         self._text = ""
         self._page = Page()
+        self._agents = Label(id="agents")
+        self._unit = Label()
+        self._cap = Input(str(session.budget.cap), compact=True, restrict=r"\d{0,7}")
 
     def contents(self) -> ComposeResult:
-        cap = Input(str(self.session.budget.cap), compact=True, restrict=r"\d{0,7}")
-        yield Horizontal(Label("Cap, for this session"), cap, id="cap")
+        yield self._agents
+        yield Horizontal(Label("Cap, for this session"), self._cap, self._unit, id="cap")
         yield self._page
 
     def on_input_changed(self, event: Input.Changed) -> None:
@@ -53,14 +61,33 @@ class ContextScreen(Dialog[None]):
             self.complain(f"the cap is a number from 1 to {MAX_CHARS.maximum:,}")
             return
         self.complain("")
+        self._show(self.session.budget._replace(cap=cap))
+
+    def action_switch(self, step: int) -> None:
+        names = list(CONTRACTS)
+        position = names.index(self.session.budget.agent.name) + step
+        self._show(budget := Budget.for_agent(names[position % len(names)]))
+        self._cap.value = str(budget.cap)
+        self._cap.select_all()
+
+    def _show(self, budget: Budget) -> None:
         session = self.session
-        budget = session.budget = session.budget._replace(cap=cap)
+        session.budget = budget
+        tabs = (
+            (f" {agent.title} ", "bold reverse" if agent is budget.agent else "dim")
+            for agent in CONTRACTS.values()
+        )
+        self._agents.update(Content.assemble(*tabs))
+        self._unit.update(f" {budget.unit}")
         self._text = budget.text(
             session.source, session.folder, session.plan().for_roles(session.roles)
         )
         self.box.border_subtitle = f"{budget.format.size(self._text):,} {budget.unit} sent"
-        nothing = [paragraph("Nothing: not even the label fits.", "muted")]
-        self._page.show(text_rows(self._text) if self._text else nothing)
+        is_empty = not budget.size_in(session.source, session.folder)
+        why = "its hooks are empty" if is_empty else "not even the label fits"
+        self._page.show(
+            text_rows(self._text) if self._text else [paragraph(f"Nothing: {why}.", "muted")]
+        )
 
     def action_scroll(self, step: int) -> None:
         self._page.action_move(step)

@@ -16,7 +16,7 @@ def gauge(total: int, budget: Budget, cues_lost: int) -> Row:
     filled = max(min(round(share * _CELLS), _CELLS), 1)
     style = budget_style(share).replace("muted", "success")
     body: list[Span] = [("■" * filled, style), ("·" * (_CELLS - filled), "muted")]
-    body += [(f" {share:.0%}", style), (f"  {budget.of_cap(total)}", "muted")]
+    body += [(f" {share:.0%}", style), (f"  {budget.of_cap(total)}, {budget.agent.title}", "muted")]
     if share > 1:
         body.insert(3, (f"  {counted(cues_lost, 'cue')} lost" if cues_lost else "  trimmed", style))
     return Row(body)

@@ -4,11 +4,14 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from memhooks_engine.contracts import CONTRACTS, Contract
 from memhooks_engine.hooks.sources import HookSource
+from memhooks_engine.plans.compact_text import CompactFormat
 from memhooks_engine.plans.json_costs import JsonFormat
 from memhooks_engine.plans.measurement import Measurement, TextFormat
 from memhooks_engine.plans.resolver import Plan, Resolver
 from memhooks_engine.settings import MAX_CHARS
+from memhooks_engine.storage.agent_settings import connected_agents
 
 
 class Budget(NamedTuple):
@@ -16,10 +19,23 @@ class Budget(NamedTuple):
 
     format: TextFormat
     cap: int
+    agent: Contract
+
+    @classmethod
+    def for_agent(cls, name: str) -> Budget:
+        agent = CONTRACTS[name]
+        form = CompactFormat() if agent.compact else JsonFormat()
+        return cls(form, MAX_CHARS.read(agent.cap), agent)
+
+    @classmethod
+    def for_root(cls, root: str, name: str | None = None) -> Budget:
+        """Of the agent named, else the tightest that is set up at `root`, else the tightest."""
+        agents = [CONTRACTS[name]] if name else connected_agents(root) or [*CONTRACTS.values()]
+        return cls.for_agent(agents[0].name)
 
     @classmethod
     def from_environment(cls) -> Budget:
-        return cls(JsonFormat(), MAX_CHARS.read())
+        return cls.for_agent("hermes")
 
     @property
     def unit(self) -> str:
