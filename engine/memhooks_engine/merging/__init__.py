@@ -1,0 +1,1 @@
+"""The one three-way merge: for Git, for forms and for the source editor."""
