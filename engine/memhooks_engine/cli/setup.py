@@ -54,7 +54,7 @@ def _set_up(target: Target, root: str, apply: bool) -> None:
         complain(f"{'Done' if apply else 'Also'}: {step.description}")
     if setup.lines:
         complain(*setup.advice)
-    elif not change.files and not setup.steps:
+    elif setup.is_empty:
         complain(f"{target.title} is set up already.")
     elif apply:
         undo = " `memhooks undo` takes back the files' changes." if change.files else ""

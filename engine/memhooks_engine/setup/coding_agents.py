@@ -26,13 +26,15 @@ def _status(wiring: Wiring, root: str) -> Status:
     if not any(by_file):
         return Status("absent")
     problems = [problem for handlers in by_file for problem in faults(handlers, wiring)]
-    problems += [problem for file in files for problem in _obstacles(root, file)]
+    problems += [problem for file in files for problem in _obstacles(wiring, root, file)]
     return Status("incomplete" if problems else "connected", tuple(dict.fromkeys(problems)))
 
 
-def _obstacles(root: str, file: JsonFile) -> Iterator[str]:
+def _obstacles(wiring: Wiring, root: str, file: JsonFile) -> Iterator[str]:
     """What setting up does not mend."""
     yield from missing_programs(root, list(handlers_in(file.value)))
+    if file.text.startswith("\ufeff") and not wiring.reads_bom:
+        yield f"{wiring.contract.title} cannot read {file.name}: save it without a byte-order mark"
     settings = mapping_or_empty(file.value)
     if settings.get("disableAllHooks") is True:
         yield f"{file.name} turns all hooks off with `disableAllHooks`"
@@ -44,7 +46,8 @@ def _prepare(wiring: Wiring, root: str) -> Setup:
     changes, notes = [], list[str]()
     for file in settings_files(wiring.contract, root):
         _connect(file, wiring)
-        notes += _obstacles(root, file)
+        notes += faults(list(handlers_in(file.value)), wiring)
+        notes += _obstacles(wiring, root, file)
         if file.text != file.original:
             changes.append(FileChange(file.name, file.original, file.text))
     change = Change(
@@ -62,28 +65,29 @@ def _connect(file: JsonFile, wiring: Wiring) -> None:
         file.add((), 1, "version")
     for handler in reversed(earlier):  # From the end, so that the others' routes stay true.
         _mend(file, wiring, handler, earlier)
-    launcher = earlier[0].launcher if earlier else "memhooks"
+    launcher = next((each.launcher for each in earlier if each.runs_only_ours), "memhooks")
     for wire in wiring.wires:
-        if not any(wire.is_served_by(handler) for handler in handlers_in(file.value)):
-            _add(file, wiring, wire, launcher)
+        if not any(map(wire.is_served_by, handlers_in(file.value))):
+            moved = next(filter(wire.is_served_by, earlier), None)
+            start, rest = (moved.launcher, moved.rest) if moved else (launcher, "")
+            _add(file, wiring, wire, wiring.command(start, wire.verb, rest))
 
 
 def _mend(file: JsonFile, wiring: Wiring, handler: Handler, earlier: list[Handler]) -> None:
+    """One that runs other commands too keeps its place and its matcher."""
     wire = next((wire for wire in wiring.wires if wire.is_served_by(handler)), None)
-    if wire is None:
-        if handler.agent != wiring.contract.name:  # Tool events now do what it was there for.
-            _remove(file, handler.route)
-        return
-    if handler != next(other for other in earlier if wire.is_served_by(other)):
-        _remove(file, handler.route)
-        return
-    if not wire.accepts(handler.matcher):
+    is_old = handler.agent != wiring.contract.name
+    if handler.runs_only_ours:
+        # An old one on another event did what tool events now do.
+        spare = handler != next(filter(wire.is_served_by, earlier)) if wire else is_old
+        misplaced = wire and not wire.accepts(handler.matcher)
         shared = len(handler.route) > 3 and len(list_or_empty(_at(file, handler.route[:4]))) > 1
-        if shared or not handler.matcher:
+        if spare or (misplaced and (shared or not handler.matcher)):
             _remove(file, handler.route)
             return
-        file.replace((*handler.route[:3], "matcher"), wire.tools)
-    if handler.agent != wiring.contract.name:
+        if wire and misplaced:
+            file.replace((*handler.route[:3], "matcher"), wire.tools)
+    if is_old:
         command = wiring.command(handler.launcher, handler.verb, handler.rest)
         file.replace((*handler.route, handler.key), command)
 
@@ -95,8 +99,7 @@ def _remove(file: JsonFile, route: Route) -> None:
     file.remove(route)
 
 
-def _add(file: JsonFile, wiring: Wiring, wire: Wire, launcher: str) -> None:
-    command = wiring.command(launcher, wire.verb)
+def _add(file: JsonFile, wiring: Wiring, wire: Wire, command: str) -> None:
     handler: Fields = {"type": "command", "command": command, **dict([wiring.timeout])}
     entry: Fields = {"matcher": wire.tools} if wire.tools else {}
     entry |= {"hooks": [handler]} if wiring.grouped else handler

@@ -1,5 +1,6 @@
 """What is wrong with the handlers that an agent has of ours."""
 
+import contextlib
 import os
 import shlex
 from collections.abc import Iterator, Sequence
@@ -28,13 +29,11 @@ def faults(handlers: Sequence[Handler], wiring: Wiring) -> Iterator[str]:
 
 
 def missing_programs(root: str, handlers: Sequence[Handler]) -> Iterator[str]:
-    for launcher in dict.fromkeys(handler.launcher for handler in handlers):
-        try:
+    for launcher in dict.fromkeys(each.launcher for each in handlers if each.runs_only_ours):
+        words = []
+        with contextlib.suppress(ValueError):
             words = shlex.split(launcher.replace("\\", "/"))
-        except ValueError:  # It is inside another command's quotes.
-            continue
         program = next((word for word in words if "=" not in word), "")
-        # Only the agent knows its own variables, and only a shell its own words.
-        if "$" not in program and not set(launcher) & set(";&|("):
+        if program and "$" not in program:  # Only the agent knows its own variables.
             program = os.path.expanduser(program)
             yield from missing_program(os.path.join(root, program) if "/" in program else program)

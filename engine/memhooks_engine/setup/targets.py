@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple
 
 from memhooks_engine.storage.changes import Change
+from memhooks_engine.storage.writing import writer
 
 STATE_WORDS = {
     "connected": ("✔", "connected"),
@@ -26,12 +27,19 @@ class Step(NamedTuple):
 
 
 class Setup(NamedTuple):
-    """It has no files and no steps when all is in place."""
-
     change: Change
     steps: tuple[Step, ...] = ()
     advice: tuple[str, ...] = ()  # what is left to the person
     lines: str = ""  # for a file outside the repository, which the person edits
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.change.files and not self.steps
+
+    def commit(self, cancelled: Callable[[], bool] | None = None) -> None:
+        writer.commit(self.change, "person", cancelled=cancelled)
+        for step in self.steps:
+            step.run()
 
 
 class Target(NamedTuple):

@@ -37,6 +37,7 @@ class Wiring(NamedTuple):
     timeout: tuple[str, int] = ("timeout", TIMEOUT_SECONDS)
     grouped: bool = True  # handlers stand in groups that hold the matcher
     suffix: str = ""  # for each command
+    reads_bom: bool = False
 
     @property
     def wires(self) -> list[Wire]:
@@ -61,7 +62,11 @@ def _loss(event: str, moment: str) -> str:
 
 
 PROJECT_WIRINGS = (
-    Wiring(CONTRACTS["claude-code"], "Start a new session of Claude Code to load the hooks."),
+    Wiring(
+        CONTRACTS["claude-code"],
+        "Start a new session of Claude Code to load the hooks.",
+        reads_bom=True,
+    ),
     Wiring(
         CONTRACTS["codex"], "Codex skips hooks that you have not approved: review them in `/hooks`."
     ),

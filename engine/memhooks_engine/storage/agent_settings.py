@@ -16,6 +16,8 @@ from memhooks_engine.values import Value, list_or_empty, mapping_or_empty, text_
 _OTHER_FILES = {"claude-code": ".claude/settings.local.json", "copilot": ".github/hooks/*.json"}
 _ALLOW_COMMENTS = ("gemini",)
 _COMMAND_KEYS = ("command", "bash")
+_OPERATOR = re.compile(r"[;&|(`\n]")
+_HARMLESS = re.compile(r"2>&1|(?:\|\||;)\s*(?:true|exit 0)\s*$")
 _CALL = re.compile(
     r"""(?<![\w.-])memhooks(?:\.exe)?["']?(?P<verb>\s+(?:context|event))(?![\w-])"""
     r"(?:\s+--agent[ =](?P<agent>[\w-]+))?"
@@ -33,6 +35,12 @@ class Handler(NamedTuple):
     verb: str
     agent: str | None
     rest: str
+
+    @property
+    def runs_only_ours(self) -> bool:
+        """Whether its command holds no other, and is not inside another's quotes."""
+        quotes_close = all(self.launcher.count(quote) % 2 == 0 for quote in "\"'")
+        return quotes_close and not _OPERATOR.search(self.launcher + _HARMLESS.sub("", self.rest))
 
 
 def connected_agents(root: str) -> list[Contract]:
