@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 
+from memhooks_engine.setup.targets import Setup
 from memhooks_engine.storage.changes import Change, Holds
 from memhooks_engine.storage.writing import writer
 from memhooks_engine.storage.writing.undo import Undo, commit_undo
@@ -20,12 +21,12 @@ class Intent(Generic[State_contra]):
 
     def __init__(
         self,
-        prepare: Callable[Concatenate[State_contra, Arguments], Change | Undo],
+        prepare: Callable[Concatenate[State_contra, Arguments], Change | Undo | Setup],
         /,
         *arguments: Arguments.args,
         **keywords: Arguments.kwargs,
     ) -> None:
-        self.prepare: Callable[[State_contra], Change | Undo] = lambda state: prepare(
+        self.prepare: Callable[[State_contra], Change | Undo | Setup] = lambda state: prepare(
             state, *arguments, **keywords
         )
 
@@ -48,6 +49,8 @@ def prepare(workspace: Workspace[State], intent: Intent[State]) -> Proposal:
     """Not for the interface's thread."""
     source = workspace.snapshot()
     prepared = intent.prepare(source)
+    if isinstance(prepared, Setup):
+        return _of_setup(prepared)
     change = prepared.change if isinstance(prepared, Undo) else prepared
     commit: Callable[..., object] = partial(writer.commit, change, "person")
     notes = change.notes
@@ -59,3 +62,11 @@ def prepare(workspace: Workspace[State], intent: Intent[State]) -> Proposal:
     diff = list(diff_rows(change.files)) or [paragraph("No file changes.", "muted")]
     can_commit = bool(change.files) or isinstance(prepared, Undo)
     return Proposal(change, commit, diff, next(effects), effects, can_commit)
+
+
+def _of_setup(setup: Setup) -> Proposal:
+    """It changes no plan: its effects are what is left to the person."""
+    diff = [*diff_rows(setup.change.files), *(paragraph(step.description) for step in setup.steps)]
+    effects = [paragraph(f"⚠ {note}", "warning") for note in setup.change.notes]
+    effects += map(paragraph, setup.advice)
+    return Proposal(setup.change, setup.commit, diff, effects, iter(()), not setup.is_empty)
