@@ -107,6 +107,15 @@ def test_a_hook_left_alone_follows_its_files_or_goes(shop, findings):
     assert shop.text("site") == hook_text(cues("Why are pages cached?"))
 
 
+def test_a_whole_path_is_gone_after_a_move_into_another_folder(shop, findings):
+    shop.hook(".", cues("Why is api/pay.py slow?", "Why is pay.py slow?"))
+    (shop.path / "src").mkdir()
+    shop.git("mv", "api", "src/api")
+    shop.commit()
+    (finding,) = findings("MX213")
+    assert finding.fix.title == "Use the new name src/api/pay.py"
+
+
 def test_the_working_tree_has_the_last_word(shop, findings):
     shop.hook(".", cues("Why is LedgerSync slow?", "Why is util.py slow?"))
     shop.write("api/new.py", "class LedgerSync: ...\n")

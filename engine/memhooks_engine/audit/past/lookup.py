@@ -3,13 +3,13 @@
 import functools
 import os
 import posixpath
-import re
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from memhooks_engine.audit.past.commits import Commit, Loss, commits_of
 from memhooks_engine.audit.past.definitions import in_code, lost_definitions
 from memhooks_engine.audit.past.files import LostFiles, PathIndex, is_ours
+from memhooks_engine.audit.past.mentions import code_words
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.storage import folders, git
 from memhooks_engine.storage.files import decode
@@ -57,6 +57,7 @@ class Past:
     def __init__(self, source: HookSource, ignore: IgnoreLookup, root: str) -> None:
         self._source, self._ignore, self._root = source, ignore, root
         self._failed = not git.in_repository(root)
+        self._searched: dict[str, bool] = {}
 
     def of_path(self, name: str, folder: str) -> Loss | None:
         """`name` starts at the root or at `folder`, or is the end of a path."""
@@ -122,8 +123,11 @@ class Past:
         if any(map(os.path.isfile, paths)):
             return None
         committed = self._revision.files.ending_in(name)
-        if any(map(self._has, committed)):
-            return None
+        if present := list(filter(self._has, committed)):
+            # A whole path is gone even if a longer one ends in it, as after a move into `src`.
+            is_whole = "/" in name and name not in present and beside not in present
+            is_gone = is_whole and not self._has(name)
+            return self._checked(self._revision.lost_files.loss(name)) if is_gone else None
         lost = self._revision.lost_files
         known = {path: loss for path in lost.index.ending_in(name) if (loss := lost.loss(path))}
         known |= dict.fromkeys(committed, Loss(None))
@@ -143,14 +147,14 @@ class Past:
         trail = self._renamings(name)
         if not trail:  # It may be a module's name.
             loss = self._of_path(name, folder) if "_" in name or name[0].isupper() else None
-            if not loss or name in self._in_code:
+            if not loss or self._is_in_code(name):
                 return None
             stem = os.path.splitext(loss.new_name.rpartition("/")[2])[0]
             return loss._replace(new_name=stem)
-        if name in self._in_code or self._revision.files.ending_in(name):
+        if self._is_in_code(name) or self._revision.files.ending_in(name):
             return None
         for loss in trail:
-            if loss.new_name in self._in_code:
+            if loss.new_name and self._is_in_code(loss.new_name):
                 return trail[0]._replace(new_name=loss.new_name)
         return trail[-1]._replace(new_name="")
 
@@ -162,19 +166,20 @@ class Past:
             name = loss.new_name
         return trail
 
-    @cached_property
-    def _in_code(self) -> set[str]:
-        """One search, for every name in doubt that any hook holds."""
+    def _is_in_code(self, name: str) -> bool:
+        """The first search takes in every name in doubt that any hook holds."""
+        if name not in self._searched:
+            names = {name} if self._searched else {name, *self._names_in_doubt()}
+            names |= {loss.new_name for each in names for loss in self._renamings(each)} - {""}
+            sparse = self._source.tracked.is_sparse(os.path.join(self._root, folders.HOOK))
+            found = in_code(self._root, names, sparse)
+            self._searched |= {each: each in found for each in names}
+        return self._searched[name]
+
+    def _names_in_doubt(self) -> Iterator[str]:
         revision = self._revision
         texts = (self._source.text(folder) or "" for folder in self._source.hook_folders())
-        words = {word for text in texts for word in re.findall(r"\w+", text, re.ASCII)}
-        names = {
-            word
-            for word in words
-            if word in revision.lost_definitions
-            or revision.lost_files.index.ending_in(word)
-            or revision.files.ending_in(word)
-        }
-        names |= {loss.new_name for name in names for loss in self._renamings(name)} - {""}
-        sparse = self._source.tracked.is_sparse(os.path.join(self._root, folders.HOOK))
-        return in_code(self._root, names, sparse)
+        for word in code_words("\n".join(texts)):
+            paths = revision.lost_files.index.ending_in(word) or revision.files.ending_in(word)
+            if paths or word in revision.lost_definitions:
+                yield word

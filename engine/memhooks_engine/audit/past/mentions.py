@@ -7,6 +7,7 @@ from typing import NamedTuple
 _URL = re.compile(r"\b\w++://\S+")
 _TOKEN = re.compile(r"[\w@./\\-]+", re.ASCII)
 _WORD = re.compile(r"[A-Za-z_]\w++", re.ASCII)
+_MARKED_WORD = re.compile(r"(\w++)(`|\(\)|)", re.ASCII)
 _FILE = re.compile(r".*\.[A-Za-z]\w{0,9}")
 _CODE_SHAPE = re.compile(r"[A-Za-z0-9]_+[A-Za-z0-9]|^_+[A-Za-z]|[a-z0-9][A-Z]|[A-Z]{2}[a-z]{2}")
 _A_FOLDER = re.compile(r"`? (?:folder|directory)\b")
@@ -41,6 +42,12 @@ def mentions(text: str) -> Iterator[Mention]:
             for word in _WORD.findall(name):
                 if _CODE_SHAPE.search(word) or (is_code and word == name):
                     yield Mention(word, False)
+
+
+def code_words(text: str) -> set[str]:
+    """Quickly, and roughly: the names in code that `mentions` would find in a large text."""
+    words = set(_MARKED_WORD.findall(text))
+    return {word for word, mark in words if mark or _CODE_SHAPE.search(word)}
 
 
 def renamed(text: str, old: str, new: str) -> str:
