@@ -1,11 +1,12 @@
 """Moving, copying and merging cues, with their fields and comments."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import reduce
 
-from memhooks_engine.display import counted, quoted
+from memhooks_engine.display import quoted
 from memhooks_engine.edits.builder import Act, Edit, HookBuilder, by_folder, document_of
-from memhooks_engine.edits.refs import Ref
+from memhooks_engine.edits.refs import Ref, named_cues
 from memhooks_engine.errors import EditError
 from memhooks_engine.frontmatter.lookup import comments_of, node_at, transplant
 from memhooks_engine.frontmatter.operations import Annotate, Remove, Set
@@ -61,7 +62,7 @@ def moving(
             yield cue.hook.folder, Remove((QUERIES, item.position), item is not cue.item)
 
 
-def _cues(source: HookSource, refs: Sequence[Ref]) -> list[Placed]:
+def placed_cues(source: HookSource, refs: Sequence[Ref]) -> list[Placed]:
     cues = []
     for ref in refs:
         item, hook = ref.find(source), source.hook(ref.folder)
@@ -74,41 +75,45 @@ def _cues(source: HookSource, refs: Sequence[Ref]) -> list[Placed]:
     return cues
 
 
-def _named(refs: Sequence[Ref]) -> str:
-    return f"cue {quoted(refs[0].text)}" if len(refs) == 1 else counted(len(refs), "cue")
+def _rounds(refs: Sequence[Ref]) -> list[list[Ref]]:
+    """No text is twice in a round, so that each copy meets the last one there, and merges."""
+    last = {(ref.folder, ref.text): ref for ref in sorted(refs, key=lambda ref: ref.occurrence)}
+    rounds: dict[int, list[Ref]] = {}
+    seen: Counter[str] = Counter()
+    for ref in filter(set(last.values()).__contains__, dict.fromkeys(refs)):
+        rounds.setdefault(seen[ref.text], []).append(ref)
+        seen[ref.text] += 1
+    return list(rounds.values())
 
 
 def move_cues(
     source: HookSource, refs: Sequence[Ref], destination: str, copy: bool = False
 ) -> Change:
-    edits: list[tuple[str, Edit]] = []
+    """Those of `refs` that are in `destination` already stay as they are."""
+    name, builder, notes = folders.hook_name(destination), HookBuilder(source), []
     if (there := source.hook(destination)) and there.errors:
-        raise EditError(f"repair {folders.hook_name(destination)} first: {there.errors[0].message}")
-    ignore, notes = IgnoreLookup(source.root, source.tracked), []
-    for cue in _cues(source, refs):
-        if (
-            not copy
-            and ignore.git_ignores(source.path(destination))
-            and not ignore.git_ignores(cue.hook.path)
-        ):
-            why = (
-                f"Git ignores {folders.hook_name(destination)}, so other clones would lose the cue"
-            )
-            raise EditError("; ".join([why, *source.tracked.warnings]))
-        if there and any(item.text == cue.item.text for item in there.queries):
-            merged = "the two merge, with the higher priority and all roles"
-            notes.append(f"{quoted(cue.item.text)} is there already; {merged}")
-        if cue.hook.folder == destination:
-            raise EditError(
-                f"{quoted(cue.item.text)} is in {folders.hook_name(destination)} already"
-            )
-        edits += moving(source, cue, destination, copy)
-    builder = HookBuilder(source).step(Act(by_folder(edits)))
+        raise EditError(f"repair {name} first: {there.errors[0].message}")
+    if not (coming := [ref for ref in refs if ref.folder != destination]):
+        raise EditError(f"{quoted(refs[0].text)} is in {name} already")
+    ignore = IgnoreLookup(source.root, source.tracked)
+    hides = not copy and ignore.git_ignores(source.path(destination))
+    if hides and not all(ignore.git_ignores(source.path(ref.folder)) for ref in coming):
+        why = f"Git ignores {name}, so other clones would lose the cue"
+        raise EditError("; ".join([why, *source.tracked.warnings]))
+    for some in _rounds(coming):
+        state, edits = builder.state, list[tuple[str, Edit]]()
+        present = there.cues_by_text() if (there := state.hook(destination)) else {}
+        for cue in placed_cues(state, some):
+            if cue.item.text in present:
+                merged = "the two merge, with the higher priority and all roles"
+                notes.append(f"{quoted(cue.item.text)} is there already; {merged}")
+            edits += moving(state, cue, destination, copy)
+        builder.step(Act(by_folder(edits)))
     verb = "Copy" if copy else "Move"
-    return builder.build(f"{verb} {_named(refs)} to {folders.hook_name(destination)}", notes)
+    return builder.build(f"{verb} {named_cues(coming)} to {name}", list(dict.fromkeys(notes)))
 
 
 def merge_into_first(source: HookSource, refs: Sequence[Ref]) -> Change:
-    kept, *others = _cues(source, refs)
+    kept, *others = placed_cues(source, refs)
     builder = HookBuilder(source).step(Act(by_folder(merging(kept, others))))
     return builder.build(f"Merge {len(refs)} cues into {quoted(kept.item.text)}")

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import functools
+from collections import abc
 from typing import NamedTuple
 
-from memhooks_engine.display import quoted
+from memhooks_engine.display import counted, quoted
 from memhooks_engine.edits.builder import (
     document_of,
 )
@@ -18,6 +20,14 @@ from memhooks_engine.storage import folders
 from memhooks_engine.values import Value
 
 
+@functools.lru_cache(maxsize=32)  # Thousands of marks may name items of one hook.
+def _by_text(hook: Hook, key: str) -> dict[str, list[Item]]:
+    twins: dict[str, list[Item]] = {}
+    for item in hook.items(key):
+        twins.setdefault(item.text, []).append(item)
+    return twins
+
+
 class Ref(NamedTuple):
     """A part of a hook: an item of a list, a setting, or the guidance."""
 
@@ -29,14 +39,19 @@ class Ref(NamedTuple):
 
     @classmethod
     def to(cls, hook: Hook, key: str, item: Item) -> Ref:
-        twins = (other for other in hook.items(key)[: item.position] if other.text == item.text)
-        return cls(hook.folder, key, item.text, sum(1 for _ in twins))
+        twins = _by_text(hook, key).get(item.text, ())
+        return cls(hook.folder, key, item.text, sum(t.position < item.position for t in twins))
+
+    def is_in(self, hook: Hook) -> bool:
+        if self.key in LIST_KEYS:
+            return self.occurrence < len(_by_text(hook, self.key).get(self.text, ()))
+        return self.inner in hook.setting_spans if self.inner else self.key in hook.spans
 
     def find(self, source: HookSource) -> Item:
         hook = source.hook(self.folder)
         if hook and not hook.spans:
             document_of(hook)  # Broken YAML is the better explanation.
-        twins = [item for item in (hook.items(self.key) if hook else ()) if item.text == self.text]
+        twins = _by_text(hook, self.key).get(self.text) if hook else None
         if not twins:
             raise EditError(f"{quoted(self.text)} is no longer in {folders.hook_name(self.folder)}")
         return twins[min(self.occurrence, len(twins) - 1)]
@@ -45,6 +60,10 @@ class Ref(NamedTuple):
         if self.key in LIST_KEYS:
             return self.key, self.find(source).position
         return self.key, *self.inner
+
+
+def named_cues(refs: abc.Sequence[Ref]) -> str:
+    return f"cue {quoted(refs[0].text)}" if len(refs) == 1 else counted(len(refs), "cue")
 
 
 def written_value(source: HookSource, ref: Ref) -> Value:

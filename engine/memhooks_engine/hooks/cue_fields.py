@@ -54,8 +54,8 @@ def merge_cues(kept: Fields, other: Fields) -> Fields:
         merged["priority"] = max(priorities)
     for key in CUE_LISTS:
         if key in merged:
-            merged[key] = union(_list_in(kept, key), _list_in(other, key))
-    when = overlay_fields(_conditions(kept), _conditions(other))
+            merged[key] = union(list_in(kept, key), list_in(other, key))
+    when = overlay_fields(conditions(kept), conditions(other))
     when.pop("roles", None)
     if roles_of(kept) and roles_of(other):
         when = {"roles": union(roles_of(kept), roles_of(other))} | when
@@ -68,24 +68,24 @@ def enriched(current: Fields, added: Fields) -> Fields:
     fields = dict(current)
     for key, value in added.items():
         if key == "when":
-            when = _conditions(current)
-            roles = _grown(_list_in(when, "roles"), _list_in(_conditions(added), "roles"))
+            when = conditions(current)
+            roles = _grown(list_in(when, "roles"), list_in(conditions(added), "roles"))
             fields[key] = when | {"roles": roles}
         elif is_list(value):
-            fields[key] = _grown(_list_in(current, key), value)
+            fields[key] = _grown(list_in(current, key), value)
         elif key != "query":
             fields[key] = overlay(fields.get(key), value)
     return in_order(fields)
 
 
-def _list_in(fields: Fields, key: str) -> list[Value]:
+def list_in(fields: Fields, key: str) -> list[Value]:
     """Taking a malformed value for an empty one would drop it."""
     if is_list(value := fields.get(key) or []):
         return value
     raise EditError(f"the cue's `{key}` is not a list")
 
 
-def _conditions(fields: Fields) -> Fields:
+def conditions(fields: Fields) -> Fields:
     if is_mapping(when := fields.get("when") or {}):
         return when
     raise EditError("the cue's `when` is not a mapping")
