@@ -15,9 +15,10 @@ from memhooks_engine.plans.resolver import Plan, Resolver
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.changes import Change
 from memhooks_engine.storage.roots import Location
-from memhooks_tui.widgets.rows import Row, label
+from memhooks_tui.widgets.rows import Row, place_name
 
 if TYPE_CHECKING:
+    from memhooks_engine.edits.refs import Ref
     from memhooks_engine.live.revision_view import RevisionView
     from memhooks_engine.live.store import LiveStore
 
@@ -31,6 +32,7 @@ class Session:
         self.folder = location.folder
         self.file = folders.relative(location.root, location.target)  # the target, if it is a file
         self.roles: list[str] = []
+        self.marks: dict[Ref, None] = {}  # in the order of marking
         self.revisions = revisions  # what plans are being compared with
         self.comparison: RevisionView | None = None
         self.working_overview = Overview(self.tree.chain(self.folder), scanning=True)
@@ -106,7 +108,7 @@ class Session:
 
     def place(self, hook: Hook, offset: int) -> str:
         """A short name for a line of a hook, as seen from the selected folder."""
-        where = "here" if hook.folder == self.folder else label(hook.folder)
+        where = "here" if hook.folder == self.folder else place_name(hook.folder)
         return f"{where}:{hook.lines.number(offset)}"
 
 

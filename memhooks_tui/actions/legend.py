@@ -4,11 +4,11 @@ from memhooks_tui.actions.keys import key_of
 
 MOVEMENT = {
     "↑ ↓ or k j": "Move; also PgUp, PgDn, g and G, and the mouse",
-    "← → or h l": "Fold and unfold in the tree; go to the next pane",
+    "← → or h l": "Fold and unfold in the tree; go to the next pane; sort the table",
     "Tab, 1 2 3": "Go to a pane",
     "Enter": "Open the selected thing",
-    "Space": "Mark an item in the plan; fold in the tree",
-    "Esc": "Clear the filter or the marks; close a dialog",
+    "Space": "Mark an item, as a click on its left edge does; fold in the tree",
+    "Esc": "Clear the filter, leave the table or drop the marks; close a dialog",
     "Ctrl+P": "Find a command by name",
 }
 

@@ -3,8 +3,8 @@
 from functools import partial
 from typing import TypeVar
 
-from memhooks_engine.edits.hook_files import create_root_hook, remove_hook
-from memhooks_engine.edits.items import add_entry, remove_parts, update_entry
+from memhooks_engine.edits.hook_files import create_root_hook
+from memhooks_engine.edits.items import add_entry, update_entry
 from memhooks_engine.edits.refs import Ref, written_value
 from memhooks_engine.edits.settings import settings_of, update_settings
 from memhooks_engine.errors import EditError, EngineError
@@ -87,16 +87,6 @@ def _settings_form(main: MainScreen, ref: Ref) -> FormScreen[WorkingTree]:
         form = [Field((ref.key, *ref.inner), "Value", YAML, "empty removes the setting")]
     words = partial(vocabulary_of, main.session)
     return FormScreen(title, main.session, form, original, intent, words, folder, ref.key)
-
-
-async def delete(main: MainScreen) -> None:
-    targets = main.plan.marked_targets() or [main.target()]
-    if refs := [target.ref for target in targets if target.ref]:
-        await preview(main, Intent(remove_parts, refs=refs), main.plan.clear)
-    elif main.pane is main.hooks and main.session.tree.hook(main.session.folder):
-        await preview(main, Intent(remove_hook, folder=main.session.folder))
-    else:
-        raise EngineError("select an item in the plan, or a hook in the tree")
 
 
 async def first_hook(main: MainScreen) -> None:

@@ -1,10 +1,9 @@
 """Moving, copying and merging cues."""
 
 from memhooks_engine.edits.moves import merge_into_first, move_cues
-from memhooks_engine.edits.refs import Ref
 from memhooks_engine.errors import EngineError
-from memhooks_engine.hooks.model import QUERIES
 from memhooks_engine.storage import folders
+from memhooks_tui.flows.marking import chosen_cues
 from memhooks_tui.flows.previewing import preview
 from memhooks_tui.proposal import Intent
 from memhooks_tui.screens.main import MainScreen
@@ -12,16 +11,8 @@ from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.widgets.rows import Row, label
 
 
-def _chosen_cues(main: MainScreen) -> list[Ref]:
-    refs = [target.ref for target in main.plan.marked_targets() or [main.target()]]
-    cues = [ref for ref in refs if ref and ref.key == QUERIES]
-    if len(cues) < len(refs):
-        raise EngineError("select a cue in the plan, or mark several with Space")
-    return cues
-
-
 async def move(main: MainScreen, copy: bool = False) -> None:
-    session, refs = main.session, _chosen_cues(main)
+    session, refs = main.session, chosen_cues(main)
     near = folders.lineage(session.folder)[::-1]
 
     def search(typed: str) -> list[str]:
@@ -46,7 +37,7 @@ async def move(main: MainScreen, copy: bool = False) -> None:
         if destination:
             intent = Intent(move_cues, refs=refs, destination=destination, copy=copy)
             with main.explaining("Copy" if copy else "Move"):
-                await preview(main, intent, main.plan.clear)
+                await preview(main, intent, main.clear_marks)
 
     title = f"{'Copy' if copy else 'Move'} to"
     await main.app.push_screen(PickerScreen(title, "a folder", search, look), picked)
@@ -57,7 +48,7 @@ async def copy(main: MainScreen) -> None:
 
 
 async def merge(main: MainScreen) -> None:
-    refs = _chosen_cues(main) if main.plan.marked_targets() else []
+    refs = chosen_cues(main) if main.session.marks else []
     if len(refs) < 2:
         raise EngineError("mark two or more cues with Space; the first marked keeps its text")
-    await preview(main, Intent(merge_into_first, refs=refs), main.plan.clear)
+    await preview(main, Intent(merge_into_first, refs=refs), main.clear_marks)

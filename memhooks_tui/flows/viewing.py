@@ -15,11 +15,6 @@ from memhooks_tui.widgets.rows import Row, heading
 from memhooks_tui.workspace import State
 
 
-def filter_tree(main: MainScreen) -> None:
-    main.action_pane(0)
-    main.hooks.start_filter()
-
-
 async def pick_roles(main: MainScreen) -> None:
     session = main.session
     in_use = session.overview.roles()
@@ -37,11 +32,6 @@ async def pick_roles(main: MainScreen) -> None:
 def toggle_reach(main: MainScreen) -> None:
     main.diagnostics.whole_repository = not main.diagnostics.whole_repository
     main.diagnostics.update()
-
-
-def toggle_order(main: MainScreen) -> None:
-    main.action_pane(0)
-    main.hooks.toggle_order()
 
 
 def zoom(screen: PaneScreen[State]) -> None:

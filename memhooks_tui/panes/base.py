@@ -37,7 +37,13 @@ class Pane(Vertical):
         return None
 
     def clear(self) -> None:
-        """Drop any filter or marks."""
+        """Drop any filter."""
+
+    def show_selected(self) -> None:
+        """The cursor or the marks have changed."""
+
+    def on_row_list_highlighted(self) -> None:
+        self.show_selected()
 
     # Setting a title repaints the whole pane, so an unchanged one is not set again.
     def retitle(self, title: Text) -> None:

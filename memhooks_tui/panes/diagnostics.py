@@ -14,7 +14,7 @@ from memhooks_tui.actions.model import MAIN
 from memhooks_tui.panes.base import Pane, Target
 from memhooks_tui.session import Session
 from memhooks_tui.widgets.row_list import RowList
-from memhooks_tui.widgets.rows import Row, Spans, label, paragraph
+from memhooks_tui.widgets.rows import Row, Spans, paragraph, place_name
 
 _MAX_TRIED = 20_000  # In a longer hook, trying a fix just to name it would delay the key.
 MARKS = {"error": ("✖", "error"), "warning": ("⚠", "warning"), "note": ("◆", "accent")}
@@ -30,11 +30,11 @@ class ProblemList(RowList[Problem | Row]):
     def __init__(
         self,
         fix_title: Callable[[Problem], str] = lambda problem: "",
-        name_of: Callable[[str], str] = label,
+        name_of: Callable[[str], str] = place_name,
         fix_action: str = "fix",
     ) -> None:
         super().__init__()
-        self._fix_title, self._name_of, self._fix_action = fix_title, name_of, fix_action
+        self.fix_title, self._name_of, self._fix_action = fix_title, name_of, fix_action
 
     def draw(self, item: Problem | Row) -> Row:
         if isinstance(item, Row):
@@ -47,7 +47,7 @@ class ProblemList(RowList[Problem | Row]):
             return row
         help = with_key(item.diagnostic.help, item.diagnostic.remedy, BY_SCREEN[MAIN])
         advice: list[Spans] = [[(help, "muted")]] if help else []
-        if title := self.has_focus and self._fix_title(item):
+        if title := self.has_focus and self.fix_title(item):
             advice = [[(f"{key_of(self._fix_action)} ", "accent strong"), (title, "accent")]]
         return row._replace(more=[*row.more, *advice])
 
@@ -94,6 +94,15 @@ class DiagnosticsPane(Pane):
         notes = [Problem(finding.folder, finding.diagnostic, finding) for finding in findings]
         self.rows.show(problems + notes or [paragraph(*calm)])
 
+    @property
+    def is_quiet(self) -> bool:
+        return not (self.session.overview.problems or self.session.findings.found)
+
+    @property
+    def offers_fix(self) -> bool:
+        problem = self.rows.selected
+        return isinstance(problem, Problem) and bool(self.rows.fix_title(problem))
+
     def _fix_title(self, problem: Problem) -> str:
         from memhooks_engine.edits.misnamed import rename_title
         from memhooks_engine.edits.repairs import repair_for
@@ -104,7 +113,7 @@ class DiagnosticsPane(Pane):
         if self.session.read_only or not hook or len(hook.text or "") > _MAX_TRIED:
             return ""
         if problem.finding:
-            return problem.finding.fix.title if problem.finding.fix else ""
+            return "; or ".join(fix.title for fix in problem.finding.fixes)
         with contextlib.suppress(EngineError):
             if problem.diagnostic in hook.diagnostics and (
                 repair := repair_for(hook, problem.diagnostic)

@@ -1,34 +1,41 @@
 """The resolved plan of the selected folder, above the source of its selected item."""
 
+import asyncio
 import functools
 from collections.abc import Hashable
-from typing import ClassVar
+from dataclasses import dataclass
 
+from textual import events
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
+from textual.message import Message
 
-from memhooks_engine.edits.refs import Ref
 from memhooks_engine.hooks.model import QUERIES, Item
 from memhooks_engine.plans.measurement import Cost, Part
 from memhooks_engine.plans.resolver import Plan
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.changes import FileChange
 from memhooks_tui.panes.base import Pane, Target
+from memhooks_tui.panes.deliveries import Deliveries
 from memhooks_tui.panes.plan_entries import (
+    Arrangement,
     Changed,
     Fault,
+    Group,
     Listed,
     PlanEntry,
     Setting,
     entries_of,
     identity_of,
+    ref_to,
     span_of,
+    target_of,
 )
 from memhooks_tui.panes.plan_rows import draw_entry
 from memhooks_tui.session import Session
 from memhooks_tui.widgets.diff_rows import diff_rows
 from memhooks_tui.widgets.gauge import gauge
-from memhooks_tui.widgets.row_list import Page, RowList
+from memhooks_tui.widgets.mark_list import MarkList
+from memhooks_tui.widgets.row_list import Page
 from memhooks_tui.widgets.rows import Row, label, plain
 from memhooks_tui.widgets.source_view import SourceView
 
@@ -38,13 +45,14 @@ def _file_diff(file: FileChange) -> list[Row]:
     return list(diff_rows([file]))[2:]  # without its name and first hunk header
 
 
-class PlanList(RowList[PlanEntry]):
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("space", "mark", show=False, priority=True)]
+class PlanList(MarkList[PlanEntry]):
+    @dataclass
+    class Folded(Message):
+        group: Group
 
     def __init__(self, session: Session) -> None:
-        super().__init__()
+        super().__init__(session.marks)
         self.session = session
-        self.marked: list[Hashable] = []  # in the order of marking
         self.costs: dict[Part, Cost] = {}
 
     def draw(self, item: PlanEntry) -> Row:
@@ -52,21 +60,35 @@ class PlanList(RowList[PlanEntry]):
         if isinstance(item, Listed | Setting):
             place = item.item.position if isinstance(item, Listed) else item.inner
             cost = self.costs.get((item.key, item.hook.folder, place))
-        return draw_entry(item, self.session, identity_of(item) in self.marked, cost)
+        return draw_entry(item, self.session, self.is_marked(item), cost)
 
     def key_of(self, item: PlanEntry) -> Hashable:
         return identity_of(item)
 
-    def can_select(self, item: PlanEntry) -> bool:
-        return not isinstance(item, Row)
+    def mark_of(self, item: PlanEntry) -> Hashable:
+        return ref_to(item) if isinstance(item, Listed | Setting) else None
 
-    def action_mark(self) -> None:
-        if isinstance(self.selected, Listed | Setting):
-            mark = identity_of(self.selected)
-            (self.marked.remove if mark in self.marked else self.marked.append)(mark)
-            self.redraw()
-            self.action_move(1)
-            self.cursor_moved()
+    def can_select(self, item: PlanEntry) -> bool:
+        return item.folded if isinstance(item, Group) else not isinstance(item, Row)
+
+    def all_positions(self) -> range:
+        """Those under the cursor's heading."""
+        ends = [n for n, item in enumerate(self.items) if isinstance(item, Row | Group)]
+        start = max((n for n in ends if n <= self.cursor), default=0)
+        return range(start, min((n for n in ends if n > self.cursor), default=len(self.items)))
+
+    @property
+    def group(self) -> Group | None:
+        """The one that the cursor is in or on."""
+        above = (self.items[n] for n in range(self.cursor, -1, -1) if self.items)
+        found = next((item for item in above if isinstance(item, Row | Group)), None)
+        return found if isinstance(found, Group) else None
+
+    def click_on(self, index: int, column: int, event: events.Click) -> None:
+        if isinstance(group := self.items[index], Group):
+            self.post_message(self.Folded(group))
+        else:
+            super().click_on(index, column, event)
 
 
 class PlanPane(Pane):
@@ -77,6 +99,8 @@ class PlanPane(Pane):
         super().__init__()
         self.session = session
         self.rows = PlanList(session)
+        self.arrangement = Arrangement()
+        self._deliveries = Deliveries(session.tree.root)
         self.source = SourceView()
         self._gauge = Page("gauge")
         self._gauge.can_focus = False
@@ -90,14 +114,15 @@ class PlanPane(Pane):
     def update(self) -> None:
         session = self.session
         moved, self._folder = session.folder != self._folder, session.folder
-        if moved:
-            self.rows.marked.clear()
         plan = session.plan().for_roles(session.roles)
         self._measure(plan)
-        self.rows.show(list(entries_of(session, plan)), restart=moved)
+        entries = list(entries_of(session, plan, self.arrangement))
+        if entries != self.rows.items:
+            self.rows.end_range()
+        self.rows.show(entries, restart=moved)
         title = f"Plan  {label(session.target)}  roles: {', '.join(session.roles) or 'all'}"
         self.retitle(plain(title))
-        self._show_source()
+        self.show_selected()
 
     def _measure(self, plan: Plan) -> None:
         session = self.session
@@ -111,19 +136,38 @@ class PlanPane(Pane):
 
     def go_to(self, key: str, item: Item) -> None:
         """Select an item of this folder's hook or, if that only repeats one, the inherited."""
+        if self.arrangement.folded:
+            self.arrangement.folded.clear()
+            self.update()
         listed = [
             (n, e) for n, e in enumerate(self.rows.items) if isinstance(e, Listed) and e.key == key
         ]
         alike = [(entry.item != item, n) for n, entry in listed if entry.item.text == item.text]
         self.rows.go_to(min(alike, default=(False, 0))[1])
-        self._show_source()
+        self.show_selected()
 
-    def on_row_list_highlighted(self) -> None:
-        self._show_source()
+    def go_to_setting(self, key: str, inner: tuple[str, ...]) -> None:
+        self.rows.show(self.rows.items, (self.session.folder, key, inner))
+        self.show_selected()
 
-    def _show_source(self) -> None:
-        entry, count = self.rows.selected, len(self.rows.marked)
-        self.resubtitle(f"{count} marked" if count else "")
+    def toggle_order(self) -> None:
+        self.arrangement.by_source = not self.arrangement.by_source
+        self.update()
+
+    def fold(self, group: Group) -> None:
+        """Or unfold it. The cursor goes to its heading, or to its first cue."""
+        self.rows.end_range()
+        self.arrangement.folded ^= {(group.folder, group.own)}
+        self.update()
+        self.rows.show(self.rows.items, group.folder)
+        self.rows.cursor_moved()
+
+    def on_plan_list_folded(self, message: PlanList.Folded) -> None:
+        self.fold(message.group)
+
+    def show_selected(self) -> None:
+        entry = self.rows.selected
+        self._show_deliveries()
         if isinstance(entry, Changed) and (comparison := self.session.comparison):
             cause, diff = entry.effect.cause, comparison.diff
             texts = diff.before.text(diff.renamed.get(cause, cause)), diff.after.text(cause)
@@ -138,27 +182,24 @@ class PlanPane(Pane):
         else:
             self.source.show_lines(self.session.source.hook(self.session.folder), 1, 0)
 
+    def _show_deliveries(self) -> None:
+        entry, words = self.rows.selected, ""
+        if isinstance(entry, Listed) and entry.key == QUERIES:
+            words = self._deliveries.of(entry.hook.folder, entry.item.text)
+            if self._deliveries.is_due():
+                self.run_worker(self._read_deliveries, group="deliveries")  # type: ignore[arg-type]
+        self.resubtitle(words)
+
+    async def _read_deliveries(self) -> None:
+        await asyncio.to_thread(self._deliveries.read)
+        self._show_deliveries()
+
     def target(self) -> Target:
-        return self._target_of(self.rows.selected)
-
-    def marked_targets(self) -> list[Target]:
-        entries = {identity_of(entry): entry for entry in self.rows.items}
-        return [self._target_of(entries[mark]) for mark in self.rows.marked if mark in entries]
-
-    def _target_of(self, entry: PlanEntry | None) -> Target:
+        entry = self.rows.selected
         if isinstance(entry, Changed):
             return Target(entry.effect.cause)
         if isinstance(entry, Fault):
             return Target(entry.hook.folder, entry.error.line or 1, entry.error.column or 1)
-        if not isinstance(entry, Listed | Setting):
-            return Target(self.session.folder)
-        if isinstance(entry, Listed):
-            ref = Ref.to(entry.hook, entry.key, entry.item)
-        else:
-            ref = Ref(entry.hook.folder, entry.key, inner=entry.inner)
-        return Target(ref.folder, *entry.hook.lines.position(span_of(entry)[0]), ref)
-
-    def clear(self) -> None:
-        self.rows.marked.clear()
-        self.rows.redraw()
-        self._show_source()
+        if isinstance(entry, Listed | Setting):
+            return target_of(entry)
+        return Target(entry.folder if isinstance(entry, Group) else self.session.folder)

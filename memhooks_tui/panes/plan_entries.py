@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from memhooks_engine.edits.refs import Ref
 from memhooks_engine.hooks.diagnostics import Diagnostic
 from memhooks_engine.hooks.model import GUIDANCE, QUERIES, Hook, Item
 from memhooks_engine.hooks.reader import readable_part
@@ -12,6 +13,7 @@ from memhooks_engine.plans import wording
 from memhooks_engine.plans.comparison import Effect
 from memhooks_engine.plans.resolver import Omitted, Plan
 from memhooks_tui.actions.keys import key_of
+from memhooks_tui.panes.base import Target
 from memhooks_tui.session import Session
 from memhooks_tui.widgets.rows import Row, heading, label, paragraph
 
@@ -49,13 +51,38 @@ class Changed(NamedTuple):
     effect: Effect
 
 
-PlanEntry = Row | Listed | Setting | Fault | Changed
+class Group(NamedTuple):
+    """The heading of the cues that come from one hook."""
+
+    folder: str
+    own: bool
+    cues: int
+    folded: bool
+
+
+class Arrangement:
+    """How a plan's cues are listed."""
+
+    def __init__(self) -> None:
+        self.by_source = True
+        self.folded: set[tuple[str, bool]] = set()  # folders, as inherited from or as selected
+
+
+PlanEntry = Row | Listed | Setting | Fault | Changed | Group
+
+
+def ref_to(entry: Listed | Setting) -> Ref:
+    if isinstance(entry, Listed):
+        return Ref.to(entry.hook, entry.key, entry.item)
+    return Ref(entry.hook.folder, entry.key, inner=entry.inner)
 
 
 def identity_of(entry: PlanEntry) -> Hashable:
     if isinstance(entry, Listed):
         omitted = entry.omission and entry.omission.by is entry.hook and entry.item.position + 1
         return entry.hook.folder, entry.key, entry.item.text or entry.item.position, omitted or 0
+    if isinstance(entry, Group):
+        return entry.folder
     if isinstance(entry, Changed):
         return entry.effect.difference
     if isinstance(entry, Setting):
@@ -63,14 +90,15 @@ def identity_of(entry: PlanEntry) -> Hashable:
     return (entry.hook.folder, entry.error.message) if isinstance(entry, Fault) else None
 
 
-def entries_of(session: Session, plan: Plan) -> Iterator[PlanEntry]:
+def entries_of(session: Session, plan: Plan, arrangement: Arrangement) -> Iterator[PlanEntry]:
     """`plan` is the session's, for its roles."""
     if session.comparison:
         yield from _changes(session.comparison, session.folder)
     if plan.errors:
         yield from _broken(session)
     elif plan.hooks:
-        yield from _resolved(plan)
+        yield from _cues(plan, session.folder, arrangement)
+        yield from _rest(plan)
     elif session.overview.scanning:
         yield paragraph("Looking for hooks…", "muted")
     elif session.overview.hooks:
@@ -96,10 +124,23 @@ def _changes(comparison: RevisionView, folder: str) -> Iterator[PlanEntry]:
     yield from map(Changed, effects)
 
 
-def _resolved(plan: Plan) -> Iterator[PlanEntry]:
-    yield heading("Cues", str(len(plan.queries) or f"none yet: press {key_of('add')} to add one"))
-    for hook, item in plan.queries.values():
-        yield Listed(hook, QUERIES, item)
+def _cues(plan: Plan, folder: str, arrangement: Arrangement) -> Iterator[PlanEntry]:
+    cues = [Listed(hook, QUERIES, item) for hook, item in plan.queries.values()]
+    if not cues:
+        yield heading("Cues", f"none yet: press {key_of('add')} to add one")
+    elif not arrangement.by_source:
+        yield heading("Cues", f"{len(cues)}, in the order that agents get")
+        yield from cues
+    else:
+        for hook in reversed(plan.hooks):
+            some = sorted((c for c in cues if c.hook is hook), key=lambda cue: cue.item.position)
+            own = hook.folder == folder
+            folded = (hook.folder, own) in arrangement.folded
+            yield from [Group(hook.folder, own, len(some), folded)] if some else ()
+            yield from () if folded else some
+
+
+def _rest(plan: Plan) -> Iterator[PlanEntry]:
     if plan.omitted:
         yield heading("Omitted", str(len(plan.omitted)))
     for omission in plan.omitted:
@@ -155,3 +196,7 @@ def span_of(entry: Listed | Setting) -> tuple[int, int]:
     if isinstance(entry, Listed):
         return entry.item.start, entry.item.end
     return entry.hook.setting_spans.get(entry.inner) or entry.hook.spans[entry.key]
+
+
+def target_of(entry: Listed | Setting) -> Target:
+    return Target(entry.hook.folder, *entry.hook.lines.position(span_of(entry)[0]), ref_to(entry))

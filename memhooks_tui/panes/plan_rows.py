@@ -5,28 +5,41 @@ from memhooks_engine.hooks.model import QUERIES
 from memhooks_engine.plans import wording
 from memhooks_engine.plans.measurement import Cost
 from memhooks_engine.values import Value
-from memhooks_tui.panes.plan_entries import Changed, Fault, Listed, PlanEntry, Setting, span_of
+from memhooks_tui.panes.plan_entries import (
+    Changed,
+    Fault,
+    Group,
+    Listed,
+    PlanEntry,
+    Setting,
+    span_of,
+)
 from memhooks_tui.session import Session
 from memhooks_tui.widgets.diff_rows import effect_row
-from memhooks_tui.widgets.rows import Row, Span, label
+from memhooks_tui.widgets.mark_list import MARKED
+from memhooks_tui.widgets.rows import Row, Span, heading, label, place_name
 
 
 def draw_entry(entry: PlanEntry, session: Session, marked: bool, cost: Cost | None) -> Row:
     if isinstance(entry, Row):
         return entry
+    if isinstance(entry, Group):
+        title = "Own cues" if entry.own else f"From {place_name(entry.folder)}"
+        arrow = "▸ " if entry.folded else "▾ "
+        return heading(title, str(entry.cues))._replace(lead=[(arrow, "muted")])
     if isinstance(entry, Changed):
         return effect_row(entry.effect)._replace(
             tail=[(f"by {label(entry.effect.cause)}", "accent")]
         )
     if isinstance(entry, Fault):
         error = entry.error
-        where = label(entry.hook.folder) + (f":{error.line}" if error.line else "")
+        where = place_name(entry.hook.folder) + (f":{error.line}" if error.line else "")
         body = [(f"{error.code} ", "error"), (error.message, "")]
         return Row(body, [("✖ ", "error")], [(where, "muted")], lines=4)
     local = entry.hook.folder == session.folder
     mark = ("● ", "accent") if local else ("↑ ", "muted")
     mark = ("✘ ", "error strong") if cost and cost.dropped else mark
-    lead: list[Span] = [("✔ ", "warning strong") if marked else mark]
+    lead: list[Span] = [MARKED if marked else mark]
     tail = [(session.place(entry.hook, span_of(entry)[0]), "accent" if local else "muted")]
     price = f"{cost.size:,}" if cost else ""
     tail.append((f" {price:>4}", "error" if cost and cost.dropped else "faint"))

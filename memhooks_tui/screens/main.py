@@ -7,22 +7,26 @@ import os
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
+from textual.widgets import Input
 
 from memhooks_engine.display import counted
 from memhooks_engine.errors import EngineError
-from memhooks_engine.hooks.model import Item
+from memhooks_engine.hooks.model import QUERIES, Item
 from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.live.auditor import Findings
 from memhooks_engine.live.overview import Overview
 from memhooks_tui.actions.keys import key_of
 from memhooks_tui.actions.model import Action
 from memhooks_tui.panes.base import Target
+from memhooks_tui.panes.cues import CuesPane
 from memhooks_tui.panes.diagnostics import DiagnosticsPane
 from memhooks_tui.panes.hooks import HooksPane
 from memhooks_tui.panes.plan import PlanPane
+from memhooks_tui.panes.plan_entries import Fault, Group, PlanEntry
 from memhooks_tui.screens.following import FollowingScreen
 from memhooks_tui.session import Session
-from memhooks_tui.widgets.bars import problem_counts
+from memhooks_tui.widgets.bars import Hint, problem_counts
+from memhooks_tui.widgets.mark_list import MarkList
 from memhooks_tui.widgets.rows import Span
 
 
@@ -32,6 +36,7 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         Binding("escape", "clear", show=False, priority=True),
         Binding("down", "open", show=False),  # out of the filter box
     ]
+    table: CuesPane
 
     def __init__(self, session: Session) -> None:
         self.session = session
@@ -40,6 +45,7 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
             PlanPane(session),
             DiagnosticsPane(session),
         )
+        self.table = CuesPane(session)
         super().__init__(session, session.live, [self.hooks, self.plan, self.diagnostics])
 
     def on_mount(self) -> None:
@@ -53,6 +59,8 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         if overview.scanning:
             return [("  scanning…", "muted")] if session.live.scanning else []
         spans: list[Span] = [(f"  {counted(len(overview.hooks), 'hook')}", "muted")]
+        if session.marks:
+            spans.insert(0, (f"  ✔ {len(session.marks):,} marked", "warning strong"))
         if session.revisions:
             plans = len(session.comparison.effects) if session.comparison else None
             state = (
@@ -68,6 +76,80 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
 
     def target(self) -> Target:
         return self.pane.target() or Target(self.session.folder)
+
+    def entry(self) -> PlanEntry | None:
+        """What is selected in the table, or else in the plan."""
+        return self.table.entry() if self.pane is self.table else self.plan.rows.selected
+
+    def hints(self) -> list[Hint]:
+        if self.focused is self.table.search:
+            keys = [Hint("Enter", "To the list", "open"), Hint("Esc", "Clear", "clear")]
+            return self.hints_for(**{"mark-all": "Mark all that match"}) + keys
+        return [*self._mark_hints(), *self._pane_hints(), *super().hints()]
+
+    def _mark_hints(self) -> list[Hint]:
+        if not (count := len(self.session.marks)):
+            return []
+        hints = self.hints_for(delete=f"Delete {count:,}")
+        hints += self.hints_for("role", "tag", "priority", "move", *["merge"] * (count > 1))
+        if isinstance(self.pane.rows, MarkList) and self.pane.rows.in_range:
+            hints[1:1] = self.hints_for(range="End range")
+        return hints + self.hints_for("unmark", "copy", "table")
+
+    def _pane_hints(self) -> list[Hint]:
+        mark = (
+            [Hint("Space", "Mark", "focused.mark")] if self.pane.rows.selected is not None else []
+        )
+        if self.pane is self.table:
+            hints = self.hints_for("filter", order="Sort") + mark
+            hints += [*self.hints_for("mark-all", "edit", "delete"), Hint("Esc", "Back", "clear")]
+            return hints + self.hints_for("range", "rename", arrange="Reverse", table="Panes")
+        fixes = self.pane is self.diagnostics and self.diagnostics.offers_fix
+        fixes |= self.pane is self.plan and isinstance(self.plan.rows.selected, Fault)
+        hints = self.hints_for("fix", "source") if fixes else []
+        if self.session.revisions:
+            hints += self.hints_for("next", "previous", "summary", "why", "compare")
+        if self.pane is self.plan:
+            hints += self.hints_for("add", "edit", "delete") + mark
+            hints += self.hints_for("range", "table", "prune", "fold", "arrange")
+        hints += self.hints_for(*["migrate"] * bool(self.session.overview.legacy))
+        return hints + self.hints_for(
+            "add", "edit", "delete", "table", "prune", "find", "undo", "quit", "history"
+        )
+
+    def offered(self) -> list[Action]:
+        return [a for a in super().offered() if not self._needs_working_tree(a)]
+
+    def _needs_working_tree(self, action: Action) -> bool:
+        return self.session.shows_history and (action.writes or action.id in ("prune", "migrate"))
+
+    def show_marks(self) -> None:
+        self.show_activity()
+        self.show_hints()
+
+    def on_mark_list_marked(self) -> None:
+        self.show_marks()
+
+    def clear_marks(self) -> None:
+        self.session.marks.clear()
+        for rows in (self.plan.rows, self.table.rows):
+            rows.end_range()
+            rows.redraw()
+        self.show_marks()
+
+    def _drop_lost_marks(self, before: Overview, after: Overview) -> None:
+        """A hook that is broken for the moment keeps its marks."""
+        for ref in list(self.session.marks):
+            hook = after.hooks.get(ref.folder)
+            changed = hook is not before.hooks.get(ref.folder)
+            if hook is None or (changed and hook.parsed and not ref.is_in(hook)):
+                del self.session.marks[ref]
+
+    def lay_out_panes(self) -> None:
+        """With nothing to report, Diagnostics shrinks to a line under the tree."""
+        super().lay_out_panes()
+        quiet = self.diagnostics.is_quiet and not self.has_class("folded")
+        self.set_class(quiet, "quiet", update=quiet != self.has_class("quiet"))
 
     def view_changed(self) -> None:
         """The hooks, the roles or the budget are not what they were."""
@@ -100,6 +182,7 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
     def take_in(self, news: Overview | Findings) -> None:
         if isinstance(news, Overview):
             first = self.session.working_overview.scanning
+            self._drop_lost_marks(self.session.working_overview, news)
             self.session.working_overview = news
             self.view_changed()
             if first and not news.hooks:
@@ -107,8 +190,10 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         else:
             self.session.working_findings = news
             self.show_activity()
-            self.hooks.update()
-            self.diagnostics.update()
+            for pane in [self.table] if self.pane is self.table else (self.hooks, self.diagnostics):
+                pane.update()
+            self.lay_out_panes()
+            self.show_hints()
 
     def on_hook_tree_folder_selected(self) -> None:
         self.plan.update()
@@ -121,27 +206,50 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         self.hooks.rows.reveal()
         self.update()
 
-    def reveal(self, folder: str, key: str = "", item: Item | None = None) -> None:
-        """Show the plan of `folder`, at an item of its hook."""
+    def reveal(
+        self, folder: str, key: str = "", item: Item | None = None, inner: tuple[str, ...] = ()
+    ) -> None:
+        """Show the plan of `folder`, at an item or a setting of its hook."""
         self.select(folder)
         self.action_pane(1)
         if item:
             self.plan.go_to(key, item)
+        elif key:
+            self.plan.go_to_setting(key, inner)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return not (action == "sideways" and self.focused is self.hooks.search)
+        return not (action == "sideways" and isinstance(self.focused, Input))
 
     def action_sideways(self, direction: int) -> None:
         if not (self.pane is self.hooks and self.hooks.rows.step(direction)):
             super().action_sideways(direction)
 
     def action_clear(self) -> None:
-        self.pane.clear()
+        """One thing at a time, the most recent kind first."""
+        in_table, rows = self.pane is self.table, self.pane.rows
+        if isinstance(self.focused, Input) or (self.pane is self.hooks and self.hooks.rows.filter):
+            self.pane.clear()
+        elif isinstance(rows, MarkList) and rows.in_range:
+            rows.cancel_range()
+        elif in_table and self.table.rows.filter:
+            self.table.clear()
+        elif in_table:
+            self.toggle_table()
+        else:
+            self.clear_marks()
+        self.show_hints()
 
     async def action_open(self) -> None:
         overview = self.session.overview
         if self.focused is self.hooks.search:
             self.action_pane(0)
+        elif self.focused is self.table.search:
+            self.table.leave_filter()
+        elif self.pane is self.table:
+            if cue := self.table.rows.record:
+                self.reveal(cue.hook.folder, QUERIES, cue.item)
+        elif self.pane is self.plan and isinstance(group := self.plan.rows.selected, Group):
+            self.plan.fold(group)
         elif not overview.hooks and not overview.scanning:
             await self.action_perform("init")
         elif self.pane is self.hooks:
@@ -154,7 +262,7 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
             await self.action_perform("edit" if editable else "source")
 
     def require_allowed(self, action: Action) -> None:
-        if self.session.shows_history and (action.writes or action.id in ("prune", "migrate")):
+        if self._needs_working_tree(action):
             raise EngineError(
                 f"the panes show a revision; press {key_of('compare')} to stop comparing"
             )

@@ -1,15 +1,19 @@
-"""Three panes side by side, which fold into tabs where there is no room."""
+"""Three panes side by side, which fold into tabs where there is no room, or a table."""
 
-from typing import ClassVar, Generic
+from typing import Any, ClassVar, Generic
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
-from textual.widgets import Footer
+from textual.widgets import Input
 
+from memhooks_tui.actions.catalog import ACTIONS
+from memhooks_tui.actions.keys import key_of, keys_of
 from memhooks_tui.panes.base import Pane
+from memhooks_tui.panes.table import TablePane
 from memhooks_tui.screens.acting import ActingScreen
-from memhooks_tui.widgets.bars import StatusBar, TabBar
+from memhooks_tui.widgets.bars import Hint, KeyBar, StatusBar, TabBar
+from memhooks_tui.widgets.mark_list import MarkList
 from memhooks_tui.widgets.rows import Row, Span
 from memhooks_tui.workspace import State, Workspace
 
@@ -25,6 +29,7 @@ class PaneScreen(ActingScreen[None], Generic[State]):
         Binding("left,h", "sideways(-1)", show=False, priority=True),
         Binding("enter", "open", show=False, priority=True),
     ]
+    table: TablePane[Any] | None = None  # while it is `pane`, it has the screen to itself
 
     def __init__(self, workspace: Workspace[State], panes: list[Pane]) -> None:
         super().__init__()
@@ -33,7 +38,8 @@ class PaneScreen(ActingScreen[None], Generic[State]):
         self.pane = panes[0]
         self.zoomed = False
         self._activity = ""
-        self._status, self._tabs = StatusBar(), TabBar()
+        self._status, self._tabs, self._keys = StatusBar(), TabBar(), KeyBar()
+        self._beside_table = self.pane
 
     def status(self) -> list[Span]:
         raise NotImplementedError
@@ -45,16 +51,43 @@ class PaneScreen(ActingScreen[None], Generic[State]):
         yield self._status
         yield self._tabs
         yield Horizontal(*self.panes, id="panes")
-        yield Footer(compact=True, show_command_palette=False)
+        if self.table is not None:
+            yield self.table
+        yield self._keys
 
     def on_mount(self) -> None:
-        self.lay_out_panes()
         self.update()
 
     def update(self) -> None:
+        self.lay_out_panes()
         self.show_activity(self._activity)
-        for pane in self.panes:
+        for pane in [self.pane] if self.pane is self.table else self.panes:
             pane.update()
+        self.show_hints()
+
+    def hints(self) -> list[Hint]:
+        """For the footer, the most useful first."""
+        return self.hints_for(*(action.id for action in self.offered() if action.in_footer))
+
+    def hints_for(self, *names: str, **labelled: str) -> list[Hint]:
+        """Of those actions that are offered now and have a key."""
+        offered = {action.id for action in self.offered() if keys_of(action)}
+        labels = {name: ACTIONS[name].label for name in names if name in offered} | labelled
+        return [
+            Hint(key_of(name), label, f"perform('{name}')")
+            for name, label in labels.items()
+            if name in offered
+        ]
+
+    def show_hints(self) -> None:
+        last = [] if isinstance(self.focused, Input) else self.hints_for("help")
+        by_key: dict[str, Hint] = {}
+        for hint in self.hints():
+            by_key.setdefault(hint.key, hint)
+        self._keys.update([hint for hint in by_key.values() if hint not in last] + last)
+
+    def on_row_list_highlighted(self) -> None:
+        self.show_hints()
 
     def show_activity(self, text: str | None = None) -> None:
         self._activity = self._activity if text is None else text
@@ -68,13 +101,20 @@ class PaneScreen(ActingScreen[None], Generic[State]):
     def lay_out_panes(self) -> None:
         folded = self.zoomed or self.app.size.width < _NARROW
         self.set_class(folded, "folded", update=folded != self.has_class("folded"))
-        self._tabs.update([pane.NAME for pane in self.panes], self.panes.index(self.pane))
-        for pane in self.panes:
-            pane.display = pane is self.pane or not folded
+        in_table = self.pane is self.table
+        self._tabs.display = folded and not in_table
+        self.get_child_by_id("panes").display = not in_table
+        if self.table is not None:
+            self.table.display = in_table
+        if not in_table:
+            self._tabs.update([pane.NAME for pane in self.panes], self.panes.index(self.pane))
+            for pane in self.panes:
+                pane.display = pane is self.pane or not folded
 
     def on_descendant_focus(self) -> None:
         ancestors = self.focused.ancestors if self.focused else ()
         self.pane = next((pane for pane in self.panes if pane in ancestors), self.pane)
+        self.show_hints()
 
     def on_tab_bar_picked(self, message: TabBar.Picked) -> None:
         self.action_pane(message.number)
@@ -83,13 +123,35 @@ class PaneScreen(ActingScreen[None], Generic[State]):
         await self.action_open()
 
     def action_pane(self, number: int) -> None:
-        self.pane = self.panes[number]
+        self._go_to(self.panes[number])
+
+    def toggle_table(self) -> None:
+        if self.pane is self.table:
+            self._go_to(self._beside_table)
+        elif self.table is not None:
+            self._beside_table = self.pane
+            self._go_to(self.table)
+
+    def _go_to(self, pane: Pane) -> None:
+        left, self.pane = self.pane, pane
+        if isinstance(left.rows, MarkList):
+            left.rows.end_range()
         self.lay_out_panes()
-        self.set_focus(self.pane.rows, scroll_visible=False)
+        if self.table in (left, pane):
+            self.update()  # What was hidden has not been kept current.
+        self.set_focus(pane.rows, scroll_visible=False)
+        self.show_hints()
 
     def action_cycle(self, direction: int) -> None:
-        self.action_pane((self.panes.index(self.pane) + direction) % len(self.panes))
+        if self.pane is not self.table:
+            self.action_pane((self.panes.index(self.pane) + direction) % len(self.panes))
+        elif self.focused is self.table.search:
+            self.table.leave_filter()
+        else:
+            self.table.start_filter()
 
     def action_sideways(self, direction: int) -> None:
-        if 0 <= self.panes.index(self.pane) + direction < len(self.panes):
+        if self.pane is self.table:
+            self.table.sort(self.table.rows.column_after(direction))
+        elif 0 <= self.panes.index(self.pane) + direction < len(self.panes):
             self.action_cycle(direction)

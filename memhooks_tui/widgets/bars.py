@@ -1,9 +1,11 @@
-"""The lines above the panes."""
+"""The lines above and below the panes."""
 
 import bisect
 import itertools
 from dataclasses import dataclass
+from typing import NamedTuple
 
+from rich.cells import cell_len
 from textual import events
 from textual.message import Message
 
@@ -17,8 +19,55 @@ def problem_counts(errors: int, warnings: int) -> list[Span]:
     return [(f"  {mark} {counted(number, kind)}", kind) for number, mark, kind in counts if number]
 
 
+def _width(span: Span) -> int:
+    return cell_len(span if isinstance(span, str) else span[0])
+
+
 class StatusBar(Page, can_focus=False):
-    pass
+    """What does not fit goes whole: first the program's name, then counts from the end."""
+
+    def draw(self, item: Row) -> Row:
+        spans, room = list(item.body), self.size.width - 2
+        if sum(map(_width, spans)) > room:
+            del spans[0]
+        while len(spans) > 2 and sum(map(_width, spans)) > room:
+            spans.pop()
+        return Row(spans)
+
+
+class Hint(NamedTuple):
+    key: str
+    label: str
+    action: str  # of the screen, for a click
+
+
+class KeyBar(Page, can_focus=False):
+    """As many whole hints as fit. The last one always stays."""
+
+    _hints: tuple[Hint, ...] = ()
+
+    def update(self, hints: list[Hint]) -> None:
+        if tuple(hints) != self._hints:
+            self._hints = tuple(hints)
+            self.show([Row([])])
+
+    def _fitting(self) -> list[tuple[Hint, int]]:
+        """Each with the column at which it ends."""
+        hints = list(self._hints)
+        widths = [cell_len(f"{hint.key} {hint.label}  ") for hint in hints]
+        while len(hints) > 1 and sum(widths) > self.size.width:
+            del hints[-2], widths[-2]
+        return list(zip(hints, itertools.accumulate(widths), strict=True))
+
+    def draw(self, item: Row) -> Row:
+        spans: list[Span] = []
+        for hint, _ in self._fitting():
+            spans += ["  ", (hint.key, "strong accent"), f" {hint.label}"]
+        return Row(spans[1:])
+
+    def on_click(self, event: events.Click) -> None:
+        if hint := next((hint for hint, end in self._fitting() if event.x < end), None):
+            self.screen.call_later(self.screen.run_action, hint.action)
 
 
 class TabBar(Page, can_focus=False):

@@ -1,5 +1,6 @@
 """What a change does, beside its diff: cost, what falls off, plans, and problems."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from memhooks_engine.audit.problem_changes import ProblemChange
@@ -11,7 +12,7 @@ from memhooks_engine.plans.comparison import Comparison, Effect
 from memhooks_engine.storage import folders
 from memhooks_tui.widgets.diff_rows import effect_row
 from memhooks_tui.widgets.gauge import budget_style
-from memhooks_tui.widgets.rows import Row, Span, heading, label, paragraph
+from memhooks_tui.widgets.rows import Row, Span, heading, label, paragraph, place_name
 
 _MARKS = {"error": ("✖ ", "error"), "warning": ("⚠ ", "warning"), "note": ("◆ ", "accent")}
 
@@ -21,7 +22,7 @@ def consequence_rows(consequences: Consequences) -> list[Row]:
     comparison, problems, pending = consequences
     effects = comparison.effects
     rows = [*_cost_rows(comparison), *_fall_rows(effects), _problem_summary(problems, pending)]
-    rows += _effect_rows(effects)
+    rows += _effect_rows(effects, comparison.after.hook_folders())
     if not (effects or pending):
         rows.append(paragraph("No folder's plan changes.", "muted"))
     for title, comes in (("Problems that come", True), ("Problems that go", False)):
@@ -66,19 +67,30 @@ def _problem_summary(problems: Sequence[ProblemChange], pending: str) -> Row:
     return Row(body or [("No problem comes or goes.", "muted")], lines=3)
 
 
-def _effect_rows(effects: Iterable[Effect]) -> Iterator[Row]:
-    """Effects under the folders that they reach."""
+def _effect_rows(effects: Iterable[Effect], hooks: Iterable[str]) -> Iterator[Row]:
+    """Effects under the plans that they reach."""
+    below = Counter(above for folder in hooks for above in folders.lineage(folder))
     groups: dict[tuple[str, ...], list[Effect]] = {}
     for effect in effects:
         groups.setdefault(tuple(effect.folders), []).append(effect)
     for names, group in sorted(groups.items(), key=lambda pair: folders.tree_order(pair[0][0])):
-        note = counted(len(names), "plan") if len(names) > 1 else ""
-        yield heading(listed(names, label, 12), note)._replace(lines=4)
+        yield _reach_heading(names, below)
         yield from map(effect_row, group)
+
+
+def _reach_heading(names: Sequence[str], below: Counter[str]) -> Row:
+    if len(names) == 1:
+        return heading(label(names[0]))._replace(lines=4)
+    plans, top = counted(len(names), "plan"), folders.common(names)
+    if len(names) == below[folders.ROOT]:
+        plans = f"all {plans}"
+    elif len(names) == below[top]:
+        plans = f"all {plans} in {top}"
+    return heading(plans, listed(names, label, 6))._replace(lines=3)
 
 
 def _problem_row(problem: ProblemChange) -> Row:
     item = problem.diagnostic
     mark, style = _MARKS[item.severity] if problem.comes else ("✔ ", "success")
-    place = label(problem.folder) + (f":{item.line}" if item.line else "")
+    place = place_name(problem.folder) + (f":{item.line}" if item.line else "")
     return Row([(f"{item.code} ", style), item.message], [(mark, style)], [(place, "muted")], 4)

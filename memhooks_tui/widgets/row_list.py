@@ -144,9 +144,13 @@ class RowList(Widget, Generic[Item], can_focus=True):
             return
         if offset.x == self.size.width - 1 and self._thumb():
             self._scroll(offset.y * len(self.items) // max(self.size.height - 1, 1) - self._top)
-        elif self.has_cursor and self.can_select(self.items[index := frame[offset.y][0]]):
+        elif self.has_cursor:
+            self.click_on(frame[offset.y][0], offset.x, event)
+
+    def click_on(self, index: int, column: int, event: events.Click) -> None:
+        if self.can_select(self.items[index]):
             self.go_to(index)
-            self.clicked(offset.x, event.chain > 1)
+            self.clicked(column, event.chain > 1)
 
     def clicked(self, column: int, twice: bool) -> None:
         if twice:

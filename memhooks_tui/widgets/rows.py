@@ -51,6 +51,11 @@ def label(folder: str) -> str:
     return "./" if folder == folders.ROOT else folder
 
 
+def place_name(folder: str) -> str:
+    """For use before a line's number, where `./` would read badly."""
+    return "root" if folder == folders.ROOT else folder
+
+
 def plain(text: str) -> Text:
     """For titles and labels, which Textual would otherwise read as markup."""
     return Text(printable(text))

@@ -48,7 +48,7 @@ async def test_escape_writes_nothing_and_keeps_what_was_typed(project):
 async def test_editing_a_bare_cue_keeps_its_quotes_and_comment(project):
     before = project.text("api")
     async with workbench(project.path / "api") as ui:
-        await ui.press("2", "j", "j", "e")
+        await ui.press("2", "j", "e")
         await ui.type("\t7\n")
         await ui.sees("Priority: `7` is not a number from 0 to 1")
         await ui.press("backspace")

@@ -15,8 +15,10 @@ async def test_opens_on_the_root_with_three_panes(project):
 async def test_a_plan_tells_local_from_inherited_and_says_why_cues_are_omitted(project):
     async with workbench(project.path) as ui:
         await ui.press("j")
-        await ui.sees("● 0.9 Why two steps? here:5", "↑ - Audit? ./:6", inside="#plan")
-        await ui.sees("Omitted 1 ↑ 0.2 Why two steps? ./:4", "overridden by here:5", inside="#plan")
+        await ui.sees("● 0.9 Why two steps? here:5", "↑ - Audit? root:6", inside="#plan")
+        await ui.sees(
+            "Omitted 1 ↑ 0.2 Why two steps? root:4", "overridden by here:5", inside="#plan"
+        )
 
 
 async def test_roles_filter_the_plan(demo):
@@ -43,7 +45,7 @@ async def test_filtering_takes_letters_that_are_also_keys(demo):
 
 async def test_a_path_selects_a_folder_that_has_no_hook(project):
     async with workbench(project.path / "web") as ui:
-        await ui.sees("Plan web", "↑ 0.2 Why two steps? ./:4")
+        await ui.sees("Plan web", "↑ 0.2 Why two steps? root:4")
         await ui.sees("web", inside="#hooks")
 
 
@@ -70,7 +72,7 @@ async def test_diagnostics_cover_the_repository_or_the_chain_and_enter_opens_the
 
 async def test_outside_changes_show_without_a_key_and_keep_the_selection(project):
     async with workbench(project.path) as ui:
-        await ui.press("j", "2", "j", "j")
+        await ui.press("j", "2", "j")
         project.hook(
             "api", cues("First now?", "query: Why two steps?\n    oops: 1", "Who calls v1?")
         )

@@ -3,6 +3,7 @@
 import bisect
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
+from datetime import UTC, datetime
 from typing import NamedTuple, TypeAlias
 
 from memhooks_engine.audit.findings import Finding
@@ -11,13 +12,14 @@ from memhooks_engine.hooks.model import QUERIES, Hook
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.plans.budget import Budget
 from memhooks_engine.plans.resolver import Resolver
+from memhooks_engine.review.cue_history import CueHistory
 
 CuePlace: TypeAlias = tuple[Hook, int]  # a hook, and a position among its cues
 
 
 class Weights(NamedTuple):
-    costs: Mapping[CuePlace, int] = {}  # in the plan of the cue's own folder
-    reach: Mapping[CuePlace, int] = {}  # how many plans hold it
+    costs: Mapping[CuePlace, int]  # in the plan of the cue's own folder
+    reach: Mapping[CuePlace, int]  # how many plans hold it
 
 
 def weigh(source: HookSource, budget: Budget, breathe: Callable[[], None]) -> Weights:
@@ -34,6 +36,19 @@ def weigh(source: HookSource, budget: Budget, breathe: Callable[[], None]) -> We
             if cost := parts.get((QUERIES, hook.folder, cue.position)):
                 costs[hook, cue.position] = cost.size
     return Weights(costs, reach)
+
+
+def ages(source: HookSource, breathe: Callable[[], None]) -> dict[CuePlace, int]:
+    """In days, of the cues whose beginning Git can tell."""
+    history, now, found = CueHistory(source, breathe=breathe), datetime.now(UTC), {}
+    for hook in source.hooks():
+        for cue in hook.queries:
+            breathe()
+            story = history.of(hook.folder, cue)
+            if story.added or story.state == "uncommitted":
+                days = (now - story.added.date).days if story.added else 0
+                found[hook, cue.position] = max(days, 0)
+    return found
 
 
 def problems_by_cue(

@@ -6,8 +6,8 @@ from memhooks_tui.actions.tables.general import UNDO
 TABLE = Table((MAIN,), rank=10, groups={
     "Edit": [
         Action("add", "a", "Add", "Add a cue to the selected folder", "flows.editing.add_cue", True, True),
-        Action("edit", "e", "Edit", "Edit the selected item, or the hook's settings", "flows.editing.edit", True, True),
-        Action("delete", "d", "Delete", "Delete the marked or selected items, or the hook", "flows.editing.delete", True, True),
+        Action("edit", "e", "Edit", "Edit the marked or selected items, or the hook's settings", "flows.marking.edit", True, True),
+        Action("delete", "d", "Delete", "Delete the marked or selected items, or the hook", "flows.marking.delete", True, True),
         Action("source", "s", "Source", "Open the source, with live diagnostics", "flows.source.open_source", False, True, remedy="open"),
         Action("editor", "E", "External editor", "Open the source in $VISUAL or $EDITOR", "flows.source.open_editor", True),
         Action("move", "M", "Move", "Move the marked or selected cues to another hook", "flows.rearranging.move", True),
@@ -19,7 +19,7 @@ TABLE = Table((MAIN,), rank=10, groups={
     "Clean up": [
         Action("prune", "p", "Prune", "Review what can be pruned", "flows.cleaning.prune", False, True),
         Action("fix", "f", "Fix", "Fix the selected diagnostic or finding", "flows.cleaning.quick_fix", True),
-        Action("order", "o", "Order by budget", "List the hooks by their share of the budget, or as a tree", "flows.viewing.toggle_order"),
+        Action("order", "o", "Order by budget", "List the hooks by their share of the budget, or as a tree; sort the table by its next column", "flows.arranging.order"),
         Action("migrate", "m", "Migrate", "Migrate legacy hooks", "flows.cleaning.migrate", False, True, remedy="migrate"),
     ],
     "Review": [
@@ -34,7 +34,7 @@ TABLE = Table((MAIN,), rank=10, groups={
         Action("export", "c", "Copy the plan", "Copy the plan as JSON or Markdown", "flows.reviewing.export"),
     ],
     "Look": [
-        Action("filter", "slash", "Filter", "Filter the tree by folder", "flows.viewing.filter_tree"),
+        Action("filter", "slash", "Filter", "Filter the tree by folder, or the table of cues", "flows.arranging.start_filter"),
         Action("roles", "r", "Roles", "Pick the active roles", "flows.viewing.pick_roles"),
         Action("reach", "A", "All diagnostics", "Show diagnostics for the chain, or for the repository", "flows.viewing.toggle_reach"),
     ],

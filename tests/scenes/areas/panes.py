@@ -6,7 +6,7 @@ from memhooks_tui.screens.reading import ReadingScreen
 from memhooks_tui.screens.roles import RolesScreen
 from tests.scenes.scene import Scene
 
-AUTH_OVERRIDE = "j j j 2 j j j"
+AUTH_OVERRIDE = "j j j 2"
 
 SCENES = [
     Scene("panes", MainScreen, AUTH_OVERRIDE, "Why rotate", screenshot="wide"),

@@ -1,0 +1,20 @@
+"""The table of cues, marks, and what applies to many cues at once."""
+
+from memhooks_tui.actions.model import MAIN, Action, Table
+
+TABLE = Table((MAIN,), rank=11, groups={
+    "Many cues at once": [
+        Action("table", "T", "All cues", "Show every cue in one table, or the panes again", "screens.panes.PaneScreen.toggle_table", False, True),
+        Action("range", "V", "Range", "Start or end a range of marks", "flows.marking.mark_range"),
+        Action("mark-all", "asterisk", "Mark all", "Mark or unmark all that match the filter, or all under a heading of the plan", "flows.marking.mark_all"),
+        Action("unmark", "X", "Unmark", "Drop all marks", f"{MAIN}.clear_marks"),
+        Action("priority", "P", "Priority", "Set the priority of the marked or selected cues", "flows.labelling.priority", True),
+        Action("role", "at", "Role", "Add, replace or remove a role of the marked or selected cues", "flows.labelling.role", True),
+        Action("tag", "number_sign", "Tag", "Add, replace or remove a tag of the marked or selected cues", "flows.labelling.tag", True),
+        Action("rename", "percent_sign", "Rename", "Rename a role, tag or entity everywhere", "flows.labelling.rename", True),
+    ],
+    "Look": [
+        Action("arrange", "O", "Order", "List the plan by source, or as agents get it; reverse the table", "flows.arranging.arrange"),
+        Action("fold", "minus", "Fold", "Fold or unfold the cues of one source", "flows.arranging.fold"),
+    ],
+})  # fmt: skip

@@ -1,0 +1,112 @@
+"""Records in columns, with as many columns as fit."""
+
+from collections.abc import Hashable, Sequence
+from typing import Generic
+
+from rich.cells import cell_len, set_cell_size
+
+from memhooks_engine.display import printable
+from memhooks_tui.widgets.mark_list import MARKED, MarkList, Marks
+from memhooks_tui.widgets.rows import Row, Span
+from memhooks_tui.widgets.table_data import Column, Record, TableData
+
+_MARGINS = 4  # the cursor, the mark and the scroll bar
+_FIRST_SHARE = 0.4  # of the width, which other columns leave to the first
+
+
+def _cell(text: str, width: int, right: bool) -> str:
+    text = printable(text[: width * 2 + 1])
+    if (spare := width - cell_len(text)) < 0:
+        return set_cell_size(text, width - 1) + "…"
+    return " " * spare + text if right else text + " " * spare
+
+
+class Table(MarkList[int], Generic[Record]):
+    """Its items are positions in `data`, and its marks are the records' keys."""
+
+    def __init__(self, columns: Sequence[Column[Record]], marks: Marks) -> None:
+        super().__init__(marks)
+        self.data = TableData(columns, {})
+        self.filter = ""
+        self.sorted_by: int | None = None
+        self.descending = False
+        self.widths: dict[int, int] = {}  # of the columns that are shown
+
+    @property
+    def record(self) -> Record | None:
+        return None if self.selected is None else self.data.records[self.selected]
+
+    def mark_of(self, item: int) -> Hashable:
+        return self.data.keys[item]
+
+    def load(self, data: TableData[Record]) -> None:
+        """The cursor stays on its record, or else where it is. Raises what `refill` raises."""
+        key = None if self.selected is None else self.mark_of(self.selected)
+        before, self.data = self.items, data
+        try:
+            self.refill(restart=False)
+        finally:
+            if self.items != before or self.selected != data.positions.get(key):
+                self.end_range()
+        if (position := data.positions.get(key)) is not None and position in self.items:
+            self.go_to(self.items.index(position))
+
+    def refill(self, restart: bool = True) -> None:
+        """Raises EngineError, and lists nothing, if the filter makes no sense."""
+        if restart:
+            self.end_range()
+        rows: list[int] = []
+        try:
+            rows = self.data.select(self.filter, self.sorted_by, self.descending)
+        finally:
+            self.show(rows, restart=restart)
+
+    def sort(self, column: int | None) -> None:
+        """Numbers start with the highest. The column that sorts already is turned round."""
+        first = column is not None and self.data.columns[column].number is not None
+        self.descending = not self.descending if column == self.sorted_by else first
+        self.sorted_by = column
+
+    def column_after(self, step: int) -> int | None:
+        """The one to sort by next; None is the order in which the records came."""
+        ring = [None, *self._filled()]
+        return ring[(ring.index(self.sorted_by) + step) % len(ring)]
+
+    def _filled(self) -> list[int]:
+        pairs = enumerate(zip(self.data.columns, self.data.cells, strict=True))
+        return [n for n, (c, cells) in pairs if (c.title and cells.width) or n == self.sorted_by]
+
+    def fit(self, width: int) -> None:
+        """The columns that sort or filter are the last to give way."""
+        columns, room = self.data.columns, width - _MARGINS
+        asked = {self.sorted_by, *(term.column for term in self.data.terms(self.filter))}
+        least, widths = room * _FIRST_SHARE, {}
+        for n in sorted(self._filled(), key=lambda n: (n not in asked, columns[n].rank)):
+            wanted = max(min(self.data.cells[n].width, width // 6), len(self._title(n)))
+            if n and room - wanted - 2 >= least:
+                widths[n] = wanted
+                room -= wanted + 2
+        self.widths = {0: max(room, 1), **dict(sorted(widths.items()))}
+        self.redraw()
+
+    def _title(self, column: int) -> str:
+        arrow = "▲▼"[self.descending] if column == self.sorted_by else ""
+        return self.data.columns[column].title + arrow
+
+    def _span(self, column: int, text: str, style: str) -> Span:
+        cell = _cell(text, self.widths[column], self.data.columns[column].words is None)
+        return f"  {cell}" if column else cell, style
+
+    def header(self) -> Row:
+        styles = {self.sorted_by: "strong accent"}
+        titles = [self._span(n, self._title(n), styles.get(n, "strong")) for n in self.widths]
+        return Row(titles, ["  "])
+
+    def column_at(self, x: int) -> int | None:
+        edge = 1
+        return next((n for n, width in self.widths.items() if x < (edge := edge + width + 2)), None)
+
+    def draw(self, item: int) -> Row:
+        columns, cells = self.data.columns, self.data.cells
+        body = [self._span(n, cells[n].texts[item], columns[n].style) for n in self.widths]
+        return Row(body, [MARKED if self.is_marked(item) else "  "])
