@@ -32,7 +32,7 @@ def test_a_cut_is_one_cause_with_the_folders_that_it_reaches(repo):
         ("a/MEMHOOKS.md", "lost", "Secure?", ["a", "a/b"]),
         ("a/MEMHOOKS.md", "lost", "p.k: 1", ["a", "a/b"]),
     ]
-    done = repo.run("diff", "HEAD", "--exit-code", "a/b")
+    done = repo.run("diff", "HEAD", "--exit-code", "--details", "a/b")
     assert done.returncode == 1 and "cut by a/MEMHOOKS.md:3" in done.stdout
     assert "reaches 1 folder: a/b" in done.stdout
     assert (
@@ -60,7 +60,7 @@ def test_fields_settings_guidance_and_broken_plans(repo):
         "Read.",
     )
     repo.hook("c", "tags: oops\n")
-    shown = repo.run("diff", "HEAD").stdout
+    shown = repo.run("diff", "HEAD", "--details").stdout
     for part in (
         "roles qa → all",
         "gained exclusion: x",
@@ -105,7 +105,7 @@ def test_a_cue_that_no_longer_fits_is_reported(repo):
     repo.hook("c", cues("In c?", *(f"{{query: {'x' * 400}{n}, priority: 1}}" for n in range(60))))
     (cause,) = repo.json("diff", "HEAD")["causes"]
     assert cause["budget"][0]["pushed_off"] == ["Audit?", "In c?", "Secure?"]
-    assert "now over the budget: c" in repo.run("diff", "HEAD").stdout
+    assert "now over the budget: c" in repo.run("diff", "HEAD", "--details").stdout
 
 
 def test_repository_text_stays_text_in_markdown(repo):

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Iterable, Iterator, Mapping, Set
 from typing import NamedTuple
 
 from memhooks_engine.audit.findings import FindingKey
@@ -27,10 +27,10 @@ class Audited(NamedTuple):
 
 
 def diagnostic_changes(
-    before: HookSource, after: HookSource, changed: Iterable[str]
+    before: HookSource, after: HookSource, changed: Iterable[str], renamed: Mapping[str, str] = {}
 ) -> Iterator[ProblemChange]:
     for folder in sorted(changed, key=folders.tree_order):
-        old, new = before.hook(folder), after.hook(folder)
+        old, new = before.hook(renamed.get(folder, folder)), after.hook(folder)
         was, now = (hook.diagnostics if hook else () for hook in (old, new))
         yield from (ProblemChange(folder, item, True) for item in _beyond(now, was))
         if new is None or new.parsed:  # MH000 hides the others, and mends none.

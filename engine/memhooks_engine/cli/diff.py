@@ -1,14 +1,16 @@
 """`memhooks diff`."""
 
+import os
 from argparse import ArgumentParser, Namespace
 
 from memhooks_engine.cli.runtime import UsageError, add_path, complain, say, say_json
-from memhooks_engine.display import listed
 from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.plans.budget import Budget
 from memhooks_engine.review import diff_report
 from memhooks_engine.review.revision_diff import compare_states, states
+from memhooks_engine.review.summary import summarize
+from memhooks_engine.storage import folders
 from memhooks_engine.storage.roots import locate
 
 
@@ -19,27 +21,38 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_path(parser, "only the plans at and below this folder")
     parser.add_argument("--format", choices=["human", "json", "markdown"], default="human")
     parser.add_argument("--role", action="append", default=[], help="an active role; repeatable")
+    parser.add_argument(
+        "--details", action="store_true", help="the whole summary, then each hook's effects"
+    )
     parser.add_argument("--exit-code", action="store_true", help="exit with 1 if plans differ")
+    parser.add_argument("--fail-on", choices=["risk"], help="exit with 1 if the summary has a risk")
 
 
 def run(arguments: Namespace) -> int:
     try:
-        tree = WorkingTree(locate(arguments.path))
+        tree, path = _located(arguments.path)
         if ".." not in arguments.revisions:
             tree.discover()
-        before, after, unseen = states(tree, arguments.revisions, tree.location.folder)
-        budget = Budget.from_environment()
-        diff = compare_states(before, after, budget, tree.location.folder, arguments.role)
+        both, budget = states(tree, arguments.revisions, path), Budget.from_environment()
+        diff = compare_states(both.before, both.after, budget, both.top, arguments.role)
+        summary = summarize(diff, both.is_checked_out)
     except EngineError as error:  # Status 1 means that plans differ, and nothing else.
         raise UsageError(str(error)) from None
-    if unseen:
-        complain(
-            f"warning: not compared, as this partial clone lacks their hooks: {listed(unseen)}"
-        )
+    complain(*(f"warning: {text}" for text in both.warnings))
     if arguments.format == "json":
-        say_json({"revisions": arguments.revisions} | diff_report.as_json(diff))
+        say_json({"revisions": arguments.revisions} | diff_report.as_json(diff, summary))
     else:
-        say(
-            *(diff_report.as_text if arguments.format == "human" else diff_report.as_markdown)(diff)
-        )
-    return 1 if arguments.exit_code and diff.causes else 0
+        lines = diff_report.as_text if arguments.format == "human" else diff_report.as_markdown
+        say(*lines(diff, summary, arguments.details))
+    return int(bool((arguments.exit_code and diff.causes) or (arguments.fail_on and summary.risks)))
+
+
+def _located(given: str) -> tuple[WorkingTree, str]:
+    """A path that only a revision has is found from the nearest folder above it."""
+    there = os.path.abspath(given)
+    while not os.path.lexists(there):
+        there = os.path.dirname(there)
+    is_there = os.path.lexists(given)
+    location = locate(given if is_there else there)
+    rest = folders.ROOT if is_there else os.path.relpath(given, there)
+    return WorkingTree(location), folders.child(location.folder, rest)

@@ -2,6 +2,7 @@
 
 import contextlib
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from memhooks_engine.hooks.model import Hook
 from memhooks_engine.hooks.reader import read_hook, unreadable_hook
@@ -86,8 +87,15 @@ class Revision(HookSource):
         return self._texts.get(folder, "" if folder in self._hooks else None)
 
     def has_folder(self, folder: str) -> bool:
-        prefix = f"\t{folder}/"
-        return folder == folders.ROOT or any(prefix in record for record in self._listing)
+        return folder in self._folders
+
+    def has_file(self, name: str) -> bool:
+        return any(record.partition("\t")[2] == name for record in self._listing)
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        holders = {folders.parent(record.partition("\t")[2]) for record in self._listing}
+        return {folders.ROOT, *(name for holder in holders for name in folders.lineage(holder))}
 
     def hook(self, folder: str) -> Hook | None:
         if folder not in self._hooks and (text := self._texts.get(folder)) is not None:
@@ -116,6 +124,11 @@ def commits_of(root: str, revisions: str) -> tuple[str, str | None]:
             old, new = (_commit(root, name or "HEAD") for name in revisions.split(dots, 1))
             return (_merge_base(root, old, new) if dots == "..." else old), new
     return _commit(root, revisions), None
+
+
+def head_commit(root: str) -> str:
+    """Empty before the first commit."""
+    return decode(git.run(root, "rev-list", "--ignore-missing", "-1", "HEAD", "--")).strip()
 
 
 def _commit(root: str, name: str) -> str:

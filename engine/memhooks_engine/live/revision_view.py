@@ -7,6 +7,7 @@ from memhooks_engine.live.overview import Overview
 from memhooks_engine.plans.budget import Budget
 from memhooks_engine.plans.comparison import Comparison, Effect, HookEvent
 from memhooks_engine.review.revision_diff import compare_states, states
+from memhooks_engine.review.summary import Summary, summarize
 
 
 class RevisionView(NamedTuple):
@@ -15,16 +16,26 @@ class RevisionView(NamedTuple):
     effects: dict[str, list[Effect]]  # by the folder that they reach
     causes: dict[str, HookEvent]  # folder: what happened to its hook, in tree order
     overview: Overview | None  # of the later revision, if that is not the working tree
+    summary: Summary
+    warnings: list[str]
 
 
 def compare(tree: WorkingTree, revisions: str, budget: Budget, roles: list[str]) -> RevisionView:
     """Not for the interface's thread."""
-    before, after, _ = states(tree, revisions)
-    diff = compare_states(before, after, budget, roles=roles)
+    both = states(tree, revisions)
+    diff = compare_states(both.before, both.after, budget, roles=roles)
     effects: dict[str, list[Effect]] = {}
     for effect in diff.effects:
         for folder in effect.folders:
             effects.setdefault(folder, []).append(effect)
-    overview = Overview(after.hooks()) if ".." in revisions else None
+    overview = Overview(both.after.hooks()) if ".." in revisions else None
     causes = {cause.folder: cause.event for cause in diff.causes}
-    return RevisionView(revisions, diff, effects, causes, overview)
+    return RevisionView(
+        revisions,
+        diff,
+        effects,
+        causes,
+        overview,
+        summarize(diff, both.is_checked_out),
+        both.warnings,
+    )

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
 from typing import Literal, NamedTuple
 
+from memhooks_engine.hooks.model import Hook
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.plans.budget import Budget
 from memhooks_engine.plans.charges import Shift, Stage, falls, shifts
@@ -42,6 +43,11 @@ class Comparison(NamedTuple):
     causes: list[Cause]  # those with an effect, in tree order
     sizes: dict[str, Shift]  # of each plan that was measured, by all causes together
     renamed: Mapping[str, str]  # the new name of a folder, and its old one
+    changed: Set[str]  # the folders whose hook differs, with or without an effect
+    top: str  # only the plans at and below it are compared
+
+    def hooks_of(self, folder: str) -> tuple[Hook | None, Hook | None]:
+        return self.before.hook(self.renamed.get(folder, folder)), self.after.hook(folder)
 
     @property
     def effects(self) -> list[Effect]:
@@ -132,6 +138,8 @@ class Comparer:
             [cause for cause in telling if cause.effects],
             {result.folder: result.size for result in inside if result.size},
             {name: was for name, was in self._renamed.items() if folders.contains(top, name)},
+            self._changed,
+            top,
         )
 
     def _causes_of(self, folder: str) -> list[str]:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from memhooks_engine.display import counted
 from memhooks_engine.hooks.model import Item
+from memhooks_engine.hooks.revisions import head_commit
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.plans.differences import cue_changes
 from memhooks_engine.review.cue_log import Commit, Logged, cue_log
 from memhooks_engine.storage import folders, git
-from memhooks_engine.storage.files import decode
 
 _UNKNOWN = {
     "uncommitted": "not committed yet",
@@ -125,10 +125,13 @@ def _hand_down(copies: dict[str, _Trail], gone: _Trail, commit: Commit) -> None:
 
 
 class CueHistory:
-    """The stories of the cues of `source`. Not for the interface's thread."""
+    """The stories of the cues of `source`, up to the commit `tip` or HEAD.
+
+    Not for the interface's thread.
+    """
 
     def __init__(
-        self, source: HookSource, tip: str = "HEAD", breathe: Callable[[], None] = lambda: None
+        self, source: HookSource, tip: str = "", breathe: Callable[[], None] = lambda: None
     ) -> None:
         self._source, self._tip, self._breathe = source, tip, breathe
         self._by_base: dict[str, Trails | Story] = {}
@@ -155,8 +158,7 @@ class CueHistory:
         if not git.in_repository(root):
             return Story(None, "unversioned")
         try:
-            named = git.run(root, "rev-list", "--ignore-missing", "-1", self._tip, "--")
-            if not (tip := decode(named).strip()):
+            if not (tip := self._tip or head_commit(root)):
                 return {}
             with _reading:
                 if root in _kept and _kept[root][0] == tip:

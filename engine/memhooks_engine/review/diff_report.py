@@ -1,18 +1,22 @@
 """A comparison for people, for pull requests and for programs."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
-from memhooks_engine.display import code_span, counted, listed, shorten
+from memhooks_engine.audit.problem_changes import ProblemChange
+from memhooks_engine.display import code_span, counted, listed, printable, shorten
 from memhooks_engine.hooks.model import NOUNS, QUERIES
 from memhooks_engine.plans import wording
 from memhooks_engine.plans.comparison import Cause, Comparison
 from memhooks_engine.plans.differences import SIGNS
+from memhooks_engine.review.entries import Entry
+from memhooks_engine.review.summary import NEW_PROBLEMS, Summary, on_one_screen
 from memhooks_engine.storage import folders
 from memhooks_engine.values import Fields
 
 Quote = Callable[[str], str]  # how repository text is set apart from ours
 _MAX_FALLS = 10  # One root cue can push something else off in each of thousands of plans.
+_MAX_SENTENCES = 40
 _MAX_COMMENT = 60_000  # GitHub takes 65,536 characters.
 
 
@@ -50,43 +54,101 @@ def _entries(cause: Cause, diff: Comparison, quote: Quote) -> Iterator[tuple[str
     yield from (("·", line) for line in _budget_lines(cause, diff, quote))
 
 
-def summary(diff: Comparison) -> str:
-    plans = len({name for cause in diff.causes for name in cause.folders})
-    if not plans:
-        return "No plan differs."
-    hooks = counted(len(diff.causes), "hook")
-    return f"{counted(plans, 'plan differs', 'plans differ')}, because of {hooks}."
+def _entry_line(entry: Entry, quote: Quote) -> str:
+    line = entry.title + (f": {quote(entry.text)}" if entry.text else "")
+    line += f" ({quote(entry.detail)})" if entry.detail else ""
+    if entry.kind in ("renamed", "generated"):
+        return line
+    return f"{quote(entry.folder + '/')} {line}" + (f" [{entry.plans}]" if entry.plans else "")
 
 
-def as_text(diff: Comparison) -> Iterator[str]:
-    for cause in diff.causes:
+def _problem_line(problem: ProblemChange, quote: Quote) -> str:
+    item = problem.diagnostic
+    return (
+        f"{quote(item.place(folders.hook_name(problem.folder)))} {item.code} {quote(item.message)}"
+    )
+
+
+def as_text(diff: Comparison, summary: Summary, details: bool) -> Iterator[str]:
+    summary, left_out = (summary, "") if details else on_one_screen(summary)
+    yield summary.headline
+    for title, entries in summary.sections:
+        yield f"{title}:"
+        for entry in entries:
+            yield f"  {'!' if entries is summary.risks else entry.sign} {_entry_line(entry, str)}"
+            yield from (f"      {line}" for line in entry.diff)
+    if summary.problems:
+        yield f"{NEW_PROBLEMS}:"
+        yield from (f"  {_problem_line(problem, str)}" for problem in summary.problems)
+    yield from summary.caveats
+    if left_out:
+        yield f"`--details` shows the rest: {left_out}."
+    for cause in diff.causes if details else ():
         reach = cause.folders
-        yield f"{folders.hook_name(cause.folder)} ({cause.event})"
+        yield from ("", f"{folders.hook_name(cause.folder)} ({cause.event})")
         yield f"  reaches {counted(len(reach), 'folder')}: {listed(reach)}"
         yield from (f"  {sign} {line}" for sign, line in _entries(cause, diff, str))
-        yield ""
-    yield from (f"{old} was renamed to {new}" for new, old in diff.renamed.items())
-    yield summary(diff)
 
 
-def as_markdown(diff: Comparison) -> Iterator[str]:
+def as_markdown(diff: Comparison, summary: Summary, details: bool) -> Iterator[str]:
     room = _MAX_COMMENT
-    for line in _markdown_lines(diff, lambda text: code_span(shorten(text, 300))):
-        if (room := room - len(line) - 1) < 0:
+    for block in _markdown_blocks(diff, summary, details):
+        if (room := room - len(block) - 1) < 0:
             yield from ("", "The rest does not fit in a comment; run `memhooks diff` to see it.")
             return
-        yield line
+        yield from block.split("\n")
 
 
-def _markdown_lines(diff: Comparison, quote: Quote) -> Iterator[str]:
-    yield from ("### MemHooks plans", "", summary(diff))
-    for cause in diff.causes:
+def _code(text: str) -> str:
+    return code_span(shorten(text, 600))
+
+
+def _diff_block(lines: Sequence[str]) -> str:
+    """Each line starts with its sign, so none can close the fence."""
+    shown = [printable(shorten(line, 1000)) for line in lines[:_MAX_SENTENCES]]
+    rest = [f"… and {len(lines) - len(shown):,} more"] * (len(lines) > len(shown))
+    return "\n".join(f"  {line}" for line in ("```diff", *shown, *rest, "```"))
+
+
+def _markdown_blocks(diff: Comparison, summary: Summary, details: bool) -> Iterator[str]:
+    yield from ("### MemHooks plans", "", summary.headline)
+    for title, entries in summary.sections:
+        yield from ("", f"**{title}**")
+        for entry in entries:
+            yield f"- {_entry_line(entry, _code)}"
+            yield from [_diff_block(entry.diff)] if entry.diff else ()
+    if summary.problems:
+        yield from ("", f"**{NEW_PROBLEMS}**")
+        yield from (f"- {_problem_line(problem, _code)}" for problem in summary.problems)
+    yield from (f"\n{caveat}" for caveat in summary.caveats)
+    for cause in diff.causes if details else ():
         reach = cause.folders
-        yield from ("", f"#### {quote(folders.hook_name(cause.folder))} ({cause.event})", "")
-        yield from (f"Reaches {counted(len(reach), 'folder')}: {listed(reach, quote)}", "")
-        yield from (f"- {line}" for _, line in _entries(cause, diff, quote))
-    for new, old in diff.renamed.items():
-        yield from ("", f"Renamed: {quote(old)} to {quote(new)}")
+        yield from ("", f"#### {_code(folders.hook_name(cause.folder))} ({cause.event})", "")
+        yield from (f"Reaches {counted(len(reach), 'folder')}: {listed(reach, _code)}", "")
+        yield from (f"- {line}" for _, line in _entries(cause, diff, _code))
+
+
+def _entry_json(entry: Entry) -> Fields:
+    return {
+        "kind": entry.kind,
+        "hook": folders.hook_name(entry.folder),
+        "title": entry.title,
+        "text": entry.text,
+        "detail": entry.detail,
+        "diff": list(entry.diff),
+        "folders": entry.reach,
+    }
+
+
+def _problem_json(problem: ProblemChange) -> Fields:
+    item = problem.diagnostic
+    return {
+        "code": item.code,
+        "severity": item.severity,
+        "path": folders.hook_name(problem.folder),
+        "line": item.line,
+        "message": item.message,
+    }
 
 
 def _budget_json(cause: Cause) -> list[Fields]:
@@ -106,7 +168,7 @@ def _budget_json(cause: Cause) -> list[Fields]:
     ]
 
 
-def as_json(diff: Comparison) -> Fields:
+def as_json(diff: Comparison, summary: Summary) -> Fields:
     causes: list[Fields] = [
         {
             "hook": folders.hook_name(cause.folder),
@@ -129,6 +191,12 @@ def as_json(diff: Comparison) -> Fields:
     renamed = [{"from": old, "to": new} for new, old in diff.renamed.items()]
     return {
         "differs": bool(causes),
+        "summary": {
+            "risks": list(map(_entry_json, summary.risks)),
+            "changes": list(map(_entry_json, summary.changes)),
+            "problems": list(map(_problem_json, summary.problems)),
+            "unaudited_hooks": summary.unaudited,
+        },
         "max_chars": diff.budget.cap,
         "causes": causes,
         "renamed": renamed,

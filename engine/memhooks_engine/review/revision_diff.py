@@ -1,15 +1,19 @@
 """The two Git states that revisions name, and their comparison."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
-from memhooks_engine.display import counted
-from memhooks_engine.hooks.revisions import Revision, commits_of, not_fetched
+from memhooks_engine.display import counted, listed
+from memhooks_engine.hooks.revisions import Revision, commits_of, head_commit, not_fetched
 from memhooks_engine.hooks.sources import HookSource, Pending, WorkingTree
 from memhooks_engine.parallel import parallel_map
 from memhooks_engine.plans.budget import Budget
 from memhooks_engine.plans.comparison import Comparer, Comparison, Examined, reached
+from memhooks_engine.review.likeness import best_pairs, hook_words
 from memhooks_engine.storage import folders
+from memhooks_engine.storage.roots import MissingPath
 from memhooks_engine.storage.tracking import left_out_hooks
 
 
@@ -17,25 +21,59 @@ class States(NamedTuple):
     before: HookSource
     after: HookSource
     unseen: list[str]  # folders that a change reaches, whose own hook a partial clone lacks
+    is_checked_out: bool  # whether the files on disk are those of `after`
+    top: str
+
+    @property
+    def warnings(self) -> list[str]:
+        lacks = f"not compared, as this partial clone lacks their hooks: {listed(self.unseen)}"
+        return [lacks] if self.unseen else []
 
 
-def states(tree: WorkingTree, revisions: str, top: str = folders.ROOT) -> States:
-    """The two states that `revisions` names. `tree` has been discovered."""
+def states(tree: WorkingTree, revisions: str, path: str = folders.ROOT) -> States:
+    """The two states that `revisions` names. `tree` has been discovered.
+
+    `path` is a folder or a file, on disk or in either state.
+    """
     old, new = commits_of(tree.root, revisions)
     before = Revision.of(tree.root, old)
     stored = Revision.of(tree.root, new) if new else Revision(tree.root, left_out_hooks(tree.root))
     after = stored.read() if new else as_committed(tree, before, stored.read())
     before.read(after)
+    top = _folder_of(path, tree, before, stored)
+    is_checked_out = not new or new == head_commit(tree.root)
     lacking = {name for name in (*before.unfetched, *stored.unfetched) if _in_line(name, top)}
     if not lacking:
-        return States(before, after, [])
+        return States(before, after, [], is_checked_out, top)
     changed = {name for name in _changed(before, after) if _in_line(name, top)}
     changed |= {n for n in lacking if before.unfetched.get(n) != stored.unfetched.get(n)}
     if needed := lacking & {above for name in changed for above in folders.lineage(name)}:
         sides = {old: before, new or "HEAD": stored}
         commits = [commit for commit, side in sides.items() if needed & side.unfetched.keys()]
         raise not_fetched(tree.root, counted(len(needed), "hook"), commits)
-    return States(before, after, list(reached(lacking, changed)))
+    return States(before, after, reached(lacking, changed), is_checked_out, top)
+
+
+def _folder_of(path: str, tree: WorkingTree, *revisions: Revision) -> str:
+    if any(source.has_folder(path) for source in (tree, *revisions)):
+        return path
+    on_disk = os.path.lexists(folders.absolute(tree.root, path))
+    if on_disk or any(revision.has_file(path) for revision in revisions):
+        return folders.parent(path)
+    raise MissingPath(path, "no such file or folder, on disk or in these revisions")
+
+
+class _ReadOnce(Pending):
+    """A comparison asks for each text several times."""
+
+    @cached_property
+    def _read(self) -> dict[str, str | None]:
+        return {}
+
+    def text(self, folder: str) -> str | None:
+        if folder not in self._read:
+            self._read[folder] = super().text(folder)
+        return self._read[folder]
 
 
 def as_committed(tree: WorkingTree, before: Revision, left_out: Revision) -> HookSource:
@@ -44,7 +82,7 @@ def as_committed(tree: WorkingTree, before: Revision, left_out: Revision) -> Hoo
     hidden = {f for f in listed - tracked if f in tree.ignored or tree.base(f) != folders.ROOT}
     unwalked = {folder: tree.text(folder) for folder in tracked - listed}
     outside = {folder: left_out.text(folder) for folder in left_out.hook_folders()}
-    return Pending(tree, dict.fromkeys(hidden) | unwalked | outside)
+    return _ReadOnce(tree, dict.fromkeys(hidden) | unwalked | outside)
 
 
 def _changed(before: HookSource, after: HookSource) -> set[str]:
@@ -67,6 +105,7 @@ def compare_states(
     changed = _changed(before, after)
     renamed = _renames(before, after, changed)
     changed -= set(renamed.values())
+    top = next((new for new, old in renamed.items() if old == top), top)
     related = (name for name in {*names, top} - set(renamed.values()) if _in_line(name, top))
     comparer = Comparer(before, after, changed, budget, roles, renamed)
 
@@ -79,13 +118,23 @@ def compare_states(
 
 
 def _renames(before: HookSource, after: HookSource, changed: set[str]) -> dict[str, str]:
-    """A folder that is gone, and a new one with the same hook."""
-    gone: dict[str | None, list[str]] = {}
-    for name in sorted(changed, reverse=True):
-        if after.text(name) is None and not after.has_folder(name):
-            gone.setdefault(before.text(name), []).append(name)
-    renamed = {}
-    for name in sorted(changed):
-        if before.text(name) is None and gone.get(after.text(name)) and not before.has_folder(name):
-            renamed[name] = gone[after.text(name)].pop()
-    return renamed
+    """A folder that is gone, and a new one whose hook is the same, or much like it."""
+    names = sorted(changed)
+    gone = [name for name in names if after.text(name) is None and not after.has_folder(name)]
+    if not gone:
+        return {}
+    come = [name for name in names if before.text(name) is None and not before.has_folder(name)]
+    by_text: dict[str | None, list[str]] = {}
+    for name in reversed(gone):
+        by_text.setdefault(before.text(name), []).append(name)
+    renamed = {name: same.pop() for name in come if (same := by_text.get(after.text(name)))}
+
+    def words_of(source: HookSource, names: Iterable[str]) -> dict[str, set[str]]:
+        return {name: hook_words(hook) for name in names if (hook := source.hook(name))}
+
+    def least(old: str, new: str) -> float:
+        return 0.25 if old.rpartition("/")[2] == new.rpartition("/")[2] else 0.4
+
+    old_words = words_of(before, sorted(name for same in by_text.values() for name in same))
+    new_words = words_of(after, (name for name in come if name not in renamed))
+    return renamed | {new: old for old, new in best_pairs(old_words, new_words, least)}
