@@ -2,17 +2,22 @@
 
 import asyncio
 import contextlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 
+from memhooks_engine.audit.problem_changes import ProblemChange
 from memhooks_engine.display import counted, listed, to_json
 from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.model import QUERIES
 from memhooks_engine.hooks.revisions import commits_of, suggestions
+from memhooks_engine.live.revision_view import RevisionView
 from memhooks_engine.plans import provenance, wording
+from memhooks_engine.plans.comparison import Effect
 from memhooks_engine.plans.plan_json import plan_json
 from memhooks_engine.plans.plan_text import as_markdown
 from memhooks_engine.plans.resolver import Placed
+from memhooks_engine.review.cue_history import CueHistory
+from memhooks_engine.review.entries import Entry
 from memhooks_engine.storage import folders
 from memhooks_tui.actions.keys import key_of
 from memhooks_tui.panes.plan_entries import Changed, Listed, Setting
@@ -20,7 +25,9 @@ from memhooks_tui.screens.exact_text import ContextScreen, text_rows
 from memhooks_tui.screens.main import MainScreen
 from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.screens.reading import ReadingScreen
+from memhooks_tui.screens.review import SummaryScreen
 from memhooks_tui.session import Session
+from memhooks_tui.widgets.history_rows import story_rows
 from memhooks_tui.widgets.rows import Row, heading, label, paragraph
 
 _STOP = ("", "stop comparing")
@@ -51,22 +58,54 @@ async def pick_revision(main: MainScreen) -> None:
     )
 
 
-def next_change(main: MainScreen, direction: int = 1) -> None:
+def _comparison(main: MainScreen) -> RevisionView:
     session = main.session
-    if not (session.comparison and session.comparison.causes):
-        raise EngineError(
-            "no plan differs"
-            if session.comparison
-            else f"press {key_of('compare')} to pick a revision"
-        )
-    names, here = list(session.comparison.causes)[::direction], folders.tree_order(session.folder)
-    later = (
-        n
-        for n in names
-        if n != session.folder and (folders.tree_order(n) > here) == (direction > 0)
-    )
-    main.select(next(later, names[0]))
+    if session.comparison is None:
+        pick = f"press {key_of('compare')} to pick a revision"
+        raise EngineError("still comparing" if session.revisions else pick)
+    return session.comparison
+
+
+def _go_to_change(main: MainScreen, folder: str, is_wanted: Callable[[Effect], bool]) -> None:
+    main.select(folder)
     main.action_pane(1)
+    rows = enumerate(main.plan.rows.items)
+    found = (n for n, entry in rows if isinstance(entry, Changed) and is_wanted(entry.effect))
+    main.plan.rows.go_to(next(found, 0))
+
+
+async def show_summary(main: MainScreen) -> None:
+    def picked(choice: Entry | ProblemChange | None) -> None:
+        if choice is None:
+            return
+        if not isinstance(choice, Entry):
+            main.select(choice.folder)
+            main.action_pane(2)
+            return
+        effects = sorted(choice.effects, key=lambda effect: effect.cause != choice.folder)
+        folder = effects[0].folders[0] if effects else choice.folder
+        _go_to_change(main, folder, effects[:1].__contains__)
+
+    await main.app.push_screen(SummaryScreen(_comparison(main)), picked)
+
+
+def next_change(main: MainScreen, direction: int = 1) -> None:
+    """A hook's change may show only below it, as when it tips another plan over the budget."""
+    causes = _comparison(main).diff.causes[::direction]
+    if not causes:
+        raise EngineError("no plan differs")
+    folder, entry = main.session.folder, main.plan.rows.selected
+    owner = entry.effect.cause if isinstance(entry, Changed) else folder
+    if any(cause.folder == owner and cause.folders[0] == folder for cause in causes):
+        folder = owner
+    here = folders.tree_order(folder)
+    later = (
+        cause
+        for cause in causes
+        if cause.folder != folder and (folders.tree_order(cause.folder) > here) == (direction > 0)
+    )
+    cause = next(later, causes[0])
+    _go_to_change(main, cause.folders[0], lambda effect: effect.cause == cause.folder)
 
 
 def previous_change(main: MainScreen) -> None:
@@ -104,15 +143,19 @@ def _reach_rows(session: Session, cue: Placed) -> list[Row]:
     return rows + ([heading("Stops"), *_step_rows(stops)] if stops else [])
 
 
+def _story_rows(session: Session, cue: Placed) -> list[Row]:
+    source, tip = session.snapshot(), session.comparison.commit if session.comparison else ""
+    history = CueHistory(session.source if tip else source, tip, session.live.pace.breathe)
+    return list(story_rows(history.of(cue.hook.folder, cue.item)))
+
+
 async def why(main: MainScreen) -> None:
     session, entry = main.session, main.plan.rows.selected
-    chain = session.source.chain(session.folder)
+    chain, cue = session.source.chain(session.folder), None
     if isinstance(entry, Setting) and entry.key in ("backends", "scope", "sensitivity"):
         title = entry.text
-        rows = [
-            heading("History"),
-            *_step_rows(provenance.setting_history(chain, entry.key, entry.inner)),
-        ]
+        steps = provenance.setting_history(chain, entry.key, entry.inner)
+        rows = [heading("Inheritance"), *_step_rows(steps)]
     elif (
         isinstance(entry, Changed) and entry.effect.difference.noun == "cue" and session.comparison
     ):
@@ -121,15 +164,28 @@ async def why(main: MainScreen) -> None:
         now = _step_rows(provenance.cue_history(chain, title))
         absent = [paragraph("No hook of this chain has it.", "muted")]
         rows = [heading("Before"), *(earlier or absent), heading("After"), *(now or absent)]
+        hooks = (*before.chain(session.folder), *chain)
+        copies = [Placed(h, item) for h in hooks for item in h.queries if item.text == title]
+        cue = copies[-1] if copies else None
     elif isinstance(entry, Listed) and entry.key == QUERIES:
-        title = entry.item.text
-        rows = [heading("History"), *_step_rows(provenance.cue_history(chain, title))]
-        rows += await asyncio.to_thread(_reach_rows, session, Placed(entry.hook, entry.item))
+        title, cue = entry.item.text, Placed(entry.hook, entry.item)
+        chain = chain if entry.hook in chain else session.source.chain(entry.hook.folder)
+        rows = [heading("Inheritance"), *_step_rows(provenance.cue_history(chain, title))]
+        rows += await asyncio.to_thread(_reach_rows, session, cue)
     else:
         raise EngineError("select a cue or a setting in the plan")
-    await main.app.push_screen(
-        ReadingScreen("Why", [paragraph(wording.brief(title), "strong"), *rows])
-    )
+    top = [paragraph(wording.brief(title), "strong"), *[heading("History")] * bool(cue)]
+    waiting = [paragraph("Asking Git…", "muted")] * bool(cue)
+    screen = ReadingScreen("Why", [*top, *waiting, *rows])
+
+    async def fill_in(cue: Placed) -> None:
+        with screen.explaining("History"):
+            screen.page.show([*top, *await asyncio.to_thread(_story_rows, session, cue), *rows])
+            screen.page.refresh(layout=True)
+
+    await main.app.push_screen(screen)
+    if cue:
+        screen.run_worker(fill_in(cue))
 
 
 async def export(main: MainScreen) -> None:

@@ -46,7 +46,7 @@ def test_reordering_cues_over_the_budget_is_a_difference(repo, squeeze):
         ("MEMHOOKS.md", "dropped", "Six?", ["."]),
         ("MEMHOOKS.md", "restored", "One?", ["."]),
     ]
-    done = repo.run("diff", "HEAD", "--exit-code")
+    done = repo.run("diff", "HEAD", "--exit-code", "--details")
     assert done.returncode == 1 and "dropped cue: Six? (it no longer fits" in done.stdout
 
 
@@ -69,7 +69,7 @@ def test_each_hook_is_charged_with_its_own_part(repo, squeeze):
     grown, shrunk = root["budget"][1], below["budget"][0]
     assert grown["before"] < shrunk["after"] < shrunk["before"] == grown["after"]
     assert (grown["folder"], grown["pushed_off"], shrunk["pushed_off"]) == ("a", ["Old?"], [])
-    _, below_shown = repo.run("diff", "HEAD").stdout.split("a/MEMHOOKS.md (edited)")
+    _, below_shown = repo.run("diff", "HEAD", "--details").stdout.split("a/MEMHOOKS.md (edited)")
     assert "context: -" in below_shown and "over the budget" not in below_shown
 
 

@@ -13,7 +13,7 @@ def cut_backend(demo):
 async def test_the_cause_of_a_lost_cue_is_two_keys_away_and_stays_live(demo):
     cut_backend(demo)
     async with workbench(demo.path) as ui:
-        await ui.press("D", "enter")
+        await ui.press("D", "enter", "escape")
         await ui.sees(
             "Plan backend",
             "loses cue",
@@ -38,6 +38,8 @@ async def test_two_revisions_are_shown_but_cannot_be_edited(demo):
     demo.commit()
     demo.git("checkout", "-q", "HEAD~")
     async with workbench(demo.path, revisions="HEAD...main") as ui:
+        await ui.sees("5 plans differ")
+        await ui.press("escape")
         await ui.sees("5 plans differ", "cut by", "read-only")
         await ui.press("a")
         await ui.sees("the panes show a revision")

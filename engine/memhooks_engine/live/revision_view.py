@@ -18,6 +18,7 @@ class RevisionView(NamedTuple):
     overview: Overview | None  # of the later revision, if that is not the working tree
     summary: Summary
     warnings: list[str]
+    commit: str  # the later one; empty for the working tree
 
 
 def compare(tree: WorkingTree, revisions: str, budget: Budget, roles: list[str]) -> RevisionView:
@@ -38,4 +39,5 @@ def compare(tree: WorkingTree, revisions: str, budget: Budget, roles: list[str])
         overview,
         summarize(diff, both.is_checked_out),
         both.warnings,
+        both.commit,
     )

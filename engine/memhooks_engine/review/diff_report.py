@@ -57,7 +57,7 @@ def _entries(cause: Cause, diff: Comparison, quote: Quote) -> Iterator[tuple[str
 def _entry_line(entry: Entry, quote: Quote) -> str:
     line = entry.title + (f": {quote(entry.text)}" if entry.text else "")
     line += f" ({quote(entry.detail)})" if entry.detail else ""
-    if entry.kind in ("renamed", "generated"):
+    if not entry.is_placed:
         return line
     return f"{quote(entry.folder + '/')} {line}" + (f" [{entry.plans}]" if entry.plans else "")
 
@@ -75,7 +75,7 @@ def as_text(diff: Comparison, summary: Summary, details: bool) -> Iterator[str]:
     for title, entries in summary.sections:
         yield f"{title}:"
         for entry in entries:
-            yield f"  {'!' if entries is summary.risks else entry.sign} {_entry_line(entry, str)}"
+            yield f"  {'!' if entry.is_risk else entry.sign} {_entry_line(entry, str)}"
             yield from (f"      {line}" for line in entry.diff)
     if summary.problems:
         yield f"{NEW_PROBLEMS}:"

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from memhooks_engine.display import counted, listed
 from memhooks_engine.hooks import generated
@@ -24,12 +24,13 @@ Kind = Literal[
     "broken", "cut", "guidance", "sensitivity", "exclusion", "backends", "roles", "budget",
     "mended", "gained", "lost", "reworded", "moved", "changed", "renamed", "other", "generated",
 ]  # fmt: skip
+ORDER: tuple[Kind, ...] = get_args(Kind)
 _CUE, _EXCLUSION = NOUNS[QUERIES], NOUNS["exclude"]
 _COUNTED_AS = {"entity": ("entity", "entities"), "backend": ("backend setting",)}
 
 
 class Entry(NamedTuple):
-    kind: Kind  # they are shown in that type's order
+    kind: Kind
     sign: str
     folder: str  # of the hook that causes it
     title: str  # our words
@@ -37,6 +38,15 @@ class Entry(NamedTuple):
     detail: str = ""
     effects: Sequence[Effect] = ()  # all that it stands for
     diff: Sequence[str] = ()  # of guidance
+
+    @property
+    def is_risk(self) -> bool:
+        return ORDER.index(self.kind) < ORDER.index("mended")
+
+    @property
+    def is_placed(self) -> bool:
+        """Whether it is about one hook."""
+        return self.kind not in ("renamed", "generated")
 
     @property
     def reach(self) -> list[str]:

@@ -23,6 +23,7 @@ class States(NamedTuple):
     unseen: list[str]  # folders that a change reaches, whose own hook a partial clone lacks
     is_checked_out: bool  # whether the files on disk are those of `after`
     top: str
+    commit: str  # of `after`; empty for the working tree
 
     @property
     def warnings(self) -> list[str]:
@@ -44,14 +45,14 @@ def states(tree: WorkingTree, revisions: str, path: str = folders.ROOT) -> State
     is_checked_out = not new or new == head_commit(tree.root)
     lacking = {name for name in (*before.unfetched, *stored.unfetched) if _in_line(name, top)}
     if not lacking:
-        return States(before, after, [], is_checked_out, top)
+        return States(before, after, [], is_checked_out, top, new or "")
     changed = {name for name in _changed(before, after) if _in_line(name, top)}
     changed |= {n for n in lacking if before.unfetched.get(n) != stored.unfetched.get(n)}
     if needed := lacking & {above for name in changed for above in folders.lineage(name)}:
         sides = {old: before, new or "HEAD": stored}
         commits = [commit for commit, side in sides.items() if needed & side.unfetched.keys()]
         raise not_fetched(tree.root, counted(len(needed), "hook"), commits)
-    return States(before, after, reached(lacking, changed), is_checked_out, top)
+    return States(before, after, reached(lacking, changed), is_checked_out, top, new or "")
 
 
 def _folder_of(path: str, tree: WorkingTree, *revisions: Revision) -> str:

@@ -1,17 +1,15 @@
 """What a reviewer reads first: risks, then other changes, then new problems."""
 
 from collections import Counter
-from typing import NamedTuple, get_args
+from typing import NamedTuple
 
 from memhooks_engine.audit.problem_changes import ProblemChange
 from memhooks_engine.display import counted
 from memhooks_engine.plans.comparison import Comparison
-from memhooks_engine.review.entries import Entry, Kind, entries
+from memhooks_engine.review.entries import ORDER, Entry, entries
 from memhooks_engine.review.problems import MAX_AUDITED, introduced
 from memhooks_engine.storage import folders
 
-_ORDER: tuple[Kind, ...] = get_args(Kind)
-_RISKS = _ORDER[: _ORDER.index("mended")]
 _SCREEN = 24
 NEW_PROBLEMS = "New problems"
 
@@ -36,10 +34,8 @@ class Summary(NamedTuple):
 
 
 def summarize(diff: Comparison, on_disk: bool) -> Summary:
-    found = sorted(
-        entries(diff), key=lambda e: (_ORDER.index(e.kind), folders.tree_order(e.folder))
-    )
-    risks = [entry for entry in found if entry.kind in _RISKS]
+    found = sorted(entries(diff), key=lambda e: (ORDER.index(e.kind), folders.tree_order(e.folder)))
+    risks = [entry for entry in found if entry.is_risk]
     headline = "No plan differs."
     if plans := len({name for effect in diff.effects for name in effect.folders}):
         differ, hooks = counted(plans, "plan differs", "plans differ"), len(diff.causes)

@@ -1,0 +1,9 @@
+"""What a comparison adds to the panes of hooks."""
+
+from memhooks_tui.actions.model import MAIN, Action, Table
+
+TABLE = Table((MAIN,), rank=11, groups={
+    "Review": [
+        Action("summary", "equals_sign", "Summary", "Sum up the comparison, risks first", "flows.reviewing.show_summary"),
+    ],
+})  # fmt: skip

@@ -1,0 +1,63 @@
+"""The part of a hook's diff that brings one effect about."""
+
+import functools
+import re
+
+from memhooks_engine.hooks.model import GUIDANCE, NOUNS, Hook
+from memhooks_engine.plans import wording
+from memhooks_engine.plans.comparison import Comparison, Effect
+from memhooks_engine.plans.differences import Difference
+from memhooks_engine.storage import folders
+from memhooks_engine.storage.changes import FileChange
+from memhooks_tui.widgets.diff_rows import diff_rows
+from memhooks_tui.widgets.rows import Row
+
+_LISTS = {noun: key for key, noun in NOUNS.items()}
+
+
+def change_source(diff: Comparison, effect: Effect) -> tuple[str, list[Row]]:
+    """A title, and the diff from the first line that has to do with `effect`."""
+    old, new = diff.hooks_of(effect.cause)
+    file = FileChange(
+        folders.hook_name(effect.cause), *(hook.text if hook else None for hook in (old, new))
+    )
+    rows, numbers = _numbered_diff(file)
+    lines = {"-": _lines_of(old, effect.difference), "+": _lines_of(new, effect.difference)}
+    first = next((n for n, (sign, line) in enumerate(numbers) if line in lines.get(sign, ())), 0)
+    event = next(cause.event for cause in diff.causes if cause.folder == effect.cause)
+    has_context = first and not rows[first - 1].band
+    return f"{file.name}, {event}", rows[first - 1 if has_context else first :]
+
+
+@functools.lru_cache(maxsize=1)
+def _numbered_diff(file: FileChange) -> tuple[list[Row], list[tuple[str, int]]]:
+    """Each row has its sign, and its line in the version that has it."""
+    numbers, old, new = [], 0, 0
+    for line in list(file.diff())[2:]:
+        numbers.append((line[0], old if line[0] == "-" else new))
+        if line[0] == "@":
+            old, new = map(int, re.findall(r"[-+](\d+)", line))
+        old, new = old + (line[0] in " -"), new + (line[0] in " +")
+    return list(diff_rows([file]))[2:], numbers[1:]  # without its name and first hunk header
+
+
+def _lines_of(hook: Hook | None, difference: Difference) -> range:
+    if hook is None:
+        return range(0)
+    if difference.verb == "broken":
+        line = (hook.errors and hook.errors[0].line) or 0
+        return range(line, line + 1)
+    span = _span_of(hook, difference) or hook.spans.get("inherits")
+    return range(hook.lines.number(span[0]), hook.lines.number(span[1]) + 1) if span else range(0)
+
+
+def _span_of(hook: Hook, difference: Difference) -> tuple[int, int] | None:
+    if difference.reason == "inheritance_cut":
+        return None
+    if difference.noun in _LISTS:
+        items = reversed(hook.items(_LISTS[difference.noun]))
+        found = (i for i in items if difference.text in (i.text, wording.named(i.value)))
+        return next(((item.start, item.end) for item in found), None)
+    name = difference.fields[0].name if difference.fields else GUIDANCE
+    settings = {".".join(path): span for path, span in hook.setting_spans.items()}
+    return (settings if difference.noun == "backend" else hook.spans).get(name)
