@@ -12,6 +12,7 @@ from memhooks_engine.plans.budget import Budget
 from memhooks_engine.plans.comparison import reached
 from memhooks_tui.actions.keys import key_of
 from memhooks_tui.widgets.diff_rows import diff_rows
+from memhooks_tui.widgets.history_rows import origin_rows
 from memhooks_tui.widgets.rows import Row, heading, label, paragraph
 
 _GRADES = {
@@ -29,6 +30,7 @@ def finding_rows(source: HookSource, finding: Finding, budget: Budget) -> Iterat
     rule = RULES[finding.code]
     yield heading(f"{rule.code} {rule.name}", finding.diagnostic.place(label(finding.folder)))
     yield paragraph(finding.diagnostic.message)
+    yield from origin_rows(source, finding.folder, finding.diagnostic)
     yield paragraph(rule.why, "muted")
     if finding.fixes and finding.fixes != (finding.fix,):
         yield heading("Fixes", f"{key_of('prune-fix')} chooses one")

@@ -62,3 +62,12 @@ async def test_why_names_the_commit_and_does_not_wait_for_git(repo, monkeypatch)
         answer.set()
         commit = repo.git("rev-parse", "--short=7", "HEAD").strip()
         await ui.sees("added today by Test", f"{commit} step", "uncommitted priority none → 0.5")
+
+
+async def test_the_prune_review_gives_a_cues_age_and_author(repo):
+    repo.hook(".", cues("Root?"))
+    repo.hook("api", cues("Root?", "Own?"))
+    repo.commit()
+    async with workbench(repo.path) as ui:
+        await ui.press("p")
+        await ui.sees("Cue added today by Test: step")
