@@ -20,6 +20,10 @@ class RevisionView(NamedTuple):
     warnings: list[str]
     commit: str  # the later one; empty for the working tree
 
+    @property
+    def has_news(self) -> bool:
+        return bool(self.summary.sections or self.summary.problems or self.warnings)
+
 
 def compare(tree: WorkingTree, revisions: str, budget: Budget, roles: list[str]) -> RevisionView:
     """Not for the interface's thread."""
