@@ -43,13 +43,10 @@ class ConnectionList(RowList[Connection]):
 
 class SetupScreen(ProposingDialog[WorkingTree]):
     AUTO_FOCUS = "ConnectionList"
-    DEFAULT_CSS = """
-    SetupScreen.beside .sides > #connections { width: 42; }
-    SetupScreen.stacked .sides > #connections { height: 8; }
-    """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "set_up", "Set up", priority=True),
         Binding("tab,left,right,h,l", "app.focus_next", "Other side", key_display="tab"),
+        Binding("escape", "cancel", "Close", priority=True),
         Binding("q", "cancel", show=False),
     ]
 

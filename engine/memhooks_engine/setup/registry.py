@@ -3,11 +3,11 @@
 import os
 
 from memhooks_engine.errors import EngineError
-from memhooks_engine.setup import coding_agents, hermes
+from memhooks_engine.setup import coding_agents, git, hermes
 from memhooks_engine.setup.targets import Status, Target
 from memhooks_engine.storage import folders
 
-TARGETS = {target.name: target for target in (*coding_agents.TARGETS, hermes.TARGET)}
+TARGETS = {target.name: target for target in (*coding_agents.TARGETS, hermes.TARGET, git.TARGET)}
 
 
 def survey(root: str) -> list[tuple[Target, Status]]:
