@@ -85,11 +85,20 @@ def note(
     backends: Mapping[str, Value] | None = None,
 ) -> Result:
     """Add a cue to the nearest hook at or above `cwd`, or enrich the one with that text."""
+    from memhooks_engine.edits.note_advice import advice_on
     from memhooks_engine.edits.notes import note_cue, note_fields
 
     lists = _listed(roles), _listed(entities), _listed(resources), _listed(tags)
     fields = note_fields(query, priority, *lists, dict(backends or {}))
-    return _about_nearest(cwd, _write(cwd, lambda tree: note_cue(tree, fields)))
+    advice: list[str] = []
+
+    def prepare(tree: WorkingTree) -> Change:
+        change = note_cue(tree, fields)
+        advice[:] = advice_on(tree, fields)
+        return change
+
+    result = _about_nearest(cwd, _write(cwd, prepare))
+    return result._replace(warnings=(*result.warnings, *advice))
 
 
 def remove(query: str, *, cwd: StrPath = ".", dry_run: bool = False) -> Result:

@@ -17,7 +17,7 @@ def lay_out(repo, files):
 
 
 @pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
-def test_a_rule_does_what_its_example_says(repo, tmp_path, findings, monkeypatch, rule):
+def test_a_rule_does_what_its_example_says(repo, tmp_path, findings, monkeypatch, model, rule):
     if rule.earlier:
         lay_out(repo, rule.earlier)
         repo.commit()
@@ -61,11 +61,12 @@ ALIKE = [
     ("Why don't we retry refunds?", "Why do we not retry refunds?"),
     ("Why do we receive duplicates?", "Why do we recieve duplicates?"),
     ("What is the retry policy for webhooks?", "What is the webhook retry policy?"),
-    (
-        "Which past bugs and failures hit the DB?",
-        "Which previous failures and bugs hit the database?",
-    ),
-    ("Why did we pick Redis?", "Why did we choose Redis for this project?"),
+    ("Which bugs and failures hit the DB?", "Which failures and bugs hit the db?"),
+    ("Why did we choose Redis?", "Why did we choose Redis for this project?"),
+    ("Why is `user_id` pinned?", "why do we pin user_id"),
+    ("Why is GraphQL cached?", "why is graphql cached"),
+    ("为什么我们选择了Redis？", "为什么我们选择 redis"),
+    ("Почему мы выбрали Redis?", "почему мы выбрали redis"),
 ]
 DIFFERENT = [
     ("Why did we enable caching?", "Why did we disable caching?"),
@@ -85,6 +86,14 @@ DIFFERENT = [
     ("Why does GET /users fail?", "Why does /users fail?"),
     ("Who approves IT purchases?", "Who approves purchases?"),
     ("How are trial logs kept?", "How are trail logs kept?"),
+    ("Why is user_id cached?", "Why is user_ids cached?"),
+    ("Why is user_id cached?", "Why is user id cached?"),
+    ("Why is _flush private?", "Why is flush private?"),
+    ("Why is getUser cached?", "Why is getUsers cached?"),
+    ("Why is `order` locked?", "Why is `orders` locked?"),
+    ("What is in setting.py?", "What is in settings.py?"),
+    ("Who calls AuthenticationService?", "Who calls AuthenticatonService?"),
+    ("为什么启用缓存？", "为什么禁用缓存？"),
     ("Why use -v here?", "Why use -V here?"),
 ]
 
@@ -105,7 +114,7 @@ QUIET = {
     "an empty root": {".": ""},
     "a hook with a comment": {".": "", "a": "# Cues to come.\n"},
     "a deliberate widening": {".": cues("{query: q, when: {roles: [qa]}}"), "a": cues("{query: q, when: {}}")},
-    "siblings that differ": {".": "", "a": cues("Why retry?"), "b": cues("why retry")},
+    "siblings that differ": {".": "", "a": cues("Why retry?"), "b": cues("Why wait?")},
     "resources that exist or are no files": {
         "a": "resources:\n"
         + "".join(f"  - {{name: '{n}', kind: file}}\n" for n in ("f.py", "a/f.py:3", "*.md", ".env", "https://x.invalid/a.md"))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 from memhooks_engine.audit.findings import Finding, FindingKey
+from memhooks_engine.audit.groups import found_again
 from memhooks_engine.audit.proof import altered_plans
 from memhooks_engine.audit.registry import RULES
 from memhooks_engine.audit.rule import Rule
@@ -55,7 +56,7 @@ def fix_chosen(source: HookSource, chosen: Collection[Finding]) -> Change:
         is_usual = choice.fix == choice.fixes[0] and not choice.typed
         return found if is_usual else found.choosing(choice.fix.title, choice.typed)
 
-    fixer = _Fixer(source)
+    fixer = _Fixer(source, chosen)
     fixer.run(names, rules, as_chosen)
     if idle_hook.RULE in enabled_rules(source.root):  # A hook that the fixes emptied goes too.
         fixer.run(list(fixer.builder.state.texts), [idle_hook.RULE], _if_safe, counts=False)
@@ -63,7 +64,8 @@ def fix_chosen(source: HookSource, chosen: Collection[Finding]) -> Change:
 
 
 class _Fixer:
-    def __init__(self, source: HookSource) -> None:
+    def __init__(self, source: HookSource, chosen: Collection[Finding] = ()) -> None:
+        self.chosen = chosen
         self.builder = HookBuilder(source)
         self.refused: dict[str, str] = {}
         self.reworded: set[FindingKey] = set()  # once only: the new text may have the fault too
@@ -77,7 +79,8 @@ class _Fixer:
         counts: bool = True,
     ) -> None:
         for _ in range(_MAX_ROUNDS):
-            results = audit(self.builder.state, names, rules, measure=False)
+            groups = found_again(self.builder.state, self.chosen)
+            results = audit(self.builder.state, names, rules, measure=False, groups=groups)
             chosen = (choose(finding) for result in results for finding in result.findings)
             found = [f for f in chosen if f and f.fix and f.key not in self.reworded]
             found = [f for f in found if self.refused.keys().isdisjoint(dict(_edits_of(f)))]

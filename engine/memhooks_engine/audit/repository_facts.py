@@ -3,6 +3,7 @@
 from collections import Counter
 from functools import cache, cached_property, partial
 
+from memhooks_engine.audit.groups import Groups
 from memhooks_engine.audit.past.lookup import Past
 from memhooks_engine.audit.similarity import WordingIndex, looks_misspelled
 from memhooks_engine.hooks.model import Hook
@@ -17,8 +18,11 @@ _MOST_COMMON_ROLES = 50
 
 
 class RepositoryFacts:
-    def __init__(self, source: HookSource, budget: Budget | None = None) -> None:
+    def __init__(
+        self, source: HookSource, budget: Budget | None = None, groups: Groups | None = None
+    ) -> None:
         self.source = source
+        self.groups = groups or {}
         self.resolver = Resolver(source)
         self.clone_resolver = Resolver(source.as_cloned()) if source.ignored else self.resolver
         self.ignore = IgnoreLookup(source.root, source.tracked)

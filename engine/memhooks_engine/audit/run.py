@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from memhooks_engine.audit.dismissals import dismissed
 from memhooks_engine.audit.findings import Finding, FindingKey, Fix
+from memhooks_engine.audit.groups import Groups
 from memhooks_engine.audit.hook_context import HookContext
 from memhooks_engine.audit.registry import FOR_IGNORED_HOOKS, RULES
 from memhooks_engine.audit.repository_facts import RepositoryFacts
@@ -37,13 +38,15 @@ def audit(
     measure: bool = True,
     budget: Budget | None = None,
     left_out: Container[FindingKey] | None = None,
+    groups: Groups | None = None,
 ) -> Iterator[HookAudit]:
     """Audit the hooks of the folders `names`. `measure` adds what things cost and would save.
 
     By default the budget is the environment's, and the files at the root say which rules run and
-    which findings are dismissed.
+    which findings are dismissed. MX211 and MX212 report `groups`, which take the whole repository
+    to find: see `grouping`.
     """
-    facts = RepositoryFacts(source, budget)
+    facts = RepositoryFacts(source, budget, groups)
     chosen = enabled_rules(source.root) if rules is None else list(rules)
     unwanted = dismissed(source.root) if left_out is None else left_out
     return parallel_map(lambda folder: _audit(facts, folder, chosen, unwanted, measure), names)

@@ -4,10 +4,12 @@ from argparse import ArgumentParser, Namespace
 
 from memhooks_engine.audit.findings import Finding, Grade
 from memhooks_engine.audit.fixing import fix_all_safe
+from memhooks_engine.audit.grouping import needs_groups
 from memhooks_engine.audit.registry import RULES
 from memhooks_engine.audit.rule import Rule
 from memhooks_engine.audit.run import audit, enabled_rules
 from memhooks_engine.audit.selection import Selection
+from memhooks_engine.cli.comparing import compare
 from memhooks_engine.cli.reports import FORMATS, write_report
 from memhooks_engine.cli.runtime import UsageError, add_path, complain, say, say_diff, say_json
 from memhooks_engine.display import counted
@@ -60,7 +62,11 @@ def run(arguments: Namespace) -> int:
                 f"{change.title}: {hooks} changed; `memhooks undo --actor person` takes it back"
             )
     tree = WorkingTree(locate(arguments.path))
-    results = list(audit(tree, _folders(tree), rules))
+    names = _folders(tree)
+    # A fix never depends on the comparison, and is not kept waiting for it.
+    is_report = not (arguments.fix or arguments.diff) or arguments.strict
+    groups = compare(tree, rules) if is_report and needs_groups(rules) else None
+    results = list(audit(tree, names, rules, groups=groups))
     findings = [finding for result in results for finding in result.findings]
     findings.sort(key=lambda finding: (finding.folder.split("/"), finding.diagnostic.line))
     skipped = [f"{tree.path(r.folder)}: {r.skipped}" for r in results if r.skipped]

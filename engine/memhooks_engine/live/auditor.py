@@ -15,13 +15,17 @@ from memhooks_engine.storage import folders
 
 if TYPE_CHECKING:
     from memhooks_engine.audit.findings import Finding
+    from memhooks_engine.audit.groups import Groups
     from memhooks_engine.audit.run import HookAudit
+    from memhooks_engine.live.comparer import Comparer
 
 
 class Findings(NamedTuple):
     found: list[Finding]
     results: dict[str, HookAudit]
     failure: Failure | None = None
+    comparing: bool = False  # Cues are still being compared, and more findings may follow.
+    unchecked: str = ""  # why cues were not compared by meaning, and what would help
 
 
 class Auditor:
@@ -35,6 +39,9 @@ class Auditor:
         self._subtrees: set[str] = set()
         self._files: set[str] = set()
         self._misspelled: dict[str, str] = {}
+        self._comparer: Comparer | None = None
+        self._groups: Groups = {}
+        self._regroup = False
         self._changed = threading.Condition()
         self._busy = False
         self._stopped = False
@@ -63,29 +70,36 @@ class Auditor:
             self._files.update(files)
             self._changed.notify_all()
 
+    def compare_again(self) -> None:
+        """The model has arrived, or a long comparison has ended."""
+        with self._changed:
+            self._regroup = True
+            self._changed.notify_all()
+
+    def _has_work(self) -> bool:
+        return bool(self._subtrees or self._files or self._regroup)
+
     def settled(self) -> Findings:
         """Wait until all that has changed is audited. Not for the interface's thread."""
         with self._changed:
-            self._changed.wait_for(
-                lambda: self._stopped or not (self._busy or self._subtrees or self._files)
-            )
+            self._changed.wait_for(lambda: self._stopped or not (self._busy or self._has_work()))
         return self.latest
 
     def _run(self) -> None:
         while True:
             with self._changed:
-                self._changed.wait_for(lambda: self._stopped or self._subtrees or self._files)
+                self._changed.wait_for(lambda: self._stopped or self._has_work())
                 subtrees, files, self._subtrees, self._files = (
                     self._subtrees,
                     self._files,
                     set(),
                     set(),
                 )
-                self._busy = True
+                regroup, self._regroup, self._busy = self._regroup, False, True
             if self._stopped:
                 return
             try:
-                latest = self._audit(subtrees, files)
+                latest = self._audit(subtrees, files, regroup or bool(subtrees))
             except Exception as error:
                 latest = Findings([], {}, Failure("the audit", record(error)))
             with self._changed:
@@ -95,7 +109,7 @@ class Auditor:
                 self._publish(latest)
             time.sleep(0.05)  # An agent's burst of writes is then audited once.
 
-    def _audit(self, subtrees: set[str], files: set[str]) -> Findings:
+    def _audit(self, subtrees: set[str], files: set[str], regroup: bool) -> Findings:
         from memhooks_engine.audit.repository_facts import RepositoryFacts
         from memhooks_engine.audit.run import audit
 
@@ -106,6 +120,10 @@ class Auditor:
             self._misspelled, subtrees = misspelled, {folders.ROOT}
         # A parent reports what its children share, and what could be pushed down to them.
         above = {name for top in subtrees for name in folders.lineage(top)}
+        above |= {name for file in files for name in folders.lineage(file)[1:-1]}
+        state, groups = self._compare(source) if regroup else (self.latest, self._groups)
+        above |= {f for f in {*groups, *self._groups} if groups.get(f) != self._groups.get(f)}
+        self._groups = groups
         endings = tuple({name.rpartition("/")[2] for name in files})
         names = []
         for hook in source.hooks():
@@ -113,10 +131,10 @@ class Auditor:
             mentions = len(endings) > 200 or any(name in (hook.text or "") for name in endings)
             if inside or mentions or hook.folder in above or hook.folder not in known:
                 names.append(hook.folder)
-        if not names and not subtrees:
+        if not names and not regroup:
             return self.latest
         results = {folder: known[folder] for folder in source.hook_folders() if folder in known}
-        audits = audit(source, names, budget=self.budget)
+        audits = audit(source, names, budget=self.budget, groups=groups)
         for result in self.pace.over(audits, len(names), "auditing", self._publish):
             if self._stopped:
                 break
@@ -124,4 +142,22 @@ class Auditor:
         found = [
             f for name in source.hook_folders() if name in results for f in results[name].findings
         ]
-        return Findings(found, results)
+        return Findings(found, results, None, state.comparing, state.unchecked)
+
+    def _compare(self, source: WorkingTree) -> tuple[Findings, Groups]:
+        """The groups, after findings that hold only how far the comparison has come."""
+        from memhooks_engine.audit.dismissals import dismissed
+        from memhooks_engine.audit.grouping import group_cues, needs_groups, written_texts
+        from memhooks_engine.audit.groups import SAME
+        from memhooks_engine.audit.run import enabled_rules
+        from memhooks_engine.live.comparer import Comparer
+
+        if not needs_groups(rules := enabled_rules(source.root)):
+            return Findings([], {}), {}
+        self._comparer = self._comparer or Comparer(
+            source.root, self.pace, self._publish, self.compare_again, lambda: self._stopped
+        )
+        by_meaning = any(rule.code == SAME for rule in rules)
+        links, is_final = self._comparer.links(written_texts(source), by_meaning)
+        state = Findings([], {}, None, not is_final, links.unchecked)
+        return state, group_cues(source, links, dismissed(source.root))

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 
 from memhooks_engine.meaning.model import (
     TOKENIZER,
-    VARIABLE,
     Model,
     NoModel,
     Progress,
@@ -24,6 +23,7 @@ Vectors: TypeAlias = NDArray[np.float32]
 
 _MOST_TOKENS = 128
 _MOST_THREADS = 4
+_MOST_WORDS = 20_000
 _BATCH = 256
 
 
@@ -36,15 +36,17 @@ class Encoder:
         from tokenizers import Tokenizer, Truncation
 
         onnxruntime.disable_telemetry_events()
-        if not (weights := model.weights):
-            raise NoModel(f"{VARIABLE} names {model.folder}, which holds no model.onnx")
+        self._cache = VectorCache(model.identity)
+        self._word_vector = functools.lru_cache(_MOST_WORDS)(self.vector)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, 4
         try:
             tokenizer = Tokenizer.from_file(model.folder / TOKENIZER)
             tokenizer.padding, tokenizer.truncation = None, Truncation(_MOST_TOKENS)
             self._tokenizer = tokenizer.compile()
-            self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
+            self._session = onnxruntime.InferenceSession(
+                model.weights, options, ["CPUExecutionProvider"]
+            )
             self._inputs = [each.name for each in self._session.get_inputs()]
             self.width = len(self.vector("a"))
         except Exception as error:  # Neither library has a base of its own.
@@ -53,8 +55,10 @@ class Encoder:
             raise NoModel(
                 f"the model in {model.folder} does not load ({cause}); {advice}"
             ) from None
-        status = weights.stat()
-        self._cache = VectorCache(f"{weights} {status.st_size} {status.st_mtime_ns}")
+
+    def closeness(self, one: str, other: str) -> float:
+        """The cosine of two single words."""
+        return float(self._word_vector(one) @ self._word_vector(other))
 
     def vector(self, text: str) -> Vectors:
         """Of one text, past the cache: for what is being typed."""

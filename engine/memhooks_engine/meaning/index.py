@@ -55,4 +55,6 @@ def _best(
     rows = np.flatnonzero(scores >= least)
     if len(rows) > count:
         rows = rows[np.argpartition(-scores[rows], count)[:count]]
-    return sorted(((texts[row], float(scores[row])) for row in rows), key=lambda pair: -pair[1])
+    return sorted(
+        ((texts[row], float(scores[row])) for row in rows.tolist()), key=lambda pair: -pair[1]
+    )

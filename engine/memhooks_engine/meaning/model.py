@@ -24,7 +24,6 @@ Readiness: TypeAlias = Literal["ready", "off", "not installed", "not downloaded"
 Progress: TypeAlias = Callable[[int, int], object]  # how much is done, and of how much
 
 WHY_NOT: dict[Readiness, str] = {
-    "off": f"{VARIABLE} is off",
     "not installed": "install memhooks-tui with the extra `similar`",
     "not downloaded": "the sentence model is not downloaded; `memhooks audit` fetches it",
 }
@@ -42,6 +41,14 @@ class Model(NamedTuple):
     @property
     def weights(self) -> Path | None:
         return next((path for name in _WEIGHTS if os.path.isfile(path := self.folder / name)), None)
+
+    @property
+    def identity(self) -> str:
+        """It changes with the weights, and so tells which caches hold."""
+        if not (weights := self.weights):
+            raise NoModel(f"{VARIABLE} names {self.folder}, which holds no model.onnx")
+        status = weights.stat()
+        return f"{weights} {status.st_size} {status.st_mtime_ns}"
 
 
 def unreported(done: int, total: int) -> None:
@@ -94,6 +101,7 @@ def download(progress: Progress = unreported) -> None:
             return None
 
     try:
+        user_folder("cache").mkdir(0o700, parents=True, exist_ok=True)
         weights = next(((n, size) for n in _WEIGHTS if (size := size_of(n)) is not None), None)
         if weights is None:
             raise FileNotFoundError("it has no ONNX weights")

@@ -9,7 +9,7 @@ from itertools import pairwise, product
 from typing import TypeAlias
 
 from memhooks_engine.meaning.rewording import NEGATIONS, is_opposite, middles, swaps_sides
-from memhooks_engine.meaning.words import Word, Wording, stems_of
+from memhooks_engine.meaning.words import FRAME, Word, Wording, stems_of
 
 Closeness: TypeAlias = Callable[[str, str], float]  # the cosine of two single words
 
@@ -17,15 +17,6 @@ LEAST_COSINE = 0.72
 _SYNONYM = 0.5
 _SAME_NAME = 0.8  # as Postgres and PostgreSQL
 
-# Words that shape a question and leave its subject alone.
-FRAME = stems_of(
-    """what why how who whom whose when where whether to of on at by with from into as it its this
-    these those there their them they you your my us and or so if than then any some all each can
-    could should would will must may might need get make go use take come way step procedure process
-    reason rationale purpose cause lead led behind motivate best good possible recall remember
-    know past previous prior earlier up down out off handle deal apply implement keep happen
-    involve hit see seen contain exist still already"""
-)
 # The words of one line exclude each other. Those that a slash joins mean the same.
 _CONTRASTS = """before/ahead after|enable disable|start/begin/adopt stop/end/abandon/drop
     |add/create remove/delete/strip/drop|increase/raise/grow decrease/reduce/lower/shrink
@@ -57,7 +48,7 @@ _REASONS = stems_of("reason rationale purpose")
 
 def asks_the_same(ours: Wording, theirs: Wording, closeness: Closeness) -> bool:
     """For two texts whose cosine is at least LEAST_COSINE."""
-    if not (ours.has_names_of(theirs) and theirs.has_names_of(ours)):
+    if _fills_blanks_otherwise(ours, theirs, closeness) or not ours.shares_names_with(theirs):
         return False
     if len({_asked(ours), _asked(theirs)} - {""}) > 1 or _is_turned(ours, theirs):
         return False
@@ -74,6 +65,16 @@ def asks_the_same(ours: Wording, theirs: Wording, closeness: Closeness) -> bool:
         return True
     qualify_one_thing = _qualified(ours, our_extra) & _qualified(theirs, their_extra)
     return not (qualify_one_thing or _is_substitution(ours, theirs))
+
+
+def _fills_blanks_otherwise(ours: Wording, theirs: Wording, closeness: Closeness) -> bool:
+    """One sentence about other things: it has, in some place, a word that is no synonym."""
+    if ours.outline != theirs.outline or len(ours.outline.replace("_", "").split()) < 2:
+        return False
+    return any(
+        one.stem != other.stem and closeness(one.written.lower(), other.written.lower()) < _SYNONYM
+        for one, other in zip(ours.words, theirs.words, strict=True)
+    )
 
 
 def _asked(wording: Wording) -> str:

@@ -10,6 +10,7 @@ from rapidfuzz.distance import OSA, Postfix, Prefix
 
 from memhooks_engine.meaning.words import NOT, OF, Word, Wording, stems_of
 
+MOST_RIVALS = 50  # comparisons for one text, which keeps the work linear on any input
 NEGATIONS = stems_of(f"{NOT} no never without не нет ни 不 没 未 无")
 _AFFIRMATIONS = stems_of("always with")
 _NEGATED = re.compile(r"^(?:un|dis|non|en(?=abl))(?=[a-z]{3})")
@@ -50,7 +51,7 @@ def rewording_key(wording: Wording) -> str:
 
 
 def is_reworded(ours: Wording, theirs: Wording) -> bool:
-    if not (ours.has_names_of(theirs) and theirs.has_names_of(ours)):
+    if not ours.shares_names_with(theirs):
         return False
     if len(ours.words) == len(theirs.words) and all(map(_is_same_word, ours.words, theirs.words)):
         return True

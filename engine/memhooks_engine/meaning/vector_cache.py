@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from memhooks_engine.errors import EngineError
 from memhooks_engine.settings import user_folder
+from memhooks_engine.storage.cache import switch
 
 _MOST_VECTORS = 200_000
 
@@ -38,11 +39,13 @@ class VectorCache:
 
 @contextlib.contextmanager
 def _opened() -> Iterator[sqlite3.Connection]:
-    folder = user_folder("cache") / "vectors"
-    folder.mkdir(0o700, parents=True, exist_ok=True)
-    path = folder / "vectors.sqlite"
+    if switch.is_off():
+        raise EngineError("the cache is off")
+    path = user_folder("cache") / "vectors.sqlite3"
+    path.parent.mkdir(0o700, parents=True, exist_ok=True)
+    path.touch(0o600)
     try:
-        with contextlib.closing(sqlite3.connect(path, timeout=2)) as database, database:
+        with contextlib.closing(sqlite3.connect(path, timeout=0.5)) as database, database:
             database.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB UNIQUE, vector BLOB)")
             yield database
     except sqlite3.DatabaseError as error:

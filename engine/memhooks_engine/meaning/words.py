@@ -2,6 +2,7 @@
 
 import functools
 import re
+import sys
 import unicodedata
 from typing import NamedTuple
 
@@ -19,11 +20,12 @@ _WORD = re.compile(
 )
 _CODE = re.compile(r"[\d_./:+#@$€£%<>=(]|^-")
 _CAMEL = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}")
+_NO_LETTER = re.compile(r"\W+")
 _PROSE = frozenset("and/or e.g i.e".split())
 _THIS_PROJECT = re.compile(
     r" (?:in|for|on) (?:this|the|our) (?:project|repo|repository|codebase)\W*$"
 )
-_CAPITALIZED = re.compile(r"(?<=[^.?!:][ (\"'])[A-Z]\w*")
+_CAPITALIZED = re.compile(r"(?<=[^.?!:][ (\"'])(?!I\b)[A-Z]\w*")
 _PASSIVE = re.compile(r"\b(?:is|are|was|were|been)\b")
 _FILLER = frozenset(
     """a an the our we i is are was were be been being do does did has have had please exactly
@@ -91,10 +93,28 @@ def stems_of(words: str) -> frozenset[str]:
     return frozenset(word_of(word).stem for word in words.split())
 
 
+# Words that shape a question and leave its subject alone.
+FRAME = stems_of(
+    """what why how who whom whose when where whether to of on at by with from into as it its this
+    these those there their them they you your my us and or so if than then any some all each can
+    could should would will must may might need get make go use take come way step procedure process
+    reason rationale purpose cause lead led behind motivate best good possible recall remember
+    know past previous prior earlier up down out off handle deal apply implement keep happen
+    involve hit see seen contain exist still already"""
+)
+
+
+def _in_outline(word: Word) -> str:
+    if word.stem:
+        return word.stem if word.stem in FRAME else "_"
+    return "a" if word.written in ("a", "an", "the") else word.written.lower()
+
+
 class Wording(NamedTuple):
     words: tuple[Word, ...]  # without filler; none for a text that is too long to be a question
     passive: bool
     capitalized: tuple[str, ...] = ()  # the words whose capital marks a proper name
+    outline: str = ""  # its words of no subject, with a blank for each of the others
 
     @classmethod
     def of(cls, text: str) -> "Wording":
@@ -102,11 +122,13 @@ class Wording(NamedTuple):
             return cls((), False)
         text = unicodedata.normalize("NFKC", text).replace("’", "'")
         text = text.lower() if text.isupper() else re.sub(r"^A\b", "a", text)
-        words = map(word_of, _WORD.findall(_THIS_PROJECT.sub("", text)))
+        words = list(map(word_of, _WORD.findall(_THIS_PROJECT.sub("", text))))
         capitalized = _CAPITALIZED.findall(text)
         is_title = len(capitalized) * 3 > text.count(" ") * 2
         meant = tuple(word for word in words if word.stem)
-        return cls(meant, bool(_PASSIVE.search(text)), () if is_title else tuple(capitalized))
+        outline = " ".join(map(_in_outline, words))
+        proper = () if is_title else tuple(capitalized)
+        return cls(meant, bool(_PASSIVE.search(text)), proper, sys.intern(outline))
 
     @property
     def stems(self) -> list[str]:
@@ -117,7 +139,10 @@ class Wording(NamedTuple):
         """The numbers and names that no prose could stand for."""
         return frozenset(w.stem for w in self.words if w.is_name and _CODE.search(w.stem))
 
-    def has_names_of(self, other: "Wording") -> bool:
+    def shares_names_with(self, other: "Wording") -> bool:
+        return self._has_names_of(other) and other._has_names_of(self)
+
+    def _has_names_of(self, other: "Wording") -> bool:
         """`WebSocket` may be written "websocket", but `userId` is not `UserId` or `userIds`."""
         own = {word.written for word in self.words}
         names = (word.stem for word in other.words if word.is_name)
@@ -132,7 +157,7 @@ def is_readable(text: str) -> bool:
     )
 
 
-def folded(text: str) -> list[str]:
-    """What is left of a text without its case and punctuation. Names in code keep both."""
-    words = map(word_of, _WORD.findall(unicodedata.normalize("NFKC", text).replace("’", "'")))
-    return [w.written if w.is_name else w.written.casefold() + (w.stem == NOT) * "t" for w in words]
+def differ_only_in_form(one: str, other: str) -> bool:
+    """In case or punctuation. Numbers and names in code keep both."""
+    letters = [_NO_LETTER.sub("", text).casefold() for text in (one, other)]
+    return letters[0] == letters[1] and Wording.of(one).shares_names_with(Wording.of(other))

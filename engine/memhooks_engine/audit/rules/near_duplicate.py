@@ -26,7 +26,8 @@ def find(context: HookContext) -> Iterator[Finding]:
         if first := next(rivals, None):
             where = wording.place(first.hook, first.item.start)
             message = f"{quoted(cue.text)} says the same as {quoted(first.item.text)} at {where}"
-            yield context.finding(RULE, cue, cue.text, message, _fix(context, cue, first))
+            fix, both = _fix(context, cue, first), [Placed(context.hook, cue), first]
+            yield context.finding(RULE, cue, cue.text, message, fix, cues=both)
 
 
 def _fix(context: HookContext, cue: Item, first: Placed) -> Fix | None:
@@ -46,7 +47,8 @@ RULE = Rule(
     safe=False,
     why=(
         "Two cues in one chain differ only in case, punctuation, filler words, word endings or a "
-        "typo, so the agent asks twice. One different word or number makes them different cues."
+        "typo, so the agent asks twice. One different word, number or name in code makes "
+        " them different cues."
     ),
     before={
         ".": cues(

@@ -1,0 +1,153 @@
+"""Which of many texts ask the same, or the opposite. Only new texts are ever compared."""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from memhooks_engine.meaning.model import WHY_NOT, NoModel, chosen_model, readiness
+from memhooks_engine.meaning.paraphrases import LEAST_COSINE, asks_the_same
+from memhooks_engine.meaning.rewording import (
+    MOST_RIVALS,
+    is_opposite,
+    is_reworded,
+    opposite_key,
+    rewording_key,
+)
+from memhooks_engine.meaning.words import Wording, is_readable
+from memhooks_engine.storage.cache import database
+
+if TYPE_CHECKING:
+    from memhooks_engine.meaning.index import Index
+
+_MOST_BY_MEANING = 16  # candidates that are checked for one text
+_WORTH_KEEPING = 20  # texts
+
+Stage = Callable[[str, int, int], object]  # what is being done, how much is done, of how much
+
+
+class _Link(NamedTuple):
+    one: str
+    other: str
+    is_same: bool  # or else they are opposites
+
+
+class _Compared(NamedTuple):
+    texts: list[str]  # each was compared with all the others
+    links: list[_Link]
+
+
+class Links(NamedTuple):
+    same: dict[str, set[str]]
+    opposite: dict[str, set[str]]
+    unchecked: str = ""  # why only words were compared, and what would help
+
+
+class Linker:
+    """Follows one changing set of texts, which it keeps in the cache of `root`. For one thread."""
+
+    def __init__(self, root: str, by_meaning: bool = True) -> None:
+        self._root, self.by_meaning = root, by_meaning
+        self._model: str | None = None
+        self._broken: dict[str, str] = {}  # models that failed to load, with the reason
+        self._compared: set[str] = set()
+        self._links: list[_Link] = []
+        self._wordings: dict[str, Wording] = {}
+        self._index: Index | None = None
+
+    def count_new(self, texts: Collection[str]) -> int:
+        """How many of `texts` the next comparison has to work on."""
+        self._recall(self._model_to_use()[0])
+        return sum(text not in self._compared for text in texts)
+
+    def links(self, texts: Collection[str], stage: Stage = lambda *_: None) -> Links:
+        """It never downloads. Without the model, words alone are compared."""
+        model, unchecked = self._model_to_use()
+        try:
+            self._update(model, texts, stage)
+        except NoModel as error:
+            unchecked = str(error)
+            self._broken[model] = unchecked
+            self._update("", texts, stage)
+        links = Links({}, {}, unchecked)
+        for one, other, is_same in self._links:
+            partners = links.same if is_same else links.opposite
+            partners.setdefault(one, set()).add(other)
+            partners.setdefault(other, set()).add(one)
+        return links
+
+    def _model_to_use(self) -> tuple[str, str]:
+        """Its identity; or nothing, and why not."""
+        state = readiness() if self.by_meaning else "off"
+        if state != "ready":
+            return "", WHY_NOT.get(state, "")
+        try:
+            model = chosen_model().identity
+        except NoModel as error:
+            return "", str(error)
+        return ("", self._broken[model]) if model in self._broken else (model, "")
+
+    def _recall(self, model: str) -> None:
+        if model != self._model:
+            self._model = model
+            kept = database.load(self._root, f"links {model}")
+            texts, self._links = kept if isinstance(kept, _Compared) else _Compared([], [])
+            self._compared = set(texts)
+
+    def _update(self, model: str, texts: Collection[str], stage: Stage) -> None:
+        self._recall(model)
+        present = set(texts)
+        links = [link for link in self._links if link.one in present and link.other in present]
+        if new := sorted(present - self._compared):
+            ordered = [*sorted(present & self._compared), *new]
+            self._wordings = {t: self._wordings.get(t) or Wording.of(t) for t in ordered}
+            worded = [text for text in ordered if self._wordings[text].words]
+            links += self._by_words(worded)
+            if model:
+                links += self._by_model(list(filter(is_readable, worded)), stage)
+            if len(ordered) >= _WORTH_KEEPING:
+                database.save(self._root, f"links {model}", _Compared(ordered, links))
+        self._compared, self._links = present, links
+
+    def _filed(
+        self, texts: Iterable[str], key: Callable[[Wording], object]
+    ) -> list[tuple[list[str], int]]:
+        """The sets of texts with one key that hold a new text, each with where those start."""
+        files: dict[object, list[str]] = {}
+        for text in texts:
+            files.setdefault(key(self._wordings[text]), []).append(text)
+        return [
+            (file, sum(text in self._compared for text in file))
+            for name, file in files.items()
+            if name != "" and len(file) > 1 and file[-1] not in self._compared
+        ]
+
+    def _by_words(self, texts: Sequence[str]) -> Iterator[_Link]:
+        for key, holds in (rewording_key, is_reworded), (opposite_key, is_opposite):
+            for file, start in self._filed(texts, key):
+                for place, text in enumerate(file[start:], start):
+                    for other in file[: min(place, MOST_RIVALS)]:
+                        if holds(self._wordings[text], self._wordings[other]):
+                            yield _Link(text, other, holds is is_reworded)
+
+    def _by_model(self, texts: Sequence[str], stage: Stage) -> Iterator[_Link]:
+        files = self._filed(texts, lambda wording: wording.code)
+        if not files:
+            return
+        from memhooks_engine.meaning.encoder import load_encoder
+        from memhooks_engine.meaning.index import Index
+
+        encoder, needed = load_encoder(), [text for file, _ in files for text in file]
+        self._index = Index(encoder, needed, self._index, functools.partial(stage, "reading cues"))
+        total = sum(len(file) - start for file, start in files)
+        candidates = (
+            each
+            for file, start in files
+            for each in self._index.nearest_before(file, start, _MOST_BY_MEANING, LEAST_COSINE)
+        )
+        for done, (text, others) in enumerate(candidates, 1):
+            for other, _ in others:
+                if asks_the_same(self._wordings[text], self._wordings[other], encoder.closeness):
+                    yield _Link(text, other, True)
+            stage("comparing cues", done, total)
