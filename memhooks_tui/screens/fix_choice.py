@@ -9,6 +9,7 @@ from memhooks_engine.audit.findings import Blank, Finding, Fix
 from memhooks_engine.audit.fixing import fix_chosen
 from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.sources import WorkingTree
+from memhooks_engine.live.vocabulary import Vocabulary
 from memhooks_engine.values import Fields, text_or_empty, trim
 from memhooks_tui.fields import TEXT, Field
 from memhooks_tui.proposal import Intent
@@ -54,4 +55,6 @@ def _form(session: Session, finding: Finding, title: str, blank: Blank) -> FormS
         return Intent(fix_chosen, chosen=[finding.choosing(title, typed)])
 
     field = Field(("text",), "New text", TEXT)
-    return FormScreen(title, session, [field], {"text": blank.draft}, intent)
+    return FormScreen(
+        title, session, [field], {"text": blank.draft}, intent, lambda: Vocabulary({})
+    )
