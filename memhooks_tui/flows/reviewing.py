@@ -84,7 +84,8 @@ async def show_summary(main: MainScreen) -> None:
             return
         effects = sorted(choice.effects, key=lambda effect: effect.cause != choice.folder)
         folder = effects[0].folders[0] if effects else choice.folder
-        _go_to_change(main, folder, effects[:1].__contains__)
+        shown = [effect.difference for effect in effects[:1]]
+        _go_to_change(main, folder, lambda effect: effect.difference in shown)
 
     await main.app.push_screen(SummaryScreen(_comparison(main)), picked)
 
@@ -150,7 +151,7 @@ def _story_rows(session: Session, cue: Placed) -> list[Row]:
 
 
 async def why(main: MainScreen) -> None:
-    session, entry = main.session, main.plan.rows.selected
+    session, entry = main.session, main.entry()
     chain, cue = session.source.chain(session.folder), None
     if isinstance(entry, Setting) and entry.key in ("backends", "scope", "sensitivity"):
         title = entry.text

@@ -32,9 +32,11 @@ class SummaryList(RowList[Row | Entry | ProblemChange]):
         sign = "!" if item.is_risk else item.sign
         style = "error strong" if item.is_risk else _SIGN_STYLES.get(sign, "muted")
         body: list[Span] = [(item.title.replace("`", ""), style), f"  {item.text}"]
-        body.append((f"  {item.detail}", "muted"))
-        tail = [(f"{item.plans}  ", "muted"), (label(item.folder), "accent")]
-        return Row(body, [(f"{sign} ", style)], tail if item.is_placed else (), lines=4)
+        body += [(f"  {item.detail}", "muted")] if item.detail else []
+        if not item.is_placed:
+            return Row(body, [(f"{sign} ", style)], lines=4)
+        body += [(f"  [{item.plans}]", "muted")] if item.plans else []
+        return Row(body, [(f"{sign} ", style)], [(f" {label(item.folder)}", "accent")], lines=4)
 
 
 def _items(view: RevisionView) -> Iterator[Row | Entry | ProblemChange]:

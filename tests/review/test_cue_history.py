@@ -127,3 +127,11 @@ def test_more_cues_take_no_more_git_processes(repo, tmp_path_factory):
         runs.append((tools / "runs").read_text())
         (tools / "runs").unlink()
     assert runs[0] == runs[1]
+
+
+def test_odd_and_unreadable_hooks_still_give_json(repo):
+    repo.hook("a", cues("{query: 'Why?', priority: .nan}"))
+    repo.hook("b", "recall_queries: [\n")
+    done = repo.run("cues", "--format", "json")
+    assert done.returncode == 1 and "b/MEMHOOKS.md" in done.stderr
+    assert '"priority": null' in done.stdout

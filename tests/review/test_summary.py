@@ -100,6 +100,9 @@ def test_a_move_in_any_direction_is_one_entry(repo, home, entry):
 
 def test_a_renamed_and_edited_folder_is_one_entry_beside_its_edit(repo):
     repo.git("mv", "api", "server")
+    repo.write(".gitignore", "*.pyc\n")
+    for left_behind in ("api/old.pyc", "api/auth/.MEMHOOKS.md.lock"):
+        repo.write(left_behind)
     repo.hook("server", cues(RETRIES, STRIPE, "How is VAT rounded?"), "Mind the limits.")
     expected = [("gained", "How is VAT rounded?"), ("renamed", "api → server")]
     assert summed_up(repo) == summed_up(repo, "api") == [[], expected]

@@ -8,6 +8,7 @@ from memhooks_engine.display import counted
 from memhooks_engine.hooks.model import Hook, Item
 from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.plans import wording
+from memhooks_engine.plans.plan_json import finite
 from memhooks_engine.review.cue_history import CueHistory, Story
 from memhooks_engine.review.cue_log import Commit
 from memhooks_engine.storage import folders
@@ -26,7 +27,7 @@ def run(arguments: Namespace) -> int:
     hooks, history = list(tree.hooks(tree.location.folder)), CueHistory(tree)
     cues = [(hook, cue, history.of(hook.folder, cue)) for hook in hooks for cue in hook.queries]
     if arguments.format == "json":
-        say_json([_as_json(*each) for each in cues])
+        say_json([finite(_as_json(*each)) for each in cues])
     else:
         say(*(line for each in cues for line in _as_text(*each)))
         say(f"{counted(len(cues), 'cue')} in {counted(len(hooks), 'hook')}.")

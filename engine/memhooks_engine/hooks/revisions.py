@@ -94,8 +94,7 @@ class Revision(HookSource):
 
     @cached_property
     def _folders(self) -> set[str]:
-        holders = {folders.parent(record.partition("\t")[2]) for record in self._listing}
-        return {folders.ROOT, *(name for holder in holders for name in folders.lineage(holder))}
+        return folders.holding(record.partition("\t")[2] for record in self._listing)
 
     def hook(self, folder: str) -> Hook | None:
         if folder not in self._hooks and (text := self._texts.get(folder)) is not None:

@@ -71,7 +71,7 @@ def entries(diff: Comparison) -> Iterator[Entry]:
         old, new = diff.hooks_of(cause.folder)
         own = {*cues_of(old), *cues_of(new)}
         piles: dict[str, list[Effect]] = {}
-        for effect in cause.effects:
+        for effect in _joined(cause.effects):
             difference = effect.difference
             pile = _pile(difference, old, new, own, reworded)
             spot = cause.folder, difference.text
@@ -90,6 +90,14 @@ def entries(diff: Comparison) -> Iterator[Entry]:
     yield from _renames(diff)
     if churn:
         yield _churn(diff, churn)
+
+
+def _joined(effects: list[Effect]) -> list[Effect]:
+    """The same difference may arise in several subtrees, apart."""
+    joined: dict[Difference, Effect] = {}
+    for cause, difference, reach in effects:
+        joined.setdefault(difference, Effect(cause, difference, [])).folders.extend(reach)
+    return list(joined.values())
 
 
 def _cuts(hook: Hook | None) -> bool:
@@ -135,10 +143,10 @@ def _single(effect: Effect, hook: Hook | None) -> Entry:
     verb, noun, text, detail, reason, fields, _ = effect.difference
     kind: Kind = verb if verb in ("gained", "lost", "mended") else "changed"
     title, text = f"{verb} {noun}", wording.brief(text)
-    if verb == "broken":  # One that was broken before has no detail.
-        kind, title, text = "broken" if detail else "other", f"{title}: {text}", ""
-    elif verb == "mended":
-        title, text = f"{title}: {text}", ""
+    if verb == "broken" and not detail:
+        kind, title, text = "other", "was broken already", listed(effect.folders, limit=3)
+    elif noun == "plan":
+        kind, title, text = "broken" if verb == "broken" else kind, f"{title}: {text}", ""
     elif noun == "setting":
         [(name, before, after)] = fields
         kind, title = _risk_in(fields) or "other", name
@@ -158,9 +166,9 @@ def _single(effect: Effect, hook: Hook | None) -> Entry:
 
 def _tally(effects: Iterable[Effect]) -> str:
     """Settings and guidance are named, and the others counted."""
-    differences = list(dict.fromkeys(effect.difference for effect in effects))
+    differences = [effect.difference for effect in effects]
     named = [d for d in differences if d.noun in ("setting", GUIDANCE)]
-    counts = Counter(d.noun for d in differences if d not in named)
+    counts = Counter(d.noun for d in differences if d.noun not in ("setting", GUIDANCE))
     parts = [counted(count, *_COUNTED_AS.get(noun, (noun,))) for noun, count in counts.items()]
     guided = sum(d.noun == GUIDANCE for d in named)
     parts += [d.text for d in named if d.noun != GUIDANCE]

@@ -12,7 +12,7 @@ from memhooks_engine.parallel import parallel_map
 from memhooks_engine.plans.budget import Budget
 from memhooks_engine.plans.comparison import Comparer, Comparison, Examined, reached
 from memhooks_engine.review.likeness import best_pairs, hook_words
-from memhooks_engine.storage import folders
+from memhooks_engine.storage import folders, git
 from memhooks_engine.storage.roots import MissingPath
 from memhooks_engine.storage.tracking import left_out_hooks
 
@@ -64,8 +64,8 @@ def _folder_of(path: str, tree: WorkingTree, *revisions: Revision) -> str:
     raise MissingPath(path, "no such file or folder, on disk or in these revisions")
 
 
-class _ReadOnce(Pending):
-    """A comparison asks for each text several times."""
+class _Committable(Pending):
+    """It reads each text once, since a comparison asks for it several times."""
 
     @cached_property
     def _read(self) -> dict[str, str | None]:
@@ -76,6 +76,16 @@ class _ReadOnce(Pending):
             self._read[folder] = super().text(folder)
         return self._read[folder]
 
+    def has_folder(self, folder: str) -> bool:
+        """A checkout leaves a renamed folder behind if that holds a lock or an ignored file."""
+        return super().has_folder(folder) and folder in self._folders
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        names = {*git.records(self.root, "ls-files", "-z", "-co", "--exclude-standard")}
+        names -= {*git.records(self.root, "ls-files", "-z", "--deleted")}
+        return folders.holding(name for name in names if not name.endswith(folders.HOOK_LOCK))
+
 
 def as_committed(tree: WorkingTree, before: Revision, left_out: Revision) -> HookSource:
     """The working tree as Git sees it: whole, with no ignored hook or nested repository."""
@@ -83,7 +93,7 @@ def as_committed(tree: WorkingTree, before: Revision, left_out: Revision) -> Hoo
     hidden = {f for f in listed - tracked if f in tree.ignored or tree.base(f) != folders.ROOT}
     unwalked = {folder: tree.text(folder) for folder in tracked - listed}
     outside = {folder: left_out.text(folder) for folder in left_out.hook_folders()}
-    return _ReadOnce(tree, dict.fromkeys(hidden) | unwalked | outside)
+    return _Committable(tree, dict.fromkeys(hidden) | unwalked | outside)
 
 
 def _changed(before: HookSource, after: HookSource) -> set[str]:

@@ -40,6 +40,11 @@ def lineage(folder: str, top: str = ROOT) -> list[str]:
     return folders[::-1]
 
 
+def holding(files: Iterable[str]) -> set[str]:
+    """The root, and every folder with one of `files` somewhere in it."""
+    return {ROOT, *(name for folder in set(map(parent, files)) for name in lineage(folder))}
+
+
 def contains(folder: str, name: str) -> bool:
     return folder in (ROOT, name) or name.startswith(folder + "/")
 
