@@ -18,11 +18,11 @@ from tests.support.repository import cues, hook_text
 
 SEEDS = range(int(os.environ.get("CACHE_SEEDS", 4)))
 FOLDERS = ["a", "a/b", "a/b/c", "d", "d/e", "build"]
+SWAP = str.maketrans("AB", "BA")  # an edit that keeps the size
 PATTERNS = ["a/", "b", "build/", "d/e/MEMHOOKS.md", "!d/e", "*.py", "MEMHOOKS.md", "memhooks.md"]
 
 
 def random_hook(rng, folder):
-    """Most have the same size, so that the size alone tells nothing."""
     names = [f"{rng.choice([folder, folder, folder, 'd'])}/{rng.choice('xy')}.py" for _ in "12"]
     anchors = ", ".join(f"{{name: {name}, kind: file}}" for name in names)
     extra = rng.choice(["", "", "priority: 1, "])
@@ -43,7 +43,7 @@ def disturb(rng, repo, home):
     file, patterns = path / f"{rng.choice('xy')}.py", "\n".join(rng.sample(PATTERNS, 2)) + "\n"
     steps = [
         lambda: repo.write(hook, random_hook(rng, folder)),
-        lambda: rewrite_keeping_times(hook, random_hook(rng, folder)),
+        *[lambda: rewrite_keeping_times(hook, hook.read_text().translate(SWAP))] * 4,
         lambda: rewrite_keeping_times(repo.path / ".gitignore", patterns),
         lambda: repo.write(file, "code\n" * 20),
         lambda: file.symlink_to(repo.path / other / "x.py"),
