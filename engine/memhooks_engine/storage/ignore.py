@@ -10,90 +10,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from memhooks_engine.storage import folders, git, roots
-from memhooks_engine.storage.brackets import BRACKETS, bracket_regex
-from memhooks_engine.storage.files import Unreadable, decode, encode, read_text
+from memhooks_engine.storage.files import Unreadable, decode, read_text
+from memhooks_engine.storage.ignore_patterns import PatternFile
 from memhooks_engine.storage.tracking import Tracked
 
 IGNORE_FILES = (".gitignore", ".ignore")
 RULE_NAMES = (".git", *IGNORE_FILES)
 
-# pathspec lets a pattern match all that lies below its match, which gets negation wrong.
-# Ending both pattern and path in a marker that no name can hold makes the match exact.
-_FOLDER_MARK, _FILE_MARK, _EITHER_MARK = "/\0d", "/\0f", "/\0?"
-_TRAILING_SPACES = re.compile(r"(?<!\\) +$")
-# Patterns are bytes, so a character above 255 can stand in for a bracket while pathspec reads one.
-_STAND_IN = "\u0100"
 
-
-class _Pattern(NamedTuple):
-    regex: str
-    anchored: bool  # it is matched against the whole path, not only the last name
-    ignores: bool
-
-
-def _bytewise(text: str) -> str:
-    """Git matches bytes, so `?` does not match `é`."""
-    return text if text.isascii() else encode(text).decode("latin-1")
-
-
-def _translate(line: str) -> _Pattern | None:
-    glob = _TRAILING_SPACES.sub("", line.removesuffix("\r"))
-    if not glob.strip("!/") or glob.startswith("#"):
-        return None
-    from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
-
-    ignores = not glob.startswith("!")
-    mark = _FOLDER_MARK if glob.endswith("/") else _EITHER_MARK
-    glob = glob.removeprefix("!").removesuffix("/")
-    anchored = "/" in glob
-    if glob.endswith("/**"):
-        glob += "/*"
-    glob = "*" if glob == "**" else glob.removeprefix("/")
-    brackets = []
-
-    def set_aside(found: re.Match[str]) -> str:
-        if found[0].startswith("\\"):
-            return found[0]
-        brackets.append(bracket_regex(found))
-        return _STAND_IN
-
-    try:
-        regex, _ = GitIgnoreSpecPattern.pattern_to_regex(f"/{BRACKETS.sub(set_aside, glob)}{mark}")
-    except ValueError:  # Git matches nothing with a malformed pattern.
-        return None
-    if not regex:
-        return None
-    parts = re.sub(r"\(\?P<\w+>", "(?:", regex).split(_STAND_IN)
-    regex = "".join(part + bracket for part, bracket in zip(parts, [*brackets, ""], strict=True))
-    return _Pattern(regex, anchored, ignores)
-
-
-class _PatternFile:
-    def __init__(self, text: str, folder: str, any_case: bool) -> None:
-        self._prefix = len(folder.rstrip(os.sep)) + 1
-        self._flags = re.DOTALL | re.ASCII | (re.IGNORECASE if any_case else 0)
-        lines = _bytewise(text.removeprefix("\ufeff")).split("\n")
-        self._patterns = [pattern for line in reversed(lines) if (pattern := _translate(line))]
-        # Most names match nothing, which two combined expressions can tell at once.
-        self._any_name, self._any_path = (self._combined(anchored) for anchored in (False, True))
-
-    def _combined(self, anchored: bool) -> re.Pattern[str]:
-        regexes = [pattern.regex for pattern in self._patterns if pattern.anchored == anchored]
-        return re.compile("|".join(regexes) or "(?!)", self._flags)
-
-    def verdict(self, path: str, name: str, mark: str) -> bool | None:
-        name = _bytewise(name) + mark
-        path = _bytewise(path[self._prefix :]).replace(os.sep, "/") + mark
-        if self._any_name.match(name) or self._any_path.match(path):
-            for pattern in self._patterns:
-                if re.match(pattern.regex, path if pattern.anchored else name, self._flags):
-                    return pattern.ignores
-        return None
-
-
-def _verdict(files: tuple[_PatternFile, ...], path: str, name: str, is_folder: bool) -> bool | None:
+def _verdict(files: tuple[PatternFile, ...], path: str, name: str, is_folder: bool) -> bool | None:
     for file in files:
-        verdict = file.verdict(path, name, _FOLDER_MARK if is_folder else _FILE_MARK)
+        verdict = file.verdict(path, name, is_folder)
         if verdict is not None:
             return verdict
     return None
@@ -138,8 +65,8 @@ class Verdict(NamedTuple):
 class IgnoreRules(NamedTuple):
     """The rules in force inside one folder. Each tuple has the strongest file first."""
 
-    tool_files: tuple[_PatternFile, ...] = ()  # `.ignore`, which the reference command honours
-    git_files: tuple[_PatternFile, ...] | None = None  # None outside a repository
+    tool_files: tuple[PatternFile, ...] = ()  # `.ignore`, which the reference command honours
+    git_files: tuple[PatternFile, ...] | None = None  # None outside a repository
     any_case: bool = False
     # A pattern for the folder, or one above, covers all in it that is not tracked:
     for_git: bool = False
@@ -163,8 +90,8 @@ class IgnoreRules(NamedTuple):
         if ".git" in added.names:
             rules = IgnoreRules(rules.tool_files, (), added.any_case)
 
-        def read(*texts: str) -> tuple[_PatternFile, ...]:
-            return tuple(_PatternFile(text, folder, rules.any_case) for text in texts if text)
+        def read(*texts: str) -> tuple[PatternFile, ...]:
+            return tuple(PatternFile(text, folder, rules.any_case) for text in texts if text)
 
         if rules.git_files is not None:
             own = read(added.gitignore, *added.settings)
