@@ -1,5 +1,6 @@
 """YAML text to nodes, from libyaml's events: its composer recurses and keeps no useful spans."""
 
+import contextlib
 import copy
 import re
 import unicodedata
@@ -34,7 +35,9 @@ _ESCAPED_END = re.compile(r'(?:: |- ) *"[^"\n]*(?<!\\)(\\")[ \t]*\r?$', re.MULTI
 # libyaml 0.1.7 rejects `?` and `:` inside plain text in flow collections, as in `[Why?, a:b]`.
 # Swapping them for noncharacters of the same length keeps both its speed and its offsets.
 _INNER_QUESTION_MARK = re.compile(r"((?:^|[\[{,])[ \t-]*+\?)|\?", re.MULTILINE)
-_INNER_COLON = re.compile(r"""(?<![\s"'\[\]{},]):(?![\s,?\[\]{}]|\Z)""")
+_QUESTION_MARK_AFTER_TEXT = re.compile(r"\?(?<=\w\?)")  # the usual one, and far quicker to find
+_INNER_COLON = re.compile(r""":(?<![\s"'\[\]{},]:)(?![\s,?\[\]{}]|\Z)""")
+_LIKELY_REJECTED = re.compile(r"\?[,\]}]|\[ *+[\w-]++:\w|, *+[\w-]++:\w")
 _MASKS_IN_USE = re.compile("[\ufdd0\ufdd1]|\\\\u(?:0000)?fdd[01]", re.IGNORECASE)
 
 
@@ -61,16 +64,29 @@ def parse_yaml(text: str, base: int = 0) -> Parsed:
     if text.startswith(BOM):  # libyaml would skip it, and count every offset one short.
         raise YamlError("a stray byte-order mark (U+FEFF) follows the opening `---`", base)
     try:
+        # Masks would alter a tag, so text with one gets them only if it needs them.
+        if "!" not in text and _LIKELY_REJECTED.search(text) and _can_mask(text):
+            with contextlib.suppress(MarkedYAMLError):
+                return _Builder(_masked(text), base, masked=True).build()
         try:
             return _Builder(text, base, masked=False).build()
         except MarkedYAMLError:
-            if _MASKS_IN_USE.search(text):
+            if not _can_mask(text):
                 raise
-            masked = _INNER_COLON.sub("\ufdd1", text)
-            masked = _INNER_QUESTION_MARK.sub(lambda found: found[1] or "\ufdd0", masked)
-            return _Builder(masked, base, masked=True).build()
+            return _Builder(_masked(text), base, masked=True).build()
     except MarkedYAMLError as error:
         raise _explained(error, text, base) from None
+
+
+def _can_mask(text: str) -> bool:
+    return (text.isascii() and "\\" not in text) or not _MASKS_IN_USE.search(text)
+
+
+def _masked(text: str) -> str:
+    text = _QUESTION_MARK_AFTER_TEXT.sub("\ufdd0", _INNER_COLON.sub("\ufdd1", text))
+    return (
+        _INNER_QUESTION_MARK.sub(lambda found: found[1] or "\ufdd0", text) if "?" in text else text
+    )
 
 
 def _explained(error: MarkedYAMLError, text: str, base: int) -> YamlError:
@@ -145,7 +161,7 @@ class _Builder:
             if kind is events.ScalarEvent:
                 text, style = event.value, event.style
                 start, end = event.start_mark.index + base, event.end_mark.index + base
-                if masked:
+                if masked and not text.isascii():
                     text = text.replace("\ufdd0", "?").replace("\ufdd1", ":")
                 node = Scalar(start, end, text, text if style else plain_value(text), style)
                 if event.ctag or not text or style == "|" or style == ">":

@@ -22,6 +22,7 @@ class Checker:
         self.hook = hook
         self.text = hook.text or ""
         self.found: list[Diagnostic] = []
+        self._doubtful_starts = '"&!' if "\\" in self.text else "&!"
 
     def report(self, code: str, message: str, start: int, end: int = 0, help: str = "") -> None:
         if header := _BLOCK_SCALAR_HEADER.match(self.text, start, end):
@@ -51,7 +52,7 @@ class Checker:
 
     def check_text(self, node: Scalar) -> None:
         """Is the text what was typed? In `What broke in PR #12?` a comment begins."""
-        if self.text[node.start] in '"&!' and (problem := self.misreading(node)):
+        if self.text[node.start] in self._doubtful_starts and (problem := self.misreading(node)):
             self.at(node, "MX007", problem)
         if not node.style and (cut := CUT_BY_COMMENT.match(self.text, node.end)):
             message = f"{quoted(cut[0].strip())} is read as a comment, and is not part of the text"
