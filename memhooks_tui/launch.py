@@ -5,6 +5,7 @@ import contextlib
 import gc
 import sys
 
+from memhooks_engine.contracts import CONTRACTS
 from memhooks_engine.display import printable
 from memhooks_engine.errors import EngineError
 from memhooks_engine.storage.roots import locate
@@ -23,6 +24,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument(
         "--memories", default="", metavar="DIR", help="the store of *.memory.md files"
     )
+    parser.add_argument("--agent", choices=CONTRACTS, help="measure plans as this agent gets them")
     parser.add_argument("-V", "--version", action="version", version=f"%(prog)s {__version__}")
     return parser.parse_args()
 
@@ -43,6 +45,7 @@ def main() -> int:
 def run(arguments: argparse.Namespace) -> int:
     gc.disable()  # Until the first frame, nearly all that is allocated stays.
     sys.setswitchinterval(0.001)  # A key should not wait 5 ms a turn behind the scan.
+    from memhooks_engine.plans.budget import Budget
     from memhooks_tui.app import Workbench
     from memhooks_tui.endings import run_until_ended
     from memhooks_tui.session import Session
@@ -58,6 +61,9 @@ def run(arguments: argparse.Namespace) -> int:
             from memhooks_engine.hooks.revisions import commits_of
 
             commits_of(location.root, arguments.diff)  # A bad one is better told before the screen.
-        app = Workbench(Session(location, arguments.read_only, arguments.diff, arguments.memories))
+        session = Session(location, arguments.read_only, arguments.diff, arguments.memories)
+        if arguments.agent:
+            session.budget = Budget.for_agent(arguments.agent)
+        app = Workbench(session)
         run_until_ended(app)
         return app.return_code or 0

@@ -33,6 +33,7 @@ class Contract:
     tool_field = "tool_name"
     arguments_field = "tool_input"
     telling_fields: dict[str, str] = {}  # without an event name, the first present tells the event
+    alien_fields: tuple[str, ...] = ()  # they show that another agent sent the event
     summary_mark = ""  # without an event for it, a new message with this shows a compaction
     main_mark = ""  # without a field for it, a request that begins otherwise is a subagent's
     resume_drops_start = False  # the reply to a resume replaces that to the start
@@ -69,6 +70,7 @@ class ClaudeCode(Contract):
         "Glob": Tool("path", "pattern"),
         "Bash": Tool(shell="command"),
     }
+    alien_fields = ("tool_result", "initial_prompt")  # from Copilot, which drops the reply
 
 
 class Codex(Contract):

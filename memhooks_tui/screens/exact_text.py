@@ -28,6 +28,7 @@ def text_rows(text: str) -> list[Row]:
 
 
 class ContextScreen(Dialog[None]):
+    DEFAULT_CSS = "ContextScreen #box > Label { margin: 0 1 1 1; }"
     AUTO_FOCUS = "Input"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,enter", "cancel", "Close", priority=True),
@@ -45,7 +46,7 @@ class ContextScreen(Dialog[None]):
         self.session = session
         self._text = ""
         self._page = Page()
-        self._agents = Label(id="agents")
+        self._agents = Label()
         self._unit = Label()
         self._cap = Input(str(session.budget.cap), compact=True, restrict=r"\d{0,7}")
 

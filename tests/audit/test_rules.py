@@ -26,7 +26,7 @@ def test_a_rule_does_what_its_example_says(repo, tmp_path, findings, monkeypatch
         repo.commit()
     if rule.code == "MX209":
         monkeypatch.setenv(
-            "MEMHOOKS_MAX_CHARS", str(Budget.from_environment().size_in(repo.tree(), ".") - 1)
+            "MEMHOOKS_MAX_CHARS", str(Budget.for_agent("claude-code").size_in(repo.tree(), ".") - 1)
         )
     found = findings(rule.code)
     assert found and all(finding.grade == rule.grade for finding in found)
@@ -169,7 +169,8 @@ def test_the_budget_finding_names_what_falls_off_and_what_costs_most(repo, findi
     many = cues("Lowest?", *(f"{{query: Q{n}, priority: 0.5}}" for n in range(60)))
     repo.hook(".", many + f"entities: [{'Long' * 100}]\n")
     repo.hook("a", cues("More?"))
-    (finding,) = findings("MX209")
-    assert "cues: `Lowest?`" in finding.diagnostic.message
-    assert "Costliest: `entity LongLong" in finding.diagnostic.message
-    assert "(62 copies)" in finding.diagnostic.message
+    assert findings("MX209") == []  # The compact text says the entity once.
+    (finding,) = (f for f in repo.json("audit", "--agent", "hermes") if f["code"] == "MX209")
+    assert "cues: `Lowest?`" in finding["message"]
+    assert "Costliest: `entity LongLong" in finding["message"]
+    assert "(62 copies)" in finding["message"]

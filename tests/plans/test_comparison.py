@@ -13,6 +13,8 @@ from tests.support.styled_yaml import StyledFile, random_hook
 
 FOLDERS = [".", "a", "a/b"]
 
+DIFF = ("diff", "HEAD", "--agent", "hermes")  # The sizes below are those of JSON.
+
 
 def ranked(**priorities):
     return cues(*(f"{{query: {name}?, priority: {rank}}}" for name, rank in priorities.items()))
@@ -21,7 +23,7 @@ def ranked(**priorities):
 def changes(repo):
     return [
         (cause["hook"], change["change"], change["text"], change["folders"])
-        for cause in repo.json("diff", "HEAD")["causes"]
+        for cause in repo.json(*DIFF)["causes"]
         for change in cause["changes"]
     ]
 
@@ -32,7 +34,7 @@ def squeeze(repo, monkeypatch):
 
     def squeeze(folder, room):
         repo.commit()
-        size = Budget.from_environment().size_in(repo.tree(), folder)
+        size = Budget.for_agent("hermes").size_in(repo.tree(), folder)
         monkeypatch.setenv("MEMHOOKS_MAX_CHARS", str(size + room))
 
     return squeeze
@@ -46,7 +48,7 @@ def test_reordering_cues_over_the_budget_is_a_difference(repo, squeeze):
         ("MEMHOOKS.md", "dropped", "Six?", ["."]),
         ("MEMHOOKS.md", "restored", "One?", ["."]),
     ]
-    done = repo.run("diff", "HEAD", "--exit-code", "--details")
+    done = repo.run(*DIFF, "--exit-code", "--details")
     assert done.returncode == 1 and "dropped cue: Six? (it no longer fits" in done.stdout
 
 
@@ -54,7 +56,7 @@ def test_a_priority_decides_what_falls_off_though_the_size_stays(repo, squeeze):
     repo.hook(".", ranked(One=0.9, Two=0.5, Six=0.7))
     squeeze(".", -100)
     repo.hook(".", ranked(One=0.1, Two=0.5, Six=0.7))
-    ((shift,),) = (cause["budget"] for cause in repo.json("diff", "HEAD")["causes"])
+    ((shift,),) = (cause["budget"] for cause in repo.json(*DIFF)["causes"])
     assert (shift["pushed_off"], shift["let_in"]) == (["One?"], ["Two?"])
     assert shift["before"] == shift["after"]
 
@@ -65,11 +67,11 @@ def test_each_hook_is_charged_with_its_own_part(repo, squeeze):
     squeeze("a", 200)
     repo.hook(".", ranked(Old=0.1, One=0.9, Two=0.9, Six=0.9))
     repo.hook("a", ranked(Kept=0.9))
-    root, below = repo.json("diff", "HEAD")["causes"]
+    root, below = repo.json(*DIFF)["causes"]
     grown, shrunk = root["budget"][1], below["budget"][0]
     assert grown["before"] < shrunk["after"] < shrunk["before"] == grown["after"]
     assert (grown["folder"], grown["pushed_off"], shrunk["pushed_off"]) == ("a", ["Old?"], [])
-    _, below_shown = repo.run("diff", "HEAD", "--details").stdout.split("a/MEMHOOKS.md (edited)")
+    _, below_shown = repo.run(*DIFF, "--details").stdout.split("a/MEMHOOKS.md (edited)")
     assert "context: -" in below_shown and "over the budget" not in below_shown
 
 
@@ -90,7 +92,7 @@ def test_differences_say_what_changed_as_data(repo):
     before = repo.tree()
     root = cues("{query: One?, when: {roles: [qa]}}") + "sensitivity: public\nexclude: [old]\n"
     texts = {".": hook_text(root, "Be long."), "a": hook_text("inherits: false\n" + cues("Two?"))}
-    edit, cut = compare_states(before, Pending(before, texts), Budget.from_environment()).causes
+    edit, cut = compare_states(before, Pending(before, texts), Budget.for_agent("hermes")).causes
     assert [field for effect in edit.effects for field in effect.difference.fields] == [
         FieldChange("priority", ("0.9",), ()),
         FieldChange("roles", (), ("qa",)),
@@ -114,7 +116,7 @@ def test_what_is_dropped_and_charged_agrees_with_the_texts_that_are_sent(repo):
             Pending(tree, {name: StyledFile(rng, random_hook(rng)).text for name in FOLDERS})
             for _ in range(2)
         )
-        budget = Budget.from_environment()._replace(cap=rng.randint(600, 3000))
+        budget = Budget.for_agent("hermes")._replace(cap=rng.randint(600, 3000))
         comparison = compare_states(before, after, budget)
         for folder in FOLDERS:
             (had, got), (has, gets) = sent(before, folder), sent(after, folder)

@@ -9,7 +9,7 @@ from tests.support.repository import cues, hook_text
 
 
 def problems(repo, change):
-    *_, last = consequences(repo.tree(), change, Budget.from_environment(), Pace())
+    *_, last = consequences(repo.tree(), change, Budget.for_agent("claude-code"), Pace())
     return [(problem.diagnostic.code, problem.folder, problem.comes) for problem in last.problems]
 
 
@@ -22,13 +22,13 @@ async def test_a_cue_that_takes_a_far_plan_over_the_budget_shows_what_falls_off(
     for number in range(40):
         repo.hook(f"p{number}")
     repo.hook("z", cues("{query: Who calls v1?, priority: 1}"))
-    size = Budget.from_environment().size_in(repo.tree(), "z")
+    size = Budget.for_agent("claude-code").size_in(repo.tree(), "z")
     monkeypatch.setenv("MEMHOOKS_MAX_CHARS", str(size + 10))
     async with workbench(repo.path) as ui:
         await ui.type("aWhat broke?\t0.5\n")
         await ui.sees(
             f"Context {size:,} →",
-            f"of {size + 10:,} characters",
+            f"of {size + 10:,} bytes",
             "1 item falls off: `Why two gateways?",
             "drops cue Why two gateways?",
             "Problems that come ◆ MX209",
@@ -39,7 +39,7 @@ async def test_a_cue_that_takes_a_far_plan_over_the_budget_shows_what_falls_off(
 async def test_the_audit_follows_the_cap_of_the_session(repo):
     repo.hook(".", cues("Why two gateways?", "Who calls v1?"))
     async with workbench(repo.path) as ui:
-        await ui.type("b600\n")
+        await ui.type("b200\n")
         await ui.sees("MX209", inside="#diagnostics")
 
 

@@ -53,7 +53,7 @@ async def test_the_costliest_hook_is_one_key_away(demo):
     async with workbench(demo.path) as ui:
         await ui.sees("16 findings")
         await ui.press("o")
-        await ui.sees("by budget", "Plan backend/bookings")
+        await ui.sees("by budget", "Plan backend/auth")
 
 
 async def test_moving_and_merging_keep_fields_and_comments(project):

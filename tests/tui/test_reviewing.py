@@ -49,10 +49,14 @@ async def test_two_revisions_are_shown_but_cannot_be_edited(demo):
 
 async def test_the_budget_view_is_what_context_sends_and_its_cap_marks_what_falls_off(demo):
     async with workbench(demo.path / "backend") as ui:
-        await ui.sees(
-            f"{len(memhooks_engine.context(demo.path / 'backend')):,} of 24,000 characters"
-        )
-        await ui.press("b")
+        event = json.dumps({"hook_event_name": "SessionStart", "cwd": str(demo.path / "backend")})
+        reply = json.loads(demo.run("context", stdin=event).stdout)
+        sent = reply["hookSpecificOutput"]["additionalContext"]
+        await ui.sees(f"{len(sent.encode()):,} of 10,000 bytes")
+        await ui.press("b", "ctrl+y")
+        assert ui.app.clipboard == sent
+        await ui.press("shift+tab")
+        await ui.sees(f"{len(memhooks_engine.context(demo.path / 'backend')):,} characters sent")
         await ui.type("2500")
         await ui.sees('"budget_omissions"')
         await ui.press("ctrl+y", "escape")

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 def answer(event: Event) -> tuple[Fields, list[str]]:
     """The reply, and what the person should be told where the reply has no place for it."""
-    if not event.moment:
+    if not event.moment or any(field in event.payload for field in event.contract.alien_fields):
         return {}, []
     text, notices = _text(event)
     *outer, key = event.contract.reply

@@ -64,7 +64,9 @@ class Event:
         """Empty if no record can be kept."""
         session = self.text(*self.contract.session_fields, "session_id")
         try:
-            return session and record_path(session, subagent or self.text("agent_id"))
+            return session and record_path(
+                self.contract.name, session, subagent or self.text("agent_id")
+            )
         except Exception:  # There is no home, and naming that error would cost its import.
             return ""
 

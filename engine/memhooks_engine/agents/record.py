@@ -38,14 +38,13 @@ class Record:
         shelf.write(path, vars(self))
 
 
-def record_path(session: str, subagent: str) -> str:
-    """The agent is no part of it: Copilot sends one event to its own hooks and to Claude Code's."""
+def record_path(agent: str, session: str, subagent: str) -> str:
     name = f"{session}.{subagent}"
     if not (name.isascii() and len(name) < 200 and all(map(_is_plain, (session, subagent)))):
         from memhooks_engine.agents.counts import digest
 
         name = digest(session, subagent)
-    return os.path.join(shelf.folder("conversations"), f"{name}.json")
+    return os.path.join(shelf.folder("conversations"), f"{agent}.{name}.json")
 
 
 def _is_plain(identifier: str) -> bool:

@@ -26,7 +26,7 @@ class RepositoryFacts:
         self.resolver = Resolver(source)
         self.clone_resolver = Resolver(source.as_cloned()) if source.ignored else self.resolver
         self.ignore = IgnoreLookup(source.root, source.tracked)
-        self.budget = budget or Budget.from_environment()
+        self.budget = budget or Budget.for_root(source.root)
         self.renames = git.Renames()
         self.past = cache(partial(Past, source, self.ignore))  # by the root of a repository
         self._wordings: dict[int, tuple[Hook, WordingIndex]] = {}

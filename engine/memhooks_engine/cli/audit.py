@@ -11,12 +11,21 @@ from memhooks_engine.audit.run import audit, enabled_rules
 from memhooks_engine.audit.selection import Selection
 from memhooks_engine.cli.comparing import compare
 from memhooks_engine.cli.reports import FORMATS, write_report
-from memhooks_engine.cli.runtime import UsageError, add_path, complain, say, say_diff, say_json
+from memhooks_engine.cli.runtime import (
+    UsageError,
+    add_agent,
+    add_path,
+    complain,
+    say,
+    say_diff,
+    say_json,
+)
 from memhooks_engine.display import counted
 from memhooks_engine.edits.committing import apply
 from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.diagnostics import Code, Severity
 from memhooks_engine.hooks.sources import WorkingTree
+from memhooks_engine.plans.budget import Budget
 from memhooks_engine.storage import folders, git
 from memhooks_engine.storage.roots import locate
 from memhooks_engine.values import Fields
@@ -31,6 +40,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--fix", action="store_true", help="apply the safe fixes, as one undoable change"
     )
+    add_agent(parser)
     parser.add_argument("--strict", action="store_true", help="let hints count for the exit status")
     for option, effect in (("--select", "run only these rules"), ("--ignore", "leave these out")):
         parser.add_argument(
@@ -66,7 +76,8 @@ def run(arguments: Namespace) -> int:
     # A fix never depends on the comparison, and is not kept waiting for it.
     is_report = not (arguments.fix or arguments.diff) or arguments.strict
     groups = compare(tree, rules) if is_report and needs_groups(rules) else None
-    results = list(audit(tree, names, rules, groups=groups))
+    budget = Budget.for_root(tree.root, arguments.agent)
+    results = list(audit(tree, names, rules, groups=groups, budget=budget))
     findings = [finding for result in results for finding in result.findings]
     findings.sort(key=lambda finding: (finding.folder.split("/"), finding.diagnostic.line))
     skipped = [f"{tree.path(r.folder)}: {r.skipped}" for r in results if r.skipped]

@@ -3,7 +3,7 @@
 import os
 from argparse import ArgumentParser, Namespace
 
-from memhooks_engine.cli.runtime import UsageError, add_path, complain, say, say_json
+from memhooks_engine.cli.runtime import UsageError, add_agent, add_path, complain, say, say_json
 from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.plans.budget import Budget
@@ -24,6 +24,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--details", action="store_true", help="the whole summary, then each hook's effects"
     )
+    add_agent(parser)
     parser.add_argument("--exit-code", action="store_true", help="exit with 1 if plans differ")
     parser.add_argument("--fail-on", choices=["risk"], help="exit with 1 if the summary has a risk")
 
@@ -33,7 +34,8 @@ def run(arguments: Namespace) -> int:
         tree, path = _located(arguments.path)
         if ".." not in arguments.revisions:
             tree.discover()
-        both, budget = states(tree, arguments.revisions, path), Budget.from_environment()
+        both = states(tree, arguments.revisions, path)
+        budget = Budget.for_root(tree.root, arguments.agent)
         diff = compare_states(both.before, both.after, budget, both.top, arguments.role)
         summary = summarize(diff, both.is_checked_out)
     except EngineError as error:  # Status 1 means that plans differ, and nothing else.

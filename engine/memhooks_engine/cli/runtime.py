@@ -39,7 +39,9 @@ def add_path(parser: argparse.ArgumentParser, summary: str = "a path in the repo
     parser.add_argument("path", nargs="?", default=".", metavar="PATH", help=summary)
 
 
-def add_agent(parser: argparse.ArgumentParser, summary: str) -> None:
+def add_agent(
+    parser: argparse.ArgumentParser, summary: str = "measure plans as this agent gets them"
+) -> None:
     parser.add_argument("--agent", choices=CONTRACTS, help=summary)
 
 

@@ -30,10 +30,13 @@ class Findings(NamedTuple):
 
 class Auditor:
     def __init__(
-        self, snapshot: Callable[[], WorkingTree], publish: Callable[[Findings | Status], object]
+        self,
+        budget: Budget,
+        snapshot: Callable[[], WorkingTree],
+        publish: Callable[[Findings | Status], object],
     ) -> None:
         self.pace = Pace()
-        self.budget = Budget.from_environment()
+        self.budget = budget
         self.latest = Findings([], {})
         self._snapshot, self._publish = snapshot, publish
         self._subtrees: set[str] = set()

@@ -11,6 +11,7 @@ from memhooks_engine.live.failures import Failure
 from memhooks_engine.live.follower import Follower
 from memhooks_engine.live.overview import Overview
 from memhooks_engine.live.pacing import Pace
+from memhooks_engine.plans.budget import Budget
 from memhooks_engine.storage import folders
 
 _AUDIT_FILES = folders.DISMISSALS, folders.SETTINGS
@@ -20,7 +21,9 @@ class LiveRepository(Follower[Overview | Findings]):
     def __init__(self, tree: WorkingTree) -> None:
         super().__init__(tree.root, (folders.HOOK, *_AUDIT_FILES), Pace())
         self.tree = tree
-        self.auditor = Auditor(self.snapshot, lambda news: self.publish(news))
+        self.auditor = Auditor(
+            Budget.for_root(tree.root), self.snapshot, lambda news: self.publish(news)
+        )
         self.folders: set[str] = set()  # all that were walked, with a hook or without
         self._first_scan = True
 

@@ -22,7 +22,7 @@ def find(context: HookContext) -> Iterator[Finding]:
     if lost := [wording.brief(text) for text in measurement.fallen(QUERIES)]:
         falls = f"agents lose {counted(len(lost), 'cue')}: {listed(lost, quoted, _NAMED)}"
     dearest = heapq.nlargest(_NAMED, measurement.costs().values())
-    need = f"the plan needs {budget.of_cap(total)}"
+    need = f"the plan needs {budget.of_cap(total)} for {budget.agent.title}"
     message = f"{need}, so {falls}. Costliest: {', '.join(map(_priced, dearest))}"
     yield context.finding(RULE, (0, 3), "", message)
 
@@ -37,12 +37,13 @@ RULE = Rule(
     "Plan over the context budget",
     safe=False,
     why=(
-        "The plan is longer than MEMHOOKS_MAX_CHARS, so guidance and then the cues of lowest "
-        "priority are dropped. The scope's entities, resources, tags and backend settings are sent "
-        "again inside every cue: put each on the cues that need it. There is no automatic fix."
+        "The plan is longer than the agent takes at once, so guidance and then the cues of lowest "
+        "priority are left out. Move cues down to the folders that need them, or remove them. "
+        "Hermes gets the scope's entities, resources, tags and backend settings again inside every "
+        "cue: put each on the cues that need it. There is no automatic fix."
     ),
-    before={".": cues("Why two gateways?", "Who calls v1?") + "entities: [Ledger]\n"},
-    after={".": cues("query: Why two gateways?\n    entities: [Ledger]", "Who calls v1?")},
+    before={".": cues("Why two gateways?", "Who calls v1?", "Who still calls v1?")},
+    after={".": cues("Why two gateways?", "Who calls v1?")},
     find=find,
     reads_chain=True,
 )
