@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from _ruamel_yaml import CParser
 from ruamel.yaml import events
-from ruamel.yaml.error import MarkedYAMLError
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from memhooks_engine.errors import EngineError
 from memhooks_engine.frontmatter import signs
@@ -37,7 +37,7 @@ _ESCAPED_END = re.compile(r'(?:: |- ) *"[^"\n]*(?<!\\)(\\")[ \t]*\r?$', re.MULTI
 _INNER_QUESTION_MARK = re.compile(r"((?:^|[\[{,])[ \t-]*+\?)|\?", re.MULTILINE)
 _QUESTION_MARK_AFTER_TEXT = re.compile(r"\?(?<=\w\?)")  # the usual one, and far quicker to find
 _INNER_COLON = re.compile(r""":(?<![\s"'\[\]{},]:)(?![\s,?\[\]{}]|\Z)""")
-_LIKELY_REJECTED = re.compile(r"\?[,\]}]|\[ *+[\w-]++:\w|, *+[\w-]++:\w")
+_OFTEN_REJECTED = ("?,", "?]", "[memhooks:")
 _MASKS_IN_USE = re.compile("[\ufdd0\ufdd1]|\\\\u(?:0000)?fdd[01]", re.IGNORECASE)
 
 
@@ -58,24 +58,30 @@ class Parsed(NamedTuple):
 
 def parse_yaml(text: str, base: int = 0) -> Parsed:
     """Read one YAML document that starts at offset `base` of its file."""
-    if forbidden := _FORBIDDEN.search(text):
-        problem = f"the control character U+{ord(forbidden[0]):04X} is not allowed in YAML"
-        raise YamlError(problem, base + forbidden.start())
     if text.startswith(BOM):  # libyaml would skip it, and count every offset one short.
         raise YamlError("a stray byte-order mark (U+FEFF) follows the opening `---`", base)
     try:
-        # Masks would alter a tag, so text with one gets them only if it needs them.
-        if "!" not in text and _LIKELY_REJECTED.search(text) and _can_mask(text):
-            with contextlib.suppress(MarkedYAMLError):
-                return _Builder(_masked(text), base, masked=True).build()
-        try:
-            return _Builder(text, base, masked=False).build()
-        except MarkedYAMLError:
-            if not _can_mask(text):
-                raise
+        return _parse(text, base)
+    except (YAMLError, YamlError, UnicodeError) as error:
+        if forbidden := _FORBIDDEN.search(text):  # libyaml rejects them too, but not so clearly.
+            problem = f"the control character U+{ord(forbidden[0]):04X} is not allowed in YAML"
+            raise YamlError(problem, base + forbidden.start()) from None
+        if isinstance(error, MarkedYAMLError):
+            raise _explained(error, text, base) from None
+        raise
+
+
+def _parse(text: str, base: int) -> Parsed:
+    # Masks would alter a tag, so text with one gets them only once it has been rejected.
+    if any(map(text.__contains__, _OFTEN_REJECTED)) and "!" not in text and _can_mask(text):
+        with contextlib.suppress(MarkedYAMLError):
             return _Builder(_masked(text), base, masked=True).build()
-    except MarkedYAMLError as error:
-        raise _explained(error, text, base) from None
+    try:
+        return _Builder(text, base, masked=False).build()
+    except MarkedYAMLError:
+        if not _can_mask(text):
+            raise
+        return _Builder(_masked(text), base, masked=True).build()
 
 
 def _can_mask(text: str) -> bool:
@@ -221,14 +227,14 @@ class _Builder:
             node.start = node.end = colon.end() + base if colon else key_end
 
     def _pair_up(self, mapping: Mapping) -> None:
-        mapping.keys = []
-        for key in mapping.values[::2]:
+        keys: list[Any] = mapping.values[::2]
+        for key in keys:
             if type(key) is not Scalar:
                 problem = "a key must be text, not a list or mapping"
                 if (sign := self.text[key.start - self.base]) in "[{":
                     problem += f"; {signs.sign_problem(sign)}"
                 raise YamlError(problem, key.start)
-            mapping.keys.append(key)
+        mapping.keys = keys
         del mapping.values[::2]
 
     def _expand(self, event: Any, depth: int) -> Node:
