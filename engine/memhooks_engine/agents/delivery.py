@@ -179,7 +179,7 @@ def _version(hook: Hook) -> str:
 
 
 def _slot(each: Line) -> str:
-    return digest(each.key, each.name)
+    return digest(each.key, *(each.mark if isinstance(each.mark, tuple) else [each.name]))
 
 
 def _content(each: Line) -> str:

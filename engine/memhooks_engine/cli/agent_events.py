@@ -25,10 +25,13 @@ def respond(command: str, agent: str | None) -> int:
 
 
 def _anchor(event: Event) -> None:
-    if event.name == event.contract.edit_event and (paths := event.paths(edits_only=True)):
+    from memhooks_engine.agents.anchoring import files_to_anchor, note_as_anchored
+
+    if stamps := files_to_anchor(event):
         from memhooks_engine import api
         from memhooks_engine.cli.runtime import report
 
         edit = {"hook_event_name": "PostToolUse", "cwd": start_of_relative_paths(event.payload)}
-        mode = event.text("permission_mode")
-        report(api.event({**edit, "permission_mode": mode, "tool_input": {"paths": paths}}))
+        result = api.event({**edit, "tool_input": {"paths": list(stamps)}})
+        if not (report(result) or result.changed):
+            note_as_anchored(event, stamps)

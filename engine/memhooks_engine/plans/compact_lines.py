@@ -108,9 +108,10 @@ def _lines(hook: Hook, guidance_cap: int) -> Iterator[Line]:
             yield line(key, "", f"{key}: {inert(value) or '(none)'}", mark=key)
     for key in UNION_KEYS:
         word = key if key == "exclude" else NOUNS[key]
+        firsts: dict[str, Item] = {}  # `A` and `{name: A}` read the same
         for item in hook.items(key):
-            name = wording.named(item.value)
-            yield line(key, name, f"{word}: {inert(name)}", item)
+            if firsts.setdefault(name := wording.named(item.value), item) is item:
+                yield line(key, name, f"{word}: {inert(name)}", item)
     for path, setting in leaves(hook.backends):
         text = f"backend: {inert(wording.setting(path, setting))}"
         yield line("backends", ".".join(path), text, mark=path)
