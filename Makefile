@@ -1,13 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test reference lint bench docs snapshots screenshots validate-memories validate-memories-ci validate-memories-changed
+.PHONY: run test test-agents reference lint bench docs snapshots screenshots validate-memories validate-memories-ci validate-memories-changed
 
 run: .venv/installed
 	$(BIN)/memhooks-tui --demo
 
 test: .venv/installed
 	$(BIN)/pytest -q -n auto
+
+# The agents get a network with nothing but loopback. RECORD=1 renews what `make test` replays.
+test-agents: .venv/agents/installed
+	unshare --map-root-user --net sh -c 'ip link set lo up && $(BIN)/pytest -q tests/real_agents/trials.py'
 
 reference: .venv/reference/bin/memhooks
 
@@ -41,6 +45,13 @@ validate-memories-changed: .venv/installed
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev,similar]'
+	touch $@
+
+.venv/agents/installed: | .venv/installed
+	npm install --prefix .venv/agents --ignore-scripts --no-audit --no-fund @anthropic-ai/claude-code@2.1.358 \
+		@openai/codex@0.177.4 @google/gemini-cli@0.72.0 @github/copilot@1.0.102
+	$(PYTHON) -m venv .venv/agents/hermes
+	.venv/agents/hermes/bin/pip install --quiet --disable-pip-version-check hermes-agent==0.19.0
 	touch $@
 
 .venv/reference/bin/memhooks: | .venv/installed
