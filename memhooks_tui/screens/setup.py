@@ -43,6 +43,10 @@ class ConnectionList(RowList[Connection]):
 
 class SetupScreen(ProposingDialog[WorkingTree]):
     AUTO_FOCUS = "ConnectionList"
+    DEFAULT_CSS = """
+    SetupScreen.beside #connections { max-width: 42; }
+    SetupScreen.stacked #connections { max-height: 8; }
+    """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "set_up", "Set up", priority=True),
         Binding("tab,left,right,h,l", "app.focus_next", "Other side", key_display="tab"),
@@ -53,7 +57,7 @@ class SetupScreen(ProposingDialog[WorkingTree]):
     def __init__(self, session: Session) -> None:
         super().__init__("Set-up", session)
         self._root = session.tree.root
-        self._list, self._detail = ConnectionList("connections"), Page("detail")
+        self._list, self._detail = ConnectionList("connections"), Page("connection")
         self._list.border_title = "Connections"
 
     def contents(self) -> ComposeResult:
