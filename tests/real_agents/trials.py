@@ -96,7 +96,7 @@ def test_copilot_gets_a_cue_once_where_claude_code_is_set_up_too(start):
     assert (counts(requests, ROOT_CUE), counts(requests)) == ([1, 1, 1], [0, 1, 1])
 
 
-def test_gemini_keeps_its_tool_results_where_memhooks_is_not_installed(start, repo, recorder):
+def test_gemini_still_works_where_memhooks_is_not_installed(start, repo, recorder):
     program = start(Gemini)
     (recorder.folder / "memhooks").unlink()
     repo.write("billing/a.txt", "the content of a file")

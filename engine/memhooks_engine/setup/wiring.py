@@ -74,7 +74,7 @@ PROJECT_WIRINGS = (
         CONTRACTS["gemini"],
         "Gemini CLI runs a project's hooks only in a folder that you trust.",
         timeout=("timeout", TIMEOUT_SECONDS * 1000),
-        # For a teammate without memhooks, status 127 would replace every tool's result.
+        # For a teammate without memhooks, status 127 would block every prompt.
         suffix="; exit 0",
     ),
     Wiring(
