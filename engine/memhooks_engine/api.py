@@ -151,7 +151,7 @@ def _anchor(root: str, names: list[str]) -> Result:
         change, doubts[:] = anchors.anchor_files(fresh, touched)
         return change
 
-    result = _write(root, prepare, actor=None)
+    result = _write(root, prepare, actor="event")
     return result._replace(warnings=(*tree.tracked.warnings, *doubts, *result.warnings))
 
 

@@ -1,7 +1,6 @@
-"""Adding, editing, deleting and undoing."""
+"""Adding, editing and deleting."""
 
 from functools import partial
-from typing import TypeVar
 
 from memhooks_engine.edits.hook_files import create_root_hook
 from memhooks_engine.edits.items import add_entry, update_entry
@@ -11,9 +10,7 @@ from memhooks_engine.errors import EditError, EngineError
 from memhooks_engine.hooks.cue_fields import as_fields, in_order
 from memhooks_engine.hooks.model import NOUNS, QUERIES
 from memhooks_engine.hooks.sources import WorkingTree
-from memhooks_engine.memories.store import Store
 from memhooks_engine.storage import folders
-from memhooks_engine.storage.writing.undo import prepare_undo
 from memhooks_engine.values import Fields
 from memhooks_tui.fields import ENTRY_FORMS, SETTINGS_FORM, YAML, Field
 from memhooks_tui.flows.completing import vocabulary_of
@@ -22,9 +19,6 @@ from memhooks_tui.flows.source import open_source
 from memhooks_tui.proposal import Intent
 from memhooks_tui.screens.form import FormScreen
 from memhooks_tui.screens.main import MainScreen
-from memhooks_tui.screens.panes import PaneScreen
-
-Files = TypeVar("Files", WorkingTree, Store)
 
 
 async def add_cue(
@@ -93,9 +87,3 @@ async def first_hook(main: MainScreen) -> None:
     if main.session.tree.hook(folders.ROOT):
         raise EngineError("the root has a hook already")
     await preview(main, Intent(create_root_hook))
-
-
-async def undo(screen: PaneScreen[Files]) -> None:
-    await preview(
-        screen, Intent[Files](lambda files: prepare_undo(files.root, "person", older=True))
-    )

@@ -12,6 +12,7 @@ from memhooks_engine.memories.reading.model import Memory, read_memory
 from memhooks_engine.memories.recall import Recalled, cue_keywords, keywords
 from memhooks_engine.memories.store import Store
 from memhooks_engine.storage import folders
+from memhooks_engine.storage.changes import Change
 from memhooks_engine.values import Fields
 from memhooks_tui import fields
 from memhooks_tui.fields import Field
@@ -24,6 +25,7 @@ from memhooks_tui.memories.session import StoreSession
 from memhooks_tui.panes.plan_entries import Listed
 from memhooks_tui.proposal import Intent
 from memhooks_tui.screens.form import FormScreen
+from memhooks_tui.screens.history import HistoryScreen
 from memhooks_tui.screens.main import MainScreen
 from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.screens.source import SourceFile
@@ -173,6 +175,15 @@ async def quick_fix(screen: MemoriesScreen) -> None:
 
 async def migrate(screen: MemoriesScreen) -> None:
     await screen.app.push_screen(MemoryMigrationScreen(screen.session))
+
+
+async def show_history(screen: MemoriesScreen) -> None:
+    session = screen.session
+
+    def effect_of(change: Change) -> list[Row]:
+        return next(session.consequences(session.snapshot(), change))
+
+    await screen.app.push_screen(HistoryScreen(session, session.store.root, effect_of))
 
 
 def toggle_reach(screen: MemoriesScreen) -> None:

@@ -49,9 +49,12 @@ def test_undoing_a_move_never_leaves_the_cue_nowhere(repo):
     repo.hook(".", cues("Precious?"))
     repo.hook("a")
     repo.run("move", "--query", "Precious?", "--to", "a")
-    repo.hook(".", "scope: edited since\n")
+    repo.hook(".", "scope: [broken since\n")
     done = repo.run("undo")
     assert "Precious?" in repo.text("a") and "cannot be undone now" in done.stderr
+    repo.hook(".", "scope: edited since\n")
+    repo.run("undo")
+    assert "Precious?" in repo.text() and "Precious?" not in repo.text("a")
 
 
 def test_a_cue_is_not_moved_out_of_sight(repo):

@@ -20,19 +20,23 @@ class _Recorded(NamedTuple):
     state: str
     title: str
     files: int
+    id: str
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_path(parser)
     parser.add_argument("--format", choices=["human", "json"], default="human")
+    parser.add_argument("--events", action="store_true", help="list what `event` anchored too")
 
 
 def run(arguments: Namespace) -> int:
     rows = []
     for entry in Journal(locate(arguments.path).root).entries():
+        if entry.actor == "event" and not arguments.events:
+            continue
         title, count = entry.summary()
         moment = datetime.fromtimestamp(entry.nanoseconds // 10**9).astimezone().isoformat()
-        rows.append(_Recorded(moment, entry.actor, entry.state, title, count))
+        rows.append(_Recorded(moment, entry.actor, entry.state, title, count, entry.id))
     if arguments.format == "json":
         say_json([row._asdict() for row in rows])
     else:
@@ -43,4 +47,4 @@ def run(arguments: Namespace) -> int:
 def _line(row: _Recorded) -> str:
     state = "" if row.state == "done" else f", {row.state}"
     moment = row.time[:19].replace("T", " ")
-    return f"{moment}  {row.actor:<6}  {row.title} ({counted(row.files, 'file')}{state})"
+    return f"{moment}  {row.actor:<6}  {row.title} ({counted(row.files, 'file')}{state})  {row.id}"

@@ -1,6 +1,7 @@
-"""`memhooks undo`."""
+"""`memhooks undo`, and all that `memhooks redo` shares with it."""
 
 from argparse import ArgumentParser, Namespace
+from typing import get_args
 
 from memhooks_engine.cli.runtime import (
     add_dry_run,
@@ -10,27 +11,46 @@ from memhooks_engine.cli.runtime import (
     say_diff,
 )
 from memhooks_engine.display import counted
+from memhooks_engine.edits.reverting import carried_over
 from memhooks_engine.errors import EngineError
 from memhooks_engine.storage.roots import locate
-from memhooks_engine.storage.writing.undo import Blocked, commit_undo, prepare_undo
+from memhooks_engine.storage.writing.journal import Actor, Journal
+from memhooks_engine.storage.writing.undo import (
+    Blocked,
+    Undo,
+    commit_undo,
+    prepare_undo,
+    prepare_undo_of,
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_path(parser)
+    parser.add_argument("--id", help="this change, as `memhooks history` lists it")
+    parser.add_argument("--actor", choices=get_args(Actor), help="pass over the others' changes")
     parser.add_argument(
-        "--actor", choices=["person", "agent"], help="pass over the other's changes"
-    )
-    parser.add_argument(
-        "--older", action="store_true", help="pass over changes that cannot be undone now"
+        "--older", action="store_true", help="pass over changes that no longer apply"
     )
     add_dry_run(parser)
 
 
-def run(arguments: Namespace) -> int:
+def _prepare(arguments: Namespace, redo: bool) -> Undo:
+    root = locate(arguments.path).root
+    if arguments.id is not None:
+        entry = Journal(root).find(arguments.id)
+        if (entry.state == "undone") != redo:
+            raise EngineError(
+                f"the change {entry.id} is {'not undone' if redo else 'undone already'}"
+            )
+        return prepare_undo_of(root, entry, carried_over)
     try:
-        undo = prepare_undo(locate(arguments.path).root, arguments.actor, arguments.older)
+        return prepare_undo(root, arguments.actor, arguments.older, carried_over, redo)
     except Blocked as error:
         raise EngineError(f"{error}; --older passes over it to the changes before") from None
+
+
+def run(arguments: Namespace, redo: bool = False) -> int:
+    undo = _prepare(arguments, redo)
     complain(*(f"passed over: {why}" for why in undo.passed_over))
     if arguments.dry_run:
         say_diff(undo.change.diff())

@@ -2,6 +2,7 @@
 
 import os
 
+from memhooks_engine.display import listed
 from memhooks_engine.edits.builder import HookBuilder
 from memhooks_engine.edits.upkeep import upkeep_of, why_kept
 from memhooks_engine.errors import EngineError
@@ -58,7 +59,9 @@ def anchor_files(tree: WorkingTree, touched: dict[str, list[str]]) -> tuple[Chan
             skipped.append(str(error))
         else:
             builder.add(*own.files())
-    return builder.build("Anchor files", skipped), warnings
+    files = sorted({name for names in touched.values() for name in names})
+    title = f"Anchor {listed(files, limit=3)}" if files else "Drop dead anchors"
+    return builder.build(title, skipped), warnings
 
 
 def _anchoring(hook: Hook | None, folder: str, names: list[str], limit: int) -> list[Operation]:

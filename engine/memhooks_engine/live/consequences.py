@@ -18,7 +18,7 @@ from memhooks_engine.plans.comparison import Comparer, Comparison, reached
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.changes import Change
 
-_MEASURED_AT_ONCE = 30
+MEASURED_AT_ONCE = 30
 _STEP = 250  # folders between two reports
 
 
@@ -37,9 +37,9 @@ def consequences(
     problems = [*diagnostic_changes(before, after, changed), *_renamed(before, change)]
     comparer = Comparer(before, after, changed, budget)
     names = reached({*before.hook_folders(), *changed}, changed)
-    results = [comparer.examine(name, n < _MEASURED_AT_ONCE) for n, name in enumerate(names)]
+    results = [comparer.examine(name, n < MEASURED_AT_ONCE) for n, name in enumerate(names)]
     comparison = comparer.gather(results)
-    if later := range(_MEASURED_AT_ONCE, len(names)):
+    if later := range(MEASURED_AT_ONCE, len(names)):
         for n in later:
             if (n - later.start) % _STEP == 0:
                 yield Consequences(comparison, problems, f"measured {n:,} of {len(names):,} plans")

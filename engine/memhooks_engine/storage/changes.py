@@ -54,9 +54,10 @@ class FileChange(NamedTuple):
     relies_on: tuple[Reliance, ...] = ()
     access: Access | None = None  # for a file that is brought back
     takes_from: tuple[str, ...] = ()  # files that give up what this one gains
+    made_folders: tuple[str, ...] = ()  # those that come and go with it, the deepest first
 
     def reverse(self) -> "FileChange":
-        return FileChange(self.name, self.after, self.before, access=self.access)
+        return self._replace(before=self.after, after=self.before, relies_on=(), takes_from=())
 
     def diff(self, names: tuple[str, str] | None = None) -> Iterator[str]:
         from memhooks_engine.diffing import unified_diff

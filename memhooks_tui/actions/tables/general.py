@@ -2,7 +2,8 @@
 
 from memhooks_tui.actions.model import MAIN, MEMORIES, Action, Table
 
-UNDO = Action("undo", "u", "Undo", "Preview and undo your last change", "flows.editing.undo", True, True)  # fmt: skip
+UNDO = Action("undo", "u", "Undo", "Preview and undo your last change", "flows.history.undo", True, True)  # fmt: skip
+REDO = Action("redo", "U", "Redo", "Preview and redo what was undone last", "flows.history.redo", True)  # fmt: skip
 TABLE = Table((MAIN, MEMORIES), rank=90, groups={
     "General": [
         Action("rescan", "R", "Rescan", "Read every file again", "flows.viewing.rescan", remedy="rescan"),

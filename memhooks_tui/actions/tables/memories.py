@@ -1,7 +1,7 @@
 """What the panes of memories can do."""
 
 from memhooks_tui.actions.model import MEMORIES, Action, Table
-from memhooks_tui.actions.tables.general import UNDO
+from memhooks_tui.actions.tables.general import REDO, UNDO
 
 TABLE = Table((MEMORIES,), rank=70, groups={
     "Memories": [
@@ -12,6 +12,8 @@ TABLE = Table((MEMORIES,), rank=70, groups={
         Action("memory-fix", "f", "Fix", "Fix the selected diagnostic", "memories.flows.quick_fix", True),
         Action("memory-migrate", "m", "Migrate", "Migrate legacy memories", "memories.flows.migrate", False, True),
         UNDO,
+        REDO,
+        Action("memory-history", "H", "History", "List the store's changes; undo or redo any", "memories.flows.show_history"),
         Action("memory-find", "slash,F", "Find", "Find a memory", "memories.flows.find"),
         Action("memory-reach", "A", "All diagnostics", "Show diagnostics for this memory, or for the store", "memories.flows.toggle_reach"),
         Action("memory-hooks", "4", "Hooks", "Go back to the hooks", "memories.flows.close", False, True),

@@ -71,6 +71,7 @@ def test_undo_restores_untouched_files_and_names_the_others(repo):
 
 def test_the_journal_is_private_and_agents_cannot_push_out_a_persons_change(repo, monkeypatch):
     monkeypatch.setattr(journal, "MAX_ENTRIES", 3)
+    monkeypatch.setattr(journal, "KEPT_SECONDS", 0)
     writer.commit(change(repo, rewrite(repo, "a")), "person")
     for number in range(5):
         writer.commit(change(repo, rewrite(repo, f"agent{number}")), "agent")

@@ -2,7 +2,8 @@
 
 A file is named `<nanoseconds>-<process>.<actor>.<state>` and holds two lines of JSON: a header
 with the format version, then the files with their text before and after. A third line, if
-there is one, has the extended attributes of the deleted files, in hexadecimal.
+there is one, has the extended attributes of the deleted files, in hexadecimal. The header's
+`made_folders`, if it is there, says how many folders were made for each new file.
 """
 
 import contextlib
@@ -16,17 +17,19 @@ from pathlib import Path
 from typing import Any, BinaryIO, Literal, NamedTuple, get_args
 
 from memhooks_engine.errors import EngineError
-from memhooks_engine.settings import user_folder
+from memhooks_engine.storage import folders
 from memhooks_engine.storage.changes import Access, Change, FileChange
 from memhooks_engine.storage.files import Unreadable, encode, regular_status
+from memhooks_engine.storage.state import state_path
 from memhooks_engine.storage.writing import atomic
 from memhooks_engine.storage.writing.access import ensure_folder
 
 FORMAT = 1
 MAX_ENTRIES = 200
+KEPT_SECONDS = 3600  # Entries this young stay, however many they are.
 MAX_BYTES = 64 * 1024 * 1024
 
-Actor = Literal["person", "agent"]
+Actor = Literal["person", "agent", "event"]  # The last anchors the files of tool calls.
 State = Literal["pending", "done", "interrupted", "undone"]
 
 _ENTRY_NAME = re.compile(r"[0-9]{1,20}-[0-9]+\.\w+\.\w+")
@@ -34,8 +37,11 @@ _MALFORMED = (ValueError, TypeError, LookupError, AttributeError, RecursionError
 
 
 def state_folder() -> Path:
-    configured = os.environ.get("MEMHOOKS_STATE_DIR")
-    return Path(configured) if configured else user_folder("state")
+    return Path(state_path())
+
+
+def _moment(name: str) -> int:
+    return int(name.partition("-")[0])
 
 
 class DamagedEntry(EngineError):
@@ -55,24 +61,36 @@ class JournalEntry(NamedTuple):
 
     @property
     def nanoseconds(self) -> int:
-        return int(self.path.name.partition("-")[0])
+        return _moment(self.path.name)
+
+    @property
+    def id(self) -> str:
+        """Short, and the same in every state."""
+        return hashlib.sha256(self.path.name.partition(".")[0].encode()).hexdigest()[:8]
+
+    def marked_at(self) -> int:
+        with contextlib.suppress(OSError):
+            return self.path.stat().st_mtime_ns
+        return 0
 
     def summary(self) -> tuple[str, int]:
         """The title and the number of files."""
         try:
-            with self._opened() as (title, count, _):
-                return title, count
+            with self._opened() as (header, _):
+                return header["title"], header["files"]
         except DamagedEntry:
             return "(a damaged entry)", 0
 
     def change(self, root: str) -> Change:
-        with self._opened() as (title, _, file):
+        with self._opened() as (header, file):
             rows, attributes = json.loads(file.readline()), json.loads(file.readline() or "{}")
-            return Change(root, title, tuple(_file_change(row, attributes) for row in rows))
+            files = (_file_change(row, attributes) for row in rows)
+            depths = header.get("made_folders", {})
+            return Change(root, header["title"], tuple(_with_folders(f, depths) for f in files))
 
     @contextlib.contextmanager
-    def _opened(self) -> Iterator[tuple[str, int, BinaryIO]]:
-        """The header's title and count, and the rest of the file."""
+    def _opened(self) -> Iterator[tuple[dict[str, Any], BinaryIO]]:
+        """The header, and the rest of the file."""
         try:
             regular_status(str(self.path))
             with self.path.open("rb") as file:
@@ -81,8 +99,8 @@ class JournalEntry(NamedTuple):
                         raise EngineError(
                             f"{self.path} was written by a newer memhooks; upgrade to use it"
                         )
-                    case {"format": int(), "title": str(title), "files": int(count)}:
-                        yield title, count, file
+                    case {"format": int(), "title": str(), "files": int()} as header:
+                        yield header, file
                     case _:
                         raise ValueError("its header is incomplete")
         except (OSError, Unreadable, *_MALFORMED) as error:
@@ -91,7 +109,10 @@ class JournalEntry(NamedTuple):
     def mark(self, state: str) -> None:
         for current in self._possible_paths():
             with contextlib.suppress(FileNotFoundError):
-                current.replace(self.path.with_suffix(f".{state}"))
+                current.replace(marked := self.path.with_suffix(f".{state}"))
+                if state == "undone":  # Redo takes the one that was undone last.
+                    with contextlib.suppress(OSError):
+                        os.utime(marked, ns=(time.time_ns(),) * 2)
                 return
 
     def forget(self) -> None:
@@ -115,6 +136,11 @@ def _file_change(row: Any, attributes: dict[str, dict[str, str]]) -> FileChange:
     raise ValueError("a file's record is incomplete")
 
 
+def _with_folders(file: FileChange, depths: dict[str, int]) -> FileChange:
+    above = folders.lineage(folders.parent(file.name))[:0:-1]
+    return file._replace(made_folders=tuple(above[: depths.get(file.name, 0)]))
+
+
 def _access(numbers: list[Any], attributes: dict[str, str] | None) -> Access:
     if not all(isinstance(number, int) and -1 <= number < 2**32 for number in numbers[:3]):
         raise ValueError("a file's mode or owner is no number")
@@ -132,15 +158,29 @@ class Journal:
 
     def entries(self) -> list[JournalEntry]:
         """Newest first."""
-        found = (JournalEntry(p) for p in self._folder.glob("*") if _ENTRY_NAME.fullmatch(p.name))
-        return sorted(found, key=lambda entry: (entry.nanoseconds, entry.path.name), reverse=True)
+        return [JournalEntry(self._folder / name) for name in self._names()]
+
+    def unfinished(self) -> list[JournalEntry]:
+        return [JournalEntry(self._folder / n) for n in self._names() if n.endswith(".pending")]
+
+    def find(self, wanted: str) -> JournalEntry:
+        if entry := next((entry for entry in self.entries() if entry.id == wanted), None):
+            return entry
+        raise EngineError(f"the history has no change {wanted}")
+
+    def _names(self) -> list[str]:
+        """Every write lists them, and making paths of them all would cost it more than the rest."""
+        with contextlib.suppress(OSError):
+            names = filter(_ENTRY_NAME.fullmatch, os.listdir(self._folder))
+            return sorted(names, key=lambda name: (_moment(name), name), reverse=True)
+        return []
 
     def record(self, change: Change, actor: Actor) -> JournalEntry:
         """Store `change` as pending. Raises OSError."""
         for folder in (self._folder.parent, self._folder):
             ensure_folder(folder, 0o700)
         # The order of entries must survive a clock that is set back.
-        moment = max([time.time_ns(), *(entry.nanoseconds + 1 for entry in self.entries()[:1])])
+        moment = max([time.time_ns(), *(_moment(name) + 1 for name in self._names()[:1])])
         path = self._folder / f"{moment:020d}-{os.getpid()}.{actor}.pending"
         header = {
             "format": FORMAT,
@@ -148,6 +188,8 @@ class Journal:
             "title": change.title,
             "files": len(change.files),
         }
+        if depths := {f.name: len(f.made_folders) for f in change.files if f.made_folders}:
+            header["made_folders"] = depths
         files = [
             (file.name, file.before, file.after, file.access and file.access[:3], file.takes_from)
             for file in change.files
@@ -169,12 +211,13 @@ class Journal:
 
     def trim(self, actor: Actor) -> None:
         """Each actor has its own allowance, so busy agents cannot push out a person's changes."""
-        size = 0
-        for number, entry in enumerate(e for e in self.entries() if e.actor == actor):
+        size, recent = 0, time.time_ns() - KEPT_SECONDS * 10**9
+        for number, name in enumerate(n for n in self._names() if f".{actor}." in n):
             with contextlib.suppress(FileNotFoundError):
-                size += entry.path.stat().st_size
-            if number and (number >= MAX_ENTRIES or size > MAX_BYTES):
-                entry.forget()
+                size += os.stat(f"{self._folder}/{name}").st_size
+            surplus = number >= MAX_ENTRIES and _moment(name) < recent
+            if number and (surplus or size > MAX_BYTES):
+                JournalEntry(self._folder / name).forget()
         for stray in self._folder.glob(".*.tmp"):
             with contextlib.suppress(FileNotFoundError):
                 if time.time() - stray.stat().st_mtime > 60:

@@ -1,21 +1,26 @@
-"""Taking back a journalled change without overwriting what others wrote since."""
+"""Taking back a journalled change, or making it again, without overwriting what others wrote."""
 
 import contextlib
 import os
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from typing import NamedTuple, cast
 
 from memhooks_engine import interrupts
 from memhooks_engine.errors import EngineError, PartlyWritten
 from memhooks_engine.storage import folders
-from memhooks_engine.storage.changes import Change
+from memhooks_engine.storage.changes import Change, FileChange
 from memhooks_engine.storage.files import Unreadable, read_text
 from memhooks_engine.storage.writing import writer
 from memhooks_engine.storage.writing.holders import Holders
 from memhooks_engine.storage.writing.journal import Actor, DamagedEntry, Journal, JournalEntry
 
+# Makes a step in the text that its file has now; None if the two cannot be joined.
+CarryOver = Callable[[FileChange, str], str | None]
+
 
 class Undo(NamedTuple):
+    """That of an undone entry is its redo."""
+
     entry: JournalEntry
     change: Change
     skipped: tuple[str, ...]  # files that were changed again, and stay as they are
@@ -25,63 +30,127 @@ class Undo(NamedTuple):
 class Blocked(EngineError):
     """Undo would restore nothing now. The entry stays, as the files may yet change back."""
 
+    def __init__(self, why: str, lead: str = "") -> None:
+        super().__init__(lead + why)
+        self.why = why
 
-def prepare_undo(root: str, actor: Actor | None = None, older: bool = False) -> Undo:
-    """Prepare to take back the last change, or the last one that `actor` made.
 
-    With `older`, changes that are blocked are passed over.
+def _never(step: FileChange, current: str) -> None:
+    return None
+
+
+def prepare_undo(
+    root: str,
+    actor: Actor | None = None,
+    older: bool = False,
+    carry_over: CarryOver = _never,
+    redo: bool = False,
+) -> Undo:
+    """Prepare to take back the last change or, with `redo`, the last undo.
+
+    Only changes of `actor` count, or else all but those of events. With `older`, changes that
+    are blocked are passed over.
     """
+    actors = [actor] if actor else ["person", "agent"]
+    entries = [
+        entry
+        for entry in Journal(root).entries()
+        if entry.actor in actors and (entry.state == "undone") == redo
+    ]
+    if redo:
+        entries.sort(key=JournalEntry.marked_at, reverse=True)
     blocked: list[Blocked] = []
-    for entry in Journal(root).entries():
-        if entry.state == "undone" or actor not in (None, entry.actor):
-            continue
+    for entry in entries:
         try:
-            undo = prepare_undo_of(root, entry)
+            undo = prepare_undo_of(root, entry, carry_over)
         except Blocked as error:
             if not older:
                 raise
             blocked.append(error)
             continue
         return undo._replace(passed_over=tuple(map(str, blocked)))
-    raise EngineError(str(blocked[0]) if blocked else "there is nothing to undo")
+    nothing = f"there is nothing to {'redo' if redo else 'undo'}"
+    raise EngineError(str(blocked[0]) if blocked else nothing)
 
 
-def prepare_undo_of(root: str, entry: JournalEntry) -> Undo:
-    """Prepare to take back what still applies of any entry. Raises Blocked if nothing does."""
+def prepare_undo_of(root: str, entry: JournalEntry, carry_over: CarryOver = _never) -> Undo:
+    """Prepare to take back what still applies of any entry, or to redo one that is undone.
+
+    Raises Blocked if nothing applies.
+    """
     try:
         original = entry.change(root)
     except DamagedEntry as error:
         raise Blocked(str(error)) from None
-    untouched, changed, holders = [], [], Holders(original.files)
-    for file in reversed(original.files):
-        path = folders.absolute(root, file.name)
-        with contextlib.suppress(Unreadable):
-            current = read_text(path)
-            if current == file.before:
-                continue
-            if current == file.after and os.path.isdir(os.path.dirname(path)):
-                untouched.append(file)
-                continue
-        changed.append(file.name)
-        holders.add_those_of(file)
-    restored = tuple(file.reverse() for file in untouched if file.name not in holders.found)
-    holding = [file.name for file in untouched if file.name in holders.found]
+    redo = entry.state == "undone"
+    # What is taken back: the change, or else its undo.
+    made = [file.reverse() for file in reversed(original.files)] if redo else original.files
+    steps, changed, holders = _steps(root, reversed(made), carry_over), [], Holders(made)
+    for file in reversed(made):
+        if steps[file.name] is None:
+            changed.append(file.name)
+            holders.add_those_of(file)
+    if redo and changed:  # Half of a change is not what anybody once previewed.
+        raise _blocked(original.title, "redone", changed)
+    due = [step for step in steps.values() if step and step.before != step.after]
+    restored = tuple(step for step in due if step.name not in holders.found)
+    holding = [step.name for step in due if step.name in holders.found]
     # A write or an undo that was cut short may have left nothing to do but to tidy up.
     if not restored and (changed or entry.state not in ("pending", "interrupted")):
-        more = f" and {len(changed) - 1:,} more have" if len(changed) > 1 else " has"
-        why = f"{changed[0]}{more} been changed since" if changed else "its files are as before it"
-        raise Blocked(f"“{original.title}” cannot be undone now: {why}")
+        raise _blocked(original.title, "redone" if redo else "undone", changed)
     notes = [f"{name} has been changed since, and is left as it is" for name in changed]
     notes += [
         f"{name} is left as it is too: it holds text that {holders.found[name]} gave up"
         for name in holding
     ]
-    change = Change(root, f"Undo: {original.title}", restored, tuple(notes))
-    return Undo(entry, change, (*changed, *holding))
+    if redo:
+        givers = {file.name: file.takes_from for file in original.files}
+        restored = tuple(step._replace(takes_from=givers[step.name]) for step in restored)
+    title = f"{'Redo' if redo else 'Undo'}: {original.title}"
+    return Undo(entry, Change(root, title, restored, tuple(notes)), (*changed, *holding))
+
+
+def _steps(
+    root: str, made: Iterable[FileChange], carry_over: CarryOver
+) -> dict[str, FileChange | None]:
+    """For each file, what takes its change back from the text that it has now, if anything does."""
+    steps: dict[str, FileChange | None] = {}
+    for file in made:
+        step, path = file.reverse(), folders.absolute(root, file.name)
+        steps[file.name] = None
+        with contextlib.suppress(Unreadable):
+            current = read_text(path)
+            if current == step.after:
+                steps[file.name] = step._replace(before=current)
+            elif current == step.before:
+                if step.made_folders or os.path.isdir(os.path.dirname(path)):
+                    steps[file.name] = step
+            elif current is not None and (text := carry_over(step, current)) is not None:
+                steps[file.name] = step._replace(before=current, after=text)
+    return steps
+
+
+def _blocked(title: str, verb: str, changed: list[str]) -> Blocked:
+    more = f" and {len(changed) - 1:,} more have" if len(changed) > 1 else " has"
+    idle = f"its files are as {'after' if verb == 'redone' else 'before'} it"
+    why = f"{changed[0]}{more} been changed since" if changed else idle
+    return Blocked(why, f"“{title}” cannot be {verb} now: ")
+
+
+def _commit_redo(redo: Undo, cancelled: Callable[[], bool] | None) -> None:
+    """It is journalled anew, with the texts of today, so that the next undo takes it back."""
+    change = redo.change._replace(title=redo.entry.summary()[0])
+    with interrupts.postponed():
+        writer.commit(change, cast(Actor, redo.entry.actor), cancelled=cancelled)
+        with contextlib.suppress(OSError):
+            redo.entry.forget()
 
 
 def commit_undo(undo: Undo, cancelled: Callable[[], bool] | None = None) -> None:
     entry = undo.entry
+    if entry.state == "undone":
+        _commit_redo(undo, cancelled)
+        return
     if entry.state != "done":
         with contextlib.suppress(EngineError):
             writer.clear_staged(entry.change(undo.change.root))

@@ -134,7 +134,9 @@ def checked(root: str, file: FileChange) -> FileChange:
         raise FileError(name, f"{name} would grow past the limit of 4 MiB")
     status = files.regular_status(path)
     if status is None:
-        return file
+        above = () if is_beside_hooks(name) else reversed(folders.lineage(folders.parent(name)))
+        absent = (each for each in above if not os.path.isdir(folders.absolute(root, each)))
+        return file._replace(made_folders=tuple(absent))
     # Renaming over a file needs no permission on it, so its mode has to be honoured here.
     if not status.st_mode & 0o222 or not os.access(path, os.W_OK):
         raise FileError(name, f"{name} is read-only")
@@ -171,7 +173,8 @@ def _record(change: Change, actor: Actor, warnings: list[str]) -> JournalEntry |
             raise EngineError(
                 f"{problem}; set MEMHOOKS_STATE_DIR to a folder that can be written"
             ) from None
-        warnings.append(f"{problem}; this change cannot be undone")
+        if actor != "event":  # A sandboxed agent would be told so after every tool call.
+            warnings.append(f"{problem}; this change cannot be undone")
         return None
 
 
@@ -199,12 +202,20 @@ def _replace(
             else:
                 atomic.publish(path)
             atomic.sync_folder(os.path.dirname(path))
+            if file.after is None:
+                _remove_if_empty(root, file.made_folders)
     except OSError as error:
         raise FileError(file.name, f"cannot write {file.name}: {reason(error)}") from None
     finally:
         for path in paths:
             with contextlib.suppress(OSError):
                 atomic.discard(path)
+
+
+def _remove_if_empty(root: str, names: Sequence[str]) -> None:
+    for name in names:
+        with contextlib.suppress(OSError):
+            os.rmdir(folders.absolute(root, name))
 
 
 def _roll_back(
@@ -238,11 +249,10 @@ def _roll_back(
 
 def _clear_strays(root: str) -> None:
     """Remove the temporary files of writers that were killed."""
-    for entry in Journal(root).entries():
-        if entry.state == "pending":
-            with contextlib.suppress(EngineError):  # A busy lock means that the writer is alive.
-                clear_staged(entry.change(root))
-                entry.mark("interrupted")
+    for entry in Journal(root).unfinished():
+        with contextlib.suppress(EngineError):  # A busy lock means that the writer is alive.
+            clear_staged(entry.change(root))
+            entry.mark("interrupted")
 
 
 def clear_staged(change: Change) -> None:

@@ -1,0 +1,51 @@
+"""The journal as something to read: its changes, and what each did to the plans."""
+
+import contextlib
+from collections.abc import Mapping
+from functools import cached_property
+
+from memhooks_engine.audit.problem_changes import diagnostic_changes
+from memhooks_engine.errors import EngineError
+from memhooks_engine.hooks.sources import Pending, WorkingTree
+from memhooks_engine.live.consequences import MEASURED_AT_ONCE, Consequences
+from memhooks_engine.plans.budget import Budget
+from memhooks_engine.plans.comparison import Comparer, reached
+from memhooks_engine.storage.changes import Change
+from memhooks_engine.storage.writing.journal import Journal, JournalEntry
+
+
+class PastChange:
+    def __init__(self, root: str, entry: JournalEntry) -> None:
+        self.root, self.entry = root, entry
+        self.title, self.file_count = entry.summary()
+
+    @cached_property
+    def _words(self) -> str:
+        """Its title, actor and files, and the lines that it added or removed."""
+        parts = [self.title, self.entry.actor, self.entry.state]
+        with contextlib.suppress(EngineError):
+            for file in self.entry.change(self.root).files:
+                old, new = (set((text or "").splitlines()) for text in (file.before, file.after))
+                parts += [file.name, *old ^ new]
+        return "\n".join(parts).casefold()
+
+    def mentions(self, typed: str) -> bool:
+        return all(word in self._words for word in typed.casefold().split())
+
+
+def past_changes(
+    root: str, known: Mapping[JournalEntry, PastChange]
+) -> dict[JournalEntry, PastChange]:
+    """Newest first. Those that are `known` are not read again."""
+    return {entry: known.get(entry) or PastChange(root, entry) for entry in Journal(root).entries()}
+
+
+def past_consequences(tree: WorkingTree, change: Change, budget: Budget) -> Consequences:
+    """What a change did to its files as they were, among the other hooks as they are now."""
+    reverse = change._replace(files=tuple(file.reverse() for file in change.files))
+    before, after = Pending.after(tree, reverse), Pending.after(tree, change)
+    changed = set(after.texts)
+    comparer = Comparer(before, after, changed, budget)
+    names = reached({*tree.hook_folders(), *changed}, changed)
+    results = [comparer.examine(name, n < MEASURED_AT_ONCE) for n, name in enumerate(names)]
+    return Consequences(comparer.gather(results), [*diagnostic_changes(before, after, changed)])

@@ -1,0 +1,44 @@
+"""Undoing, redoing, and the history of changes."""
+
+from typing import TypeVar
+
+from memhooks_engine.edits.reverting import carried_over
+from memhooks_engine.hooks.sources import WorkingTree
+from memhooks_engine.live.history import past_consequences
+from memhooks_engine.memories.store import Store
+from memhooks_engine.storage.changes import Change
+from memhooks_engine.storage.writing.undo import Undo, prepare_undo
+from memhooks_tui.flows.previewing import preview
+from memhooks_tui.proposal import Intent
+from memhooks_tui.screens.history import HistoryScreen
+from memhooks_tui.screens.main import MainScreen
+from memhooks_tui.screens.panes import PaneScreen
+from memhooks_tui.widgets.consequence_rows import consequence_rows
+from memhooks_tui.widgets.rows import Row
+
+Files = TypeVar("Files", WorkingTree, Store)
+
+
+def _last_undo(files: WorkingTree | Store) -> Undo:
+    return prepare_undo(files.root, "person", older=True, carry_over=carried_over)
+
+
+def _last_redo(files: WorkingTree | Store) -> Undo:
+    return prepare_undo(files.root, older=True, carry_over=carried_over, redo=True)
+
+
+async def undo(screen: PaneScreen[Files]) -> None:
+    await preview(screen, Intent(_last_undo))
+
+
+async def redo(screen: PaneScreen[Files]) -> None:
+    await preview(screen, Intent(_last_redo))
+
+
+async def show_history(main: MainScreen) -> None:
+    session = main.session
+
+    def effect_of(change: Change) -> list[Row]:
+        return consequence_rows(past_consequences(session.snapshot(), change, session.budget))
+
+    await main.app.push_screen(HistoryScreen(session, session.tree.root, effect_of))
