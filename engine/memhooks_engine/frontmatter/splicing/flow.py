@@ -62,7 +62,10 @@ def flow_splices(document: Document, draft: Draft) -> list[Splice]:
             lead = "" if last in draft.removed else ", "
             splices.append(Splice(entry.value.end, entry.value.end, lead + in_line(group)))
         else:
-            splices.append(Splice(entry.head, entry.head, in_line(group) + ", "))
+            is_followed = (
+                had_final_comma or position <= _last_kept(draft) or position < max(additions)
+            )
+            splices.append(Splice(entry.head, entry.head, in_line(group) + ", " * is_followed))
 
     if last in draft.removed and not had_final_comma:
         splices += _dangling_comma(document, draft, max(additions, default=0))
@@ -96,13 +99,20 @@ def _removal(document: Document, draft: Draft, index: int) -> list[Splice]:
 
 
 def _dangling_comma(document: Document, draft: Draft, last_addition: int) -> list[Splice]:
-    """Drop the comma after what is now the last entry, unless that would change another line."""
+    """Drop the comma after what is now the last entry, unless a comment or a whole line follows."""
     node = draft.node
     assert isinstance(node, Collection)
-    kept = max((index for index in range(draft.size) if index not in draft.removed), default=None)
-    if kept is None or last_addition > kept:
+    kept = _last_kept(draft)
+    if kept < 0 or last_addition > kept:
         return []
     comma = _COMMA.match(document.text, node.values[kept].end)
     assert comma
-    follower = geometry.entry_of(document, node, kept + 1).head
-    return [Splice(*comma.span(1))] if comma.end() == follower else []
+    follower = geometry.entry_of(document, node, kept + 1)
+    gap = document.text[comma.end() : follower.head]
+    if gap.strip() or (gap and geometry.is_alone_on_lines(document.text, follower)):
+        return []
+    return [Splice(comma.start(1), follower.head)]
+
+
+def _last_kept(draft: Draft) -> int:
+    return max((index for index in range(draft.size) if index not in draft.removed), default=-1)
