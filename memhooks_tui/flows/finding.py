@@ -6,13 +6,16 @@ import posixpath
 from functools import lru_cache
 from itertools import islice
 
+from memhooks_engine.hooks.model import GUIDANCE, NOUNS, QUERIES
 from memhooks_engine.live.overview import Overview
 from memhooks_engine.live.search import Hit, SearchIndex
-from memhooks_engine.storage import folders, git
+from memhooks_engine.live.vocabulary import repository_files
+from memhooks_engine.plans import wording
+from memhooks_engine.storage import folders
 from memhooks_tui.screens.main import MainScreen
 from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.session import Session
-from memhooks_tui.widgets.rows import Row, label
+from memhooks_tui.widgets.rows import Row, Span, label
 
 
 @lru_cache(maxsize=1)
@@ -22,9 +25,7 @@ def _index(session: Session, overview: Overview) -> SearchIndex:
 
 @lru_cache(maxsize=1)
 def _files(root: str, overview: Overview) -> list[str]:
-    with contextlib.suppress(git.GitError):
-        return git.records(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    return []
+    return repository_files(root)
 
 
 def _paths(root: str, typed: str) -> list[Hit]:
@@ -58,17 +59,20 @@ async def find(main: MainScreen) -> None:
         named = (name for name in _files(session.tree.root, session.overview) if typed in name)
         files = islice(named, 20 if len(typed) > 2 else 0)
         paths = list(dict.fromkeys([*paths, *(Hit("file", n, folders.parent(n)) for n in files)]))
-        others = [hit for hit in hits if hit.item or hit not in paths]
+        others = [hit for hit in hits if hit.key or hit not in paths]
         return paths + others if set(typed) & {"/", "."} else others[:10] + paths + others[10:]
 
     def look(hit: Hit) -> Row:
-        place = [(label(hit.folder), "muted")] if hit.item else []
-        return Row([hit.text], [(f"{hit.noun:<10}", "muted")], place)
+        place = [(label(hit.folder), "muted")] if hit.key else []
+        body: list[Span] = [hit.text]
+        if hit.item and hit.key == QUERIES and hit.noun != NOUNS[QUERIES]:
+            body.append((f"  {wording.brief(hit.item.text)}", "muted"))
+        return Row(body, [(f"{hit.noun:<12}", "muted")], place, 3 if hit.key == GUIDANCE else 1)
 
     def picked(hit: Hit | None) -> None:
         if hit:
             session.file = hit.text if hit.noun == "file" else None
-            main.reveal(hit.folder, hit.key, hit.item)
+            main.reveal(hit.folder, hit.key, hit.item, hit.inner)
 
-    hint = "words of a cue, entity, resource or tag; or a path"
+    hint = "words of a cue, role, tag, setting or guidance; or a path"
     await main.app.push_screen(PickerScreen("Find", hint, search, look), picked)

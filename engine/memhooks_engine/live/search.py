@@ -6,16 +6,18 @@ Each typed word is matched against the vocabulary, which is far smaller than the
 import heapq
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from memhooks_engine.hooks.model import NOUNS, QUERIES, Hook, Item
+from memhooks_engine.hooks.model import CUE_LISTS, GUIDANCE, NOUNS, QUERIES, Hook, Item
 from memhooks_engine.plans import wording
+from memhooks_engine.values import leaves
 
 _WORD = re.compile(r"[^\W_]+")
+_BETWEEN_PARAGRAPHS = re.compile(r"\n\s*\n|\n[ \t]*[-*] ")
 _MAX_WORDS = 12
 
 
@@ -23,26 +25,36 @@ class Hit(NamedTuple):
     noun: str
     text: str
     folder: str
-    key: str = ""  # the list that holds `item`; empty for a path
+    key: str = ""  # the part of the hook that holds it; empty for a path
     item: Item | None = None
+    inner: tuple[str, ...] = ()  # the path of a setting inside `backends`
+
+
+def _hits_in(hook: Hook) -> Iterator[Hit]:
+    folder = hook.folder
+    for key, items in hook.lists.items():
+        yield from (Hit(NOUNS[key], wording.brief(i.text), folder, key, i) for i in items)
+    for cue in (cue for cue in hook.queries if cue.fields):
+        for key in CUE_LISTS:
+            names = map(wording.named, cue.listed(key))
+            yield from (Hit(NOUNS[key], name, folder, QUERIES, cue) for name in names)
+        yield from (Hit("role", role, folder, QUERIES, cue) for role in cue.roles)
+        for setting in leaves(cue.backends):
+            yield Hit("backend", wording.setting(*setting), folder, QUERIES, cue)
+    for path, value in leaves(hook.backends):
+        yield Hit("backend", wording.setting(path, value), folder, "backends", inner=path)
+    for key, text in (("scope", hook.scope), ("sensitivity", hook.sensitivity)):
+        if text:
+            yield Hit(key, text, folder, key)
+    for paragraph in filter(None, _BETWEEN_PARAGRAPHS.split(hook.guidance)):
+        yield Hit(GUIDANCE, " ".join(paragraph.split()), folder, GUIDANCE)
 
 
 class SearchIndex:
     def __init__(self, hooks: Iterable[Hook], paths: Iterable[str]) -> None:
         hits = [Hit("folder", name, name) for name in sorted(paths)]
-        for hook in hooks:
-            for key, items in hook.lists.items():
-                hits += [
-                    Hit(NOUNS[key], wording.brief(item.text), hook.folder, key, item)
-                    for item in items
-                ]
-            for cue in hook.queries:
-                for key in ("entities", "resources", "tags"):
-                    names = map(wording.named, cue.listed(key))
-                    hits += [Hit(NOUNS[key], name, hook.folder, QUERIES, cue) for name in names]
-        self._hits = sorted(
-            hits, key=lambda hit: len(hit.text)
-        )  # A shorter text is a closer match.
+        hits += (hit for hook in hooks for hit in _hits_in(hook))
+        self._hits = sorted(hits, key=lambda hit: len(hit.text))  # The shorter, the closer.
         self._postings: dict[str, list[int]] = defaultdict(list)
         for number, hit in enumerate(self._hits):
             for word in set(_WORD.findall(hit.text.casefold())):
