@@ -67,4 +67,4 @@ class StoreSession:
 
     def _messages(self, state: Store, text: str | None) -> Counter[str]:
         problems = read_memory("", text, state.repository).problems if text else ()
-        return Counter(f"{problem.field}: {problem.message()}" for problem in problems)
+        return Counter(problem.summary() for problem in problems)

@@ -87,6 +87,9 @@ class Violation(NamedTuple):
         message = RULES[self.code].message.format(*map(escape, self.values))
         return f"{message} (in the staged copy; stage the file again)" if self.staged else message
 
+    def summary(self) -> str:
+        """For the screen, where mnemonic's lead-in would only repeat the cause."""
+        return self.values[0] if self.code == "MM000" else f"{self.field}: {self.message()}"
+
     def diagnostic(self, path: str) -> Diagnostic:
-        message = f"{self.field}: {self.message()}"
-        return Diagnostic(self.code, self.severity, message, path, self.line, self.column)
+        return Diagnostic(self.code, self.severity, self.summary(), path, self.line, self.column)
