@@ -9,14 +9,14 @@ from typing import Any, ClassVar, Generic, Literal
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.containers import Container
+from textual.containers import ItemGrid
 from textual.screen import Screen
 
 from memhooks_engine.display import counted, printable
 from memhooks_engine.errors import Conflict, EngineError
 from memhooks_tui.proposal import Intent, Proposal, prepare
 from memhooks_tui.screens.dialog import PATIENCE, Dialog
-from memhooks_tui.widgets.row_list import Page
+from memhooks_tui.widgets.fitted import FittedPage
 from memhooks_tui.widgets.rows import paragraph, plain
 from memhooks_tui.workspace import State, Workspace
 
@@ -58,11 +58,11 @@ class PreviewScreen(Dialog[Outcome], Generic[State]):
         self._proposal: Proposal | None = None
         self._failure: EngineError | None = None
         self._writing = self._cancelled = False
-        self._diff, self._effects = Page("diff"), Page("effects")
+        self._diff, self._effects = FittedPage("diff"), FittedPage("effects")
         self._diff.border_title, self._effects.border_title = "Diff", "Effect"
 
     def contents(self) -> ComposeResult:
-        yield Container(self._diff, self._effects, classes="sides")
+        yield ItemGrid(self._diff, self._effects, classes="sides")
 
     def on_mount(self) -> None:
         if self._preparing.done() and not self._preparing.exception():
