@@ -121,6 +121,11 @@ def test_a_nested_repository_inherits_nothing(project, talk):
     assert (heading, cue) == ("# lib/", "- Lib?") and separate.startswith("repository: a separate")
 
 
+def test_nothing_comes_from_above_a_pinned_root(project, monkeypatch):
+    monkeypatch.setenv("MEMHOOKS_ROOT", str(project.path / "a/deep"))
+    assert Conversation(project).read("a/deep/x.py") == []
+
+
 @pytest.mark.parametrize("lacking", ["id", "folder"])
 def test_without_a_record_only_the_start_is_answered(project, monkeypatch, lacking):
     talk = Conversation(project, session=None if lacking == "id" else "one")

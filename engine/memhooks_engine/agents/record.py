@@ -57,6 +57,9 @@ def chain_stamp(folder: str) -> tuple[str, str]:
     Both are empty where no hook applies.
     """
     pinned = os.environ.get("MEMHOOKS_ROOT", "")
+    pinned = pinned and os.path.realpath(pinned)
+    if not os.path.join(folder, "").startswith(os.path.join(pinned, "")):
+        pinned = ""
     nearest = stamp = ""
     while True:
         try:
@@ -67,6 +70,8 @@ def chain_stamp(folder: str) -> tuple[str, str]:
             nearest = nearest or folder
             stamp += f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns} "
         above = os.path.dirname(folder)
-        if above == folder or (not pinned and os.path.exists(os.path.join(folder, ".git"))):
+        if folder in (above, pinned) or (
+            not pinned and os.path.exists(os.path.join(folder, ".git"))
+        ):
             return nearest, stamp and stamp + pinned
         folder = above

@@ -18,7 +18,7 @@ from memhooks_engine.values import leaves
 
 # Our own frame and field separator, and the tags that agents put around a hook's text.
 _STRUCTURE = re.compile(
-    r"\[(?=\W*memhooks)|(?<!\S)\||<(?=[/|]|[a-z]+[-_][a-z]|system)", re.IGNORECASE
+    r"\[(?=\W{0,8}memhooks)|(?<!\S)\||<(?=[/|]|[a-z]+[-_][a-z]|system)", re.IGNORECASE
 )
 _DEFUSED = {"[": "(", "|": "\\|", "<": "&lt;"}
 _CUT = "inherits: false (nothing from the folders above holds here)"
