@@ -59,11 +59,11 @@ def context(
     max_chars: int | None = None,
 ) -> str:
     """The bounded, labelled text to give an agent. It is empty where no hook applies."""
-    from memhooks_engine.plans.context import context_for
+    from memhooks_engine.plans.context import Bundle
     from memhooks_engine.settings import MAX_CHARS
 
     cap = MAX_CHARS.read() if max_chars is None else max_chars
-    return context_for(os.fspath(cwd), _listed(files), _listed(roles), cap)
+    return Bundle(os.fspath(cwd), _listed(files), _listed(roles)).text(cap)
 
 
 def init(path: StrPath = ".") -> Result:

@@ -83,10 +83,6 @@ class Bundle:
             yield folders.parent(hook), trim(text_or_empty(cue["query"]))
 
 
-def context_for(cwd: str, files: Sequence[str], roles: Sequence[str], cap: int) -> str:
-    return Bundle(cwd, files, roles).text(cap)
-
-
 def _active_folders(tree: WorkingTree, files: Sequence[str]) -> list[str]:
     """The deepest folders that hold one of `files`."""
     paths = [os.path.join(tree.location.target, file) for file in files]
