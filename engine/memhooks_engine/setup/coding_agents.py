@@ -22,37 +22,36 @@ from memhooks_engine.values import (
 
 def _status(wiring: Wiring, root: str) -> Status:
     files = settings_files(wiring.contract, root)
-    by_file = [list(handlers_in(file.value)) for file in files]
-    if not any(by_file):
+    if not any(any(handlers_in(file.value)) for file in files):
         return Status("absent")
-    problems = [problem for handlers in by_file for problem in faults(handlers, wiring)]
-    problems += [problem for file in files for problem in _obstacles(wiring, root, file)]
-    return Status("incomplete" if problems else "connected", tuple(dict.fromkeys(problems)))
+    problems = tuple(_problems(wiring, root, files))
+    return Status("incomplete" if problems else "connected", problems)
 
 
-def _obstacles(wiring: Wiring, root: str, file: JsonFile) -> Iterator[str]:
-    """What setting up does not mend."""
-    yield from missing_programs(root, list(handlers_in(file.value)))
-    if file.text.startswith("\ufeff") and not wiring.reads_bom:
-        yield f"{wiring.contract.title} cannot read {file.name}: save it without a byte-order mark"
-    settings = mapping_or_empty(file.value)
-    if settings.get("disableAllHooks") is True:
-        yield f"{file.name} turns all hooks off with `disableAllHooks`"
-    if mapping_or_empty(settings.get("hooksConfig")).get("enabled") is False:
-        yield f"{file.name} turns all hooks off with `hooksConfig.enabled`"
+def _problems(wiring: Wiring, root: str, files: list[JsonFile]) -> Iterator[str]:
+    handlers = [handler for file in files for handler in handlers_in(file.value)]
+    yield from faults(handlers, wiring)
+    yield from missing_programs(root, handlers)
+    for file in files:
+        name, settings = file.name, mapping_or_empty(file.value)
+        if file.text.startswith("\ufeff") and not wiring.reads_bom:
+            yield f"{wiring.contract.title} cannot read {name}: save it without a byte-order mark"
+        if settings.get("disableAllHooks") is True:
+            yield f"{name} turns all hooks off with `disableAllHooks`"
+        if mapping_or_empty(settings.get("hooksConfig")).get("enabled") is False:
+            yield f"{name} turns all hooks off with `hooksConfig.enabled`"
 
 
 def _prepare(wiring: Wiring, root: str) -> Setup:
-    changes, notes = [], list[str]()
-    for file in settings_files(wiring.contract, root):
-        _connect(file, wiring)
-        notes += faults(list(handlers_in(file.value)), wiring)
-        notes += _obstacles(wiring, root, file)
-        if file.text != file.original:
-            changes.append(FileChange(file.name, file.original, file.text))
-    change = Change(
-        root, f"Set up {wiring.contract.title}", tuple(changes), tuple(dict.fromkeys(notes))
-    )
+    files = settings_files(wiring.contract, root)
+    _connect(files[0], wiring)
+    for file in files[1:]:  # The agent would run these as well.
+        for handler in reversed(list(handlers_in(file.value))):
+            if handler.runs_only_ours:
+                _remove(file, handler.route)
+    changes = tuple(FileChange(f.name, f.original, f.text) for f in files if f.text != f.original)
+    remaining = tuple(_problems(wiring, root, files))
+    change = Change(root, f"Set up {wiring.contract.title}", changes, remaining)
     return Setup(change, advice=(wiring.advice,))
 
 
