@@ -1,0 +1,41 @@
+import os
+
+from tests.support.driver import workbench
+from tests.support.repository import BIN
+
+
+async def test_an_agent_is_connected_and_undone(project, monkeypatch):
+    monkeypatch.setenv("PATH", f"{BIN}{os.pathsep}{os.defpath}")
+    async with workbench(project.path) as ui:
+        await ui.press("S", "j")
+        await ui.sees("Codex CLI not set up", "memhooks context --agent codex")
+        await ui.press("enter")
+        await ui.sees("y writes", "have not approved")
+        await ui.press("y")
+        await ui.sees("Codex CLI connected", "All is in place")
+        await ui.press("enter")
+        await ui.sees("nothing to write")
+        await ui.press("escape", "u")
+        await ui.confirm()
+    assert not (project.path / ".codex").exists()
+
+
+async def test_broken_settings_are_named_and_hermes_lines_are_copied(project):
+    project.write(".claude/settings.json", '{"[/a]": 1,}')
+    async with workbench(project.path) as ui:
+        await ui.press("S")
+        await ui.sees("Claude Code needs attention", "no comma before a closing bracket")
+        await ui.press("j", "j", "j", "j", "enter")
+        await ui.sees("Enter copies these lines")
+        assert "context --agent hermes" in ui.app.clipboard
+
+
+async def test_the_merge_driver_is_configured_in_a_fresh_clone(project):
+    project.run("setup", "git", "--apply")
+    project.git("config", "--remove-section", "merge.memhooks")
+    async with workbench(project.path) as ui:
+        await ui.press("S", "G", "enter")
+        await ui.sees("y writes", "merge.memhooks.driver")
+        await ui.press("y")
+        await ui.sees("Connections")
+    assert "merge-driver" in project.git("config", "merge.memhooks.driver")
