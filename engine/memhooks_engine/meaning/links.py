@@ -147,7 +147,7 @@ class Linker:
             for each in self._index.nearest_before(file, start, _MOST_BY_MEANING, LEAST_COSINE)
         )
         for done, (text, others) in enumerate(candidates, 1):
-            for other, _ in others:
-                if asks_the_same(self._wordings[text], self._wordings[other], encoder.closeness):
+            for other, cosine in others:
+                if asks_the_same(self._wordings[text], self._wordings[other], cosine, encoder.closeness):
                     yield _Link(text, other, True)
             stage("comparing cues", done, total)

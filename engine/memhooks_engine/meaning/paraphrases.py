@@ -4,16 +4,18 @@ The model knows what a text is about, but not what it asks: it puts "before" nex
 one sentence next to itself with another subject. These checks only ever say no.
 """
 
+import functools
 from collections.abc import Callable
-from itertools import pairwise, product
+from itertools import pairwise
 from typing import TypeAlias
 
 from memhooks_engine.meaning.rewording import NEGATIONS, is_opposite, middles, swaps_sides
-from memhooks_engine.meaning.words import FRAME, Word, Wording, stems_of
+from memhooks_engine.meaning.words import BLANK, FRAME, Word, Wording, stems_of
 
 Closeness: TypeAlias = Callable[[str, str], float]  # the cosine of two single words
 
 LEAST_COSINE = 0.72
+_SURE_COSINE = 0.83
 _SYNONYM = 0.5
 _SAME_NAME = 0.8  # as Postgres and PostgreSQL
 
@@ -32,28 +34,28 @@ _CONTRASTS = """before/ahead after|enable disable|start/begin/adopt stop/end/aba
     |encrypt decrypt|include exclude|upgrade downgrade|primary secondary/replica|parent child
     |development/dev staging production/prod|millisecond/ms second minute hour day week month year
     |hourly daily/nightly weekly monthly yearly|byte kb mb gb tb
+    |on off|up down|single multi/multiple|keep/preserve/retain discard/drop/remove/delete/strip
+    |cpu gpu|prefer avoid
     |monday tuesday wednesday thursday friday saturday sunday
     |january february march april june july august september october november december"""
 _AXES = [[stems_of(s.replace("/", " ")) for s in line.split()] for line in _CONTRASTS.split("|")]
-_CONTRASTING = {
-    pair for axis in _AXES for a, b in product(axis, axis) if a != b for pair in product(a, b)
-}
 _NEGATING_PREFIXES = ("un", "de", "dis", "non", "in", "im", "a", "anti")
 _ASKED = {"why": "why", "who": "who", "whom": "who", "whos": "who", "when": "when", "wher": "where"}
 _DIRECTIONS = stems_of("to into over than instead before after")
 
 
-_REASONS = stems_of("reason rationale purpose")
+# "What makes X slow?" asks why, and "What are the steps?" asks how.
+_REASONS = stems_of("reason rationale purpose cause lead led motivate point")
 
 
-def asks_the_same(ours: Wording, theirs: Wording, closeness: Closeness) -> bool:
+def asks_the_same(ours: Wording, theirs: Wording, cosine: float, closeness: Closeness) -> bool:
     """For two texts whose cosine is at least LEAST_COSINE."""
     if _fills_blanks_otherwise(ours, theirs, closeness) or not ours.shares_names_with(theirs):
         return False
     if len({_asked(ours), _asked(theirs)} - {""}) > 1 or _is_turned(ours, theirs):
         return False
     our_own, their_own = _own_words(ours, theirs), _own_words(theirs, ours)
-    if _contrasts(our_own, theirs) or _contrasts(their_own, ours):
+    if _contrasts(ours, theirs) or _contrasts(theirs, ours):
         return False
     if _is_bare_negation(our_own, their_own) or _is_bare_negation(their_own, our_own):
         return False
@@ -63,13 +65,18 @@ def asks_the_same(ours: Wording, theirs: Wording, closeness: Closeness) -> bool:
         return False
     if not (our_extra and their_extra):
         return True
+    shared = set(_content(ours)) & set(_content(theirs))
+    if len(our_extra) == len(their_extra) == 1 and len(shared) <= 2 and cosine < _SURE_COSINE:
+        return False  # One short subject, and a different word about it.
+    if min(len(our_extra), len(their_extra)) > 1 and _recombines(ours, theirs):
+        return False
     qualify_one_thing = _qualified(ours, our_extra) & _qualified(theirs, their_extra)
     return not (qualify_one_thing or _is_substitution(ours, theirs))
 
 
 def _fills_blanks_otherwise(ours: Wording, theirs: Wording, closeness: Closeness) -> bool:
     """One sentence about other things: it has, in some place, a word that is no synonym."""
-    if ours.outline != theirs.outline or len(ours.outline.replace("_", "").split()) < 2:
+    if ours.outline != theirs.outline or len(ours.outline.replace(BLANK, "").split()) < 2:
         return False
     return any(
         one.stem != other.stem and closeness(one.written.lower(), other.written.lower()) < _SYNONYM
@@ -116,13 +123,21 @@ def _own_words(wording: Wording, other: Wording) -> list[Word]:
     ]
 
 
-def _contrasts(own: list[Word], other: Wording) -> bool:
-    """Whether one of its own words excludes a word of the other text."""
-    return any(
-        (word.stem, stem) in _CONTRASTING
-        or (len(stem) > 3 and word.stem in (prefix + stem for prefix in _NEGATING_PREFIXES))
-        for word, stem in product(own, other.stems)
-    ) and not any(word.stem in NEGATIONS for word in other.words)
+def _contrasts(wording: Wording, other: Wording) -> bool:
+    """Whether a word that only it has excludes a word of the other text."""
+    stems = set(other.stems)
+    return stems.isdisjoint(NEGATIONS) and any(
+        not stems.isdisjoint(_excluded_by(stem)) for stem in wording.stems if stem not in stems
+    )
+
+
+@functools.lru_cache(maxsize=50_000)
+def _excluded_by(stem: str) -> frozenset[str]:
+    axes = (axis for axis in _AXES if any(stem in side for side in axis))
+    roots = (stem.removeprefix(prefix) for prefix in _NEGATING_PREFIXES if stem.startswith(prefix))
+    return frozenset(root for root in roots if len(root) > 3).union(
+        *(side for axis in axes for side in axis if stem not in side)
+    )
 
 
 def _is_bare_negation(own: list[Word], other_own: list[Word]) -> bool:
@@ -138,6 +153,8 @@ def _without_partner(
     own: list[Word], other_own: list[Word], wording: Wording, closeness: Closeness
 ) -> list[Word]:
     def has_partner(word: Word) -> bool:
+        if word.stem in NEGATIONS and any(other.stem in NEGATIONS for other in other_own):
+            return True
         least = _SAME_NAME if word.written in wording.capitalized else _SYNONYM
         return any(closeness(word.written.lower(), o.written.lower()) >= least for o in other_own)
 
@@ -155,3 +172,20 @@ def _is_substitution(ours: Wording, theirs: Wording) -> bool:
 def _qualified(wording: Wording, extra: list[Word]) -> set[str]:
     """What its extra words stand before, as "pool" in "thread pool"."""
     return {after.stem for word, after in pairwise(wording.words) if word in extra} - FRAME
+
+
+def _recombines(ours: Wording, theirs: Wording) -> bool:
+    """Whether a word is part of different terms, as in "index queue" and "search index"."""
+    our_terms, their_terms = _terms(ours), _terms(theirs)
+    return any(our_terms[stem].isdisjoint(their_terms[stem]) for stem in our_terms.keys() & their_terms)
+
+
+def _terms(wording: Wording) -> dict[str, set[str]]:
+    """For each word of its subject, the others that stand right beside it."""
+    stems = iter(_content(wording))
+    line = [next(stems) if place == BLANK else "" for place in wording.outline.split()]
+    beside: dict[str, set[str]] = {}
+    for one, other in filter(all, pairwise(line)):
+        beside.setdefault(one, set()).add(other)
+        beside.setdefault(other, set()).add(one)
+    return beside

@@ -31,7 +31,7 @@ _FILLER = frozenset(
     """a an the our we i is are was were be been being do does did has have had please exactly
     really actually again ever just here that remind me 的 了 吗 呢""".split()
 )
-OF, NOT = "of", "not"
+OF, NOT, BLANK = "of", "not", "_"
 _NUMBERS = "two three four five six seven eight nine ten eleven twelve".split()
 _SAME_WORD = {
     **dict.fromkeys(["in", "for", "about", "regarding", "concerning"], OF),
@@ -106,7 +106,7 @@ FRAME = stems_of(
 
 def _in_outline(word: Word) -> str:
     if word.stem:
-        return word.stem if word.stem in FRAME else "_"
+        return word.stem if word.stem in FRAME else BLANK
     return "a" if word.written in ("a", "an", "the") else word.written.lower()
 
 
