@@ -72,7 +72,7 @@ def test_the_usual_fix_leaves_no_folder_without_the_question(repo, findings):
 
 @pytest.mark.parametrize(("lift", "home"), [(False, "b"), (True, ".")])
 def test_the_survivor_takes_fields_and_comments(repo, findings, lift, home):
-    first = f"recall_queries:\n  - {A}\n  # Rounding.\n  - query: {A}\n    priority: 0.9\n  - q\n"
+    first = f"recall_queries:\n  - {A}\n  - q\n  # Rounding.\n  - query: {A}\n    priority: 0.9\n"
     lay_out(repo, {"a": first, "b": cues(f"query: {B}\n    tags: [money]")})
     other, survivor = refs(repo, *findings("MX211"))
     writer.commit(merge_group(repo.tree(), survivor, [other], lift), "person")

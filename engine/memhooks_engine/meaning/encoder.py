@@ -23,7 +23,7 @@ Vectors: TypeAlias = NDArray[np.float32]
 
 _MOST_TOKENS = 128
 _MOST_THREADS = 4
-_MOST_WORDS = 20_000
+_MOST_PARTS = 20_000
 _BATCH = 256
 
 
@@ -37,7 +37,7 @@ class Encoder:
 
         onnxruntime.disable_telemetry_events()
         self._cache = VectorCache(model.identity)
-        self._word_vector = functools.lru_cache(_MOST_WORDS)(self.vector)
+        self.part = functools.lru_cache(_MOST_PARTS)(self.vector)  # of a word or phrase
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, 4
         try:
@@ -57,8 +57,8 @@ class Encoder:
             ) from None
 
     def closeness(self, one: str, other: str) -> float:
-        """The cosine of two single words."""
-        return float(self._word_vector(one) @ self._word_vector(other))
+        """The cosine of two words or short phrases."""
+        return float(self.part(one) @ self.part(other))
 
     def vector(self, text: str) -> Vectors:
         """Of one text, past the cache: for what is being typed."""

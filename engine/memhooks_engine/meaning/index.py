@@ -33,6 +33,10 @@ class Index:
             kept = earlier._vectors[[known[text] for text in old]]
             self._vectors = np.concatenate([kept, self._vectors])
 
+    def vector_of(self, text: str) -> Vectors:
+        vector: Vectors = self._vectors[self._rows[text]]
+        return vector
+
     def nearest(self, text: str, count: int, least: float) -> list[tuple[str, float]]:
         """The texts closest to any `text`, closest first, each with its cosine."""
         scores = self._vectors @ self.encoder.vector(text)

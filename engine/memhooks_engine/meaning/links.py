@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from memhooks_engine.meaning.model import WHY_NOT, NoModel, chosen_model, readiness
-from memhooks_engine.meaning.paraphrases import LEAST_COSINE, asks_the_same
+from memhooks_engine.meaning.paraphrases import LEAST_COSINE, Candidate, asks_the_same
 from memhooks_engine.meaning.rewording import (
     MOST_RIVALS,
     is_opposite,
@@ -139,15 +139,21 @@ class Linker:
         from memhooks_engine.meaning.index import Index
 
         encoder, needed = load_encoder(), [text for file, _ in files for text in file]
-        self._index = Index(encoder, needed, self._index, functools.partial(stage, "reading cues"))
+        index = self._index = Index(
+            encoder, needed, self._index, functools.partial(stage, "reading cues")
+        )
+
+        def candidate(text: str) -> Candidate:
+            return Candidate(self._wordings[text], index.vector_of(text))
+
         total = sum(len(file) - start for file, start in files)
         candidates = (
             each
             for file, start in files
-            for each in self._index.nearest_before(file, start, _MOST_BY_MEANING, LEAST_COSINE)
+            for each in index.nearest_before(file, start, _MOST_BY_MEANING, LEAST_COSINE)
         )
         for done, (text, others) in enumerate(candidates, 1):
-            for other, cosine in others:
-                if asks_the_same(self._wordings[text], self._wordings[other], cosine, encoder.closeness):
+            for other, _ in others:
+                if asks_the_same(candidate(text), candidate(other), encoder):
                     yield _Link(text, other, True)
             stage("comparing cues", done, total)

@@ -1,117 +1,65 @@
-"""Whether two texts that the model finds close ask the same.
+"""Whether two texts that the model finds close ask the same, judged by where they differ."""
 
-The model knows what a text is about, but not what it asks: it puts "before" next to "after", and
-one sentence next to itself with another subject. These checks only ever say no.
-"""
+from __future__ import annotations
 
-import functools
-from collections.abc import Callable
 from itertools import pairwise
-from typing import TypeAlias
+from typing import TYPE_CHECKING, NamedTuple
 
-from memhooks_engine.meaning.rewording import NEGATIONS, is_opposite, middles, swaps_sides
-from memhooks_engine.meaning.words import BLANK, FRAME, Word, Wording, stems_of
+from memhooks_engine.meaning.rewording import NEGATIONS, middles
+from memhooks_engine.meaning.vetoes import SYNONYM, Closeness, differ_plainly, recombines
+from memhooks_engine.meaning.words import FRAME, Word, Wording
 
-Closeness: TypeAlias = Callable[[str, str], float]  # the cosine of two single words
+if TYPE_CHECKING:
+    from memhooks_engine.meaning.encoder import Encoder, Vectors
 
-LEAST_COSINE = 0.72
-_SURE_COSINE = 0.83
-_SYNONYM = 0.5
+LEAST_COSINE = 0.70
 _SAME_NAME = 0.8  # as Postgres and PostgreSQL
-
-# The words of one line exclude each other. Those that a slash joins mean the same.
-_CONTRASTS = """before/ahead after|enable disable|start/begin/adopt stop/end/abandon/drop
-    |add/create remove/delete/strip/drop|increase/raise/grow decrease/reduce/lower/shrink
-    |minimum/min/least maximum/max/most|more less/fewer|first/oldest last/latest/newest|old new
-    |allow/permit/accept/choose/approve forbid/forbidden/deny/reject/block
-    |require/mandatory optional|current/currently original/originally
-    |read write|input output|upload download|import export|importer exporter|send receive
-    |push pull|open close/fix|login logout|startup shutdown|client server|producer consumer
-    |frontend backend|public private/internal|internal external|local remote|inbound outbound
-    |incoming outgoing|request response|success/succeed/pass failure/fail|fast/faster slow/slower
-    |high low|large/big small|long short|hot/warm cold|soft hard|manual automatic|static dynamic
-    |horizontal vertical|left right|above/over below/under|inside outside|buy sell|encode decode
-    |encrypt decrypt|include exclude|upgrade downgrade|primary secondary/replica|parent child
-    |development/dev staging production/prod|millisecond/ms second minute hour day week month year
-    |hourly daily/nightly weekly monthly yearly|byte kb mb gb tb
-    |on off|up down|single multi/multiple|keep/preserve/retain discard/drop/remove/delete/strip
-    |cpu gpu|prefer avoid
-    |monday tuesday wednesday thursday friday saturday sunday
-    |january february march april june july august september october november december"""
-_AXES = [[stems_of(s.replace("/", " ")) for s in line.split()] for line in _CONTRASTS.split("|")]
-_NEGATING_PREFIXES = ("un", "de", "dis", "non", "in", "im", "a", "anti")
-_ASKED = {"why": "why", "who": "who", "whom": "who", "whos": "who", "when": "when", "wher": "where"}
-_DIRECTIONS = stems_of("to into over than instead before after")
+# The score's parts: the rounded weights of a logistic regression on the tuning pairs.
+_SUBSTITUTED = 0.25
+_QUALIFIED_OTHERWISE = 0.2
+_ONE_SIDED = 0.6  # in place of a cosine, where one text only adds words to the other
+_LEAST_SCORE = 0.9
 
 
-# "What makes X slow?" asks why, and "What are the steps?" asks how.
-_REASONS = stems_of("reason rationale purpose cause lead led motivate point")
+class Candidate(NamedTuple):
+    wording: Wording
+    vector: Vectors
 
 
-def asks_the_same(ours: Wording, theirs: Wording, cosine: float, closeness: Closeness) -> bool:
+def asks_the_same(one: Candidate, other: Candidate, encoder: Encoder) -> bool:
     """For two texts whose cosine is at least LEAST_COSINE."""
-    if _fills_blanks_otherwise(ours, theirs, closeness) or not ours.shares_names_with(theirs):
-        return False
-    if len({_asked(ours), _asked(theirs)} - {""}) > 1 or _is_turned(ours, theirs):
+    ours, theirs, closeness = one.wording, other.wording, encoder.closeness
+    if differ_plainly(ours, theirs, closeness):
         return False
     our_own, their_own = _own_words(ours, theirs), _own_words(theirs, ours)
-    if _contrasts(ours, theirs) or _contrasts(theirs, ours):
-        return False
     if _is_bare_negation(our_own, their_own) or _is_bare_negation(their_own, our_own):
         return False
     our_extra = _without_partner(our_own, their_own, ours, closeness)
     their_extra = _without_partner(their_own, our_own, theirs, closeness)
     if _has_proper(our_extra, ours) or _has_proper(their_extra, theirs):
         return False
-    if not (our_extra and their_extra):
-        return True
-    shared = set(_content(ours)) & set(_content(theirs))
-    if len(our_extra) == len(their_extra) == 1 and len(shared) <= 2 and cosine < _SURE_COSINE:
-        return False  # One short subject, and a different word about it.
-    if min(len(our_extra), len(their_extra)) > 1 and _recombines(ours, theirs):
+    if min(len(our_extra), len(their_extra)) > 1 and recombines(ours, theirs):
         return False
-    qualify_one_thing = _qualified(ours, our_extra) & _qualified(theirs, their_extra)
-    return not (qualify_one_thing or _is_substitution(ours, theirs))
+    apart = one.vector - other.vector
+    score = float(one.vector @ other.vector)
+    score -= min(_pull(our_extra, apart, encoder), _pull(their_extra, -apart, encoder))
+    if (our_extra or their_extra) and _is_substitution(ours, theirs):
+        score -= _SUBSTITUTED
+    if _qualified(ours, our_extra) & _qualified(theirs, their_extra):
+        score -= _QUALIFIED_OTHERWISE
+    our_rest, their_rest = _unshared(ours, theirs), _unshared(theirs, ours)
+    score += closeness(our_rest, their_rest) if our_rest and their_rest else _ONE_SIDED
+    return score >= _LEAST_SCORE
 
 
-def _fills_blanks_otherwise(ours: Wording, theirs: Wording, closeness: Closeness) -> bool:
-    """One sentence about other things: it has, in some place, a word that is no synonym."""
-    if ours.outline != theirs.outline or len(ours.outline.replace(BLANK, "").split()) < 2:
-        return False
-    return any(
-        one.stem != other.stem and closeness(one.written.lower(), other.written.lower()) < _SYNONYM
-        for one, other in zip(ours.words, theirs.words, strict=True)
-    )
+def _pull(extra: list[Word], apart: Vectors, encoder: Encoder) -> float:
+    """How far the weightiest of these words draws its text away from the other."""
+    return max((float(encoder.part(word.written.lower()) @ apart) for word in extra), default=0)
 
 
-def _asked(wording: Wording) -> str:
-    """The kind of answer that it wants, or nothing where its first words leave that open."""
-    first, second = [*wording.stems, "", ""][:2]
-    if first == "how":
-        return "amount" if second in ("often", "long", "man", "much") else "how"
-    return "why" if second in _REASONS else _ASKED.get(first, "")
-
-
-def _content(wording: Wording) -> list[str]:
-    return [stem for stem in wording.stems if stem not in FRAME]
-
-
-def _is_turned(ours: Wording, theirs: Wording) -> bool:
-    """Whether two things have changed sides, as in "A over B" and "B instead of A"."""
-    one, other = _content(ours), _content(theirs)
-    if ("by" in ours.stems) != ("by" in theirs.stems) and ours.passive != theirs.passive:
-        return one == other and len(one) > 2  # "A calls B" and "A is called by B"
-    shared = set(one) & set(other)
-    our_goals, their_goals = _goals(ours) & shared, _goals(theirs) & shared
-    if our_goals and their_goals and our_goals.isdisjoint(their_goals):
-        return True
-    is_swap = len(one) == 3 and ours.passive == theirs.passive and swaps_sides(one, other)
-    return is_swap or is_opposite(ours, theirs)
-
-
-def _goals(wording: Wording) -> set[str]:
-    stems = [stem for stem in wording.stems if stem in _DIRECTIONS or stem not in FRAME]
-    return {stem for previous, stem in pairwise(stems) if previous in _DIRECTIONS}
+def _unshared(wording: Wording, other: Wording) -> str:
+    shared = set(other.stems)
+    return " ".join(word.written.lower() for word in wording.words if word.stem not in shared)
 
 
 def _own_words(wording: Wording, other: Wording) -> list[Word]:
@@ -121,23 +69,6 @@ def _own_words(wording: Wording, other: Wording) -> list[Word]:
         for word in wording.words
         if not (word.is_name or word.stem in FRAME or known & {word.stem, word.written.casefold()})
     ]
-
-
-def _contrasts(wording: Wording, other: Wording) -> bool:
-    """Whether a word that only it has excludes a word of the other text."""
-    stems = set(other.stems)
-    return stems.isdisjoint(NEGATIONS) and any(
-        not stems.isdisjoint(_excluded_by(stem)) for stem in wording.stems if stem not in stems
-    )
-
-
-@functools.lru_cache(maxsize=50_000)
-def _excluded_by(stem: str) -> frozenset[str]:
-    axes = (axis for axis in _AXES if any(stem in side for side in axis))
-    roots = (stem.removeprefix(prefix) for prefix in _NEGATING_PREFIXES if stem.startswith(prefix))
-    return frozenset(root for root in roots if len(root) > 3).union(
-        *(side for axis in axes for side in axis if stem not in side)
-    )
 
 
 def _is_bare_negation(own: list[Word], other_own: list[Word]) -> bool:
@@ -155,7 +86,7 @@ def _without_partner(
     def has_partner(word: Word) -> bool:
         if word.stem in NEGATIONS and any(other.stem in NEGATIONS for other in other_own):
             return True
-        least = _SAME_NAME if word.written in wording.capitalized else _SYNONYM
+        least = _SAME_NAME if word.written in wording.capitalized else SYNONYM
         return any(closeness(word.written.lower(), o.written.lower()) >= least for o in other_own)
 
     return [word for word in own if not has_partner(word)]
@@ -164,6 +95,8 @@ def _without_partner(
 def _is_substitution(ours: Wording, theirs: Wording) -> bool:
     """One sentence with a word or two replaced. People who reword change more than that."""
     one, other = middles(ours.stems, theirs.stems)
+    if not (one and other):
+        return False
     return max(len(one), len(other)) <= 2 or (
         len(one) == len(other) and sum(a != b for a, b in zip(one, other, strict=True)) <= 2
     )
@@ -172,20 +105,3 @@ def _is_substitution(ours: Wording, theirs: Wording) -> bool:
 def _qualified(wording: Wording, extra: list[Word]) -> set[str]:
     """What its extra words stand before, as "pool" in "thread pool"."""
     return {after.stem for word, after in pairwise(wording.words) if word in extra} - FRAME
-
-
-def _recombines(ours: Wording, theirs: Wording) -> bool:
-    """Whether a word is part of different terms, as in "index queue" and "search index"."""
-    our_terms, their_terms = _terms(ours), _terms(theirs)
-    return any(our_terms[stem].isdisjoint(their_terms[stem]) for stem in our_terms.keys() & their_terms)
-
-
-def _terms(wording: Wording) -> dict[str, set[str]]:
-    """For each word of its subject, the others that stand right beside it."""
-    stems = iter(_content(wording))
-    line = [next(stems) if place == BLANK else "" for place in wording.outline.split()]
-    beside: dict[str, set[str]] = {}
-    for one, other in filter(all, pairwise(line)):
-        beside.setdefault(one, set()).add(other)
-        beside.setdefault(other, set()).add(one)
-    return beside
