@@ -6,7 +6,7 @@ one sentence next to itself with another subject.
 
 import functools
 from collections.abc import Callable
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import TypeAlias
 
 from memhooks_engine.meaning.rewording import NEGATIONS, is_opposite, swaps_sides
@@ -82,9 +82,13 @@ def _is_turned(ours: Wording, theirs: Wording) -> bool:
     one, other = _content(ours), _content(theirs)
     if ("by" in ours.stems) != ("by" in theirs.stems) and ours.passive != theirs.passive:
         return one == other and len(one) > 2  # "A calls B" and "A is called by B"
-    shared = set(one) & set(other)
-    our_goals, their_goals = _goals(ours) & shared, _goals(theirs) & shared
-    if our_goals and their_goals and our_goals.isdisjoint(their_goals):
+    if any(
+        first in other
+        and second in one
+        and one.index(second) < one.index(first)
+        and other.index(first) < other.index(second)
+        for first, second in product(_goals(ours) - _goals(theirs), _goals(theirs) - _goals(ours))
+    ):
         return True
     is_swap = len(one) == 3 and ours.passive == theirs.passive and swaps_sides(one, other)
     return is_swap or is_opposite(ours, theirs)
@@ -92,7 +96,7 @@ def _is_turned(ours: Wording, theirs: Wording) -> bool:
 
 def _goals(wording: Wording) -> set[str]:
     stems = [stem for stem in wording.stems if stem in _DIRECTIONS or stem not in FRAME]
-    return {stem for previous, stem in pairwise(stems) if previous in _DIRECTIONS}
+    return {stem for previous, stem in pairwise(stems) if previous in _DIRECTIONS} - _DIRECTIONS
 
 
 def _contrasts(wording: Wording, other: Wording) -> bool:
