@@ -8,7 +8,7 @@ from memhooks_engine.display import counted, listed
 from memhooks_engine.hooks import generated
 from memhooks_engine.hooks.model import GENERATED_QUESTION, GUIDANCE, NOUNS, QUERIES, Hook
 from memhooks_engine.plans import wording
-from memhooks_engine.plans.comparison import Cause, Comparison, Effect
+from memhooks_engine.plans.comparison import Comparison, Effect
 from memhooks_engine.plans.differences import (
     SIGNS,
     Difference,
@@ -65,7 +65,7 @@ def entries(diff: Comparison) -> Iterator[Entry]:
     spots = {spot: number for number, each in enumerate(found) for spot in each.spots}
     reworded = {each.new.text for each in found}
     of_succession: dict[int, list[Effect]] = {}
-    churn: list[Effect] = []
+    shared: dict[str, list[Effect]] = {"unfit": [], "restored": [], "generated": []}
     old_names = {guidance_name(old): new for new, old in diff.renamed.items()}
     for cause in diff.causes:
         old, new = diff.hooks_of(cause.folder)
@@ -78,18 +78,19 @@ def entries(diff: Comparison) -> Iterator[Entry]:
             if pile == "cue" and spot in spots:
                 of_succession.setdefault(spots[spot], []).append(effect)
             else:
-                (churn if pile == "generated" else piles.setdefault(pile, [])).append(effect)
+                (shared if pile in shared else piles).setdefault(pile, []).append(effect)
         for pile, effects in piles.items():
             if pile == GUIDANCE:
                 yield from _guidance(cause.folder, effects, old_names)
             elif pile in ("cue", "single"):
                 yield from (_single(effect, new) for effect in effects)
             else:
-                yield _folded(pile, cause, effects)
+                yield _folded(pile, effects)
     yield from (_succession(found[number], effects) for number, effects in of_succession.items())
     yield from _renames(diff)
-    if churn:
+    if churn := shared.pop("generated"):
         yield _churn(diff, churn)
+    yield from (_folded(pile, effects) for pile, effects in shared.items() if effects)
 
 
 def _joined(effects: list[Effect]) -> list[Effect]:
@@ -164,9 +165,8 @@ def _single(effect: Effect, hook: Hook | None) -> Entry:
     return Entry(kind, SIGNS[verb], effect.cause, title, text, detail, [effect])
 
 
-def _tally(effects: Iterable[Effect]) -> str:
-    """Settings and guidance are named, and the others counted."""
-    differences = [effect.difference for effect in effects]
+def _tally(differences: list[Difference]) -> str:
+    """Settings are named, and the others counted."""
     named = [d for d in differences if d.noun in ("setting", GUIDANCE)]
     counts = Counter(d.noun for d in differences if d.noun not in ("setting", GUIDANCE))
     parts = [counted(count, *_COUNTED_AS.get(noun, (noun,))) for noun, count in counts.items()]
@@ -175,18 +175,19 @@ def _tally(effects: Iterable[Effect]) -> str:
     return ", ".join(parts + [f"the guidance of {counted(guided, 'hook')}"] * bool(guided))
 
 
-def _folded(pile: str, cause: Cause, effects: list[Effect]) -> Entry:
-    differences = [effect.difference for effect in effects]
+def _folded(pile: str, effects: list[Effect]) -> Entry:
+    folder = folders.common(list({effect.cause for effect in effects}))
+    differences = list(dict.fromkeys(effect.difference for effect in effects))
     if pile == "backend":
         changes = [field.words for difference in differences for field in difference.fields]
-        return Entry("backends", "~", cause.folder, "backends", "; ".join(changes), "", effects)
+        return Entry("backends", "~", folder, "backends", "; ".join(changes), "", effects)
     kind, title = _FOLDS[pile]
     differences.sort(key=lambda difference: difference.noun != _CUE)
     names = list(dict.fromkeys(_named(difference) for difference in differences))
     text, detail = listed(names, limit=3), ""
     if pile == "cut" or len(names) > 3:
-        text, detail = _tally(effects), "" if pile == "cut" else listed(names, limit=1)
-    return Entry(kind, SIGNS[differences[0].verb], cause.folder, title, text, detail, effects)
+        text, detail = _tally(differences), "" if pile == "cut" else listed(names, limit=1)
+    return Entry(kind, SIGNS[differences[0].verb], folder, title, text, detail, effects)
 
 
 _FOLDS: dict[str, tuple[Kind, str]] = {

@@ -120,6 +120,10 @@ def compare_states(
     related = (name for name in {*names, top} - set(renamed.values()) if _in_line(name, top))
     comparer = Comparer(before, after, changed, budget, roles, renamed)
 
+    for name in changed:  # The summary needs these too, and what a worker parses is lost.
+        before.hook(renamed.get(name, name))
+        after.hook(name)
+
     def examine(folder: str) -> Examined:
         """Where an equal cue comes from is no change to a reviewer."""
         result = comparer.examine(folder)

@@ -28,7 +28,7 @@ class Summary(NamedTuple):
     @property
     def caveats(self) -> list[str]:
         hooks = counted(self.unaudited, "more hook")
-        return [f"Findings cover {MAX_AUDITED} hooks; `memhooks audit` covers the {hooks}."] * bool(
+        return [f"Findings cover {MAX_AUDITED} hooks; `memhooks audit` covers {hooks}."] * bool(
             self.unaudited
         )
 
