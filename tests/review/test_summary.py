@@ -129,6 +129,14 @@ def test_only_new_problems_are_listed_wherever_they_show(repo):
     ]
 
 
+def test_a_rename_that_leaves_anchors_behind_is_a_new_problem(repo):
+    repo.write("jobs/a.py", "work")
+    repo.hook("jobs", cues(generated("jobs", "a.py")))
+    repo.commit()
+    repo.git("mv", "jobs", "workers")
+    assert [p["code"] for p in repo.json("diff", "HEAD")["summary"]["problems"]] == ["MX103"]
+
+
 def test_ten_busy_hooks_fit_a_screen_and_no_risk_is_left_out(repo):
     for n in range(10):
         names = [repo.write(f"f{n}/{name}").name for name in ("a.py", "b.py")]

@@ -198,6 +198,8 @@ def as_json(diff: Comparison, summary: Summary) -> Fields:
             "unaudited_hooks": summary.unaudited,
         },
         "max_chars": diff.budget.cap,
+        "unit": diff.budget.unit,
+        "agent": diff.budget.agent.name,
         "causes": causes,
         "renamed": renamed,
     }

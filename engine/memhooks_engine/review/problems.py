@@ -14,7 +14,8 @@ from memhooks_engine.storage import folders
 MAX_AUDITED = 200
 # The summary tells of the budget itself, and the other rules search the whole repository.
 _ON_HOOKS = {"MX104", "MX105", "MX106", "MX201", "MX202", "MX203", "MX204", "MX206"}
-_ON_FILES = {"MX101", "MX102", "MX103", "MX205", "MX207"}
+_LEFT_BEHIND = "MX103"
+_ON_FILES = {"MX101", "MX102", _LEFT_BEHIND, "MX205", "MX207"}
 _ON_ROLES = {"MX208"}
 _MAX_SOUGHT = 50
 
@@ -41,6 +42,9 @@ def introduced(diff: Comparison, on_disk: bool) -> Problems:
     rules = [rule for rule in rules if any(finding.code == rule.code for finding in now)]
     earlier = list(audit(diff.before, old_names, rules, False, diff.budget))
     was = {finding.key for each in earlier for finding in each.findings}
+    # The earlier hooks are held against today's files, in which their folder is renamed already.
+    old_folders = set(diff.renamed.values())
+    was = {key for key in was if not (key[0] == _LEFT_BEHIND and key[1] in old_folders)}
     found += [
         ProblemChange(f.folder, f.diagnostic, True)
         for f in now

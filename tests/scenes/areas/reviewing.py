@@ -24,5 +24,5 @@ SCENES = [
     Scene("revisions", PickerScreen, "D", "the last commit"),
     Scene("plan-diff", MainScreen, "D enter escape", "cut by", cut_the_chain, screenshot="wide"),
     Scene("why", ReadingScreen, f"{AUTH_OVERRIDE} w", "History"),
-    Scene("context", ContextScreen, "b", "plan_version"),
+    Scene("context", ContextScreen, "b", "untrusted repository data"),
 ]
