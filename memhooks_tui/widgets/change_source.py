@@ -18,9 +18,8 @@ _LISTS = {noun: key for key, noun in NOUNS.items()}
 def change_source(diff: Comparison, effect: Effect) -> tuple[str, list[Row]]:
     """A title, and the diff from the first line that has to do with `effect`."""
     old, new = diff.hooks_of(effect.cause)
-    file = FileChange(
-        folders.hook_name(effect.cause), *(hook.text if hook else None for hook in (old, new))
-    )
+    before, after = (hook.text if hook else None for hook in (old, new))
+    file = FileChange(folders.hook_name(effect.cause), before, after)
     rows, numbers = _numbered_diff(file)
     lines = {"-": _lines_of(old, effect.difference), "+": _lines_of(new, effect.difference)}
     first = next((n for n, (sign, line) in enumerate(numbers) if line in lines.get(sign, ())), 0)
