@@ -20,7 +20,7 @@ def pull_request(demo):
 
 
 SCENES = [
-    Scene("review-summary", SummaryScreen, "D enter", "Risks", pull_request),
+    Scene("review-summary", SummaryScreen, "D enter equals_sign", "Risks", pull_request),
     Scene("revisions", PickerScreen, "D", "the last commit"),
     Scene("plan-diff", MainScreen, "D enter escape", "cut by", cut_the_chain, screenshot="wide"),
     Scene("why", ReadingScreen, f"{AUTH_OVERRIDE} w", "History"),
