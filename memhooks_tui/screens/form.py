@@ -23,11 +23,13 @@ from memhooks_tui import fields
 from memhooks_tui.fields import Field
 from memhooks_tui.proposal import Intent
 from memhooks_tui.screens.preview import ProposingDialog
-from memhooks_tui.widgets.bars import StatusBar
 from memhooks_tui.widgets.completion import CompletingInput
 from memhooks_tui.widgets.field_editors import FieldEditor, Options, editor_for
+from memhooks_tui.widgets.row_list import Page
 from memhooks_tui.widgets.rows import Row, Span
 from memhooks_tui.workspace import State, Workspace
+
+_WAIT_FOR_SCAN = 2  # seconds; after that, a preview goes ahead without doubts
 
 
 @dataclass
@@ -45,8 +47,8 @@ class FormScreen(ProposingDialog[State]):
         Binding("ctrl+s", "submit", show=False, priority=True),
         Binding("tab", "advance", "Next", priority=True),
         Binding("shift+tab", "app.focus_previous", show=False, priority=True),
-        Binding("down", "step(1)", show=False),
-        Binding("up", "step(-1)", show=False),
+        Binding("down", "step(1)", show=False, priority=True),
+        Binding("up", "step(-1)", show=False, priority=True),
     ]
 
     def __init__(
@@ -75,7 +77,8 @@ class FormScreen(ProposingDialog[State]):
         self._labels = [Label(field.label, markup=False) for field in form]
         self._written_words = {word for editor in self._editors for word in _words(editor)}
         self._accepted: list[str] = []
-        self._advice = StatusBar("advice")
+        self._advice = Page("advice")
+        self._advice.can_focus, self._advice.styles.height = False, 1
 
     def contents(self) -> ComposeResult:
         with VerticalScroll(can_focus=False):
@@ -86,7 +89,8 @@ class FormScreen(ProposingDialog[State]):
             yield self._panel
 
     def on_mount(self) -> None:
-        self._loading = self.run_worker(self._load_vocabulary())
+        self._loading = asyncio.ensure_future(self._load_vocabulary())
+        self.run_worker(self._loading)
 
     async def _load_vocabulary(self) -> None:
         with self.explaining("Completion"):
@@ -134,12 +138,17 @@ class FormScreen(ProposingDialog[State]):
         self._advice.show([row])
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """In a text, Enter starts a line."""
+        """In a text, Enter starts a line, and the arrows leave it only at its ends."""
+        if action == "step" and isinstance(text := self.focused, TextArea):
+            at_top = text.navigator.is_first_wrapped_line(text.cursor_location)
+            at_end = text.navigator.is_last_wrapped_line(text.cursor_location)
+            return at_end if parameters == (1,) else at_top
         in_text = isinstance(self.focused, TextArea)
         return {"submit": not in_text, "preview_text": in_text}.get(action, True)
 
     async def action_submit(self) -> None:
-        await self._loading.wait()
+        await self._catch_up()
+        await asyncio.wait([self._loading], timeout=_WAIT_FOR_SCAN)
         doubted = [(editor, doubt) for editor in self._editors for doubt in self._doubts(editor)]
         doubts = [doubt for _, doubt in doubted]
         if set(doubts) <= set(self._accepted):
@@ -155,7 +164,14 @@ class FormScreen(ProposingDialog[State]):
     async def action_preview_text(self) -> None:
         await self.action_submit()
 
-    def action_advance(self) -> None:
+    async def _catch_up(self) -> None:
+        """Keys with priority overtake the letters that were typed just before them."""
+        done = asyncio.Event()
+        if self.focused and self.focused.call_later(done.set):
+            await done.wait()
+
+    async def action_advance(self) -> None:
+        await self._catch_up()
         if isinstance(self.focused, CompletingInput) and self.focused.offer:
             self.focused.action_complete()
         else:

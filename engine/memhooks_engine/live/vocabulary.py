@@ -5,6 +5,7 @@ import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from itertools import chain, islice
 
 from rapidfuzz import process
@@ -41,8 +42,9 @@ class Vocabulary:
             )
             for kind, more in (dict.fromkeys(used, ()) | _CUSTOMARY).items()
         }
+        self.complete = lru_cache(8)(self._complete)  # A key asks several times.
 
-    def complete(self, kind: str, typed: str) -> list[str]:
+    def _complete(self, kind: str, typed: str) -> list[str]:
         """The commonest first, and those that start as typed before those that contain it."""
         wanted = typed.casefold()
         values = [*self._values.get(kind, ()), *self._files() * (kind == "resource")]
