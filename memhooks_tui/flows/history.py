@@ -1,5 +1,6 @@
 """Undoing, redoing, and the history of changes."""
 
+from collections.abc import Iterator
 from typing import TypeVar
 
 from memhooks_engine.edits.reverting import carried_over
@@ -38,7 +39,8 @@ async def redo(screen: PaneScreen[Files]) -> None:
 async def show_history(main: MainScreen) -> None:
     session = main.session
 
-    def effect_of(change: Change) -> list[Row]:
-        return consequence_rows(past_consequences(session.snapshot(), change, session.budget))
+    def effect_of(change: Change) -> Iterator[list[Row]]:
+        steps = past_consequences(session.snapshot(), change, session.budget, session.live.pace)
+        yield from map(consequence_rows, steps)
 
     await main.app.push_screen(HistoryScreen(session, session.tree.root, effect_of))

@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from collections.abc import Iterator
 from itertools import islice
 
 from memhooks_engine.errors import EditError, EngineError
@@ -180,8 +181,8 @@ async def migrate(screen: MemoriesScreen) -> None:
 async def show_history(screen: MemoriesScreen) -> None:
     session = screen.session
 
-    def effect_of(change: Change) -> list[Row]:
-        return next(session.consequences(session.snapshot(), change))
+    def effect_of(change: Change) -> Iterator[list[Row]]:
+        yield from session.consequences(session.snapshot(), change)
 
     await screen.app.push_screen(HistoryScreen(session, session.store.root, effect_of))
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from datetime import datetime
 from typing import ClassVar
 
@@ -72,9 +72,12 @@ class HistoryScreen(ProposingDialog[State]):
     ]
 
     def __init__(
-        self, workspace: Workspace[State], root: str, effect_of: Callable[[Change], list[Row]]
+        self,
+        workspace: Workspace[State],
+        root: str,
+        effect_of: Callable[[Change], Iterator[list[Row]]],
     ) -> None:
-        """`effect_of` runs off the interface's thread."""
+        """`effect_of` yields ever fuller rows, off the interface's thread."""
         super().__init__("History", workspace)
         self._root, self._effect_of = root, effect_of
         self._known: dict[JournalEntry, PastChange] = {}
@@ -146,7 +149,9 @@ class HistoryScreen(ProposingDialog[State]):
             change = await asyncio.to_thread(past.entry.change, self._root)
             self._show_diff(await asyncio.to_thread(list, diff_rows(change.files)))
             self._changes.border_subtitle = plain(await asyncio.to_thread(self._standing, past))
-            self._effects.show(await asyncio.to_thread(self._effect_of, change))
+            steps = self._effect_of(change)
+            while rows := await asyncio.to_thread(next, steps, None):
+                self._effects.show(rows)
         except EngineError as error:
             self._diff.show([paragraph(str(error), "error")], restart=True)
 

@@ -11,14 +11,14 @@ from memhooks_engine.audit.problem_changes import (
     finding_changes,
     folders_to_audit,
 )
-from memhooks_engine.hooks.sources import Pending, WorkingTree
+from memhooks_engine.hooks.sources import HookSource, Pending, WorkingTree
 from memhooks_engine.live.pacing import Pace
 from memhooks_engine.plans.budget import Budget
 from memhooks_engine.plans.comparison import Comparer, Comparison, reached
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.changes import Change
 
-MEASURED_AT_ONCE = 30
+_MEASURED_AT_ONCE = 30
 _STEP = 250  # folders between two reports
 
 
@@ -29,7 +29,7 @@ class Consequences(NamedTuple):
 
 
 def consequences(
-    before: WorkingTree, change: Change, budget: Budget, pace: Pace
+    before: HookSource, change: Change, budget: Budget, pace: Pace
 ) -> Iterator[Consequences]:
     """Each is fuller than the last. The first has all but findings and the budget of far plans."""
     after = Pending.after(before, change)
@@ -37,9 +37,9 @@ def consequences(
     problems = [*diagnostic_changes(before, after, changed), *_renamed(before, change)]
     comparer = Comparer(before, after, changed, budget)
     names = reached({*before.hook_folders(), *changed}, changed)
-    results = [comparer.examine(name, n < MEASURED_AT_ONCE) for n, name in enumerate(names)]
+    results = [comparer.examine(name, n < _MEASURED_AT_ONCE) for n, name in enumerate(names)]
     comparison = comparer.gather(results)
-    if later := range(MEASURED_AT_ONCE, len(names)):
+    if later := range(_MEASURED_AT_ONCE, len(names)):
         for n in later:
             if (n - later.start) % _STEP == 0:
                 yield Consequences(comparison, problems, f"measured {n:,} of {len(names):,} plans")
@@ -57,13 +57,14 @@ def consequences(
     yield Consequences(comparison, problems + findings)
 
 
-def _renamed(before: WorkingTree, change: Change) -> Iterator[ProblemChange]:
+def _renamed(before: HookSource, change: Change) -> Iterator[ProblemChange]:
+    misnamed = before.misnamed if isinstance(before, WorkingTree) else {}
     for file in change.files:
-        if file.after is None and file.name in before.misnamed:
-            yield ProblemChange(folders.parent(file.name), before.misnamed[file.name], False)
+        if file.after is None and file.name in misnamed:
+            yield ProblemChange(folders.parent(file.name), misnamed[file.name], False)
 
 
-def _audited(before: WorkingTree, after: Pending, change: Change) -> tuple[Audited, Audited]:
+def _audited(before: HookSource, after: Pending, change: Change) -> tuple[Audited, Audited]:
     was = dismissed(before.root)
     texts = (file.after for file in change.files if file.name == folders.DISMISSALS)
     return Audited(before, was), Audited(after, next(map(dismissed_in, texts), was))

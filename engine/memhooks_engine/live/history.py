@@ -1,15 +1,14 @@
 """The journal as something to read: its changes, and what each did to the plans."""
 
 import contextlib
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from memhooks_engine.audit.problem_changes import diagnostic_changes
 from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.sources import Pending, WorkingTree
-from memhooks_engine.live.consequences import MEASURED_AT_ONCE, Consequences
+from memhooks_engine.live.consequences import Consequences, consequences
+from memhooks_engine.live.pacing import Pace
 from memhooks_engine.plans.budget import Budget
-from memhooks_engine.plans.comparison import Comparer, reached
 from memhooks_engine.storage.changes import Change
 from memhooks_engine.storage.writing.journal import Journal, JournalEntry
 
@@ -40,12 +39,9 @@ def past_changes(
     return {entry: known.get(entry) or PastChange(root, entry) for entry in Journal(root).entries()}
 
 
-def past_consequences(tree: WorkingTree, change: Change, budget: Budget) -> Consequences:
+def past_consequences(
+    tree: WorkingTree, change: Change, budget: Budget, pace: Pace
+) -> Iterator[Consequences]:
     """What a change did to its files as they were, among the other hooks as they are now."""
     reverse = change._replace(files=tuple(file.reverse() for file in change.files))
-    before, after = Pending.after(tree, reverse), Pending.after(tree, change)
-    changed = set(after.texts)
-    comparer = Comparer(before, after, changed, budget)
-    names = reached({*tree.hook_folders(), *changed}, changed)
-    results = [comparer.examine(name, n < MEASURED_AT_ONCE) for n, name in enumerate(names)]
-    return Consequences(comparer.gather(results), [*diagnostic_changes(before, after, changed)])
+    return consequences(Pending.after(tree, reverse), change, budget, pace)
