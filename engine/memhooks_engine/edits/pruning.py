@@ -16,10 +16,10 @@ from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.plans.resolver import InvalidHooks
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.cache.memo import Memo
-from memhooks_engine.storage.cache.stamps import stamp
 from memhooks_engine.storage.change_builder import ChangeBuilder
 from memhooks_engine.storage.changes import Change, FileChange
 from memhooks_engine.storage.git import Renames
+from memhooks_engine.storage.stamps import stamp
 from memhooks_engine.storage.tracking import git_state
 
 

@@ -140,7 +140,7 @@ class WorkingTree(HookSource):
     def read_all(self, breathe: Callable[[], None] | None = None) -> None:
         """Read each listed hook as it is now. Those that have not changed come from the cache."""
         from memhooks_engine.storage.cache.memo import Memo
-        from memhooks_engine.storage.cache.stamps import stamp
+        from memhooks_engine.storage.stamps import stamp
 
         def read(folder: str) -> Hook | None:
             if breathe:

@@ -43,7 +43,7 @@ def validate(path: str, whole_root: bool = False) -> Report:
 
 def _validate_below(tree: WorkingTree, top: str) -> Report:
     from memhooks_engine.storage.cache.memo import Memo
-    from memhooks_engine.storage.cache.stamps import stamp
+    from memhooks_engine.storage.stamps import stamp
 
     def check(folder: str) -> Sequence[Diagnostic]:
         return _check(tree.root, tree.path(folder))

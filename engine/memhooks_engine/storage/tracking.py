@@ -6,8 +6,8 @@ from bisect import bisect_left
 from collections.abc import Hashable, Iterator
 
 from memhooks_engine.storage import folders, git, roots
-from memhooks_engine.storage.cache.stamps import Stamp, stamp
 from memhooks_engine.storage.files import encode
+from memhooks_engine.storage.stamps import Stamp, stamp
 
 _LEFT_OUT = b"S"  # the tag of `git ls-files -t` for an entry that is not checked out
 

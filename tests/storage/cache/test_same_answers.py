@@ -12,8 +12,7 @@ import pytest
 import memhooks_engine as memhooks
 from memhooks_engine.hooks import reader, validation
 from memhooks_engine.hooks.generated import scoped_text
-from memhooks_engine.storage import discovery
-from memhooks_engine.storage.cache import stamps
+from memhooks_engine.storage import discovery, stamps
 from tests.support.repository import cues, hook_text
 
 SEEDS = range(int(os.environ.get("CACHE_SEEDS", 4)))

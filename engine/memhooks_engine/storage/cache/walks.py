@@ -6,9 +6,9 @@ from typing import NamedTuple, cast
 
 from memhooks_engine.storage import discovery, folders, git
 from memhooks_engine.storage.cache import database
-from memhooks_engine.storage.cache.stamps import Stamp, stamp
 from memhooks_engine.storage.discovery import Visit
 from memhooks_engine.storage.ignore import RuleTexts, rule_texts, rules_above
+from memhooks_engine.storage.stamps import Stamp, stamp
 from memhooks_engine.storage.tracking import Tracked
 
 _WORTH_SAVING = 50  # folders that had to be listed again
