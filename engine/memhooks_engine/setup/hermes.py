@@ -24,7 +24,8 @@ def _file() -> str:
 
 
 def _settings() -> Value:
-    from ruamel.yaml import YAML, YAMLError
+    from ruamel.yaml import YAML
+    from ruamel.yaml.error import YAMLError
 
     yaml = YAML(typ="safe")
     yaml.allow_duplicate_keys = True

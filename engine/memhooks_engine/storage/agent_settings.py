@@ -79,7 +79,8 @@ def handlers_in(settings: Value) -> Iterator[Handler]:
             for inner, member in enumerate(map(mapping_or_empty, members)):
                 key = next((key for key in _COMMAND_KEYS if key in member), "")
                 if call := _CALL.search(command := text_or_empty(member.get(key))):
-                    route = ("hooks", event, number, *(("hooks", inner) if grouped else ()))
+                    route: tuple[str | int, ...] = "hooks", event, number
+                    route += ("hooks", inner) if grouped else ()
                     launcher, rest = command[: call.start("verb")], command[call.end() :]
                     verb = call["verb"].strip()
                     yield Handler(event, matcher, route, key, launcher, verb, call["agent"], rest)
