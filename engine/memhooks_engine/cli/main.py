@@ -31,6 +31,7 @@ COMMANDS = {
     "migrate": "bring legacy hooks to memhooks/v2",
     "history": "list the changes that can be undone",
     "undo": "take back the last change",
+    "redo": "make the change again that was undone last",
 }
 
 
