@@ -20,11 +20,12 @@ from memhooks_engine.hooks.sources import HookSource, WorkingTree
 from memhooks_engine.live.overview import Problem
 from memhooks_engine.storage import folders
 from memhooks_tui.panes.base import Target
-from memhooks_tui.panes.diagnostics import ProblemList
+from memhooks_tui.panes.diagnostics import ProblemList, problem_row
 from memhooks_tui.proposal import Intent
 from memhooks_tui.screens.preview import Outcome, ProposingDialog
 from memhooks_tui.widgets.editable import Editable
-from memhooks_tui.widgets.rows import paragraph
+from memhooks_tui.widgets.rows import Row, paragraph
+from memhooks_tui.widgets.text_search import TextSearch
 from memhooks_tui.workspace import State, Workspace
 
 _MAX_HIGHLIGHTED = 100_000  # Highlighting runs over the whole text on every key.
@@ -38,11 +39,29 @@ class SourceFile(NamedTuple, Generic[State]):
     intent_for: Callable[[str, str], Intent[State]]  # from the original and the edited text
 
 
+class SourceProblems(ProblemList):
+    """They name no key, since keys only type here."""
+
+    def draw(self, item: Problem | Row) -> Row:
+        if isinstance(item, Row):
+            return item
+        line, column = item.diagnostic.line, item.diagnostic.column
+        return problem_row(item.diagnostic, f"line {line}, column {column}" if line else "")
+
+    def draw_selected(self, item: Problem | Row) -> Row:
+        row = self.draw(item)
+        help = "" if isinstance(item, Row) else item.diagnostic.help
+        return row._replace(more=[*row.more, [(help, "muted")]]) if help else row
+
+
 class SourceScreen(ProposingDialog[State]):
     AUTO_FOCUS = "TextArea"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+s", "preview", "Preview", priority=True),
         Binding("f8", "next_problem", "Next problem", priority=True),
+        Binding("ctrl+f", "search", "Search", priority=True),
+        Binding("enter,down", "match(1)", "Next match", key_display="⏎", priority=True),
+        Binding("up", "match(-1)", "Previous", priority=True),
     ]
 
     def __init__(
@@ -52,7 +71,7 @@ class SourceScreen(ProposingDialog[State]):
         self.file = file
         self._original = original = file.text
         self._text = Editable(original if typed is None else typed)
-        self._problems = ProblemList()
+        self._problems = SourceProblems()
         self._problems.can_focus = False
         self._problems.border_title = " Diagnostics "
         self.editor = TextArea.code_editor(
@@ -64,9 +83,11 @@ class SourceScreen(ProposingDialog[State]):
             compact=True,
         )
         self.editor.indent_width = 2
+        self._search = TextSearch(self.editor)
 
     def contents(self) -> ComposeResult:
         yield self.editor
+        yield self._search
         yield self._problems
 
     def on_mount(self) -> None:
@@ -87,7 +108,7 @@ class SourceScreen(ProposingDialog[State]):
         shown = self.editor.text
         await asyncio.sleep(min(len(shown) / 500_000, 0.5))  # A long file waits for a pause.
         found = await asyncio.to_thread(lambda: self.file.diagnose(self._text.restore(shown)))
-        problems = [Problem("line", item) for item in found]
+        problems = [Problem(self.file.name, item) for item in found]
         self._problems.show(problems or [paragraph("✔ No problems", "success")])
         row = self.editor.cursor_location[0] + 1
         self._problems.go_to(next((n for n, item in enumerate(found) if item.line == row), 0))
@@ -105,7 +126,29 @@ class SourceScreen(ProposingDialog[State]):
             self.editor.move_cursor(place, center=True)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "match":
+            return self.focused is self._search
         return action != "preview" or not self.workspace.read_only
+
+    def action_search(self) -> None:
+        if self.focused is self._search:
+            self.action_match(1)
+        self._search.display = True
+        self.set_focus(self._search)
+
+    def on_input_changed(self) -> None:
+        self.action_match(0)
+
+    def action_match(self, direction: int) -> None:
+        self.box.border_subtitle = self._search.step(direction)
+
+    def action_cancel(self) -> None:
+        if not self._search.display:
+            super().action_cancel()
+            return
+        self._search.display, self.box.border_subtitle = False, None
+        self.editor.move_cursor(min(self.editor.selection))  # Typing must not replace the match.
+        self.set_focus(self.editor)
 
     def intent(self) -> Intent[State]:
         return self.file.intent_for(self._original, self.typed)
