@@ -34,7 +34,14 @@ def test_no_real_cue_is_vague():
 
 @pytest.mark.parametrize(
     "text",
-    ["Anything important?", "context", "What happened before?", "How does this work?", "???"],
+    [
+        "Anything important?",
+        "context",
+        "Notes from past sessions",
+        "What happened before?",
+        "How does this work?",
+        "???",
+    ],
 )
 def test_vague(text):
     assert is_vague(text)

@@ -20,7 +20,9 @@ _GENERIC = (FRAME | _UNSPECIFIC) | stems_of(
     folder directory module package area part component someone anyone one touch edit modify"""
 )
 _SET_PHRASES = re.compile(
-    r"\b(?:(?:recall|relevant|past) memor(?:y|ies)|state of|key (?=\w+s\b))", re.IGNORECASE
+    r"\b(?:(?:recall|relevant|past) memor(?:y|ies)|state of|key (?=\w+s\b)|last time"
+    r"|from (?:earlier|previous|prior|past) (?:sessions|conversations))",
+    re.IGNORECASE,
 )
 _ASKING = stems_of("know remember recall happen") | _UNSPECIFIC
 
