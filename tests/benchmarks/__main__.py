@@ -7,7 +7,7 @@ import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from tests.benchmarks import commands, inputs, interface, library
+from tests.benchmarks import commands, inputs, interface, library, meaning
 from tests.benchmarks.figures import table
 from tests.support.repository import Repository
 
@@ -17,6 +17,7 @@ SUITES = [
         {
             "Commands": [commands.hook_jobs],
             "Interface": [interface.hook_jobs],
+            "Meaning": [meaning.hook_jobs],
             "Python API": [library.hook_jobs],
         },
     ),
@@ -47,6 +48,7 @@ def run_suite(shapes, sections):
         print(name, file=sys.stderr)
         with tempfile.TemporaryDirectory() as folder:
             os.environ.update(HOME=folder, MEMHOOKS_STATE_DIR=f"{folder}/state")
+            os.environ["MEMHOOKS_MODEL"] = "off"
             repo = Repository(Path(folder, "repo"))
             repo.git("config", "gc.auto", "0")
             deepest = apart(make, repo)
