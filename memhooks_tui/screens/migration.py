@@ -13,6 +13,7 @@ from memhooks_engine.live.migration_run import MigrationRun
 from memhooks_engine.migration.anchors import Anchor
 from memhooks_engine.migration.decisions import PROVIDERS, QUESTIONS, Choices
 from memhooks_engine.migration.migrator import Migrator, Outcome
+from memhooks_engine.migration.report import verdict
 from memhooks_engine.storage import folders
 from memhooks_tui.actions.keys import key_of
 from memhooks_tui.panes.base import Target
@@ -58,12 +59,7 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
         if previous:
             previous.cancel()
         self.files.ticked |= set(run.legacy) - set(previous.legacy if previous else ())
-        rows = [
-            Choice(f, tuple(below), partial(self._row, run, f)) for f, below in run.legacy.items()
-        ]
-        self.files.show(
-            rows or [Choice(None, (), partial(paragraph, "✔ All hooks are current", "success"))]
-        )
+        self._list_hooks(run)
         self.complain(" ".join(run.advice), "⚠")
         try:
             await self.show_selected()
@@ -71,7 +67,23 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
         except Exception:
             run.cancel()  # A preview must not wait for it.
             raise
+        if run is self._run:
+            self._list_hooks(run)
         self._show_progress()
+
+    def _list_hooks(self, run: MigrationRun) -> None:
+        """A damaged hook has no box. It keeps its place in `ticked`, for when it is repaired."""
+        damaged = run.damaged()
+        rows = [
+            Choice(
+                folder,
+                () if folder in damaged else tuple(f for f in below if f not in damaged),
+                partial(self._row, run, folder),
+            )
+            for folder, below in run.legacy.items()
+        ]
+        nothing = partial(paragraph, "✔ No hook needs migrating", "success")
+        self.files.show(rows or [Choice(None, (), nothing)])
 
     def _prepare_again(self, choices: Choices) -> None:
         self._choices = choices
@@ -83,15 +95,14 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
         if outcome and (outcome.problem or outcome.errors):
             mark = ("✖", "error")
         elif outcome:
-            mark = (
-                ("⚠", "warning") if outcome.differences or outcome.over_budget else ("✔", "success")
-            )
+            warns = any(line.tone == "warning" for line in verdict(outcome, self.session.budget))
+            mark = ("⚠", "warning") if warns else ("✔", "success")
         edited = " edited" if folder in self._choices.edits else ""
         return Row([label(folder)], tail=[(f"{run.generations[folder]}{edited} ", "muted"), mark])
 
     def _show_progress(self) -> None:
         if run := self._run:
-            ticked = len(self.files.ticked & run.legacy.keys())
+            ticked = len((self.files.ticked & run.legacy.keys()) - run.damaged())
             subtitle = (
                 f"{ticked:,} of {counted(len(run.legacy), 'legacy hook')} ticked · {run.progress()}"
             )
@@ -116,7 +127,7 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
             if outcome.problem:
                 hint = f"Press {key_of('migration-edit')} to repair it in the editor."
                 new = [paragraph(f"Left as it is. {hint}", "warning")]
-            self._decisions.show(list(lines_for(outcome, self._choices, self.session.budget.cap)))
+            self._decisions.show(list(lines_for(outcome, self._choices, self.session.budget)))
             self.show_texts(old, new)
             if outcome.line:
                 self.old.go_to(outcome.line - 3)
@@ -185,7 +196,7 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
             await super().action_preview()
 
     def unsaved(self) -> object:
-        return self._choices.edits or None
+        return None if self._choices == Choices() else self._choices
 
     def intent(self) -> Intent[WorkingTree]:
         chosen = [

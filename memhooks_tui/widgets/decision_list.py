@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from memhooks_engine.migration import report
 from memhooks_engine.migration.anchors import Anchor
-from memhooks_engine.migration.decisions import QUESTIONS, Choices
+from memhooks_engine.migration.decisions import QUESTIONS, Choices, Decisions
 from memhooks_engine.migration.migrator import Outcome
+from memhooks_engine.plans.budget import Budget
 from memhooks_tui.widgets.row_list import RowList
 from memhooks_tui.widgets.rows import Row, Spans
 
@@ -20,11 +21,14 @@ class Decision(NamedTuple):
 DecisionLine = report.ReportLine | Decision | Anchor
 
 
-def lines_for(outcome: Outcome, choices: Choices, cap: int) -> Iterator[DecisionLine]:
-    yield from report.verdict(outcome, cap)
+def lines_for(outcome: Outcome, choices: Choices, budget: Budget) -> Iterator[DecisionLine]:
+    yield from report.verdict(outcome, budget)
     for name, answer in choices.decisions(outcome.folder)._asdict().items():
-        yield Decision(name, answer, answer != getattr(choices.for_all, name))
-    yield from outcome.anchors
+        # An answer may be what stops a hook, so those that were given can be taken back there.
+        if name in outcome.questions or (outcome.problem and answer != getattr(Decisions(), name)):
+            yield Decision(name, answer, answer != getattr(choices.for_all, name))
+    yield from sorted(outcome.anchors, key=lambda anchor: anchor.is_file)
+    yield from report.remark_lines(outcome)
 
 
 class DecisionList(RowList[DecisionLine]):

@@ -99,7 +99,7 @@ def test_unscoped_generated_cues_stop_hiding_each_other(repo):
 @pytest.mark.parametrize(
     ("clashes", "for_ops", "told"),
     [
-        ("merge", ["q"], "priority none → 0.9"),
+        ("merge", ["q"], "priority 0.9 (it was unset)"),
         ("later", [], "is lost"),
         ("earlier", ["q"], "asked once"),
     ],
@@ -183,9 +183,7 @@ def test_nothing_of_an_ignored_hook_is_copied_into_a_shared_one(repo):
 
 
 def test_a_plan_pushed_over_the_budget_is_reported(repo):
-    repo.write(
-        "MEMHOOKS.md", v1(f"knowledge_pages: [{'p' * 400}]\n" + cues(*(f"q{n}" for n in range(60))))
-    )
+    repo.write("MEMHOOKS.md", v1(f"knowledge_pages: [{'p' * 10_000}]\n" + cues("q")))
     assert repo.json("migrate")["plans_over_budget"] == 1
 
 

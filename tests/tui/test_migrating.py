@@ -1,17 +1,27 @@
 from tests.support.driver import workbench
 
 
+async def go_to(ui, start):
+    decisions = ui.app.screen.query_one("#decisions")
+    rows = map(decisions.draw, decisions.items)
+    decisions.go_to(next(n for n, row in enumerate(rows) if f"'{start}" in repr(row)))
+
+
 async def test_decisions_anchors_and_hand_edits_reach_the_files(demo):
     async with workbench(demo.path) as ui:
         await ui.press("m")
         await ui.sees("2 of 2 legacy hooks ticked", "the plan means the same for every role")
         await ui.sees("bank: tidewater-kiosk", inside="#old")
-        await ui.press("tab", "j", "space")
+        await ui.press("tab")
+        await go_to(ui, "Provider")
+        await ui.press("space")
         await ui.type("honcho\n")
         await ui.sees("honcho:", inside="#new")
         await ui.press("h", "j")
         await ui.sees("os.path", inside="#decisions")
-        await ui.press("tab", "G", "space")
+        await ui.press("tab")
+        await go_to(ui, "os.path")
+        await ui.press("space")
         await ui.sees("[x] os.path")
         await ui.press("e", "down", "end")
         await ui.type("\nscope: Tickets")
@@ -28,10 +38,25 @@ async def test_a_decision_can_hold_for_one_hook_only(demo):
     async with workbench(demo.path) as ui:
         await ui.press("m")
         await ui.sees("become resources")
-        await ui.press("tab", "j", "j", "o")
+        await ui.press("tab")
+        await go_to(ui, "Pages")
+        await ui.press("o")
         await ui.sees("stay lists, under the provider this hook")
-        await ui.press("h", "j")
-        await ui.sees("become resources")
+        await ui.press("escape")
+        await ui.sees("Esc again discards")
+
+
+async def test_a_small_terminal_shows_what_is_lost_and_only_the_decisions_that_apply(repo):
+    repo.write(
+        "MEMHOOKS.md",
+        "---\nschema: memhooks/v1\nconnection_types: [causal]\nrecall_queries: [A?, B?]\n---\n",
+    )
+    async with workbench(repo.path, (80, 24)) as ui:
+        await ui.step("m")
+        await ui.sees("will skip 2 cues", "Connections", inside="#decisions")
+        assert not any(label in ui.text() for label in ("Pages", "Same-text", "Anchors"))
+    assert "the plugin skips `A?`, `B?`" in repo.run("migrate").stdout
+    assert "skip" not in repo.run("migrate", "--connection-types", "drop").stdout
 
 
 async def test_a_session_stops_at_a_subtree_and_resumes_to_the_same_end(demo):
@@ -53,7 +78,7 @@ async def test_a_damaged_hook_opens_in_the_editor_at_its_fault(repo):
     repo.hook(".", body="<!-- memhooks:notes:start -->\n- Why?\n")
     async with workbench(repo.path) as ui:
         await ui.press("m")
-        await ui.sees("marker has no end")
+        await ui.sees("marker has no end", "0 of 1 legacy hook ticked · 1 to repair first")
         await ui.press("enter")
         await ui.sees("Next problem")
         await ui.press("down", "down")

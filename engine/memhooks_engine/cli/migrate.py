@@ -17,7 +17,7 @@ from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.migration import report
 from memhooks_engine.migration.decisions import QUESTIONS, Choices, Decisions
 from memhooks_engine.migration.migrator import Migrator, Outcome, change_for, with_chains
-from memhooks_engine.settings import MAX_CHARS
+from memhooks_engine.plans.budget import Budget
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.changes import Change
 from memhooks_engine.values import Fields
@@ -68,7 +68,7 @@ def run(arguments: Namespace) -> int:
             }
         )
     else:
-        _tell(worth_telling)
+        _tell(worth_telling, Budget.for_root(change.root))
         if arguments.diff:
             say_diff(change.diff())
         complain(*(f"warning: {text}" for text in advice))
@@ -76,10 +76,13 @@ def run(arguments: Namespace) -> int:
     return 1 if any(outcome.problem or outcome.errors for outcome in outcomes) else 0
 
 
-def _tell(outcomes: list[Outcome]) -> None:
-    cap = MAX_CHARS.read()
+def _tell(outcomes: list[Outcome], budget: Budget) -> None:
     for outcome in outcomes:
-        lines = [*report.verdict(outcome, cap), *report.anchor_lines(outcome)]
+        lines = [
+            *report.verdict(outcome, budget),
+            *report.remark_lines(outcome),
+            *report.anchor_lines(outcome),
+        ]
         title = folders.hook_name(outcome.folder) + (f":{outcome.line}" if outcome.line else "")
         say(title + (f" ({outcome.generation})" if outcome.generation else ""))
         say(*(f"  {report.MARKS[tone]} {text}" for tone, text in lines), "")
@@ -118,6 +121,7 @@ def _as_json(root: str, outcome: Outcome, diffs: dict[str, str]) -> Fields:
         "errors": outcome.errors,
         "remarks": outcome.remarks,
         "anchors": [anchor._asdict() for anchor in outcome.anchors],
+        "skipped_cues": [{"query": text, "key": key} for text, key in outcome.skipped_cues],
         "compared": outcome.compared,
         "differences": [difference._asdict() for difference in outcome.differences],
         "over_budget": outcome.over_budget or None,

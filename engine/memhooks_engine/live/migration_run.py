@@ -51,8 +51,16 @@ class MigrationRun:
             doing = "stopped at" if self._finished.is_set() else "preparing"
             return f"{doing} {len(self.outcomes):,} of {len(self._hooks):,}"
         different = sum(bool(outcome.differences) for outcome in self.outcomes.values())
-        current = len(self._hooks) - len(self.legacy)
-        return f"{current:,} current · {counted(different, 'plan')} will mean something else"
+        parts = [f"{len(self.damaged()):,} to repair first"] if self.damaged() else []
+        plans = (
+            counted(different, "plan changes", "plans change") if different else "no plan changes"
+        )
+        return " · ".join([*parts, f"{plans} in meaning"])
+
+    def damaged(self) -> set[str]:
+        """The hooks that stay as they are until someone repairs them, or one above them."""
+        outcomes = filter(None, map(self.outcomes.get, self.legacy))
+        return {outcome.folder for outcome in outcomes if outcome.problem}
 
     def change(self, source: WorkingTree, chosen: list[str], choices: Choices) -> Change:
         """What was prepared serves once, and only while no hook and no choice has changed."""

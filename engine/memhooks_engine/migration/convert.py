@@ -54,6 +54,7 @@ class Converted(NamedTuple):
     anchors: list[Anchor]
     remarks: list[str]
     clashed: bool
+    questions: frozenset[str]  # the decisions that make a difference to it
 
 
 def convert(
@@ -71,6 +72,7 @@ def convert(
     def reread() -> Hook:
         return read_hook(hook.folder, hook.path, document.text, document)
 
+    has_dormant_keys = hook.schema == LEGACY_SCHEMA and bool(fields.dormant_keys(document))
     document = _as_meant(hook, document, decisions, remarks)
     old = hook if document.text == hook.text else reread()
     nodes = ((key, node) for key in PROVIDER_KEYS if (node := document.root.get(key)))
@@ -88,6 +90,7 @@ def convert(
             kept=choices.anchors.get((hook.folder, anchor.written), kept)
         )
     names = list(dict.fromkeys(anchor.name for anchor in anchors if anchor.kept))
+    questions = fields.questions_about(document, blocks.notes, decisions)
     notes = (shortest(QUERIES, fields.note_in_v2(note, decisions)) for note in blocks.notes)
     settings = mapping_or_empty(inherited.backends.get(decisions.backend))
     operations: list[Operation] = [
@@ -122,7 +125,10 @@ def convert(
         settled = [op for clash in found for op in clashes.settle(clash, cues, backends, decisions)]
         document = without_empty_keys(edit(document, settled), remarks)
         new = reread()
-    return Converted(new, declared, anchors, remarks, any(clash.inherited for clash in found))
+    others = {"clashes": found, "dormant": has_dormant_keys, "anchors": anchors}
+    questions |= {name for name, matters in others.items() if matters}
+    clashed = any(clash.inherited for clash in found)
+    return Converted(new, declared, anchors, remarks, clashed, questions)
 
 
 def _as_meant(hook: Hook, document: Document, decisions: Decisions, remarks: list[str]) -> Document:

@@ -87,6 +87,21 @@ def destination(key: str, decisions: Decisions) -> str:
     return decisions.connection_types if key == "connection_types" else "backend"
 
 
+def questions_about(
+    document: Document, notes: list[Fields], decisions: Decisions
+) -> frozenset[str]:
+    """The decisions that say where a hook's provider fields go."""
+    mappings = [document.root, *(cue for _, cue in cue_mappings(document))]
+    written = [*(mapping.to_value() for mapping in mappings), *notes]
+    keys = {key for fields in written for key in PROVIDER_KEYS if fields.get(key)}
+    matters = {
+        "backend": any(destination(key, decisions) == "backend" for key in keys),
+        "pages": keys & v1.PAGE_KINDS.keys(),
+        "connection_types": "connection_types" in keys,
+    }
+    return frozenset(name for name in matters if matters[name])
+
+
 def page_resource(key: str, name: Value) -> Value:
     return name if is_mapping(name) else {"name": v1.page_name(name), "kind": v1.PAGE_KINDS[key]}
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from memhooks_engine.display import quoted
+from memhooks_engine.display import listed, quoted
 from memhooks_engine.frontmatter.fragments import inline_text
 from memhooks_engine.hooks.cue_fields import as_fields, with_float_salience
 from memhooks_engine.hooks.model import GENERATED_QUESTION, NOUNS, QUERIES, QUERY_KEYS, roles_of
@@ -25,6 +25,7 @@ from memhooks_engine.values import (
     leaves,
     mapping_or_empty,
     overlay,
+    overlay_fields,
     text_or_empty,
     trim,
     union,
@@ -44,6 +45,7 @@ class MeaningChange(NamedTuple):
     roles: str
     what: str
     why: str
+    whom: str = ""  # `roles` as part of a sentence; empty for every role
 
 
 class OldPlan(NamedTuple):
@@ -94,7 +96,28 @@ def differences(old: OldPlan, new: Plan, meddling: str) -> Iterator[MeaningChang
         decided = _CLASH_REASONS[old.decisions.clashes] if len(variants) > 1 else ""
         why = meddling or decided or "`connection_types` were dropped"
         for what, roles in _by_role(variants, now, new.backends).items():
-            yield MeaningChange(roles, f"{quoted(text)} {what}", why)
+            everyone = roles == [EVERY_ROLE]
+            whom = "" if everyone else " and ".join(_audiences(roles))
+            yield MeaningChange(", ".join(roles), f"{quoted(text)} {what}", why, whom)
+
+
+def _audiences(roles: list[str]) -> Iterator[str]:
+    if named := [role for role in roles if role not in (ANY_OTHER_ROLE, _NO_ROLE)]:
+        yield f"the role{'s' * (len(named) > 1)} {listed(named, quoted)}"
+    if ANY_OTHER_ROLE in roles:
+        yield "roles that it does not name"
+    if _NO_ROLE in roles:
+        yield "agents without a role"
+
+
+def skipped_by_plugin(plan: Plan) -> Iterator[tuple[str, str]]:
+    """Each cue that upstream's Hindsight plugin skips for a key that v1 had, and that key."""
+    for text, cue in plan.queries.items():
+        settings = mapping_or_empty(
+            overlay_fields(plan.backends, cue.item.backends).get("hindsight")
+        )
+        if key := next((k for k in ("connection_types", *v1.PAGE_KINDS) if k in settings), None):
+            yield text, key
 
 
 def _scope_differences(old: OldPlan, new: Plan) -> Iterator[tuple[str, str]]:
@@ -144,7 +167,7 @@ def _listed(entries: Value) -> str:
     return ", ".join(sorted(names))
 
 
-def _by_role(variants: list[Fields], now: list[Fields], scope: Fields) -> dict[str, str]:
+def _by_role(variants: list[Fields], now: list[Fields], scope: Fields) -> dict[str, list[str]]:
     """Each way in which the cue differs, with the roles for which it does."""
     named = sorted({role for cue in variants + now for role in roles_of(cue)})
     roles = [*named, ANY_OTHER_ROLE, _NO_ROLE]
@@ -160,7 +183,7 @@ def _by_role(variants: list[Fields], now: list[Fields], scope: Fields) -> dict[s
         )
         if before != after:
             found.setdefault(_described(before, after), []).append(role)
-    return {what: EVERY_ROLE if some == roles else ", ".join(some) for what, some in found.items()}
+    return {what: [EVERY_ROLE] if some == roles else some for what, some in found.items()}
 
 
 def _described(before: list[dict[str, str]], after: list[dict[str, str]]) -> str:
@@ -168,7 +191,9 @@ def _described(before: list[dict[str, str]], after: list[dict[str, str]]) -> str
         return "is gained" if after else "is lost"
     changes = []
     for key in dict.fromkeys(key for view in before + after for key in view):
-        was, now = union(view.get(key, "none") for view in before), after[0].get(key, "none")
+        was, now = union(view.get(key, "unset") for view in before), after[0].get(key, "unset")
         if was != [now]:
-            changes.append(f"{key} {' or '.join(was)} → {now}")
-    return ("is asked once, with " if len(before) > 1 else "has ") + "; ".join(changes)
+            earlier = " in one copy and ".join(was) + " in another" * (len(was) > 1)
+            has = f"no {key}" if now == "unset" else f"{key} {now}"
+            changes.append(f"{has} (it was {earlier})")
+    return ("is now asked once, with " if len(before) > 1 else "now has ") + " and ".join(changes)

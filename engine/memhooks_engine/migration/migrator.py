@@ -24,7 +24,7 @@ from memhooks_engine.migration.convert import Converted, Declared, convert
 from memhooks_engine.migration.decisions import Choices, Decisions
 from memhooks_engine.migration.fields import destination
 from memhooks_engine.migration.generations import generation
-from memhooks_engine.migration.meaning import MeaningChange, OldPlan, differences
+from memhooks_engine.migration.meaning import MeaningChange, OldPlan, differences, skipped_by_plugin
 from memhooks_engine.parallel import parallel_map
 from memhooks_engine.plans.budget import Budget
 from memhooks_engine.plans.resolver import EMPTY, Plan
@@ -47,6 +47,8 @@ class Outcome(NamedTuple):
     compared: bool = False  # whether its whole chain resolves, so that it could be compared
     differences: tuple[MeaningChange, ...] = ()
     over_budget: int = 0  # the length of its plan, if migration pushes that over the cap
+    questions: frozenset[str] = frozenset()  # the decisions that make a difference to it
+    skipped_cues: tuple[tuple[str, str], ...] = ()  # by Hindsight's plugin, and for which key
 
 
 class _Link(NamedTuple):
@@ -119,6 +121,7 @@ class Migrator:
             text=converted.hook.text,
             anchors=tuple(converted.anchors),
             remarks=tuple(converted.remarks),
+            questions=converted.questions,
             errors=tuple(f"line {e.line}: {e.message} [{e.code}]" for e in converted.hook.errors),
         ), converted
 
@@ -152,7 +155,10 @@ class Migrator:
         pushed = length > cap and not (resolved and self.budget.size_in(self.source, folder) > cap)
         return link._replace(
             outcome=link.outcome._replace(
-                compared=True, differences=found, over_budget=length * pushed
+                compared=True,
+                differences=found,
+                over_budget=length * pushed,
+                skipped_cues=tuple(skipped_by_plugin(link.plan)),
             )
         )
 

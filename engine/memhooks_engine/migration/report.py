@@ -4,8 +4,10 @@ import os
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from memhooks_engine.display import counted, listed, quoted
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.migration.migrator import Outcome
+from memhooks_engine.plans.budget import Budget
 from memhooks_engine.storage import folders
 
 
@@ -17,21 +19,35 @@ class ReportLine(NamedTuple):
 MARKS = {"error": "✖", "warning": "⚠", "success": "✔", "muted": "·"}
 
 
-def verdict(outcome: Outcome, cap: int) -> Iterator[ReportLine]:
+def verdict(outcome: Outcome, budget: Budget) -> Iterator[ReportLine]:
+    """What is lost comes first, where a small terminal shows it."""
     if outcome.problem:
         place = f"line {outcome.line}: " if outcome.line else ""
         yield ReportLine("error", f"left as it is: {place}{outcome.problem}")
     yield from (ReportLine("error", f"still wrong afterwards: {error}") for error in outcome.errors)
-    for roles, what, why in outcome.differences:
-        yield ReportLine("warning", f"for {roles}: {what}, because {why}")
+    if dropped := [anchor.written for anchor in outcome.anchors if not anchor.kept]:
+        count = counted(len(dropped), "anchor is", "anchors are")
+        yield ReportLine("warning", f"{count} dropped: {listed(dropped, quoted, 3)}")
+    if outcome.skipped_cues:
+        cues = counted(len(outcome.skipped_cues), "cue")
+        keys = listed(sorted({key for _, key in outcome.skipped_cues}), quoted)
+        yield ReportLine(
+            "warning", f"upstream's Hindsight plugin will skip {cues} here, for {keys}"
+        )
+    for change in outcome.differences:
+        lead = f"for {change.whom}, " if change.whom else ""
+        yield ReportLine("warning", f"{lead}{change.what}, because {change.why}")
     if outcome.compared and not outcome.differences:
         yield ReportLine("success", "the plan means the same for every role")
     elif outcome.text and not outcome.compared and not outcome.errors:
         yield ReportLine("muted", "its plan can be compared once the hooks above it are repaired")
     if outcome.over_budget:
-        yield ReportLine(
-            "warning", f"the plan now needs {outcome.over_budget:,} of {cap:,} characters"
-        )
+        yield ReportLine("warning", f"the plan now needs {budget.of_cap(outcome.over_budget)}")
+
+
+def remark_lines(outcome: Outcome) -> Iterator[ReportLine]:
+    if skipped := [text for text, _ in outcome.skipped_cues]:
+        yield ReportLine("muted", f"the plugin skips {listed(skipped, quoted)}")
     yield from (ReportLine("muted", remark) for remark in outcome.remarks)
 
 
