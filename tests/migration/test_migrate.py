@@ -183,7 +183,7 @@ def test_nothing_of_an_ignored_hook_is_copied_into_a_shared_one(repo):
 
 
 def test_a_plan_pushed_over_the_budget_is_reported(repo):
-    repo.write("MEMHOOKS.md", v1(f"knowledge_pages: [{'p' * 10_000}]\n" + cues("q")))
+    repo.write("MEMHOOKS.md", v1(f"knowledge_pages: [{'p' * 25_000}]\n" + cues("q")))
     assert repo.json("migrate")["plans_over_budget"] == 1
 
 

@@ -84,7 +84,7 @@ def test_the_interface_spells_out_only_fixed_keys():
 async def test_hints_name_the_keys_that_are_bound(repo, private_home):
     repo.write("MEMHOOKS.md", "---\nschema: memhooks/v1\nbank: ledger\n---\n")
     write_keys(repo, private_home, 'migrate = "ctrl+g"\nreach = "X"\nsource = "S"\n')
-    async with workbench(repo.path, size=(240, 90)) as ui:
+    async with workbench(repo.path, size=(240, 160)) as ui:
         await ui.sees("Press Ctrl+G to migrate them", "· X: ")
         await ui.press("3")
         await ui.sees("(press Ctrl+G)")
