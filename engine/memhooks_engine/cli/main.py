@@ -29,6 +29,8 @@ COMMANDS = {
     "audit": "find bloat, and fix what is safe to fix",
     "rule": "explain a diagnostic or audit code",
     "migrate": "bring legacy hooks to memhooks/v2",
+    "resolve": "merge conflicted hooks by cue, from Git's index",
+    "merge-driver": "merge three versions of a hook, for Git",
     "history": "list the changes that can be undone",
     "undo": "take back the last change",
     "redo": "make the change again that was undone last",
@@ -79,7 +81,7 @@ def dispatch(arguments: list[str]) -> int:
     if not arguments or arguments[0] not in COMMANDS:
         _overview().parse_args(arguments)
     name = arguments[0]
-    module = importlib.import_module(f"memhooks_engine.cli.{name}")
+    module = importlib.import_module(f"memhooks_engine.cli.{name.replace('-', '_')}")
     parser = Parser(f"memhooks {name}", description=COMMANDS[name], allow_abbrev=False)
     module.add_arguments(parser)
     return int(module.run(parser.parse(arguments[1:])))

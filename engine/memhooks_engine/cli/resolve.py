@@ -1,0 +1,39 @@
+"""`memhooks resolve`."""
+
+import os
+from argparse import ArgumentParser, Namespace
+
+from memhooks_engine.cli.runtime import UsageError, add_dry_run, add_path, complain, say, say_diff
+from memhooks_engine.edits.committing import apply
+from memhooks_engine.hooks.sources import WorkingTree
+from memhooks_engine.merging.resolving import MERGED_NAMES, Resolution, change_for, resolutions
+from memhooks_engine.storage.changes import Change
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add_path(parser, "a hook, or a folder; by default the whole repository")
+    parser.set_defaults(path=None)
+    add_dry_run(parser)
+
+
+def run(arguments: Namespace) -> int:
+    path, found = arguments.path, list[Resolution]()
+    if path and os.path.isfile(path) and os.path.basename(path) not in MERGED_NAMES:
+        raise UsageError(f"{path} is neither a hook nor a folder")
+
+    def prepare(tree: WorkingTree) -> Change:
+        found[:] = resolutions(tree.root, tree.location.target if path else tree.root)
+        return change_for(tree.root, found)
+
+    change, warnings = apply(path or ".", prepare, arguments.dry_run, "person")
+    complain(*(f"warning: {text}" for text in warnings))
+    if arguments.dry_run:
+        say_diff(change.diff())
+    merged = "would be merged" if arguments.dry_run else "merged"
+    for each in found:
+        done = "left as it is: it has no markers" if each.file.before == each.file.after else merged
+        say(*(f"{each.file.name}: {what}" for what in each.left or [done]))
+    if any(each.open for each in found):
+        say("Choose with the quick fix in `memhooks-tui`, or edit between the markers.")
+    say("Nothing is staged; `git add` what is merged." if found else "No hook is in conflict.")
+    return int(any(each.left for each in found))
