@@ -13,11 +13,11 @@ from textual.widgets.text_area import TextAreaTheme
 
 from memhooks_engine.edits.builder import NEW_HOOK, text_of
 from memhooks_engine.edits.hook_files import replace_source
-from memhooks_engine.edits.merging import MergeConflict
 from memhooks_engine.hooks.diagnostics import Diagnostic
 from memhooks_engine.hooks.reader import read_hook
 from memhooks_engine.hooks.sources import HookSource, WorkingTree
 from memhooks_engine.live.overview import Problem
+from memhooks_engine.merging.rivals import MergeConflict
 from memhooks_engine.storage import folders
 from memhooks_tui.panes.base import Target
 from memhooks_tui.panes.diagnostics import ProblemList, problem_row

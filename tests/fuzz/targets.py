@@ -2,6 +2,7 @@
 
 import contextlib
 import random
+import re
 import zlib
 
 from memhooks_engine.errors import EngineError
@@ -9,14 +10,18 @@ from memhooks_engine.frontmatter.document import parse_document
 from memhooks_engine.frontmatter.editor import edit
 from memhooks_engine.frontmatter.nodes import Mapping, Sequence
 from memhooks_engine.hooks.reader import read_hook
+from memhooks_engine.lines import split_lines
 from memhooks_engine.memories.links.names import Names
 from memhooks_engine.memories.migration.upgrade import upgrade
 from memhooks_engine.memories.reading.model import read_memory
+from memhooks_engine.merging.files import Versions, merge_file
+from memhooks_engine.merging.markers import MarkerStyle
 from memhooks_engine.migration.blocks import read_blocks
 from memhooks_engine.migration.convert import convert
 from memhooks_engine.migration.decisions import Choices
 from memhooks_engine.plans.resolver import EMPTY
 from memhooks_engine.storage.files import decode, encode
+from memhooks_engine.storage.git import GitError
 from memhooks_engine.storage.tracking import Tracked
 from tests.frontmatter.test_editor_properties import inside, random_operation
 from tests.support.styled_yaml import StyledFile, random_hook
@@ -118,4 +123,26 @@ def legacy(data):
         assert read_blocks(migrated.text, document.body_start).prose == document.body
 
 
-TARGETS = {target.__name__: target for target in (reader, editor, legacy)}
+def _changed(rng, lines):
+    lines = list(lines)
+    for _ in range(rng.randint(1, 2)):
+        at, other = rng.randrange(len(lines)), rng.choice(lines)
+        reworded = re.sub(r"\w+(?=\W*$)", str(rng.random()), lines[at])
+        lines[at] = rng.choice(["", other, reworded, reworded + other, "# new\n" + lines[at]])
+    return "".join(lines)
+
+
+def merge(data):
+    base, rng = decode(data), random.Random(zlib.crc32(data))
+    ours, theirs = (_changed(rng, split_lines(base) or [""]) for _ in range(2))
+    with contextlib.suppress(GitError):  # It merges no binary files.
+        one, other = (
+            merge_file("", Versions(base, *two)) for two in ((ours, theirs), (theirs, ours))
+        )
+        encode(one.marked(MarkerStyle(shows_base=True)))
+        assert bool(one.open) == bool(other.open)
+        for item in one.open:
+            assert item not in merge_file("", Versions(base, ours, theirs), {item: "theirs"}).open
+
+
+TARGETS = {target.__name__: target for target in (reader, editor, legacy, merge)}

@@ -136,7 +136,11 @@ def test_twenty_branches_merge_in_any_order(driven):
                 api.remove(text, cwd=driven.root)
                 del expected[text]
             elif len(touched) < 12:
-                call = {"hook_event_name": "post_tool_call", "cwd": driven.root, "tool_input": {"path": f"file{n}.py"}}
+                call = {
+                    "hook_event_name": "post_tool_call",
+                    "cwd": driven.root,
+                    "tool_input": {"path": f"file{n}.py"},
+                }
                 driven.run("event", stdin=json.dumps(call), check=True)
                 touched.add(f"file{n}.py")
         driven.commit()

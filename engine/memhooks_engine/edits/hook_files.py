@@ -8,8 +8,8 @@ from memhooks_engine.edits.builder import (
     Rewrite,
     text_of,
 )
-from memhooks_engine.edits.merging import rebase_text
 from memhooks_engine.hooks.sources import HookSource
+from memhooks_engine.merging.rivals import rebase_text
 from memhooks_engine.plans.resolver import InvalidHooks
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.changes import Change
@@ -36,7 +36,7 @@ def remove_hook(source: HookSource, folder: str) -> Change:
 
 
 def replace_source(source: HookSource, folder: str, original: str, edited: str) -> Change:
-    """Raises MergeConflict if another writer has changed the same lines since `original`."""
+    """Raises MergeConflict if another writer has changed the same part since `original`."""
     hook = source.hook(folder)
     text = rebase_text(original, edited, text_of(hook)) if hook else edited
     builder = HookBuilder(source).edit(folder, Rewrite(text))

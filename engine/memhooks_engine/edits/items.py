@@ -6,7 +6,6 @@ from collections.abc import Iterable
 
 from memhooks_engine.display import counted, quoted
 from memhooks_engine.edits.builder import Act, Edit, HookBuilder, by_folder
-from memhooks_engine.edits.merging import rebase_fields
 from memhooks_engine.edits.refs import Ref, written_value
 from memhooks_engine.errors import EditError
 from memhooks_engine.frontmatter.operations import Append, Remove, Set, SetBody
@@ -14,6 +13,8 @@ from memhooks_engine.hooks.cue_fields import as_fields, shortest
 from memhooks_engine.hooks.entries import KINDS
 from memhooks_engine.hooks.model import GUIDANCE, NOUNS
 from memhooks_engine.hooks.sources import HookSource
+from memhooks_engine.merging.choices import Answers
+from memhooks_engine.merging.rivals import rebase_fields
 from memhooks_engine.storage.changes import Change
 from memhooks_engine.values import Fields, is_mapping, trim
 
@@ -29,10 +30,15 @@ def add_entry(source: HookSource, folder: str, key: str, fields: Fields) -> Chan
 
 
 def update_entry(
-    source: HookSource, ref: Ref, original: Fields, edited: Fields, keep_comments: bool = False
+    source: HookSource,
+    ref: Ref,
+    original: Fields,
+    edited: Fields,
+    keep_comments: bool = False,
+    answers: Answers | None = None,
 ) -> Change:
     current = written_value(source, ref)
-    fields = rebase_fields(original, edited, as_fields(ref.key, current))
+    fields = rebase_fields(original, edited, as_fields(ref.key, current), answers)
     value = fields if is_mapping(current) else shortest(ref.key, fields)
     builder = HookBuilder(source).edit(
         ref.folder, Set(ref.path(source), value, keep_comments=keep_comments)

@@ -8,15 +8,16 @@ from memhooks_engine.edits.builder import (
     HookBuilder,
     document_of,
 )
-from memhooks_engine.edits.merging import rebase_fields, rebase_prose
 from memhooks_engine.frontmatter.nodes import Node, Scalar, Sequence
 from memhooks_engine.frontmatter.operations import Remove, Set, SetBody
 from memhooks_engine.hooks.model import GUIDANCE, QUERIES, TOP_KEYS, Hook
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.lines import newline_of
+from memhooks_engine.merging.choices import Answers
+from memhooks_engine.merging.rivals import rebase_fields
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.changes import Change
-from memhooks_engine.values import Fields, Value, same
+from memhooks_engine.values import Fields, Value, same, text_or_empty
 
 _SPELLED_KEYS = ("scope", "sensitivity", "tags", "exclude")
 
@@ -37,16 +38,22 @@ def _spelled(node: Node) -> Value:
     return node.text if isinstance(node, Scalar) and node.value is not None else node.to_value()
 
 
-def update_settings(source: HookSource, folder: str, original: Fields, edited: Fields) -> Change:
+def update_settings(
+    source: HookSource,
+    folder: str,
+    original: Fields,
+    edited: Fields,
+    answers: Answers | None = None,
+) -> Change:
     hook = source.hook(folder)
     current = settings_of(hook)
-    wanted = rebase_fields(original, edited, current)
+    wanted = rebase_fields(original, edited, current, answers, GUIDANCE)
     edits: list[Edit] = []
     for key in {**current, **wanted}:
         if key in wanted and key in current and same(wanted[key], current[key]):
             continue
         if key == GUIDANCE:
-            edits.append(_guidance_edit(hook, rebase_prose(key, original, edited, current)))
+            edits.append(_guidance_edit(hook, text_or_empty(wanted.get(key))))
         elif key in wanted:
             edits.append(Set((key,), wanted[key], before=TOP_KEYS[TOP_KEYS.index(key) + 1 :]))
         else:

@@ -7,6 +7,8 @@ from memhooks_engine.values import Fields
 
 Severity = Literal["error", "warning", "note", "hint"]
 RUN_MIGRATE = "run `memhooks migrate`"
+RUN_RESOLVE = "run `memhooks resolve` to merge it by cue"
+_REMEDIES: dict[str, Remedy] = {RUN_MIGRATE: "migrate", RUN_RESOLVE: "resolve"}
 
 
 class Code(NamedTuple):
@@ -82,7 +84,7 @@ class Diagnostic(NamedTuple):
 
     @property
     def remedy(self) -> Remedy | None:
-        return "migrate" if self.help == RUN_MIGRATE else None
+        return _REMEDIES.get(self.help)
 
     def to_json(self) -> Fields:
         optional = {"line": self.line, "column": self.column, "help": self.help}

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from memhooks_engine.display import quoted
+from memhooks_engine.frontmatter.conflicts import UnresolvedMerge
 from memhooks_engine.frontmatter.document import Document, parse_document
 from memhooks_engine.frontmatter.nodes import Mapping, Node, Scalar, Sequence, is_blank
 from memhooks_engine.frontmatter.parser import YamlError, false_space
 from memhooks_engine.hooks.checker import Checker, described, given_twice, opaque
-from memhooks_engine.hooks.diagnostics import RUN_MIGRATE, Diagnostic, diagnostic
+from memhooks_engine.hooks.diagnostics import RUN_MIGRATE, RUN_RESOLVE, Diagnostic, diagnostic
 from memhooks_engine.hooks.entries import KINDS, read_backends, read_entries
 from memhooks_engine.hooks.model import (
     GUIDANCE,
@@ -52,7 +53,10 @@ def read_hook(folder: str, path: str, text: str, document: Document | None = Non
         # What could be read stays listed, so that it can be repaired.
         check.found.clear()
         odd = false_space(text, error.offset)
-        check.report("MH000", str(error), error.offset, help="" if odd in str(error) else odd)
+        help = "" if odd in str(error) else odd
+        if isinstance(error, UnresolvedMerge):
+            help = RUN_RESOLVE
+        check.report("MH000", str(error), error.offset, help=help)
     return _finished(check.hook, check.found)
 
 

@@ -13,7 +13,6 @@ from memhooks_engine.edits.faults import (
     require_no_new_errors,
     verified_repair,
 )
-from memhooks_engine.edits.merging import rebase_fields, rebase_prose, rebase_text
 from memhooks_engine.errors import EditError
 from memhooks_engine.frontmatter.document import Document, parse_document
 from memhooks_engine.frontmatter.editor import edit
@@ -30,9 +29,11 @@ from memhooks_engine.memories.migration.upgrade import upgrade
 from memhooks_engine.memories.reading.model import Memory, read_memory
 from memhooks_engine.memories.reading.rules import Violation
 from memhooks_engine.memories.store import Store
+from memhooks_engine.merging.choices import Answers
+from memhooks_engine.merging.rivals import rebase_fields, rebase_text
 from memhooks_engine.storage.change_builder import ChangeBuilder
 from memhooks_engine.storage.changes import Change, FileChange
-from memhooks_engine.values import Fields, Value, is_number
+from memhooks_engine.values import Fields, Value, is_number, text_or_empty
 
 BODY = "(body)"
 LEGACY_CODES = frozenset(["MM007", "MM009", "MM018", "MM019", "MM025", "MM026", "MM027", "MM028"])
@@ -75,16 +76,17 @@ def fields_of(store: Store, name: str) -> Fields:
     return document.root.to_value() | {BODY: document.body.replace("\r\n", "\n").strip()}
 
 
-def update_fields(store: Store, name: str, original: Fields, edited: Fields) -> Change:
+def update_fields(
+    store: Store, name: str, original: Fields, edited: Fields, answers: Answers | None = None
+) -> Change:
     document, current = _document(store, name), fields_of(store, name)
-    wanted = rebase_fields(original, edited, current)
+    wanted = rebase_fields(original, edited, current, answers, BODY)
     operations: list[Operation] = [
         Remove((key,)) for key in current if key not in wanted and key != BODY
     ]
     operations += [Set((key,), value) for key, value in wanted.items() if key != BODY]
-    if edited.get(BODY, "") != original[BODY]:
-        body, newline = rebase_prose(BODY, original, edited, current), newline_of(document.text)
-        old = document.body.strip()
+    if (body := text_or_empty(wanted.get(BODY))) != current[BODY]:
+        old, newline = document.body.strip(), newline_of(document.text)
         lead, _, tail = document.body.partition(old) if old else (newline, "", newline)
         operations.append(SetBody(lead + with_line_ends_of(old, body, newline) + tail))
     return _rewrite(store, name, edit(document, operations).text, f"Edit {name}")

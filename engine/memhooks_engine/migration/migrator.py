@@ -11,13 +11,13 @@ from typing import NamedTuple
 from memhooks_engine.display import counted, quoted
 from memhooks_engine.edits.builder import chain_above, document_of, verdict_on
 from memhooks_engine.edits.faults import require_no_new_errors
-from memhooks_engine.edits.merging import rebase_text
 from memhooks_engine.errors import EngineError
 from memhooks_engine.frontmatter.parser import YamlError
 from memhooks_engine.hooks.markers import Damage
 from memhooks_engine.hooks.model import GENERATED_QUESTION, Hook
 from memhooks_engine.hooks.reader import read_hook
 from memhooks_engine.hooks.sources import HookSource
+from memhooks_engine.merging.rivals import rebase_text
 from memhooks_engine.migration import v1
 from memhooks_engine.migration.anchors import NO_SUCH_FILE, Anchor
 from memhooks_engine.migration.convert import Converted, Declared, convert

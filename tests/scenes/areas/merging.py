@@ -1,0 +1,20 @@
+import contextlib
+import subprocess
+
+from memhooks_tui.screens.conflicts import ConflictScreen
+from tests.scenes.scene import Scene
+from tests.support.repository import cues
+
+
+def stopped_rebase(repo):
+    repo.commit()
+    for checkout, priority in (((), 0.5), (("-b", "topic"), 0.8), (("-",), 0.3)):
+        if checkout:
+            repo.git("checkout", *checkout)
+        repo.hook(".", cues(f"query: Why do we retry uploads?\n    priority: {priority}"))
+        repo.commit()
+    with contextlib.suppress(subprocess.CalledProcessError):
+        repo.git("rebase", "topic")
+
+
+SCENES = [Scene("conflict", ConflictScreen, "3 f", "your commit", stopped_rebase)]

@@ -1,0 +1,33 @@
+from tests.merging.test_with_git import OLD, A, B, conflict, diverge
+from tests.support.driver import workbench
+from tests.support.repository import cues, hook_text
+
+
+async def test_each_open_item_takes_one_key(repo):
+    ours, theirs = "scope: a\n" + cues(OLD + "1", A), "scope: b\n" + cues(OLD + "2", B)
+    diverge(repo, cues(OLD), ours, theirs)
+    conflict(repo, "rebase", "topic")
+    async with workbench(repo.path) as ui:
+        await ui.press("3", "f")
+        await ui.sees("scope: added in two ways", "Theirs  your commit", "1 of 2")
+        await ui.press("t", "left", "o")
+        await ui.sees("priority: changed in two ways", "0.51", "0.52")
+        await ui.press("t")
+        await ui.confirm()
+    assert repo.text() == hook_text("scope: b\n" + cues(OLD + "1", B, A))
+    assert "UU" in repo.git("status", "--short")
+
+
+async def test_a_form_asks_about_a_field_that_a_rival_changed(repo):
+    repo.hook(".", cues(OLD))
+    async with workbench(repo.path) as ui:
+        await ui.press("2", "e")
+        await ui.type("\t")
+        await ui.press("end", "1", "enter")
+        await ui.sees("y writes")
+        repo.hook(".", cues(OLD + "2\n    tags: [new]"))
+        await ui.press("y")
+        await ui.sees("priority: changed in two ways", "0.51", "0.52")
+        await ui.press("o")
+        await ui.confirm()
+    assert repo.text() == hook_text(cues(OLD + "1\n    tags: [new]"))
