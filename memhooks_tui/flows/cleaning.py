@@ -7,6 +7,7 @@ from memhooks_engine.errors import EngineError
 from memhooks_engine.live.overview import Problem
 from memhooks_tui.actions.keys import key_of
 from memhooks_tui.flows.previewing import preview, tell_failure
+from memhooks_tui.flows.resolving import resolve
 from memhooks_tui.panes.plan_entries import Fault
 from memhooks_tui.proposal import Intent
 from memhooks_tui.screens.fix_choice import offer_fixes
@@ -31,7 +32,9 @@ async def quick_fix(main: MainScreen) -> None:
         problem = Problem(fault.hook.folder, fault.error)
     if not isinstance(problem, Problem):
         raise EngineError("select a problem in the Diagnostics pane")
-    if problem.finding is None:
+    if problem.diagnostic.remedy == "resolve":
+        await resolve(main, problem.folder)
+    elif problem.finding is None:
         await preview(
             main, Intent(repairs.quick_fix, folder=problem.folder, problem=problem.diagnostic)
         )

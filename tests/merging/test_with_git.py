@@ -198,3 +198,23 @@ def test_resolve_names_markers_that_were_committed(repo):
     repo.commit()
     done = repo.run("resolve")
     assert done.returncode == 1 and "api/MEMHOOKS.md: text" in done.stdout
+
+
+def test_a_file_in_utf_16_is_an_ordinary_binary_conflict(driven):
+    diverge(driven, cues(OLD), cues(OLD, A), cues(OLD, B))
+    saved = driven.write("MEMHOOKS.md", driven.text().encode("utf-16")).read_bytes()
+    driven.commit()
+    conflict(driven)
+    assert "UU" in driven.git("status", "--short")
+    assert (driven.path / "MEMHOOKS.md").read_bytes() == saved
+
+
+def test_criss_cross_merges_that_disagree_stay_a_conflict(driven):
+    diverge(driven, cues(OLD), cues(OLD + "1"), cues(OLD + "2"))
+    driven.git("branch", "first")
+    for branch, other in (("main", "topic"), ("topic", "first")):
+        driven.git("checkout", branch)
+        driven.git("merge", "-s", "ours", other)
+    conflict(driven, "merge", "main")
+    marked = "<<<<<<< ours\n    priority: 0.52\n=======\n    priority: 0.51\n>>>>>>> theirs\n"
+    assert marked in driven.text() and driven.run("resolve").returncode == 1

@@ -11,7 +11,7 @@ from memhooks_engine.frontmatter.nodes import Collection, Mapping, Node
 from memhooks_engine.frontmatter.parser import YamlError
 from memhooks_engine.hooks.model import GUIDANCE
 from memhooks_engine.lines import newline_of
-from memhooks_engine.merging.choices import Answers, OpenItem, Referee
+from memhooks_engine.merging.choices import Answers, OpenItem, Referee, Side
 from memhooks_engine.merging.data import merge_fields
 from memhooks_engine.merging.markers import MarkerStyle, with_markers
 from memhooks_engine.merging.prose import merge_lines, unopposed
@@ -33,13 +33,20 @@ class Merge:
         referee = Referee(answers)
         self.text = settle(referee)
         self.open: list[OpenItem] = referee.open
+        self._texts: dict[Side, str] = {"ours": self.text}
+
+    def taking(self, side: Side) -> str:
+        """The result, with that side of each open item."""
+        if side not in self._texts:
+            self._texts[side] = self._settle(Referee(self._answers, side))
+        return self._texts[side]
 
     def marked(self, style: MarkerStyle) -> str:
         """The result, with markers around what is open."""
         if not self.open:
             return self.text
-        base = self._settle(Referee(self._answers, "base")) if style.shows_base else ""
-        return with_markers(base, self.text, self._settle(Referee(self._answers, "theirs")), style)
+        base = self.taking("base") if style.shows_base else ""
+        return with_markers(base, self.text, self.taking("theirs"), style)
 
 
 def merge_file(name: str, versions: Versions, answers: Answers | None = None) -> Merge:
@@ -59,7 +66,8 @@ def merge_file(name: str, versions: Versions, answers: Answers | None = None) ->
         base, ours, theirs = map(parse_document, (texts.base or "---\n---\n", *texts[1:]))
         if _mean_alike(base, ours, theirs):
             result = merge(lambda referee: _by_meaning(base, ours, theirs, referee))
-            result.marked(MarkerStyle())  # Their side must be one that can be written, too.
+            if result.open:
+                result.taking("theirs")  # That must be possible to write, too.
             return result
     return merge(lambda referee: merge_lines(*texts, referee, "text"))
 

@@ -10,7 +10,7 @@ from memhooks_engine.errors import EditError, EngineError
 from memhooks_engine.frontmatter.conflicts import UnresolvedMerge, require_merged
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.lines import newline_of
-from memhooks_engine.merging.choices import Answers, OpenItem, Referee, Side
+from memhooks_engine.merging.choices import Answers, OpenItem
 from memhooks_engine.merging.files import Merge, Versions, merge_file
 from memhooks_engine.merging.markers import MarkerStyle, settled, style_in
 from memhooks_engine.merging.prose import merge_lines
@@ -20,7 +20,6 @@ from memhooks_engine.storage.changes import Change, FileChange
 from memhooks_engine.storage.files import MAX_FILE_BYTES, TOO_LARGE, decode, read_text
 
 MERGED_NAMES = folders.HOOK, folders.DISMISSALS
-_SIDES: tuple[Side, Side] = "ours", "theirs"
 
 
 class Resolution(NamedTuple):
@@ -109,23 +108,21 @@ def _resolved(
             raise EditError(f"{what}; keep it with `git add`, or drop it with `git rm`")
         return text, []  # Someone has settled it.
     style = style_in(text) or MarkerStyle()
+    as_marked = partial(settled, text, style.size)
     if not has_both:  # The markers were committed, so what each side changed is not known.
-        merge = Merge(partial(settled, text, style.size), answers)
+        merge = Merge(as_marked, answers)
         return (text if merge.open else merge.text), merge.open
     versions = _staged(root, folders.parent(name), stages, newline_of(text))
+    sides = _sides_of(Merge(as_marked))
+    untouched = Merge(partial(merge_lines, *versions, where="")), merge_file(name, versions)
+    if sides not in map(_sides_of, untouched):  # Its own two sides hold someone's work on it.
+        versions = Versions(versions.base, *sides)
     merge = merge_file(name, versions, answers)
-    ours, theirs = (settled(text, style.size, Referee(otherwise=side)) for side in _SIDES)
-    by_lines = [merge_lines(*versions, Referee(otherwise=side), "") for side in _SIDES]
-    if [ours, theirs] != by_lines and ours + theirs != _both_sides(merge_file(name, versions)):
-        # Someone has worked on the file: its own two sides hold that work.
-        merge = merge_file(name, Versions(versions.base, ours, theirs), answers)
     return merge.marked(style), merge.open
 
 
-def _both_sides(merge: Merge) -> str:
-    style = MarkerStyle()
-    marked = merge.marked(style)
-    return "".join(settled(marked, style.size, Referee(otherwise=side)) for side in _SIDES)
+def _sides_of(merge: Merge) -> tuple[str, str]:
+    return merge.taking("ours"), merge.taking("theirs")
 
 
 def _has_markers(text: str) -> bool:

@@ -12,10 +12,11 @@ _FILE, _DRIVER = ".gitattributes", "memhooks"
 _NAMES = folders.HOOK, folders.DISMISSALS
 _SETTING = f"merge.{_DRIVER}.driver"
 # After a failure Git would keep our side without markers, so its own merge steps in.
+# That exits with 255 on a binary file, which Git would take for a crash.
 _COMMAND = (
     "memhooks merge-driver -- %O %A %B %L %P || "
     "{ ! grep -q '^<\\{%L\\} ours' %A && "
-    "git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B; }"
+    "git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B; } || exit 1"
 )
 
 

@@ -1,0 +1,19 @@
+"""The merge driver, on the deepest hook with a cue added on each side."""
+
+from memhooks_engine.frontmatter.document import parse_document
+from memhooks_engine.frontmatter.editor import edit
+from memhooks_engine.frontmatter.operations import Append
+from tests.benchmarks.figures import median, process
+from tests.support.repository import BIN
+
+
+def hook_jobs(repo, deepest):
+    base = parse_document(repo.text(deepest))
+
+    def attempt(number):
+        repo.write("base", base.text)
+        for side in ("ours", "theirs"):
+            repo.write(side, edit(base, [Append(("recall_queries",), f"Why {side}?")]).text)
+        return process([BIN / "memhooks", "merge-driver", "base", "ours", "theirs"], repo.path)
+
+    yield "`merge-driver`", median(attempt)
