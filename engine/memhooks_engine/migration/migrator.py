@@ -68,7 +68,7 @@ class Migrator:
     def __init__(self, source: HookSource, choices: Choices) -> None:
         self.source = source
         self.choices = choices
-        self.budget = Budget.from_environment()
+        self.budget = Budget.for_root(self.source.root)
         self._trail: list[_Link] = []
 
     def outcomes(self, names: Collection[str]) -> Iterator[Outcome]:
