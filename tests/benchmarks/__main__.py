@@ -7,7 +7,18 @@ import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
-from tests.benchmarks import commands, inputs, interface, library, meaning
+from tests.benchmarks import (
+    commands,
+    delivery,
+    history,
+    inputs,
+    interface,
+    library,
+    meaning,
+    merging,
+    review,
+)
+from tests.benchmarks import table as cue_table
 from tests.benchmarks.figures import table
 from tests.support.repository import Repository
 
@@ -15,14 +26,20 @@ SUITES = [
     (
         inputs.HOOK_INPUTS,
         {
-            "Commands": [commands.hook_jobs],
-            "Interface": [interface.hook_jobs],
+            "Commands": [
+                commands.hook_jobs,
+                merging.hook_jobs,
+                review.hook_jobs,
+                delivery.hook_jobs,
+            ],
+            "Interface": [interface.hook_jobs, cue_table.hook_jobs],
             "Meaning": [meaning.hook_jobs],
             "Python API": [library.hook_jobs],
         },
     ),
     (inputs.LEGACY_INPUTS, {"Migration": [commands.legacy_jobs, interface.legacy_jobs]}),
     (inputs.MEMORY_INPUTS, {"Memories": [commands.memory_jobs, interface.memory_jobs]}),
+    (history.INPUTS, {"Names that are gone": [history.jobs]}),
 ]
 
 
@@ -47,7 +64,9 @@ def run_suite(shapes, sections):
     for name, make in shapes.items():
         print(name, file=sys.stderr)
         with tempfile.TemporaryDirectory() as folder:
-            os.environ.update(HOME=folder, MEMHOOKS_STATE_DIR=f"{folder}/state")
+            os.environ.update(
+                HOME=folder, MEMHOOKS_STATE_DIR=f"{folder}/state", MEMHOOKS_MODEL="off"
+            )
             os.environ["MEMHOOKS_MODEL"] = "off"
             repo = Repository(Path(folder, "repo"))
             repo.git("config", "gc.auto", "0")
