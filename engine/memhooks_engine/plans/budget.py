@@ -33,10 +33,6 @@ class Budget(NamedTuple):
         agents = [CONTRACTS[name]] if name else connected_agents(root) or [*CONTRACTS.values()]
         return cls.for_agent(agents[0].name)
 
-    @classmethod
-    def from_environment(cls) -> Budget:
-        return cls.for_agent("hermes")
-
     @property
     def unit(self) -> str:
         return self.format.unit
