@@ -13,8 +13,8 @@ def pairs(name):
     return [line.split("\t") for line in lines]
 
 
-@pytest.mark.parametrize(("name", "most_joined"), [("tuning", 0.05), ("held-out", 0.08)])
-def test_paraphrases_are_found_and_look_alikes_kept_apart(model, tmp_path, name, most_joined):
+@pytest.mark.parametrize("name", ["tuning", "held-out"])
+def test_paraphrases_are_found_and_look_alikes_kept_apart(model, tmp_path, name):
     rows = pairs(name)
     same = Linker(str(tmp_path)).links({text for row in rows for text in row[1:]}).same
 
@@ -23,7 +23,7 @@ def test_paraphrases_are_found_and_look_alikes_kept_apart(model, tmp_path, name,
         return sum(verdicts) / len(verdicts)
 
     assert joined("same") >= 0.8
-    assert joined("different") <= most_joined
+    assert joined("different") <= 0.05
 
 
 def test_no_real_cue_is_vague():
