@@ -1,7 +1,6 @@
 """The resolved plan of the selected folder, above the source of its selected item."""
 
 import asyncio
-import functools
 from collections.abc import Hashable
 from dataclasses import dataclass
 
@@ -12,8 +11,6 @@ from textual.message import Message
 from memhooks_engine.hooks.model import QUERIES, Item
 from memhooks_engine.plans.measurement import Cost, Part
 from memhooks_engine.plans.resolver import Plan
-from memhooks_engine.storage import folders
-from memhooks_engine.storage.changes import FileChange
 from memhooks_tui.panes.base import Pane, Target
 from memhooks_tui.panes.deliveries import Deliveries
 from memhooks_tui.panes.plan_entries import (
@@ -32,17 +29,12 @@ from memhooks_tui.panes.plan_entries import (
 )
 from memhooks_tui.panes.plan_rows import draw_entry
 from memhooks_tui.session import Session
-from memhooks_tui.widgets.diff_rows import diff_rows
+from memhooks_tui.widgets.change_source import change_source
 from memhooks_tui.widgets.gauge import gauge
 from memhooks_tui.widgets.mark_list import MarkList
 from memhooks_tui.widgets.row_list import Page
 from memhooks_tui.widgets.rows import Row, label, plain
 from memhooks_tui.widgets.source_view import SourceView
-
-
-@functools.lru_cache(maxsize=1)
-def _file_diff(file: FileChange) -> list[Row]:
-    return list(diff_rows([file]))[2:]  # without its name and first hunk header
 
 
 class PlanList(MarkList[PlanEntry]):
@@ -169,10 +161,7 @@ class PlanPane(Pane):
         entry = self.rows.selected
         self._show_deliveries()
         if isinstance(entry, Changed) and (comparison := self.session.comparison):
-            cause, diff = entry.effect.cause, comparison.diff
-            texts = diff.before.text(diff.renamed.get(cause, cause)), diff.after.text(cause)
-            file = FileChange(folders.hook_name(cause), *texts)
-            self.source.show_rows(f"{file.name}, {comparison.causes[cause]}", _file_diff(file))
+            self.source.show_rows(*change_source(comparison.diff, entry.effect))
         elif isinstance(entry, Fault):
             self.source.show_lines(entry.hook, entry.error.line or 1, entry.error.line or 0)
         elif isinstance(entry, Listed | Setting):

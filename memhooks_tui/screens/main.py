@@ -77,6 +77,12 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
     def target(self) -> Target:
         return self.pane.target() or Target(self.session.folder)
 
+    def toggle_table(self) -> None:
+        """It opens at the cue that was selected in the plan."""
+        if self.pane is self.plan:
+            self.table.rows.wanted = self.target().ref
+        super().toggle_table()
+
     def entry(self) -> PlanEntry | None:
         """What is selected in the table, or else in the plan."""
         return self.table.entry() if self.pane is self.table else self.plan.rows.selected
@@ -178,6 +184,8 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
             self.select(session.folder if here else next(iter(comparison.causes)))
             self.plan.rows.action_edge(-1)
             self.action_pane(1)
+        if is_new and comparison and comparison.has_news and self.is_current:
+            await self.action_perform("summary")
 
     def take_in(self, news: Overview | Findings) -> None:
         if isinstance(news, Overview):

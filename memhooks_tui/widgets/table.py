@@ -30,6 +30,7 @@ class Table(MarkList[int], Generic[Record]):
         self.filter = ""
         self.sorted_by: int | None = None
         self.descending = False
+        self.wanted: Hashable = None  # the key for the cursor, once data comes
         self.widths: dict[int, int] = {}  # of the columns that are shown
 
     @property
@@ -42,6 +43,7 @@ class Table(MarkList[int], Generic[Record]):
     def load(self, data: TableData[Record]) -> None:
         """The cursor stays on its record, or else where it is. Raises what `refill` raises."""
         key = None if self.selected is None else self.mark_of(self.selected)
+        key, self.wanted = self.wanted or key, None
         before, self.data = self.items, data
         try:
             self.refill(restart=False)
@@ -54,6 +56,7 @@ class Table(MarkList[int], Generic[Record]):
     def refill(self, restart: bool = True) -> None:
         """Raises EngineError, and lists nothing, if the filter makes no sense."""
         if restart:
+            self.wanted = None
             self.end_range()
         rows: list[int] = []
         try:

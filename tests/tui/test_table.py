@@ -198,5 +198,6 @@ async def test_a_quiet_diagnostics_pane_gives_its_width_back(shop):
         assert plan.region.right == ui.app.size.width
         shop.hook("rapid", "entities: [A, A]\n")
         await ui.until(lambda: plan.region.right < ui.app.size.width - 25)
-        await ui.step("3")
+        await ui.sees("MX104")
+        await ui.step("3", "j")
         await ui.sees("f Fix", inside="KeyBar")

@@ -4,7 +4,7 @@ from memhooks_tui.actions.model import MAIN, Action, Table
 
 TABLE = Table((MAIN,), rank=11, groups={
     "Many cues at once": [
-        Action("table", "T", "All cues", "Show every cue in one table, or the panes again", "screens.panes.PaneScreen.toggle_table", False, True),
+        Action("table", "T", "All cues", "Show every cue in one table, or the panes again", f"{MAIN}.toggle_table", False, True),
         Action("range", "V", "Range", "Start or end a range of marks", "flows.marking.mark_range"),
         Action("mark-all", "asterisk", "Mark all", "Mark or unmark all that match the filter, or all under a heading of the plan", "flows.marking.mark_all"),
         Action("unmark", "X", "Unmark", "Drop all marks", f"{MAIN}.clear_marks"),
