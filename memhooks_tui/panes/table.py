@@ -1,6 +1,7 @@
 """A table that takes the place of a screen's panes, with its filter and the selected record."""
 
 import asyncio
+import gc
 from collections.abc import Callable, Iterator, Sequence
 from typing import ClassVar, Generic
 
@@ -18,6 +19,8 @@ from memhooks_tui.widgets.row_list import Page
 from memhooks_tui.widgets.rows import Row, paragraph, plain
 from memhooks_tui.widgets.table import Table
 from memhooks_tui.widgets.table_data import Column, Record, TableData
+
+_MANY = 5_000
 
 
 class TableFilter(Input):
@@ -61,6 +64,9 @@ class TablePane(Pane, Generic[Record]):
         async def follow() -> None:
             while data := await asyncio.to_thread(next, stages, None):
                 self._loaded = True
+                if len(data.records) > _MANY:  # A full collection through them would drop keys.
+                    gc.collect(1)
+                    gc.freeze()
                 self._show(lambda: self.rows.load(data))
 
         self._show(lambda: self.rows.refill(restart=False))

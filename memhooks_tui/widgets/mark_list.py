@@ -29,8 +29,8 @@ class MarkList(RowList[Item]):
     def __init__(self, marks: Marks) -> None:
         super().__init__()
         self.marks = marks
-        self._anchor: int | None = None  # where the open range began
-        self._ranged: list[Hashable] = []  # the marks that only the open range holds
+        self._range = range(0)  # the open one, from where it began
+        self._ranged: list[Hashable] = []  # for each of its positions, the mark that it has added
 
     def mark_of(self, item: Item) -> Hashable:
         """None for an item that cannot be marked."""
@@ -38,7 +38,7 @@ class MarkList(RowList[Item]):
 
     @property
     def in_range(self) -> bool:
-        return self._anchor is not None
+        return bool(self._range)
 
     def is_marked(self, item: Item) -> bool:
         return bool(self.marks) and self.mark_of(item) in self.marks
@@ -47,7 +47,7 @@ class MarkList(RowList[Item]):
         if self.in_range:
             self.end_range()
         else:
-            self._toggle([self.cursor])
+            self._toggle(self._between(self.cursor, self.cursor))
             self.action_move(1)
 
     def action_extend(self, step: int) -> None:
@@ -59,13 +59,13 @@ class MarkList(RowList[Item]):
         if self.in_range:
             self.end_range()
         elif self.selected is not None:
-            self._anchor = self.cursor
-            self._follow_range()
+            self._range = self._between(self.cursor, self.cursor)
+            self._grow_range(self._range)
 
     def end_range(self) -> None:
         """What it has marked stays marked."""
         if self.in_range:
-            self._anchor, self._ranged = None, []
+            self._range, self._ranged = range(0), []
             self._changed()
 
     def cancel_range(self) -> None:
@@ -76,7 +76,7 @@ class MarkList(RowList[Item]):
         self.end_range()
         self._toggle(self.all_positions())
 
-    def all_positions(self) -> Iterable[int]:
+    def all_positions(self) -> range:
         return range(len(self.items))
 
     def cursor_moved(self) -> None:
@@ -93,38 +93,54 @@ class MarkList(RowList[Item]):
         if event.shift or event.meta:  # Many terminals keep Shift for selecting text.
             self._add(self._between(start, index))
         else:
-            self._toggle([index])
+            self._toggle(self._between(index, index))
 
     def _between(self, start: int, end: int) -> range:
         return range(start, end + 1) if start <= end else range(start, end - 1, -1)
 
-    def _marks_at(self, positions: Iterable[int]) -> list[Hashable]:
-        items, count = self.items, len(self.items)
-        marks = map(self.mark_of, [items[n] for n in positions if n < count])
-        return [mark for mark in marks if mark is not None]
+    def marks_at(self, positions: range) -> Iterable[Hashable]:
+        return (self.mark_of(self.items[n]) for n in positions)
 
-    def _add(self, positions: Iterable[int]) -> None:
-        self.marks.update(dict.fromkeys(self._marks_at(positions)))
+    def _chosen(self, positions: range) -> Marks:
+        chosen = dict.fromkeys(self.marks_at(positions)) if self.items else {}
+        chosen.pop(None, None)
+        return chosen
+
+    def _add(self, positions: range) -> None:
+        self.marks.update(self._chosen(positions))
         self._changed()
 
     def _remove(self, marks: Iterable[Hashable]) -> None:
         for mark in marks:
             self.marks.pop(mark, None)
 
-    def _toggle(self, positions: Iterable[int]) -> None:
-        chosen, count = dict.fromkeys(self._marks_at(positions)), len(self.marks)
+    def _toggle(self, positions: range) -> None:
+        chosen, count = self._chosen(positions), len(self.marks)
         self.marks.update(chosen)
-        if len(self.marks) == count:
+        if len(self.marks) == count == len(chosen):
+            self.marks.clear()
+        elif len(self.marks) == count:
             self._remove(chosen)
         self._changed()
 
     def _follow_range(self) -> None:
-        if self._anchor is not None:
-            self._remove(self._ranged)
-            covered = self._marks_at(self._between(self._anchor, self.cursor))
-            self._ranged = [mark for mark in covered if mark not in self.marks]
-            self.marks.update(dict.fromkeys(self._ranged))
-            self._changed()
+        """Only what the cursor has passed is looked at, however long the range is."""
+        if not self._range:
+            return
+        old, new = self._range, self._between(self._range.start, self.cursor)
+        kept = min(len(old), len(new)) if old.step == new.step else 1
+        self._remove(self._ranged[kept:])
+        self._range, self._ranged[kept:] = new, ()
+        self._grow_range(new[kept:])
+
+    def _grow_range(self, positions: range) -> None:
+        marks = self.marks
+        for mark in self.marks_at(positions):
+            count = len(marks)
+            if mark is not None:
+                marks[mark] = None
+            self._ranged.append(mark if len(marks) > count else None)
+        self._changed()
 
     def _changed(self) -> None:
         self.redraw()

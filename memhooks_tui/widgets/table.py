@@ -1,6 +1,6 @@
 """Records in columns, with as many columns as fit."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Generic
 
 from rich.cells import cell_len, set_cell_size
@@ -39,6 +39,9 @@ class Table(MarkList[int], Generic[Record]):
 
     def mark_of(self, item: int) -> Hashable:
         return self.data.keys[item]
+
+    def marks_at(self, positions: range) -> Iterable[Hashable]:
+        return map(self.data.keys.__getitem__, map(self.items.__getitem__, positions))
 
     def load(self, data: TableData[Record]) -> None:
         """The cursor stays on its record, or else where it is. Raises what `refill` raises."""
