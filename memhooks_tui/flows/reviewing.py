@@ -95,7 +95,7 @@ def next_change(main: MainScreen, direction: int = 1) -> None:
     causes = _comparison(main).diff.causes[::direction]
     if not causes:
         raise EngineError("no plan differs")
-    folder, entry = main.session.folder, main.plan.rows.selected
+    folder, entry = main.session.folder, main.entry()
     owner = entry.effect.cause if isinstance(entry, Changed) else folder
     if any(cause.folder == owner and cause.folders[0] == folder for cause in causes):
         folder = owner

@@ -42,7 +42,6 @@ class TablePane(Pane, Generic[Record]):
 
     def __init__(self, columns: Sequence[Column[Record]], marks: Marks) -> None:
         super().__init__()
-        self.add_class("table")
         self.display = False
         self.rows = Table(columns, marks)
         self.search = TableFilter(compact=True, select_on_focus=False)

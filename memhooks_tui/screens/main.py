@@ -70,6 +70,8 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         spans += problem_counts(overview.error_count, overview.warning_count)
         if found := len(session.findings.found):
             spans.append((f"  ◆ {counted(found, 'finding')}", "accent"))
+        if session.findings.unchecked:
+            spans.append((f"  paraphrases unchecked; {key_of('prune')} says why", "muted"))
         if overview.legacy:
             spans.append((f"  {counted(len(overview.legacy), 'legacy hook')}", "warning"))
         return spans
@@ -109,7 +111,9 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         if self.pane is self.table:
             hints = self.hints_for("filter", order="Sort") + mark
             hints += [*self.hints_for("mark-all", "edit", "delete"), Hint("Esc", "Back", "clear")]
-            return hints + self.hints_for("range", "rename", arrange="Reverse", table="Panes")
+            return hints + self.hints_for(
+                "range", "rename", "neighbours", arrange="Reverse", table="Panes"
+            )
         fixes = self.pane is self.diagnostics and self.diagnostics.offers_fix
         fixes |= self.pane is self.plan and isinstance(self.plan.rows.selected, Fault)
         hints = self.hints_for("fix", "source") if fixes else []
@@ -117,7 +121,7 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
             hints += self.hints_for("next", "previous", "summary", "why", "compare")
         if self.pane is self.plan:
             hints += self.hints_for("add", "edit", "delete") + mark
-            hints += self.hints_for("range", "table", "prune", "fold", "arrange")
+            hints += self.hints_for("range", "table", "prune", "fold", "arrange", "neighbours")
         hints += self.hints_for(*["migrate"] * bool(self.session.overview.legacy))
         return hints + self.hints_for(
             "add", "edit", "delete", "table", "prune", "find", "undo", "quit", "history"

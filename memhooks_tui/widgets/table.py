@@ -41,6 +41,8 @@ class Table(MarkList[int], Generic[Record]):
         return self.data.keys[item]
 
     def marks_at(self, positions: range) -> Iterable[Hashable]:
+        if positions == range(len(self.data.keys)) and not self.in_range:
+            return self.data.positions  # A dictionary's keys need not be hashed again.
         return map(self.data.keys.__getitem__, map(self.items.__getitem__, positions))
 
     def load(self, data: TableData[Record]) -> None:

@@ -103,7 +103,7 @@ async def test_own_cues_come_first_and_groups_fold(shop):
 
 async def test_marks_last_across_folders_and_the_table_and_e_edits_them(shop):
     async with workbench(shop.path / "api") as ui:
-        await ui.step("2", "space", "1", "G", "2", "space", "T")
+        await ui.step("2", "space", "1", "G", "2", "space", "k", "T")
         await ui.sees("2 marked", "✔ Refund window?", "✔ Who may REFUND?")
         await ui.step("e")
         await ui.sees("Edit 2 marked items")
