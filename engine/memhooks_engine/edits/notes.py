@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from memhooks_engine.display import quoted
 from memhooks_engine.edits.builder import HookBuilder
-from memhooks_engine.edits.items import update_entry
 from memhooks_engine.edits.nearest import nearest_hook
 from memhooks_engine.edits.refs import Ref, written_value
 from memhooks_engine.errors import EngineError
@@ -14,6 +13,7 @@ from memhooks_engine.frontmatter.parser import MAX_DEPTH
 from memhooks_engine.hooks.cue_fields import as_fields, enriched, in_order, restyled
 from memhooks_engine.hooks.model import QUERIES, Hook, Item
 from memhooks_engine.hooks.sources import WorkingTree
+from memhooks_engine.patterns import pattern
 from memhooks_engine.storage.changes import Change
 from memhooks_engine.values import (
     WHITESPACE,
@@ -28,7 +28,7 @@ from memhooks_engine.values import (
     trim,
 )
 
-_SPACES = re.compile(f"[{WHITESPACE}]+")
+_SPACES = pattern(f"[{WHITESPACE}]+")
 
 
 def collapsed(text: str) -> str:
@@ -115,6 +115,8 @@ def required_cue(tree: WorkingTree, query: str) -> tuple[Hook, Ref]:
 
 def edit_cue(tree: WorkingTree, query: str, given: Fields, cleared: Iterable[str]) -> Change:
     """Fields that are given replace the cue's own; the rest stay."""
+    from memhooks_engine.edits.items import update_entry  # It brings the whole merge along.
+
     hook, ref = required_cue(tree, query)
     text = text_or_empty(given["query"])
     if collapsed(text) == collapsed(query):

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 
 from memhooks_engine.frontmatter.parser import YamlError
 from memhooks_engine.lines import BOM, Lines
+from memhooks_engine.patterns import pattern
 
 _USUAL_SIZE = 7  # The attribute `conflict-marker-size` sets another.
-_MARKER = re.compile(rf"^{BOM}?(<{{3,}}+|\|{{3,}}+|={{3,}}+|>{{3,}}+)(?: (.*))?\r?$", re.MULTILINE)
-_LABEL = re.compile(r"[^<|>]*\w[^<|>]*")  # a branch or commit; not `>>>>>>> NOTE <<<<<<<`
+_MARKER = pattern(rf"^{BOM}?(<{{3,}}+|\|{{3,}}+|={{3,}}+|>{{3,}}+)(?: (.*))?\r?$", re.MULTILINE)
+_LABEL = pattern(r"[^<|>]*\w[^<|>]*")  # a branch or commit; not `>>>>>>> NOTE <<<<<<<`
 # Not "On a conflict, run:", whose commands can be in conflict themselves.
-_ABOUT_MARKERS = re.compile(
+_ABOUT_MARKERS = pattern(
     r"\b(?:conflict|merge|git(?:'s)?|these)[ -]markers\b|\bconflict example"
     r"|\bconflict\w*[^.\n]{0,40}\b(?:looks?|appears?)\b|\bexample (?:of )?(?:\w+ ){0,2}conflict",
     re.IGNORECASE,

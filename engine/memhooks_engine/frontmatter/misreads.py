@@ -1,13 +1,12 @@
 """Values that parse, but not as the text that their writer typed."""
 
-import re
-
 from memhooks_engine.frontmatter import signs
 from memhooks_engine.frontmatter.document import Document
 from memhooks_engine.frontmatter.nodes import Node, Scalar
 from memhooks_engine.frontmatter.scalars import CUT_BY_COMMENT
+from memhooks_engine.patterns import pattern
 
-_PROPERTY = re.compile(r"""(?!!!str\s)[&!]\S*+(?! +["'|>&!])""")
+_PROPERTY = pattern(r"""(?!!!str\s)[&!]\S*+(?! +["'|>&!])""")
 
 
 def misreading(document: Document, node: Node, one_line: bool = False) -> str:

@@ -9,8 +9,9 @@ from memhooks_engine.frontmatter.nodes import Scalar
 from memhooks_engine.frontmatter.scalars import CUT_BY_COMMENT
 from memhooks_engine.frontmatter.signs import starts_with_sign, value_on_line
 from memhooks_engine.frontmatter.splices import Splice
+from memhooks_engine.patterns import pattern
 
-_DOUBLE_QUOTED = re.compile(r'(?<![^\s\[{,])"((?:[^"\\\n]|\\.)*+)"(?=[ \t]*[,\]}]|\s+#|\s*$)')
+_DOUBLE_QUOTED = pattern(r'(?<![^\s\[{,])"((?:[^"\\\n]|\\.)*+)"(?=[ \t]*[,\]}]|\s+#|\s*$)')
 
 
 def quote_value(text: str, offset: int) -> str | None:

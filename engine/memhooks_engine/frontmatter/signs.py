@@ -4,21 +4,22 @@ import re
 
 from memhooks_engine.display import quoted
 from memhooks_engine.lines import line_start, next_line
+from memhooks_engine.patterns import pattern
 
-_LINE = re.compile(
+_LINE = pattern(
     r"""(\s*+(?:- ++)*+(?:(?:[\w.-][\w@.-]*+|'[^']*'|"[^"]*"): +)?)(\S.*?)(?<=\S)(\s++#\s.*)?\s*+"""
 )
-_SIGN = re.compile(
+_SIGN = pattern(
     r"""[*&@`%!,\]}] | [-?:](?:\s|$) | [|>](?![-+\d]{0,2}$)
     | (?: \[[^\[\]]*+\] | \[\[[^\[\],]*+\]\] | \{[^{}]*+\} | \{\{[^{}]*+\}\} ) (?![\s,\]}]*$)
     | \[[^\[\],\s]++\ [^\[\],]++$
     | (?: "[^"]*+" | '[^']*+' ) \ .*[^"']$""",
     re.VERBOSE,
 )
-_ESCAPE = re.compile(r"\\.")
-_PATH = re.compile(r"(?<!\w)(?:[A-Za-z]:|\.\.?|~|%\w+%)\\[^\"]|\w\\\w[\w-]*+\.[a-z]{1,4}\b")
+_ESCAPE = pattern(r"\\.")
+_PATH = pattern(r"(?<!\w)(?:[A-Za-z]:|\.\.?|~|%\w+%)\\[^\"]|\w\\\w[\w-]*+\.[a-z]{1,4}\b")
 # Escapes that nobody means in prose, and those that stand where a word or a folder would.
-_UNMEANT = re.compile(r"\\[0abefvNLP_ ]|\\[tr][a-z]|[\s'`(]\\[ntr](?=[\s'`),.?]|\\r|\"$)")
+_UNMEANT = pattern(r"\\[0abefvNLP_ ]|\\[tr][a-z]|[\s'`(]\\[ntr](?=[\s'`),.?]|\\r|\"$)")
 
 
 def value_on_line(text: str, offset: int) -> re.Match[str] | None:

@@ -9,11 +9,12 @@ from memhooks_engine.frontmatter.fragments import pair_text
 from memhooks_engine.frontmatter.nodes import Mapping, Sequence, is_blank
 from memhooks_engine.frontmatter.operations import Annotate, KeyPath, Operation, Remove, Set
 from memhooks_engine.lines import BOM, newline_of
+from memhooks_engine.patterns import pattern
 from memhooks_engine.values import identity, same
 
 _MAX_BLOCKS = 16  # Each join reads the whole file again.
 # Keys in lower case tell it from `Note: ...` between two rules. The blocks may share a fence.
-_SECOND = re.compile(
+_SECOND = pattern(
     rf"""(?P<remarks>(?:\s*+<!--(?:(?!-->)[\s\S])*+-->)*+)
     \s*+{BOM}?(?P<start>)(?:---[ \t]*\r?\n)?
     (?P<yaml>

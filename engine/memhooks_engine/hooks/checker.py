@@ -1,7 +1,5 @@
 """The bookkeeping of reading one hook: collecting diagnostics at their places."""
 
-import re
-
 from memhooks_engine.display import quoted
 from memhooks_engine.frontmatter.document import Document
 from memhooks_engine.frontmatter.misreads import misreading
@@ -10,9 +8,10 @@ from memhooks_engine.frontmatter.parser import YamlError, first_repeated_key
 from memhooks_engine.frontmatter.scalars import CUT_BY_COMMENT
 from memhooks_engine.hooks.diagnostics import Diagnostic, diagnostic
 from memhooks_engine.hooks.model import Hook
+from memhooks_engine.patterns import pattern
 from memhooks_engine.values import Value
 
-_BLOCK_SCALAR_HEADER = re.compile(r"[|>].*\n\s*(?=\S)")
+_BLOCK_SCALAR_HEADER = pattern(r"[|>].*\n\s*(?=\S)")
 
 
 class Checker:

@@ -3,10 +3,11 @@
 import re
 
 from memhooks_engine.hooks.model import GENERATED_QUESTION, Item
+from memhooks_engine.patterns import pattern
 from memhooks_engine.values import Fields, Value, mapping_or_empty
 
 TAG = "memhooks:auto"
-_SCOPED = re.compile(re.escape(GENERATED_QUESTION) + r" \[scope: (.+)\]", re.DOTALL)
+_SCOPED = pattern(re.escape(GENERATED_QUESTION) + r" \[scope: (.+)\]", re.DOTALL)
 
 
 def scoped_text(scope: str) -> str:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memhooks_engine.errors import EngineError
+from memhooks_engine.patterns import pattern
 
-_LINE = re.compile(
+_LINE = pattern(
     r"^[ \t]*(?:<!-- memhooks:(auto|notes):(start|end) -->[ \t]*\r?$|(```|~~~))", re.MULTILINE
 )
 

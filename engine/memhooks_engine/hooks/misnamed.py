@@ -5,11 +5,12 @@ import re
 
 from memhooks_engine.display import quoted
 from memhooks_engine.hooks.diagnostics import Diagnostic, diagnostic
+from memhooks_engine.patterns import pattern
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.files import Unreadable, read_text
 
 # A page of documentation may be called memhooks.md, and may show a hook further down.
-_OPENS_AS_A_HOOK = re.compile(
+_OPENS_AS_A_HOOK = pattern(
     r"""\ufeff?\s*+---[ \t]*\r?\n
     (?:(?!---).*+\n)*?
     (?:schema:[ \t]*["']?memhooks|recall_queries:|inherits:|exclude:)""",

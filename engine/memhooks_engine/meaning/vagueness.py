@@ -3,6 +3,7 @@
 import re
 
 from memhooks_engine.meaning.words import FRAME, Wording, stems_of
+from memhooks_engine.patterns import pattern
 
 # Words that ask for something without saying what.
 _UNSPECIFIC = stems_of(
@@ -19,14 +20,14 @@ _GENERIC = (FRAME | _UNSPECIFIC) | stems_of(
     give show start done doing going new various etc code codebase project repo repository file
     folder directory module package area part component someone anyone one touch edit modify"""
 )
-_SET_PHRASES = re.compile(
+_SET_PHRASES = pattern(
     r"\b(?:(?:recall|relevant|past) memor(?:y|ies)|state of|key (?=\w+s\b)|last time"
     r"|from (?:earlier|previous|prior|past) (?:sessions|conversations))",
     re.IGNORECASE,
 )
 _ASKING = stems_of("know remember recall happen") | _UNSPECIFIC
 
-_PLACE = re.compile(
+_PLACE = pattern(
     r"\b(?:this|these)\b(?! (?:project|repo|repository|codebase|year|quarter|month|week)\b)"
     r"|\bhere\b|\bthe current (?:folder|directory|module|package)\b"
     r"|\b(?:chang|touch|edit|modify)ing (?:it|them)\b"

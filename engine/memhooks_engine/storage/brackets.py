@@ -3,11 +3,13 @@
 import re
 import string
 
+from memhooks_engine.patterns import pattern
+
 # A match without `members` is an escaped character, or a bracket that is never closed.
-BRACKETS = re.compile(
+BRACKETS = pattern(
     r"\\.|\[(?P<negated>[!^]?+)(?P<members>\]?+(?:\[:[^]]*:\]|\\.|[^]\\])*+)\]|\[", re.DOTALL
 )
-_MEMBER = re.compile(r"\[:([^]]*):\]|\\?+(.)(?:-\\?+(.))?", re.DOTALL)
+_MEMBER = pattern(r"\[:([^]]*):\]|\\?+(.)(?:-\\?+(.))?", re.DOTALL)
 _GRAPHIC = string.ascii_letters + string.digits + string.punctuation
 _CLASSES = {
     "alnum": string.ascii_letters + string.digits,

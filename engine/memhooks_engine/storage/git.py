@@ -1,7 +1,6 @@
 """The one place that runs Git, and finding the files that it keeps."""
 
 import functools
-import hashlib
 import io
 import os
 import subprocess
@@ -231,6 +230,8 @@ def is_shallow(folder: str) -> bool:
 
 def is_blob_of(name: str, data: bytes) -> bool:
     """Whether Git names `data` so. The name's length tells the repository's hash function."""
+    import hashlib
+
     digest = hashlib.sha1 if len(name) == 40 else hashlib.sha256
     return digest(b"blob %d\0" % len(data) + data, usedforsecurity=False).hexdigest() == name
 

@@ -1,6 +1,5 @@
 """Keeping the value of a `|` or `>` scalar, which lacks a line end while it is the last thing."""
 
-import re
 from collections.abc import Iterator
 
 from memhooks_engine.frontmatter.document import Document
@@ -8,9 +7,10 @@ from memhooks_engine.frontmatter.nodes import Mapping, Node, Scalar, Sequence
 from memhooks_engine.frontmatter.repairs import requoted
 from memhooks_engine.frontmatter.splices import Splice
 from memhooks_engine.lines import newline_of
+from memhooks_engine.patterns import pattern
 from memhooks_engine.values import Value, is_list, is_mapping
 
-_HEADER = re.compile(r"(?<!\S)([|>])[-+]?(\d?)[-+]?")
+_HEADER = pattern(r"(?<!\S)([|>])[-+]?(\d?)[-+]?")
 
 
 def restored_ends(document: Document, node: Node, wanted: Value) -> Iterator[Splice]:

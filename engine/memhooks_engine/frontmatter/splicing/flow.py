@@ -1,7 +1,5 @@
 """Adding and removing entries between brackets, where commas have to come out right."""
 
-import re
-
 from memhooks_engine.frontmatter import geometry
 from memhooks_engine.frontmatter.comments import comments_left
 from memhooks_engine.frontmatter.document import Document
@@ -10,9 +8,10 @@ from memhooks_engine.frontmatter.fragments import inline_text, key_text, pair_te
 from memhooks_engine.frontmatter.nodes import Collection
 from memhooks_engine.frontmatter.splices import Splice
 from memhooks_engine.lines import newline_of
+from memhooks_engine.patterns import pattern
 from memhooks_engine.values import is_mapping
 
-_COMMA = re.compile(rf"{geometry.GAP}(,[ \t]*)")
+_COMMA = pattern(rf"{geometry.GAP}(,[ \t]*)")
 
 
 def flow_splices(document: Document, draft: Draft) -> list[Splice]:

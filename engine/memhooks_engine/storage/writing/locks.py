@@ -6,8 +6,6 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
 
-from filelock import FileLock, Timeout
-
 from memhooks_engine.errors import NOTHING_WRITTEN, EngineError, reason
 from memhooks_engine.settings import LOCK_TIMEOUT
 from memhooks_engine.storage import folders, git, roots
@@ -43,7 +41,7 @@ def locked(
         for name in sorted(set(locks)):
             try:
                 stack.enter_context(_lock(_prepared(root, name), seconds, cancelled))
-            except Timeout:
+            except TimeoutError:
                 busy = f"another program has held {name} for {seconds:g} s"
                 busy = f"another program holds {name}" if cancelled and cancelled() else busy
                 raise EngineError(busy + NOTHING_WRITTEN) from None
@@ -68,25 +66,31 @@ def _prepared(root: str, name: str) -> str:
 
 @contextlib.contextmanager
 def _lock(path: str, seconds: float, cancelled: Callable[[], bool] | None) -> Iterator[None]:
-    if sys.platform == "win32" or os.access(path, os.W_OK):
-        # Deleting a lock file would let two writers hold different files of one name.
+    """Raises TimeoutError. The file stays: without it, two writers could lock different files."""
+    if sys.platform == "win32":
+        from filelock import FileLock
+
         lock = FileLock(path, seconds, fallback_to_soft=False, preserve_lock_file=True)
         with lock.acquire(poll_interval=_POLL_SECONDS, cancel_check=cancelled):
             yield
-        return
-    import fcntl
+    else:
+        # filelock cannot take another user's file, and importing it is a fifth of a `note`.
+        import fcntl
 
-    # Another user left this file. filelock would open it for writing, which flock does not need.
-    deadline = time.monotonic() + seconds
-    with open(path, "rb") as file:
-        while True:
-            with contextlib.suppress(BlockingIOError):
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                break
-            if time.monotonic() >= deadline or (cancelled and cancelled()):
-                raise Timeout(path)
-            time.sleep(_POLL_SECONDS)
-        yield
+        mode = os.O_RDWR if os.access(path, os.W_OK) else os.O_RDONLY  # NFS wants the first.
+        deadline = time.monotonic() + seconds
+        with open(os.open(path, mode | os.O_NOFOLLOW), "rb") as file:
+            while True:
+                with contextlib.suppress(BlockingIOError):
+                    fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    break
+                if time.monotonic() >= deadline or (cancelled and cancelled()):
+                    raise TimeoutError(path)
+                time.sleep(_POLL_SECONDS)
+            try:
+                yield
+            finally:
+                fcntl.flock(file, fcntl.LOCK_UN)  # A forked worker may still have it open.
 
 
 def hide_from_git(root: str, locks: Iterable[str]) -> None:
