@@ -56,7 +56,10 @@ def run(arguments: Namespace) -> int:
         print(json.dumps(reports.as_json(results, now), indent=2))
     else:
         say(*reports.as_markdown(results, now))
-    if arguments.capture and results and os.path.isdir(store):
+    if arguments.capture and not (results and os.path.isdir(store)):
+        why = f"there is no store at {store}" if results else "it found no memories"
+        complain(f"warning: the run was not captured: {why}")
+    elif arguments.capture:
         _capture(store, results, now)
     return 1 if any(memory.errors for memory in results) else 0
 

@@ -6,20 +6,16 @@ from collections.abc import Iterable, Mapping
 from memhooks_engine.diffing import with_line_ends_of
 from memhooks_engine.display import counted
 from memhooks_engine.edits.faults import (
-    Fault,
     Repair,
-    Verdict,
     no_repair,
     require_no_new_errors,
     verified_repair,
 )
-from memhooks_engine.errors import EditError
 from memhooks_engine.frontmatter.document import Document, parse_document
 from memhooks_engine.frontmatter.editor import edit
 from memhooks_engine.frontmatter.lookup import node_at, path_at
 from memhooks_engine.frontmatter.nodes import Scalar
 from memhooks_engine.frontmatter.operations import Operation, Remove, Set, SetBody
-from memhooks_engine.frontmatter.parser import YamlError
 from memhooks_engine.frontmatter.repairs import quote_value
 from memhooks_engine.frontmatter.scalars import plain_value
 from memhooks_engine.frontmatter.stacked import join_blocks
@@ -29,6 +25,9 @@ from memhooks_engine.memories.migration.upgrade import upgrade
 from memhooks_engine.memories.reading.model import Memory, read_memory
 from memhooks_engine.memories.reading.rules import Violation
 from memhooks_engine.memories.store import Store
+from memhooks_engine.memories.texts import document_of, fault_of, text_of, verdict_on
+from memhooks_engine.memories.upkeep import steps
+from memhooks_engine.memories.upkeep.builder import StoreBuilder
 from memhooks_engine.merging.choices import Answers
 from memhooks_engine.merging.rivals import rebase_fields, rebase_text
 from memhooks_engine.storage.change_builder import ChangeBuilder
@@ -39,47 +38,24 @@ BODY = "(body)"
 LEGACY_CODES = frozenset(["MM007", "MM009", "MM018", "MM019", "MM025", "MM026", "MM027", "MM028"])
 
 
-def text_of(store: Store, name: str) -> str:
-    memory = store.memories.get(name)
-    if memory is None or memory.text is None:
-        raise EditError(f"{name}: {memory.problems[0].values[0] if memory else 'the file is gone'}")
-    return memory.text
-
-
-def _document(store: Store, name: str) -> Document:
-    try:
-        return parse_document(text_of(store, name))
-    except YamlError as error:
-        raise EditError(f"{error}; repair the source first") from None
-
-
-def _fault(problem: Violation) -> Fault:
-    field, serious = re.sub(r"\[\d+\]", "", problem.field), problem.severity == "error"
-    return Fault(problem.code, field, problem.message(), problem.line, serious)
-
-
-def _verdict_on(memory: Memory) -> Verdict:
-    return Verdict(list(map(_fault, memory.problems)), bool(memory.body_start))
-
-
 def _rewrite(store: Store, name: str, text: str, title: str) -> Change:
     before, old = text_of(store, name), store.memories[name]
     new = read_memory(old.path, text, store.repository)
-    require_no_new_errors(name, _verdict_on(old), _verdict_on(new))
+    require_no_new_errors(name, verdict_on(old), verdict_on(new))
     builder = ChangeBuilder(store.root)
     builder.add(FileChange(name, before, text))
     return builder.build(title)
 
 
 def fields_of(store: Store, name: str) -> Fields:
-    document = _document(store, name)
+    document = document_of(text_of(store, name))
     return document.root.to_value() | {BODY: document.body.replace("\r\n", "\n").strip()}
 
 
 def update_fields(
     store: Store, name: str, original: Fields, edited: Fields, answers: Answers | None = None
 ) -> Change:
-    document, current = _document(store, name), fields_of(store, name)
+    document, current = document_of(text_of(store, name)), fields_of(store, name)
     wanted = rebase_fields(original, edited, current, answers, BODY)
     operations: list[Operation] = [
         Remove((key,)) for key in current if key not in wanted and key != BODY
@@ -89,7 +65,18 @@ def update_fields(
         old, newline = document.body.strip(), newline_of(document.text)
         lead, _, tail = document.body.partition(old) if old else (newline, "", newline)
         operations.append(SetBody(lead + with_line_ends_of(old, body, newline) + tail))
-    return _rewrite(store, name, edit(document, operations).text, f"Edit {name}")
+    builder = StoreBuilder(store)
+    builder.edit(name, *operations)
+    title, namespace = (wanted.get(key) for key in ("title", "namespace"))
+    if title != current.get("title") and isinstance(title, str) and title.strip():
+        steps.retitle(builder, name, title)
+    if namespace != current.get("namespace") and isinstance(namespace, str):
+        steps.move(builder, name, namespace)
+        if wanted.get("type") != current.get("type"):  # What was typed beats what follows.
+            builder.edit(name, Set(("type",), wanted.get("type")))
+    if "modified" in current and wanted.get("modified") == current["modified"]:
+        builder.touch(name)
+    return builder.build(f"Edit {name}")
 
 
 def replace_source(store: Store, name: str, original: str, edited: str) -> Change:
@@ -115,7 +102,7 @@ def quick_fix(store: Store, name: str, problem: Violation) -> Change:
     """The problem is looked for again, so this can follow another write."""
     text_of(store, name)
     memory = store.memories[name]
-    found = _verdict_on(memory).find(_fault(problem))
+    found = verdict_on(memory).find(fault_of(problem))
     repair = None if found is None else repair_for(store, memory, memory.problems[found])
     if not repair:
         raise no_repair(problem.code)
@@ -124,10 +111,10 @@ def quick_fix(store: Store, name: str, problem: Violation) -> Change:
 
 def repair_for(store: Store, memory: Memory, problem: Violation) -> Repair | None:
     return verified_repair(
-        _fault(problem),
-        _verdict_on(memory),
+        fault_of(problem),
+        verdict_on(memory),
         lambda: _propose(store, memory, problem),
-        lambda text: _verdict_on(read_memory(memory.path, text, store.repository)),
+        lambda text: verdict_on(read_memory(memory.path, text, store.repository)),
     )
 
 

@@ -68,6 +68,9 @@ _YAML_TIME = re.compile(
     r"(?:[ \t]*(?:Z|([-+])(\d\d?)(?::(\d\d))?))?",
     re.ASCII,
 )
+_SPAN = r"(?:(\d{1,6}(?:\.\d+)?)%s)?"
+_DURATION = re.compile(f"P{_SPAN * 4}(?:T{_SPAN * 3})?" % tuple("YMWDHMS"), re.ASCII)
+_DAYS_IN = (365, 30, 7, 1, 1 / 24, 1 / 1440, 1 / 86400)
 
 
 def camel(key: str) -> str:
@@ -118,3 +121,13 @@ def moment(text: str, unquoted: bool) -> datetime | None:
     except ValueError:
         pass
     return None
+
+
+def duration(value: object) -> timedelta | None:
+    """Of ISO 8601, as in `P1Y2M` or `PT12H`, with a year of 365 days and a month of 30."""
+    found = _DURATION.fullmatch(value) if type(value) is str else None
+    if not (found and found.lastindex):
+        return None
+    return timedelta(
+        sum(float(n) * days for n, days in zip(found.groups("0"), _DAYS_IN, strict=True))
+    )

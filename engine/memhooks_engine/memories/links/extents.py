@@ -25,7 +25,7 @@ class Extent(NamedTuple):
 def extents_of(paths: Iterable[str]) -> list[Extent]:
     """Folders that nothing marks as part of a store make one together."""
     found: dict[str | None, Extent] = {}
-    in_repository, under = functools.cache(_files_in_repository), functools.cache(_files_under)
+    in_repository, under = functools.cache(_files_in_repository), functools.cache(files_under)
     named = (path if os.path.isdir(path) else os.path.dirname(path) for path in paths)
     for folder in dict.fromkeys(_above_namespace(os.path.realpath(path)) for path in named):
         top, tops, files = _marked_store(folder), [folder], []
@@ -71,7 +71,7 @@ def targets_of(
 
 def load_name(path: str) -> Memory:
     """Only what it takes to be the target of a link."""
-    return _name_only(load_memory(path, None, ()))
+    return _name_only(load_memory(path, None, (), brief=True))
 
 
 def _name_only(memory: Memory) -> Memory:
@@ -111,7 +111,7 @@ def _above_namespace(folder: str) -> str:
     return os.sep.join(parts[: next(depths, None)]) or folder
 
 
-def _files_under(folder: str) -> list[str]:
+def files_under(folder: str) -> list[str]:
     return [file for _, files in walk_store(folder, lambda *failure: None) for file in files]
 
 
@@ -123,5 +123,5 @@ def _files_in_repository(repository: str) -> list[str]:
     try:
         names = git.records(repository, "ls-files", *options)
     except git.GitError:
-        return _files_under(repository)
+        return files_under(repository)
     return [folders.absolute(repository, name) for name in sorted(names)]

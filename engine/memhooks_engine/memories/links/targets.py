@@ -28,8 +28,13 @@ def project_of(root: str, path: str) -> tuple[str, ...]:
 class Targets:
     """The memories of one store. `roots` is as in `extents.Extent`."""
 
-    def __init__(self, memories: Iterable[Memory] = (), roots: Sequence[str] = (os.sep,)) -> None:
-        self._roots = roots
+    def __init__(
+        self,
+        memories: Iterable[Memory] = (),
+        roots: Sequence[str] = (os.sep,),
+        gone: Container[str] = (),  # files that a pending change removes
+    ) -> None:
+        self._roots, self._gone = roots, gone
         self._real = functools.partial(real_name, real_folder=functools.cache(os.path.realpath))
         self._by_path = {self._real(memory.path): memory for memory in memories}
         self._by_name: dict[str, list[Memory]] = {}
@@ -45,8 +50,8 @@ class Targets:
         """What the bare `target` can mean in the file `source`. Only a lone answer is certain."""
         if mif.is_uuid(target):
             return self._by_id.get(target, ())
-        name = _name_in(target)
-        if _is_path(name):
+        name = name_in(target)
+        if is_path(name):
             found = map(self._by_path.get, self._paths(source, name))
             return next(([memory] for memory in found if memory), ())
         named = self._by_name.get(name, ())
@@ -75,7 +80,7 @@ class Targets:
             yield Violation("MM034", "id", (other.path,), memory.id_line, 1)
         for link in memory.links if "links" in groups else ():
             found = self.meant(memory.path, link.target)
-            if not found and not self._leads_outside(memory.path, link.target):
+            if not found and self.is_dead(memory.path, link.target):
                 yield Violation(
                     "MM039", link.field, (mif.written_target(link.target),), link.line, 1
                 )
@@ -83,6 +88,9 @@ class Targets:
                 yield Violation(
                     "MM040", link.field, (link.target, self.listed(found)), link.line, 1
                 )
+
+    def is_dead(self, source: str, target: str) -> bool:
+        return not (self.meant(source, target) or self._leads_outside(source, target))
 
     def listed(self, memories: Sequence[Memory]) -> str:
         paths = (self._real(memory.path) for memory in memories[:_MAX_NAMED])
@@ -94,8 +102,11 @@ class Targets:
         """To an address, an entity, a file that is no memory of this store, or an unfetched one."""
         if mif.is_uuid(target):
             return not self._knows_every_id
-        name = _name_in(target)
-        return not name or ":" in name or any(map(os.path.exists, self._paths(source, name)))
+        name = name_in(target)
+        return not name or ":" in name or any(map(self._is_other, self._paths(source, name)))
+
+    def _is_other(self, path: str) -> bool:
+        return path not in self._gone and os.path.exists(path)
 
     def _paths(self, source: str, name: str) -> Iterator[str]:
         bases = self._roots if name.startswith("/") else [os.path.dirname(self._real(source))]
@@ -115,9 +126,9 @@ def real_name(path: str, real_folder: Callable[[str], str]) -> str:
     return os.path.join(real_folder(folder), name)
 
 
-def _name_in(target: str) -> str:
+def name_in(target: str) -> str:
     return target.removeprefix(mif.URN).partition("#")[0]
 
 
-def _is_path(name: str) -> bool:
+def is_path(name: str) -> bool:
     return "/" in name or name.endswith(".md")

@@ -53,7 +53,7 @@ def mirror(
             why = _UNWRITABLE if has_room else "a code fence or a comment is never closed"
             notes.append(f"body mirror not added for {kind} {target}: {why}")
     if missing:
-        splices.append(_addition(document, body, missing))
+        splices.append(added_lines(document, body, missing))
     known = set(declared)
     body_only = [
         (kind, target)
@@ -73,11 +73,11 @@ def _line(kind: str, label: str, target: str) -> str | None:
 
 
 def _takes_a_line(document: Document, body: Body) -> bool:
-    tried = apply_splices(document.text, [_addition(document, body, ["- uses [a](a)"])])
+    tried = apply_splices(document.text, [added_lines(document, body, ["- uses [a](a)"])])
     return len(read_body(tried, body.start).edges) > len(body.edges)
 
 
-def _addition(document: Document, body: Body, lines: list[str]) -> Splice:
+def added_lines(document: Document, body: Body, lines: list[str]) -> Splice:
     text, newline = document.text, newline_of(document.text)
     start, stop = (
         (body.start, len(text)) if body.section is None else (body.section.start, body.section.stop)

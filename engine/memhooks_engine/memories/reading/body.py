@@ -11,6 +11,7 @@ from memhooks_engine.memories.reading.markdown import BodyLink, read_markup
 _HEADING = re.compile(r"^ {0,3}##[ \t]*Relationships[ \t]*\r?$", re.MULTILINE)
 _NEXT_HEADING = re.compile(r"^#{1,2}[ \t]", re.MULTILINE)
 _BEFORE_LINK = re.compile(r"^[ \t]*-[ \t]+([\w:-]+)[ \t]+(?=\[)", re.MULTILINE)
+_MAY_LINK = re.compile(r"\[\[|\][(:]|<urn:")
 _MAY_MATTER = ("[", "<", "```", "~~~", "Relationships")
 _UP_TO_A_BLOCK = re.compile(r".*\n\r?\n(?=\S)", re.DOTALL)
 
@@ -63,6 +64,17 @@ def read_body(text: str, start: int) -> Body:
     return Body(start, wiki_links, section, edges)
 
 
+def links_in(text: str, start: int) -> list[BodyLink]:
+    """All that may lead to a memory. `@[[Name|Type]]` is an entity, and `![[x]]` a picture."""
+    if not _MAY_LINK.search(text, start):
+        return []
+    return [
+        link
+        for link in read_markup(text, _past_plain_blocks(text, start)).links
+        if link.target and not (link.form == "wiki" and text[link.start - 1] in "@!")
+    ]
+
+
 def _past_plain_blocks(text: str, start: int) -> int:
     """Parsing is slow. Only a fence or HTML reaches past a blank line to an unindented one."""
     first = min(at for mark in _MAY_MATTER if (at := text.find(mark, start)) >= 0)
@@ -74,9 +86,14 @@ def _blank(text: str, start: int, end: int) -> str:
     return re.sub(r"[^\n]", "\0", text[start:end])
 
 
+def link_label(title: str) -> str:
+    label = " ".join(title.replace("[", "(").replace("]", ")").split())
+    return label + "\\" * (
+        (len(label) - len(label.rstrip("\\"))) % 2
+    )  # It would escape the bracket.
+
+
 def edge_text(kind: str, label: str, target: str) -> str:
     """What follows an edge line's bullet."""
-    label = " ".join(label.replace("[", "(").replace("]", ")").split())
-    label += "\\" * ((len(label) - len(label.rstrip("\\"))) % 2)  # It would escape the bracket.
-    written = mif.written_target(target)
+    label, written = link_label(label), mif.written_target(target)
     return f"{kind} [{label}]({f'<{written}>' if re.search(r'[ ()]', written) else written})"

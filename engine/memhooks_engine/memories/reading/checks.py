@@ -3,7 +3,7 @@
 import functools
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
 
 from memhooks_engine.frontmatter.document import Document
@@ -25,6 +25,24 @@ _NAMESPACE = re.compile(r"[A-Za-z0-9_-]+(?:/[A-Za-z0-9_-]+)+")
 _TAG = re.compile(r"[a-z0-9-]+")
 _URL = re.compile(r"https?://[^\s/$.?#].\S*", re.IGNORECASE)
 _HEX = re.compile(r"[a-f0-9-]+")
+
+_DATES = ("valid_from", "valid_until", "recorded_at", "last_accessed")
+# For each mapping, its optional keys, each with the code or the shape that it is checked for.
+_SHAPES: dict[tuple[str, ...], dict[str, str]] = {
+    (): {"modified": "MM044", "temporal": "mapping", "provenance": "mapping"}
+    | dict.fromkeys(["relationships", "codeRefs", "code_refs"], "list"),
+    ("temporal",): dict.fromkeys([*_DATES, *map(mif.camel, _DATES)], "MM044")
+    | {"ttl": "MM045", "decay": "mapping"},
+    ("temporal", "decay"): dict.fromkeys(["halfLife", "half_life"], "MM045")
+    | dict.fromkeys(["strength", "currentStrength"], "MM046"),
+}
+_FITS: dict[str, Callable[[Node], bool]] = {
+    "MM044": lambda node: moment_of(node) is not None,
+    "MM045": lambda node: mif.duration(node.to_value()) is not None,
+    "MM046": lambda node: _is_unit(node.to_value()),
+    "list": lambda node: type(node) is Sequence,
+    "mapping": lambda node: type(node) is Mapping,
+}
 
 
 def entries_of(node: Node | None) -> Entries:
@@ -62,7 +80,7 @@ def _is_unit(value: Value) -> bool:
     return is_number(value) and 0 <= value <= 1
 
 
-def _moment(node: Node | None) -> datetime | None:
+def moment_of(node: Node | None) -> datetime | None:
     return mif.moment(node.text, not node.style) if type(node) is Scalar else None
 
 
@@ -77,19 +95,22 @@ def schema(document: Document, top: Entries) -> Iterator[Found]:
         yield _bad("MM003", "type", top, "type")
     if "namespace" in top and not _NAMESPACE.fullmatch(str(values["namespace"])):
         yield _bad("MM004", "namespace", top, "namespace")
-    if "created" in top and not _moment(top["created"][1]):
+    if "created" in top and not moment_of(top["created"][1]):
         yield _bad("MM005", "created", top, "created")
-    if "title" in top and not (values["title"] and str(values["title"]).strip()):
+    if "title" in top and not (
+        type(top["title"][1]) is Scalar and values["title"] and str(values["title"]).strip()
+    ):
         yield _bad("MM006", "title", top, "title")
     mappings = nested_mappings(top)
     for old, new, key_node in legacy_keys(mappings):
         yield "MM007", ".".join(old), key_node.start, (".".join(new),)
     key = either_spelling(top, "compressed_at")
-    if value_in(top, key) is not None and not _moment(top[key][1]):
+    if value_in(top, key) is not None and not moment_of(top[key][1]):
         yield _bad("MM008", "compressedAt", top, key)
     yield from _provenance(mappings["provenance",])
     yield from _tags(top)
     yield from _order_in_time(mappings["temporal",])
+    yield from _shapes(mappings)
     if repeated := first_repeated_key(document.root):
         yield "MM030", repeated.text, repeated.start, (repeated.text,)
     if (start := second_block(document)) is not None:
@@ -142,10 +163,31 @@ def _tags(top: Entries) -> Iterator[Found]:
             yield "MM012", "tags", tag.start, (value,)
 
 
+def _shapes(mappings: dict[tuple[str, ...], Entries]) -> Iterator[Found]:
+    for path, entries in mappings.items():
+        for key in filter(entries.__contains__, _SHAPES.get(path, ())):
+            code, node = _SHAPES[path][key], entries[key][1]
+            if not (_FITS[code](node) or node.to_value() is None):
+                field, at, value = ".".join([*path, key]), entries[key][0].start, node.to_value()
+                yield (
+                    (code, field, at, (value,))
+                    if code[0] == "M"
+                    else ("MM047", field, at, (value, code))
+                )
+    top = mappings[()]
+    for number, node in enumerate(items_of(node_in(top, either_spelling(top, "code_refs")))):
+        if type(node) is not Mapping:
+            yield "MM047", f"code_refs[{number}]", node.start, (node.to_value(), "mapping")
+    for number, node in enumerate(items_of(node_in(top, "relationships"))):
+        strength = node.get("strength") if type(node) is Mapping else None
+        if strength and not _is_unit(value := strength.to_value()):
+            yield "MM046", f"relationships[{number}].strength", strength.start, (value,)
+
+
 def _order_in_time(temporal: Entries) -> Iterator[Found]:
     keys = either_spelling(temporal, "valid_from"), either_spelling(temporal, "recorded_at")
     if keys[0] in temporal and keys[1] in temporal:
-        valid, recorded = _moment(temporal[keys[0]][1]), _moment(temporal[keys[1]][1])
+        valid, recorded = moment_of(temporal[keys[0]][1]), moment_of(temporal[keys[1]][1])
         if valid and recorded and valid > recorded:
             values = tuple(value_in(temporal, key) for key in keys)
             yield "MM032", "temporal.validFrom", temporal[keys[0]][0].start, values

@@ -1,19 +1,21 @@
 """A memory file, read and checked."""
 
 import os
-from collections.abc import Container, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from memhooks_engine.display import shorten
 from memhooks_engine.frontmatter.conflicts import UnresolvedMerge
 from memhooks_engine.frontmatter.document import Document, parse_document
 from memhooks_engine.frontmatter.nodes import Scalar
+from memhooks_engine.frontmatter.operations import KeyPath
 from memhooks_engine.frontmatter.parser import YamlError
 from memhooks_engine.lines import Lines
 from memhooks_engine.memories import mif
 from memhooks_engine.memories.reading import checks
 from memhooks_engine.memories.reading.body import read_body
 from memhooks_engine.memories.reading.cuts import cut_off
+from memhooks_engine.memories.reading.lifetime import Lifetime, lifetime_of
 from memhooks_engine.memories.reading.rules import GROUPS, Violation
 from memhooks_engine.storage.files import Unreadable, read_text
 
@@ -27,6 +29,13 @@ class Link(NamedTuple):
     line: int
 
 
+class CodeRef(NamedTuple):
+    path: KeyPath
+    file: str
+    symbol: str
+    line: int  # in the memory
+
+
 class Memory(NamedTuple):
     path: str
     problems: Sequence[Violation]
@@ -36,14 +45,19 @@ class Memory(NamedTuple):
     title: str = ""
     namespace: str = ""
     tags: Sequence[str] = ()
-    code_files: Sequence[str] = ()
     text: str | None = None
     body_start: int = 0
     fetched: bool = True  # False if a partial clone has only its name
+    life: Lifetime = Lifetime()
+    code_refs: Sequence[CodeRef] = ()
 
     @property
     def slug(self) -> str:
         return os.path.basename(self.path).removesuffix(mif.SUFFIX)
+
+    @property
+    def code_files(self) -> list[str]:
+        return [ref.file for ref in self.code_refs]
 
     @property
     def errors(self) -> list[Violation]:
@@ -60,10 +74,12 @@ def memory_text(path: str) -> str:
     return text
 
 
-def load_memory(path: str, repository: str | None, groups: Container[str] = GROUPS) -> Memory:
-    """Code references are looked for in `repository`."""
+def load_memory(
+    path: str, repository: str | None, groups: Container[str] = GROUPS, brief: bool = False
+) -> Memory:
+    """Code references are looked for in `repository`. `brief` is enough for a report or a link."""
     try:
-        return read_memory(path, memory_text(path), repository, groups)
+        return read_memory(path, memory_text(path), repository, groups, brief)
     except Unreadable as error:
         return unreadable_memory(path, error)
 
@@ -73,7 +89,11 @@ def unreadable_memory(path: str, error: Unreadable) -> Memory:
 
 
 def read_memory(
-    path: str, text: str, repository: str | None, groups: Container[str] = GROUPS
+    path: str,
+    text: str,
+    repository: str | None,
+    groups: Container[str] = GROUPS,
+    brief: bool = False,
 ) -> Memory:
     try:
         document = parse_document(text)
@@ -83,11 +103,11 @@ def read_memory(
         code = "MM041" if isinstance(error, UnresolvedMerge) else "MM000"
         problem = Violation(code, "frontmatter", (str(error),), *Lines(text).position(error.offset))
         return Memory(path, [problem], text=text)
-    return _checked(path, document, repository, groups)
+    return _checked(path, document, repository, groups, brief)
 
 
 def _checked(
-    path: str, document: Document, repository: str | None, groups: Container[str]
+    path: str, document: Document, repository: str | None, groups: Container[str], brief: bool
 ) -> Memory:
     text, top = document.text, checks.entries_of(document.root)
     body, lines = read_body(text, document.body_start), Lines(text)
@@ -118,22 +138,34 @@ def _checked(
         links.setdefault(edge.relation, ("body", edge.start))
     written_id = checks.value_in(top, "id")
     identifier = written_id.lower() if mif.is_uuid(written_id) else ""
-    refs = checks.items_of(checks.node_in(top, checks.either_spelling(top, "code_refs")))
-    files = (checks.value_in(checks.entries_of(ref), "file") for ref in refs)
     title = checks.node_in(top, "title")
-    return Memory(
+    memory = Memory(
         path,
         problems,
         identifier,
         lines.number(top["id"][0].start) if identifier else 0,
         [Link(*link, field, lines.number(start)) for link, (field, start) in links.items()],
         _spelled(title) + cut_off(document, title),
-        _spelled(checks.node_in(top, "namespace")),
-        list(map(_spelled, checks.items_of(checks.node_in(top, "tags")))),
-        [file for file in files if type(file) is str],
-        text,
-        document.body_start,
     )
+    if brief:
+        return memory
+    return memory._replace(
+        namespace=_spelled(checks.node_in(top, "namespace")),
+        tags=list(map(_spelled, checks.items_of(checks.node_in(top, "tags")))),
+        text=text,
+        body_start=document.body_start,
+        life=lifetime_of(top),
+        code_refs=list(_code_refs(top, lines)),
+    )
+
+
+def _code_refs(top: checks.Entries, lines: Lines) -> Iterator[CodeRef]:
+    key = checks.either_spelling(top, "code_refs")
+    for number, node in enumerate(checks.items_of(checks.node_in(top, key))):
+        ref = checks.entries_of(node)
+        if type(file := checks.value_in(ref, "file")) is str:
+            symbol = _spelled(checks.node_in(ref, "symbol"))
+            yield CodeRef((key, number), file, symbol, lines.number(node.start))
 
 
 def _spelled(node: object) -> str:

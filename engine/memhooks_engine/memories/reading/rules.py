@@ -8,6 +8,7 @@ from memhooks_engine.memories import mif
 
 GROUPS = ("schema", "code_refs", "citations", "links")
 BROKEN_ID = "MM024"
+DEAD_LINK = "MM206"  # the audit's, which also reads prose
 
 
 class Requirement(NamedTuple):
@@ -25,7 +26,7 @@ RULES = {
     "MM003": Requirement("schema", "error", "`type` is not a memory type", f"Invalid type: {{0}}. Must be one of: {list(mif.TYPES)}"),
     "MM004": Requirement("schema", "warning", "`namespace` is not two or more parts of letters, digits, `_` and `-`", "Namespace should follow pattern {{namespace}}/{{scope}}: {0}"),
     "MM005": Requirement("schema", "error", "`created` is not a timestamp, or is an impossible one", "Invalid ISO 8601 timestamp: {0}"),
-    "MM006": Requirement("schema", "error", "`title` is blank, zero or false", "Title must be non-empty"),
+    "MM006": Requirement("schema", "error", "`title` is blank, zero, false, a list or a mapping", "Title must be non-empty"),
     "MM007": Requirement("schema", "warning", "A key has its legacy name or place", "Legacy key; MIF 1.4.2 spells it {0}"),
     "MM008": Requirement("schema", "error", "`compressedAt` is not a timestamp", "Invalid ISO 8601 timestamp: {0}"),
     "MM009": Requirement("schema", "warning", f"`sourceType` is {' or '.join(mif.LEGACY_SOURCE_TYPES)}", f"Legacy sourceType value: {{0}} (MIF 1.4.2 values: {', '.join(mif.SOURCE_TYPES)})"),
@@ -63,6 +64,10 @@ RULES = {
     "MM041": Requirement("all", "error", "The file holds Git's conflict markers. It is not migrated, fixed or recalled", "The file has an {0}"),
     "MM042": Requirement("schema", "warning", "A second frontmatter block is stacked under the first", "A second frontmatter block follows the first; it is read as prose, so its keys have no effect"),
     "MM043": Requirement("schema", "warning", "YAML reads `title` otherwise than it was typed, as with a backslash in double quotes or ` #`", "Title is not read as typed: {0}"),
+    "MM044": Requirement("schema", "warning", "`modified` or a date in `temporal` is not a timestamp", "Invalid ISO 8601 timestamp: {0}"),
+    "MM045": Requirement("schema", "warning", "`ttl` or `halfLife` is not an ISO 8601 duration", "Should be a duration such as P90D: {0}"),
+    "MM046": Requirement("schema", "warning", "A decay's or a relationship's strength is not a number from 0 to 1", "Strength should be between 0.0 and 1.0: {0}"),
+    "MM047": Requirement("schema", "warning", "`relationships` or `codeRefs` is not a list, or `temporal`, `decay`, `provenance` or a code reference is not a mapping", "Should be a {1}: {0}"),
 }  # fmt: skip
 
 

@@ -1,0 +1,1 @@
+"""Changing a store so that its links stay alive."""

@@ -1,0 +1,109 @@
+"""Edits to the links and the heading in one memory's text."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from memhooks_engine.errors import EditError
+from memhooks_engine.frontmatter.document import Document, parse_document
+from memhooks_engine.frontmatter.editor import edit
+from memhooks_engine.frontmatter.lookup import node_at
+from memhooks_engine.frontmatter.nodes import Mapping
+from memhooks_engine.frontmatter.operations import Append, KeyPath, Operation, Remove, Set, SetBody
+from memhooks_engine.frontmatter.splices import Splice, apply_splices
+from memhooks_engine.lines import line_start, next_line
+from memhooks_engine.memories import mif
+from memhooks_engine.memories.links.references import Reference, references_in
+from memhooks_engine.memories.migration.mirroring import added_lines
+from memhooks_engine.memories.reading import checks
+from memhooks_engine.memories.reading.body import edge_text, link_label, read_body
+
+_HEADING = re.compile(r"\s*(?:<!--.*?-->\s*)*#[ \t]+([^\r\n]*?)[ \t]*(?=\r?\n|\Z)", re.DOTALL)
+
+
+class Relink(NamedTuple):
+    reference: Reference
+    target: str | None  # bare; None takes the link away
+    label: str = ""  # its new text, if any
+
+
+def label_of(text: str, reference: Reference) -> str:
+    return text[slice(*reference.link.label_span)] if reference.link else ""
+
+
+def relinked(document: Document, relinks: Iterable[Relink]) -> str:
+    operations: list[Operation] = []
+    splices: list[Splice] = []
+    for relink in relinks:
+        if relink.reference.link:
+            splices += _in_body(document.text, relink)
+        else:
+            operations.append(_in_frontmatter(document, relink))
+    removed = sum(isinstance(operation, Remove) for operation in operations)
+    if removed and removed == len(checks.items_of(document.root.get("relationships"))):
+        operations = [Remove(("relationships",))]
+    if splices:
+        body = apply_splices(document.text, splices, document.body_start)
+        operations.append(SetBody(_without_empty_section(body)))
+    return edit(document, operations).text
+
+
+def _in_frontmatter(document: Document, relink: Relink) -> Operation:
+    path: KeyPath = ("relationships", relink.reference.number)
+    if relink.target is None:
+        return Remove(path)
+    path = (*path, "target")
+    path = (*path, "@id") if isinstance(node_at(document, path), Mapping) else path
+    return Set(path, mif.written_target(relink.target))
+
+
+def _in_body(text: str, relink: Relink) -> list[Splice]:
+    (reference, target, label), link = relink, relink.reference.link
+    assert link
+    if target is None:
+        if reference.kind or link.form == "definition":
+            return [Splice(line_start(text, link.start), next_line(text, link.end))]
+        return [Splice(link.start, link.end, label_of(text, reference) or label or link.target)]
+    splices, is_wiki = [], link.form == "wiki"
+    if label and label_of(text, reference):
+        splices.append(Splice(*link.label_span, link_label(label)))
+    if target != reference.target:
+        written = target if is_wiki else mif.written_target(target)
+        is_bracketed = text[link.target_span[0]] == "<"
+        splices.append(Splice(*link.target_span, f"<{written}>" if is_bracketed else written))
+    return splices
+
+
+def _without_empty_section(body: str) -> str:
+    section = read_body(body, 0).section
+    if section is None or body[section.start : section.stop].strip():
+        return body
+    above, below = body[: line_start(body, section.start - 1)], body[section.stop :]
+    return above + below if below else re.sub(r"(\r?\n)\s*\Z", r"\1", above)
+
+
+def with_relationship(text: str, kind: str, target: str, label: str) -> str:
+    """In the frontmatter and under `## Relationships`, wherever it is not yet."""
+    document = parse_document(text)
+    present = [r for r in references_in(document) if (r.kind, r.target) == (kind, target)]
+    operations: list[Operation] = []
+    if all(reference.link for reference in present):
+        entry = {"type": kind, "target": mif.written_target(target)}
+        operations.append(Append(("relationships",), entry))
+    if not any(reference.link for reference in present):
+        body = read_body(text, document.body_start)
+        addition = added_lines(document, body, [f"- {edge_text(kind, label, target)}"])
+        operations.append(SetBody(mirrored := apply_splices(text, [addition], body.start)))
+        if len(read_body(mirrored, 0).edges) == len(body.edges):
+            raise EditError("no line can be added: a code fence or a comment is never closed")
+    return edit(document, operations).text
+
+
+def heading_span(text: str, body_start: int) -> tuple[int, int] | None:
+    """The words of the level 1 heading that opens the body."""
+    found = _HEADING.match(text, body_start)
+    return found.span(1) if found else None
+
+
+def reads_as(text: str, title: str) -> bool:
+    return link_label(text).casefold() == link_label(title).casefold()
