@@ -6,6 +6,7 @@ from pathlib import Path
 from textual.keys import format_key
 
 from memhooks_engine.audit.manual import EXPLANATIONS, explanation_lines
+from memhooks_engine.audit.store.rules import STORE_RULES
 from memhooks_engine.memories.reading.rules import RULES
 from memhooks_tui.actions.catalog import TABLES, groups_in
 from memhooks_tui.actions.legend import MOVEMENT, symbols
@@ -52,9 +53,13 @@ def hook_rules():
     yield "`MH` codes are the protocol's and `MX0` codes are our own; `memhooks validate` reports"
     yield "both. `memhooks audit` reports `MX1` (safe fixes) and `MX2` (a person decides)."
     yield from ("`memhooks rule CODE` prints one entry.", "")
-    rows = ([code, item.grade, item.name] for code, item in EXPLANATIONS.items())
+    yield from explained([code for code in EXPLANATIONS if code not in STORE_RULES])
+
+
+def explained(codes):
+    rows = ([code, EXPLANATIONS[code].grade, EXPLANATIONS[code].name] for code in codes)
     yield from table(["Code", "Grade", "Name"], rows)
-    yield from itertools.chain(*([*explanation_lines(code), ""] for code in EXPLANATIONS))
+    yield from itertools.chain(*([*explanation_lines(code), ""] for code in codes))
 
 
 def memory_rules():
@@ -62,6 +67,8 @@ def memory_rules():
     yield from ("`mnemonic-validate --check GROUP` runs one group. Only errors fail a run.", "")
     rows = ([code, rule.group, rule.severity, rule.condition] for code, rule in RULES.items())
     yield from table(["Code", "Group", "Severity", "When"], rows)
+    yield from ("`mnemonic-audit` reports `MM1` (safe fixes) and `MM2` (a person decides).", "")
+    yield from explained(STORE_RULES)
 
 
 def pages():

@@ -8,7 +8,7 @@ from itertools import islice
 from memhooks_engine.errors import EditError, EngineError
 from memhooks_engine.hooks.model import QUERIES
 from memhooks_engine.live.vocabulary import Vocabulary
-from memhooks_engine.memories import edits, mif, texts
+from memhooks_engine.memories import edits, mif
 from memhooks_engine.memories.reading.model import Memory, read_memory
 from memhooks_engine.memories.recall import Recalled, cue_keywords, keywords
 from memhooks_engine.memories.store import Store
@@ -149,7 +149,7 @@ def _source_of(screen: MemoriesScreen) -> SourceFile[Store]:
     name = target.folder
     return SourceFile(
         name,
-        texts.text_of(store, name),
+        edits.text_of(store, name),
         target,
         lambda text: [
             p.diagnostic(name) for p in read_memory(name, text, store.repository).problems

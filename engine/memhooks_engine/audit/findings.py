@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Literal, NamedTuple, TypeAlias
 
 from memhooks_engine.edits.builder import Edit
@@ -14,7 +15,7 @@ Grade: TypeAlias = Literal["safe", "review", "hint"]
 
 
 class Citation(NamedTuple):
-    """A cue that a finding is about."""
+    """A cue that a finding is about, or a memory with its title."""
 
     path: str
     line: int
@@ -29,11 +30,19 @@ class Blank(NamedTuple):
     draft: str
 
 
+class Step(NamedTuple):
+    """A fix in a store: the function is given a `StoreBuilder`, then the arguments."""
+
+    function: Callable[..., None]
+    arguments: tuple[object, ...]
+
+
 class Fix(NamedTuple):
     title: str
     edits: tuple[tuple[str, Edit], ...]  # each with the folder of the hook that it is for
     checks: tuple[FileCheck, ...] = ()
     blank: Blank | None = None
+    step: Step | None = None  # in place of edits
 
     def filled(self, text: str) -> Fix:
         if not self.blank:
@@ -43,7 +52,7 @@ class Fix(NamedTuple):
 
 
 class Finding(NamedTuple):
-    folder: str
+    folder: str  # or the name of a memory
     subject: str  # what it is about, in words that outlast edits elsewhere in the file
     diagnostic: Diagnostic
     fix: Fix | None  # the one that a tick stands for; it has no blank

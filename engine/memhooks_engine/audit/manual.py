@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from memhooks_engine.audit.examples import cues, is_hook
 from memhooks_engine.audit.registry import RULES
+from memhooks_engine.audit.store.rules import STORE_RULES
 from memhooks_engine.hooks.diagnostics import CODES
 from memhooks_engine.storage import folders
 
@@ -106,6 +107,7 @@ EXPLANATIONS = {code: _protocol_explanation(code) for code in CODES} | {
     code: Explanation(rule.name, rule.grade, rule.why, rule.before, rule.after, rule.earlier)
     for code, rule in RULES.items()
 }
+EXPLANATIONS |= {code: Explanation(*rule, {}, {}) for code, rule in STORE_RULES.items()}
 
 
 def explanation_lines(code: str) -> Iterator[str]:

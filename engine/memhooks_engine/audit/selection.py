@@ -18,6 +18,14 @@ class Selection(NamedTuple):
     select: Sequence[str] | None = None
     ignore: Sequence[str] = ()
 
+    def within(self, family: str) -> "Selection":
+        """Less what it says of the other audit: one file sets the rules of hooks and memories."""
+        others = tuple({"MX", "MM"} - {family})
+        select, ignore = (
+            [n for n in names or () if not n.strip().upper().startswith(others)] for names in self
+        )
+        return Selection(select or (None if self.select else self.select), ignore)
+
     def applied(self, active: Collection[str], known: Collection[str]) -> list[str]:
         """`select` starts afresh. The longer of two matching names wins, and `ignore` a tie."""
         votes = sorted(
@@ -44,7 +52,7 @@ def _start(name: str, known: Collection[str]) -> str:
 def enabled_codes(root: str, known: Collection[str]) -> list[str]:
     text = read_text(folders.absolute(root, SETTINGS))
     try:
-        return _selection_in(text or "").applied(known, known)
+        return _selection_in(text or "").within(min(known)[:2]).applied(known, known)
     except (EngineError, tomllib.TOMLDecodeError, RecursionError) as error:
         raise EngineError(f"{SETTINGS}: {error}") from None
 

@@ -71,7 +71,7 @@ def _validate(arguments: Namespace, paths: list[str]) -> list[Memory]:
         count, checked = len(changed), validation.validate_changed(changed, groups)
     else:
         files, results = validation.find_files(paths)
-        count, checked = len(files), validation.validate_files(files, groups)
+        count, checked = len(files), validation.validate_files(files, groups, arguments.fast_fail)
     if arguments.verbose:
         complain(f"Found {count} memory files to validate")
     for memory in checked:

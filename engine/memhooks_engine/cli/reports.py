@@ -18,12 +18,16 @@ _PROPERTY_ESCAPES = _MESSAGE_ESCAPES | str.maketrans({":": "%3A", ",": "%2C"})
 
 
 def write_report(
-    form: str, root: str, found: Sequence[Diagnostic], codes: Mapping[str, Code]
+    form: str,
+    root: str,
+    found: Sequence[Diagnostic],
+    codes: Mapping[str, Code],
+    tool: str = "memhooks",
 ) -> None:
     if form == "json":
         say_json([item.to_json() for item in found])
     elif form == "sarif":
-        say_json(sarif("memhooks", root, found, codes))
+        say_json(sarif(tool, root, found, codes))
     elif form == "github":
         say(*(_annotation(root, item) for item in found))
     else:

@@ -9,6 +9,7 @@ from memhooks_engine.values import Value, is_mapping
 SUFFIX = ".memory.md"
 REQUIRED = ("id", "type", "namespace", "created", "title")
 TYPES = ("semantic", "episodic", "procedural")
+LEGACY_NAMESPACES = {"decisions", "learnings", "patterns", "blockers", "context"}
 SOURCE_TYPES = (
     "user_explicit",
     "user_implicit",

@@ -47,3 +47,7 @@ def checked_namespace(namespace: str) -> str:
 def type_of(namespace: str) -> str | None:
     first = namespace.partition("/")[0].removeprefix("_")
     return first if first in mif.TYPES else None
+
+
+def begins_namespace(folder: str) -> bool:
+    return bool(type_of(folder)) or folder.partition("/")[0] in mif.LEGACY_NAMESPACES

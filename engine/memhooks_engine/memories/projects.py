@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable
 
+from memhooks_engine.memories.locations import default_store
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.store import Store
 from memhooks_engine.storage import folders, git
@@ -22,7 +23,7 @@ def project_name(repository: str) -> tuple[str, str]:
 
 def own_projects(store: Store) -> set[tuple[str, ...]]:
     """Those whose code is in the store's repository. A store inside it needs no project folders."""
-    if not store.repository:
+    if not store.repository or store.repository == os.path.realpath(default_store()):
         return set()
     organisation, project = (part.casefold() for part in project_name(store.repository))
     names = {(organisation, project), ("default", project), (project,)}

@@ -1,12 +1,14 @@
 """A validation run over files and folders."""
 
+import functools
 import os
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from memhooks_engine.memories import mif
 from memhooks_engine.memories.links.extents import targets_of
 from memhooks_engine.memories.locations import default_store, walk_store
+from memhooks_engine.memories.reading.code_files import Sighting, sight
 from memhooks_engine.memories.reading.model import (
     Link,
     Memory,
@@ -18,10 +20,15 @@ from memhooks_engine.memories.reading.rules import BROKEN_ID, Violation
 from memhooks_engine.parallel import parallel_map
 from memhooks_engine.storage import folders, roots
 from memhooks_engine.storage.files import Unreadable
+from memhooks_engine.storage.stamps import stamp
 
 if TYPE_CHECKING:
     from memhooks_engine.storage.git import ChangedFile
 
+# What a report needs, in plain tuples since they cross processes, and what the cache needs.
+_Checked = tuple[Sequence[Violation], str, int, list[tuple[object, ...]], Sequence[Sighting], bool]
+
+_WORTH_CACHING = 100
 _MISSING = "no such file or directory"
 
 
@@ -87,18 +94,45 @@ def validate_changed(files: Sequence["ChangedFile"], groups: Collection[str]) ->
         yield memory
 
 
-def validate_files(files: Sequence[str], groups: Collection[str]) -> Iterator[Memory]:
+def validate_files(
+    files: Sequence[str], groups: Collection[str], lazily: bool = False
+) -> Iterator[Memory]:
+    """`lazily` is for a caller that may stop early, and does without the cache."""
     repository = roots.git_root(os.getcwd())
 
-    def check(path: str) -> tuple[Sequence[Violation], str, int, list[tuple[object, ...]]]:
-        """Only what a report needs, as plain tuples: this crosses from one process to another."""
-        memory = load_memory(path, repository, groups)
-        return memory.problems, memory.id, memory.id_line, list(map(tuple, memory.links))
+    def check(path: str) -> _Checked:
+        memory = load_memory(path, repository, groups, brief=True)
+        # A link's stamp says nothing of its target, and a failure to read may pass.
+        lasts = not os.path.islink(path) and all(p.code != "MM000" for p in memory.problems)
+        links = list(map(tuple, memory.links))
+        return memory.problems, memory.id, memory.id_line, links, memory.sightings, lasts
 
-    for path, (problems, identifier, line, links) in zip(
-        files, parallel_map(check, files), strict=True
-    ):
+    if lazily or len(files) < _WORTH_CACHING:
+        results: Iterable[_Checked] = parallel_map(check, files)
+    else:
+        results = _remembered(check, files, repository, groups)
+    for path, (problems, identifier, line, links, _, _) in zip(files, results, strict=True):
         yield Memory(path, problems, identifier, line, list(map(Link._make, links)))
+
+
+def _remembered(
+    check: Callable[[str], _Checked],
+    files: Sequence[str],
+    repository: str | None,
+    groups: Collection[str],
+) -> list[_Checked]:
+    """An answer holds while its file has its stamp, and its code files look as they did."""
+    from memhooks_engine.storage.cache.memo import Memo
+
+    look = functools.cache(functools.partial(sight, repository or ""))
+
+    def holds(answer: _Checked) -> bool:
+        *_, sightings, lasts = answer
+        return lasts and all(look(each.file, each.counted) == each for each in sightings)
+
+    root = os.path.commonpath([os.path.realpath(f) for f in set(map(os.path.dirname, files))])
+    memo = Memo[_Checked](root, f"memories {sorted(groups)} {repository}", holds)
+    return memo.map(check, ((path, stamp(path) or None) for path in files))
 
 
 def without_slug_warnings(paths: Sequence[str], results: list[Memory]) -> list[Memory]:

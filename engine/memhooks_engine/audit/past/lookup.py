@@ -3,7 +3,7 @@
 import functools
 import os
 import posixpath
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 
 from memhooks_engine.audit.past.commits import Commit, Loss, commits_of
@@ -54,7 +54,10 @@ _revision_at = functools.lru_cache(maxsize=8)(_Revision)
 class Past:
     """For one audit of one repository. If Git cannot be asked, nothing is gone."""
 
-    def __init__(self, source: HookSource, ignore: IgnoreLookup, root: str) -> None:
+    def __init__(
+        self, source: HookSource, ignore: IgnoreLookup, root: str, names: Sequence[str] = ()
+    ) -> None:
+        self._names = names  # those that will be asked about, besides what hooks hold
         self._source, self._ignore, self._root = source, ignore, root
         self._failed = not git.in_repository(root)
         self._searched: dict[str, bool] = {}
@@ -179,7 +182,7 @@ class Past:
     def _names_in_doubt(self) -> Iterator[str]:
         revision = self._revision
         texts = (self._source.text(folder) or "" for folder in self._source.hook_folders())
-        for word in code_words("\n".join(texts)):
+        for word in (*code_words("\n".join(texts)), *self._names):
             paths = revision.lost_files.index.ending_in(word) or revision.files.ending_in(word)
             if paths or word in revision.lost_definitions:
                 yield word

@@ -11,14 +11,13 @@ from memhooks_engine.memories.reading.rules import BROKEN_ID, GROUPS, Violation
 from memhooks_engine.storage import folders
 
 _TYPE_FOLDERS = {prefix + name for name in mif.TYPES for prefix in ("", "_")}
-_LEGACY_FOLDERS = {"decisions", "learnings", "patterns", "blockers", "context"}
 _MAX_NAMED = 3
 
 
 def project_of(root: str, path: str) -> tuple[str, ...]:
     """The folders above its namespace: `<org>/<project>`, or `<org>` for what all of it shares."""
     parts = (folders.relative(root, path) or path).split("/")[:-1]
-    for namespaces, within in ((_TYPE_FOLDERS, parts), (_LEGACY_FOLDERS, parts[:2])):
+    for namespaces, within in ((_TYPE_FOLDERS, parts), (mif.LEGACY_NAMESPACES, parts[:2])):
         for depth, part in enumerate(within):
             if part in namespaces:
                 return tuple(parts[:depth])

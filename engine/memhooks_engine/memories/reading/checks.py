@@ -1,7 +1,5 @@
 """The checks of one memory. Each function is one group of `rules.RULES`."""
 
-import functools
-import os
 import re
 from collections.abc import Callable, Iterator
 from datetime import datetime
@@ -13,8 +11,8 @@ from memhooks_engine.frontmatter.parser import first_repeated_key
 from memhooks_engine.frontmatter.stacked import second_block
 from memhooks_engine.memories import mif
 from memhooks_engine.memories.reading.body import Body
+from memhooks_engine.memories.reading.code_files import Sighting, sight
 from memhooks_engine.memories.reading.cuts import cut_off
-from memhooks_engine.storage import folders
 from memhooks_engine.values import Value, is_number
 
 # A rule's code, the field, the offset of its place if it has one, and the message's values.
@@ -193,7 +191,8 @@ def _order_in_time(temporal: Entries) -> Iterator[Found]:
             yield "MM032", "temporal.validFrom", temporal[keys[0]][0].start, values
 
 
-def code_refs(top: Entries, repository: str | None) -> Iterator[Found]:
+def code_refs(top: Entries, repository: str | None, seen: list[Sighting]) -> Iterator[Found]:
+    """`seen` gains all that the result owes to the repository."""
     for number, node in enumerate(items_of(node_in(top, either_spelling(top, "code_refs")))):
         ref, field = entries_of(node), f"code_refs[{number}]"
         if "type" in ref and value_in(ref, "type") not in mif.CODE_REF_TYPES:
@@ -201,31 +200,13 @@ def code_refs(top: Entries, repository: str | None) -> Iterator[Found]:
         line, file = value_in(ref, "line"), value_in(ref, "file")
         line = int(line) if type(line) is str and re.fullmatch(r"-?[0-9]{1,18}", line) else line
         if repository and "file" in ref:
-            path = os.path.join(repository, str(file))
-            if not (
-                file
-                and os.path.exists(path)
-                and folders.relative(repository, os.path.realpath(path))
-            ):
+            seen.append(sighting := sight(repository, str(file), is_number(line)))
+            if not (file and sighting.exists):
                 yield _bad("MM014", f"{field}.file", ref, "file")
-            elif is_number(line) and (count := _line_count(path)) is not None and line > count:
+            elif is_number(line) and (count := sighting.lines) is not None and line > count:
                 yield "MM015", f"{field}.line", ref["line"][0].start, (line, count)
         if is_number(line) and line < 1:
             yield _bad("MM035", f"{field}.line", ref, "line")
-
-
-def _line_count(path: str) -> int | None:
-    try:
-        status = os.stat(path)
-        return _count_lines(path, status.st_mtime_ns) if os.path.isfile(path) else None
-    except OSError:
-        return None
-
-
-@functools.lru_cache(maxsize=4096)
-def _count_lines(path: str, version: int) -> int:
-    with open(path, "rb") as file:
-        return sum(1 for _ in file)
 
 
 def citations(top: Entries) -> Iterator[Found]:

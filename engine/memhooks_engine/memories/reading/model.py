@@ -14,6 +14,7 @@ from memhooks_engine.lines import Lines
 from memhooks_engine.memories import mif
 from memhooks_engine.memories.reading import checks
 from memhooks_engine.memories.reading.body import read_body
+from memhooks_engine.memories.reading.code_files import Sighting
 from memhooks_engine.memories.reading.cuts import cut_off
 from memhooks_engine.memories.reading.lifetime import Lifetime, lifetime_of
 from memhooks_engine.memories.reading.rules import GROUPS, Violation
@@ -50,6 +51,7 @@ class Memory(NamedTuple):
     fetched: bool = True  # False if a partial clone has only its name
     life: Lifetime = Lifetime()
     code_refs: Sequence[CodeRef] = ()
+    sightings: Sequence[Sighting] = ()
 
     @property
     def slug(self) -> str:
@@ -111,11 +113,11 @@ def _checked(
 ) -> Memory:
     text, top = document.text, checks.entries_of(document.root)
     body, lines = read_body(text, document.body_start), Lines(text)
-    found: list[checks.Found] = []
+    found, seen = list[checks.Found](), list[Sighting]()
     if "schema" in groups:
         found += checks.schema(document, top)
     if "code_refs" in groups:
-        found += checks.code_refs(top, repository)
+        found += checks.code_refs(top, repository, seen)
     if "citations" in groups:
         found += checks.citations(top)
     if "links" in groups:
@@ -146,6 +148,7 @@ def _checked(
         lines.number(top["id"][0].start) if identifier else 0,
         [Link(*link, field, lines.number(start)) for link, (field, start) in links.items()],
         _spelled(title) + cut_off(document, title),
+        sightings=seen,
     )
     if brief:
         return memory

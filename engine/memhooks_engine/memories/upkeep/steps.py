@@ -8,10 +8,14 @@ from memhooks_engine.display import quoted
 from memhooks_engine.errors import EditError
 from memhooks_engine.frontmatter.document import parse_document
 from memhooks_engine.frontmatter.editor import edit
+from memhooks_engine.frontmatter.lookup import node_at
+from memhooks_engine.frontmatter.nodes import Collection
 from memhooks_engine.frontmatter.operations import KeyPath, Remove, Set, SetBody
 from memhooks_engine.frontmatter.splices import Splice, apply_splices
 from memhooks_engine.memories import mif, places
 from memhooks_engine.memories.links.references import references_in
+from memhooks_engine.memories.reading.body import read_body
+from memhooks_engine.memories.reading.model import CodeRef, read_memory
 from memhooks_engine.memories.texts import document_of, text_of
 from memhooks_engine.memories.upkeep import rewriting
 from memhooks_engine.memories.upkeep.builder import StoreBuilder
@@ -123,9 +127,44 @@ def repoint(builder: StoreBuilder, name: str, target: str, other: str | None) ->
 
 
 def set_value(builder: StoreBuilder, name: str, path: KeyPath, value: Value) -> None:
-    """None removes it."""
+    """None removes it, and its parent if nothing else is in that."""
+    parent = node_at(document_of(builder.text(name)), path[:-1])
+    if value is None and isinstance(parent, Collection) and len(parent.values) == 1:
+        path = path[:-1]
     builder.edit(name, Remove(path) if value is None else Set(path, value))
     builder.touch(name)
+
+
+def retype_link(builder: StoreBuilder, name: str, kind: str, target: str, new_kind: str) -> None:
+    document, wanted = document_of(builder.text(name)), (kind, target)
+    edges = (e for e in read_body(document.text, document.body_start).edges if e.relation == wanted)
+    splices = (Splice(edge.start, edge.link.start, f"{new_kind} ") for edge in edges)
+    declared = [
+        Set(("relationships", reference.number, "type"), new_kind)
+        for reference in references_in(document)
+        if (reference.kind, reference.target) == wanted and not reference.link
+    ]
+    builder.edit(
+        name, *declared, SetBody(apply_splices(document.text, splices, document.body_start))
+    )
+    builder.touch(name)
+
+
+def _path_now(builder: StoreBuilder, name: str, ref: CodeRef) -> KeyPath:
+    """An earlier step may have removed a reference above it."""
+    refs = read_memory(name, builder.text(name), None, ()).code_refs
+    for each in refs:
+        if (each.file, each.symbol) == (ref.file, ref.symbol):
+            return each.path
+    raise EditError(f"it no longer refers to {quoted(ref.file)}")
+
+
+def set_code_ref(builder: StoreBuilder, name: str, ref: CodeRef, key: str, value: str) -> None:
+    set_value(builder, name, (*_path_now(builder, name, ref), key), value)
+
+
+def remove_code_ref(builder: StoreBuilder, name: str, ref: CodeRef) -> None:
+    set_value(builder, name, _path_now(builder, name, ref), None)
 
 
 def archive(builder: StoreBuilder, name: str) -> None:

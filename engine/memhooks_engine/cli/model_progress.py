@@ -1,0 +1,43 @@
+"""Fetching the sentence model, and showing how far a command has come with it."""
+
+import functools
+import sys
+import time
+
+from memhooks_engine.cli.runtime import complain
+from memhooks_engine.meaning import model
+
+_PROGRESS_INTERVAL = 0.3
+
+
+def download_model(meter: "Meter") -> str:
+    """If it is wanted and not yet there. Returns why that failed, if it did."""
+    if model.readiness() != "not downloaded":
+        return ""
+    name = model.chosen_model().name
+    show = functools.partial(meter.show, f"downloading {name}, kB")
+    try:
+        model.download(lambda done, total: show(done // 1000, total // 1000))
+    except model.NoModel as error:
+        return str(error)
+    meter.clear()
+    complain(f"Downloaded the sentence model {name}; it runs on this machine")
+    return ""
+
+
+class Meter:
+    """One line of progress on standard error, if that is a terminal."""
+
+    def __init__(self) -> None:
+        self._shown_at = time.monotonic()
+        self._is_shown = False
+
+    def show(self, doing: str, done: int, total: int) -> None:
+        if time.monotonic() - self._shown_at > _PROGRESS_INTERVAL and sys.stderr.isatty():
+            self._shown_at, self._is_shown = time.monotonic(), True
+            print(f"\r{doing} {done:,} of {total:,}\x1b[K", end="", file=sys.stderr, flush=True)
+
+    def clear(self) -> None:
+        if self._is_shown:
+            self._is_shown = False
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
