@@ -7,12 +7,18 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from memhooks_engine.meaning.model import WHY_NOT, NoModel, Progress, readiness
-from memhooks_engine.meaning.words import Word, Wording, is_readable, word_of
+from memhooks_engine.meaning.words import NOT, Word, Wording, is_readable, stems_of, word_of
 
-_LEAST_COSINE = 0.80
+_LEAST_COSINE = 0.70
+_SURE_COSINE = 0.80  # Below it, the titles may differ by one word only.
 _LEAST_FOR_SYNONYMS = 0.6
 _CANDIDATES = 3
 _OPENING = 1000  # characters; more than the model reads
+_PREFIX = 6  # letters that two forms of a word share, as Postgres and PostgreSQL do
+_GENERIC = stems_of(
+    "use choose adopt pick decide decision keep store storage always how why for with in to as "
+    "policy rule note guide convention approach strategy"
+)
 _NUMBER = re.compile(r"\d+")
 
 
@@ -31,12 +37,16 @@ class Passage(NamedTuple):
 
     def words_beyond(self, other: Passage) -> list[Word]:
         """Those of its title that the other has nowhere."""
-        known = {word_of(word).stem.casefold() for word in re.findall(r"\w+", other.opening)}
+        known = {
+            word_of(word).stem.casefold()[:_PREFIX] for word in re.findall(r"[\w']+", other.opening)
+        }
         text = other.opening.casefold()
         return [
             word
             for word in Wording.of(self.title).words
-            if word.stem.casefold() not in known and word.written.casefold() not in text
+            if word.stem not in _GENERIC
+            and word.stem.casefold()[:_PREFIX] not in known
+            and not (word.is_name and word.written.casefold() in text)
         ]
 
 
@@ -65,23 +75,28 @@ class Restatements:
         return {
             places[text]: [
                 places[other]
-                for other, _ in near
-                if not _differ(passages[places[text]], passages[places[other]], model.closeness)
+                for other, cosine in near
+                if not _differ(
+                    passages[places[text]], passages[places[other]], cosine, model.closeness
+                )
             ]
             for text, near in vectors.nearest_before(texts, 1, _CANDIDATES, _LEAST_COSINE)
         }
 
 
-def _differ(one: Passage, other: Passage, closeness: Callable[[str, str], float]) -> bool:
-    """Texts made from one template lie close, whatever fills its blanks."""
-    if not one.agrees_in_numbers(other):
-        return True
+def _differ(
+    one: Passage, other: Passage, cosine: float, closeness: Callable[[str, str], float]
+) -> bool:
+    """Texts on one subject, or from one template, lie close. Their titles tell them apart."""
+    titles = [{*Wording.of(each.title).stems} for each in (one, other)]
     ours, theirs = one.words_beyond(other), other.words_beyond(one)
+    if not one.agrees_in_numbers(other) or any(word.stem == NOT for word in (*ours, *theirs)):
+        return True
+    if cosine < _SURE_COSINE and len(ours) + len(theirs) > 1:
+        return True
     if not (ours and theirs):
         return False
     if any(word.is_name for word in ours) and any(word.is_name for word in theirs):
         return True
-    stems = [{*Wording.of(each.title).stems} for each in (one, other)]
-    is_template = len(stems[0] ^ stems[1]) == len(ours) + len(theirs) and len(ours) == len(theirs)
     phrases = (" ".join(word.written for word in words) for words in (ours, theirs))
-    return is_template and bool(stems[0] & stems[1]) and closeness(*phrases) < _LEAST_FOR_SYNONYMS
+    return bool(titles[0] & titles[1]) and closeness(*phrases) < _LEAST_FOR_SYNONYMS

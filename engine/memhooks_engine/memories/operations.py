@@ -1,6 +1,7 @@
 """Creating, retitling, moving, linking, merging, archiving and deleting, each as one change."""
 
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 
 from memhooks_engine.display import counted, quoted
 from memhooks_engine.memories.store import Store
@@ -26,19 +27,26 @@ def retitle(store: Store, name: str, title: str) -> Change:
     return builder.build(f"Retitle {name}")
 
 
-def move(store: Store, name: str, namespace: str, project: Sequence[str] | None = None) -> Change:
-    steps.move(builder := StoreBuilder(store), name, namespace, project)
-    return builder.build(f"Move {name}")
+def move(
+    store: Store, names: Collection[str], namespace: str, project: Sequence[str] | None = None
+) -> Change:
+    """Without a `namespace` or a `project`, each keeps its own."""
+
+    def step(builder: StoreBuilder, name: str) -> None:
+        builder.text(name)
+        steps.move(builder, name, namespace or store.memories[name].namespace, project)
+
+    return _for_each(store, names, "Move", step)
 
 
-def link(store: Store, name: str, kind: str, other: str) -> Change:
-    steps.link(builder := StoreBuilder(store), name, kind, other)
-    return builder.build(f"Link {name} to {other}")
+def link(store: Store, names: Collection[str], kind: str, other: str) -> Change:
+    return _for_each(
+        store, names, "Link", partial(steps.link, kind=kind, other=other), f" to {other}"
+    )
 
 
-def merge(store: Store, name: str, into: str) -> Change:
-    merging.merge(builder := StoreBuilder(store), name, into)
-    return builder.build(f"Merge {name} into {into}")
+def merge(store: Store, names: Collection[str], into: str) -> Change:
+    return _for_each(store, names, "Merge", partial(merging.merge, into=into), f" into {into}")
 
 
 def archive(store: Store, names: Collection[str]) -> Change:
@@ -55,10 +63,14 @@ def delete(store: Store, names: Collection[str]) -> Change:
 
 
 def _for_each(
-    store: Store, names: Collection[str], verb: str, step: Callable[[StoreBuilder, str], None]
+    store: Store,
+    names: Collection[str],
+    verb: str,
+    step: Callable[[StoreBuilder, str], None],
+    whither: str = "",
 ) -> Change:
     builder = StoreBuilder(store)
     for name in names:
         step(builder, name)
     what = min(names) if len(names) == 1 else counted(len(names), "memory", "memories")
-    return builder.build(f"{verb} {what}")
+    return builder.build(f"{verb} {what}{whither}")

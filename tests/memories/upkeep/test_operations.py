@@ -76,11 +76,11 @@ def test_links_from_outside_the_open_folder_follow(shop):
 
 
 def test_a_link_is_written_in_both_places_once(shop):
-    applied(shop, operations.link, REDIS, "RelatesTo", NOTE)
+    applied(shop, operations.link, [REDIS], "RelatesTo", NOTE)
     assert read(shop, REDIS).endswith(f"## Relationships\n\n- relates-to [Note]({urn(2)})\n")
     assert store_at(shop).problems == []
     with pytest.raises(EditError, match="already has"):
-        operations.link(store_at(shop), REDIS, "relates-to", NOTE)
+        operations.link(store_at(shop), [REDIS], "relates-to", NOTE)
 
 
 def test_a_merge_keeps_all_that_either_said(shop):
@@ -88,7 +88,7 @@ def test_a_merge_keeps_all_that_either_said(shop):
     body = "It is quick.\n\nIt has sorted sets."
     shop.write(copy := f"{HOME}/c.memory.md", memory(3, "C", body, "tags: [db]\n", links=links))
     shop.write(NOTE, memory(2, "Note", "[[c]]", links=[("uses", "R", urn(n)) for n in (3, 1)]))
-    applied(shop, operations.merge, copy, REDIS)
+    applied(shop, operations.merge, [copy], REDIS)
     text, store = read(shop, REDIS), store_at(shop)
     assert text.endswith(
         f"# Use Redis\n\n{body}\n\n## Relationships\n\n- part-of [Note]({urn(2)})\n"
@@ -133,7 +133,7 @@ def test_a_problem_that_moves_with_its_file_neither_comes_nor_goes(shop):
     assert effects_of(store, operations.retitle(store, REDIS, "Cache")) == []
 
 
-@pytest.mark.parametrize("namespace", ["../out", "", "a b/c", ".archive/x"])
+@pytest.mark.parametrize("namespace", ["../out", "/", "a b/c", ".archive/x"])
 def test_what_is_no_namespace_is_refused(shop, namespace):
     with pytest.raises(EditError, match="is no namespace"):
-        operations.move(store_at(shop), REDIS, namespace)
+        operations.move(store_at(shop), [REDIS], namespace)

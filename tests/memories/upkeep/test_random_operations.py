@@ -63,9 +63,9 @@ def any_operation(store, rng):
         [
             lambda: (operations.create(store, title, space, "New.", project), {}),
             lambda: (operations.retitle(store, name, title), {}),
-            lambda: (operations.move(store, name, space, project), {}),
-            lambda: (operations.link(store, name, "relates-to", other), {}),
-            lambda: (operations.merge(store, name, other), {ours: theirs}),
+            lambda: (operations.move(store, [name, other], space, project), {}),
+            lambda: (operations.link(store, [name], "relates-to", other), {}),
+            lambda: (operations.merge(store, [name], other), {ours: theirs}),
             lambda: (operations.archive(store, [name, other]), {}),
             lambda: (operations.restore(store, archived[:2]), {}),
             lambda: (operations.delete(store, [name]), {ours: None}),
