@@ -17,7 +17,7 @@ _OPENING = 1000  # characters; more than the model reads
 _PREFIX = 6  # letters that two forms of a word share, as Postgres and PostgreSQL do
 _GENERIC = stems_of(
     "use choose adopt pick decide decision keep store storage always how why for with in to as "
-    "policy rule note guide convention approach strategy"
+    "policy rule guide convention approach strategy"
 )
 _NUMBER = re.compile(r"\d+")
 

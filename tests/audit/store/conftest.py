@@ -35,8 +35,10 @@ MEMORIES = {
     "forgotten": {"yaml": DECAY},
     "consulted": {"yaml": f"{DECAY}  lastAccessed: {RECENTLY}\n"},
     "rest": {},
-    "graphql": {"links": [("supersedes", "Rest", urn(6)), ("derived-from", "P", urn(0))]} | later(5),
-    "pool-again": {"title": "Database connections", "body": POOL.replace(" since", "\nsince")} | later(2),
+    "graphql": {"links": [("supersedes", "Rest", urn(6)), ("derived-from", "P", urn(0))]}
+    | later(5),
+    "pool-again": {"title": "Database connections", "body": POOL.replace(" since", "\nsince")}
+    | later(2),
     "prose": {"body": f"See [[pool|the pool]], [[lost]], [it]({urn(99)}), {CODE}"},
     "orphaned": {"links": [("uses", "Gone", urn(98))]},
     "pointer": {"body": "See [the pool](../knowledge/pool.memory.md#size)."},
@@ -52,12 +54,22 @@ MEMORIES = {
     "sessions-again": {
         "title": "Use Redis for session storage",
         "body": "User sessions live in Redis, which lets them outlast web server restarts.",
-    } | later(3),
-    "billing": {"title": "Deploy the billing service", "body": "Tag a release, then run make deploy in billing."},
-    "search": {"title": "Deploy the search service", "body": "Tag a release, then run make deploy in search."},
+    }
+    | later(3),
+    "billing": {
+        "title": "Deploy the billing service",
+        "body": "Tag a release, then run make deploy in billing.",
+    },
+    "search": {
+        "title": "Deploy the search service",
+        "body": "Tag a release, then run make deploy in search.",
+    },
     "staging": {"title": "Staging rate limit", "body": "The API allows 50 requests a second."},
-    "production": {"title": "Production rate limit", "body": "The API allows 900 requests a second."},
-}  # fmt: skip
+    "production": {
+        "title": "Production rate limit",
+        "body": "The API allows 900 requests a second.",
+    },
+}
 
 
 @pytest.fixture
