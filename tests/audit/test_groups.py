@@ -94,7 +94,7 @@ def test_a_dropped_member_leaves_the_rest_a_group(repo, findings):
     lay_out(repo, {"a": cues(A), "b": cues(B), "c": cues(C), "d/e": cues(A)})
     for place, rest in (2, [A, A, C]), (1, [A, C]):
         members = refs(repo, *findings())
-        writer.commit(mark_distinct(repo.root, members, members[place]), "person")
+        writer.commit(mark_distinct(repo.root, members, [members[place]]), "person")
         assert texts(findings()) == [rest]
     writer.commit(mark_distinct(repo.root, refs(repo, *findings())), "person")
     assert [A, C] not in texts(findings())

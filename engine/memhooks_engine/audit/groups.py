@@ -66,15 +66,13 @@ def ref_to(cue: Placed) -> Ref:
     return Ref.to(cue.hook, QUERIES, cue.item)
 
 
-def mark_distinct(root: str, members: Sequence[Ref], dropped: Ref | None = None) -> Change:
-    """Remember that no two of `members` are the same, or only that `dropped` is like no other."""
-    texts = [member.text for member in members if member != dropped]
-    if dropped is None:
-        keys = [(SAME, members[0].folder, subject_of(texts))]
-    elif dropped.text in texts:
-        keys = [(SAME, dropped.folder, subject_of([dropped.text]))]
-    else:
-        keys = [(SAME, dropped.folder, subject_of([dropped.text, text])) for text in texts]
+def mark_distinct(root: str, members: Sequence[Ref], dropped: Sequence[Ref] = ()) -> Change:
+    """Remember that no two of `members` are the same, or only that `dropped` are not the rest."""
+    texts = [member.text for member in members if member not in dropped]
+    keys = [] if dropped else [(SAME, members[0].folder, subject_of(texts))]
+    for one in dropped:
+        pairs = [[one.text]] if one.text in texts else [[one.text, text] for text in texts]
+        keys += [(SAME, one.folder, subject_of(pair)) for pair in pairs]
     return dismiss(root, keys)._replace(title="Mark cues as not the same")
 
 

@@ -1,5 +1,6 @@
 """Every rule, by code. Where two fixes touch the same text, the earlier rule's goes first."""
 
+from memhooks_engine.audit.rule import Rule
 from memhooks_engine.audit.rules import (
     asks_the_opposite,
     asks_the_same,
@@ -29,5 +30,7 @@ _CUES = near_duplicate, shared_by_siblings, lossy_override, excluded_above, dead
 _OTHERS = pasted_memory, narrow_root_cue, misspelled_role, over_budget, ignored_hook
 _LATER = asks_the_same, asks_the_opposite, names_what_is_gone, too_vague, twice_in_file
 
-RULES = {module.RULE.code: module.RULE for module in (*_SAFE, *_CUES, *_OTHERS, *_LATER)}
+RULES: dict[str, Rule] = {
+    module.RULE.code: module.RULE for module in (*_SAFE, *_CUES, *_OTHERS, *_LATER)
+}
 FOR_IGNORED_HOOKS = [ignored_hook.RULE]
