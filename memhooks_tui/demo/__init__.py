@@ -35,15 +35,29 @@ def start_demo(root: Path) -> None:
     os.environ["MNEMONIC_ROOT"] = str(root.parent / "memories")
     os.environ["MEMHOOKS_ROOT"] = str(root)
     with contextlib.suppress(git.GitError):  # All but the plan diff works without Git.
-        _commit_all(str(root))
+        _make_history(root)
 
 
-def _commit_all(root: str) -> None:
+def _make_history(root: Path) -> None:
+    """Two commits, of which the second renames a file that a cue still names."""
+    options = ("--quiet", "--template=", "--initial-branch=main", "--object-format=sha1")
+    git.run(str(root), "init", *options)
+    now, before = root / "backend/bookings/holds.py", root / "backend/bookings/deck_locks.py"
+    now.rename(before)
+    try:
+        first = _commit_all(str(root), "Start")
+    finally:
+        before.rename(now)
+    _commit_all(str(root), "Call a locked deck space a hold", first)
+
+
+def _commit_all(root: str, subject: str, parent: str = "") -> str:
     """The commit is spelled out, so that its date and id are the same everywhere."""
-    git.run(root, "init", "--quiet", "--template=", "--initial-branch=main", "--object-format=sha1")
     settings = ("-c", "core.autocrlf=false", "-c", f"core.attributesFile={os.devnull}")
     git.run(root, *settings, "add", "--all", "--force")
     tree = git.run(root, "write-tree").decode()
-    text = f"tree {tree}author {_SIGNATURE}\ncommitter {_SIGNATURE}\n\nStart\n"
+    parents = f"parent {parent}\n" if parent else ""
+    text = f"tree {tree}{parents}author {_SIGNATURE}\ncommitter {_SIGNATURE}\n\n{subject}\n"
     commit = git.run(root, "hash-object", "-t", "commit", "-w", "--stdin", stdin=text.encode())
-    git.run(root, "update-ref", "HEAD", commit.decode().strip())
+    git.run(root, "update-ref", "HEAD", name := commit.decode().strip())
+    return name
