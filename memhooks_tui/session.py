@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from memhooks_engine.hooks.model import Hook
 from memhooks_engine.hooks.sources import HookSource, WorkingTree
 from memhooks_engine.live.auditor import Findings
+from memhooks_engine.live.model_download import ModelDownload
 from memhooks_engine.live.overview import Overview
 from memhooks_engine.live.repository import LiveRepository
 from memhooks_engine.plans.budget import Budget
@@ -29,6 +30,9 @@ class Session:
     ) -> None:
         self.tree = WorkingTree(location)
         self.live = LiveRepository(self.tree)
+        self.download = ModelDownload(
+            lambda status: self.live.publish(status), self.live.auditor.compare_again
+        )
         self.folder = location.folder
         self.file = folders.relative(location.root, location.target)  # the target, if it is a file
         self.roles: list[str] = []

@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from memhooks_engine.audit.groups import OPPOSITE
 from memhooks_engine.edits import repairs
 from memhooks_engine.errors import EngineError
 from memhooks_engine.live.overview import Problem
@@ -38,7 +39,7 @@ async def quick_fix(main: MainScreen) -> None:
         await preview(
             main, Intent(repairs.quick_fix, folder=problem.folder, problem=problem.diagnostic)
         )
-    elif problem.finding.fixes:
+    elif problem.finding.fixes or problem.finding.code == OPPOSITE:
         await offer_fixes(main, main.session, problem.finding, partial(tell_failure, main))
     else:
         raise EngineError(

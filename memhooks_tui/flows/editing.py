@@ -14,6 +14,7 @@ from memhooks_engine.storage import folders
 from memhooks_engine.values import Fields
 from memhooks_tui.fields import ENTRY_FORMS, SETTINGS_FORM, YAML, Field
 from memhooks_tui.flows.completing import vocabulary_of
+from memhooks_tui.flows.neighbours import NeighbourPanel
 from memhooks_tui.flows.previewing import preview
 from memhooks_tui.flows.source import open_source
 from memhooks_tui.proposal import Intent
@@ -34,8 +35,9 @@ async def add_cue(
     new = "" if session.tree.hook(folder) else " (a new hook)"
     title = f"Add a cue to {folders.hook_name(folder)}{new}"
     words = partial(vocabulary_of, session)
+    form, panel = ENTRY_FORMS[QUERIES], NeighbourPanel(main)
     await main.app.push_screen(
-        FormScreen(title, session, ENTRY_FORMS[QUERIES], values or {}, intent, words, folder)
+        FormScreen(title, session, form, values or {}, intent, words, folder, panel=panel)
     )
 
 

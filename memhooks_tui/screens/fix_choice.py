@@ -1,5 +1,6 @@
 """Choosing one of a finding's fixes, and typing the text that it needs."""
 
+import asyncio
 from collections.abc import Callable
 from typing import Any
 
@@ -7,13 +8,16 @@ from textual.screen import Screen
 
 from memhooks_engine.audit.findings import Blank, Finding, Fix
 from memhooks_engine.audit.fixing import fix_chosen
+from memhooks_engine.audit.groups import OPPOSITE, SAME
 from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.sources import WorkingTree
+from memhooks_engine.live.group_review import weigh_members
 from memhooks_engine.live.vocabulary import Vocabulary
 from memhooks_engine.values import Fields, text_or_empty, trim
 from memhooks_tui.fields import TEXT, Field
 from memhooks_tui.proposal import Intent
 from memhooks_tui.screens.form import FormScreen
+from memhooks_tui.screens.groups import GroupScreen, OppositesScreen
 from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.screens.preview import Outcome, propose
 from memhooks_tui.session import Session
@@ -38,6 +42,9 @@ async def offer_fixes(
     def matching(typed: str) -> list[Fix]:
         return [fix for fix in finding.fixes if typed.lower() in fix.title.lower()]
 
+    if finding.code in (SAME, OPPOSITE):
+        await _open_group(screen, session, finding, then)
+        return
     if not finding.fixes:
         raise EngineError(f"{finding.code} has no automatic fix")
     if len(finding.fixes) == 1:
@@ -46,6 +53,18 @@ async def offer_fixes(
         title = f"Fix {finding.code}: {finding.diagnostic.message}"
         picker = PickerScreen(title, "choose a fix", matching, lambda fix: Row([fix.title]))
         await screen.app.push_screen(picker, make)
+
+
+async def _open_group(
+    screen: Screen[Any], session: Session, finding: Finding, then: Callable[[Outcome | None], Any]
+) -> None:
+    members = await asyncio.to_thread(
+        lambda: weigh_members(session.snapshot(), finding, session.budget)
+    )
+    if finding.code == SAME:
+        await screen.app.push_screen(GroupScreen(session, members), then)
+    else:
+        await screen.app.push_screen(OppositesScreen(session, members, finding), then)
 
 
 def _form(session: Session, finding: Finding, title: str, blank: Blank) -> FormScreen[WorkingTree]:

@@ -31,6 +31,11 @@ class FollowingScreen(PaneScreen[State], Generic[State, News]):
         self._live = live
         self._announced: list[Failure] = []
 
+    @property
+    def activity(self) -> str:
+        """For a dialog that covers the status bar."""
+        return self._activity
+
     def take_in(self, news: News) -> None:
         raise NotImplementedError
 

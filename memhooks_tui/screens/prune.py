@@ -1,162 +1,132 @@
-"""The prune review: every finding with its reason, its diff and what it saves."""
+"""The prune review of hooks: every finding with its reason, its diff and what it saves."""
 
-import asyncio
-from collections.abc import Hashable, Iterator
-from functools import partial
-from typing import ClassVar
+from collections.abc import Iterable
 
-from textual import on
 from textual.app import ComposeResult
-from textual.binding import Binding, BindingType
-from textual.containers import Container
-from textual.events import Mount
 
 from memhooks_engine.audit.dismissals import dismiss
 from memhooks_engine.audit.findings import Finding
 from memhooks_engine.audit.fixing import fix_chosen
+from memhooks_engine.audit.groups import OPPOSITE, SAME
 from memhooks_engine.audit.registry import RULES
-from memhooks_engine.display import counted
 from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.live.auditor import Findings
-from memhooks_engine.live.failures import Failure
+from memhooks_engine.meaning import model
 from memhooks_engine.plans import wording
+from memhooks_tui.actions.keys import key_of
 from memhooks_tui.proposal import Intent
+from memhooks_tui.screens.findings import Audited, FindingsScreen
 from memhooks_tui.screens.fix_choice import offer_fixes
-from memhooks_tui.screens.preview import Outcome, ProposingDialog, propose
+from memhooks_tui.screens.following import FollowingScreen
+from memhooks_tui.screens.model_consent import ModelConsentScreen
 from memhooks_tui.session import Session
-from memhooks_tui.widgets.checklist import Checklist, Choice
-from memhooks_tui.widgets.finding_rows import finding_rows, saving
-from memhooks_tui.widgets.row_list import Page
-from memhooks_tui.widgets.rows import Row, heading, label, paragraph
+from memhooks_tui.widgets.finding_rows import finding_rows
+from memhooks_tui.widgets.fitted import FittedPage
+from memhooks_tui.widgets.rows import Row, label, paragraph
+
+_FOLLOW_SECONDS = 0.25
 
 
-class PruneScreen(ProposingDialog[WorkingTree]):
-    AUTO_FOCUS = "Checklist"
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("enter", "preview", "Preview", priority=True),
-        Binding("tab,left,right,h,l", "app.focus_next", show=False),
-    ]
-
+class PruneScreen(FindingsScreen[WorkingTree, Finding]):
     def __init__(self, session: Session) -> None:
         super().__init__("Prune", session)
         self.session = session
-        self._list, self._detail = Checklist("choices"), Page("detail")
-        self._list.border_title, self._detail.border_title = "Findings", "Why, and the fix"
-        self._audit = Findings([], {})
-        self._members: dict[object, list[Finding]] = {}  # what each line of the list stands for
-        self._by_rule = True
+        self._shown: Findings | None = None
+        self._notice = FittedPage("unchecked")
+        self._notice.can_focus = self._notice.display = False
 
     def contents(self) -> ComposeResult:
-        yield Container(self._list, self._detail, classes="sides")
+        yield self._notice
+        yield from super().contents()
 
-    @on(Mount)
-    async def start(self) -> None:
-        self._list.show([Choice(None, (), partial(paragraph, "Auditing…", "muted"))])
-        await self.briefly(self._load(first=True), patience=1)
+    def on_mount(self) -> None:
+        self.set_interval(_FOLLOW_SECONDS, self._follow)
 
-    async def _load(self, first: bool = False) -> None:
-        try:
-            self._audit = await asyncio.to_thread(self.session.live.findings)
-        except EngineError as error:
-            self._audit = Findings([], {}, Failure("the audit", str(error)))
-        self.complain(self._audit.failure or "")
-        fixable: set[Hashable] = {f.key for f in self._audit.found if (f.safe if first else f.fix)}
-        self._list.ticked = fixable if first else self._list.ticked & fixable
-        self._arrange_list()
+    async def _follow(self) -> None:
+        """A long comparison, a download or an agent brings findings while the review is open."""
+        if self.is_current and self._shown and self._shown is not self.session.live.auditor.latest:
+            await self.load()
+        self._show_notice()
 
-    def _arrange_list(self) -> None:
-        groups: dict[str, list[Finding]] = {}
-        for finding in sorted(self._audit.found, key=lambda finding: -finding.saved):
-            groups.setdefault(finding.code if self._by_rule else finding.folder, []).append(finding)
-        self._members, choices = {}, []
-        for name, group in sorted(groups.items(), key=lambda pair: -sum(f.saved for f in pair[1])):
-            self._members[name] = group
-            ticks = tuple(finding.key for finding in group if finding.fix)
-            choices.append(Choice(name, ticks, partial(self._group_row, name, group)))
-            for number, finding in enumerate(group):
-                self._members[name, number] = [finding]
-                own = (finding.key,) if finding.fix else ()
-                choices.append(Choice((name, number), own, partial(self._row, finding), 2))
-        if not choices and not self._audit.failure:
-            choices.append(Choice(None, (), partial(paragraph, "✔ Nothing to prune", "success")))
-        self._list.show([*choices, *self._skipped()])
-        self.on_checklist_ticked()
-        self.on_row_list_highlighted()
+    async def load(self) -> None:
+        await super().load()
+        self._show_notice()
 
-    def _skipped(self) -> Iterator[Choice]:
-        for folder, _, why, _ in self._audit.results.values():
-            if why:
-                text = f"{label(folder)} was skipped: {why}"
-                yield Choice(text, (), partial(paragraph, text, "muted"))
+    def _show_notice(self) -> None:
+        rows = [paragraph(text, "warning")] if (text := self._what_is_missing()) else []
+        if rows != list(self._notice.items):
+            self._notice.show(rows)
+            self._notice.display = bool(rows)
 
-    def _group_row(self, name: str, group: list[Finding]) -> Row:
-        title, grade = label(name), ""
-        if self._by_rule:
-            title, grade = RULES[name].name, f" · {RULES[name].grade}"
-        row = heading(title, f"{len(group):,}{grade}", gap=False)
-        return row._replace(tail=[(saving(sum(finding.saved for finding in group)), "strong")])
+    def _what_is_missing(self) -> str:
+        download, key = self.session.download, key_of("prune-model")
+        if download.progress:
+            return f"… {download.progress}"
+        if self._shown and self._shown.comparing:
+            below = (s.activity for s in self.app.screen_stack if isinstance(s, FollowingScreen))
+            return f"… More findings may follow: {next(below, '') or 'comparing cues'}"
+        if not (self._shown and self._shown.unchecked):
+            return ""
+        if download.failure:
+            return f"⚠ Paraphrases were not checked: {download.failure}. {key} tries again."
+        if model.readiness() == "not downloaded":
+            return f"⚠ Paraphrases were not checked: {key} downloads the sentence model."
+        return f"⚠ {self._shown.unchecked}"
 
-    def _row(self, finding: Finding) -> Row:
-        where = label(finding.folder) if self._by_rule else RULES[finding.code].name
-        body = [(f"{where}  ", "muted"), (wording.brief(finding.subject), "")]
-        return Row(body, tail=[(saving(finding.saved), "muted")])
+    def audit(self) -> Audited[Finding]:
+        self._shown = shown = self.session.live.findings()
+        results = shown.results.values()
+        skipped = [f"{label(folder)} was skipped: {why}" for folder, _, why, _ in results if why]
+        whole = not (shown.comparing or shown.unchecked)
+        return Audited(shown.found, skipped, shown.failure, whole)
 
-    def _current(self) -> list[Finding]:
-        return self._members.get(self._list.selected.key, []) if self._list.selected else []
+    def explain(self, finding: Finding) -> Iterable[Row]:
+        return finding_rows(self.session.snapshot(), finding, self.session.budget)
 
-    def _ticked(self) -> list[Finding]:
-        return [finding for finding in self._audit.found if finding.key in self._list.ticked]
+    def rule_name(self, code: str) -> str:
+        return RULES[code].name
 
-    def on_checklist_ticked(self) -> None:
-        ticked, total = self._ticked(), counted(len(self._audit.found), "finding")
-        saved = sum(finding.saved for finding in ticked)
-        self.box.border_subtitle = f"{len(ticked):,} of {total} ticked · saves {saved:,} characters"
+    def place_of(self, finding: Finding) -> str:
+        return label(finding.folder)
 
-    def on_row_list_highlighted(self) -> None:
-        self.run_worker(self._explain, exclusive=True, group="detail")  # type: ignore[arg-type]
+    def summary_of(self, finding: Finding) -> str:
+        if finding.code in (SAME, OPPOSITE):
+            return f"{len(finding.cues):,}× {finding.cues[0].query}"
+        return wording.brief(finding.subject)
 
-    async def _explain(self) -> None:
-        shown = self._current()[:1]
-        rows = await asyncio.to_thread(
-            lambda: [
-                row
-                for f in shown
-                for row in finding_rows(self.session.snapshot(), f, self.session.budget)
-            ]
-        )
-        self._detail.show(rows, restart=True)
+    def fixing(self, chosen: list[Finding]) -> Intent[WorkingTree]:
+        return Intent(fix_chosen, chosen=chosen)
 
-    def action_regroup(self) -> None:
-        self._by_rule = not self._by_rule
-        self._list.cursor = 0
-        self._arrange_list()
+    def dismissing(self, findings: list[Finding]) -> Intent[WorkingTree]:
+        keys = [finding.key for finding in findings]
+        return Intent[WorkingTree](lambda source: dismiss(source.root, keys))
 
-    def _reload(self, outcome: Outcome | None) -> None:
-        if outcome == "written":
-            self.run_worker(self._load())
+    async def action_preview(self) -> None:
+        """With nothing ticked, Enter can only mean the selected finding."""
+        if not self.ticked() and len(self.current()) == 1:
+            await self.action_choose_fix()
         else:
-            self.complain(outcome or "")
+            await super().action_preview()
+
+    async def action_open_group(self) -> None:
+        if self.go_to_next((SAME, OPPOSITE)):
+            await self.action_choose_fix()
+        else:
+            self.complain("no cues ask the same, or the opposite")
 
     async def action_choose_fix(self) -> None:
         try:
-            if len(current := self._current()) != 1:
+            if len(current := self.current()) != 1:
                 raise EngineError("select one finding")
-            await offer_fixes(self, self.session, current[0], self._reload)
+            await offer_fixes(self, self.session, current[0], self.reload)
         except EngineError as error:
             self.complain(error)
 
-    async def action_dismiss_finding(self) -> None:
-        keys = [finding.key for finding in self._current()]
-        try:
-            if not keys:
-                raise EngineError("there is no finding here to dismiss")
-            intent = Intent[WorkingTree](lambda source: dismiss(source.root, keys))
-            await propose(self, self.session, intent, self._reload)
-        except EngineError as error:
-            self.complain(error)
+    async def action_fetch_model(self) -> None:
+        def answered(agreed: bool | None) -> None:
+            if agreed:
+                self.session.download.start()
 
-    def intent(self) -> Intent[WorkingTree]:
-        if not (chosen := self._ticked()):
-            raise EngineError("nothing is ticked")
-        return Intent(fix_chosen, chosen=chosen)
+        if model.readiness() == "not downloaded" and not self.session.download.progress:
+            await self.app.push_screen(ModelConsentScreen(), answered)

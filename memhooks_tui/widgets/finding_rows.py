@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from memhooks_engine.audit.findings import Finding
 from memhooks_engine.audit.fixing import fix_chosen
+from memhooks_engine.audit.groups import OPPOSITE, SAME, members_of
 from memhooks_engine.audit.registry import RULES
 from memhooks_engine.display import counted, listed
 from memhooks_engine.errors import EngineError
@@ -29,7 +30,12 @@ def saving(characters: int) -> str:
 def finding_rows(source: HookSource, finding: Finding, budget: Budget) -> Iterator[Row]:
     rule = RULES[finding.code]
     yield heading(f"{rule.code} {rule.name}", finding.diagnostic.place(label(finding.folder)))
-    yield paragraph(finding.diagnostic.message)
+    if finding.code in (SAME, OPPOSITE):
+        for hook, cue in members_of(source, finding):
+            yield Row([cue.text], ["• "], [(label(hook.folder), "muted")], lines=3)
+        yield paragraph(f"{key_of('prune-open')} opens them side by side.", "accent")
+    else:
+        yield paragraph(finding.diagnostic.message)
     yield from origin_rows(source, finding.folder, finding.diagnostic)
     yield paragraph(rule.why, "muted")
     if finding.fixes and finding.fixes != (finding.fix,):

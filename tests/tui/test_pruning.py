@@ -9,19 +9,19 @@ async def test_the_demo_is_clean_in_under_twenty_keys(demo):
         for step in steps:
             await ui.press(*step.split())
             await ui.confirm()
-        await ui.sees("No problems")
+        await ui.sees("2 findings", "MX212", "MX214")  # hints, which only a person can settle
     assert demo.run("audit").returncode == 0
 
 
 async def test_the_review_shows_reason_reach_saving_and_a_running_total(demo):
     async with workbench(demo.path) as ui:
         await ui.press("p")
-        await ui.sees("10 of 16 findings ticked · saves 591 characters")
+        await ui.sees("10 of 19 findings ticked · saves 591 characters")
         await ui.sees(
-            "MX102", "Reaches 1 folder: backend/timetable", "import_csv.py", inside="#detail"
+            "MX102", "Reaches 1 folder: backend/timetable", "import_csv.py", inside="#reasons"
         )
         await ui.press("space")
-        await ui.sees("9 of 16 findings ticked · saves 320 characters")
+        await ui.sees("9 of 19 findings ticked · saves 320 characters")
         await ui.press("b")
         await ui.sees("[ ] backend/timetable 1 -271", inside="#choices")
 
@@ -51,18 +51,18 @@ async def test_findings_follow_the_files(repo):
 
 async def test_the_costliest_hook_is_one_key_away(demo):
     async with workbench(demo.path) as ui:
-        await ui.sees("16 findings")
+        await ui.sees("19 findings")
         await ui.press("o")
         await ui.sees("by budget", "Plan backend/auth")
 
 
 async def test_moving_and_merging_keep_fields_and_comments(project):
     async with workbench(project.path / "api") as ui:
-        await ui.press("2", "j", "j", "C")
+        await ui.press("2", "j", "C")
         await ui.type("web\n")
         await ui.confirm()
         assert project.text("web") == hook_text(cues("'Who calls v1?'  # ask sales"))
-        await ui.press("g", "space", "j", "space", "J")
+        await ui.press("g", "space", "space", "J")
         await ui.confirm()
     merged = "  # raised in March\n  # ask sales\n  - query: Why two steps?\n    priority: 0.9\n"
     assert project.text("api") == hook_text("recall_queries:\n" + merged)
