@@ -48,7 +48,7 @@ async def edit(main: MainScreen) -> None:
         return
     try:
         if target.ref and target.ref.key in ENTRY_FORMS:
-            form = _entry_form(main, target.ref)
+            form = entry_form(main, target.ref)
         else:
             form = _settings_form(main, target.ref or Ref(target.folder, ""))
     except EditError:
@@ -57,7 +57,7 @@ async def edit(main: MainScreen) -> None:
         await main.app.push_screen(form)
 
 
-def _entry_form(main: MainScreen, ref: Ref) -> FormScreen[WorkingTree]:
+def entry_form(main: MainScreen, ref: Ref) -> FormScreen[WorkingTree]:
     original = as_fields(ref.key, written_value(main.session.tree, ref))
 
     def intent(values: Fields) -> Intent[WorkingTree]:

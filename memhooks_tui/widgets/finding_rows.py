@@ -16,7 +16,7 @@ from memhooks_tui.widgets.diff_rows import diff_rows
 from memhooks_tui.widgets.history_rows import origin_rows
 from memhooks_tui.widgets.rows import Row, heading, label, paragraph
 
-_GRADES = {
+GRADES = {
     "safe": "safe: every plan keeps its meaning",
     "review": "changes meaning: review it",
     "hint": "a hint, which may be wrong",
@@ -43,7 +43,7 @@ def finding_rows(source: HookSource, finding: Finding, budget: Budget) -> Iterat
         yield from (paragraph(f"• {fix.title}") for fix in finding.fixes)
     if finding.fix is None:
         return
-    yield heading(finding.fix.title, _GRADES[finding.grade])
+    yield heading(finding.fix.title, GRADES[finding.grade])
     try:
         change = fix_chosen(source, [finding])
     except EngineError as error:
