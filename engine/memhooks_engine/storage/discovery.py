@@ -59,8 +59,11 @@ def listing_of(path: str) -> Listing:
     return Listing(subfolders, folders.HOOK in entries, lookalikes, rule_names, has_links)
 
 
-def walk(root: str, start: str, tracked: Tracked) -> Iterator[Visit]:
-    """`start` and each folder below it that is not ignored, in tree order. No link is followed."""
+def walk(root: str, start: str, tracked: Tracked) -> Iterator[Visit | None]:
+    """`start` and each folder below it that is not ignored, in tree order. No link is followed.
+
+    None stands for a folder that was gone when its turn came.
+    """
     top = folders.absolute(root, start)
     skipped, _, rules = IgnoreLookup(root, tracked).judge(top, True)
     # An ignored folder is scanned if it is asked for.
@@ -72,6 +75,7 @@ def walk(root: str, start: str, tracked: Tracked) -> Iterator[Visit]:
             listing = listing_of(path)
             texts = rule_texts(path, listing.rule_names) if listing.rule_names else None
         except (FileNotFoundError, NotADirectoryError):
+            yield None
             continue
         except OSError as error:
             yield Visit(folder, failure=reason(error))

@@ -107,6 +107,13 @@ def test_no_change_makes_the_cache_lie(repo, private_home, monkeypatch, seed):
             assert cached == answers(repo)
 
 
+def test_a_folder_that_comes_back_is_walked(repo):
+    tree = repo.tree()
+    assert tree.discover("back") == []
+    repo.hook("back")
+    assert tree.discover("back") == ["back"]
+
+
 def test_only_what_changed_is_read_again(repo, monkeypatch):
     fill(repo, random.Random(0))
     settle()

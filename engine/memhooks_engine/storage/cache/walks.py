@@ -21,7 +21,7 @@ class _Walk(NamedTuple):
 
 
 def walk(root: str, start: str, tracked: Tracked) -> Iterator[Visit]:
-    """As `discovery.walk`."""
+    """The visits of `discovery.walk`."""
     section, above = f"walk {start}", rules_above(root, folders.absolute(root, start))
     last = cast(_Walk | None, database.load(root, section))
     if last and last.above == above and _tracks_the_same(last.indexes):
@@ -31,11 +31,14 @@ def walk(root: str, start: str, tracked: Tracked) -> Iterator[Visit]:
                 database.save(root, section, last._replace(visits=list(map(tuple, visits))))
             yield from visits
             return
-    visits = []
+    visits, is_whole = [], True
     for visit in discovery.walk(root, start, tracked):
-        visits.append(visit)
-        yield visit
-    if not tracked.trouble and not any(visit.failure for visit in visits):
+        if visit is None or visit.failure:
+            is_whole = False  # Nothing in the result would tell that the folder is back.
+        if visit:
+            visits.append(visit)
+            yield visit
+    if is_whole and not tracked.trouble:
         database.save(root, section, _Walk(list(map(tuple, visits)), above, tracked.index_stamps))
 
 
