@@ -30,11 +30,11 @@ class Blank(NamedTuple):
     draft: str
 
 
-class Step(NamedTuple):
+class Step:
     """A fix in a store: the function is given a `StoreBuilder`, then the arguments."""
 
-    function: Callable[..., None]
-    arguments: tuple[object, ...]
+    def __init__(self, function: Callable[..., None], *arguments: object) -> None:
+        self.function, self.arguments = function, arguments
 
 
 class Fix(NamedTuple):

@@ -1,5 +1,6 @@
 """The vocabulary of MIF 1.4.2, as the mnemonic tools use it."""
 
+import functools
 import re
 from datetime import UTC, datetime, timedelta, timezone
 from typing import TypeGuard
@@ -74,6 +75,7 @@ _DURATION = re.compile(f"P{_SPAN * 4}(?:T{_SPAN * 3})?" % tuple("YMWDHMS"), re.A
 _DAYS_IN = (365, 30, 7, 1, 1 / 24, 1 / 1440, 1 / 86400)
 
 
+@functools.cache
 def camel(key: str) -> str:
     first, _, second = key.partition("_")
     return first + second.capitalize()

@@ -44,7 +44,7 @@ class StoreContext:
                 yield target, source, source, link
 
     def fix(self, title: str, step: Callable[..., None], memory: Memory, *more: object) -> Fix:
-        return Fix(title, (), step=Step(step, (self.store.name_of(memory), *more)))
+        return Fix(title, (), step=Step(step, self.store.name_of(memory), *more))
 
     def archiving(self, memory: Memory) -> Fix:
         return self.fix("Archive it", steps.archive, memory)

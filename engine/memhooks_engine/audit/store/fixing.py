@@ -31,9 +31,9 @@ def fix_chosen(store: Store, chosen: Collection[Finding]) -> Change:
 def _fixed(store: Store, findings: Iterable[Finding]) -> Change:
     builder, count = StoreBuilder(store), 0
     fixes = [(each.folder, each.fix.step) for each in findings if each.fix and each.fix.step]
-    for name, (function, arguments) in sorted(fixes, key=lambda fix: _LAST.get(fix[1].function, 0)):
+    for name, step in sorted(fixes, key=lambda fix: _LAST.get(fix[1].function, 0)):
         try:
-            function(builder, *arguments)
+            step.function(builder, *step.arguments)
             count += 1
         except EditError as error:
             builder.notes.append(f"{name} is not fixed: {error}")
