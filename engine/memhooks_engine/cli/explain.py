@@ -2,18 +2,17 @@
 
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
 
 from memhooks_engine.cli.runtime import add_path, complain
 from memhooks_engine.cli.snippets import write_diagnostics
 from memhooks_engine.display import printable, to_json
-from memhooks_engine.hooks.diagnostics import Diagnostic
 from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.hooks.validation import missing_path
 from memhooks_engine.parallel import parallel_map
 from memhooks_engine.plans.plan_json import plan_json
 from memhooks_engine.plans.resolver import Plan, Resolver
 from memhooks_engine.storage import folders
+from memhooks_engine.storage.cache import switch
 from memhooks_engine.storage.roots import MissingPath, locate
 
 
@@ -45,23 +44,26 @@ def run(arguments: Namespace) -> int:
 def _explain_all(tree: WorkingTree, arguments: Namespace) -> int:
     resolver = Resolver(tree)
 
-    def explain(folder: str) -> tuple[str, Sequence[Diagnostic]]:
+    def explain(folder: str) -> bytes | str:
+        """The plan, encoded by the worker since there can be hundreds of megabytes; or why not."""
         plan = resolver.plan(folder)
         root, target = tree.base_path(folder), folders.absolute(tree.root, folder)
-        return (
-            (target, plan.errors) if plan.errors else (_rendered(plan, root, target, arguments), ())
-        )
+        if plan.errors:
+            first = plan.errors[0]
+            return f"error[{first.code}]: no plan for {target}: {first.place()}: {first.message}"
+        return _rendered(plan, root, target, arguments).encode()
 
     tree.discover()
+    if not switch.is_off():  # Otherwise each worker reads the hooks that it needs.
+        tree.read_all()
     failed = bool(tree.unscanned)
     write_diagnostics(sys.stderr, tree.unscanned.values())
-    for text, errors in parallel_map(explain, tree.hook_folders()):
-        if errors:
-            failed = True
-            first = errors[0]
-            complain(f"error[{first.code}]: no plan for {text}: {first.place()}: {first.message}")
+    for answer in parallel_map(explain, tree.hook_folders()):
+        if isinstance(answer, bytes):
+            sys.stdout.buffer.write(answer)
         else:
-            sys.stdout.write(text)
+            failed = True
+            complain(answer)
     return int(failed)
 
 

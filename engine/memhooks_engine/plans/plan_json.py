@@ -1,9 +1,10 @@
 """A plan as `memhooks/plan-v1` data."""
 
+import functools
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 
-from memhooks_engine.hooks.model import CUE_LISTS
+from memhooks_engine.hooks.model import CUE_LISTS, Hook
 from memhooks_engine.plans.resolver import Placed, Plan, merge_backends
 from memhooks_engine.values import Fields, Value, identity, is_list, is_mapping, text_or_empty
 
@@ -31,14 +32,17 @@ def effective_queries(plan: Plan) -> list[Fields]:
             **scope,
         }
         for key in own.keys() & CUE_LISTS:
-            added = {identity(value): value for value in item.listed(key)}
-            query[key] = lists[key] + [
-                added[mark] for mark in added if mark not in plan.unions[key]
-            ]
+            added, shared = _by_identity(hook, item.position, key), plan.unions[key]
+            query[key] = lists[key] + [added[mark] for mark in added if mark not in shared]
         if "backends" in own:
             query["backends"] = merge_backends(plan.backends, item.backends)
         queries.append(query)
     return queries
+
+
+@functools.lru_cache(maxsize=256)  # The plans below a hook come in a row, and share its cues.
+def _by_identity(hook: Hook, position: int, key: str) -> dict[Hashable, Value]:
+    return {identity(value): value for value in hook.queries[position].listed(key)}
 
 
 def plan_json(plan: Plan, root: str, target: str, roles: Sequence[str] = ()) -> Fields:
