@@ -18,7 +18,7 @@ def pull_request(repo):
 async def test_the_summary_leads_to_the_change(repo):
     pull_request(repo)
     async with workbench(repo.path) as ui:
-        await ui.press("D", "enter", "equals_sign")
+        await ui.press("D", "enter", "escape", "equals_sign")
         await ui.sees("2 risks", "+ Skip the tests.", "gained cue Last?", inside="#box")
         await ui.press("j", "j", "enter")
         await ui.sees("Plan api")
@@ -45,7 +45,7 @@ async def test_the_summary_says_what_a_partial_clone_cannot_compare(repo, tmp_pa
     repo.git("clone", "-q", "--filter=blob:none", "--sparse", f"file://{repo.path}", str(path))
     Repository(path, git=False).hook(".", cues("Other?"))
     async with workbench(path) as ui:
-        await ui.press("D", "enter", "equals_sign")
+        await ui.press("D", "enter")
         await ui.sees("not compared, as this partial clone lacks their hooks: api")
 
 
@@ -71,3 +71,13 @@ async def test_the_prune_review_gives_a_cues_age_and_author(repo):
     async with workbench(repo.path) as ui:
         await ui.press("p")
         await ui.sees("Cue added today by Test: step")
+
+
+async def test_the_source_strip_follows_the_selected_change(repo):
+    pull_request(repo)
+    async with workbench(repo.path) as ui:
+        await ui.press("D", "enter", "escape", "n")
+        await ui.sees("+ - Last?", inside="SourceView")
+        assert "sensitivity" not in ui.text("SourceView")
+        await ui.press("j")
+        await ui.sees("+ sensitivity: public", inside="SourceView")
