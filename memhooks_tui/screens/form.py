@@ -17,12 +17,15 @@ from textual.widgets import Input, Label, TextArea
 
 from memhooks_engine.errors import EngineError
 from memhooks_engine.live.vocabulary import Vocabulary
+from memhooks_engine.merging.choices import Answers, OpenItem, Side
+from memhooks_engine.merging.rivals import FieldConflict
 from memhooks_engine.storage import folders
 from memhooks_engine.values import Fields
 from memhooks_tui import fields
 from memhooks_tui.fields import Field
 from memhooks_tui.proposal import Intent
-from memhooks_tui.screens.preview import ProposingDialog
+from memhooks_tui.screens.conflicts import ConflictScreen
+from memhooks_tui.screens.preview import Outcome, ProposingDialog
 from memhooks_tui.widgets.completion import CompletingInput
 from memhooks_tui.widgets.field_editors import FieldEditor, Options, editor_for
 from memhooks_tui.widgets.row_list import Page
@@ -66,6 +69,7 @@ class FormScreen(ProposingDialog[State]):
         """`vocabulary` runs off the interface's thread. A `panel` stands below the fields."""
         super().__init__(title, workspace)
         self.form, self.values = form, values
+        self.answers: dict[OpenItem, Side] = {}  # for fields that a rival changed as well
         self._intent_for, self._folder, self._panel = intent_for, folder, panel
         self._load, self._vocabulary = vocabulary, Vocabulary({})
         self._editors = [
@@ -147,6 +151,7 @@ class FormScreen(ProposingDialog[State]):
         return {"submit": not in_text, "preview_text": in_text}.get(action, True)
 
     async def action_submit(self) -> None:
+        self.answers = {}  # Whoever comes back to the form may want to choose anew.
         await self._catch_up()
         await asyncio.wait([self._loading], timeout=_WAIT_FOR_SCAN)
         doubted = [(editor, doubt) for editor in self._editors for doubt in self._doubts(editor)]
@@ -160,6 +165,18 @@ class FormScreen(ProposingDialog[State]):
             self.set_focus(doubted[0][0].stops()[0])
         sentences = (d[0].upper() + d[1:] + "." * (d[-1] != "?") for d in doubts)
         self.complain(f"{' '.join(sentences)} Enter again keeps it.", "⚠")
+
+    def previewed(self, outcome: Outcome | None) -> None:
+        super().previewed(outcome)
+        if isinstance(outcome, FieldConflict):
+            whose = "what you typed", "what another program wrote"
+            asking = ConflictScreen("Changed while you typed", outcome.items, *whose)
+            self.app.push_screen(asking, self._answered)
+
+    async def _answered(self, answers: Answers | None) -> None:
+        if answers:
+            self.answers = {**self.answers, **answers}
+            await self.action_preview()
 
     async def action_preview_text(self) -> None:
         await self.action_submit()

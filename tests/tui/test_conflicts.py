@@ -9,7 +9,7 @@ async def test_each_open_item_takes_one_key(repo):
     conflict(repo, "rebase", "topic")
     async with workbench(repo.path) as ui:
         await ui.press("3", "f")
-        await ui.sees("scope: added in two ways", "Theirs  your commit", "1 of 2")
+        await ui.sees("scope: added in two ways", "Theirs your commit", "1 of 2")
         await ui.press("t", "left", "o")
         await ui.sees("priority: changed in two ways", "0.51", "0.52")
         await ui.press("t")
