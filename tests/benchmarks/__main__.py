@@ -17,6 +17,7 @@ from tests.benchmarks import (
     meaning,
     merging,
     review,
+    store,
 )
 from tests.benchmarks import table as cue_table
 from tests.benchmarks.figures import table
@@ -38,7 +39,10 @@ SUITES = [
         },
     ),
     (inputs.LEGACY_INPUTS, {"Migration": [commands.legacy_jobs, interface.legacy_jobs]}),
-    (inputs.MEMORY_INPUTS, {"Memories": [commands.memory_jobs, interface.memory_jobs]}),
+    (
+        inputs.MEMORY_INPUTS,
+        {"Memories": [commands.memory_jobs, store.memory_jobs, interface.memory_jobs]},
+    ),
     (history.INPUTS, {"Names that are gone": [history.jobs]}),
 ]
 

@@ -7,10 +7,11 @@ from datetime import datetime
 from memhooks_engine.display import quoted
 from memhooks_engine.errors import EditError
 from memhooks_engine.memories import mif
+from memhooks_engine.patterns import pattern
 
 ARCHIVE = ".archive"
-_IN_ARCHIVE = re.compile(r"(?:^|(?<=/))\.archive/(?:\d{4}-\d\d/)?")
-_NAMESPACE = re.compile(r"[\w-]+(?:/[\w-]+)*", re.ASCII)
+_IN_ARCHIVE = pattern(r"(?:^|(?<=/))\.archive/(?:\d{4}-\d\d/)?")
+_NAMESPACE = pattern(r"[\w-]+(?:/[\w-]+)*", re.ASCII)
 _MAX_SLUG = 50
 
 

@@ -1,7 +1,6 @@
 """A validation run in mnemonic's report shapes, and as a memory of its own."""
 
 import os
-import re
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from itertools import count
@@ -11,11 +10,12 @@ from memhooks_engine.memories import mif
 from memhooks_engine.memories.locations import journal_root
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.reading.rules import Violation
+from memhooks_engine.patterns import pattern
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.changes import Change, FileChange
 from memhooks_engine.values import Fields
 
-_MARKUP = re.compile(r"[\\`*<\[]|&(?=#?\w+;)|(?<!\w)_(?=[^_]*_(?!\w))")
+_MARKUP = pattern(r"[\\`*<\[]|&(?=#?\w+;)|(?<!\w)_(?=[^_]*_(?!\w))")
 _CAPTURED_WARNINGS = 10
 
 

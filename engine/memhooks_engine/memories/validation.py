@@ -13,12 +13,14 @@ from memhooks_engine.memories.reading.model import (
     Link,
     Memory,
     load_memory,
+    memory_text,
     read_memory,
     unreadable_memory,
 )
 from memhooks_engine.memories.reading.rules import BROKEN_ID, Violation
 from memhooks_engine.parallel import parallel_map
 from memhooks_engine.storage import folders, roots
+from memhooks_engine.storage.cache import switch
 from memhooks_engine.storage.files import Unreadable
 from memhooks_engine.storage.stamps import stamp
 
@@ -51,7 +53,16 @@ def find_files(paths: Sequence[str]) -> tuple[list[str], list[Memory]]:
             failed(path, _MISSING)
         elif path.endswith(".md") and ".memory." in os.path.basename(path):
             files.append(path)
+        elif path.endswith((".json", ".jsonld")) and _is_mif_as_json(path):
+            failed(path, mif.JSON_LD)
     return files, failures
+
+
+def _is_mif_as_json(path: str) -> bool:
+    try:
+        return mif.is_json_ld(text := memory_text(path)) and ("mif" in text or ".memory." in path)
+    except Unreadable:
+        return False
 
 
 def changed_files(paths: Sequence[str]) -> tuple[list["ChangedFile"], list[Memory]]:
@@ -107,7 +118,7 @@ def validate_files(
         links = list(map(tuple, memory.links))
         return memory.problems, memory.id, memory.id_line, links, memory.sightings, lasts
 
-    if lazily or len(files) < _WORTH_CACHING:
+    if lazily or switch.is_off() or len(files) < _WORTH_CACHING:
         results: Iterable[_Checked] = parallel_map(check, files)
     else:
         results = _remembered(check, files, repository, groups)

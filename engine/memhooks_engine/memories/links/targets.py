@@ -121,8 +121,8 @@ class Targets:
 
 def real_name(path: str, real_folder: Callable[[str], str]) -> str:
     """A linked file keeps its own name and place."""
-    folder, name = os.path.split(path)
-    return os.path.join(real_folder(folder), name)
+    folder, slash, name = path.rpartition(os.sep)  # `os.path` is slow for a whole store.
+    return f"{real_folder(folder + slash).rstrip(os.sep)}{os.sep}{name}"
 
 
 def name_in(target: str) -> str:

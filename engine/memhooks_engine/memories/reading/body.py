@@ -6,14 +6,15 @@ from typing import NamedTuple
 from memhooks_engine.frontmatter.splices import Splice, apply_splices
 from memhooks_engine.memories import mif
 from memhooks_engine.memories.reading.markdown import BodyLink, read_markup
+from memhooks_engine.patterns import pattern
 
 # The section and its lines are mnemonic's forms, which are looser than Markdown's.
-_HEADING = re.compile(r"^ {0,3}##[ \t]*Relationships[ \t]*\r?$", re.MULTILINE)
-_NEXT_HEADING = re.compile(r"^#{1,2}[ \t]", re.MULTILINE)
-_BEFORE_LINK = re.compile(r"^[ \t]*-[ \t]+([\w:-]+)[ \t]+(?=\[)", re.MULTILINE)
-_MAY_LINK = re.compile(r"\[\[|\][(:]|<urn:")
+_HEADING = pattern(r"^ {0,3}##[ \t]*Relationships[ \t]*\r?$", re.MULTILINE)
+_NEXT_HEADING = pattern(r"^#{1,2}[ \t]", re.MULTILINE)
+_BEFORE_LINK = pattern(r"^[ \t]*-[ \t]+([\w:-]+)[ \t]+(?=\[)", re.MULTILINE)
+_MAY_LINK = pattern(r"\[\[|\][(:]|<urn:")
 _MAY_MATTER = ("[", "<", "```", "~~~", "Relationships")
-_UP_TO_A_BLOCK = re.compile(r".*\n\r?\n(?=\S)", re.DOTALL)
+_UP_TO_A_BLOCK = pattern(r".*\n\r?\n(?=\S)", re.DOTALL)
 
 
 class Edge(NamedTuple):

@@ -1,7 +1,7 @@
 """The checks of one memory. Each function is one group of `rules.RULES`."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from datetime import datetime
 
 from memhooks_engine.frontmatter.document import Document
@@ -13,34 +13,18 @@ from memhooks_engine.memories import mif
 from memhooks_engine.memories.reading.body import Body
 from memhooks_engine.memories.reading.code_files import Sighting, sight
 from memhooks_engine.memories.reading.cuts import cut_off
+from memhooks_engine.patterns import pattern
 from memhooks_engine.values import Value, is_number
 
 # A rule's code, the field, the offset of its place if it has one, and the message's values.
 Found = tuple[str, str, int | None, tuple[Value, ...]]
 Entries = dict[str, tuple[Scalar, Node]]
+Mappings = dict[tuple[str, ...], Entries]
 
-_NAMESPACE = re.compile(r"[A-Za-z0-9_-]+(?:/[A-Za-z0-9_-]+)+")
-_TAG = re.compile(r"[a-z0-9-]+")
-_URL = re.compile(r"https?://[^\s/$.?#].\S*", re.IGNORECASE)
-_HEX = re.compile(r"[a-f0-9-]+")
-
-_DATES = ("valid_from", "valid_until", "recorded_at", "last_accessed")
-# For each mapping, its optional keys, each with the code or the shape that it is checked for.
-_SHAPES: dict[tuple[str, ...], dict[str, str]] = {
-    (): {"modified": "MM044", "temporal": "mapping", "provenance": "mapping"}
-    | dict.fromkeys(["relationships", "codeRefs", "code_refs"], "list"),
-    ("temporal",): dict.fromkeys([*_DATES, *map(mif.camel, _DATES)], "MM044")
-    | {"ttl": "MM045", "decay": "mapping"},
-    ("temporal", "decay"): dict.fromkeys(["halfLife", "half_life"], "MM045")
-    | dict.fromkeys(["strength", "currentStrength"], "MM046"),
-}
-_FITS: dict[str, Callable[[Node], bool]] = {
-    "MM044": lambda node: moment_of(node) is not None,
-    "MM045": lambda node: mif.duration(node.to_value()) is not None,
-    "MM046": lambda node: _is_unit(node.to_value()),
-    "list": lambda node: type(node) is Sequence,
-    "mapping": lambda node: type(node) is Mapping,
-}
+_NAMESPACE = pattern(r"[A-Za-z0-9_-]+(?:/[A-Za-z0-9_-]+)+")
+_TAG = pattern(r"[a-z0-9-]+")
+_URL = pattern(r"https?://[^\s/$.?#].\S*", re.IGNORECASE)
+_HEX = pattern(r"[a-f0-9-]+")
 
 
 def entries_of(node: Node | None) -> Entries:
@@ -74,7 +58,7 @@ def _bad(code: str, field: str, entries: Entries, key: str) -> Found:
     return code, field, entries[key][0].start, (value_in(entries, key),)
 
 
-def _is_unit(value: Value) -> bool:
+def is_unit(value: Value) -> bool:
     return is_number(value) and 0 <= value <= 1
 
 
@@ -82,7 +66,8 @@ def moment_of(node: Node | None) -> datetime | None:
     return mif.moment(node.text, not node.style) if type(node) is Scalar else None
 
 
-def schema(document: Document, top: Entries) -> Iterator[Found]:
+def schema(document: Document, mappings: Mappings) -> Iterator[Found]:
+    top = mappings[()]
     values = {key: value_in(top, key) for key in mif.REQUIRED}
     for key, value in values.items():
         if value is None:
@@ -99,7 +84,6 @@ def schema(document: Document, top: Entries) -> Iterator[Found]:
         type(top["title"][1]) is Scalar and values["title"] and str(values["title"]).strip()
     ):
         yield _bad("MM006", "title", top, "title")
-    mappings = nested_mappings(top)
     for old, new, key_node in legacy_keys(mappings):
         yield "MM007", ".".join(old), key_node.start, (".".join(new),)
     key = either_spelling(top, "compressed_at")
@@ -108,7 +92,6 @@ def schema(document: Document, top: Entries) -> Iterator[Found]:
     yield from _provenance(mappings["provenance",])
     yield from _tags(top)
     yield from _order_in_time(mappings["temporal",])
-    yield from _shapes(mappings)
     if repeated := first_repeated_key(document.root):
         yield "MM030", repeated.text, repeated.start, (repeated.text,)
     if (start := second_block(document)) is not None:
@@ -123,15 +106,15 @@ def _misread(document: Document, title: Node) -> str:
     return misreading(document, title, one_line=True)
 
 
-def nested_mappings(top: Entries) -> dict[tuple[str, ...], Entries]:
-    mappings: dict[tuple[str, ...], Entries] = {}
+def nested_mappings(top: Entries) -> Mappings:
+    mappings: Mappings = {}
     for path in mif.RENAMED:
         mappings[path] = entries_of(node_in(mappings[path[:-1]], path[-1])) if path else top
     return mappings
 
 
 def legacy_keys(
-    mappings: dict[tuple[str, ...], Entries],
+    mappings: Mappings,
 ) -> Iterator[tuple[tuple[str, ...], tuple[str, ...], Scalar]]:
     """Each with its old and new path: first those renamed in place, then those that move."""
     for path, entries in mappings.items():
@@ -148,7 +131,7 @@ def _provenance(entries: Entries) -> Iterator[Found]:
     if source is not None and source not in mif.SOURCE_TYPES:
         code = "MM009" if source in mif.LEGACY_SOURCE_TYPES else "MM010"
         yield _bad(code, "provenance.sourceType", entries, key)
-    if "confidence" in entries and not _is_unit(value_in(entries, "confidence")):
+    if "confidence" in entries and not is_unit(value_in(entries, "confidence")):
         yield _bad("MM011", "provenance.confidence", entries, "confidence")
 
 
@@ -159,27 +142,6 @@ def _tags(top: Entries) -> Iterator[Found]:
     for tag in items_of(tags):
         if not _TAG.fullmatch(str(value := tag.to_value())):
             yield "MM012", "tags", tag.start, (value,)
-
-
-def _shapes(mappings: dict[tuple[str, ...], Entries]) -> Iterator[Found]:
-    for path, entries in mappings.items():
-        for key in filter(entries.__contains__, _SHAPES.get(path, ())):
-            code, node = _SHAPES[path][key], entries[key][1]
-            if not (_FITS[code](node) or node.to_value() is None):
-                field, at, value = ".".join([*path, key]), entries[key][0].start, node.to_value()
-                yield (
-                    (code, field, at, (value,))
-                    if code[0] == "M"
-                    else ("MM047", field, at, (value, code))
-                )
-    top = mappings[()]
-    for number, node in enumerate(items_of(node_in(top, either_spelling(top, "code_refs")))):
-        if type(node) is not Mapping:
-            yield "MM047", f"code_refs[{number}]", node.start, (node.to_value(), "mapping")
-    for number, node in enumerate(items_of(node_in(top, "relationships"))):
-        strength = node.get("strength") if type(node) is Mapping else None
-        if strength and not _is_unit(value := strength.to_value()):
-            yield "MM046", f"relationships[{number}].strength", strength.start, (value,)
 
 
 def _order_in_time(temporal: Entries) -> Iterator[Found]:
@@ -240,7 +202,7 @@ def _citation(citation: Entries, field: str, start: int) -> Iterator[Found]:
         yield "MM021", f"{field}.url", start, ()
     elif not _URL.fullmatch(str(url)):
         yield _bad("MM022", f"{field}.url", citation, "url")
-    if "relevance" in citation and not _is_unit(value_in(citation, "relevance")):
+    if "relevance" in citation and not is_unit(value_in(citation, "relevance")):
         yield _bad("MM023", f"{field}.relevance", citation, "relevance")
 
 

@@ -1,16 +1,16 @@
 """How a memory ages. Only dates in the file count, since a clone resets every mtime."""
 
 import contextlib
-import re
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from memhooks_engine.memories import mif
 from memhooks_engine.memories.reading import checks
 from memhooks_engine.memories.reading.checks import Entries
+from memhooks_engine.patterns import pattern
 from memhooks_engine.values import Value, is_number
 
-_DAY_ALONE = re.compile(r"\d{4}-\d\d-\d\d")
+_DAY_ALONE = pattern(r"\d{4}-\d\d-\d\d")
 
 
 class Lifetime(NamedTuple):

@@ -18,6 +18,7 @@ from memhooks_engine.memories.reading.code_files import Sighting
 from memhooks_engine.memories.reading.cuts import cut_off
 from memhooks_engine.memories.reading.lifetime import Lifetime, lifetime_of
 from memhooks_engine.memories.reading.rules import GROUPS, Violation
+from memhooks_engine.memories.reading.shapes import misshapen
 from memhooks_engine.storage.files import Unreadable, read_text
 
 _MAX_VALUE = 300
@@ -55,7 +56,7 @@ class Memory(NamedTuple):
 
     @property
     def slug(self) -> str:
-        return os.path.basename(self.path).removesuffix(mif.SUFFIX)
+        return self.path.rpartition(os.sep)[2].removesuffix(mif.SUFFIX)
 
     @property
     def code_files(self) -> list[str]:
@@ -103,7 +104,8 @@ def read_memory(
             raise YamlError("the frontmatter is empty", 0)
     except YamlError as error:
         code = "MM041" if isinstance(error, UnresolvedMerge) else "MM000"
-        problem = Violation(code, "frontmatter", (str(error),), *Lines(text).position(error.offset))
+        cause = mif.JSON_LD if mif.is_json_ld(text) else str(error)
+        problem = Violation(code, "frontmatter", (cause,), *Lines(text).position(error.offset))
         return Memory(path, [problem], text=text)
     return _checked(path, document, repository, groups, brief)
 
@@ -115,7 +117,8 @@ def _checked(
     body, lines = read_body(text, document.body_start), Lines(text)
     found, seen = list[checks.Found](), list[Sighting]()
     if "schema" in groups:
-        found += checks.schema(document, top)
+        mappings = checks.nested_mappings(top)
+        found += (*checks.schema(document, mappings), *misshapen(mappings))
     if "code_refs" in groups:
         found += checks.code_refs(top, repository, seen)
     if "citations" in groups:
