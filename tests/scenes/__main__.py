@@ -6,6 +6,7 @@ import fnmatch
 import tempfile
 from pathlib import Path
 
+from tests.scenes import animation
 from tests.scenes.pictures import SNAPSHOTS, as_png, as_text, snapshot_path
 from tests.scenes.scene import SIZES, all_scenes
 from tests.scenes.stage import played
@@ -25,6 +26,10 @@ def chosen_scenes(parser, patterns):
 async def save(scene, size, path):
     async with played(scene, size) as app:
         data = as_png(app) if path.suffix == ".png" else as_text(app).encode()
+    renew(path, data)
+
+
+def renew(path, data):
     if not path.exists() or path.read_bytes() != data:
         path.write_bytes(data)
         print(path)
@@ -35,6 +40,10 @@ def main():
     parser.add_argument("what", choices=["snapshots", "screenshots", "look"])
     parser.add_argument("names", nargs="*", metavar="SCENE", help="a name, or a pattern: 'memor*'")
     arguments = parser.parse_args()
+    if arguments.what == "screenshots" and arguments.names in ([], [animation.NAME]):
+        renew(SCREENSHOTS / f"{animation.NAME}.gif", asyncio.run(animation.as_gif()))
+        if arguments.names:
+            return
     scenes = chosen_scenes(parser, arguments.names)
     views = [(scene, size) for scene in scenes for size in SIZES]
     if arguments.what == "screenshots":

@@ -50,7 +50,7 @@ def _spans(numbers):
     return ",".join(_span(run[0][1], run[-1][1]) for run in (list(run) for _, run in runs))
 
 
-def as_png(app):
-    svg = re.sub(r"@font-face\s*{[^}]*}", "", app.export_screenshot(title="memhooks-tui"))
+def as_png(app, title="memhooks-tui"):
+    svg = re.sub(r"@font-face\s*{[^}]*}", "", app.export_screenshot(title=title))
     svg = svg.replace("Fira Code", "DejaVu Sans Mono").replace("arial", "DejaVu Sans")
     return bytes(resvg_py.svg_to_bytes(svg_string=svg))
