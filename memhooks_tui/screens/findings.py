@@ -103,6 +103,7 @@ class FindingsScreen(ProposingDialog[State], Generic[State, Found]):
         if self._audited is None:
             self._list.ticked = {finding.key for finding in fixable if finding.grade == "safe"}
         self._list.ticked &= {finding.key for finding in fixable}
+        self._list.doubtful = {finding.key for finding in fixable if finding.grade == "hint"}
         self._audited = audited
         self._arrange_list()
 
@@ -185,13 +186,17 @@ class FindingsScreen(ProposingDialog[State], Generic[State, Found]):
         else:
             self.complain(outcome or "")
 
-    async def action_dismiss_finding(self) -> None:
+    async def offer(self, intent: Intent[State]) -> None:
         try:
-            if not (findings := self.current()):
-                raise EngineError("there is no finding here to dismiss")
-            await propose(self, self.workspace, self.dismissing(findings), self.reload)
+            await propose(self, self.workspace, intent, self.reload)
         except EngineError as error:
             self.complain(error)
+
+    async def action_dismiss_finding(self) -> None:
+        if findings := self.current():
+            await self.offer(self.dismissing(findings))
+        else:
+            self.complain("there is no finding here to dismiss")
 
     def intent(self) -> Intent[State]:
         if not (chosen := self.ticked()):

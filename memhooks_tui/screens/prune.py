@@ -26,6 +26,7 @@ from memhooks_tui.widgets.fitted import FittedPage
 from memhooks_tui.widgets.rows import Row, label, paragraph
 
 _FOLLOW_SECONDS = 0.25
+_DELETION = "Delete the cue"  # the title of that fix in every rule
 
 
 class PruneScreen(FindingsScreen[WorkingTree, Finding]):
@@ -55,6 +56,7 @@ class PruneScreen(FindingsScreen[WorkingTree, Finding]):
 
     def _show_notice(self) -> None:
         rows = [paragraph(text, "warning")] if (text := self._what_is_missing()) else []
+        rows += [paragraph(why, "muted")] if (why := self.session.download.failure) else []
         if rows != list(self._notice.items):
             self._notice.show(rows)
             self._notice.display = bool(rows)
@@ -68,11 +70,14 @@ class PruneScreen(FindingsScreen[WorkingTree, Finding]):
             return f"… More findings may follow: {next(below, '') or 'comparing cues'}"
         if not (self._shown and self._shown.unchecked):
             return ""
-        if download.failure:
-            return f"⚠ Paraphrases were not checked: {download.failure}. {key} tries again."
+        why = self._shown.unchecked
         if model.readiness() == "not downloaded":
-            return f"⚠ Paraphrases were not checked: {key} downloads the sentence model."
-        return f"⚠ {self._shown.unchecked}"
+            why = f"{key} downloads the sentence model"
+            if download.failure:
+                why = f"the download failed; {key} tries again"
+        elif why == model.WHY_NOT["not downloaded"]:
+            return "… The model has arrived; comparing cues"
+        return f"⚠ Paraphrases were not checked: {why}."
 
     def audit(self) -> Audited[Finding]:
         self._shown = shown = self.session.live.findings()
@@ -122,6 +127,13 @@ class PruneScreen(FindingsScreen[WorkingTree, Finding]):
             await offer_fixes(self, self.session, current[0], self.reload)
         except EngineError as error:
             self.complain(error)
+
+    async def action_delete_cues(self) -> None:
+        chosen = [one for each in self.current() if (one := each.choosing(_DELETION)).fix]
+        if chosen:
+            await self.offer(self.fixing(chosen))
+        else:
+            self.complain(f"deleting is no fix for this; {key_of('prune-fix')} offers what is")
 
     async def action_fetch_model(self) -> None:
         def answered(agreed: bool | None) -> None:

@@ -23,7 +23,7 @@ class Choice(NamedTuple):
 class Checklist(RowList[Choice]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "tick", "Tick", priority=True),
-        Binding("a", "tick_all", "All or none", priority=True),
+        Binding("a", "tick_all", "All", priority=True),
     ]
 
     @dataclass
@@ -33,6 +33,7 @@ class Checklist(RowList[Choice]):
     def __init__(self, id: str | None = None) -> None:
         super().__init__(id)
         self.ticked: set[Hashable] = set()
+        self.doubtful: set[Hashable] = set()  # Ticking all passes over these.
 
     def draw(self, item: Choice) -> Row:
         count = len(self.ticked.intersection(item.ticks))
@@ -54,7 +55,9 @@ class Checklist(RowList[Choice]):
             self._toggle(set(self.selected.ticks))
 
     def action_tick_all(self) -> None:
-        self._toggle({key for item in self.items for key in item.ticks})
+        every = {key for item in self.items for key in item.ticks}
+        sure = every - self.doubtful
+        self._toggle(sure | self.ticked if sure <= self.ticked else sure)
 
     def _toggle(self, keys: set[Hashable]) -> None:
         self.ticked = self.ticked - keys if keys <= self.ticked else self.ticked | keys

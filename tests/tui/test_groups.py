@@ -1,6 +1,8 @@
 """Cues that ask the same or the opposite, their neighbours, and getting the model."""
 
 import os
+import subprocess
+import sys
 import threading
 
 import pytest
@@ -8,7 +10,7 @@ import pytest
 from memhooks_engine.meaning import model as sentence_model
 from tests.support.driver import workbench
 from tests.support.model import model_folder
-from tests.support.repository import cues
+from tests.support.repository import cues, hook_text
 
 ASKED = "Why are refunds rounded per ticket?"
 REWORDED = "Why do we round refunds for each ticket?"
@@ -100,10 +102,38 @@ async def test_the_model_is_fetched_only_when_agreed_and_the_review_goes_on(rewo
         await ui.sees("Paraphrases were not checked: D downloads")
         assert not calls and "Nothing to prune" not in ui.text()
         await ui.press("D", "y")
-        await ui.sees("there is no network. D tries again")
+        await ui.sees("the download failed; D tries again", "there is no network")
         await ui.press("D", "y")
         await ui.sees("sentence model 25%")
         arrived.set()
         await ui.sees("Asks the same")
         await ui.stops_seeing("sentence model 25%")
         assert "not checked" not in ui.text()
+
+
+async def test_one_key_deletes_every_vague_cue(repo):
+    repo.hook(".", cues("What do I need to know?", "Are there any gotchas?", ASKED))
+    async with workbench(repo.path) as ui:
+        await ui.step("p", "d", "y")
+        await ui.sees("Nothing to prune")
+    assert repo.text() == hook_text(cues(ASKED))
+
+
+async def test_ticking_all_passes_over_hints(model, reworded):
+    reworded.hook("d", cues("Who calls v1?", "Who calls v1?"))
+    async with workbench(reworded.path) as ui:
+        await ui.step("p", "space", "a")
+        await ui.sees("1 of 2 findings ticked")
+        await ui.step("G", "space", "a")
+        await ui.sees("0 of 2 findings ticked")
+
+
+def test_the_model_is_not_imported_to_make_the_app(model, repo):
+    program = (
+        "import sys, memhooks_tui.app as app, memhooks_tui.session as session\n"
+        "from memhooks_engine.storage.roots import locate\n"
+        "app.Workbench(session.Session(locate(sys.argv[1])))\n"
+        "print({'numpy', 'onnxruntime', 'tokenizers', 'huggingface_hub'} & set(sys.modules))"
+    )
+    printed = subprocess.check_output([sys.executable, "-c", program, repo.path], text=True)
+    assert printed == "set()\n"

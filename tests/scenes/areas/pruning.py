@@ -17,7 +17,7 @@ def before_the_download(demo):
 
 
 SCENES = [
-    Scene("group", GroupScreen, "p o", "Survives", with_model, screenshot="small"),
+    Scene("group", GroupScreen, "p o", "Survives", with_model),
     Scene("opposites", OppositesScreen, "p G o", "JavaScript"),
     Scene("fixes", PickerScreen, "p G k k k k f", "holds.py"),
     Scene("model", ModelConsentScreen, "p D", "23 MB", before_the_download),
