@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 
@@ -23,6 +24,8 @@ def private_home(tmp_path_factory, monkeypatch):
 @pytest.fixture
 def model(private_home, monkeypatch):
     """The real sentence model. Without this fixture, a test has none."""
+    if sys.version_info >= (3, 15):
+        pytest.importorskip("onnxruntime")
     monkeypatch.setenv("MEMHOOKS_MODEL", model_folder())
 
 

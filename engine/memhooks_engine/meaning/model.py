@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Callable
 from importlib.util import find_spec
 from pathlib import Path
@@ -24,7 +25,8 @@ Readiness: TypeAlias = Literal["ready", "off", "not installed", "not downloaded"
 Progress: TypeAlias = Callable[[int, int], object]  # how much is done, and of how much
 
 WHY_NOT: dict[Readiness, str] = {
-    "not installed": "install memhooks-tui with the extra `similar`",
+    "not installed": "install memhooks-tui with the extra `similar`"
+    + (", on Python 3.14 or earlier" if sys.version_info >= (3, 15) else ""),
     "not downloaded": "the sentence model is not downloaded; `memhooks audit` fetches it",
 }
 
