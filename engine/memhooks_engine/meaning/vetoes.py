@@ -36,6 +36,7 @@ _CONTRASTS = """before/ahead after|enable disable|start/begin/adopt stop/end/aba
     |january february march april june july august september october november december"""
 _AXES = [[stems_of(s.replace("/", " ")) for s in line.split()] for line in _CONTRASTS.split("|")]
 _NEGATING_PREFIXES = ("un", "de", "dis", "non", "in", "im", "a", "anti")
+_OFF = NEGATIONS | stems_of("off disable deactivate stop skip suppress ignore")
 _ASKED = {"why": "why", "who": "who", "whom": "who", "whos": "who", "when": "when", "wher": "where"}
 _DIRECTIONS = stems_of("to into over than instead before after")
 
@@ -99,9 +100,17 @@ def _goals(wording: Wording) -> set[str]:
     return {stem for previous, stem in pairwise(stems) if previous in _DIRECTIONS} - _DIRECTIONS
 
 
+def _is_switched_off(wording: Wording) -> bool:
+    """It negates with no "not", as in "is off by default"; "sign off" does not."""
+    stems = set(wording.stems)
+    return stems >= stems_of("disable") or stems >= stems_of("off default")
+
+
 def _contrasts(wording: Wording, other: Wording) -> bool:
     """Whether a word that only it has excludes a word of the other text."""
     stems = set(other.stems)
+    if _is_switched_off(wording) and stems.isdisjoint(_OFF):
+        return True
     return stems.isdisjoint(NEGATIONS) and any(
         not stems.isdisjoint(_excluded_by(stem)) for stem in wording.stems if stem not in stems
     )
