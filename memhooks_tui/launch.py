@@ -8,6 +8,7 @@ import sys
 from memhooks_engine.contracts import CONTRACTS
 from memhooks_engine.display import printable
 from memhooks_engine.errors import EngineError
+from memhooks_engine.storage.cache import switch
 from memhooks_engine.storage.roots import locate
 from memhooks_engine.version import __version__
 
@@ -25,6 +26,7 @@ def parse_arguments() -> argparse.Namespace:
         "--memories", default="", metavar="DIR", help="the store of *.memory.md files"
     )
     parser.add_argument("--agent", choices=CONTRACTS, help="measure plans as this agent gets them")
+    parser.add_argument("--no-cache", action="store_true", help="neither read nor fill the cache")
     parser.add_argument("-V", "--version", action="version", version=f"%(prog)s {__version__}")
     return parser.parse_args()
 
@@ -35,6 +37,8 @@ def main() -> int:
         advice = "use `memhooks validate` or `memhooks explain` in scripts"
         print(f"memhooks-tui needs a terminal; {advice}", file=sys.stderr)
         return 2
+    if arguments.no_cache:
+        switch.turn_off()
     try:
         return run(arguments)
     except EngineError as error:

@@ -1,7 +1,7 @@
 """One hook as the rules see it."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from typing import Protocol
 
@@ -89,7 +89,12 @@ class HookContext:
 
     def has(self, path: str) -> bool:
         """Whether the repository has `path`, checked out or not. Raises GitError if unknown."""
-        return os.path.lexists(path) or self.source.tracked.is_left_out(path)
+        return self.is_on_disk(path) or self.source.tracked.is_left_out(path)
+
+    def is_on_disk(self, path: str, test: Callable[[str], bool] = os.path.lexists) -> bool:
+        """Rules look at the disk through this, so that their findings are not kept too long."""
+        self.source.relies_on(path)
+        return test(path)
 
     def children(self) -> Iterator[Hook]:
         for folder in self.facts.children.get(self.hook.folder, ()):

@@ -14,7 +14,7 @@ from memhooks_engine.audit.selection import enabled_codes
 from memhooks_engine.edits.builder import Rewrite, by_folder, document_of
 from memhooks_engine.errors import EngineError
 from memhooks_engine.frontmatter.editor import size_change
-from memhooks_engine.hooks.sources import HookSource
+from memhooks_engine.hooks.sources import ANY_FILE, HookSource
 from memhooks_engine.parallel import parallel_map
 from memhooks_engine.plans.budget import Budget
 from memhooks_engine.storage import folders
@@ -49,15 +49,15 @@ def audit(
     facts = RepositoryFacts(source, budget, groups)
     chosen = enabled_rules(source.root) if rules is None else list(rules)
     unwanted = dismissed(source.root) if left_out is None else left_out
-    return parallel_map(lambda folder: _audit(facts, folder, chosen, unwanted, measure), names)
+    return parallel_map(lambda folder: audit_hook(facts, folder, chosen, unwanted, measure), names)
 
 
-def _audit(
+def audit_hook(
     facts: RepositoryFacts,
     folder: str,
     rules: list[Rule],
     left_out: Container[FindingKey],
-    measure: bool,
+    measure: bool = True,
 ) -> HookAudit:
     hook = facts.source.hook(folder)
     if hook is None:
@@ -74,6 +74,7 @@ def _audit(
     try:
         found = [each for rule in rules for each in rule.find(context) if each.key not in left_out]
     except EngineError as error:
+        facts.source.relies_on(ANY_FILE)
         return HookAudit(folder, skipped=str(error))
     found = [
         finding for finding in found if not (finding.fixes and _is_cut_short(facts.source, finding))

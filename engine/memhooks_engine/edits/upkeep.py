@@ -73,10 +73,11 @@ def stale_cues(
                 candidates.insert(0, folders.child(scope, folders.below(old_scope, name)))
             try:
                 for candidate in _then_renamed(candidates, renamed and partial(renamed, cue)):
+                    source.relies_on(path := os.path.join(root, candidate))
                     on_disk = is_file_inside(root, candidate, scope)
                     if not on_disk or candidate != name:
                         checks.append(FileCheck(base, candidate, on_disk))
-                    exists = on_disk or source.tracked.is_left_out(os.path.join(root, candidate))
+                    exists = on_disk or source.tracked.is_left_out(path)
                     if exists:
                         break
             except GitError as error:

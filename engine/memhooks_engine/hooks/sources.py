@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from memhooks_engine.storage.discovery import Visit
     from memhooks_engine.storage.tracking import Tracked
 
+GIT, ANY_FILE = "Git", "any file"  # what an answer can rely on, besides absolute paths
+
 
 class HookSource:
     root: str
@@ -41,6 +43,9 @@ class HookSource:
     def text(self, folder: str) -> str | None:
         """A hook's text without parsing it; empty if it cannot be read."""
         raise NotImplementedError
+
+    def relies_on(self, *things: str) -> None:
+        """An answer depends on whether these paths exist, and as what. Kept findings need it."""
 
     def has_folder(self, folder: str) -> bool:
         path = folders.absolute(self.root, folder)
@@ -78,6 +83,7 @@ class WorkingTree(HookSource):
         self.root = location.root
         self.unscanned: dict[str, Diagnostic] = {}
         self.misnamed: dict[str, Diagnostic] = {}  # by the name of the file
+        self.with_rules: Set[str] = frozenset()  # folders with an ignore file or a `.git`
         self._hooks: dict[str, Hook | None] = {}
         self._listed: set[str] = set()
         self._order: list[str] | None = None
@@ -129,6 +135,8 @@ class WorkingTree(HookSource):
                 self._hooks.pop(folder, None)
         self._listed, self._order = (self._listed - stale) | found, None
         self.ignored = (self.ignored - stale) | {v.folder for v in visits if v.hook_ignored}
+        others = {folder for folder in self.with_rules if not folders.contains(start, folder)}
+        self.with_rules = others | {visit.folder for visit in visits if visit.rules}
         self.unscanned = {f: d for f, d in self.unscanned.items() if not folders.contains(start, f)}
         self.misnamed = {n: d for n, d in self.misnamed.items() if not folders.contains(start, n)}
         for visit in visits:
@@ -137,20 +145,28 @@ class WorkingTree(HookSource):
             self._repositories = {}
         return [visit.folder for visit in visits]
 
-    def read_all(self, breathe: Callable[[], None] | None = None) -> None:
+    def read_all(self) -> None:
         """Read each listed hook as it is now. Those that have not changed come from the cache."""
+        for _ in self.reading():
+            pass
+
+    def reading(self) -> Iterator[str]:
+        """As `read_all`, giving each folder once its hook is read."""
         from memhooks_engine.storage.cache.memo import Memo
         from memhooks_engine.storage.stamps import stamp
 
         def read(folder: str) -> Hook | None:
-            if breathe:
-                breathe()
             return load_hook(self.root, folder, known=self._hooks.get(folder))
 
-        names = self.hook_folders()
         memo = Memo[Hook | None](self.root, "hooks", lambda hook: bool(hook and hook.text))
-        hooks = memo.map(read, ((folder, stamp(self.path(folder))) for folder in names))
-        self._hooks.update(zip(names, hooks, strict=True))
+        keys = ((folder, stamp(self.path(folder))) for folder in self.hook_folders())
+        for folder, hook in memo.each(read, keys):
+            known = self._hooks.get(folder)
+            if hook is None:
+                self.reload(folder)
+            elif not (known and known.text and known.text == hook.text):
+                self._hooks[folder] = hook
+            yield folder
 
     def visits(self, start: str) -> Iterator[Visit]:
         """For one pass: each folder at and below `start`, as soon as it is found."""

@@ -1,21 +1,21 @@
-"""Keeping the audit's findings current in the background, one changed subtree at a time."""
+"""Keeping the audit's findings current in the background."""
 
 from __future__ import annotations
 
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.live.failures import Failure, record
 from memhooks_engine.live.pacing import Pace, Status
 from memhooks_engine.plans.budget import Budget
-from memhooks_engine.storage import folders
 
 if TYPE_CHECKING:
     from memhooks_engine.audit.findings import Finding
     from memhooks_engine.audit.groups import Groups
+    from memhooks_engine.audit.kept import KeptAudits
     from memhooks_engine.audit.run import HookAudit
     from memhooks_engine.live.comparer import Comparer
 
@@ -39,9 +39,8 @@ class Auditor:
         self.budget = budget
         self.latest = Findings([], {})
         self._snapshot, self._publish = snapshot, publish
-        self._subtrees: set[str] = set()
-        self._files: set[str] = set()
-        self._misspelled: dict[str, str] = {}
+        self._kept: KeptAudits | None = None
+        self._is_due = False
         self._comparer: Comparer | None = None
         self._groups: Groups = {}
         self._regroup = False
@@ -54,7 +53,7 @@ class Auditor:
 
     def stop(self) -> None:
         self._stopped = True
-        self.note()
+        self.note(hooks_changed=False)
 
     def forget_failure(self) -> None:
         with self._changed:
@@ -64,45 +63,35 @@ class Auditor:
     def measure_with(self, budget: Budget) -> None:
         if budget != self.budget:
             self.budget = budget
-            self.note({folders.ROOT})
+            self.note(hooks_changed=False)
 
-    def note(self, subtrees: Iterable[str] = (), files: Iterable[str] = ()) -> None:
-        """Hooks have changed in `subtrees`, and other `files` have come or gone."""
+    def note(self, hooks_changed: bool) -> None:
+        """Hooks have changed, or else only other files have come or gone."""
         with self._changed:
-            self._subtrees.update(subtrees)
-            self._files.update(files)
+            self._is_due = True
+            self._regroup |= hooks_changed
             self._changed.notify_all()
 
     def compare_again(self) -> None:
         """The model has arrived, or a long comparison has ended."""
-        with self._changed:
-            self._regroup = True
-            self._changed.notify_all()
-
-    def _has_work(self) -> bool:
-        return bool(self._subtrees or self._files or self._regroup)
+        self.note(hooks_changed=True)
 
     def settled(self) -> Findings:
         """Wait until all that has changed is audited. Not for the interface's thread."""
         with self._changed:
-            self._changed.wait_for(lambda: self._stopped or not (self._busy or self._has_work()))
+            self._changed.wait_for(lambda: self._stopped or not (self._busy or self._is_due))
         return self.latest
 
     def _run(self) -> None:
         while True:
             with self._changed:
-                self._changed.wait_for(lambda: self._stopped or self._has_work())
-                subtrees, files, self._subtrees, self._files = (
-                    self._subtrees,
-                    self._files,
-                    set(),
-                    set(),
-                )
-                regroup, self._regroup, self._busy = self._regroup, False, True
+                self._changed.wait_for(lambda: self._stopped or self._is_due)
+                regroup, self._regroup, self._is_due = self._regroup, False, False
+                self._busy = True
             if self._stopped:
                 return
             try:
-                latest = self._audit(subtrees, files, regroup or bool(subtrees))
+                latest = self._audit(regroup)
             except Exception as error:
                 latest = Findings([], {}, Failure("the audit", record(error)))
             with self._changed:
@@ -112,39 +101,24 @@ class Auditor:
                 self._publish(latest)
             time.sleep(0.05)  # An agent's burst of writes is then audited once.
 
-    def _audit(self, subtrees: set[str], files: set[str], regroup: bool) -> Findings:
-        from memhooks_engine.audit.repository_facts import RepositoryFacts
-        from memhooks_engine.audit.run import audit
+    def _audit(self, regroup: bool) -> Findings:
+        from memhooks_engine.audit.kept import KeptAudits
+        from memhooks_engine.audit.run import enabled_rules
 
         self.pace.breathe()
-        source, known = self._snapshot(), self.latest.results
-        misspelled = RepositoryFacts(source).misspelled_roles if subtrees else self._misspelled
-        if misspelled != self._misspelled:
-            self._misspelled, subtrees = misspelled, {folders.ROOT}
-        # A parent reports what its children share, and what could be pushed down to them.
-        above = {name for top in subtrees for name in folders.lineage(top)}
-        above |= {name for file in files for name in folders.lineage(file)[1:-1]}
-        state, groups = self._compare(source) if regroup else (self.latest, self._groups)
-        above |= {f for f in {*groups, *self._groups} if groups.get(f) != self._groups.get(f)}
-        self._groups = groups
-        endings = tuple({name.rpartition("/")[2] for name in files})
-        names = []
-        for hook in source.hooks():
-            inside = subtrees and not subtrees.isdisjoint(folders.lineage(hook.folder))
-            mentions = len(endings) > 200 or any(name in (hook.text or "") for name in endings)
-            if inside or mentions or hook.folder in above or hook.folder not in known:
-                names.append(hook.folder)
-        if not names and not regroup:
-            return self.latest
-        results = {folder: known[folder] for folder in source.hook_folders() if folder in known}
-        audits = audit(source, names, budget=self.budget, groups=groups)
+        source, self._kept = self._snapshot(), self._kept or KeptAudits()
+        state, self._groups = self._compare(source) if regroup else (self.latest, self._groups)
+        names, results = source.hook_folders(), {}
+        rules = enabled_rules(source.root)
+        audits = self._kept.audit(source, names, rules, self.budget, self._groups)
         for result in self.pace.over(audits, len(names), "auditing", self._publish):
             if self._stopped:
-                break
+                return self.latest
             results[result.folder] = result
-        found = [
-            f for name in source.hook_folders() if name in results for f in results[name].findings
-        ]
+        if not regroup and results == self.latest.results:
+            return self.latest
+        results = {folder: results[folder] for folder in names}
+        found = [finding for result in results.values() for finding in result.findings]
         return Findings(found, results, None, state.comparing, state.unchecked)
 
     def _compare(self, source: WorkingTree) -> tuple[Findings, Groups]:

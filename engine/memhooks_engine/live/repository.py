@@ -85,19 +85,20 @@ class LiveRepository(Follower[Overview | Findings]):
         for top in tops:
             if tops.isdisjoint(folders.lineage(top)[:-1]):
                 self._scan(top)
-        self._announce(changed | tops, others)
+        self._announce(bool(changed or tops), bool(others))
 
-    def _announce(self, subtrees: set[str], files: Iterable[str] = ()) -> None:
-        if subtrees:
+    def _announce(self, hooks_changed: bool, files_changed: bool = False) -> None:
+        if hooks_changed:
             self.auditor.pace.make_way()
             self.publish(Overview(self.tree.hooks(), self.tree.unscanned, self.tree.misnamed))
             self.auditor.pace.make_way()
-        self.auditor.note(subtrees, files)
+        if hooks_changed or files_changed:
+            self.auditor.note(hooks_changed)
 
     def _read_all(self) -> None:
         try:
             self._scan(folders.ROOT)
-            self._announce({folders.ROOT})
+            self._announce(hooks_changed=True)
         finally:
             if self._first_scan:
                 gc.freeze()  # Hooks hold no cycles, and a collection through them would drop keys.
@@ -122,10 +123,10 @@ class LiveRepository(Follower[Overview | Findings]):
         }
         self._watch(walked, started)
         found = [folder for folder in self.tree.hook_folders() if folders.contains(top, folder)]
-        for folder in self.pace.over(found, len(found), "reading", self.publish):
+        reads = self.tree.reading() if top == folders.ROOT else map(self.tree.reload, found)
+        for _ in self.pace.over(reads, len(found), "reading", self.publish):
             if self._stopped:
                 return
-            self.tree.reload(folder)
 
 
 def _is_folder(path: str) -> bool:

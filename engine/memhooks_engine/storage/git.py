@@ -316,12 +316,16 @@ def index_file(repository: str) -> str:
     return _index_being_committed(repository) or str(git_folder(repository) / "index")
 
 
-def exclude_file(repository: str) -> Path:
-    """`info/exclude`, which linked worktrees share."""
+def shared_folder(repository: str) -> Path:
+    """The part of `.git` that linked worktrees share."""
     folder = git_folder(repository)
     if (folder / "commondir").is_file():
         folder /= decode((folder / "commondir").read_bytes()).strip()
-    return folder / "info" / "exclude"
+    return folder
+
+
+def exclude_file(repository: str) -> Path:
+    return shared_folder(repository) / "info" / "exclude"
 
 
 def ignore_settings(repository: str) -> tuple[Path, bool]:

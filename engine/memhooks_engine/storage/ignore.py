@@ -45,7 +45,7 @@ def rule_texts(folder: str, names: Sequence[str]) -> RuleTexts:
     return RuleTexts(names, settings, any_case, *texts)
 
 
-def _rule_texts_in(folder: str) -> RuleTexts:
+def rule_texts_in(folder: str) -> RuleTexts:
     return rule_texts(folder, [n for n in RULE_NAMES if os.path.lexists(os.path.join(folder, n))])
 
 
@@ -53,7 +53,7 @@ def rules_above(root: str, path: str) -> list[RuleTexts]:
     """Of each folder above `path`, from the top of the repository that holds `root`."""
     top = roots.git_root(root) or root
     above = folders.lineage(folders.relative(top, path) or folders.ROOT)[:-1]
-    return [_rule_texts_in(folders.absolute(top, name)) for name in above]
+    return [rule_texts_in(folders.absolute(top, name)) for name in above]
 
 
 class Verdict(NamedTuple):
@@ -127,7 +127,7 @@ class IgnoreLookup:
             return Verdict(False, False, IgnoreRules())
         if folder not in self._folders:
             own = self.judge(folder, True)
-            inside = own.inside.entering(folder, _rule_texts_in(folder))
+            inside = own.inside.entering(folder, rule_texts_in(folder))
             self._folders[folder] = own._replace(inside=inside)
         above = self._folders[folder]
         verdict = above.inside.judge(path, os.path.basename(path), is_folder, self._tracked)

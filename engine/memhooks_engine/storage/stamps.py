@@ -12,12 +12,13 @@ _TICK = 20_000_000  # The kernel dates files by a clock that moves at most every
 _COARSE_TICK = 2 * _SECOND + _TICK  # FAT counts in two seconds, and some others in one.
 
 
-def stamp(path: str) -> Stamp | None:
-    """Take it before reading the file. None if it cannot be trusted, and so must match nothing.
+def stamp(path: str, read_since: int | None = None) -> Stamp | None:
+    """None if it cannot be trusted, and so must match nothing.
 
+    Take it before reading the file, or give the time, in nanoseconds, at which reading began.
     A file that is as young as a tick of its clock could change again and keep its stamp.
     """
-    now = time.time_ns()
+    now = read_since or time.time_ns()
     try:
         status = os.lstat(path)
     except (FileNotFoundError, NotADirectoryError):

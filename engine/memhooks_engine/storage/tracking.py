@@ -96,6 +96,15 @@ def git_state(root: str) -> Hashable:
         return None
 
 
+def fetched_state(root: str) -> Hashable:
+    """It changes when a shallow or partial clone gets more of its history; None if unsure."""
+    if not (repository := roots.git_root(root)):
+        return ()
+    shared = git.shared_folder(repository)
+    stamps = stamp(str(shared / "shallow")), stamp(str(shared / "objects" / "pack"))
+    return None if None in stamps else stamps
+
+
 def _name_of(entry: bytes) -> bytes:
     return entry[2:]
 

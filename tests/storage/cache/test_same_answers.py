@@ -10,13 +10,20 @@ import time
 import pytest
 
 import memhooks_engine as memhooks
+from memhooks_engine.audit.dismissals import dismissed
+from memhooks_engine.audit.grouping import group_cues, written_texts
+from memhooks_engine.audit.kept import KeptAudits
+from memhooks_engine.audit.run import audit, audit_hook, enabled_rules
 from memhooks_engine.hooks import reader, validation
 from memhooks_engine.hooks.generated import scoped_text
+from memhooks_engine.meaning.links import Linker
+from memhooks_engine.plans.budget import Budget
 from memhooks_engine.storage import discovery, stamps
 from tests.support.repository import cues, hook_text
 
 SEEDS = range(int(os.environ.get("CACHE_SEEDS", 4)))
 FOLDERS = ["a", "a/b", "a/b/c", "d", "d/e", "build"]
+BUDGET = Budget.for_agent("hermes")
 SWAP = str.maketrans("AB", "BA")  # an edit that keeps the size
 PATTERNS = ["a/", "b", "build/", "d/e/MEMHOOKS.md", "!d/e", "*.py", "MEMHOOKS.md", "memhooks.md"]
 
@@ -27,7 +34,23 @@ def random_hook(rng, folder):
     extra = rng.choice(["", "", "priority: 1, "])
     generated = f"{{query: '{scoped_text(folder)}', {extra}tags: ['memhooks:auto'], "
     key, text = rng.choice(["tags", "tagz", "bank"]), rng.choice(["Why A?", "Why B?"])
-    return hook_text(f"{key}: [t]\n" + cues(text, f"{generated}resources: [{anchors}]}}"))
+    anchored = f"{generated}resources: [{anchors}]}}"
+    return hook_text(f"{key}: [t]\n" + cues(text, anchored, *written_cues(rng)))
+
+
+def written_cues(rng):
+    """They make each rule look beyond its hook."""
+    path = f"{rng.choice(FOLDERS)}/{rng.choice('xyz')}.py"
+    role = rng.choice(["reviewer", "reviewer", "reveiwer"])
+    texts = [
+        f"Why does {path} retry?",
+        f"Who calls charge_{rng.choice('AB')}?",
+        f"{{query: Who owns it, resources: [{{name: {path}, kind: file}}]}}",
+        f"{{query: Which limits apply to refunds, when: {{roles: [{role}]}}}}",
+        rng.choice(["Why do we retry refunds?", "Why don't we retry refunds?"]),
+        "Who is on call for billing?",
+    ]
+    return rng.sample(texts, rng.randrange(4))
 
 
 def rewrite_keeping_times(path, text):
@@ -45,6 +68,11 @@ def disturb(rng, repo, home):
         *[lambda: rewrite_keeping_times(hook, hook.read_text().translate(SWAP))] * 4,
         lambda: rewrite_keeping_times(repo.path / ".gitignore", patterns),
         lambda: repo.write(file, "code\n" * 20),
+        lambda: file.write_text(f"def charge_{rng.choice('AB')}(): ...\n"),
+        lambda: (repo.path / other).symlink_to(path),
+        lambda: repo.hook(".", cues("Why A?", *written_cues(rng))),
+        lambda: repo.write(".memhooks-dismissed", f'["MX105", "{folder}", "cue Why A?"]'),
+        lambda: repo.write(".memhooks.toml", f'[audit]\nignore = ["MX10{rng.choice("15")}"]'),
         lambda: file.symlink_to(repo.path / other / "x.py"),
         lambda: repo.write(path / "memhooks.md", hook_text()),
         lambda: rng.choice([hook, file]).unlink(),
@@ -80,6 +108,18 @@ def answers(repo):
     )
 
 
+def audits(repo, budget, kept=None):
+    tree = repo.tree()
+    tree.read_all()
+    links = Linker(repo.root).links(written_texts(tree))
+    names, groups = tree.hook_folders(), group_cues(tree, links, dismissed(repo.root))
+    if kept:
+        found = kept.audit(tree, names, enabled_rules(repo.root), budget, groups)
+    else:
+        found = audit(tree, names, budget=budget, groups=groups)
+    return {result.folder: result for result in found}
+
+
 def settle():
     time.sleep(stamps._TICK / 1e9 + 0.002)
 
@@ -88,7 +128,7 @@ def fill(repo, rng):
     repo.hook(".")
     repo.write(".gitignore", "build/\n")
     for folder in FOLDERS:
-        repo.write(f"{folder}/x.py", f"{folder}\n" * 20)
+        repo.write(f"{folder}/x.py", f"{folder}\n" * 20 + "def charge_A(): ...\n")
         repo.write(f"{folder}/MEMHOOKS.md", random_hook(rng, folder))
     repo.commit()
 
@@ -97,14 +137,32 @@ def fill(repo, rng):
 def test_no_change_makes_the_cache_lie(repo, private_home, monkeypatch, seed):
     rng = random.Random(seed)
     fill(repo, rng)
+    running = KeptAudits()  # as the app has one
     for _ in range(25):
         disturb(rng, repo, private_home)
         if rng.random() < 0.8:
             settle()
-        cached = answers(repo)
+        budget = BUDGET._replace(cap=500) if rng.random() < 0.1 else BUDGET
+        cached, kept = answers(repo), audits(repo, budget, KeptAudits())
+        assert kept == audits(repo, budget, running)
         with monkeypatch.context() as patch:
             patch.setenv("MEMHOOKS_NO_CACHE", "1")
             assert cached == answers(repo)
+            assert kept == audits(repo, budget)
+
+
+def test_only_the_hooks_that_a_change_reaches_are_audited_again(repo, monkeypatch):
+    fill(repo, random.Random(0))
+    settle()
+    assert any(result.findings for result in audits(repo, BUDGET, KeptAudits()).values())
+    repo.hook("a/b", cues("Which parcels are weighed twice?"))
+    audited = []
+    monkeypatch.setattr(
+        "memhooks_engine.audit.kept.audit_hook",
+        lambda *given: audited.append(given[1]) or audit_hook(*given),
+    )
+    assert audits(repo, BUDGET, KeptAudits()) == audits(repo, BUDGET)
+    assert audited == ["a", "a/b", "a/b/c"]
 
 
 def test_a_folder_that_comes_back_is_walked(repo):

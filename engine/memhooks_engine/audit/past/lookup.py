@@ -3,17 +3,18 @@
 import functools
 import os
 import posixpath
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
 
 from memhooks_engine.audit.past.commits import Commit, Loss, commits_of
 from memhooks_engine.audit.past.definitions import in_code, lost_definitions
 from memhooks_engine.audit.past.files import LostFiles, PathIndex, is_ours
 from memhooks_engine.audit.past.mentions import code_words
-from memhooks_engine.hooks.sources import HookSource
+from memhooks_engine.hooks.sources import ANY_FILE, GIT, HookSource
 from memhooks_engine.storage import folders, git
 from memhooks_engine.storage.files import decode
 from memhooks_engine.storage.ignore import IgnoreLookup
+from memhooks_engine.storage.tracking import fetched_state
 
 _BOOKKEEPING = folders.HOOK, folders.HOOK_LOCK, ".DS_Store"
 
@@ -21,7 +22,8 @@ _BOOKKEEPING = folders.HOOK, folders.HOOK_LOCK, ".DS_Store"
 class _Revision:
     """What depends on the commit alone, and so outlasts an audit. Empty where Git cannot tell."""
 
-    def __init__(self, root: str, head: str) -> None:
+    def __init__(self, root: str, head: str, fetched: Hashable) -> None:
+        """`fetched` only tells one revision from the next."""
         self._root, self._head = root, head
 
     @cached_property
@@ -76,16 +78,19 @@ class Past:
         return self._asking(lambda: self._of_contents(folder))
 
     def _asking(self, question: Callable[[], Loss | None]) -> Loss | None:
+        answer = None
         try:
-            return None if self._failed else question()
+            answer = None if self._failed else question()
         except git.GitError:
             self._failed = True
-            return None
+        # Git may do better the next time, unless it is a first commit that is missing.
+        self._source.relies_on(ANY_FILE if self._failed and "_revision" in vars(self) else GIT)
+        return answer
 
     @cached_property
     def _revision(self) -> _Revision:
         head = git.run(self._root, "rev-parse", "--verify", "HEAD")
-        return _revision_at(self._root, decode(head).strip())
+        return _revision_at(self._root, decode(head).strip(), fetched_state(self._root) or object())
 
     @cached_property
     def _uncommitted_files(self) -> PathIndex:
@@ -94,11 +99,12 @@ class Past:
 
     def _has(self, name: str) -> bool:
         """A folder that holds nothing but hooks and ignored files does not count."""
-        path = folders.absolute(self._root, name)
+        self._source.relies_on(path := folders.absolute(self._root, name))
         on_disk = any(self._contents(path)) if os.path.isdir(path) else os.path.lexists(path)
         return on_disk or self._source.tracked.is_left_out(path)
 
     def _contents(self, folder: str) -> Iterator[str]:
+        self._source.relies_on(os.path.join(folder, folders.HOOK))  # and so on its neighbours
         try:
             with os.scandir(folder) as entries:
                 for entry in entries:
@@ -123,6 +129,7 @@ class Past:
         if name.split("/")[0] in ("", ".", ".."):
             return None
         paths = [folders.absolute(self._root, each) for each in (name, beside)]
+        self._source.relies_on(*paths)
         if any(map(os.path.isfile, paths)):
             return None
         committed = self._revision.files.ending_in(name)
@@ -134,7 +141,10 @@ class Past:
         lost = self._revision.lost_files
         known = {path: loss for path in lost.index.ending_in(name) if (loss := lost.loss(path))}
         known |= dict.fromkeys(committed, Loss(None))
-        if not known or any(map(self._has, self._uncommitted_files.ending_in(name))):
+        if not known:
+            return None
+        self._source.relies_on(ANY_FILE)
+        if any(map(self._has, self._uncommitted_files.ending_in(name))):
             return None
         path = min(known, key=lambda path: (path != beside, path != name, known[path].age))
         if self._ignore.ignores(folders.absolute(self._root, path), "." not in name[1:]):
@@ -171,6 +181,7 @@ class Past:
 
     def _is_in_code(self, name: str) -> bool:
         """The first search takes in every name in doubt that any hook holds."""
+        self._source.relies_on(ANY_FILE)
         if name not in self._searched:
             names = {name} if self._searched else {name, *self._names_in_doubt()}
             names |= {loss.new_name for each in names for loss in self._renamings(each)} - {""}

@@ -38,7 +38,7 @@ def missing_file(context: HookContext, resource: EntryValue) -> str | None:
         return None
     paths = _paths(context, name)
     with contextlib.suppress(GitError):
-        if any(map(os.path.lexists, paths)) or _is_elsewhere(context, paths):
+        if any(map(context.is_on_disk, paths)) or _is_elsewhere(context, paths):
             return None
     return name
 
@@ -89,7 +89,9 @@ def _implied_file(context: HookContext, resource: EntryValue) -> str | None:
     name, kind = name_of(resource), kind_of(resource)
     if not _PATH_LIKE.fullmatch(name) or kind not in (None, *_FILE_KINDS):
         return None
-    in_a_folder = os.path.isdir(os.path.join(context.root, name.partition("/")[0]))
+    in_a_folder = context.is_on_disk(
+        os.path.join(context.root, name.partition("/")[0]), os.path.isdir
+    )
     return name if kind or in_a_folder or name.endswith(_SOURCE_FILES) else None
 
 

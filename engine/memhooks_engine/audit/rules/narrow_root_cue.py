@@ -30,7 +30,7 @@ def find(context: HookContext) -> Iterator[Finding]:
         if not places or (subtree := folders.common(places)) == context.base:
             continue
         words = set(re.findall(r"[\w-]+", _PATH.sub("", cue.text))) - set(subtree.split("/"))
-        if any(os.path.isdir(os.path.join(context.root, word)) for word in words):
+        if any(context.is_on_disk(os.path.join(context.root, w), os.path.isdir) for w in words):
             continue  # It names another folder in passing.
         others = (os.path.join(context.root, name) for name in (*named, *words) if name)
         if sparse and any(_is_out_of_sight(context, path) for path in others):
@@ -51,14 +51,14 @@ def find(context: HookContext) -> Iterator[Finding]:
 
 def _is_out_of_sight(context: HookContext, path: str) -> bool:
     try:
-        return not os.path.lexists(path) and context.has(path)
+        return not context.is_on_disk(path) and context.has(path)
     except GitError:
         return True
 
 
 def _folder_of(context: HookContext, name: str) -> str | None:
     path = os.path.join(context.root, name)
-    if not os.path.exists(path):
+    if not context.is_on_disk(path, os.path.exists):
         return None
     folder = os.path.realpath(path if os.path.isdir(path) else os.path.dirname(path))
     # A document is where an answer is kept, not what the question is about.

@@ -9,6 +9,12 @@ from memhooks_engine.storage.cache import database
 
 Learned = TypeVar("Learned")
 
+_SAVED_FOR_ONE = 200  # Saving this many answers takes about as long as working out a few.
+
+
+def is_worth_saving(new: int, total: int) -> bool:
+    return new > total // _SAVED_FOR_ONE
+
 
 class Memo(Generic[Learned]):
     """One section of the cache. Each answer is filed by a name, and holds while its key does.
@@ -23,7 +29,7 @@ class Memo(Generic[Learned]):
         self._root, self._section, self._holds = root, section, holds
         self._known = cast(dict[str, tuple[Hashable, Learned]], database.load(root, section) or {})
         self._current: dict[str, tuple[Hashable, Learned]] = {}
-        self._has_news = False
+        self._news = 0
 
     def recall(self, name: str, key: Hashable) -> Learned | None:
         entry = self._known.get(name)
@@ -34,13 +40,29 @@ class Memo(Generic[Learned]):
 
     def learn(self, name: str, key: Hashable, answer: Learned) -> None:
         if key is not None and self._holds(answer):
-            self._current[name], self._has_news = (key, answer), True
+            self._current[name] = key, answer
+            self._news += 1
 
     def save(self, top: str = folders.ROOT) -> None:
         """Names below `top` that were neither recalled nor learned are gone."""
-        if self._has_news:
+        if is_worth_saving(self._news, len(self._current)):
             others = {n: e for n, e in self._known.items() if not folders.contains(top, n)}
             database.save(self._root, self._section, others | self._current)
+
+    def each(
+        self, work: Callable[[str], Learned], keys: Iterable[tuple[str, Hashable]]
+    ) -> Iterator[tuple[str, Learned]]:
+        """Each name with its answer, the known ones first. `keys` has all the names."""
+        missed = {}
+        for name, key in keys:
+            if (answer := self.recall(name, key)) is None:
+                missed[name] = key
+            else:
+                yield name, answer
+        for (name, key), answer in zip(missed.items(), parallel_map(work, missed), strict=True):
+            self.learn(name, key, answer)
+            yield name, answer
+        self.save()
 
     def map(
         self,
