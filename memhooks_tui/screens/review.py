@@ -31,7 +31,8 @@ class SummaryList(RowList[Row | Entry | ProblemChange]):
             return item
         sign = "!" if item.is_risk else item.sign
         style = "error strong" if item.is_risk else _SIGN_STYLES.get(sign, "muted")
-        body: list[Span] = [(item.title.replace("`", ""), style), f"  {item.text}"]
+        body: list[Span] = [(item.title.replace("`", ""), style)]
+        body += [f"  {item.text}"] if item.text else []
         body += [(f"  {item.detail}", "muted")] if item.detail else []
         if not item.is_placed:
             return Row(body, [(f"{sign} ", style)], lines=4)

@@ -137,6 +137,26 @@ def test_a_rename_that_leaves_anchors_behind_is_a_new_problem(repo):
     assert [p["code"] for p in repo.json("diff", "HEAD")["summary"]["problems"]] == ["MX103"]
 
 
+@pytest.mark.parametrize("revisions", ["HEAD~", "HEAD~...HEAD"])
+def test_a_deleted_file_is_a_new_problem_of_the_unchanged_hooks_that_name_it(repo, revisions):
+    names = ["jobs/a.py", "jobs/b.py", "jobs/run book.md", "jobs/c.py"]
+    for name in names:
+        repo.write(name, name)
+    repo.hook("jobs", cues(generated("jobs", "a.py", "b.py")))
+    repo.hook("jobs/mail", "resources: [{name: jobs/c.py:12, kind: file}, jobs/old/c.py]\n")
+    repo.hook("web", "resources: [{name: ../jobs/run book.md, kind: file}]\n")
+    repo.commit()
+    repo.git("rm", *names[1:])
+    repo.commit()
+    problems = repo.json("diff", revisions)["summary"]["problems"]
+    assert [(p["code"], p["path"]) for p in problems] == [
+        ("MX205", "jobs/mail/MEMHOOKS.md"),
+        ("MX205", "web/MEMHOOKS.md"),
+        ("MX101", "jobs/MEMHOOKS.md"),
+    ]
+    assert repo.json("diff", revisions, "api")["summary"]["problems"] == []
+
+
 def test_ten_busy_hooks_fit_a_screen_and_no_risk_is_left_out(repo):
     for n in range(10):
         names = [repo.write(f"f{n}/{name}").name for name in ("a.py", "b.py")]

@@ -37,7 +37,7 @@ def run(arguments: Namespace) -> int:
         both = states(tree, arguments.revisions, path)
         budget = Budget.for_root(tree.root, arguments.agent)
         diff = compare_states(both.before, both.after, budget, both.top, arguments.role)
-        summary = summarize(diff, both.is_checked_out)
+        summary = summarize(diff, both.deleted)
     except EngineError as error:  # Status 1 means that plans differ, and nothing else.
         raise UsageError(str(error)) from None
     complain(*(f"warning: {text}" for text in both.warnings))

@@ -41,7 +41,7 @@ def compare(tree: WorkingTree, revisions: str, budget: Budget, roles: list[str])
         effects,
         causes,
         overview,
-        summarize(diff, both.is_checked_out),
+        summarize(diff, both.deleted),
         both.warnings,
         both.commit,
     )

@@ -21,7 +21,7 @@ class States(NamedTuple):
     before: HookSource
     after: HookSource
     unseen: list[str]  # folders that a change reaches, whose own hook a partial clone lacks
-    is_checked_out: bool  # whether the files on disk are those of `after`
+    deleted: set[str] | None  # or renamed; None unless the files on disk are those of `after`
     top: str
     commit: str  # of `after`; empty for the working tree
 
@@ -43,16 +43,23 @@ def states(tree: WorkingTree, revisions: str, path: str = folders.ROOT) -> State
     before.read(after)
     top = _folder_of(path, tree, before, stored)
     is_checked_out = not new or new == head_commit(tree.root)
+    deleted = _deleted_files(tree.root, old, new) if is_checked_out else None
     lacking = {name for name in (*before.unfetched, *stored.unfetched) if _in_line(name, top)}
     if not lacking:
-        return States(before, after, [], is_checked_out, top, new or "")
+        return States(before, after, [], deleted, top, new or "")
     changed = {name for name in _changed(before, after) if _in_line(name, top)}
     changed |= {n for n in lacking if before.unfetched.get(n) != stored.unfetched.get(n)}
     if needed := lacking & {above for name in changed for above in folders.lineage(name)}:
         sides = {old: before, new or "HEAD": stored}
         commits = [commit for commit, side in sides.items() if needed & side.unfetched.keys()]
         raise not_fetched(tree.root, counted(len(needed), "hook"), commits)
-    return States(before, after, reached(lacking, changed), is_checked_out, top, new or "")
+    return States(before, after, reached(lacking, changed), deleted, top, new or "")
+
+
+def _deleted_files(root: str, old: str, new: str | None) -> set[str]:
+    command, commits = ("diff-tree", [old, new]) if new else ("diff-index", [old])
+    options = "-r", "-z", "--relative", "--name-only", "--no-renames", "--diff-filter=D"
+    return set(git.records(root, command, *options, *commits, "--"))
 
 
 def _folder_of(path: str, tree: WorkingTree, *revisions: Revision) -> str:

@@ -33,7 +33,7 @@ class Summary(NamedTuple):
         )
 
 
-def summarize(diff: Comparison, on_disk: bool) -> Summary:
+def summarize(diff: Comparison, deleted: set[str] | None) -> Summary:
     found = sorted(entries(diff), key=lambda e: (ORDER.index(e.kind), folders.tree_order(e.folder)))
     risks = [entry for entry in found if entry.is_risk]
     headline = "No plan differs."
@@ -41,7 +41,7 @@ def summarize(diff: Comparison, on_disk: bool) -> Summary:
         differ, hooks = counted(plans, "plan differs", "plans differ"), len(diff.causes)
         verdict = counted(len(risks), "risk") if risks else "no risk"
         headline = f"{differ}, because of {counted(hooks, 'hook')}: {verdict}."
-    problems = introduced(diff, on_disk) if diff.changed else ([], 0)
+    problems = introduced(diff, deleted) if diff.changed or deleted else ([], 0)
     return Summary(headline, risks, found[len(risks) :], *problems)
 
 
