@@ -62,11 +62,12 @@ def entry_form(main: MainScreen, ref: Ref) -> FormScreen[WorkingTree]:
 
     def intent(values: Fields) -> Intent[WorkingTree]:
         edited = in_order(values, ref.key)
-        return Intent(update_entry, ref=ref, original=original, edited=edited)
+        return Intent(update_entry, ref, original, edited, answers=screen.answers)
 
     title = f"Edit {NOUNS[ref.key]} in {folders.hook_name(ref.folder)}"
     form, words = ENTRY_FORMS[ref.key], partial(vocabulary_of, main.session)
-    return FormScreen(title, main.session, form, original, intent, words, ref.folder)
+    screen = FormScreen(title, main.session, form, original, intent, words, ref.folder)
+    return screen
 
 
 def _settings_form(main: MainScreen, ref: Ref) -> FormScreen[WorkingTree]:
@@ -75,14 +76,15 @@ def _settings_form(main: MainScreen, ref: Ref) -> FormScreen[WorkingTree]:
     original = settings_of(main.session.tree.hook(folder))
 
     def intent(edited: Fields) -> Intent[WorkingTree]:
-        return Intent(update_settings, folder=folder, original=original, edited=edited)
+        return Intent(update_settings, folder, original, edited, screen.answers)
 
     title, form = f"Settings of {folders.hook_name(folder)}", SETTINGS_FORM
     if ref.inner:
         title = f"Edit {'.'.join(ref.inner)} in {folders.hook_name(folder)}"
         form = [Field((ref.key, *ref.inner), "Value", YAML, "empty removes the setting")]
     words = partial(vocabulary_of, main.session)
-    return FormScreen(title, main.session, form, original, intent, words, folder, ref.key)
+    screen = FormScreen(title, main.session, form, original, intent, words, folder, ref.key)
+    return screen
 
 
 async def first_hook(main: MainScreen) -> None:
