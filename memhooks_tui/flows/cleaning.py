@@ -27,10 +27,18 @@ async def migrate(main: MainScreen) -> None:
     await main.app.push_screen(MigrationScreen(main.session))
 
 
+def _conflict_in_chain(main: MainScreen) -> Problem | None:
+    """It silences the selected folder, so nothing else there can be meant."""
+    chain = main.session.source.chain(main.session.folder)
+    problems = (Problem(hook.folder, error) for hook in chain for error in hook.errors)
+    return next((each for each in problems if each.diagnostic.remedy == "resolve"), None)
+
+
 async def quick_fix(main: MainScreen) -> None:
     problem = main.diagnostics.rows.selected if main.pane is main.diagnostics else None
     if isinstance(fault := main.plan.rows.selected, Fault) and main.pane is main.plan:
         problem = Problem(fault.hook.folder, fault.error)
+    problem = problem or _conflict_in_chain(main)
     if not isinstance(problem, Problem):
         raise EngineError("select a problem in the Diagnostics pane")
     if problem.diagnostic.remedy == "resolve":

@@ -34,6 +34,18 @@ CLEAN = {
         cues(RETRY.replace("0.5", "0.7")),
         cues(RETRY.replace("uploads", "failed uploads").replace("0.5", "0.7")),
     ),
+    "items by name": (
+        "entities: [Cart, {name: Gateway}]\n",
+        "entities: [Cart, {name: Gateway, type: PART}]\n",
+        "entities: [{name: Gateway, salience: 0.5}]\n",
+        "entities: [{name: Gateway, type: PART, salience: 0.5}]\n",
+    ),
+    "backends by key": (
+        "backends:\n  p:\n    a: 1\n    b: 1\n",
+        "backends:\n  p:\n    a: 2\n    b: 1\n",
+        "backends:\n  p:\n    a: 1\n    b: 2\n",
+        "backends:\n  p:\n    a: 2\n    b: 2\n",
+    ),
     "flow": (
         "tags: [a, b]\n",
         "tags: [a, b, c] # mine\n",
@@ -142,3 +154,16 @@ def test_guidance_merges_by_lines():
 
 def test_dismissals_are_a_set():
     assert merged("a\nb\n", "b\nc\nd\n", "a\nb\nd\ne", name=".memhooks-dismissed") == "b\nc\nd\ne\n"
+
+
+def test_a_conflict_in_a_reworded_cue_is_named_by_the_text_in_the_file():
+    reworded = RETRY.replace("uploads", "failed uploads")
+    sides = (hook_text(cues(cue)) for cue in (RETRY, RETRY + "1", reworded + "2"))
+    [item] = merge_file("MEMHOOKS.md", Versions(*sides)).open
+    assert item.where == "cue `Why do we retry failed uploads?`, priority"
+
+
+def test_the_same_line_of_guidance_changed_in_two_ways_is_marked_alone():
+    sides = (hook_text(cues("A?"), f"First.\n\n{word}\n") for word in ("old", "mine", "other"))
+    marked = "First.\n\n<<<<<<< ours\nmine\n=======\nother\n>>>>>>> theirs\n"
+    assert merged(*sides) == hook_text(cues("A?"), marked)

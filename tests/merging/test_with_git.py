@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from memhooks_engine import api
+from memhooks_engine.audit.dismissals import dismissed
 from tests.support.repository import BIN, Repository, cues, hook_text
 
 OLD = "query: Why retry?\n    priority: 0.5"
@@ -218,3 +219,16 @@ def test_criss_cross_merges_that_disagree_stay_a_conflict(driven):
     conflict(driven, "merge", "main")
     marked = "<<<<<<< ours\n    priority: 0.52\n=======\n    priority: 0.51\n>>>>>>> theirs\n"
     assert marked in driven.text() and driven.run("resolve").returncode == 1
+
+
+def test_resolve_merges_the_dismissals_and_audit_points_to_it(repo):
+    for checkout, names in (((), "ab"), (("-b", "topic"), "bc"), (("main",), "abd")):
+        if checkout:
+            repo.git("checkout", "-q", *checkout)
+        repo.hook(".", cues(A))
+        repo.write(".memhooks-dismissed", "".join(f'["MX201", ".", "{n}"]\n' for n in names))
+        repo.commit()
+    conflict(repo)
+    assert "memhooks resolve" in repo.run("audit").stderr
+    assert repo.run("resolve").returncode == 0
+    assert {subject for _, _, subject in dismissed(repo.root)} == set("bcd")

@@ -8,7 +8,7 @@ async def test_each_open_item_takes_one_key(repo):
     diverge(repo, cues(OLD), ours, theirs)
     conflict(repo, "rebase", "topic")
     async with workbench(repo.path) as ui:
-        await ui.press("3", "f")
+        await ui.press("f")
         await ui.sees("scope: added in two ways", "Theirs your commit", "1 of 2")
         await ui.press("t", "left", "o")
         await ui.sees("priority: changed in two ways", "0.51", "0.52")
@@ -31,3 +31,24 @@ async def test_a_form_asks_about_a_field_that_a_rival_changed(repo):
         await ui.press("o")
         await ui.confirm()
     assert repo.text() == hook_text(cues(OLD + "1\n    tags: [new]"))
+
+
+async def test_leaving_the_question_keeps_what_was_typed_and_it_can_be_answered_anew(repo):
+    repo.hook(".", "scope: old\n")
+    async with workbench(repo.path) as ui:
+        await ui.press("e", "end", "1", "enter")
+        await ui.sees("y writes")
+        repo.hook(".", "scope: rival\n")
+        await ui.press("y")
+        await ui.sees("scope: changed in two ways")
+        await ui.press("escape")
+        await ui.sees("old1", "another program also changed scope")
+        await ui.press("enter")
+        await ui.sees("what you typed")
+        await ui.press("b")
+        await ui.sees("y writes")
+        await ui.press("escape", "enter")
+        await ui.sees("what you typed")
+        await ui.press("o")
+        await ui.confirm()
+    assert repo.text() == hook_text("scope: old1\n")

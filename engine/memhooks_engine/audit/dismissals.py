@@ -32,6 +32,9 @@ def dismissed_in(text: str | None) -> set[FindingKey]:
                 code, folder, subject = json.loads(line)
                 keys.add((code, folder, subject))
             except (ValueError, TypeError, RecursionError):
+                if line.startswith("<<<"):
+                    problem = "unresolved merge conflict; run `memhooks resolve`"
+                    raise EngineError(f"{DISMISSALS}:{number}: {problem}") from None
                 form = '["MX201", "folder", "subject"]'
                 raise EngineError(f"{DISMISSALS}:{number}: each line must be like {form}") from None
     return keys

@@ -31,7 +31,7 @@ _PROTOCOL = {
     "MH000": (
         "The file has no frontmatter, is not UTF-8, holds invalid YAML or the markers of an "
         "unresolved merge, repeats a known key, has a top-level value of the wrong type, or is past "
-        "a limit. Nothing else in it is checked.",
+        "a limit. Nothing else in it is checked. `memhooks resolve` finishes a merge.",
         "tags: api\n",
         "tags: [api]\n",
     ),

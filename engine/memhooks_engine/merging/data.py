@@ -151,6 +151,9 @@ def _list(
     parts = []
     for places in paired(old, left, right):
         name, copy = right[places.theirs or 0] if places.ours is None else left[places.ours]
+        present = (_name(at.key, item) for item in _at(sides, places) if item is not ABSENT)
+        if len(rewordings := set(present) - {name}) == 1:  # It is known by its new text.
+            [name] = rewordings
         words = f"{NOUNS.get(at.key, at.key)} {quoted(str(name))}" + f" ({copy + 1})" * bool(copy)
         inner = _Spot(at.keys, (*at.words[:-1], words), is_item=True)
         parts.append((places, _merge(*_at(sides, places), inner, referee)))

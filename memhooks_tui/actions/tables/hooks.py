@@ -18,12 +18,12 @@ TABLE = Table((MAIN,), rank=10, groups={
     ],
     "Clean up": [
         Action("prune", "p", "Prune", "Review what can be pruned", "flows.cleaning.prune", False, True),
-        Action("fix", "f", "Fix", "Fix the selected diagnostic or finding", "flows.cleaning.quick_fix", True),
+        Action("fix", "f", "Fix", "Fix the selected diagnostic or finding", "flows.cleaning.quick_fix", True, remedy="resolve"),
         Action("order", "o", "Order by budget", "List the hooks by their share of the budget, or as a tree; sort the table by its next column", "flows.arranging.order"),
         Action("migrate", "m", "Migrate", "Migrate legacy hooks", "flows.cleaning.migrate", False, True, remedy="migrate"),
     ],
     "Review": [
-        Action("find", "F", "Find", "Search all cues, entities, resources, tags and paths", "flows.finding.find", False, True),
+        Action("find", "F", "Find", "Search cues, roles, tags, entities, settings, guidance and paths", "flows.finding.find", False, True),
         Action("why", "w", "Why", "Show where the selected cue or setting comes from, and its reach", "flows.reviewing.why"),
         Action("budget", "b", "Budget", "Show the exact text that an agent receives; change the cap", "flows.reviewing.show_context"),
         Action("compare", "D", "Diff", "Compare plans with a Git revision", "flows.reviewing.pick_revision"),
