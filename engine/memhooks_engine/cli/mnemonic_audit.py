@@ -23,6 +23,8 @@ from memhooks_engine.values import Fields
 
 
 def main() -> int:
+    # A project's vectors are few, and idle BLAS threads spin for longer than they would save.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     parser = Parser("mnemonic-audit", description="Find what is stale or broken in a memory store.")
     parser.add_argument("path", nargs="?", metavar="PATH", help="a folder; default: the store")
     auditing.add_audit_options(parser, "MM1,MM205")

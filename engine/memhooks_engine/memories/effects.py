@@ -13,6 +13,11 @@ from memhooks_engine.memories.texts import fault_of
 from memhooks_engine.storage.changes import Change
 
 _Problem = tuple[str, str, str]  # its code, its memory and its message
+# Their own messages name other files, and would come and go whenever one of those moves.
+_PLACELESS = {
+    "MM034": "id: Another memory has this id",
+    "MM040": "A relationship's target could mean several memories",
+}
 
 
 class Effect(NamedTuple):
@@ -49,7 +54,8 @@ def effects_of(store: Store, change: Change) -> list[Effect]:
 def _problems(store: Store, in_prose: set[str], moved: Mapping[str, str]) -> Iterator[_Problem]:
     for memory, problem in store.problems:
         name, fault = store.name_of(memory), fault_of(problem)
-        yield problem.code, moved.get(name, name), problem._replace(field=fault.field).summary()
+        message = problem._replace(field=fault.field).summary()
+        yield problem.code, moved.get(name, name), _PLACELESS.get(problem.code, message)
     for name in in_prose & store.memories.keys():
         memory = store.memories[name]
         for target in dead_links(store, memory).keys() - {link.target for link in memory.links}:

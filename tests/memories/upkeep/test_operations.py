@@ -137,3 +137,13 @@ def test_a_problem_that_moves_with_its_file_neither_comes_nor_goes(shop):
 def test_what_is_no_namespace_is_refused(shop, namespace):
     with pytest.raises(EditError, match="is no namespace"):
         operations.move(store_at(shop), [REDIS], namespace)
+
+
+def test_a_date_of_change_keeps_its_style(shop):
+    for name, quote in (REDIS, ""), (NOTE, '"'):
+        shop.write(
+            name, read(shop, name).replace("title:", f"modified: {quote}2026-01-06{quote}\ntitle:")
+        )
+    change = operations.retitle(store_at(shop), REDIS, "Cache")
+    dates = [re.search("modified: (.*)", file.after)[1] for file in change.files if file.after]
+    assert sorted(re.sub(r"[\d:-]", "", date) for date in dates) == ['"TZ"', "TZ"]

@@ -10,15 +10,15 @@ from urllib.parse import unquote
 from memhooks_engine.display import counted, listed
 from memhooks_engine.edits.faults import require_no_new_errors
 from memhooks_engine.errors import EditError
-from memhooks_engine.frontmatter.document import parse_document
 from memhooks_engine.frontmatter.editor import edit
-from memhooks_engine.frontmatter.operations import Operation, Set
+from memhooks_engine.frontmatter.operations import Operation
 from memhooks_engine.frontmatter.parser import YamlError
 from memhooks_engine.memories import mif
 from memhooks_engine.memories.reading.model import Memory, memory_text, read_memory
 from memhooks_engine.memories.store import Store
 from memhooks_engine.memories.texts import document_of, text_of, verdict_on
 from memhooks_engine.memories.upkeep.relinking import Relinker
+from memhooks_engine.memories.upkeep.rewriting import with_modified
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.change_builder import ChangeBuilder
 from memhooks_engine.storage.changes import Change, FileChange
@@ -59,9 +59,7 @@ class StoreBuilder:
     def touch(self, name: str) -> None:
         """Give it a `modified`, if it has changed."""
         if self.text(name) != text_of(self.store, name):
-            keys = [key.text for key in document_of(self.text(name)).root.keys]
-            following = keys[keys.index("created") + 1 :] if "created" in keys else []
-            self.edit(name, Set(("modified",), self.stamp, tuple(following), spelling=self.stamp))
+            self.rewrite(name, with_modified(self.text(name), self.stamp))
 
     def add(self, name: str, text: str) -> None:
         self._new[self._free(name)] = text
@@ -142,8 +140,8 @@ class StoreBuilder:
             return text
         except EditError as error:
             raise EditError(f"the links in {name} cannot follow: {error}") from None
-        if new != text and name == place and (document := parse_document(new)).root.get("modified"):
-            return edit(document, [Set(("modified",), self.stamp)]).text
+        if new != text and name == place and document_of(new).root.get("modified"):
+            return with_modified(new, self.stamp)
         return new
 
     def _files(self, name: str, place: str, before: str, text: str) -> list[FileChange]:

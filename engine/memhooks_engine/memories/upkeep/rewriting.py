@@ -8,7 +8,7 @@ from memhooks_engine.errors import EditError
 from memhooks_engine.frontmatter.document import Document, parse_document
 from memhooks_engine.frontmatter.editor import edit
 from memhooks_engine.frontmatter.lookup import node_at
-from memhooks_engine.frontmatter.nodes import Mapping
+from memhooks_engine.frontmatter.nodes import Mapping, Scalar
 from memhooks_engine.frontmatter.operations import Append, KeyPath, Operation, Remove, Set, SetBody
 from memhooks_engine.frontmatter.splices import Splice, apply_splices
 from memhooks_engine.lines import line_start, next_line
@@ -97,6 +97,16 @@ def with_relationship(text: str, kind: str, target: str, label: str) -> str:
         if len(read_body(mirrored, 0).edges) == len(body.edges):
             raise EditError("no line can be added: a code fence or a comment is never closed")
     return edit(document, operations).text
+
+
+def with_modified(text: str, stamp: str) -> str:
+    """Unquoted, as mnemonic writes it, unless the old one was quoted."""
+    document = parse_document(text)
+    old, keys = document.root.get("modified"), [key.text for key in document.root.keys]
+    if isinstance(old, Scalar) and text[old.start : old.end] == old.text != "":
+        return apply_splices(text, [Splice(old.start, old.end, stamp)])
+    following = tuple(keys[keys.index("created") + 1 :]) if "created" in keys else ()
+    return edit(document, [Set(("modified",), stamp, following, spelling=stamp)]).text
 
 
 def heading_span(text: str, body_start: int) -> tuple[int, int] | None:
