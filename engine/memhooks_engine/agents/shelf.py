@@ -38,14 +38,12 @@ def locked() -> AbstractContextManager[object]:
     """Raises OSError if the folder cannot be written, or if the lock stays taken."""
     from pathlib import Path
 
-    from filelock import FileLock
-
     from memhooks_engine.storage.writing.access import ensure_file, ensure_folder
+    from memhooks_engine.storage.writing.file_lock import holding
 
     ensure_folder(Path(state_path()), 0o700)
     ensure_file(path := os.path.join(state_path(), "agents.lock"))
-    lock = FileLock(path, _LOCK_SECONDS, fallback_to_soft=False, preserve_lock_file=True)
-    return lock.acquire(poll_interval=0.005)
+    return holding(path, _LOCK_SECONDS)
 
 
 def write(path: str, data: object) -> None:

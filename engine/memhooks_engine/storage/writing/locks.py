@@ -2,8 +2,6 @@
 
 import contextlib
 import os
-import sys
-import time
 from collections.abc import Callable, Iterable, Iterator
 
 from memhooks_engine.errors import NOTHING_WRITTEN, EngineError, reason
@@ -13,10 +11,10 @@ from memhooks_engine.storage.files import decode, regular_status
 from memhooks_engine.storage.folders import HOOK_LOCK
 from memhooks_engine.storage.ignore import IgnoreLookup
 from memhooks_engine.storage.writing.access import ensure_file, ensure_folder
+from memhooks_engine.storage.writing.file_lock import holding
 from memhooks_engine.storage.writing.journal import state_folder
 
 _MEMORY_LOCK = "memories.lock"
-_POLL_SECONDS = 0.005
 
 
 def is_beside_hooks(name: str) -> bool:
@@ -40,7 +38,7 @@ def locked(
     with contextlib.ExitStack() as stack:
         for name in sorted(set(locks)):
             try:
-                stack.enter_context(_lock(_prepared(root, name), seconds, cancelled))
+                stack.enter_context(holding(_prepared(root, name), seconds, cancelled))
             except TimeoutError:
                 busy = f"another program has held {name} for {seconds:g} s"
                 busy = f"another program holds {name}" if cancelled and cancelled() else busy
@@ -62,35 +60,6 @@ def _prepared(root: str, name: str) -> str:
     if regular_status(path) is None:
         ensure_file(path)
     return path
-
-
-@contextlib.contextmanager
-def _lock(path: str, seconds: float, cancelled: Callable[[], bool] | None) -> Iterator[None]:
-    """Raises TimeoutError. The file stays: without it, two writers could lock different files."""
-    if sys.platform == "win32":
-        from filelock import FileLock
-
-        lock = FileLock(path, seconds, fallback_to_soft=False, preserve_lock_file=True)
-        with lock.acquire(poll_interval=_POLL_SECONDS, cancel_check=cancelled):
-            yield
-    else:
-        # filelock cannot take another user's file, and importing it is a fifth of a `note`.
-        import fcntl
-
-        mode = os.O_RDWR if os.access(path, os.W_OK) else os.O_RDONLY  # NFS wants the first.
-        deadline = time.monotonic() + seconds
-        with open(os.open(path, mode | os.O_NOFOLLOW), "rb") as file:
-            while True:
-                with contextlib.suppress(BlockingIOError):
-                    fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                    break
-                if time.monotonic() >= deadline or (cancelled and cancelled()):
-                    raise TimeoutError(path)
-                time.sleep(_POLL_SECONDS)
-            try:
-                yield
-            finally:
-                fcntl.flock(file, fcntl.LOCK_UN)  # A forked worker may still have it open.
 
 
 def hide_from_git(root: str, locks: Iterable[str]) -> None:
