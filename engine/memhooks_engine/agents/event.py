@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from memhooks_engine.values import Fields, Value
 
 MAX_PATHS = 256
-_LONGEST_PATH = 4096
+LONGEST_PATH = 4096
 _UNKNOWN_TOOL = Tool("file_path", "notebook_path", "path")
 _PATCH_HEADS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 
@@ -75,7 +75,7 @@ class Event:
         batch, found = self.payload.get("tool_calls"), dict[str, None]()
         for call in batch if isinstance(batch, list) else [self.payload]:
             for path in self._paths_of(call, edits_only) if isinstance(call, dict) else ():
-                if len(path) <= _LONGEST_PATH and "\0" not in path:
+                if len(path) <= LONGEST_PATH and "\0" not in path:
                     found[path] = None
                 if len(found) == MAX_PATHS:
                     return list(found)
@@ -131,9 +131,16 @@ def _texts(value: Value) -> list[str]:
     return [text for text in values if text and isinstance(text, str)]
 
 
+def joined(start: str, text: str) -> str:
+    try:
+        return os.path.join(start, os.path.expanduser(text))
+    except ValueError:  # No user can have the name after the tilde.
+        return os.path.join(start, text)
+
+
 def _resolved(start: str, text: str) -> str:
     """A pattern stands for the folder before its first wildcard."""
-    path = os.path.join(start, os.path.expanduser(text) if "\0" not in text else text)
+    path = joined(start, text)
     if "*" in text and not os.path.lexists(path):
         return os.path.dirname(path.partition("*")[0])
     return path

@@ -1,20 +1,14 @@
 """Which files an agent's tool call touched, and in which roots."""
 
 import os
-from collections.abc import Iterator, Mapping
-from typing import TypeGuard
+from collections.abc import Mapping
 
+from memhooks_engine.agents.anchoring import texts_under_path_keys
 from memhooks_engine.agents.event import start_of_relative_paths
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.roots import git_root, locate
-from memhooks_engine.values import Value, is_list, is_mapping, trim
+from memhooks_engine.values import Value, trim
 
-_LONGEST_PATH = 4096
-_EVENT_NAMES = ("post_tool_call", "PostToolUse")
-_PATH_KEYS = frozenset(
-    {"path", "paths", "file", "files", "filename", "file_path", "filepath", "notebook_path"}
-    | {"target", "source", "destination", "dest", "output", "output_path", "workdir", "cwd"}
-)
 _SKIPPED_NAMES = frozenset(
     {".git", ".hg", ".svn", ".venv", "venv", "node_modules", "dist", "build", "target"}
     | {"__pycache__", ".idea", ".vscode", ".pytest_cache", ".mypy_cache"}
@@ -33,10 +27,8 @@ _AGENT_FOLDERS = frozenset(
 
 def touched_names(event: Mapping[str, Value]) -> dict[str, list[str]]:
     """For each root, the names in it that the event may leave a trace of."""
-    if event.get("hook_event_name") not in _EVENT_NAMES or event.get("permission_mode") == "plan":
-        return {}
     start, touched = start_of_relative_paths(dict(event)), dict[str, list[str]]()
-    for text in sorted({trim(text) for text in _paths_in(event.get("tool_input"))}):
+    for text in sorted({trim(text) for text in texts_under_path_keys(event)}):
         try:
             given = os.path.join(start, os.path.expanduser(text))
             path = os.path.realpath(given)
@@ -70,22 +62,3 @@ def _belongs_to_an_agent(path: str) -> bool:
 def _in_checkout(path: str, depth: int) -> bool:
     """Whether the repository that holds `path` starts at least `depth` folders down."""
     return (git_root(os.path.normpath(path)) or "").count(os.sep) >= depth
-
-
-def _paths_in(tool_input: Value) -> Iterator[str]:
-    pending = [tool_input]
-    while pending:
-        value = pending.pop()
-        if is_list(value):
-            pending += value
-        elif is_mapping(value):
-            pending += value.values()
-            for key, item in value.items():
-                if key.lower() in _PATH_KEYS:
-                    items = item if is_list(item) else [item]
-                    yield from (text for text in items if _could_be_a_path(text))
-
-
-def _could_be_a_path(text: Value) -> TypeGuard[str]:
-    """Under `source` or `output` may stand a whole file, and resolving that would take minutes."""
-    return isinstance(text, str) and len(text) <= _LONGEST_PATH

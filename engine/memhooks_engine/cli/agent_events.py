@@ -1,4 +1,4 @@
-"""`context`, and `event --agent`, once their arguments are known. They always print JSON."""
+"""`context` and `event`, once their arguments are known. What writes is imported only if due."""
 
 from __future__ import annotations
 
@@ -8,14 +8,20 @@ import sys
 from memhooks_engine.agents.answering import answer
 from memhooks_engine.agents.event import Event, start_of_relative_paths
 from memhooks_engine.cli.json_input import read_event
-from memhooks_engine.contracts import CONTRACTS
+from memhooks_engine.contracts import CONTRACTS, TOOL
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from memhooks_engine.api import Result
+    from memhooks_engine.values import Fields
 
 
 def respond(command: str, agent: str | None) -> int:
+    """It always prints JSON."""
     event = Event(read_event(), CONTRACTS[agent] if agent else None)
-    if command == "event":
-        _anchor(event)
-    reply, notices = answer(event) if command == "context" else ({}, [])
+    reply, notices = answer(event) if command == "context" else (_maintain(event), [])
     if notices:
         from memhooks_engine.cli.runtime import complain
 
@@ -24,14 +30,60 @@ def respond(command: str, agent: str | None) -> int:
     return 0
 
 
-def _anchor(event: Event) -> None:
-    from memhooks_engine.agents.anchoring import files_to_anchor, note_as_anchored
+def anchor_any_tool() -> int:
+    """`event` without `--agent`, which has an exit status like any other command."""
+    from memhooks_engine.agents.anchoring import files_to_anchor
+
+    try:
+        payload = read_event()
+        event = Event(payload if isinstance(payload, dict) else {}, None)
+        if event.moment == TOOL and not event.contract.compact:
+            from memhooks_engine.agents.whole_plans import note_files
+
+            note_files(event, event.record_path())
+        stamps = files_to_anchor(event)
+    except (Exception, KeyboardInterrupt) as error:
+        return _as_command(_raise, error)
+    return _as_command(_anchor_and_tell, event, stamps) if stamps else 0
+
+
+def _as_command(work: Callable[..., int], *arguments: object) -> int:
+    from memhooks_engine.cli.runtime import run_command
+
+    return run_command(lambda: work(*arguments))
+
+
+def _raise(error: BaseException) -> int:
+    raise error
+
+
+def _anchor_and_tell(event: Event, stamps: dict[str, str]) -> int:
+    from memhooks_engine.cli.runtime import complain, report
+
+    result = _anchor(event, event.payload, stamps)
+    if result.changed:
+        complain(f"MemHooks maintained {len(result.changed)} hook file(s).")
+    return report(result)
+
+
+def _maintain(event: Event) -> Fields:
+    from memhooks_engine.agents.anchoring import files_to_anchor
 
     if stamps := files_to_anchor(event):
-        from memhooks_engine import api
-        from memhooks_engine.cli.runtime import report
-
         edit = {"hook_event_name": "PostToolUse", "cwd": start_of_relative_paths(event.payload)}
-        result = api.event({**edit, "tool_input": {"paths": list(stamps)}})
-        if not (report(result) or result.changed):
-            note_as_anchored(event, stamps)
+        result = _anchor(event, {**edit, "tool_input": {"paths": list(stamps)}}, stamps)
+        if result.warnings or result.skipped:
+            from memhooks_engine.cli.runtime import report
+
+            report(result)
+    return {}
+
+
+def _anchor(event: Event, call: Fields, stamps: dict[str, str]) -> Result:
+    from memhooks_engine import api
+    from memhooks_engine.agents.anchoring import note_as_anchored, stamps_of
+
+    result = api.event(call)
+    if not result.skipped:
+        note_as_anchored(event, stamps_of(stamps) if result.changed else stamps)
+    return result

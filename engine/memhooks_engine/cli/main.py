@@ -38,10 +38,20 @@ COMMANDS = {
 
 
 def main() -> int:
-    arguments = sys.argv[1:]
+    gc.disable()  # Also for the imports. A command frees its memory by ending.
+    status = _run(sys.argv[1:])
+    gc.freeze()  # Python would search it all for cycles as it exits.
+    return status
+
+
+def _run(arguments: list[str]) -> int:
     names_an_agent = any(each.partition("=")[0] == "--agent" for each in arguments)
     if arguments[:1] == ["context"] or (arguments[:1] == ["event"] and names_an_agent):
         return _fail_open(arguments)
+    if arguments == ["event"]:
+        from memhooks_engine.cli.agent_events import anchor_any_tool
+
+        return anchor_any_tool()
     from memhooks_engine.cli.runtime import run_command
 
     return run_command(lambda: dispatch(arguments))
@@ -51,7 +61,6 @@ def _fail_open(arguments: list[str]) -> int:
     """An agent must always get an answer: exit status 2 would block its prompt or its tool."""
     from memhooks_engine.cli.agent_events import respond
 
-    gc.disable()
     try:
         match arguments:  # These run at every tool call, where importing argparse would show.
             case ["context"]:
