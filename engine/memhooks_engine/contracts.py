@@ -9,6 +9,7 @@ PROMPT = "prompt"
 TOOL = "tool"
 COMPACTION = "compaction"  # it takes no text
 REQUEST = "request"  # it takes no text, and shows the conversation
+HANDOVER = "handover"  # it takes no text, and names a new subagent's conversation
 
 
 class Tool:
@@ -27,6 +28,7 @@ class Contract:
     events: dict[str, str]  # those that `context` is set up for, each with its moment
     other_events: dict[str, str] = {}  # answered too, where someone has set them up
     edit_event: str  # the one that `event` is set up for
+    fault_event = ""  # where the text cannot name a broken hook, `event` does, in reply to this
     tools: dict[str, Tool]
 
     session_fields: tuple[str, ...] = ("session_id",)  # the first present counts
@@ -140,8 +142,8 @@ class Copilot(Contract):
 
 class Hermes(Contract):
     name, title, project_file = "hermes", "Hermes Agent", None
-    events = {"pre_llm_call": PROMPT, "post_tool_call": TOOL}
-    edit_event = "post_tool_call"
+    events = {"pre_llm_call": PROMPT, "post_tool_call": TOOL, "subagent_start": HANDOVER}
+    edit_event, fault_event = "post_tool_call", "pre_llm_call"
     tools = {
         "read_file": Tool("path"),
         "search_files": Tool("path"),

@@ -255,6 +255,38 @@ def test_hermes_gets_the_plan_of_its_touched_files_while_it_lacks_it(project):
     assert prompt() == text and counts_for(project.root).of(".", "Root?").sent == 3
 
 
+def test_a_subagent_of_hermes_starts_with_its_parents_files(project):
+    parent, child = Conversation(project, "hermes"), Conversation(project, "hermes", "two")
+    parent.on("post_tool_call", tool_name="read_file", tool_input={"path": "a/x.py"})
+    assert parent.on("subagent_start", extra={"child_session_id": "two"}) == []
+    text = child.send(child.payload("pre_llm_call"))
+    assert text == memhooks_engine.context(project.root, files=["a/x.py"])
+
+
+@pytest.mark.parametrize("folder", [".", "a"])
+def test_hermes_is_told_of_a_broken_hook_once_beside_the_references_text(project, folder):
+    talk = Conversation(project, "hermes")
+
+    def prompt(*earlier):
+        history = [{"api_content": text} for text in earlier]
+        event = json.dumps(talk.payload("pre_llm_call", extra={"conversation_history": history}))
+        plan, faults = (
+            project.run(verb, "--agent", "hermes", stdin=event) for verb in ("context", "event")
+        )
+        assert "broken" not in json.loads(plan.stdout).get("context", "").replace(project.root, "")
+        return plan.stderr, json.loads(faults.stdout).get("context", "")
+
+    talk.on("post_tool_call", tool_name="read_file", tool_input={"path": "a/x.py"})
+    project.hook(folder, "inherits: perhaps\n")
+    place = f"{project.path / folder / 'MEMHOOKS.md'}:3"
+    notice, text = prompt()
+    assert place in notice and place in text
+    assert prompt(text) == ("", "")
+    assert prompt() == ("", text)  # after a compaction
+    project.hook(folder, cues("Mended?"))
+    assert prompt() == ("", "")
+
+
 def test_twenty_parallel_calls_deliver_a_cue_once(project):
     event = json.dumps(Conversation(project).reading("b/x.py"))
     with ThreadPoolExecutor(20) as pool:

@@ -81,12 +81,21 @@ def test_hermes_gets_a_cue_with_the_next_prompt(start, recorder):
     assert counts(program.turn()) == [1]
     read_twice(program)
     assert counts(program.turn()) == [1]
-    assert counts(delegate(program), ROOT_CUE)[0] == 1
+    requests = delegate(program)
+    assert (counts(requests, ROOT_CUE)[0], counts(requests)[0]) == (1, 1)
 
     assert counts(program.compact())[-1] == 0
     read_twice(program)
     assert counts(program.turn()) == [1]
     edit_and_record(program, recorder)
+
+
+def test_hermes_tells_its_model_of_a_broken_hook_once(start, repo):
+    program = start(Hermes)
+    repo.hook("billing", "inherits: perhaps\n")
+    read_twice(program)
+    for _ in range(2):
+        assert counts(program.turn(), "billing/MEMHOOKS.md:3") == [1]
 
 
 def test_copilot_gets_a_cue_once_where_claude_code_is_set_up_too(start):

@@ -11,7 +11,7 @@ import os
 from memhooks_engine.agents.conversation import follow
 from memhooks_engine.agents.event import Event
 from memhooks_engine.agents.record import Record, chain_stamp
-from memhooks_engine.contracts import COMPACTION, PROMPT, REQUEST, START, TOOL
+from memhooks_engine.contracts import COMPACTION, HANDOVER, PROMPT, REQUEST, START, TOOL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,7 +22,17 @@ def answer(event: Event) -> tuple[Fields, list[str]]:
     """The reply, and what the person should be told where the reply has no place for it."""
     if not event.moment or any(field in event.payload for field in event.contract.alien_fields):
         return {}, []
-    text, notices = _text(event)
+    return _reply(event, *_text(event))
+
+
+def answer_with_faults(event: Event) -> Fields:
+    """For an agent whose text has no place for them. It takes the text of several commands."""
+    from memhooks_engine.agents.whole_plans import faults_for
+
+    return _reply(event, faults_for(event), [])[0]
+
+
+def _reply(event: Event, text: str, notices: list[str]) -> tuple[Fields, list[str]]:
     *outer, key = event.contract.reply
     reply: Fields = {key: text} if text else {}
     if reply and outer:
@@ -39,7 +49,7 @@ def _text(event: Event) -> tuple[str, list[str]]:
 
         if moment == PROMPT:
             return whole_plans.text_for(event, path)
-        whole_plans.note_files(event, path)
+        (whole_plans.hand_over if moment == HANDOVER else whole_plans.note_files)(event, path)
         return "", []
     repeats = _repeats(event)
     if moment in (COMPACTION, REQUEST) or not (path or repeats or event.opens):

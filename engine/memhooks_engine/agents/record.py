@@ -16,6 +16,7 @@ class Record:
         self.summary = ""  # a checksum of the last compaction's summary
         self.speaker = ""  # the subagent that is at work, where tool events do not say
         self.files: list[str] = []  # touched, for an agent that is told only at its next prompt
+        self.broken: list[str] = []  # where hooks were broken at that agent's last prompt
         self.settled: dict[str, str] = {}  # the stamp of each chain or file that needs nothing more
         self.sent: dict[str, dict[str, str]] = {}  # by hook and line, a digest of the line
         self.instalments: dict[str, int] = {}  # how many texts each hook has overflowed

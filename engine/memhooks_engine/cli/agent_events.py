@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import sys
 
-from memhooks_engine.agents.answering import answer
+from memhooks_engine.agents.answering import answer, answer_with_faults
 from memhooks_engine.agents.event import Event, start_of_relative_paths
 from memhooks_engine.cli.json_input import read_event
 from memhooks_engine.contracts import CONTRACTS, TOOL
@@ -69,6 +69,8 @@ def _anchor_and_tell(event: Event, stamps: dict[str, str]) -> int:
 def _maintain(event: Event) -> Fields:
     from memhooks_engine.agents.anchoring import files_to_anchor
 
+    if event.name and event.name == event.contract.fault_event:
+        return answer_with_faults(event)
     if stamps := files_to_anchor(event):
         edit = {"hook_event_name": "PostToolUse", "cwd": start_of_relative_paths(event.payload)}
         result = _anchor(event, {**edit, "tool_input": {"paths": list(stamps)}}, stamps)

@@ -56,7 +56,8 @@ def _prepare(root: str) -> Setup:
     # `hermes hooks doctor` takes a bare name for a missing file.
     launcher = shlex.quote(os.path.abspath(found)) if (found := shutil.which("memhooks")) else ""
     lines = ["hooks:"]
-    for wire in HERMES.wires:
+    events = list(HERMES.contract.events)
+    for wire in sorted(HERMES.wires, key=lambda wire: events.index(wire.event)):
         lines += [] if f"  {wire.event}:" in lines else [f"  {wire.event}:"]
         command = HERMES.command(launcher or "memhooks", wire.verb)
         lines.append(f"    - command: {json.dumps(command, ensure_ascii=False)}")

@@ -47,7 +47,10 @@ class Wiring(NamedTuple):
             for event, moment in contract.events.items()
         ]
         edits = contract.matcher(edits_only=True)
-        return [*wires, Wire(contract.edit_event, "event", "edits are not anchored", edits)]
+        wires.append(Wire(contract.edit_event, "event", "edits are not anchored", edits))
+        if contract.fault_event:
+            wires.append(Wire(contract.fault_event, "event", "broken hooks go unnoticed", ""))
+        return wires
 
     def command(self, launcher: str, verb: str, rest: str = "") -> str:
         return f"{launcher} {verb} --agent {self.contract.name}{rest or self.suffix}"
