@@ -204,6 +204,10 @@ def test_what_is_measured_is_what_is_sent(repo, monkeypatch):
         ("pytest --rootdir=b a/x.py::test_one", "b a/x.py"),
         ("wc -l a/*/x.py # b", "a/deep/x.py"),
         ("cat <<'EOF' >a/x.py\nit's b\nEOF\nls b", "a/x.py b"),
+        ("cat {a,b}/x.{py,md}", "a/x.py b/x.py"),
+        ('echo "in $(cd a; cat x.py)" b', "a a/x.py b"),
+        ("echo '$(cat a/x.py)'", ""),
+        ("cd ~\0; ls ~\ud800/* \ud800/* b", "b"),
         ("git commit -m 'about a and b'", ""),
         ("echo $(cat b/x.py) 'unclosed", "b/x.py"),
     ],
@@ -211,6 +215,11 @@ def test_what_is_measured_is_what_is_sent(repo, monkeypatch):
 def test_a_shell_command_names_paths(project, command, named):
     found = list(paths_in_command(command, project.root))
     assert found == [f"{project.root}/{name}" for name in named.split()]
+
+
+def test_a_search_touches_each_folder_in_its_braces(talk):
+    sent = talk.on("PostToolUse", tool_name="Glob", tool_input={"pattern": "{a,b}/**/*.py"})
+    assert [line for line in sent if line.startswith("# ")] == ["# a/", "# b/"]
 
 
 def test_a_patch_is_delivered_for_and_anchored_but_a_read_is_not_anchored(project):

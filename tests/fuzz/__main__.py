@@ -16,7 +16,7 @@ with atheris.instrument_imports(include=["memhooks_engine"]):
 def fuzz(name, folder, seconds="600"):
     corpus = Path(folder, name)
     corpus.mkdir(parents=True, exist_ok=True)
-    for number, seed in enumerate(seeds()):
+    for number, seed in enumerate(seeds(name)):
         (corpus / f"seed-{number}").write_bytes(seed)
 
     def attempt(data):

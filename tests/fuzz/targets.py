@@ -1,10 +1,12 @@
 """What must hold for any bytes at all. Each target raises only when it has found a fault."""
 
 import contextlib
+import os
 import random
 import re
 import zlib
 
+from memhooks_engine.agents.shell_paths import paths_in_command
 from memhooks_engine.errors import EngineError
 from memhooks_engine.frontmatter.document import parse_document
 from memhooks_engine.frontmatter.editor import edit
@@ -70,9 +72,18 @@ recall_queries:
   when: {roles: [ops,], }
 ---
 """
+COMMANDS = (
+    "(cd fuzz && cat targets.py) | grep -n 'a b' > out; pushd ../tests; ls */*.py; popd",
+    "bash -lc 'sed -n 1,9p \"fuzz/targets.py\"' 2>&1 # a comment",
+    "cat <<-'EOF' >fuzz/x\n\tit's\n\tEOF\nls ~/a $PWD/fuzz {fuzz,cli}/[a-z]*.py \\\n --to=cli",
+    'echo "$(cat fuzz/targets.py)" `ls cli` HEAD:fuzz cli/a.py::test',
+)
 
 
-def seeds():
+def seeds(target):
+    if target == "shell":
+        yield from (command.encode() for command in COMMANDS)
+        return
     for seed in range(60):
         rng = random.Random(seed)
         yield StyledFile(rng, random_hook(rng)).text.encode()
@@ -145,4 +156,11 @@ def merge(data):
             assert item not in merge_file("", Versions(base, ours, theirs), {item: "theirs"}).open
 
 
-TARGETS = {target.__name__: target for target in (reader, editor, legacy, merge)}
+def shell(data):
+    """JSON can carry any surrogate, not only those that stand for bytes."""
+    command = decode(data).replace("\udcff", "\ud800")
+    for path in paths_in_command(command, os.path.dirname(os.path.dirname(__file__))):
+        assert os.path.isabs(path) and os.path.lexists(path)
+
+
+TARGETS = {target.__name__: target for target in (reader, editor, legacy, merge, shell)}

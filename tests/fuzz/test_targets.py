@@ -20,7 +20,7 @@ from tests.support.memories import memory_text
 @pytest.mark.parametrize("name", TARGETS)
 def test_mutated_files_raise_nothing_unforeseen(name):
     rng = random.Random(0)
-    for seed in seeds():
+    for seed in seeds(name):
         for _ in range(10):
             start = rng.randrange(len(seed))
             noise = bytes(rng.choices(b" \n\r\t-:#[]{},&*!|>'\"?a\xff", k=rng.randint(0, 3)))

@@ -5,7 +5,8 @@ from __future__ import annotations
 import os
 
 from memhooks_engine.agents import shelf
-from memhooks_engine.agents.event import LONGEST_PATH, Event, joined, start_of_relative_paths
+from memhooks_engine.agents.event import Event, start_of_relative_paths
+from memhooks_engine.agents.paths import LONGEST_PATH, joined
 from memhooks_engine.agents.record import Record, chain_stamp
 
 TYPE_CHECKING = False

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from memhooks_engine.agents.paths import LONGEST_PATH, joined
 from memhooks_engine.agents.record import record_path
 from memhooks_engine.contracts import CONTRACTS, PROMPT, START, Contract, Tool
 
@@ -14,7 +15,6 @@ if TYPE_CHECKING:
     from memhooks_engine.values import Fields, Value
 
 MAX_PATHS = 256
-LONGEST_PATH = 4096
 _UNKNOWN_TOOL = Tool("file_path", "notebook_path", "path")
 _PATCH_HEADS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 
@@ -92,7 +92,8 @@ class Event:
         arguments = _arguments(call.get(contract.arguments_field) or call.get("tool_input"))
         start, named = start_of_relative_paths(self.payload), list[str]()
         for key in dict.fromkeys((*tool.paths, *_UNKNOWN_TOOL.paths)):
-            paths = [_resolved(start, text) for text in _texts(arguments.get(key))]
+            texts = _texts(arguments.get(key))
+            paths = [_resolved(start, each) for text in texts for each in _choices(start, text)]
             if len(paths) == 1 and os.path.isdir(paths[0]):
                 start = paths[0]  # A search's pattern starts in its folder.
             named += paths
@@ -131,11 +132,12 @@ def _texts(value: Value) -> list[str]:
     return [text for text in values if text and isinstance(text, str)]
 
 
-def joined(start: str, text: str) -> str:
-    try:
-        return os.path.join(start, os.path.expanduser(text))
-    except ValueError:  # No user can have the name after the tilde.
-        return os.path.join(start, text)
+def _choices(start: str, text: str) -> list[str]:
+    if "{" not in text:
+        return [text]
+    from memhooks_engine.agents.shell_paths import with_braces_expanded
+
+    return with_braces_expanded(text, start)
 
 
 def _resolved(start: str, text: str) -> str:

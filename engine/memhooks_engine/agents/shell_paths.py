@@ -6,6 +6,8 @@ import os
 import re
 from itertools import islice
 
+from memhooks_engine.agents.paths import LONGEST_PATH, joined
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
@@ -13,7 +15,6 @@ if TYPE_CHECKING:
 MAX_WORDS = 2_000
 _MAX_CHARACTERS = 1 << 20
 _MAX_MATCHES = 64
-_LONGEST_PATH = 4096
 _SHELLS = ("sh", "bash", "zsh", "dash")
 _BEFORE_A_COMMAND = ("{", "!", "if", "then", "else", "do", "time", "builtin")
 _TOKEN = (
@@ -25,7 +26,7 @@ _QUOTED = r"""'([^']*)'|"((?:[^"\\]|\\[\s\S])*+)"|\\(.)"""
 def paths_in_command(command: str, start: str, depth: int = 0) -> Iterator[str]:
     """Relative ones start where the `cd`s before them lead."""
     here, outer, climbed = start, list[str](), False
-    for words in _commands(command[:_MAX_CHARACTERS].replace("\\\n", "")):
+    for words in _commands(command[:_MAX_CHARACTERS].replace("\\\n", ""), iter(range(MAX_WORDS))):
         program = words[0]
         if program in ("(", "pushd"):
             outer.append(here)
@@ -41,18 +42,30 @@ def paths_in_command(command: str, start: str, depth: int = 0) -> Iterator[str]:
             yield from paths_in_command(words[2], here, depth + 1)
         else:
             for word in words if "/" in program else words[1:]:
-                yield from _named(word, here) or (_named(word, start) if climbed else ())
+                for each in with_braces_expanded(word, here):
+                    yield from _named(each, here) or (_named(each, start) if climbed else ())
+
+
+def with_braces_expanded(word: str, here: str) -> list[str]:
+    """`{a,b}/c` names `a/c` and `b/c`, unless a file has just that name."""
+    if "{" not in word or len(word) > LONGEST_PATH or os.path.lexists(_joined(here, word)):
+        return [word]
+    words = [""]
+    for number, part in enumerate(re.split(r"\{([^{},]*,[^{}]*+)\}", word)):
+        choices = part.split(",") if number % 2 else [part]
+        words = [*islice((each + choice for each in words for choice in choices), _MAX_MATCHES)]
+    return words
 
 
 def _takes_a_script(words: list[str]) -> bool:
     return len(words) > 2 and words[1].startswith("-") and words[1].endswith("c")
 
 
-def _commands(text: str) -> Iterator[list[str]]:
+def _commands(text: str, allowance: Iterator[int]) -> Iterator[list[str]]:
     """The words of each simple command; a parenthesis is one by itself."""
     search, position, previous = re.compile(_TOKEN).search, 0, ""
     words, delimiters = list[str](), list[str]()
-    for _ in range(MAX_WORDS):
+    for _ in allowance:
         if not (found := search(text, position)):
             break
         token, position = found[0], found.end()
@@ -66,6 +79,9 @@ def _commands(text: str) -> Iterator[list[str]]:
                 position = end.end() if end else len(text)
         elif token[0] not in "#<>" and (words or token not in _BEFORE_A_COMMAND):
             words.append(_unquoted(token))
+            if "$(" in token and "'" not in token.partition('"')[0] and "\\$" not in token:
+                for inner in re.findall(r"\$\(([^()]*)\)", token)[:_MAX_MATCHES]:
+                    yield from (["("], *_commands(inner, allowance), [")"])
         previous = token
     if words:
         yield words
@@ -81,12 +97,12 @@ def _joined(here: str, word: str) -> str:
     for variable, value in (("$PWD", here), ("${PWD}", here), ("$HOME", "~"), ("${HOME}", "~")):
         if word.startswith(variable + "/"):
             word = value + word[len(variable) :]
-    return os.path.join(here, os.path.expanduser(word))
+    return joined(here, word)
 
 
 def _named(word: str, here: str) -> list[str]:
     """Also as in `--config=PATH`, `PATH::test`, `PATH:12` and `HEAD:PATH`."""
-    if len(word) > _LONGEST_PATH or "\0" in word or "://" in word:
+    if len(word) > LONGEST_PATH or "\0" in word or "://" in word:
         return []
     for text in dict.fromkeys((word, word.partition("=")[2], *word.split(":", 2)[:2])):
         if text and os.path.exists(path := _joined(here, text)):
@@ -96,9 +112,11 @@ def _named(word: str, here: str) -> list[str]:
     from glob import iglob
 
     # Each wildcard in a folder's place multiplies the search, so only the first two are followed.
-    parts = os.path.expanduser(word).split("/")
+    parts = joined("", word).split("/")
     wild = [n for n, part in enumerate(parts) if any(sign in part for sign in "*?[")]
     pattern = "/".join(parts[: wild[2]] if len(wild) > 2 else parts)
-    return [
-        os.path.join(here, name) for name in islice(iglob(pattern, root_dir=here), _MAX_MATCHES)
-    ]
+    try:
+        names = list(islice(iglob(pattern, root_dir=here), _MAX_MATCHES))
+    except ValueError:  # It holds a lone surrogate, as no file's name can.
+        return []
+    return [os.path.join(here, name) for name in names]
