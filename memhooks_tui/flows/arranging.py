@@ -1,8 +1,10 @@
-"""Filtering, ordering and folding, in whichever pane has the keys."""
+"""Filtering, ordering, folding and marking, in whichever pane has the keys."""
 
 from memhooks_engine.errors import EngineError
 from memhooks_tui.actions.keys import key_of
 from memhooks_tui.screens.main import MainScreen
+from memhooks_tui.screens.panes import PaneScreen
+from memhooks_tui.workspace import State
 
 
 def start_filter(main: MainScreen) -> None:
@@ -36,3 +38,15 @@ def fold(main: MainScreen) -> None:
         main.plan.fold(group)
     else:
         raise EngineError(f"select a cue in the plan; {key_of('arrange')} groups them by source")
+
+
+def mark_range(screen: PaneScreen[State]) -> None:
+    screen.marking_list().toggle_range()
+
+
+def mark_all(screen: PaneScreen[State]) -> None:
+    screen.marking_list().toggle_all()
+
+
+def unmark(screen: PaneScreen[State]) -> None:
+    screen.clear_marks()

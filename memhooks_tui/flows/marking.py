@@ -1,6 +1,4 @@
-"""Marking, and the actions whose object is what is marked."""
-
-from typing import Any
+"""The actions whose object is what is marked."""
 
 from memhooks_engine.display import counted
 from memhooks_engine.edits.hook_files import remove_hook
@@ -16,27 +14,9 @@ from memhooks_tui.flows.previewing import preview
 from memhooks_tui.proposal import Intent
 from memhooks_tui.screens.main import MainScreen
 from memhooks_tui.screens.picker import PickerScreen
-from memhooks_tui.widgets.mark_list import MarkList
 from memhooks_tui.widgets.rows import Row, Span
 
 _FOR_MARKS = ("priority", "role", "tag", "move", "copy", "merge", "delete")
-
-
-def _marking_list(main: MainScreen) -> MarkList[Any]:
-    if main.pane is main.table:
-        main.table.leave_filter()
-        return main.table.rows
-    if main.pane is not main.plan:
-        main.action_pane(1)
-    return main.plan.rows
-
-
-def mark_range(main: MainScreen) -> None:
-    _marking_list(main).toggle_range()
-
-
-def mark_all(main: MainScreen) -> None:
-    _marking_list(main).toggle_all()
 
 
 def chosen(main: MainScreen) -> list[Ref]:

@@ -1,45 +1,33 @@
 """What each action on memories does."""
 
 import os
-from collections import Counter
 from collections.abc import Iterator
-from itertools import islice
+from functools import partial
 
-from memhooks_engine.errors import EditError, EngineError
+from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.model import QUERIES
-from memhooks_engine.live.vocabulary import Vocabulary
-from memhooks_engine.memories import edits, mif
+from memhooks_engine.live.coverage import exclusions_of
+from memhooks_engine.memories import edits
 from memhooks_engine.memories.reading.model import Memory, read_memory
-from memhooks_engine.memories.recall import Recalled, cue_keywords, keywords
+from memhooks_engine.memories.recall import Recalled
 from memhooks_engine.memories.store import Store
+from memhooks_engine.memories.texts import text_of
+from memhooks_engine.plans.resolver import Resolver
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.changes import Change
-from memhooks_engine.values import Fields
-from memhooks_tui import fields
-from memhooks_tui.fields import Field
 from memhooks_tui.flows import editing, source
 from memhooks_tui.flows.previewing import preview
+from memhooks_tui.memories.columns import title_of
 from memhooks_tui.memories.migration import MemoryMigrationScreen
-from memhooks_tui.memories.panes import title_of
+from memhooks_tui.memories.recall import RecallScreen, memory_picker
 from memhooks_tui.memories.screen import MemoriesScreen
 from memhooks_tui.memories.session import StoreSession
 from memhooks_tui.panes.plan_entries import Listed
 from memhooks_tui.proposal import Intent
-from memhooks_tui.screens.form import FormScreen
 from memhooks_tui.screens.history import HistoryScreen
 from memhooks_tui.screens.main import MainScreen
-from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.screens.source import SourceFile
-from memhooks_tui.widgets.rows import Row, Spans
-
-_FORM = [
-    Field(("title",), "Title", fields.TEXT),
-    Field(("type",), "Type", fields.TEXT, options=tuple(mif.TYPES)),
-    Field(("namespace",), "Namespace", fields.TEXT, "such as _semantic/decisions", "namespace"),
-    Field(("tags",), "Tags", fields.WORDS, "separated by commas", "tag"),
-    Field(("provenance", "confidence"), "Confidence", fields.NUMBER, "0 to 1"),
-    Field((edits.BODY,), "Text", fields.PROSE, "Markdown"),
-]
+from memhooks_tui.widgets.rows import Row
 
 
 async def open_memories(main: MainScreen, memory: Memory | None = None) -> None:
@@ -54,59 +42,66 @@ async def close(screen: MemoriesScreen) -> None:
     await screen.app.pop_screen()
 
 
-def _hit_row(hit: Recalled) -> Row:
-    note: Spans = [(f"withheld: it matches the exclusion `{hit.excluded_by}`", "warning")]
-    title = (title_of(hit.memory), "muted struck" if hit.excluded_by else "")
-    return Row(
-        [title],
-        tail=[(hit.memory.namespace, "muted")],
-        lines=2,
-        more=[note] * bool(hit.excluded_by),
-    )
+async def open_coverage(main: MainScreen) -> None:
+    screen = MemoriesScreen(main)
+    await main.app.push_screen(screen)
+    screen.came_for_coverage = True
+    screen.toggle_coverage()
 
 
 async def recall(main: MainScreen) -> None:
-    entry = main.plan.rows.selected
+    entry, session = main.entry(), main.session
     if not (isinstance(entry, Listed) and entry.key == QUERIES):
         raise EngineError("select a cue in the plan")
-    session, words = StoreSession(main.session), cue_keywords(entry.item)
-    exclusions = [placed.item.text for placed in main.session.plan().unions["exclude"].values()]
-
-    def search(typed: str) -> list[Recalled]:
-        session.snapshot()
-        return session.live.index.recall(keywords(typed), exclusions)
+    folder = entry.hook.folder if main.pane is main.table else session.folder
+    exclusions = exclusions_of(Resolver(session.source).plan(folder))
 
     async def picked(hit: Recalled | None) -> None:
         if hit:
             await open_memories(main, hit.memory)
 
-    title = "Recall by keywords (the real backend may rank otherwise)"
-    await main.app.push_screen(
-        PickerScreen(title, "keywords", search, _hit_row, " ".join(words)), picked
-    )
+    await main.app.push_screen(RecallScreen(StoreSession(session), entry.item, exclusions), picked)
+
+
+def _show(screen: MemoriesScreen, hit: Recalled | None) -> None:
+    if hit and screen.pane is screen.table:
+        screen.action_pane(1)
+    if hit:
+        screen.select(hit.memory)
+
+
+async def recall_gap(screen: MemoriesScreen) -> None:
+    if not (cue := screen.gap_cue):
+        raise EngineError("select a cue in Coverage")
+    exclusions = exclusions_of(Resolver(screen.main.session.source).plan(cue.hook.folder))
+    dialog = RecallScreen(screen.session, cue.item, exclusions)
+    await screen.app.push_screen(dialog, partial(_show, screen))
 
 
 async def find(screen: MemoriesScreen) -> None:
-    def search(typed: str) -> list[Recalled]:
-        store, wanted = screen.session.snapshot(), typed.casefold()
-        named = (m for m in store.in_order if wanted in m.title.casefold() or wanted in m.slug)
-        hits = [
-            *map(Recalled, islice(named, 100)),
-            *screen.session.live.index.recall(keywords(typed), ()),
-        ]
-        return list({hit.memory.path: hit for hit in hits}.values())
+    dialog = memory_picker(screen.session, "Find a memory")
+    await screen.app.push_screen(dialog, partial(_show, screen))
 
-    def picked(hit: Recalled | None) -> None:
-        if hit:
-            screen.select(hit.memory)
 
-    await screen.app.push_screen(
-        PickerScreen("Find a memory", "a title, or keywords", search, _hit_row), picked
-    )
+def start_filter(screen: MemoriesScreen) -> None:
+    screen.open_table().start_filter()
+
+
+def sort(screen: MemoriesScreen) -> None:
+    screen.open_table()
+    screen.action_sideways(1)
+
+
+def reverse(screen: MemoriesScreen) -> None:
+    table = screen.open_table()
+    table.sort(table.rows.sorted_by or 0)
 
 
 async def add_cue(screen: MemoriesScreen) -> None:
     """In the deepest folder that holds all the files that its `codeRefs` name."""
+    if cue := screen.gap_cue:
+        await editing.add_cue(screen.main, None, cue.hook.folder)
+        return
     hooks, memory = screen.main.session, screen.session.store.memories[screen.target().folder]
     top = screen.session.store.repository or hooks.tree.root
     paths = (
@@ -123,36 +118,16 @@ async def add_cue(screen: MemoriesScreen) -> None:
     )
 
 
-async def edit(screen: MemoriesScreen) -> None:
-    name = screen.target().folder
-    try:
-        original = edits.fields_of(screen.session.store, name)
-    except EditError:
-        await open_source(screen)
-        return
-
-    def intent(edited: Fields) -> Intent[Store]:
-        return Intent(edits.update_fields, name=name, original=original, edited=edited)
-
-    def vocabulary() -> Vocabulary:
-        memories = screen.session.snapshot().in_order
-        tags = Counter(tag for memory in memories for tag in memory.tags)
-        return Vocabulary({"tag": tags, "namespace": Counter(m.namespace for m in memories)})
-
-    await screen.app.push_screen(
-        FormScreen(f"Edit {name}", screen.session, _FORM, original, intent, vocabulary)
-    )
-
-
 def _source_of(screen: MemoriesScreen) -> SourceFile[Store]:
     target, store = screen.target(), screen.session.store
-    name = target.folder
+    name, path = target.folder, store.memories[target.folder].path
     return SourceFile(
         name,
-        edits.text_of(store, name),
+        text_of(store, name),
         target,
         lambda text: [
-            p.diagnostic(name) for p in read_memory(name, text, store.repository).problems
+            p.diagnostic(name)
+            for p in store.targets.problems(read_memory(path, text, store.repository))
         ],
         lambda original, edited: Intent(
             edits.replace_source, name=name, original=original, edited=edited

@@ -13,7 +13,7 @@ from memhooks_engine.errors import EngineError
 from memhooks_engine.memories import edits
 from memhooks_engine.memories.migration.upgrade import OpenPoint, Upgrade, upgrade
 from memhooks_engine.memories.store import Store
-from memhooks_tui.memories.panes import title_of
+from memhooks_tui.memories.columns import title_of
 from memhooks_tui.memories.session import StoreSession
 from memhooks_tui.proposal import Intent
 from memhooks_tui.screens.migration_dialog import MigrationDialog

@@ -1,106 +1,34 @@
-"""The store by namespace, the selected memory, and the store's problems."""
+"""The selected memory, and the store's problems."""
 
 from __future__ import annotations
 
-import asyncio
 import contextlib
 import re
-from collections import Counter
-from collections.abc import Hashable, Iterator
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Iterator
+from operator import itemgetter
 from typing import NamedTuple
 
 from textual.app import ComposeResult
-from textual.message import Message
 
 from memhooks_engine.errors import EngineError
-from memhooks_engine.live.overview import Overview, Problem
+from memhooks_engine.live.overview import Problem
 from memhooks_engine.memories import mif
 from memhooks_engine.memories.edits import repair_for
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.reading.rules import Violation
-from memhooks_engine.memories.recall import CueIndex
 from memhooks_engine.memories.store import Store
 from memhooks_engine.plans import wording
 from memhooks_engine.plans.resolver import Placed
 from memhooks_tui.actions.keys import key_of
-from memhooks_tui.memories.session import StoreSession
+from memhooks_tui.memories.columns import MemoryRecord, title_of
+from memhooks_tui.memories.session import StoreSession, short_name
 from memhooks_tui.panes.base import Pane, Target
 from memhooks_tui.panes.diagnostics import ProblemList
-from memhooks_tui.session import Session
 from memhooks_tui.widgets.row_list import LazyList, RowList
 from memhooks_tui.widgets.rows import Row, Span, heading, label, paragraph, plain
 
+_MOST_CUES = 25
 _SOFT_BREAK = re.compile(r"(?<=[\w,.;])\n(?=[^\W\d_])")
-
-
-def title_of(memory: Memory) -> str:
-    return memory.title or memory.slug
-
-
-class StoreList(RowList[Memory | Row]):
-    @dataclass
-    class MemorySelected(Message):
-        pass
-
-    def __init__(self, session: StoreSession) -> None:
-        super().__init__()
-        self.session = session
-        self.counts: Counter[tuple[str, str]] = Counter()
-
-    def draw(self, item: Memory | Row) -> Row:
-        if isinstance(item, Row):
-            return item
-        marks = (("✖", "error"), ("⚠", "warning"))
-        tail: list[Span] = [
-            (f" {mark}{n}", kind) for mark, kind in marks if (n := self.counts[item.path, kind])
-        ]
-        return Row([title_of(item)], tail=tail, lines=2)
-
-    def key_of(self, item: Memory | Row) -> Hashable:
-        return None if isinstance(item, Row) else item.path
-
-    def can_select(self, item: Memory | Row) -> bool:
-        return isinstance(item, Memory)
-
-    def cursor_moved(self) -> None:
-        if isinstance(self.selected, Memory):
-            self.session.selected = self.session.store.name_of(self.selected)
-            self.screen.post_message(self.MemorySelected())
-
-
-class StorePane(Pane):
-    NAME = "Memories"
-    rows: StoreList
-
-    def __init__(self, session: StoreSession) -> None:
-        super().__init__()
-        self.session = session
-        self.rows = StoreList(session)
-
-    def compose(self) -> ComposeResult:
-        yield self.rows
-
-    def update(self) -> None:
-        session, store = self.session, self.session.store
-        items: list[Memory | Row] = []
-        for namespace, memories in store.by_namespace.items():
-            items += [heading(namespace or "(no namespace)", f"{len(memories):,}"), *memories]
-        self.rows.counts = Counter(
-            (memory.path, problem.severity) for memory, problem in store.problems
-        )
-        current = store.memories.get(session.selected or "")
-        self.rows.show(items or [self._why_empty()], current.path if current else None)
-        shown = self.rows.selected
-        session.selected = store.name_of(shown) if isinstance(shown, Memory) else session.selected
-
-    def _why_empty(self) -> Row:
-        live = self.session.live
-        if live.failures:
-            return paragraph(str(live.failures[-1]), "error")
-        waiting = "Reading…" if live.scanning else "This store has no *.memory.md files."
-        return paragraph(waiting, "muted")
 
 
 class MemoryLine(NamedTuple):
@@ -115,11 +43,6 @@ class LineList(RowList[MemoryLine]):
 
     def can_select(self, item: MemoryLine) -> bool:
         return bool(item.leads_to or item.is_text)
-
-
-@lru_cache(maxsize=1)
-def _cue_index(hooks: Session, overview: Overview) -> CueIndex:
-    return CueIndex(hooks.source, overview.hooks.values())
 
 
 class MemoryPane(Pane):
@@ -140,45 +63,29 @@ class MemoryPane(Pane):
         memory = self.session.store.memories.get(name or "")
         moved, self._shown = name != self._shown, name
         self.retitle(plain(f"Memory  {memory.slug if memory else ''}".strip()))
-        self.rows.show(list(self._lines(memory, None)) if memory else [], restart=moved)
-        if memory:
-            self.run_worker(self._add_cues, exclusive=True)  # type: ignore[arg-type]
+        self.rows.show(list(self._lines(memory)) if memory else [], restart=moved)
 
-    async def _add_cues(self) -> None:
-        session = self.session
-        await asyncio.sleep(0.1)  # Not while someone is only passing through.
-
-        def find(memory: Memory) -> list[tuple[Placed, int]]:
-            session.hooks.snapshot()
-            index = _cue_index(session.hooks, session.hooks.overview)
-            return sorted(index.finding(memory, session.live.index), key=lambda pair: pair[1])
-
-        if memory := session.store.memories.get(session.selected or ""):
-            cues = await asyncio.to_thread(find, memory)
-            self.rows.show(list(self._lines(memory, cues)))
-
-    def _lines(self, memory: Memory, cues: list[tuple[Placed, int]] | None) -> Iterator[MemoryLine]:
-        store = self.session.store
+    def _lines(self, memory: Memory) -> Iterator[MemoryLine]:
+        store, coverage = self.session.store, self.session.coverage
+        record = MemoryRecord.of(store, memory, coverage)
         yield MemoryLine(paragraph(title_of(memory), "strong"))
-        facts = {
-            "namespace": memory.namespace,
-            "tags": ", ".join(memory.tags),
-            "code": ", ".join(memory.code_files),
-        }
-        for name, value in (facts | {"file": store.name_of(memory)}).items():
-            if value:
-                yield MemoryLine(Row([value], [(f"{name:<10}", "muted")], lines=3))
+        for name, value, style in (*record.facts(), ("file", record.name, "")):
+            yield MemoryLine(Row([(value, style)], [(f"{name:<10}", "muted")], lines=3))
         if relationships := list(_relationships(store, memory)):
             yield from (MemoryLine(heading("Relationships")), *relationships)
-        yield MemoryLine(heading("Cues that would find it", "by keywords; a adds one"))
-        for cue, rank in cues or ():
+        cues = sorted(coverage.finders.get(memory.path, ()), key=itemgetter(1)) if coverage else []
+        yield MemoryLine(heading("Cues that would find it", f"{key_of('memory-cue')} adds one"))
+        for cue, rank in cues[:_MOST_CUES]:
             place = [(f"{label(cue.hook.folder)}:{cue.hook.lines.number(cue.item.start)}", "muted")]
             yield MemoryLine(
                 Row([wording.brief(cue.item.text)], [(f"#{rank:<3}", "accent")], place, lines=3),
                 cue,
             )
-        if not cues:
-            yield MemoryLine(paragraph("Looking…" if cues is None else "None does.", "muted"))
+        if len(cues) > _MOST_CUES:
+            yield MemoryLine(paragraph(f"and {len(cues) - _MOST_CUES:,} more", "muted"))
+        elif not cues:
+            none = "None: it is archived." if record.archived else "None does."
+            yield MemoryLine(paragraph(none if coverage else "Looking…", "muted"))
         yield MemoryLine(heading("Text"))
         body = (memory.text or "")[memory.body_start :].replace("\r\n", "\n").strip()
         for line in (body if "```" in body else _SOFT_BREAK.sub(" ", body)).split("\n"):
@@ -210,7 +117,7 @@ class StoreProblemsPane(Pane):
         self.session = session
         self.rows = ProblemList(
             self._fix_title,
-            lambda name: name.rpartition("/")[2].removesuffix(mif.SUFFIX),
+            lambda name: short_name(session.store, name),
             "memory-fix",
         )
         self.whole_store = True

@@ -1,30 +1,39 @@
 """The Memories screen."""
 
+import asyncio
 import os
+from collections.abc import Mapping
 from typing import ClassVar
 
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from memhooks_engine.display import counted
 from memhooks_engine.errors import EngineError
-from memhooks_engine.hooks.model import QUERIES
+from memhooks_engine.hooks.model import QUERIES, Hook
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.store import Store
 from memhooks_engine.plans.resolver import Placed
-from memhooks_tui.memories.panes import MemoryPane, StorePane, StoreProblemsPane
+from memhooks_tui.memories.gaps import CoveragePane
+from memhooks_tui.memories.panes import MemoryPane, StoreProblemsPane
 from memhooks_tui.memories.session import StoreSession
+from memhooks_tui.memories.shelf import MemoryTable, StorePane
 from memhooks_tui.panes.base import Target
+from memhooks_tui.recalling import coverages
 from memhooks_tui.screens.following import FollowingScreen
 from memhooks_tui.screens.main import MainScreen
-from memhooks_tui.widgets.bars import problem_counts
+from memhooks_tui.widgets.bars import Hint, problem_counts
 from memhooks_tui.widgets.rows import Span
+
+_FOLLOW_SECONDS = 0.2
 
 
 class MemoriesScreen(FollowingScreen[Store, Store]):
     AUTO_FOCUS = "StoreList"
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("escape", "perform('memory-hooks')", show=False, priority=True),
+        Binding("escape", "clear", show=False, priority=True),
     ]
+    table: MemoryTable | CoveragePane
 
     def __init__(self, main: MainScreen) -> None:
         self.main = main
@@ -34,16 +43,45 @@ class MemoriesScreen(FollowingScreen[Store, Store]):
             MemoryPane(session),
             StoreProblemsPane(session),
         )
+        self.listing, self.gaps = MemoryTable(session), CoveragePane(session)
+        self.table = self.listing
+        self.came_for_coverage = False
+        self._shown = session.store
+        self._covered: Mapping[str, Hook] | None = None
         super().__init__(session, session.live, [self.store, self.memory, self.problems])
+
+    def compose(self) -> ComposeResult:
+        *above, keys = super().compose()
+        yield from (*above, self.gaps, keys)
 
     def on_mount(self) -> None:
         self.set_focus(self.store.rows)
+        self.set_interval(_FOLLOW_SECONDS, self._follow_hooks)
+        self._work_out_coverage()
 
     def take_in(self, news: Store) -> None:
+        before, self._shown = self._shown, news
+        self.session.carry_over(before, news)
+        if self.pane is self.listing and self.listing.rows.record:
+            self.listing.rows.wanted = self.session.renamed(self.listing.rows.record.name, before)
         self.update()
+        self._work_out_coverage()
 
-    def on_screen_resume(self) -> None:
-        self.memory.update()  # A cue may have been added.
+    def _follow_hooks(self) -> None:
+        if self._covered is not self.main.session.overview.hooks:
+            self._work_out_coverage()
+
+    def _work_out_coverage(self) -> None:
+        session, self._covered = self.session, self.main.session.overview.hooks
+
+        async def follow() -> None:
+            stages = coverages(session.hooks, session.live)
+            with self.explaining("Coverage"):
+                while coverage := await asyncio.to_thread(next, stages, None):
+                    session.coverage = coverage
+                    (self.table if self.pane is self.table else self.memory).update()
+
+        self.run_worker(follow, exclusive=True, group="coverage")  # type: ignore[arg-type]
 
     def on_store_list_memory_selected(self) -> None:
         self.memory.update()
@@ -53,32 +91,125 @@ class MemoriesScreen(FollowingScreen[Store, Store]):
         return os.path.basename(self.session.live.path)
 
     def counts(self) -> list[Span]:
-        store = self.session.store
+        store, marked = self.session.store, len(self.marking_list(focus=False).marks)
         errors = sum(problem.severity == "error" for _, problem in store.problems)
-        total = (f"  {counted(len(store.memories), 'memory', 'memories')}", "muted")
-        return [total, *problem_counts(errors, len(store.problems) - errors)]
+        spans: list[Span] = [(f"  ✔ {marked:,} marked", "warning strong")] * bool(marked)
+        spans.append((f"  {counted(len(store.memories), 'memory', 'memories')}", "muted"))
+        return spans + problem_counts(errors, len(store.problems) - errors)
+
+    @property
+    def marking_pane(self) -> StorePane:
+        return self.store
+
+    @property
+    def gap_cue(self) -> Placed | None:
+        gap = self.gaps.rows.record if self.pane is self.gaps else None
+        return gap.subject if gap and isinstance(gap.subject, Placed) else None
+
+    def hints(self) -> list[Hint]:
+        on_cue = self.gap_cue and self.focused is not self.gaps.search
+        return self.pane_hints() if on_cue else super().hints()
+
+    def pane_hints(self) -> list[Hint]:
+        mark, back = Hint("Space", "Mark", "focused.mark"), Hint("Esc", "Back", "clear")
+        if self.pane is self.gaps:
+            of_cue = {"memory-edit": "Reword", "memory-create": "Write its memory"}
+            own = self.hints_for(**of_cue) if self.gap_cue else self.hints_for("memory-cue")
+            rest = self.hints_for(
+                "memory-delete", "memory-recall" if self.gap_cue else "memory-archive"
+            )
+            return [*own, *rest, *self.hints_for("memory-filter"), back, mark]
+        if count := len(self.session.marks):
+            hints = self.hints_for(**{"memory-archive": f"Archive {count:,}"})
+            return hints + self.hints_for(
+                "memory-delete", "memory-move", "memory-merge", "memory-link", "unmark"
+            )
+        memory = self.session.store.memories.get(self.selected_name() or "")
+        is_archived = memory is not None and self.session.store.is_archived(memory)
+        hints = self.hints_for(*["memory-restore"] * is_archived)
+        if self.pane is self.listing:
+            hints += [*self.hints_for("memory-filter", "memory-sort"), mark, back]
+        elif self.pane is self.problems:
+            hints += self.hints_for("memory-fix", "memory-source", "memory-migrate")
+        return hints + self.hints_for(
+            "memory-edit", "memory-audit", "memory-coverage", "memory-table"
+        )
 
     def select(self, memory: Memory) -> None:
         self.session.selected = self.session.store.name_of(memory)
+        self.listing.rows.wanted = self.session.selected
         self.update()
+
+    def selected_name(self) -> str | None:
+        if self.pane is not self.table:
+            return self.session.selected
+        rows = self.table.rows
+        key = None if rows.selected is None else rows.mark_of(rows.selected)
+        return key if isinstance(key, str) else None
 
     def target(self) -> Target:
         """Its `folder` is the name of a memory."""
         if self.pane is self.problems and (place := self.problems.target()):
             return place
-        if self.session.selected not in self.session.store.memories:
+        if (name := self.selected_name()) not in self.session.store.memories:
             raise EngineError("no memory is selected")
-        return Target(str(self.session.selected))
+        return Target(str(name))
+
+    def chosen(self) -> list[str]:
+        """The names of the marked memories, or else of the selected one."""
+        marks = self.gaps.chosen() if self.pane is self.gaps else self.session.marks
+        return [mark for mark in marks if isinstance(mark, str)] or [self.target().folder]
+
+    def _switch_to(self, table: MemoryTable | CoveragePane) -> None:
+        """Or back to the panes, if it is shown already."""
+        was_shown = self.pane is table
+        self.session.selected = self.selected_name() or self.session.selected
+        if self.pane is self.table:
+            self.toggle_table()
+        if not was_shown:
+            self.table, self.listing.rows.wanted = table, self.session.selected
+            self.toggle_table()
+
+    def toggle_listing(self) -> None:
+        self._switch_to(self.listing)
+
+    def toggle_coverage(self) -> None:
+        self._switch_to(self.gaps)
+
+    def open_table(self) -> MemoryTable | CoveragePane:
+        if self.pane is not self.table:
+            self.toggle_listing()
+        return self.table
+
+    async def action_clear(self) -> None:
+        if self.back_out():
+            return
+        if self.pane is self.table and not (self.pane is self.gaps and self.came_for_coverage):
+            self._switch_to(self.table)
+        elif self.session.marks:
+            self.clear_marks()
+        else:
+            await self.app.pop_screen()
 
     async def action_open(self) -> None:
         line = self.memory.rows.selected
-        if self.pane is self.store:
+        if self.focused is self.table.search:
+            self.table.leave_filter()
+        elif cue := self.gap_cue:
+            await self._reveal(cue)
+        elif self.pane is self.table:
+            self.session.selected = self.target().folder if self.selected_name() else None
+            self.action_pane(1)
+        elif self.pane is self.store:
             self.action_pane(1)
         elif self.pane is self.problems and (pair := self.problems.problem()):
             await self.action_perform("memory-source")
             self.select(pair[0])
         elif line and isinstance(line.leads_to, Memory):
             self.select(line.leads_to)
-        elif line and isinstance(cue := line.leads_to, Placed):
-            await self.app.pop_screen()
-            self.main.reveal(cue.hook.folder, QUERIES, cue.item)
+        elif line and isinstance(line.leads_to, Placed):
+            await self._reveal(line.leads_to)
+
+    async def _reveal(self, cue: Placed) -> None:
+        await self.app.pop_screen()
+        self.main.reveal(cue.hook.folder, QUERIES, cue.item)

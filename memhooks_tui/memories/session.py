@@ -1,36 +1,50 @@
 """The store that is open beside the hooks, and the memory that is selected in it."""
 
-import os
-from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
-from memhooks_engine.errors import EngineError
-from memhooks_engine.live.store import LiveStore
+from memhooks_engine.display import counted, listed
+from memhooks_engine.live.coverage import Coverage
 from memhooks_engine.memories import mif
-from memhooks_engine.memories.locations import default_store
-from memhooks_engine.memories.reading.model import read_memory
+from memhooks_engine.memories.effects import Effect, effects_of
 from memhooks_engine.memories.store import Store
-from memhooks_engine.storage import roots
 from memhooks_engine.storage.changes import Change
+from memhooks_tui.panes.diagnostics import MARKS
+from memhooks_tui.recalling import live_store, require_wanted
 from memhooks_tui.session import Session
-from memhooks_tui.widgets.rows import Row, heading, paragraph
+from memhooks_tui.widgets.mark_list import Marks
+from memhooks_tui.widgets.rows import Row, Spans, heading, paragraph
 
 
-def _open_store(hooks: Session) -> LiveStore:
-    path = hooks.memories_path or default_store()
-    if not os.path.isdir(path):
-        raise EngineError(f"there is no store at {path}; pass --memories DIR or set MNEMONIC_ROOT")
-    live = LiveStore(path, roots.git_root(hooks.tree.root), hooks.live.pace)
-    live.scan()
-    return live
+@lru_cache(maxsize=1)
+def _names_by_file(store: Store) -> dict[str, list[str]]:
+    names: dict[str, list[str]] = {}
+    for name in store.memories:
+        names.setdefault(name.rpartition("/")[2], []).append(name)
+    return names
+
+
+def short_name(store: Store, name: str) -> str:
+    """Its slug, with as much of its folders as tells it from its namesakes."""
+    *folders, file = name.split("/")
+    slug, twins = file.removesuffix(mif.SUFFIX), {*_names_by_file(store).get(file, ())} - {name}
+    if not twins:
+        return slug
+    theirs = {folder for twin in twins for folder in twin.split("/")[:-1]}
+    own = next((folder for folder in folders if folder not in theirs), None)
+    if own is None:
+        return name.removesuffix(mif.SUFFIX)
+    return f"{own}/{slug}" if own == folders[-1] else f"{own}/…/{slug}"
 
 
 class StoreSession:
-    """Its state is kept in the hooks' session, and so outlasts a screen."""
+    """The store and the selection are kept in the hooks' session, and so outlast a screen."""
 
     def __init__(self, hooks: Session) -> None:
         self.hooks = hooks
-        self.live = hooks.memories = hooks.memories or _open_store(hooks)
+        self.live = live_store(hooks)
+        self.marks: Marks = {}  # names of memories
+        self.coverage: Coverage | None = None
 
     @property
     def store(self) -> Store:
@@ -54,17 +68,39 @@ class StoreSession:
     def refresh(self, names: Iterable[str]) -> None:
         self.live.refresh(names)
 
+    def breathe(self) -> None:
+        self.live.pace.breathe()
+        require_wanted()
+
+    def renamed(self, name: str, before: Store) -> str | None:
+        """What a memory of `before` is called now. None once it is gone, or newly archived."""
+        store, old = self.store, before.memories.get(name)
+        if name in store.memories:
+            return name
+        for memory in store.targets.meant(old.path, old.id) if old and old.id else ():
+            is_new = (new := store.name_of(memory)) not in before.memories
+            if is_new and new in store.memories and not store.is_archived(memory):
+                return new
+        return None
+
+    def carry_over(self, before: Store, after: Store) -> None:
+        self.selected = self.selected and self.renamed(self.selected, before)
+        for name in self.marks.keys() - after.memories.keys():
+            del self.marks[name]
+
     def consequences(self, state: Store, change: Change) -> Iterator[list[Row]]:
-        rows = []
-        for file in change.files:
-            if file.name.endswith(mif.SUFFIX):
-                before, after = (self._messages(state, text) for text in (file.before, file.after))
-                lines = [("✔ ", "success", text) for text in before - after]
-                lines += [("⚠ ", "warning", text) for text in after - before]
-                rows += [heading(file.name.rpartition("/")[2])] if lines else []
-                rows += [Row([text], [(mark, style)], lines=4) for mark, style, text in lines]
+        yield [paragraph("Checking the store…", "muted")]
+        effects, rows = effects_of(state, change), []
+        for comes, title in (True, "New problems"), (False, "Problems that go"):
+            own = [_effect_row(state, effect) for effect in effects if effect.comes == comes]
+            rows += [heading(title), *own] if own else []
         yield rows or [paragraph("No problem comes or goes.", "muted")]
 
-    def _messages(self, state: Store, text: str | None) -> Counter[str]:
-        problems = read_memory("", text, state.repository).problems if text else ()
-        return Counter(problem.summary() for problem in problems)
+
+def _effect_row(store: Store, effect: Effect) -> Row:
+    mark, style = MARKS[effect.severity] if effect.comes else ("✔", "success")
+    where = listed(effect.names, lambda name: short_name(store, name), 3)
+    if len(effect.names) > 1:
+        where = f"{counted(len(effect.names), 'memory', 'memories')}: {where}"
+    body: Spans = [(f"{effect.code} ", style), effect.message, (f" · {where}", "muted")]
+    return Row(body, [(f"{mark} ", style)], lines=5)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from memhooks_engine.hooks.diagnostics import Diagnostic
 from memhooks_engine.hooks.model import Hook, Item, name_of
@@ -11,7 +11,7 @@ from memhooks_engine.storage import folders
 from memhooks_tui.widgets.rows import label
 from memhooks_tui.widgets.table_data import Column
 
-_DAYS = {"d": 1, "w": 7, "m": 30, "y": 365}
+DAYS = {"d": 1, "w": 7, "m": 30, "y": 365}
 
 
 class CueRecord(NamedTuple):
@@ -23,13 +23,14 @@ class CueRecord(NamedTuple):
     cost: int | None = None
     reach: int | None = None
     age: int | None = None  # in days
+    hits: int | None = None  # the memories that it recalls
     sent: int | None = None
     dropped: int | None = None
 
 
-def _count(name: str, rank: int) -> Column[CueRecord]:
-    def text(cue: CueRecord) -> str:
-        return "" if (number := getattr(cue, name)) is None else f"{number:,}"
+def count_column(name: str, rank: int) -> Column[Any]:
+    def text(record: object) -> str:
+        return "" if (number := getattr(record, name)) is None else f"{number:,}"
 
     return Column((name,), name.capitalize(), text, attrgetter(name), width=7, rank=rank)
 
@@ -40,11 +41,11 @@ def _names(
     return Column(names, title, lambda cue: " ".join(words(cue)), words=words, width=16, rank=rank)
 
 
-def age_text(cue: CueRecord) -> str:
-    if cue.age is None:
+def span_text(days: int | None) -> str:
+    if days is None:
         return ""
-    unit = "y" if cue.age >= 730 else "m" if cue.age >= 60 else "d"
-    return f"{cue.age // _DAYS[unit]}{unit}"
+    unit = "y" if days >= 730 else "m" if days >= 60 else "d"
+    return f"{days // DAYS[unit]}{unit}"
 
 
 def _codes(cue: CueRecord) -> list[str]:
@@ -77,11 +78,12 @@ CUE_COLUMNS: list[Column[CueRecord]] = [
     ),
     _names(("role", "roles"), "Roles", lambda cue: cue.item.roles, rank=2),
     _names(("tag", "tags"), "Tags", lambda cue: cue.item.tags, rank=7),
-    _count("cost", rank=3),
-    _count("reach", rank=8),
-    Column(("age",), "Age", age_text, attrgetter("age"), rank=5, units=_DAYS),
-    _count("sent", rank=6),
-    _count("dropped", rank=9),
+    count_column("hits", rank=2),
+    count_column("cost", rank=3),
+    count_column("reach", rank=8),
+    Column(("age",), "Age", lambda cue: span_text(cue.age), attrgetter("age"), rank=5, units=DAYS),
+    count_column("sent", rank=6),
+    count_column("dropped", rank=9),
     _names(("finding", "findings"), "Findings", _codes, rank=4)._replace(
         number=lambda cue: len(cue.problems), width=11, style="warning"
     ),

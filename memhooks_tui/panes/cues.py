@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Hashable, Iterator, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -13,7 +14,7 @@ from memhooks_engine.live.auditor import Findings
 from memhooks_engine.plans import wording
 from memhooks_engine.plans.budget import Budget
 from memhooks_tui.panes.base import Target
-from memhooks_tui.panes.cue_columns import CUE_COLUMNS, CueRecord, age_text
+from memhooks_tui.panes.cue_columns import CUE_COLUMNS, CueRecord, span_text
 from memhooks_tui.panes.diagnostics import MARKS
 from memhooks_tui.panes.plan_entries import Listed, target_of
 from memhooks_tui.panes.table import TablePane
@@ -23,6 +24,8 @@ from memhooks_tui.widgets.table_data import TableData
 
 if TYPE_CHECKING:
     from memhooks_engine.live.cue_facts import CuePlace
+    from memhooks_engine.live.store import LiveStore
+    from memhooks_engine.memories.recall import Answer
 
 
 class _Known(NamedTuple):
@@ -44,17 +47,24 @@ class CuesPane(TablePane[CueRecord]):
         self.session = session
         self._known = _Known()
         self._round = 0
+        self._answers: Mapping[CuePlace, Answer] = {}
 
     def update(self) -> None:
+        from memhooks_tui.recalling import live_store
+
         self._round += 1
-        self.fill(self._stages(self.session.overview.hooks, self.session.findings, self._round))
+        session, store = self.session, None
+        with contextlib.suppress(EngineError):  # Without a store there is no column of hits.
+            store = live_store(session)
+        self.fill(self._stages(session.overview.hooks, session.findings, store, self._round))
 
     def _stages(
-        self, hooks: Mapping[str, Hook], findings: Findings, number: int
+        self, hooks: Mapping[str, Hook], findings: Findings, store: LiveStore | None, number: int
     ) -> Iterator[TableData[CueRecord]]:
         """The slow columns keep what was last known until they are worked out again."""
         from memhooks_engine.agents.counts import counts_for
         from memhooks_engine.live.cue_facts import ages, problems_by_cue, weigh
+        from memhooks_tui.recalling import coverages
 
         session, known, budget = self.session, self._known, self.session.budget
 
@@ -73,27 +83,33 @@ class CuesPane(TablePane[CueRecord]):
                 at = hook, cue.position
                 facts = known.costs.get(at), known.reach.get(at), known.ages.get(at)
                 count = counts.of(hook.folder, cue.text)[:2] if counts else ()
-                record = CueRecord(hook, cue, problems.get(at, ()), *facts, *count)
+                hits = len(answer.sent) if (answer := self._answers.get(at)) else None
+                record = CueRecord(hook, cue, problems.get(at, ()), *facts, hits, *count)
                 yield Ref.to(hook, QUERIES, cue), record
 
         yield TableData(CUE_COLUMNS, dict(records()), breathe)
-        if known.hooks is hooks and known.budget == budget:
-            return
-        source = session.source if session.shows_history else session.snapshot()
-        known = _Known(*weigh(source, budget, breathe), known.ages)
-        yield TableData(CUE_COLUMNS, dict(records()), breathe)
-        known = self._known = _Known(
-            *known[:2], ages(source, session.live.pace.breathe), hooks, budget
-        )
-        yield TableData(CUE_COLUMNS, dict(records()), breathe)
+        if known.hooks is not hooks or known.budget != budget:
+            source = session.source if session.shows_history else session.snapshot()
+            known = _Known(*weigh(source, budget, breathe), known.ages)
+            yield TableData(CUE_COLUMNS, dict(records()), breathe)
+            known = self._known = _Known(
+                *known[:2], ages(source, session.live.pace.breathe), hooks, budget
+            )
+            yield TableData(CUE_COLUMNS, dict(records()), breathe)
+        with contextlib.suppress(EngineError):  # The Memories screen tells of a store's failures.
+            for coverage in coverages(session, store) if store else ():
+                if coverage.answers is not self._answers:
+                    self._answers = coverage.answers
+                    yield TableData(CUE_COLUMNS, dict(records()), breathe)
 
     def describe(self, record: CueRecord) -> list[Row]:
         hook, cue = record.hook, record.item
         facts = [f"{place_name(hook.folder)}:{hook.lines.number(cue.start)}"]
         facts += [] if record.reach is None else [f"in {counted(record.reach, 'plan')}"]
         facts += [f"{record.cost:,} {self.session.budget.unit}"] if record.cost else []
-        facts += [f"added {age_text(record)} ago"] if record.age else []
+        facts += [f"added {span_text(record.age)} ago"] if record.age else []
         facts += [f"sent {counted(record.sent, 'time')}"] if record.sent else []
+        facts += [] if record.hits is None else [f"recalls {record.hits or 'nothing'}"]
         details = " · ".join([*facts, *wording.details(cue)])
         rows = [Row([cue.text], lines=2), Row([(details, "muted")], lines=2)]
         for problem in record.problems:

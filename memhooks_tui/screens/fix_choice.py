@@ -1,7 +1,7 @@
 """Choosing one of a finding's fixes, and typing the text that it needs."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Any
 
 from textual.screen import Screen
@@ -39,12 +39,20 @@ async def offer_fixes(
             except EngineError as error:
                 then(error)
 
+    if finding.code in (SAME, OPPOSITE):
+        await _open_group(screen, session, finding, then)
+    else:
+        await pick_fix(screen, finding, make)
+
+
+async def pick_fix(
+    screen: Screen[Any], finding: Finding, make: Callable[[Fix | None], Awaitable[None]]
+) -> None:
+    """It asks only if there is a choice."""
+
     def matching(typed: str) -> list[Fix]:
         return [fix for fix in finding.fixes if typed.lower() in fix.title.lower()]
 
-    if finding.code in (SAME, OPPOSITE):
-        await _open_group(screen, session, finding, then)
-        return
     if not finding.fixes:
         raise EngineError(f"{finding.code} has no automatic fix")
     if len(finding.fixes) == 1:

@@ -7,7 +7,6 @@ import os
 from typing import ClassVar
 
 from textual.binding import Binding, BindingType
-from textual.widgets import Input
 
 from memhooks_engine.display import counted
 from memhooks_engine.errors import EngineError
@@ -89,11 +88,12 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         """What is selected in the table, or else in the plan."""
         return self.table.entry() if self.pane is self.table else self.plan.rows.selected
 
-    def hints(self) -> list[Hint]:
-        if self.focused is self.table.search:
-            keys = [Hint("Enter", "To the list", "open"), Hint("Esc", "Clear", "clear")]
-            return self.hints_for(**{"mark-all": "Mark all that match"}) + keys
-        return [*self._mark_hints(), *self._pane_hints(), *super().hints()]
+    @property
+    def marking_pane(self) -> PlanPane:
+        return self.plan
+
+    def pane_hints(self) -> list[Hint]:
+        return [*self._mark_hints(), *self._pane_hints()]
 
     def _mark_hints(self) -> list[Hint]:
         if not (count := len(self.session.marks)):
@@ -132,20 +132,6 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
 
     def _needs_working_tree(self, action: Action) -> bool:
         return self.session.shows_history and (action.writes or action.id in ("prune", "migrate"))
-
-    def show_marks(self) -> None:
-        self.show_activity()
-        self.show_hints()
-
-    def on_mark_list_marked(self) -> None:
-        self.show_marks()
-
-    def clear_marks(self) -> None:
-        self.session.marks.clear()
-        for rows in (self.plan.rows, self.table.rows):
-            rows.end_range()
-            rows.redraw()
-        self.show_marks()
 
     def _drop_lost_marks(self, before: Overview, after: Overview) -> None:
         """A hook that is broken for the moment keeps its marks."""
@@ -229,23 +215,17 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         elif key:
             self.plan.go_to_setting(key, inner)
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return not (action == "sideways" and isinstance(self.focused, Input))
-
     def action_sideways(self, direction: int) -> None:
         if not (self.pane is self.hooks and self.hooks.rows.step(direction)):
             super().action_sideways(direction)
 
     def action_clear(self) -> None:
         """One thing at a time, the most recent kind first."""
-        in_table, rows = self.pane is self.table, self.pane.rows
-        if isinstance(self.focused, Input) or (self.pane is self.hooks and self.hooks.rows.filter):
+        if self.pane is self.hooks and self.hooks.rows.filter:
             self.pane.clear()
-        elif isinstance(rows, MarkList) and rows.in_range:
-            rows.cancel_range()
-        elif in_table and self.table.rows.filter:
-            self.table.clear()
-        elif in_table:
+        elif self.back_out():
+            pass
+        elif self.pane is self.table:
             self.toggle_table()
         else:
             self.clear_marks()

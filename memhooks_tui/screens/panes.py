@@ -65,9 +65,16 @@ class PaneScreen(ActingScreen[None], Generic[State]):
             pane.update()
         self.show_hints()
 
+    def pane_hints(self) -> list[Hint]:
+        raise NotImplementedError
+
     def hints(self) -> list[Hint]:
         """For the footer, the most useful first."""
-        return self.hints_for(*(action.id for action in self.offered() if action.in_footer))
+        if self.table is not None and self.focused is self.table.search:
+            keys = [Hint("Enter", "To the list", "open"), Hint("Esc", "Clear", "clear")]
+            return self.hints_for(**{"mark-all": "Mark all that match"}) + keys
+        usual = (action.id for action in self.offered() if action.in_footer)
+        return self.pane_hints() + self.hints_for(*usual)
 
     def hints_for(self, *names: str, **labelled: str) -> list[Hint]:
         """Of those actions that are offered now and have a key."""
@@ -94,6 +101,51 @@ class PaneScreen(ActingScreen[None], Generic[State]):
         mode: list[Span] = [("  read-only", "warning strong")] if self.workspace.read_only else []
         spans = self.status()
         self._status.show([Row([*spans[:2], *mode, *spans[2:], (f"  {self._activity}", "muted")])])
+
+    @property
+    def marking_pane(self) -> Pane:
+        """The one of the three that has a `MarkList`."""
+        raise NotImplementedError
+
+    def marking_list(self, focus: bool = True) -> MarkList[Any]:
+        if self.pane is self.table:
+            if focus:
+                self.table.leave_filter()
+            return self.table.rows
+        if focus and self.pane is not self.marking_pane:
+            self._go_to(self.marking_pane)
+        assert isinstance(self.marking_pane.rows, MarkList)
+        return self.marking_pane.rows
+
+    def show_marks(self) -> None:
+        self.show_activity()
+        self.show_hints()
+
+    def on_mark_list_marked(self) -> None:
+        self.show_marks()
+
+    def clear_marks(self) -> None:
+        rows = self.marking_list(focus=False)
+        rows.marks.clear()
+        rows.end_range()
+        rows.redraw()
+        self.show_marks()
+
+    def back_out(self) -> bool:
+        """Of a filter or a range, if one is open."""
+        rows = self.pane.rows
+        if isinstance(rows, MarkList) and rows.in_range and not isinstance(self.focused, Input):
+            rows.cancel_range()
+        elif isinstance(self.focused, Input) or (
+            self.pane is self.table and self.table.rows.filter
+        ):
+            self.pane.clear()
+        else:
+            return False
+        return True
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return not (action == "sideways" and isinstance(self.focused, Input))
 
     def on_resize(self) -> None:
         self.lay_out_panes()

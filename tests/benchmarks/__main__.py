@@ -9,6 +9,7 @@ from pathlib import Path
 
 from tests.benchmarks import (
     commands,
+    coverage,
     delivery,
     history,
     inputs,
@@ -41,7 +42,14 @@ SUITES = [
     (inputs.LEGACY_INPUTS, {"Migration": [commands.legacy_jobs, interface.legacy_jobs]}),
     (
         inputs.MEMORY_INPUTS,
-        {"Memories": [commands.memory_jobs, store.memory_jobs, interface.memory_jobs]},
+        {
+            "Memories": [
+                commands.memory_jobs,
+                store.memory_jobs,
+                coverage.memory_jobs,
+                interface.memory_jobs,
+            ]
+        },
     ),
     (history.INPUTS, {"Names that are gone": [history.jobs]}),
 ]

@@ -16,7 +16,7 @@ def store(demo, monkeypatch):
 async def open_memory(ui, words):
     await ui.press("4")
     await ui.sees("6 memories")
-    await ui.press("slash")
+    await ui.press("F")
     await ui.type(words + "\n")
 
 
@@ -81,7 +81,7 @@ async def test_fix_migrate_edit_and_undo(demo, store):
         await ui.press("1", "e")
         await ui.type(", always")
         await write("enter")
-        text = store.snapshot()[UTC].decode()
+        text = store.snapshot()[UTC.replace("utc.", "utc-always.")].decode()
         assert (
             "sourceType: user_explicit\n  # agreed with the harbour\n  confidence: 0.90\n" in text
         )

@@ -2,22 +2,57 @@
 
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from typing import NamedTuple
 
+from memhooks_engine.hooks.model import Hook
+from memhooks_engine.hooks.sources import HookSource
+from memhooks_engine.live.coverage import Coverage, coverage_of, recallable
 from memhooks_engine.live.follower import Follower
-from memhooks_engine.live.pacing import Pace
+from memhooks_engine.live.pacing import Pace, Status
+from memhooks_engine.meaning.model import NoModel, readiness
 from memhooks_engine.memories import mif
 from memhooks_engine.memories.locations import journal_root, walk_store
-from memhooks_engine.memories.recall import RecallIndex
+from memhooks_engine.memories.projects import own_projects
+from memhooks_engine.memories.reading.model import Memory
+from memhooks_engine.memories.recall import Recall, RecallIndex
 from memhooks_engine.memories.store import Store, surroundings_of
 from memhooks_engine.storage import folders
 
+_QUIET_SECONDS = 1
+
+
+class Shelf(NamedTuple):
+    archived: bool
+    project: tuple[str, ...]
+    namespace: str
+    memories: list[Memory]
+
+
+def _shelves_of(store: Store) -> list[Shelf]:
+    """This repository's project comes first, and the archive last."""
+    groups: dict[tuple[bool, tuple[str, ...], str], list[Memory]] = {}
+    for memory in store.in_order:
+        place = store.is_archived(memory), store.project_of(memory), memory.namespace
+        groups.setdefault(place, []).append(memory)
+    own = own_projects(store)
+    return sorted(
+        (Shelf(*place, memories) for place, memories in groups.items()),
+        key=lambda s: (s.archived, s.project not in own, s.project, not s.namespace, s.namespace),
+    )
+
 
 class LiveStore(Follower[Store]):
-    def __init__(self, path: str, repository: str | None, pace: Pace) -> None:
+    def __init__(
+        self, path: str, repository: str | None, pace: Pace, was_named: bool = False
+    ) -> None:
         self.path = os.path.realpath(path)
         self.latest = Store(journal_root(path), repository, {})
         self.index = RecallIndex()
+        self.shelves: list[Shelf] = []
+        self._was_named = was_named
+        self._recall: tuple[Store, Recall] | None = None
+        self._coverage: tuple[Recall, Mapping[str, Hook], Coverage] | None = None
         self._top = folders.relative(self.latest.root, self.path) or folders.ROOT
         super().__init__(self.latest.root, (mif.SUFFIX,), pace)
 
@@ -26,18 +61,68 @@ class LiveStore(Follower[Store]):
         with self._whole():
             return self.latest
 
+    def recall(self) -> Recall:
+        """Over what this repository's cues may recall. Not for the interface's thread."""
+        store, kept = self.snapshot(), self._recall
+        if not kept or kept[0] is not store:
+            kept = self._recall = store, Recall(self.index, recallable(store, self._was_named))
+        return kept[1]
+
+    def understand(self, recall: Recall, check: Callable[[], None]) -> bool:
+        """Whether `recall` now searches by meaning too. `check` may raise, to end the work."""
+        if recall.by_meaning or readiness() != "ready":
+            return recall.by_meaning
+        from memhooks_engine.meaning.encoder import load_encoder
+
+        started = time.monotonic()
+
+        def progress(done: int, total: int) -> None:
+            check()
+            if time.monotonic() - started > _QUIET_SECONDS:
+                self.publish(Status(f"reading for meaning: {done:,} of {total:,}"))
+
+        try:
+            recall.understand(load_encoder(), progress)
+        except NoModel:
+            return False  # The audit says why, and the views say "by keywords".
+        finally:
+            self.publish(Status(""))
+        return True
+
+    def coverages(
+        self, source: HookSource, hooks: Mapping[str, Hook], check: Callable[[], None]
+    ) -> Iterator[Coverage]:
+        """The first time, keywords alone fill the wait for the model."""
+        recall, kept = self.recall(), self._coverage
+
+        def breathe() -> None:
+            self.pace.breathe()
+            check()
+
+        def work_out() -> Coverage:
+            coverage = coverage_of(self.latest, recall, source, hooks.values(), breathe)
+            self._coverage = recall, hooks, coverage
+            return coverage
+
+        shown = kept[2] if kept and kept[0] is recall and kept[1] is hooks else None
+        if shown or not (kept and kept[2].by_meaning):
+            yield (shown := shown or work_out())
+        if self.understand(recall, check) != (shown and shown.by_meaning):
+            yield work_out()
+
     def _read_all(self) -> None:
         # The index is made anew, since a failure may have left it ahead of the store.
         empty = Store(self._root, self.latest.repository, {}, surroundings_of(self.path))
         index = RecallIndex()
-        self.latest, self.index = self._reloaded(empty, index, [self._top]) or empty, index
+        store = self._reloaded(empty, index, [self._top]) or empty
+        self.latest, self.index, self.shelves = store, index, _shelves_of(store)
 
     def _after_scan(self) -> None:
         self.publish(self.latest)
 
     def _read(self, names: Iterable[str]) -> None:
         if store := self._reloaded(self.latest, self.index, names):
-            self.latest = store
+            self.latest, self.shelves = store, _shelves_of(store)
             self.publish(store)
 
     def _reloaded(self, store: Store, index: RecallIndex, names: Iterable[str]) -> Store | None:

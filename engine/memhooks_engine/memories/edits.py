@@ -25,8 +25,7 @@ from memhooks_engine.memories.migration.upgrade import upgrade
 from memhooks_engine.memories.reading.model import Memory, read_memory
 from memhooks_engine.memories.reading.rules import Violation
 from memhooks_engine.memories.store import Store
-from memhooks_engine.memories.texts import document_of, fault_of, verdict_on
-from memhooks_engine.memories.texts import text_of as text_of
+from memhooks_engine.memories.texts import document_of, fault_of, text_of, verdict_on
 from memhooks_engine.memories.upkeep import steps
 from memhooks_engine.memories.upkeep.builder import StoreBuilder
 from memhooks_engine.merging.choices import Answers

@@ -106,18 +106,9 @@ class Store:
     def in_order(self) -> list[Memory]:
         return sorted(self.memories.values(), key=lambda memory: memory.path)
 
-    @cached_property
-    def by_namespace(self) -> dict[str, list[Memory]]:
-        groups: dict[str, list[Memory]] = {}
-        for memory in sorted(
-            self.in_order, key=lambda memory: (not memory.namespace, memory.namespace)
-        ):
-            groups.setdefault(memory.namespace, []).append(memory)
-        return groups
-
     def prepare(self) -> None:
         """Work out now what is otherwise worked out on first use."""
-        for name in ("by_namespace", "problems", "backlinks"):
+        for name in ("problems", "backlinks"):
             getattr(self, name)
 
     @cached_property

@@ -2,12 +2,15 @@
 
 from memhooks_tui.actions.model import MAIN, Action, Table
 
+RANGE = Action("range", "V", "Range", "Start or end a range of marks", "flows.arranging.mark_range")
+MARK_ALL = Action("mark-all", "asterisk", "Mark all", "Mark or unmark all that match the filter, or all under a heading", "flows.arranging.mark_all")  # fmt: skip
+UNMARK = Action("unmark", "X", "Unmark", "Drop all marks", "flows.arranging.unmark")
 TABLE = Table((MAIN,), rank=11, groups={
     "Many cues at once": [
         Action("table", "T", "All cues", "Show every cue in one table, or the panes again", f"{MAIN}.toggle_table", False, True),
-        Action("range", "V", "Range", "Start or end a range of marks", "flows.marking.mark_range"),
-        Action("mark-all", "asterisk", "Mark all", "Mark or unmark all that match the filter, or all under a heading of the plan", "flows.marking.mark_all"),
-        Action("unmark", "X", "Unmark", "Drop all marks", f"{MAIN}.clear_marks"),
+        RANGE,
+        MARK_ALL,
+        UNMARK,
         Action("priority", "P", "Priority", "Set the priority of the marked or selected cues", "flows.labelling.priority", True),
         Action("role", "at", "Role", "Add, replace or remove a role of the marked or selected cues", "flows.labelling.role", True),
         Action("tag", "number_sign", "Tag", "Add, replace or remove a tag of the marked or selected cues", "flows.labelling.tag", True),

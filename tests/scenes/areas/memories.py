@@ -1,4 +1,6 @@
+from memhooks_tui.memories.audit import StoreAuditScreen
 from memhooks_tui.memories.migration import MemoryMigrationScreen
+from memhooks_tui.memories.recall import RecallScreen
 from memhooks_tui.memories.screen import MemoriesScreen
 from memhooks_tui.screens.form import FormScreen
 from tests.scenes.scene import Scene
@@ -6,5 +8,9 @@ from tests.scenes.scene import Scene
 SCENES = [
     Scene("memories", MemoriesScreen, "4 j j", "6 memories", screenshot="wide"),
     Scene("memory-form", FormScreen, "4 j j e", "Namespace"),
+    Scene("memory-table", MemoriesScreen, "4 T", "Namespace"),
+    Scene("memory-audit", StoreAuditScreen, "4 p", "ticked"),
+    Scene("coverage", MemoriesScreen, "5", "no hit"),
+    Scene("cue-recall", RecallScreen, "2 j j v", "withheld"),
     Scene("memory-migration", MemoryMigrationScreen, "4 m", "Old"),
 ]

@@ -8,7 +8,7 @@ from memhooks_engine.audit.store.context import StoreContext
 from memhooks_engine.display import counted
 from memhooks_engine.memories.upkeep import steps
 
-_LEAST_STRENGTH = 0.1  # as in mnemonic's gc
+FADED_BELOW = 0.1  # as in mnemonic's gc
 
 
 def expired(context: StoreContext) -> Iterator[Finding]:
@@ -26,7 +26,7 @@ def expired(context: StoreContext) -> Iterator[Finding]:
 def faded(context: StoreContext) -> Iterator[Finding]:
     for memory in context.live:
         life, strength = memory.life, memory.life.strength(context.now)
-        if strength is None or strength >= _LEAST_STRENGTH or not life.used:
+        if strength is None or strength >= FADED_BELOW or not life.used:
             continue
         age = counted((context.now - life.used).days, "day")
         since = "it was created" if life.used == life.created else "its last access"

@@ -18,17 +18,17 @@ _LAST: dict[object, int] = {merging.merge: 1, steps.archive: 2}
 
 def fix_all_safe(store: Store, codes: Iterable[str]) -> Change:
     safe = [code for code in codes if STORE_RULES[code].grade == "safe"]
-    return _fixed(store, audit_store(store, safe).findings)
+    return fixed(store, audit_store(store, safe).findings)
 
 
 def fix_chosen(store: Store, chosen: Collection[Finding]) -> Change:
     """The findings are looked for again, so this can follow another writer's change."""
     titles = {finding.key: finding.fix.title for finding in chosen if finding.fix}
     found = audit_store(store, {finding.code for finding in chosen}).findings
-    return _fixed(store, [each.choosing(titles[each.key]) for each in found if each.key in titles])
+    return fixed(store, [each.choosing(titles[each.key]) for each in found if each.key in titles])
 
 
-def _fixed(store: Store, findings: Iterable[Finding]) -> Change:
+def fixed(store: Store, findings: Iterable[Finding]) -> Change:
     builder, count = StoreBuilder(store), 0
     fixes = [(each.folder, each.fix.step) for each in findings if each.fix and each.fix.step]
     for name, step in sorted(fixes, key=lambda fix: _LAST.get(fix[1].function, 0)):

@@ -1,0 +1,105 @@
+"""The Coverage view: cues that recall nothing, and memories that no cue reaches."""
+
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from memhooks_engine.display import counted
+from memhooks_engine.edits.refs import Ref
+from memhooks_engine.hooks.model import QUERIES
+from memhooks_engine.live.coverage import Coverage
+from memhooks_engine.memories.reading.model import Memory
+from memhooks_engine.memories.recall import Answer, Question
+from memhooks_engine.plans import wording
+from memhooks_engine.plans.resolver import Placed
+from memhooks_tui.memories.columns import title_of
+from memhooks_tui.memories.session import StoreSession
+from memhooks_tui.panes.table import TablePane
+from memhooks_tui.widgets.rows import Row, label, paragraph
+from memhooks_tui.widgets.table_data import Column, TableData
+
+
+class Gap(NamedTuple):
+    subject: Placed | Memory
+    text: str
+    place: str
+    why: str
+
+    @property
+    def is_cue(self) -> bool:
+        return isinstance(self.subject, Placed)
+
+
+_COLUMNS: list[Column[Gap]] = [
+    Column(("text",), "Cue or memory", lambda g: g.text, words=lambda g: [g.text], style=""),
+    Column(
+        ("is",),
+        "Gap",
+        lambda gap: "cue: no hit" if gap.is_cue else "memory: no cue",
+        words=lambda gap: ["cue" if gap.is_cue else "memory"],
+        width=14,
+        style="warning",
+    ),
+    Column(("in",), "Where", lambda g: g.place, None, lambda g: [g.place], 30, 1, "accent"),
+]
+
+
+def _why_silent(answer: Answer) -> str:
+    if answer.hits:
+        return f"All that it finds is withheld by the exclusion `{answer.hits[0].excluded_by}`."
+    nearest = f" The nearest memory: {title_of(answer.nearest)}" if answer.nearest else ""
+    return f"It recalls nothing.{nearest}"
+
+
+class CoveragePane(TablePane[Gap]):
+    NAME = "Coverage"
+    EXAMPLES = "word  is:cue  is:memory  in:api  -word"
+
+    def __init__(self, session: StoreSession) -> None:
+        super().__init__(_COLUMNS, {})
+        self.session = session
+
+    def update(self) -> None:
+        if coverage := self.session.coverage:
+            cues, memories = len(coverage.answers), len(coverage.own)
+            answered = sum(bool(answer.sent) for answer in coverage.answers.values())
+            self.resubtitle(
+                f"{answered:,} of {counted(cues, 'cue')} hit · "
+                f"{memories - len(coverage.unreached):,} of {memories:,} memories reached · "
+                + ("by meaning too" if coverage.by_meaning else "by keywords")
+            )
+        self.fill(self._stages(coverage) if coverage else iter(()))
+
+    def _stages(self, coverage: Coverage) -> Iterator[TableData[Gap]]:
+        gaps: dict[Hashable, Gap] = {}
+        near: dict[str, str] = {}
+        for cue in coverage.silent:
+            hook, item = cue
+            why = _why_silent(answer := coverage.answers[hook, item.position])
+            if answer.nearest:
+                near[answer.nearest.path] = f" It is the nearest to: {wording.brief(item.text)}"
+            if not coverage.own:
+                why = "The store holds no live memory of this repository's project."
+            question = Question.of(item)
+            text = (
+                wording.brief(item.text) if question.text else f"Files: {', '.join(question.names)}"
+            )
+            gaps[Ref.to(hook, QUERIES, item)] = Gap(cue, text, label(hook.folder), why)
+        for memory in coverage.unreached:
+            name = self.session.store.name_of(memory)
+            why = f"No cue reaches {name}.{near.get(memory.path, '')}"
+            gaps[name] = Gap(memory, title_of(memory), memory.namespace, why)
+        yield TableData(_COLUMNS, gaps, self.session.breathe)
+
+    def describe(self, record: Gap) -> list[Row]:
+        return [Row([record.text], lines=2), Row([(record.why, "muted")], lines=2)]
+
+    def show_selected(self) -> None:
+        super().show_selected()
+        if self._loaded and not self.rows.data.records:
+            self._detail.show([paragraph("✔ No cue or memory goes unmet.", "success")])
+
+    def chosen(self) -> list[Hashable]:
+        """The marked or the selected: a cue's `Ref`, or a memory's name."""
+        rows = self.rows
+        marked = [key for key in rows.marks if key in rows.data.positions]
+        return marked or ([] if rows.selected is None else [rows.mark_of(rows.selected)])

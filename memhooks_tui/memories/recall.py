@@ -1,0 +1,74 @@
+"""What a cue would recall, and finding a memory."""
+
+import asyncio
+from collections.abc import Sequence
+from itertools import islice
+
+from memhooks_engine.hooks.model import Item
+from memhooks_engine.memories.recall import Question, Recall, Recalled
+from memhooks_tui.memories.columns import title_of
+from memhooks_tui.memories.session import StoreSession
+from memhooks_tui.recalling import require_wanted
+from memhooks_tui.screens.picker import PickerScreen
+from memhooks_tui.widgets.rows import Row, Spans, plain
+
+_MOST_NAMED = 100
+
+
+def _title(means: str) -> str:
+    return f"Recall by {means} (the real backend may rank otherwise)"
+
+
+def _hit_row(hit: Recalled) -> Row:
+    note: Spans = [(f"withheld: it matches the exclusion `{hit.excluded_by}`", "warning")]
+    title = (title_of(hit.memory), "muted struck" if hit.excluded_by else "")
+    more = [note] * bool(hit.excluded_by)
+    return Row([title], tail=[(hit.memory.namespace, "muted")], lines=2, more=more)
+
+
+class RecallScreen(PickerScreen[Recalled]):
+    """It answers by keywords at once, and again when the memories have their vectors."""
+
+    def __init__(self, session: StoreSession, cue: Item, exclusions: Sequence[str]) -> None:
+        self._live, question = session.live, Question.of(cue)
+        written = " ".join((question.text or " ".join(question.names)).split())
+
+        def search(typed: str) -> list[Recalled]:
+            asked = question if typed == written else Question(typed)
+            return self._live.recall().ask(asked, exclusions).hits
+
+        super().__init__(_title("keywords"), "a question", search, _hit_row, written)
+
+    def on_mount(self) -> None:
+        self.run_worker(self._add_meaning())
+
+    async def _add_meaning(self) -> None:
+        with self.explaining("Recall"):
+            live = self._live
+            if await asyncio.to_thread(lambda: live.understand(live.recall(), require_wanted)):
+                self.box.border_title = plain(_title("keywords and meaning"))
+                async with self._searching:
+                    self._answered = None
+                await self._catch_up()
+
+
+def memory_picker(
+    session: StoreSession, title: str, but: Sequence[str] = ()
+) -> PickerScreen[Recalled]:
+    """Among all memories, the archived and other projects' too."""
+
+    def search(typed: str) -> list[Recalled]:
+        store, wanted = session.snapshot(), typed.casefold()
+        listed = [memory for shelf in session.live.shelves for memory in shelf.memories]
+        named = (m for m in listed if wanted in m.title.casefold() or wanted in m.slug)
+        found = Recall(session.live.index, listed).ask(Question(typed)).sent
+        memories = {store.name_of(m): m for m in (*islice(named, _MOST_NAMED), *found)}
+        return [Recalled(memory) for name, memory in memories.items() if name not in but]
+
+    def look(hit: Recalled) -> Row:
+        store, memory = session.store, hit.memory
+        parts = ["archived" * store.is_archived(memory), *store.project_of(memory)[-1:]]
+        place = " · ".join(filter(None, [*parts, memory.namespace]))
+        return Row([title_of(memory)], tail=[(place, "muted")], lines=2)
+
+    return PickerScreen(title, "a title, or keywords", search, look)

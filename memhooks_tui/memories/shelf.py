@@ -1,0 +1,141 @@
+"""The store's memories: by project and namespace, or in one table."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass
+from itertools import groupby
+
+from textual.app import ComposeResult
+from textual.message import Message
+
+from memhooks_engine.memories.reading.model import Memory
+from memhooks_tui.memories.columns import MEMORY_COLUMNS, MemoryRecord, title_of
+from memhooks_tui.memories.session import StoreSession
+from memhooks_tui.panes.base import Pane
+from memhooks_tui.panes.diagnostics import MARKS
+from memhooks_tui.panes.table import TablePane
+from memhooks_tui.widgets.mark_list import MARKED, MarkList
+from memhooks_tui.widgets.rows import Row, Span, heading, paragraph
+from memhooks_tui.widgets.table_data import TableData
+
+
+class StoreList(MarkList[Memory | Row]):
+    @dataclass
+    class MemorySelected(Message):
+        pass
+
+    def __init__(self, session: StoreSession) -> None:
+        super().__init__(session.marks)
+        self.session = session
+
+    def draw(self, item: Memory | Row) -> Row:
+        if isinstance(item, Row):
+            return item
+        record = MemoryRecord.of(self.session.store, item)
+        counts = Counter[str](problem.severity for problem in record.problems)
+        tail: list[Span] = [
+            (f"{mark}{counts[kind]} ", style)
+            for kind, (mark, style) in MARKS.items()
+            if counts[kind]
+        ]
+        title = title_of(item), "muted" * record.archived
+        return Row(
+            [title], [MARKED if self.is_marked(item) else "  "], [*tail, record.in_brief()], 2
+        )
+
+    def key_of(self, item: Memory | Row) -> Hashable:
+        return None if isinstance(item, Row) else item.path
+
+    def mark_of(self, item: Memory | Row) -> Hashable:
+        return None if isinstance(item, Row) else self.session.store.name_of(item)
+
+    def can_select(self, item: Memory | Row) -> bool:
+        return isinstance(item, Memory)
+
+    def all_positions(self) -> range:
+        """Those under the cursor's heading."""
+        first = last = self.cursor
+        while first and self.can_select(self.items[first - 1]):
+            first -= 1
+        while last < len(self.items) and self.can_select(self.items[last]):
+            last += 1
+        return range(first, last)
+
+    def cursor_moved(self) -> None:
+        super().cursor_moved()
+        if isinstance(self.selected, Memory):
+            self.session.selected = self.session.store.name_of(self.selected)
+            self.screen.post_message(self.MemorySelected())
+
+
+class StorePane(Pane):
+    NAME = "Memories"
+    rows: StoreList
+
+    def __init__(self, session: StoreSession) -> None:
+        super().__init__()
+        self.session = session
+        self.rows = StoreList(session)
+
+    def compose(self) -> ComposeResult:
+        yield self.rows
+
+    def update(self) -> None:
+        session, store = self.session, self.session.store
+        current = store.memories.get(session.selected or "")
+        self.rows.show(list(self._items()) or [self._why_empty()], current and current.path)
+        shown = self.rows.selected
+        session.selected = store.name_of(shown) if isinstance(shown, Memory) else session.selected
+
+    def _items(self) -> Iterator[Memory | Row]:
+        shelves = self.session.live.shelves
+        is_flat = not any(shelf.project or shelf.archived for shelf in shelves)
+        for (archived, project), group in groupby(shelves, lambda shelf: shelf[:2]):
+            own = list(group)
+            if not is_flat:
+                name = ": ".join(filter(None, ["Archive" * archived, "/".join(project)]))
+                count = f"  {sum(len(shelf.memories) for shelf in own):,}", "muted"
+                yield Row([(name or "No project", "strong"), count], band="lit", gap=True, lines=2)
+            for shelf in own:
+                yield heading(
+                    shelf.namespace or "(no namespace)", f"{len(shelf.memories):,}", is_flat
+                )
+                yield from shelf.memories
+
+    def _why_empty(self) -> Row:
+        live = self.session.live
+        if live.failures:
+            return paragraph(str(live.failures[-1]), "error")
+        waiting = "Reading…" if live.scanning else "This store has no *.memory.md files."
+        return paragraph(waiting, "muted")
+
+
+class MemoryTable(TablePane[MemoryRecord]):
+    NAME = "Store"
+    EXAMPLES = "word  in:shop  ns:decisions  tag:x  is:orphan  age>6m  strength<0.3"
+
+    def __init__(self, session: StoreSession) -> None:
+        super().__init__(MEMORY_COLUMNS, session.marks)
+        self.session = session
+
+    def update(self) -> None:
+        self.fill(self._stages())
+
+    def _stages(self) -> Iterator[TableData[MemoryRecord]]:
+        session, records = self.session, dict[Hashable, MemoryRecord]()
+        store = session.snapshot()
+        for memory in (memory for shelf in session.live.shelves for memory in shelf.memories):
+            session.breathe()
+            record = MemoryRecord.of(store, memory, session.coverage)
+            records[record.name] = record
+        yield TableData(MEMORY_COLUMNS, records, session.breathe)
+
+    def describe(self, record: MemoryRecord) -> list[Row]:
+        facts = " · ".join(f"{name} {value}" for name, value, _ in record.facts())
+        rows = [Row([title_of(record.memory)]), Row([(facts, "muted")], lines=2)]
+        for problem in record.problems:
+            mark, style = MARKS[problem.severity]
+            rows.append(Row([(f"{mark} {problem.code} ", style), problem.message()]))
+        return rows

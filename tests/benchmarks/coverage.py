@@ -1,0 +1,30 @@
+"""Coverage of 500 cues, once the store has been read."""
+
+import random
+import time
+
+from memhooks_engine.hooks.sources import WorkingTree
+from memhooks_engine.live.pacing import Pace
+from memhooks_engine.live.store import LiveStore
+from memhooks_engine.storage.roots import locate
+from tests.benchmarks.figures import Figure
+from tests.support.repository import Repository
+
+
+def memory_jobs(repo, deepest):
+    live = LiveStore(str(repo.path / "store"), None, Pace())
+    live.scan()
+    memories, choose = live.snapshot().in_order, random.Random(1).choice
+    cues = (f"  - 'Why {n}: {choose(memories).title}?'\n" for n in range(500))
+    asking = Repository(repo.path.parent / "asking")
+    asking.write("MEMHOOKS.md", f"---\nschema: memhooks/v2\nrecall_queries:\n{''.join(cues)}---\n")
+    tree = WorkingTree(locate(asking.root))
+    for job in "coverage of 500 cues, the first time", "coverage again, after a change":
+        with open(memories[0].path, "a") as file:
+            file.write("More.\n")
+        live.refresh([live.latest.name_of(memories[0])])
+        started = time.perf_counter()
+        *_, coverage = live.coverages(tree, {".": tree.hook(".")}, lambda: None)
+        assert len(coverage.answers) == 500
+        yield job, Figure(time.perf_counter() - started)
+    live.stop()

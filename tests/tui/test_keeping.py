@@ -1,0 +1,116 @@
+import pytest
+
+from tests.support.driver import workbench
+from tests.support.repository import Repository
+from tests.support.stores import identifier, memory, urn
+
+HOME = "default/repo/_semantic/decisions"
+HOOK = "---\nschema: memhooks/v2\nrecall_queries:\n  - Which zebras?\n  - Which yaks?\n---\n"
+
+
+@pytest.fixture
+def store(repo, tmp_path, monkeypatch):
+    store = Repository(tmp_path / "store", git=False)
+    monkeypatch.setenv("MNEMONIC_ROOT", store.root)
+    repo.write("MEMHOOKS.md", HOOK)
+    expired = "confidence: 0.4\ntemporal:\n  validUntil: 2026-02-01\n"
+    store.write(f"{HOME}/apples.memory.md", memory(1, "Apples", "Red.", expired))
+    store.write(f"{HOME}/db.memory.md", memory(2, "Otters", links=[("uses", "Apples", urn(1))]))
+    store.write(f"{HOME}/zebras.memory.md", memory(3, "Zebras", "See [[db]]."))
+    store.write("acme/web/_semantic/decisions/apples.memory.md", memory(4, "Yaks", "No.", expired))
+    return store
+
+
+async def write(ui, *keys):
+    await ui.press(*keys)
+    await ui.sees("y writes")
+    await ui.press("y")
+    await ui.until(lambda: len(ui.app.screen_stack) == 2)
+    await ui.idle()
+
+
+async def test_coverage_lists_both_gaps_and_its_keys_close_them(repo, store):
+    async with workbench(repo.path) as ui:
+        await ui.press("T")
+        await ui.sees("Hits", "recalls 1")
+        await ui.press("5")
+        await ui.sees("Which yaks? cue: no hit", "Otters memory: no cue", "1 of 3 memories")
+        assert "Yaks" not in ui.text() and "ebras" not in ui.text()
+        await ui.press("e", "ctrl+e", "ctrl+u")
+        await ui.type("Which otters?")
+        await write(ui, "enter")
+        await ui.sees("2 of 2 cues hit", "2 of 3 memories")
+        await write(ui, "a", "enter")
+        await ui.sees("No cue or memory goes unmet")
+        repo.write("MEMHOOKS.md", HOOK)
+        await ui.sees("Which yaks?")
+        await write(ui, "g", "d")
+        assert "yaks" not in repo.text(".")
+        await ui.press("escape")
+        await ui.sees("Hits")
+
+
+async def test_browsing_and_the_audit(repo, store):
+    async with workbench(repo.path) as ui:
+        await ui.press("4")
+        await ui.sees("default/repo 3", "acme/web 1", "expired 2026-02-01", "acme/…/apples:")
+        await ui.press("e")
+        await ui.sees("Confidence 0.4")
+        await ui.press("escape", "slash")
+        await ui.type("is:expired is:orphan\n")
+        await ui.sees("1 of 4", "Yaks")
+        await ui.press("p")
+        await ui.sees("Expired memory 2")
+        await write(ui, "space", "enter")
+        await ui.sees("archived expired")
+    assert sum(name.startswith(".archive/") for name in store.snapshot()) == 2
+
+
+async def test_a_preview_names_the_links_that_break(repo, store):
+    async with workbench(repo.path) as ui:
+        await ui.press("4")
+        await ui.sees("4 memories")
+        await ui.press("s")
+        await ui.sees(identifier(1))
+        await ui.press("down", "end", "backspace", "0", "ctrl+s")
+        await ui.sees("New problems", "MM039", "· db", inside="#effects")
+
+
+async def test_a_real_slug_is_no_problem_in_the_source(repo, store):
+    async with workbench(repo.path) as ui:
+        await ui.press("4")
+        await ui.sees("4 memories")
+        await ui.press("j", "j", "s")
+        await ui.sees("[[db]]", "No problems")
+
+
+async def test_each_operation_and_its_undo(repo, store):
+    before = store.snapshot()
+    async with workbench(repo.path) as ui:
+        await ui.press("4")
+        await ui.sees("4 memories")
+        await ui.press("n")
+        await ui.type("Bees")
+        await write(ui, "enter")
+        await ui.sees("Memory bees")
+        await ui.press("r")
+        await ui.type(" swarm")
+        await write(ui, "enter")
+        await ui.sees("Memory bees-swarm")
+        await ui.press("L")
+        await ui.type("zebras\n")
+        await ui.sees("conflicts-with")
+        await write(ui, "enter")
+        await ui.sees("relates-to Zebras", inside="#memory")
+        await ui.press("space", "space", "M", "ctrl+e", "ctrl+u")
+        await ui.type("_semantic/knowledge")
+        await write(ui, "enter")
+        assert sum("/knowledge/" in name for name in store.snapshot()) == 2
+        await write(ui, "g", "space", "space", "J")
+        await write(ui, "g", "x")
+        await ui.sees("Archive: default/repo")
+        await write(ui, "G", "b")
+        await write(ui, "g", "d")
+        for _ in range(8):
+            await write(ui, "u")
+    assert store.snapshot() == before
