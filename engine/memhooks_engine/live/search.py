@@ -3,10 +3,14 @@
 Each typed word is matched against the vocabulary, which is far smaller than the texts.
 """
 
+import functools
 import heapq
 import re
+from array import array
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from rapidfuzz import process
@@ -19,6 +23,7 @@ from memhooks_engine.values import leaves
 _WORD = re.compile(r"[^\W_]+")
 _BETWEEN_PARAGRAPHS = re.compile(r"\n\s*\n|\n[ \t]*[-*] ")
 _MAX_WORDS = 12
+_NUMBERS = 2**32
 
 
 class Hit(NamedTuple):
@@ -50,30 +55,50 @@ def _hits_in(hook: Hook) -> Iterator[Hit]:
         yield Hit(GUIDANCE, " ".join(paragraph.split()), folder, GUIDANCE)
 
 
+def _hits_of(owner: str | Hook) -> Iterable[Hit]:
+    return [Hit("folder", owner, owner)] if isinstance(owner, str) else _hits_in(owner)
+
+
 class SearchIndex:
+    """It holds ranks, not hits: the length of a text, then its number. The lower, the closer."""
+
     def __init__(self, hooks: Iterable[Hook], paths: Iterable[str]) -> None:
-        hits = [Hit("folder", name, name) for name in sorted(paths)]
-        hits += (hit for hook in hooks for hit in _hits_in(hook))
-        self._hits = sorted(hits, key=lambda hit: len(hit.text))  # The shorter, the closer.
-        self._postings: dict[str, list[int]] = defaultdict(list)
-        for number, hit in enumerate(self._hits):
-            for word in set(_WORD.findall(hit.text.casefold())):
-                self._postings[word].append(number)
+        self._owners: list[str | Hook] = [*sorted(paths), *hooks]
+        self._firsts = array("Q")  # the number of each owner's first hit
+        postings: dict[str, array[int]] = defaultdict(lambda: array("Q"))
+        number = 0
+        for owner in self._owners:
+            self._firsts.append(number)
+            for hit in _hits_of(owner):
+                rank, number = len(hit.text) * _NUMBERS + number, number + 1
+                for word in set(_WORD.findall(hit.text.casefold())):
+                    postings[word].append(rank)
+        self._postings = {word: array("Q", sorted(postings.pop(word))) for word in list(postings)}
         self._vocabulary = list(self._postings)
 
     def search(self, typed: str, limit: int = 200) -> list[Hit]:
         grades = [self._matches(word) for word in _WORD.findall(typed.casefold())[:_MAX_WORDS]]
-        if not grades:
-            return []
         # Those in which every word matches well come first.
         found: dict[int, None] = {}
-        for grade in range(3):
-            common = set.intersection(*(sets[grade] for sets in grades))
-            found |= dict.fromkeys(heapq.nsmallest(limit, common))
-        return [self._hits[number] for number in found][:limit]
+        for choices, _ in groupby(zip(*grades, strict=True)):
+            if len(found) < limit:
+                found |= dict.fromkeys(self._best(choices, limit))
+        hits_of = functools.cache(lambda owner: list(_hits_of(self._owners[owner])))
+        numbers = [rank % _NUMBERS for rank in found][:limit]
+        owners = [bisect_right(self._firsts, number) - 1 for number in numbers]
+        return [hits_of(o)[n - self._firsts[o]] for o, n in zip(owners, numbers, strict=True)]
 
-    def _matches(self, typed: str) -> list[set[int]]:
-        """Three ever wider sets of hits: with that word, a word that starts so, or one like it."""
+    def _best(self, choices: Iterable[list[str]], limit: int) -> list[int]:
+        """The lowest ranks of the hits that have a word of each choice."""
+        postings = ([self._postings[word] for word in words] for words in choices)
+        rarest, *others = sorted(postings, key=lambda lists: sum(map(len, lists)))
+        common = set(chain.from_iterable(ranks if others else ranks[:limit] for ranks in rarest))
+        for lists in others:
+            common = common and common.intersection(chain.from_iterable(lists))
+        return heapq.nsmallest(limit, common)
+
+    def _matches(self, typed: str) -> tuple[list[str], ...]:
+        """Three ever wider lists of words: that word, those that start so, and those like it."""
         containing = [word for word in self._vocabulary if typed in word]
         alike = containing
         if len(typed) > 3 and typed.isalpha():
@@ -87,7 +112,4 @@ class SearchIndex:
             alike = list(filter(abbreviated.match, self._vocabulary))
         starting = [word for word in containing if word.startswith(typed)]
         exact = [typed] if typed in self._postings else []
-        return [
-            set().union(*map(self._postings.__getitem__, words))
-            for words in (exact, starting, alike)
-        ]
+        return exact, starting, alike
