@@ -65,6 +65,21 @@ def _first_frame(*arguments):
     return median(attempt)
 
 
+def _read_again(repo, deepest):
+    hook = repo.path / deepest / "MEMHOOKS.md"
+    original = hook.read_text()
+
+    def attempt(number):
+        hook.write_text(f"{original}Remark {number}.")
+        with Terminal(repo.root) as terminal:
+            return Figure(terminal.wait_for(SCANNED, PATIENCE) - terminal.started)
+
+    attempt("first")
+    figure = median(attempt)
+    hook.write_text(original)
+    return figure
+
+
 def _outside_edits(terminal, hook):
     original = hook.read_bytes()
     for number in range(7):
@@ -77,13 +92,14 @@ def _outside_edits(terminal, hook):
 
 def hook_jobs(repo, deepest):
     yield "first frame", _first_frame(repo.root)
-    with Terminal(repo.root) as terminal:
+    yield "all hooks read, again", _read_again(repo, deepest)
+    with Terminal(repo.root, "--no-cache") as terminal:
         terminal.wait_for("Diagnostics")
         terminal.send("2")
         scanning = []
         while not terminal.has_shown(SCANNED):
             scanning.append(_answer(terminal, "jk"[len(scanning) % 2], "┃"))
-        yield "all hooks read", Figure(time.perf_counter() - terminal.started)
+        yield "all hooks read, `--no-cache`", Figure(time.perf_counter() - terminal.started)
         yield "key during the scan, p95", p95(scanning)
         _rest(terminal)
         moves = ["jk"[number % 10 >= 5] for number in range(60)]
