@@ -50,7 +50,7 @@ async def test_the_prune_review_does_not_wait_for_an_audit_that_failed(demo, bro
             await ui.stops_seeing("Auditing")
             assert "Nothing to prune" not in ui.text()
         await ui.press("escape", "R", "p")
-        await ui.sees("of 16 findings ticked")
+        await ui.sees("of 19 findings ticked")
         await ui.press("escape")
         await ui.stops_seeing("failed", inside="StatusBar")
 

@@ -1,17 +1,15 @@
 """What the audit of one hook looked at, and whether all that is still as it was."""
 
-import functools
 import hashlib
 import os
 import time
-from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from memhooks_engine.hooks.model import Hook
 from memhooks_engine.hooks.sources import ANY_FILE, GIT, HookSource, WorkingTree
 from memhooks_engine.storage import folders, roots
 from memhooks_engine.storage.ignore import rule_texts_in, rules_above
-from memhooks_engine.storage.stamps import ABSENT, stamp
+from memhooks_engine.storage.stamps import stamp
 from memhooks_engine.storage.tracking import Tracked, fetched_state, git_state
 
 
@@ -19,26 +17,26 @@ class Evidence(NamedTuple):
     """Beyond the hook's chain and its children, which always count."""
 
     hooks: tuple[str, ...]  # the folders whose hook was asked for, present or not
-    listings: tuple[str, ...]  # the folders in which a name was looked up
+    listings: tuple[str, ...]  # the nearest folders above the paths that were looked up
     git: bool
 
 
 def digest(value: object) -> bytes:
     """Of plain data that holds no set."""
-    return hashlib.sha1(ascii(value).encode(), usedforsecurity=False).digest()
+    return _hashed(ascii(value).encode())
 
 
 class _WatchedIndex(Tracked):
-    def __init__(self, asked: Callable[[str], None]) -> None:
+    def __init__(self, relied_on: set[str]) -> None:
         super().__init__()
-        self._asked = asked
+        self._relied_on = relied_on
 
     def tracks(self, path: str) -> bool:
-        self._asked(GIT)
+        self._relied_on.add(GIT)
         return super().tracks(path)
 
     def is_left_out(self, path: str) -> bool:
-        self._asked(GIT)
+        self._relied_on.add(GIT)
         return super().is_left_out(path)
 
 
@@ -47,10 +45,10 @@ class Witness(HookSource):
 
     def __init__(self, tree: WorkingTree) -> None:
         self.root, self.ignored, self._tree = tree.root, tree.ignored, tree
-        self.tracked = _WatchedIndex(self.relies_on)
-        self.tracked.trouble = tree.tracked.trouble
         self._hooks: set[str] = set()
         self._relied_on: set[str] = set()
+        self.tracked = _WatchedIndex(self._relied_on)
+        self.tracked.trouble = tree.tracked.trouble
 
     def hook(self, folder: str) -> Hook | None:
         self._hooks.add(folder)
@@ -79,12 +77,16 @@ class Witness(HookSource):
         if ANY_FILE in self._relied_on or (git and self.tracked.trouble):
             return None
         listings, prefix = set(), os.path.join(self.root, "")
+        chain = folders.lineage(folder)
         for path in self._relied_on - {GIT}:
             name = folders.relative(self.root, os.path.normpath(path))
             if not name or "\0" in name or ".." in path.split("/") or os.path.islink(prefix + name):
                 return None
-            listings.add(folders.parent(name))
-        hooks = self._hooks.difference(folders.lineage(folder))
+            name = folders.parent(name)
+            while name not in chain and not os.path.lexists(prefix + name):
+                name = folders.parent(name)
+            listings.add(name)
+        hooks = self._hooks.difference(chain)
         return Evidence(tuple(sorted(hooks)), tuple(sorted(listings)), git)
 
 
@@ -93,10 +95,8 @@ class Survey:
 
     def __init__(self, tree: WorkingTree) -> None:
         self._tree, self._started = tree, time.time_ns()
-        self.hook_key = functools.cache(self._hook_key)
-        self._chain = functools.cache(self._chain_key)
-        self._listing = functools.cache(self._listing_key)
-        self._is_linked = functools.cache(self._has_link_above)
+        self._chains: dict[str, bytes] = {}
+        self._listings: dict[str, bytes | None] = {}
         paths = [folders.absolute(tree.root, f) for f in sorted({folders.ROOT, *tree.with_rules})]
         rules = [*rules_above(tree.root, tree.root), *map(rule_texts_in, paths)]
         sparse = tree.tracked.is_sparse(tree.path(folders.ROOT))
@@ -107,36 +107,33 @@ class Survey:
 
     def key(self, folder: str, evidence: Evidence) -> bytes | None:
         """Equal only while the folder's chain and all of `evidence` are. None if unsure."""
-        parts: list[bytes | None] = [self._chain(folder), self._git if evidence.git else b""]
-        parts += map(self._listing, evidence.listings)
-        parts += map(self.hook_key, evidence.hooks)
-        return None if None in parts else _hashed(filter(None, parts))
+        parts = [self.chain_key(folder), self._git if evidence.git else b""]
+        parts += map(self._listing_key, evidence.listings)
+        parts += map(self.chain_key, evidence.hooks)
+        return None if None in parts else _hashed(b"".join(filter(None, parts)))
 
-    def _hook_key(self, folder: str) -> bytes:
-        hook = self._tree.hook(folder)
-        if hook is None or hook.text is None:
-            return digest(hook and hook.errors)
-        return _hashed([hook.text.encode(errors="surrogatepass")])
-
-    def _chain_key(self, folder: str) -> bytes:
-        above = b"" if folder == folders.ROOT else self._chain(folders.parent(folder))
-        return _hashed([above, self.hook_key(folder)])
+    def chain_key(self, folder: str) -> bytes:
+        if folder not in self._chains:
+            above = b"" if folder == folders.ROOT else self.chain_key(folders.parent(folder))
+            hook = self._tree.hook(folder)
+            text = hook.text if hook and hook.text else ascii(hook and hook.errors)
+            self._chains[folder] = _hashed(above + text.encode(errors="surrogatepass"))
+        return self._chains[folder]
 
     def _listing_key(self, folder: str) -> bytes | None:
         """A folder's stamp changes when a name in it comes or goes."""
-        found = stamp(folders.absolute(self._tree.root, folder), self._started)
-        if found is None or self._is_linked(folder):
-            return None
-        if found == ABSENT and folder != folders.ROOT:  # It may have gone since a rule saw it.
-            return self._listing(folders.parent(folder))
-        return digest(found)
+        if folder not in self._listings:
+            found = stamp(folders.absolute(self._tree.root, folder), self._started)
+            is_plain = found and not self._is_linked(folder)
+            self._listings[folder] = repr(found).encode() if is_plain else None
+        return self._listings[folder]
 
-    def _has_link_above(self, folder: str) -> bool:
-        if folder == folders.ROOT:
+    def _is_linked(self, folder: str) -> bool:
+        if folder == folders.ROOT or self._tree.is_listed(folder):  # A walk follows no links.
             return False
         path = folders.absolute(self._tree.root, folder)
-        return self._is_linked(folders.parent(folder)) or os.path.islink(path)
+        return os.path.islink(path) or self._is_linked(folders.parent(folder))
 
 
-def _hashed(parts: Iterable[bytes]) -> bytes:
-    return hashlib.sha1(b"".join(parts), usedforsecurity=False).digest()
+def _hashed(data: bytes) -> bytes:
+    return hashlib.sha1(data, usedforsecurity=False).digest()

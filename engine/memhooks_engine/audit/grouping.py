@@ -1,5 +1,6 @@
 """From links between texts to groups of cues, over the whole repository."""
 
+import functools
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from memhooks_engine.audit.rule import Rule
 from memhooks_engine.audit.rules import shared_by_siblings
 from memhooks_engine.audit.rules.too_vague import is_too_vague
 from memhooks_engine.hooks import generated
-from memhooks_engine.hooks.model import Item
+from memhooks_engine.hooks.model import Hook, Item
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.meaning.links import Links
 from memhooks_engine.meaning.rewording import is_reworded
@@ -114,21 +115,27 @@ def _candidates(source: HookSource, links: Links) -> Iterator[_Candidate]:
     """The cues that could be in a group, less the repeats that other rules report."""
     facts = RepositoryFacts(source)
     counts = Counter(cue.text for hook in source.hooks() for cue in hook.queries)
-    shared: set[tuple[str, str]] = set()
+    linked = {text for text, count in counts.items() if count > 1}.union(links.same, links.opposite)
+
+    @functools.cache
+    def shared_below(parent: Hook) -> set[str]:
+        if parent.folder in source.ignored:
+            return set()
+        return {finding.subject for finding in shared_by_siblings.find(HookContext(facts, parent))}
+
     for hook in source.hooks():
-        context = HookContext(facts, hook)
-        if context.plan.errors or hook.folder in source.ignored:
+        if not any(cue.text in linked for cue in hook.queries) or hook.folder in source.ignored:
             continue
-        for finding in shared_by_siblings.find(context):
-            shared.update((child.folder, finding.subject) for child in context.children())
+        context = HookContext(facts, hook)
+        if context.plan.errors:
+            continue
         first = context.plan.hooks[0]
         top = context.base if first.inherits else first.folder
-        for cue in filter(_is_written, context.written_cues):
-            text = cue.text
-            if counts[text] == 1 and text not in links.same and text not in links.opposite:
+        for text, (*_, cue) in context.copies.items():
+            if text not in linked or text in context.inherited.queries or not _is_written(cue):
                 continue
-            if text in context.inherited.queries or (hook.folder, text) in shared:
-                continue  # A repeat, an override, or one of many siblings.
+            if any(text in shared_below(parent) for parent in source.chain(hook.folder)[-2:-1]):
+                continue
             if hook.diagnostics and hook.lines.number(cue.end) in hook.lines_cut_short:
                 continue  # Its text is not all that was written.
             plan = context.plan.queries

@@ -62,14 +62,14 @@ class KeptAudits:
             yield result
         if is_worth_saving(self._unsaved, len(self._entries)):
             self._entries = {f: entry for f, entry in self._entries.items() if tree.is_listed(f)}
-            database.save(tree.root, self._section, self._entries)
+            database.save_table(tree.root, self._section, self._entries)
             self._unsaved = 0
 
     def _load(self, root: str, rules: list[Rule], budget: Budget) -> None:
         section = f"audit {budget.agent.name} {budget.cap} {' '.join(r.code for r in rules)}"
         if section != self._section:
             self._section, self._unsaved = section, 0
-            self._entries = cast(dict[str, _Entry], database.load(root, section) or {})
+            self._entries = cast(dict[str, _Entry], database.load_table(root, section))
 
 
 def _keys(
@@ -84,9 +84,10 @@ def _keys(
         if own is None:
             return None
         groups = [
-            (code, [(survey.hook_key(h.folder), h.folder, i.position) for h, i in (at, *members)])
+            (code, [(survey.chain_key(h.folder), h.folder, i.position) for h, i in (at, *members)])
             for code, members, at in facts.groups.get(folder, ())
         ]
-        return digest([shared, own, children.get(folder), groups])
+        below = children.get(folder)
+        return digest([shared + own, below, groups]) if below or groups else shared + own
 
     return key_of

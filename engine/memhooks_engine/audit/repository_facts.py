@@ -51,7 +51,7 @@ class RepositoryFacts:
     @cached_property
     def misspelled_roles(self) -> dict[str, str]:
         """Each rare role that is spelled almost like a common one, with that one."""
-        cues = (cue for hook in self.source.hooks() for cue in hook.queries)
+        cues = (cue for hook in self.source.hooks() for cue in hook.queries if "when" in cue.fields)
         counts = Counter(role for cue in cues for role in set(cue.roles))
         return {
             rare: common

@@ -24,6 +24,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     tree = WorkingTree(locate(arguments.path))
     tree.discover(tree.location.folder)
+    if tree.location.folder == folders.ROOT:  # The cache gives all hooks, or none.
+        tree.read_all()
     hooks, history = list(tree.hooks(tree.location.folder)), CueHistory(tree)
     cues = [(hook, cue, history.of(hook.folder, cue)) for hook in hooks for cue in hook.queries]
     if arguments.format == "json":

@@ -20,11 +20,14 @@ def scope_named(text: str) -> str | None:
 
 
 def is_generated(cue: Item) -> bool:
-    return TAG in cue.tags
+    return not isinstance(cue.value, str) and TAG in cue.tags
 
 
 def has_stock_text(cue: Item) -> bool:
-    return cue.text == GENERATED_QUESTION or scope_named(cue.text) is not None
+    text = cue.text
+    return text.startswith(GENERATED_QUESTION) and (
+        text == GENERATED_QUESTION or scope_named(text) is not None
+    )
 
 
 def has_added_fields(cue: Item) -> bool:

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+import hashlib
+from collections.abc import Callable, Collection, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 from memhooks_engine.meaning.model import WHY_NOT, NoModel, chosen_model, readiness
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 
 _MOST_BY_MEANING = 16  # candidates that are checked for one text
 _WORTH_KEEPING = 20  # texts
+_NO_KEY = bytes(8)
+_REWORDING, _OPPOSITE, _CODE = slice(0, 8), slice(8, 16), slice(16, 24)  # of `_keys_of`
 
 Stage = Callable[[str, int, int], object]  # what is being done, how much is done, of how much
 
@@ -34,7 +37,7 @@ class _Link(NamedTuple):
 
 
 class _Compared(NamedTuple):
-    texts: list[str]  # each was compared with all the others
+    keys: dict[str, bytes]  # of each text; each was compared with all the others
     links: list[_Link]
 
 
@@ -51,9 +54,8 @@ class Linker:
         self._root, self.by_meaning = root, by_meaning
         self._model: str | None = None
         self._broken: dict[str, str] = {}  # models that failed to load, with the reason
-        self._compared: set[str] = set()
+        self._compared: dict[str, bytes] = {}
         self._links: list[_Link] = []
-        self._wordings: dict[str, Wording] = {}
         self._index: Index | None = None
 
     def count_new(self, texts: Collection[str]) -> int:
@@ -92,47 +94,35 @@ class Linker:
         if model != self._model:
             self._model = model
             kept = database.load(self._root, f"links {model}")
-            texts, self._links = kept if isinstance(kept, _Compared) else _Compared([], [])
-            self._compared = set(texts)
+            self._compared, self._links = kept if isinstance(kept, _Compared) else _Compared({}, [])
 
     def _update(self, model: str, texts: Collection[str], stage: Stage) -> None:
         self._recall(model)
         present = set(texts)
         links = [link for link in self._links if link.one in present and link.other in present]
-        if new := sorted(present - self._compared):
-            ordered = [*sorted(present & self._compared), *new]
-            self._wordings = {t: self._wordings.get(t) or Wording.of(t) for t in ordered}
-            worded = [text for text in ordered if self._wordings[text].words]
-            links += self._by_words(worded)
+        keys = {text: key for text, key in self._compared.items() if text in present}
+        if new := sorted(present.difference(keys)):
+            keys |= {text: _keys_of(Wording.of(text)) for text in new}
+            links += self._by_words(keys, new)
             if model:
-                links += self._by_model(list(filter(is_readable, worded)), stage)
-            if len(ordered) >= _WORTH_KEEPING:
-                database.save(self._root, f"links {model}", _Compared(ordered, links))
-        self._compared, self._links = present, links
+                links += self._by_model(keys, new, stage)
+            if len(keys) >= _WORTH_KEEPING:
+                database.save(self._root, f"links {model}", _Compared(keys, links))
+        self._compared, self._links = keys, links
 
-    def _filed(
-        self, texts: Iterable[str], key: Callable[[Wording], object]
-    ) -> list[tuple[list[str], int]]:
-        """The sets of texts with one key that hold a new text, each with where those start."""
-        files: dict[object, list[str]] = {}
-        for text in texts:
-            files.setdefault(key(self._wordings[text]), []).append(text)
-        return [
-            (file, sum(text in self._compared for text in file))
-            for name, file in files.items()
-            if name != "" and len(file) > 1 and file[-1] not in self._compared
-        ]
-
-    def _by_words(self, texts: Sequence[str]) -> Iterator[_Link]:
-        for key, holds in (rewording_key, is_reworded), (opposite_key, is_opposite):
-            for file, start in self._filed(texts, key):
+    def _by_words(self, keys: dict[str, bytes], new: list[str]) -> Iterator[_Link]:
+        for part, holds in (_REWORDING, is_reworded), (_OPPOSITE, is_opposite):
+            for file, start in _filed(keys, new, part):
+                rivals = [(other, Wording.of(other)) for other in file[:MOST_RIVALS]]
                 for place, text in enumerate(file[start:], start):
-                    for other in file[: min(place, MOST_RIVALS)]:
-                        if holds(self._wordings[text], self._wordings[other]):
+                    wording = Wording.of(text)
+                    for other, other_wording in rivals[:place]:
+                        if holds(wording, other_wording):
                             yield _Link(text, other, holds is is_reworded)
 
-    def _by_model(self, texts: Sequence[str], stage: Stage) -> Iterator[_Link]:
-        files = self._filed(texts, lambda wording: wording.code)
+    def _by_model(self, keys: dict[str, bytes], new: list[str], stage: Stage) -> Iterator[_Link]:
+        readable = {text: key for text, key in keys.items() if is_readable(text)}
+        files = _filed(readable, [text for text in new if text in readable], _CODE)
         if not files:
             return
         from memhooks_engine.meaning.encoder import load_encoder
@@ -144,7 +134,7 @@ class Linker:
         )
 
         def candidate(text: str) -> Candidate:
-            return Candidate(self._wordings[text], index.vector_of(text))
+            return Candidate(Wording.of(text), index.vector_of(text))
 
         total = sum(len(file) - start for file, start in files)
         candidates = (
@@ -157,3 +147,26 @@ class Linker:
                 if asks_the_same(candidate(text), candidate(other), encoder):
                     yield _Link(text, other, True)
             stage("comparing cues", done, total)
+
+
+def _keys_of(wording: Wording) -> bytes:
+    """Digests of what it must share with a text to be compared. Wordings take far more memory."""
+    keys = rewording_key(wording), opposite_key(wording), wording.words and sorted(wording.code)
+    return b"".join(_NO_KEY if key in ("", ()) else _digest(ascii(key)) for key in keys)
+
+
+def _digest(text: str) -> bytes:
+    return hashlib.blake2b(text.encode(), digest_size=len(_NO_KEY)).digest()
+
+
+def _filed(keys: dict[str, bytes], new: list[str], part: slice) -> list[tuple[list[str], int]]:
+    """The sets of texts with one key that hold a new text, each with where those start."""
+    fresh: dict[bytes, list[str]] = {}
+    for text in new:
+        fresh.setdefault(keys[text][part], []).append(text)
+    fresh.pop(_NO_KEY, None)
+    old: dict[bytes, list[str]] = {}
+    for text in sorted({text for text, key in keys.items() if key[part] in fresh}.difference(new)):
+        old.setdefault(keys[text][part], []).append(text)
+    files = ((old.get(key, []), texts) for key, texts in fresh.items())
+    return [(known + texts, len(known)) for known, texts in files if known or len(texts) > 1]

@@ -123,6 +123,7 @@ class Wording(NamedTuple):
     outline: str = ""  # its words of no subject, with a blank for each of the others
 
     @classmethod
+    @functools.lru_cache(maxsize=40_000)  # The comparison and several rules ask in turn.
     def of(cls, text: str) -> "Wording":
         if len(text) > _MOST_CHARACTERS:
             return cls((), False)

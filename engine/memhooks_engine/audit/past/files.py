@@ -7,32 +7,34 @@ from collections.abc import Iterable, Iterator
 from memhooks_engine.audit.past.commits import FOREIGN_FOLDERS, Commit, Loss, Losses, losses
 from memhooks_engine.storage import folders, git
 
+_FOREIGN = frozenset(FOREIGN_FOLDERS)
+
 
 def is_ours(name: str) -> bool:
     """Not a hook, nor a copy of a library."""
     steps = name.split("/")
-    return steps[-1] not in (folders.HOOK, folders.HOOK_LOCK) and not {*steps} & {*FOREIGN_FOLDERS}
+    return steps[-1] not in (folders.HOOK, folders.HOOK_LOCK) and _FOREIGN.isdisjoint(steps)
 
 
 class PathIndex:
     """Files and their folders, found by how their names end. A module needs no extension."""
 
     def __init__(self, files: Iterable[str]) -> None:
-        self._by_last_step: dict[str, list[str]] = {}
+        self._by_stem: dict[str, list[str]] = {}
         seen = {folders.ROOT}
         for name in files:
             while name not in seen:
                 seen.add(name)
-                step = name.rpartition("/")[2]
-                for key in {step, os.path.splitext(step)[0]}:
-                    self._by_last_step.setdefault(key, []).append(name)
-                name = folders.parent(name)
+                above, _, step = name.rpartition("/")
+                self._by_stem.setdefault(step.partition(".")[0], []).append(name)
+                name = above or folders.ROOT
 
     def ending_in(self, name: str) -> list[str]:
         return [
             path
-            for path in self._by_last_step.get(name.rpartition("/")[2], ())
-            if any(f"/{form}".endswith(f"/{name}") for form in (path, os.path.splitext(path)[0]))
+            for path in self._by_stem.get(name.rpartition("/")[2].partition(".")[0], ())
+            if name in path
+            and any(f"/{form}".endswith(f"/{name}") for form in (path, os.path.splitext(path)[0]))
         ]
 
 

@@ -107,7 +107,7 @@ class Past:
         self._source.relies_on(os.path.join(folder, folders.HOOK))  # and so on its neighbours
         try:
             with os.scandir(folder) as entries:
-                for entry in entries:
+                for entry in sorted(entries, key=lambda e: not e.is_file()):  # A file soon ends it.
                     is_folder = entry.is_dir(follow_symlinks=False)
                     if entry.name in _BOOKKEEPING or self._ignore.ignores(entry.path, is_folder):
                         continue

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 _URL = re.compile(r"\b\w++://\S+")
+_PLAIN_PROSE = re.compile(r"(?:[A-Za-z][a-z]*+(?:[ ,?'-]++|\.?$))*+")
 _TOKEN = re.compile(r"[\w@./\\-]+", re.ASCII)
 _WORD = re.compile(r"[A-Za-z_]\w++", re.ASCII)
 _MARKED_WORD = re.compile(r"(\w++)(`|\(\)|)", re.ASCII)
@@ -23,6 +24,8 @@ class Mention(NamedTuple):
 
 def mentions(text: str) -> Iterator[Mention]:
     """A plain word is none, unless backticks or `()` mark it as code."""
+    if _PLAIN_PROSE.fullmatch(text) and not _A_FOLDER.search(text):
+        return
     text = _URL.sub(" ", text)
     for token in _TOKEN.finditer(text):
         name, start = token[0].rstrip(".-"), token.start()

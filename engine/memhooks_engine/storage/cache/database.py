@@ -3,13 +3,15 @@
 import contextlib
 import functools
 import io
+import itertools
 import os
 import pickle
 import sqlite3
 import sys
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import cast
 
 from memhooks_engine.errors import EngineError
 from memhooks_engine.settings import user_folder
@@ -19,6 +21,7 @@ from memhooks_engine.version import __version__
 
 MAX_BYTES = 256 * 1024 * 1024
 _FILE = "scans.sqlite3"
+_PART = 2500  # entries of a table
 _PATIENCE = 0.1  # seconds; a longer wait for a rival would cost more than the cache saves
 _SCHEMA = """
 PRAGMA auto_vacuum = FULL;
@@ -73,6 +76,22 @@ def save(root: str, section: str, value: object) -> None:
             with database:
                 database.execute("INSERT OR REPLACE INTO kept VALUES (?, ?, ?, ?, ?)", row)
                 database.execute(_EVICT, [MAX_BYTES])
+
+
+def load_table(root: str, section: str) -> dict[str, object]:
+    table: dict[str, object] = {}
+    for number in itertools.count():
+        table |= (part := cast(dict[str, object], load(root, f"{section} {number}") or {}))
+        if len(part) < _PART:
+            break
+    return table
+
+
+def save_table(root: str, section: str, table: Mapping[str, object]) -> None:
+    """In parts, to spare memory. Rivals' parts may mix, so each entry has to prove itself."""
+    entries = iter(table.items())
+    for number in range(len(table) // _PART + 1):
+        save(root, f"{section} {number}", dict(itertools.islice(entries, _PART)))
 
 
 def _key(root: str, section: str) -> tuple[bytes, bytes]:

@@ -27,7 +27,7 @@ class Memo(Generic[Learned]):
         self, root: str, section: str, holds: Callable[[Learned], bool] = lambda answer: True
     ) -> None:
         self._root, self._section, self._holds = root, section, holds
-        self._known = cast(dict[str, tuple[Hashable, Learned]], database.load(root, section) or {})
+        self._known = cast(dict[str, tuple[Hashable, Learned]], database.load_table(root, section))
         self._current: dict[str, tuple[Hashable, Learned]] = {}
         self._news = 0
 
@@ -47,7 +47,7 @@ class Memo(Generic[Learned]):
         """Names below `top` that were neither recalled nor learned are gone."""
         if is_worth_saving(self._news, len(self._current)):
             others = {n: e for n, e in self._known.items() if not folders.contains(top, n)}
-            database.save(self._root, self._section, others | self._current)
+            database.save_table(self._root, self._section, others | self._current)
 
     def each(
         self, work: Callable[[str], Learned], keys: Iterable[tuple[str, Hashable]]
