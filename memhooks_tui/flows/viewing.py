@@ -6,12 +6,11 @@ from memhooks_tui.actions.catalog import TABLES, groups_in
 from memhooks_tui.actions.keys import key_of
 from memhooks_tui.actions.legend import MOVEMENT, symbols
 from memhooks_tui.screens.following import FollowingScreen
+from memhooks_tui.screens.help import HelpScreen
 from memhooks_tui.screens.main import MainScreen
 from memhooks_tui.screens.panes import PaneScreen
-from memhooks_tui.screens.reading import ReadingScreen
 from memhooks_tui.screens.roles import RolesScreen
 from memhooks_tui.themes import DARK, LIGHT
-from memhooks_tui.widgets.rows import Row, heading
 from memhooks_tui.workspace import State
 
 
@@ -55,11 +54,7 @@ async def show_help(screen: PaneScreen[State]) -> None:
         **{title: {key_of(a.id): a.help for a in group} for title, group in groups.items()},
         "Symbols": symbols(),
     }
-    rows = []
-    for title, entries in sections.items():
-        rows.append(heading(title))
-        rows += [Row([text], [(f"{key:<11} ", "strong")], lines=3) for key, text in entries.items()]
-    await screen.app.push_screen(ReadingScreen("Help", rows))
+    await screen.app.push_screen(HelpScreen(sections))
 
 
 def quit_app(screen: PaneScreen[State]) -> None:

@@ -1,19 +1,19 @@
 from textual.command import CommandPalette
 
+from memhooks_tui.screens.help import HelpScreen
 from memhooks_tui.screens.main import MainScreen
 from memhooks_tui.screens.picker import PickerScreen
-from memhooks_tui.screens.reading import ReadingScreen
 from memhooks_tui.screens.roles import RolesScreen
 from tests.scenes.scene import Scene
 
-AUTH_OVERRIDE = "j j j 2"
+AUTH_OVERRIDE = "j j j 2 j"
 
 SCENES = [
     Scene("panes", MainScreen, AUTH_OVERRIDE, "Why rotate", screenshot="wide"),
     Scene("small-light", MainScreen, f"t {AUTH_OVERRIDE}", "Why rotate", screenshot="small"),
     Scene("read-only", MainScreen, "a", "session is read-only", options={"read_only": True}),
     Scene("diagnostics", MainScreen, "j 3", "priority"),
-    Scene("help", ReadingScreen, "question_mark", "Go to a pane"),
+    Scene("help", HelpScreen, "question_mark", "Go to a pane"),
     Scene("roles", RolesScreen, "r", "oncall"),
     Scene("find", PickerScreen, "F t i d e s", "How do tides"),
     Scene("palette", CommandPalette, "ctrl+p", "Add a cue"),

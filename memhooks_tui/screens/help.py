@@ -1,0 +1,107 @@
+"""Keys and symbols, in as many columns as fit, to read or to search."""
+
+import itertools
+import textwrap
+from collections.abc import Iterator, Mapping
+from typing import ClassVar, TypeAlias
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.widgets import Input
+
+from memhooks_engine.display import quoted
+from memhooks_tui.screens.dialog import Dialog
+from memhooks_tui.widgets.row_list import Page
+from memhooks_tui.widgets.rows import Row, Span, paragraph
+
+Sections: TypeAlias = Mapping[str, Mapping[str, str]]  # by heading, what each key does
+
+_LEAST_COLUMN, _MARGINS, _GAP = 70, 4, 2
+
+
+def _matching(sections: Sections, typed: str) -> Sections:
+    """A single character is asked about as a key."""
+
+    def matches(title: str, key: str, text: str) -> bool:
+        if len(typed) == 1:
+            return typed in key.split()
+        return all(word in f"{title} {key} {text}".casefold() for word in typed.casefold().split())
+
+    found = {
+        title: {key: text for key, text in entries.items() if matches(title, key, text)}
+        for title, entries in sections.items()
+    }
+    return {title: entries for title, entries in found.items() if entries}
+
+
+def _lines(title: str, entries: Mapping[str, str], width: int) -> Iterator[list[Span]]:
+    yield [(title.ljust(width), "strong accent")]
+    indent = min(max(7, *map(len, entries)) + 1, width // 2)
+    for key, text in entries.items():
+        for number, line in enumerate(textwrap.wrap(text, width - indent - _GAP)):
+            yield [(("" if number else key).ljust(indent), "strong"), line.ljust(width - indent)]
+    yield [" " * width]
+
+
+def _rows(sections: Sections, room: int) -> list[Row]:
+    """Each section goes to the column that is shortest, so that the first ones are on top."""
+    columns: list[list[list[Span]]] = [[] for _ in range(max(room // _LEAST_COLUMN, 1))]
+    width = max(room // len(columns), 20)
+    for title, entries in sections.items():
+        min(columns, key=len).extend(_lines(title, entries, width))
+    blank: list[Span] = [" " * width]
+    across = itertools.zip_longest(*columns, fillvalue=blank)
+    return [Row(list(itertools.chain(*cells))) for cells in across][:-1]
+
+
+class HelpScreen(Dialog[None]):
+    AUTO_FOCUS = "Page"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("slash", "search", "Search", priority=True),
+        Binding("escape", "cancel", "Close", priority=True),
+        Binding("q,question_mark,enter", "close", show=False, priority=True),
+        Binding("down", "read", show=False),  # out of the search box
+    ]
+
+    def __init__(self, sections: Sections) -> None:
+        super().__init__("Help")
+        self._sections = sections
+        self._search = Input("", "a key, or words of what it does", id="filter", compact=True)
+        self._search.display = False
+        self._page = Page()
+
+    def contents(self) -> ComposeResult:
+        yield self._search
+        yield self._page
+
+    def on_resize(self) -> None:
+        self._show()
+
+    def on_input_changed(self) -> None:
+        self._show()
+
+    def _show(self) -> None:
+        typed = self._search.value.strip()
+        rows = _rows(_matching(self._sections, typed), self.app.size.width - _MARGINS)
+        nothing = paragraph(f"Nothing matches {quoted(typed)}.", "muted")
+        self._page.show(rows or [nothing], restart=True)
+
+    def action_search(self) -> None:
+        self._search.display = True
+        self.set_focus(self._search)
+
+    def action_read(self) -> None:
+        self.set_focus(self._page)
+
+    def action_close(self) -> None:
+        if self.focused is self._search:  # Only Enter gets here from the box.
+            self.action_read()
+        else:
+            self.finish()
+
+    def action_cancel(self) -> None:
+        if self._search.display:
+            self._search.value, self._search.display = "", False
+            self.action_read()
+        else:
+            self.finish()
