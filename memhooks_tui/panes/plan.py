@@ -111,7 +111,9 @@ class PlanPane(Pane):
         entries = list(entries_of(session, plan, self.arrangement))
         if entries != self.rows.items:
             self.rows.end_range()
+        passed = [] if moved else self.rows.up_to_cursor()
         self.rows.show(entries, restart=moved)
+        self.rows.resume(passed)
         title = f"Plan  {label(session.target)}  roles: {', '.join(session.roles) or 'all'}"
         self.retitle(plain(title))
         self.show_selected()

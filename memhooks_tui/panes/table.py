@@ -26,7 +26,7 @@ _MANY = 5_000
 class TableFilter(Input):
     def check_consume_key(self, key: str, character: str | None) -> bool:
         """All that match can be marked without leaving the filter, unless a letter does that."""
-        marks_all = key in keys_of(ACTIONS["mark-all"]) and not (character or "").isalnum()
+        marks_all = not (character or "").isalnum() and key in keys_of(ACTIONS["mark-all"])
         return not marks_all and super().check_consume_key(key, character)
 
 

@@ -43,6 +43,19 @@ class MarkList(RowList[Item]):
     def is_marked(self, item: Item) -> bool:
         return bool(self.marks) and self.mark_of(item) in self.marks
 
+    def up_to_cursor(self) -> list[Hashable]:
+        """For `resume`. The last is the selected item's."""
+        return list(map(self.mark_of, self.items[: self.cursor + 1]))
+
+    def resume(self, passed: list[Hashable]) -> None:
+        """If the selected item has gone, perhaps with some above it, go to what followed it."""
+        if passed and passed[-1] is not None and self.selected is not None:
+            if self.mark_of(self.selected) == passed[-1]:
+                return
+            above = set(passed) - {None}
+            left = (n + 1 for n, item in enumerate(self.items) if self.mark_of(item) in above)
+            self.go_to(max(left, default=0))
+
     def action_mark(self) -> None:
         if self.in_range:
             self.end_range()
@@ -134,12 +147,12 @@ class MarkList(RowList[Item]):
         self._grow_range(new[kept:])
 
     def _grow_range(self, positions: range) -> None:
-        marks = self.marks
-        for mark in self.marks_at(positions):
-            count = len(marks)
-            if mark is not None:
-                marks[mark] = None
-            self._ranged.append(mark if len(marks) > count else None)
+        passed = list(self.marks_at(positions))
+        chosen = dict.fromkeys(passed)
+        chosen.pop(None, None)
+        older = chosen.keys() & self.marks.keys()
+        self.marks.update(chosen)
+        self._ranged += [None if mark in older else mark for mark in passed] if older else passed
         self._changed()
 
     def _changed(self) -> None:

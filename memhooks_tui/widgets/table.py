@@ -46,9 +46,9 @@ class Table(MarkList[int], Generic[Record]):
         return map(self.data.keys.__getitem__, map(self.items.__getitem__, positions))
 
     def load(self, data: TableData[Record]) -> None:
-        """The cursor stays on its record, or else where it is. Raises what `refill` raises."""
-        key = None if self.selected is None else self.mark_of(self.selected)
-        key, self.wanted = self.wanted or key, None
+        """The cursor stays on its record, or else goes to the next. Raises what `refill` raises."""
+        passed = self.up_to_cursor()
+        key, self.wanted = self.wanted or (passed[-1] if passed else None), None
         before, self.data = self.items, data
         try:
             self.refill(restart=False)
@@ -57,6 +57,8 @@ class Table(MarkList[int], Generic[Record]):
                 self.end_range()
         if (position := data.positions.get(key)) is not None and position in self.items:
             self.go_to(self.items.index(position))
+        else:
+            self.resume(passed)
 
     def refill(self, restart: bool = True) -> None:
         """Raises EngineError, and lists nothing, if the filter makes no sense."""

@@ -68,7 +68,7 @@ class _Cells:
 
 
 class TableData(Generic[Record]):
-    """Made off the interface's thread, and never changed. A word alone asks the first column."""
+    """Made off the interface's thread, for good. A word alone asks the first column."""
 
     def __init__(
         self,
@@ -79,6 +79,8 @@ class TableData(Generic[Record]):
         self.columns, self.keys, self.records = columns, list(records), list(records.values())
         self.cells = [_Cells(column, self.records, breathe) for column in columns]
         self.positions = {key: n for n, key in enumerate(self.keys)}
+        self._every = list(self.positions.values())
+        self._narrowings: dict[Term, tuple[list[int], list[int]]] = {}  # rows before and after
 
     def terms(self, typed: str) -> Iterator[Term]:
         """One that still lacks its value is left out, so that typing it empties nothing."""
@@ -93,11 +95,15 @@ class TableData(Generic[Record]):
 
     def select(self, typed: str, column: int | None = None, descending: bool = False) -> list[int]:
         """The positions of the records that meet every term, in the order of `column`."""
-        every = range(len(self.records))
-        rows = list(every) if column is None else self.cells[column].orders[descending]
+        rows = self._every if column is None else self.cells[column].orders[descending]
+        earlier, self._narrowings = self._narrowings, {}
         for term in self.terms(typed):
-            met = self._meeting(term, rows)
-            rows = list(filterfalse(set(met).__contains__, rows)) if term.negated else met
+            # A key changes only the last term, so those before it are not asked again.
+            given, left = earlier.get(term, (None, rows))
+            if given is not rows:
+                met = self._meeting(term, rows)
+                left = list(filterfalse(set(met).__contains__, rows)) if term.negated else met
+            self._narrowings[term], rows = (rows, left), left
         return rows
 
     def _meeting(self, term: Term, rows: list[int]) -> list[int]:

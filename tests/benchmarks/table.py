@@ -25,4 +25,5 @@ def hook_jobs(repo, deepest):
         yield "type in the filter, p95", keys(FILTER + BACKSPACE * len(FILTER))
         _last_answer(terminal, "\r")
         yield "mark and unmark all, p95", keys("*" * 6)
+        yield "a range to the end and back, p95", keys("VGgGgV")
         yield "peak memory", _peak_memory(terminal)

@@ -1,3 +1,5 @@
+import contextlib
+
 import pytest
 
 from memhooks_engine.agents.counts import add_counts
@@ -58,6 +60,12 @@ def test_filter_terms(shop, typed, found):
     records = {n: CueRecord(*pair, age=400 if n < 3 else 9) for n, pair in enumerate(placed)}
     data = TableData(CUE_COLUMNS, records)
     assert [records[n].item.text for n in data.select(typed)] == found
+    for end in range(len(typed)):  # What is remembered from key to key changes no answer.
+        with contextlib.suppress(EngineError):
+            data.select(typed[:end], column=0, descending=True)
+    backwards = [records[n].item.text for n in data.select(typed, column=0, descending=True)]
+    assert backwards == sorted(found, reverse=True)
+    assert [records[n].item.text for n in data.select(typed)] == found
 
 
 @pytest.mark.parametrize("typed", ["priority<high", "role>3", "age>3x"])
@@ -87,6 +95,16 @@ async def test_every_cue_with_a_word_gets_a_role_in_six_keys(shop, size):
         await ui.step("enter", "y")
     roles = {c.text: c.roles for h in shop.tree().hooks() for c in h.queries if "qa" in c.roles}
     assert roles == {"Refund window?": ["ops", "qa"], "Who may REFUND?": ["qa"]}
+
+
+@pytest.mark.parametrize("place", ["2", "T"])
+async def test_after_a_deletion_the_cursor_is_on_the_next_cue(repo, place):
+    repo.hook(".", cues(*(f"Why {word}?" for word in "ant bee cod doe elk fox".split())))
+    async with workbench(repo.path) as ui:
+        await ui.step(place, *"jVjjd")
+        await ui.confirm()
+        await ui.stops_seeing("Why doe?")
+        assert ui.app.screen.target().ref.text == "Why elk?"
 
 
 async def test_own_cues_come_first_and_groups_fold(shop):
