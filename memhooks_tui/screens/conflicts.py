@@ -9,7 +9,7 @@ from textual.binding import Binding, BindingType
 from memhooks_engine.diffing import opcodes
 from memhooks_engine.merging.choices import Answers, OpenItem, Side
 from memhooks_tui.screens.dialog import Dialog
-from memhooks_tui.widgets.row_list import Page
+from memhooks_tui.widgets.fitted import FittedPage
 from memhooks_tui.widgets.rows import Row, paragraph
 
 
@@ -30,7 +30,7 @@ class ConflictScreen(Dialog[Answers]):
         super().__init__(title)
         self._items, self._whose = items, (ours, theirs)
         self._chosen: list[Side] = []
-        self._page = Page()
+        self._page = FittedPage()
 
     def contents(self) -> ComposeResult:
         yield self._page

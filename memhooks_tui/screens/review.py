@@ -14,13 +14,13 @@ from memhooks_engine.review.entries import Entry
 from memhooks_engine.review.summary import NEW_PROBLEMS
 from memhooks_tui.panes.diagnostics import problem_row
 from memhooks_tui.screens.dialog import Dialog
-from memhooks_tui.widgets.row_list import RowList
+from memhooks_tui.widgets.fitted import Fitted
 from memhooks_tui.widgets.rows import Row, Span, heading, label, paragraph
 
 _SIGN_STYLES = {"+": "success", "-": "error", "~": "warning", "✔": "success"}
 
 
-class SummaryList(RowList[Row | Entry | ProblemChange]):
+class SummaryList(Fitted[Row | Entry | ProblemChange]):
     def can_select(self, item: Row | Entry | ProblemChange) -> bool:
         return not isinstance(item, Row) or bool(item.band)
 
@@ -58,7 +58,6 @@ def _items(view: RevisionView) -> Iterator[Row | Entry | ProblemChange]:
 
 class SummaryScreen(Dialog[Entry | ProblemChange]):
     AUTO_FOCUS = "SummaryList"
-    DEFAULT_CSS = "SummaryScreen #box { max-width: 130; } SummaryList { height: 1fr; }"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "go", "Show in the plan", priority=True),
         Binding("escape", "cancel", "Close", priority=True),
