@@ -37,7 +37,8 @@ def table(header, rows):
 
 
 def keys():
-    yield from ("# Keys", "", "`?` shows these in the app. A dialog lists its own in its footer.")
+    yield from ("# Keys", "", "`?` shows these in the app, and `/` searches them there.")
+    yield "A dialog lists its own in its footer."
     yield from ("", "## Move", "", *table(["Key", "Does"], MOVEMENT.items()))
     for title, group in groups_in(TABLES).items():
         rows = (
