@@ -191,6 +191,14 @@ async def test_a_role_is_renamed_everywhere(shop):
     assert [cue.roles for cue in shop.tree().hook("api").queries] == [["ops"], ["ops"]]
 
 
+async def test_a_long_list_of_choices_ends_inside_its_dialog(repo):
+    repo.hook(".", cues(*(f"{{query: Why {n}?, tags: [tag{n}]}}" for n in range(40))))
+    async with workbench(repo.path, size=(80, 24)) as ui:
+        await ui.step("percent_sign")
+        box, choices = ui.app.screen.box.region, ui.app.screen.query_one("Results").region
+        assert box.bottom == choices.bottom + 1 < 24
+
+
 async def test_deliveries_show_in_the_plan_and_the_table(shop):
     for sent in (True, True, False):
         add_counts(shop.root, [("api", "Refund window?", sent)])
