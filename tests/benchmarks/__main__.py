@@ -1,5 +1,6 @@
 """`python -m tests.benchmarks [INPUT ...]` prints the tables of docs/performance.md. Linux only."""
 
+import compileall
 import multiprocessing
 import os
 import sys
@@ -7,10 +8,13 @@ import tempfile
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
+import memhooks_engine
+import memhooks_tui
 from tests.benchmarks import (
     commands,
     coverage,
     delivery,
+    dialogs,
     history,
     inputs,
     interface,
@@ -18,6 +22,7 @@ from tests.benchmarks import (
     meaning,
     merging,
     review,
+    scans,
     store,
 )
 from tests.benchmarks import table as cue_table
@@ -29,13 +34,16 @@ SUITES = [
         inputs.HOOK_INPUTS,
         {
             "Commands": [
+                scans.hook_jobs,
                 commands.hook_jobs,
                 merging.hook_jobs,
                 review.hook_jobs,
                 delivery.hook_jobs,
             ],
-            "Interface": [interface.hook_jobs, cue_table.hook_jobs],
-            "Meaning": [meaning.hook_jobs],
+            "Interface": [interface.hook_jobs],
+            "Dialogs": [dialogs.hook_jobs],
+            "Table of cues": [cue_table.hook_jobs],
+            "With the sentence model": [meaning.hook_jobs],
             "Python API": [library.hook_jobs],
         },
     ),
@@ -53,6 +61,12 @@ SUITES = [
     ),
     (history.INPUTS, {"Names that are gone": [history.jobs]}),
 ]
+
+
+# The other inputs differ in ways that do not matter to these sections.
+ONLY_ON = dict.fromkeys(
+    ["Dialogs", "Table of cues", "With the sentence model"], ("20", "grown", "5,000")
+)
 
 
 def measured(jobs, repo, deepest):
@@ -79,19 +93,23 @@ def run_suite(shapes, sections):
             os.environ.update(
                 HOME=folder, MEMHOOKS_STATE_DIR=f"{folder}/state", MEMHOOKS_MODEL="off"
             )
-            os.environ["MEMHOOKS_MODEL"] = "off"
             repo = Repository(Path(folder, "repo"))
             repo.git("config", "gc.auto", "0")
             deepest = apart(make, repo)
             repo.commit()
             for title, parts in sections.items():
+                if name not in ONLY_ON.get(title, shapes):
+                    continue
                 tables[title][name] = {}
                 for jobs in parts:
                     tables[title][name] |= apart(measured, jobs, repo, deepest)
     for title, columns in tables.items():
-        print(f"## {title}\n\n{table(columns)}", flush=True)
+        if columns:
+            print(f"## {title}\n\n{table(columns)}", flush=True)
 
 
+for package in (memhooks_engine, memhooks_tui):  # as installing them does
+    compileall.compile_dir(package.__path__[0], quiet=1)
 for shapes, sections in SUITES:
     if chosen := {name: make for name, make in shapes.items() if name in (sys.argv[1:] or shapes)}:
         run_suite(chosen, sections)

@@ -104,6 +104,28 @@ def long_gitignore(repo):
     return hooks(repo, 5_000)
 
 
+def grown(repo, commits=400):
+    """As a project grows: code comes, moves and goes, and the cues about it stay."""
+    rng, files = random.Random(1), []
+    deepest = hooks(repo, 40, fan_out=3)
+    _write(repo.path / ".gitignore", "node_modules/\n__pycache__/\n*.log\n/dist\n.env\n")
+    for number in range(5_000):
+        _write(repo.path / f"node_modules/package{number % 250}/lib/file{number}.js")
+    folders = sorted(path.parent for path in repo.path.rglob("MEMHOOKS.md"))
+    for number in range(commits):
+        folder, name = rng.choice(folders), f"{rng.choice(NOUNS)}_{number}"
+        files.append(folder / f"{name}.py")
+        _write(files[-1], "".join(f"def {v}_{name}(order):\n    return order\n" for v in VERBS))
+        if number % 2:
+            hook, cue = folder / "MEMHOOKS.md", f"Why is {rng.choice(VERBS)}_{name} slow?"
+            _write(hook, hook.read_text().replace("queries:\n", f"queries:\n  - {cue}\n"))
+        if number % 10 == 9:
+            old = files.pop(rng.randrange(len(files)))
+            old.rename(folder / f"new_{old.name}") if number % 20 == 9 else old.unlink()
+        repo.commit()
+    return deepest
+
+
 def memories(repo, count):
     """Every tenth has a legacy key."""
     rng = random.Random(1)
@@ -133,6 +155,7 @@ def memories(repo, count):
 
 HOOK_INPUTS = {
     "20": partial(hooks, count=20),
+    "grown": grown,
     "5,000": partial(hooks, count=5_000),
     "50,000": partial(hooks, count=50_000),
     "cues": partial(hooks, count=6, root_cues=20_000),
