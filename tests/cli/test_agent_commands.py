@@ -220,5 +220,5 @@ def test_a_damaged_journal_entry_is_named_and_passed_over(repo, private_home):
         "Create MEMHOOKS.md",
     ]
     assert "cannot be read" in repo.run("undo").stderr
-    assert repo.run("undo", "--older").returncode == 1  # The note has changed that file since.
-    assert "query: q" in repo.text()
+    assert repo.run("undo", "--older").returncode == 0
+    assert "query: q" in repo.text() and "Before you change" not in repo.text()

@@ -21,6 +21,8 @@ def carried_over(step: FileChange, current: str) -> str | None:
     merge = merge_file(step.name, versions)
     if merge.open or (is_hook and not _is_sound(versions, merge.text)):
         return None
+    if step.after is None and merge.text == current:
+        return None  # All that is left of its creation is the file, and that holds later work.
     return merge.text
 
 
