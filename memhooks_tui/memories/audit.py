@@ -40,8 +40,9 @@ class StoreAuditScreen(FindingsScreen[Store, Finding]):
             if done < total:
                 self.call_later(self.complain, f"Comparing by meaning: {done:,} of {total:,}", "…")
 
-        self._store = self.session.snapshot()
-        found, skipped, unchecked = audit_store(self._store, progress=progress)
+        store = self.session.snapshot()
+        found, skipped, unchecked = audit_store(store, progress=progress)
+        self._store = store
         remarks = [f"Skipped {each.removeprefix(self._store.root + '/')}" for each in skipped]
         remarks += [f"Near-copies were not looked for: {unchecked}"] * bool(unchecked)
         return Audited(found, remarks, whole=not unchecked)
@@ -57,7 +58,13 @@ class StoreAuditScreen(FindingsScreen[Store, Finding]):
                 body = (memory.text or "")[memory.body_start :][:_OPENING]
                 lines = body.partition("## Relationships")[0].splitlines()
                 text = " ".join(line for line in lines if line and not line.startswith("#"))
-                yield Row([(title_of(memory), "strong")], ["• "], lines=4, more=[[text]], gap=True)
+                yield Row(
+                    [(title_of(memory), "strong")],
+                    ["• "],
+                    lines=4,
+                    more=[[text]] * bool(text),
+                    gap=True,
+                )
         yield paragraph(rule.why, "muted", gap=True)
         if len(finding.fixes) > 1:
             yield heading("Fixes", f"{key_of('audit-fix')} chooses one")
@@ -73,6 +80,10 @@ class StoreAuditScreen(FindingsScreen[Store, Finding]):
 
     def place_of(self, finding: Finding) -> str:
         return short_name(self._store, finding.folder)
+
+    def summary_of(self, finding: Finding) -> str:
+        memory = self._store.memories.get(finding.folder)
+        return title_of(memory) if memory else finding.subject
 
     def fixing(self, chosen: list[Finding]) -> Intent[Store]:
         return Intent(fix_chosen, chosen=chosen)

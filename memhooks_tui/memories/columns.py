@@ -59,8 +59,9 @@ class MemoryRecord(NamedTuple):
 
     @property
     def states(self) -> list[str]:
+        if self.archived:
+            return ["archived"]
         states = {
-            "archived": self.archived,
             "expired": self.days_left is not None and self.days_left < 0,
             "faded": self.strength is not None and self.strength < FADED_BELOW,
         }

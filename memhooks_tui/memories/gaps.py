@@ -34,9 +34,9 @@ _COLUMNS: list[Column[Gap]] = [
     Column(
         ("is",),
         "Gap",
-        lambda gap: "cue: no hit" if gap.is_cue else "memory: no cue",
+        lambda gap: "cue: no hit" if gap.is_cue else "unreached",
         words=lambda gap: ["cue" if gap.is_cue else "memory"],
-        width=14,
+        width=11,
         style="warning",
     ),
     Column(("in",), "Where", lambda g: g.place, None, lambda g: [g.place], 30, 1, "accent"),

@@ -20,9 +20,13 @@ def _title(means: str) -> str:
 
 
 def _hit_row(hit: Recalled) -> Row:
-    note: Spans = [(f"withheld: it matches the exclusion `{hit.excluded_by}`", "warning")]
-    title = (title_of(hit.memory), "muted struck" if hit.excluded_by else "")
-    more = [note] * bool(hit.excluded_by)
+    title, more = (title_of(hit.memory), ""), list[Spans]()
+    if hit.excluded_by:
+        title = title[0], "muted struck"
+        more.append([(f"withheld: it matches the exclusion `{hit.excluded_by}`", "warning")])
+    elif hit.falls_short:
+        title = title[0], "muted"
+        more.append([("Nothing is recalled; this is only the nearest.", "warning")])
     return Row([title], tail=[(hit.memory.namespace, "muted")], lines=2, more=more)
 
 
@@ -35,7 +39,8 @@ class RecallScreen(PickerScreen[Recalled]):
 
         def search(typed: str) -> list[Recalled]:
             asked = question if typed == written else Question(typed)
-            return self._live.recall().ask(asked, exclusions).hits
+            hits, nearest = self._live.recall().ask(asked, exclusions)
+            return hits or ([Recalled(nearest, falls_short=True)] if nearest else [])
 
         super().__init__(_title("keywords"), "a question", search, _hit_row, written)
 

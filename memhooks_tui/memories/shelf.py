@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from itertools import groupby
 from textual.app import ComposeResult
 from textual.message import Message
 
+from memhooks_engine.errors import EngineError
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_tui.memories.columns import MEMORY_COLUMNS, MemoryRecord, title_of
 from memhooks_tui.memories.session import StoreSession
@@ -125,7 +127,9 @@ class MemoryTable(TablePane[MemoryRecord]):
 
     def _stages(self) -> Iterator[TableData[MemoryRecord]]:
         session, records = self.session, dict[Hashable, MemoryRecord]()
-        store = session.snapshot()
+        with contextlib.suppress(EngineError):  # The status bar tells why a store was not read.
+            session.snapshot()
+        store = session.store
         for memory in (memory for shelf in session.live.shelves for memory in shelf.memories):
             session.breathe()
             record = MemoryRecord.of(store, memory, session.coverage)

@@ -10,7 +10,7 @@ from memhooks_engine.edits.refs import Ref
 from memhooks_engine.errors import EditError, EngineError
 from memhooks_engine.hooks.model import QUERIES
 from memhooks_engine.live.vocabulary import Vocabulary
-from memhooks_engine.memories import edits, mif, operations
+from memhooks_engine.memories import edits, mif, operations, places
 from memhooks_engine.memories.projects import own_projects, project_name
 from memhooks_engine.memories.recall import Recalled
 from memhooks_engine.memories.store import Store
@@ -146,13 +146,11 @@ async def move(screen: MemoriesScreen) -> None:
     """A field is filled in where the memories agree, and one that is left alone moves nothing."""
     names, store = screen.chosen(), screen.session.store
     memories = [store.memories[name] for name in names]
-    places = {
+    homes = {
         "namespace": {memory.namespace for memory in memories},
         "project": {"/".join(store.home_of(memory)) for memory in memories},
     }
-    shared: Fields = {
-        key: min(each) for key, each in places.items() if len(each) == 1 and any(each)
-    }
+    shared: Fields = {key: min(each) for key, each in homes.items() if len(each) == 1 and any(each)}
 
     def intent(values: Fields) -> Intent[Store]:
         project = None if values.get("project") == shared.get("project") else _project_in(values)
@@ -213,12 +211,18 @@ async def _change(screen: MemoriesScreen, verb: str, intent: Intent[Store]) -> N
         await preview(screen, intent, screen.clear_marks)
 
 
+def _chosen_where(screen: MemoriesScreen, archived: bool) -> list[str]:
+    """If none is, all of them, so that the operation says why not."""
+    names = screen.chosen()
+    return [name for name in names if places.is_archived(name) == archived] or names
+
+
 async def archive(screen: MemoriesScreen) -> None:
-    await _change(screen, "Archive", Intent(operations.archive, screen.chosen()))
+    await _change(screen, "Archive", Intent(operations.archive, _chosen_where(screen, False)))
 
 
 async def restore(screen: MemoriesScreen) -> None:
-    await _change(screen, "Restore", Intent(operations.restore, screen.chosen()))
+    await _change(screen, "Restore", Intent(operations.restore, _chosen_where(screen, True)))
 
 
 async def delete(screen: MemoriesScreen) -> None:

@@ -1,8 +1,10 @@
 """Diffs and their effect on plans, as rows."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from memhooks_engine.lines import BOM
+from memhooks_engine.memories import mif
 from memhooks_engine.plans import wording
 from memhooks_engine.plans.comparison import Effect
 from memhooks_engine.plans.differences import SIGNS
@@ -28,13 +30,35 @@ _PHRASES = {
     "dropped": "drops",
     "restored": "restores",
 }
+_ID_LINE = re.compile(r"(?m)^id: .+")
 _LINE_LOOKS = {"+": ("success", "added"), "-": ("error", "removed"), "@": ("muted", "")}
 
 
+def _with_moves(files: Iterable[FileChange]) -> list[tuple[FileChange, str]]:
+    """Each with its state. A memory that goes in one place and comes in another is one file."""
+
+    def id_line(name: str, text: str | None) -> str:
+        found = _ID_LINE.search(text or "") if name.endswith(mif.SUFFIX) else None
+        return found[0] if found else ""
+
+    listed = {file.name: file for file in files}
+    gone = {id_line(f.name, f.before): f for f in listed.values() if f.after is None}
+    shown = {}
+    for name, file in list(listed.items()):
+        key = id_line(name, file.after) if file.before is None else ""
+        if key and (old := gone.pop(key, None)):
+            del listed[old.name]
+            shown[name] = file._replace(before=old.before), f"moved from {old.name}"
+        else:
+            state = "new file" if file.before is None else "deleted" if file.after is None else ""
+            shown[name] = file, state
+    return [shown[name] for name in listed]
+
+
 def diff_rows(files: Iterable[FileChange]) -> Iterator[Row]:
-    for file in sorted(files, key=lambda file: folders.tree_order(folders.parent(file.name))):
-        state = "new file" if file.before is None else "deleted" if file.after is None else ""
-        yield heading(file.name, state)
+    in_order = sorted(files, key=lambda file: folders.tree_order(folders.parent(file.name)))
+    for file, state in _with_moves(in_order):
+        yield heading(file.name, state)._replace(lines=4)
         for number, line in enumerate(file.diff()):
             if number >= 2:
                 style, band = _LINE_LOOKS.get(line[0], ("", ""))

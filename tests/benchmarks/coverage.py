@@ -24,7 +24,9 @@ def memory_jobs(repo, deepest):
             file.write("More.\n")
         live.refresh([live.latest.name_of(memories[0])])
         started = time.perf_counter()
-        *_, coverage = live.coverages(tree, {".": tree.hook(".")}, lambda: None)
+        *_, coverage = live.coverages(
+            tree, {hook.folder: hook for hook in tree.chain(".")}, lambda: None
+        )
         assert len(coverage.answers) == 500
         yield job, Figure(time.perf_counter() - started)
     live.stop()

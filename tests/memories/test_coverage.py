@@ -51,6 +51,13 @@ def test_the_archive_and_other_projects_are_left_out(store, repo, was_named):
     assert slugs(recall_in(store, repo, was_named), "Which zebras?") == ["shared"]
 
 
+def test_projects_without_an_organisation_are_told_apart(tmp_path, repo):
+    store = Repository(tmp_path / "other", git=False)
+    for number, project in enumerate(["repo", "blog"]):
+        store.write(f"{project}/_semantic/decisions/{project}.memory.md", memory(number, "Zebras"))
+    assert slugs(recall_in(store, repo, True), "zebras") == ["repo"]
+
+
 def test_a_lone_project_is_ours_only_in_a_store_that_was_named(tmp_path, repo):
     ferry_store.plant(store := Repository(tmp_path / "other", git=False), "acme/web")
     assert slugs(recall_in(store, repo), "payout") == []

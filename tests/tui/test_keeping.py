@@ -34,7 +34,7 @@ async def test_coverage_lists_both_gaps_and_its_keys_close_them(repo, store):
         await ui.press("T")
         await ui.sees("Hits", "recalls 1")
         await ui.press("5")
-        await ui.sees("Which yaks? cue: no hit", "Otters memory: no cue", "1 of 3 memories")
+        await ui.sees("Which yaks? cue: no hit", "Otters unreached", "1 of 3 memories")
         assert "Yaks" not in ui.text() and "ebras" not in ui.text()
         await ui.press("e", "ctrl+e", "ctrl+u")
         await ui.type("Which otters?")
@@ -62,7 +62,7 @@ async def test_browsing_and_the_audit(repo, store):
         await ui.press("p")
         await ui.sees("Expired memory 2")
         await write(ui, "space", "enter")
-        await ui.sees("archived expired")
+        await ui.sees("0 of 4")
     assert sum(name.startswith(".archive/") for name in store.snapshot()) == 2
 
 
@@ -107,7 +107,9 @@ async def test_each_operation_and_its_undo(repo, store):
         await write(ui, "enter")
         assert sum("/knowledge/" in name for name in store.snapshot()) == 2
         await write(ui, "g", "space", "space", "J")
-        await write(ui, "g", "x")
+        await ui.press("g", "x")
+        await ui.sees("moved from")
+        await write(ui)
         await ui.sees("Archive: default/repo")
         await write(ui, "G", "b")
         await write(ui, "g", "d")

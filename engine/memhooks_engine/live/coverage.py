@@ -27,7 +27,8 @@ class Coverage(NamedTuple):
 def recallable(store: Store, was_named: bool) -> list[Memory]:
     """Whoever names a store that holds a single project means that project, whatever its name."""
     live = [memory for memory in store.in_order if not store.is_archived(memory)]
-    if was_named and len({p for p in map(store.project_of, live) if len(p) > 1}) < 2:
+    projects = {project for project in map(store.project_of, live) if len(project) > 1}
+    if was_named and len(projects) < 2 and not own_projects(store):
         return live
     return list(filter(concerns(store), live))
 

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 LIMIT = 10
 _MAX_KEYWORDS = 24
 _LEAST_PREFIX = 6
-_MOST_WORDS_KEPT = 1_000
+_MOST_WORDS_KEPT = 2_500
 _OPENING = 1_000  # characters; more than the model reads
 # A memory answers a cue if it holds this share of the cue's words, rare words counting more...
 _LEAST_SHARE, _LEAST_SHARE_OF_ONE_WORD = 0.4, 0.55
@@ -72,6 +72,7 @@ class Question(NamedTuple):
 class Recalled(NamedTuple):
     memory: Memory
     excluded_by: str = ""  # the exclusion that keeps it from the agent
+    falls_short: bool = False
 
 
 class Answer(NamedTuple):
@@ -145,25 +146,27 @@ class Recall:
         self._meaning = encoder, vectors
 
     def ask(self, question: Question, exclusions: Sequence[str] = ()) -> Answer:
-        vector = self._meaning[0].vector(question.text) if self._meaning else None
-        return self._answer(question, exclusions, vector)
+        meaning = self._meaning
+        cosines = meaning[1] @ meaning[0].vector(question.text) if meaning else None
+        return self._answer(question, exclusions, cosines)
 
     def ask_all(self, asked: Sequence[tuple[Question, Sequence[str]]]) -> Iterator[Answer]:
         """For cues that are written down, whose vectors are worth keeping."""
         for start in range(0, len(asked), _BATCH):
             batch, meaning = asked[start : start + _BATCH], self._meaning
-            vectors = meaning[0].vectors([each.text for each, _ in batch]) if meaning else None
+            texts = [question.text for question, _ in batch]
+            cosines = meaning[0].vectors(texts) @ meaning[1].T if meaning else None
             for number, pair in enumerate(batch):
-                yield self._answer(*pair, None if vectors is None else vectors[number])
+                yield self._answer(*pair, None if cosines is None else cosines[number])
 
     def _answer(
-        self, question: Question, exclusions: Sequence[str], vector: Vectors | None
+        self, question: Question, exclusions: Sequence[str], cosines: Vectors | None
     ) -> Answer:
         withheld = {number: text for text in exclusions for number in self._withheld(text)}
         words = keywords(question.text)
         shares, scores = self._shares(words)
-        if vector is not None and question.text and is_readable(question.text):
-            fits = self._with_meaning(shares, vector, _CANDIDATES + len(withheld))
+        if cosines is not None and question.text and is_readable(question.text):
+            fits = _with_meaning(shares, cosines, _CANDIDATES + len(withheld))
         else:
             held = Counter(chain.from_iterable(self._holders(word)[0] for word in words))
             least = _LEAST_SHARE_OF_ONE_WORD, _LEAST_SHARE
@@ -194,16 +197,6 @@ class Recall:
                 scores[number] = scores.get(number, 0) + score
         return shares, scores
 
-    def _with_meaning(
-        self, shares: Mapping[int, float], vector: Vectors, count: int
-    ) -> dict[int, float]:
-        assert self._meaning
-        fits, whole = self._meaning[1] @ vector, [n for n, share in shares.items() if share > 0.99]
-        fits[list(shares)] += [_SHARE_IN_FIT * share for share in shares.values()]
-        fits /= _LEAST_FIT
-        fits[whole] = fits[whole].clip(min=1)
-        return {number: float(fits[number]) for number in (-fits).argsort()[:count].tolist()}
-
     def _look_up(self, word: str) -> tuple[Sequence[int], Sequence[float]]:
         found = [pair for pair in self._index.holding(word) if pair[0] in self._numbers]
         numbers = array("i", (self._numbers[path] for path, _ in found))
@@ -212,6 +205,14 @@ class Recall:
     def _with_every_word(self, text: str) -> set[int]:
         holders = [set(self._holders(word)[0]) for word in keywords(text)]
         return set.intersection(*holders) if holders else set()
+
+
+def _with_meaning(shares: Mapping[int, float], cosines: Vectors, count: int) -> dict[int, float]:
+    """The best fits, of which those from 1 up are hits."""
+    fits, whole = cosines / _LEAST_FIT, [n for n, share in shares.items() if share > 0.99]
+    fits[list(shares)] += [share * _SHARE_IN_FIT / _LEAST_FIT for share in shares.values()]
+    fits[whole] = fits[whole].clip(min=1)
+    return {number: float(fits[number]) for number in (-fits).argsort()[:count].tolist()}
 
 
 def _opening(memory: Memory) -> str:
