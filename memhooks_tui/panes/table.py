@@ -48,7 +48,8 @@ class TablePane(Pane, Generic[Record]):
         self._header, self._detail = Page("header"), Page("detail")
         self._header.can_focus = self._detail.can_focus = False
         self._loaded = False
-        self._complaint = ""
+        self._complaint = ""  # about the filter
+        self._failure = ""  # why there is nothing to list
 
     def describe(self, record: Record) -> list[Row]:
         raise NotImplementedError
@@ -60,14 +61,25 @@ class TablePane(Pane, Generic[Record]):
     def fill(self, stages: Iterator[TableData[Record]]) -> None:
         """`stages` runs off the interface's thread, and each is fuller than the last."""
 
+        async def next_stage() -> TableData[Record] | None:
+            try:
+                return await asyncio.to_thread(next, stages, None)
+            except EngineError as error:
+                if self._loaded:
+                    raise
+                self._failure = str(error)
+                self.show_selected()
+                return None
+
         async def follow() -> None:
-            while data := await asyncio.to_thread(next, stages, None):
+            while data := await next_stage():
                 self._loaded = True
                 if len(data.records) > _MANY:  # A full collection through them would drop keys.
                     gc.collect(1)
                     gc.freeze()
                 self._show(lambda: self.rows.load(data))
 
+        self._failure = ""
         self._show(lambda: self.rows.refill(restart=False))
         self.run_worker(follow, exclusive=True, group="fill")  # type: ignore[arg-type]
 
@@ -109,8 +121,8 @@ class TablePane(Pane, Generic[Record]):
     def show_selected(self) -> None:
         if (record := self.rows.record) is not None:
             self._detail.show(self.describe(record), restart=True)
-        elif self._complaint:
-            self._detail.show([paragraph(f"✖ {self._complaint}", "error")])
+        elif problem := self._failure or self._complaint:
+            self._detail.show([paragraph(f"✖ {problem}", "error")])
         else:
             absent = f"Nothing matches. Try {self.EXAMPLES}" if self.rows.filter else "None yet."
             self._detail.show([paragraph(absent if self._loaded else "Reading…", "muted")])
