@@ -1,4 +1,4 @@
-"""Seeded random keys, resizes and outside writes. RANDOM_USE_SEEDS makes it run longer."""
+"""Seeded random keys, clicks, resizes and outside writes. RANDOM_USE_SEEDS makes it run longer."""
 
 import os
 import random
@@ -18,10 +18,29 @@ KEYS = [
     *"jjjjkkhlgG1223aedsupmfrMCJwbDnNcvFAozt4x[",
     *["enter", "escape", "space", "tab", "y"] * 4,
     *["ctrl+s", "slash", "question_mark", "backspace", "down", "up", "pagedown", "shift+tab", "f8"],
+    *"TTVVXPHUSOo",
+    *["asterisk", "at", "number_sign", "percent_sign", "minus", "tilde", "equals_sign"],
+    *["shift+down", "shift+up", "left", "right", "ctrl+f", "ctrl+d", "ctrl+u", "end"],
 ]
 # Random keys alone would seldom get as far as a write.
 SURE_WRITES = ["a x enter y", "p enter y", "m enter y"]
-PHRASES = [*SURE_WRITES, "2 j d y", "3 f y", "2 e x enter y", "u y", "2 M enter y"]
+PHRASES = [
+    *SURE_WRITES,
+    *["2 j d y", "3 f y", "2 e x enter y", "u y", "U y", "2 M enter y", "2 V j j d y"],
+    *["1 T V j j at x enter y", "1 T space space J y", "1 T asterisk P 1 enter y"],
+    *["1 T slash w h y asterisk number_sign x enter y", "percent_sign enter x enter y"],
+    *["H j u y", "H U y", "S enter y"],
+    # These leave a screen open for the random keys that follow.
+    *["1 T", "1 T slash", "1 T o V G", "H", "H slash", "S", "D enter equals_sign", "s ctrl+f"],
+    *["2 e tab tab tab tab", "2 e tab tab tab tab tab x tab", "1 e shift+tab shift+tab shift+tab"],
+]
+
+
+async def click_somewhere(ui, rng):
+    width, height = ui.app.size
+    x = rng.choice([2, rng.randrange(width)])  # A list's left edge marks.
+    # The last line is left alone: it offers Quit.
+    await ui.pilot.click(offset=(x, rng.randrange(height - 1)), shift=rng.random() < 0.3)
 
 
 def undo_everything(root):
@@ -38,7 +57,8 @@ async def test_nothing_crashes_or_is_written_unseen_and_all_can_be_undone(demo, 
 
     def watched(change, *arguments, **options):
         screen = ui.app.screen
-        writes.append(isinstance(screen, PreviewScreen) and screen._proposal.change == change)
+        shown = screen._proposal.change.files if isinstance(screen, PreviewScreen) else None
+        writes.append(shown == change.files)  # A redo is journalled under another title.
         return commit(change, *arguments, **options)
 
     with monkeypatch.context() as patch:
@@ -56,7 +76,9 @@ async def test_nothing_crashes_or_is_written_unseen_and_all_can_be_undone(demo, 
                     demo.hook(
                         "zone", rng.choice([cues("Outside?"), "tags: [", "inherits: false\n"])
                     )
-                elif roll < 0.25:
+                elif roll < 0.15:
+                    await click_somewhere(ui, rng)
+                elif roll < 0.35:
                     await ui.step("escape", "escape", *rng.choice(PHRASES).split())
                 else:
                     await ui.press(rng.choice(KEYS))
