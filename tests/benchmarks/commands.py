@@ -63,8 +63,6 @@ def hook_jobs(repo, deepest):
             theirs = (text.replace("{n}", "1{n}") for text in (words, stdin))
             yield f"reference `{job}`", timed(repo, *theirs, program=REFERENCE)
 
-    yield from beside("validate --all", "validate --all")
-    yield from beside("prune --all --dry-run", "prune --all --dry-run")
     yield "`explain --all`", timed(repo, "explain --all --format json")
     if REFERENCE:
         yield "reference `explain`, each folder", _every_plan_by_reference(repo)

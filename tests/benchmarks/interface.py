@@ -72,7 +72,10 @@ def _read_again(repo, deepest):
     def attempt(number):
         hook.write_text(f"{original}Remark {number}.")
         with Terminal(repo.root) as terminal:
-            return Figure(terminal.wait_for(SCANNED, PATIENCE) - terminal.started)
+            terminal.wait_for("Diagnostics")
+            while not terminal.has_shown(SCANNED):
+                terminal.idle(0.01)
+            return Figure(time.perf_counter() - terminal.started)
 
     attempt("first")
     figure = median(attempt)
