@@ -38,24 +38,6 @@ def _every_plan_by_reference(repo):
     return Figure(process(command, repo.path, folders).seconds * len(hooks) / len(sample))
 
 
-def _audit_again(repo, deepest, remark, cue=""):
-    """Each run follows a change to one hook. A new cue has to be compared with all the others."""
-    hook = repo.path / deepest / "MEMHOOKS.md"
-    original = hook.read_text()
-    text = (
-        original.replace("recall_queries:\n", f"recall_queries:\n  - {cue}\n") if cue else original
-    )
-
-    def attempt(number):
-        hook.write_text((text + remark).replace("{n}", str(number)))
-        return process([BIN / "memhooks", "audit"], repo.path, statuses=(0, 1))
-
-    attempt("first")
-    figure = median(attempt)
-    hook.write_text(original)
-    return figure
-
-
 def hook_jobs(repo, deepest):
     def beside(job, words, stdin=""):
         yield f"`{job}`", timed(repo, words, stdin)
@@ -70,8 +52,6 @@ def hook_jobs(repo, deepest):
     call = {"hook_event_name": "pre_llm_call", "cwd": f"{repo.root}/{deepest}"}
     yield "`context`", timed(repo, "context", json.dumps(call))
     yield "`audit --no-cache`", timed(repo, "audit --no-cache", statuses=(0, 1))
-    yield "`audit`, again", _audit_again(repo, deepest, "Remark {n}.")
-    yield "`audit`, again, a new cue", _audit_again(repo, deepest, "", "Who packs crate {n}?")
     yield "`audit --fix`", timed(repo, "audit --fix", statuses=(0, 1), runs=1)
     yield "`undo` of that", timed(repo, "undo", statuses=(0, 1), runs=1)
     cue = f"--cwd {deepest} --query 'Cue {{n}}'"
