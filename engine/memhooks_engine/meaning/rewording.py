@@ -16,6 +16,8 @@ _AFFIRMATIONS = stems_of("always with")
 _NEGATED = re.compile(r"^(?:un|dis|non|en(?=abl))(?=[a-z]{3})")
 _JOINERS = stems_of("and or vs versus и или 和 与 或")
 _SYMMETRIC = stems_of("differ difference between compare conflict interact relate")
+# Russian moves a phrase that starts with one of these freely, and means the same.
+_PLACING = stems_of("в во на для при после перед до из с со к по у без через здесь тут там сейчас")
 _LONGEST_SIDE = 4
 
 
@@ -110,6 +112,8 @@ def swaps_sides(one: list[str], other: list[str]) -> bool:
     if _SYMMETRIC.intersection(one):
         return False
     one, other = middles(one, other)
+    if _PLACING.intersection([*one[:1], *other[:1]]):
+        return False
     sides = range(1, _LONGEST_SIDE + 1)
     return any(
         other == [*one[-right:], *link, *one[:left]]
