@@ -50,8 +50,8 @@ class PickerScreen(Dialog[Picked], Generic[Picked]):
         self._search = search
         self._input = Input(Editable(typed, one_line=True).shown, hint, compact=True)
         self._results = Results(look)
-        self._nothing = Static(id="nothing")
-        self._results.display = self._nothing.display = False
+        self._nothing = Static("Searching…", id="nothing")
+        self._results.display, self._nothing.display = False, bool(typed)
         self._answered: str | None = None
         self._searching = asyncio.Lock()
 

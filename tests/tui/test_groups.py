@@ -83,6 +83,17 @@ async def test_neighbours_are_listed_for_a_cue_and_while_one_is_typed(model, rew
         await ui.sees(ASKED, inside="#neighbours")
 
 
+async def test_neighbours_are_listed_from_the_table(model, reworded):
+    async with workbench(reworded.path) as ui:
+        await ui.step("T")
+        await ui.sees(ASKED)
+        await ui.step("tilde")
+        await ui.sees(REWORDED, AGAIN, inside="Results")
+        assert ASKED not in ui.text("Results")
+        await ui.step("enter")
+        assert ui.app.session.folder in ("b", "c")
+
+
 async def test_the_model_is_fetched_only_when_agreed_and_the_review_goes_on(reworded, monkeypatch):
     weights, arrived, calls = model_folder(), threading.Event(), []
 
