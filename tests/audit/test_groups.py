@@ -53,6 +53,8 @@ CASES = {
     "Chinese, unrelated": ({"a": cues("为什么启用缓存？"), "b": cues("为什么删除日志？")}, []),
     "Chinese, reworded": ({"a": cues("为什么启用了缓存？"), "b": cues("为什么启用缓存")}, ["MX211"]),
     "Chinese, negated": ({"a": cues("为什么重试退款？", "为什么不重试退款？")}, ["MX212"]),
+    "Russian, reordered": ({"a": cues("Почему соль нужна для подписи?", "Почему для подписи нужна соль?")}, []),
+    "Russian, swapped": ({"a": cues("Почему мы копируем из Redis в Kafka?", "Почему мы копируем из Kafka в Redis?")}, ["MX212"]),
     "Russian, negated": ({"a": cues("Почему мы кешируем цены?", "Почему мы не кешируем цены?")}, ["MX212"]),
 }  # fmt: skip
 
@@ -63,11 +65,21 @@ def test_each_cause_is_reported_once(repo, findings, hooks, codes):
     assert [finding.code for finding in findings()] == codes
 
 
-def test_the_usual_fix_leaves_no_folder_without_the_question(repo, findings):
+@pytest.mark.parametrize(
+    ("choice", "effect", "hooks"),
+    [
+        (0, "s/a/MEMHOOKS.md, no longer asked in s/b", [".", "s", "s/a"]),
+        (1, "s/MEMHOOKS.md, asked in all their folders", [".", "s"]),
+    ],
+)
+def test_a_fix_moves_the_survivor_up_only_if_asked(repo, findings, choice, effect, hooks):
     lay_out(repo, {"s": cues("q"), "s/a": cues(A), "s/b": cues(f"{B}  # since the audit")})
-    writer.commit(fix_chosen(repo.tree(), findings("MX211")), "person")
-    assert A in repo.text("s") and "# since the audit" in repo.text("s")
-    assert repo.tree().hook_folders() == [".", "s"]
+    (group,) = findings("MX211")
+    title = group.fixes[choice].title
+    assert group.fix == group.fixes[0] and title.endswith(effect)
+    writer.commit(fix_chosen(repo.tree(), [group.choosing(title)]), "person")
+    assert A in repo.text(hooks[-1]) and "# since the audit" in repo.text(hooks[-1])
+    assert repo.tree().hook_folders() == hooks
 
 
 @pytest.mark.parametrize(("lift", "home"), [(False, "b"), (True, ".")])

@@ -5,7 +5,7 @@ from memhooks_engine.audit.findings import Finding, Fix
 from memhooks_engine.audit.groups import SAME, subject_of
 from memhooks_engine.audit.hook_context import HookContext
 from memhooks_engine.audit.rule import Rule
-from memhooks_engine.display import quoted
+from memhooks_engine.display import listed, quoted
 from memhooks_engine.edits.groups import common_hook, merging_into
 from memhooks_engine.plans import wording
 from memhooks_engine.plans.resolver import Placed
@@ -22,8 +22,10 @@ def find(context: HookContext) -> Iterator[Finding]:
             more = f" and {len(others) - _MOST_NAMED:,} more" if others[_MOST_NAMED:] else ""
             message = f"{quoted(shown.item.text)} asks the same as {named}{more}"
             subject = subject_of(member.item.text for member in members)
-            fix = _merge(context, members)
-            yield context.finding(RULE, shown.item, subject, message, fix, cues=members)
+            fix, *lifted = _merges(context, members)
+            yield context.finding(
+                RULE, shown.item, subject, message, fix, alternatives=lifted, cues=members
+            )
 
 
 def _named(cue: Placed, shown: Placed) -> str:
@@ -31,12 +33,19 @@ def _named(cue: Placed, shown: Placed) -> str:
     return f"{what} at {wording.place(cue.hook, cue.item.start)}"
 
 
-def _merge(context: HookContext, members: tuple[Placed, ...]) -> Fix:
-    """No folder loses the question, so the survivor moves up if it has to."""
+def _merges(context: HookContext, members: tuple[Placed, ...]) -> Iterator[Fix]:
+    """The survivor stays unless asked: moving it up puts the question into many more plans."""
     best, *others = members
-    destination = common_hook(context.source, [member.hook.folder for member in members])
-    title = f"Merge them into {quoted(best.item.text)} in {folders.hook_name(destination)}"
-    return Fix(title, tuple(merging_into(context.source, best, others, destination)))
+    own, homes = best.hook.folder, [member.hook.folder for member in members]
+
+    def into(folder: str, effect: str) -> Fix:
+        title = f"Merge them into {quoted(best.item.text)} in {folders.hook_name(folder)}{effect}"
+        return Fix(title, tuple(merging_into(context.source, best, others, folder)))
+
+    losing = [home for home in dict.fromkeys(homes) if not folders.contains(own, home)]
+    yield into(own, f", no longer asked in {listed(losing, limit=_MOST_NAMED)}" if losing else "")
+    if losing:
+        yield into(common_hook(context.source, homes), ", asked in all their folders")
 
 
 RULE = Rule(
