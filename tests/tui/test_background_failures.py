@@ -105,10 +105,11 @@ async def test_a_rescan_recovers_a_store_that_could_not_be_read(demo, store, bro
         with broken("memhooks_engine.memories.store.Store.prepare"):
             await ui.press("4")
             await ui.sees("the scan failed", inside="#memories")
-            for key in ("slash", "m"):
-                await ui.press(key)
-                await ui.sees(CRASH, inside="#complaint")
-                await ui.press("escape")
+            await ui.press("slash")
+            await ui.sees(CRASH, inside="#store #detail")
+            await ui.press("escape", "escape", "m")
+            await ui.sees(CRASH, inside="#complaint")
+            await ui.press("escape")
         await rescan(ui)
         await ui.sees("6 memories")
 
