@@ -23,7 +23,8 @@ def dead_links(store: Store, memory: Memory) -> dict[str, int]:
     }
     for link in links_in(text, memory.body_start) if memory.body_start else ():
         target = mif.bare_target(link.target)
-        if target not in dead and _is_to_a_memory(link) and targets.is_dead(memory.path, target):
+        is_new = target not in dead and _is_to_a_memory(link) and not link.is_embedded(text)
+        if is_new and targets.is_dead(memory.path, target):
             dead[target] = Lines(text).number(link.start)
     return dead
 

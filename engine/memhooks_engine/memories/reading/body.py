@@ -47,9 +47,7 @@ def read_body(text: str, start: int) -> Body:
         return Body(start, [], None, [])
     first = _past_plain_blocks(text, start)
     links, hidden = read_markup(text, first)
-    prose = apply_splices(
-        text, (Splice(left, right, _blank(text, left, right)) for left, right in hidden)
-    )
+    prose = without_code(text, hidden)
     wiki_links = [link for link in links if link.form == "wiki"]
     heading = _HEADING.search(prose, first)
     if heading is None:
@@ -66,13 +64,13 @@ def read_body(text: str, start: int) -> Body:
 
 
 def links_in(text: str, start: int) -> list[BodyLink]:
-    """All that may lead to a memory. `@[[Name|Type]]` is an entity, and `![[x]]` a picture."""
+    """All that may lead to a memory or a file. `@[[Name|Type]]` is an entity."""
     if not _MAY_LINK.search(text, start):
         return []
     return [
         link
         for link in read_markup(text, _past_plain_blocks(text, start)).links
-        if link.target and not (link.form == "wiki" and text[link.start - 1] in "@!")
+        if link.target and not (link.form == "wiki" and text[link.start - 1] == "@")
     ]
 
 
@@ -83,8 +81,10 @@ def _past_plain_blocks(text: str, start: int) -> int:
     return plain.end() if plain else start
 
 
-def _blank(text: str, start: int, end: int) -> str:
-    return re.sub(r"[^\n]", "\0", text[start:end])
+def without_code(text: str, hidden: list[tuple[int, int]]) -> str:
+    """Of the same length, with a filler for all that is hidden but its last line end."""
+    ends = ((start, end - text.endswith("\n", start, end)) for start, end in hidden)
+    return apply_splices(text, (Splice(start, end, "\0" * (end - start)) for start, end in ends))
 
 
 def link_label(title: str) -> str:

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.rules_inline import StateInline
 
-_WIKI = re.compile(r"\[\[(?P<target>[^\[\]|\n]+)(?:\|(?P<label>[^\[\]\n]*))?\]\]")
+# In a table, the bar is escaped.
+_WIKI = re.compile(r"\[\[(?P<target>[^\[\]|\n]+?)(?:\\?\|(?P<label>[^\[\]\n]*))?\]\]")
 _VERBATIM_HTML = re.compile(r"\s*<(?:(?:pre|script|style|textarea)\b|!--(?!.*-->))", re.I | re.S)
 _CODE_TAG = re.compile(r"<(/?)code[\s>]", re.IGNORECASE)
 _PLAIN_LINK = re.compile(r"\[([^\[\]\\`<\r\n]*+)\]\((urn:mif:[\w-]++)\)")
@@ -27,12 +28,16 @@ _SPACE = re.compile(r"\s*")
 class BodyLink(NamedTuple):
     """All offsets are into the whole file."""
 
-    form: Literal["inline", "wiki", "autolink", "definition"]
+    form: Literal["inline", "image", "wiki", "autolink", "definition"]
     target: str  # without Markdown's escapes
     start: int
     end: int
     target_span: tuple[int, int]  # as written, with any `<>` around it
     label_span: tuple[int, int]  # empty if it shows no text of its own
+
+    def is_embedded(self, text: str) -> bool:
+        """As in `![[x]]`, which shows a picture or another note."""
+        return self.form == "wiki" and text.endswith("!", 0, self.start)
 
 
 class Markup(NamedTuple):
@@ -101,17 +106,20 @@ class _Run:
                 self.in_code_tag = not tag[1]
         elif self.in_code_tag:
             return
-        elif rule == "link":
-            label_end = state.md.helpers.parseLinkLabel(state, start)
+        elif rule in ("link", "image"):
+            bracket = start + (rule == "image")
+            label_end = state.md.helpers.parseLinkLabel(state, bracket)
             target, span = _destination(self.source, label_end + 2, shift)
-            label = shift + start + 1, shift + label_end
-            self.found.links.append(BodyLink("inline", target, *whole, span, label))
+            label = shift + bracket + 1, shift + label_end
+            self.found.links.append(
+                BodyLink("image" if rule == "image" else "inline", target, *whole, span, label)
+            )
         elif rule == "autolink":
             target = self.source[start + 1 : end - 1]
             self.found.links.append(BodyLink("autolink", target, *whole, whole, no_label))
         elif wiki := _WIKI.match(self.source, start):
             span = shift + wiki.start("target"), shift + wiki.end("target")
-            label = (span[1] + 1, whole[1] - 2) if wiki["label"] else no_label
+            label = (shift + wiki.start("label"), whole[1] - 2) if wiki["label"] else no_label
             self.found.links.append(BodyLink("wiki", wiki["target"].strip(), *whole, span, label))
 
 
@@ -148,6 +156,7 @@ def _parser() -> MarkdownIt:
         "html_inline": rules_inline.html_inline,
         "autolink": rules_inline.autolink,
         "link": rules_inline.link,
+        "image": rules_inline.image,
     }.items():
         parser.inline.ruler.at(name, _noting(name, rule))
     parser.inline.ruler.after("link", "wiki", _noting("wiki", _wiki))

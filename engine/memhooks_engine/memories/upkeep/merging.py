@@ -1,20 +1,25 @@
 """Folding one memory into another."""
 
-import re
+from collections.abc import Container
 
+from memhooks_engine.display import listed
 from memhooks_engine.errors import EditError
 from memhooks_engine.frontmatter.document import Document
 from memhooks_engine.frontmatter.lookup import transplant
 from memhooks_engine.frontmatter.operations import SetBody
-from memhooks_engine.lines import line_start, newline_of
+from memhooks_engine.frontmatter.splices import Splice, apply_splices
+from memhooks_engine.lines import line_start, next_line
 from memhooks_engine.memories import places
 from memhooks_engine.memories.links.references import references_in
 from memhooks_engine.memories.reading import checks
 from memhooks_engine.memories.reading.body import read_body
 from memhooks_engine.memories.texts import document_of
-from memhooks_engine.memories.upkeep import rewriting, steps
+from memhooks_engine.memories.upkeep import prose, rewriting, steps
 from memhooks_engine.memories.upkeep.builder import StoreBuilder
 from memhooks_engine.memories.upkeep.relinking import Relinker
+
+_LISTS = ("tags", "citations", "entities", "code_refs")
+_OF_EACH_FILE = ("id", "type", "namespace", "title", "created", "modified")
 
 
 def merge(builder: StoreBuilder, name: str, into: str) -> None:
@@ -28,8 +33,8 @@ def merge(builder: StoreBuilder, name: str, into: str) -> None:
     giver, taker = store.memories[name], store.memories[into]
     given = document_of(Relinker(store, store, {}).text(text, giver.path, taker.path))
     _take_lists(builder, given, into)
-    _take_prose(builder, given, into)
-    _take_relationships(builder, given, name, into)
+    _take_links_and_prose(builder, given, name, into)
+    _note_what_stays(builder, given, name, into)
     builder.touch(into)
     builder.redirect(name, into)
     if giver.id and giver.id == taker.id:  # Archived, it would go on sharing the id.
@@ -40,7 +45,7 @@ def merge(builder: StoreBuilder, name: str, into: str) -> None:
 
 def _take_lists(builder: StoreBuilder, given: Document, into: str) -> None:
     theirs, ours = (checks.entries_of(d.root) for d in (given, document_of(builder.text(into))))
-    for field in ("tags", "citations", "entities", "code_refs"):
+    for field in _LISTS:
         source, key = (
             checks.either_spelling(top, field) if "_" in field else field for top in (theirs, ours)
         )
@@ -53,50 +58,57 @@ def _take_lists(builder: StoreBuilder, given: Document, into: str) -> None:
         builder.edit(into, *additions)
 
 
-def _section_span(text: str, body_start: int) -> tuple[int, int]:
-    """That of `## Relationships`, heading included; empty and at the end if there is none."""
-    section = read_body(text, body_start).section
-    return (line_start(text, section.start - 1), section.stop) if section else (len(text),) * 2
-
-
 def prose_of(text: str, body_start: int) -> str:
     """The body without its title and its relationships."""
     heading = rewriting.heading_span(text, body_start)
-    start, stop = _section_span(text, body_start)
+    section = read_body(text, body_start).section
+    start, stop = (
+        (line_start(text, section.start - 1), section.stop) if section else (len(text),) * 2
+    )
     return (text[heading[1] if heading else body_start : start] + text[stop:]).strip()
 
 
-def _take_prose(builder: StoreBuilder, given: Document, into: str) -> None:
-    document = document_of(builder.text(into))
-    text, newline = document.text, newline_of(document.text)
-    prose = prose_of(given.text, given.body_start)
-    # A fence may span blank lines, so prose that has one is taken whole or not at all.
-    blocks = [prose] if "```" in prose or "~~~" in prose else re.split(r"\n\s*\n(?=\S)", prose)
-    known = f" {' '.join(document.body.split())} "
-    if new := [
-        block.rstrip() for block in blocks if f" {' '.join(block.split())} " not in known and block
-    ]:
-        start, _ = _section_span(text, document.body_start)
-        added = re.sub(r"\r?\n", newline, "\n\n" + "\n\n".join(new) + "\n")
-        rest = newline + text[start:] if text[start:] else ""
-        builder.edit(into, SetBody(text[document.body_start : start].rstrip() + added + rest))
-
-
-def _take_relationships(builder: StoreBuilder, given: Document, name: str, into: str) -> None:
-    store = builder.store
-    giver, taker = store.memories[name], store.memories[into]
+def _take_links_and_prose(builder: StoreBuilder, given: Document, name: str, into: str) -> None:
+    store, taker = builder.store, builder.store.memories[into]
+    own = store.memories[name].path, taker.path, taker.id
 
     def meaning(target: str) -> str:
         found = store.targets.meant(taker.path, target)
         return found[0].path if len(found) == 1 else target
 
-    ours = references_in(document_of(builder.text(into)))
-    known = {(reference.kind, meaning(reference.target)) for reference in ours}
-    for target, kind, *_ in references_in(given):
-        meant = meaning(target)
-        if kind and (kind, meant) not in known and meant not in (giver.path, taker.path, taker.id):
-            known.add((kind, meant))
+    ours, theirs = document_of(builder.text(into)), references_in(given)
+    known = {(reference.kind, meaning(reference.target)) for reference in references_in(ours)}
+    inward = {reference.target for reference in theirs if meaning(reference.target) in own}
+    builder.edit(into, SetBody(prose.joined(ours.body, _without_bare_edges(given, inward))))
+    for target, kind, _, number, link in theirs:
+        if kind and target not in inward and (kind, meaning(target)) not in known:
+            known.add((kind, meaning(target)))
+            if not link:
+                builder.edit(into, transplant(given, ("relationships", number)))
             label = store.names_for(taker).title_of(target)
             builder.rewrite(
                 into, rewriting.with_relationship(builder.text(into), kind, target, label)
             )
+
+
+def _without_bare_edges(given: Document, inward: Container[str]) -> str:
+    """A line with a remark is prose too; between the two memories, it is nothing more."""
+    text, splices = given.text, []
+    for edge in read_body(text, given.body_start).edges:
+        end = next_line(text, edge.link.end)
+        if not text[edge.link.end : end].strip():
+            splices.append(Splice(line_start(text, edge.start), end))
+        elif edge.target in inward:
+            splices.append(Splice(edge.start, edge.link.start))
+    return apply_splices(text, splices, given.body_start)
+
+
+def _note_what_stays(builder: StoreBuilder, given: Document, name: str, into: str) -> None:
+    theirs, ours = (checks.entries_of(d.root) for d in (given, document_of(builder.text(into))))
+    if keys := [
+        key
+        for key in theirs
+        if key not in (*_LISTS, *_OF_EACH_FILE, "codeRefs", "relationships")
+        and checks.value_in(theirs, key) != checks.value_in(ours, key)
+    ]:
+        builder.notes.append(f"Not taken over from {name}: {listed(keys)}")

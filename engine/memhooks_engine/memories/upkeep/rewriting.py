@@ -63,15 +63,25 @@ def _in_body(text: str, relink: Relink) -> list[Splice]:
     if target is None:
         if reference.kind or link.form == "definition":
             return [Splice(line_start(text, link.start), next_line(text, link.end))]
-        return [Splice(link.start, link.end, label_of(text, reference) or label or link.target)]
+        start = link.start - link.is_embedded(text)
+        return [Splice(start, link.end, label_of(text, reference) or label or link.target)]
     splices, is_wiki = [], link.form == "wiki"
     if label and label_of(text, reference):
-        splices.append(Splice(*link.label_span, link_label(label)))
+        in_table = text[line_start(text, link.start) : link.start].lstrip().startswith("|")
+        words = link_label(label).replace("|", "\\|" if in_table else "|")
+        marks = _marks_around(label_of(text, reference))
+        splices.append(Splice(*link.label_span, marks + words + marks[::-1]))
     if target != reference.target:
         written = target if is_wiki else mif.written_target(target)
         is_bracketed = text[link.target_span[0]] == "<"
         splices.append(Splice(*link.target_span, f"<{written}>" if is_bracketed else written))
     return splices
+
+
+def _marks_around(label: str) -> str:
+    """What makes all of it bold or italic."""
+    marks = label[: len(label) - len(label.lstrip("*_"))]
+    return marks if label.endswith(marks[::-1]) else ""
 
 
 def _without_empty_section(body: str) -> str:
@@ -116,4 +126,5 @@ def heading_span(text: str, body_start: int) -> tuple[int, int] | None:
 
 
 def reads_as(text: str, title: str) -> bool:
-    return link_label(text).casefold() == link_label(title).casefold()
+    shown, wanted = (link_label(each).replace("\\|", "|").casefold() for each in (text, title))
+    return wanted in (shown, shown.strip(_marks_around(shown)))
