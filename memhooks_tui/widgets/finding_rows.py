@@ -33,6 +33,10 @@ def finding_rows(source: HookSource, finding: Finding, budget: Budget) -> Iterat
     if finding.code in (SAME, OPPOSITE):
         for hook, cue in members_of(source, finding):
             yield Row([cue.text], ["• "], [(label(hook.folder), "muted")], lines=3)
+        if finding.fix and (losing := finding.fix.losing):
+            yield paragraph(
+                f"A tick takes the question from {listed(losing, label, 6)}.", "warning"
+            )
         yield paragraph(f"{key_of('prune-open')} opens them side by side.", "accent")
     else:
         yield paragraph(finding.diagnostic.message)

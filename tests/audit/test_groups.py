@@ -77,7 +77,9 @@ def test_a_fix_moves_the_survivor_up_only_if_asked(repo, findings, choice, effec
     (group,) = findings("MX211")
     title = group.fixes[choice].title
     assert group.fix == group.fixes[0] and title.endswith(effect)
-    writer.commit(fix_chosen(repo.tree(), [group.choosing(title)]), "person")
+    change = fix_chosen(repo.tree(), [group.choosing(title)])
+    assert change.notes == (() if choice else ("No longer asked a merged question: s/b",))
+    writer.commit(change, "person")
     assert A in repo.text(hooks[-1]) and "# since the audit" in repo.text(hooks[-1])
     assert repo.tree().hook_folders() == hooks
 

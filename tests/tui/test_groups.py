@@ -40,6 +40,17 @@ async def test_three_paraphrases_merge_in_five_keys(model, reworded):
     assert not any("refunds" in reworded.text(folder) for folder in "abc")
 
 
+async def test_a_ticked_group_stays_low_and_names_who_loses_it(model, reworded):
+    async with workbench(reworded.path, (80, 24)) as ui:
+        await ui.step("p", "down", "space")
+        await ui.sees("A tick takes the question from b, c.")
+        await ui.step("enter")
+        await ui.sees("No longer asked a merged question: b, c")
+        await ui.step("y")
+        await ui.sees("T All cues")
+    assert "money" in reworded.text("a") and "refunds" not in reworded.text()
+
+
 async def test_a_number_picks_the_survivor_and_a_dropped_cue_is_remembered(model, reworded):
     async with workbench(reworded.path) as ui:
         await ui.step("p", "o", "d", "3", "enter")

@@ -43,6 +43,7 @@ class Fix(NamedTuple):
     checks: tuple[FileCheck, ...] = ()
     blank: Blank | None = None
     step: Step | None = None  # in place of edits
+    losing: tuple[str, ...] = ()  # folders whose own wording goes, and which the survivor misses
 
     def filled(self, text: str) -> Fix:
         if not self.blank:

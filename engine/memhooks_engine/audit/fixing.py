@@ -9,7 +9,7 @@ from memhooks_engine.audit.registry import RULES
 from memhooks_engine.audit.rule import Rule
 from memhooks_engine.audit.rules import idle_hook
 from memhooks_engine.audit.run import audit, enabled_rules
-from memhooks_engine.display import counted
+from memhooks_engine.display import counted, listed
 from memhooks_engine.edits.builder import (
     Act,
     Edit,
@@ -69,6 +69,7 @@ class _Fixer:
         self.builder = HookBuilder(source)
         self.refused: dict[str, str] = {}
         self.reworded: set[FindingKey] = set()  # once only: the new text may have the fault too
+        self.losing: set[str] = set()
         self.count = 0
 
     def run(
@@ -91,12 +92,15 @@ class _Fixer:
             if self._apply(batch):
                 self.count += len(batch) if counts else 0
                 self.reworded.update(finding.key for finding in batch if finding.typed)
+                self.losing.update(name for f in batch if f.fix for name in f.fix.losing)
             names = sorted({finding.found_in for finding in found}, key=folders.tree_order)
 
     def change(self) -> Change:
-        notes = (
+        notes = [
             f"{folders.hook_name(f)} is left as it is: {why}" for f, why in self.refused.items()
-        )
+        ]
+        if losing := sorted(self.losing, key=folders.tree_order):
+            notes.append(f"No longer asked a merged question: {listed(losing, limit=12)}")
         return self.builder.build(f"Prune {counted(self.count, 'finding')}", notes)
 
     def _apply(self, batch: list[Finding]) -> bool:

@@ -42,10 +42,13 @@ def _merges(context: HookContext, members: tuple[Placed, ...]) -> Iterator[Fix]:
         title = f"Merge them into {quoted(best.item.text)} in {folders.hook_name(folder)}{effect}"
         return Fix(title, tuple(merging_into(context.source, best, others, folder)))
 
-    losing = [home for home in dict.fromkeys(homes) if not folders.contains(own, home)]
-    yield into(own, f", no longer asked in {listed(losing, limit=_MOST_NAMED)}" if losing else "")
+    losing = tuple(home for home in dict.fromkeys(homes) if not folders.contains(own, home))
     if losing:
+        effect = f", no longer asked in {listed(losing, limit=_MOST_NAMED)}"
+        yield into(own, effect)._replace(losing=losing)
         yield into(common_hook(context.source, homes), ", asked in all their folders")
+    else:
+        yield into(own, "")
 
 
 RULE = Rule(
