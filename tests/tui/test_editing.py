@@ -254,7 +254,7 @@ async def test_an_undo_that_can_restore_nothing_says_so(project):
     async with workbench(project.path) as ui:
         await ui.type("aMine?\n")
         await ui.confirm()
-        project.run("note", "--query", "The agent's?")
+        project.run("note", "--query", "Mine?", "--priority", "0.7")
         await ui.press("u")
         await ui.sees("cannot be undone now")
 
