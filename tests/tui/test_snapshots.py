@@ -17,10 +17,12 @@ SCENES = all_scenes()
 BASES = {
     "ActingScreen",
     "Dialog",
+    "FindingsScreen",
     "FollowingScreen",
     "MigrationDialog",
     "PaneScreen",
     "ProposingDialog",
+    "_SideBySide",
 }
 
 
