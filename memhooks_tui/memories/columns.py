@@ -54,7 +54,7 @@ class MemoryRecord(NamedTuple):
             (life.expires - now).total_seconds() / 86_400 if life.expires else None,
             sum(source is not memory for _, source in store.backlinks.get(path, ())),
             len(coverage.finders.get(path, ())) if coverage and counts else None,
-            list(store.targets.problems(memory)),
+            store.problems_of(memory),
         )
 
     @property

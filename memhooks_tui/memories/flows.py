@@ -126,8 +126,7 @@ def _source_of(screen: MemoriesScreen) -> SourceFile[Store]:
         text_of(store, name),
         target,
         lambda text: [
-            p.diagnostic(name)
-            for p in store.targets.problems(read_memory(path, text, store.repository))
+            p.diagnostic(name) for p in store.problems_of(read_memory(path, text, store.repository))
         ],
         lambda original, edited: Intent(
             edits.replace_source, name=name, original=original, edited=edited

@@ -11,7 +11,7 @@ from memhooks_engine.errors import EditError, EngineError
 from memhooks_engine.hooks.model import QUERIES
 from memhooks_engine.live.vocabulary import Vocabulary
 from memhooks_engine.memories import edits, mif, operations, places
-from memhooks_engine.memories.projects import own_projects, project_name
+from memhooks_engine.memories.projects import project_name
 from memhooks_engine.memories.recall import Recalled
 from memhooks_engine.memories.store import Store
 from memhooks_engine.values import Fields, is_list, text_or_empty
@@ -109,7 +109,7 @@ async def create(screen: MemoriesScreen) -> None:
     if beside := store.memories.get(screen.selected_name() or ""):
         values = {"namespace": beside.namespace, "project": "/".join(store.project_of(beside))}
     elif store.repository and (store.has_projects or not store.memories):
-        own = max(own_projects(store), key=len, default=project_name(store.repository))
+        own = max(store.projects.own, key=len, default=project_name(store.repository))
         values["project"] = "/".join(own)
 
     def intent(values: Fields) -> Intent[Store]:

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from memhooks_engine.hooks.model import Hook
 from memhooks_engine.hooks.sources import HookSource
-from memhooks_engine.memories.projects import concerns, own_projects
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.recall import Answer, Question, Recall
 from memhooks_engine.memories.store import Store
@@ -28,9 +27,9 @@ def recallable(store: Store, was_named: bool) -> list[Memory]:
     """Whoever names a store that holds a single project means that project, whatever its name."""
     live = [memory for memory in store.in_order if not store.is_archived(memory)]
     projects = {project for project in map(store.project_of, live) if len(project) > 1}
-    if was_named and len(projects) < 2 and not own_projects(store):
+    if was_named and len(projects) < 2 and not store.projects.own:
         return live
-    return list(filter(concerns(store), live))
+    return list(filter(store.concerns_repository, live))
 
 
 def exclusions_of(plan: Plan) -> tuple[str, ...]:
@@ -60,7 +59,7 @@ def coverage_of(
         for rank, memory in enumerate(answer.sent, 1):
             finders.setdefault(memory.path, []).extend((cue, rank) for cue in cues)
     # What an organisation shares may be recalled here, but need not be.
-    projects = own_projects(store)
+    projects = store.projects.own
     own = [memory for memory in recall.memories if store.project_of(memory) in projects]
     return Coverage(
         answers, finders, {m.path: m for m in own or recall.memories}, silent, by_meaning

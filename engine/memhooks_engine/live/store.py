@@ -13,7 +13,6 @@ from memhooks_engine.live.pacing import Pace, Status
 from memhooks_engine.meaning.model import NoModel, readiness
 from memhooks_engine.memories import mif
 from memhooks_engine.memories.locations import journal_root, walk_store
-from memhooks_engine.memories.projects import own_projects
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.recall import Recall, RecallIndex
 from memhooks_engine.memories.store import Store, surroundings_of
@@ -35,7 +34,7 @@ def _shelves_of(store: Store) -> list[Shelf]:
     for memory in store.in_order:
         place = store.is_archived(memory), store.project_of(memory), memory.namespace
         groups.setdefault(place, []).append(memory)
-    own = own_projects(store)
+    own = store.projects.own
     return sorted(
         (Shelf(*place, memories) for place, memories in groups.items()),
         key=lambda s: (s.archived, s.project not in own, s.project, not s.namespace, s.namespace),

@@ -12,8 +12,9 @@ from memhooks_engine.memories.links.extents import extents_of, files_under, load
 from memhooks_engine.memories.links.names import Names
 from memhooks_engine.memories.links.targets import Targets, project_of
 from memhooks_engine.memories.locations import journal_root
+from memhooks_engine.memories.projects import Projects, projects_of
 from memhooks_engine.memories.reading.model import Link, Memory, load_memory, read_memory
-from memhooks_engine.memories.reading.rules import Violation
+from memhooks_engine.memories.reading.rules import OF_CODE_FILES, Violation
 from memhooks_engine.parallel import parallel_map
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.changes import Change
@@ -99,6 +100,16 @@ class Store:
         return self.project_of(memory) if above == folder else tuple(above.split("/")[1:])
 
     @cached_property
+    def projects(self) -> Projects:
+        if not self.repository:
+            return Projects(set(), "")
+        present = set(map(self.project_of, self.memories.values()))
+        return projects_of(self.repository, folders.absolute(self.root, self.top), present)
+
+    def concerns_repository(self, memory: Memory) -> bool:
+        return not self.repository or self.projects.concern(self.project_of(memory))
+
+    @cached_property
     def has_projects(self) -> bool:
         return any(self.project_of(m) for m in self.in_order if not self.is_archived(m))
 
@@ -118,13 +129,19 @@ class Store:
     def names_for(self, memory: Memory) -> Names:
         return Names(memory.path, lambda: self.targets)
 
+    def problems_of(self, memory: Memory) -> list[Violation]:
+        """Another project's code is not expected in this repository."""
+        return [
+            problem
+            for problem in self.targets.problems(memory)
+            if problem.code not in OF_CODE_FILES or self.concerns_repository(memory)
+        ]
+
     @cached_property
     def problems(self) -> list[tuple[Memory, Violation]]:
         """Errors first."""
         found = [
-            (memory, problem)
-            for memory in self.in_order
-            for problem in self.targets.problems(memory)
+            (memory, problem) for memory in self.in_order for problem in self.problems_of(memory)
         ]
         return sorted(found, key=lambda pair: (pair[1].severity != "error", pair[0].path))
 

@@ -13,7 +13,6 @@ from memhooks_engine.audit.store import rules
 from memhooks_engine.audit.store.context import StoreContext
 from memhooks_engine.display import quoted
 from memhooks_engine.hooks.sources import WorkingTree
-from memhooks_engine.memories.projects import own_projects
 from memhooks_engine.memories.reading.model import CodeRef, Memory
 from memhooks_engine.memories.upkeep import steps
 from memhooks_engine.storage import folders
@@ -31,7 +30,7 @@ def stale_code(context: StoreContext) -> Iterator[Finding]:
     store, root = context.store, context.store.repository
     if not root or not any(memory.code_refs for memory in context.live):
         return
-    own, tree = own_projects(store), WorkingTree(locate(root))
+    own, tree = store.projects.own, WorkingTree(locate(root))
     ignore, words_in = IgnoreLookup(root, tree.tracked), functools.lru_cache(256)(_words_in)
     doubts = []
     for memory in context.live:

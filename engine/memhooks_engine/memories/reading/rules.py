@@ -8,6 +8,7 @@ from memhooks_engine.memories import mif
 
 GROUPS = ("schema", "code_refs", "citations", "links")
 BROKEN_ID = "MM024"
+OF_CODE_FILES = ("MM014", "MM015")
 DEAD_LINK = "MM206"  # the audit's, which also reads prose
 
 
