@@ -5,6 +5,7 @@ from functools import cached_property
 from itertools import accumulate
 
 BOM = "\ufeff"
+_NEAR_THE_TOP = 2048  # Up to here, counting is quicker than listing every line.
 
 
 class Lines:
@@ -20,6 +21,8 @@ class Lines:
         return len(self._starts) - 1
 
     def number(self, offset: int) -> int:
+        if 0 <= offset < _NEAR_THE_TOP:
+            return self._text.count("\n", 0, offset) + 1
         return min(max(bisect_right(self._starts, offset), 1), len(self))
 
     def position(self, offset: int) -> tuple[int, int]:

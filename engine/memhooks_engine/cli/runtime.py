@@ -82,6 +82,7 @@ def run_command(command: Callable[[], int]) -> int:
     except OSError as error:
         complain(f"error: {error.filename or 'input or output'}: {reason(error)}")
         return 1
+    gc.freeze()  # Python would search it all for cycles as it exits.
     return status
 
 

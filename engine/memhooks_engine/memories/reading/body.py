@@ -47,7 +47,7 @@ def read_body(text: str, start: int) -> Body:
         return Body(start, [], None, [])
     first = _past_plain_blocks(text, start)
     links, hidden = read_markup(text, first)
-    prose = without_code(text, hidden)
+    prose = without_code(text, hidden) if hidden else text
     wiki_links = [link for link in links if link.form == "wiki"]
     heading = _HEADING.search(prose, first)
     if heading is None:

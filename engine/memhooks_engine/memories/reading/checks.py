@@ -19,6 +19,7 @@ from memhooks_engine.values import Value, is_number
 # A rule's code, the field, the offset of its place if it has one, and the message's values.
 Found = tuple[str, str, int | None, tuple[Value, ...]]
 Entries = dict[str, tuple[Scalar, Node]]
+Relationship = tuple[int, Node, Entries, str, str]
 Mappings = dict[tuple[str, ...], Entries]
 
 _NAMESPACE = pattern(r"[A-Za-z0-9_-]+(?:/[A-Za-z0-9_-]+)+")
@@ -28,7 +29,7 @@ _HEX = pattern(r"[a-f0-9-]+")
 
 
 def entries_of(node: Node | None) -> Entries:
-    return {key.text: (key, value) for key, value in node.pairs()} if type(node) is Mapping else {}
+    return {pair[0].text: pair for pair in node.pairs()} if type(node) is Mapping else {}
 
 
 def node_in(entries: Entries, key: str) -> Node | None:
@@ -206,7 +207,7 @@ def _citation(citation: Entries, field: str, start: int) -> Iterator[Found]:
         yield _bad("MM023", f"{field}.relevance", citation, "relevance")
 
 
-def relationships(top: Entries) -> Iterator[tuple[int, Node, Entries, str, str]]:
+def relationships(top: Entries) -> Iterator[Relationship]:
     """Each with its position, its type as written and its bare target; those two may be empty."""
     for number, node in enumerate(items_of(node_in(top, "relationships"))):
         entries = entries_of(node)
@@ -217,12 +218,12 @@ def relationships(top: Entries) -> Iterator[tuple[int, Node, Entries, str, str]]
         yield number, node, entries, str(kind or ""), mif.bare_target(target) if target else ""
 
 
-def links(top: Entries, body: Body) -> Iterator[Found]:
+def links(declared: list[Relationship], body: Body) -> Iterator[Found]:
     for link in body.wiki_links:
         if _HEX.fullmatch(link.target) and not mif.is_uuid(link.target):
             yield "MM024", "body", link.start, (link.target,)
     mirrored = {edge.relation for edge in body.edges}
-    for number, node, entries, kind, target in relationships(top):
+    for number, node, entries, kind, target in declared:
         field = f"relationships[{number}]"
         if not (kind and target):
             yield "MM038", field, node.start, ("target" if kind else "type",)

@@ -19,7 +19,7 @@ from memhooks_engine.memories.reading.cuts import cut_off
 from memhooks_engine.memories.reading.lifetime import Lifetime, lifetime_of
 from memhooks_engine.memories.reading.rules import GROUPS, Violation
 from memhooks_engine.memories.reading.shapes import misshapen
-from memhooks_engine.storage.files import Unreadable, read_text
+from memhooks_engine.storage.files import NotRegular, Unreadable, read_text
 
 _MAX_VALUE = 300
 
@@ -69,7 +69,10 @@ class Memory(NamedTuple):
 
 def memory_text(path: str) -> str:
     """Raises Unreadable."""
-    text = read_text(os.path.realpath(path) if os.path.islink(path) else path)
+    try:
+        text = read_text(path)
+    except NotRegular:
+        text = read_text(os.path.realpath(path))
     if text is None:
         raise Unreadable(
             path, "this is a link to nothing" if os.path.islink(path) else "the file is gone"
@@ -115,6 +118,7 @@ def _checked(
 ) -> Memory:
     text, top = document.text, checks.entries_of(document.root)
     body, lines = read_body(text, document.body_start), Lines(text)
+    declared = list(checks.relationships(top))
     found, seen = list[checks.Found](), list[Sighting]()
     if "schema" in groups:
         mappings = checks.nested_mappings(top)
@@ -124,7 +128,7 @@ def _checked(
     if "citations" in groups:
         found += checks.citations(top)
     if "links" in groups:
-        found += checks.links(top, body)
+        found += checks.links(declared, body)
     problems = [
         Violation(
             code,
@@ -136,7 +140,7 @@ def _checked(
     ]
     links = {
         (mif.kebab(kind), target): (f"relationships[{number}].target", node.start)
-        for number, node, _, kind, target in checks.relationships(top)
+        for number, node, _, kind, target in declared
         if kind and target
     }
     for edge in body.edges:
