@@ -75,3 +75,13 @@ def test_a_picture_stays_in_view_after_a_move(repo):
     applied(repo, operations.move, [A], "_semantic/knowledge")
     text = (repo.path / "acme/shop/_semantic/knowledge/a.memory.md").read_text()
     assert '![The plan](../decisions/plan.png "big")' in text
+
+
+def test_links_by_a_defined_name_follow_too(repo):
+    repo.write(A, memory(1, "Old", "Text."))
+    repo.write(B, memory(2, "B", "[Old][db], [it][DB], [db] and `[db]`.\n\n[db]: a.memory.md"))
+    applied(repo, operations.retitle, A, "New")
+    wanted = "[New][db], [it][DB], [db] and `[db]`.\n\n[db]: new.memory.md\n"
+    assert wanted in (repo.path / B).read_text()
+    applied(repo, operations.delete, [f"{HOME}/new.memory.md"])
+    assert (repo.path / B).read_text().rstrip().endswith("\nNew, it, db and `[db]`.")

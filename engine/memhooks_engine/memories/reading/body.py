@@ -47,7 +47,7 @@ def read_body(text: str, start: int) -> Body:
         return Body(start, [], None, [])
     first = _past_plain_blocks(text, start)
     links, hidden = read_markup(text, first)
-    prose = without_code(text, hidden) if hidden else text
+    prose = _without_code(text, hidden) if hidden else text
     wiki_links = [link for link in links if link.form == "wiki"]
     heading = _HEADING.search(prose, first)
     if heading is None:
@@ -81,7 +81,11 @@ def _past_plain_blocks(text: str, start: int) -> int:
     return plain.end() if plain else start
 
 
-def without_code(text: str, hidden: list[tuple[int, int]]) -> str:
+def prose_in(text: str, start: int = 0) -> str:
+    return _without_code(text, read_markup(text, start).hidden)
+
+
+def _without_code(text: str, hidden: list[tuple[int, int]]) -> str:
     """Of the same length, with a filler for all that is hidden but its last line end."""
     ends = ((start, end - text.endswith("\n", start, end)) for start, end in hidden)
     return apply_splices(text, (Splice(start, end, "\0" * (end - start)) for start, end in ends))

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from memhooks_engine.frontmatter.splices import Splice, apply_splices
 from memhooks_engine.lines import newline_of
-from memhooks_engine.memories.reading.body import without_code
-from memhooks_engine.memories.reading.markdown import read_markup
+from memhooks_engine.memories.reading.body import prose_in
 from memhooks_engine.memories.upkeep.rewriting import heading_span
 
 _Path = tuple[str, ...]  # the headings above some text, outermost first
@@ -67,10 +66,6 @@ def _place_for(path: _Path, ends: dict[_Path, int]) -> int:
     )
 
 
-def _prose(body: str) -> str:
-    return without_code(body, read_markup(body, 0).hidden)
-
-
 def _plain(block: str) -> str:
     """Spacing counts only in code."""
     is_code = "```" in block or "~~~" in block
@@ -79,7 +74,7 @@ def _plain(block: str) -> str:
 
 def _sections(body: str) -> Iterator[_Section]:
     """The first is what stands under the title."""
-    prose, title = _prose(body), heading_span(body, 0)
+    prose, title = prose_in(body), heading_span(body, 0)
     start, heading, above = title[1] if title else 0, "", list[tuple[int, str]]()
     for following in (*_HEADING.finditer(prose, start), None):
         end = len(body[: following.start() if following else None].rstrip())
@@ -98,8 +93,8 @@ def _definitions(prose: str) -> dict[str, str]:
 
 def _relabelled(theirs: str, ours: str) -> str:
     """A footnote or a link's label that we define otherwise gets a number, as in `[^1-2]`."""
-    prose = _prose(theirs)
-    defined, taken = _definitions(prose), _definitions(_prose(ours))
+    prose = prose_in(theirs)
+    defined, taken = _definitions(prose), _definitions(prose_in(ours))
     labels = defined.keys() | taken.keys()
     suffixes = {
         label: next(f"-{n}" for n in count(2) if f"{label}-{n}" not in labels)

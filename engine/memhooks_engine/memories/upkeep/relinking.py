@@ -42,9 +42,12 @@ class Relinker:
                 relinks.append(Relink(reference, None, old.title))
                 continue
             target = spelling(self._after, new_path, reference.target, heir)
-            follows = heir.title != old.title and reads_as(label_of(text, reference), old.title)
+            is_defined = reference.link is not None and reference.link.form == "definition"
+            follows = heir.title != old.title and (
+                is_defined or reads_as(label_of(text, reference), old.title)
+            )
             if follows or target != reference.target:
-                relinks.append(Relink(reference, target, heir.title if follows else ""))
+                relinks.append(Relink(reference, target, heir.title if follows else "", old.title))
         return relinked(document, relinks) if relinks else text
 
     def _meant(self, source: str, reference: Reference) -> Memory | None:

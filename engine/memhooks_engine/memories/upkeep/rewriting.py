@@ -1,7 +1,7 @@
 """Edits to the links and the heading in one memory's text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from memhooks_engine.errors import EditError
@@ -16,7 +16,7 @@ from memhooks_engine.memories import mif
 from memhooks_engine.memories.links.references import Reference, references_in
 from memhooks_engine.memories.migration.mirroring import added_lines
 from memhooks_engine.memories.reading import checks
-from memhooks_engine.memories.reading.body import edge_text, link_label, read_body
+from memhooks_engine.memories.reading.body import edge_text, link_label, prose_in, read_body
 
 _HEADING = re.compile(r"\s*(?:<!--.*?-->\s*)*#[ \t]+([^\r\n]*?)[ \t]*(?=\r?\n|\Z)", re.DOTALL)
 
@@ -25,6 +25,7 @@ class Relink(NamedTuple):
     reference: Reference
     target: str | None  # bare; None takes the link away
     label: str = ""  # its new text, if any
+    old_title: str = ""  # the text that gives way to it
 
 
 def label_of(text: str, reference: Reference) -> str:
@@ -37,6 +38,8 @@ def relinked(document: Document, relinks: Iterable[Relink]) -> str:
     for relink in relinks:
         if relink.reference.link:
             splices += _in_body(document.text, relink)
+            if relink.reference.link.form == "definition":
+                splices += _at_its_uses(document, relink)
         else:
             operations.append(_in_frontmatter(document, relink))
     removed = sum(isinstance(operation, Remove) for operation in operations)
@@ -58,7 +61,7 @@ def _in_frontmatter(document: Document, relink: Relink) -> Operation:
 
 
 def _in_body(text: str, relink: Relink) -> list[Splice]:
-    (reference, target, label), link = relink, relink.reference.link
+    (reference, target, label, _), link = relink, relink.reference.link
     assert link
     if target is None:
         if reference.kind or link.form == "definition":
@@ -76,6 +79,21 @@ def _in_body(text: str, relink: Relink) -> list[Splice]:
         is_bracketed = text[link.target_span[0]] == "<"
         splices.append(Splice(*link.target_span, f"<{written}>" if is_bracketed else written))
     return splices
+
+
+def _at_its_uses(document: Document, relink: Relink) -> Iterator[Splice]:
+    """`[text][name]` and `[name]` lead wherever the line `[name]: target` does."""
+    text, start = document.text, relink.reference.start
+    name = re.escape(text[start + 1 : text.index("]:", start)])
+    uses = re.compile(
+        rf"\[([^\[\]\n]+)\]\[{name}\]|(?<![\[\]])\[({name})\](?:\[\]|(?![\[(]))", re.IGNORECASE
+    )
+    for use in uses.finditer(prose_in(text, document.body_start), document.body_start):
+        words = text[slice(*use.span(1 if use[1] else 2))]
+        if relink.target is None and use.start() != start:
+            yield Splice(*use.span(), words)
+        elif relink.label and use[1] and reads_as(words, relink.old_title):
+            yield Splice(*use.span(1), link_label(relink.label))
 
 
 def _marks_around(label: str) -> str:
