@@ -12,12 +12,15 @@ from memhooks_engine.meaning.words import NOT, OF, Word, Wording, stems_of
 
 MOST_RIVALS = 50  # comparisons for one text, which keeps the work linear on any input
 NEGATIONS = stems_of(f"{NOT} no never without не нет ни 不 没 未 无")
-_AFFIRMATIONS = stems_of("always with")
+_AFFIRMATIONS = stems_of("always with всегда 有")
 _NEGATED = re.compile(r"^(?:un|dis|non|en(?=abl))(?=[a-z]{3})")
-_JOINERS = stems_of("and or vs versus и или 和 与 或")
+_JOINERS = stems_of("and or vs versus и или 和 与 或 是")  # Their sides may change places.
 _SYMMETRIC = stems_of("differ difference between compare conflict interact relate")
 # Russian moves a phrase that starts with one of these freely, and means the same.
-_PLACING = stems_of("в во на для при после перед до из с со к по у без через здесь тут там сейчас")
+_MOVABLE = stems_of(
+    """в во на для при после перед до из с со к по у без через здесь тут там сейчас
+    где куда откуда как когда почему зачем мы я"""
+)
 _LONGEST_SIDE = 4
 
 
@@ -112,7 +115,7 @@ def swaps_sides(one: list[str], other: list[str]) -> bool:
     if _SYMMETRIC.intersection(one):
         return False
     one, other = middles(one, other)
-    if _PLACING.intersection([*one[:1], *other[:1]]):
+    if _MOVABLE.intersection([*one[:1], *other[:1]]):
         return False
     sides = range(1, _LONGEST_SIDE + 1)
     return any(
