@@ -13,7 +13,7 @@ from textual.worker import WorkerFailed, get_current_worker
 
 from memhooks_engine.display import printable
 from memhooks_engine.errors import EngineError
-from memhooks_engine.live.failures import record
+from memhooks_engine.live.following.failures import record
 from memhooks_engine.storage import preferences
 from memhooks_tui.actions.keys import rebind
 from memhooks_tui.background import SupervisedThreads

@@ -5,7 +5,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from typing import ParamSpec, TypeVar
 
 from memhooks_engine.errors import EngineError
-from memhooks_engine.live.failures import record
+from memhooks_engine.live.following.failures import record
 
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from memhooks_engine.live import watch_process
-from memhooks_engine.live.watching import FolderWatcher
+from memhooks_engine.live.following import watch_process
+from memhooks_engine.live.following.watching import FolderWatcher
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="workers are forked on Linux only")
 
@@ -23,7 +23,7 @@ list(parallel.parallel_map(work, range(2000)))
 # The watch process gets the test's pipe as a spare descriptor, and so holds it while it lives.
 WATCHING = """
 import functools, os, subprocess, time
-from memhooks_engine.live.watching import FolderWatcher
+from memhooks_engine.live.following.watching import FolderWatcher
 subprocess.Popen = functools.partial(subprocess.Popen, pass_fds=[os.dup(1)])
 watcher = FolderWatcher(os.getcwd(), ".md")
 watcher.add(["."], 0)

@@ -85,8 +85,8 @@ def note(
     backends: Mapping[str, Value] | None = None,
 ) -> Result:
     """Add a cue to the nearest hook at or above `cwd`, or enrich the one with that text."""
-    from memhooks_engine.edits.note_advice import advice_on
-    from memhooks_engine.edits.notes import note_cue, note_fields
+    from memhooks_engine.edits.commands.note_advice import advice_on
+    from memhooks_engine.edits.commands.notes import note_cue, note_fields
 
     lists = _listed(roles), _listed(entities), _listed(resources), _listed(tags)
     fields = note_fields(query, priority, *lists, dict(backends or {}))
@@ -103,14 +103,14 @@ def note(
 
 def remove(query: str, *, cwd: StrPath = ".", dry_run: bool = False) -> Result:
     """Delete every copy of a cue from the nearest hook at or above `cwd`."""
-    from memhooks_engine.edits.notes import remove_cue
+    from memhooks_engine.edits.commands.notes import remove_cue
 
     return _about_nearest(cwd, _write(cwd, lambda tree: remove_cue(tree, query), dry_run))
 
 
 def prune(path: StrPath = ".", *, whole_root: bool = False, dry_run: bool = False) -> Result:
     """Drop dead anchors and emptied generated cues, and follow renamed folders."""
-    from memhooks_engine.edits.pruning import Pruning, prune_hooks
+    from memhooks_engine.edits.commands.pruning import Pruning, prune_hooks
 
     done = Pruning()
 
@@ -137,7 +137,7 @@ def event(payload: Mapping[str, Value]) -> Result:
 
 
 def _anchor(root: str, names: list[str]) -> Result:
-    from memhooks_engine.edits import anchors, nearest
+    from memhooks_engine.edits.commands import anchors, nearest
 
     tree = _open(root)
     try:

@@ -11,10 +11,10 @@ from memhooks_tui.flows.previewing import preview, tell_failure
 from memhooks_tui.flows.resolving import resolve
 from memhooks_tui.panes.plan_entries import Fault
 from memhooks_tui.proposal import Intent
-from memhooks_tui.screens.fix_choice import offer_fixes
 from memhooks_tui.screens.main import MainScreen
-from memhooks_tui.screens.migration import MigrationScreen
-from memhooks_tui.screens.prune import PruneScreen
+from memhooks_tui.screens.migrating.migration import MigrationScreen
+from memhooks_tui.screens.pruning.fix_choice import offer_fixes
+from memhooks_tui.screens.pruning.prune import PruneScreen
 
 
 async def prune(main: MainScreen) -> None:

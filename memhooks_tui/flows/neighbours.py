@@ -7,7 +7,7 @@ from functools import lru_cache
 from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.model import QUERIES
 from memhooks_engine.live.cue_neighbours import CueNeighbours, Neighbour
-from memhooks_engine.live.pacing import Status
+from memhooks_engine.live.following.pacing import Status
 from memhooks_engine.meaning.model import readiness
 from memhooks_engine.values import text_or_empty
 from memhooks_tui.screens.form import FormEdited

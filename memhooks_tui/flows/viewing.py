@@ -1,7 +1,7 @@
 """Actions that change only what is shown."""
 
 from memhooks_engine.errors import EngineError
-from memhooks_engine.live.follower import News
+from memhooks_engine.live.following.follower import News
 from memhooks_tui.actions.catalog import TABLES, groups_in
 from memhooks_tui.actions.keys import key_of
 from memhooks_tui.actions.legend import MOVEMENT, symbols

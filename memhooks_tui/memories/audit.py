@@ -14,9 +14,9 @@ from memhooks_tui.memories.columns import title_of
 from memhooks_tui.memories.screen import MemoriesScreen
 from memhooks_tui.memories.session import StoreSession, short_name
 from memhooks_tui.proposal import Intent
-from memhooks_tui.screens.findings import Audited, FindingsScreen
-from memhooks_tui.screens.fix_choice import pick_fix
 from memhooks_tui.screens.preview import propose
+from memhooks_tui.screens.pruning.findings import Audited, FindingsScreen
+from memhooks_tui.screens.pruning.fix_choice import pick_fix
 from memhooks_tui.widgets.diff_rows import diff_rows
 from memhooks_tui.widgets.rows import Row, heading, paragraph
 

@@ -14,7 +14,7 @@ from memhooks_engine.memories.reading.rules import Violation
 from memhooks_engine.memories.store import Store
 from memhooks_tui.panes.cue_columns import DAYS, count_column, span_text
 from memhooks_tui.widgets.rows import Span
-from memhooks_tui.widgets.table_data import Column
+from memhooks_tui.widgets.tables.table_data import Column
 
 
 def title_of(memory: Memory) -> str:

@@ -15,7 +15,7 @@ from memhooks_tui.memories.columns import title_of
 from memhooks_tui.memories.session import StoreSession
 from memhooks_tui.panes.table import TablePane
 from memhooks_tui.widgets.rows import Row, label, paragraph
-from memhooks_tui.widgets.table_data import Column, TableData
+from memhooks_tui.widgets.tables.table_data import Column, TableData
 
 
 class Gap(NamedTuple):

@@ -20,7 +20,7 @@ from memhooks_tui.panes.diagnostics import MARKS
 from memhooks_tui.panes.table import TablePane
 from memhooks_tui.widgets.mark_list import MARKED, MarkList
 from memhooks_tui.widgets.rows import Row, Span, heading, paragraph
-from memhooks_tui.widgets.table_data import TableData
+from memhooks_tui.widgets.tables.table_data import TableData
 
 
 class StoreList(MarkList[Memory | Row]):

@@ -9,7 +9,7 @@ from memhooks_engine.hooks.model import Hook, Item, name_of
 from memhooks_engine.plans import wording
 from memhooks_engine.storage import folders
 from memhooks_tui.widgets.rows import label
-from memhooks_tui.widgets.table_data import Column
+from memhooks_tui.widgets.tables.table_data import Column
 
 DAYS = {"d": 1, "w": 7, "m": 30, "y": 365}
 

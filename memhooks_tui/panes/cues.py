@@ -20,7 +20,7 @@ from memhooks_tui.panes.plan_entries import Listed, target_of
 from memhooks_tui.panes.table import TablePane
 from memhooks_tui.session import Session
 from memhooks_tui.widgets.rows import Row, place_name
-from memhooks_tui.widgets.table_data import TableData
+from memhooks_tui.widgets.tables.table_data import TableData
 
 if TYPE_CHECKING:
     from memhooks_engine.live.cue_facts import CuePlace

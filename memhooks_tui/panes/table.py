@@ -17,8 +17,8 @@ from memhooks_tui.panes.base import Pane
 from memhooks_tui.widgets.mark_list import Marks
 from memhooks_tui.widgets.row_list import Page
 from memhooks_tui.widgets.rows import Row, paragraph, plain
-from memhooks_tui.widgets.table import Table
-from memhooks_tui.widgets.table_data import Column, Record, TableData
+from memhooks_tui.widgets.tables.table import Table
+from memhooks_tui.widgets.tables.table_data import Column, Record, TableData
 
 _MANY = 5_000
 

@@ -6,9 +6,9 @@ from typing import Generic
 from textual.message import Message
 
 from memhooks_engine.display import printable
-from memhooks_engine.live.failures import Failure
-from memhooks_engine.live.follower import Follower, News
-from memhooks_engine.live.pacing import Status
+from memhooks_engine.live.following.failures import Failure
+from memhooks_engine.live.following.follower import Follower, News
+from memhooks_engine.live.following.pacing import Status
 from memhooks_tui.actions.keys import key_of
 from memhooks_tui.panes.base import Pane
 from memhooks_tui.screens.panes import PaneScreen

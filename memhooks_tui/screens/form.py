@@ -26,8 +26,8 @@ from memhooks_tui.fields import Field
 from memhooks_tui.proposal import Intent
 from memhooks_tui.screens.conflicts import ConflictScreen
 from memhooks_tui.screens.preview import Outcome, ProposingDialog
-from memhooks_tui.widgets.completion import CompletingInput
-from memhooks_tui.widgets.field_editors import FieldEditor, Options, editor_for
+from memhooks_tui.widgets.inputs.completion import CompletingInput
+from memhooks_tui.widgets.inputs.field_editors import FieldEditor, Options, editor_for
 from memhooks_tui.widgets.row_list import Page
 from memhooks_tui.widgets.rows import Row, Span
 from memhooks_tui.workspace import State, Workspace

@@ -11,8 +11,8 @@ from textual.widgets import Input, Static
 from memhooks_engine.display import quoted
 from memhooks_engine.errors import EngineError
 from memhooks_tui.screens.dialog import Dialog
-from memhooks_tui.widgets.editable import Editable
 from memhooks_tui.widgets.fitted import Fitted
+from memhooks_tui.widgets.inputs.editable import Editable
 from memhooks_tui.widgets.rows import Row, plain
 
 Picked = TypeVar("Picked")

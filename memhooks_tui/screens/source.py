@@ -23,9 +23,9 @@ from memhooks_tui.panes.base import Target
 from memhooks_tui.panes.diagnostics import ProblemList, problem_row
 from memhooks_tui.proposal import Intent
 from memhooks_tui.screens.preview import Outcome, ProposingDialog
-from memhooks_tui.widgets.editable import Editable
+from memhooks_tui.widgets.inputs.editable import Editable
+from memhooks_tui.widgets.inputs.text_search import TextSearch
 from memhooks_tui.widgets.rows import Row, paragraph
-from memhooks_tui.widgets.text_search import TextSearch
 from memhooks_tui.workspace import State, Workspace
 
 _MAX_HIGHLIGHTED = 100_000  # Highlighting runs over the whole text on every key.

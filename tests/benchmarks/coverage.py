@@ -4,7 +4,7 @@ import random
 import time
 
 from memhooks_engine.hooks.sources import WorkingTree
-from memhooks_engine.live.pacing import Pace
+from memhooks_engine.live.following.pacing import Pace
 from memhooks_engine.live.store import LiveStore
 from memhooks_engine.storage.roots import locate
 from tests.benchmarks.figures import Figure

@@ -1,8 +1,8 @@
 import pytest
 
 from memhooks_engine import api
-from memhooks_engine.edits.anchors import anchor_files
 from memhooks_engine.edits.builder import HookBuilder, chain_above
+from memhooks_engine.edits.commands.anchors import anchor_files
 from memhooks_engine.edits.moves import move_cues
 from memhooks_engine.edits.refs import Ref
 from memhooks_engine.errors import Conflict, EditError

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from memhooks_engine.storage import git
-from memhooks_engine.storage.ignore import IgnoreLookup
+from memhooks_engine.storage.ignoring.ignore import IgnoreLookup
 from tests.support.repository import Repository
 
 NAMES = ["a", "b", "build", "d1", ".hid", "x y", "é"]

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from memhooks_engine.live.failures import log_file
+from memhooks_engine.live.following.failures import log_file
 from memhooks_engine.storage.roots import locate
 from memhooks_tui.app import Workbench
 from memhooks_tui.session import Session
@@ -120,8 +120,8 @@ async def test_a_rescan_recovers_a_store_that_could_not_be_read(demo, store, bro
         ("memhooks_engine.migration.migrator.Migrator.outcome", ["m", "e"]),
         ("memhooks_engine.live.search.SearchIndex.search", ["F", "enter"]),
         ("memhooks_tui.session.Session.consequences", ["a", "x", "enter"]),
-        ("memhooks_tui.screens.prune.finding_rows", ["p"]),
-        ("memhooks_tui.screens.prune.PruneScreen._arrange_list", ["p"]),
+        ("memhooks_tui.screens.pruning.prune.finding_rows", ["p"]),
+        ("memhooks_tui.screens.pruning.prune.PruneScreen._arrange_list", ["p"]),
     ],
     ids=["migration", "search", "preview", "a finding's detail", "a worker's own code"],
 )

@@ -1,7 +1,7 @@
 from memhooks_engine.audit.dismissals import dismiss
 from memhooks_engine.audit.run import audit
 from memhooks_engine.live.consequences import consequences
-from memhooks_engine.live.pacing import Pace
+from memhooks_engine.live.following.pacing import Pace
 from memhooks_engine.plans.budget import Budget
 from memhooks_engine.storage.changes import Change, FileChange
 from tests.support.driver import workbench

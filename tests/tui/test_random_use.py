@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from memhooks_engine.live.failures import log_file
+from memhooks_engine.live.following.failures import log_file
 from memhooks_engine.storage.writing import writer
 from memhooks_engine.storage.writing.journal import Journal
 from memhooks_engine.storage.writing.undo import commit_undo, prepare_undo

@@ -5,7 +5,7 @@ import pytest
 from memhooks_engine.agents.counts import add_counts
 from memhooks_engine.errors import EngineError
 from memhooks_tui.panes.cue_columns import CUE_COLUMNS, CueRecord
-from memhooks_tui.widgets.table_data import TableData
+from memhooks_tui.widgets.tables.table_data import TableData
 from tests.support.driver import workbench
 from tests.support.repository import cues
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from memhooks_engine.audit.dismissals import dismiss
 from memhooks_engine.audit.findings import Finding, FindingKey
-from memhooks_engine.edits.notes import collapsed
+from memhooks_engine.edits.commands.notes import collapsed
 from memhooks_engine.edits.refs import Ref
 from memhooks_engine.hooks.model import QUERIES
 from memhooks_engine.hooks.sources import HookSource

@@ -9,7 +9,7 @@ from memhooks_engine.audit.findings import Blank, Citation, Finding, Fix, Grade
 from memhooks_engine.audit.past.lookup import Past
 from memhooks_engine.audit.repository_facts import RepositoryFacts
 from memhooks_engine.edits.builder import Edit
-from memhooks_engine.edits.upkeep import Upkeep, stale_cues
+from memhooks_engine.edits.commands.upkeep import Upkeep, stale_cues
 from memhooks_engine.frontmatter.operations import Remove
 from memhooks_engine.hooks import generated
 from memhooks_engine.hooks.diagnostics import Diagnostic

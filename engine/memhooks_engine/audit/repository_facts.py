@@ -11,7 +11,7 @@ from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.plans.budget import Budget
 from memhooks_engine.plans.resolver import Resolver
 from memhooks_engine.storage import folders, git
-from memhooks_engine.storage.ignore import IgnoreLookup
+from memhooks_engine.storage.ignoring.ignore import IgnoreLookup
 from memhooks_engine.storage.tracking import left_out_hooks
 
 _MOST_COMMON_ROLES = 50

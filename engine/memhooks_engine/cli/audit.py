@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from memhooks_engine.audit.findings import Finding
 from memhooks_engine.audit.fixing import fix_all_safe
 from memhooks_engine.audit.grouping import needs_groups
-from memhooks_engine.audit.kept import KeptAudits
+from memhooks_engine.audit.keeping.kept import KeptAudits
 from memhooks_engine.audit.registry import RULES
 from memhooks_engine.cli.auditing import (
     add_audit_options,

@@ -4,8 +4,8 @@ from argparse import ArgumentParser, Namespace
 
 from memhooks_engine.cli.cue_arguments import add_cue_location, write_cues
 from memhooks_engine.cli.runtime import add_dry_run
+from memhooks_engine.edits.commands.notes import required_cue
 from memhooks_engine.edits.moves import move_cues
-from memhooks_engine.edits.notes import required_cue
 from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.storage.changes import Change

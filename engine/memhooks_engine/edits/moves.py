@@ -16,7 +16,7 @@ from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.plans.resolver import Placed
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.changes import Change
-from memhooks_engine.storage.ignore import IgnoreLookup
+from memhooks_engine.storage.ignoring.ignore import IgnoreLookup
 from memhooks_engine.values import Fields
 
 

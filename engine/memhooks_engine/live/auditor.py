@@ -8,14 +8,14 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
 from memhooks_engine.hooks.sources import WorkingTree
-from memhooks_engine.live.failures import Failure, record
-from memhooks_engine.live.pacing import Pace, Status
+from memhooks_engine.live.following.failures import Failure, record
+from memhooks_engine.live.following.pacing import Pace, Status
 from memhooks_engine.plans.budget import Budget
 
 if TYPE_CHECKING:
     from memhooks_engine.audit.findings import Finding
     from memhooks_engine.audit.groups import Groups
-    from memhooks_engine.audit.kept import KeptAudits
+    from memhooks_engine.audit.keeping.kept import KeptAudits
     from memhooks_engine.audit.run import HookAudit
     from memhooks_engine.live.comparer import Comparer
 
@@ -102,7 +102,7 @@ class Auditor:
             time.sleep(0.05)  # An agent's burst of writes is then audited once.
 
     def _audit(self, regroup: bool) -> Findings:
-        from memhooks_engine.audit.kept import KeptAudits
+        from memhooks_engine.audit.keeping.kept import KeptAudits
         from memhooks_engine.audit.run import enabled_rules
 
         self.pace.breathe()

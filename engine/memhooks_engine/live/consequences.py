@@ -12,7 +12,7 @@ from memhooks_engine.audit.problem_changes import (
     folders_to_audit,
 )
 from memhooks_engine.hooks.sources import HookSource, Pending, WorkingTree
-from memhooks_engine.live.pacing import Pace
+from memhooks_engine.live.following.pacing import Pace
 from memhooks_engine.plans.budget import Budget
 from memhooks_engine.plans.comparison import Comparer, Comparison, reached
 from memhooks_engine.storage import folders

@@ -7,7 +7,7 @@ from functools import cached_property
 from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.sources import Pending, WorkingTree
 from memhooks_engine.live.consequences import Consequences, consequences
-from memhooks_engine.live.pacing import Pace
+from memhooks_engine.live.following.pacing import Pace
 from memhooks_engine.plans.budget import Budget
 from memhooks_engine.storage.changes import Change
 from memhooks_engine.storage.writing.journal import Journal, JournalEntry

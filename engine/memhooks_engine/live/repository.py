@@ -7,10 +7,10 @@ from collections.abc import Iterable
 
 from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.live.auditor import Auditor, Findings
-from memhooks_engine.live.failures import Failure
-from memhooks_engine.live.follower import Follower
+from memhooks_engine.live.following.failures import Failure
+from memhooks_engine.live.following.follower import Follower
+from memhooks_engine.live.following.pacing import Pace
 from memhooks_engine.live.overview import Overview
-from memhooks_engine.live.pacing import Pace
 from memhooks_engine.plans.budget import Budget
 from memhooks_engine.storage import folders
 
@@ -61,7 +61,7 @@ class LiveRepository(Follower[Overview | Findings]):
         return self.auditor.settled()
 
     def _read(self, names: Iterable[str]) -> None:
-        from memhooks_engine.storage.ignore import IGNORE_FILES, IgnoreLookup
+        from memhooks_engine.storage.ignoring.ignore import IGNORE_FILES, IgnoreLookup
 
         ignore, tops, changed, others = IgnoreLookup(self.tree.root), set(), set(), set()
         for name in names:

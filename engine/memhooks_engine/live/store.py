@@ -8,8 +8,8 @@ from typing import NamedTuple
 from memhooks_engine.hooks.model import Hook
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.live.coverage import Coverage, coverage_of, recallable
-from memhooks_engine.live.follower import Follower
-from memhooks_engine.live.pacing import Pace, Status
+from memhooks_engine.live.following.follower import Follower
+from memhooks_engine.live.following.pacing import Pace, Status
 from memhooks_engine.meaning.model import NoModel, readiness
 from memhooks_engine.memories import mif
 from memhooks_engine.memories.locations import journal_root, walk_store

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from memhooks_engine.display import quoted
-from memhooks_engine.edits.notes import require_writable
+from memhooks_engine.edits.commands.notes import require_writable
 from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.markers import Damage, Marker, marker_pairs
 from memhooks_engine.lines import line_start, newline_of, next_line

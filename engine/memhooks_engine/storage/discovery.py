@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from memhooks_engine.errors import reason
 from memhooks_engine.storage import folders
-from memhooks_engine.storage.ignore import RULE_NAMES, IgnoreLookup, RuleTexts, rule_texts
+from memhooks_engine.storage.ignoring.ignore import RULE_NAMES, IgnoreLookup, RuleTexts, rule_texts
 from memhooks_engine.storage.stamps import Stamp, stamp
 from memhooks_engine.storage.tracking import Tracked
 

@@ -12,7 +12,7 @@ import pytest
 import memhooks_engine as memhooks
 from memhooks_engine.audit.dismissals import dismissed
 from memhooks_engine.audit.grouping import group_cues, written_texts
-from memhooks_engine.audit.kept import KeptAudits
+from memhooks_engine.audit.keeping.kept import KeptAudits
 from memhooks_engine.audit.run import audit, audit_hook, enabled_rules
 from memhooks_engine.hooks import reader, validation
 from memhooks_engine.hooks.generated import scoped_text
@@ -158,7 +158,7 @@ def test_only_the_hooks_that_a_change_reaches_are_audited_again(repo, monkeypatc
     repo.hook("a/b", cues("Which parcels are weighed twice?"))
     audited = []
     monkeypatch.setattr(
-        "memhooks_engine.audit.kept.audit_hook",
+        "memhooks_engine.audit.keeping.kept.audit_hook",
         lambda *given: audited.append(given[1]) or audit_hook(*given),
     )
     assert audits(repo, BUDGET, KeptAudits()) == audits(repo, BUDGET)

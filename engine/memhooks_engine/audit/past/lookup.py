@@ -13,7 +13,7 @@ from memhooks_engine.audit.past.mentions import code_words
 from memhooks_engine.hooks.sources import ANY_FILE, GIT, HookSource
 from memhooks_engine.storage import folders, git
 from memhooks_engine.storage.files import decode
-from memhooks_engine.storage.ignore import IgnoreLookup
+from memhooks_engine.storage.ignoring.ignore import IgnoreLookup
 from memhooks_engine.storage.tracking import fetched_state
 
 _BOOKKEEPING = folders.HOOK, folders.HOOK_LOCK, ".DS_Store"

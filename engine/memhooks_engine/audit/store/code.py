@@ -18,7 +18,7 @@ from memhooks_engine.memories.upkeep import steps
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.files import Unreadable, read_text
 from memhooks_engine.storage.git import GitError
-from memhooks_engine.storage.ignore import IgnoreLookup
+from memhooks_engine.storage.ignoring.ignore import IgnoreLookup
 from memhooks_engine.storage.roots import locate
 
 _PLACE_IN_FILE = re.compile(r"(?:#.*|:\d+(?:[-:]\d+)?)$")

@@ -7,7 +7,7 @@ from typing import NamedTuple, cast
 from memhooks_engine.storage import discovery, folders, git
 from memhooks_engine.storage.cache import database
 from memhooks_engine.storage.discovery import Visit
-from memhooks_engine.storage.ignore import RuleTexts, rule_texts, rules_above
+from memhooks_engine.storage.ignoring.ignore import RuleTexts, rule_texts, rules_above
 from memhooks_engine.storage.stamps import Stamp, stamp
 from memhooks_engine.storage.tracking import Tracked
 

@@ -9,7 +9,7 @@ from memhooks_engine.settings import LOCK_TIMEOUT
 from memhooks_engine.storage import folders, git, roots
 from memhooks_engine.storage.files import decode, regular_status
 from memhooks_engine.storage.folders import HOOK_LOCK
-from memhooks_engine.storage.ignore import IgnoreLookup
+from memhooks_engine.storage.ignoring.ignore import IgnoreLookup
 from memhooks_engine.storage.writing.access import ensure_file, ensure_folder
 from memhooks_engine.storage.writing.file_lock import holding
 from memhooks_engine.storage.writing.journal import state_folder

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from memhooks_engine.hooks.model import Hook
 from memhooks_engine.hooks.sources import ANY_FILE, GIT, HookSource, WorkingTree
 from memhooks_engine.storage import folders, roots
-from memhooks_engine.storage.ignore import rule_texts_in, rules_above
+from memhooks_engine.storage.ignoring.ignore import rule_texts_in, rules_above
 from memhooks_engine.storage.stamps import stamp
 from memhooks_engine.storage.tracking import Tracked, fetched_state, git_state
 

@@ -17,7 +17,7 @@ from collections.abc import Iterable, Iterator
 import watchfiles
 
 from memhooks_engine.storage import folders
-from memhooks_engine.storage.ignore import IGNORE_FILES
+from memhooks_engine.storage.ignoring.ignore import IGNORE_FILES
 
 _MAX_WATCHERS = 6  # Each is an inotify instance, of which a user may have only 128.
 _CLOCK_SLACK = 0.05

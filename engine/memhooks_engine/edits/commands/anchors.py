@@ -4,7 +4,7 @@ import os
 
 from memhooks_engine.display import listed
 from memhooks_engine.edits.builder import HookBuilder
-from memhooks_engine.edits.upkeep import upkeep_of, why_kept
+from memhooks_engine.edits.commands.upkeep import upkeep_of, why_kept
 from memhooks_engine.errors import EngineError
 from memhooks_engine.frontmatter.operations import Append, Operation, Remove, Set
 from memhooks_engine.hooks import generated
@@ -15,7 +15,7 @@ from memhooks_engine.storage import folders
 from memhooks_engine.storage.change_builder import ChangeBuilder
 from memhooks_engine.storage.changes import Change, FileCheck
 from memhooks_engine.storage.git import Renames
-from memhooks_engine.storage.ignore import IgnoreLookup
+from memhooks_engine.storage.ignoring.ignore import IgnoreLookup
 
 
 def touched_files(tree: WorkingTree, names: list[str]) -> dict[str, list[str]]:

@@ -18,7 +18,7 @@ from memhooks_engine.storage import folders
 from memhooks_tui.actions.keys import key_of
 from memhooks_tui.panes.base import Target
 from memhooks_tui.proposal import Intent
-from memhooks_tui.screens.migration_dialog import MigrationDialog
+from memhooks_tui.screens.migrating.migration_dialog import MigrationDialog
 from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.screens.source import DraftScreen, SourceScreen, hook_source
 from memhooks_tui.session import Session

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from memhooks_engine.display import counted
 from memhooks_engine.edits.builder import HookBuilder
-from memhooks_engine.edits.nearest import require_enabled
-from memhooks_engine.edits.upkeep import Upkeep, upkeep_of, why_kept
+from memhooks_engine.edits.commands.nearest import require_enabled
+from memhooks_engine.edits.commands.upkeep import Upkeep, upkeep_of, why_kept
 from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.generated import file_named, is_generated
 from memhooks_engine.hooks.model import Hook

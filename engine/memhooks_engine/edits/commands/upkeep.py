@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from memhooks_engine.edits.nearest import valid
+from memhooks_engine.edits.commands.nearest import valid
 from memhooks_engine.frontmatter.operations import Operation, Remove, Set
 from memhooks_engine.hooks.generated import (
     file_named,

@@ -9,11 +9,11 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from memhooks_engine.errors import EngineError
-from memhooks_engine.live.failures import Failure, record
-from memhooks_engine.live.pacing import Pace, Status
+from memhooks_engine.live.following.failures import Failure, record
+from memhooks_engine.live.following.pacing import Pace, Status
 
 if TYPE_CHECKING:
-    from memhooks_engine.live.watching import FolderWatcher
+    from memhooks_engine.live.following.watching import FolderWatcher
 
 News = TypeVar("News")
 
@@ -103,7 +103,7 @@ class Follower(ABC, Generic[News]):
 
     def _start_watcher(self) -> FolderWatcher | None:
         with self._supervising(_WATCH):
-            from memhooks_engine.live.watching import FolderWatcher
+            from memhooks_engine.live.following.watching import FolderWatcher
 
             self._watcher = FolderWatcher(self._root, *self._suffixes)
         return self._watcher

@@ -16,10 +16,10 @@ from memhooks_engine.meaning import model
 from memhooks_engine.plans import wording
 from memhooks_tui.actions.keys import key_of
 from memhooks_tui.proposal import Intent
-from memhooks_tui.screens.findings import Audited, FindingsScreen
-from memhooks_tui.screens.fix_choice import offer_fixes
 from memhooks_tui.screens.following import FollowingScreen
-from memhooks_tui.screens.model_consent import ModelConsentScreen
+from memhooks_tui.screens.pruning.findings import Audited, FindingsScreen
+from memhooks_tui.screens.pruning.fix_choice import offer_fixes
+from memhooks_tui.screens.pruning.model_consent import ModelConsentScreen
 from memhooks_tui.session import Session
 from memhooks_tui.widgets.finding_rows import finding_rows
 from memhooks_tui.widgets.fitted import FittedPage

@@ -4,8 +4,8 @@ import functools
 import os
 import re
 
-from memhooks_engine.storage.brackets import BRACKETS, bracket_regex
 from memhooks_engine.storage.files import encode
+from memhooks_engine.storage.ignoring.brackets import BRACKETS, bracket_regex
 
 # pathspec lets a pattern match all that lies below its match, which gets negation wrong.
 # Ending both pattern and path in a marker that no name can hold makes the match exact.

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from memhooks_engine.display import quoted
 from memhooks_engine.edits.builder import HookBuilder
-from memhooks_engine.edits.nearest import nearest_hook
+from memhooks_engine.edits.commands.nearest import nearest_hook
 from memhooks_engine.edits.refs import Ref, written_value
 from memhooks_engine.errors import EngineError
 from memhooks_engine.frontmatter.operations import Append, Remove, Set

@@ -17,9 +17,9 @@ from memhooks_engine.values import Fields, text_or_empty, trim
 from memhooks_tui.fields import TEXT, Field
 from memhooks_tui.proposal import Intent
 from memhooks_tui.screens.form import FormScreen
-from memhooks_tui.screens.groups import GroupScreen, OppositesScreen
 from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.screens.preview import Outcome, propose
+from memhooks_tui.screens.pruning.groups import GroupScreen, OppositesScreen
 from memhooks_tui.session import Session
 from memhooks_tui.widgets.rows import Row
 

@@ -8,7 +8,7 @@ from rich.cells import cell_len, set_cell_size
 from memhooks_engine.display import printable
 from memhooks_tui.widgets.mark_list import MARKED, MarkList, Marks
 from memhooks_tui.widgets.rows import Row, Span
-from memhooks_tui.widgets.table_data import Column, Record, TableData
+from memhooks_tui.widgets.tables.table_data import Column, Record, TableData
 
 _MARGINS = 4  # the cursor, the mark and the scroll bar
 _FIRST_SHARE = 0.4  # of the width, which other columns leave to the first

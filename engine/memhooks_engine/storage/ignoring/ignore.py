@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from memhooks_engine.storage import folders, git, roots
 from memhooks_engine.storage.files import Unreadable, decode, read_text
-from memhooks_engine.storage.ignore_patterns import PatternFile
+from memhooks_engine.storage.ignoring.ignore_patterns import PatternFile
 from memhooks_engine.storage.tracking import Tracked
 
 IGNORE_FILES = (".gitignore", ".ignore")

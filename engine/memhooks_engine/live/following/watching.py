@@ -26,7 +26,7 @@ class FolderWatcher:
             sys.executable,
             "-P",
             "-m",
-            "memhooks_engine.live.watch_process",
+            "memhooks_engine.live.following.watch_process",
             root,
             *suffixes,
         ]

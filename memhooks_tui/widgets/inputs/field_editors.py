@@ -18,8 +18,8 @@ from memhooks_engine.values import Value, list_or_empty
 from memhooks_tui import fields
 from memhooks_tui.field_rows import Cells, Columns, Written
 from memhooks_tui.fields import Field
-from memhooks_tui.widgets.completion import CompletingInput
-from memhooks_tui.widgets.editable import Editable
+from memhooks_tui.widgets.inputs.completion import CompletingInput
+from memhooks_tui.widgets.inputs.editable import Editable
 
 Complete = Callable[[str, str], list[str]]  # from a kind of value, and what was typed
 _MAX_ROWS = 40  # Each cell is a widget, so a longer list is edited as text.

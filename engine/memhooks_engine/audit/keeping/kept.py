@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, cast
 
 from memhooks_engine.audit.dismissals import dismissed
-from memhooks_engine.audit.evidence import Evidence, Survey, Witness, digest
 from memhooks_engine.audit.groups import Groups
+from memhooks_engine.audit.keeping.evidence import Evidence, Survey, Witness, digest
 from memhooks_engine.audit.repository_facts import RepositoryFacts
 from memhooks_engine.audit.rule import Rule
 from memhooks_engine.audit.run import HookAudit, audit_hook

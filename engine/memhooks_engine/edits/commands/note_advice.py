@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from memhooks_engine.display import quoted
-from memhooks_engine.edits.notes import effective_copy
+from memhooks_engine.edits.commands.notes import effective_copy
 from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.meaning.vagueness import is_vague
 from memhooks_engine.meaning.words import differ_only_in_form

@@ -1,0 +1,1 @@
+"""Findings that outlast an audit, for as long as their evidence holds."""

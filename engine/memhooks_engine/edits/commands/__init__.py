@@ -1,0 +1,1 @@
+"""The edits that agents make through `note`, `remove`, `event` and `prune`."""

@@ -1,0 +1,1 @@
+"""Git's ignore rules, and those of `.ignore` files."""

@@ -1,0 +1,1 @@
+"""The migration session, of hooks or of memories."""

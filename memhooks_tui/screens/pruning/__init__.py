@@ -1,0 +1,1 @@
+"""The review of an audit: findings, groups and their fixes."""

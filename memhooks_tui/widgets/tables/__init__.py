@@ -1,0 +1,1 @@
+"""Records in columns, to filter, sort and mark."""
