@@ -8,7 +8,7 @@ from memhooks_engine.edits.refs import Ref
 from memhooks_engine.hooks.model import QUERIES
 from memhooks_engine.live.coverage import Coverage
 from memhooks_engine.memories.reading.model import Memory
-from memhooks_engine.memories.recall import Answer, Question
+from memhooks_engine.memories.recall import Answer, RecallQuery
 from memhooks_engine.plans import wording
 from memhooks_engine.plans.resolver import Placed
 from memhooks_tui.memories.columns import title_of
@@ -79,7 +79,7 @@ class CoveragePane(TablePane[Gap]):
                 near[answer.nearest.path] = f" It is the nearest to: {wording.brief(item.text)}"
             if not coverage.own:
                 why = "The store holds no live memory of this repository's project."
-            question = Question.of(item)
+            question = RecallQuery.of(item)
             text = (
                 wording.brief(item.text) if question.text else f"Files: {', '.join(question.names)}"
             )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from memhooks_engine.hooks.model import Item
-from memhooks_engine.memories.recall import Question, Recall, Recalled
+from memhooks_engine.memories.recall import Recall, Recalled, RecallQuery
 from memhooks_tui.memories.columns import title_of
 from memhooks_tui.memories.session import StoreSession
 from memhooks_tui.recalling import require_wanted
@@ -34,11 +34,11 @@ class RecallScreen(PickerScreen[Recalled]):
     """It answers by keywords at once, and again when the memories have their vectors."""
 
     def __init__(self, session: StoreSession, cue: Item, exclusions: Sequence[str]) -> None:
-        self._live, question = session.live, Question.of(cue)
+        self._live, question = session.live, RecallQuery.of(cue)
         written = " ".join((question.text or " ".join(question.names)).split())
 
         def search(typed: str) -> list[Recalled]:
-            asked = question if typed == written else Question(typed)
+            asked = question if typed == written else RecallQuery(typed)
             hits, nearest = self._live.recall().ask(asked, exclusions)
             return hits or ([Recalled(nearest, falls_short=True)] if nearest else [])
 
@@ -66,7 +66,7 @@ def memory_picker(
         store, wanted = session.snapshot(), typed.casefold()
         listed = [memory for shelf in session.live.shelves for memory in shelf.memories]
         named = (m for m in listed if wanted in m.title.casefold() or wanted in m.slug)
-        found = Recall(session.live.index, listed).ask(Question(typed)).sent
+        found = Recall(session.live.index, listed).ask(RecallQuery(typed)).sent
         memories = {store.name_of(m): m for m in (*islice(named, _MOST_NAMED), *found)}
         return [Recalled(memory) for name, memory in memories.items() if name not in but]
 

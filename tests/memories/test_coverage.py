@@ -3,7 +3,7 @@ import pytest
 from memhooks_engine.live.coverage import recallable
 from memhooks_engine.meaning.encoder import load_encoder
 from memhooks_engine.meaning.model import unreported
-from memhooks_engine.memories.recall import Question, Recall, RecallIndex
+from memhooks_engine.memories.recall import Recall, RecallIndex, RecallQuery
 from tests.support import ferry_store
 from tests.support.repository import Repository
 from tests.support.stores import memory, store_at
@@ -23,7 +23,7 @@ def recall_in(store, repo, was_named=False):
 
 
 def slugs(recall, text):
-    return [each.slug for each in recall.ask(Question(text)).sent]
+    return [each.slug for each in recall.ask(RecallQuery(text)).sent]
 
 
 def agreement(recall):

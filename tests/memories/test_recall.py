@@ -1,7 +1,7 @@
 import pytest
 
 from memhooks_engine.memories.reading.model import read_memory
-from memhooks_engine.memories.recall import Question, Recall, RecallIndex
+from memhooks_engine.memories.recall import Recall, RecallIndex, RecallQuery
 from tests.support.memories import memory_text
 
 
@@ -17,7 +17,7 @@ def put(index, name, title, body=""):
 
 
 def recalled(index, text, *exclusions):
-    answer = Recall(index, index.memories.values()).ask(Question(text), exclusions)
+    answer = Recall(index, index.memories.values()).ask(RecallQuery(text), exclusions)
     return [(hit.memory.path, hit.excluded_by) for hit in answer.hits]
 
 

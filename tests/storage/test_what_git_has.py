@@ -208,7 +208,7 @@ def test_only_a_person_removes_a_generated_cue_with_added_fields(anchored, where
         anchored.write("api/MEMHOOKS.md", salient)
     (anchored.path / "api/schema.sql").unlink()
     before = anchored.snapshot()
-    assert findings(anchored) == {("MX102", False)}
+    assert findings(anchored) == {("MX102", False), ("MX213", False)}  # Its folder is empty too.
     anchored.run("audit", "--fix")
     assert "someone edited it" in anchored.run("prune", "--all").stderr
     touch(anchored, "api/schema.sql")

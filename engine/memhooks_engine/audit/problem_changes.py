@@ -21,7 +21,7 @@ class ProblemChange(NamedTuple):
     comes: bool
 
 
-class Audited(NamedTuple):
+class AuditedState(NamedTuple):
     source: HookSource
     dismissed: Set[FindingKey]
 
@@ -49,7 +49,7 @@ def _beyond(these: Iterable[Diagnostic], others: Iterable[Diagnostic]) -> Iterat
             yield item
 
 
-def folders_to_audit(before: Audited, after: Audited, changed: Set[str]) -> list[str]:
+def folders_to_audit(before: AuditedState, after: AuditedState, changed: Set[str]) -> list[str]:
     """Those whose findings may differ, in tree order."""
     names = {*before.source.hook_folders(), *changed}
     old, new = (RepositoryFacts(side.source).misspelled_roles for side in (before, after))
@@ -61,7 +61,7 @@ def folders_to_audit(before: Audited, after: Audited, changed: Set[str]) -> list
 
 
 def finding_changes(
-    before: Audited, after: Audited, names: list[str], budget: Budget
+    before: AuditedState, after: AuditedState, names: list[str], budget: Budget
 ) -> Iterator[list[ProblemChange]]:
     """One list for each of `names`, as soon as it is audited."""
     audits = (
@@ -81,5 +81,5 @@ def finding_changes(
         ]
 
 
-def _is_broken(state: Audited, folder: str) -> bool:
+def _is_broken(state: AuditedState, folder: str) -> bool:
     return any(hook.errors for hook in state.source.chain(folder))

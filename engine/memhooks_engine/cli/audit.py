@@ -99,5 +99,7 @@ def _summary(findings: list[Finding], hooks: int) -> str:
         fixes = counted(len(safe), "safe fix", "safe fixes")
         text += f"; --fix makes {fixes} and saves {saved:,} characters"
     return text + (
-        "; review the rest with Prune in memhooks-tui" if len(findings) > len(safe) else ""
+        f"; review {'the rest' if safe else 'them'} with Prune in memhooks-tui"
+        if len(findings) > len(safe)
+        else ""
     )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from memhooks_engine.audit.dismissals import dismissed, dismissed_in
 from memhooks_engine.audit.problem_changes import (
-    Audited,
+    AuditedState,
     ProblemChange,
     diagnostic_changes,
     finding_changes,
@@ -64,7 +64,9 @@ def _renamed(before: HookSource, change: Change) -> Iterator[ProblemChange]:
             yield ProblemChange(folders.parent(file.name), misnamed[file.name], False)
 
 
-def _audited(before: HookSource, after: Pending, change: Change) -> tuple[Audited, Audited]:
+def _audited(
+    before: HookSource, after: Pending, change: Change
+) -> tuple[AuditedState, AuditedState]:
     was = dismissed(before.root)
     texts = (file.after for file in change.files if file.name == folders.DISMISSALS)
-    return Audited(before, was), Audited(after, next(map(dismissed_in, texts), was))
+    return AuditedState(before, was), AuditedState(after, next(map(dismissed_in, texts), was))

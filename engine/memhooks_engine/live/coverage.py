@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memhooks_engine.hooks.model import Hook
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.memories.reading.model import Memory
-from memhooks_engine.memories.recall import Answer, Question, Recall
+from memhooks_engine.memories.recall import Answer, Recall, RecallQuery
 from memhooks_engine.memories.store import Store
 from memhooks_engine.plans.resolver import Placed, Plan, Resolver
 
@@ -44,12 +44,12 @@ def coverage_of(
     breathe: Callable[[], None] = lambda: None,
 ) -> Coverage:
     resolver, by_meaning = Resolver(source), recall.by_meaning
-    askers: dict[tuple[Question, tuple[str, ...]], list[Placed]] = {}
+    askers: dict[tuple[RecallQuery, tuple[str, ...]], list[Placed]] = {}
     for hook in hooks:
         breathe()
         exclusions = exclusions_of(resolver.plan(hook.folder)) if hook.queries else ()
         for cue in hook.queries:
-            askers.setdefault((Question.of(cue), exclusions), []).append(Placed(hook, cue))
+            askers.setdefault((RecallQuery.of(cue), exclusions), []).append(Placed(hook, cue))
     answers, finders = {}, dict[str, list[tuple[Placed, int]]]()
     silent: list[Placed] = []
     for cues, answer in zip(askers.values(), recall.ask_all(list(askers)), strict=True):

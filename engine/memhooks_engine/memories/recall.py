@@ -56,12 +56,12 @@ def keywords(text: str) -> list[str]:
     return list(dict.fromkeys(topical or words))[:_MAX_KEYWORDS]
 
 
-class Question(NamedTuple):
+class RecallQuery(NamedTuple):
     text: str
     names: tuple[str, ...] = ()  # each is searched for by itself
 
     @classmethod
-    def of(cls, cue: Item) -> Question:
+    def of(cls, cue: Item) -> RecallQuery:
         """Its text and its own entities; for a generated cue, its files."""
         if generated.is_generated(cue):
             files = map(name_of, cue.resources)
@@ -145,12 +145,12 @@ class Recall:
         vectors[[not is_readable(memory.title) for memory in self.memories]] = 0
         self._meaning = encoder, vectors
 
-    def ask(self, question: Question, exclusions: Sequence[str] = ()) -> Answer:
+    def ask(self, question: RecallQuery, exclusions: Sequence[str] = ()) -> Answer:
         meaning = self._meaning
         cosines = meaning[1] @ meaning[0].vector(question.text) if meaning else None
         return self._answer(question, exclusions, cosines)
 
-    def ask_all(self, asked: Sequence[tuple[Question, Sequence[str]]]) -> Iterator[Answer]:
+    def ask_all(self, asked: Sequence[tuple[RecallQuery, Sequence[str]]]) -> Iterator[Answer]:
         """For cues that are written down, whose vectors are worth keeping."""
         for start in range(0, len(asked), _BATCH):
             batch, meaning = asked[start : start + _BATCH], self._meaning
@@ -160,7 +160,7 @@ class Recall:
                 yield self._answer(*pair, None if cosines is None else cosines[number])
 
     def _answer(
-        self, question: Question, exclusions: Sequence[str], cosines: Vectors | None
+        self, question: RecallQuery, exclusions: Sequence[str], cosines: Vectors | None
     ) -> Answer:
         withheld = {number: text for text in exclusions for number in self._withheld(text)}
         words = keywords(question.text)

@@ -1,11 +1,15 @@
 import contextlib
+import os
 import subprocess
+from unittest import mock
 
 from memhooks_tui.screens.conflicts import ConflictScreen
 from tests.scenes.scene import Scene
+from tests.scenes.stage import NOW
 from tests.support.repository import cues
 
 
+@mock.patch.dict(os.environ, GIT_AUTHOR_DATE=NOW.isoformat(), GIT_COMMITTER_DATE=NOW.isoformat())
 def stopped_rebase(repo):
     repo.commit()
     for checkout, priority in (((), 0.5), (("-b", "topic"), 0.8), (("-",), 0.3)):
