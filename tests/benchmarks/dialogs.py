@@ -11,7 +11,7 @@ DIALOGS = {
     "the form": ("e", "Priority"),
     "the source": ("s", "Ask the"),
     "nearest neighbours": ("~", "Near"),
-    "the set-up": ("S", "codex"),
+    "the set-up": ("S", "Codex"),
     "help": ("?", "Move"),
 }
 

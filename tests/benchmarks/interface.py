@@ -135,7 +135,7 @@ def legacy_jobs(repo, deepest):
         _rest(terminal)
         opened = time.perf_counter()
         yield "interface: first hook shown", Figure(_answer(terminal, "m", "memhooks/v2"))
-        terminal.wait_for("will mean something else", PATIENCE)
+        terminal.wait_for(" in meaning", PATIENCE)
         yield "interface: all prepared", Figure(time.perf_counter() - opened)
         yield "interface: peak memory", _peak_memory(terminal)
 
