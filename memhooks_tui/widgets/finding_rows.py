@@ -1,6 +1,6 @@
 """One audit finding in full."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from memhooks_engine.audit.findings import Finding
 from memhooks_engine.audit.fixing import fix_chosen
@@ -13,7 +13,6 @@ from memhooks_engine.plans.budget import Budget
 from memhooks_engine.plans.comparison import reached
 from memhooks_tui.actions.keys import key_of
 from memhooks_tui.widgets.diff_rows import diff_rows
-from memhooks_tui.widgets.history_rows import origin_rows
 from memhooks_tui.widgets.rows import Row, heading, label, paragraph
 
 GRADES = {
@@ -27,7 +26,9 @@ def saving(characters: int) -> str:
     return f"{-characters:+,}" if characters else ""
 
 
-def finding_rows(source: HookSource, finding: Finding, budget: Budget) -> Iterator[Row]:
+def finding_rows(
+    source: HookSource, finding: Finding, budget: Budget, origin: Iterable[Row]
+) -> Iterator[Row]:
     rule = RULES[finding.code]
     yield heading(f"{rule.code} {rule.name}", finding.diagnostic.place(label(finding.folder)))
     if finding.code in (SAME, OPPOSITE):
@@ -40,7 +41,7 @@ def finding_rows(source: HookSource, finding: Finding, budget: Budget) -> Iterat
         yield paragraph(f"{key_of('prune-open')} opens them side by side.", "accent")
     else:
         yield paragraph(finding.diagnostic.message)
-    yield from origin_rows(source, finding.folder, finding.diagnostic)
+    yield from origin
     yield paragraph(rule.why, "muted")
     if finding.fixes and finding.fixes != (finding.fix,):
         yield heading("Fixes", f"{key_of('prune-fix')} chooses one")

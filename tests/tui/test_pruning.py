@@ -1,3 +1,6 @@
+import threading
+
+from memhooks_engine.review.cue_history import CueHistory
 from tests.support.driver import workbench
 from tests.support.repository import cues, hook_text
 
@@ -24,6 +27,22 @@ async def test_the_review_shows_reason_reach_saving_and_a_running_total(demo):
         await ui.sees("9 of 19 findings ticked · saves 320 characters")
         await ui.press("b")
         await ui.sees("[ ] backend/timetable 1 -271", inside="#choices")
+
+
+async def test_the_reason_does_not_wait_for_a_slow_git(demo, monkeypatch):
+    answered, story_of = threading.Event(), CueHistory.of
+
+    def slowly(*arguments):
+        answered.wait(30)
+        return story_of(*arguments)
+
+    async with workbench(demo.path) as ui:
+        monkeypatch.setattr(CueHistory, "of", slowly)
+        await ui.press("p")
+        await ui.sees("Reaches", inside="#reasons")
+        assert "added today" not in ui.text("#reasons")
+        answered.set()
+        await ui.sees("Reaches", "added today", inside="#reasons")
 
 
 async def test_a_dismissed_finding_is_recorded_and_leaves_the_review(repo):

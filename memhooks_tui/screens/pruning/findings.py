@@ -1,7 +1,7 @@
 """Reviewing an audit of any kind: findings to tick, each with its reason and its fix."""
 
 import asyncio
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
 from typing import ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
@@ -20,6 +20,8 @@ from memhooks_tui.widgets.finding_rows import saving
 from memhooks_tui.widgets.row_list import Page
 from memhooks_tui.widgets.rows import Row, heading, paragraph
 from memhooks_tui.workspace import State, Workspace
+
+SECONDS_BEFORE_A_SKETCH = 0.08  # Any sooner, and the pane would jump at each step.
 
 
 class Reviewed(Protocol):
@@ -69,6 +71,10 @@ class FindingsScreen(ProposingDialog[State], Generic[State, Found]):
     def explain(self, finding: Found) -> Iterable[Row]:
         """Runs off the interface's thread."""
         raise NotImplementedError
+
+    def sketch(self, finding: Found) -> Iterable[Row]:
+        """What to show while `explain` is slow. Runs off the interface's thread."""
+        return ()
 
     def rule_name(self, code: str) -> str:
         raise NotImplementedError
@@ -171,8 +177,15 @@ class FindingsScreen(ProposingDialog[State], Generic[State, Found]):
 
     async def _explain(self) -> None:
         shown = self.current()[:1]
-        rows = await asyncio.to_thread(lambda: [row for f in shown for row in self.explain(f)])
-        self._detail.show(rows, restart=True)
+
+        async def rows(of: Callable[[Found], Iterable[Row]]) -> list[Row]:
+            return await asyncio.to_thread(lambda: [row for one in shown for row in of(one)])
+
+        whole = asyncio.ensure_future(rows(self.explain))
+        in_time, _ = await asyncio.wait([whole], timeout=SECONDS_BEFORE_A_SKETCH)
+        if not in_time:
+            self._detail.show(await rows(self.sketch), restart=True)
+        self._detail.show(await whole, restart=bool(in_time))
 
     def action_regroup(self) -> None:
         self._by_rule = not self._by_rule

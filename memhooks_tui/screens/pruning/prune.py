@@ -23,6 +23,7 @@ from memhooks_tui.screens.pruning.model_consent import ModelConsentScreen
 from memhooks_tui.session import Session
 from memhooks_tui.widgets.finding_rows import finding_rows
 from memhooks_tui.widgets.fitted import FittedPage
+from memhooks_tui.widgets.history_rows import origin_rows
 from memhooks_tui.widgets.rows import Row, label, paragraph
 
 _FOLLOW_SECONDS = 0.25
@@ -87,7 +88,12 @@ class PruneScreen(FindingsScreen[WorkingTree, Finding]):
         return Audited(shown.found, skipped, shown.failure, whole)
 
     def explain(self, finding: Finding) -> Iterable[Row]:
-        return finding_rows(self.session.snapshot(), finding, self.session.budget)
+        source = self.session.snapshot()
+        origin = origin_rows(source, finding.folder, finding.diagnostic)
+        return finding_rows(source, finding, self.session.budget, origin)
+
+    def sketch(self, finding: Finding) -> Iterable[Row]:
+        return finding_rows(self.session.snapshot(), finding, self.session.budget, origin=())
 
     def rule_name(self, code: str) -> str:
         return RULES[code].name
