@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import gc
+import os
 import sys
 
 from memhooks_engine.contracts import CONTRACTS
@@ -49,6 +50,7 @@ def main() -> int:
 def run(arguments: argparse.Namespace) -> int:
     gc.disable()  # Until the first frame, nearly all that is allocated stays.
     sys.setswitchinterval(0.001)  # A key should not wait 5 ms a turn behind the scan.
+    os.environ.setdefault("TEXTUAL_FPS", "120")  # At Textual's 60, most of a key's time is waiting.
     from memhooks_engine.plans.budget import Budget
     from memhooks_tui.app import Workbench
     from memhooks_tui.endings import run_until_ended
