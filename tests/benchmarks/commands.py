@@ -54,6 +54,8 @@ def hook_jobs(repo, deepest):
     yield "`audit --no-cache`", timed(repo, "audit --no-cache", statuses=(0, 1))
     yield "`audit --fix`", timed(repo, "audit --fix", statuses=(0, 1), runs=1)
     yield "`undo` of that", timed(repo, "undo", statuses=(0, 1), runs=1)
+    yield "`redo` of that", timed(repo, "redo", statuses=(0, 1), runs=1)
+    repo.run("undo")
     cue = f"--cwd {deepest} --query 'Cue {{n}}'"
     yield "`note`", timed(repo, f"note {cue}")
     yield "`validate --changed`", timed(repo, "validate --changed")
@@ -64,6 +66,7 @@ def hook_jobs(repo, deepest):
     yield "`remove`", timed(repo, f"remove {cue}")
     yield "`setup`", timed(repo, "setup")
     yield "`history`", timed(repo, "history")
+    yield "`rule`", timed(repo, "rule MX105")
     if REFERENCE:
         yield "reference `note`", timed(repo, f"note {cue}", program=REFERENCE)
     for number in range(20):
@@ -81,3 +84,5 @@ def memory_jobs(repo, deepest):
     yield "`mnemonic-validate`", timed(repo, "store", program=BIN / "mnemonic-validate")
     yield "`mnemonic-migrate-mif`", timed(repo, "store", program=BIN / "mnemonic-migrate-mif")
     yield "PyYAML `safe_load`", timed(repo, f"-c '{SAFE_LOAD}'", program=sys.executable)
+    applying = timed(repo, "store --apply", program=BIN / "mnemonic-migrate-mif", runs=1)
+    yield "`mnemonic-migrate-mif --apply`", applying

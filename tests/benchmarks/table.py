@@ -17,7 +17,8 @@ def hook_jobs(repo, deepest):
         terminal.wait_for("Diagnostics")
         _rest(terminal)
         yield "open the table", Figure(_answer(terminal, "T", "root:"))
-        yield "key while it fills, p95", keys("jjjjjkkkkk")
+        # Cells keep arriving, so the answer is the cursor's mark and not the last output.
+        yield "key while it fills, p95", p95([_answer(terminal, key, "▌") for key in "jjjjjkkkkk"])
         _rest(terminal)
         yield "move, p95", keys([*"j" * 10, *"\x04" * 10, *"Gg" * 2])
         yield "sort, p95", keys("oO" * 10)
