@@ -123,7 +123,7 @@ def _opened(root: str, create: bool) -> Iterator[sqlite3.Connection | None]:
             os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
             os.close(os.open(path, os.O_CREAT | os.O_RDONLY, 0o600))
         if path and _is_ours(path):
-            database = sqlite3.connect(path, _PATIENCE)
+            database = sqlite3.connect(path, timeout=_PATIENCE)
     try:
         yield database
     except sqlite3.Error as error:
