@@ -66,3 +66,33 @@ def test_wsl_is_named_as_the_reason_to_poll(repo, monkeypatch):
     assert watch_process.Watch(repo.root).doubt == "WSL"
     monkeypatch.setenv("WATCHFILES_FORCE_POLLING", "false")
     assert watch_process.Watch(repo.root).doubt == ""
+
+
+def mapped(work, inputs="range(1000)"):
+    code = f"""import os
+from memhooks_engine import parallel
+parallel._usable_cores = lambda: 2
+def work(number):
+    return {work}
+results = list(parallel.parallel_map(work, {inputs}))
+print(results == list(map(work, {inputs})), len(results))"""
+    return subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=30)
+
+
+def test_inputs_and_results_larger_than_a_pipe_come_back_in_order():
+    assert mapped("number * 2", "(str(n) * 9000 for n in range(777))").stdout == "True 777\n"
+
+
+def test_a_failure_in_a_worker_is_raised_with_its_place():
+    said = mapped("1 / (number - 600)").stderr
+    assert "ZeroDivisionError" in said and "in work\n" in said.partition("In a worker")[2]
+
+
+def test_an_expected_failure_keeps_its_kind_and_message():
+    said = mapped("__import__('memhooks_engine.storage.roots').storage.roots.locate('nowhere')")
+    assert "MissingPath: nowhere: no such file or directory\nIn a worker" in said.stderr
+
+
+def test_a_killed_worker_is_an_error_and_not_a_short_result():
+    done = mapped("os.kill(os.getpid(), 9) if number == 600 else number")
+    assert not done.stdout and "a worker process was killed" in done.stderr

@@ -15,6 +15,14 @@ class EngineError(Exception):
         super().__init__(*message)
         self.remedy = remedy
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """It may come from a worker, and a subclass's `__init__` does not take its `args`."""
+        return _rebuilt, (type(self), self.args), vars(self)
+
+
+def _rebuilt(kind: type[EngineError], message: tuple[object, ...]) -> EngineError:
+    return kind.__new__(kind, *message)
+
 
 class EditError(EngineError):
     """An edit that cannot be made exactly. The file is left alone."""
