@@ -24,7 +24,9 @@ def stand_in(character: str) -> str:
 
 def printable(text: str) -> str:
     """`text` as one harmless line of the same length, so that columns still match."""
-    return UNSAFE_IN_LINE.sub(lambda found: stand_in(found[0]), text)
+    return (
+        text if text.isprintable() else UNSAFE_IN_LINE.sub(lambda found: stand_in(found[0]), text)
+    )
 
 
 def escape_unsafe(json_text: str) -> str:

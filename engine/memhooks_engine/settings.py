@@ -2,10 +2,12 @@
 
 import contextlib
 import os
-from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from memhooks_engine.errors import EngineError
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 
 class Variable(NamedTuple):
@@ -27,7 +29,7 @@ class Variable(NamedTuple):
         raise EngineError(f"{self.variable} must be {limits}, not `{text}` [MH028]")
 
 
-def user_folder(kind: Literal["state", "config", "cache"]) -> Path:
+def user_folder(kind: Literal["state", "config", "cache"]) -> "Path":
     """Raises EngineError for a user without a home, as in a container run under a bare id."""
     from platformdirs import user_cache_path, user_config_path, user_state_path
 

@@ -4,7 +4,7 @@ import pytest
 
 from memhooks_engine.edits.repairs import repair_for
 from memhooks_engine.frontmatter.document import parse_document
-from memhooks_engine.frontmatter.stacked import join_blocks
+from memhooks_engine.frontmatter.joining import join_blocks
 from memhooks_engine.hooks.reader import read_hook
 
 

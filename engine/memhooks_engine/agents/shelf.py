@@ -36,26 +36,22 @@ def read(path: str) -> dict[str, Any]:
 
 def locked() -> AbstractContextManager[object]:
     """Raises OSError if the folder cannot be written, or if the lock stays taken."""
-    from pathlib import Path
-
     from memhooks_engine.storage.writing.access import ensure_file, ensure_folder
     from memhooks_engine.storage.writing.file_lock import holding
 
-    ensure_folder(Path(state_path()), 0o700)
+    ensure_folder(state_path(), 0o700)
     ensure_file(path := os.path.join(state_path(), "agents.lock"))
     return holding(path, _LOCK_SECONDS)
 
 
 def write(path: str, data: object) -> None:
-    from pathlib import Path
-
     from memhooks_engine.storage.writing import access, atomic
 
     if not os.path.exists(path):
-        access.ensure_folder(holder := Path(path).parent, 0o700)
-        if len(others := list(holder.iterdir())) >= MAX_FILES:
+        access.ensure_folder(holder := os.path.dirname(path), 0o700)
+        if len(others := [f"{holder}/{name}" for name in os.listdir(holder)]) >= MAX_FILES:
             for old in sorted(others, key=os.path.getmtime)[: 1 - MAX_FILES]:
-                old.unlink()
+                os.unlink(old)
     atomic.discard(path)
     with open(access.create(atomic.staged_path(path), 0o600), "wb") as file:
         file.write(json.dumps(data, separators=(",", ":")).encode())

@@ -7,7 +7,8 @@ import io
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from typing import NoReturn, TypeVar
+from functools import partial
+from typing import Any, NoReturn, TypeVar
 
 from memhooks_engine.api import Result
 from memhooks_engine.contracts import CONTRACTS
@@ -23,6 +24,14 @@ class UsageError(EngineError):
 
 
 class Parser(argparse.ArgumentParser):
+    def __init__(self, prog: str, **options: Any) -> None:
+        # Each argument makes a formatter, and asking for the terminal's width imports `shutil`.
+        super().__init__(prog, formatter_class=partial(argparse.HelpFormatter, width=78), **options)
+
+    def format_help(self) -> str:
+        self.formatter_class = argparse.HelpFormatter
+        return super().format_help()
+
     def parse(self, arguments: list[str]) -> argparse.Namespace:
         # Only the first honours `--`, and only the second lets a path follow the options.
         parse = self.parse_args if "--" in arguments else self.parse_intermixed_args

@@ -5,8 +5,8 @@ import os
 from memhooks_engine.edits.builder import Rewrite, document_of, edited
 from memhooks_engine.errors import EditError
 from memhooks_engine.frontmatter.document import parse_document
+from memhooks_engine.frontmatter.joining import join_blocks
 from memhooks_engine.frontmatter.parser import YamlError
-from memhooks_engine.frontmatter.stacked import join_blocks
 from memhooks_engine.hooks.model import Hook
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.lines import BOM, newline_of

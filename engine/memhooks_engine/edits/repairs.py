@@ -11,6 +11,7 @@ from memhooks_engine.frontmatter.conflicts import UnresolvedMerge
 from memhooks_engine.frontmatter.document import Document, parse_document
 from memhooks_engine.frontmatter.editor import edit
 from memhooks_engine.frontmatter.fragments import scalar_text
+from memhooks_engine.frontmatter.joining import join_blocks
 from memhooks_engine.frontmatter.lookup import comments_of, node_at, path_at, relocate
 from memhooks_engine.frontmatter.misreads import misreading
 from memhooks_engine.frontmatter.nodes import Mapping, Scalar
@@ -19,7 +20,6 @@ from memhooks_engine.frontmatter.parser import YamlError
 from memhooks_engine.frontmatter.repairs import quote_value, quote_whole
 from memhooks_engine.frontmatter.scalars import plain_value
 from memhooks_engine.frontmatter.splices import apply_splices
-from memhooks_engine.frontmatter.stacked import join_blocks
 from memhooks_engine.hooks.checker import nearest_key
 from memhooks_engine.hooks.diagnostics import Diagnostic
 from memhooks_engine.hooks.entries import KINDS

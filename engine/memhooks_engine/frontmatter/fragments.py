@@ -29,7 +29,7 @@ def scalar_text(value: Value, style: str = "", flow: bool = False) -> str:
         return ".nan" if math.isnan(value) else ".inf" if value > 0 else "-.inf"
     if not isinstance(value, str):
         return json.dumps(value)
-    if not UNSAFE_IN_LINE.search(value) and not _NONCHARACTERS.search(value):
+    if value.isprintable() or not (UNSAFE_IN_LINE.search(value) or _NONCHARACTERS.search(value)):
         if style == "'":
             return "'" + value.replace("'", "''") + "'"
         if style != '"' and _can_be_plain(value, flow):

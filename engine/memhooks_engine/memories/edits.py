@@ -13,12 +13,12 @@ from memhooks_engine.edits.faults import (
 )
 from memhooks_engine.frontmatter.document import Document, parse_document
 from memhooks_engine.frontmatter.editor import edit
+from memhooks_engine.frontmatter.joining import join_blocks
 from memhooks_engine.frontmatter.lookup import node_at, path_at
 from memhooks_engine.frontmatter.nodes import Scalar
 from memhooks_engine.frontmatter.operations import Operation, Remove, Set, SetBody
 from memhooks_engine.frontmatter.repairs import quote_value
 from memhooks_engine.frontmatter.scalars import plain_value
-from memhooks_engine.frontmatter.stacked import join_blocks
 from memhooks_engine.lines import Lines, newline_of
 from memhooks_engine.memories import mif
 from memhooks_engine.memories.migration.upgrade import upgrade

@@ -3,9 +3,7 @@
 import functools
 import io
 import os
-import subprocess
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import NamedTuple
 
 from memhooks_engine.errors import EngineError, reason
@@ -56,6 +54,8 @@ def cannot_ask(error: GitError) -> str:
 
 def run(folder: str, *arguments: str, stdin: bytes = b"", highest_status: int = 0) -> bytes:
     """Run Git in the repository that holds `folder`, whichever one the caller's variables name."""
+    import subprocess  # Most small commands never run Git.
+
     try:
         done = subprocess.run(
             [*_GIT, *arguments],
@@ -73,6 +73,7 @@ def run(folder: str, *arguments: str, stdin: bytes = b"", highest_status: int = 
 
 def blocks(folder: str, *arguments: str, stdin: bytes) -> Iterator[bytes]:
     """Like `run`, for an output too large to hold: it comes as runs of whole lines."""
+    import subprocess
     import tempfile
 
     command, variables, pipe = [*_GIT, *arguments], _environment(folder), subprocess.PIPE
@@ -117,11 +118,10 @@ def _index_being_committed(folder: str) -> str | None:
     if not named or not (repository := roots.git_root(os.path.realpath(folder))):
         return None
     caller = roots.git_root(os.getcwd()) or os.getcwd()
-    index = Path(caller, named)
-    owner = index.parent
-    if not (owner / "HEAD").exists():  # A script may keep an index anywhere.
-        owner = Path(os.environ.get("GIT_DIR") or git_folder(caller))
-    return str(index) if owner.resolve() == git_folder(repository).resolve() else None
+    owner = os.path.dirname(index := os.path.join(caller, named))
+    if not os.path.exists(os.path.join(owner, "HEAD")):  # A script may keep an index anywhere.
+        owner = os.environ.get("GIT_DIR") or git_folder(caller)
+    return index if os.path.realpath(owner) == os.path.realpath(git_folder(repository)) else None
 
 
 def records(folder: str, *arguments: str, stdin: bytes = b"") -> list[str]:
@@ -205,6 +205,8 @@ def blobs(folder: str, names: list[str], limit: int) -> dict[str, bytes]:
 
 def each_blob(folder: str, names: Iterable[str], limit: int) -> Iterator[bytes]:
     """As `blobs`, for more than fit in memory. One that is larger than `limit` is empty."""
+    import subprocess
+
     with subprocess.Popen(
         [*_GIT, "cat-file", "--batch"],
         cwd=folder,
@@ -304,31 +306,37 @@ def is_repository(folder: str) -> bool:
     return os.path.exists(entry) and (os.path.isfile(entry) or os.path.lexists(f"{entry}/HEAD"))
 
 
-def git_folder(repository: str) -> Path:
+def git_folder(repository: str) -> str:
     """`.git`, which a submodule and a linked worktree keep elsewhere."""
-    folder = Path(repository, ".git")
-    if folder.is_file():
-        return Path(repository, decode(folder.read_bytes()).removeprefix("gitdir:").strip())
-    return folder
+    return _place_named_in(repository, ".git") or os.path.join(repository, ".git")
 
 
 def index_file(repository: str) -> str:
-    return _index_being_committed(repository) or str(git_folder(repository) / "index")
+    return _index_being_committed(repository) or os.path.join(git_folder(repository), "index")
 
 
-def shared_folder(repository: str) -> Path:
+def shared_folder(repository: str) -> str:
     """The part of `.git` that linked worktrees share."""
-    folder = git_folder(repository)
-    if (folder / "commondir").is_file():
-        folder /= decode((folder / "commondir").read_bytes()).strip()
-    return folder
+    return _place_named_in(folder := git_folder(repository), "commondir") or folder
 
 
-def exclude_file(repository: str) -> Path:
-    return shared_folder(repository) / "info" / "exclude"
+def _place_named_in(folder: str, file: str) -> str | None:
+    if not os.path.isfile(path := os.path.join(folder, file)):
+        return None
+    return os.path.join(folder, settings_text(path).removeprefix("gitdir:").strip())
 
 
-def ignore_settings(repository: str) -> tuple[Path, bool]:
+def settings_text(path: str) -> str:
+    """Of one of Git's own files, which may be a link."""
+    with open(path, "rb") as file:
+        return decode(file.read())
+
+
+def exclude_file(repository: str) -> str:
+    return os.path.join(shared_folder(repository), "info", "exclude")
+
+
+def ignore_settings(repository: str) -> tuple[str, bool]:
     """The global ignore file, and whether patterns match in any letter case."""
     names = r"^core\.(excludesfile|ignorecase)$"
     try:
@@ -339,4 +347,4 @@ def ignore_settings(repository: str) -> tuple[Path, bool]:
     home = os.environ.get("XDG_CONFIG_HOME") or "~/.config"
     file = settings.get("core.excludesfile", os.path.join(home, "git", "ignore"))
     any_case = settings.get("core.ignorecase", "false").lower() in ("true", "yes", "on", "1", "")
-    return Path(repository, os.path.expanduser(file)), any_case
+    return os.path.join(repository, os.path.expanduser(file)), any_case

@@ -34,7 +34,9 @@ class Tracked:
     def is_sparse(self, path: str) -> bool:
         """Whether `path` is in a checkout that was ever made sparse. Runs no Git."""
         repository = self._repository(os.path.dirname(path))
-        return bool(repository and (git.git_folder(repository) / "info/sparse-checkout").exists())
+        return bool(
+            repository and os.path.exists(f"{git.git_folder(repository)}/info/sparse-checkout")
+        )
 
     def is_left_out(self, path: str) -> bool:
         """Whether `path` is missing from this checkout only: it is sparse, or lacks a submodule.
@@ -101,7 +103,7 @@ def fetched_state(root: str) -> Hashable:
     if not (repository := roots.git_root(root)):
         return ()
     shared = git.shared_folder(repository)
-    stamps = stamp(str(shared / "shallow")), stamp(str(shared / "objects" / "pack"))
+    stamps = stamp(f"{shared}/shallow"), stamp(f"{shared}/objects/pack")
     return None if None in stamps else stamps
 
 

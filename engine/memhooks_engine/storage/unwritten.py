@@ -4,13 +4,13 @@ import tempfile
 from pathlib import Path
 
 from memhooks_engine.errors import EngineError, reason
-from memhooks_engine.storage.writing.journal import state_folder
+from memhooks_engine.storage.state import state_path
 
 
 def keep(name: str, content: bytes) -> str:
     """Store an edit of the file `name`, and say where it is."""
     try:
-        folder = state_folder() / "unwritten"
+        folder = Path(state_path(), "unwritten")
         folder.mkdir(parents=True, exist_ok=True)
         path = Path(tempfile.mkdtemp(prefix="edit-", dir=folder), name)
         path.write_bytes(content)

@@ -1,6 +1,7 @@
 """What undo leaves alone, and journals that are damaged."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -95,7 +96,7 @@ def test_any_entry_that_still_applies_can_be_undone(repo):
 )
 def test_a_damaged_entry_is_named_and_stops_nothing(repo, text):
     write(repo, FileChange("a/MEMHOOKS.md", "old", "new"))
-    folder = Journal(repo.root).entries()[0].path.parent
+    folder = Path(Journal(repo.root).entries()[0].folder)
     (folder / "09000000000000000000-1.person.pending").write_text(text)
     (folder / "1 copy-1.person.done").write_text(text)
     with pytest.raises(Blocked, match="cannot be read"):

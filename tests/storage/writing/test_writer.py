@@ -1,5 +1,6 @@
 import os
 import stat
+from pathlib import Path
 
 import pytest
 
@@ -77,7 +78,7 @@ def test_the_journal_is_private_and_agents_cannot_push_out_a_persons_change(repo
         writer.commit(change(repo, rewrite(repo, f"agent{number}")), "agent")
     entries = journal.Journal(repo.root).entries()
     assert [entry.actor for entry in entries] == ["agent"] * 3 + ["person"]
-    assert not (entries[0].path.stat().st_mode | entries[0].path.parent.stat().st_mode) & 0o077
+    assert not (os.stat(entries[0].path).st_mode | os.stat(entries[0].folder).st_mode) & 0o077
     assert [file.name for file in prepare_undo(repo.root, "person").change.files] == [
         "a/MEMHOOKS.md"
     ]
@@ -85,7 +86,7 @@ def test_the_journal_is_private_and_agents_cannot_push_out_a_persons_change(repo
 
 def test_a_format_1_entry_can_be_undone(repo):
     writer.commit(change(repo, rewrite(repo, "a")), "person")
-    journal.Journal(repo.root).entries()[0].path.write_text(
+    Path(journal.Journal(repo.root).entries()[0].path).write_text(
         '{"format": 1, "root": "/r", "title": "Stored", "files": 1}\n'
         '[["a/MEMHOOKS.md", "caf\\udce9", "new", [420, 0, 0], []]]\n'
     )

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from memhooks_engine.display import printable
 from memhooks_engine.errors import EngineError, reason
+from memhooks_engine.storage.state import state_path
 from memhooks_engine.version import __version__
 
 MAX_LOG_BYTES = 256 * 1024  # A full log replaces the one earlier log that is kept.
@@ -40,9 +41,7 @@ def record(error: Exception) -> str:
 
 
 def log_file() -> Path:
-    from memhooks_engine.storage.writing.journal import state_folder
-
-    return state_folder() / "failures.log"
+    return Path(state_path(), "failures.log")
 
 
 def _entry(error: Exception) -> str:

@@ -6,11 +6,10 @@ import contextlib
 import os
 import re
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from memhooks_engine.storage import folders, git, roots
-from memhooks_engine.storage.files import Unreadable, decode, read_text
+from memhooks_engine.storage.files import Unreadable, read_text
 from memhooks_engine.storage.ignoring.ignore_patterns import PatternFile
 from memhooks_engine.storage.tracking import Tracked
 
@@ -105,9 +104,9 @@ def _file_text(path: str) -> str:
     return ""
 
 
-def _settings_text(path: Path) -> str:
+def _settings_text(path: str) -> str:
     try:
-        text = decode(path.read_bytes())
+        text = git.settings_text(path)
     except OSError:
         return ""
     return text if re.search(r"^[^#\s]", text, re.MULTILINE) else ""

@@ -5,7 +5,6 @@ import os
 import re
 
 from memhooks_engine.storage.files import encode
-from memhooks_engine.storage.ignoring.brackets import BRACKETS, bracket_regex
 
 # pathspec lets a pattern match all that lies below its match, which gets negation wrong.
 # Ending both pattern and path in a marker that no name can hold makes the match exact.
@@ -46,6 +45,8 @@ class _Pattern:
     @functools.cached_property
     def _regex(self) -> re.Pattern[str] | None:
         from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
+
+        from memhooks_engine.storage.ignoring.brackets import BRACKETS, bracket_regex
 
         glob = self._glob + "/*" * self._glob.endswith("/**")
         glob = "*" if glob == "**" else glob.removeprefix("/")

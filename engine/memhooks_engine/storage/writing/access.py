@@ -5,9 +5,10 @@ import errno
 import os
 import stat
 import sys
-from pathlib import Path
 
 from memhooks_engine.storage.changes import Access
+
+StrPath = str | os.PathLike[str]
 
 _ACL = "system.posix_acl_access"
 _CONTENT_HASHES = ("security.ima", "security.evm")
@@ -55,33 +56,37 @@ def _attributes(file: str | int) -> dict[str, bytes]:
     return {name: os.getxattr(file, name) for name in names if name not in _CONTENT_HASHES}
 
 
-def create(path: str | Path, mode: int = 0o666) -> int:
+def create(path: StrPath, mode: int = 0o666) -> int:
     """Open a new file for writing."""
     flags = os.O_WRONLY | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
     descriptor = os.open(path, flags, mode)
-    _hand_over(Path(path), descriptor)
+    _hand_over(path, descriptor)
     return descriptor
 
 
-def ensure_file(path: str | Path) -> None:
+def ensure_file(path: StrPath) -> None:
     with contextlib.suppress(FileExistsError):
         os.close(create(path))
 
 
-def ensure_folder(path: Path, mode: int = 0o777) -> None:
+def ensure_folder(path: StrPath, mode: int = 0o777) -> None:
     """`mode` is for the last folder alone."""
-    if not path.parent.exists() and path.parent != path:
-        ensure_folder(path.parent)
+    if not os.path.exists(above := _above(path)) and above != _above(above):
+        ensure_folder(above)
     with contextlib.suppress(FileExistsError):
-        path.mkdir(mode)
+        os.mkdir(path, mode)
         _hand_over(path)
 
 
-def _hand_over(path: Path, descriptor: int | None = None) -> None:
+def _above(path: StrPath) -> str:
+    return os.path.dirname(os.fspath(path).rstrip(os.sep)) or os.curdir
+
+
+def _hand_over(path: StrPath, descriptor: int | None = None) -> None:
     """What root leaves in someone's folder, through sudo or a container, must not lock them out."""
     if sys.platform != "win32" and os.geteuid() == 0:
         with contextlib.suppress(OSError):  # A network share may deny it even to root.
-            folder = path.parent.stat()
+            folder = os.stat(_above(path))
             if descriptor is None:
                 os.lchown(path, folder.st_uid, folder.st_gid)
             else:

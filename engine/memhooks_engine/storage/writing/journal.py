@@ -13,7 +13,6 @@ import os
 import re
 import time
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any, BinaryIO, Literal, NamedTuple, get_args
 
 from memhooks_engine.errors import EngineError
@@ -36,10 +35,6 @@ _ENTRY_NAME = re.compile(r"[0-9]{1,20}-[0-9]+\.\w+\.\w+")
 _MALFORMED = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
 
 
-def state_folder() -> Path:
-    return Path(state_path())
-
-
 def _moment(name: str) -> int:
     return int(name.partition("-")[0])
 
@@ -49,28 +44,33 @@ class DamagedEntry(EngineError):
 
 
 class JournalEntry(NamedTuple):
-    path: Path
+    folder: str
+    name: str
+
+    @property
+    def path(self) -> str:
+        return os.path.join(self.folder, self.name)
 
     @property
     def actor(self) -> str:
-        return self.path.name.split(".")[1]
+        return self.name.split(".")[1]
 
     @property
     def state(self) -> str:
-        return self.path.suffix[1:]
+        return self.name.split(".")[2]
 
     @property
     def nanoseconds(self) -> int:
-        return _moment(self.path.name)
+        return _moment(self.name)
 
     @property
     def id(self) -> str:
         """Short, and the same in every state."""
-        return hashlib.sha256(self.path.name.partition(".")[0].encode()).hexdigest()[:8]
+        return hashlib.sha256(self.name.partition(".")[0].encode()).hexdigest()[:8]
 
     def marked_at(self) -> int:
         with contextlib.suppress(OSError):
-            return self.path.stat().st_mtime_ns
+            return os.stat(self.path).st_mtime_ns
         return 0
 
     def summary(self) -> tuple[str, int]:
@@ -92,8 +92,8 @@ class JournalEntry(NamedTuple):
     def _opened(self) -> Iterator[tuple[dict[str, Any], BinaryIO]]:
         """The header, and the rest of the file."""
         try:
-            regular_status(str(self.path))
-            with self.path.open("rb") as file:
+            regular_status(self.path)
+            with open(self.path, "rb") as file:
                 match json.loads(file.readline()):
                     case {"format": int(version)} if version > FORMAT:
                         raise EngineError(
@@ -109,7 +109,7 @@ class JournalEntry(NamedTuple):
     def mark(self, state: str) -> None:
         for current in self._possible_paths():
             with contextlib.suppress(FileNotFoundError):
-                current.replace(marked := self.path.with_suffix(f".{state}"))
+                os.replace(current, marked := self._path_when(state))
                 if state == "undone":  # Redo takes the one that was undone last.
                     with contextlib.suppress(OSError):
                         os.utime(marked, ns=(time.time_ns(),) * 2)
@@ -117,11 +117,15 @@ class JournalEntry(NamedTuple):
 
     def forget(self) -> None:
         for current in self._possible_paths():
-            current.unlink(missing_ok=True)
+            with contextlib.suppress(FileNotFoundError):
+                os.unlink(current)
 
-    def _possible_paths(self) -> list[Path]:
+    def _possible_paths(self) -> list[str]:
         """It may have been marked since it was listed, here or by a rival."""
-        return [self.path, *(self.path.with_suffix(f".{state}") for state in get_args(State))]
+        return [self.path, *map(self._path_when, get_args(State))]
+
+    def _path_when(self, state: str) -> str:
+        return f"{self.path.rpartition('.')[0]}.{state}"
 
 
 def _file_change(row: Any, attributes: dict[str, dict[str, str]]) -> FileChange:
@@ -154,14 +158,14 @@ class Journal:
     def __init__(self, root: str) -> None:
         self._root = root
         digest = hashlib.sha256(os.fsencode(root)).hexdigest()[:32]
-        self._folder = state_folder() / "journal" / digest
+        self._folder = os.path.join(state_path(), "journal", digest)
 
     def entries(self) -> list[JournalEntry]:
         """Newest first."""
-        return [JournalEntry(self._folder / name) for name in self._names()]
+        return [JournalEntry(self._folder, name) for name in self._names()]
 
     def unfinished(self) -> list[JournalEntry]:
-        return [JournalEntry(self._folder / n) for n in self._names() if n.endswith(".pending")]
+        return [JournalEntry(self._folder, n) for n in self._names() if n.endswith(".pending")]
 
     def find(self, wanted: str) -> JournalEntry:
         if entry := next((entry for entry in self.entries() if entry.id == wanted), None):
@@ -169,7 +173,6 @@ class Journal:
         raise EngineError(f"the history has no change {wanted}")
 
     def _names(self) -> list[str]:
-        """Every write lists them, and making paths of them all would cost it more than the rest."""
         with contextlib.suppress(OSError):
             names = filter(_ENTRY_NAME.fullmatch, os.listdir(self._folder))
             return sorted(names, key=lambda name: (_moment(name), name), reverse=True)
@@ -177,11 +180,11 @@ class Journal:
 
     def record(self, change: Change, actor: Actor) -> JournalEntry:
         """Store `change` as pending. Raises OSError."""
-        for folder in (self._folder.parent, self._folder):
+        for folder in (os.path.dirname(self._folder), self._folder):
             ensure_folder(folder, 0o700)
         # The order of entries must survive a clock that is set back.
         moment = max([time.time_ns(), *(_moment(name) + 1 for name in self._names()[:1])])
-        path = self._folder / f"{moment:020d}-{os.getpid()}.{actor}.pending"
+        entry = JournalEntry(self._folder, f"{moment:020d}-{os.getpid()}.{actor}.pending")
         header = {
             "format": FORMAT,
             "root": self._root,
@@ -202,12 +205,12 @@ class Journal:
         lines = [header, files, attributes] if attributes else [header, files]
         data = "".join(json.dumps(line) + "\n" for line in lines).encode()
         try:
-            atomic.stage(str(path), data, Access(0o600, -1, -1))
-            atomic.publish(str(path))
+            atomic.stage(entry.path, data, Access(0o600, -1, -1))
+            atomic.publish(entry.path)
         finally:
-            atomic.discard(str(path))
-        atomic.sync_folder(str(self._folder))
-        return JournalEntry(path)
+            atomic.discard(entry.path)
+        atomic.sync_folder(self._folder)
+        return entry
 
     def trim(self, actor: Actor) -> None:
         """Each actor has its own allowance, so busy agents cannot push out a person's changes."""
@@ -217,8 +220,9 @@ class Journal:
                 size += os.stat(f"{self._folder}/{name}").st_size
             surplus = number >= MAX_ENTRIES and _moment(name) < recent
             if number and (surplus or size > MAX_BYTES):
-                JournalEntry(self._folder / name).forget()
-        for stray in self._folder.glob(".*.tmp"):
-            with contextlib.suppress(FileNotFoundError):
-                if time.time() - stray.stat().st_mtime > 60:
-                    stray.unlink()
+                JournalEntry(self._folder, name).forget()
+        for name in os.listdir(self._folder):
+            if name.startswith(".") and name.endswith(".tmp"):
+                with contextlib.suppress(FileNotFoundError):
+                    if time.time() - os.path.getmtime(stray := f"{self._folder}/{name}") > 60:
+                        os.unlink(stray)

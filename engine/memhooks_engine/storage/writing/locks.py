@@ -7,12 +7,11 @@ from collections.abc import Callable, Iterable, Iterator
 from memhooks_engine.errors import NOTHING_WRITTEN, EngineError, reason
 from memhooks_engine.settings import LOCK_TIMEOUT
 from memhooks_engine.storage import folders, git, roots
-from memhooks_engine.storage.files import decode, regular_status
+from memhooks_engine.storage.files import regular_status
 from memhooks_engine.storage.folders import HOOK_LOCK
-from memhooks_engine.storage.ignoring.ignore import IgnoreLookup
+from memhooks_engine.storage.state import state_path
 from memhooks_engine.storage.writing.access import ensure_file, ensure_folder
 from memhooks_engine.storage.writing.file_lock import holding
-from memhooks_engine.storage.writing.journal import state_folder
 
 _MEMORY_LOCK = "memories.lock"
 
@@ -51,8 +50,8 @@ def locked(
 def _prepared(root: str, name: str) -> str:
     """The path of the lock file, created here so that it gets the right owner."""
     if name == _MEMORY_LOCK:
-        ensure_folder(state_folder(), 0o700)
-        path = str(state_folder() / name)
+        ensure_folder(state_path(), 0o700)
+        path = os.path.join(state_path(), name)
     else:
         path = folders.absolute(root, name)
         if not os.path.isdir(os.path.dirname(path)):
@@ -77,11 +76,13 @@ def hide_from_git(root: str, locks: Iterable[str]) -> None:
 
 def _exclude(repository: str, paths: list[str]) -> None:
     exclude = git.exclude_file(repository)
-    text = decode(exclude.read_bytes()) if exclude.is_file() else ""
-    if HOOK_LOCK in text.split("\n") or not (exclude.parent.parent / "HEAD").is_file():
+    text = git.settings_text(exclude) if os.path.isfile(exclude) else ""
+    if HOOK_LOCK in text.split("\n") or not os.path.isfile(f"{git.shared_folder(repository)}/HEAD"):
         return
-    if not all(map(IgnoreLookup(repository).git_ignores, paths)) and not exclude.is_symlink():
-        ensure_folder(exclude.parent)
+    from memhooks_engine.storage.ignoring.ignore import IgnoreLookup
+
+    if not all(map(IgnoreLookup(repository).git_ignores, paths)) and not os.path.islink(exclude):
+        ensure_folder(os.path.dirname(exclude))
         ensure_file(exclude)
-        with exclude.open("a", encoding="utf-8", newline="") as file:
+        with open(exclude, "a", encoding="utf-8", newline="") as file:
             file.write(("\n" if text[-1:] not in ("", "\n") else "") + HOOK_LOCK + "\n")

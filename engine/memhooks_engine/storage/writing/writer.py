@@ -3,7 +3,6 @@
 import contextlib
 import os
 from collections.abc import Callable, Collection, Sequence
-from pathlib import Path
 
 from memhooks_engine import interrupts
 from memhooks_engine.display import counted
@@ -190,7 +189,7 @@ def _replace(
         for file, path in zip(batch, paths, strict=True):
             before_each_step()
             if file.before is None and not is_beside_hooks(file.name):
-                ensure_folder(Path(path).parent)
+                ensure_folder(os.path.dirname(path))
             if file.after is not None:
                 atomic.stage(path, files.encode(file.after), file.access)
         for file, path in zip(batch, paths, strict=True):
