@@ -1,7 +1,7 @@
 """Findings that are kept between audits and between runs, while their evidence holds."""
 
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from memhooks_engine.audit.dismissals import dismissed
 from memhooks_engine.audit.groups import Groups
@@ -62,14 +62,15 @@ class KeptAudits:
             yield result
         if is_worth_saving(self._unsaved, len(self._entries)):
             self._entries = {f: entry for f, entry in self._entries.items() if tree.is_listed(f)}
-            database.save_table(tree.root, self._section, self._entries)
+            self._table.save(self._entries)
             self._unsaved = 0
 
     def _load(self, root: str, rules: list[Rule], budget: Budget) -> None:
         section = f"audit {budget.agent.name} {budget.cap} {' '.join(r.code for r in rules)}"
         if section != self._section:
             self._section, self._unsaved = section, 0
-            self._entries = cast(dict[str, _Entry], database.load_table(root, section))
+            self._table = database.Table[_Entry](root, section)
+            self._entries = self._table.entries()
 
 
 def _keys(

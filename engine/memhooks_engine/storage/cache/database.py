@@ -11,7 +11,7 @@ import sys
 import time
 import zlib
 from collections.abc import Iterator, Mapping
-from typing import cast
+from typing import Generic, TypeVar, cast
 
 from memhooks_engine.errors import EngineError
 from memhooks_engine.storage import folders
@@ -19,9 +19,11 @@ from memhooks_engine.storage.cache import switch
 from memhooks_engine.storage.state import cache_path
 from memhooks_engine.version import __version__
 
+Entry = TypeVar("Entry")
+
 MAX_BYTES = 256 * 1024 * 1024
 _FILE = "scans.sqlite3"
-_PART = 2500  # entries of a table
+_PART = 1000  # entries of a table
 _PATIENCE = 0.1  # seconds; a longer wait for a rival would cost more than the cache saves
 _SCHEMA = """
 PRAGMA auto_vacuum = FULL;
@@ -78,20 +80,28 @@ def save(root: str, section: str, value: object) -> None:
                 database.execute(_EVICT, [MAX_BYTES])
 
 
-def load_table(root: str, section: str) -> dict[str, object]:
-    table: dict[str, object] = {}
-    for number in itertools.count():
-        table |= (part := cast(dict[str, object], load(root, f"{section} {number}") or {}))
-        if len(part) < _PART:
-            break
-    return table
+class Table(Generic[Entry]):
+    """Entries by name, kept in parts. Rivals' parts may mix, so each entry has to prove itself."""
 
+    def __init__(self, root: str, section: str) -> None:
+        self._root, self._section = root, section
+        self._parts: list[dict[str, Entry]] = []
+        while not self._parts or len(self._parts[-1]) == _PART:
+            part = load(root, f"{section} {len(self._parts)}")
+            self._parts.append(cast(dict[str, Entry], part or {}))
 
-def save_table(root: str, section: str, table: Mapping[str, object]) -> None:
-    """In parts, to spare memory. Rivals' parts may mix, so each entry has to prove itself."""
-    entries = iter(table.items())
-    for number in range(len(table) // _PART + 1):
-        save(root, f"{section} {number}", dict(itertools.islice(entries, _PART)))
+    def entries(self) -> dict[str, Entry]:
+        return {name: entry for part in self._parts for name, entry in part.items()}
+
+    def save(self, entries: Mapping[str, Entry]) -> None:
+        """Only the parts that differ are written, so keep the order of `entries()`."""
+        rest, old = iter(entries.items()), self._parts
+        self._parts = [
+            dict(itertools.islice(rest, _PART)) for _ in range(len(entries) // _PART + 1)
+        ]
+        for number, part in enumerate(self._parts):
+            if old[number : number + 1] != [part]:
+                save(self._root, f"{self._section} {number}", part)
 
 
 def _key(root: str, section: str) -> tuple[bytes, bytes]:

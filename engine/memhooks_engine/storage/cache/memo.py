@@ -26,8 +26,8 @@ class Memo(Generic[Learned]):
     def __init__(
         self, root: str, section: str, holds: Callable[[Learned], bool] = lambda answer: True
     ) -> None:
-        self._root, self._section, self._holds = root, section, holds
-        self._known = cast(dict[str, tuple[Hashable, Learned]], database.load_table(root, section))
+        self._table = database.Table[tuple[Hashable, Learned]](root, section)
+        self._known, self._holds = self._table.entries(), holds
         self._current: dict[str, tuple[Hashable, Learned]] = {}
         self._news = 0
 
@@ -46,8 +46,9 @@ class Memo(Generic[Learned]):
     def save(self, top: str = folders.ROOT) -> None:
         """Names below `top` that were neither recalled nor learned are gone."""
         if is_worth_saving(self._news, len(self._current)):
-            others = {n: e for n, e in self._known.items() if not folders.contains(top, n)}
-            database.save_table(self._root, self._section, others | self._current)
+            known, current = self._known.items(), self._current
+            staying = {n: e for n, e in known if n in current or not folders.contains(top, n)}
+            self._table.save(staying | current)
 
     def each(
         self, work: Callable[[str], Learned], keys: Iterable[tuple[str, Hashable]]
