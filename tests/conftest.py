@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from memhooks_engine.hooks import packed
 from tests.support.model import model_folder
 from tests.support.repository import Repository
 
@@ -19,6 +20,12 @@ def private_home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("MEMHOOKS_MODEL", "off")
     return home
+
+
+@pytest.fixture(autouse=True)
+def nothing_stays_unpacked(monkeypatch):
+    """Only in a very large repository would code that tells items by `is` go wrong otherwise."""
+    monkeypatch.setattr(packed, "_unpacked", packed._unpacked.__wrapped__)
 
 
 @pytest.fixture

@@ -16,6 +16,7 @@ from memhooks_engine.plans.compact_lines import (
     Line,
     Lineup,
     Section,
+    cue_position,
     inert,
     line,
     without_override_mark,
@@ -102,10 +103,10 @@ class _Delivery:
 
     def _news(self, chain: _Chain) -> Iterator[tuple[Hook, list[Line]]]:
         plan = chain.plan
-        replaced = {
-            id(each.replacement): each.cue.hook for each in plan.omitted if each.replacement
-        }
         for hook, section in zip(plan.hooks, self._lineup.sections(plan), strict=True):
+            replaced: dict[int | None, Hook] = {
+                item.position: cue.hook for cue, _, by, item in plan.omitted if item and by is hook
+            }
             sent, lines = self._sent(hook), [*self._lifted(hook), *section.lines]
             if hook is plan.hooks[0] and chain.root != self._record.home:
                 lines.insert(0, line("repository", "", _OWN_REPOSITORY))
@@ -115,7 +116,7 @@ class _Delivery:
             elif self._record.instalments.get(_version(hook), 0) < MAX_INSTALMENTS:
                 # An override that changes nothing is no news.
                 above = {key: self._sent(other) for key, other in replaced.items()}
-                yield hook, [n for n in lines if _is_new(n, sent, above.get(id(n.item), {}))]
+                yield hook, [n for n in lines if _is_new(n, sent, above.get(cue_position(n), {}))]
         if hook_in_error := chain.broken:
             notice = line(_BROKEN, "", f"{_BROKEN}: {self._fault(hook_in_error)}")
             yield hook_in_error, [notice] if _is_new(notice, self._sent(hook_in_error), {}) else []
@@ -127,12 +128,12 @@ class _Delivery:
             if sent.get(_slot(each)) not in (None, _content(each)):
                 yield each
 
-    def _withheld(self, plan: Plan, hook: Hook, replaced: dict[int, Hook]) -> Iterator[Line]:
+    def _withheld(self, plan: Plan, hook: Hook, replaced: dict[int | None, Hook]) -> Iterator[Line]:
         """The cues that were sent from above, and that `hook` keeps for other roles."""
         for (holder, cue), reason, *_ in plan.omitted:
-            if holder is hook and reason == "role_mismatch" and id(cue) in replaced:
+            if holder is hook and reason == "role_mismatch" and cue.position in replaced:
                 each = line("withheld", cue.text, f"not for your roles here: {inert(cue.text)}")
-                if digest(QUERIES, cue.text) in self._sent(replaced[id(cue)]):
+                if digest(QUERIES, cue.text) in self._sent(replaced[cue.position]):
                     yield each
 
     def _fault(self, hook: Hook) -> str:

@@ -3,6 +3,7 @@
 import functools
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from memhooks_engine.audit.findings import FindingKey
@@ -12,8 +13,9 @@ from memhooks_engine.audit.repository_facts import RepositoryFacts
 from memhooks_engine.audit.rule import Rule
 from memhooks_engine.audit.rules import shared_by_siblings
 from memhooks_engine.audit.rules.too_vague import is_too_vague
-from memhooks_engine.hooks import generated
-from memhooks_engine.hooks.model import Hook, Item
+from memhooks_engine.hooks.generated import is_written
+from memhooks_engine.hooks.model import Hook
+from memhooks_engine.hooks.packed import outline_of
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.meaning.links import Links
 from memhooks_engine.meaning.rewording import is_reworded
@@ -38,12 +40,7 @@ def needs_groups(rules: Iterable[Rule]) -> bool:
 
 
 def written_texts(source: HookSource) -> set[str]:
-    cues = (cue for hook in source.hooks() for cue in hook.queries)
-    return {cue.text for cue in cues if _is_written(cue)}
-
-
-def _is_written(cue: Item) -> bool:
-    return not (generated.is_generated(cue) or generated.has_stock_text(cue))
+    return {text for hook in source.hooks() for text in outline_of(hook).written}
 
 
 def group_cues(
@@ -114,7 +111,8 @@ def _opposites(
 def _candidates(source: HookSource, links: Links) -> Iterator[_Candidate]:
     """The cues that could be in a group, less the repeats that other rules report."""
     facts = RepositoryFacts(source)
-    counts = Counter(cue.text for hook in source.hooks() for cue in hook.queries)
+    written = {hook: outline_of(hook).written for hook in source.hooks()}
+    counts = Counter(chain.from_iterable(written.values()))
     linked = {text for text, count in counts.items() if count > 1}.union(links.same, links.opposite)
 
     @functools.cache
@@ -123,16 +121,18 @@ def _candidates(source: HookSource, links: Links) -> Iterator[_Candidate]:
             return set()
         return {finding.subject for finding in shared_by_siblings.find(HookContext(facts, parent))}
 
-    for hook in source.hooks():
-        if not any(cue.text in linked for cue in hook.queries) or hook.folder in source.ignored:
+    for hook, texts in written.items():
+        if not (own := linked.intersection(texts)) or hook.folder in source.ignored:
             continue
+        if hook.inherits and own <= facts.resolver.inherited(hook.folder).queries.keys():
+            continue  # Most only repeat what is above, and need not be unpacked.
         context = HookContext(facts, hook)
         if context.plan.errors:
             continue
         first = context.plan.hooks[0]
         top = context.base if first.inherits else first.folder
         for text, (*_, cue) in context.copies.items():
-            if text not in linked or text in context.inherited.queries or not _is_written(cue):
+            if text not in linked or text in context.inherited.queries or not is_written(cue):
                 continue
             if any(text in shared_below(parent) for parent in source.chain(hook.folder)[-2:-1]):
                 continue

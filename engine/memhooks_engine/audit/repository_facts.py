@@ -1,12 +1,12 @@
 """What rules need to know about the repository as a whole. Each part is worked out on first use."""
 
-from collections import Counter
 from functools import cache, cached_property, partial
 
 from memhooks_engine.audit.groups import Groups
 from memhooks_engine.audit.past.lookup import Past
 from memhooks_engine.audit.similarity import WordingIndex, looks_misspelled
 from memhooks_engine.hooks.model import Hook
+from memhooks_engine.hooks.packed import role_counts
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.plans.budget import Budget
 from memhooks_engine.plans.resolver import Resolver
@@ -51,8 +51,7 @@ class RepositoryFacts:
     @cached_property
     def misspelled_roles(self) -> dict[str, str]:
         """Each rare role that is spelled almost like a common one, with that one."""
-        cues = (cue for hook in self.source.hooks() for cue in hook.queries if "when" in cue.fields)
-        counts = Counter(role for cue in cues for role in set(cue.roles))
+        counts = role_counts(self.source.hooks())
         return {
             rare: common
             for common, uses in reversed(counts.most_common(_MOST_COMMON_ROLES))

@@ -43,7 +43,8 @@ def merging_into(
     for hook, item in members:  # An earlier copy that one overrode must not come back to life.
         for copy in hook.queries[: item.position + 1]:
             if copy.text == item.text:
-                yield hook.folder, Remove((QUERIES, copy.position), keep_comments=copy is not item)
+                is_earlier = copy.position < item.position
+                yield hook.folder, Remove((QUERIES, copy.position), keep_comments=is_earlier)
 
 
 def merge_group(

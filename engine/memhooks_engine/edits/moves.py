@@ -59,7 +59,8 @@ def moving(
     # An earlier copy that it overrode must not come back to life behind it.
     for item in () if copy else cue.hook.queries[: cue.item.position + 1]:
         if item.text == cue.item.text:
-            yield cue.hook.folder, Remove((QUERIES, item.position), item is not cue.item)
+            is_earlier = item.position < cue.item.position
+            yield cue.hook.folder, Remove((QUERIES, item.position), keep_comments=is_earlier)
 
 
 def placed_cues(source: HookSource, refs: Sequence[Ref]) -> list[Placed]:

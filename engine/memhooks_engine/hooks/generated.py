@@ -30,6 +30,10 @@ def has_stock_text(cue: Item) -> bool:
     )
 
 
+def is_written(cue: Item) -> bool:
+    return not (is_generated(cue) or has_stock_text(cue))
+
+
 def has_added_fields(cue: Item) -> bool:
     anchors = filter(file_named, cue.resources)
     return (

@@ -40,6 +40,7 @@ NOUNS = {
 
 # Written short, as its text, or long, as its fields.
 EntryValue: TypeAlias = str | Fields
+Span: TypeAlias = tuple[int, int]
 
 
 class Item(NamedTuple):
@@ -108,7 +109,6 @@ def kind_of(resource: EntryValue) -> str | None:
 class Hook:
     """`text` is None when the file could not be read at all."""
 
-    KEEPABLE = True  # in the cache
     schema: str | None = None
     inherits = True
     scope: str | None = None
@@ -124,11 +124,8 @@ class Hook:
         self.text = text
         self.lists: dict[str, list[Item]] = {}
         self.backends: Fields = {}
-        self.spans: dict[str, tuple[int, int]] = {}  # of each top-level entry, and the guidance
-        self.setting_spans: dict[tuple[str, ...], tuple[int, int]] = {}  # inside `backends`
-
-    def __getstate__(self) -> dict[str, object]:
-        return {name: value for name, value in vars(self).items() if name != "lines"}
+        self.spans: dict[str, Span] = {}  # of each top-level entry, and the guidance
+        self.setting_spans: dict[tuple[str, ...], Span] = {}  # inside `backends`
 
     def items(self, key: str) -> Sequence[Item]:
         return self.lists.get(key, ())

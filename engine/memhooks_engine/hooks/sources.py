@@ -152,11 +152,13 @@ class WorkingTree(HookSource):
 
     def reading(self) -> Iterator[str]:
         """As `read_all`, giving each folder once its hook is read."""
+        from memhooks_engine.hooks.packed import PackedHook
         from memhooks_engine.storage.cache.memo import Memo
         from memhooks_engine.storage.stamps import stamp
 
         def read(folder: str) -> Hook | None:
-            return load_hook(self.root, folder, known=self._hooks.get(folder))
+            hook = load_hook(self.root, folder, known=self._hooks.get(folder))
+            return hook if hook is None or isinstance(hook, PackedHook) else PackedHook(hook)
 
         memo = Memo[Hook | None](self.root, "hooks", lambda hook: bool(hook and hook.text))
         keys = ((folder, stamp(self.path(folder))) for folder in self.hook_folders())

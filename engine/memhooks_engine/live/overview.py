@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from memhooks_engine.hooks.diagnostics import Diagnostic
 from memhooks_engine.hooks.model import Hook
+from memhooks_engine.hooks.packed import role_counts
 from memhooks_engine.migration.generations import generation
 from memhooks_engine.storage import folders
 
@@ -56,5 +57,4 @@ class Overview:
         return next((name for name in above if name in self.hooks), folders.ROOT)
 
     def roles(self) -> Counter[str]:
-        cues = (cue for hook in self.hooks.values() for cue in hook.queries)
-        return Counter(role for cue in cues for role in cue.roles)
+        return role_counts(self.hooks.values())

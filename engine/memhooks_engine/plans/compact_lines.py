@@ -4,9 +4,10 @@ Every line starts with a word or sign of ours, and repository text is kept to on
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Hashable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 from memhooks_engine.display import printable
 from memhooks_engine.hooks.model import GUIDANCE, NOUNS, QUERIES, Hook, Item
@@ -21,6 +22,7 @@ _STRUCTURE = re.compile(
     r"\[(?=\W{0,8}memhooks)|(?<!\S)\||<(?=[/|]|[a-z]+[-_][a-z]|system)", re.IGNORECASE
 )
 _DEFUSED = {"[": "(", "|": "\\|", "<": "&lt;"}
+_MOST_HOOKS = 300  # whose lines are kept
 _CUT = "inherits: false (nothing from the folders above holds here)"
 _OVERRIDES = " | overrides the inherited cue\n"
 
@@ -65,35 +67,40 @@ class Lineup:
     """Plans share their hooks, so each hook's lines are written once."""
 
     def __init__(self, guidance_cap: int) -> None:
-        self._guidance_cap = guidance_cap
-        self._known = WeakKeyDictionary[Hook, list[Line]]()
-
-    def of_hook(self, hook: Hook) -> list[Line]:
-        if (lines := self._known.get(hook)) is None:
-            lines = self._known[hook] = list(_lines(hook, self._guidance_cap))
-        return lines
+        self.of_hook = lru_cache(_MOST_HOOKS)(lambda hook: list(_lines(hook, guidance_cap)))
 
     def sections(self, plan: Plan, base: str = folders.ROOT) -> list[Section]:
         """One for each of the plan's hooks, with the lines that hold in the plan."""
-        holding = {id(cue.item) for cue in plan.queries.values()}
-        holding.update([id(p.item) for entries in plan.unions.values() for p in entries.values()])
-        overriding = {id(o.replacement) for o in plan.omitted if o.cue.hook is not o.by}
+        holding = {hook: defaultdict[str, set[int]](set) for hook in plan.hooks}
+        for key in (QUERIES, *UNION_KEYS):
+            for hook, item in (plan.queries if key == QUERIES else plan.unions[key]).values():
+                holding[hook][key].add(item.position)
+        overriding = {
+            (by, item.position) for cue, _, by, item in plan.omitted if item and cue.hook is not by
+        }
         setters: dict[Hashable, Hook] = {path: hook for path, _, hook in plan.settings()}
         for hook in plan.hooks:
             setters |= {k: hook for k in ("scope", "sensitivity") if getattr(hook, k) is not None}
         sections = []
         for hook in plan.hooks:
+            held = holding[hook]
             lines = [
-                _as_override(each) if each.item and id(each.item) in overriding else each
+                _as_override(each)
+                if overriding and (hook, cue_position(each)) in overriding
+                else each
                 for each in self.of_hook(hook)
                 if (
-                    id(each.item) in holding
+                    each.item.position in held[each.key]
                     if each.item
                     else each.mark is None or setters.get(each.mark) is hook
                 )
             ]
             sections.append(Section(hook.folder, folders.below(base, hook.folder), lines))
         return sections
+
+
+def cue_position(each: Line) -> int | None:
+    return each.item.position if each.item and each.key == QUERIES else None
 
 
 def _as_override(cue: Line) -> Line:

@@ -53,12 +53,13 @@ def find(context: HookContext) -> Iterator[Finding]:
 
 
 def _lifting(copies: list[Placed], parent: str) -> Iterator[tuple[str, Edit]]:
-    hook, cue = copies[0]
-    yield parent, transplant(document_of(hook), (QUERIES, cue.position))
+    first, cue = copies[0]
+    yield parent, transplant(document_of(first), (QUERIES, cue.position))
     for hook, copy in copies:
         for item in hook.queries:
             if item.text == copy.text:  # The first copy's comments travel with it.
-                yield hook.folder, Remove((QUERIES, item.position), keep_comments=item is not cue)
+                travels = hook is first and item.position == cue.position
+                yield hook.folder, Remove((QUERIES, item.position), keep_comments=not travels)
 
 
 RULE = Rule(
