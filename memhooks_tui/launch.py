@@ -13,6 +13,8 @@ from memhooks_engine.storage.cache import switch
 from memhooks_engine.storage.roots import locate
 from memhooks_engine.version import __version__
 
+_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # from malloc.h
+
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
@@ -47,10 +49,21 @@ def main() -> int:
         return 2
 
 
+def _share_one_heap() -> None:
+    """glibc gives each thread its own, and what one has freed is then of no use to the next."""
+    if sys.platform == "linux":
+        import ctypes
+
+        if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):  # musl has none.
+            mallopt(_M_ARENA_MAX, 1)
+            mallopt(_M_MMAP_THRESHOLD, 1 << 20)  # Larger blocks go back to the system when freed.
+
+
 def run(arguments: argparse.Namespace) -> int:
     gc.disable()  # Until the first frame, nearly all that is allocated stays.
     sys.setswitchinterval(0.001)  # A key should not wait 5 ms a turn behind the scan.
     os.environ.setdefault("TEXTUAL_FPS", "120")  # At Textual's 60, most of a key's time is waiting.
+    _share_one_heap()
     from memhooks_engine.plans.budget import Budget
     from memhooks_tui.app import Workbench
     from memhooks_tui.endings import run_until_ended

@@ -23,9 +23,10 @@ def private_home(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def nothing_stays_unpacked(monkeypatch):
-    """Only in a very large repository would code that tells items by `is` go wrong otherwise."""
-    monkeypatch.setattr(packed, "_unpacked", packed._unpacked.__wrapped__)
+def few_hooks_are_many(monkeypatch):
+    """Or only a very large repository would show code that tells items by `is`."""
+    monkeypatch.setattr(packed, "MANY", 3)
+    monkeypatch.setattr(packed.CompressedHook, "parts", packed.CompressedHook.parts.__wrapped__)
 
 
 @pytest.fixture

@@ -9,9 +9,9 @@ from itertools import islice
 from memhooks_engine.hooks.model import GUIDANCE, NOUNS, QUERIES
 from memhooks_engine.live.overview import Overview
 from memhooks_engine.live.search import Hit, SearchIndex
-from memhooks_engine.live.vocabulary import repository_files
 from memhooks_engine.plans import wording
 from memhooks_engine.storage import folders
+from memhooks_tui.flows.completing import files_of
 from memhooks_tui.screens.main import MainScreen
 from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.session import Session
@@ -21,11 +21,6 @@ from memhooks_tui.widgets.rows import Row, Span, label
 @lru_cache(maxsize=1)
 def _index(session: Session, overview: Overview) -> SearchIndex:
     return SearchIndex(overview.hooks.values(), session.live.folders)
-
-
-@lru_cache(maxsize=1)
-def _files(root: str, overview: Overview) -> list[str]:
-    return repository_files(root)
 
 
 def _paths(root: str, typed: str) -> list[Hit]:
@@ -56,7 +51,7 @@ async def find(main: MainScreen) -> None:
         session.snapshot()  # It waits for the scan.
         hits = _index(session, session.overview).search(typed)
         paths = _paths(session.tree.root, typed.strip()) if "\0" not in typed else []
-        named = (name for name in _files(session.tree.root, session.overview) if typed in name)
+        named = files_of(session.tree.root, session.overview).containing(typed)
         files = islice(named, 20 if len(typed) > 2 else 0)
         paths = list(dict.fromkeys([*paths, *(Hit("file", n, folders.parent(n)) for n in files)]))
         others = [hit for hit in hits if hit.key or hit not in paths]

@@ -146,7 +146,9 @@ def _reach_rows(session: Session, cue: Placed) -> list[Row]:
 
 def _story_rows(session: Session, cue: Placed) -> list[Row]:
     source, tip = session.snapshot(), session.comparison.commit if session.comparison else ""
-    history = CueHistory(session.source if tip else source, tip, session.live.pace.breathe)
+    shown = session.source if tip else source
+    near = (item.text for hook in (cue.hook, *shown.chain(session.folder)) for item in hook.queries)
+    history = CueHistory(shown, tip, session.live.pace.breathe, near)
     return list(story_rows(history.of(cue.hook.folder, cue.item)))
 
 

@@ -1,6 +1,6 @@
 """One audit finding in full."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from memhooks_engine.audit.findings import Finding
 from memhooks_engine.audit.fixing import fix_chosen
@@ -15,6 +15,7 @@ from memhooks_tui.actions.keys import key_of
 from memhooks_tui.widgets.diff_rows import diff_rows
 from memhooks_tui.widgets.rows import Row, heading, label, paragraph
 
+ORIGIN = Row([])  # stands where the rows go that have to wait for Git
 GRADES = {
     "safe": "safe: every plan keeps its meaning",
     "review": "changes meaning: review it",
@@ -26,9 +27,7 @@ def saving(characters: int) -> str:
     return f"{-characters:+,}" if characters else ""
 
 
-def finding_rows(
-    source: HookSource, finding: Finding, budget: Budget, origin: Iterable[Row]
-) -> Iterator[Row]:
+def finding_rows(source: HookSource, finding: Finding, budget: Budget) -> Iterator[Row]:
     rule = RULES[finding.code]
     yield heading(f"{rule.code} {rule.name}", finding.diagnostic.place(label(finding.folder)))
     if finding.code in (SAME, OPPOSITE):
@@ -41,7 +40,7 @@ def finding_rows(
         yield paragraph(f"{key_of('prune-open')} opens them side by side.", "accent")
     else:
         yield paragraph(finding.diagnostic.message)
-    yield from origin
+    yield ORIGIN
     yield paragraph(rule.why, "muted")
     if finding.fixes and finding.fixes != (finding.fix,):
         yield heading("Fixes", f"{key_of('prune-fix')} chooses one")

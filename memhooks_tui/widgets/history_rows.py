@@ -1,8 +1,9 @@
 """Who added a cue, and what happened to it since. It asks Git: not for the interface's thread."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
-from memhooks_engine.hooks.diagnostics import Diagnostic
+from memhooks_engine.audit.findings import Finding
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.review.cue_history import CueHistory, Story, age
 from memhooks_engine.review.cue_log import Commit
@@ -23,11 +24,13 @@ def _commit_row(what: str, commit: Commit | None) -> Row:
     return Row(body, [(f"{commit.date:%Y-%m-%d}  ", "muted")], lines=4, more=more)
 
 
-def origin_rows(source: HookSource, folder: str, place: Diagnostic) -> Iterator[Row]:
-    """Of the cue at `place`, if there is one."""
+def origin_rows(source: HookSource, finding: Finding, others: Iterable[Finding]) -> Iterator[Row]:
+    """Of the cue that `finding` points at, if there is one. `others` may be asked about next."""
+    folder, place = finding.folder, finding.diagnostic
     if (hook := source.hook(folder)) and place.line and place.line <= len(hook.lines):
         offset = hook.lines.offset(place.line, place.column or 1)
         for cue in (cue for cue in hook.queries if cue.start <= offset < cue.end):
-            story = CueHistory(source).of(folder, cue)
+            wanted = chain([cue.text], (cited.query for each in others for cited in each.cues))
+            story = CueHistory(source, wanted=wanted).of(folder, cue)
             subject = [(f": {story.added.subject}", "muted")] if story.added else []
             yield Row([story.words, *subject], [(f"{'Cue':<9}", "muted")], lines=3)

@@ -2,16 +2,20 @@
 
 import functools
 import marshal
+import sys
+import zlib
 from collections import Counter
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, cast
 
 from memhooks_engine.hooks import generated
 from memhooks_engine.hooks.model import Hook, Item, Span
 from memhooks_engine.lines import Lines
+from memhooks_engine.values import Fields
 
-MOST_UNPACKED = 6_000
-_PACKED = ("lists", "spans", "setting_spans", "lines")
+MANY = 6_000  # So many hooks can stay unpacked.
+_FEW = 300  # Where not all can, a pass over them would find none, so those in use are enough.
+_NO_BACKENDS: Fields = {}
 _item = functools.partial(tuple.__new__, Item)
 
 
@@ -29,6 +33,12 @@ class _Parts(NamedTuple):
     lines: Lines
 
 
+def _unpack(text: str | None, packed: bytes) -> _Parts:
+    lists, spans, setting_spans = marshal.loads(packed)
+    items = {key: list(map(_item, rows)) for key, rows in lists.items()}
+    return _Parts(items, spans, setting_spans, Lines(text or ""))
+
+
 class PackedHook(Hook):
     """Its items are made anew once they have been out of use: tell them by position, not `is`."""
 
@@ -36,24 +46,44 @@ class PackedHook(Hook):
 
     def __init__(self, hook: Hook) -> None:
         for name, value in vars(hook).items():
-            if name not in _PACKED:
+            if not isinstance(getattr(type(self), name, None), property):
                 setattr(self, name, value)
+        self.schema = hook.schema and sys.intern(hook.schema)
+        self.backends = hook.backends or _NO_BACKENDS
         self.outline = outline_of(hook)
         lists = {key: list(map(tuple, items)) for key, items in hook.lists.items()}
         self.packed = marshal.dumps((lists, hook.spans, hook.setting_spans))
 
+    @functools.lru_cache(MANY)  # noqa: B019
+    def parts(self) -> _Parts:
+        return _unpack(self.text, self.packed)
+
     if not TYPE_CHECKING:  # They have the types that `Hook` gives them.
-        lists = property(lambda self: _unpacked(self).lists)
-        spans = property(lambda self: _unpacked(self).spans)
-        setting_spans = property(lambda self: _unpacked(self).setting_spans)
-        lines = property(lambda self: _unpacked(self).lines)
+        lists = property(lambda self: self.parts().lists)
+        spans = property(lambda self: self.parts().spans)
+        setting_spans = property(lambda self: self.parts().setting_spans)
+        lines = property(lambda self: self.parts().lines)
 
 
-@functools.lru_cache(MOST_UNPACKED)
-def _unpacked(hook: PackedHook) -> _Parts:
-    lists, spans, setting_spans = marshal.loads(hook.packed)
-    items = {key: list(map(_item, rows)) for key, rows in lists.items()}
-    return _Parts(items, spans, setting_spans, Lines(hook.text or ""))
+class CompressedHook(PackedHook):
+    """One of more than MANY. It takes half the memory, and longer to pack and unpack."""
+
+    KEEPABLE = True
+
+    def __init__(self, hook: Hook) -> None:
+        super().__init__(hook)
+        self.packed = zlib.compress(marshal.dumps((hook.text, self.packed)), 1)
+
+    @functools.lru_cache(_FEW)  # noqa: B019
+    def _expanded(self) -> tuple[str, bytes]:
+        return cast(tuple[str, bytes], marshal.loads(zlib.decompress(self.packed)))
+
+    @functools.lru_cache(_FEW)  # noqa: B019
+    def parts(self) -> _Parts:
+        return _unpack(*self._expanded())
+
+    if not TYPE_CHECKING:
+        text = property(lambda self: self._expanded()[0])
 
 
 def outline_of(hook: Hook) -> Outline:
@@ -61,7 +91,7 @@ def outline_of(hook: Hook) -> Outline:
         return hook.outline
     written = [cue.text for cue in hook.queries if generated.is_written(cue)]
     roles = [r for cue in hook.queries if "when" in cue.fields for r in dict.fromkeys(cue.roles)]
-    return Outline(tuple(written), tuple(roles))
+    return Outline(tuple(written), tuple(map(sys.intern, roles)))
 
 
 def role_counts(hooks: Iterable[Hook]) -> Counter[str]:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Set
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from memhooks_engine.hooks import packed
 from memhooks_engine.hooks.diagnostics import Diagnostic, diagnostic
 from memhooks_engine.hooks.misnamed import misnamed_hook
 from memhooks_engine.hooks.model import Hook
@@ -152,16 +153,18 @@ class WorkingTree(HookSource):
 
     def reading(self) -> Iterator[str]:
         """As `read_all`, giving each folder once its hook is read."""
-        from memhooks_engine.hooks.packed import PackedHook
         from memhooks_engine.storage.cache.memo import Memo
         from memhooks_engine.storage.stamps import stamp
 
+        names = self.hook_folders()
+        pack = packed.CompressedHook if len(names) > packed.MANY else packed.PackedHook
+
         def read(folder: str) -> Hook | None:
             hook = load_hook(self.root, folder, known=self._hooks.get(folder))
-            return hook if hook is None or isinstance(hook, PackedHook) else PackedHook(hook)
+            return pack(hook) if hook and hook.text and type(hook) is Hook else hook
 
-        memo = Memo[Hook | None](self.root, "hooks", lambda hook: bool(hook and hook.text))
-        keys = ((folder, stamp(self.path(folder))) for folder in self.hook_folders())
+        memo = Memo[Hook | None](self.root, "hooks", lambda hook: type(hook) is pack)
+        keys = ((folder, stamp(self.path(folder))) for folder in names)
         for folder, hook in memo.each(read, keys):
             known = self._hooks.get(folder)
             if hook is None:
@@ -249,7 +252,10 @@ class Pending(HookSource):
             return self._source.hook(folder)
         text = self.texts[folder]
         if text is not None and folder not in self._hooks:
-            self._hooks[folder] = read_hook(folder, self.path(folder), text)
+            hook = read_hook(folder, self.path(folder), text)
+            self._hooks[folder] = (
+                packed.CompressedHook(hook) if len(self.texts) > packed.MANY else hook
+            )
         return self._hooks.get(folder)
 
     def hook_folders(self) -> list[str]:

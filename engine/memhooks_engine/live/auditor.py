@@ -104,6 +104,7 @@ class Auditor:
     def _audit(self, regroup: bool) -> Findings:
         from memhooks_engine.audit.keeping.kept import KeptAudits
         from memhooks_engine.audit.run import enabled_rules
+        from memhooks_engine.meaning.words import Wording
 
         self.pace.breathe()
         source, self._kept = self._snapshot(), self._kept or KeptAudits()
@@ -115,6 +116,7 @@ class Auditor:
             if self._stopped:
                 return self.latest
             results[result.folder] = result
+        Wording.forget()  # The next audit looks at few cues.
         if not regroup and results == self.latest.results:
             return self.latest
         results = {folder: results[folder] for folder in names}

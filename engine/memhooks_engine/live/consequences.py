@@ -19,7 +19,8 @@ from memhooks_engine.storage import folders
 from memhooks_engine.storage.changes import Change
 
 _MEASURED_AT_ONCE = 30
-_STEP = 250  # folders between two reports
+_LEAST_STEP = 250  # folders between two reports
+_MOST_REPORTS = 20  # Showing one takes time for each plan.
 
 
 class Consequences(NamedTuple):
@@ -38,21 +39,22 @@ def consequences(
     comparer = Comparer(before, after, changed, budget)
     names = reached({*before.hook_folders(), *changed}, changed)
     results = [comparer.examine(name, n < _MEASURED_AT_ONCE) for n, name in enumerate(names)]
-    comparison = comparer.gather(results)
+    comparison, step = comparer.gather(results), max(_LEAST_STEP, len(names) // _MOST_REPORTS)
     if later := range(_MEASURED_AT_ONCE, len(names)):
         for n in later:
-            if (n - later.start) % _STEP == 0:
+            if (n - later.start) % step == 0:
                 yield Consequences(comparison, problems, f"measured {n:,} of {len(names):,} plans")
             pace.breathe()
             results[n] = comparer.examine(names[n])
         comparison = comparer.gather(results)
+    del results
     yield Consequences(comparison, problems, "auditing")
     states = _audited(before, after, change)
     names, findings = folders_to_audit(*states, changed), list[ProblemChange]()
     for n, found in enumerate(finding_changes(*states, names, budget), 1):
         pace.breathe()
         findings += found
-        if n % _STEP == 0:
+        if n % step == 0:
             yield Consequences(comparison, problems, f"audited {n:,} of {len(names):,} hooks")
     yield Consequences(comparison, problems + findings)
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from itertools import chain, islice
 from typing import NamedTuple
 
-from memhooks_engine.hooks import generated
+from memhooks_engine.hooks.packed import outline_of
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.meaning.model import Progress, unreported
 from memhooks_engine.meaning.neighbours import Neighbours
@@ -25,21 +26,19 @@ class CueNeighbours:
         earlier: CueNeighbours | None = None,
         progress: Progress = unreported,
     ) -> None:
-        self._cues: dict[str, list[Placed]] = {}
-        for hook in source.hooks():
-            for *_, cue in hook.cues_by_text().values():
-                if not generated.is_generated(cue):
-                    self._cues.setdefault(cue.text, []).append(Placed(hook, cue))
-        self.texts: Neighbours = Neighbours(
-            self._cues, earlier.texts if earlier else None, progress
-        )
+        self._written = {hook: outline_of(hook).written for hook in source.hooks()}
+        texts = chain.from_iterable(self._written.values())
+        self.texts: Neighbours = Neighbours(texts, earlier.texts if earlier else None, progress)
 
     def of(self, text: str, count: int = 5, own_folder: str | None = None) -> list[Neighbour]:
         """Nearest first. With `own_folder`, the cue of this text in that folder is left out."""
+        scores = dict(self.texts.of(text, count + 1))
+        wanted = set(scores)
+        holders = [hook for hook, texts in self._written.items() if not wanted.isdisjoint(texts)]
         found = (
-            Neighbour(cue, score)
-            for other, score in self.texts.of(text, count + 1)
-            for cue in self._cues[other][: count + 1]
-            if (cue.hook.folder, other) != (own_folder, text)
+            Neighbour(Placed(hook, hook.cues_by_text()[other][-1]), score)
+            for other, score in scores.items()
+            for hook in holders
+            if other in self._written[hook] and (hook.folder, other) != (own_folder, text)
         )
-        return list(found)[:count]
+        return list(islice(found, count))

@@ -23,7 +23,6 @@ from memhooks_engine.values import leaves
 _WORD = re.compile(r"[^\W_]+")
 _BETWEEN_PARAGRAPHS = re.compile(r"\n\s*\n|\n[ \t]*[-*] ")
 _MAX_WORDS = 12
-_NUMBERS = 2**32
 
 
 class Hit(NamedTuple):
@@ -60,20 +59,29 @@ def _hits_of(owner: str | Hook) -> Iterable[Hit]:
 
 
 class SearchIndex:
-    """It holds ranks, not hits: the length of a text, then its number. The lower, the closer."""
+    """It holds ranks, not hits. Those of shorter texts are lower, and so closer."""
 
     def __init__(self, hooks: Iterable[Hook], paths: Iterable[str]) -> None:
         self._owners: list[str | Hook] = [*sorted(paths), *hooks]
-        self._firsts = array("Q")  # the number of each owner's first hit
-        postings: dict[str, array[int]] = defaultdict(lambda: array("Q"))
+        self._firsts = array("I")  # the number of each owner's first hit
+        by_word: dict[str, array[int]] = defaultdict(lambda: array("I"))
+        by_length: dict[int, array[int]] = defaultdict(lambda: array("I"))
         number = 0
         for owner in self._owners:
             self._firsts.append(number)
             for hit in _hits_of(owner):
-                rank, number = len(hit.text) * _NUMBERS + number, number + 1
+                by_length[len(hit.text)].append(number)
                 for word in set(_WORD.findall(hit.text.casefold())):
-                    postings[word].append(rank)
-        self._postings = {word: array("Q", sorted(postings.pop(word))) for word in list(postings)}
+                    by_word[word].append(number)
+                number += 1
+        self._numbers = array("I", chain.from_iterable(map(by_length.pop, sorted(by_length))))
+        ranks = self._numbers[:]
+        for rank, number in enumerate(self._numbers):
+            ranks[number] = rank
+        self._postings = {
+            word: array("I", sorted(map(ranks.__getitem__, by_word.pop(word))))
+            for word in list(by_word)
+        }
         self._vocabulary = list(self._postings)
 
     def search(self, typed: str, limit: int = 200) -> list[Hit]:
@@ -84,7 +92,7 @@ class SearchIndex:
             if len(found) < limit:
                 found |= dict.fromkeys(self._best(choices, limit))
         hits_of = functools.cache(lambda owner: list(_hits_of(self._owners[owner])))
-        numbers = [rank % _NUMBERS for rank in found][:limit]
+        numbers = [self._numbers[rank] for rank in found][:limit]
         owners = [bisect_right(self._firsts, number) - 1 for number in numbers]
         return [hits_of(o)[n - self._firsts[o]] for o, n in zip(owners, numbers, strict=True)]
 

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
@@ -14,6 +15,7 @@ from rapidfuzz.distance import OSA
 from memhooks_engine.display import quoted
 from memhooks_engine.hooks.model import EntryValue, Hook, name_of
 from memhooks_engine.migration.decisions import PROVIDERS
+from memhooks_engine.names import Names
 from memhooks_engine.storage import folders, git
 from memhooks_engine.values import Fields, leaves, text_or_empty
 
@@ -30,28 +32,30 @@ _CUSTOMARY = {
 _MATCHED_EXACTLY = ("role", "provider", "sensitivity")  # so a new one is seldom meant
 _PATH = re.compile(r"(?![/~$])[\w./@-]+(\.[A-Za-z]\w{0,5})")
 _OFFERS = 20
+_NONE = Names()
 
 
 class Vocabulary:
-    def __init__(self, used: Mapping[str, Counter[str]], root: str = "") -> None:
-        """`used` counts the values of each kind, such as "role". Files lie below `root`."""
-        self._root = root
-        self._values = {
-            kind: dict.fromkeys(
-                [*(value for value, _ in used.get(kind, Counter()).most_common() if value), *more]
-            )
-            for kind, more in (dict.fromkeys(used, ()) | _CUSTOMARY).items()
-        }
+    def __init__(
+        self, used: Mapping[str, Counter[str]], root: str = "", files: Names = _NONE
+    ) -> None:
+        """`used` counts the values of each kind, such as "role". `files` lie below `root`."""
+        self._root, self._files = root, files
+        self._values = {"file": files}
+        for kind, customary in (dict.fromkeys(used, ()) | _CUSTOMARY).items():
+            counts = used.get(kind, Counter())
+            commonest = sorted(filter(None, counts), key=counts.__getitem__, reverse=True)
+            self._values[kind] = Names.of(commonest + [v for v in customary if v not in counts])
         self.complete = lru_cache(8)(self._complete)  # A key asks several times.
 
     def _complete(self, kind: str, typed: str) -> list[str]:
         """The commonest first, and those that start as typed before those that contain it."""
         wanted = typed.casefold()
-        values = [*self._values.get(kind, ()), *self._files() * (kind == "resource")]
+        lists = self._values.get(kind, _NONE), self._files if kind == "resource" else _NONE
         matches = chain(
-            [typed] if typed in values else [],
-            (value for value in values if value.casefold().startswith(wanted)),
-            (value for value in values if wanted in value.casefold()),
+            [typed] if any(typed in values for values in lists) else [],
+            (value for value in chain(*lists) if value.casefold().startswith(wanted)),
+            (value for value in chain(*lists) if wanted in value.casefold()),
         )
         return list(dict.fromkeys(islice(matches, _OFFERS)))
 
@@ -64,7 +68,7 @@ class Vocabulary:
         """Why `value`, in the hook of `folder`, may be a slip; empty if nothing suggests so."""
         if kind == "file" or (kind == "resource" and self._reads_as_file(value)):
             return self._missing(value, folder)
-        known = self._values.get(kind, {})
+        known = self._values.get(kind)
         if not known or value in known:
             return ""
         if kind == "setting" and (why := self.doubt("provider", value.partition(".")[0])):
@@ -73,48 +77,45 @@ class Vocabulary:
             return f"the {kind} {quoted(value)} is in use nowhere{near}"
         return ""
 
-    def _files(self) -> list[str]:
-        return list(self._values.get("file", ()))
-
     def _reads_as_file(self, name: str) -> bool:
         """`Node.js` is no file in a repository without JavaScript."""
         path = _PATH.fullmatch(name)
         if not path or name in self._values.get("resource", ()):
             return False
-        return "/" in name or any(file.endswith(path[1]) for file in self._files())
+        return "/" in name or any(file.endswith(path[1]) for file in self._files)
 
     def _missing(self, name: str, folder: str) -> str:
         starts = self._root, folders.absolute(self._root, folder)
         if any(os.path.lexists(os.path.join(start, name)) for start in starts):
             return ""
-        return f"the file {quoted(name)} does not exist{_nearest(name, self._files())}"
+        return f"the file {quoted(name)} does not exist{_nearest(name, self._files)}"
 
 
 def _nearest(value: str, known: Iterable[str]) -> str:
     """The end of a sentence. `v2` is no slip for `v1`."""
     slips = 0 if len(value) < 3 else 1 if len(value) < 8 else 2
     near = process.extractOne(
-        value, list(known), scorer=OSA.distance, processor=str.casefold, score_cutoff=slips
+        value, iter(known), scorer=OSA.distance, processor=str.casefold, score_cutoff=slips
     )
     if not near or re.findall(r"\d+", near[0]) != re.findall(r"\d+", value):
         return ""
     return f"; did you mean {quoted(near[0])}?"
 
 
-def repository_files(root: str) -> list[str]:
+def repository_files(root: str) -> Names:
     with contextlib.suppress(git.GitError):
-        return git.records(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    return []
+        return git.names(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    return _NONE
 
 
-def hook_vocabulary(root: str, hooks: Iterable[Hook]) -> Vocabulary:
-    used: dict[str, list[str]] = defaultdict(list, file=repository_files(root))
+def hook_vocabulary(root: str, hooks: Iterable[Hook], files: Names) -> Vocabulary:
+    used: dict[str, list[str]] = defaultdict(list)
 
     def add_entries(noun: str, detail: str, entries: Iterable[EntryValue]) -> None:
         for entry in entries:
             used[noun].append(name_of(entry))
             if not isinstance(entry, str):
-                used[detail].append(text_or_empty(entry.get(detail)))
+                used[detail].append(sys.intern(text_or_empty(entry.get(detail))))
 
     def add_backends(backends: Fields) -> None:
         used["provider"] += backends
@@ -133,4 +134,4 @@ def hook_vocabulary(root: str, hooks: Iterable[Hook]) -> Vocabulary:
                 add_entries("entity", "type", cue.entities)
                 add_entries("resource", "kind", cue.resources)
                 add_backends(cue.backends)
-    return Vocabulary({kind: Counter(values) for kind, values in used.items()}, root)
+    return Vocabulary({kind: Counter(values) for kind, values in used.items()}, root, files)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import functools
 import hashlib
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Set
 from typing import TYPE_CHECKING, NamedTuple
 
 from memhooks_engine.meaning.model import WHY_NOT, NoModel, chosen_model, readiness
@@ -63,7 +63,7 @@ class Linker:
         self._recall(self._model_to_use()[0])
         return sum(text not in self._compared for text in texts)
 
-    def links(self, texts: Collection[str], stage: Stage = lambda *_: None) -> Links:
+    def links(self, texts: Set[str], stage: Stage = lambda *_: None) -> Links:
         """It never downloads. Without the model, words alone are compared."""
         model, unchecked = self._model_to_use()
         try:
@@ -96,12 +96,12 @@ class Linker:
             kept = database.load(self._root, f"links {model}")
             self._compared, self._links = kept if isinstance(kept, _Compared) else _Compared({}, [])
 
-    def _update(self, model: str, texts: Collection[str], stage: Stage) -> None:
+    def _update(self, model: str, texts: Set[str], stage: Stage) -> None:
         self._recall(model)
-        present = set(texts)
-        links = [link for link in self._links if link.one in present and link.other in present]
-        keys = {text: key for text, key in self._compared.items() if text in present}
-        if new := sorted(present.difference(keys)):
+        links = [link for link in self._links if link.one in texts and link.other in texts]
+        # With the caller's strings, so that the cache's copies are freed.
+        keys = {text: key for text in texts if (key := self._compared.get(text))}
+        if new := sorted(texts - keys.keys()) if len(keys) < len(texts) else []:
             keys |= {text: _keys_of(Wording.of(text)) for text in new}
             links += self._by_words(keys, new)
             if model:

@@ -1,11 +1,12 @@
 """Who added each cue, when and why, and what happened to it since."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Set
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 from memhooks_engine.display import counted
+from memhooks_engine.hooks import packed
 from memhooks_engine.hooks.model import Item
 from memhooks_engine.hooks.revisions import head_commit
 from memhooks_engine.hooks.sources import HookSource
@@ -64,7 +65,15 @@ class _Trail(NamedTuple):
 
 
 Trails = dict[str, dict[str, _Trail]]  # by the cue's text, then by folder
-_kept: dict[str, tuple[str, Trails]] = {}  # by repository: the last commit that was asked about
+
+
+class _Read(NamedTuple):
+    tip: str
+    only: Set[str] | None  # the texts that were followed, if not all were
+    trails: Trails
+
+
+_kept: dict[str, _Read] = {}  # the last of each repository
 _reading = threading.Lock()
 
 
@@ -87,6 +96,7 @@ def _follow(trails: Trails, number: int, logged: Logged) -> None:
                 trails[text][folder] = trail._replace(is_gone=True)
                 left.setdefault(text, []).append(trail)
     taken: set[tuple[str, str]] = set()
+    begun = Story(commit)
     for folder, before, after, gap in changes:
         for text, cue in after.items():
             copies = trails.setdefault(text, {})
@@ -105,7 +115,7 @@ def _follow(trails: Trails, number: int, logged: Logged) -> None:
                 taken.add((text, trail.folder))
                 copies[folder] = trail.continued(commit, folder, cue)
             else:
-                story = Story(None, gap) if gap else Story(commit)
+                story = Story(None, gap) if gap else begun
                 copies[folder] = _Trail(story, folder, cue, number)
     for text, gone in left.items():
         for trail in gone:
@@ -127,12 +137,19 @@ def _hand_down(copies: dict[str, _Trail], gone: _Trail, commit: Commit) -> None:
 class CueHistory:
     """The stories of the cues of `source`, up to the commit `tip` or HEAD.
 
-    Not for the interface's thread.
+    Not for the interface's thread. A caller that will ask about few cues names their texts in
+    `wanted`: following all of a very large repository takes over a kilobyte for each.
     """
 
     def __init__(
-        self, source: HookSource, tip: str = "", breathe: Callable[[], None] = lambda: None
+        self,
+        source: HookSource,
+        tip: str = "",
+        breathe: Callable[[], None] = lambda: None,
+        wanted: Iterable[str] | None = None,
     ) -> None:
+        is_narrow = wanted is not None and len(source.hook_folders()) > packed.MANY
+        self._only = set(wanted or ()) if is_narrow else None
         self._source, self._tip, self._breathe = source, tip, breathe
         self._by_base: dict[str, Trails | Story] = {}
 
@@ -161,15 +178,19 @@ class CueHistory:
             if not (tip := self._tip or head_commit(root)):
                 return {}
             with _reading:
-                if root in _kept and _kept[root][0] == tip:
-                    return _kept[root][1]
+                only: Set[str] | None = self._only
+                kept = _kept.get(root)
+                if kept and kept.tip == tip:
+                    if kept.only is None or (only is not None and only <= kept.only):
+                        return kept.trails
+                    only = only if only is None else kept.only | only
                 trails: Trails = {}
                 is_whole = True
-                for number, logged in enumerate(cue_log(root, tip, self._breathe)):
+                for number, logged in enumerate(cue_log(root, tip, self._breathe, only)):
                     _follow(trails, number, logged)
                     is_whole &= not any(change.gap for change in logged.changes)
                 if is_whole:  # A fetch may fill a gap at any time.
-                    _kept[root] = tip, trails
+                    _kept[root] = _Read(tip, only, trails)
                 return trails
         except git.GitError as error:
             return Story(None, "unavailable", trouble=git.cannot_ask(error))

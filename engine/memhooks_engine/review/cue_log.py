@@ -1,7 +1,8 @@
 """The cues that each commit adds, changes and removes, in four Git processes."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Set
 from datetime import datetime
 from typing import NamedTuple
 
@@ -95,8 +96,10 @@ def _commits(root: str, tip: str) -> list[tuple[Commit, int, list[_File]]]:
     return commits
 
 
-def cue_log(root: str, tip: str, breathe: Callable[[], None]) -> Iterator[Logged]:
-    """Oldest first. Only the latest version of each hook is held in memory."""
+def cue_log(
+    root: str, tip: str, breathe: Callable[[], None], only: Set[str] | None = None
+) -> Iterator[Logged]:
+    """Oldest first, of all cues or `only` those of some texts."""
     try:
         commits = _commits(root, tip)
     except git.NotFetched:
@@ -109,7 +112,8 @@ def cue_log(root: str, tip: str, breathe: Callable[[], None]) -> Iterator[Logged
         wanted += [blob for blob in blobs if blob in here and blob != last.get(folder)]
         last[folder] = blobs[-1]
     contents = git.each_blob(root, wanted, MAX_FILE_BYTES)
-    latest: dict[str, dict[str, _Version]] = {}
+    latest: dict[str, dict[str, _Version]] = {}  # of the hooks that will change again
+    to_come = Counter(file.folder for file in files)
 
     def version(folder: str, blob: str) -> _Version:
         if blob not in here:
@@ -121,7 +125,10 @@ def cue_log(root: str, tip: str, breathe: Callable[[], None]) -> Iterator[Logged
         for folder, blobs in changed:
             breathe()
             *olds, new = (version(folder, blob) for blob in blobs)
+            to_come[folder] -= 1
             latest[folder] = {blobs[-1]: new}
+            if not to_come[folder]:
+                del latest[folder]
             if blobs[-1] and blobs[-1] not in here:
                 continue
             before, after = _differing(olds[0], new)
@@ -129,7 +136,12 @@ def cue_log(root: str, tip: str, breathe: Callable[[], None]) -> Iterator[Logged
                 theirs, beyond = _differing(old, new)
                 after = {text: cue for text, cue in after.items() if text in beyond}
                 before = theirs | before
+            if only is not None:
+                before, after = (
+                    {t: side[t] for t in side if t in only} for side in (before, after)
+                )
             gap = "partial" if any(blob and blob not in here for blob in blobs) else ""
             gap = "shallow" if is_shallow and not parents else gap
-            changes.append(HookChange(folder, before, after, gap))
+            if before or after or gap:
+                changes.append(HookChange(folder, before, after, gap))
         yield Logged(commit, parents > 1, changes)

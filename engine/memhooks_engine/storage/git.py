@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from memhooks_engine.errors import EngineError, reason
+from memhooks_engine.names import Names
 from memhooks_engine.storage import folders, roots
 from memhooks_engine.storage.files import MAX_FILE_BYTES, TOO_LARGE, Unreadable, decode
 
@@ -127,6 +128,11 @@ def _index_being_committed(folder: str) -> str | None:
 def records(folder: str, *arguments: str, stdin: bytes = b"") -> list[str]:
     """The output of a command that was given `-z`."""
     return decode(run(folder, *arguments, stdin=stdin)).split("\0")[:-1]
+
+
+def names(folder: str, *arguments: str) -> Names:
+    """As `records`, where they may be all the files of a repository."""
+    return Names(decode(run(folder, *arguments)))
 
 
 def top_level(folder: str) -> str:

@@ -4,6 +4,7 @@ import os
 import zlib
 from bisect import bisect_left
 from collections.abc import Hashable, Iterator
+from functools import partial
 
 from memhooks_engine.storage import folders, git, roots
 from memhooks_engine.storage.files import encode
@@ -20,7 +21,7 @@ class Tracked:
         self.renames = git.Renames()
         self.index_stamps: dict[str, Stamp | None] = {}  # by repository, as each was read
         self._repositories: dict[str, str | None] = {}
-        self._indexes: dict[str, list[bytes]] = {}
+        self._indexes: dict[str, bytes] = {}
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -61,17 +62,21 @@ class Tracked:
         index, key = self._index(repository), encode(name)
         # `0` follows `/`, so the second range holds all that lies below the name.
         for bounds in [(key, key + b"\0"), (key + b"/", key + b"0")][: 1 + below]:
-            start, end = (bisect_left(index, bound, key=_name_of) for bound in bounds)
-            yield from (index[position][:1] for position in range(start, end))
+            offsets, name_at = range(len(index)), partial(_name_at, index)
+            start, end = (bisect_left(offsets, bound, key=name_at) for bound in bounds)
+            while start < end:
+                yield index[start : start + 1]
+                start = index.index(b"\0", start) + 1
 
-    def _index(self, repository: str) -> list[bytes]:
+    def _index(self, repository: str) -> bytes:
+        """As Git lists it, in order. Split into entries, it would take three times the memory."""
         if repository not in self._indexes:
             self.index_stamps[repository] = stamp(git.index_file(repository))
             try:
                 listing = git.run(repository, "ls-files", "-z", "-t")
             except git.GitError as error:
                 listing, self.trouble = b"", git.cannot_ask(error)
-            self._indexes[repository] = listing.split(b"\0")[:-1]
+            self._indexes[repository] = listing
         return self._indexes[repository]
 
     def _repository(self, folder: str) -> str | None:
@@ -107,8 +112,8 @@ def fetched_state(root: str) -> Hashable:
     return None if None in stamps else stamps
 
 
-def _name_of(entry: bytes) -> bytes:
-    return entry[2:]
+def _name_at(index: bytes, offset: int) -> bytes:
+    return index[index.rfind(b"\0", 0, offset) + 3 : index.index(b"\0", offset)]
 
 
 def left_out_hooks(root: str) -> dict[str, git.TreeEntry]:

@@ -16,12 +16,12 @@ from memhooks_engine.errors import EngineError
 from memhooks_tui.proposal import Intent
 from memhooks_tui.screens.preview import Outcome, ProposingDialog, propose
 from memhooks_tui.widgets.checklist import Checklist, Choice
-from memhooks_tui.widgets.finding_rows import saving
+from memhooks_tui.widgets.finding_rows import ORIGIN, saving
 from memhooks_tui.widgets.row_list import Page
 from memhooks_tui.widgets.rows import Row, heading, paragraph
 from memhooks_tui.workspace import State, Workspace
 
-SECONDS_BEFORE_A_SKETCH = 0.08  # Any sooner, and the pane would jump at each step.
+SECONDS_FOR_GIT = 0.08  # Any sooner, and the pane would jump at each step.
 
 
 class Reviewed(Protocol):
@@ -72,8 +72,8 @@ class FindingsScreen(ProposingDialog[State], Generic[State, Found]):
         """Runs off the interface's thread."""
         raise NotImplementedError
 
-    def sketch(self, finding: Found) -> Iterable[Row]:
-        """What to show while `explain` is slow. Runs off the interface's thread."""
+    def origin(self, finding: Found) -> Iterable[Row]:
+        """The rows for `ORIGIN`, which may come late. Runs off the interface's thread."""
         return ()
 
     def rule_name(self, code: str) -> str:
@@ -181,11 +181,15 @@ class FindingsScreen(ProposingDialog[State], Generic[State, Found]):
         async def rows(of: Callable[[Found], Iterable[Row]]) -> list[Row]:
             return await asyncio.to_thread(lambda: [row for one in shown for row in of(one)])
 
-        whole = asyncio.ensure_future(rows(self.explain))
-        in_time, _ = await asyncio.wait([whole], timeout=SECONDS_BEFORE_A_SKETCH)
+        def filled(origin: list[Row]) -> list[Row]:
+            return [row for each in explained for row in (origin if each is ORIGIN else [each])]
+
+        explained = await rows(self.explain)
+        asking = asyncio.ensure_future(rows(self.origin))
+        in_time, _ = await asyncio.wait([asking], timeout=SECONDS_FOR_GIT)
         if not in_time:
-            self._detail.show(await rows(self.sketch), restart=True)
-        self._detail.show(await whole, restart=bool(in_time))
+            self._detail.show(filled([]), restart=True)
+        self._detail.show(filled(await asking), restart=bool(in_time))
 
     def action_regroup(self) -> None:
         self._by_rule = not self._by_rule

@@ -88,12 +88,11 @@ class PruneScreen(FindingsScreen[WorkingTree, Finding]):
         return Audited(shown.found, skipped, shown.failure, whole)
 
     def explain(self, finding: Finding) -> Iterable[Row]:
-        source = self.session.snapshot()
-        origin = origin_rows(source, finding.folder, finding.diagnostic)
-        return finding_rows(source, finding, self.session.budget, origin)
+        return finding_rows(self.session.snapshot(), finding, self.session.budget)
 
-    def sketch(self, finding: Finding) -> Iterable[Row]:
-        return finding_rows(self.session.snapshot(), finding, self.session.budget, origin=())
+    def origin(self, finding: Finding) -> Iterable[Row]:
+        others = self._shown.found if self._shown else ()
+        return origin_rows(self.session.snapshot(), finding, others)
 
     def rule_name(self, code: str) -> str:
         return RULES[code].name

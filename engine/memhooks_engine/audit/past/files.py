@@ -1,11 +1,13 @@
 """The files and folders that commits deleted or renamed."""
 
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from memhooks_engine.audit.past.commits import FOREIGN_FOLDERS, Commit, Loss, Losses, losses
+from memhooks_engine.names import Names
 from memhooks_engine.storage import folders, git
+from memhooks_engine.storage.files import decode, encode
 
 _FOREIGN = frozenset(FOREIGN_FOLDERS)
 
@@ -20,22 +22,30 @@ class PathIndex:
     """Files and their folders, found by how their names end. A module needs no extension."""
 
     def __init__(self, files: Iterable[str]) -> None:
-        self._by_stem: dict[str, list[str]] = {}
-        seen = {folders.ROOT}
-        for name in files:
-            while name not in seen:
-                seen.add(name)
-                above, _, step = name.rpartition("/")
-                self._by_stem.setdefault(step.partition(".")[0], []).append(name)
-                name = above or folders.ROOT
+        self._by_stem: dict[bytes, bytearray] = defaultdict(bytearray)  # A NUL ends each path.
+        for path in _with_folders(map(encode, files)):
+            self._by_stem[_stem(path)] += path + b"\0"
 
     def ending_in(self, name: str) -> list[str]:
+        alike = self._by_stem.get(_stem(encode(name)), b"")
         return [
             path
-            for path in self._by_stem.get(name.rpartition("/")[2].partition(".")[0], ())
-            if name in path
-            and any(f"/{form}".endswith(f"/{name}") for form in (path, os.path.splitext(path)[0]))
+            for path in Names(decode(bytes(alike))).containing(name)
+            if any(f"/{form}".endswith(f"/{name}") for form in (path, os.path.splitext(path)[0]))
         ]
+
+
+def _with_folders(files: Iterable[bytes]) -> Iterator[bytes]:
+    seen = {b""}
+    for name in files:
+        yield name
+        while (name := name.rpartition(b"/")[0]) not in seen:
+            seen.add(name)
+            yield name
+
+
+def _stem(path: bytes) -> bytes:
+    return path.rpartition(b"/")[2].partition(b".")[0]
 
 
 class LostFiles:

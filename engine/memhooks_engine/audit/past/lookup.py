@@ -5,6 +5,7 @@ import os
 import posixpath
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 
 from memhooks_engine.audit.past.commits import Commit, Loss, commits_of
 from memhooks_engine.audit.past.definitions import in_code, lost_definitions
@@ -32,7 +33,7 @@ class _Revision:
 
     @cached_property
     def files(self) -> PathIndex:
-        names = git.records(self._root, "ls-tree", "-r", "-z", "--name-only", self._head)
+        names = git.names(self._root, "ls-tree", "-r", "-z", "--name-only", self._head)
         return PathIndex(filter(is_ours, names))
 
     @cached_property
@@ -95,7 +96,7 @@ class Past:
     @cached_property
     def _uncommitted_files(self) -> PathIndex:
         options = "-z", "--cached", "--others", "--exclude-standard"
-        return PathIndex(filter(is_ours, git.records(self._root, "ls-files", *options)))
+        return PathIndex(filter(is_ours, git.names(self._root, "ls-files", *options)))
 
     def _has(self, name: str) -> bool:
         """A folder that holds nothing but hooks and ignored files does not count."""
@@ -193,7 +194,7 @@ class Past:
     def _names_in_doubt(self) -> Iterator[str]:
         revision = self._revision
         texts = (self._source.text(folder) or "" for folder in self._source.hook_folders())
-        for word in (*code_words("\n".join(texts)), *self._names):
+        for word in {*chain.from_iterable(map(code_words, texts)), *self._names}:
             paths = revision.lost_files.index.ending_in(word) or revision.files.ending_in(word)
             if paths or word in revision.lost_definitions:
                 yield word

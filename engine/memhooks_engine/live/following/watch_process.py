@@ -13,6 +13,7 @@ import threading
 import time
 import traceback
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 import watchfiles
 
@@ -22,16 +23,14 @@ from memhooks_engine.storage.ignoring.ignore import IGNORE_FILES
 _MAX_WATCHERS = 6  # Each is an inotify instance, of which a user may have only 128.
 _CLOCK_SLACK = 0.05
 
-Signature = tuple[int, int, int]
-
 
 class Watch:
     def __init__(self, root: str, *suffixes: str) -> None:
         self.root = root
         self.suffixes = (*suffixes, *IGNORE_FILES)
         self.listed_at: dict[str, float] = {}
-        self.signatures: dict[str, Signature | None] = {}
-        self.files: dict[str, list[str]] = {}  # per folder, those whose edits matter
+        self.signatures: dict[str, int | None] = {}  # hashed, to spare memory
+        self.files: dict[str, tuple[str, ...]] = {}  # per folder, those whose edits matter
         self.stops: list[threading.Event] = []
         self.failure = ""
         self.doubt = _doubt_about_notifications()
@@ -125,35 +124,36 @@ class Watch:
 
     def sweep(self) -> Iterator[str]:
         for folder, since in list(self.listed_at.items()):
-            known = self.files.get(folder)
+            known, inside = self.files.get(folder), partial(folders.child, folder)
             moved = self.differs(folder, since)
             if moved or known is None:
                 try:
                     with os.scandir(folders.absolute(self.root, folder)) as listing:
-                        entries = {folders.child(folder, e.name): e.is_dir() for e in listing}
+                        entries = {entry.name: entry.is_dir() for entry in listing}
                 except OSError:
                     self.listed_at.pop(folder, None)
                     yield folder
                     continue
-                self.files[folder] = [name for name in entries if name.endswith(self.suffixes)]
+                files = tuple(sys.intern(n) for n in entries if n.endswith(self.suffixes))
+                self.files[folder] = files
                 if moved:
-                    yield from (n for n in entries if entries[n] and n not in self.listed_at)
-                    yield from (
-                        set(known or ()) ^ set(self.files[folder]) if known is not None else ()
-                    )
-                    yield folders.child(folder, self.suffixes[0])
-            yield from (name for name in self.files[folder] if self.differs(name, since))
+                    subfolders = (inside(name) for name in entries if entries[name])
+                    yield from (name for name in subfolders if name not in self.listed_at)
+                    yield from map(inside, () if known is None else set(known) ^ set(files))
+                    yield inside(self.suffixes[0])
+            yield from (n for n in map(inside, self.files[folder]) if self.differs(n, since))
 
     def differs(self, name: str, since: float) -> bool:
         try:
             status = os.lstat(folders.absolute(self.root, name))
-            signature = status.st_ino, status.st_size, max(status.st_ctime_ns, status.st_mtime_ns)
+            dated = max(status.st_ctime_ns, status.st_mtime_ns)
+            signature = hash((status.st_ino, status.st_size, dated))
         except OSError:
             signature = None
         if name in self.signatures:
             changed = signature != self.signatures[name]
         else:
-            changed = signature is None or signature[2] / 1e9 >= since - _CLOCK_SLACK
+            changed = signature is None or dated / 1e9 >= since - _CLOCK_SLACK
         self.signatures[name] = signature
         return changed
 

@@ -126,8 +126,9 @@ class IgnoreLookup:
             return Verdict(False, False, IgnoreRules())
         if folder not in self._folders:
             own = self.judge(folder, True)
-            inside = own.inside.entering(folder, rule_texts_in(folder))
-            self._folders[folder] = own._replace(inside=inside)
+            if (added := rule_texts_in(folder)).names:
+                own = own._replace(inside=own.inside.entering(folder, added))
+            self._folders[folder] = own
         above = self._folders[folder]
         verdict = above.inside.judge(path, os.path.basename(path), is_folder, self._tracked)
         return verdict._replace(skipped=True) if above.skipped else verdict
