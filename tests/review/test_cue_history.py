@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 
+from memhooks_engine.review.cue_history import CueHistory
 from tests.support.repository import Repository, cues
 
 
@@ -135,3 +136,17 @@ def test_odd_and_unreadable_hooks_still_give_json(repo):
     done = repo.run("cues", "--format", "json")
     assert done.returncode == 1 and "b/MEMHOOKS.md" in done.stderr
     assert '"priority": null' in done.stdout
+
+
+def test_following_few_cues_of_many_hooks_tells_the_same_stories(repo):
+    for folder in "abcd":
+        repo.hook(folder, cues("Why retry?", f"Who owns {folder}?"))
+    commit(repo, "first")
+    repo.hook("a", cues("Why retry?"))
+    repo.hook("b", cues("{query: 'Who owns a?', priority: 0.9}", "Who pays?"))
+    commit(repo, "mover")
+    tree = repo.tree()
+    placed = [(hook.folder, cue) for hook in tree.hooks() for cue in hook.queries]
+    few = [CueHistory(tree, wanted=[cue.text]).of(folder, cue) for folder, cue in placed]
+    assert few == [CueHistory(tree).of(folder, cue) for folder, cue in placed]
+    assert [story.added.author for story in few[1:3]] == ["first", "mover"]

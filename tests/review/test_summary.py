@@ -177,3 +177,15 @@ def test_the_sentence_model_is_not_loaded(repo):
     command = "-X", "importtime", shutil.which("memhooks", path=f"{sys.prefix}/bin"), "diff", "HEAD"
     imported = repo.run(*command, program="python").stderr
     assert "review.problems" in imported and "onnxruntime" not in imported
+
+
+def test_a_move_says_how_many_plans_lose_the_cue(repo):
+    repo.run("move", "--query", "What must stay secure?", "--to", "api/auth")
+    assert "(from MEMHOOKS.md; lost by 3 plans)" in repo.run("diff", "HEAD").stdout
+
+
+def test_a_comparison_from_a_subfolder_says_what_it_leaves_out(repo):
+    repo.hook("api", "inherits: false\n")
+    limit = "Only the plans at and below web/ were compared."
+    assert repo.run("diff", "HEAD", cwd="web").stdout == f"No plan differs.\n{limit}\n"
+    assert "Only the plans" not in repo.run("diff", "HEAD").stdout

@@ -69,9 +69,15 @@ def _problem_line(problem: ProblemChange, quote: Quote) -> str:
     )
 
 
+def _limit(diff: Comparison, quote: Quote) -> Iterator[str]:
+    if diff.top != folders.ROOT:
+        yield f"Only the plans at and below {quote(diff.top + '/')} were compared."
+
+
 def as_text(diff: Comparison, summary: Summary, details: bool) -> Iterator[str]:
     summary, left_out = (summary, "") if details else on_one_screen(summary)
     yield summary.headline
+    yield from _limit(diff, str)
     for title, entries in summary.sections:
         yield f"{title}:"
         for entry in entries:
@@ -112,6 +118,7 @@ def _diff_block(lines: Sequence[str]) -> str:
 
 def _markdown_blocks(diff: Comparison, summary: Summary, details: bool) -> Iterator[str]:
     yield from ("### MemHooks plans", "", summary.headline)
+    yield from _limit(diff, _code)
     for title, entries in summary.sections:
         yield from ("", f"**{title}**")
         for entry in entries:

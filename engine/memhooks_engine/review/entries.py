@@ -234,6 +234,9 @@ def _succession(succession: Succession, effects: list[Effect]) -> Entry:
     details = [field.words for field in fields]
     if origins != [folder]:
         details.insert(0, f"from {listed(origins, folders.hook_name, 3)}")
+    for verb, words in (("lost", "lost by"), ("gained", "gained by")) if kind == "moved" else ():
+        if plans := {name for e in effects if e.difference.verb == verb for name in e.folders}:
+            details.append(f"{words} {counted(len(plans), 'plan')}")
     title = f"{kind} cue"
     if risk := _risk_in(fields):
         title += ", with narrowed roles" if risk == "roles" else ", with other backends"
