@@ -69,3 +69,20 @@ def test_edit_repairs_an_error_and_keeps_the_comments_of_cleared_fields(repo):
     repo.hook(".", cues("query: q\n    priority: 3\n    tags: [t]  # why"))
     assert repo.run("edit", "--query=q", "--priority=0.3", "--clear=tags").returncode == 0
     assert repo.text() == hook_text(cues("query: q\n    priority: 0.3\n    # why"))
+
+
+def test_a_note_that_takes_a_cue_from_other_roles_says_so(repo):
+    repo.hook(".", cues("Why do we pin Werkzeug?"))
+    repo.hook("docs", "")
+    note = "note", "--query", "Why do we pin Werkzeug?", "--role"
+    for folder in ("docs", "."):
+        said = repo.run(*note, "ops", "--cwd", folder).stderr
+        assert "was for every role, and is now only for ops" in said
+    assert not repo.run(*note, "qa").stderr
+
+
+def test_removing_nothing_says_where_the_cue_is(repo):
+    repo.hook(".", cues("Who deploys?"))
+    repo.hook("docs", "")
+    said = repo.run("remove", "--query", "Who deploys?", "--cwd", "docs").stderr
+    assert said == "note: docs/MEMHOOKS.md has no cue `Who deploys?`; it is at MEMHOOKS.md:4\n"

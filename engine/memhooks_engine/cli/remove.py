@@ -10,6 +10,10 @@ from memhooks_engine.cli.runtime import (
     report,
     say_json,
 )
+from memhooks_engine.display import quoted
+from memhooks_engine.edits.commands.notes import effective_copy
+from memhooks_engine.hooks.sources import WorkingTree
+from memhooks_engine.plans import wording
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.roots import locate
 
@@ -24,5 +28,14 @@ def run(arguments: Namespace) -> int:
     here = locate(arguments.cwd)
     if result.hook != folders.absolute(here.root, folders.hook_name(here.folder)):
         complain(f"note: {arguments.cwd} has no hook of its own; the nearest is {result.hook}")
+    if not result.changed:
+        complain(f"note: {_why_not(WorkingTree(here), arguments.query)}")
     say_json({"changed": bool(result.changed), "dry_run": arguments.dry_run}, indent=None)
     return report(result)
+
+
+def _why_not(tree: WorkingTree, query: str) -> str:
+    *above, nearest = tree.chain(tree.location.folder)
+    places = [wording.place(h, cue.start) for h in above if (cue := effective_copy(h, query))]
+    missing = f"{folders.hook_name(nearest.folder)} has no cue {quoted(query)}"
+    return f"{missing}; it is at {places[-1]}" if places else missing

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from memhooks_engine.display import quoted
+from memhooks_engine.display import listed, quoted
 from memhooks_engine.edits.commands.notes import effective_copy
+from memhooks_engine.hooks.model import roles_of
 from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.meaning.vagueness import is_vague
 from memhooks_engine.meaning.words import differ_only_in_form
@@ -14,7 +15,11 @@ from memhooks_engine.values import Fields, text_or_empty
 
 def advice_on(tree: WorkingTree, fields: Fields) -> Iterator[str]:
     text, plan = text_or_empty(fields["query"]), Resolver(tree).plan(tree.location.folder)
-    if effective_copy(plan.hooks[-1], text):
+    old = effective_copy(plan.hooks[-1], text)
+    had = old or (plan.queries[text].item if text in plan.queries else None)
+    if had and not had.roles and (roles := roles_of(fields)):
+        yield f"{quoted(text)} was for every role, and is now only for {listed(roles)}"
+    if old:
         return  # Nothing is added.
     if text not in plan.queries or len(fields) == 1:  # With fields, a repeat is an override.
         twins = (cue for other, cue in plan.queries.items() if differ_only_in_form(text, other))
