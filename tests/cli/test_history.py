@@ -79,3 +79,13 @@ def test_folders_that_a_change_made_go_and_come_with_it(repo):
     assert list((repo.path / "a").iterdir()) == []
     repo.run("redo")
     assert (repo.path / "a/b/c/d.json").read_text() == "{}"
+
+
+def test_what_a_partial_undo_took_back_can_be_redone(repo):
+    for folder in (".", "a", "b"):
+        repo.hook(folder, cues("Who deploys?", f"Why is {folder} slow?"))
+    repo.run("audit", "--fix")
+    (repo.path / "b" / "MEMHOOKS.md").unlink()
+    pruned = repo.snapshot()
+    assert repo.run("undo").returncode == 1 and "Who deploys?" in repo.text("a")
+    assert repo.run("redo").returncode == 0 and repo.snapshot() == pruned

@@ -165,5 +165,9 @@ def commit_undo(undo: Undo, cancelled: Callable[[], bool] | None = None) -> None
             raise
         try:
             entry.mark("undone")
+            if undo.skipped:  # The entry cannot be redone whole, but what was taken back can.
+                made = tuple(file.reverse() for file in reversed(undo.change.files))
+                part = Change(undo.change.root, f"{entry.summary()[0]} (in part)", made)
+                Journal(part.root).record(part, cast(Actor, entry.actor)).mark("undone")
         except OSError as error:
             raise EngineError(f"undone, but the journal could not be updated: {error}") from None
