@@ -52,6 +52,7 @@ CASES = {
     "a swapped list": ({"a": cues("How do auth and billing differ?"), "b": cues("How do billing and auth differ?")}, ["MX211"]),
     "Chinese, unrelated": ({"a": cues("为什么启用缓存？"), "b": cues("为什么删除日志？")}, []),
     "Chinese, reworded": ({"a": cues("为什么启用了缓存？"), "b": cues("为什么启用缓存")}, ["MX211"]),
+    "instead of": ({"a": cues("Why do we use Redis instead of Memcached?", "Why do we use Memcached instead of Redis?")}, ["MX212"]),
     "Chinese, negated": ({"a": cues("为什么重试退款？", "为什么不重试退款？")}, ["MX212"]),
     "Chinese, negated in two characters": ({"a": cues("为什么重试退款？", "为什么没有重试退款？")}, ["MX212"]),
     "Chinese, asked from the other end": ({"a": cues("默认算法是什么？"), "b": cues("什么是默认算法？")}, ["MX211"]),

@@ -8,7 +8,7 @@ import re
 
 from rapidfuzz.distance import OSA, Postfix, Prefix
 
-from memhooks_engine.meaning.words import NOT, OF, Word, Wording, stems_of
+from memhooks_engine.meaning.words import NOT, OF, Word, Wording, stems_of, word_of
 
 MOST_RIVALS = 50  # comparisons for one text, which keeps the work linear on any input
 NEGATIONS = stems_of(f"{NOT} no never without не нет ни 不 没 未 无")
@@ -21,6 +21,7 @@ _MOVABLE = stems_of(
     """в во на для при после перед до из с со к по у без через здесь тут там сейчас
     где куда откуда как когда почему зачем мы я"""
 )
+_INSTEAD_OF = [word_of("instead").stem, OF]
 _LONGEST_SIDE = 4
 
 
@@ -122,5 +123,9 @@ def swaps_sides(one: list[str], other: list[str]) -> bool:
         other == [*one[-right:], *link, *one[:left]]
         for left in sides
         for right in sides
-        if (link := one[left:-right]) and OF not in link and _JOINERS.isdisjoint(link)
+        if (link := one[left:-right]) and _is_directed(link)
     )
+
+
+def _is_directed(link: list[str]) -> bool:
+    return link[-2:] == _INSTEAD_OF or (OF not in link and _JOINERS.isdisjoint(link))
