@@ -176,3 +176,11 @@ def test_a_capture_validates_and_never_overwrites(repo, monkeypatch):
         assert "Captured validation run as:" in validate(repo, "--capture").stderr
     assert len(list(repo.path.glob("blockers/project/validation-run-*.memory.md"))) == 2
     assert findings(repo, "blockers") == []
+
+
+def test_the_report_tells_memories_of_one_name_apart(repo):
+    for name in ("a/twin", "b/twin", "b/alone"):
+        repo.write(f"{name}.memory.md", "no frontmatter")
+    report = repo.run(".", program="mnemonic-validate").stdout
+    headings = {line[4:] for line in report.splitlines() if line.startswith("### ")}
+    assert headings == {"a/twin.memory.md", "b/twin.memory.md", "alone.memory.md"}

@@ -1,6 +1,7 @@
 """A validation run in mnemonic's report shapes, and as a memory of its own."""
 
 import os
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from itertools import count
@@ -97,8 +98,10 @@ def _section(
     faulty = [memory for memory in results if _of(memory, severity)][:limit]
     if faulty:
         yield from (f"## {title}", "")
+    names = Counter(os.path.basename(memory.path) for memory in results) if faulty else Counter()
     for memory in faulty:
-        name = _escaped(os.path.basename(memory.path))
+        name = os.path.basename(memory.path)
+        name = _escaped(memory.path if names[name] > 1 else name)
         yield from (f"### {name}", "", *map(line, _of(memory, severity)), "")
 
 
