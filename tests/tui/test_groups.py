@@ -159,3 +159,12 @@ def test_the_model_is_not_imported_to_make_the_app(model, repo):
     )
     printed = subprocess.check_output([sys.executable, "-c", program, repo.path], text=True)
     assert printed == "set()\n"
+
+
+async def test_a_merge_that_widens_the_roles_says_so(repo):
+    repo.hook(".", "scope: ferries\n")
+    for folder, role in ("a", "security"), ("b", "docs"):
+        repo.hook(folder, cues(f"{{query: '{ASKED}', when: {{roles: [{role}]}}}}"))
+    async with workbench(repo.path, (80, 24)) as ui:
+        await ui.step("p", "o")
+        await ui.sees("security → security, docs")

@@ -1,6 +1,7 @@
 """What a person weighs about a group of cues, and the change that settles it."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 from memhooks_engine.audit.findings import Finding
@@ -9,7 +10,8 @@ from memhooks_engine.display import listed
 from memhooks_engine.edits.groups import merge_group
 from memhooks_engine.edits.refs import Ref
 from memhooks_engine.errors import EngineError
-from memhooks_engine.hooks.model import QUERIES
+from memhooks_engine.hooks.cue_fields import as_fields, merge_cues
+from memhooks_engine.hooks.model import QUERIES, Item, roles_of
 from memhooks_engine.hooks.sources import HookSource, Pending
 from memhooks_engine.plans.budget import Budget
 from memhooks_engine.plans.comparison import reached
@@ -72,6 +74,14 @@ def settle(
     marks = mark_distinct(source.root, [survivor, *dropped], dropped).files if dropped else ()
     change = change._replace(files=(*change.files, *marks), notes=(*change.notes, *notes))
     return Settlement(change, gaining, losing)
+
+
+def widened_roles(survivor: Item, *merged: Item) -> str:
+    """In words, if the merged cue is for more roles than the survivor was."""
+    fields = reduce(merge_cues, (as_fields(QUERIES, cue.value) for cue in (survivor, *merged)))
+    if set(roles := roles_of(fields)) == set(survivor.roles):
+        return ""
+    return f"{listed(survivor.roles)} → {listed(roles) or 'all'}"
 
 
 def _asking(

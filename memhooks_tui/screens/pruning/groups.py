@@ -16,7 +16,7 @@ from memhooks_engine.edits.groups import common_hook
 from memhooks_engine.edits.items import remove_parts
 from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.sources import WorkingTree
-from memhooks_engine.live.group_review import Member, Settlement, settle
+from memhooks_engine.live.group_review import Member, Settlement, settle, widened_roles
 from memhooks_engine.plans import wording
 from memhooks_engine.storage import folders
 from memhooks_tui.actions.keys import key_of
@@ -119,6 +119,9 @@ class GroupScreen(_SideBySide):
         if common == own or not self._lift:
             where = f"stays in {folders.hook_name(own)}"
         yield paragraph(f"The survivor takes the others' fields, and {where}.")
+        cues = (member.cue.item for member in (self.members[self._survivor], *merged))
+        if roles := widened_roles(*cues):
+            yield _fact("Roles", roles, "warning")
         if settlement.losing:
             yield _fact("Loses", listed(settlement.losing, label, 8), "warning")
         if settlement.gaining:
