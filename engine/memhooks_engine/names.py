@@ -22,6 +22,8 @@ class Names(Collection[str]):
         return bool(self._listing)
 
     def __contains__(self, name: object) -> bool:
+        if not isinstance(name, str) or "\0" in name:
+            return False
         return self._listing.startswith(f"{name}\0") or f"\0{name}\0" in self._listing
 
     def __iter__(self) -> Iterator[str]:

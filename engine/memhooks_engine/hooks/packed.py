@@ -72,7 +72,7 @@ class CompressedHook(PackedHook):
 
     def __init__(self, hook: Hook) -> None:
         super().__init__(hook)
-        self.packed = zlib.compress(marshal.dumps((hook.text, self.packed)), 1)
+        self.packed = zlib.compress(marshal.dumps((hook.text, self.packed)))
 
     @functools.lru_cache(_FEW)  # noqa: B019
     def _expanded(self) -> tuple[str, bytes]:

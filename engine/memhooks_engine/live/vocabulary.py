@@ -3,7 +3,6 @@
 import contextlib
 import os
 import re
-import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
@@ -13,6 +12,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from memhooks_engine.display import quoted
+from memhooks_engine.hooks.generated import is_generated
 from memhooks_engine.hooks.model import EntryValue, Hook, name_of
 from memhooks_engine.migration.decisions import PROVIDERS
 from memhooks_engine.names import Names
@@ -115,7 +115,7 @@ def hook_vocabulary(root: str, hooks: Iterable[Hook], files: Names) -> Vocabular
         for entry in entries:
             used[noun].append(name_of(entry))
             if not isinstance(entry, str):
-                used[detail].append(sys.intern(text_or_empty(entry.get(detail))))
+                used[detail].append(text_or_empty(entry.get(detail)))
 
     def add_backends(backends: Fields) -> None:
         used["provider"] += backends
@@ -132,6 +132,7 @@ def hook_vocabulary(root: str, hooks: Iterable[Hook], files: Names) -> Vocabular
                 used["role"] += cue.roles
                 used["tag"] += cue.tags
                 add_entries("entity", "type", cue.entities)
-                add_entries("resource", "kind", cue.resources)
+                if not is_generated(cue):  # Its anchors are among the files.
+                    add_entries("resource", "kind", cue.resources)
                 add_backends(cue.backends)
     return Vocabulary({kind: Counter(values) for kind, values in used.items()}, root, files)

@@ -141,6 +141,7 @@ class Wording(NamedTuple):
     @classmethod
     def forget(cls) -> None:
         cls.of.cache_clear()
+        word_of.cache_clear()
 
     @property
     def stems(self) -> list[str]:

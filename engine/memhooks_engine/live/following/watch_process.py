@@ -179,6 +179,6 @@ if __name__ == "__main__":
     sys.excepthook = lambda kind, error, trace: _end(error)
     watch = Watch(*sys.argv[1:])
     threading.Thread(target=watch.sweep_forever, daemon=True).start()
-    for request in sys.stdin:
-        watch.add(*json.loads(request))
+    for request in map(json.loads, sys.stdin):
+        watch.add(*request)
     _end()
