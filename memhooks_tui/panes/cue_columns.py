@@ -11,7 +11,7 @@ from memhooks_engine.storage import folders
 from memhooks_tui.widgets.rows import label
 from memhooks_tui.widgets.tables.table_data import Column
 
-DAYS = {"d": 1, "w": 7, "m": 30, "y": 365}
+DAYS = {"d": 1, "w": 7, "m": 30, "mo": 30, "y": 365}
 
 
 class CueRecord(NamedTuple):
@@ -44,7 +44,7 @@ def _names(
 def span_text(days: int | None) -> str:
     if days is None:
         return ""
-    unit = "y" if days >= 730 else "m" if days >= 60 else "d"
+    unit = "y" if days >= 365 else "mo" if days >= 60 else "d"
     return f"{days // DAYS[unit]}{unit}"
 
 

@@ -105,8 +105,8 @@ class PreviewScreen(Dialog[Outcome], Generic[State]):
     def on_unmount(self) -> None:
         self._cancelled = True  # An app that is ending must not wait for a lock.
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool | None:
-        return None if action == "write" and self.workspace.read_only else True
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return not (action == "write" and self.workspace.read_only)
 
     async def action_write(self) -> None:
         if self._proposal and self._proposal.can_commit and not self._writing:

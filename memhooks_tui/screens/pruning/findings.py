@@ -76,6 +76,9 @@ class FindingsScreen(ProposingDialog[State], Generic[State, Found]):
         """The rows for `ORIGIN`, which may come late. Runs off the interface's thread."""
         return ()
 
+    def show_grouping(self, by_rule: bool) -> None:
+        """For a screen whose footer has no room for the key that regroups."""
+
     def rule_name(self, code: str) -> str:
         raise NotImplementedError
 
@@ -133,6 +136,7 @@ class FindingsScreen(ProposingDialog[State], Generic[State, Found]):
             clean = _remark("✔ Nothing to prune", "success")
             choices.append(clean if audited.whole else _remark("Nothing in what was checked"))
         self._list.show([*choices, *map(_remark, audited.remarks)])
+        self.show_grouping(self._by_rule)
         self.on_checklist_ticked()
         self.on_row_list_highlighted()
 

@@ -94,6 +94,11 @@ class PruneScreen(FindingsScreen[WorkingTree, Finding]):
         others = self._shown.found if self._shown else ()
         return origin_rows(self.session.snapshot(), finding, others)
 
+    def show_grouping(self, by_rule: bool) -> None:
+        self._list.border_subtitle = (
+            f"{key_of('prune-regroup')}: by {'hook' if by_rule else 'rule'}"
+        )
+
     def rule_name(self, code: str) -> str:
         return RULES[code].name
 
