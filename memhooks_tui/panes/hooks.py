@@ -16,6 +16,7 @@ from memhooks_engine.storage import folders
 from memhooks_tui.panes.base import Pane
 from memhooks_tui.session import Session
 from memhooks_tui.widgets.gauge import budget_style
+from memhooks_tui.widgets.inputs.line import LineInput
 from memhooks_tui.widgets.row_list import RowList
 from memhooks_tui.widgets.rows import Row, Span, label, plain
 
@@ -174,7 +175,7 @@ class HooksPane(Pane):
         super().__init__()
         self.session = session
         self.rows = HookTree(session)
-        self.search = Input(placeholder="filter folders", compact=True, id="filter")
+        self.search = LineInput(placeholder="filter folders", compact=True, id="filter")
         self.search.display = False
 
     def compose(self) -> ComposeResult:

@@ -8,12 +8,12 @@ from typing import ClassVar, Generic
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.widgets import Input
 
 from memhooks_engine.errors import EngineError
 from memhooks_tui.actions.catalog import ACTIONS
 from memhooks_tui.actions.keys import key_of, keys_of
 from memhooks_tui.panes.base import Pane
+from memhooks_tui.widgets.inputs.line import LineInput
 from memhooks_tui.widgets.mark_list import Marks
 from memhooks_tui.widgets.row_list import Page
 from memhooks_tui.widgets.rows import Row, paragraph, plain
@@ -23,7 +23,7 @@ from memhooks_tui.widgets.tables.table_data import Column, Record, TableData
 _MANY = 5_000
 
 
-class TableFilter(Input):
+class TableFilter(LineInput):
     def check_consume_key(self, key: str, character: str | None) -> bool:
         """All that match can be marked without leaving the filter, unless a letter does that."""
         marks_all = not (character or "").isalnum() and key in keys_of(ACTIONS["mark-all"])

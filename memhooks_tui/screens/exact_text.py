@@ -15,6 +15,7 @@ from memhooks_engine.plans.budget import Budget
 from memhooks_engine.settings import MAX_CHARS
 from memhooks_tui.screens.dialog import Dialog
 from memhooks_tui.session import Session
+from memhooks_tui.widgets.inputs.line import LineInput
 from memhooks_tui.widgets.row_list import Page
 from memhooks_tui.widgets.rows import Row, label, paragraph
 
@@ -48,7 +49,7 @@ class ContextScreen(Dialog[None]):
         self._page = Page()
         self._agents = Label()
         self._unit = Label()
-        self._cap = Input(str(session.budget.cap), compact=True, restrict=r"\d{0,7}")
+        self._cap = LineInput(str(session.budget.cap), compact=True, restrict=r"\d{0,7}")
 
     def contents(self) -> ComposeResult:
         yield self._agents

@@ -7,10 +7,10 @@ from typing import ClassVar, TypeAlias
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.widgets import Input
 
 from memhooks_engine.display import quoted
 from memhooks_tui.screens.dialog import Dialog
+from memhooks_tui.widgets.inputs.line import LineInput
 from memhooks_tui.widgets.row_list import Page
 from memhooks_tui.widgets.rows import Row, Span, paragraph
 
@@ -66,7 +66,7 @@ class HelpScreen(Dialog[None]):
     def __init__(self, sections: Sections) -> None:
         super().__init__("Help")
         self._sections = sections
-        self._search = Input("", "a key, or words of what it does", id="filter", compact=True)
+        self._search = LineInput("", "a key, or words of what it does", id="filter", compact=True)
         self._search.display = False
         self._page = Page()
 

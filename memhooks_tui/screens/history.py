@@ -11,7 +11,6 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
 from textual.events import Mount
-from textual.widgets import Input
 
 from memhooks_engine.display import counted, quoted
 from memhooks_engine.edits.reverting import carried_over
@@ -25,6 +24,7 @@ from memhooks_tui.proposal import Intent
 from memhooks_tui.screens.preview import Outcome, ProposingDialog
 from memhooks_tui.widgets.diff_rows import diff_rows
 from memhooks_tui.widgets.fitted import Fitted
+from memhooks_tui.widgets.inputs.line import LineInput
 from memhooks_tui.widgets.row_list import Page
 from memhooks_tui.widgets.rows import Row, Span, paragraph, plain
 from memhooks_tui.workspace import State, Workspace
@@ -84,7 +84,7 @@ class HistoryScreen(ProposingDialog[State]):
         self._shown: PastChange | None = None
         self._shows_events = False
         self._listing = asyncio.Lock()
-        self._filter = Input(
+        self._filter = LineInput(
             "", "words of a change, its files or its diff", id="filter", compact=True
         )
         self._filter.display = False

@@ -6,13 +6,14 @@ from typing import ClassVar, Generic, TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.widgets import Input, Static
+from textual.widgets import Static
 
 from memhooks_engine.display import quoted
 from memhooks_engine.errors import EngineError
 from memhooks_tui.screens.dialog import Dialog
 from memhooks_tui.widgets.fitted import Fitted
 from memhooks_tui.widgets.inputs.editable import Editable
+from memhooks_tui.widgets.inputs.line import LineInput
 from memhooks_tui.widgets.rows import Row, plain
 
 Picked = TypeVar("Picked")
@@ -48,7 +49,7 @@ class PickerScreen(Dialog[Picked], Generic[Picked]):
         """`search` runs off the interface's thread."""
         super().__init__(title)
         self._search = search
-        self._input = Input(Editable(typed, one_line=True).shown, hint, compact=True)
+        self._input = LineInput(Editable(typed, one_line=True).shown, hint, compact=True)
         self._results = Results(look)
         self._nothing = Static("Searching…", id="nothing")
         self._results.display, self._nothing.display = False, bool(typed)

@@ -5,6 +5,7 @@ import contextlib
 import time
 
 from textual import events
+from textual.keys import _character_to_key
 
 from memhooks_engine.storage.roots import locate
 from memhooks_tui.app import Workbench
@@ -34,7 +35,7 @@ class Driver:
     async def type(self, text):
         """As fast as a terminal can deliver it."""
         for character in text:
-            name = {" ": "space", "\n": "enter", "\t": "tab"}.get(character, character)
+            name = {"\n": "enter", "\t": "tab"}.get(character) or _character_to_key(character)
             self.app.post_message(events.Key(name, character if character.isprintable() else None))
         await self.pilot.pause()
 

@@ -1,5 +1,9 @@
 """Find, and searching in the source editor."""
 
+import string
+
+import pytest
+
 from tests.support.driver import workbench
 
 
@@ -37,3 +41,14 @@ async def test_the_editor_names_lines_and_no_keys(repo):
         await ui.step("s")
         await ui.sees("line 2, column 1")
         assert "press" not in ui.text()
+
+
+@pytest.mark.parametrize("keys", ["slash", "T slash", "H slash", "question_mark slash", "F"])
+async def test_every_printable_key_is_text_in_a_filter(project, keys):
+    project.run("note", "--query", "Why is the dock closed?")
+    typed = string.punctuation.replace("*", "") + "q1 u"  # In a table, `*` marks what matches.
+    async with workbench(project.path, (80, 24)) as ui:
+        for key in keys.split():
+            await ui.step(key)
+        await ui.type(typed)
+        assert ui.app.focused.value == typed

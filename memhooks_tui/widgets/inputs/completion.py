@@ -5,10 +5,11 @@ from typing import ClassVar
 
 from textual import events
 from textual.binding import Binding, BindingType
-from textual.widgets import Input
+
+from memhooks_tui.widgets.inputs.line import LineInput
 
 
-class CompletingInput(Input):
+class CompletingInput(LineInput):
     """`offer` is the completion that Tab takes, and Ctrl+N goes on to the next of `offers`."""
 
     BINDINGS: ClassVar[list[BindingType]] = [

@@ -2,11 +2,13 @@
 
 import re
 
-from textual.widgets import Input, TextArea
+from textual.widgets import TextArea
 from textual.widgets.text_area import Selection
 
+from memhooks_tui.widgets.inputs.line import LineInput
 
-class TextSearch(Input):
+
+class TextSearch(LineInput):
     """The match is selected in the editor. Case counts only once a capital is typed."""
 
     def __init__(self, editor: TextArea) -> None:
