@@ -9,7 +9,7 @@ import sys
 from memhooks_engine.contracts import CONTRACTS
 from memhooks_engine.display import printable
 from memhooks_engine.errors import EngineError
-from memhooks_engine.storage.cache import switch
+from memhooks_engine.storage import cache_switch
 from memhooks_engine.storage.roots import locate
 from memhooks_engine.version import __version__
 
@@ -41,7 +41,7 @@ def main() -> int:
         print(f"memhooks-tui needs a terminal; {advice}", file=sys.stderr)
         return 2
     if arguments.no_cache:
-        switch.turn_off()
+        cache_switch.turn_off()
     try:
         return run(arguments)
     except EngineError as error:

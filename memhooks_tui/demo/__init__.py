@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from importlib import resources
 from pathlib import Path
 
-from memhooks_engine.storage import git
-from memhooks_engine.storage.cache import switch
+from memhooks_engine.storage import cache_switch, git
 from memhooks_engine.storage.scratch import scratch_folder
 
 NAME = "tidewater"
@@ -35,7 +34,7 @@ def start_demo(root: Path) -> None:
     os.environ["MEMHOOKS_STATE_DIR"] = str(root.parent / "state")
     os.environ["MNEMONIC_ROOT"] = str(root.parent / "memories")
     os.environ["MEMHOOKS_ROOT"] = str(root)
-    switch.turn_off()
+    cache_switch.turn_off()
     with contextlib.suppress(git.GitError):  # All but the plan diff works without Git.
         _make_history(root)
 

@@ -100,7 +100,8 @@ class PaneScreen(ActingScreen[None], Generic[State]):
         self._activity = self._activity if text is None else text
         mode: list[Span] = [("  read-only", "warning strong")] if self.workspace.read_only else []
         spans = self.status()
-        self._status.show([Row([*spans[:2], *mode, *spans[2:], (f"  {self._activity}", "muted")])])
+        spans += [(f"  {self._activity}", "muted")] if self._activity else []
+        self._status.show([Row([*spans[:2], *mode, *spans[2:]])])
 
     @property
     def marking_pane(self) -> Pane:

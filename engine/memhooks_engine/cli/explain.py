@@ -11,8 +11,7 @@ from memhooks_engine.hooks.validation import missing_path
 from memhooks_engine.parallel import parallel_map
 from memhooks_engine.plans.plan_json import plan_json
 from memhooks_engine.plans.resolver import Plan, Resolver
-from memhooks_engine.storage import folders
-from memhooks_engine.storage.cache import switch
+from memhooks_engine.storage import cache_switch, folders
 from memhooks_engine.storage.roots import MissingPath, locate
 
 
@@ -54,7 +53,7 @@ def _explain_all(tree: WorkingTree, arguments: Namespace) -> int:
         return _rendered(plan, root, target, arguments).encode()
 
     tree.discover()
-    if not switch.is_off():  # Otherwise each worker reads the hooks that it needs.
+    if not cache_switch.is_off():  # Otherwise each worker reads the hooks that it needs.
         tree.read_all()
     failed = bool(tree.unscanned)
     write_diagnostics(sys.stderr, tree.unscanned.values())

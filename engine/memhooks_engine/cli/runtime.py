@@ -14,7 +14,7 @@ from memhooks_engine.api import Result
 from memhooks_engine.contracts import CONTRACTS
 from memhooks_engine.display import UNSAFE_IN_TEXT, printable, stand_in, to_json
 from memhooks_engine.errors import EngineError, Interrupted, reason
-from memhooks_engine.storage.cache import switch
+from memhooks_engine.storage import cache_switch
 
 Item = TypeVar("Item")
 
@@ -37,7 +37,7 @@ class Parser(argparse.ArgumentParser):
         parse = self.parse_args if "--" in arguments else self.parse_intermixed_args
         self.add_argument("--no-cache", action="store_true", help="neither read nor fill the cache")
         if (parsed := parse(arguments)).no_cache:
-            switch.turn_off()
+            cache_switch.turn_off()
         return parsed
 
     def error(self, message: str) -> NoReturn:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memhooks_engine.frontmatter.conflicts import require_merged
 from memhooks_engine.frontmatter.nodes import Mapping, Node, empty_mapping, is_blank
 from memhooks_engine.frontmatter.parser import NotAMapping, YamlError, parse_yaml
-from memhooks_engine.lines import BOM
+from memhooks_engine.lines import BOM, line_start
 from memhooks_engine.patterns import pattern
 
 _OPENING = pattern(BOM + r"?[^\S\n]*---[^\S\n]*(?:\n|\Z)")
@@ -43,7 +43,8 @@ def parse_document(text: str) -> Document:
         raise MissingFrontmatter(_why_no_frontmatter(text), 0)
     start = opening.end()
     indented = []
-    for closing in _FENCE.finditer(text, start - 1):
+    first_dashes = max(line_start(text, text.find("---", start)), start)
+    for closing in _FENCE.finditer(text, first_dashes - 1):
         if not closing[1]:
             break
         indented.append(closing)

@@ -64,7 +64,7 @@ class Mapping(Collection):
         return {key.text: value.to_value() for key, value in self.pairs()}
 
     def pairs(self) -> Iterator[tuple[Scalar, Node]]:
-        return zip(self.keys, self.values, strict=True)
+        return zip(self.keys, self.values)  # noqa: B905  (a keyword doubles its time)
 
     def index(self, name: str) -> int | None:
         """Where `name` is. Of repeated keys the last counts."""

@@ -19,7 +19,13 @@ from memhooks_engine.frontmatter.nodes import (
     Scalar,
     Sequence,
 )
-from memhooks_engine.frontmatter.scalars import CORE_TAG, plain_value, tagged_value
+from memhooks_engine.frontmatter.scalars import (
+    CORE_TAG,
+    NUMBER_STARTS,
+    WORDS,
+    plain_value,
+    tagged_value,
+)
 from memhooks_engine.lines import BOM, line_start, next_line
 from memhooks_engine.patterns import pattern
 from memhooks_engine.values import Value
@@ -38,7 +44,8 @@ _ESCAPED_END = pattern(r'(?:: |- ) *"[^"\n]*(?<!\\)(\\")[ \t]*\r?$', re.MULTILIN
 _INNER_QUESTION_MARK = pattern(r"((?:^|[\[{,])[ \t-]*+\?)|\?", re.MULTILINE)
 _QUESTION_MARK_AFTER_TEXT = pattern(r"\?(?<=\w\?)")  # the usual one, and far quicker to find
 _INNER_COLON = pattern(r""":(?<![\s"'\[\]{},]:)(?![\s,?\[\]{}]|\Z)""")
-_OFTEN_REJECTED = ("?,", "?]", "[memhooks:")
+_OFTEN_REJECTED = ("?,", "?]", "?}")
+_USUAL_COLON = "[memhooks:auto"
 _MASKS_IN_USE = pattern("[\ufdd0\ufdd1]|\\\\u(?:0000)?fdd[01]", re.IGNORECASE)
 
 
@@ -74,9 +81,11 @@ def parse_yaml(text: str, base: int = 0) -> Parsed:
 
 def _parse(text: str, base: int) -> Parsed:
     # Masks would alter a tag, so text with one gets them only once it has been rejected.
-    if any(map(text.__contains__, _OFTEN_REJECTED)) and "!" not in text and _can_mask(text):
+    has_marks = any(map(text.__contains__, _OFTEN_REJECTED))
+    if (has_marks or _USUAL_COLON in text) and "!" not in text and _can_mask(text):
         with contextlib.suppress(MarkedYAMLError):
-            return _Builder(_masked(text), base, masked=True).build()
+            few = text.replace(_USUAL_COLON, _USUAL_COLON.replace(":", "\ufdd1"))
+            return _Builder(_masked(text) if has_marks else few, base, masked=True).build()
     try:
         return _Builder(text, base, masked=False).build()
     except MarkedYAMLError:
@@ -156,44 +165,57 @@ class _Builder:
         self.expanded_nodes = self.expanded_characters = 0
 
     def build(self) -> Parsed:
-        next_event = CParser(self.text).get_event
+        """Most of a scan's time is spent here, so the usual nodes are made without a call."""
+        next_event, new = CParser(self.text).get_event, object.__new__
         base, masked = self.base, self.masked
         top = Sequence(base, base, flow=False)
         stack: list[Collection] = []
         parent: Collection = top
         children = top.values
-        node: Node
+        node: Scalar | Collection
         while (event := next_event()) is not None:
             kind = type(event)
             if kind is events.ScalarEvent:
                 text, style = event.value, event.style
-                start, end = event.start_mark.index + base, event.end_mark.index + base
                 if masked and not text.isascii():
                     text = text.replace("\ufdd0", "?").replace("\ufdd1", ":")
-                node = Scalar(start, end, text, text if style else plain_value(text), style)
+                node = new(Scalar)
+                node.start = event.start_mark.index + base
+                node.end = event.end_mark.index + base
+                node.style = style
+                node.text = node.value = text
+                if not style and (text in WORDS or text[0] in NUMBER_STARTS):
+                    node.value = plain_value(text)
                 if event.ctag or not text or style == "|" or style == ">":
                     self._finish_unusual(node, event.ctag, parent)
             elif kind is events.MappingEndEvent or kind is events.SequenceEndEvent:
                 # The end mark of a block lies past the next item's comments.
-                end = event.end_mark.index + base
-                closed = parent.flow and end > event.start_mark.index + base
-                parent.end = end if closed else children[-1].end
+                if parent.flow and (end := event.end_mark.index) > event.start_mark.index:
+                    parent.end = end + base
+                else:
+                    parent.end = children[-1].end
                 if type(parent) is Mapping:
-                    self._pair_up(parent)
+                    keys: list[Any] = children[::2]
+                    for key in keys:
+                        if type(key) is not Scalar:
+                            raise self._odd_key(key)
+                    parent.keys = keys
+                    del children[::2]
                 parent = stack.pop()
                 children = parent.values
                 continue
             elif kind is events.MappingStartEvent or kind is events.SequenceStartEvent:
-                start = event.start_mark.index + base
-                tag = str(event.ctag) if event.ctag else None
-                shape = Mapping if kind is events.MappingStartEvent else Sequence
-                custom_tag = tag if tag and not tag.startswith(CORE_TAG) else None
-                node = shape(start, -1, event.flow_style, custom_tag)
+                node = new(Mapping if kind is events.MappingStartEvent else Sequence)
+                node.start, node.end = event.start_mark.index + base, -1
+                node.flow, node.tag = event.flow_style, None
+                if event.ctag and not str(event.ctag).startswith(CORE_TAG):
+                    node.tag = str(event.ctag)
                 children.append(node)
                 stack.append(parent)
-                parent, children = node, node.values
+                parent = node
+                children = node.values = []
                 if len(stack) > MAX_DEPTH:
-                    raise _too_deep(start)
+                    raise _too_deep(node.start)
                 if event.anchor:
                     self.anchors[event.anchor] = node
                 continue
@@ -227,16 +249,11 @@ class _Builder:
             colon = _COLON.match(self.text, key_end - base)
             node.start = node.end = colon.end() + base if colon else key_end
 
-    def _pair_up(self, mapping: Mapping) -> None:
-        keys: list[Any] = mapping.values[::2]
-        for key in keys:
-            if type(key) is not Scalar:
-                problem = "a key must be text, not a list or mapping"
-                if (sign := self.text[key.start - self.base]) in "[{":
-                    problem += f"; {signs.sign_problem(sign)}"
-                raise YamlError(problem, key.start)
-        mapping.keys = keys
-        del mapping.values[::2]
+    def _odd_key(self, key: Node) -> YamlError:
+        problem = "a key must be text, not a list or mapping"
+        if (sign := self.text[key.start - self.base]) in "[{":
+            problem += f"; {signs.sign_problem(sign)}"
+        return YamlError(problem, key.start)
 
     def _expand(self, event: Any, depth: int) -> Node:
         start = event.start_mark.index + self.base

@@ -19,8 +19,10 @@ class Checker:
 
     def __init__(self, hook: Hook) -> None:
         self.hook = hook
-        self.text = hook.text or ""
+        self.text = text = hook.text or ""
         self.found: list[Diagnostic] = []
+        # Without one of these signs, `check_text` has nothing to find.
+        self.is_doubtful = "&" in text or "!" in text or "\\" in text or " #" in text
         self._doubtful_starts = '"&!' if "\\" in self.text else "&!"
 
     def report(self, code: str, message: str, start: int, end: int = 0, help: str = "") -> None:

@@ -1,5 +1,6 @@
 """Reading cues, entities and resources: their checks, and the form in which plans print them."""
 
+import functools
 from typing import NamedTuple
 
 from memhooks_engine.display import quoted
@@ -12,8 +13,9 @@ from memhooks_engine.hooks.model import (
     QUERY_KEYS,
     EntryValue,
     Item,
+    item_of,
 )
-from memhooks_engine.values import WHITESPACE, Fields, Value, is_number, text_or_empty, trim
+from memhooks_engine.values import WHITESPACE, Fields, Value, is_number, trim
 
 
 class Kind(NamedTuple):
@@ -26,6 +28,7 @@ class Kind(NamedTuple):
     repeated: str
 
 
+_TEXT_KEYS = frozenset(("query", "name", "kind", "type"))
 KINDS = {
     QUERIES: Kind("cue", QUERY_KEYS, "MH003", "MH025", "MH004", "MH005", "MH010"),
     "entities": Kind(
@@ -38,23 +41,25 @@ KINDS = {
 
 
 def read_entries(check: Checker, node: Sequence, kind: Kind) -> list[Item]:
-    items = []
+    items, text_key = [], kind.keys[0]
     for position, entry in enumerate(node.values):
         value: EntryValue
         if type(entry) is Mapping:
             value = _read_fields(check, entry, kind)
-            text = text_or_empty(value.get(kind.keys[0])).strip(WHITESPACE)
+            written = value.get(text_key)
+            text = written.strip(WHITESPACE) if type(written) is str else ""
         elif type(entry) is Scalar and type(entry.value) is str:
             value, text = entry.value, entry.value.strip(WHITESPACE)
-            check.check_text(entry)
+            if check.is_doubtful:
+                check.check_text(entry)
         else:
             opaque(entry)
             value, text = {}, ""
             message = f"each {kind.noun} must be text or a mapping, not {described(entry)}"
             check.at(entry, kind.malformed, message, check.misreading(entry))
         if not text:
-            check.at(entry, kind.empty, f"this {kind.noun} has no `{kind.keys[0]}` text")
-        items.append(Item(value, text, position, entry.start, entry.end))
+            check.at(entry, kind.empty, f"this {kind.noun} has no `{text_key}` text")
+        items.append(item_of((value, text, position, entry.start, entry.end)))
     return items
 
 
@@ -62,22 +67,23 @@ def _read_fields(check: Checker, node: Mapping, kind: Kind) -> Fields:
     """The well-formed fields: known ones in the protocol's order, then the others by name."""
     known: Fields = {}
     unknown: Fields = {}
-    seen = set()
-    for key, value in zip(node.keys, node.values, strict=True):
-        name = key.text
+    seen, values, keys = set(), iter(node.values), kind.keys
+    for key in node.keys:
+        name, value = key.text, next(values)
         if name in seen:
             raise given_twice(key)
         seen.add(name)
-        if name not in kind.keys:
+        if name not in keys:
             unknown[name] = opaque(value)
             if kind.noun == "cue" and name in PROVIDER_KEYS:
                 check.at(key, "MH017", f"`{name}` belongs to one provider, not to the cue itself")
             else:
                 check.unknown_key(key, kind.unknown_key, kind.keys)
-        elif name in ("query", "name", "kind", "type"):
+        elif name in _TEXT_KEYS:
             if type(value) is Scalar and type(value.value) is str:
                 known[name] = value.value
-                check.check_text(value)
+                if check.is_doubtful:
+                    check.check_text(value)
             else:
                 _reject(check, key, value, kind.malformed, "text")
         elif name == "priority" or name == "salience":
@@ -92,8 +98,16 @@ def _read_fields(check: Checker, node: Mapping, kind: Kind) -> Fields:
             part = _read_cue_part(check, key, value)
             if part or (name == "when" and part is not None):
                 known[name] = part
-    fields = {name: known[name] for name in kind.keys if name in known}
-    return fields | dict(sorted(unknown.items())) if unknown else fields
+    if len(known) > 1 and (order := _order(tuple(known), keys)):
+        known = {name: known[name] for name in order}
+    return known | dict(sorted(unknown.items())) if unknown else known
+
+
+@functools.cache
+def _order(names: tuple[str, ...], protocol: tuple[str, ...]) -> tuple[str, ...]:
+    """Empty if `names` are in the protocol's order already."""
+    ordered = tuple(filter(names.__contains__, protocol))
+    return () if ordered == names else ordered
 
 
 def written_entry(node: Node) -> Value:
@@ -119,7 +133,7 @@ def _reject(check: Checker, key: Scalar, value: Node, code: str, expected: str) 
 def _read_cue_part(check: Checker, key: Scalar, node: Node) -> Value:
     """A list or mapping inside a cue; None if it is malformed."""
     name = key.text
-    if _is_null(node):
+    if type(node) is Scalar and node.value is None:
         return {}
     if name == "when":
         return _read_condition(check, key, node)

@@ -26,7 +26,9 @@ class Marker(NamedTuple):
 
 def markers(text: str, start: int = 0) -> Iterator[Marker]:
     """Only whole lines count, and not in a code sample that merely shows a block."""
-    found = list(_LINE.finditer(text, start)) if "<!-- memhooks:" in text else []
+    if "<!-- memhooks:" not in text:
+        return
+    found = list(_LINE.finditer(text, start))
     last = {line[3]: line for line in found}
     in_block, sample = False, None
     for line in found:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from typing import NamedTuple, TypeAlias, cast
 
 from memhooks_engine.hooks.diagnostics import Diagnostic
@@ -89,6 +89,12 @@ class Item(NamedTuple):
         """A cue's entities, resources or tags."""
         assert key in CUE_LISTS
         return cast("Sequence[EntryValue]", self.fields.get(key, ()))
+
+
+# From a tuple of its fields, in a third of the time that `Item(...)` takes.
+item_of = cast(
+    Callable[[tuple[EntryValue, str, int, int, int]], Item], partial(tuple.__new__, Item)
+)
 
 
 def roles_of(fields: Fields) -> list[str]:

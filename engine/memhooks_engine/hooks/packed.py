@@ -9,14 +9,13 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 from memhooks_engine.hooks import generated
-from memhooks_engine.hooks.model import Hook, Item, Span
+from memhooks_engine.hooks.model import Hook, Item, Span, item_of
 from memhooks_engine.lines import Lines
 from memhooks_engine.values import Fields
 
 MANY = 6_000  # So many hooks can stay unpacked.
 _FEW = 300  # Where not all can, a pass over them would find none, so those in use are enough.
 _NO_BACKENDS: Fields = {}
-_item = functools.partial(tuple.__new__, Item)
 
 
 class Outline(NamedTuple):
@@ -35,7 +34,7 @@ class _Parts(NamedTuple):
 
 def _unpack(text: str | None, packed: bytes) -> _Parts:
     lists, spans, setting_spans = marshal.loads(packed)
-    items = {key: list(map(_item, rows)) for key, rows in lists.items()}
+    items = {key: list(map(item_of, rows)) for key, rows in lists.items()}
     return _Parts(items, spans, setting_spans, Lines(text or ""))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from memhooks_engine.display import quoted
 from memhooks_engine.frontmatter.conflicts import UnresolvedMerge
 from memhooks_engine.frontmatter.document import Document, parse_document
-from memhooks_engine.frontmatter.nodes import Mapping, Node, Scalar, Sequence, is_blank
+from memhooks_engine.frontmatter.nodes import Mapping, Node, Scalar, Sequence
 from memhooks_engine.frontmatter.parser import YamlError, false_space
 from memhooks_engine.hooks.checker import Checker, described, given_twice, opaque
 from memhooks_engine.hooks.diagnostics import RUN_MIGRATE, RUN_RESOLVE, Diagnostic, diagnostic
@@ -114,7 +114,7 @@ def _read_entry(check: Checker, key: Scalar, node: Node) -> None:
     if repeated:
         raise given_twice(key)
     hook.spans[name] = key.start, node.end
-    if is_blank(node):
+    if type(node) is Scalar and node.is_blank:
         return
     if name in LIST_KEYS:
         if type(node) is not Sequence:
@@ -173,7 +173,7 @@ def _check_repeats(check: Checker) -> None:
     hook = check.hook
     for name, kind in KINDS.items():
         first: dict[str, Item] = {}
-        for item in hook.items(name):
+        for item in hook.lists.get(name, ()):
             earlier = first.setdefault(item.text, item)
             if earlier is not item and item.text:
                 line = hook.lines.number(earlier.start)

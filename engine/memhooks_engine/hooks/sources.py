@@ -154,9 +154,9 @@ class WorkingTree(HookSource):
     def reading(self) -> Iterator[str]:
         """As `read_all`, giving each folder once its hook is read."""
         from memhooks_engine.storage.cache.memo import Memo
-        from memhooks_engine.storage.stamps import stamp
+        from memhooks_engine.storage.stamps import for_the_cache
 
-        names = self.hook_folders()
+        names, stamp = self.hook_folders(), for_the_cache()
         pack = packed.CompressedHook if len(names) > packed.MANY else packed.PackedHook
 
         def read(folder: str) -> Hook | None:

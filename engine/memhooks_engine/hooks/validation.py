@@ -43,7 +43,9 @@ def validate(path: str, whole_root: bool = False) -> Report:
 
 def _validate_below(tree: WorkingTree, top: str) -> Report:
     from memhooks_engine.storage.cache.memo import Memo
-    from memhooks_engine.storage.stamps import stamp
+    from memhooks_engine.storage.stamps import for_the_cache
+
+    stamp = for_the_cache()
 
     def check(folder: str) -> Sequence[Diagnostic]:
         return _check(tree.root, tree.path(folder))

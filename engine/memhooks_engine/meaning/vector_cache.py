@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 
 from memhooks_engine.errors import EngineError
 from memhooks_engine.settings import user_folder
-from memhooks_engine.storage.cache import switch
+from memhooks_engine.storage import cache_switch
 
 _MOST_VECTORS = 200_000
 
@@ -39,7 +39,7 @@ class VectorCache:
 
 @contextlib.contextmanager
 def _opened() -> Iterator[sqlite3.Connection]:
-    if switch.is_off():
+    if cache_switch.is_off():
         raise EngineError("the cache is off")
     path = user_folder("cache") / "vectors.sqlite3"
     path.parent.mkdir(0o700, parents=True, exist_ok=True)

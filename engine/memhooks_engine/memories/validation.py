@@ -19,8 +19,7 @@ from memhooks_engine.memories.reading.model import (
 )
 from memhooks_engine.memories.reading.rules import BROKEN_ID, Violation
 from memhooks_engine.parallel import parallel_map
-from memhooks_engine.storage import folders, roots
-from memhooks_engine.storage.cache import switch
+from memhooks_engine.storage import cache_switch, folders, roots
 from memhooks_engine.storage.files import Unreadable
 from memhooks_engine.storage.stamps import stamp
 
@@ -118,7 +117,7 @@ def validate_files(
         links = list(map(tuple, memory.links))
         return memory.problems, memory.id, memory.id_line, links, memory.sightings, lasts
 
-    if lazily or switch.is_off() or len(files) < _WORTH_CACHING:
+    if lazily or cache_switch.is_off() or len(files) < _WORTH_CACHING:
         results: Iterable[_Checked] = parallel_map(check, files)
     else:
         results = _remembered(check, files, repository, groups)

@@ -7,8 +7,10 @@ from typing import NamedTuple
 from memhooks_engine.errors import reason
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.ignoring.ignore import RULE_NAMES, IgnoreLookup, RuleTexts, rule_texts
-from memhooks_engine.storage.stamps import Stamp, stamp
+from memhooks_engine.storage.stamps import Stamp, for_the_cache
 from memhooks_engine.storage.tracking import Tracked
+
+_RULE_NAMES = frozenset(RULE_NAMES)
 
 
 class Visit(NamedTuple):
@@ -50,13 +52,17 @@ class Listing(NamedTuple):
 
 def listing_of(path: str) -> Listing:
     with os.scandir(path) as found:
-        entries = {entry.name: entry for entry in found}
-    subfolders = [name for name, entry in entries.items() if entry.is_dir(follow_symlinks=False)]
+        names, subfolders, has_links = [], [], False
+        for entry in found:
+            names.append(entry.name)
+            if entry.is_symlink():
+                has_links = True
+            elif entry.is_dir():
+                subfolders.append(entry.name)
     subfolders.sort(reverse=True)
-    rule_names = [name for name in RULE_NAMES if name in entries]
-    has_links = any(map(os.DirEntry.is_symlink, entries.values()))
-    lookalikes = folders.hook_lookalikes(entries)
-    return Listing(subfolders, folders.HOOK in entries, lookalikes, rule_names, has_links)
+    rule_names = [] if _RULE_NAMES.isdisjoint(names) else [n for n in RULE_NAMES if n in names]
+    lookalikes = folders.hook_lookalikes(names)
+    return Listing(subfolders, folders.HOOK in names, lookalikes, rule_names, has_links)
 
 
 def walk(root: str, start: str, tracked: Tracked) -> Iterator[Visit | None]:
@@ -64,7 +70,7 @@ def walk(root: str, start: str, tracked: Tracked) -> Iterator[Visit | None]:
 
     None stands for a folder that was gone when its turn came.
     """
-    top = folders.absolute(root, start)
+    top, stamp = folders.absolute(root, start), for_the_cache()
     skipped, _, rules = IgnoreLookup(root, tracked).judge(top, True)
     # An ignored folder is scanned if it is asked for.
     pending = [(start, top, rules._replace(for_scans=False) if skipped else rules)]
@@ -81,7 +87,7 @@ def walk(root: str, start: str, tracked: Tracked) -> Iterator[Visit | None]:
             yield Visit(folder, failure=reason(error))
             continue
         rules = rules.entering(path, texts) if texts else rules
-        lookalikes = [
+        lookalikes = listing.lookalikes and [
             name
             for name in listing.lookalikes
             if not rules.judge(prefix + name, name, False, tracked).skipped

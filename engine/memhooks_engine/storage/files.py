@@ -1,5 +1,6 @@
 """Reading files that cannot be trusted to be small, regular or UTF-8."""
 
+import io
 import os
 import stat
 
@@ -56,7 +57,7 @@ def read_text(path: str) -> str | None:
     if status.st_size > MAX_FILE_BYTES:
         raise Unreadable(path, TOO_LARGE)
     try:
-        with open(os.open(path, _READ_FLAGS), "rb", buffering=0) as file:
+        with io.FileIO(os.open(path, _READ_FLAGS)) as file:
             return decode(file.readall())
     except FileNotFoundError:
         return None
@@ -69,10 +70,9 @@ def is_file_inside(root: str, name: str, real_folder: str = folders.ROOT) -> boo
 
     `real_folder` is known to be reached without links, which spares resolving its files.
     """
-    path = os.path.join(root, name)
+    path = folders.joined(root, name)
     try:
-        nearby = folders.parent(name) == real_folder and not os.path.isabs(name)
-        if nearby and stat.S_ISREG(os.lstat(path).st_mode):
+        if folders.is_directly_in(real_folder, name) and stat.S_ISREG(os.lstat(path).st_mode):
             return True
         if not stat.S_ISREG(os.stat(path).st_mode):
             return False

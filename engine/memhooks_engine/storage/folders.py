@@ -49,6 +49,12 @@ def contains(folder: str, name: str) -> bool:
     return folder in (ROOT, name) or name.startswith(folder + "/")
 
 
+def is_directly_in(folder: str, name: str) -> bool:
+    """Of a `name` that anyone may have written, which can be an absolute path."""
+    above, slash, _ = name.rpartition("/")
+    return above == folder if slash else folder == ROOT and not os.path.isabs(name)
+
+
 def below(folder: str, name: str) -> str:
     """`name` as seen from `folder`, which contains it."""
     return name if folder == ROOT else name[len(folder) + 1 :] or ROOT
@@ -79,6 +85,12 @@ def nesting(names: Iterable[str]) -> dict[str, list[str]]:
 
 def absolute(root: str, name: str) -> str:
     return root if name == ROOT else root.rstrip(os.sep) + os.sep + name.replace("/", os.sep)
+
+
+def joined(root: str, name: str) -> str:
+    """As `os.path.join`, which is slow enough to show in a scan."""
+    is_plain = os.sep == "/" and name[:1] != "/" and root != "/"
+    return f"{root}/{name}" if is_plain else os.path.join(root, name)
 
 
 def relative(root: str, path: str) -> str | None:

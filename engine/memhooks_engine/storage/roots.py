@@ -44,7 +44,7 @@ def git_root(start: str) -> str | None:
 
 
 def has_git_entry(path: str) -> bool:
-    return os.path.exists(os.path.join(path, ".git"))
+    return os.access(folders.joined(path, ".git"), os.F_OK)  # `exists` pays for an exception.
 
 
 def _configured_root(start: str) -> str | None:

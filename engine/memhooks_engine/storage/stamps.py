@@ -2,7 +2,10 @@
 
 import os
 import time
+from collections.abc import Callable
 from typing import TypeAlias
+
+from memhooks_engine.storage import cache_switch
 
 Stamp: TypeAlias = tuple[int, ...]
 
@@ -10,6 +13,11 @@ ABSENT: Stamp = ()
 _SECOND = 1_000_000_000
 _TICK = 20_000_000  # The kernel dates files by a clock that moves at most every 10 ms.
 _COARSE_TICK = 2 * _SECOND + _TICK  # FAT counts in two seconds, and some others in one.
+
+
+def for_the_cache() -> Callable[[str], Stamp | None]:
+    """`stamp`, where it serves only to tell what is cached."""
+    return (lambda path: None) if cache_switch.is_off() else stamp
 
 
 def stamp(path: str, read_since: int | None = None) -> Stamp | None:

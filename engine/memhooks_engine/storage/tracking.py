@@ -4,13 +4,38 @@ import os
 import zlib
 from bisect import bisect_left
 from collections.abc import Hashable, Iterator
-from functools import partial
 
 from memhooks_engine.storage import folders, git, roots
 from memhooks_engine.storage.files import encode
 from memhooks_engine.storage.stamps import Stamp, stamp
 
 _LEFT_OUT = b"S"  # the tag of `git ls-files -t` for an entry that is not checked out
+_BLOCK = 1000  # bytes
+
+
+class _Index:
+    """Git's sorted listing. Split into entries, it would take three times the memory."""
+
+    def __init__(self, listing: bytes) -> None:
+        self._listing = listing
+        self._starts = [0]  # of each block of whole entries
+        while 0 < (start := listing.find(b"\0", self._starts[-1] + _BLOCK) + 1) < len(listing):
+            self._starts.append(start)
+        self._first_names = [listing[n + 2 : listing.find(b"\0", n) + 1] for n in self._starts]
+
+    def tags(self, prefix: bytes) -> Iterator[bytes]:
+        """Of the entries whose name, with the NUL that ends it, starts so."""
+        listing, wanted = self._listing, b" " + prefix
+        block = max(bisect_left(self._first_names, prefix) - 1, 0)
+        # The first such entry, if there is one, begins in that block or opens the next.
+        last = self._starts[block + 1] if block + 1 < len(self._starts) else len(listing)
+        start = self._starts[block] - 1
+        while (start := listing.find(wanted, start + 2, last + 1 + len(wanted)) - 1) > 0:
+            if listing[start - 1] == 0:
+                break
+        while start >= 0 and listing.startswith(wanted, start + 1):
+            yield listing[start : start + 1]
+            start = listing.index(b"\0", start) + 1
 
 
 class Tracked:
@@ -21,7 +46,7 @@ class Tracked:
         self.renames = git.Renames()
         self.index_stamps: dict[str, Stamp | None] = {}  # by repository, as each was read
         self._repositories: dict[str, str | None] = {}
-        self._indexes: dict[str, bytes] = {}
+        self._indexes: dict[str, _Index] = {}
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -60,23 +85,17 @@ class Tracked:
         if not repository or not (name := folders.relative(repository, path)):
             return
         index, key = self._index(repository), encode(name)
-        # `0` follows `/`, so the second range holds all that lies below the name.
-        for bounds in [(key, key + b"\0"), (key + b"/", key + b"0")][: 1 + below]:
-            offsets, name_at = range(len(index)), partial(_name_at, index)
-            start, end = (bisect_left(offsets, bound, key=name_at) for bound in bounds)
-            while start < end:
-                yield index[start : start + 1]
-                start = index.index(b"\0", start) + 1
+        yield from index.tags(key + b"\0")
+        yield from index.tags(key + b"/") if below else ()
 
-    def _index(self, repository: str) -> bytes:
-        """As Git lists it, in order. Split into entries, it would take three times the memory."""
+    def _index(self, repository: str) -> _Index:
         if repository not in self._indexes:
             self.index_stamps[repository] = stamp(git.index_file(repository))
             try:
                 listing = git.run(repository, "ls-files", "-z", "-t")
             except git.GitError as error:
                 listing, self.trouble = b"", git.cannot_ask(error)
-            self._indexes[repository] = listing
+            self._indexes[repository] = _Index(listing)
         return self._indexes[repository]
 
     def _repository(self, folder: str) -> str | None:
@@ -110,10 +129,6 @@ def fetched_state(root: str) -> Hashable:
     shared = git.shared_folder(repository)
     stamps = stamp(f"{shared}/shallow"), stamp(f"{shared}/objects/pack")
     return None if None in stamps else stamps
-
-
-def _name_at(index: bytes, offset: int) -> bytes:
-    return index[index.rfind(b"\0", 0, offset) + 3 : index.index(b"\0", offset)]
 
 
 def left_out_hooks(root: str) -> dict[str, git.TreeEntry]:

@@ -14,12 +14,12 @@ from memhooks_engine.hooks.generated import file_named, is_generated
 from memhooks_engine.hooks.model import Hook
 from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.plans.resolver import InvalidHooks
-from memhooks_engine.storage import folders
+from memhooks_engine.storage import cache_switch, folders
 from memhooks_engine.storage.cache.memo import Memo
 from memhooks_engine.storage.change_builder import ChangeBuilder
 from memhooks_engine.storage.changes import Change, FileChange
 from memhooks_engine.storage.git import Renames
-from memhooks_engine.storage.stamps import stamp
+from memhooks_engine.storage.stamps import for_the_cache
 from memhooks_engine.storage.tracking import git_state
 
 
@@ -37,9 +37,13 @@ class Pruning(NamedTuple):
         return builder.build(f"Prune {counted(len(self.files), 'hook')}")
 
 
+# One object for many hooks is sent and stored only once.
+_NOTHING_TO_DO = {is_local: Pruning(is_local=is_local) for is_local in (False, True)}
+
+
 def prune_hooks(tree: WorkingTree, whole_root: bool) -> Pruning:
     require_enabled(tree)
-    prune = partial(_prune_hook, tree, renames=Renames())
+    prune = partial(_prune_hook, tree, renames=Renames(), may_be_kept=not cache_switch.is_off())
     if whole_root or os.path.isdir(tree.location.target):
         top = folders.ROOT if whole_root else tree.location.folder
         memo = Memo[Pruning](tree.root, "pruning", lambda part: part.is_local)
@@ -52,7 +56,8 @@ def prune_hooks(tree: WorkingTree, whole_root: bool) -> Pruning:
 
 def _keys(tree: WorkingTree, top: str) -> Iterator[tuple[str, Hashable]]:
     """A hook's pruning comes from its text, the names in its folder, and Git."""
-    state, nested = git_state(tree.root), None
+    stamp, nested = for_the_cache(), None
+    state = None if cache_switch.is_off() else git_state(tree.root)
     for visit in tree.visits(top):
         if nested is None or not folders.contains(nested, visit.folder):
             nested = visit.folder if visit.is_repository and visit.folder != folders.ROOT else None
@@ -64,18 +69,16 @@ def _keys(tree: WorkingTree, top: str) -> Iterator[tuple[str, Hashable]]:
 def _stays_in_its_folder(hook: Hook, found: list[Upkeep]) -> bool:
     resources = (item for cue in hook.queries if is_generated(cue) for item in cue.resources)
     names = [*map(file_named, resources), *(c.name for upkeep in found for c in upkeep.checks)]
-    return all(
-        folders.parent(name) == hook.folder and not os.path.isabs(name) for name in names if name
-    )
+    return all(folders.is_directly_in(hook.folder, name) for name in names if name)
 
 
-def _prune_hook(tree: WorkingTree, folder: str, renames: Renames) -> Pruning:
+def _prune_hook(tree: WorkingTree, folder: str, renames: Renames, may_be_kept: bool) -> Pruning:
     hook = tree.hook(folder)
     try:
         found = upkeep_of(tree, hook, renames) if hook else []
-        is_local = hook is not None and _stays_in_its_folder(hook, found)
+        is_local = may_be_kept and hook is not None and _stays_in_its_folder(hook, found)
         if not found:
-            return Pruning(is_local=is_local)
+            return _NOTHING_TO_DO[is_local]
         stale = [upkeep for upkeep in found if not why_kept(upkeep)]
         operations = [operation for upkeep in stale for operation in upkeep.operations()]
         checks = [check for upkeep in stale for check in upkeep.checks]

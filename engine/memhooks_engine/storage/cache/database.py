@@ -14,8 +14,7 @@ from collections.abc import Iterator, Mapping
 from typing import Generic, TypeVar, cast
 
 from memhooks_engine.errors import EngineError
-from memhooks_engine.storage import folders
-from memhooks_engine.storage.cache import switch
+from memhooks_engine.storage import cache_switch, folders
 from memhooks_engine.storage.state import cache_path
 from memhooks_engine.version import __version__
 
@@ -148,7 +147,7 @@ def _opened(root: str, create: bool) -> Iterator[sqlite3.Connection | None]:
 def _place(root: str) -> str | None:
     """Not inside the repository, whose files anyone may have written."""
     try:
-        folder = None if switch.is_off() else os.path.realpath(cache_path())
+        folder = None if cache_switch.is_off() else os.path.realpath(cache_path())
     except EngineError:
         return None
     return os.path.join(folder, _FILE) if folder and not folders.relative(root, folder) else None

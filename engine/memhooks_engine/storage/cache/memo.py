@@ -4,7 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Generic, TypeVar, cast
 
 from memhooks_engine.parallel import parallel_map
-from memhooks_engine.storage import folders
+from memhooks_engine.storage import cache_switch, folders
 from memhooks_engine.storage.cache import database
 
 Learned = TypeVar("Learned")
@@ -72,6 +72,8 @@ class Memo(Generic[Learned]):
         top: str = folders.ROOT,
     ) -> list[Learned]:
         """The answer for each name, in order. `keys` has all the names below `top`."""
+        if cache_switch.is_off():
+            return list(parallel_map(work, (name for name, _ in keys)))
         answers: list[Learned | None] = []
         missed: list[tuple[int, str, Hashable]] = []
 
