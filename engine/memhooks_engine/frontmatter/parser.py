@@ -11,7 +11,7 @@ from ruamel.yaml import events
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
 from memhooks_engine.errors import EngineError
-from memhooks_engine.frontmatter import signs
+from memhooks_engine.frontmatter import quick_events, signs
 from memhooks_engine.frontmatter.nodes import (
     Collection,
     Mapping,
@@ -47,6 +47,8 @@ _INNER_COLON = pattern(r""":(?<![\s"'\[\]{},]:)(?![\s,?\[\]{}]|\Z)""")
 _OFTEN_REJECTED = ("?,", "?]", "?}")
 _USUAL_COLON = "[memhooks:auto"
 _MASKS_IN_USE = pattern("[\ufdd0\ufdd1]|\\\\u(?:0000)?fdd[01]", re.IGNORECASE)
+
+quick_events.install()
 
 
 class YamlError(EngineError):
