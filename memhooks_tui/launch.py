@@ -6,6 +6,7 @@ import gc
 import os
 import sys
 
+from memhooks_engine import process
 from memhooks_engine.contracts import CONTRACTS
 from memhooks_engine.display import printable
 from memhooks_engine.errors import EngineError
@@ -63,6 +64,7 @@ def run(arguments: argparse.Namespace) -> int:
     gc.disable()  # Until the first frame, nearly all that is allocated stays.
     sys.setswitchinterval(0.001)  # A key should not wait 5 ms a turn behind the scan.
     os.environ.setdefault("TEXTUAL_FPS", "120")  # At Textual's 60, most of a key's time is waiting.
+    process.is_ours = True
     _share_one_heap()
     from memhooks_engine.plans.budget import Budget
     from memhooks_tui.app import Workbench

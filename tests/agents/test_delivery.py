@@ -313,7 +313,7 @@ def test_a_call_with_nothing_new_imports_next_to_nothing(talk):
     event = json.dumps(talk.reading("a/deep/x.py"))
     reply, *modules = subprocess.check_output(command, input=event, text=True).split()
     assert reply == "{}"
-    assert {"argparse", "typing", "filelock", "platformdirs", "ruamel.yaml"}.isdisjoint(modules)
+    assert {"argparse", "typing", "filelock", "platformdirs", "_ruamel_yaml"}.isdisjoint(modules)
 
 
 @pytest.mark.parametrize("command", ["context", "event"])

@@ -81,8 +81,8 @@ def text_for(event: Event, path: str) -> tuple[str, list[str]]:
     from contextlib import suppress
 
     from memhooks_engine.agents.counts import add_counts
+    from memhooks_engine.hooks.diagnostics import InvalidHooks
     from memhooks_engine.plans.context import Bundle
-    from memhooks_engine.plans.resolver import InvalidHooks
     from memhooks_engine.settings import MAX_CHARS
 
     record, kept = Record.read(path) if path else Record(), _earlier_texts(event)

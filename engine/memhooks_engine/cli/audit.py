@@ -16,14 +16,8 @@ from memhooks_engine.cli.auditing import (
     write_findings,
 )
 from memhooks_engine.cli.comparing import compare
-from memhooks_engine.cli.runtime import (
-    add_agent,
-    add_path,
-    complain,
-    say,
-    say_diff,
-    say_json,
-)
+from memhooks_engine.cli.options import add_agent, add_path
+from memhooks_engine.cli.runtime import complain, say, say_diff, say_json
 from memhooks_engine.display import counted
 from memhooks_engine.edits.committing import apply
 from memhooks_engine.hooks.sources import WorkingTree

@@ -3,7 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
-from memhooks_engine.cli.runtime import add_path, complain, say, say_json
+from memhooks_engine.cli.options import add_path
+from memhooks_engine.cli.runtime import complain, say, say_json
 from memhooks_engine.display import counted
 from memhooks_engine.hooks.model import Hook, Item
 from memhooks_engine.hooks.sources import WorkingTree

@@ -3,7 +3,8 @@
 import os
 from argparse import ArgumentParser, Namespace
 
-from memhooks_engine.cli.runtime import UsageError, add_agent, add_path, complain, say, say_json
+from memhooks_engine.cli.options import add_agent, add_path
+from memhooks_engine.cli.runtime import UsageError, complain, say, say_json
 from memhooks_engine.errors import EngineError
 from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.plans.budget import Budget

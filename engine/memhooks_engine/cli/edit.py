@@ -8,7 +8,7 @@ from memhooks_engine.cli.cue_arguments import (
     cue_fields,
     write_cues,
 )
-from memhooks_engine.cli.runtime import add_dry_run
+from memhooks_engine.cli.options import add_dry_run
 from memhooks_engine.edits.commands.notes import edit_cue, note_fields
 
 _CLEARABLE = ["priority", "roles", "entities", "resources", "tags", "backends"]

@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from memhooks_engine.cli.agent_events import anchor_any_tool, respond
-from memhooks_engine.cli.runtime import add_agent
+from memhooks_engine.cli.options import add_agent
 
 
 def add_arguments(parser: ArgumentParser) -> None:

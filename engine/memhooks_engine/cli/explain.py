@@ -3,7 +3,8 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
-from memhooks_engine.cli.runtime import add_path, complain
+from memhooks_engine.cli.options import add_path
+from memhooks_engine.cli.runtime import complain
 from memhooks_engine.cli.snippets import write_diagnostics
 from memhooks_engine.display import printable, to_json
 from memhooks_engine.hooks.sources import WorkingTree

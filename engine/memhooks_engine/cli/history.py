@@ -4,11 +4,8 @@ from argparse import ArgumentParser, Namespace
 from datetime import datetime
 from typing import NamedTuple
 
-from memhooks_engine.cli.runtime import (
-    add_path,
-    say,
-    say_json,
-)
+from memhooks_engine.cli.options import add_path
+from memhooks_engine.cli.runtime import say, say_json
 from memhooks_engine.display import counted
 from memhooks_engine.storage.roots import locate
 from memhooks_engine.storage.writing.journal import Journal

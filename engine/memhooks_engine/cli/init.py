@@ -3,11 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from memhooks_engine import api
-from memhooks_engine.cli.runtime import (
-    add_path,
-    report,
-    say,
-)
+from memhooks_engine.cli.options import add_path
+from memhooks_engine.cli.runtime import report, say
 
 
 def add_arguments(parser: ArgumentParser) -> None:

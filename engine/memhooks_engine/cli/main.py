@@ -7,10 +7,11 @@ import os
 import sys
 
 from memhooks_engine.contracts import CONTRACTS
+from memhooks_engine.process import exit_at_once
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from memhooks_engine.cli.runtime import Parser
+    from memhooks_engine.cli.options import Parser
 
 COMMANDS = {
     "validate": "check a hook, a subtree or the whole repository",
@@ -37,14 +38,13 @@ COMMANDS = {
 }
 
 
+def program() -> None:
+    exit_at_once(main())
+
+
 def main() -> int:
     gc.disable()  # Also for the imports. A command frees its memory by ending.
-    status = _run(sys.argv[1:])
-    gc.freeze()  # Python would search it all for cycles as it exits.
-    return status
-
-
-def _run(arguments: list[str]) -> int:
+    arguments = sys.argv[1:]
     names_an_agent = any(each.partition("=")[0] == "--agent" for each in arguments)
     if arguments[:1] == ["context"] or (arguments[:1] == ["event"] and names_an_agent):
         return _fail_open(arguments)
@@ -83,7 +83,7 @@ def _fail_open(arguments: list[str]) -> int:
 def dispatch(arguments: list[str]) -> int:
     import importlib
 
-    from memhooks_engine.cli.runtime import Parser
+    from memhooks_engine.cli.options import Parser
 
     if arguments[:1] == ["help"]:
         arguments = [*arguments[1:2], "--help"]
@@ -97,7 +97,7 @@ def dispatch(arguments: list[str]) -> int:
 
 
 def _overview() -> Parser:
-    from memhooks_engine.cli.runtime import Parser
+    from memhooks_engine.cli.options import Parser
     from memhooks_engine.version import __version__
 
     parser = Parser("memhooks", description="Check, explain and maintain MEMHOOKS.md files.")

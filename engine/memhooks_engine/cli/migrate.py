@@ -2,15 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memhooks_engine.cli.runtime import (
-    UsageError,
-    add_path,
-    complain,
-    say,
-    say_diff,
-    say_json,
-    with_progress,
-)
+from memhooks_engine.cli.options import add_path
+from memhooks_engine.cli.runtime import UsageError, complain, say, say_diff, say_json, with_progress
 from memhooks_engine.display import counted
 from memhooks_engine.edits.committing import apply
 from memhooks_engine.hooks.sources import WorkingTree

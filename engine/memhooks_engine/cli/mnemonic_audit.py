@@ -12,7 +12,8 @@ from memhooks_engine.audit.store.rules import NEAR_COPY, STORE_RULES
 from memhooks_engine.audit.store.run import audit_store
 from memhooks_engine.cli import auditing
 from memhooks_engine.cli.model_progress import Meter, download_model
-from memhooks_engine.cli.runtime import Parser, complain, run_command, say, say_diff, say_json
+from memhooks_engine.cli.options import Parser
+from memhooks_engine.cli.runtime import complain, run_command, say, say_diff, say_json
 from memhooks_engine.display import counted
 from memhooks_engine.errors import EngineError
 from memhooks_engine.memories.locations import default_store

@@ -6,7 +6,8 @@ import shlex
 import sys
 from argparse import Namespace
 
-from memhooks_engine.cli.runtime import Parser, UsageError, complain, run_command, say, say_diff
+from memhooks_engine.cli.options import Parser
+from memhooks_engine.cli.runtime import UsageError, complain, run_command, say, say_diff
 from memhooks_engine.memories.locations import default_store
 from memhooks_engine.memories.migration import batch
 from memhooks_engine.storage.changes import FileChange

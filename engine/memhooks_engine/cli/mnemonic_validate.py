@@ -7,12 +7,18 @@ from argparse import Namespace
 from datetime import UTC, datetime
 from functools import partial
 
-from memhooks_engine.cli.runtime import Parser, complain, run_command, say, say_json
+from memhooks_engine.cli.options import Parser
+from memhooks_engine.cli.runtime import complain, run_command, say, say_json
 from memhooks_engine.memories import reports, validation
 from memhooks_engine.memories.locations import default_store
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.reading.rules import GROUPS, RULES
+from memhooks_engine.process import exit_at_once
 from memhooks_engine.storage import roots
+
+
+def program() -> None:
+    exit_at_once(main())
 
 
 def main() -> int:

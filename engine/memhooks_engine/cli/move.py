@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 
 from memhooks_engine.cli.cue_arguments import add_cue_location, write_cues
-from memhooks_engine.cli.runtime import add_dry_run
+from memhooks_engine.cli.options import add_dry_run
 from memhooks_engine.edits.commands.notes import required_cue
 from memhooks_engine.edits.moves import move_cues
 from memhooks_engine.errors import EngineError

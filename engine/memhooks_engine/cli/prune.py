@@ -3,12 +3,8 @@
 from argparse import ArgumentParser, Namespace
 
 from memhooks_engine import api
-from memhooks_engine.cli.runtime import (
-    add_dry_run,
-    add_path,
-    report,
-    say_json,
-)
+from memhooks_engine.cli.options import add_dry_run, add_path
+from memhooks_engine.cli.runtime import report, say_json
 
 
 def add_arguments(parser: ArgumentParser) -> None:

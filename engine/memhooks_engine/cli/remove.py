@@ -4,12 +4,8 @@ from argparse import ArgumentParser, Namespace
 
 from memhooks_engine import api
 from memhooks_engine.cli.cue_arguments import add_cue_location
-from memhooks_engine.cli.runtime import (
-    add_dry_run,
-    complain,
-    report,
-    say_json,
-)
+from memhooks_engine.cli.options import add_dry_run
+from memhooks_engine.cli.runtime import complain, report, say_json
 from memhooks_engine.display import quoted
 from memhooks_engine.edits.commands.notes import effective_copy
 from memhooks_engine.hooks.sources import WorkingTree

@@ -3,7 +3,8 @@
 import os
 from argparse import ArgumentParser, Namespace
 
-from memhooks_engine.cli.runtime import UsageError, add_dry_run, add_path, complain, say, say_diff
+from memhooks_engine.cli.options import add_dry_run, add_path
+from memhooks_engine.cli.runtime import UsageError, complain, say, say_diff
 from memhooks_engine.edits.committing import apply
 from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.merging.resolving import MERGED_NAMES, Resolution, change_for, resolutions

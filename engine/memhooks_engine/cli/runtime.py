@@ -1,20 +1,18 @@
-"""What every command shares: argument errors, output, and failing without a traceback."""
+"""What every command shares: output, and failing without a traceback."""
 
-import argparse
 import contextlib
 import gc
 import io
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
-from typing import Any, NoReturn, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
-from memhooks_engine.api import Result
-from memhooks_engine.contracts import CONTRACTS
 from memhooks_engine.display import UNSAFE_IN_TEXT, printable, stand_in, to_json
 from memhooks_engine.errors import EngineError, Interrupted, reason
-from memhooks_engine.storage import cache_switch
+
+if TYPE_CHECKING:
+    from memhooks_engine.api import Result
 
 Item = TypeVar("Item")
 
@@ -23,44 +21,7 @@ class UsageError(EngineError):
     """Bad arguments or input: exit status 2."""
 
 
-class Parser(argparse.ArgumentParser):
-    def __init__(self, prog: str, **options: Any) -> None:
-        # Each argument makes a formatter, and asking for the terminal's width imports `shutil`.
-        super().__init__(prog, formatter_class=partial(argparse.HelpFormatter, width=78), **options)
-
-    def format_help(self) -> str:
-        self.formatter_class = argparse.HelpFormatter
-        return super().format_help()
-
-    def parse(self, arguments: list[str]) -> argparse.Namespace:
-        # Only the first honours `--`, and only the second lets a path follow the options.
-        parse = self.parse_args if "--" in arguments else self.parse_intermixed_args
-        self.add_argument("--no-cache", action="store_true", help="neither read nor fill the cache")
-        if (parsed := parse(arguments)).no_cache:
-            cache_switch.turn_off()
-        return parsed
-
-    def error(self, message: str) -> NoReturn:
-        raise UsageError(f"{message} (see `{self.prog} --help`)")
-
-
-def add_path(parser: argparse.ArgumentParser, summary: str = "a path in the repository") -> None:
-    parser.add_argument("path", nargs="?", default=".", metavar="PATH", help=summary)
-
-
-def add_agent(
-    parser: argparse.ArgumentParser, summary: str = "measure plans as this agent gets them"
-) -> None:
-    parser.add_argument("--agent", choices=CONTRACTS, help=summary)
-
-
-def add_dry_run(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--dry-run", action="store_true", help="say what would change; write nothing"
-    )
-
-
-def report(result: Result) -> int:
+def report(result: "Result") -> int:
     """Tell of what went wrong around a write, and return the exit status."""
     complain(*(f"warning: {text}" for text in result.warnings))
     complain(*(f"error: skipped {text}" for text in result.skipped))

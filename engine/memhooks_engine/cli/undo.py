@@ -3,13 +3,8 @@
 from argparse import ArgumentParser, Namespace
 from typing import get_args
 
-from memhooks_engine.cli.runtime import (
-    add_dry_run,
-    add_path,
-    complain,
-    say,
-    say_diff,
-)
+from memhooks_engine.cli.options import add_dry_run, add_path
+from memhooks_engine.cli.runtime import complain, say, say_diff
 from memhooks_engine.display import counted
 from memhooks_engine.edits.reverting import carried_over
 from memhooks_engine.errors import EngineError

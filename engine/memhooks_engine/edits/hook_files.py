@@ -8,9 +8,9 @@ from memhooks_engine.edits.builder import (
     Rewrite,
     text_of,
 )
+from memhooks_engine.hooks.diagnostics import InvalidHooks
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.merging.rivals import rebase_text
-from memhooks_engine.plans.resolver import InvalidHooks
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.changes import Change
 

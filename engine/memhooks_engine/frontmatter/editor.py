@@ -17,7 +17,6 @@ from memhooks_engine.frontmatter.operations import (
 )
 from memhooks_engine.frontmatter.parser import YamlError
 from memhooks_engine.frontmatter.splices import Splice, apply_splices
-from memhooks_engine.frontmatter.splicing.block_ends import restored_ends
 from memhooks_engine.frontmatter.splicing.splicer import Splicer
 from memhooks_engine.lines import line_start, newline_of, next_line
 from memhooks_engine.values import Value, identity, is_list, is_mapping
@@ -37,6 +36,8 @@ def read_back(text: str, intended: Value) -> Document:
         result = parse_document(text)
         if _holds(result.root, intended):
             return result
+        from memhooks_engine.frontmatter.splicing.block_ends import restored_ends
+
         result = parse_document(apply_splices(text, restored_ends(result, result.root, intended)))
         if _holds(result.root, intended):
             return result

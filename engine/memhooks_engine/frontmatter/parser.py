@@ -1,17 +1,12 @@
 """YAML text to nodes, from libyaml's events: its composer recurses and keeps no useful spans."""
 
 import contextlib
-import copy
 import re
-import unicodedata
 from typing import Any, NamedTuple
 
-from _ruamel_yaml import CParser
-from ruamel.yaml import events
-from ruamel.yaml.error import MarkedYAMLError, YAMLError
-
 from memhooks_engine.errors import EngineError
-from memhooks_engine.frontmatter import quick_events, signs
+from memhooks_engine.frontmatter import signs
+from memhooks_engine.frontmatter.libyaml import CParser, MarkedYAMLError, YAMLError, events
 from memhooks_engine.frontmatter.nodes import (
     Collection,
     Mapping,
@@ -47,8 +42,6 @@ _INNER_COLON = pattern(r""":(?<![\s"'\[\]{},]:)(?![\s,?\[\]{}]|\Z)""")
 _OFTEN_REJECTED = ("?,", "?]", "?}")
 _USUAL_COLON = "[memhooks:auto"
 _MASKS_IN_USE = pattern("[\ufdd0\ufdd1]|\\\\u(?:0000)?fdd[01]", re.IGNORECASE)
-
-quick_events.install()
 
 
 class YamlError(EngineError):
@@ -145,6 +138,8 @@ def false_space(text: str, offset: int) -> str:
     start = line_start(text, min(offset, len(text)))
     for line in (start, line_start(text, max(start - 1, 0))):
         if found := _FALSE_SPACE.match(text, line):
+            import unicodedata
+
             name = unicodedata.name(found[1]).lower()
             return f"U+{ord(found[1]):04X} ({name}) stands where YAML needs an ordinary space"
     return ""
@@ -273,6 +268,8 @@ class _Builder:
         if self.expanded_nodes > MAX_ALIAS_NODES or self.expanded_characters > MAX_ALIAS_CHARACTERS:
             limits = f"{MAX_ALIAS_NODES:,} values or {MAX_ALIAS_CHARACTERS:,} characters"
             raise YamlError(f"aliases expand past the limit of {limits}", start)
+        import copy  # It takes half a millisecond, and few files have an alias.
+
         alias = copy.copy(target)
         alias.start, alias.end = start, event.end_mark.index + self.base
         self.aliases[alias] = target

@@ -3,9 +3,8 @@
 Its C parser makes an event for each value, and the chain of calls takes a sixteenth of a scan.
 """
 
+from types import ModuleType
 from typing import Any
-
-from ruamel.yaml import events
 
 
 def _scalar(
@@ -40,7 +39,7 @@ def _collection_start(
     self.flow_style, self.nr_items = flow_style, nr_items
 
 
-def install() -> None:
-    """It holds for the whole process, so a test keeps the events equal to the library's own."""
-    events.ScalarEvent.__init__ = _scalar  # type: ignore[method-assign]
-    events.CollectionStartEvent.__init__ = _collection_start  # type: ignore[method-assign]
+def install(events: ModuleType) -> None:
+    """Into a copy of `ruamel.yaml.events` that nobody else uses."""
+    events.ScalarEvent.__init__ = _scalar
+    events.CollectionStartEvent.__init__ = _collection_start

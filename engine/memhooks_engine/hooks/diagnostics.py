@@ -1,8 +1,9 @@
 """What can be wrong with a hook."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
-from memhooks_engine.errors import Remedy
+from memhooks_engine.errors import EngineError, Remedy
 from memhooks_engine.values import Fields
 
 Severity = Literal["error", "warning", "note", "hint"]
@@ -93,6 +94,13 @@ class Diagnostic(NamedTuple):
 
     def place(self, path: str | None = None) -> str:
         return (path or self.path) + (f":{self.line}:{self.column}" if self.line else "")
+
+
+class InvalidHooks(EngineError):
+    def __init__(self, errors: Sequence[Diagnostic]) -> None:
+        first = errors[0]
+        super().__init__(f"{first.place()}: {first.message} [{first.code}]")
+        self.errors = errors
 
 
 def diagnostic(

@@ -1,7 +1,5 @@
 """A parsed hook. It is never changed once read, and keeps offsets but no YAML nodes."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from typing import NamedTuple, TypeAlias, cast

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import copy
 import os
 from collections.abc import Callable, Iterator, Mapping, Set
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from memhooks_engine.hooks import packed
 from memhooks_engine.hooks.diagnostics import Diagnostic, diagnostic
 from memhooks_engine.hooks.misnamed import misnamed_hook
 from memhooks_engine.hooks.model import Hook
@@ -153,6 +151,7 @@ class WorkingTree(HookSource):
 
     def reading(self) -> Iterator[str]:
         """As `read_all`, giving each folder once its hook is read."""
+        from memhooks_engine.hooks import packed
         from memhooks_engine.storage.cache.memo import Memo
         from memhooks_engine.storage.stamps import for_the_cache
 
@@ -221,6 +220,8 @@ class WorkingTree(HookSource):
 
     def snapshot(self) -> WorkingTree:
         """A copy that later reloads leave alone, so that a change sees one state throughout."""
+        import copy
+
         twin = copy.copy(self)
         twin._hooks, twin._listed = self._hooks.copy(), self._listed.copy()
         twin._forget_index()  # No scan follows `git add`.
@@ -253,9 +254,11 @@ class Pending(HookSource):
         text = self.texts[folder]
         if text is not None and folder not in self._hooks:
             hook = read_hook(folder, self.path(folder), text)
-            self._hooks[folder] = (
-                packed.CompressedHook(hook) if len(self.texts) > packed.MANY else hook
-            )
+            if len(self.texts) > 1:  # An agent's write is of one hook, and spares the import.
+                from memhooks_engine.hooks import packed
+
+                hook = packed.CompressedHook(hook) if len(self.texts) > packed.MANY else hook
+            self._hooks[folder] = hook
         return self._hooks.get(folder)
 
     def hook_folders(self) -> list[str]:

@@ -4,11 +4,12 @@ import json
 import os
 from collections.abc import Hashable, Iterator, Sequence
 
+from memhooks_engine.hooks.diagnostics import InvalidHooks
 from memhooks_engine.hooks.model import GUIDANCE, QUERIES
 from memhooks_engine.hooks.sources import HookSource, WorkingTree
 from memhooks_engine.plans.json_text import LABEL, fit, records
 from memhooks_engine.plans.plan_json import PLAN_VERSION, plan_json
-from memhooks_engine.plans.resolver import InvalidHooks, Plan, Resolver
+from memhooks_engine.plans.resolver import Plan, Resolver
 from memhooks_engine.settings import MAX_GUIDANCE_CHARS
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.roots import locate

@@ -1,24 +1,14 @@
 """Inheritance: from a chain of hooks to the plan of one folder."""
 
-from __future__ import annotations
-
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from memhooks_engine.errors import EngineError
-from memhooks_engine.hooks.diagnostics import Diagnostic
+from memhooks_engine.hooks.diagnostics import Diagnostic, InvalidHooks
 from memhooks_engine.hooks.model import Hook, Item
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.values import Fields, Value, identity, leaves, overlay_fields
 
 UNION_KEYS = ("entities", "resources", "tags", "exclude")
-
-
-class InvalidHooks(EngineError):
-    def __init__(self, errors: Sequence[Diagnostic]) -> None:
-        first = errors[0]
-        super().__init__(f"{first.place()}: {first.message} [{first.code}]")
-        self.errors = errors
 
 
 class Placed(NamedTuple):
@@ -45,7 +35,7 @@ class Plan(NamedTuple):
     scope: str | None
     sensitivity: str | None
 
-    def extended(self, hook: Hook) -> Plan:
+    def extended(self, hook: Hook) -> "Plan":
         """The plan of a folder below this one, which has `hook`."""
         omitted, kept = [], self
         if not hook.inherits:
@@ -73,7 +63,7 @@ class Plan(NamedTuple):
             kept.sensitivity if hook.sensitivity is None else hook.sensitivity,
         )
 
-    def for_roles(self, roles: Sequence[str]) -> Plan:
+    def for_roles(self, roles: Sequence[str]) -> "Plan":
         """With no active roles, nothing is filtered."""
         if not roles:
             return self
@@ -90,7 +80,7 @@ class Plan(NamedTuple):
         setters = {path: hook for hook in self.hooks for path, _ in leaves(hook.backends)}
         return ((path, value, setters[path]) for path, value in leaves(self.backends))
 
-    def require_valid(self) -> Plan:
+    def require_valid(self) -> "Plan":
         if self.errors:
             raise InvalidHooks(self.errors)
         return self

@@ -27,7 +27,7 @@ def _settings() -> Value:
     from ruamel.yaml import YAML
     from ruamel.yaml.error import YAMLError
 
-    yaml = YAML(typ="safe")
+    yaml = YAML(typ="safe", pure=True)  # The C parser is not for this; see `frontmatter.libyaml`.
     yaml.allow_duplicate_keys = True
     try:
         settings: Value = yaml.load(Path(os.path.expanduser(_file())).read_bytes())

@@ -100,3 +100,11 @@ def test_lock_files_stay_and_git_does_not_see_them(repo):
     writer.commit(prepared, "person")
     assert (repo.path / "a/.MEMHOOKS.md.lock").exists()
     assert repo.git("status", "--porcelain") == " M a/MEMHOOKS.md\n"
+
+
+def test_large_changes_push_the_oldest_out_of_the_journal(repo, monkeypatch):
+    monkeypatch.setattr(journal, "MAX_BYTES", 25_000)
+    for name in "abcd":
+        writer.commit(change(repo, FileChange(f"{name}.md", None, name * 10_000)), "agent")
+    kept = [entry.change(repo.root).files[0].name for entry in journal.Journal(repo.root).entries()]
+    assert kept == ["d.md", "c.md"]

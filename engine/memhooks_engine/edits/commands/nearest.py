@@ -2,9 +2,9 @@
 
 from memhooks_engine.edits.builder import require_checked_out
 from memhooks_engine.errors import EngineError
+from memhooks_engine.hooks.diagnostics import InvalidHooks
 from memhooks_engine.hooks.model import Hook
 from memhooks_engine.hooks.sources import HookSource, WorkingTree
-from memhooks_engine.plans.resolver import InvalidHooks
 from memhooks_engine.storage import folders
 
 

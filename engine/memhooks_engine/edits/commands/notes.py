@@ -85,7 +85,7 @@ def require_writable(value: Value, depth: int = 0) -> None:
             require_writable(part, depth + 1)
     elif not isinstance(value, str | int | float | None):
         raise EngineError(f"a hook cannot hold a {type(value).__name__}")
-    elif isinstance(value, str) and re.search("[\ud800-\udfff]", value):
+    elif isinstance(value, str) and not value.isascii() and re.search("[\ud800-\udfff]", value):
         raise EngineError(f"{quoted(value)} is not valid UTF-8")
 
 

@@ -10,10 +10,10 @@ from memhooks_engine.edits.builder import HookBuilder
 from memhooks_engine.edits.commands.nearest import require_enabled
 from memhooks_engine.edits.commands.upkeep import Upkeep, upkeep_of, why_kept
 from memhooks_engine.errors import EngineError
+from memhooks_engine.hooks.diagnostics import InvalidHooks
 from memhooks_engine.hooks.generated import file_named, is_generated
 from memhooks_engine.hooks.model import Hook
 from memhooks_engine.hooks.sources import WorkingTree
-from memhooks_engine.plans.resolver import InvalidHooks
 from memhooks_engine.storage import cache_switch, folders
 from memhooks_engine.storage.cache.memo import Memo
 from memhooks_engine.storage.change_builder import ChangeBuilder

@@ -1,7 +1,5 @@
 """Git's ignore rules, asked top down about one name at a time, as Git itself asks them."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 import re
@@ -58,7 +56,7 @@ def rules_above(root: str, path: str) -> list[RuleTexts]:
 class Verdict(NamedTuple):
     skipped: bool  # by scans, for which `.ignore` has the last word
     by_git: bool  # Git ignores it, so other clones lack it
-    inside: IgnoreRules  # what a folder hands down
+    inside: "IgnoreRules"  # what a folder hands down
 
 
 class IgnoreRules(NamedTuple):
@@ -83,7 +81,7 @@ class IgnoreRules(NamedTuple):
         inside = self._replace(for_git=for_git, for_scans=for_scans)
         return Verdict(bool(tool) or (by_git and for_scans), by_git, inside)
 
-    def entering(self, folder: str, added: RuleTexts) -> IgnoreRules:
+    def entering(self, folder: str, added: RuleTexts) -> "IgnoreRules":
         """The rules inside `folder`, a child of this one."""
         rules = self
         if ".git" in added.names:

@@ -7,12 +7,13 @@ there is one, has the extended attributes of the deleted files, in hexadecimal. 
 """
 
 import contextlib
-import hashlib
 import json
 import os
 import re
+import sys
 import time
 from collections.abc import Iterator
+from importlib import import_module
 from typing import Any, BinaryIO, Literal, NamedTuple, get_args
 
 from memhooks_engine.errors import EngineError
@@ -33,6 +34,14 @@ State = Literal["pending", "done", "interrupted", "undone"]
 
 _ENTRY_NAME = re.compile(r"[0-9]{1,20}-[0-9]+\.\w+\.\w+")
 _MALFORMED = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
+
+
+def _digest(text: str) -> str:
+    try:  # As `random` does: hashlib loads OpenSSL, which is a fifteenth of an agent's write.
+        hashes = import_module("_sha2" if sys.version_info >= (3, 12) else "_sha256")
+    except ImportError:
+        hashes = import_module("hashlib")
+    return str(hashes.sha256(os.fsencode(text)).hexdigest())
 
 
 def _moment(name: str) -> int:
@@ -66,7 +75,7 @@ class JournalEntry(NamedTuple):
     @property
     def id(self) -> str:
         """Short, and the same in every state."""
-        return hashlib.sha256(self.name.partition(".")[0].encode()).hexdigest()[:8]
+        return _digest(self.name.partition(".")[0])[:8]
 
     def marked_at(self) -> int:
         with contextlib.suppress(OSError):
@@ -157,7 +166,7 @@ def _access(numbers: list[Any], attributes: dict[str, str] | None) -> Access:
 class Journal:
     def __init__(self, root: str) -> None:
         self._root = root
-        digest = hashlib.sha256(os.fsencode(root)).hexdigest()[:32]
+        digest = _digest(root)[:32]
         self._folder = os.path.join(state_path(), "journal", digest)
 
     def entries(self) -> list[JournalEntry]:
@@ -165,16 +174,18 @@ class Journal:
         return [JournalEntry(self._folder, name) for name in self._names()]
 
     def unfinished(self) -> list[JournalEntry]:
-        return [JournalEntry(self._folder, n) for n in self._names() if n.endswith(".pending")]
+        return [JournalEntry(self._folder, name) for name in self._names(".pending")]
 
     def find(self, wanted: str) -> JournalEntry:
         if entry := next((entry for entry in self.entries() if entry.id == wanted), None):
             return entry
         raise EngineError(f"the history has no change {wanted}")
 
-    def _names(self) -> list[str]:
+    def _names(self, part: str = "") -> list[str]:
         with contextlib.suppress(OSError):
-            names = filter(_ENTRY_NAME.fullmatch, os.listdir(self._folder))
+            names = filter(
+                _ENTRY_NAME.fullmatch, (n for n in os.listdir(self._folder) if part in n)
+            )
             return sorted(names, key=lambda name: (_moment(name), name), reverse=True)
         return []
 
@@ -214,10 +225,12 @@ class Journal:
 
     def trim(self, actor: Actor) -> None:
         """Each actor has its own allowance, so busy agents cannot push out a person's changes."""
-        size, recent = 0, time.time_ns() - KEPT_SECONDS * 10**9
-        for number, name in enumerate(n for n in self._names() if f".{actor}." in n):
-            with contextlib.suppress(FileNotFoundError):
-                size += os.stat(f"{self._folder}/{name}").st_size
+        names, size = self._names(f".{actor}."), 0
+        recent = time.time_ns() - KEPT_SECONDS * 10**9
+        # Weighing them all would show in every write. A few small ones add little.
+        is_light = names and self._size(names[0]) * len(names) < MAX_BYTES // 16
+        for number, name in enumerate(names):
+            size += 0 if is_light else self._size(name)
             surplus = number >= MAX_ENTRIES and _moment(name) < recent
             if number and (surplus or size > MAX_BYTES):
                 JournalEntry(self._folder, name).forget()
@@ -226,3 +239,8 @@ class Journal:
                 with contextlib.suppress(FileNotFoundError):
                     if time.time() - os.path.getmtime(stray := f"{self._folder}/{name}") > 60:
                         os.unlink(stray)
+
+    def _size(self, name: str) -> int:
+        with contextlib.suppress(FileNotFoundError):
+            return os.stat(f"{self._folder}/{name}").st_size
+        return 0

@@ -18,7 +18,6 @@ from memhooks_engine.storage import files, folders
 from memhooks_engine.storage.changes import Change, FileChange, Holds
 from memhooks_engine.storage.writing import atomic
 from memhooks_engine.storage.writing.access import access_of, ensure_folder
-from memhooks_engine.storage.writing.holders import Holders
 from memhooks_engine.storage.writing.journal import Actor, Journal, JournalEntry
 from memhooks_engine.storage.writing.locks import hide_from_git, is_beside_hooks, lock_name, locked
 
@@ -228,6 +227,8 @@ def _roll_back(
 
     The last batch goes back under its locks, `taken`, so that no rival builds on it.
     """
+    from memhooks_engine.storage.writing.holders import Holders
+
     stuck, holders = [], Holders(written)
     for file in reversed(written):
         lock = lock_name(file.name)

@@ -1,0 +1,48 @@
+"""The argument parser, and the options that several commands have."""
+
+import argparse
+from functools import partial
+from typing import Any, NoReturn
+
+from memhooks_engine.cli.runtime import UsageError
+from memhooks_engine.contracts import CONTRACTS
+from memhooks_engine.storage import cache_switch
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, prog: str, **options: Any) -> None:
+        # Each argument makes a formatter, and asking for the terminal's width imports `shutil`.
+        super().__init__(prog, formatter_class=partial(argparse.HelpFormatter, width=78), **options)
+
+    def format_help(self) -> str:
+        self.formatter_class = argparse.HelpFormatter
+        return super().format_help()
+
+    def parse(self, arguments: list[str]) -> argparse.Namespace:
+        self.add_argument("--no-cache", action="store_true", help="neither read nor fill the cache")
+        parsed, rest = self.parse_known_args(arguments)
+        if rest:  # Only the first honours `--`, and only the second lets paths follow the options.
+            parse = self.parse_args if "--" in arguments else self.parse_intermixed_args
+            parsed = parse(arguments)
+        if parsed.no_cache:
+            cache_switch.turn_off()
+        return parsed
+
+    def error(self, message: str) -> NoReturn:
+        raise UsageError(f"{message} (see `{self.prog} --help`)")
+
+
+def add_path(parser: argparse.ArgumentParser, summary: str = "a path in the repository") -> None:
+    parser.add_argument("path", nargs="?", default=".", metavar="PATH", help=summary)
+
+
+def add_agent(
+    parser: argparse.ArgumentParser, summary: str = "measure plans as this agent gets them"
+) -> None:
+    parser.add_argument("--agent", choices=CONTRACTS, help=summary)
+
+
+def add_dry_run(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--dry-run", action="store_true", help="say what would change; write nothing"
+    )

@@ -1,0 +1,16 @@
+"""What our own programs may do to their process, and the Python API may not."""
+
+import os
+import sys
+
+is_ours = False
+
+
+def exit_at_once(status: int) -> None:
+    """Taking Python apart, module by module, would add a twentieth to a small command."""
+    try:
+        sys.stdout.flush()
+        sys.stderr.flush()
+    except (OSError, ValueError, AttributeError):  # Python's own exit knows what to say.
+        sys.exit(status)
+    os._exit(status)
