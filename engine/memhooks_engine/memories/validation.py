@@ -109,15 +109,20 @@ def validate_files(
 ) -> Iterator[Memory]:
     """`lazily` is for a caller that may stop early, and does without the cache."""
     repository = roots.git_root(os.getcwd())
+    is_cached = not (lazily or cache_switch.is_off() or len(files) < _WORTH_CACHING)
 
     def check(path: str) -> _Checked:
         memory = load_memory(path, repository, groups, brief=True)
         # A link's stamp says nothing of its target, and a failure to read may pass.
-        lasts = not os.path.islink(path) and all(p.code != "MM000" for p in memory.problems)
+        lasts = (
+            is_cached
+            and not os.path.islink(path)
+            and all(p.code != "MM000" for p in memory.problems)
+        )
         links = list(map(tuple, memory.links))
         return memory.problems, memory.id, memory.id_line, links, memory.sightings, lasts
 
-    if lazily or cache_switch.is_off() or len(files) < _WORTH_CACHING:
+    if not is_cached:
         results: Iterable[_Checked] = parallel_map(check, files)
     else:
         results = _remembered(check, files, repository, groups)
@@ -165,8 +170,9 @@ def add_store_problems(
     """For the memories of each store that one of `paths` is a folder of."""
     store_of = targets_of(list(filter(os.path.isdir, paths)), results)
     return [
-        memory._replace(problems=list(store.problems(memory, groups)))
+        memory._replace(problems=found)
         if (store := store_of(memory.path))
+        and (found := list(store.problems(memory, groups))) != memory.problems
         else memory
         for memory in results
     ]

@@ -58,7 +58,8 @@ def read_text(path: str) -> str | None:
         raise Unreadable(path, TOO_LARGE)
     try:
         with io.FileIO(os.open(path, _READ_FLAGS)) as file:
-            return decode(file.readall())
+            data = file.read(status.st_size + 1)  # `readall` alone makes four system calls.
+            return decode(data if len(data) == status.st_size else data + file.readall())
     except FileNotFoundError:
         return None
     except OSError as error:

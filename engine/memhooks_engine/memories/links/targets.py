@@ -3,7 +3,6 @@
 import functools
 import os
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
-from urllib.parse import unquote
 
 from memhooks_engine.memories import mif
 from memhooks_engine.memories.reading.model import Memory
@@ -108,6 +107,8 @@ class Targets:
         return path not in self._gone and os.path.exists(path)
 
     def _paths(self, source: str, name: str) -> Iterator[str]:
+        from urllib.parse import unquote  # Most links are ids.
+
         bases = self._roots if name.startswith("/") else [os.path.dirname(self._real(source))]
         for base in bases:
             for spelling in dict.fromkeys([name, unquote(name)]):
