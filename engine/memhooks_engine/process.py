@@ -4,6 +4,12 @@ import os
 import sys
 
 is_ours = False
+_kept: list[object] = []
+
+
+def never_free(*objects: object) -> None:
+    """For what a command needs to its end: ending the process frees it far sooner."""
+    _kept.extend(objects)
 
 
 def exit_at_once(status: int) -> None:

@@ -21,7 +21,7 @@ from memhooks_engine.meaning.links import Links
 from memhooks_engine.meaning.rewording import is_reworded
 from memhooks_engine.meaning.vagueness import points_at_its_place
 from memhooks_engine.meaning.words import Wording
-from memhooks_engine.plans.resolver import Placed
+from memhooks_engine.plans.resolver import EMPTY, Placed
 from memhooks_engine.storage import folders
 
 _Key = tuple[tuple[str, bool], str]  # a reach and a text
@@ -124,22 +124,23 @@ def _candidates(source: HookSource, links: Links) -> Iterator[_Candidate]:
     for hook, texts in written.items():
         if not (own := linked.intersection(texts)) or hook.folder in source.ignored:
             continue
-        if hook.inherits and own <= facts.resolver.inherited(hook.folder).queries.keys():
-            continue  # Most only repeat what is above, and need not be unpacked.
-        context = HookContext(facts, hook)
-        if context.plan.errors:
-            continue
-        first = context.plan.hooks[0]
-        top = context.base if first.inherits else first.folder
-        for text, (*_, cue) in context.copies.items():
-            if text not in linked or text in context.inherited.queries or not is_written(cue):
-                continue
-            if any(text in shared_below(parent) for parent in source.chain(hook.folder)[-2:-1]):
+        parents = source.chain(hook.folder)[:-1]
+        above = facts.resolver.of_chain(parents)
+        inherited = above if hook.inherits else EMPTY
+        own = {text for text in own if text not in inherited.queries}
+        if above.errors or hook.errors or not own:
+            continue  # Many only repeat what is above, and need not be unpacked.
+        first = inherited.hooks[0] if inherited.hooks else hook
+        top = source.base(hook.folder) if first.inherits else first.folder
+        for text, cue in {cue.text: cue for cue in hook.queries if cue.text in own}.items():
+            is_shared = counts[text] > 1 and parents and text in shared_below(parents[-1])
+            if is_shared or not is_written(cue):
                 continue
             if hook.diagnostics and hook.lines.number(cue.end) in hook.lines_cut_short:
                 continue  # Its text is not all that was written.
-            plan = context.plan.queries
-            rivals = [plan[other] for other in sorted(links.same.get(text, ())) if other in plan]
+            near = [t for t in links.same.get(text, ()) if t in texts or t in inherited.queries]
+            plan = facts.resolver.plan(hook.folder).queries if near else {}
+            rivals = [plan[other] for other in sorted(near)]
             if not (is_too_vague(cue) or _is_near_duplicate(Placed(hook, cue), rivals)):
                 is_local = points_at_its_place(text)
                 reach = _local_reach(hook.folder, top, rivals) if is_local else (top, False)

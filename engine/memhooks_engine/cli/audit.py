@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from memhooks_engine import process
 from memhooks_engine.audit.findings import Finding
 from memhooks_engine.audit.fixing import fix_all_safe
 from memhooks_engine.audit.grouping import needs_groups
@@ -22,7 +23,7 @@ from memhooks_engine.display import counted
 from memhooks_engine.edits.committing import apply
 from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.plans.budget import Budget
-from memhooks_engine.storage import git
+from memhooks_engine.storage import folders, git
 from memhooks_engine.storage.roots import locate
 from memhooks_engine.values import Fields
 
@@ -52,14 +53,15 @@ def run(arguments: Namespace) -> int:
             )
     tree = WorkingTree(locate(arguments.path))
     names = _folders(tree)
+    process.never_free(tree, kept := KeptAudits())
     # A fix never depends on the comparison, and is not kept waiting for it.
     is_report = not (arguments.fix or arguments.diff) or arguments.strict
     groups = compare(tree, rules) if is_report and needs_groups(rules) else None
     budget = Budget.for_root(tree.root, arguments.agent)
-    audits = {r.folder: r for r in KeptAudits().audit(tree, names, rules, budget, groups)}
+    audits = {r.folder: r for r in kept.audit(tree, names, rules, budget, groups)}
     results = [audits[folder] for folder in names]
     findings = [finding for result in results for finding in result.findings]
-    findings.sort(key=lambda finding: (finding.folder.split("/"), finding.diagnostic.line))
+    findings.sort(key=lambda finding: (finding.folder.replace("/", "\0"), finding.diagnostic.line))
     skipped = [f"{tree.path(r.folder)}: {r.skipped}" for r in results if r.skipped]
     skipped += [f"{item.path}: {item.message}" for item in tree.unscanned.values()]
     if arguments.format == "json":
@@ -77,7 +79,7 @@ def run(arguments: Namespace) -> int:
 def _folders(tree: WorkingTree) -> list[str]:
     tree.discover()  # Rules look at the whole repository, even for one subtree.
     tree.read_all()
-    return [hook.folder for hook in tree.hooks(tree.location.folder)]
+    return [name for name in tree.hook_folders() if folders.contains(tree.location.folder, name)]
 
 
 def _as_json(finding: Finding) -> Fields:

@@ -18,6 +18,7 @@ _CONTEXT = 80  # characters shown on each side of the fault in a very long line
 
 
 def write_diagnostics(stream: TextIO, diagnostics: Iterable[Diagnostic]) -> None:
+    here = os.getcwd()
     coloured = stream.isatty() and not os.environ.get("NO_COLOR") and os.getenv("TERM") != "dumb"
 
     def paint(role: str, text: str) -> str:
@@ -25,9 +26,10 @@ def write_diagnostics(stream: TextIO, diagnostics: Iterable[Diagnostic]) -> None
 
     for item in diagnostics:
         margin = " " * len(str(item.line or 0))
+        place = item.place(folders.relative(here, item.path))
         lines = [
             f"{paint(item.severity, f'{item.severity}[{item.code}]')}: {printable(item.message)}",
-            f"{margin}{paint('frame', '-->')} {printable(item.place(short_path(item.path)))}",
+            f"{margin}{paint('frame', '-->')} {printable(place)}",
         ]
         if item.line and item.column and item.line <= len(source := lines_of(item.path)):
             text, indent, width = _excerpt(source.text(item.line), item.column - 1, item.length)
@@ -37,11 +39,6 @@ def write_diagnostics(stream: TextIO, diagnostics: Iterable[Diagnostic]) -> None
         if item.help:
             lines.append(f"{margin} {paint('frame', '=')} help: {printable(item.help)}")
         stream.write("\n".join(lines) + "\n\n")
-
-
-def short_path(path: str) -> str:
-    """Relative to the working folder if it is inside that."""
-    return folders.relative(os.getcwd(), path) or path
 
 
 @functools.lru_cache(maxsize=1)
@@ -60,7 +57,7 @@ def _excerpt(line: str, column: int, length: int) -> tuple[str, int, int]:
 
 
 def _cells(text: str) -> int:
-    if text.isascii():
+    if text.replace("…", ".").isascii():
         return len(text)
     wide = sum(unicodedata.east_asian_width(character) in "WF" for character in text)
     return len(text) + wide - sum(bool(unicodedata.combining(character)) for character in text)

@@ -34,8 +34,9 @@ class _Parts(NamedTuple):
 
 def _unpack(text: str | None, packed: bytes) -> _Parts:
     lists, spans, setting_spans = marshal.loads(packed)
-    items = {key: list(map(item_of, rows)) for key, rows in lists.items()}
-    return _Parts(items, spans, setting_spans, Lines(text or ""))
+    for key, rows in lists.items():
+        lists[key] = list(map(item_of, rows))
+    return _Parts(lists, spans, setting_spans, Lines(text or ""))
 
 
 class PackedHook(Hook):

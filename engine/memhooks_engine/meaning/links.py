@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 
 _MOST_BY_MEANING = 16  # candidates that are checked for one text
 _WORTH_KEEPING = 20  # texts
+_WORTH_SHARING = 50_000
 _NO_KEY = bytes(8)
 _REWORDING, _OPPOSITE, _CODE = slice(0, 8), slice(8, 16), slice(16, 24)  # of `_keys_of`
 
@@ -98,6 +99,8 @@ class Linker:
 
     def _update(self, model: str, texts: Set[str], stage: Stage) -> None:
         self._recall(model)
+        if len(texts) < _WORTH_SHARING and self._compared.keys() == texts:
+            return
         links = [link for link in self._links if link.one in texts and link.other in texts]
         # With the caller's strings, so that the cache's copies are freed.
         keys = {text: key for text in texts if (key := self._compared.get(text))}

@@ -1,8 +1,9 @@
 """Texts that name nothing to recall, and texts whose subject is wherever they stand."""
 
+import functools
 import re
 
-from memhooks_engine.meaning.words import FRAME, Wording, stems_of
+from memhooks_engine.meaning.words import FRAME, Wording, stems_of, word_of
 from memhooks_engine.patterns import pattern
 
 # Words that ask for something without saying what.
@@ -25,6 +26,7 @@ _SET_PHRASES = pattern(
     r"|from (?:earlier|previous|prior|past) (?:sessions|conversations))",
     re.IGNORECASE,
 )
+_MAYBE_GENERIC = _GENERIC | stems_of("the memory state key session conversation")  # in those too
 _ASKING = stems_of("know remember recall happen") | _UNSPECIFIC
 
 _PLACE = pattern(
@@ -34,11 +36,14 @@ _PLACE = pattern(
     r"|这个|这里|此|本模块|\b(?:эт(?:от|ом|ого|ой)|здесь)\b",
     re.IGNORECASE,
 )
+_IN_A_PLACE = ("this", "these", "here", "current", "ing it", "ing them")  # far quicker to look for
 
 
 def is_vague(text: str) -> bool:
     if not any(map(str.isalnum, text)):
         return True
+    if any(map(_is_specific, text.split())):  # Most are told by a word or two.
+        return False
     wording = Wording.of(_SET_PHRASES.sub("things ", text))
     if wording.capitalized or not wording.words or not _GENERIC.issuperset(wording.stems):
         return False
@@ -47,6 +52,13 @@ def is_vague(text: str) -> bool:
     return FRAME.issuperset(wording.stems) or not _ASKING.isdisjoint(wording.stems)
 
 
+@functools.lru_cache(4096)
+def _is_specific(word: str) -> bool:
+    is_plain = word.isascii() and word.isalpha() and word.islower()
+    return is_plain and word_of(word).stem not in _MAYBE_GENERIC
+
+
 def points_at_its_place(text: str) -> bool:
     """As "this module" does: the same words ask about something else in another folder."""
-    return bool(_PLACE.search(text))
+    may = not text.isascii() or any(map(text.lower().__contains__, _IN_A_PLACE))
+    return may and bool(_PLACE.search(text))

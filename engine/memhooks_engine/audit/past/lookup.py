@@ -131,7 +131,7 @@ class Past:
             return None
         paths = [folders.absolute(self._root, each) for each in (name, beside)]
         self._source.relies_on(*paths)
-        if any(map(os.path.isfile, paths)):
+        if any(map(os.path.isfile, paths)) or (os.path.isdir(paths[0]) and self._has(name)):
             return None
         committed = self._revision.files.ending_in(name)
         if present := list(filter(self._has, committed)):
