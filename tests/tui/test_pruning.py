@@ -1,5 +1,7 @@
 import threading
 
+import pytest
+
 from memhooks_engine.review.cue_history import CueHistory
 from tests.support.driver import workbench
 from tests.support.repository import cues, hook_text
@@ -55,7 +57,9 @@ async def test_a_dismissed_finding_is_recorded_and_leaves_the_review(repo):
     assert '["MX104",".","cue q"]' in (repo.path / ".memhooks-dismissed").read_text()
 
 
-async def test_findings_follow_the_files(repo):
+@pytest.mark.parametrize("polling", ["false", "true"])
+async def test_findings_follow_the_files(repo, monkeypatch, polling):
+    monkeypatch.setenv("WATCHFILES_FORCE_POLLING", polling)
     repo.hook(".", "resources: [{name: a/notes.md, kind: file}]\n")
     notes = repo.write("a/notes.md")
     async with workbench(repo.path) as ui:

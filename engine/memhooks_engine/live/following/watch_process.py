@@ -22,6 +22,7 @@ from memhooks_engine.storage.ignoring.ignore import IGNORE_FILES
 
 _MAX_WATCHERS = 6  # Each is an inotify instance, of which a user may have only 128.
 _CLOCK_SLACK = 0.05
+_SOME_FILE = "…"  # A sweep knows that other files came or went, but not which.
 
 
 class Watch:
@@ -140,7 +141,7 @@ class Watch:
                     subfolders = (inside(name) for name in entries if entries[name])
                     yield from (name for name in subfolders if name not in self.listed_at)
                     yield from map(inside, () if known is None else set(known) ^ set(files))
-                    yield inside(self.suffixes[0])
+                    yield from map(inside, (self.suffixes[0], _SOME_FILE))
             yield from (n for n in map(inside, self.files[folder]) if self.differs(n, since))
 
     def differs(self, name: str, since: float) -> bool:
