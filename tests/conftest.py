@@ -1,5 +1,4 @@
 import os
-import sys
 
 import pytest
 
@@ -32,8 +31,6 @@ def few_hooks_are_many(monkeypatch):
 @pytest.fixture
 def model(private_home, monkeypatch):
     """The real sentence model. Without this fixture, a test has none."""
-    if sys.version_info >= (3, 15):
-        pytest.importorskip("onnxruntime")
     monkeypatch.setenv("MEMHOOKS_MODEL", model_folder())
 
 

@@ -12,7 +12,7 @@ import pytest
 from memhooks_engine.meaning.encoder import Encoder, load_encoder
 from memhooks_engine.meaning.links import Linker
 from memhooks_engine.meaning.model import VARIABLE, chosen_model
-from tests.support.model import model_folder
+from tests.support.model import model_folder, needs_the_runtime
 from tests.support.repository import cues
 
 PAIR = "Why are prices stored as integers?", "Why do we keep prices in integer form?"
@@ -79,6 +79,7 @@ def assert_one_line_says(repo, words):
 
 
 def test_offline_all_else_is_checked(reworded, monkeypatch):
+    needs_the_runtime()
     with socket.socket() as refusing:
         refusing.bind(("127.0.0.1", 0))
         use_hub(monkeypatch, refusing.getsockname()[1])
@@ -93,6 +94,7 @@ def test_without_the_libraries_all_else_is_checked(reworded, monkeypatch, tmp_pa
 
 
 def test_a_folder_without_a_sound_model_is_named(reworded, monkeypatch, tmp_path):
+    needs_the_runtime()
     monkeypatch.setenv(VARIABLE, str(tmp_path))
     assert_one_line_says(reworded, "holds no model.onnx")
     (tmp_path / "model.onnx").write_text("cut short")

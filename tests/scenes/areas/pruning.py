@@ -5,7 +5,7 @@ from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.screens.pruning.groups import GroupScreen, OppositesScreen
 from memhooks_tui.screens.pruning.model_consent import ModelConsentScreen
 from tests.scenes.scene import Scene
-from tests.support.model import model_folder
+from tests.support.model import model_folder, needs_the_runtime
 
 
 def with_model(demo):
@@ -13,6 +13,7 @@ def with_model(demo):
 
 
 def before_the_download(demo):
+    needs_the_runtime()
     del os.environ["MEMHOOKS_MODEL"]
 
 
