@@ -96,3 +96,12 @@ def test_an_expected_failure_keeps_its_kind_and_message():
 def test_a_killed_worker_is_an_error_and_not_a_short_result():
     done = mapped("os.kill(os.getpid(), 9) if number == 600 else number")
     assert not done.stdout and "a worker process was killed" in done.stderr
+
+
+def test_the_sweep_tells_that_an_ordinary_file_went(repo):
+    notes, watch = repo.write("a/notes.txt"), watch_process.Watch(repo.root, ".md")
+    watch.listed_at["a"] = time.time() + 1
+    assert not list(watch.sweep())
+    time.sleep(0.02)  # a tick of the file system's clock
+    notes.unlink()
+    assert [name for name in watch.sweep() if not name.endswith(".md")]

@@ -1,7 +1,5 @@
 import threading
 
-import pytest
-
 from memhooks_engine.review.cue_history import CueHistory
 from tests.support.driver import workbench
 from tests.support.repository import cues, hook_text
@@ -57,9 +55,7 @@ async def test_a_dismissed_finding_is_recorded_and_leaves_the_review(repo):
     assert '["MX104",".","cue q"]' in (repo.path / ".memhooks-dismissed").read_text()
 
 
-@pytest.mark.parametrize("polling", ["false", "true"])
-async def test_findings_follow_the_files(repo, monkeypatch, polling):
-    monkeypatch.setenv("WATCHFILES_FORCE_POLLING", polling)
+async def test_findings_follow_the_files(repo):
     repo.hook(".", "resources: [{name: a/notes.md, kind: file}]\n")
     notes = repo.write("a/notes.md")
     async with workbench(repo.path) as ui:
