@@ -14,12 +14,15 @@ from memhooks_tui.screens.dialog import Dialog
 from memhooks_tui.widgets.fitted import Fitted
 from memhooks_tui.widgets.inputs.editable import Editable
 from memhooks_tui.widgets.inputs.line import LineInput
+from memhooks_tui.widgets.looks import FOCUSED_CURSOR
 from memhooks_tui.widgets.rows import Row, plain
 
 Picked = TypeVar("Picked")
 
 
 class Results(Fitted[Picked], can_focus=False):
+    UNFOCUSED = FOCUSED_CURSOR  # The keys move it while the text box has the focus.
+
     def __init__(self, look: Callable[[Picked], Row]) -> None:
         super().__init__()
         self._look = look

@@ -14,7 +14,8 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from memhooks_tui.widgets.rows import BAND_NAMES, STYLE_NAMES, Row, lay_out
+from memhooks_tui.widgets.looks import FOCUSED, LOOKS, Look, style_of
+from memhooks_tui.widgets.rows import Row, lay_out
 
 Item = TypeVar("Item")
 
@@ -36,7 +37,7 @@ class RowList(Widget, Generic[Item], can_focus=True):
     """Subclasses say how to `draw` an item. Without a cursor, the keys scroll."""
 
     ALLOW_SELECT = False
-    COMPONENT_CLASSES: ClassVar[set[str]] = {f"row--{n}" for n in (*STYLE_NAMES, *BAND_NAMES)}
+    UNFOCUSED: ClassVar[dict[str, Look]] = {}
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("down,j", "move(1)", show=False, priority=True),
         Binding("up,k", "move(-1)", show=False, priority=True),
@@ -173,6 +174,11 @@ class RowList(Widget, Generic[Item], can_focus=True):
         self._laid_out = {}
         self._frame = self._painted = None
 
+    def watch_has_focus(self, _has_focus: bool) -> None:
+        super().watch_has_focus(_has_focus)
+        self.notify_style_update()
+        self.refresh()
+
     def render_line(self, y: int) -> Strip:
         if self._painted is None:
             frame, thumb, base = self._current_frame(), self._thumb(), self._style("base")
@@ -231,16 +237,9 @@ class RowList(Widget, Generic[Item], can_focus=True):
         if not self._styles:
             self._styles["base"] = self.rich_style
         if names not in self._styles:
-            style = Style()
-            for name in names.split():
-                full = self.get_component_rich_style(f"row--{name}")
-                own = self.get_component_rich_style(f"row--{name}", partial=True)
-                colours = (
-                    full.color if own.color else None,
-                    full.bgcolor if name in BAND_NAMES else None,
-                )
-                style += own.without_color + Style.from_color(*colours)
-            self._styles[names] = style
+            looks = LOOKS | (FOCUSED if self.has_focus else self.UNFOCUSED)
+            theme = self.app.theme_variables, self.background_colors[1]
+            self._styles[names] = sum((style_of(looks[n], *theme) for n in names.split()), Style())
         return self._styles[names]
 
     def _strips(self, index: int) -> list[Strip]:

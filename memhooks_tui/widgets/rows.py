@@ -14,20 +14,6 @@ from memhooks_engine.storage import folders
 Span: TypeAlias = str | tuple[str, str]  # text, or text and the names of its styles
 Spans: TypeAlias = Sequence[Span]
 
-STYLE_NAMES = (
-    "muted",
-    "faint",
-    "strong",
-    "accent",
-    "error",
-    "warning",
-    "success",
-    "struck",
-    "scrollbar",
-    "pointer",
-)
-BAND_NAMES = ("cursor", "added", "removed", "lit")
-
 
 class Row(NamedTuple):
     body: Spans

@@ -68,6 +68,8 @@ async def played(scene, size):
         async with workbench(demo.path, SIZES[size], **scene.options) as ui:
             ui.app.animation_level = "none"
             await ui.step(*scene.keys.split())
+            ui.app.screen.refresh()  # A dialog hears of a change below it only a frame later.
+            await ui.idle()
             assert not log_file().exists(), log_file().read_text()
             assert type(ui.app.screen) is scene.screen and scene.sign in ui.text(), ui.screen()
             yield ui.app
