@@ -1,6 +1,5 @@
 """Every code explained, for `memhooks rule` and the rules page of the manual."""
 
-import textwrap
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -112,6 +111,8 @@ EXPLANATIONS |= {code: Explanation(*rule, {}, {}) for code, rule in STORE_RULES.
 
 def explanation_lines(code: str) -> Iterator[str]:
     """In Markdown."""
+    import textwrap
+
     name, grade, why, before, after, earlier = EXPLANATIONS[code]
     yield from (f"## {code}: {name} ({grade})", "", *textwrap.wrap(why, 100))
     for title, files in (("An earlier commit", earlier), ("Before", before), ("After", after)):

@@ -1,6 +1,5 @@
 """Which rules run: the root's settings file, and `--select` and `--ignore` on top of it."""
 
-import tomllib
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -53,11 +52,15 @@ def enabled_codes(root: str, known: Collection[str]) -> list[str]:
     text = read_text(folders.absolute(root, SETTINGS))
     try:
         return _selection_in(text or "").within(min(known)[:2]).applied(known, known)
-    except (EngineError, tomllib.TOMLDecodeError, RecursionError) as error:
+    except (EngineError, ValueError, RecursionError) as error:
         raise EngineError(f"{SETTINGS}: {error}") from None
 
 
 def _selection_in(text: str) -> Selection:
+    if not text:
+        return Selection()
+    import tomllib
+
     settings = tomllib.loads(text.removeprefix(BOM))
     table = settings.pop("audit", {})
     if settings or not isinstance(table, dict):

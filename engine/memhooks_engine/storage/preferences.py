@@ -1,7 +1,6 @@
 """A person's own settings: the keys that they wrote down, and the theme that they last chose."""
 
 import contextlib
-import tomllib
 from pathlib import Path
 
 from memhooks_engine.errors import EngineError
@@ -16,7 +15,10 @@ def keys_file() -> Path:
 def read_keys() -> dict[str, str]:
     """Action ids, each with its keys."""
     try:
-        keys = tomllib.loads(keys_file().read_text("utf-8-sig"))
+        text = keys_file().read_text("utf-8-sig")
+        import tomllib  # Most people have no such file.
+
+        keys = tomllib.loads(text)
     except (FileNotFoundError, EngineError):
         return {}
     except (OSError, ValueError) as error:
