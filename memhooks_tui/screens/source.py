@@ -11,7 +11,7 @@ from textual.theme import Theme
 from textual.widgets import TextArea
 from textual.widgets.text_area import TextAreaTheme
 
-from memhooks_engine.edits.builder import NEW_HOOK, text_of
+from memhooks_engine.edits.documents import NEW_HOOK, text_of
 from memhooks_engine.edits.hook_files import replace_source
 from memhooks_engine.hooks.diagnostics import Diagnostic
 from memhooks_engine.hooks.reader import read_hook

@@ -11,7 +11,8 @@ from memhooks_engine.audit.registry import FOR_IGNORED_HOOKS, RULES
 from memhooks_engine.audit.repository_facts import RepositoryFacts
 from memhooks_engine.audit.rule import Rule
 from memhooks_engine.audit.selection import enabled_codes
-from memhooks_engine.edits.builder import Rewrite, by_folder, document_of
+from memhooks_engine.edits.builder import Rewrite, by_folder
+from memhooks_engine.edits.documents import document_of
 from memhooks_engine.errors import EngineError
 from memhooks_engine.frontmatter.editor import size_change
 from memhooks_engine.hooks.sources import ANY_FILE, HookSource

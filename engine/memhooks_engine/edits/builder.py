@@ -3,21 +3,18 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
+from memhooks_engine.edits.documents import document_of, text_of
 from memhooks_engine.edits.faults import Fault, Verdict, require_no_new_errors
 from memhooks_engine.errors import EditError
-from memhooks_engine.frontmatter.document import Document, parse_document
 from memhooks_engine.frontmatter.editor import edit
 from memhooks_engine.frontmatter.operations import Annotate, Append, Operation, Remove
-from memhooks_engine.frontmatter.parser import YamlError
 from memhooks_engine.hooks.diagnostics import Diagnostic
-from memhooks_engine.hooks.model import SCHEMA, Hook
+from memhooks_engine.hooks.model import Hook
 from memhooks_engine.hooks.reader import read_hook
 from memhooks_engine.hooks.sources import HookSource, Pending
 from memhooks_engine.storage import folders
 from memhooks_engine.storage.change_builder import ChangeBuilder
 from memhooks_engine.storage.changes import FileChange, Holds, Reliance
-
-NEW_HOOK = f"---\nschema: {SCHEMA}\n---\n"
 
 
 class Rewrite(NamedTuple):
@@ -41,23 +38,6 @@ def by_folder(edits: Iterable[tuple[str, Edit]]) -> dict[str, list[Edit]]:
     for folder, item in edits:
         grouped.setdefault(folder, []).append(item)
     return grouped
-
-
-def document_of(hook: Hook | None) -> Document:
-    """The nodes of a hook, or of the one that would be created."""
-    if hook is None:
-        return parse_document(NEW_HOOK)
-    try:
-        return parse_document(text_of(hook))
-    except YamlError as error:
-        place = f"{folders.hook_name(hook.folder)}:{hook.lines.number(error.offset)}"
-        raise EditError(f"{place}: {error}; repair the source first") from None
-
-
-def text_of(hook: Hook) -> str:
-    if hook.text is None:
-        raise EditError(f"{folders.hook_name(hook.folder)}: {hook.errors[0].message}")
-    return hook.text
 
 
 def edited(source: HookSource, folder: str, edits: Sequence[Edit]) -> Hook | None:

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Literal, TypeAlias
 
 from memhooks_engine.display import counted, quoted
-from memhooks_engine.edits.builder import HookBuilder, document_of
+from memhooks_engine.edits.builder import HookBuilder
+from memhooks_engine.edits.documents import document_of
 from memhooks_engine.edits.refs import Ref, named_cues
 from memhooks_engine.errors import EditError
 from memhooks_engine.frontmatter.lookup import node_at

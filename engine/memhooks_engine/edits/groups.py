@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from memhooks_engine.display import quoted
-from memhooks_engine.edits.builder import Act, Edit, HookBuilder, by_folder, document_of
+from memhooks_engine.edits.builder import Act, Edit, HookBuilder, by_folder
+from memhooks_engine.edits.documents import document_of
 from memhooks_engine.edits.moves import merged_fields, merging, placed_cues, rewriting
 from memhooks_engine.edits.refs import Ref
 from memhooks_engine.frontmatter.lookup import comments_of

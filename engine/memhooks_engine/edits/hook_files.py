@@ -2,12 +2,8 @@
 
 from __future__ import annotations
 
-from memhooks_engine.edits.builder import (
-    NEW_HOOK,
-    HookBuilder,
-    Rewrite,
-    text_of,
-)
+from memhooks_engine.edits.builder import HookBuilder, Rewrite
+from memhooks_engine.edits.documents import NEW_HOOK, text_of
 from memhooks_engine.hooks.diagnostics import InvalidHooks
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.merging.rivals import rebase_text

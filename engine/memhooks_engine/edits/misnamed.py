@@ -2,7 +2,8 @@
 
 import os
 
-from memhooks_engine.edits.builder import Rewrite, document_of, edited
+from memhooks_engine.edits.builder import Rewrite, edited
+from memhooks_engine.edits.documents import document_of
 from memhooks_engine.errors import EditError
 from memhooks_engine.frontmatter.document import parse_document
 from memhooks_engine.frontmatter.joining import join_blocks

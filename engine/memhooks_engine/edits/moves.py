@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from functools import reduce
 
 from memhooks_engine.display import quoted
-from memhooks_engine.edits.builder import Act, Edit, HookBuilder, by_folder, document_of
+from memhooks_engine.edits.builder import Act, Edit, HookBuilder, by_folder
+from memhooks_engine.edits.documents import document_of
 from memhooks_engine.edits.refs import Ref, named_cues
 from memhooks_engine.errors import EditError
 from memhooks_engine.frontmatter.lookup import comments_of, node_at, transplant

@@ -7,7 +7,7 @@ from collections import abc
 from typing import NamedTuple
 
 from memhooks_engine.display import counted, quoted
-from memhooks_engine.edits.builder import document_of
+from memhooks_engine.edits.documents import document_of
 from memhooks_engine.errors import EditError
 from memhooks_engine.frontmatter.nodes import Sequence
 from memhooks_engine.frontmatter.operations import KeyPath

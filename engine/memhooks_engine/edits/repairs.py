@@ -3,7 +3,8 @@
 from collections.abc import Callable
 
 from memhooks_engine.display import quoted
-from memhooks_engine.edits.builder import HookBuilder, Rewrite, document_of, fault_of, verdict_on
+from memhooks_engine.edits.builder import HookBuilder, Rewrite, fault_of, verdict_on
+from memhooks_engine.edits.documents import document_of
 from memhooks_engine.edits.faults import Repair, no_repair, verified_repair
 from memhooks_engine.edits.misnamed import rename_to_hook
 from memhooks_engine.errors import EditError

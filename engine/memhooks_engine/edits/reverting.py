@@ -2,7 +2,8 @@
 
 import posixpath
 
-from memhooks_engine.edits.builder import NEW_HOOK, verdict_on
+from memhooks_engine.edits.builder import verdict_on
+from memhooks_engine.edits.documents import NEW_HOOK
 from memhooks_engine.edits.faults import added_error
 from memhooks_engine.hooks.reader import read_hook
 from memhooks_engine.lines import newline_of

@@ -3,11 +3,8 @@
 from __future__ import annotations
 
 from memhooks_engine.diffing import with_line_ends_of
-from memhooks_engine.edits.builder import (
-    Edit,
-    HookBuilder,
-    document_of,
-)
+from memhooks_engine.edits.builder import Edit, HookBuilder
+from memhooks_engine.edits.documents import document_of
 from memhooks_engine.frontmatter.nodes import Node, Scalar, Sequence
 from memhooks_engine.frontmatter.operations import Remove, Set, SetBody
 from memhooks_engine.hooks.model import GUIDANCE, QUERIES, TOP_KEYS, Hook

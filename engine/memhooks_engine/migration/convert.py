@@ -5,7 +5,7 @@ import re
 from typing import NamedTuple
 
 from memhooks_engine.display import counted
-from memhooks_engine.edits.builder import NEW_HOOK, text_of
+from memhooks_engine.edits.documents import NEW_HOOK, text_of
 from memhooks_engine.frontmatter.document import Document, MissingFrontmatter, parse_document
 from memhooks_engine.frontmatter.editor import edit
 from memhooks_engine.frontmatter.operations import Append, Operation, SetBody

@@ -9,7 +9,8 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from memhooks_engine.display import counted, quoted
-from memhooks_engine.edits.builder import chain_above, document_of, verdict_on
+from memhooks_engine.edits.builder import chain_above, verdict_on
+from memhooks_engine.edits.documents import document_of
 from memhooks_engine.edits.faults import require_no_new_errors
 from memhooks_engine.errors import EngineError
 from memhooks_engine.frontmatter.parser import YamlError

@@ -4,7 +4,8 @@ from memhooks_engine.audit.examples import cues
 from memhooks_engine.audit.findings import Finding
 from memhooks_engine.audit.hook_context import HookContext
 from memhooks_engine.audit.rule import Rule
-from memhooks_engine.edits.builder import Rewrite, document_of
+from memhooks_engine.edits.builder import Rewrite
+from memhooks_engine.edits.documents import document_of
 from memhooks_engine.frontmatter.lookup import has_comments
 from memhooks_engine.hooks.model import TOP_KEYS
 

@@ -6,7 +6,8 @@ from memhooks_engine.audit.findings import Finding, Fix
 from memhooks_engine.audit.hook_context import HookContext
 from memhooks_engine.audit.rule import Rule
 from memhooks_engine.display import quoted
-from memhooks_engine.edits.builder import Edit, document_of
+from memhooks_engine.edits.builder import Edit
+from memhooks_engine.edits.documents import document_of
 from memhooks_engine.frontmatter.lookup import transplant
 from memhooks_engine.frontmatter.operations import Remove
 from memhooks_engine.hooks import generated
