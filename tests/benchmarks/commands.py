@@ -64,6 +64,7 @@ def hook_jobs(repo, deepest):
     yield "`move` to the root", timed(repo, f"move {cue} --to . --copy", runs=1)
     yield "`diff`, the root", timed(repo, "diff HEAD")
     yield "`remove`", timed(repo, f"remove {cue}")
+    yield "`init`", timed(repo, "init")
     yield "`setup`", timed(repo, "setup")
     yield "`history`", timed(repo, "history")
     yield "`rule`", timed(repo, "rule MX105")

@@ -1,17 +1,25 @@
 """Coverage of 500 cues, once the store has been read."""
 
+import os
 import random
 import time
+from unittest import mock
 
 from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.live.following.pacing import Pace
 from memhooks_engine.live.store import LiveStore
 from memhooks_engine.storage.roots import locate
 from tests.benchmarks.figures import Figure
+from tests.support.model import model_folder
 from tests.support.repository import Repository
 
 
 def memory_jobs(repo, deepest):
+    with mock.patch.dict(os.environ, MEMHOOKS_MODEL=model_folder()):
+        yield from _coverage(repo)
+
+
+def _coverage(repo):
     live = LiveStore(str(repo.path / "store"), None, Pace())
     live.scan()
     memories, choose = live.snapshot().in_order, random.Random(1).choice

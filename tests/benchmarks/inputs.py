@@ -155,6 +155,7 @@ def memories(repo, count):
 
 HOOK_INPUTS = {
     "20": partial(hooks, count=20),
+    "300": partial(hooks, count=300),
     "grown": grown,
     "5,000": partial(hooks, count=5_000),
     "50,000": partial(hooks, count=50_000),

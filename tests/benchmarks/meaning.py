@@ -6,8 +6,9 @@ import time
 from unittest import mock
 
 from memhooks_engine.live.cue_neighbours import CueNeighbours
-from tests.benchmarks.commands import timed
+from tests.benchmarks.commands import REFERENCE, timed
 from tests.benchmarks.figures import Figure, median
+from tests.benchmarks.scans import again
 from tests.support.model import model_folder
 
 
@@ -17,7 +18,10 @@ def hook_jobs(repo, deepest):
         mock.patch.dict(os.environ, MEMHOOKS_MODEL=model_folder(), XDG_CACHE_HOME=cache),
     ):
         yield "`audit`, the first time", timed(repo, "audit", statuses=(0, 1), runs=1)
-        yield "`audit` again", timed(repo, "audit", statuses=(0, 1))
+        hook = repo.path / deepest / "MEMHOOKS.md"
+        yield "`audit`, again", again(repo, hook, "audit", statuses=(0, 1))
+        if REFERENCE:
+            yield "reference `validate --all`", timed(repo, "validate --all", program=REFERENCE)
         repo.run("note", "--query", "Why is the dock closed on Sundays?", cwd=deepest)
         yield "`audit`, one new cue", timed(repo, "audit", statuses=(0, 1), runs=1)
         neighbours = CueNeighbours(repo.tree())

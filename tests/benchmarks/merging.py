@@ -1,8 +1,12 @@
-"""The merge driver, on the deepest hook with a cue added on each side."""
+"""The merge driver and `resolve`, on the deepest hook with a cue added on each side."""
+
+import contextlib
+import subprocess
 
 from memhooks_engine.frontmatter.document import parse_document
 from memhooks_engine.frontmatter.editor import edit
 from memhooks_engine.frontmatter.operations import Append
+from tests.benchmarks.commands import timed
 from tests.benchmarks.figures import median, process
 from tests.support.repository import BIN
 
@@ -17,3 +21,14 @@ def hook_jobs(repo, deepest):
         return process([BIN / "memhooks", "merge-driver", "base", "ours", "theirs"], repo.path)
 
     yield "`merge-driver`", median(attempt)
+    repo.git("clean", "-qf")
+    for side in ("theirs", "ours"):
+        repo.git("checkout", "-qb", side, "main")
+        added = edit(base, [Append(("recall_queries",), f"Why {side}?")])
+        repo.write(f"{deepest}/MEMHOOKS.md", added.text)
+        repo.commit()
+    with contextlib.suppress(subprocess.CalledProcessError):
+        repo.git("merge", "theirs")
+    assert "<<<<<<<" in repo.text(deepest)
+    yield "`resolve`", timed(repo, "resolve", runs=1)
+    repo.git("checkout", "-qf", "main")
