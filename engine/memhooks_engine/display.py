@@ -1,6 +1,5 @@
 """Repository text on its way to a terminal."""
 
-import json
 import re
 from collections.abc import Callable, Sequence
 
@@ -37,6 +36,8 @@ def escape_unsafe(json_text: str) -> str:
 
 
 def to_json(value: object, indent: int | None = None) -> str:
+    import json
+
     separators = None if indent else (",", ":")
     return escape_unsafe(
         json.dumps(

@@ -1,15 +1,15 @@
 """`mnemonic-validate`."""
 
-import json
 import os
 import sys
 from argparse import Namespace
 from datetime import UTC, datetime
-from functools import partial
+from functools import cache, partial
 
 from memhooks_engine.cli.options import Parser
 from memhooks_engine.cli.runtime import complain, run_command, say, say_json
 from memhooks_engine.memories import reports, validation
+from memhooks_engine.memories.links.extents import extents_of
 from memhooks_engine.memories.locations import default_store
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.reading.rules import GROUPS, RULES
@@ -59,6 +59,8 @@ def run(arguments: Namespace) -> int:
     elif not results:
         say("No memory files found to validate")
     elif arguments.format == "json":
+        import json
+
         print(json.dumps(reports.as_json(results, now), indent=2))
     else:
         say(*reports.as_markdown(results, now))
@@ -80,15 +82,16 @@ def _validate(arguments: Namespace, paths: list[str]) -> list[Memory]:
         count, checked = len(files), validation.validate_files(files, groups, arguments.fast_fail)
     if arguments.verbose:
         complain(f"Found {count} memory files to validate")
+    stores = cache(lambda: [] if arguments.changed else extents_of(filter(os.path.isdir, paths)))
     for memory in checked:
+        stores()  # It asks Git and walks, which is best done while the workers are busy.
         if arguments.verbose:
             complain(f"Validating: {memory.path}")
         results.append(memory)
         if arguments.fast_fail and memory.errors:
             break
     else:
-        if not arguments.changed:
-            results = validation.add_store_problems(paths, results, groups)
+        results = validation.add_store_problems(stores(), results, groups)
     return validation.without_slug_warnings(arguments.paths, results)
 
 

@@ -25,6 +25,8 @@ class UnresolvedMerge(YamlError):
 
 def require_merged(text: str) -> None:
     """Raises UnresolvedMerge, at the first marker."""
+    if "<" not in text and ">" not in text and "|" not in text:  # These are found fastest.
+        return
     if "<<<" not in text and ">>>" not in text and "|||||||" not in text:
         return
     if not (markers := list(_markers(text))):

@@ -39,7 +39,6 @@ _ESCAPED_END = pattern(r'(?:: |- ) *"[^"\n]*(?<!\\)(\\")[ \t]*\r?$', re.MULTILIN
 _INNER_QUESTION_MARK = pattern(r"((?:^|[\[{,])[ \t-]*+\?)|\?", re.MULTILINE)
 _QUESTION_MARK_AFTER_TEXT = pattern(r"\?(?<=\w\?)")  # the usual one, and far quicker to find
 _INNER_COLON = pattern(r""":(?<![\s"'\[\]{},]:)(?![\s,?\[\]{}]|\Z)""")
-_OFTEN_REJECTED = ("?,", "?]", "?}")
 _USUAL_COLON = "[memhooks:auto"
 _MASKS_IN_USE = pattern("[\ufdd0\ufdd1]|\\\\u(?:0000)?fdd[01]", re.IGNORECASE)
 
@@ -76,7 +75,7 @@ def parse_yaml(text: str, base: int = 0) -> Parsed:
 
 def _parse(text: str, base: int) -> Parsed:
     # Masks would alter a tag, so text with one gets them only once it has been rejected.
-    has_marks = any(map(text.__contains__, _OFTEN_REJECTED))
+    has_marks = "?" in text and ("?," in text or "?]" in text or "?}" in text)
     if (has_marks or _USUAL_COLON in text) and "!" not in text and _can_mask(text):
         with contextlib.suppress(MarkedYAMLError):
             few = text.replace(_USUAL_COLON, _USUAL_COLON.replace(":", "\ufdd1"))

@@ -1,7 +1,6 @@
 """Where the store is, and the memory files under a folder."""
 
 import contextlib
-import json
 import os
 from collections.abc import Callable, Iterator
 
@@ -17,6 +16,8 @@ def default_store() -> str:
         config = os.path.expanduser("~/.config/mnemonic/config.json")
         # mnemonic too uses its default when the file is absent or not what it expects.
         with contextlib.suppress(OSError, ValueError, AttributeError), open(config, "rb") as file:
+            import json
+
             configured = json.load(file).get("memory_store_path")
     return os.path.expanduser(
         configured if configured and isinstance(configured, str) else "~/.claude/mnemonic"

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from itertools import count
+from typing import TYPE_CHECKING
 
 from memhooks_engine.display import code_span, printable
 from memhooks_engine.memories import mif
@@ -13,8 +14,10 @@ from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.reading.rules import Violation
 from memhooks_engine.patterns import pattern
 from memhooks_engine.storage import folders
-from memhooks_engine.storage.changes import Change, FileChange
 from memhooks_engine.values import Fields
+
+if TYPE_CHECKING:
+    from memhooks_engine.storage.changes import Change
 
 _MARKUP = pattern(r"[\\`*<\[]|&(?=#?\w+;)|(?<!\w)_(?=[^_]*_(?!\w))")
 _CAPTURED_WARNINGS = 10
@@ -105,9 +108,11 @@ def _section(
         yield from (f"### {name}", "", *map(line, _of(memory, severity)), "")
 
 
-def capture(store: str, results: Sequence[Memory], now: datetime) -> Change:
+def capture(store: str, results: Sequence[Memory], now: datetime) -> "Change":
     """The run as a new memory. An earlier one of that day is never overwritten."""
     import uuid
+
+    from memhooks_engine.storage.changes import Change, FileChange
 
     def line(problem: Violation) -> str:  # As code, a message's own `[[links]]` are not links.
         return f"- **{_escaped(problem.field)}**: {code_span(problem.message())}"

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from memhooks_engine.memories import mif
-from memhooks_engine.memories.links.extents import targets_of
+from memhooks_engine.memories.links.extents import Extent, targets_in, targets_of
 from memhooks_engine.memories.locations import default_store, walk_store
 from memhooks_engine.memories.reading.code_files import Sighting, sight
 from memhooks_engine.memories.reading.model import (
@@ -165,10 +165,9 @@ def without_slug_warnings(paths: Sequence[str], results: list[Memory]) -> list[M
 
 
 def add_store_problems(
-    paths: Sequence[str], results: list[Memory], groups: Collection[str]
+    stores: list[Extent], results: list[Memory], groups: Collection[str]
 ) -> list[Memory]:
-    """For the memories of each store that one of `paths` is a folder of."""
-    store_of = targets_of(list(filter(os.path.isdir, paths)), results)
+    store_of = targets_in(stores, results)
     return [
         memory._replace(problems=found)
         if (store := store_of(memory.path))

@@ -8,6 +8,7 @@ import time
 import pytest
 
 from memhooks_engine.memories import validation
+from memhooks_engine.memories.links.extents import extents_of
 from memhooks_engine.memories.reading.rules import GROUPS
 from tests.storage.cache.test_same_answers import SEEDS, SWAP, rewrite_keeping_times
 from tests.support.stores import memory, urn
@@ -38,7 +39,7 @@ def disturb(rng, repo):
 def answers(groups):
     files, _ = validation.find_files(["s"])
     results = list(validation.validate_files(files, groups))
-    return validation.add_store_problems(["s"], results, groups)
+    return validation.add_store_problems(extents_of(["s"]), results, groups)
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from memhooks_engine.memories import mif
-from memhooks_engine.memories.links.targets import Targets, real_name
+from memhooks_engine.memories.links.targets import Targets, real_names
 from memhooks_engine.memories.locations import default_store, walk_store
 from memhooks_engine.memories.reading.model import Memory, load_memory, read_memory
 from memhooks_engine.parallel import parallel_map
@@ -59,14 +59,19 @@ def targets_of(
     paths: Sequence[str], read: Iterable[Memory] = ()
 ) -> Callable[[str], Targets | None]:
     """Gives each file at or under `paths` its store. Those in `read` are not read again."""
-    real_folder = functools.cache(os.path.realpath)
-    known = {real_name(memory.path, real_folder): memory for memory in read}
+    return targets_in(extents_of(paths), read)
+
+
+def targets_in(extents: list[Extent], read: Iterable[Memory]) -> Callable[[str], Targets | None]:
+    real = real_names()
+    known = {real(memory.path): memory for memory in read}
     stores: dict[str, Targets] = {}
-    for tops, files, left_out in extents_of(paths):
+    for tops, files, left_out in extents:
         unread = [file for file in files if file not in known]
         known.update(zip(unread, parallel_map(load_name, unread), strict=True))
-        stores |= dict.fromkeys(files, Targets([*map(known.__getitem__, files), *left_out], tops))
-    return lambda file: stores.get(real_name(file, real_folder))
+        memories = [*map(known.__getitem__, files), *left_out]
+        stores |= dict.fromkeys(files, Targets(memories, tops, real=real))
+    return lambda file: stores.get(real(file))
 
 
 def load_name(path: str) -> Memory:

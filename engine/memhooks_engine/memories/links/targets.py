@@ -31,9 +31,10 @@ class Targets:
         memories: Iterable[Memory] = (),
         roots: Sequence[str] = (os.sep,),
         gone: Container[str] = (),  # files that a pending change removes
+        real: Callable[[str], str] | None = None,
     ) -> None:
         self._roots, self._gone = roots, gone
-        self._real = functools.partial(real_name, real_folder=functools.cache(os.path.realpath))
+        self._real = real or real_names()
         self._by_path = {self._real(memory.path): memory for memory in memories}
         self._by_name: dict[str, list[Memory]] = {}
         self._in_project: dict[str, dict[tuple[str, ...], list[Memory]]] = {}
@@ -46,7 +47,7 @@ class Targets:
 
     def meant(self, source: str, target: str) -> Sequence[Memory]:
         """What the bare `target` can mean in the file `source`. Only a lone answer is certain."""
-        if mif.is_uuid(target):
+        if target in self._by_id or mif.is_uuid(target):
             return self._by_id.get(target, ())
         name = name_in(target)
         if is_path(name):
@@ -72,7 +73,7 @@ class Targets:
 
     def problems(self, memory: Memory, groups: Container[str] = GROUPS) -> Iterator[Violation]:
         """Its own, and what shows only when the whole store is seen at once."""
-        yield from self.own_problems(memory)
+        yield from memory.problems and self.own_problems(memory)
         if "schema" in groups and len(sharing := self._by_id.get(memory.id, ())) > 1:
             other = next(m for m in sharing if self._real(m.path) != self._real(memory.path))
             yield Violation("MM034", "id", (other.path,), memory.id_line, 1)
@@ -120,10 +121,16 @@ class Targets:
         return project_of(self._roots[0], self._real(path))
 
 
-def real_name(path: str, real_folder: Callable[[str], str]) -> str:
-    """A linked file keeps its own name and place."""
-    folder, slash, name = path.rpartition(os.sep)  # `os.path` is slow for a whole store.
-    return f"{real_folder(folder + slash).rstrip(os.sep)}{os.sep}{name}"
+def real_names() -> Callable[[str], str]:
+    """It resolves each folder once. A linked file keeps its own name and place."""
+    real_folder = functools.cache(lambda folder: os.path.join(os.path.realpath(folder), ""))
+
+    @functools.cache
+    def real_name(path: str) -> str:
+        folder, slash, name = path.rpartition(os.sep)  # `os.path` is slow for a whole store.
+        return real_folder(folder + slash) + name
+
+    return real_name
 
 
 def name_in(target: str) -> str:

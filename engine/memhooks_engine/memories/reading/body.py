@@ -76,7 +76,8 @@ def links_in(text: str, start: int) -> list[BodyLink]:
 
 def _past_plain_blocks(text: str, start: int) -> int:
     """Parsing is slow. Only a fence or HTML reaches past a blank line to an unindented one."""
-    first = min(at for mark in _MAY_MATTER if (at := text.find(mark, start)) >= 0)
+    present = [mark for mark in _MAY_MATTER if mark[0] in text]  # One character is found faster.
+    first = min([at for mark in present if (at := text.find(mark, start)) >= 0])
     plain = _UP_TO_A_BLOCK.match(text, start, first + 1)
     return plain.end() if plain else start
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from memhooks_engine.frontmatter.document import Document
 from memhooks_engine.frontmatter.nodes import Collection, Mapping, Node, Scalar
-from memhooks_engine.frontmatter.repairs import quote_whole
 from memhooks_engine.frontmatter.scalars import CUT_BY_COMMENT
 from memhooks_engine.patterns import pattern
 
@@ -17,8 +16,11 @@ def cut_off(document: Document, node: Node | None) -> str:
     """The rest of the text as it was typed, if there is more than YAML reads."""
     if type(node) is not Scalar or node.style or node.is_blank:
         return ""
-    is_cut = CUT_BY_COMMENT.match(document.text, node.end)
-    return document.text[node.end : quote_whole(document, node).end] if is_cut else ""
+    if not CUT_BY_COMMENT.match(document.text, node.end):
+        return ""
+    from memhooks_engine.frontmatter.repairs import quote_whole
+
+    return document.text[node.end : quote_whole(document, node).end]
 
 
 def cut_values(document: Document) -> Iterator[tuple[str, str]]:
