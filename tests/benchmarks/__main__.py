@@ -52,8 +52,8 @@ SUITES = [
         inputs.MEMORY_INPUTS,
         {
             "Memories": [
-                commands.memory_jobs,
                 store.memory_jobs,
+                commands.memory_jobs,
                 coverage.memory_jobs,
                 interface.memory_jobs,
             ]

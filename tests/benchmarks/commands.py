@@ -3,21 +3,15 @@
 import json
 import os
 import shlex
-import sys
 
-from tests.benchmarks.figures import Figure, median, process
+from tests.benchmarks.figures import RUNS, Figure, median, process
 from tests.support.repository import BIN
 
 REFERENCE = os.environ.get("MEMHOOKS_REFERENCE")
 SAMPLED_PLANS = 1_000
-SAFE_LOAD = """
-import pathlib, yaml
-for path in pathlib.Path("store").rglob("*.memory.md"):
-    yaml.safe_load(path.read_text().split("---")[1])
-"""
 
 
-def timed(repo, words, stdin="", program=BIN / "memhooks", statuses=(0,), **options):
+def attempt_at(repo, words, stdin="", program=BIN / "memhooks", statuses=(0,)):
     """`{n}` stands for the number of the run."""
 
     def attempt(number):
@@ -26,7 +20,11 @@ def timed(repo, words, stdin="", program=BIN / "memhooks", statuses=(0,), **opti
             [program, *arguments], repo.path, stdin.replace("{n}", str(number)), statuses
         )
 
-    return median(attempt, **options)
+    return attempt
+
+
+def timed(repo, *arguments, runs=RUNS, **options):
+    return median(attempt_at(repo, *arguments, **options), runs)
 
 
 def _every_plan_by_reference(repo):
@@ -39,16 +37,12 @@ def _every_plan_by_reference(repo):
 
 
 def hook_jobs(repo, deepest):
-    def beside(job, words, stdin=""):
-        yield f"`{job}`", timed(repo, words, stdin)
-        if REFERENCE:
-            theirs = (text.replace("{n}", "1{n}") for text in (words, stdin))
-            yield f"reference `{job}`", timed(repo, *theirs, program=REFERENCE)
-
     yield "`explain --all`", timed(repo, "explain --all --format json")
     if REFERENCE:
         yield "reference `explain`, each folder", _every_plan_by_reference(repo)
-    yield from beside("explain", f"explain {deepest} --format json")
+    yield "`explain`", timed(repo, explain := f"explain {deepest} --format json")
+    if REFERENCE:
+        yield "reference `explain`", timed(repo, explain, program=REFERENCE)
     call = {"hook_event_name": "pre_llm_call", "cwd": f"{repo.root}/{deepest}"}
     yield "`context`", timed(repo, "context", json.dumps(call))
     yield "`audit --no-cache`", timed(repo, "audit --no-cache", statuses=(0, 1))
@@ -57,7 +51,7 @@ def hook_jobs(repo, deepest):
     yield "`redo` of that", timed(repo, "redo", statuses=(0, 1), runs=1)
     repo.run("undo")
     cue = f"--cwd {deepest} --query 'Cue {{n}}'"
-    yield "`note`", timed(repo, f"note {cue}")
+    timed(repo, f"note {cue}")  # for the jobs below
     yield "`validate --changed`", timed(repo, "validate --changed")
     yield "`diff`, one hook", timed(repo, "diff HEAD")
     yield "`edit`", timed(repo, f"edit {cue} --priority 0.5")
@@ -68,12 +62,6 @@ def hook_jobs(repo, deepest):
     yield "`setup`", timed(repo, "setup")
     yield "`history`", timed(repo, "history")
     yield "`rule`", timed(repo, "rule MX105")
-    if REFERENCE:
-        yield "reference `note`", timed(repo, f"note {cue}", program=REFERENCE)
-    for number in range(20):
-        repo.write(f"{deepest}/new{number}.py")
-    call |= {"hook_event_name": "post_tool_call", "tool_input": {"path": "new{n}.py"}}
-    yield from beside("event", "event", json.dumps(call))
 
 
 def legacy_jobs(repo, deepest):
@@ -82,8 +70,6 @@ def legacy_jobs(repo, deepest):
 
 
 def memory_jobs(repo, deepest):
-    yield "`mnemonic-validate`", timed(repo, "store", program=BIN / "mnemonic-validate")
     yield "`mnemonic-migrate-mif`", timed(repo, "store", program=BIN / "mnemonic-migrate-mif")
-    yield "PyYAML `safe_load`", timed(repo, f"-c '{SAFE_LOAD}'", program=sys.executable)
     applying = timed(repo, "store --apply", program=BIN / "mnemonic-migrate-mif", runs=1)
     yield "`mnemonic-migrate-mif --apply`", applying

@@ -8,7 +8,7 @@ import time
 from typing import NamedTuple
 
 RUNS = 7
-SECONDS_PER_JOB = 3
+SECONDS_PER_JOB = 5
 
 
 class Figure(NamedTuple):
@@ -16,7 +16,7 @@ class Figure(NamedTuple):
     megabytes: float = 0  # shown where it is large
 
     def __str__(self):
-        time = f"{self.seconds * 1000:.0f} ms" if self.seconds < 1 else f"{self.seconds:.1f} s"
+        time = f"{self.seconds * 1000:.0f} ms" if self.seconds < 2 else f"{self.seconds:.1f} s"
         time = f"{self.seconds * 1000:.1f} ms" if self.seconds < 0.01 else time
         return time + (f", {self.megabytes:.0f} MB" if self.megabytes >= 100 else "")
 
@@ -40,10 +40,19 @@ def process(command, cwd, stdin="", statuses=(0,)):
 
 def median(attempt, runs=RUNS):
     """`attempt` is given the number of the run. Slow jobs run fewer times."""
-    figures = []
-    while len(figures) < runs and sum(each.seconds for each in figures) < SECONDS_PER_JOB:
-        figures.append(attempt(len(figures)))
-    return Figure(*map(statistics.median, zip(*figures, strict=True)))
+    [(_, figure)] = in_turns({"": attempt}, runs)
+    return figure
+
+
+def in_turns(attempts, runs=RUNS):
+    """The median of each job. They take turns, so that a busy minute slows them all alike."""
+    figures = {job: [] for job in attempts}
+    for number in range(runs):
+        for job, attempt in attempts.items():
+            if sum(each.seconds for each in figures[job]) < SECONDS_PER_JOB:
+                figures[job].append(attempt(number))
+    for job, found in figures.items():
+        yield job, Figure(*map(statistics.median, zip(*found, strict=True)))
 
 
 def p95(samples):

@@ -6,9 +6,9 @@ import time
 from unittest import mock
 
 from memhooks_engine.live.cue_neighbours import CueNeighbours
-from tests.benchmarks.commands import REFERENCE, timed
-from tests.benchmarks.figures import Figure, median
-from tests.benchmarks.scans import again
+from tests.benchmarks.commands import attempt_at, timed
+from tests.benchmarks.figures import Figure, in_turns, median
+from tests.benchmarks.scans import again, by_reference
 from tests.support.model import model_folder
 
 
@@ -19,9 +19,8 @@ def hook_jobs(repo, deepest):
     ):
         yield "`audit`, the first time", timed(repo, "audit", statuses=(0, 1), runs=1)
         hook = repo.path / deepest / "MEMHOOKS.md"
-        yield "`audit`, again", again(repo, hook, "audit", statuses=(0, 1))
-        if REFERENCE:
-            yield "reference `validate --all`", timed(repo, "validate --all", program=REFERENCE)
+        audit = again(hook, attempt_at(repo, "audit", statuses=(0, 1)))
+        yield from in_turns({"`audit`, again": audit, **by_reference(repo, "validate --all")})
         repo.run("note", "--query", "Why is the dock closed on Sundays?", cwd=deepest)
         yield "`audit`, one new cue", timed(repo, "audit", statuses=(0, 1), runs=1)
         neighbours = CueNeighbours(repo.tree())

@@ -3,44 +3,55 @@
 import os
 import tempfile
 import time
-from functools import partial
 from unittest import mock
 
-from tests.benchmarks.commands import REFERENCE, timed
-from tests.benchmarks.figures import median
+from tests.benchmarks.commands import REFERENCE, attempt_at
+from tests.benchmarks.figures import in_turns
 
 
-def again(repo, hook, words, edit=lambda text, n: f"{text}Remark {n}.\n", **options):
-    """Each run follows a change to one hook, made a moment before as an editor would."""
-    original = hook.read_text()
+def again(file, attempt, edit=lambda text, n: f"{text}Remark {n}.\n"):
+    """Each run follows a change to one file, made a moment before as an editor would."""
+    original = file.read_text()
 
-    def attempt(number):
-        hook.write_text(edit(original, number))
+    def after_a_change(number):
+        file.write_text(edit(original, number))
         time.sleep(0.03)
-        return timed(repo, words, runs=1, **options)
+        figure = attempt(number)
+        file.write_text(original)
+        return figure
 
-    attempt("first")
-    figure = median(attempt)
-    hook.write_text(original)
-    return figure
+    after_a_change("first")
+    return after_a_change
 
 
-def _filling(repo, words, number):
-    with tempfile.TemporaryDirectory() as cache, mock.patch.dict(os.environ, XDG_CACHE_HOME=cache):
-        return timed(repo, words, runs=1)
+def _filling(attempt):
+    def with_an_empty_cache(number):
+        with tempfile.TemporaryDirectory() as new, mock.patch.dict(os.environ, XDG_CACHE_HOME=new):
+            return attempt(number)
+
+    return with_an_empty_cache
 
 
 def _with_new_cue(text, number):
     return text.replace("recall_queries:\n", f"recall_queries:\n  - Who packs crate {number}?\n")
 
 
+def by_reference(repo, words):
+    attempt = attempt_at(repo, words, program=REFERENCE)
+    return {f"reference `{words}`": attempt} if REFERENCE else {}
+
+
 def hook_jobs(repo, deepest):
-    audit = repo, repo.path / deepest / "MEMHOOKS.md", "audit"
-    yield "`audit`, again", again(*audit, statuses=(0, 1))
-    yield "`audit`, again, a new cue", again(*audit, _with_new_cue, statuses=(0, 1))
+    hook, audit = repo.path / deepest / "MEMHOOKS.md", attempt_at(repo, "audit", statuses=(0, 1))
+    jobs = {
+        "`audit`, again": again(hook, audit),
+        "`audit`, again, a new cue": again(hook, audit, _with_new_cue),
+    }
     for words in ("validate --all", "prune --all --dry-run"):
-        yield f"`{words}`, again", again(repo, repo.path / deepest / "MEMHOOKS.md", words)
-        yield f"`{words} --no-cache`", timed(repo, f"{words} --no-cache")
-        yield f"`{words}`, filling the cache", median(partial(_filling, repo, words))
-        if REFERENCE:
-            yield f"reference `{words}`", timed(repo, words, program=REFERENCE)
+        jobs |= {
+            f"`{words}`, again": again(hook, attempt_at(repo, words)),
+            f"`{words} --no-cache`": attempt_at(repo, f"{words} --no-cache"),
+            f"`{words}`, filling the cache": _filling(attempt_at(repo, words)),
+            **by_reference(repo, words),
+        }
+    yield from in_turns(jobs)
