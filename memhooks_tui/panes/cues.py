@@ -40,7 +40,7 @@ class _Known(NamedTuple):
 
 class CuesPane(TablePane[CueRecord]):
     NAME = "Cues"
-    EXAMPLES = "word  role:ops  tag:x  in:api  priority<0.5  age>6m  -word"
+    EXAMPLES = "word  role:ops  tag:x  in:api  priority<0.5  age>6mo  -word"
 
     def __init__(self, session: Session) -> None:
         super().__init__(CUE_COLUMNS, session.marks)
