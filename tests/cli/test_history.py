@@ -88,4 +88,5 @@ def test_what_a_partial_undo_took_back_can_be_redone(repo):
     (repo.path / "b" / "MEMHOOKS.md").unlink()
     pruned = repo.snapshot()
     assert repo.run("undo").returncode == 1 and "Who deploys?" in repo.text("a")
-    assert repo.run("redo").returncode == 0 and repo.snapshot() == pruned
+    assert repo.run("redo").stdout == "Redo: Prune 2 findings (in part) (restored 1 file)\n"
+    assert repo.snapshot() == pruned

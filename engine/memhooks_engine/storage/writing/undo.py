@@ -146,6 +146,14 @@ def _commit_redo(redo: Undo, cancelled: Callable[[], bool] | None) -> None:
             redo.entry.forget()
 
 
+def _part_taken_back(undo: Undo) -> Change:
+    """The entry cannot be redone whole after an undo that skips files, but this can."""
+    whole = undo.entry.change(undo.change.root)
+    givers = {file.name: file.takes_from for file in whole.files}
+    made = (f.reverse()._replace(takes_from=givers[f.name]) for f in reversed(undo.change.files))
+    return Change(whole.root, f"{whole.title} (in part)", tuple(made))
+
+
 def commit_undo(undo: Undo, cancelled: Callable[[], bool] | None = None) -> None:
     entry = undo.entry
     if entry.state == "undone":
@@ -154,6 +162,7 @@ def commit_undo(undo: Undo, cancelled: Callable[[], bool] | None = None) -> None
     if entry.state != "done":
         with contextlib.suppress(EngineError):
             writer.clear_staged(entry.change(undo.change.root))
+    part = _part_taken_back(undo) if undo.skipped else None
     with interrupts.postponed():
         with contextlib.suppress(OSError):  # After a kill, the next undo or write then tidies up.
             entry.mark("pending")
@@ -165,9 +174,7 @@ def commit_undo(undo: Undo, cancelled: Callable[[], bool] | None = None) -> None
             raise
         try:
             entry.mark("undone")
-            if undo.skipped:  # The entry cannot be redone whole, but what was taken back can.
-                made = tuple(file.reverse() for file in reversed(undo.change.files))
-                part = Change(undo.change.root, f"{entry.summary()[0]} (in part)", made)
+            if part:
                 Journal(part.root).record(part, cast(Actor, entry.actor)).mark("undone")
         except OSError as error:
             raise EngineError(f"undone, but the journal could not be updated: {error}") from None
