@@ -1,4 +1,6 @@
-from tests.support.repository import cues
+import subprocess
+
+from tests.support.repository import BIN, cues
 
 
 def test_a_diagnostic_quotes_its_line_with_a_caret(repo):
@@ -48,3 +50,10 @@ def test_a_large_scan_reports_in_tree_order(repo):
     for name in names:
         repo.hook(name, "odd: 1\n")
     assert [item["path"].split("/")[-2] for item in repo.json("validate")] == names
+
+
+def test_validation_works_from_a_folder_that_is_gone(repo):
+    hook = repo.hook(".", "odd: 1\n")
+    script = f'mkdir gone && cd gone && rmdir ../gone && exec "{BIN}/memhooks" validate "{hook}"'
+    said = subprocess.check_output(["sh", "-c", script], cwd=repo.path, text=True)
+    assert f"--> {hook}:3:1" in said

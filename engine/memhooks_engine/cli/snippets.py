@@ -18,7 +18,9 @@ _CONTEXT = 80  # characters shown on each side of the fault in a very long line
 
 
 def write_diagnostics(stream: TextIO, diagnostics: Iterable[Diagnostic]) -> None:
-    here = os.getcwd()
+    here = ""
+    with contextlib.suppress(FileNotFoundError):  # A branch switch may have taken it away.
+        here = os.getcwd()
     coloured = stream.isatty() and not os.environ.get("NO_COLOR") and os.getenv("TERM") != "dumb"
 
     def paint(role: str, text: str) -> str:
@@ -26,7 +28,7 @@ def write_diagnostics(stream: TextIO, diagnostics: Iterable[Diagnostic]) -> None
 
     for item in diagnostics:
         margin = " " * len(str(item.line or 0))
-        place = item.place(folders.relative(here, item.path))
+        place = item.place(here and folders.relative(here, item.path))
         lines = [
             f"{paint(item.severity, f'{item.severity}[{item.code}]')}: {printable(item.message)}",
             f"{margin}{paint('frame', '-->')} {printable(place)}",
