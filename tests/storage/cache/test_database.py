@@ -84,6 +84,16 @@ def test_the_oldest_goes_when_it_is_full(repo, file, monkeypatch):
     assert file.stat().st_size < 250_000
 
 
+def test_the_unchanged_parts_of_a_table_in_use_outlast_other_repositories(repo, file, monkeypatch):
+    monkeypatch.setattr(database, "MAX_BYTES", 250_000)
+    monkeypatch.setattr(database, "_PART", 1)
+    table = database.Table(repo.root, "table")
+    table.save({"old": "a" * 100_000})
+    database.save(f"{repo.root}-other", "section", "b" * 100_000)
+    table.save(entries := table.entries() | {"new": "c" * 100_000})
+    assert database.Table(repo.root, "table").entries() == entries
+
+
 def test_another_version_and_anything_but_data_are_not_loaded(repo, monkeypatch):
     database.save(repo.root, "function", os.getcwd)
     assert database.load(repo.root, "function") is None

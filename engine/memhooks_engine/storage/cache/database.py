@@ -31,10 +31,15 @@ CREATE TABLE IF NOT EXISTS kept (
     root BLOB, section BLOB, saved REAL, checksum INTEGER, data BLOB, PRIMARY KEY (root, section)
 );
 """
+# The repository that was saved longest ago goes first: old parts of a table may be in use.
 _EVICT = """
 DELETE FROM kept WHERE rowid IN (
     SELECT rowid FROM (
-        SELECT rowid, sum(length(data)) OVER (ORDER BY saved DESC) AS so_far FROM kept
+        SELECT id AS rowid, sum(size) OVER (ORDER BY latest DESC, saved DESC) AS so_far FROM (
+            SELECT rowid AS id, length(data) AS size, saved,
+                max(saved) OVER (PARTITION BY root) AS latest
+            FROM kept
+        )
     ) WHERE so_far > ?
 )
 """
