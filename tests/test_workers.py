@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from memhooks_engine import parallel
 from memhooks_engine.live.following import watch_process
 from memhooks_engine.live.following.watching import FolderWatcher
 
@@ -105,3 +106,12 @@ def test_the_sweep_tells_that_an_ordinary_file_went(repo):
     time.sleep(0.02)  # a tick of the file system's clock
     notes.unlink()
     assert [name for name in watch.sweep() if not name.endswith(".md")]
+
+
+def test_where_no_process_can_be_started_the_work_is_done_all_the_same(monkeypatch):
+    def refuse():
+        raise BlockingIOError
+
+    monkeypatch.setattr(parallel, "_usable_cores", lambda: 2)
+    monkeypatch.setattr("os.fork", refuse)
+    assert list(parallel.parallel_map(str, range(900))) == list(map(str, range(900)))

@@ -31,7 +31,12 @@ def parallel_map(work: Callable[[Input], Output], inputs: Iterable[Input]) -> It
     from memhooks_engine.worker import Worker
 
     with contextlib.ExitStack() as stack:
-        workers = [stack.enter_context(contextlib.closing(Worker(work))) for _ in range(count)]
+        workers = []
+        with contextlib.suppress(OSError):  # A limit on processes or memory only costs time.
+            for _ in range(count):
+                workers.append(stack.enter_context(contextlib.closing(Worker(work))))
+        if not workers:
+            yield from map(work, rest)
         under_way: deque[Worker[Input, Output]] = deque()
         for worker in cycle(workers):
             if not (chunk := list(islice(rest, _CHUNK))):

@@ -86,8 +86,17 @@ def _serve(work: Callable[[Input], Output], chunks: BinaryIO, results: BinaryIO)
         try:
             answer = pickle.dumps(list(map(work, waiting.get())))
         except Exception as error:
-            import traceback
-
-            error.add_note(f"In a worker:\n{traceback.format_exc()}")
-            answer = pickle.dumps(error)
+            answer = _pickled(error)
         _send(results, answer)
+
+
+def _pickled(error: Exception) -> bytes:
+    import traceback
+
+    trace = f"In a worker:\n{traceback.format_exc()}"
+    error.add_note(trace)
+    try:
+        pickle.loads(data := pickle.dumps(error))
+    except Exception:  # Not every library's errors can make the trip.
+        return pickle.dumps(RuntimeError(trace))
+    return data
