@@ -29,6 +29,7 @@ def test_paraphrases_are_found_and_look_alikes_kept_apart(model, tmp_path, name)
 def test_no_real_cue_is_vague():
     texts = [text for name in ("tuning", "held-out") for row in pairs(name) for text in row[1:]]
     texts += ["Where are keys kept?", "Known memory issues", "Why is this module so big?", "缓存"]
+    texts += ["What was the last timeout?"]
     assert list(filter(is_vague, texts)) == []
 
 

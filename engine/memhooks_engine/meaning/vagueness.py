@@ -23,7 +23,7 @@ _GENERIC = (FRAME | _UNSPECIFIC) | stems_of(
 )
 _SET_PHRASES = pattern(
     r"\b(?:(?:recall|relevant|past) memor(?:y|ies)|state of|key (?=\w+s\b)|last time"
-    r"|from (?:earlier|previous|prior|past) (?:sessions|conversations))",
+    r"|from (?:earlier|previous|prior|past) (?:sessions|conversations))\b",
     re.IGNORECASE,
 )
 _MAYBE_GENERIC = _GENERIC | stems_of("the memory state key session conversation")  # in those too
