@@ -82,8 +82,8 @@ class Encoder:
                     made = (row.astype(np.float16).tobytes() for row in pool.map(self.vector, new))
                     self._cache.write(fresh := dict(zip(new, made, strict=True)))
                     known |= fresh
-                for row, text in enumerate(batch, start):
-                    rows[row] = np.frombuffer(known[text], np.float16)
+                joined = np.frombuffer(b"".join(map(known.__getitem__, batch)), np.float16)
+                rows[start : start + len(batch)] = joined.reshape(len(batch), self.width)
                 progress(start + len(batch), len(texts))
         return rows
 

@@ -17,13 +17,12 @@ class VectorCache:
         self._model = model
 
     def read(self, texts: Iterable[str]) -> dict[str, bytes]:
-        found = {}
+        """Of a few hundred at most: an old SQLite takes only 999 parameters."""
+        by_key = {self._key(text): text for text in texts}
+        query = f"SELECT key, vector FROM vectors WHERE key IN ({','.join('?' * len(by_key))})"
         with contextlib.suppress(OSError, EngineError, sqlite3.Error), _opened() as database:
-            for text in texts:
-                query = "SELECT vector FROM vectors WHERE key = ?"
-                if row := database.execute(query, [self._key(text)]).fetchone():
-                    found[text] = row[0]
-        return found
+            return {by_key[key]: vector for key, vector in database.execute(query, list(by_key))}
+        return {}
 
     def write(self, vectors: dict[str, bytes]) -> None:
         rows = [(self._key(text), vector) for text, vector in vectors.items()]
