@@ -84,7 +84,8 @@ def _validate(arguments: Namespace, paths: list[str]) -> list[Memory]:
         complain(f"Found {count} memory files to validate")
     stores = cache(lambda: [] if arguments.changed else extents_of(filter(os.path.isdir, paths)))
     for memory in checked:
-        stores()  # It asks Git and walks, which is best done while the workers are busy.
+        if not arguments.fast_fail:
+            stores()  # It asks Git and walks, which is best done while the workers are busy.
         if arguments.verbose:
             complain(f"Validating: {memory.path}")
         results.append(memory)

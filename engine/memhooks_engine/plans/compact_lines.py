@@ -4,7 +4,6 @@ Every line starts with a word or sign of ours, and repository text is kept to on
 """
 
 import re
-from collections import defaultdict
 from collections.abc import Hashable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
@@ -71,26 +70,24 @@ class Lineup:
 
     def sections(self, plan: Plan, base: str = folders.ROOT) -> list[Section]:
         """One for each of the plan's hooks, with the lines that hold in the plan."""
-        holding = {hook: defaultdict[str, set[int]](set) for hook in plan.hooks}
-        for key in (QUERIES, *UNION_KEYS):
-            for hook, item in (plan.queries if key == QUERIES else plan.unions[key]).values():
-                holding[hook][key].add(item.position)
-        overriding = {
-            (by, item.position) for cue, _, by, item in plan.omitted if item and cue.hook is not by
-        }
+        holding = {(hook, QUERIES, item.position) for hook, item in plan.queries.values()}
+        for key, entries in plan.unions.items():
+            holding.update([(hook, key, item.position) for hook, item in entries.values()])
+        overriding: dict[Hook | None, set[int]] = {}
+        for cue, _, by, replacement in plan.omitted:
+            if replacement and cue.hook is not by:
+                overriding.setdefault(by, set()).add(replacement.position)
         setters: dict[Hashable, Hook] = {path: hook for path, _, hook in plan.settings()}
         for hook in plan.hooks:
             setters |= {k: hook for k in ("scope", "sensitivity") if getattr(hook, k) is not None}
         sections = []
         for hook in plan.hooks:
-            held = holding[hook]
+            overrides = overriding.get(hook)
             lines = [
-                _as_override(each)
-                if overriding and (hook, cue_position(each)) in overriding
-                else each
+                _as_override(each) if overrides and cue_position(each) in overrides else each
                 for each in self.of_hook(hook)
                 if (
-                    each.item.position in held[each.key]
+                    (hook, each.key, each.item.position) in holding
                     if each.item
                     else each.mark is None or setters.get(each.mark) is hook
                 )

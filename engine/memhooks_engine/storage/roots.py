@@ -44,7 +44,8 @@ def git_root(start: str) -> str | None:
 
 
 def has_git_entry(path: str) -> bool:
-    return os.access(folders.joined(path, ".git"), os.F_OK)  # `exists` pays for an exception.
+    # `os.path.exists` pays for an exception at each miss.
+    return "\0" not in path and os.access(folders.joined(path, ".git"), os.F_OK)
 
 
 def _configured_root(start: str) -> str | None:
