@@ -116,7 +116,7 @@ class StorePane(Pane):
 
 class MemoryTable(TablePane[MemoryRecord]):
     NAME = "Store"
-    EXAMPLES = "word  in:shop  ns:decisions  tag:x  is:orphan  age>6m  strength<0.3"
+    EXAMPLES = "word  in:shop  ns:decisions  tag:x  is:orphan  age>6mo  strength<0.3"
 
     def __init__(self, session: StoreSession) -> None:
         super().__init__(MEMORY_COLUMNS, session.marks)
