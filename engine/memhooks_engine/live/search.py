@@ -4,19 +4,20 @@ Each typed word is matched against the vocabulary, which is far smaller than the
 """
 
 import functools
-import heapq
+import operator
 import re
 from array import array
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 from typing import NamedTuple
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from memhooks_engine.hooks.model import CUE_LISTS, GUIDANCE, NOUNS, QUERIES, Hook, Item
+from memhooks_engine.live.postings import Postings
 from memhooks_engine.plans import wording
 from memhooks_engine.values import leaves
 
@@ -78,46 +79,40 @@ class SearchIndex:
         ranks = self._numbers[:]
         for rank, number in enumerate(self._numbers):
             ranks[number] = rank
-        self._postings = {
-            word: array("I", sorted(map(ranks.__getitem__, by_word.pop(word))))
-            for word in list(by_word)
-        }
-        self._vocabulary = list(self._postings)
+        self._postings = Postings(
+            len(ranks),
+            ((word, map(ranks.__getitem__, by_word.pop(word))) for word in list(by_word)),
+        )
+        # A key changes one word of those typed.
+        self._matches = functools.lru_cache(_MAX_WORDS)(functools.partial(_matches, self._postings))
+        self._holding_any = functools.lru_cache(_MAX_WORDS * 3)(self._postings.holding_any)
 
     def search(self, typed: str, limit: int = 200) -> list[Hit]:
         grades = [self._matches(word) for word in _WORD.findall(typed.casefold())[:_MAX_WORDS]]
         # Those in which every word matches well come first.
         found: dict[int, None] = {}
         for choices, _ in groupby(zip(*grades, strict=True)):
-            if len(found) < limit:
-                found |= dict.fromkeys(self._best(choices, limit))
+            if len(found) < limit and all(choices):
+                holding_all = functools.reduce(operator.and_, map(self._holding_any, choices))
+                found |= dict.fromkeys(islice(self._postings.ranks_in(holding_all), limit))
         hits_of = functools.cache(lambda owner: list(_hits_of(self._owners[owner])))
         numbers = [self._numbers[rank] for rank in found][:limit]
         owners = [bisect_right(self._firsts, number) - 1 for number in numbers]
         return [hits_of(o)[n - self._firsts[o]] for o, n in zip(owners, numbers, strict=True)]
 
-    def _best(self, choices: Iterable[list[str]], limit: int) -> list[int]:
-        """The lowest ranks of the hits that have a word of each choice."""
-        postings = ([self._postings[word] for word in words] for words in choices)
-        rarest, *others = sorted(postings, key=lambda lists: sum(map(len, lists)))
-        common = set(chain.from_iterable(ranks if others else ranks[:limit] for ranks in rarest))
-        for lists in others:
-            common = common and common.intersection(chain.from_iterable(lists))
-        return heapq.nsmallest(limit, common)
 
-    def _matches(self, typed: str) -> tuple[list[str], ...]:
-        """Three ever wider lists of words: that word, those that start so, and those like it."""
-        containing = [word for word in self._vocabulary if typed in word]
-        alike = containing
-        if len(typed) > 3 and typed.isalpha():
-            slips = 1 if len(typed) < 8 else 2
-            near = process.extract(
-                typed, self._vocabulary, scorer=OSA.distance, score_cutoff=slips, limit=20
-            )
-            alike = containing + [word for word, *_ in near]
-        if not alike:
-            abbreviated = re.compile("".join(f"[^{c}]*+{c}" for c in map(re.escape, typed)))
-            alike = list(filter(abbreviated.match, self._vocabulary))
-        starting = [word for word in containing if word.startswith(typed)]
-        exact = [typed] if typed in self._postings else []
-        return exact, starting, alike
+def _matches(postings: Postings, typed: str) -> list[tuple[str, ...]]:
+    """Three ever wider choices of words: that word, those that start so, and those like it."""
+    containing = [word for word in postings.words if typed in word]
+    alike = containing
+    if len(typed) > 3 and typed.isalpha():
+        slips = 1 if len(typed) < 8 else 2
+        near = process.extract(
+            typed, postings.words, scorer=OSA.distance, score_cutoff=slips, limit=20
+        )
+        alike = containing + [word for word, *_ in near]
+    if not alike:
+        abbreviated = re.compile("".join(f"[^{c}]*+{c}" for c in map(re.escape, typed)))
+        alike = list(filter(abbreviated.match, postings.words))
+    starting = [word for word in containing if word.startswith(typed)]
+    return [(typed,) if typed in postings else (), tuple(starting), tuple(alike)]
