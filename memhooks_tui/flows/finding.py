@@ -3,7 +3,6 @@
 import contextlib
 import os
 import posixpath
-from functools import lru_cache
 from itertools import islice
 
 from memhooks_engine.hooks.model import GUIDANCE, NOUNS, QUERIES
@@ -12,13 +11,14 @@ from memhooks_engine.live.search import Hit, SearchIndex
 from memhooks_engine.plans import wording
 from memhooks_engine.storage import folders
 from memhooks_tui.flows.completing import files_of
+from memhooks_tui.flows.per_overview import per_overview
 from memhooks_tui.screens.main import MainScreen
 from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.session import Session
 from memhooks_tui.widgets.rows import Row, Span, label
 
 
-@lru_cache(maxsize=1)
+@per_overview
 def _index(session: Session, overview: Overview) -> SearchIndex:
     return SearchIndex(overview.hooks.values(), session.live.folders)
 
@@ -48,10 +48,9 @@ async def find(main: MainScreen) -> None:
     session = main.session
 
     def search(typed: str) -> list[Hit]:
-        session.snapshot()  # It waits for the scan.
-        hits = _index(session, session.overview).search(typed)
+        hits = _index(session).search(typed)
         paths = _paths(session.tree.root, typed.strip()) if "\0" not in typed else []
-        named = files_of(session.tree.root, session.overview).containing(typed)
+        named = files_of(session).containing(typed)
         files = islice(named, 20 if len(typed) > 2 else 0)
         paths = list(dict.fromkeys([*paths, *(Hit("file", n, folders.parent(n)) for n in files)]))
         others = [hit for hit in hits if hit.key or hit not in paths]

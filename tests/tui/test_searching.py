@@ -1,9 +1,12 @@
 """Find, and searching in the source editor."""
 
+import gc
 import string
+import weakref
 
 import pytest
 
+from memhooks_engine.live.search import SearchIndex
 from tests.support.driver import workbench
 
 
@@ -52,3 +55,25 @@ async def test_every_printable_key_is_text_in_a_filter(project, keys):
             await ui.step(key)
         await ui.type(typed)
         assert ui.app.focused.value == typed
+
+
+async def test_an_outdated_index_is_freed_without_a_collection(repo, monkeypatch):
+    repo.hook(".", "tags: [ledger]\n")
+    made, make = weakref.WeakSet(), SearchIndex.__init__
+    monkeypatch.setattr(SearchIndex, "__init__", lambda *given: made.add(given[0]) or make(*given))
+    enable = gc.enable
+    monkeypatch.setattr(gc, "enable", gc.disable)
+    gc.disable()
+    try:
+        async with workbench(repo.path) as ui:
+            await ui.step("F")
+            await ui.type("ledger")
+            await ui.idle()
+            await ui.step("escape")
+            assert len(made) == 1
+            repo.hook(".", "tags: [ledger, tariff]\n")
+            await ui.sees("tariff")
+            await ui.idle()
+            assert not made
+    finally:
+        enable()

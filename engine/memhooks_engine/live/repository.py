@@ -54,10 +54,13 @@ class LiveRepository(Follower[Overview | Findings]):
         with self._whole():
             return self.tree.snapshot()
 
-    def findings(self) -> Findings:
-        """Wait until all that has changed is audited. Not for the interface's thread."""
+    def wait_for_scan(self) -> None:
         with self._whole():
             pass
+
+    def findings(self) -> Findings:
+        """Wait until all that has changed is audited. Not for the interface's thread."""
+        self.wait_for_scan()
         return self.auditor.settled()
 
     def _read(self, names: Iterable[str]) -> None:

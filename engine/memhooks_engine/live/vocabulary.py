@@ -5,7 +5,7 @@ import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, islice
 
 from rapidfuzz import process
@@ -46,18 +46,7 @@ class Vocabulary:
             counts = used.get(kind, Counter())
             commonest = sorted(filter(None, counts), key=counts.__getitem__, reverse=True)
             self._values[kind] = Names.of(commonest + [v for v in customary if v not in counts])
-        self.complete = lru_cache(8)(self._complete)  # A key asks several times.
-
-    def _complete(self, kind: str, typed: str) -> list[str]:
-        """The commonest first, and those that start as typed before those that contain it."""
-        wanted = typed.casefold()
-        lists = self._values.get(kind, _NONE), self._files if kind == "resource" else _NONE
-        matches = chain(
-            [typed] if any(typed in values for values in lists) else [],
-            (value for value in chain(*lists) if value.casefold().startswith(wanted)),
-            (value for value in chain(*lists) if wanted in value.casefold()),
-        )
-        return list(dict.fromkeys(islice(matches, _OFFERS)))
+        self.complete = lru_cache(8)(partial(_complete, self._values))  # A key asks several times.
 
     def choices(self, kind: str, typed: str) -> list[str]:
         """For a picker: the completions, then what was typed."""
@@ -89,6 +78,18 @@ class Vocabulary:
         if any(os.path.lexists(os.path.join(start, name)) for start in starts):
             return ""
         return f"the file {quoted(name)} does not exist{_nearest(name, self._files)}"
+
+
+def _complete(known: Mapping[str, Names], kind: str, typed: str) -> list[str]:
+    """The commonest first, and those that start as typed before those that contain it."""
+    wanted = typed.casefold()
+    lists = known.get(kind, _NONE), known["file"] if kind == "resource" else _NONE
+    matches = chain(
+        [typed] if any(typed in values for values in lists) else [],
+        (value for value in chain(*lists) if value.casefold().startswith(wanted)),
+        (value for value in chain(*lists) if wanted in value.casefold()),
+    )
+    return list(dict.fromkeys(islice(matches, _OFFERS)))
 
 
 def _nearest(value: str, known: Iterable[str]) -> str:
