@@ -1,7 +1,6 @@
 """A table that takes the place of a screen's panes, with its filter and the selected record."""
 
 import asyncio
-import gc
 from collections.abc import Callable, Iterator, Sequence
 from typing import ClassVar, Generic
 
@@ -9,6 +8,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
+from memhooks_engine import process
 from memhooks_engine.errors import EngineError
 from memhooks_tui.actions.catalog import ACTIONS
 from memhooks_tui.actions.keys import key_of, keys_of
@@ -19,8 +19,6 @@ from memhooks_tui.widgets.row_list import Page
 from memhooks_tui.widgets.rows import Row, paragraph, plain
 from memhooks_tui.widgets.tables.table import Table
 from memhooks_tui.widgets.tables.table_data import Column, Record, TableData
-
-_MANY = 5_000
 
 
 class TableFilter(LineInput):
@@ -74,9 +72,7 @@ class TablePane(Pane, Generic[Record]):
         async def follow() -> None:
             while data := await next_stage():
                 self._loaded = True
-                if len(data.records) > _MANY:  # A full collection through them would drop keys.
-                    gc.collect(1)
-                    gc.freeze()
+                process.made_to_last(len(data.records))
                 self._show(lambda: self.rows.load(data))
 
         self._failure = ""

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import gc
 import threading
 import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
+from memhooks_engine import process
+from memhooks_engine.hooks import packed
 from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.live.following.failures import Failure, record
 from memhooks_engine.live.following.pacing import Pace, Status
@@ -108,8 +111,10 @@ class Auditor:
 
         self.pace.breathe()
         source, self._kept = self._snapshot(), self._kept or KeptAudits()
-        state, self._groups = self._compare(source) if regroup else (self.latest, self._groups)
         names, results = source.hook_folders(), {}
+        if regroup and len(names) > packed.MANY:
+            gc.collect()  # Closed dialogs hold whole snapshots in cycles, and the room is needed.
+        state, self._groups = self._compare(source) if regroup else (self.latest, self._groups)
         rules = enabled_rules(source.root)
         audits = self._kept.audit(source, names, rules, self.budget, self._groups)
         for result in self.pace.over(audits, len(names), "auditing", self._publish):
@@ -117,6 +122,8 @@ class Auditor:
                 return self.latest
             results[result.folder] = result
         Wording.forget()  # The next audit looks at few cues.
+        earlier = self.latest.results
+        process.made_to_last(sum(new is not earlier.get(name) for name, new in results.items()))
         if not regroup and results == self.latest.results:
             return self.latest
         results = {folder: results[folder] for folder in names}
