@@ -61,7 +61,7 @@ class Linker:
 
     def count_new(self, texts: Collection[str]) -> int:
         """How many of `texts` the next comparison has to work on."""
-        self._recall(self._model_to_use()[0])
+        self._recall(self._model_to_use()[0], texts)
         return sum(text not in self._compared for text in texts)
 
     def links(self, texts: Set[str], stage: Stage = lambda *_: None) -> Links:
@@ -91,27 +91,35 @@ class Linker:
             return "", str(error)
         return ("", self._broken[model]) if model in self._broken else (model, "")
 
-    def _recall(self, model: str) -> None:
+    def _recall(self, model: str, texts: Collection[str]) -> None:
         if model != self._model:
             self._model = model
             kept = database.load(self._root, f"links {model}")
             self._compared, self._links = kept if isinstance(kept, _Compared) else _Compared({}, [])
+            if len(texts) >= _WORTH_SHARING:  # With the caller's strings, the cache's are freed.
+                self._compared = {t: key for t in texts if (key := self._compared.get(t))}
+                self._unlink_all_but(texts)
+
+    def _unlink_all_but(self, texts: Collection[str]) -> None:
+        self._links = [link for link in self._links if link.one in texts and link.other in texts]
 
     def _update(self, model: str, texts: Set[str], stage: Stage) -> None:
-        self._recall(model)
-        if len(texts) < _WORTH_SHARING and self._compared.keys() == texts:
+        self._recall(model, texts)
+        keys = self._compared  # It is changed in place: a copy can take tens of megabytes.
+        if keys.keys() == texts:
             return
-        links = [link for link in self._links if link.one in texts and link.other in texts]
-        # With the caller's strings, so that the cache's copies are freed.
-        keys = {text: key for text in texts if (key := self._compared.get(text))}
-        if new := sorted(texts - keys.keys()) if len(keys) < len(texts) else []:
-            keys |= {text: _keys_of(Wording.of(text)) for text in new}
-            links += self._by_words(keys, new)
+        self._model = None  # Whatever stops this halfway, the next call starts from the cache.
+        for text in [text for text in keys if text not in texts]:
+            del keys[text]
+        self._unlink_all_but(texts)
+        if new := sorted(text for text in texts if text not in keys):
+            keys.update((text, _keys_of(Wording.of(text))) for text in new)
+            self._links += self._by_words(keys, new)
             if model:
-                links += self._by_model(keys, new, stage)
+                self._links += self._by_model(keys, new, stage)
             if len(keys) >= _WORTH_KEEPING:
-                database.save(self._root, f"links {model}", _Compared(keys, links))
-        self._compared, self._links = keys, links
+                database.save(self._root, f"links {model}", _Compared(keys, self._links))
+        self._model = model
 
     def _by_words(self, keys: dict[str, bytes], new: list[str]) -> Iterator[_Link]:
         for part, holds in (_REWORDING, is_reworded), (_OPPOSITE, is_opposite):
