@@ -1,5 +1,6 @@
 """Who added each cue, when and why, and what happened to it since."""
 
+import marshal
 import threading
 from collections.abc import Callable, Iterable, Iterator, Set
 from datetime import UTC, datetime
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 from memhooks_engine.display import counted
 from memhooks_engine.hooks import packed
-from memhooks_engine.hooks.model import Item
+from memhooks_engine.hooks.model import Item, item_of
 from memhooks_engine.hooks.revisions import head_commit
 from memhooks_engine.hooks.sources import HookSource
 from memhooks_engine.plans.differences import cue_changes
@@ -52,16 +53,27 @@ class _Trail(NamedTuple):
 
     story: Story
     folder: str
-    cue: Item
+    packed: bytes  # the cue, in a quarter of its memory
     number: int  # of the commit that added it
     is_gone: bool = False
 
+    @property
+    def cue(self) -> Item:
+        return item_of(marshal.loads(self.packed))
+
+    def seen_as(self, cue: Item) -> "_Trail":
+        return self._replace(packed=_pack(cue))
+
     def continued(self, commit: Commit | None, folder: str, cue: Item) -> "_Trail":
         what = [] if folder == self.folder else [f"moved from {folders.hook_name(self.folder)}"]
-        if cue.value != self.cue.value:
-            what += [change.words for change in cue_changes(self.cue, cue)]
+        if cue.value != (was := self.cue).value:
+            what += [change.words for change in cue_changes(was, cue)]
         later = (*self.story.later, Event(commit, "; ".join(what))) if what else self.story.later
-        return _Trail(self.story._replace(later=later), folder, cue, self.number)
+        return _Trail(self.story._replace(later=later), folder, _pack(cue), self.number)
+
+
+def _pack(cue: Item) -> bytes:
+    return marshal.dumps(tuple(cue))
 
 
 Trails = dict[str, dict[str, _Trail]]  # by the cue's text, then by folder
@@ -103,8 +115,8 @@ def _follow(trails: Trails, number: int, logged: Logged) -> None:
             trail = copies.get(folder)
             if trail and not trail.is_gone and text in before:
                 if not is_merge and cue.value != before[text].value:
-                    trail = trail._replace(cue=before[text]).continued(commit, folder, cue)
-                copies[folder] = trail._replace(cue=cue)
+                    trail = trail.seen_as(before[text]).continued(commit, folder, cue)
+                copies[folder] = trail.seen_as(cue)
                 continue
             earlier = left.get(text) or ([trail] if trail else [])
             if is_merge and not earlier:
@@ -116,7 +128,7 @@ def _follow(trails: Trails, number: int, logged: Logged) -> None:
                 copies[folder] = trail.continued(commit, folder, cue)
             else:
                 story = Story(None, gap) if gap else begun
-                copies[folder] = _Trail(story, folder, cue, number)
+                copies[folder] = _Trail(story, folder, _pack(cue), number)
     for text, gone in left.items():
         for trail in gone:
             if (text, trail.folder) in taken:
@@ -138,7 +150,7 @@ class CueHistory:
     """The stories of the cues of `source`, up to the commit `tip` or HEAD.
 
     Not for the interface's thread. A caller that will ask about few cues names their texts in
-    `wanted`: following all of a very large repository takes over a kilobyte for each.
+    `wanted`: following all of a very large repository takes half a kilobyte for each.
     """
 
     def __init__(
@@ -166,8 +178,8 @@ class CueHistory:
 
     def _vacated(self, base: str, copies: dict[str, _Trail]) -> Iterator[_Trail]:
         for trail in copies.values():
-            hook = self._source.hook(folders.child(base, trail.folder))
-            if not (hook and any(cue.text == trail.cue.text for cue in hook.queries)):
+            hook, text = self._source.hook(folders.child(base, trail.folder)), trail.cue.text
+            if not (hook and any(cue.text == text for cue in hook.queries)):
                 yield trail
 
     def _read(self, root: str) -> Trails | Story:
