@@ -1,5 +1,6 @@
 """The one place that runs Git, and finding the files that it keeps."""
 
+import contextlib
 import functools
 import io
 import os
@@ -72,6 +73,22 @@ def run(folder: str, *arguments: str, stdin: bytes = b"", highest_status: int = 
     return done.stdout
 
 
+def listing(folder: str, *arguments: str) -> bytes:
+    """Like `run`, which needs twice the output's room, for one that may name every file."""
+    from subprocess import DEVNULL, PIPE, Popen
+
+    command, variables = [*_GIT, *arguments], _environment(folder)
+    with (
+        contextlib.suppress(OSError),
+        Popen(command, cwd=folder, env=variables, stdout=PIPE, stderr=DEVNULL) as process,
+    ):
+        assert process.stdout
+        output = process.stdout.read()
+        if not process.wait():
+            return output
+    return run(folder, *arguments)  # It says what is wrong.
+
+
 def blocks(folder: str, *arguments: str, stdin: bytes) -> Iterator[bytes]:
     """Like `run`, for an output too large to hold: it comes as runs of whole lines."""
     import subprocess
@@ -132,7 +149,7 @@ def records(folder: str, *arguments: str, stdin: bytes = b"") -> list[str]:
 
 def names(folder: str, *arguments: str) -> Names:
     """As `records`, where they may be all the files of a repository."""
-    return Names(decode(run(folder, *arguments)))
+    return Names(decode(listing(folder, *arguments)))
 
 
 def top_level(folder: str) -> str:

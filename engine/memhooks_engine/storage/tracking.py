@@ -92,7 +92,7 @@ class Tracked:
         if repository not in self._indexes:
             self.index_stamps[repository] = stamp(git.index_file(repository))
             try:
-                listing = git.run(repository, "ls-files", "-z", "-t")
+                listing = git.listing(repository, "ls-files", "-z", "-t")
             except git.GitError as error:
                 listing, self.trouble = b"", git.cannot_ask(error)
             self._indexes[repository] = _Index(listing)
