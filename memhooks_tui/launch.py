@@ -57,7 +57,7 @@ def _share_one_heap() -> None:
 
         if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):  # musl has none.
             mallopt(_M_ARENA_MAX, 1)
-            mallopt(_M_MMAP_THRESHOLD, 1 << 20)  # Larger blocks go back to the system when freed.
+            mallopt(_M_MMAP_THRESHOLD, 1 << 17)  # Larger blocks go back to the system when freed.
 
 
 def run(arguments: argparse.Namespace) -> int:

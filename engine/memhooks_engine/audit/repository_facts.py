@@ -6,8 +6,9 @@ from memhooks_engine.audit.groups import Groups
 from memhooks_engine.audit.past.lookup import Past
 from memhooks_engine.audit.similarity import WordingIndex, looks_misspelled
 from memhooks_engine.hooks.model import Hook
-from memhooks_engine.hooks.packed import role_counts
+from memhooks_engine.hooks.packed import CompressedHook, role_counts
 from memhooks_engine.hooks.sources import HookSource
+from memhooks_engine.meaning.words import Wording
 from memhooks_engine.plans.budget import Budget
 from memhooks_engine.plans.resolver import Resolver
 from memhooks_engine.storage import folders, git
@@ -63,5 +64,7 @@ class RepositoryFacts:
         """One index for each hook. Only those of the latest chain are kept."""
         for depth, hook in enumerate(chain):
             if depth not in self._wordings or self._wordings[depth][0] is not hook:
+                if isinstance(hook, CompressedHook):  # Of so many, none would be asked for again.
+                    Wording.of.cache_clear()
                 self._wordings[depth] = hook, WordingIndex(hook.queries)
         return [self._wordings[depth][1] for depth in range(len(chain))]

@@ -108,10 +108,11 @@ class Comparer:
             plan = self._between[number].of_chain(chain).for_roles(self._roles)
             stages.append(self._stage(cause, self._before, old_name, plan))
         stages.append(self._stage(nearest, self._after, folder, now))
-        size = Shift(folder, stages[0].size, stages[-1].size)
+        by_cause = shifts(folder, stages)
+        size = Shift(folder, stages[0].size, stages[-1].size) if higher else by_cause[nearest]
         is_over = max(size.before, size.after) > self._budget.cap
         fallen = list(falls(stages, self._new_names)) if is_over else []
-        return Examined(folder, found, size, shifts(folder, stages), fallen)
+        return Examined(folder, found, size, by_cause, fallen)
 
     def gather(self, results: Sequence[Examined], top: str = folders.ROOT) -> Comparison:
         """Folders above `top` only help to find causes."""

@@ -6,6 +6,7 @@ lock for half a second. Both sides speak lines of JSON.
 
 import contextlib
 import json
+import os
 import subprocess
 import sys
 from collections import deque
@@ -33,7 +34,12 @@ class FolderWatcher:
         pipe = subprocess.PIPE
         # It ends when its input does. In a session of its own, Ctrl+C in an editor misses it.
         self._process = subprocess.Popen(
-            command, stdin=pipe, stdout=pipe, stderr=subprocess.STDOUT, start_new_session=True
+            command,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+            env=os.environ | {"MALLOC_ARENA_MAX": "1"},  # Its threads reuse each other's memory.
         )
         self._closed = False
 
