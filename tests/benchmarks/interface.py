@@ -126,6 +126,7 @@ def hook_jobs(repo, deepest):
         _rest(terminal)
         edits = _outside_edits(terminal, repo.path / "MEMHOOKS.md")
         yield "outside edit on screen", Figure(statistics.median(edits))
+        _rest(terminal)
         yield "peak memory", _peak_memory(terminal)
 
 
