@@ -58,7 +58,7 @@ class Examined(NamedTuple):
     """One folder's part of a comparison. It is plain data, so that a worker can send it."""
 
     folder: str
-    differences: list[Difference]
+    differences: Sequence[Difference]
     size: Shift | None = None
     shifts: Mapping[str, Shift] = {}  # by cause
     falls: Sequence[tuple[str, Difference]] = ()  # each with its cause
@@ -90,13 +90,15 @@ class Comparer:
         self._new_names = {old: new for new, old in renamed.items()}
         self._old, self._new = Resolver(before), Resolver(after)
         self._between: dict[int, Resolver] = defaultdict(lambda: Resolver(after))
+        self._latest: tuple[Difference, ...] = ()  # The next folder's are often the same.
 
     def examine(self, folder: str, measure: bool = True) -> Examined:
         old_name = self._renamed.get(folder, folder)
         old_chain, new_chain = self._before.chain(old_name), self._after.chain(folder)
         was = self._old.of_chain(old_chain).for_roles(self._roles)
         now = self._new.of_chain(new_chain).for_roles(self._roles)
-        found = list(differences(was, now))
+        found = tuple(differences(was, now))
+        found = self._latest = self._latest if found == self._latest else found
         if now.errors or not measure:
             return Examined(folder, found)
         *higher, nearest = self._causes_of(folder)
@@ -111,7 +113,7 @@ class Comparer:
         by_cause = shifts(folder, stages)
         size = Shift(folder, stages[0].size, stages[-1].size) if higher else by_cause[nearest]
         is_over = max(size.before, size.after) > self._budget.cap
-        fallen = list(falls(stages, self._new_names)) if is_over else []
+        fallen = list(falls(stages, self._new_names)) if is_over else ()
         return Examined(folder, found, size, by_cause, fallen)
 
     def gather(self, results: Sequence[Examined], top: str = folders.ROOT) -> Comparison:

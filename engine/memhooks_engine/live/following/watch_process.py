@@ -13,7 +13,7 @@ import threading
 import time
 import traceback
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 import watchfiles
 
@@ -135,8 +135,9 @@ class Watch:
                     self.listed_at.pop(folder, None)
                     yield folder
                     continue
-                files = tuple(sys.intern(n) for n in entries if n.endswith(self.suffixes))
-                self.files[folder] = files
+                files = self.files[folder] = _shared(
+                    *(n for n in entries if n.endswith(self.suffixes))
+                )
                 if moved:
                     subfolders = (inside(name) for name in entries if entries[name])
                     yield from (name for name in subfolders if name not in self.listed_at)
@@ -157,6 +158,12 @@ class Watch:
             changed = signature is None or dated / 1e9 >= since - _CLOCK_SLACK
         self.signatures[key] = signature
         return changed
+
+
+@lru_cache(maxsize=16)
+def _shared(*names: str) -> tuple[str, ...]:
+    """Most folders have the same few."""
+    return names
 
 
 def _doubt_about_notifications() -> str:
