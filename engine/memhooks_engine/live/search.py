@@ -87,7 +87,7 @@ class SearchIndex:
         self._matches = functools.lru_cache(_MAX_WORDS)(functools.partial(_matches, self._postings))
         self._holding_any = functools.lru_cache(_MAX_WORDS * 3)(self._postings.holding_any)
 
-    def search(self, typed: str, limit: int = 200) -> list[Hit]:
+    def search(self, typed: str, limit: int = 100) -> list[Hit]:
         grades = [self._matches(word) for word in _WORD.findall(typed.casefold())[:_MAX_WORDS]]
         # Those in which every word matches well come first.
         found: dict[int, None] = {}
