@@ -22,12 +22,9 @@ class Postings:
                 self._common[word] = self._bits(listed)
             else:
                 self._rare[word] = listed
-        self.words = [*self._common, *self._rare]
+        self.words = sorted([*self._common, *self._rare])
 
-    def __contains__(self, word: str) -> bool:
-        return word in self._common or word in self._rare
-
-    def holding_any(self, words: tuple[str, ...]) -> int:
+    def holding_any(self, words: list[str]) -> int:
         found = self._bits(chain.from_iterable(filter(None, map(self._rare.get, words))))
         for bits in filter(None, map(self._common.get, words)):
             found |= bits
@@ -35,7 +32,7 @@ class Postings:
 
     def ranks_in(self, bits: int) -> Iterator[int]:
         """Lowest first."""
-        digits, rank = f"{bits:0{self._count}b}", -1
+        digits, rank = f"{bits:0{self._count}b}" if bits else "", -1
         while (rank := digits.find("1", rank + 1)) >= 0:
             yield rank
 

@@ -6,11 +6,12 @@ Each typed word is matched against the vocabulary, which is far smaller than the
 import functools
 import operator
 import re
+import sys
 from array import array
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby, islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from rapidfuzz import process
@@ -79,40 +80,49 @@ class SearchIndex:
         ranks = self._numbers[:]
         for rank, number in enumerate(self._numbers):
             ranks[number] = rank
-        self._postings = Postings(
+        postings = self._postings = Postings(
             len(ranks),
             ((word, map(ranks.__getitem__, by_word.pop(word))) for word in list(by_word)),
         )
-        # A key changes one word of those typed.
-        self._matches = functools.lru_cache(_MAX_WORDS)(functools.partial(_matches, self._postings))
-        self._holding_any = functools.lru_cache(_MAX_WORDS * 3)(self._postings.holding_any)
+
+        @functools.lru_cache(_MAX_WORDS * len(_GRADES))  # A key changes one of the typed words.
+        def holding(grade: int, typed: str) -> int:
+            return postings.holding_any(_GRADES[grade](postings.words, typed))
+
+        self._holding = holding
 
     def search(self, typed: str, limit: int = 100) -> list[Hit]:
-        grades = [self._matches(word) for word in _WORD.findall(typed.casefold())[:_MAX_WORDS]]
+        words = _WORD.findall(typed.casefold())[:_MAX_WORDS]
         # Those in which every word matches well come first.
         found: dict[int, None] = {}
-        for choices, _ in groupby(zip(*grades, strict=True)):
-            if len(found) < limit and all(choices):
-                holding_all = functools.reduce(operator.and_, map(self._holding_any, choices))
-                found |= dict.fromkeys(islice(self._postings.ranks_in(holding_all), limit))
+        for grade in range(len(_GRADES)):
+            if words and len(found) < limit:
+                common = functools.reduce(operator.and_, (self._holding(grade, w) for w in words))
+                found |= dict.fromkeys(islice(self._postings.ranks_in(common), limit))
         hits_of = functools.cache(lambda owner: list(_hits_of(self._owners[owner])))
         numbers = [self._numbers[rank] for rank in found][:limit]
         owners = [bisect_right(self._firsts, number) - 1 for number in numbers]
         return [hits_of(o)[n - self._firsts[o]] for o, n in zip(owners, numbers, strict=True)]
 
 
-def _matches(postings: Postings, typed: str) -> list[tuple[str, ...]]:
-    """Three ever wider choices of words: that word, those that start so, and those like it."""
-    containing = [word for word in postings.words if typed in word]
-    alike = containing
+def _exactly(words: list[str], typed: str) -> list[str]:
+    return [typed]
+
+
+def _starting(words: list[str], typed: str) -> list[str]:
+    return words[bisect_left(words, typed) : bisect_left(words, typed + chr(sys.maxunicode))]
+
+
+def _like(words: list[str], typed: str) -> list[str]:
+    alike = [word for word in words if typed in word]
     if len(typed) > 3 and typed.isalpha():
         slips = 1 if len(typed) < 8 else 2
-        near = process.extract(
-            typed, postings.words, scorer=OSA.distance, score_cutoff=slips, limit=20
-        )
-        alike = containing + [word for word, *_ in near]
+        near = process.extract(typed, words, scorer=OSA.distance, score_cutoff=slips, limit=20)
+        alike += [word for word, *_ in near]
     if not alike:
         abbreviated = re.compile("".join(f"[^{c}]*+{c}" for c in map(re.escape, typed)))
-        alike = list(filter(abbreviated.match, postings.words))
-    starting = [word for word in containing if word.startswith(typed)]
-    return [(typed,) if typed in postings else (), tuple(starting), tuple(alike)]
+        alike = list(filter(abbreviated.match, words))
+    return alike
+
+
+_GRADES = _exactly, _starting, _like  # ever wider choices of the sorted vocabulary
