@@ -1,5 +1,6 @@
 """`memhooks audit`."""
 
+import gc
 from argparse import ArgumentParser, Namespace
 
 from memhooks_engine import process
@@ -8,6 +9,7 @@ from memhooks_engine.audit.fixing import fix_all_safe
 from memhooks_engine.audit.grouping import needs_groups
 from memhooks_engine.audit.keeping.kept import KeptAudits
 from memhooks_engine.audit.registry import RULES
+from memhooks_engine.audit.rule import Rule
 from memhooks_engine.cli.auditing import (
     add_audit_options,
     chosen_codes,
@@ -27,6 +29,8 @@ from memhooks_engine.storage import folders, git
 from memhooks_engine.storage.roots import locate
 from memhooks_engine.values import Fields
 
+_MANY_FIXED = 5_000
+
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_path(parser, "audit the hooks at and below this folder")
@@ -37,20 +41,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     rules = [RULES[code] for code in chosen_codes(arguments, locate(arguments.path).root, RULES)]
     if arguments.fix or arguments.diff:
-        change, _ = apply(
-            arguments.path,
-            lambda tree: fix_all_safe(tree, _folders(tree), rules),
-            dry_run=not arguments.fix,
-            actor="person",
-        )
-        complain(*(f"warning: {note}" for note in change.notes))
-        if arguments.diff:
-            say_diff(change.diff())
-        if arguments.fix and change.files:
-            hooks = counted(len(change.files), "hook")
-            complain(
-                f"{change.title}: {hooks} changed; `memhooks undo --actor person` takes it back"
-            )
+        if _fix(arguments, rules) > _MANY_FIXED:
+            gc.collect()  # The hooks as they were, and as fixed, before all are read again.
     tree = WorkingTree(locate(arguments.path))
     names = _folders(tree)
     process.never_free(tree, kept := KeptAudits())
@@ -74,6 +66,23 @@ def run(arguments: Namespace) -> int:
     if arguments.format == "human":
         (complain if arguments.diff else say)(_summary(findings, len(results)))
     return exit_status(arguments, findings, skipped)
+
+
+def _fix(arguments: Namespace, rules: list[Rule]) -> int:
+    """Or only show the fixes. Returns the number of hooks that they change."""
+    change, _ = apply(
+        arguments.path,
+        lambda tree: fix_all_safe(tree, _folders(tree), rules),
+        dry_run=not arguments.fix,
+        actor="person",
+    )
+    complain(*(f"warning: {note}" for note in change.notes))
+    if arguments.diff:
+        say_diff(change.diff())
+    if arguments.fix and change.files:
+        hooks = counted(len(change.files), "hook")
+        complain(f"{change.title}: {hooks} changed; `memhooks undo --actor person` takes it back")
+    return len(change.files)
 
 
 def _folders(tree: WorkingTree) -> list[str]:
