@@ -5,6 +5,7 @@ import os
 import posixpath
 from itertools import islice
 
+from memhooks_engine import process
 from memhooks_engine.hooks.model import GUIDANCE, NOUNS, QUERIES
 from memhooks_engine.live.overview import Overview
 from memhooks_engine.live.search import Hit, SearchIndex
@@ -20,7 +21,9 @@ from memhooks_tui.widgets.rows import Row, Span, label
 
 @per_overview
 def _index(session: Session, overview: Overview) -> SearchIndex:
-    return SearchIndex(overview.hooks.values(), session.live.folders)
+    index = SearchIndex(overview.hooks.values(), session.live.folders)
+    process.made_to_last(len(overview.hooks))
+    return index
 
 
 def _paths(root: str, typed: str) -> list[Hit]:
