@@ -4,8 +4,6 @@ Failures raise `EngineError`. Modules are imported on use, so that an adapter wh
 never pays for the writer.
 """
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
@@ -34,7 +32,7 @@ class Result(NamedTuple):
     queries_removed: int = 0
 
 
-def validate(path: StrPath = ".", *, whole_root: bool = False) -> list[Diagnostic]:
+def validate(path: StrPath = ".", *, whole_root: bool = False) -> "list[Diagnostic]":
     """The diagnostics of a hook, of all hooks below a folder, or of its whole root."""
     from memhooks_engine.hooks import validation
 
@@ -92,7 +90,7 @@ def note(
     fields = note_fields(query, priority, *lists, dict(backends or {}))
     advice: list[str] = []
 
-    def prepare(tree: WorkingTree) -> Change:
+    def prepare(tree: "WorkingTree") -> "Change":
         change = note_cue(tree, fields)
         advice[:] = advice_on(tree, fields)
         return change
@@ -114,7 +112,7 @@ def prune(path: StrPath = ".", *, whole_root: bool = False, dry_run: bool = Fals
 
     done = Pruning()
 
-    def prepare(tree: WorkingTree) -> Change:
+    def prepare(tree: "WorkingTree") -> "Change":
         nonlocal done
         done = prune_hooks(tree, whole_root)
         return done.change(tree.root)
@@ -147,7 +145,7 @@ def _anchor(root: str, names: list[str]) -> Result:
     touched = anchors.touched_files(tree, names)
     doubts: list[str] = []
 
-    def prepare(fresh: WorkingTree) -> Change:
+    def prepare(fresh: "WorkingTree") -> "Change":
         change, doubts[:] = anchors.anchor_files(fresh, touched)
         return change
 
@@ -157,9 +155,9 @@ def _anchor(root: str, names: list[str]) -> Result:
 
 def _write(
     path: StrPath,
-    prepare: Callable[[WorkingTree], Change],
+    prepare: "Callable[[WorkingTree], Change]",
     dry_run: bool = False,
-    actor: Actor | None = "agent",
+    actor: "Actor | None" = "agent",
 ) -> Result:
     from memhooks_engine.edits.committing import apply
     from memhooks_engine.storage import folders
@@ -169,7 +167,7 @@ def _write(
     return Result(changed, skipped=change.notes, warnings=tuple(warnings))
 
 
-def _open(path: StrPath) -> WorkingTree:
+def _open(path: StrPath) -> "WorkingTree":
     from memhooks_engine.hooks.sources import WorkingTree
     from memhooks_engine.storage.roots import locate
 

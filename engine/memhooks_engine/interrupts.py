@@ -2,8 +2,8 @@
 
 import contextlib
 import signal
-import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from memhooks_engine.errors import NOTHING_WRITTEN, EngineError, Interrupted
 
@@ -21,6 +21,15 @@ def stop_if_waiting() -> None:
         raise EngineError("interrupted" + NOTHING_WRITTEN)
 
 
+def _may_set_handlers(handlers: Mapping[int, Any]) -> bool:
+    """Only the main thread may. Trying spares an agent's write the import of `threading`."""
+    try:
+        signal.signal(*next(iter(handlers.items())))
+    except ValueError:
+        return False
+    return True
+
+
 @contextlib.contextmanager
 def postponed() -> Iterator[None]:
     """Raise Interrupted after the block, not inside it. Of nested blocks, the outermost does.
@@ -32,7 +41,7 @@ def postponed() -> Iterator[None]:
         for number in _SIGNALS
         if (handler := signal.getsignal(number)) in (signal.SIG_DFL, signal.default_int_handler)
     }
-    if not handlers or threading.current_thread() is not threading.main_thread():
+    if not handlers or not _may_set_handlers(handlers):
         yield
         return
     outcome = "interrupted, but the change was written in full"

@@ -1,10 +1,13 @@
 """Plain data as YAML and JSON hold it, with the protocol's rules for comparing and merging."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import TypeAlias, TypeGuard, TypeVar
+from typing import TYPE_CHECKING, TypeAlias, TypeGuard, TypeVar
 
 # Always lists and dicts. The read-only types are there so that a `list[str]` is a value too.
-Value: TypeAlias = "str | int | float | bool | Sequence[Value] | Mapping[str, Value] | None"
+if TYPE_CHECKING:
+    Value: TypeAlias = "str | int | float | bool | Sequence[Value] | Mapping[str, Value] | None"
+else:  # `typing` compiles a quoted type, and starting the compiler is a fiftieth of a `note`.
+    Value = object
 Fields: TypeAlias = dict[str, Value]
 V = TypeVar("V", bound=Value)
 

@@ -1,7 +1,5 @@
 """Naming a part of a hook by its text, so that it is found again after an agent has written."""
 
-from __future__ import annotations
-
 import functools
 from collections import abc
 from typing import NamedTuple
@@ -36,7 +34,7 @@ class Ref(NamedTuple):
     inner: tuple[str, ...] = ()  # the path of a setting inside `backends`
 
     @classmethod
-    def to(cls, hook: Hook, key: str, item: Item) -> Ref:
+    def to(cls, hook: Hook, key: str, item: Item) -> "Ref":
         twins = _by_text(hook, key).get(item.text, ())
         return cls(hook.folder, key, item.text, sum(t.position < item.position for t in twins))
 

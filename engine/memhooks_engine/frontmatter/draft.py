@@ -1,21 +1,11 @@
 """Operations gathered into a tree that mirrors the nodes they touch."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from memhooks_engine.errors import EditError
 from memhooks_engine.frontmatter.nodes import Collection, Mapping, Node, Scalar, Sequence, is_blank
 from memhooks_engine.frontmatter.operations import KeyPath
 from memhooks_engine.values import Value, identity, is_list, is_mapping
-
-
-class Addition(NamedTuple):
-    position: int  # it goes before the original entry with this index
-    key: str | None
-    draft: Draft
-    comments: tuple[str, ...] = ()
-    lines: tuple[str, ...] = ()
 
 
 class Draft:
@@ -49,14 +39,14 @@ class Draft:
 
     def at(
         self, path: KeyPath, before: tuple[str, ...] = (), comments: tuple[str, ...] = ()
-    ) -> Draft:
+    ) -> "Draft":
         """The draft for `path`. Keys that are missing on the way are added."""
         draft = self
         for depth, step in enumerate(path, 1):
             draft = draft._step(step, before, comments if depth == len(path) else ())
         return draft
 
-    def child(self, index: int) -> Draft:
+    def child(self, index: int) -> "Draft":
         assert isinstance(self.node, Collection)
         if index not in self.children:
             self.children[index] = Draft(self.node.values[index])
@@ -73,7 +63,7 @@ class Draft:
             return step if step < self.size else None
         return self.node.index(step) if isinstance(self.node, Mapping) else None
 
-    def _step(self, step: str | int, before: tuple[str, ...], comments: tuple[str, ...]) -> Draft:
+    def _step(self, step: str | int, before: tuple[str, ...], comments: tuple[str, ...]) -> "Draft":
         if isinstance(step, int) or self._find(step) is not None:
             return self.child(self.index(step))
         self._require(Mapping, "mapping")
@@ -88,7 +78,7 @@ class Draft:
         if self.replaced or not (empty or isinstance(self.node, shape)):
             raise EditError(f"the value to add to is not a {name}")
 
-    def _add(self, position: int, key: str | None, comments: tuple[str, ...] = ()) -> Draft:
+    def _add(self, position: int, key: str | None, comments: tuple[str, ...] = ()) -> "Draft":
         self.added.append(Addition(position, key, Draft(None), comments))
         return self.added[-1].draft
 
@@ -160,8 +150,16 @@ class Draft:
         data = fields if fields or isinstance(node, Mapping) else [value for _, value in entries]
         return {node.tag: data} if isinstance(node, Collection) and node.tag else data
 
-    def additions_by_position(self) -> dict[int, list[Addition]]:
+    def additions_by_position(self) -> "dict[int, list[Addition]]":
         grouped: dict[int, list[Addition]] = {}
         for addition in self.added:
             grouped.setdefault(addition.position, []).append(addition)
         return grouped
+
+
+class Addition(NamedTuple):
+    position: int  # it goes before the original entry with this index
+    key: str | None
+    draft: Draft
+    comments: tuple[str, ...] = ()
+    lines: tuple[str, ...] = ()

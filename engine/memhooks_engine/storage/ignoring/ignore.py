@@ -53,12 +53,6 @@ def rules_above(root: str, path: str) -> list[RuleTexts]:
     return [rule_texts_in(folders.absolute(top, name)) for name in above]
 
 
-class Verdict(NamedTuple):
-    skipped: bool  # by scans, for which `.ignore` has the last word
-    by_git: bool  # Git ignores it, so other clones lack it
-    inside: "IgnoreRules"  # what a folder hands down
-
-
 class IgnoreRules(NamedTuple):
     """The rules in force inside one folder. Each tuple has the strongest file first."""
 
@@ -69,7 +63,7 @@ class IgnoreRules(NamedTuple):
     for_git: bool = False
     for_scans: bool = False  # unless `.ignore` took that back
 
-    def judge(self, path: str, name: str, is_folder: bool, tracked: Tracked) -> Verdict:
+    def judge(self, path: str, name: str, is_folder: bool, tracked: Tracked) -> "Verdict":
         """Git is asked only about a name that one of its patterns covers."""
         tool = _verdict(self.tool_files, path, name, is_folder) if self.tool_files else None
         matched = bool(self.git_files and _verdict(self.git_files, path, name, is_folder))
@@ -94,6 +88,12 @@ class IgnoreRules(NamedTuple):
             own = read(added.gitignore, *added.settings)
             rules = rules._replace(git_files=own + rules.git_files)
         return rules._replace(tool_files=read(added.ignore) + rules.tool_files)
+
+
+class Verdict(NamedTuple):
+    skipped: bool  # by scans, for which `.ignore` has the last word
+    by_git: bool  # Git ignores it, so other clones lack it
+    inside: IgnoreRules  # what a folder hands down
 
 
 def _file_text(path: str) -> str:
