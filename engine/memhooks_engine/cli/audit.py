@@ -40,9 +40,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     rules = [RULES[code] for code in chosen_codes(arguments, locate(arguments.path).root, RULES)]
-    if arguments.fix or arguments.diff:
-        if _fix(arguments, rules) > _MANY_FIXED:
-            gc.collect()  # The hooks as they were, and as fixed, before all are read again.
+    if (arguments.fix or arguments.diff) and _fix(arguments, rules) > _MANY_FIXED:
+        gc.collect()  # The hooks as they were, and as fixed, before all are read again.
     tree = WorkingTree(locate(arguments.path))
     names = _folders(tree)
     process.never_free(tree, kept := KeptAudits())
