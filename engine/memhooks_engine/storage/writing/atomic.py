@@ -13,7 +13,7 @@ def staged_path(path: str) -> str:
     return os.path.join(folder, f".{name}.tmp")
 
 
-def stage(path: str, data: bytes, access: Access | None) -> None:
+def stage(path: str, data: bytes | bytearray, access: Access | None) -> None:
     """Write and sync the next content of `path` beside it."""
     discard(path)
     with open(create(staged_path(path), 0o600 if access else 0o666), "wb") as file:

@@ -204,17 +204,17 @@ class Journal:
         }
         if depths := {f.name: len(f.made_folders) for f in change.files if f.made_folders}:
             header["made_folders"] = depths
-        files = [
-            (file.name, file.before, file.after, file.access and file.access[:3], file.takes_from)
-            for file in change.files
-        ]
+        data = bytearray(f"{json.dumps(header)}\n[".encode())
+        for number, file in enumerate(change.files):  # All at once would take thrice the memory.
+            access = file.access and file.access[:3]
+            row = json.dumps((file.name, file.before, file.after, access, file.takes_from))
+            data += (f", {row}" if number else row).encode()
         attributes = {
             file.name: {name: value.hex() for name, value in file.access.attributes}
             for file in change.files
             if file.after is None and file.access and file.access.attributes
         }
-        lines = [header, files, attributes] if attributes else [header, files]
-        data = "".join(json.dumps(line) + "\n" for line in lines).encode()
+        data += (f"]\n{json.dumps(attributes)}\n" if attributes else "]\n").encode()
         try:
             atomic.stage(entry.path, data, Access(0o600, -1, -1))
             atomic.publish(entry.path)
