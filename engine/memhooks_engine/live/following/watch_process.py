@@ -30,7 +30,7 @@ class Watch:
         self.root = root
         self.suffixes = (*suffixes, *IGNORE_FILES)
         self.listed_at: dict[str, float] = {}
-        self.signatures: dict[int, int | None] = {}  # Both sides are hashed, to spare memory.
+        self.signatures: dict[str, int | None] = {}  # hashed, to spare memory
         self.files: dict[str, tuple[str, ...]] = {}  # per folder, those whose edits matter
         self.stops: list[threading.Event] = []
         self.failure = ""
@@ -152,11 +152,11 @@ class Watch:
             signature = hash((status.st_ino, status.st_size, dated))
         except OSError:
             signature = None
-        if (key := hash(name)) in self.signatures:
-            changed = signature != self.signatures[key]
+        if name in self.signatures:
+            changed = signature != self.signatures[name]
         else:
             changed = signature is None or dated / 1e9 >= since - _CLOCK_SLACK
-        self.signatures[key] = signature
+        self.signatures[name] = signature
         return changed
 
 
