@@ -23,13 +23,12 @@ from memhooks_engine.cli.options import add_agent, add_path
 from memhooks_engine.cli.runtime import complain, say, say_diff, say_json
 from memhooks_engine.display import counted
 from memhooks_engine.edits.committing import apply
+from memhooks_engine.hooks import packed
 from memhooks_engine.hooks.sources import WorkingTree
 from memhooks_engine.plans.budget import Budget
 from memhooks_engine.storage import folders, git
 from memhooks_engine.storage.roots import locate
 from memhooks_engine.values import Fields
-
-_MANY_FIXED = 5_000
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -40,7 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     rules = [RULES[code] for code in chosen_codes(arguments, locate(arguments.path).root, RULES)]
-    if (arguments.fix or arguments.diff) and _fix(arguments, rules) > _MANY_FIXED:
+    if (arguments.fix or arguments.diff) and _fix(arguments, rules) > packed.MANY:
         gc.collect()  # The hooks as they were, and as fixed, before all are read again.
     tree = WorkingTree(locate(arguments.path))
     names = _folders(tree)
