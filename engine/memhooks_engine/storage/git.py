@@ -80,7 +80,9 @@ def listing(folder: str, *arguments: str) -> bytes:
     command, variables = [*_GIT, *arguments], _environment(folder)
     with (
         contextlib.suppress(OSError),
-        Popen(command, cwd=folder, env=variables, stdout=PIPE, stderr=DEVNULL) as process,
+        Popen(
+            command, cwd=folder, env=variables, stdin=DEVNULL, stdout=PIPE, stderr=DEVNULL
+        ) as process,
     ):
         assert process.stdout
         output = process.stdout.read()
