@@ -111,6 +111,7 @@ class Comparer:
             stages.append(self._stage(cause, self._before, old_name, plan))
         stages.append(self._stage(nearest, self._after, folder, now))
         by_cause = shifts(folder, stages)
+        # With one cause, its shift is the whole, and very many plans need not hold two.
         size = Shift(folder, stages[0].size, stages[-1].size) if higher else by_cause[nearest]
         is_over = max(size.before, size.after) > self._budget.cap
         fallen = list(falls(stages, self._new_names)) if is_over else ()

@@ -53,7 +53,7 @@ class _Trail(NamedTuple):
 
     story: Story
     folder: str
-    packed: bytes  # the cue, in a quarter of its memory
+    packed: bytes  # the cue, to spare memory
     number: int  # of the commit that added it
     is_gone: bool = False
 
@@ -150,7 +150,7 @@ class CueHistory:
     """The stories of the cues of `source`, up to the commit `tip` or HEAD.
 
     Not for the interface's thread. A caller that will ask about few cues names their texts in
-    `wanted`: following all of a very large repository takes half a kilobyte for each.
+    `wanted`: following all of a very large repository keeps a trail for every cue.
     """
 
     def __init__(
