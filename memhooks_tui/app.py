@@ -11,17 +11,17 @@ from textual.screen import Screen
 from textual.theme import Theme
 from textual.worker import WorkerFailed, get_current_worker
 
-from memhooks_engine.display import printable
-from memhooks_engine.errors import EngineError
-from memhooks_engine.live.following.failures import record
-from memhooks_engine.storage import preferences
+from memhooks_engine.core import preferences
+from memhooks_engine.core.display import printable
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.live.failures import record
 from memhooks_tui.actions.keys import rebind
 from memhooks_tui.background import SupervisedThreads
+from memhooks_tui.hooks.screens.main import MainScreen
+from memhooks_tui.hooks.session import Session
 from memhooks_tui.screens.acting import ActingScreen
 from memhooks_tui.screens.dialog import Dialog
 from memhooks_tui.screens.following import FAILURE_SECONDS
-from memhooks_tui.screens.main import MainScreen
-from memhooks_tui.session import Session
 from memhooks_tui.themes import DARK, LIGHT
 from memhooks_tui.widgets.row_list import RowList
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import ParamSpec, TypeVar
 
-from memhooks_engine.errors import EngineError
-from memhooks_engine.live.following.failures import record
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.live.failures import record
 
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")

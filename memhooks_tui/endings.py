@@ -12,8 +12,8 @@ from functools import partial
 
 from textual.app import App
 
-from memhooks_engine.display import printable
-from memhooks_engine.storage.files import encode
+from memhooks_engine.core.display import printable
+from memhooks_engine.core.files.reading import encode
 
 _SIGNALS = [signal.SIGTERM] if sys.platform == "win32" else [signal.SIGTERM, signal.SIGHUP]
 _PATIENCE_WITHOUT_TERMINAL = 10  # seconds
@@ -58,7 +58,7 @@ def held_back() -> Iterator[list[int]]:
 
 
 def keep_and_tell_at_exit(name: str, content: bytes) -> None:
-    from memhooks_engine.storage.unwritten import keep
+    from memhooks_engine.core.files.unwritten import keep
 
     atexit.register(print, f"memhooks-tui: {printable(keep(name, content))}", file=sys.__stderr__)
 

@@ -12,10 +12,10 @@ from pathlib import Path, PureWindowsPath
 
 from textual.app import App, SuspendNotSupported
 
-from memhooks_engine.errors import EngineError, reason
-from memhooks_engine.storage.files import Unreadable, encode, read_text
-from memhooks_engine.storage.scratch import scratch_folder
-from memhooks_engine.storage.unwritten import keep
+from memhooks_engine.core.errors import EngineError, reason
+from memhooks_engine.core.files.reading import Unreadable, encode, read_text
+from memhooks_engine.core.files.scratch import scratch_folder
+from memhooks_engine.core.files.unwritten import keep
 from memhooks_tui import endings
 
 _GRACE = 2  # seconds that an editor gets to end in

@@ -6,13 +6,12 @@ import gc
 import os
 import sys
 
-from memhooks_engine import process
-from memhooks_engine.contracts import CONTRACTS
-from memhooks_engine.display import printable
-from memhooks_engine.errors import EngineError
-from memhooks_engine.storage import cache_switch
-from memhooks_engine.storage.roots import locate
-from memhooks_engine.version import __version__
+from memhooks_engine.agents.contracts import CONTRACTS
+from memhooks_engine.core import cache_switch, process
+from memhooks_engine.core.display import printable
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.core.files.roots import locate
+from memhooks_engine.core.version import __version__
 
 _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # from malloc.h
 
@@ -66,10 +65,10 @@ def run(arguments: argparse.Namespace) -> int:
     os.environ.setdefault("TEXTUAL_FPS", "120")  # At Textual's 60, most of a key's time is waiting.
     process.is_ours = True
     _share_one_heap()
-    from memhooks_engine.plans.budget import Budget
+    from memhooks_engine.hooks.plans.budget import Budget
     from memhooks_tui.app import Workbench
     from memhooks_tui.endings import run_until_ended
-    from memhooks_tui.session import Session
+    from memhooks_tui.hooks.session import Session
 
     with contextlib.ExitStack() as stack:
         path = arguments.path
@@ -79,7 +78,7 @@ def run(arguments: argparse.Namespace) -> int:
             path = stack.enter_context(demo_repository())
         location = locate(path)
         if arguments.diff:
-            from memhooks_engine.hooks.revisions import commits_of
+            from memhooks_engine.hooks.reading.revisions import commits_of
 
             commits_of(location.root, arguments.diff)  # A bad one is better told before the screen.
         session = Session(location, arguments.read_only, arguments.diff, arguments.memories)

@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from memhooks_engine.hooks import packed
+from memhooks_engine.hooks.reading import packed
 from tests.support.model import model_folder
 from tests.support.repository import Repository
 

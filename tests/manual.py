@@ -5,8 +5,8 @@ from pathlib import Path
 
 from textual.keys import format_key
 
-from memhooks_engine.audit.manual import EXPLANATIONS, explanation_lines
-from memhooks_engine.audit.store.rules import STORE_RULES
+from memhooks_engine.hooks.audit.manual import EXPLANATIONS, explanation_lines
+from memhooks_engine.memories.audit.rules import STORE_RULES
 from memhooks_engine.memories.reading.rules import RULES
 from memhooks_tui.actions.catalog import TABLES, groups_in
 from memhooks_tui.actions.legend import MOVEMENT, symbols

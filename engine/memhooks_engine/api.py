@@ -8,13 +8,13 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 
-from memhooks_engine.values import Value
+from memhooks_engine.core.values import Value
 
 if TYPE_CHECKING:
-    from memhooks_engine.hooks.diagnostics import Diagnostic
-    from memhooks_engine.hooks.sources import WorkingTree
-    from memhooks_engine.storage.changes import Change
-    from memhooks_engine.storage.writing.journal import Actor
+    from memhooks_engine.core.files.changes import Change
+    from memhooks_engine.core.writing.journal import Actor
+    from memhooks_engine.hooks.reading.diagnostics import Diagnostic
+    from memhooks_engine.hooks.reading.sources import WorkingTree
 
 StrPath: TypeAlias = str | os.PathLike[str]
 Named: TypeAlias = str | Mapping[str, Value]
@@ -34,15 +34,15 @@ class Result(NamedTuple):
 
 def validate(path: StrPath = ".", *, whole_root: bool = False) -> "list[Diagnostic]":
     """The diagnostics of a hook, of all hooks below a folder, or of its whole root."""
-    from memhooks_engine.hooks import validation
+    from memhooks_engine.hooks.reading import validation
 
     return validation.validate(os.fspath(path), whole_root).diagnostics
 
 
 def explain(path: StrPath = ".", *, roles: Sequence[str] = ()) -> dict[str, Any]:
     """The plan of a folder or file, as `memhooks explain --format json` prints it."""
-    from memhooks_engine.plans.plan_json import plan_json
-    from memhooks_engine.plans.resolver import Resolver
+    from memhooks_engine.hooks.plans.plan_json import plan_json
+    from memhooks_engine.hooks.plans.resolver import Resolver
 
     tree = _open(path)
     plan = Resolver(tree).plan(tree.location.folder).require_valid()
@@ -57,8 +57,8 @@ def context(
     max_chars: int | None = None,
 ) -> str:
     """The bounded, labelled text to give an agent. It is empty where no hook applies."""
-    from memhooks_engine.plans.context import Bundle
-    from memhooks_engine.settings import MAX_CHARS
+    from memhooks_engine.core.settings import MAX_CHARS
+    from memhooks_engine.hooks.plans.context import Bundle
 
     cap = MAX_CHARS.read() if max_chars is None else max_chars
     return Bundle(os.fspath(cwd), _listed(files), _listed(roles)).text(cap)
@@ -66,7 +66,7 @@ def context(
 
 def init(path: StrPath = ".") -> Result:
     """Create the hook at the root of `path`, unless a valid one is there."""
-    from memhooks_engine.edits.hook_files import create_root_hook
+    from memhooks_engine.hooks.edits.hook_files import create_root_hook
 
     return _write(path, create_root_hook)._replace(hook=_open(path).path("."))
 
@@ -83,8 +83,8 @@ def note(
     backends: Mapping[str, Value] | None = None,
 ) -> Result:
     """Add a cue to the nearest hook at or above `cwd`, or enrich the one with that text."""
-    from memhooks_engine.edits.commands.note_advice import advice_on
-    from memhooks_engine.edits.commands.notes import note_cue, note_fields
+    from memhooks_engine.hooks.edits.commands.note_advice import advice_on
+    from memhooks_engine.hooks.edits.commands.notes import note_cue, note_fields
 
     lists = _listed(roles), _listed(entities), _listed(resources), _listed(tags)
     fields = note_fields(query, priority, *lists, dict(backends or {}))
@@ -101,14 +101,14 @@ def note(
 
 def remove(query: str, *, cwd: StrPath = ".", dry_run: bool = False) -> Result:
     """Delete every copy of a cue from the nearest hook at or above `cwd`."""
-    from memhooks_engine.edits.commands.notes import remove_cue
+    from memhooks_engine.hooks.edits.commands.notes import remove_cue
 
     return _about_nearest(cwd, _write(cwd, lambda tree: remove_cue(tree, query), dry_run))
 
 
 def prune(path: StrPath = ".", *, whole_root: bool = False, dry_run: bool = False) -> Result:
     """Drop dead anchors and emptied generated cues, and follow renamed folders."""
-    from memhooks_engine.edits.commands.pruning import Pruning, prune_hooks
+    from memhooks_engine.hooks.edits.commands.pruning import Pruning, prune_hooks
 
     done = Pruning()
 
@@ -135,7 +135,7 @@ def event(payload: Mapping[str, Value]) -> Result:
 
 
 def _anchor(root: str, names: list[str]) -> Result:
-    from memhooks_engine.edits.commands import anchors, nearest
+    from memhooks_engine.hooks.edits.commands import anchors, nearest
 
     tree = _open(root)
     try:
@@ -159,8 +159,8 @@ def _write(
     dry_run: bool = False,
     actor: "Actor | None" = "agent",
 ) -> Result:
-    from memhooks_engine.edits.committing import apply
-    from memhooks_engine.storage import folders
+    from memhooks_engine.core.files import folders
+    from memhooks_engine.hooks.edits.committing import apply
 
     change, warnings = apply(path, prepare, dry_run, actor)
     changed = tuple(folders.absolute(change.root, file.name) for file in change.files)
@@ -168,8 +168,8 @@ def _write(
 
 
 def _open(path: StrPath) -> "WorkingTree":
-    from memhooks_engine.hooks.sources import WorkingTree
-    from memhooks_engine.storage.roots import locate
+    from memhooks_engine.core.files.roots import locate
+    from memhooks_engine.hooks.reading.sources import WorkingTree
 
     return WorkingTree(locate(path))
 

@@ -3,7 +3,7 @@
 from textual.binding import Binding, InvalidBinding
 from textual.keys import format_key
 
-from memhooks_engine.errors import EngineError, Remedy
+from memhooks_engine.core.errors import EngineError, Remedy
 from memhooks_tui.actions.catalog import ACTIONS, BY_SCREEN
 from memhooks_tui.actions.model import Action
 

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from memhooks_engine.errors import Remedy
+from memhooks_engine.core.errors import Remedy
 
-MAIN = "screens.main.MainScreen"
+MAIN = "hooks.screens.main.MainScreen"
 MEMORIES = "memories.screen.MemoriesScreen"
 
 

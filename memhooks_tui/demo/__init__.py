@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from importlib import resources
 from pathlib import Path
 
-from memhooks_engine.storage import cache_switch, git
-from memhooks_engine.storage.scratch import scratch_folder
+from memhooks_engine.core import cache_switch, git
+from memhooks_engine.core.files.scratch import scratch_folder
 
 NAME = "tidewater"
 _SIGNATURE = "Demo <demo@example.invalid> 1783328400 +0000"

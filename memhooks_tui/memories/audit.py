@@ -2,21 +2,21 @@
 
 from collections.abc import Iterator
 
-from memhooks_engine.audit.dismissals import dismiss
-from memhooks_engine.audit.findings import Finding, Fix
-from memhooks_engine.audit.store.fixing import fix_chosen, fixed
-from memhooks_engine.audit.store.rules import STORE_RULES
-from memhooks_engine.audit.store.run import audit_store
-from memhooks_engine.errors import EngineError
-from memhooks_engine.memories.store import Store
+from memhooks_engine.core.audit.dismissals import dismiss
+from memhooks_engine.core.audit.findings import Finding, Fix
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.memories.audit.fixing import fix_chosen, fixed
+from memhooks_engine.memories.audit.rules import STORE_RULES
+from memhooks_engine.memories.audit.run import audit_store
+from memhooks_engine.memories.reading.store import Store
 from memhooks_tui.actions.keys import key_of
+from memhooks_tui.hooks.screens.fix_choice import pick_fix
 from memhooks_tui.memories.columns import title_of
 from memhooks_tui.memories.screen import MemoriesScreen
 from memhooks_tui.memories.session import StoreSession, short_name
-from memhooks_tui.proposal import Intent
+from memhooks_tui.screens.findings import Audited, FindingsScreen
 from memhooks_tui.screens.preview import propose
-from memhooks_tui.screens.pruning.findings import Audited, FindingsScreen
-from memhooks_tui.screens.pruning.fix_choice import pick_fix
+from memhooks_tui.screens.proposal import Intent
 from memhooks_tui.widgets.diff_rows import diff_rows
 from memhooks_tui.widgets.rows import Row, heading, paragraph
 

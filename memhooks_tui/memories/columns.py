@@ -7,12 +7,12 @@ from datetime import UTC, datetime
 from operator import attrgetter
 from typing import NamedTuple
 
-from memhooks_engine.audit.store.ageing import FADED_BELOW
-from memhooks_engine.live.coverage import Coverage
+from memhooks_engine.memories.audit.ageing import FADED_BELOW
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.reading.rules import Violation
-from memhooks_engine.memories.store import Store
-from memhooks_tui.panes.cue_columns import DAYS, count_column, span_text
+from memhooks_engine.memories.reading.store import Store
+from memhooks_engine.recall.coverage import Coverage
+from memhooks_tui.hooks.panes.cue_columns import DAYS, count_column, span_text
 from memhooks_tui.widgets.rows import Span
 from memhooks_tui.widgets.tables.table_data import Column
 

@@ -4,28 +4,28 @@ import os
 from collections.abc import Iterator
 from functools import partial
 
-from memhooks_engine.errors import EngineError
-from memhooks_engine.hooks.model import QUERIES
-from memhooks_engine.live.coverage import exclusions_of
-from memhooks_engine.memories import edits
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.files.changes import Change
+from memhooks_engine.hooks.plans.resolver import Resolver
+from memhooks_engine.hooks.reading.model import QUERIES
+from memhooks_engine.memories.operations import edits
+from memhooks_engine.memories.operations.texts import text_of
 from memhooks_engine.memories.reading.model import Memory, read_memory
-from memhooks_engine.memories.recall import Recalled
-from memhooks_engine.memories.store import Store
-from memhooks_engine.memories.texts import text_of
-from memhooks_engine.plans.resolver import Resolver
-from memhooks_engine.storage import folders
-from memhooks_engine.storage.changes import Change
-from memhooks_tui.flows import editing, source
-from memhooks_tui.flows.previewing import preview
+from memhooks_engine.memories.reading.store import Store
+from memhooks_engine.recall.coverage import exclusions_of
+from memhooks_engine.recall.local import Recalled
+from memhooks_tui.hooks.flows import editing, source
+from memhooks_tui.hooks.flows.previewing import preview
+from memhooks_tui.hooks.panes.plan_entries import Listed
+from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.memories.columns import title_of
 from memhooks_tui.memories.migration import MemoryMigrationScreen
 from memhooks_tui.memories.recall import RecallScreen, memory_picker
 from memhooks_tui.memories.screen import MemoriesScreen
 from memhooks_tui.memories.session import StoreSession
-from memhooks_tui.panes.plan_entries import Listed
-from memhooks_tui.proposal import Intent
 from memhooks_tui.screens.history import HistoryScreen
-from memhooks_tui.screens.main import MainScreen
+from memhooks_tui.screens.proposal import Intent
 from memhooks_tui.screens.source import SourceFile
 from memhooks_tui.widgets.rows import Row
 

@@ -3,18 +3,18 @@
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from memhooks_engine.display import counted
-from memhooks_engine.edits.refs import Ref
-from memhooks_engine.hooks.model import QUERIES
-from memhooks_engine.live.coverage import Coverage
+from memhooks_engine.core.display import counted
+from memhooks_engine.hooks.edits.refs import Ref
+from memhooks_engine.hooks.plans import wording
+from memhooks_engine.hooks.plans.resolver import Placed
+from memhooks_engine.hooks.reading.model import QUERIES
 from memhooks_engine.memories.reading.model import Memory
-from memhooks_engine.memories.recall import Answer, RecallQuery
-from memhooks_engine.plans import wording
-from memhooks_engine.plans.resolver import Placed
+from memhooks_engine.recall.coverage import Coverage
+from memhooks_engine.recall.local import Answer, RecallQuery
 from memhooks_tui.memories.columns import title_of
 from memhooks_tui.memories.session import StoreSession
-from memhooks_tui.panes.table import TablePane
 from memhooks_tui.widgets.rows import Row, label, paragraph
+from memhooks_tui.widgets.tables.pane import TablePane
 from memhooks_tui.widgets.tables.table_data import Column, TableData
 
 

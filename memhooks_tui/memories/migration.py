@@ -8,15 +8,15 @@ from typing import NamedTuple
 from textual import on
 from textual.events import Mount
 
-from memhooks_engine.display import counted
-from memhooks_engine.errors import EngineError
-from memhooks_engine.memories import edits
+from memhooks_engine.core.display import counted
+from memhooks_engine.core.errors import EngineError
 from memhooks_engine.memories.migration.upgrade import OpenPoint, Upgrade, upgrade
-from memhooks_engine.memories.store import Store
+from memhooks_engine.memories.operations import edits
+from memhooks_engine.memories.reading.store import Store
 from memhooks_tui.memories.columns import title_of
 from memhooks_tui.memories.session import StoreSession
-from memhooks_tui.proposal import Intent
-from memhooks_tui.screens.migrating.migration_dialog import MigrationDialog
+from memhooks_tui.screens.migration_dialog import MigrationDialog
+from memhooks_tui.screens.proposal import Intent
 from memhooks_tui.widgets.checklist import Choice
 from memhooks_tui.widgets.row_list import RowList
 from memhooks_tui.widgets.rows import Row, paragraph

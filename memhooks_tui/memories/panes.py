@@ -10,20 +10,20 @@ from typing import NamedTuple
 
 from textual.app import ComposeResult
 
-from memhooks_engine.errors import EngineError
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.hooks.plans import wording
+from memhooks_engine.hooks.plans.resolver import Placed
 from memhooks_engine.live.overview import Problem
-from memhooks_engine.memories import mif
-from memhooks_engine.memories.edits import repair_for
+from memhooks_engine.memories.operations.edits import repair_for
+from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.reading.rules import Violation
-from memhooks_engine.memories.store import Store
-from memhooks_engine.plans import wording
-from memhooks_engine.plans.resolver import Placed
+from memhooks_engine.memories.reading.store import Store
 from memhooks_tui.actions.keys import key_of
+from memhooks_tui.hooks.panes.diagnostics import ProblemList
 from memhooks_tui.memories.columns import MemoryRecord, title_of
 from memhooks_tui.memories.session import StoreSession, short_name
-from memhooks_tui.panes.base import Pane, Target
-from memhooks_tui.panes.diagnostics import ProblemList
+from memhooks_tui.widgets.pane import Pane, Target
 from memhooks_tui.widgets.row_list import LazyList, RowList
 from memhooks_tui.widgets.rows import Row, Span, heading, label, paragraph, plain
 

@@ -8,21 +8,21 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from memhooks_engine.display import counted
-from memhooks_engine.errors import EngineError
-from memhooks_engine.hooks.model import QUERIES, Hook
+from memhooks_engine.core.display import counted
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.hooks.plans.resolver import Placed
+from memhooks_engine.hooks.reading.model import QUERIES, Hook
 from memhooks_engine.memories.reading.model import Memory
-from memhooks_engine.memories.store import Store
-from memhooks_engine.plans.resolver import Placed
+from memhooks_engine.memories.reading.store import Store
+from memhooks_tui.hooks.recalling import coverages
+from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.memories.gaps import CoveragePane
 from memhooks_tui.memories.panes import MemoryPane, StoreProblemsPane
 from memhooks_tui.memories.session import StoreSession
 from memhooks_tui.memories.shelf import MemoryTable, StorePane
-from memhooks_tui.panes.base import Target
-from memhooks_tui.recalling import coverages
 from memhooks_tui.screens.following import FollowingScreen
-from memhooks_tui.screens.main import MainScreen
 from memhooks_tui.widgets.bars import Hint, problem_counts
+from memhooks_tui.widgets.pane import Target
 from memhooks_tui.widgets.rows import Span
 
 _FOLLOW_SECONDS = 0.2

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from memhooks_engine.display import counted, listed
-from memhooks_engine.live.coverage import Coverage
-from memhooks_engine.memories import mif
-from memhooks_engine.memories.effects import Effect, effects_of
-from memhooks_engine.memories.store import Store
-from memhooks_engine.storage.changes import Change
-from memhooks_tui.panes.diagnostics import MARKS
-from memhooks_tui.recalling import live_store, require_wanted
-from memhooks_tui.session import Session
+from memhooks_engine.core.display import counted, listed
+from memhooks_engine.core.files.changes import Change
+from memhooks_engine.memories.operations.effects import Effect, effects_of
+from memhooks_engine.memories.reading import mif
+from memhooks_engine.memories.reading.store import Store
+from memhooks_engine.recall.coverage import Coverage
+from memhooks_tui.hooks.panes.diagnostics import MARKS
+from memhooks_tui.hooks.recalling import live_store, require_wanted
+from memhooks_tui.hooks.session import Session
 from memhooks_tui.widgets.mark_list import Marks
 from memhooks_tui.widgets.rows import Row, Spans, heading, paragraph
 

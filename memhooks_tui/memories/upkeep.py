@@ -4,29 +4,31 @@ from collections import Counter
 from collections.abc import Callable
 from functools import partial
 
-from memhooks_engine.display import counted, quoted
-from memhooks_engine.edits.items import remove_parts
-from memhooks_engine.edits.refs import Ref
-from memhooks_engine.errors import EditError, EngineError
-from memhooks_engine.hooks.model import QUERIES
-from memhooks_engine.live.vocabulary import Vocabulary
-from memhooks_engine.memories import edits, mif, operations, places
-from memhooks_engine.memories.projects import project_name
-from memhooks_engine.memories.recall import Recalled
-from memhooks_engine.memories.store import Store
-from memhooks_engine.values import Fields, is_list, text_or_empty
-from memhooks_tui import fields
-from memhooks_tui.fields import Field
-from memhooks_tui.flows import editing
-from memhooks_tui.flows.previewing import preview, tell_failure
+from memhooks_engine.core.display import counted, quoted
+from memhooks_engine.core.errors import EditError, EngineError
+from memhooks_engine.core.values import Fields, is_list, text_or_empty
+from memhooks_engine.hooks.edits.items import remove_parts
+from memhooks_engine.hooks.edits.refs import Ref
+from memhooks_engine.hooks.reading.model import QUERIES
+from memhooks_engine.hooks.search.vocabulary import Vocabulary
+from memhooks_engine.memories.operations import changes as operations
+from memhooks_engine.memories.operations import edits
+from memhooks_engine.memories.reading import mif, places
+from memhooks_engine.memories.reading.projects import project_name
+from memhooks_engine.memories.reading.store import Store
+from memhooks_engine.recall.local import Recalled
+from memhooks_tui.hooks.flows import editing
+from memhooks_tui.hooks.flows.previewing import preview, tell_failure
 from memhooks_tui.memories.columns import title_of
 from memhooks_tui.memories.flows import open_source
 from memhooks_tui.memories.recall import memory_picker
 from memhooks_tui.memories.screen import MemoriesScreen
-from memhooks_tui.proposal import Intent
 from memhooks_tui.screens.form import FormScreen
 from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.screens.preview import Outcome, propose
+from memhooks_tui.screens.proposal import Intent
+from memhooks_tui.widgets.inputs import fields
+from memhooks_tui.widgets.inputs.fields import Field
 from memhooks_tui.widgets.rows import Row
 
 _TITLE = Field(("title",), "Title", fields.TEXT)

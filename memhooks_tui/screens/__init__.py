@@ -1,1 +1,1 @@
-"""The main screen, and the dialogs that open over it."""
+"""The screens and dialogs that hooks and memories share."""

@@ -9,8 +9,8 @@ from typing import TypeVar
 from textual.binding import Binding
 from textual.screen import Screen
 
-from memhooks_engine.display import printable
-from memhooks_engine.errors import EngineError, Remedy
+from memhooks_engine.core.display import printable
+from memhooks_engine.core.errors import EngineError, Remedy
 from memhooks_tui.actions import keys
 from memhooks_tui.actions.catalog import ACTIONS, BY_SCREEN
 from memhooks_tui.actions.model import Action

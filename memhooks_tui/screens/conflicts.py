@@ -6,8 +6,8 @@ from typing import ClassVar
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from memhooks_engine.diffing import opcodes
-from memhooks_engine.merging.choices import Answers, OpenItem, Side
+from memhooks_engine.core.diffing import opcodes
+from memhooks_engine.hooks.merging.choices import Answers, OpenItem, Side
 from memhooks_tui.screens.dialog import Dialog
 from memhooks_tui.widgets.fitted import FittedPage
 from memhooks_tui.widgets.rows import Row, paragraph

@@ -5,15 +5,15 @@ from typing import Generic
 
 from textual.message import Message
 
-from memhooks_engine.display import printable
-from memhooks_engine.live.following.failures import Failure
-from memhooks_engine.live.following.follower import Follower, News
-from memhooks_engine.live.following.pacing import Status
+from memhooks_engine.core.display import printable
+from memhooks_engine.live.failures import Failure
+from memhooks_engine.live.follower import Follower, News
+from memhooks_engine.live.pacing import Status
 from memhooks_tui.actions.keys import key_of
-from memhooks_tui.panes.base import Pane
 from memhooks_tui.screens.panes import PaneScreen
+from memhooks_tui.screens.workspace import State, Workspace
+from memhooks_tui.widgets.pane import Pane
 from memhooks_tui.widgets.rows import Span
-from memhooks_tui.workspace import State, Workspace
 
 FAILURE_SECONDS = 20  # long enough to copy the log's path
 

@@ -15,22 +15,22 @@ from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Input, Label, TextArea
 
-from memhooks_engine.errors import EngineError
-from memhooks_engine.live.vocabulary import Vocabulary
-from memhooks_engine.merging.choices import Answers, OpenItem, Side
-from memhooks_engine.merging.rivals import FieldConflict
-from memhooks_engine.storage import folders
-from memhooks_engine.values import Fields
-from memhooks_tui import fields
-from memhooks_tui.fields import Field
-from memhooks_tui.proposal import Intent
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.values import Fields
+from memhooks_engine.hooks.merging.choices import Answers, OpenItem, Side
+from memhooks_engine.hooks.merging.rivals import FieldConflict
+from memhooks_engine.hooks.search.vocabulary import Vocabulary
 from memhooks_tui.screens.conflicts import ConflictScreen
 from memhooks_tui.screens.preview import Outcome, ProposingDialog
+from memhooks_tui.screens.proposal import Intent
+from memhooks_tui.screens.workspace import State, Workspace
+from memhooks_tui.widgets.inputs import fields
 from memhooks_tui.widgets.inputs.completion import CompletingInput
 from memhooks_tui.widgets.inputs.field_editors import FieldEditor, Options, editor_for
+from memhooks_tui.widgets.inputs.fields import Field
 from memhooks_tui.widgets.row_list import Page
 from memhooks_tui.widgets.rows import Row, Span
-from memhooks_tui.workspace import State, Workspace
 
 _WAIT_FOR_SCAN = 2  # seconds; after that, a preview goes ahead without doubts
 

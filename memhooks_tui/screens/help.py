@@ -8,7 +8,7 @@ from typing import ClassVar, TypeAlias
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from memhooks_engine.display import quoted
+from memhooks_engine.core.display import quoted
 from memhooks_tui.screens.dialog import Dialog
 from memhooks_tui.widgets.inputs.line import LineInput
 from memhooks_tui.widgets.row_list import Page

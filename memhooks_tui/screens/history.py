@@ -12,22 +12,22 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container
 from textual.events import Mount
 
-from memhooks_engine.display import counted, quoted
-from memhooks_engine.edits.reverting import carried_over
-from memhooks_engine.errors import EngineError
+from memhooks_engine.core.display import counted, quoted
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.core.files.changes import Change
+from memhooks_engine.core.writing.journal import JournalEntry
+from memhooks_engine.core.writing.undo import Blocked, prepare_undo_of
+from memhooks_engine.hooks.edits.reverting import carried_over
 from memhooks_engine.live.history import PastChange, past_changes
-from memhooks_engine.storage.changes import Change
-from memhooks_engine.storage.writing.journal import JournalEntry
-from memhooks_engine.storage.writing.undo import Blocked, prepare_undo_of
 from memhooks_tui.actions.keys import key_of
-from memhooks_tui.proposal import Intent
 from memhooks_tui.screens.preview import Outcome, ProposingDialog
+from memhooks_tui.screens.proposal import Intent
+from memhooks_tui.screens.workspace import State, Workspace
 from memhooks_tui.widgets.diff_rows import diff_rows
 from memhooks_tui.widgets.fitted import Fitted
 from memhooks_tui.widgets.inputs.line import LineInput
 from memhooks_tui.widgets.row_list import Page
 from memhooks_tui.widgets.rows import Row, Span, paragraph, plain
-from memhooks_tui.workspace import State, Workspace
 
 _FOLLOW_SECONDS = 2
 

@@ -9,13 +9,13 @@ from textual.widgets import Input
 
 from memhooks_tui.actions.catalog import ACTIONS
 from memhooks_tui.actions.keys import key_of, keys_of
-from memhooks_tui.panes.base import Pane
-from memhooks_tui.panes.table import TablePane
 from memhooks_tui.screens.acting import ActingScreen
+from memhooks_tui.screens.workspace import State, Workspace
 from memhooks_tui.widgets.bars import Hint, KeyBar, StatusBar, TabBar
 from memhooks_tui.widgets.mark_list import MarkList
+from memhooks_tui.widgets.pane import Pane
 from memhooks_tui.widgets.rows import Row, Span
-from memhooks_tui.workspace import State, Workspace
+from memhooks_tui.widgets.tables.pane import TablePane
 
 _NARROW = 100
 

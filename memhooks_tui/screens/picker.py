@@ -8,8 +8,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.widgets import Static
 
-from memhooks_engine.display import quoted
-from memhooks_engine.errors import EngineError
+from memhooks_engine.core.display import quoted
+from memhooks_engine.core.errors import EngineError
 from memhooks_tui.screens.dialog import Dialog
 from memhooks_tui.widgets.fitted import Fitted
 from memhooks_tui.widgets.inputs.editable import Editable

@@ -12,13 +12,13 @@ from textual.binding import Binding, BindingType
 from textual.containers import ItemGrid
 from textual.screen import Screen
 
-from memhooks_engine.display import counted, printable
-from memhooks_engine.errors import Conflict, EngineError
-from memhooks_tui.proposal import Intent, Proposal, prepare
+from memhooks_engine.core.display import counted, printable
+from memhooks_engine.core.errors import Conflict, EngineError
 from memhooks_tui.screens.dialog import PATIENCE, Dialog
+from memhooks_tui.screens.proposal import Intent, Proposal, prepare
+from memhooks_tui.screens.workspace import State, Workspace
 from memhooks_tui.widgets.fitted import FittedPage
 from memhooks_tui.widgets.rows import paragraph, plain
-from memhooks_tui.workspace import State, Workspace
 
 Outcome = Literal["written"] | EngineError  # None when it was simply cancelled
 

@@ -11,22 +11,22 @@ from textual.theme import Theme
 from textual.widgets import TextArea
 from textual.widgets.text_area import TextAreaTheme
 
-from memhooks_engine.edits.documents import NEW_HOOK, text_of
-from memhooks_engine.edits.hook_files import replace_source
-from memhooks_engine.hooks.diagnostics import Diagnostic
-from memhooks_engine.hooks.reader import read_hook
-from memhooks_engine.hooks.sources import HookSource, WorkingTree
+from memhooks_engine.core.files import folders
+from memhooks_engine.hooks.edits.documents import NEW_HOOK, text_of
+from memhooks_engine.hooks.edits.hook_files import replace_source
+from memhooks_engine.hooks.merging.rivals import MergeConflict
+from memhooks_engine.hooks.reading.diagnostics import Diagnostic
+from memhooks_engine.hooks.reading.reader import read_hook
+from memhooks_engine.hooks.reading.sources import HookSource, WorkingTree
 from memhooks_engine.live.overview import Problem
-from memhooks_engine.merging.rivals import MergeConflict
-from memhooks_engine.storage import folders
-from memhooks_tui.panes.base import Target
-from memhooks_tui.panes.diagnostics import ProblemList, problem_row
-from memhooks_tui.proposal import Intent
+from memhooks_tui.hooks.panes.diagnostics import ProblemList, problem_row
 from memhooks_tui.screens.preview import Outcome, ProposingDialog
+from memhooks_tui.screens.proposal import Intent
+from memhooks_tui.screens.workspace import State, Workspace
 from memhooks_tui.widgets.inputs.editable import Editable
 from memhooks_tui.widgets.inputs.text_search import TextSearch
+from memhooks_tui.widgets.pane import Target
 from memhooks_tui.widgets.rows import Row, paragraph
-from memhooks_tui.workspace import State, Workspace
 
 _MAX_HIGHLIGHTED = 100_000  # Highlighting runs over the whole text on every key.
 

@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from textual import events
 from textual.message import Message
 
-from memhooks_engine.display import counted
+from memhooks_engine.core.display import counted
 from memhooks_tui.widgets.row_list import Page
 from memhooks_tui.widgets.rows import Row, Span
 

@@ -3,12 +3,12 @@
 import functools
 import re
 
-from memhooks_engine.hooks.model import GUIDANCE, NOUNS, Hook
-from memhooks_engine.plans import wording
-from memhooks_engine.plans.comparison import Comparison, Effect
-from memhooks_engine.plans.differences import Difference
-from memhooks_engine.storage import folders
-from memhooks_engine.storage.changes import FileChange
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.files.changes import FileChange
+from memhooks_engine.hooks.plans import wording
+from memhooks_engine.hooks.plans.comparison import Comparison, Effect
+from memhooks_engine.hooks.plans.differences import Difference
+from memhooks_engine.hooks.reading.model import GUIDANCE, NOUNS, Hook
 from memhooks_tui.widgets.diff_rows import diff_rows
 from memhooks_tui.widgets.rows import Row
 

@@ -3,13 +3,13 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from memhooks_engine.audit.problem_changes import ProblemChange
-from memhooks_engine.display import counted, listed, quoted
-from memhooks_engine.hooks.model import NOUNS, QUERIES
+from memhooks_engine.core.display import counted, listed, quoted
+from memhooks_engine.core.files import folders
+from memhooks_engine.hooks.audit.problem_changes import ProblemChange
+from memhooks_engine.hooks.plans import wording
+from memhooks_engine.hooks.plans.comparison import Comparison, Effect
+from memhooks_engine.hooks.reading.model import NOUNS, QUERIES
 from memhooks_engine.live.consequences import Consequences
-from memhooks_engine.plans import wording
-from memhooks_engine.plans.comparison import Comparison, Effect
-from memhooks_engine.storage import folders
 from memhooks_tui.widgets.diff_rows import effect_row
 from memhooks_tui.widgets.gauge import budget_style
 from memhooks_tui.widgets.rows import Row, Span, heading, label, paragraph, place_name

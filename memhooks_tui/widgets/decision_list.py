@@ -3,11 +3,11 @@
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
-from memhooks_engine.migration import report
-from memhooks_engine.migration.anchors import Anchor
-from memhooks_engine.migration.decisions import QUESTIONS, Choices, Decisions
-from memhooks_engine.migration.migrator import Outcome
-from memhooks_engine.plans.budget import Budget
+from memhooks_engine.hooks.migration import report
+from memhooks_engine.hooks.migration.anchors import Anchor
+from memhooks_engine.hooks.migration.decisions import QUESTIONS, Choices, Decisions
+from memhooks_engine.hooks.migration.migrator import Outcome
+from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_tui.widgets.row_list import RowList
 from memhooks_tui.widgets.rows import Row, Spans
 

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from memhooks_engine.lines import BOM
-from memhooks_engine.memories import mif
-from memhooks_engine.plans import wording
-from memhooks_engine.plans.comparison import Effect
-from memhooks_engine.plans.differences import SIGNS
-from memhooks_engine.storage import folders
-from memhooks_engine.storage.changes import FileChange
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.files.changes import FileChange
+from memhooks_engine.core.lines import BOM
+from memhooks_engine.hooks.plans import wording
+from memhooks_engine.hooks.plans.comparison import Effect
+from memhooks_engine.hooks.plans.differences import SIGNS
+from memhooks_engine.memories.reading import mif
 from memhooks_tui.widgets.rows import Row, heading
 
 VERB_STYLES = {

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from memhooks_engine.audit.findings import Finding
-from memhooks_engine.audit.fixing import fix_chosen
-from memhooks_engine.audit.groups import OPPOSITE, SAME, members_of
-from memhooks_engine.audit.registry import RULES
-from memhooks_engine.display import counted, listed
-from memhooks_engine.errors import EngineError
-from memhooks_engine.hooks.sources import HookSource, Pending
-from memhooks_engine.plans.budget import Budget
-from memhooks_engine.plans.comparison import reached
+from memhooks_engine.core.audit.findings import Finding
+from memhooks_engine.core.display import counted, listed
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.hooks.audit.fixing import fix_chosen
+from memhooks_engine.hooks.audit.groups import OPPOSITE, SAME, members_of
+from memhooks_engine.hooks.audit.registry import RULES
+from memhooks_engine.hooks.plans.budget import Budget
+from memhooks_engine.hooks.plans.comparison import reached
+from memhooks_engine.hooks.reading.sources import HookSource, Pending
 from memhooks_tui.actions.keys import key_of
 from memhooks_tui.widgets.diff_rows import diff_rows
 from memhooks_tui.widgets.rows import Row, heading, label, paragraph

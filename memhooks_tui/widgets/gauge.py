@@ -1,7 +1,7 @@
 """A plan's length against the context budget."""
 
-from memhooks_engine.display import counted
-from memhooks_engine.plans.budget import Budget
+from memhooks_engine.core.display import counted
+from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_tui.widgets.rows import Row, Span
 
 _CELLS = 10

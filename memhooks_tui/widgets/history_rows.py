@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from memhooks_engine.audit.findings import Finding
-from memhooks_engine.hooks.sources import HookSource
-from memhooks_engine.review.cue_history import CueHistory, Story, age
-from memhooks_engine.review.cue_log import Commit
+from memhooks_engine.core.audit.findings import Finding
+from memhooks_engine.hooks.reading.sources import HookSource
+from memhooks_engine.hooks.review.cue_history import CueHistory, Story, age
+from memhooks_engine.hooks.review.cue_log import Commit
 from memhooks_tui.widgets.rows import Row, Span, paragraph
 
 

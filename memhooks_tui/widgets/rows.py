@@ -8,8 +8,8 @@ from rich.console import Console
 from rich.style import Style
 from rich.text import Text
 
-from memhooks_engine.display import printable
-from memhooks_engine.storage import folders
+from memhooks_engine.core.display import printable
+from memhooks_engine.core.files import folders
 
 Span: TypeAlias = str | tuple[str, str]  # text, or text and the names of its styles
 Spans: TypeAlias = Sequence[Span]

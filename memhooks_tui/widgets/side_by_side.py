@@ -2,7 +2,7 @@
 
 from itertools import zip_longest
 
-from memhooks_engine.diffing import opcodes
+from memhooks_engine.core.diffing import opcodes
 from memhooks_tui.widgets.row_list import Page
 from memhooks_tui.widgets.rows import Row, Span
 

@@ -2,9 +2,9 @@
 
 import re
 
-from memhooks_engine.hooks.model import Hook
-from memhooks_engine.lines import Lines
-from memhooks_engine.storage import folders
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.lines import Lines
+from memhooks_engine.hooks.reading.model import Hook
 from memhooks_tui.widgets.row_list import RowList
 from memhooks_tui.widgets.rows import Row, Span, plain
 

@@ -9,15 +9,15 @@ import pytest
 import memhooks_engine
 from memhooks_engine.agents import shelf
 from memhooks_engine.agents.answering import answer
+from memhooks_engine.agents.contracts import CONTRACTS
 from memhooks_engine.agents.counts import counts_for
 from memhooks_engine.agents.event import Event
 from memhooks_engine.agents.shell_paths import paths_in_command
-from memhooks_engine.contracts import CONTRACTS
-from memhooks_engine.plans.budget import Budget
-from memhooks_engine.plans.compact_text import CLOSING, OPENING
-from memhooks_engine.plans.resolver import Resolver
-from memhooks_engine.settings import user_folder
-from memhooks_engine.storage.state import state_path
+from memhooks_engine.core.files.state import state_path
+from memhooks_engine.core.settings import user_folder
+from memhooks_engine.hooks.plans.budget import Budget
+from memhooks_engine.hooks.plans.compact_text import CLOSING, OPENING
+from memhooks_engine.hooks.plans.resolver import Resolver
 from tests.support.repository import Repository, cues
 from tests.support.styled_yaml import ROLES, StyledFile, random_hook
 

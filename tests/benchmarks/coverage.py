@@ -5,10 +5,10 @@ import random
 import time
 from unittest import mock
 
-from memhooks_engine.hooks.sources import WorkingTree
-from memhooks_engine.live.following.pacing import Pace
+from memhooks_engine.core.files.roots import locate
+from memhooks_engine.hooks.reading.sources import WorkingTree
+from memhooks_engine.live.pacing import Pace
 from memhooks_engine.live.store import LiveStore
-from memhooks_engine.storage.roots import locate
 from tests.benchmarks.figures import Figure
 from tests.support.model import model_folder
 from tests.support.repository import Repository

@@ -6,7 +6,7 @@ import random
 import uuid
 from functools import partial
 
-from memhooks_engine.hooks.generated import new_cue
+from memhooks_engine.hooks.reading.generated import new_cue
 
 NOUNS = """basket courier depot ledger parcel pallet refund route scanner shelf shift tariff ticket
 van voucher warehouse label manifest customs dock driver forecast order picker return supplier

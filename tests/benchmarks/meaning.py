@@ -5,7 +5,7 @@ import tempfile
 import time
 from unittest import mock
 
-from memhooks_engine.live.cue_neighbours import CueNeighbours
+from memhooks_engine.hooks.audit.cue_neighbours import CueNeighbours
 from tests.benchmarks.commands import attempt_at, timed
 from tests.benchmarks.figures import Figure, in_turns, median
 from tests.benchmarks.scans import again, by_reference

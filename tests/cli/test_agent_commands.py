@@ -6,8 +6,8 @@ import sys
 import pytest
 
 import memhooks_engine
-from memhooks_engine.audit.examples import generated_cue
-from memhooks_engine.plans.json_text import fit
+from memhooks_engine.hooks.audit.examples import generated_cue
+from memhooks_engine.hooks.plans.json_text import fit
 from tests.support.repository import BIN, cues, hook_text
 
 

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from memhooks_engine.storage import git
+from memhooks_engine.core import git
 from tests.support.repository import Repository, cues
 
 

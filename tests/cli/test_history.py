@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from memhooks_engine.storage.changes import Change, FileChange
-from memhooks_engine.storage.writing import journal, writer
+from memhooks_engine.core.files.changes import Change, FileChange
+from memhooks_engine.core.writing import journal, writer
 from tests.support.repository import cues
 
 

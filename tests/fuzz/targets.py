@@ -7,25 +7,25 @@ import re
 import zlib
 
 from memhooks_engine.agents.shell_paths import paths_in_command
-from memhooks_engine.errors import EngineError
-from memhooks_engine.frontmatter.document import parse_document
-from memhooks_engine.frontmatter.editor import edit
-from memhooks_engine.frontmatter.nodes import Mapping, Sequence
-from memhooks_engine.hooks.reader import read_hook
-from memhooks_engine.lines import split_lines
-from memhooks_engine.memories.links.names import Names
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.core.files.reading import decode, encode
+from memhooks_engine.core.frontmatter.document import parse_document
+from memhooks_engine.core.frontmatter.editor import edit
+from memhooks_engine.core.frontmatter.nodes import Mapping, Sequence
+from memhooks_engine.core.git import GitError
+from memhooks_engine.core.lines import split_lines
+from memhooks_engine.core.scanning.tracking import Tracked
+from memhooks_engine.hooks.merging.files import Versions, merge_file
+from memhooks_engine.hooks.merging.markers import MarkerStyle
+from memhooks_engine.hooks.migration.blocks import read_blocks
+from memhooks_engine.hooks.migration.convert import convert
+from memhooks_engine.hooks.migration.decisions import Choices
+from memhooks_engine.hooks.plans.resolver import EMPTY
+from memhooks_engine.hooks.reading.reader import read_hook
 from memhooks_engine.memories.migration.upgrade import upgrade
+from memhooks_engine.memories.reading.links.names import Names
 from memhooks_engine.memories.reading.model import read_memory
-from memhooks_engine.merging.files import Versions, merge_file
-from memhooks_engine.merging.markers import MarkerStyle
-from memhooks_engine.migration.blocks import read_blocks
-from memhooks_engine.migration.convert import convert
-from memhooks_engine.migration.decisions import Choices
-from memhooks_engine.plans.resolver import EMPTY
-from memhooks_engine.storage.files import decode, encode
-from memhooks_engine.storage.git import GitError
-from memhooks_engine.storage.tracking import Tracked
-from tests.frontmatter.test_editor_properties import inside, random_operation
+from tests.core.frontmatter.test_editor_properties import inside, random_operation
 from tests.support.styled_yaml import StyledFile, random_hook
 
 LEGACY = """\

@@ -4,15 +4,15 @@ import random
 
 import pytest
 
-from memhooks_engine.hooks.markers import Damage
-from memhooks_engine.hooks.reader import read_hook
-from memhooks_engine.memories.links.names import Names
+from memhooks_engine.core.scanning.tracking import Tracked
+from memhooks_engine.hooks.migration.blocks import read_blocks
+from memhooks_engine.hooks.migration.convert import convert
+from memhooks_engine.hooks.migration.decisions import Choices
+from memhooks_engine.hooks.plans.resolver import EMPTY
+from memhooks_engine.hooks.reading.markers import Damage
+from memhooks_engine.hooks.reading.reader import read_hook
 from memhooks_engine.memories.migration.upgrade import upgrade
-from memhooks_engine.migration.blocks import read_blocks
-from memhooks_engine.migration.convert import convert
-from memhooks_engine.migration.decisions import Choices
-from memhooks_engine.plans.resolver import EMPTY
-from memhooks_engine.storage.tracking import Tracked
+from memhooks_engine.memories.reading.links.names import Names
 from tests.fuzz.targets import TARGETS, seeds
 from tests.support.memories import memory_text
 

@@ -1,7 +1,7 @@
 import stat
 
-from memhooks_engine.errors import EngineError
-from memhooks_engine.live.following.failures import MAX_LOG_BYTES, log_file, record
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.live.failures import MAX_LOG_BYTES, log_file, record
 
 
 def test_the_log_is_private_and_bounded():

@@ -1,4 +1,4 @@
-from memhooks_engine.memories.store import open_store
+from memhooks_engine.memories.reading.store import open_store
 from tests.support.stores import memory
 
 

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from memhooks_engine.contracts import CONTRACTS
+from memhooks_engine.agents.contracts import CONTRACTS
 from tests.real_agents.recording import FOLDER_CUE, RECORDINGS, ROOT_MARK, cues_in, fill
 
 

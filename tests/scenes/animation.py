@@ -6,7 +6,7 @@ import shutil
 from PIL import Image
 from textual.pilot import Pilot
 
-from memhooks_tui.screens.main import MainScreen
+from memhooks_tui.hooks.screens.main import MainScreen
 from tests.scenes.areas.pruning import with_model
 from tests.scenes.pictures import as_png
 from tests.scenes.scene import Scene

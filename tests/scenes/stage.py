@@ -12,9 +12,9 @@ import time_machine
 from textual.notifications import Notification
 from textual.widgets import Input, TextArea
 
-from memhooks_engine.display import printable
-from memhooks_engine.live.following.failures import log_file
-from memhooks_engine.live.following.watching import FolderWatcher
+from memhooks_engine.core.display import printable
+from memhooks_engine.live.failures import log_file
+from memhooks_engine.live.watching import FolderWatcher
 from memhooks_tui.demo import NAME, demo_files, start_demo
 from tests.scenes.scene import SIZES
 from tests.support.driver import workbench

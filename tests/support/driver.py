@@ -7,9 +7,9 @@ import time
 from textual import events
 from textual.keys import _character_to_key
 
-from memhooks_engine.storage.roots import locate
+from memhooks_engine.core.files.roots import locate
 from memhooks_tui.app import Workbench
-from memhooks_tui.session import Session
+from memhooks_tui.hooks.session import Session
 
 
 class Driver:

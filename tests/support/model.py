@@ -9,7 +9,7 @@ from unittest import mock
 import pytest
 from filelock import FileLock
 
-from memhooks_engine.meaning import model
+from memhooks_engine.similarity import model
 
 
 def needs_the_runtime():

@@ -5,8 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-from memhooks_engine.hooks.sources import WorkingTree
-from memhooks_engine.storage.roots import locate
+from memhooks_engine.core.files.roots import locate
+from memhooks_engine.hooks.reading.sources import WorkingTree
 
 BIN = Path(sys.executable).parent
 HEADER = "---\nschema: memhooks/v2\n"

@@ -2,8 +2,8 @@
 
 import uuid
 
-from memhooks_engine.memories.store import open_store
-from memhooks_engine.storage.writing.writer import commit
+from memhooks_engine.core.writing.writer import commit
+from memhooks_engine.memories.reading.store import open_store
 
 
 def identifier(number):

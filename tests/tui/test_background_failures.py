@@ -5,10 +5,10 @@ import sys
 
 import pytest
 
-from memhooks_engine.live.following.failures import log_file
-from memhooks_engine.storage.roots import locate
+from memhooks_engine.core.files.roots import locate
+from memhooks_engine.live.failures import log_file
 from memhooks_tui.app import Workbench
-from memhooks_tui.session import Session
+from memhooks_tui.hooks.session import Session
 from tests.support.driver import Driver, workbench
 
 CRASH = "ZeroDivisionError: out of [/order]"
@@ -57,7 +57,7 @@ async def test_the_prune_review_does_not_wait_for_an_audit_that_failed(demo, bro
 
 async def test_nothing_waits_for_a_first_scan_that_failed(demo, broken):
     async with contextlib.AsyncExitStack() as stack:
-        with broken("memhooks_engine.hooks.sources.WorkingTree.discover"):
+        with broken("memhooks_engine.hooks.reading.sources.WorkingTree.discover"):
             app = Workbench(Session(locate(demo.path)))
             ui = Driver(await stack.enter_async_context(app.run_test(size=(160, 48))))
             await ui.sees("the scan failed", inside="StatusBar")
@@ -72,7 +72,7 @@ async def test_nothing_waits_for_a_first_scan_that_failed(demo, broken):
 
 async def test_changes_are_still_followed_after_one_could_not_be_read(project, broken):
     async with workbench(project.path) as ui:
-        with broken("memhooks_engine.hooks.sources.WorkingTree.reload"):
+        with broken("memhooks_engine.hooks.reading.sources.WorkingTree.reload"):
             project.hook("web", "recall_queries: [Missed?]\n")
             await ui.sees("reading a change failed", inside="StatusBar")
         project.hook(".", "recall_queries: [Noticed?]\n")
@@ -102,7 +102,7 @@ async def test_a_rescan_replaces_a_watcher_that_failed(project, tmp_path, fault)
 
 async def test_a_rescan_recovers_a_store_that_could_not_be_read(demo, store, broken):
     async with workbench(demo.path) as ui:
-        with broken("memhooks_engine.memories.store.Store.prepare"):
+        with broken("memhooks_engine.memories.reading.store.Store.prepare"):
             await ui.press("4")
             await ui.sees("the scan failed", inside="#memories")
             await ui.press("slash")
@@ -117,11 +117,11 @@ async def test_a_rescan_recovers_a_store_that_could_not_be_read(demo, store, bro
 @pytest.mark.parametrize(
     ("target", "keys"),
     [
-        ("memhooks_engine.migration.migrator.Migrator.outcome", ["m", "e"]),
-        ("memhooks_engine.live.search.SearchIndex.search", ["F", "enter"]),
-        ("memhooks_tui.session.Session.consequences", ["a", "x", "enter"]),
-        ("memhooks_tui.screens.pruning.prune.finding_rows", ["p"]),
-        ("memhooks_tui.screens.pruning.prune.PruneScreen._arrange_list", ["p"]),
+        ("memhooks_engine.hooks.migration.migrator.Migrator.outcome", ["m", "e"]),
+        ("memhooks_engine.hooks.search.index.SearchIndex.search", ["F", "enter"]),
+        ("memhooks_tui.hooks.session.Session.consequences", ["a", "x", "enter"]),
+        ("memhooks_tui.hooks.screens.prune.finding_rows", ["p"]),
+        ("memhooks_tui.hooks.screens.prune.PruneScreen._arrange_list", ["p"]),
     ],
     ids=["migration", "search", "preview", "a finding's detail", "a worker's own code"],
 )

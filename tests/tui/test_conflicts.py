@@ -1,4 +1,4 @@
-from tests.merging.test_with_git import OLD, A, B, conflict, diverge
+from tests.hooks.merging.test_with_git import OLD, A, B, conflict, diverge
 from tests.support.driver import workbench
 from tests.support.repository import cues, hook_text
 

@@ -7,7 +7,7 @@ import threading
 
 import pytest
 
-from memhooks_engine.meaning import model as sentence_model
+from memhooks_engine.similarity import model as sentence_model
 from tests.support.driver import workbench
 from tests.support.model import model_folder
 from tests.support.repository import cues, hook_text
@@ -152,8 +152,8 @@ async def test_ticking_all_passes_over_hints(model, reworded):
 
 def test_the_model_is_not_imported_to_make_the_app(model, repo):
     program = (
-        "import sys, memhooks_tui.app as app, memhooks_tui.session as session\n"
-        "from memhooks_engine.storage.roots import locate\n"
+        "import sys, memhooks_tui.app as app, memhooks_tui.hooks.session as session\n"
+        "from memhooks_engine.core.files.roots import locate\n"
         "app.Workbench(session.Session(locate(sys.argv[1])))\n"
         "print({'numpy', 'onnxruntime', 'tokenizers', 'huggingface_hub'} & set(sys.modules))"
     )

@@ -1,6 +1,6 @@
 import pytest
 
-from memhooks_engine.errors import EngineError
+from memhooks_engine.core.errors import EngineError
 from tests.support.driver import workbench
 
 

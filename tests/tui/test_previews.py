@@ -1,9 +1,9 @@
-from memhooks_engine.audit.dismissals import dismiss
-from memhooks_engine.audit.run import audit
+from memhooks_engine.core.audit.dismissals import dismiss
+from memhooks_engine.core.files.changes import Change, FileChange
+from memhooks_engine.hooks.audit.run import audit
+from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.live.consequences import consequences
-from memhooks_engine.live.following.pacing import Pace
-from memhooks_engine.plans.budget import Budget
-from memhooks_engine.storage.changes import Change, FileChange
+from memhooks_engine.live.pacing import Pace
 from tests.support.driver import workbench
 from tests.support.repository import cues, hook_text
 

@@ -1,6 +1,6 @@
 import threading
 
-from memhooks_engine.review.cue_history import CueHistory
+from memhooks_engine.hooks.review.cue_history import CueHistory
 from tests.support.driver import workbench
 from tests.support.repository import cues, hook_text
 

@@ -5,10 +5,10 @@ import random
 
 import pytest
 
-from memhooks_engine.live.following.failures import log_file
-from memhooks_engine.storage.writing import writer
-from memhooks_engine.storage.writing.journal import Journal
-from memhooks_engine.storage.writing.undo import commit_undo, prepare_undo
+from memhooks_engine.core.writing import writer
+from memhooks_engine.core.writing.journal import Journal
+from memhooks_engine.core.writing.undo import commit_undo, prepare_undo
+from memhooks_engine.live.failures import log_file
 from memhooks_tui.screens.preview import PreviewScreen
 from tests.support.driver import workbench
 from tests.support.repository import Repository, cues

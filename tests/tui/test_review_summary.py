@@ -1,6 +1,6 @@
 import threading
 
-from memhooks_engine.review import cue_history
+from memhooks_engine.hooks.review import cue_history
 from tests.support.driver import workbench
 from tests.support.repository import Repository, cues
 

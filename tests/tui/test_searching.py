@@ -6,7 +6,7 @@ import weakref
 
 import pytest
 
-from memhooks_engine.live.search import SearchIndex
+from memhooks_engine.hooks.search.index import SearchIndex
 from tests.support.driver import workbench
 
 

@@ -3,8 +3,8 @@ import contextlib
 import pytest
 
 from memhooks_engine.agents.counts import add_counts
-from memhooks_engine.errors import EngineError
-from memhooks_tui.panes.cue_columns import CUE_COLUMNS, CueRecord
+from memhooks_engine.core.errors import EngineError
+from memhooks_tui.hooks.panes.cue_columns import CUE_COLUMNS, CueRecord
 from memhooks_tui.widgets.tables.table_data import TableData
 from tests.support.driver import workbench
 from tests.support.repository import cues

@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Mapping
 
-    from memhooks_engine.values import Value
+    from memhooks_engine.core.values import Value
 
 _EVENT_NAMES = ("post_tool_call", "PostToolUse")
 _PATH_KEYS = frozenset(

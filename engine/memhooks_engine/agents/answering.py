@@ -8,14 +8,14 @@ from __future__ import annotations
 
 import os
 
+from memhooks_engine.agents.contracts import COMPACTION, HANDOVER, PROMPT, REQUEST, START, TOOL
 from memhooks_engine.agents.conversation import follow
 from memhooks_engine.agents.event import Event
 from memhooks_engine.agents.record import Record, chain_stamp
-from memhooks_engine.contracts import COMPACTION, HANDOVER, PROMPT, REQUEST, START, TOOL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from memhooks_engine.values import Fields
+    from memhooks_engine.core.values import Fields
 
 
 def answer(event: Event) -> tuple[Fields, list[str]]:

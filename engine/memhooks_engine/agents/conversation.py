@@ -5,9 +5,9 @@ from __future__ import annotations
 import os
 
 from memhooks_engine.agents import shelf
+from memhooks_engine.agents.contracts import COMPACTION, REQUEST, START, TOOL
 from memhooks_engine.agents.event import Event
 from memhooks_engine.agents.record import Record
-from memhooks_engine.contracts import COMPACTION, REQUEST, START, TOOL
 
 _AWAITED = "awaited"  # the summary of a compaction that has been dealt with
 

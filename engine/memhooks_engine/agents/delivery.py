@@ -8,11 +8,11 @@ from memhooks_engine.agents import shelf
 from memhooks_engine.agents.counts import add_counts, digest
 from memhooks_engine.agents.event import Event
 from memhooks_engine.agents.record import Record
-from memhooks_engine.display import shorten
-from memhooks_engine.hooks import generated
-from memhooks_engine.hooks.model import QUERIES, Hook
-from memhooks_engine.hooks.sources import WorkingTree
-from memhooks_engine.plans.compact_lines import (
+from memhooks_engine.core.display import shorten
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.files.roots import MissingPath, locate
+from memhooks_engine.core.settings import MAX_CHARS, MAX_GUIDANCE_CHARS
+from memhooks_engine.hooks.plans.compact_lines import (
     Line,
     Lineup,
     Section,
@@ -21,11 +21,11 @@ from memhooks_engine.plans.compact_lines import (
     line,
     without_override_mark,
 )
-from memhooks_engine.plans.compact_text import Fitting
-from memhooks_engine.plans.resolver import Plan, Resolver
-from memhooks_engine.settings import MAX_CHARS, MAX_GUIDANCE_CHARS
-from memhooks_engine.storage import folders
-from memhooks_engine.storage.roots import MissingPath, locate
+from memhooks_engine.hooks.plans.compact_text import Fitting
+from memhooks_engine.hooks.plans.resolver import Plan, Resolver
+from memhooks_engine.hooks.reading import generated
+from memhooks_engine.hooks.reading.model import QUERIES, Hook
+from memhooks_engine.hooks.reading.sources import WorkingTree
 
 MAX_INSTALMENTS = 3  # A hook of any size must not fill a conversation.
 _BROKEN = "broken"

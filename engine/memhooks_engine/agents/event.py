@@ -4,15 +4,15 @@ from __future__ import annotations
 
 import os
 
+from memhooks_engine.agents.contracts import CONTRACTS, PROMPT, START, Contract, Tool
 from memhooks_engine.agents.paths import LONGEST_PATH, joined
 from memhooks_engine.agents.record import record_path
-from memhooks_engine.contracts import CONTRACTS, PROMPT, START, Contract, Tool
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from memhooks_engine.values import Fields, Value
+    from memhooks_engine.core.values import Fields, Value
 
 MAX_PATHS = 256
 _UNKNOWN_TOOL = Tool("file_path", "notebook_path", "path")

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 
 from memhooks_engine.agents.anchoring import texts_under_path_keys
 from memhooks_engine.agents.event import start_of_relative_paths
-from memhooks_engine.storage import folders
-from memhooks_engine.storage.roots import git_root, locate
-from memhooks_engine.values import Value, trim
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.files.roots import git_root, locate
+from memhooks_engine.core.values import Value, trim
 
 _SKIPPED_NAMES = frozenset(
     {".git", ".hg", ".svn", ".venv", "venv", "node_modules", "dist", "build", "target"}

@@ -8,7 +8,7 @@ from __future__ import annotations
 import json
 import os
 
-from memhooks_engine.storage.state import state_path
+from memhooks_engine.core.files.state import state_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,8 +36,8 @@ def read(path: str) -> dict[str, Any]:
 
 def locked() -> AbstractContextManager[object]:
     """Raises OSError if the folder cannot be written, or if the lock stays taken."""
-    from memhooks_engine.storage.writing.access import ensure_file, ensure_folder
-    from memhooks_engine.storage.writing.file_lock import holding
+    from memhooks_engine.core.writing.access import ensure_file, ensure_folder
+    from memhooks_engine.core.writing.file_lock import holding
 
     ensure_folder(state_path(), 0o700)
     ensure_file(path := os.path.join(state_path(), "agents.lock"))
@@ -45,7 +45,7 @@ def locked() -> AbstractContextManager[object]:
 
 
 def write(path: str, data: object) -> None:
-    from memhooks_engine.storage.writing import access, atomic
+    from memhooks_engine.core.writing import access, atomic
 
     if not os.path.exists(path):
         access.ensure_folder(holder := os.path.dirname(path), 0o700)

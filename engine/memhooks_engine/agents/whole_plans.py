@@ -11,7 +11,7 @@ from memhooks_engine.agents.record import Record, chain_stamp, record_path
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from memhooks_engine.values import Value
+    from memhooks_engine.core.values import Value
 
 _MAX_FOLDERS = 8  # The reference resolves no more.
 
@@ -81,9 +81,9 @@ def text_for(event: Event, path: str) -> tuple[str, list[str]]:
     from contextlib import suppress
 
     from memhooks_engine.agents.counts import add_counts
-    from memhooks_engine.hooks.diagnostics import InvalidHooks
-    from memhooks_engine.plans.context import Bundle
-    from memhooks_engine.settings import MAX_CHARS
+    from memhooks_engine.core.settings import MAX_CHARS
+    from memhooks_engine.hooks.plans.context import Bundle
+    from memhooks_engine.hooks.reading.diagnostics import InvalidHooks
 
     record, kept = Record.read(path) if path else Record(), _earlier_texts(event)
     chains = {file: chain_stamp(os.path.dirname(file)) for file in record.files}
@@ -117,8 +117,8 @@ def faults_for(event: Event) -> str:
     """The hooks that `text_for` has just found broken, unless the history still names them."""
     if not (places := Record.read(event.record_path()).broken):
         return ""
-    from memhooks_engine.plans.compact_lines import inert
-    from memhooks_engine.plans.compact_text import CLOSING, LABEL
+    from memhooks_engine.hooks.plans.compact_lines import inert
+    from memhooks_engine.hooks.plans.compact_text import CLOSING, LABEL
 
     kept, advice = _earlier_texts(event), "its cues are not sent; see `memhooks validate --all`"
     lines = (f"broken: {inert(place)}: {advice}\n" for place in places)

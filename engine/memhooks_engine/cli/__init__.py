@@ -1,5 +1,5 @@
 """Commands: they parse arguments, call the engine and print."""
 
-from memhooks_engine import process
+from memhooks_engine.core import process
 
 process.is_ours = True

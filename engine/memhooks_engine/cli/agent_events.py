@@ -6,16 +6,16 @@ import json
 import sys
 
 from memhooks_engine.agents.answering import answer, answer_with_faults
+from memhooks_engine.agents.contracts import CONTRACTS, TOOL
 from memhooks_engine.agents.event import Event, start_of_relative_paths
 from memhooks_engine.cli.json_input import read_event
-from memhooks_engine.contracts import CONTRACTS, TOOL
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
     from memhooks_engine.api import Result
-    from memhooks_engine.values import Fields
+    from memhooks_engine.core.values import Fields
 
 
 def respond(command: str, agent: str | None) -> int:

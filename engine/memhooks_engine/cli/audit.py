@@ -3,13 +3,6 @@
 import gc
 from argparse import ArgumentParser, Namespace
 
-from memhooks_engine import process
-from memhooks_engine.audit.findings import Finding
-from memhooks_engine.audit.fixing import fix_all_safe
-from memhooks_engine.audit.grouping import needs_groups
-from memhooks_engine.audit.keeping.kept import KeptAudits
-from memhooks_engine.audit.registry import RULES
-from memhooks_engine.audit.rule import Rule
 from memhooks_engine.cli.auditing import (
     add_audit_options,
     chosen_codes,
@@ -21,14 +14,21 @@ from memhooks_engine.cli.auditing import (
 from memhooks_engine.cli.comparing import compare
 from memhooks_engine.cli.options import add_agent, add_path
 from memhooks_engine.cli.runtime import complain, say, say_diff, say_json
-from memhooks_engine.display import counted
-from memhooks_engine.edits.committing import apply
-from memhooks_engine.hooks import packed
-from memhooks_engine.hooks.sources import WorkingTree
-from memhooks_engine.plans.budget import Budget
-from memhooks_engine.storage import folders, git
-from memhooks_engine.storage.roots import locate
-from memhooks_engine.values import Fields
+from memhooks_engine.core import git, process
+from memhooks_engine.core.audit.findings import Finding
+from memhooks_engine.core.display import counted
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.files.roots import locate
+from memhooks_engine.core.values import Fields
+from memhooks_engine.hooks.audit.fixing import fix_all_safe
+from memhooks_engine.hooks.audit.grouping import needs_groups
+from memhooks_engine.hooks.audit.keeping.kept import KeptAudits
+from memhooks_engine.hooks.audit.registry import RULES
+from memhooks_engine.hooks.audit.rule import Rule
+from memhooks_engine.hooks.edits.committing import apply
+from memhooks_engine.hooks.plans.budget import Budget
+from memhooks_engine.hooks.reading import packed
+from memhooks_engine.hooks.reading.sources import WorkingTree
 
 
 def add_arguments(parser: ArgumentParser) -> None:

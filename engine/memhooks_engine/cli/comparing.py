@@ -1,13 +1,13 @@
 """The part of `memhooks audit` that compares cues across the repository."""
 
-from memhooks_engine.audit.dismissals import dismissed
-from memhooks_engine.audit.grouping import group_cues, written_texts
-from memhooks_engine.audit.groups import SAME, Groups
-from memhooks_engine.audit.rule import Rule
 from memhooks_engine.cli.model_progress import Meter, download_model
 from memhooks_engine.cli.runtime import complain
-from memhooks_engine.hooks.sources import WorkingTree
-from memhooks_engine.meaning.links import Linker
+from memhooks_engine.core.audit.dismissals import dismissed
+from memhooks_engine.hooks.audit.grouping import group_cues, written_texts
+from memhooks_engine.hooks.audit.groups import SAME, Groups
+from memhooks_engine.hooks.audit.rule import Rule
+from memhooks_engine.hooks.reading.sources import WorkingTree
+from memhooks_engine.similarity.links import Linker
 
 
 def compare(tree: WorkingTree, rules: list[Rule]) -> Groups:

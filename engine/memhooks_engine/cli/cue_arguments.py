@@ -6,11 +6,11 @@ from typing import TypedDict
 
 from memhooks_engine.cli.json_input import parse_json
 from memhooks_engine.cli.runtime import UsageError, complain, say_json
-from memhooks_engine.edits.committing import apply
-from memhooks_engine.hooks.model import EntryValue
-from memhooks_engine.hooks.sources import WorkingTree
-from memhooks_engine.storage.changes import Change
-from memhooks_engine.values import Fields, is_mapping, mapping_or_empty
+from memhooks_engine.core.files.changes import Change
+from memhooks_engine.core.values import Fields, is_mapping, mapping_or_empty
+from memhooks_engine.hooks.edits.committing import apply
+from memhooks_engine.hooks.reading.model import EntryValue
+from memhooks_engine.hooks.reading.sources import WorkingTree
 
 
 class CueOptions(TypedDict):

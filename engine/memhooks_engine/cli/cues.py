@@ -5,16 +5,16 @@ from collections.abc import Iterator
 
 from memhooks_engine.cli.options import add_path
 from memhooks_engine.cli.runtime import complain, say, say_json
-from memhooks_engine.display import counted
-from memhooks_engine.hooks.model import Hook, Item
-from memhooks_engine.hooks.sources import WorkingTree
-from memhooks_engine.plans import wording
-from memhooks_engine.plans.plan_json import finite
-from memhooks_engine.review.cue_history import CueHistory, Story
-from memhooks_engine.review.cue_log import Commit
-from memhooks_engine.storage import folders
-from memhooks_engine.storage.roots import locate
-from memhooks_engine.values import Fields
+from memhooks_engine.core.display import counted
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.files.roots import locate
+from memhooks_engine.core.values import Fields
+from memhooks_engine.hooks.plans import wording
+from memhooks_engine.hooks.plans.plan_json import finite
+from memhooks_engine.hooks.reading.model import Hook, Item
+from memhooks_engine.hooks.reading.sources import WorkingTree
+from memhooks_engine.hooks.review.cue_history import CueHistory, Story
+from memhooks_engine.hooks.review.cue_log import Commit
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -5,14 +5,14 @@ from argparse import ArgumentParser, Namespace
 
 from memhooks_engine.cli.options import add_agent, add_path
 from memhooks_engine.cli.runtime import UsageError, complain, say, say_json
-from memhooks_engine.errors import EngineError
-from memhooks_engine.hooks.sources import WorkingTree
-from memhooks_engine.plans.budget import Budget
-from memhooks_engine.review import diff_report
-from memhooks_engine.review.revision_diff import compare_states, states
-from memhooks_engine.review.summary import summarize
-from memhooks_engine.storage import folders
-from memhooks_engine.storage.roots import locate
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.files.roots import locate
+from memhooks_engine.hooks.plans.budget import Budget
+from memhooks_engine.hooks.reading.sources import WorkingTree
+from memhooks_engine.hooks.review import diff_report
+from memhooks_engine.hooks.review.revision_diff import compare_states, states
+from memhooks_engine.hooks.review.summary import summarize
 
 
 def add_arguments(parser: ArgumentParser) -> None:

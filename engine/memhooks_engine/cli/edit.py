@@ -9,7 +9,7 @@ from memhooks_engine.cli.cue_arguments import (
     write_cues,
 )
 from memhooks_engine.cli.options import add_dry_run
-from memhooks_engine.edits.commands.notes import edit_cue, note_fields
+from memhooks_engine.hooks.edits.commands.notes import edit_cue, note_fields
 
 _CLEARABLE = ["priority", "roles", "entities", "resources", "tags", "backends"]
 

@@ -6,14 +6,15 @@ from argparse import ArgumentParser, Namespace
 from memhooks_engine.cli.options import add_path
 from memhooks_engine.cli.runtime import complain
 from memhooks_engine.cli.snippets import write_diagnostics
-from memhooks_engine.display import printable, to_json
-from memhooks_engine.hooks.sources import WorkingTree
-from memhooks_engine.hooks.validation import missing_path
-from memhooks_engine.parallel import parallel_map
-from memhooks_engine.plans.plan_json import plan_json
-from memhooks_engine.plans.resolver import Plan, Resolver
-from memhooks_engine.storage import cache_switch, folders
-from memhooks_engine.storage.roots import MissingPath, locate
+from memhooks_engine.core import cache_switch
+from memhooks_engine.core.display import printable, to_json
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.files.roots import MissingPath, locate
+from memhooks_engine.core.parallel import parallel_map
+from memhooks_engine.hooks.plans.plan_json import plan_json
+from memhooks_engine.hooks.plans.resolver import Plan, Resolver
+from memhooks_engine.hooks.reading.sources import WorkingTree
+from memhooks_engine.hooks.reading.validation import missing_path
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -71,7 +72,7 @@ def _rendered(plan: Plan, root: str, target: str, arguments: Namespace) -> str:
     roles = arguments.role
     if arguments.format == "json":
         return to_json(plan_json(plan, root, target, roles), None if arguments.all else 2) + "\n"
-    from memhooks_engine.plans.plan_text import as_text
+    from memhooks_engine.hooks.plans.plan_text import as_text
 
     header = [f"root:   {root}", f"target: {target}", f"roles:  {', '.join(roles) or 'all'}"]
     lines = [*header, *as_text(plan.for_roles(roles)), *[""] * arguments.all]

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from memhooks_engine.cli.options import add_path
 from memhooks_engine.cli.runtime import say, say_json
-from memhooks_engine.display import counted
-from memhooks_engine.storage.roots import locate
-from memhooks_engine.storage.writing.journal import Journal
+from memhooks_engine.core.display import counted
+from memhooks_engine.core.files.roots import locate
+from memhooks_engine.core.writing.journal import Journal
 
 
 class _Recorded(NamedTuple):

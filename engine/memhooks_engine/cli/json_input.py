@@ -9,7 +9,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import NoReturn
 
-    from memhooks_engine.values import Value
+    from memhooks_engine.core.values import Value
 
 MAX_EVENT_BYTES = 256 * 1024 * 1024
 
@@ -44,7 +44,7 @@ def read_event() -> Value:
 def _failure(message: str, of_usage: bool = True) -> Exception:
     """Every tool call of an agent reads an event, so only a bad one pays for these imports."""
     from memhooks_engine.cli.runtime import UsageError
-    from memhooks_engine.errors import EngineError
+    from memhooks_engine.core.errors import EngineError
 
     return (UsageError if of_usage else EngineError)(message)
 

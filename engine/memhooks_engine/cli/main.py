@@ -6,8 +6,8 @@ import gc
 import os
 import sys
 
-from memhooks_engine.contracts import CONTRACTS
-from memhooks_engine.process import exit_at_once
+from memhooks_engine.agents.contracts import CONTRACTS
+from memhooks_engine.core.process import exit_at_once
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -98,7 +98,7 @@ def dispatch(arguments: list[str]) -> int:
 
 def _overview() -> Parser:
     from memhooks_engine.cli.options import Parser
-    from memhooks_engine.version import __version__
+    from memhooks_engine.core.version import __version__
 
     parser = Parser("memhooks", description="Check, explain and maintain MEMHOOKS.md files.")
     parser.add_argument("-V", "--version", action="version", version=f"memhooks {__version__}")

@@ -4,10 +4,11 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from memhooks_engine.cli.runtime import UsageError, complain
-from memhooks_engine.merging.files import Versions, merge_file
-from memhooks_engine.merging.markers import MarkerStyle
-from memhooks_engine.storage import folders, git
-from memhooks_engine.storage.files import decode, encode, read_text
+from memhooks_engine.core import git
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.files.reading import decode, encode, read_text
+from memhooks_engine.hooks.merging.files import Versions, merge_file
+from memhooks_engine.hooks.merging.markers import MarkerStyle
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -4,16 +4,16 @@ from argparse import ArgumentParser, Namespace
 
 from memhooks_engine.cli.options import add_path
 from memhooks_engine.cli.runtime import UsageError, complain, say, say_diff, say_json, with_progress
-from memhooks_engine.display import counted
-from memhooks_engine.edits.committing import apply
-from memhooks_engine.hooks.sources import WorkingTree
-from memhooks_engine.migration import report
-from memhooks_engine.migration.decisions import QUESTIONS, Choices, Decisions
-from memhooks_engine.migration.migrator import Migrator, Outcome, change_for, with_chains
-from memhooks_engine.plans.budget import Budget
-from memhooks_engine.storage import folders
-from memhooks_engine.storage.changes import Change
-from memhooks_engine.values import Fields
+from memhooks_engine.core.display import counted
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.files.changes import Change
+from memhooks_engine.core.values import Fields
+from memhooks_engine.hooks.edits.committing import apply
+from memhooks_engine.hooks.migration import report
+from memhooks_engine.hooks.migration.decisions import QUESTIONS, Choices, Decisions
+from memhooks_engine.hooks.migration.migrator import Migrator, Outcome, change_for, with_chains
+from memhooks_engine.hooks.plans.budget import Budget
+from memhooks_engine.hooks.reading.sources import WorkingTree
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -6,21 +6,21 @@ import sys
 from argparse import Namespace
 from functools import partial
 
-from memhooks_engine.audit.findings import Finding
-from memhooks_engine.audit.store.fixing import fix_all_safe
-from memhooks_engine.audit.store.rules import NEAR_COPY, STORE_RULES
-from memhooks_engine.audit.store.run import audit_store
 from memhooks_engine.cli import auditing
 from memhooks_engine.cli.model_progress import Meter, download_model
 from memhooks_engine.cli.options import Parser
 from memhooks_engine.cli.runtime import complain, run_command, say, say_diff, say_json
-from memhooks_engine.display import counted
-from memhooks_engine.errors import EngineError
-from memhooks_engine.memories.locations import default_store
-from memhooks_engine.memories.store import Store, open_store
-from memhooks_engine.memories.validation import find_files
-from memhooks_engine.storage import roots
-from memhooks_engine.values import Fields
+from memhooks_engine.core.audit.findings import Finding
+from memhooks_engine.core.display import counted
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.core.files import roots
+from memhooks_engine.core.values import Fields
+from memhooks_engine.memories.audit.fixing import fix_all_safe
+from memhooks_engine.memories.audit.rules import NEAR_COPY, STORE_RULES
+from memhooks_engine.memories.audit.run import audit_store
+from memhooks_engine.memories.reading.locations import default_store
+from memhooks_engine.memories.reading.store import Store, open_store
+from memhooks_engine.memories.reading.validation import find_files
 
 
 def main() -> int:
@@ -43,7 +43,7 @@ def run(arguments: Namespace) -> int:
     if arguments.fix or arguments.diff:
         change = fix_all_safe(store, codes)
         if arguments.fix and change.files:
-            from memhooks_engine.storage.writing.writer import commit_or_retry
+            from memhooks_engine.core.writing.writer import commit_or_retry
 
             change, _ = commit_or_retry(change, lambda: fix_all_safe(opened(), codes), "person")
             store, undo = opened(), f"memhooks undo {shlex.quote(store.root)} --actor person"

@@ -8,9 +8,9 @@ from argparse import Namespace
 
 from memhooks_engine.cli.options import Parser
 from memhooks_engine.cli.runtime import UsageError, complain, run_command, say, say_diff
-from memhooks_engine.memories.locations import default_store
+from memhooks_engine.core.files.changes import FileChange
 from memhooks_engine.memories.migration import batch
-from memhooks_engine.storage.changes import FileChange
+from memhooks_engine.memories.reading.locations import default_store
 
 _NAME = "mnemonic-migrate-mif"
 

@@ -8,13 +8,13 @@ from functools import cache, partial
 
 from memhooks_engine.cli.options import Parser
 from memhooks_engine.cli.runtime import complain, run_command, say, say_json
-from memhooks_engine.memories import reports, validation
-from memhooks_engine.memories.links.extents import extents_of
-from memhooks_engine.memories.locations import default_store
+from memhooks_engine.core.files import roots
+from memhooks_engine.core.process import exit_at_once
+from memhooks_engine.memories.reading import reports, validation
+from memhooks_engine.memories.reading.links.extents import extents_of
+from memhooks_engine.memories.reading.locations import default_store
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.reading.rules import GROUPS, RULES
-from memhooks_engine.process import exit_at_once
-from memhooks_engine.storage import roots
 
 
 def program() -> None:
@@ -98,7 +98,7 @@ def _validate(arguments: Namespace, paths: list[str]) -> list[Memory]:
 
 def _say_sarif(results: list[Memory]) -> None:
     from memhooks_engine.cli.reports import sarif
-    from memhooks_engine.hooks.diagnostics import Code
+    from memhooks_engine.hooks.reading.diagnostics import Code
 
     found = [problem.diagnostic(memory.path) for memory in results for problem in memory.problems]
     codes = {code: Code(rule.severity, rule.condition, "") for code, rule in RULES.items()}
@@ -106,8 +106,8 @@ def _say_sarif(results: list[Memory]) -> None:
 
 
 def _capture(store: str, results: list[Memory], now: datetime) -> None:
-    from memhooks_engine.errors import EngineError
-    from memhooks_engine.storage.writing.writer import commit_or_retry
+    from memhooks_engine.core.errors import EngineError
+    from memhooks_engine.core.writing.writer import commit_or_retry
 
     prepare = partial(reports.capture, store, results, now)
     try:

@@ -5,7 +5,7 @@ import sys
 import time
 
 from memhooks_engine.cli.runtime import complain
-from memhooks_engine.meaning import model
+from memhooks_engine.similarity import model
 
 _PROGRESS_INTERVAL = 0.3
 

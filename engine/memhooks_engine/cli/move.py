@@ -4,12 +4,12 @@ from argparse import ArgumentParser, Namespace
 
 from memhooks_engine.cli.cue_arguments import add_cue_location, write_cues
 from memhooks_engine.cli.options import add_dry_run
-from memhooks_engine.edits.commands.notes import required_cue
-from memhooks_engine.edits.moves import move_cues
-from memhooks_engine.errors import EngineError
-from memhooks_engine.hooks.sources import WorkingTree
-from memhooks_engine.storage.changes import Change
-from memhooks_engine.storage.roots import locate
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.core.files.changes import Change
+from memhooks_engine.core.files.roots import locate
+from memhooks_engine.hooks.edits.commands.notes import required_cue
+from memhooks_engine.hooks.edits.moves import move_cues
+from memhooks_engine.hooks.reading.sources import WorkingTree
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -4,9 +4,9 @@ import argparse
 from functools import partial
 from typing import Any, NoReturn
 
+from memhooks_engine.agents.contracts import CONTRACTS
 from memhooks_engine.cli.runtime import UsageError
-from memhooks_engine.contracts import CONTRACTS
-from memhooks_engine.storage import cache_switch
+from memhooks_engine.core import cache_switch
 
 
 class Parser(argparse.ArgumentParser):

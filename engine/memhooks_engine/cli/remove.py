@@ -6,12 +6,12 @@ from memhooks_engine import api
 from memhooks_engine.cli.cue_arguments import add_cue_location
 from memhooks_engine.cli.options import add_dry_run
 from memhooks_engine.cli.runtime import complain, report, say_json
-from memhooks_engine.display import quoted
-from memhooks_engine.edits.commands.notes import effective_copy
-from memhooks_engine.hooks.sources import WorkingTree
-from memhooks_engine.plans import wording
-from memhooks_engine.storage import folders
-from memhooks_engine.storage.roots import locate
+from memhooks_engine.core.display import quoted
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.files.roots import locate
+from memhooks_engine.hooks.edits.commands.notes import effective_copy
+from memhooks_engine.hooks.plans import wording
+from memhooks_engine.hooks.reading.sources import WorkingTree
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -5,10 +5,15 @@ from argparse import ArgumentParser, Namespace
 
 from memhooks_engine.cli.options import add_dry_run, add_path
 from memhooks_engine.cli.runtime import UsageError, complain, say, say_diff
-from memhooks_engine.edits.committing import apply
-from memhooks_engine.hooks.sources import WorkingTree
-from memhooks_engine.merging.resolving import MERGED_NAMES, Resolution, change_for, resolutions
-from memhooks_engine.storage.changes import Change
+from memhooks_engine.core.files.changes import Change
+from memhooks_engine.hooks.edits.committing import apply
+from memhooks_engine.hooks.merging.resolving import (
+    MERGED_NAMES,
+    Resolution,
+    change_for,
+    resolutions,
+)
+from memhooks_engine.hooks.reading.sources import WorkingTree
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -2,8 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 
-from memhooks_engine.audit.manual import EXPLANATIONS, explanation_lines
 from memhooks_engine.cli.runtime import UsageError, say
+from memhooks_engine.hooks.audit.manual import EXPLANATIONS, explanation_lines
 from memhooks_engine.memories.reading.rules import RULES as REQUIREMENTS
 
 

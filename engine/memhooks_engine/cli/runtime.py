@@ -8,8 +8,8 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING, TypeVar
 
-from memhooks_engine.display import UNSAFE_IN_TEXT, printable, stand_in, to_json
-from memhooks_engine.errors import EngineError, Interrupted, reason
+from memhooks_engine.core.display import UNSAFE_IN_TEXT, printable, stand_in, to_json
+from memhooks_engine.core.errors import EngineError, Interrupted, reason
 
 if TYPE_CHECKING:
     from memhooks_engine.api import Result

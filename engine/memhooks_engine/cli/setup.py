@@ -2,11 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 
+from memhooks_engine.agents.setup.registry import TARGETS, root_problems, survey
+from memhooks_engine.agents.setup.targets import STATE_WORDS, Target
 from memhooks_engine.cli.runtime import UsageError, complain, say, say_diff
-from memhooks_engine.setup.registry import TARGETS, root_problems, survey
-from memhooks_engine.setup.targets import STATE_WORDS, Target
-from memhooks_engine.storage.roots import locate
-from memhooks_engine.storage.writing.writer import checked, commit_or_retry
+from memhooks_engine.core.files.roots import locate
+from memhooks_engine.core.writing.writer import checked, commit_or_retry
 
 
 def add_arguments(parser: ArgumentParser) -> None:

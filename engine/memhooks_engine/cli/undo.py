@@ -5,18 +5,18 @@ from typing import get_args
 
 from memhooks_engine.cli.options import add_dry_run, add_path
 from memhooks_engine.cli.runtime import complain, say, say_diff
-from memhooks_engine.display import counted
-from memhooks_engine.edits.reverting import carried_over
-from memhooks_engine.errors import EngineError
-from memhooks_engine.storage.roots import locate
-from memhooks_engine.storage.writing.journal import Actor, Journal
-from memhooks_engine.storage.writing.undo import (
+from memhooks_engine.core.display import counted
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.core.files.roots import locate
+from memhooks_engine.core.writing.journal import Actor, Journal
+from memhooks_engine.core.writing.undo import (
     Blocked,
     Undo,
     commit_undo,
     prepare_undo,
     prepare_undo_of,
 )
+from memhooks_engine.hooks.edits.reverting import carried_over
 
 
 def add_arguments(parser: ArgumentParser) -> None:

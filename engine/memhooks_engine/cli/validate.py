@@ -4,9 +4,9 @@ from argparse import ArgumentParser, Namespace
 
 from memhooks_engine.cli.reports import FORMATS, write_report
 from memhooks_engine.cli.runtime import complain, say
-from memhooks_engine.display import counted
-from memhooks_engine.hooks.diagnostics import CODES
-from memhooks_engine.hooks.validation import validate, validate_changed
+from memhooks_engine.core.display import counted
+from memhooks_engine.hooks.reading.diagnostics import CODES
+from memhooks_engine.hooks.reading.validation import validate, validate_changed
 
 
 def add_arguments(parser: ArgumentParser) -> None:

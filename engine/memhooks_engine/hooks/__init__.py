@@ -1,1 +1,1 @@
-"""Reading one hook: its model, its diagnostics, and the sources that hooks come from."""
+"""`MEMHOOKS.md` files: reading, plans, edits, the audit, migration, merging and review."""

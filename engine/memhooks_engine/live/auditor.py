@@ -8,18 +8,18 @@ import time
 from collections.abc import Callable
 from typing import TYPE_CHECKING, NamedTuple
 
-from memhooks_engine import process
-from memhooks_engine.hooks import packed
-from memhooks_engine.hooks.sources import WorkingTree
-from memhooks_engine.live.following.failures import Failure, record
-from memhooks_engine.live.following.pacing import Pace, Status
-from memhooks_engine.plans.budget import Budget
+from memhooks_engine.core import process
+from memhooks_engine.hooks.plans.budget import Budget
+from memhooks_engine.hooks.reading import packed
+from memhooks_engine.hooks.reading.sources import WorkingTree
+from memhooks_engine.live.failures import Failure, record
+from memhooks_engine.live.pacing import Pace, Status
 
 if TYPE_CHECKING:
-    from memhooks_engine.audit.findings import Finding
-    from memhooks_engine.audit.groups import Groups
-    from memhooks_engine.audit.keeping.kept import KeptAudits
-    from memhooks_engine.audit.run import HookAudit
+    from memhooks_engine.core.audit.findings import Finding
+    from memhooks_engine.hooks.audit.groups import Groups
+    from memhooks_engine.hooks.audit.keeping.kept import KeptAudits
+    from memhooks_engine.hooks.audit.run import HookAudit
     from memhooks_engine.live.comparer import Comparer
 
 
@@ -105,9 +105,9 @@ class Auditor:
             time.sleep(0.05)  # An agent's burst of writes is then audited once.
 
     def _audit(self, regroup: bool) -> Findings:
-        from memhooks_engine.audit.keeping.kept import KeptAudits
-        from memhooks_engine.audit.run import enabled_rules
-        from memhooks_engine.meaning.words import Wording
+        from memhooks_engine.hooks.audit.keeping.kept import KeptAudits
+        from memhooks_engine.hooks.audit.run import enabled_rules
+        from memhooks_engine.similarity.words import Wording
 
         self.pace.breathe()
         source, self._kept = self._snapshot(), self._kept or KeptAudits()
@@ -132,10 +132,10 @@ class Auditor:
 
     def _compare(self, source: WorkingTree) -> tuple[Findings, Groups]:
         """The groups, after findings that hold only how far the comparison has come."""
-        from memhooks_engine.audit.dismissals import dismissed
-        from memhooks_engine.audit.grouping import group_cues, needs_groups, written_texts
-        from memhooks_engine.audit.groups import SAME
-        from memhooks_engine.audit.run import enabled_rules
+        from memhooks_engine.core.audit.dismissals import dismissed
+        from memhooks_engine.hooks.audit.grouping import group_cues, needs_groups, written_texts
+        from memhooks_engine.hooks.audit.groups import SAME
+        from memhooks_engine.hooks.audit.run import enabled_rules
         from memhooks_engine.live.comparer import Comparer
 
         if not needs_groups(rules := enabled_rules(source.root)):

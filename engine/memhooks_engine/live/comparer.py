@@ -4,8 +4,8 @@ import threading
 import time
 from collections.abc import Callable, Set
 
-from memhooks_engine.live.following.pacing import Pace, Status
-from memhooks_engine.meaning.links import Linker, Links
+from memhooks_engine.live.pacing import Pace, Status
+from memhooks_engine.similarity.links import Linker, Links
 
 _AT_ONCE = 300  # new texts; more get a thread of their own
 _PROGRESS_INTERVAL = 0.2

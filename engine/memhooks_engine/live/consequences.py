@@ -3,20 +3,20 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from memhooks_engine.audit.dismissals import dismissed, dismissed_in
-from memhooks_engine.audit.problem_changes import (
+from memhooks_engine.core.audit.dismissals import dismissed, dismissed_in
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.files.changes import Change
+from memhooks_engine.hooks.audit.problem_changes import (
     AuditedState,
     ProblemChange,
     diagnostic_changes,
     finding_changes,
     folders_to_audit,
 )
-from memhooks_engine.hooks.sources import HookSource, Pending, WorkingTree
-from memhooks_engine.live.following.pacing import Pace
-from memhooks_engine.plans.budget import Budget
-from memhooks_engine.plans.comparison import Comparer, Comparison, reached
-from memhooks_engine.storage import folders
-from memhooks_engine.storage.changes import Change
+from memhooks_engine.hooks.plans.budget import Budget
+from memhooks_engine.hooks.plans.comparison import Comparer, Comparison, reached
+from memhooks_engine.hooks.reading.sources import HookSource, Pending, WorkingTree
+from memhooks_engine.live.pacing import Pace
 
 _MEASURED_AT_ONCE = 30
 _LEAST_STEP = 250  # folders between two reports

@@ -4,13 +4,13 @@ import contextlib
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 
-from memhooks_engine.errors import EngineError
-from memhooks_engine.hooks.sources import Pending, WorkingTree
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.core.files.changes import Change
+from memhooks_engine.core.writing.journal import Journal, JournalEntry
+from memhooks_engine.hooks.plans.budget import Budget
+from memhooks_engine.hooks.reading.sources import Pending, WorkingTree
 from memhooks_engine.live.consequences import Consequences, consequences
-from memhooks_engine.live.following.pacing import Pace
-from memhooks_engine.plans.budget import Budget
-from memhooks_engine.storage.changes import Change
-from memhooks_engine.storage.writing.journal import Journal, JournalEntry
+from memhooks_engine.live.pacing import Pace
 
 
 class PastChange:

@@ -3,9 +3,9 @@
 import threading
 from collections.abc import Callable
 
-from memhooks_engine.live.following.failures import record
-from memhooks_engine.live.following.pacing import Status
-from memhooks_engine.meaning import model
+from memhooks_engine.live.failures import record
+from memhooks_engine.live.pacing import Status
+from memhooks_engine.similarity import model
 
 _DOING = "downloading the sentence model"
 

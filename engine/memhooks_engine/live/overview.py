@@ -6,14 +6,14 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from memhooks_engine.hooks.diagnostics import Diagnostic
-from memhooks_engine.hooks.model import Hook
-from memhooks_engine.hooks.packed import role_counts
-from memhooks_engine.migration.generations import generation
-from memhooks_engine.storage import folders
+from memhooks_engine.core.files import folders
+from memhooks_engine.hooks.migration.generations import generation
+from memhooks_engine.hooks.reading.diagnostics import Diagnostic
+from memhooks_engine.hooks.reading.model import Hook
+from memhooks_engine.hooks.reading.packed import role_counts
 
 if TYPE_CHECKING:
-    from memhooks_engine.audit.findings import Finding
+    from memhooks_engine.core.audit.findings import Finding
 
 
 class Problem(NamedTuple):

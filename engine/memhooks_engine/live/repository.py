@@ -5,14 +5,14 @@ import os
 import time
 from collections.abc import Iterable
 
-from memhooks_engine.hooks.sources import WorkingTree
+from memhooks_engine.core.files import folders
+from memhooks_engine.hooks.plans.budget import Budget
+from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.live.auditor import Auditor, Findings
-from memhooks_engine.live.following.failures import Failure
-from memhooks_engine.live.following.follower import Follower
-from memhooks_engine.live.following.pacing import Pace
+from memhooks_engine.live.failures import Failure
+from memhooks_engine.live.follower import Follower
 from memhooks_engine.live.overview import Overview
-from memhooks_engine.plans.budget import Budget
-from memhooks_engine.storage import folders
+from memhooks_engine.live.pacing import Pace
 
 _AUDIT_FILES = folders.DISMISSALS, folders.SETTINGS
 
@@ -64,7 +64,7 @@ class LiveRepository(Follower[Overview | Findings]):
         return self.auditor.settled()
 
     def _read(self, names: Iterable[str]) -> None:
-        from memhooks_engine.storage.ignoring.ignore import IGNORE_FILES, IgnoreLookup
+        from memhooks_engine.core.scanning.ignore import IGNORE_FILES, IgnoreLookup
 
         ignore, tops, changed, others = IgnoreLookup(self.tree.root), set(), set(), set()
         for name in names:
@@ -110,7 +110,7 @@ class LiveRepository(Follower[Overview | Findings]):
             gc.enable()
 
     def _after_scan(self) -> None:
-        from memhooks_engine.storage import git
+        from memhooks_engine.core import git
 
         self._tell_trouble(git.trouble_with(self.tree.root))
 

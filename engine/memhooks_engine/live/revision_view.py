@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from memhooks_engine.hooks.sources import WorkingTree
+from memhooks_engine.hooks.plans.budget import Budget
+from memhooks_engine.hooks.plans.comparison import Comparison, Effect, HookEvent
+from memhooks_engine.hooks.reading.sources import WorkingTree
+from memhooks_engine.hooks.review.revision_diff import compare_states, states
+from memhooks_engine.hooks.review.summary import Summary, summarize
 from memhooks_engine.live.overview import Overview
-from memhooks_engine.plans.budget import Budget
-from memhooks_engine.plans.comparison import Comparison, Effect, HookEvent
-from memhooks_engine.review.revision_diff import compare_states, states
-from memhooks_engine.review.summary import Summary, summarize
 
 
 class RevisionView(NamedTuple):

@@ -5,18 +5,18 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from memhooks_engine.hooks.model import Hook
-from memhooks_engine.hooks.sources import HookSource
-from memhooks_engine.live.coverage import Coverage, coverage_of, recallable
-from memhooks_engine.live.following.follower import Follower
-from memhooks_engine.live.following.pacing import Pace, Status
-from memhooks_engine.meaning.model import NoModel, readiness
-from memhooks_engine.memories import mif
-from memhooks_engine.memories.locations import journal_root, walk_store
+from memhooks_engine.core.files import folders
+from memhooks_engine.hooks.reading.model import Hook
+from memhooks_engine.hooks.reading.sources import HookSource
+from memhooks_engine.live.follower import Follower
+from memhooks_engine.live.pacing import Pace, Status
+from memhooks_engine.memories.reading import mif
+from memhooks_engine.memories.reading.locations import journal_root, walk_store
 from memhooks_engine.memories.reading.model import Memory
-from memhooks_engine.memories.recall import Recall, RecallIndex
-from memhooks_engine.memories.store import Store, surroundings_of
-from memhooks_engine.storage import folders
+from memhooks_engine.memories.reading.store import Store, surroundings_of
+from memhooks_engine.recall.coverage import Coverage, coverage_of, recallable
+from memhooks_engine.recall.local import Recall, RecallIndex
+from memhooks_engine.similarity.model import NoModel, readiness
 
 _QUIET_SECONDS = 1
 
@@ -71,7 +71,7 @@ class LiveStore(Follower[Store]):
         """Whether `recall` now searches by meaning too. `check` may raise, to end the work."""
         if recall.by_meaning or readiness() != "ready":
             return recall.by_meaning
-        from memhooks_engine.meaning.encoder import load_encoder
+        from memhooks_engine.similarity.encoder import load_encoder
 
         started = time.monotonic()
 

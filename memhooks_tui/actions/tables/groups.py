@@ -2,7 +2,7 @@
 
 from memhooks_tui.actions.model import MAIN, Action, Table
 
-_SCREEN = "screens.pruning.groups.GroupScreen"
+_SCREEN = "hooks.screens.groups.GroupScreen"
 TABLE = Table((_SCREEN,), opened_from=MAIN, rank=96, groups={
     "Among cues that ask the same": [
         Action("group-keep", "space", "Keep", "Make the selected cue the survivor; so does its number", f"{_SCREEN}.keep_selected", in_footer=True),

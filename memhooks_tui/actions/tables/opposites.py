@@ -2,7 +2,7 @@
 
 from memhooks_tui.actions.model import MAIN, Action, Table
 
-_SCREEN = "screens.pruning.groups.OppositesScreen"
+_SCREEN = "hooks.screens.groups.OppositesScreen"
 TABLE = Table((_SCREEN,), opened_from=MAIN, rank=96, groups={
     "Between opposite cues": [
         Action("opposite-delete", "d", "Delete this one", "Delete the selected cue", f"{_SCREEN}.delete_selected", in_footer=True),

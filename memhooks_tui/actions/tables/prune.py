@@ -2,7 +2,7 @@
 
 from memhooks_tui.actions.model import MAIN, Action, Table
 
-_SCREEN = "screens.pruning.prune.PruneScreen"
+_SCREEN = "hooks.screens.prune.PruneScreen"
 TABLE = Table((_SCREEN,), opened_from=MAIN, rank=95, groups={
     "While pruning": [
         Action("prune-open", "o", "Open", "Show the selected or next group of cues side by side", f"{_SCREEN}.action_open_group", in_footer=True),

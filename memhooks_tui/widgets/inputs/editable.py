@@ -6,9 +6,9 @@ stand-ins and LF only, and the original bytes come back afterwards.
 
 import itertools
 
-from memhooks_engine.diffing import with_line_ends_of
-from memhooks_engine.display import UNSAFE_IN_LINE, UNSAFE_IN_TEXT, stand_in
-from memhooks_engine.lines import BOM, newline_of
+from memhooks_engine.core.diffing import with_line_ends_of
+from memhooks_engine.core.display import UNSAFE_IN_LINE, UNSAFE_IN_TEXT, stand_in
+from memhooks_engine.core.lines import BOM, newline_of
 
 _SPARE_SYMBOLS = (*range(0x2B00, 0x2B50), *range(0x2800, 0x2900), *range(0xE000, 0xF900))
 

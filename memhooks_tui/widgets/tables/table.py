@@ -5,7 +5,7 @@ from typing import Generic
 
 from rich.cells import cell_len, set_cell_size
 
-from memhooks_engine.display import printable
+from memhooks_engine.core.display import printable
 from memhooks_tui.widgets.mark_list import MARKED, MarkList, Marks
 from memhooks_tui.widgets.rows import Row, Span
 from memhooks_tui.widgets.tables.table_data import Column, Record, TableData

@@ -6,8 +6,8 @@ from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from itertools import filterfalse
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from memhooks_engine.display import quoted
-from memhooks_engine.errors import EngineError
+from memhooks_engine.core.display import quoted
+from memhooks_engine.core.errors import EngineError
 
 Record = TypeVar("Record")
 

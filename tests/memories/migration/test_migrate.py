@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from memhooks_engine.memories.links.names import Names
-from memhooks_engine.memories.links.targets import Targets
 from memhooks_engine.memories.migration.upgrade import upgrade
+from memhooks_engine.memories.reading.links.names import Names
+from memhooks_engine.memories.reading.links.targets import Targets
 from memhooks_engine.memories.reading.model import Memory
 from tests.support.memories import OTHER_ID, memory_text
 

@@ -1,11 +1,11 @@
 import pytest
 
-from memhooks_engine.frontmatter.document import parse_document
-from memhooks_engine.memories.edits import repair_for
+from memhooks_engine.core.frontmatter.document import parse_document
 from memhooks_engine.memories.migration.upgrade import upgrade
+from memhooks_engine.memories.operations.edits import repair_for
 from memhooks_engine.memories.reading.model import read_memory
-from memhooks_engine.memories.recall import RecallIndex
-from memhooks_engine.memories.store import Store
+from memhooks_engine.memories.reading.store import Store
+from memhooks_engine.recall.local import RecallIndex
 from tests.memories.migration.test_migrate import NAMES, USES, migrate
 from tests.support.memories import OTHER_ID, memory_text
 

@@ -1,6 +1,6 @@
+from memhooks_tui.hooks.screens.prune import PruneScreen
 from memhooks_tui.screens.form import FormScreen
 from memhooks_tui.screens.preview import PreviewScreen
-from memhooks_tui.screens.pruning.prune import PruneScreen
 from memhooks_tui.screens.source import SourceScreen
 from tests.scenes.areas.panes import AUTH_OVERRIDE
 from tests.scenes.scene import Scene

@@ -1,4 +1,4 @@
-from memhooks_tui.screens.migrating.migration import MigrationScreen
+from memhooks_tui.hooks.screens.migration import MigrationScreen
 from memhooks_tui.screens.source import DraftScreen
 from tests.scenes.scene import Scene
 

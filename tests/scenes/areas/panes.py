@@ -1,9 +1,9 @@
 from textual.command import CommandPalette
 
+from memhooks_tui.hooks.screens.main import MainScreen
+from memhooks_tui.hooks.screens.roles import RolesScreen
 from memhooks_tui.screens.help import HelpScreen
-from memhooks_tui.screens.main import MainScreen
 from memhooks_tui.screens.picker import PickerScreen
-from memhooks_tui.screens.roles import RolesScreen
 from tests.scenes.scene import Scene
 
 AUTH_OVERRIDE = "j j j 2 j"

@@ -1,9 +1,9 @@
 import os
 
+from memhooks_tui.hooks.screens.groups import GroupScreen, OppositesScreen
+from memhooks_tui.hooks.screens.model_consent import ModelConsentScreen
 from memhooks_tui.screens.form import FormScreen
 from memhooks_tui.screens.picker import PickerScreen
-from memhooks_tui.screens.pruning.groups import GroupScreen, OppositesScreen
-from memhooks_tui.screens.pruning.model_consent import ModelConsentScreen
 from tests.scenes.scene import Scene
 from tests.support.model import model_folder, needs_the_runtime
 

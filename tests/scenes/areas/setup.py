@@ -1,6 +1,6 @@
 import json
 
-from memhooks_tui.screens.setup import SetupScreen
+from memhooks_tui.hooks.screens.setup import SetupScreen
 from tests.scenes.scene import Scene
 
 

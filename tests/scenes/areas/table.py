@@ -1,4 +1,4 @@
-from memhooks_tui.screens.main import MainScreen
+from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.screens.picker import PickerScreen
 from tests.scenes.scene import Scene
 

@@ -4,20 +4,20 @@ import os
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from memhooks_engine.display import counted
-from memhooks_engine.errors import EngineError, FileError, PartlyWritten
-from memhooks_engine.memories import mif
-from memhooks_engine.memories.links.extents import targets_of
-from memhooks_engine.memories.links.names import Names
-from memhooks_engine.memories.links.targets import Targets
-from memhooks_engine.memories.locations import journal_root, walk_store
+from memhooks_engine.core.display import counted
+from memhooks_engine.core.errors import EngineError, FileError, PartlyWritten
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.files.change_builder import ChangeBuilder
+from memhooks_engine.core.files.changes import FileChange
+from memhooks_engine.core.files.reading import Unreadable
+from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.memories.migration.upgrade import Upgrade, upgrade
+from memhooks_engine.memories.reading import mif
+from memhooks_engine.memories.reading.links.extents import targets_of
+from memhooks_engine.memories.reading.links.names import Names
+from memhooks_engine.memories.reading.links.targets import Targets
+from memhooks_engine.memories.reading.locations import journal_root, walk_store
 from memhooks_engine.memories.reading.model import memory_text
-from memhooks_engine.parallel import parallel_map
-from memhooks_engine.storage import folders
-from memhooks_engine.storage.change_builder import ChangeBuilder
-from memhooks_engine.storage.changes import FileChange
-from memhooks_engine.storage.files import Unreadable
 
 BACKUP_SUFFIX = ".pre-mif-1.4.1.bak"
 _MAX_FAILED_WRITES = 20
@@ -86,8 +86,8 @@ def prepare(paths: Sequence[str], files: Sequence[str]) -> list[MigratedMemory]:
 
 def write(results: list[MigratedMemory], backups: bool) -> tuple[list[MigratedMemory], str]:
     """One undoable change, less any file that cannot be written. Returns its root too."""
-    from memhooks_engine.storage.writing import writer
-    from memhooks_engine.storage.writing.access import access_of
+    from memhooks_engine.core.writing import writer
+    from memhooks_engine.core.writing.access import access_of
 
     paths = {os.path.realpath(result.path): result for result in results if result.upgrade.text}
     if not paths:

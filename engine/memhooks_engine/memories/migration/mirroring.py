@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from memhooks_engine.frontmatter.document import Document
-from memhooks_engine.frontmatter.splices import Splice, apply_splices
-from memhooks_engine.lines import newline_of
-from memhooks_engine.memories import mif
-from memhooks_engine.memories.links.names import Names
+from memhooks_engine.core.frontmatter.document import Document
+from memhooks_engine.core.frontmatter.splices import Splice, apply_splices
+from memhooks_engine.core.lines import newline_of
+from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.body import Body, edge_text, read_body
+from memhooks_engine.memories.reading.links.names import Names
 
 _UNWRITABLE = "it cannot be written as a link"
 

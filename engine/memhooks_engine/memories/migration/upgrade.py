@@ -4,22 +4,28 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from memhooks_engine.errors import EditError
-from memhooks_engine.frontmatter.conflicts import UnresolvedMerge
-from memhooks_engine.frontmatter.document import Document, MissingFrontmatter, parse_document
-from memhooks_engine.frontmatter.editor import edit
-from memhooks_engine.frontmatter.lookup import relocate
-from memhooks_engine.frontmatter.nodes import Mapping as MappingNode
-from memhooks_engine.frontmatter.operations import Append, KeyPath, Operation, Rename, Set, SetBody
-from memhooks_engine.frontmatter.parser import NotAMapping, YamlError, first_repeated_key
-from memhooks_engine.frontmatter.stacked import second_block
-from memhooks_engine.lines import Lines
-from memhooks_engine.memories import mif
-from memhooks_engine.memories.links.names import Names
+from memhooks_engine.core.errors import EditError
+from memhooks_engine.core.frontmatter.conflicts import UnresolvedMerge
+from memhooks_engine.core.frontmatter.document import Document, MissingFrontmatter, parse_document
+from memhooks_engine.core.frontmatter.editor import edit
+from memhooks_engine.core.frontmatter.lookup import relocate
+from memhooks_engine.core.frontmatter.nodes import Mapping as MappingNode
+from memhooks_engine.core.frontmatter.operations import (
+    Append,
+    KeyPath,
+    Operation,
+    Rename,
+    Set,
+    SetBody,
+)
+from memhooks_engine.core.frontmatter.parser import NotAMapping, YamlError, first_repeated_key
+from memhooks_engine.core.frontmatter.stacked import second_block
+from memhooks_engine.core.lines import Lines
 from memhooks_engine.memories.migration.mirroring import migrated_edges, mirror
-from memhooks_engine.memories.reading import checks
+from memhooks_engine.memories.reading import checks, mif
 from memhooks_engine.memories.reading.body import read_body
 from memhooks_engine.memories.reading.cuts import cut_off, cut_values
+from memhooks_engine.memories.reading.links.names import Names
 
 _ALIAS = re.compile(r"\|(.*)\]\]")  # of a wiki-link
 

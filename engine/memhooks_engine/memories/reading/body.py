@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
-from memhooks_engine.frontmatter.splices import Splice, apply_splices
-from memhooks_engine.memories import mif
+from memhooks_engine.core.frontmatter.splices import Splice, apply_splices
+from memhooks_engine.core.patterns import pattern
+from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.markdown import BodyLink, read_markup
-from memhooks_engine.patterns import pattern
 
 # The section and its lines are mnemonic's forms, which are looser than Markdown's.
 _HEADING = pattern(r"^ {0,3}##[ \t]*Relationships[ \t]*\r?$", re.MULTILINE)

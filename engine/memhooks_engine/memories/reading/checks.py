@@ -4,17 +4,17 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 
-from memhooks_engine.frontmatter.document import Document
-from memhooks_engine.frontmatter.misreads import misreading
-from memhooks_engine.frontmatter.nodes import Mapping, Node, Scalar, Sequence
-from memhooks_engine.frontmatter.parser import first_repeated_key
-from memhooks_engine.frontmatter.stacked import second_block
-from memhooks_engine.memories import mif
+from memhooks_engine.core.frontmatter.document import Document
+from memhooks_engine.core.frontmatter.misreads import misreading
+from memhooks_engine.core.frontmatter.nodes import Mapping, Node, Scalar, Sequence
+from memhooks_engine.core.frontmatter.parser import first_repeated_key
+from memhooks_engine.core.frontmatter.stacked import second_block
+from memhooks_engine.core.patterns import pattern
+from memhooks_engine.core.values import Value, is_number
+from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.body import Body
 from memhooks_engine.memories.reading.code_files import Sighting, sight
 from memhooks_engine.memories.reading.cuts import cut_off
-from memhooks_engine.patterns import pattern
-from memhooks_engine.values import Value, is_number
 
 # A rule's code, the field, the offset of its place if it has one, and the message's values.
 Found = tuple[str, str, int | None, tuple[Value, ...]]

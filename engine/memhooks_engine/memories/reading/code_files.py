@@ -4,7 +4,7 @@ import functools
 import os
 from typing import NamedTuple
 
-from memhooks_engine.storage import folders
+from memhooks_engine.core.files import folders
 
 
 class Sighting(NamedTuple):

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from memhooks_engine.frontmatter.document import Document
-from memhooks_engine.frontmatter.nodes import Collection, Mapping, Node, Scalar
-from memhooks_engine.frontmatter.scalars import CUT_BY_COMMENT
-from memhooks_engine.patterns import pattern
+from memhooks_engine.core.frontmatter.document import Document
+from memhooks_engine.core.frontmatter.nodes import Collection, Mapping, Node, Scalar
+from memhooks_engine.core.frontmatter.scalars import CUT_BY_COMMENT
+from memhooks_engine.core.patterns import pattern
 
 _COMMENT = pattern(r"[ \t]+(#[^\r\n]*)")
 # After other keys, `# words` with its space is taken for a comment that was meant.
@@ -18,7 +18,7 @@ def cut_off(document: Document, node: Node | None) -> str:
         return ""
     if not CUT_BY_COMMENT.match(document.text, node.end):
         return ""
-    from memhooks_engine.frontmatter.repairs import quote_whole
+    from memhooks_engine.core.frontmatter.repairs import quote_whole
 
     return document.text[node.end : quote_whole(document, node).end]
 

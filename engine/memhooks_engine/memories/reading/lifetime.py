@@ -4,11 +4,10 @@ import contextlib
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from memhooks_engine.memories import mif
-from memhooks_engine.memories.reading import checks
+from memhooks_engine.core.patterns import pattern
+from memhooks_engine.core.values import Value, is_number
+from memhooks_engine.memories.reading import checks, mif
 from memhooks_engine.memories.reading.checks import Entries
-from memhooks_engine.patterns import pattern
-from memhooks_engine.values import Value, is_number
 
 _DAY_ALONE = pattern(r"\d{4}-\d\d-\d\d")
 

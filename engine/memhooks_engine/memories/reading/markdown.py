@@ -7,8 +7,8 @@ import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
-from memhooks_engine.lines import Lines
-from memhooks_engine.patterns import pattern
+from memhooks_engine.core.lines import Lines
+from memhooks_engine.core.patterns import pattern
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

@@ -4,22 +4,21 @@ import os
 from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
-from memhooks_engine.display import shorten
-from memhooks_engine.frontmatter.conflicts import UnresolvedMerge
-from memhooks_engine.frontmatter.document import Document, parse_document
-from memhooks_engine.frontmatter.nodes import Scalar
-from memhooks_engine.frontmatter.operations import KeyPath
-from memhooks_engine.frontmatter.parser import YamlError
-from memhooks_engine.lines import Lines
-from memhooks_engine.memories import mif
-from memhooks_engine.memories.reading import checks
+from memhooks_engine.core.display import shorten
+from memhooks_engine.core.files.reading import NotRegular, Unreadable, read_text
+from memhooks_engine.core.frontmatter.conflicts import UnresolvedMerge
+from memhooks_engine.core.frontmatter.document import Document, parse_document
+from memhooks_engine.core.frontmatter.nodes import Scalar
+from memhooks_engine.core.frontmatter.operations import KeyPath
+from memhooks_engine.core.frontmatter.parser import YamlError
+from memhooks_engine.core.lines import Lines
+from memhooks_engine.memories.reading import checks, mif
 from memhooks_engine.memories.reading.body import read_body
 from memhooks_engine.memories.reading.code_files import Sighting
 from memhooks_engine.memories.reading.cuts import cut_off
 from memhooks_engine.memories.reading.lifetime import Lifetime, lifetime_of
 from memhooks_engine.memories.reading.rules import GROUPS, Violation
 from memhooks_engine.memories.reading.shapes import misshapen
-from memhooks_engine.storage.files import NotRegular, Unreadable, read_text
 
 _MAX_VALUE = 300
 

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
-from memhooks_engine.hooks.diagnostics import Diagnostic, Severity
-from memhooks_engine.memories import mif
+from memhooks_engine.hooks.reading.diagnostics import Diagnostic, Severity
+from memhooks_engine.memories.reading import mif
 
 GROUPS = ("schema", "code_refs", "citations", "links")
 BROKEN_ID = "MM024"

@@ -3,9 +3,8 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from memhooks_engine.frontmatter.nodes import Mapping, Node, Sequence
-from memhooks_engine.memories import mif
-from memhooks_engine.memories.reading import checks
+from memhooks_engine.core.frontmatter.nodes import Mapping, Node, Sequence
+from memhooks_engine.memories.reading import checks, mif
 
 
 class _Shape(NamedTuple):

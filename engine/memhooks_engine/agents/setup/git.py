@@ -1,0 +1,70 @@
+"""The merge driver: named in `.gitattributes` for everyone, and defined in each clone."""
+
+from memhooks_engine.agents.setup.targets import Setup, Status, Step, Target, missing_program
+from memhooks_engine.core import git
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.files.change_builder import ChangeBuilder
+from memhooks_engine.core.files.changes import FileChange
+from memhooks_engine.core.files.reading import decode, read_text
+from memhooks_engine.core.lines import newline_of
+
+_FILE, _DRIVER = ".gitattributes", "memhooks"
+_NAMES = folders.HOOK, folders.DISMISSALS
+_SETTING = f"merge.{_DRIVER}.driver"
+# After a failure Git would keep our side without markers, so its own merge steps in.
+# That exits with 255 on a binary file, which Git would take for a crash.
+_COMMAND = (
+    "memhooks merge-driver -- %O %A %B %L %P || "
+    "{ ! grep -q '^<\\{%L\\} ours' %A && "
+    "git merge-file --marker-size=%L -L ours -L base -L theirs %A %O %B; } || exit 1"
+)
+
+
+def _is_defined(root: str) -> bool:
+    return decode(git.run(root, "config", _SETTING, highest_status=1)).strip() == _COMMAND
+
+
+def _unassigned(root: str) -> list[str]:
+    """The names for which Git, going by all of its attribute files, would not run the driver."""
+    values = git.records(root, "check-attr", "-z", "merge", "--", *_NAMES)[2::3]
+    return [name for name, value in zip(_NAMES, values, strict=True) if value != _DRIVER]
+
+
+def _status(root: str) -> Status:
+    if not git.in_repository(root):
+        return Status("absent")
+    unassigned, defined = _unassigned(root), _is_defined(root)
+    if len(unassigned) == len(_NAMES) and not defined:
+        return Status("absent")
+    problems = (
+        *(f"Git's attributes do not give {name} to the driver" for name in unassigned),
+        *(() if defined else ("this clone does not define the driver, so Git merges by lines",)),
+        *missing_program(),
+    )
+    return Status("incomplete" if problems else "connected", problems)
+
+
+def _prepare(root: str) -> Setup:
+    if not git.in_repository(root):
+        raise EngineError(f"{root} is not in a Git repository")
+    before = read_text(folders.absolute(root, _FILE))
+    text, builder, unassigned = before or "", ChangeBuilder(root), _unassigned(root)
+    lines = {name: f"{name} merge={_DRIVER}" for name in _NAMES}
+    present = text.splitlines()
+    # The last line that matches counts, so one that is overruled is written again.
+    due = [line for name, line in lines.items() if line not in present or name in unassigned]
+    if due and present[-len(due) :] != due:
+        ended = [""] if text and not text.endswith("\n") else []
+        added = "".join(line + newline_of(text) for line in (*ended, *due))
+        builder.add(FileChange(_FILE, before, text + added))
+
+    def define() -> None:
+        git.run(root, "config", "--local", "--replace-all", _SETTING, _COMMAND)
+
+    steps = () if _is_defined(root) else (Step(f"set {_SETTING} in this clone", define),)
+    advice = f"Commit {_FILE}, and run `memhooks setup git --apply` once in every other clone."
+    return Setup(builder.build("Set up Git's merge driver", missing_program()), steps, (advice,))
+
+
+TARGET = Target("git", "Git's merge driver", _FILE, _status, _prepare)

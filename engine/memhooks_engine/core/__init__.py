@@ -1,0 +1,1 @@
+"""What every subject builds on: text, values, YAML, files, Git, the cache and the writer."""

@@ -1,0 +1,1 @@
+"""What the audits of hooks and of memories share: rules, findings, fixes and dismissals."""

@@ -1,0 +1,77 @@
+"""Changes as values: prepared anywhere, shown to people, written by `writer.commit` alone."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, TypeAlias
+
+from memhooks_engine.core.files import folders
+
+
+class Holds(NamedTuple):
+    """A file that a change was prepared on without changing it. None means that it is absent."""
+
+    name: str
+    text: str | None
+
+    @property
+    def file(self) -> str:
+        return self.name
+
+    def fits(self, text: str | None) -> bool:
+        return text == self.text
+
+
+class FileCheck(NamedTuple):
+    """Whether `name` is a regular file inside the folder `base`."""
+
+    base: str
+    name: str
+    exists: bool
+
+    @property
+    def file(self) -> str:
+        """Its name from the root."""
+        return folders.child(self.base, self.name)
+
+    def fits(self, text: str | None) -> bool:
+        return self.exists == (text is not None)
+
+
+Reliance: TypeAlias = Holds | FileCheck
+
+
+class Access(NamedTuple):
+    mode: int
+    owner: int
+    group: int
+    times: tuple[int, int] | None = None  # accessed and modified, in nanoseconds; for a copy
+    attributes: tuple[tuple[str, bytes], ...] | None = None  # extended ones, the ACL among them
+
+
+class FileChange(NamedTuple):
+    name: str
+    before: str | None
+    after: str | None
+    relies_on: tuple[Reliance, ...] = ()
+    access: Access | None = None  # for a file that is brought back
+    takes_from: tuple[str, ...] = ()  # files that give up what this one gains
+    made_folders: tuple[str, ...] = ()  # those that come and go with it, the deepest first
+
+    def reverse(self) -> "FileChange":
+        return self._replace(before=self.after, after=self.before, relies_on=(), takes_from=())
+
+    def diff(self, names: tuple[str, str] | None = None) -> Iterator[str]:
+        from memhooks_engine.core.diffing import unified_diff
+
+        old_name = "/dev/null" if self.before is None else f"a/{self.name}"
+        new_name = "/dev/null" if self.after is None else f"b/{self.name}"
+        return unified_diff(self.before or "", self.after or "", *(names or (old_name, new_name)))
+
+
+class Change(NamedTuple):
+    root: str
+    title: str
+    files: tuple[FileChange, ...]  # in the order of writing: those that gain come first
+    notes: tuple[str, ...] = ()  # what someone should know before it is written
+
+    def diff(self) -> Iterator[str]:
+        return (line for file in self.files for line in file.diff())

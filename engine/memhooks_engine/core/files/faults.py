@@ -1,0 +1,88 @@
+"""Judging an edit by the faults of its file before and after, be that a hook or a memory."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from memhooks_engine.core.errors import EditError
+
+
+class Fault(NamedTuple):
+    code: str
+    field: str  # where a code has several; without list positions, which an edit may shift
+    message: str
+    line: int | None
+    serious: bool
+
+    @property
+    def kind(self) -> tuple[str, str]:
+        return self.code, self.field
+
+    def is_like(self, other: "Fault") -> bool:
+        """Whether the two are the same but for their place."""
+        return self.kind == other.kind and self.message == other.message
+
+
+class Verdict(NamedTuple):
+    """All that is wrong with one version of a file."""
+
+    faults: Sequence[Fault] = ()
+    parsed: bool = True  # if not, its fault hides whatever else is wrong
+
+    def find(self, wanted: Fault) -> int | None:
+        """The position of `wanted` among the faults, though other edits may have moved it."""
+        distances = {
+            position: abs((fault.line or 0) - (wanted.line or 0))
+            for position, fault in enumerate(self.faults)
+            if fault.is_like(wanted)
+        }
+        return min(distances, key=distances.__getitem__, default=None)
+
+
+class Repair(NamedTuple):
+    title: str
+    text: str
+
+
+def added_error(old: Verdict, new: Verdict) -> Fault | None:
+    before, after = ([fault for fault in each.faults if fault.serious] for each in (old, new))
+    if not after or not old.parsed:
+        return None
+    added = Counter(fault.kind for fault in after) - Counter(fault.kind for fault in before)
+    candidates = [fault for fault in after if fault.kind in added]
+    known = {(fault.kind, fault.message) for fault in before}
+    return min(candidates, key=lambda fault: (fault.kind, fault.message) in known, default=None)
+
+
+def require_no_new_errors(name: str, old: Verdict, new: Verdict) -> None:
+    """An edit may leave the errors that were there, and may add none."""
+    if fault := added_error(old, new):
+        place = name + (f":{fault.line}" if fault.line else "")
+        raise EditError(f"{fault.message} ({fault.code} at {place})")
+
+
+def verified_repair(
+    fault: Fault,
+    old: Verdict,
+    propose: Callable[[], Repair | None],
+    judge: Callable[[str], Verdict],
+) -> Repair | None:
+    """What `propose` makes, if that is seen to remove `fault` and to add no error."""
+    try:
+        repair = propose()
+    except EditError:  # The editor cannot change this layout exactly.
+        return None
+    if repair is None:
+        return None
+
+    def count(verdict: Verdict) -> int:
+        # A parser that stops on a later line has got past this one.
+        alike = filter(fault.is_like, verdict.faults)
+        return sum(old.parsed or other.line == fault.line for other in alike)
+
+    new = judge(repair.text)
+    return repair if count(new) < count(old) and not added_error(old, new) else None
+
+
+def no_repair(code: str) -> EditError:
+    return EditError(f"there is no quick fix for this {code}; open its line", remedy="open")

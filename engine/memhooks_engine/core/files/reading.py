@@ -1,0 +1,84 @@
+"""Reading files that cannot be trusted to be small, regular or UTF-8."""
+
+import io
+import os
+import stat
+
+from memhooks_engine.core.errors import EngineError, reason
+from memhooks_engine.core.files import folders
+
+MAX_FILE_BYTES = 4 * 1024 * 1024
+TOO_LARGE = "the file is larger than the limit of 4 MiB"
+
+_READ_FLAGS = os.O_RDONLY | sum(
+    getattr(os, flag, 0) for flag in ("O_NOFOLLOW", "O_NONBLOCK", "O_BINARY")
+)
+
+
+class Unreadable(EngineError):
+    def __init__(self, path: str, cause: str) -> None:
+        super().__init__(f"{path}: {cause}")
+        self.cause = cause
+
+
+class NotRegular(Unreadable):
+    pass
+
+
+def decode(data: bytes) -> str:
+    """Bytes that are not UTF-8 survive as surrogates: the parser names them, undo restores them."""
+    return data.decode("utf-8", "surrogateescape")
+
+
+def encode(text: str) -> bytes:
+    return text.encode("utf-8", "surrogateescape")
+
+
+def regular_status(path: str) -> os.stat_result | None:
+    """The status of a regular file, or None if nothing is there. Raises for anything else."""
+    try:
+        status = os.lstat(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        raise Unreadable(path, f"the file cannot be read: {reason(error)}") from None
+    if not stat.S_ISREG(status.st_mode):
+        kind = {stat.S_IFLNK: "a symbolic link", stat.S_IFDIR: "a folder"}
+        found = kind.get(stat.S_IFMT(status.st_mode), "a special file")
+        raise NotRegular(path, f"this is {found}, where a regular file is required")
+    return status
+
+
+def read_text(path: str) -> str | None:
+    """The file's text, or None if there is no file."""
+    status = regular_status(path)
+    if status is None:
+        return None
+    if status.st_size > MAX_FILE_BYTES:
+        raise Unreadable(path, TOO_LARGE)
+    try:
+        with io.FileIO(os.open(path, _READ_FLAGS)) as file:
+            data = file.read(status.st_size + 1)  # `readall` alone makes four system calls.
+            return decode(data if len(data) == status.st_size else data + file.readall())
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        raise Unreadable(path, f"the file cannot be read: {reason(error)}") from None
+
+
+def is_file_inside(root: str, name: str, real_folder: str = folders.ROOT) -> bool:
+    """Whether `name` leads to a regular file inside `root`. Raises if that cannot be told.
+
+    `real_folder` is known to be reached without links, which spares resolving its files.
+    """
+    path = folders.joined(root, name)
+    try:
+        if folders.is_directly_in(real_folder, name) and stat.S_ISREG(os.lstat(path).st_mode):
+            return True
+        if not stat.S_ISREG(os.stat(path).st_mode):
+            return False
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        return False
+    except OSError as error:
+        raise Unreadable(path, reason(error)) from None
+    return folders.relative(root, os.path.realpath(path)) is not None

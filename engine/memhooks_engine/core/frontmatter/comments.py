@@ -1,0 +1,148 @@
+"""Which comments are an entry's own, and so go where it goes. In doubt, a comment stays."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memhooks_engine.core.frontmatter import geometry
+from memhooks_engine.core.frontmatter.document import Document
+from memhooks_engine.core.frontmatter.draft import Draft
+from memhooks_engine.core.frontmatter.geometry import Comment
+from memhooks_engine.core.frontmatter.nodes import Collection, Mapping
+from memhooks_engine.core.lines import split_lines
+from memhooks_engine.core.patterns import pattern
+
+_OLD_ITEM = pattern(r"#[# \t]*+-(?!-)")
+_OLD_ENTRY = pattern(
+    r"""#[# \t]*+(?:-(?!-)|[{\[]|[a-z_@][\w.-]*+:(?:\s|$)|(["']).*\1(?::.*|,)?\s*$|.*\?\s*$)"""
+)
+_OLD_FLOW_ITEM = pattern(r"#\s*\S+\s*$|.*,\s*$")
+_HEADING = pattern(
+    r"#\s*+(?:[A-Z\d][^\s.]*+(?:\s++[^\s.]++){0,2}\s*$|.*(?::|[-=*#─]{2})\s*$)"
+    r"|.*\b(?i:these|those|below|following|next|both|all|rest|section|group|cues|queries|questions)\b"
+)
+_REASON = pattern(
+    r"\b(?:this|it|why|because|since|after|until|added|asked|keep|see|todo|fixme)\b|\d", re.I
+)
+
+
+class _Places(NamedTuple):
+    above: list[Comment]
+    within: list[Comment]
+    below: list[Comment]
+
+
+def _places(document: Document, parent: Collection, index: int) -> _Places:
+    text, entry = document.text, geometry.entry_of(document, parent, index)
+    key = parent.keys[index : index + 1] if isinstance(parent, Mapping) else []
+    shares_line = parent.flow and not geometry.is_alone_on_lines(text, entry)
+    span = (entry.head, entry.value.end) if shares_line else geometry.own_lines(text, entry)
+    places = _Places([], [], [])
+    for comment in geometry.comments_between(document, *span, *key, entry.value):
+        if comment.start < entry.head:
+            places.above.append(comment)
+        elif comment.start > entry.value.end and geometry.starts_line(text, comment.start):
+            places.below.append(comment)
+        else:
+            places.within.append(comment)
+    return places
+
+
+def all_comments(document: Document, parent: Collection, index: int) -> list[Comment]:
+    """Those on an entry's lines, whoever they belong to."""
+    return [comment for place in _places(document, parent, index) for comment in place]
+
+
+def own_comments(
+    document: Document, parent: Collection, index: int, or_shared: bool = False
+) -> list[Comment]:
+    """`or_shared` adds a reason given above, which may hold for the next entries as well."""
+    text, value = document.text, parent.values[index]
+    above, within, below = _places(document, parent, index)
+    if above and (
+        any(_is_entry(comment.text, parent) for comment in above)
+        or _heads_others(document, parent, index, above, or_shared)
+    ):
+        above = []
+    if isinstance(parent, Mapping):
+        if any(_is_entry(comment.text, parent) for comment in below):
+            below = []
+        if within and isinstance(value, Collection) and value not in document.aliases:
+            inner = {c for n in range(len(value.values)) for c in own_comments(document, value, n)}
+            within = [c for c in within if c in inner or not geometry.starts_line(text, c.start)]
+    elif any(_OLD_ITEM.match(comment.text) for comment in below):
+        below = []
+    return above + list(_without_old_items(text, within)) + below
+
+
+def _without_old_items(text: str, comments: list[Comment]) -> Iterator[Comment]:
+    """Adjacent comment lines stay together if one of them is a list item that was switched off."""
+    runs: list[list[Comment]] = []
+    for comment in comments:
+        last = runs[-1][-1] if runs else None
+        if last and not text[last.start + len(last.text) : comment.start].strip():
+            runs[-1].append(comment)
+        else:
+            runs.append([comment])
+    for run in runs:
+        if not any(_OLD_ITEM.match(comment.text) for comment in run):
+            yield from run
+
+
+def comments_left(document: Document, draft: Draft, index: int) -> list[Comment]:
+    """The comments that stay when an entry goes."""
+    assert isinstance(draft.node, Collection)
+    taken = _taken(document, draft, index)
+    return [c for c in all_comments(document, draft.node, index) if c not in taken]
+
+
+def _taken(document: Document, draft: Draft, index: int) -> set[Comment]:
+    assert isinstance(draft.node, Collection)
+    if not draft.removed.get(index, True):
+        return set(own_comments(document, draft.node, index))
+    inner = draft.children.get(index)
+    if inner is None or inner.node in document.aliases:
+        return set()
+    return {c for n in {*inner.removed, *inner.children} for c in _taken(document, inner, n)}
+
+
+def _is_entry(comment: str, parent: Collection) -> bool:
+    """Whether it reads as YAML that someone switched off."""
+    return bool(_OLD_ENTRY.match(comment) or (parent.flow and _OLD_FLOW_ITEM.match(comment)))
+
+
+def _heads_others(
+    document: Document, parent: Collection, index: int, above: list[Comment], or_shared: bool
+) -> bool:
+    if isinstance(parent, Mapping) and _names(parent.keys[index].text, above):
+        return False
+    if any(_HEADING.match(comment.text) for comment in above):
+        return True
+    if any(_REASON.search(comment.text) for comment in above):
+        return not or_shared and _has_follower(document, parent, index)
+    # A group may go on past an item that has a remark of its own.
+    group = range(index, min(index + 1 + (not isinstance(parent, Mapping)), len(parent.values)))
+    return any(_has_follower(document, parent, member) for member in group)
+
+
+def _names(key: str, comments: list[Comment]) -> bool:
+    def words(text: str) -> str:
+        return "".join(
+            f" {word.removesuffix('s')} " for word in re.findall(r"[^\W_]+", text.lower())
+        )
+
+    return any(words(key) in words(comment.text) for comment in comments)
+
+
+def _has_follower(document: Document, parent: Collection, index: int) -> bool:
+    """Whether another entry, live or commented out, comes before the next remark."""
+    text, is_last = document.text, index + 1 == len(parent.values)
+    start = geometry.own_lines(text, geometry.entry_of(document, parent, index))[1]
+    gap = geometry.SKIPPED_LINES.match(text, start)
+    assert gap
+    lines = [line.strip() for line in split_lines(gap[0])]
+    if isinstance(parent, Mapping) and lines[:1] == [""]:
+        return False  # Keys are grouped by blank lines; long items are often just spaced by them.
+    if remarks := list(filter(None, lines)):
+        return any(_is_entry(remark, parent) for remark in remarks)
+    return not is_last

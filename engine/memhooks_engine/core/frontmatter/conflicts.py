@@ -1,0 +1,68 @@
+"""The markers that Git leaves in a file when it cannot merge two versions."""
+
+import re
+from collections.abc import Iterator
+
+from memhooks_engine.core.frontmatter.parser import YamlError
+from memhooks_engine.core.lines import BOM, Lines
+from memhooks_engine.core.patterns import pattern
+
+_USUAL_SIZE = 7  # The attribute `conflict-marker-size` sets another.
+_MARKER = pattern(rf"^{BOM}?(<{{3,}}+|\|{{3,}}+|={{3,}}+|>{{3,}}+)(?: (.*))?\r?$", re.MULTILINE)
+_LABEL = pattern(r"[^<|>]*\w[^<|>]*")  # a branch or commit; not `>>>>>>> NOTE <<<<<<<`
+# Not "On a conflict, run:", whose commands can be in conflict themselves.
+_ABOUT_MARKERS = pattern(
+    r"\b(?:conflict|merge|git(?:'s)?|these)[ -]markers\b|\bconflict example"
+    r"|\bconflict\w*[^.\n]{0,40}\b(?:looks?|appears?)\b|\bexample (?:of )?(?:\w+ ){0,2}conflict",
+    re.IGNORECASE,
+)
+_INTRODUCTION_LINES = 4
+
+
+class UnresolvedMerge(YamlError):
+    """The file holds two versions at once, so none of it can be trusted."""
+
+
+def require_merged(text: str) -> None:
+    """Raises UnresolvedMerge, at the first marker."""
+    if "<" not in text and ">" not in text and "|" not in text:  # These are found fastest.
+        return
+    if "<<<" not in text and ">>>" not in text and "|||||||" not in text:
+        return
+    if not (markers := list(_markers(text))):
+        return
+    lines, shown = Lines(text), set(_example_lines(text))
+    if real := [offset for offset in markers if lines.number(offset) not in shown]:
+        problem = "unresolved merge conflict: keep the text you want, and delete Git's marker lines"
+        raise UnresolvedMerge(problem, min(real))
+
+
+def _markers(text: str) -> Iterator[int]:
+    """The ends of whole conflicts, and what is left of half-settled ones."""
+    opened: dict[int, int] = {}
+    divided: dict[int, int] = {}
+    for marker in _MARKER.finditer(text):
+        sign, size, offset = marker[1][0], len(marker[1]), marker.start(1)
+        if sign == "<":
+            opened[size] = offset
+        elif sign == "=" and size in opened:
+            divided[size] = opened.pop(size)
+        elif sign == ">" and size in divided:
+            yield from (divided.pop(size), offset)
+        if sign != "=" and size >= _USUAL_SIZE and _LABEL.fullmatch((marker[2] or "")[:200]):
+            yield offset
+
+
+def _example_lines(text: str) -> Iterator[int]:
+    """Git conflicts in code blocks too, so a block is an example only if introduced as one."""
+    if not _ABOUT_MARKERS.search(text):
+        return
+    from markdown_it import MarkdownIt
+
+    lines = text.replace("\r", "").split("\n")
+    for block in MarkdownIt().disable("inline").parse("\n".join(lines)):
+        if block.type == "fence" and block.map:
+            first, end = block.map
+            above = "\n".join(lines[max(first - _INTRODUCTION_LINES, 0) : first + 1])
+            if _ABOUT_MARKERS.search(above.rpartition("\n---\n")[2]):
+                yield from range(first + 1, end + 1)

@@ -1,0 +1,78 @@
+"""Finding entries in a document, and lifting them out of it."""
+
+from memhooks_engine.core.frontmatter import geometry
+from memhooks_engine.core.frontmatter.comments import all_comments, own_comments
+from memhooks_engine.core.frontmatter.document import Document
+from memhooks_engine.core.frontmatter.draft import Draft
+from memhooks_engine.core.frontmatter.nodes import Collection, Mapping, Node, Scalar
+from memhooks_engine.core.frontmatter.operations import Append, KeyPath, Operation, Remove, Set
+from memhooks_engine.core.frontmatter.splices import Splice, apply_splices
+from memhooks_engine.core.lines import line_start, next_line, split_lines
+
+
+def entry_at(document: Document, path: KeyPath) -> tuple[Collection, int]:
+    parent = Draft(document.root).at(path[:-1])
+    index = parent.index(path[-1])
+    assert isinstance(parent.node, Collection)
+    return parent.node, index
+
+
+def node_at(document: Document, path: KeyPath) -> Node:
+    if not path:
+        return document.root
+    parent, index = entry_at(document, path)
+    return parent.values[index]
+
+
+def path_at(document: Document, offset: int) -> KeyPath:
+    """The innermost entry whose key or value covers `offset`."""
+    path: KeyPath = ()
+    node: Node | None = document.root
+    while isinstance(node, Collection) and node not in document.aliases:
+        parent, node = node, None
+        for index, value in enumerate(parent.values):
+            key = parent.keys[index] if isinstance(parent, Mapping) else None
+            if (key or value).start <= offset <= value.end:
+                path, node = (*path, key.text if key else index), value
+                break
+    return path
+
+
+def comments_of(document: Document, path: KeyPath) -> tuple[str, ...]:
+    """The comments that surely belong to the entry at `path`, which `Remove` takes along."""
+    return tuple(geometry.texts(own_comments(document, *entry_at(document, path))))
+
+
+def has_comments(document: Document) -> bool:
+    span = document.yaml_start, document.yaml_end
+    return bool(geometry.comments_between(document, *span, document.root))
+
+
+def transplant(document: Document, path: KeyPath) -> Append:
+    """What adds the list item at `path` to another file, as it is written here."""
+    parent, index = entry_at(document, path)
+    node, lines = parent.values[index], tuple[str, ...]()
+    entry = geometry.entry_of(document, parent, index)
+    # A reason that the next items may share is copied: `Remove` leaves it with them.
+    text, comments = document.text, own_comments(document, parent, index, or_shared=True)
+    # The value of a block scalar depends on what follows it, so its text cannot move as it is.
+    if not parent.flow and not document.aliases and not geometry.has_block_scalar(node):
+        staying = set(all_comments(document, parent, index)) - set(comments)
+        cuts = [Splice(line_start(text, start), next_line(text, start)) for start, _ in staying]
+        own = split_lines(apply_splices(text, cuts, *geometry.own_lines(text, entry)))
+        indent = " " * geometry.column(text, entry.head)
+        lines = tuple(line.rstrip("\r\n").removeprefix(indent) for line in own)
+    return Append(path[:-1], node.to_value(), tuple(geometry.texts(comments)), lines=lines)
+
+
+def relocate(
+    document: Document, old: KeyPath, new: KeyPath, before: tuple[str, ...] = ()
+) -> list[Operation]:
+    """What moves an entry under another key, with its comments and the spelling of its value."""
+    node = node_at(document, old)
+    source = document.text[node.start : node.end]
+    as_written = isinstance(node, Scalar) and "\n" not in source and source[:1] not in "&*"
+    moved = Set(
+        new, node.to_value(), before, comments_of(document, old), spelling=source * as_written
+    )
+    return [Remove(old), moved]

@@ -1,0 +1,54 @@
+"""Edits as data. A path of keys and list positions always refers to the text before any of them."""
+
+from typing import NamedTuple, TypeAlias
+
+from memhooks_engine.core.values import Value
+
+KeyPath: TypeAlias = tuple[str | int, ...]
+
+
+class Set(NamedTuple):
+    """Make `path` hold `value`. Parts that are equal already keep their text."""
+
+    path: KeyPath
+    value: Value
+    before: tuple[str, ...] = ()  # a new key goes above the first of these that is there
+    comments: tuple[str, ...] = ()  # for a new key
+    keep_comments: bool = False  # those of the parts that `value` no longer has
+    spelling: str = ""  # for a new key: its scalar value exactly as it is to be written
+
+
+class Append(NamedTuple):
+    """Add `value` to the end of the list at `path`, which is created if need be."""
+
+    path: KeyPath
+    value: Value
+    comments: tuple[str, ...] = ()
+    before: tuple[str, ...] = ()  # where a new list goes, as in `Set`
+    lines: tuple[str, ...] = ()  # the item as another file wrote it, for use in a block list
+
+
+class Annotate(NamedTuple):
+    """Put comments above an item of a list."""
+
+    path: KeyPath
+    comments: tuple[str, ...]
+
+
+class Remove(NamedTuple):
+    path: KeyPath
+    keep_comments: bool = False
+
+
+class Rename(NamedTuple):
+    path: KeyPath
+    key: str
+
+
+class SetBody(NamedTuple):
+    """Replace all that follows the closing fence."""
+
+    text: str
+
+
+Operation: TypeAlias = Set | Append | Annotate | Remove | Rename | SetBody

@@ -1,0 +1,312 @@
+"""YAML text to nodes, from libyaml's events: its composer recurses and keeps no useful spans."""
+
+import contextlib
+import re
+from typing import Any, NamedTuple
+
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.core.frontmatter import signs
+from memhooks_engine.core.frontmatter.libyaml import CParser, MarkedYAMLError, YAMLError, events
+from memhooks_engine.core.frontmatter.nodes import Collection, Mapping, Node, Scalar, Sequence
+from memhooks_engine.core.frontmatter.scalars import (
+    CORE_TAG,
+    NUMBER_STARTS,
+    WORDS,
+    plain_value,
+    tagged_value,
+)
+from memhooks_engine.core.lines import BOM, line_start, next_line
+from memhooks_engine.core.patterns import pattern
+from memhooks_engine.core.values import Value
+
+MAX_DEPTH = 128
+MAX_ALIAS_NODES = 100_000
+MAX_ALIAS_CHARACTERS = 4 * 1024 * 1024
+
+_FORBIDDEN = pattern("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
+_FALSE_SPACE = pattern("[ -]*(?:\\w+:)?([\xa0\u2000-\u200a\u202f\u3000])")
+_COLON = pattern(r"[ \t]*:")
+_ESCAPED_END = pattern(r'(?:: |- ) *"[^"\n]*(?<!\\)(\\")[ \t]*\r?$', re.MULTILINE)
+
+# libyaml 0.1.7 rejects `?` and `:` inside plain text in flow collections, as in `[Why?, a:b]`.
+# Swapping them for noncharacters of the same length keeps both its speed and its offsets.
+_INNER_QUESTION_MARK = pattern(r"((?:^|[\[{,])[ \t-]*+\?)|\?", re.MULTILINE)
+_QUESTION_MARK_AFTER_TEXT = pattern(r"\?(?<=\w\?)")  # the usual one, and far quicker to find
+_INNER_COLON = pattern(r""":(?<![\s"'\[\]{},]:)(?![\s,?\[\]{}]|\Z)""")
+_USUAL_COLON = "[memhooks:auto"
+_MASKS_IN_USE = pattern("[\ufdd0\ufdd1]|\\\\u(?:0000)?fdd[01]", re.IGNORECASE)
+
+
+class YamlError(EngineError):
+    def __init__(self, message: str, offset: int) -> None:
+        super().__init__(message)
+        self.offset = offset
+
+
+class NotAMapping(YamlError):
+    """The frontmatter is a list or a lone value."""
+
+
+class Parsed(NamedTuple):
+    root: Node | None
+    aliases: dict[Node, Node]  # each alias, and the anchored node that it repeats
+
+
+def parse_yaml(text: str, base: int = 0) -> Parsed:
+    """Read one YAML document that starts at offset `base` of its file."""
+    if text.startswith(BOM):  # libyaml would skip it, and count every offset one short.
+        raise YamlError("a stray byte-order mark (U+FEFF) follows the opening `---`", base)
+    try:
+        return _parse(text, base)
+    except (YAMLError, YamlError, UnicodeError) as error:
+        if forbidden := _FORBIDDEN.search(text):  # libyaml rejects them too, but not so clearly.
+            problem = f"the control character U+{ord(forbidden[0]):04X} is not allowed in YAML"
+            raise YamlError(problem, base + forbidden.start()) from None
+        if isinstance(error, MarkedYAMLError):
+            raise _explained(error, text, base) from None
+        raise
+
+
+def _parse(text: str, base: int) -> Parsed:
+    # Masks would alter a tag, so text with one gets them only once it has been rejected.
+    has_marks = "?" in text and ("?," in text or "?]" in text or "?}" in text)
+    if (has_marks or _USUAL_COLON in text) and "!" not in text and _can_mask(text):
+        with contextlib.suppress(MarkedYAMLError):
+            few = text.replace(_USUAL_COLON, _USUAL_COLON.replace(":", "\ufdd1"))
+            return _Builder(_masked(text) if has_marks else few, base, masked=True).build()
+    try:
+        return _Builder(text, base, masked=False).build()
+    except MarkedYAMLError:
+        if not _can_mask(text):
+            raise
+        return _Builder(_masked(text), base, masked=True).build()
+
+
+def _can_mask(text: str) -> bool:
+    return (text.isascii() and "\\" not in text) or not _MASKS_IN_USE.search(text)
+
+
+def _masked(text: str) -> str:
+    text = _QUESTION_MARK_AFTER_TEXT.sub("\ufdd0", _INNER_COLON.sub("\ufdd1", text))
+    return (
+        _INNER_QUESTION_MARK.sub(lambda found: found[1] or "\ufdd0", text) if "?" in text else text
+    )
+
+
+def _explained(error: MarkedYAMLError, text: str, base: int) -> YamlError:
+    problem, offset = str(error.problem), error.problem_mark.index
+    ran_out = offset >= len(text) or problem == "could not find expected ':'"
+    if ran_out and error.context_mark:
+        offset = error.context_mark.index  # The fault is what was left open.
+    if odd := false_space(text, offset):
+        problem = odd
+    elif text[offset : offset + 1] == "\t":
+        problem = "a tab is used for indentation, where YAML needs spaces"
+    elif "escape" in problem or "hexdecimal" in problem:  # libyaml's own spelling
+        offset = text.rfind("\\", 0, offset + 1)
+        problem = signs.backslash_problem(text[offset : offset + 2])
+    elif unclosed := _ESCAPED_END.search(text, 0, next_line(text, offset)):
+        problem, offset = signs.backslash_problem(unclosed[1]), unclosed.start(1)
+    elif signed := _signed_text(text, offset, error.context_mark):
+        problem, offset = signs.sign_problem(signed[2]), signed.start(2)
+    elif problem == "did not find expected key" and text[offset - 1 : offset] in ("'", '"'):
+        problem = "a quote inside quoted text is not escaped"
+    elif problem.startswith("mapping values are not allowed"):
+        problem = "`: ` inside unquoted text, or a key indented too far"
+    elif error.context:
+        problem = f"{problem} {error.context}"
+    return YamlError(f"invalid YAML: {problem}", base + min(offset, len(text)))
+
+
+def _signed_text(text: str, offset: int, context: Any) -> re.Match[str] | None:
+    for place in (offset, context.index if context else offset):
+        line = signs.value_on_line(text, place)
+        if line and line[1].strip() and line.start(2) <= place and signs.starts_with_sign(line[2]):
+            return line
+    return None
+
+
+def false_space(text: str, offset: int) -> str:
+    """Names a look-alike of a space, as pasting leaves, in the layout of this line or the last."""
+    start = line_start(text, min(offset, len(text)))
+    for line in (start, line_start(text, max(start - 1, 0))):
+        if found := _FALSE_SPACE.match(text, line):
+            import unicodedata
+
+            name = unicodedata.name(found[1]).lower()
+            return f"U+{ord(found[1]):04X} ({name}) stands where YAML needs an ordinary space"
+    return ""
+
+
+class _Size(NamedTuple):
+    nodes: int
+    characters: int
+    depth: int
+
+
+class _Builder:
+    def __init__(self, text: str, base: int, masked: bool) -> None:
+        self.text = text
+        self.base = base
+        self.masked = masked
+        self.anchors: dict[str, Node] = {}
+        self.aliases: dict[Node, Node] = {}
+        self.sizes: dict[Node, _Size] = {}
+        self.expanded_nodes = self.expanded_characters = 0
+
+    def build(self) -> Parsed:
+        """Most of a scan's time is spent here, so the usual nodes are made without a call."""
+        next_event, new = CParser(self.text).get_event, object.__new__
+        base, masked = self.base, self.masked
+        top = Sequence(base, base, flow=False)
+        stack: list[Collection] = []
+        parent: Collection = top
+        children = top.values
+        node: Scalar | Collection
+        while (event := next_event()) is not None:
+            kind = type(event)
+            if kind is events.ScalarEvent:
+                text, style = event.value, event.style
+                if masked and not text.isascii():
+                    text = text.replace("\ufdd0", "?").replace("\ufdd1", ":")
+                node = new(Scalar)
+                node.start = event.start_mark.index + base
+                node.end = event.end_mark.index + base
+                node.style = style
+                node.text = node.value = text
+                if not style and (text in WORDS or text[0] in NUMBER_STARTS):
+                    node.value = plain_value(text)
+                if event.ctag or not text or style == "|" or style == ">":
+                    self._finish_unusual(node, event.ctag, parent)
+            elif kind is events.MappingEndEvent or kind is events.SequenceEndEvent:
+                # The end mark of a block lies past the next item's comments.
+                if parent.flow and (end := event.end_mark.index) > event.start_mark.index:
+                    parent.end = end + base
+                else:
+                    parent.end = children[-1].end
+                if type(parent) is Mapping:
+                    keys: list[Any] = children[::2]
+                    for key in keys:
+                        if type(key) is not Scalar:
+                            raise self._odd_key(key)
+                    parent.keys = keys
+                    del children[::2]
+                parent = stack.pop()
+                children = parent.values
+                continue
+            elif kind is events.MappingStartEvent or kind is events.SequenceStartEvent:
+                node = new(Mapping if kind is events.MappingStartEvent else Sequence)
+                node.start, node.end = event.start_mark.index + base, -1
+                node.flow, node.tag = event.flow_style, None
+                if event.ctag and not str(event.ctag).startswith(CORE_TAG):
+                    node.tag = str(event.ctag)
+                children.append(node)
+                stack.append(parent)
+                parent = node
+                children = node.values = []
+                if len(stack) > MAX_DEPTH:
+                    raise _too_deep(node.start)
+                if event.anchor:
+                    self.anchors[event.anchor] = node
+                continue
+            elif kind is events.AliasEvent:
+                children.append(self._expand(event, len(stack)))
+                continue
+            else:
+                if kind is events.DocumentStartEvent and children:
+                    problem = "the frontmatter holds more than one YAML document"
+                    raise YamlError(problem, event.start_mark.index + base)
+                continue
+            children.append(node)
+            if event.anchor:
+                self.anchors[event.anchor] = node
+        return Parsed(top.values[0] if top.values else None, self.aliases)
+
+    def _finish_unusual(self, node: Scalar, tag: object, parent: Collection) -> None:
+        base = self.base
+        if tag:
+            try:
+                node.value = tagged_value(str(tag), node.text, not node.style)
+            except ValueError as error:
+                raise YamlError(str(error), node.start) from None
+        if node.style in ("|", ">"):
+            source = self.text[node.start - base : node.end - base]
+            keeps_blank_lines = node.text.endswith("\n\n")
+            kept = source.rstrip(" ").removesuffix("\n") if keeps_blank_lines else source.rstrip()
+            node.end = node.start + len(kept.removesuffix("\r"))
+        elif node.start == node.end and type(parent) is Mapping and len(parent.values) % 2:
+            key_end = parent.values[-1].end
+            colon = _COLON.match(self.text, key_end - base)
+            node.start = node.end = colon.end() + base if colon else key_end
+
+    def _odd_key(self, key: Node) -> YamlError:
+        problem = "a key must be text, not a list or mapping"
+        if (sign := self.text[key.start - self.base]) in "[{":
+            problem += f"; {signs.sign_problem(sign)}"
+        return YamlError(problem, key.start)
+
+    def _expand(self, event: Any, depth: int) -> Node:
+        start = event.start_mark.index + self.base
+        target = self.anchors.get(event.anchor)
+        if target is None:
+            problem = f"`*{event.anchor}` names no anchor; {signs.sign_problem('*')}"
+            raise YamlError(problem, start)
+        if target.end < 0:
+            raise YamlError(f"`*{event.anchor}` is used inside its own anchor", start)
+        size = self._measure(target)
+        self.expanded_nodes += size.nodes
+        self.expanded_characters += size.characters
+        if depth + size.depth > MAX_DEPTH:
+            raise _too_deep(start)
+        if self.expanded_nodes > MAX_ALIAS_NODES or self.expanded_characters > MAX_ALIAS_CHARACTERS:
+            limits = f"{MAX_ALIAS_NODES:,} values or {MAX_ALIAS_CHARACTERS:,} characters"
+            raise YamlError(f"aliases expand past the limit of {limits}", start)
+        import copy  # It takes half a millisecond, and few files have an alias.
+
+        alias = copy.copy(target)
+        alias.start, alias.end = start, event.end_mark.index + self.base
+        self.aliases[alias] = target
+        self.sizes[alias] = size
+        return alias
+
+    def _measure(self, node: Node) -> _Size:
+        if isinstance(node, Scalar):
+            return _Size(1, len(node.text), 0)
+        assert isinstance(node, Collection)
+        if node not in self.sizes:
+            keys = node.keys if isinstance(node, Mapping) else []
+            parts = [self._measure(child) for child in (*keys, *node.values)]
+            self.sizes[node] = _Size(
+                1 + sum(part.nodes for part in parts),
+                sum(part.characters for part in parts),
+                1 + max((part.depth for part in parts), default=0),
+            )
+        return self.sizes[node]
+
+
+def _too_deep(offset: int) -> YamlError:
+    return YamlError(f"values are nested deeper than the limit of {MAX_DEPTH}", offset)
+
+
+def parse_value(text: str) -> Value:
+    """The data in a piece of YAML that someone typed. Nothing at all is None."""
+    root = parse_yaml(text).root
+    if root is None:
+        return None
+    if repeated := first_repeated_key(root):
+        raise YamlError(f"`{repeated.text}` is given twice", repeated.start)
+    return root.to_value()
+
+
+def first_repeated_key(node: Node) -> Scalar | None:
+    if isinstance(node, Mapping):
+        seen = set()
+        for key in node.keys:
+            if key.text in seen:
+                return key
+            seen.add(key.text)
+    if isinstance(node, Collection):
+        for child in node.values:
+            if type(child) is not Scalar and (repeated := first_repeated_key(child)):
+                return repeated
+    return None

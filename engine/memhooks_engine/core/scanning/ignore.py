@@ -1,0 +1,140 @@
+"""Git's ignore rules, asked top down about one name at a time, as Git itself asks them."""
+
+import contextlib
+import os
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from memhooks_engine.core import git
+from memhooks_engine.core.files import folders, roots
+from memhooks_engine.core.files.reading import Unreadable, read_text
+from memhooks_engine.core.scanning.ignore_patterns import PatternFile
+from memhooks_engine.core.scanning.tracking import Tracked
+
+IGNORE_FILES = (".gitignore", ".ignore")
+RULE_NAMES = (".git", *IGNORE_FILES)
+
+
+def _verdict(files: tuple[PatternFile, ...], path: str, name: str, is_folder: bool) -> bool | None:
+    for file in files:
+        verdict = file.verdict(path, name, is_folder)
+        if verdict is not None:
+            return verdict
+    return None
+
+
+class RuleTexts(NamedTuple):
+    """What one folder adds to the rules."""
+
+    names: Sequence[str]  # those of RULE_NAMES that it holds
+    settings: tuple[str, ...]  # a repository's `info/exclude`, and the user's own file
+    any_case: bool
+    gitignore: str
+    ignore: str
+
+
+def rule_texts(folder: str, names: Sequence[str]) -> RuleTexts:
+    settings, any_case = tuple[str, ...](), False
+    if ".git" in names:
+        global_file, any_case = git.ignore_settings(folder)
+        settings = _settings_text(git.exclude_file(folder)), _settings_text(global_file)
+    texts = (_file_text(os.path.join(folder, n)) if n in names else "" for n in IGNORE_FILES)
+    return RuleTexts(names, settings, any_case, *texts)
+
+
+def rule_texts_in(folder: str) -> RuleTexts:
+    return rule_texts(folder, [n for n in RULE_NAMES if os.path.lexists(os.path.join(folder, n))])
+
+
+def rules_above(root: str, path: str) -> list[RuleTexts]:
+    """Of each folder above `path`, from the top of the repository that holds `root`."""
+    top = roots.git_root(root) or root
+    above = folders.lineage(folders.relative(top, path) or folders.ROOT)[:-1]
+    return [rule_texts_in(folders.absolute(top, name)) for name in above]
+
+
+class IgnoreRules(NamedTuple):
+    """The rules in force inside one folder. Each tuple has the strongest file first."""
+
+    tool_files: tuple[PatternFile, ...] = ()  # `.ignore`, which the reference command honours
+    git_files: tuple[PatternFile, ...] | None = None  # None outside a repository
+    any_case: bool = False
+    # A pattern for the folder, or one above, covers all in it that is not tracked:
+    for_git: bool = False
+    for_scans: bool = False  # unless `.ignore` took that back
+
+    def judge(self, path: str, name: str, is_folder: bool, tracked: Tracked) -> "Verdict":
+        """Git is asked only about a name that one of its patterns covers."""
+        tool = _verdict(self.tool_files, path, name, is_folder) if self.tool_files else None
+        matched = bool(self.git_files and _verdict(self.git_files, path, name, is_folder))
+        if not (matched or tool or self.for_git or self.for_scans):
+            return Verdict(False, False, self)
+        for_git = matched or self.for_git
+        for_scans = (matched or self.for_scans) and tool is None
+        by_git = for_git and not tracked.tracks(path)
+        inside = self._replace(for_git=for_git, for_scans=for_scans)
+        return Verdict(bool(tool) or (by_git and for_scans), by_git, inside)
+
+    def entering(self, folder: str, added: RuleTexts) -> "IgnoreRules":
+        """The rules inside `folder`, a child of this one."""
+        rules = self
+        if ".git" in added.names:
+            rules = IgnoreRules(rules.tool_files, (), added.any_case)
+
+        def read(*texts: str) -> tuple[PatternFile, ...]:
+            return tuple(PatternFile(text, folder, rules.any_case) for text in texts if text)
+
+        if rules.git_files is not None:
+            own = read(added.gitignore, *added.settings)
+            rules = rules._replace(git_files=own + rules.git_files)
+        return rules._replace(tool_files=read(added.ignore) + rules.tool_files)
+
+
+class Verdict(NamedTuple):
+    skipped: bool  # by scans, for which `.ignore` has the last word
+    by_git: bool  # Git ignores it, so other clones lack it
+    inside: IgnoreRules  # what a folder hands down
+
+
+def _file_text(path: str) -> str:
+    with contextlib.suppress(Unreadable):  # Git too passes over a linked or unreadable one.
+        return read_text(path) or ""
+    return ""
+
+
+def _settings_text(path: str) -> str:
+    try:
+        text = git.settings_text(path)
+    except OSError:
+        return ""
+    return text if re.search(r"^[^#\s]", text, re.MULTILINE) else ""
+
+
+class IgnoreLookup:
+    """Answers for single paths under a root, without walking the tree."""
+
+    def __init__(self, root: str, tracked: Tracked | None = None) -> None:
+        self._top = roots.git_root(root) or root
+        self._tracked = tracked or Tracked()
+        self._folders: dict[str, Verdict] = {}
+
+    def judge(self, path: str, is_folder: bool = False) -> Verdict:
+        folder = os.path.dirname(path)
+        if path == self._top or not folders.relative(self._top, path):
+            return Verdict(False, False, IgnoreRules())
+        if folder not in self._folders:
+            own = self.judge(folder, True)
+            if (added := rule_texts_in(folder)).names:
+                own = own._replace(inside=own.inside.entering(folder, added))
+            self._folders[folder] = own
+        above = self._folders[folder]
+        verdict = above.inside.judge(path, os.path.basename(path), is_folder, self._tracked)
+        return verdict._replace(skipped=True) if above.skipped else verdict
+
+    def ignores(self, path: str, is_folder: bool = False) -> bool:
+        """Whether scans pass it over, on the word of Git or of an `.ignore` file."""
+        return self.judge(path, is_folder).skipped
+
+    def git_ignores(self, path: str) -> bool:
+        return self.judge(path).by_git

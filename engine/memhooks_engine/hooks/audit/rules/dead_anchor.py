@@ -1,0 +1,26 @@
+from collections.abc import Iterator
+
+from memhooks_engine.core.audit.findings import Finding
+from memhooks_engine.core.display import counted, shorten
+from memhooks_engine.hooks.audit.examples import cues, generated_cue
+from memhooks_engine.hooks.audit.hook_context import HookContext
+from memhooks_engine.hooks.audit.rule import Rule
+
+
+def find(context: HookContext) -> Iterator[Finding]:
+    for upkeep in context.stale_cues:
+        if not (upkeep.emptied or upkeep.text or upkeep.moved):
+            names = shorten(", ".join(upkeep.dead.values()), 200)
+            title = f"Remove {counted(len(upkeep.dead), 'dead anchor')}"
+            yield context.upkeep_finding(RULE, upkeep, f"no longer there: {names}", title)
+
+
+RULE = Rule(
+    "MX101",
+    "Dead file anchor",
+    safe=True,
+    why="A generated cue names a file that is gone, so agents ask their memory about nothing.",
+    before={"api": cues(generated_cue("api", "api/app.py", "api/old.py")), "api/app.py": ""},
+    after={"api": cues(generated_cue("api", "api/app.py"))},
+    find=find,
+)

@@ -1,0 +1,35 @@
+from collections.abc import Iterator
+
+from memhooks_engine.core.audit.findings import Finding
+from memhooks_engine.core.display import quoted
+from memhooks_engine.hooks.audit.examples import cues, generated_cue
+from memhooks_engine.hooks.audit.hook_context import HookContext
+from memhooks_engine.hooks.audit.rule import Rule
+from memhooks_engine.hooks.reading.generated import has_stock_text
+
+
+def find(context: HookContext) -> Iterator[Finding]:
+    for upkeep in context.stale_cues:
+        if upkeep.emptied and not has_stock_text(upkeep.cue):
+            message = f"{quoted(upkeep.cue.text)} is tagged as generated, and has no file left"
+            yield context.upkeep_finding(RULE, upkeep, message, "Remove the cue", to_review=True)
+        elif upkeep.removes_handiwork:
+            message = "none of this generated cue's files is left; someone added fields to it"
+            yield context.upkeep_finding(RULE, upkeep, message, "Remove the cue", to_review=True)
+        elif upkeep.emptied:
+            message = "none of this generated cue's files is left"
+            yield context.upkeep_finding(RULE, upkeep, message, "Remove the generated cue")
+
+
+RULE = Rule(
+    "MX102",
+    "Emptied generated cue",
+    safe=True,
+    why=(
+        "A generated cue exists for its files. `memhooks event` writes another when needed. "
+        "If someone reworded it or added fields, the fix is one to review."
+    ),
+    before={"api": cues("Why two gateways?", generated_cue("api", "api/old.py"))},
+    after={"api": cues("Why two gateways?")},
+    find=find,
+)

@@ -1,0 +1,28 @@
+from collections.abc import Iterator
+
+from memhooks_engine.core.audit.findings import Finding
+from memhooks_engine.hooks.audit.examples import cues
+from memhooks_engine.hooks.audit.hook_context import HookContext
+from memhooks_engine.hooks.audit.rule import Rule
+from memhooks_engine.hooks.plans.differences import differences
+
+
+def find(context: HookContext) -> Iterator[Finding]:
+    ignored = context.hook.folder in context.source.ignored and not context.source.tracked.trouble
+    if ignored and next(differences(context.above, context.plan), None):
+        message = "Git ignores this hook, so other clones give their agents a different plan"
+        yield context.finding(RULE, (0, 3), "", message)
+
+
+RULE = Rule(
+    "MX210",
+    "Git-ignored hook shapes plans",
+    safe=False,
+    why=(
+        "Agents read ignored hooks too, but reviewers and CI never see them. Commit it or delete "
+        "it; if it is private on purpose, dismiss the finding. No other rule edits such a hook."
+    ),
+    before={".gitignore": "api/MEMHOOKS.md\n", "api": cues("Who calls v1?")},
+    after={".gitignore": ""},
+    find=find,
+)

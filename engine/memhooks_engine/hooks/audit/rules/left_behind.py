@@ -1,0 +1,48 @@
+from collections.abc import Iterator
+
+from memhooks_engine.core.audit.findings import Finding, Fix
+from memhooks_engine.core.display import quoted, shorten
+from memhooks_engine.core.files import folders
+from memhooks_engine.hooks.audit.examples import cues, generated_cue
+from memhooks_engine.hooks.audit.hook_context import HookContext
+from memhooks_engine.hooks.audit.rule import Rule
+from memhooks_engine.hooks.edits.moves import merging
+from memhooks_engine.hooks.plans.resolver import Placed
+from memhooks_engine.hooks.reading.generated import is_generated, scope_named, scoped_text
+
+
+def find(context: HookContext) -> Iterator[Finding]:
+    for upkeep in context.stale_cues:
+        if not upkeep.emptied and (upkeep.text or upkeep.moved):
+            message = f"renamed to {shorten(', '.join(upkeep.moved.values()), 200)}"
+            if upkeep.text:
+                message = (
+                    f"the generated cue still says {quoted(scope_named(upkeep.cue.text) or '')}"
+                )
+            yield context.upkeep_finding(RULE, upkeep, message, "Point it at the new names")
+    yield from _twins(context)
+
+
+def _twins(context: HookContext) -> Iterator[Finding]:
+    """A stale cue beside the folder's own cannot take its text, so the two are to be merged."""
+    own = context.copies.get(scoped_text(folders.below(context.base, context.hook.folder)))
+    for cue in filter(is_generated, context.hook.queries) if own and not context.stale_cues else ():
+        if own and cue.text != own[-1].text and (scope := scope_named(cue.text)):
+            edits = merging(Placed(context.hook, own[-1]), [Placed(context.hook, cue)])
+            fix = Fix("Merge it into this folder's generated cue", tuple(edits))
+            message = f"a second generated cue still says {quoted(scope)}"
+            yield context.finding(RULE, cue, cue.text, message, fix, to_review=True)
+
+
+RULE = Rule(
+    "MX103",
+    "Left behind by a rename",
+    safe=True,
+    why=(
+        "A folder or file was renamed, and the generated cue still has the old name. "
+        "Pointing it at the new one keeps any fields that were added by hand."
+    ),
+    before={"gateway": cues(generated_cue("api", "api/app.py")), "gateway/app.py": ""},
+    after={"gateway": cues(generated_cue("gateway", "gateway/app.py"))},
+    find=find,
+)

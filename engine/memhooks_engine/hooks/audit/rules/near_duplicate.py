@@ -1,0 +1,61 @@
+from collections.abc import Iterator
+
+from memhooks_engine.core.audit.findings import Finding, Fix
+from memhooks_engine.core.display import quoted
+from memhooks_engine.hooks.audit.examples import cues
+from memhooks_engine.hooks.audit.hook_context import HookContext
+from memhooks_engine.hooks.audit.rule import Rule
+from memhooks_engine.hooks.edits.moves import merged_fields, merging, rewriting
+from memhooks_engine.hooks.plans import wording
+from memhooks_engine.hooks.plans.resolver import Placed
+from memhooks_engine.hooks.reading.cue_fields import cue_identity
+from memhooks_engine.hooks.reading.model import QUERIES, Item
+
+
+def find(context: HookContext) -> Iterator[Finding]:
+    indexes = context.facts.wordings(context.plan.hooks)
+    for cue in context.written_cues:
+        if cue.text in context.inherited.queries:
+            continue  # An override: whatever it resembles, so does the cue above.
+        rivals = (
+            context.plan.queries[rival.text]
+            for index in indexes
+            for rival in indexes[-1].alike_in(cue, index)
+            if index is not indexes[-1] or context.copies[rival.text][-1].position < cue.position
+        )
+        if first := next(rivals, None):
+            where = wording.place(first.hook, first.item.start)
+            message = f"{quoted(cue.text)} says the same as {quoted(first.item.text)} at {where}"
+            fix, both = _fix(context, cue, first), [Placed(context.hook, cue), first]
+            yield context.finding(RULE, cue, cue.text, message, fix, cues=both)
+
+
+def _fix(context: HookContext, cue: Item, first: Placed) -> Fix | None:
+    own, merged = Placed(context.hook, cue), merged_fields(first.item, cue)
+    if len(context.copies[cue.text]) > 1:
+        return None  # Its repeats have to go first.
+    if first.hook is context.hook:
+        return Fix("Merge the two, with all their fields", tuple(merging(first, [own])))
+    if cue_identity(merged) == cue_identity(first.item.value):
+        return context.removal("Remove it: the inherited cue covers it", QUERIES, cue)
+    return context.fix("Use the inherited wording, with the fields of both", rewriting(own, merged))
+
+
+RULE = Rule(
+    "MX201",
+    "Near-duplicate wording",
+    safe=False,
+    why=(
+        "Two cues in one chain differ only in case, punctuation, filler words, word endings or a "
+        "typo, so the agent asks twice. One different word, number or name in code makes "
+        " them different cues."
+    ),
+    before={
+        ".": cues(
+            "Why did we choose Postgres?", "query: why was postgres chosen\n    priority: 0.8"
+        )
+    },
+    after={".": cues("query: Why did we choose Postgres?\n    priority: 0.8")},
+    find=find,
+    reads_chain=True,
+)

@@ -1,0 +1,40 @@
+from collections.abc import Hashable, Iterator
+
+from memhooks_engine.core.audit.findings import Finding
+from memhooks_engine.core.display import quoted
+from memhooks_engine.core.frontmatter.operations import Remove
+from memhooks_engine.core.values import identity
+from memhooks_engine.hooks.audit.examples import cues
+from memhooks_engine.hooks.audit.hook_context import HookContext
+from memhooks_engine.hooks.audit.rule import Rule
+from memhooks_engine.hooks.reading.cue_fields import cue_identity
+from memhooks_engine.hooks.reading.model import NOUNS, QUERIES, Item
+
+
+def find(context: HookContext) -> Iterator[Finding]:
+    for key, items in context.hook.lists.items():
+        seen: dict[Hashable, tuple[Hashable, Item]] = {}
+        for item in items:
+            # A later cue replaces an earlier one, so it is idle only if it equals the one before.
+            value = cue_identity(item.value) if key == QUERIES else identity(item.value)
+            slot = item.text if key == QUERIES else value
+            if slot in seen and seen[slot][0] == value:
+                line = context.hook.lines.number(seen[slot][1].start)
+                message = f"the {NOUNS[key]} {quoted(item.text)} repeats line {line} exactly"
+                fix = context.fix(
+                    "Remove the repeat", Remove((key, item.position), keep_comments=True)
+                )
+                yield context.finding(RULE, item, f"{NOUNS[key]} {item.text}", message, fix)
+            else:
+                seen[slot] = value, item
+
+
+RULE = Rule(
+    "MX104",
+    "Exact repeat in a file",
+    safe=True,
+    why="The second copy changes nothing, and a repeated cue is also sent as an omitted one.",
+    before={".": cues("Why two gateways?", "Why two gateways?") + "tags: [api, api]\n"},
+    after={".": cues("Why two gateways?") + "tags: [api]\n"},
+    find=find,
+)

@@ -1,0 +1,171 @@
+"""Turning edits to any number of hooks into the checked steps of a change."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple, TypeAlias
+
+from memhooks_engine.core.errors import EditError
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.files.change_builder import ChangeBuilder
+from memhooks_engine.core.files.changes import FileChange, Holds, Reliance
+from memhooks_engine.core.files.faults import Fault, Verdict, require_no_new_errors
+from memhooks_engine.core.frontmatter.editor import edit
+from memhooks_engine.core.frontmatter.operations import Annotate, Append, Operation, Remove
+from memhooks_engine.hooks.edits.documents import document_of, text_of
+from memhooks_engine.hooks.reading.diagnostics import Diagnostic
+from memhooks_engine.hooks.reading.model import Hook
+from memhooks_engine.hooks.reading.reader import read_hook
+from memhooks_engine.hooks.reading.sources import HookSource, Pending
+
+
+class Rewrite(NamedTuple):
+    """Replace a hook's whole text. None deletes the file."""
+
+    text: str | None
+
+
+Edit: TypeAlias = Operation | Rewrite
+
+
+class Act(NamedTuple):
+    """Edits that belong together, by folder: what some hooks lose in it, the others gain."""
+
+    edits: Mapping[str, Sequence[Edit]]
+    relies_on: Sequence[Reliance] = ()  # the edits are right only while these hold
+
+
+def by_folder(edits: Iterable[tuple[str, Edit]]) -> dict[str, list[Edit]]:
+    grouped: dict[str, list[Edit]] = {}
+    for folder, item in edits:
+        grouped.setdefault(folder, []).append(item)
+    return grouped
+
+
+def edited(source: HookSource, folder: str, edits: Sequence[Edit]) -> Hook | None:
+    """The hook of `folder` after `edits`. It may keep the errors it had, and gain none."""
+    old, path = source.hook(folder), source.path(folder)
+    if old is None and edits:
+        require_checked_out(source, folder)
+    rewrite = next((item for item in edits if isinstance(item, Rewrite)), None)
+    if rewrite is None:
+        if not edits:
+            return old
+        operations = [item for item in edits if not isinstance(item, Rewrite)]
+        document = edit(document_of(old), _without_empty_lists(old, operations))
+        new = read_hook(folder, path, document.text, document)
+    elif rewrite.text is None:
+        return None
+    else:
+        new = read_hook(folder, path, rewrite.text)
+    require_no_new_errors(folders.hook_name(folder), verdict_on(old), verdict_on(new))
+    return new
+
+
+def _without_empty_lists(hook: Hook | None, edits: list[Operation]) -> list[Operation]:
+    """A list that loses its last item loses its key too."""
+    removals = {edit.path: edit for edit in edits if isinstance(edit, Remove)}
+    appended = {edit.path for edit in edits if isinstance(edit, Append)}
+    parts: dict[str, list[str | int]] = {"backends": list(hook.backends)} if hook else {}
+    parts |= {key: list(range(len(items))) for key, items in (hook.lists if hook else {}).items()}
+    for key, steps in parts.items():
+        gone = [removals.get((key, step)) for step in steps]
+        if gone and all(gone) and (key,) not in appended:
+            edits = [*edits, Remove((key,), keep_comments=True)]
+    return edits
+
+
+def require_checked_out(source: HookSource, folder: str) -> None:
+    """`folder` has no hook on disk. If Git has one, it must be neither replaced nor passed over."""
+    path = source.path(folder)
+    if source.tracked.is_sparse(path) and source.tracked.is_left_out(path):
+        raise EditError(
+            f"{folders.hook_name(folder)} is outside the sparse checkout; "
+            "check it out first with `git sparse-checkout add`"
+        )
+
+
+def fault_of(problem: Diagnostic) -> Fault:
+    # We never write an indented fence either: the reference would drop the keys below it.
+    serious = problem.severity == "error" or problem.code == "MX002"
+    return Fault(problem.code, "", problem.message, problem.line, serious)
+
+
+def verdict_on(hook: Hook | None) -> Verdict:
+    return Verdict(list(map(fault_of, hook.diagnostics)), hook.parsed) if hook else Verdict()
+
+
+class _Stepped(Pending):
+    """One layer for all steps, so that a step costs the same however many came before."""
+
+    texts: dict[str, str | None]
+
+    def put(self, folder: str, text: str | None, read: Hook | None = None) -> None:
+        self.texts[folder] = text
+        if read:
+            self._hooks[folder] = read
+        else:
+            self._hooks.pop(folder, None)
+
+
+class HookBuilder(ChangeBuilder):
+    """`state` shows the hooks after the steps so far. The next step's paths refer to it."""
+
+    def __init__(self, source: HookSource) -> None:
+        super().__init__(source.root)
+        self.state = _Stepped(source, {})
+
+    def add(self, *files: FileChange) -> None:
+        super().add(*files)
+        for file in files:
+            if file.name == folders.hook_name(folder := folders.parent(file.name)):
+                self.state.put(folder, file.after)
+
+    def edit(self, folder: str, *edits: Edit, relies_on: Sequence[Reliance] = ()) -> "HookBuilder":
+        """One step on one hook."""
+        return self.step(Act({folder: edits}, relies_on)) if edits else self
+
+    def step(self, act: Act) -> "HookBuilder":
+        self.record([act], {f: edited(self.state, f, edits) for f, edits in act.edits.items()})
+        return self
+
+    def record(self, acts: Iterable[Act], results: Mapping[str, Hook | None]) -> None:
+        """One step of several acts, of which `edited` has made `results` already."""
+        reliances: dict[str, dict[Reliance, None]] = {folder: {} for folder in results}
+        givers: dict[str, dict[str, None]] = {folder: {} for folder in results}
+        for act in acts:
+            losers = [folder for folder, edits in act.edits.items() if _loses(edits)]
+            for folder, edits in act.edits.items():
+                reliances[folder] |= dict.fromkeys(act.relies_on)
+                if _gains(edits):
+                    givers[folder] |= {folders.hook_name(f): None for f in losers if f != folder}
+        files = [
+            FileChange(
+                folders.hook_name(folder),
+                text_of(old) if (old := self.state.hook(folder)) else None,
+                new.text if new else None,
+                tuple(reliances[folder]),
+                takes_from=tuple(givers[folder]),
+            )
+            for folder, new in results.items()
+        ]
+        super().add(*files)
+        for folder, new in results.items():
+            self.state.put(folder, new.text if new else None, new)
+
+
+def _gains(edits: Sequence[Edit]) -> bool:
+    return any(isinstance(item, Append | Annotate) for item in edits) or not _loses(edits)
+
+
+def _loses(edits: Sequence[Edit]) -> bool:
+    return any(isinstance(item, Remove) or item == Rewrite(None) for item in edits)
+
+
+def chain_above(source: HookSource, folder: str) -> list[Holds]:
+    """What `folder` inherits from, the absence of a hook included."""
+    above = folders.lineage(folder, source.base(folder))[:-1]
+    return [as_it_is(source, ancestor) for ancestor in above]
+
+
+def as_it_is(source: HookSource, folder: str) -> Holds:
+    hook = source.hook(folder)
+    return Holds(folders.hook_name(folder), hook.text if hook else None)

@@ -1,0 +1,33 @@
+"""The hook that an agent's command works on. Such a command touches none that has an error."""
+
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.core.files import folders
+from memhooks_engine.hooks.edits.builder import require_checked_out
+from memhooks_engine.hooks.reading.diagnostics import InvalidHooks
+from memhooks_engine.hooks.reading.model import Hook
+from memhooks_engine.hooks.reading.sources import HookSource, WorkingTree
+
+
+class NotEnabled(EngineError):
+    pass
+
+
+def valid(hook: Hook) -> Hook:
+    if hook.errors:
+        raise InvalidHooks(hook.errors)
+    return hook
+
+
+def require_enabled(source: HookSource) -> None:
+    hook = source.hook(folders.ROOT)
+    if hook is None:
+        raise NotEnabled(f"MemHooks is not enabled at {source.root}; run `memhooks init`")
+    valid(hook)
+
+
+def nearest_hook(tree: WorkingTree) -> Hook:
+    require_enabled(tree)
+    hook = tree.chain(tree.location.folder)[-1]
+    for folder in folders.lineage(tree.location.folder, hook.folder)[1:]:
+        require_checked_out(tree, folder)
+    return valid(hook)

@@ -1,0 +1,141 @@
+"""Noting, editing and removing a cue that a command names by its text."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from memhooks_engine.core.display import quoted
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.core.files.changes import Change
+from memhooks_engine.core.frontmatter.operations import Append, Remove, Set
+from memhooks_engine.core.frontmatter.parser import MAX_DEPTH
+from memhooks_engine.core.patterns import pattern
+from memhooks_engine.core.values import (
+    WHITESPACE,
+    Fields,
+    Value,
+    is_list,
+    is_mapping,
+    list_or_empty,
+    mapping_or_empty,
+    same,
+    text_or_empty,
+    trim,
+)
+from memhooks_engine.hooks.edits.builder import HookBuilder
+from memhooks_engine.hooks.edits.commands.nearest import nearest_hook
+from memhooks_engine.hooks.edits.refs import Ref, written_value
+from memhooks_engine.hooks.reading.cue_fields import as_fields, enriched, in_order, restyled
+from memhooks_engine.hooks.reading.model import QUERIES, Hook, Item
+from memhooks_engine.hooks.reading.sources import WorkingTree
+
+_SPACES = pattern(f"[{WHITESPACE}]+")
+
+
+def collapsed(text: str) -> str:
+    return _SPACES.sub(" ", trim(text))
+
+
+def copies_of(hook: Hook, query: str) -> list[Item]:
+    wanted = collapsed(query)
+    return [cue for cue in hook.queries if collapsed(cue.text) == wanted]
+
+
+def effective_copy(hook: Hook, query: str) -> Item | None:
+    """Of repeats only the last counts."""
+    copies = copies_of(hook, query)
+    return next((cue for cue in reversed(copies) if cue.text == copies[0].text), None)
+
+
+def note_fields(
+    query: str,
+    priority: float | None,
+    roles: list[str],
+    entities: Sequence[Value],
+    resources: Sequence[Value],
+    tags: list[str],
+    backends: Fields,
+) -> Fields:
+    """A note as the fields of a cue. Whether they are valid shows when the hook is read back."""
+
+    if not trim(query):
+        raise EngineError("a cue needs some text")
+
+    def named(values: Sequence[Value]) -> list[Value]:
+        plain = (dict(value) if isinstance(value, Mapping) else value for value in values)
+        return [trim(value) if isinstance(value, str) else value for value in plain]
+
+    fields: Fields = {
+        "query": collapsed(query),
+        "priority": priority,
+        "when": {"roles": list(map(collapsed, roles))} if roles else None,
+        "entities": named(entities),
+        "resources": named(resources),
+        "tags": list(map(collapsed, tags)),
+        "backends": backends,
+    }
+    require_writable(fields)
+    return {key: value for key, value in fields.items() if value not in (None, [], {})}
+
+
+def require_writable(value: Value, depth: int = 0) -> None:
+    if depth > MAX_DEPTH:
+        raise EngineError(f"values are nested deeper than the limit of {MAX_DEPTH}")
+    if is_mapping(value) or is_list(value):
+        for part in [*value, *value.values()] if is_mapping(value) else list_or_empty(value):
+            require_writable(part, depth + 1)
+    elif not isinstance(value, str | int | float | None):
+        raise EngineError(f"a hook cannot hold a {type(value).__name__}")
+    elif isinstance(value, str) and not value.isascii() and re.search("[\ud800-\udfff]", value):
+        raise EngineError(f"{quoted(value)} is not valid UTF-8")
+
+
+def note_cue(tree: WorkingTree, fields: Fields) -> Change:
+    hook, builder = nearest_hook(tree), HookBuilder(tree)
+    text = text_or_empty(fields["query"])
+    cue = effective_copy(hook, text)
+    if cue is None:
+        builder.edit(hook.folder, Append((QUERIES,), enriched({"query": text}, fields)))
+    else:
+        written = written_value(tree, Ref.to(hook, QUERIES, cue))
+        current = as_fields(QUERIES, written)
+        if not same(wanted := enriched(current, fields), current):
+            builder.edit(hook.folder, Set((QUERIES, cue.position), restyled(written, wanted)))
+    return builder.build(f"Note {quoted(text)}")
+
+
+def required_cue(tree: WorkingTree, query: str) -> tuple[Hook, Ref]:
+    """In the nearest hook. That may have errors, as an edit can be what repairs it."""
+    chain = tree.chain(tree.location.folder)
+    hook = chain[-1] if chain and chain[-1].parsed else nearest_hook(tree)
+    cue = effective_copy(hook, query)
+    if cue is None:
+        raise EngineError(f"{hook.path} has no cue {quoted(collapsed(query))}")
+    return hook, Ref.to(hook, QUERIES, cue)
+
+
+def edit_cue(tree: WorkingTree, query: str, given: Fields, cleared: Iterable[str]) -> Change:
+    """Fields that are given replace the cue's own; the rest stay."""
+    from memhooks_engine.hooks.edits.items import update_entry
+
+    hook, ref = required_cue(tree, query)
+    text = text_or_empty(given["query"])
+    if collapsed(text) == collapsed(query):
+        given = {key: value for key, value in given.items() if key != "query"}
+    elif copies_of(hook, text):
+        raise EngineError(f"{hook.path} has a cue {quoted(text)} already")
+    original = as_fields(QUERIES, written_value(tree, ref))
+    fields = {key: value for key, value in original.items() if key not in cleared}
+    old_when = mapping_or_empty(original.get("when"))
+    conditions = {
+        key: value for key, value in old_when.items() if key != "roles" or "when" in fields
+    }
+    if when := conditions | mapping_or_empty(given.get("when")):
+        given = given | {"when": when}
+    return update_entry(tree, ref, original, in_order(fields | given), keep_comments=True)
+
+
+def remove_cue(tree: WorkingTree, query: str) -> Change:
+    hook = nearest_hook(tree)
+    removals = [Remove((QUERIES, cue.position)) for cue in copies_of(hook, query)]
+    builder = HookBuilder(tree).edit(hook.folder, *removals)
+    return builder.build(f"Remove {quoted(collapsed(query))}")

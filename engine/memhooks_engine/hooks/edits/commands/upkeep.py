@@ -1,0 +1,129 @@
+"""What has gone stale in a generated cue, and the edits that mend it."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import NamedTuple
+
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.files.changes import FileCheck
+from memhooks_engine.core.files.reading import is_file_inside
+from memhooks_engine.core.frontmatter.operations import Operation, Remove, Set
+from memhooks_engine.core.git import GitError, Renames
+from memhooks_engine.hooks.edits.commands.nearest import valid
+from memhooks_engine.hooks.reading.generated import (
+    file_named,
+    has_added_fields,
+    has_stock_text,
+    is_generated,
+    scope_named,
+    scoped_text,
+)
+from memhooks_engine.hooks.reading.model import QUERIES, Hook, Item
+from memhooks_engine.hooks.reading.sources import HookSource
+
+
+class Upkeep(NamedTuple):
+    """What has gone stale in one generated cue. Anchors are given by their position."""
+
+    cue: Item
+    text: str | None  # its right text, if its folder was renamed
+    dead: dict[int, str]
+    moved: dict[int, str]
+    checks: tuple[FileCheck, ...]
+    doubt: str = ""  # why Git could not tell whether the dead anchors are dead
+
+    @property
+    def emptied(self) -> bool:
+        return len(self.dead) == len(self.cue.resources)
+
+    @property
+    def removes_handiwork(self) -> bool:
+        """A reworded cue may also be one that someone wrote, and tagged by mistake."""
+        return self.emptied and (has_added_fields(self.cue) or not has_stock_text(self.cue))
+
+    def operations(self, keep_cue: bool = False) -> list[Operation]:
+        path = (QUERIES, self.cue.position)
+        if self.emptied and not keep_cue:
+            return [Remove(path, keep_comments=True)]
+        anchors = (*path, "resources")
+        return [
+            *([Set((*path, "query"), self.text)] if self.text else []),
+            *(Set((*anchors, position, "name"), name) for position, name in self.moved.items()),
+            *(Remove((*anchors, position), keep_comments=True) for position in self.dead),
+        ]
+
+
+def stale_cues(
+    source: HookSource, hook: Hook, renamed: Callable[[Item, str], str | None] | None = None
+) -> Iterator[Upkeep]:
+    """`renamed` gives an anchor's new name. Raises Unreadable if a file's fate cannot be told."""
+    base = source.base(hook.folder)
+    root, scope = folders.absolute(source.root, base), folders.below(base, hook.folder)
+    texts = {cue.text for cue in hook.queries}
+    for cue in filter(is_generated, hook.queries):
+        old_scope = scope_named(cue.text) or scope
+        dead, moved, checks, doubt = {}, {}, [], ""
+        names = [file_named(resource) for resource in cue.resources]
+        for position, name in enumerate(names):
+            if name is None:
+                continue
+            source.relies_on(folders.joined(root, name))
+            if old_scope == scope and is_file_inside(root, name, scope):
+                continue  # as nearly all are
+            candidates = [name]
+            if old_scope != scope and _left_behind(name, old_scope, scope):
+                candidates.insert(0, folders.child(scope, folders.below(old_scope, name)))
+            try:
+                for candidate in _then_renamed(candidates, renamed and partial(renamed, cue)):
+                    source.relies_on(path := folders.joined(root, candidate))
+                    on_disk = is_file_inside(root, candidate, scope)
+                    if not on_disk or candidate != name:
+                        checks.append(FileCheck(base, candidate, on_disk))
+                    exists = on_disk or source.tracked.is_left_out(path)
+                    if exists:
+                        break
+            except GitError as error:
+                exists, doubt = False, str(error)
+            if not exists or (candidate != name and candidate in names):
+                dead[position] = name
+            elif candidate != name:
+                moved[position] = candidate
+        # A second cue for the same scope would override the first, and lose its anchors.
+        taken = old_scope == scope or scoped_text(scope) in texts
+        if not taken and len(dead) < len(names):
+            texts.add(scoped_text(scope))
+        text = None if taken else scoped_text(scope)
+        upkeep = Upkeep(cue, text, dead, moved, tuple(checks), doubt)
+        if upkeep.text or dead or moved or upkeep.emptied:
+            yield upkeep
+
+
+def _left_behind(name: str, old_scope: str, scope: str) -> bool:
+    return folders.contains(old_scope, name) and folders.parent(name) != scope
+
+
+def _then_renamed(
+    candidates: list[str], renamed: Callable[[str], str | None] | None
+) -> Iterator[str]:
+    yield from candidates
+    if renamed is not None:  # Asked only now, as Git is slow to tell.
+        yield from filter(None, map(renamed, candidates))
+
+
+def upkeep_of(source: HookSource, hook: Hook, renames: Renames) -> list[Upkeep]:
+    """As the reference prunes, but a cue that someone has added to follows Git's renames."""
+
+    def renamed(cue: Item, name: str) -> str | None:
+        repository = source.base_path(hook.folder)
+        return renames.present_name(repository, name) if has_added_fields(cue) else None
+
+    return list(stale_cues(source, valid(hook), renamed))
+
+
+def why_kept(upkeep: Upkeep) -> str:
+    """Why only a person may make this upkeep, if that is so."""
+    if upkeep.doubt:
+        return f"anchors of missing files are kept, as {upkeep.doubt}"
+    if upkeep.removes_handiwork:
+        return "an emptied generated cue is kept, as someone edited it; see `memhooks audit`"
+    return ""

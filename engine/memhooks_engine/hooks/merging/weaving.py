@@ -1,0 +1,222 @@
+"""Writing merged data with the lines of the side that wrote each part, and everyone's comments."""
+
+from __future__ import annotations
+
+import contextlib
+import re
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from memhooks_engine.core.errors import EditError
+from memhooks_engine.core.frontmatter import geometry
+from memhooks_engine.core.frontmatter.document import Document, parse_document
+from memhooks_engine.core.frontmatter.editor import edit, read_back
+from memhooks_engine.core.frontmatter.nodes import Collection, Mapping, Node
+from memhooks_engine.core.frontmatter.operations import KeyPath, Set
+from memhooks_engine.core.frontmatter.parser import YamlError
+from memhooks_engine.core.lines import line_start, next_line, split_lines
+from memhooks_engine.core.values import Value, same
+from memhooks_engine.hooks.merging.data import ABSENT, Outcome
+from memhooks_engine.hooks.merging.pairing import numbered, paired
+from memhooks_engine.hooks.merging.prose import unopposed
+
+_FIRST_CONTENT = re.compile(r"^ *[^\s#]", re.MULTILINE)
+
+
+class _Entry(NamedTuple):
+    """An item or pair of a block collection. It owns the comments and blank lines above it."""
+
+    document: Document
+    key: Node | None
+    node: Node
+    start: int
+    head: int
+    end: int
+
+    @property
+    def column(self) -> int:
+        return geometry.column(self.document.text, self.head)
+
+    def above(self, column: int) -> str:
+        text = self.document.text
+        return _shifted(text[self.start : line_start(text, self.head)], column - self.column)
+
+    def own(self, column: int, end: int | None = None) -> str:
+        """Its lines, moved to `column`, without the dash of an item that it opens."""
+        lines = " " * self.column + self.document.text[self.head : end or self.end]
+        return _shifted(lines, column - self.column)
+
+    def comments(self) -> list[str]:
+        nodes = filter(None, (self.key, self.node))
+        return geometry.texts(geometry.comments_between(self.document, self.head, self.end, *nodes))
+
+    def children(self) -> list[_Entry]:
+        return _entries(self.document, self.node, next_line(self.document.text, self.head))
+
+
+def _entries(document: Document, parent: Node, start: int) -> list[_Entry]:
+    if not isinstance(parent, Collection) or not geometry.is_block(document, parent) or parent.tag:
+        return []
+    entries = []
+    for index, node in enumerate(parent.values):
+        head = geometry.entry_of(document, parent, index).head
+        end = next_line(document.text, max(node.end - 1, head))
+        key = parent.keys[index] if isinstance(parent, Mapping) else None
+        entries.append(_Entry(document, key, node, start, head, end))
+        start = end
+    return entries
+
+
+def _shifted(lines: str, by: int) -> str:
+    if by >= 0:
+        return re.sub(r"(?m)^(?=.)", " " * by, lines) if by else lines
+    return re.sub(rf"(?m)^ {{1,{-by}}}", "", lines)
+
+
+def merge_line_sets(base: str, ours: str, theirs: str) -> str:
+    """For lines that stand each for itself, such as comments: they never conflict."""
+    if (plain := unopposed(base, ours, theirs)) is not None:
+        return plain
+    old, left, right = map(split_lines, (base, ours, theirs))
+    kept = (
+        right[places.theirs or 0] if places.ours is None else left[places.ours]
+        for places in paired(*(numbered(map(str.strip, side)) for side in (old, left, right)))
+        if places.base is None or None not in places
+    )
+    return "".join(line.removesuffix("\n") + "\n" for line in kept)
+
+
+def woven(base: Document, ours: Document, theirs: Document, merged: Outcome) -> str:
+    """The YAML between the fences. Raises EditError if it cannot be made to hold `merged`."""
+    assert merged.value is not ABSENT
+    documents = base, ours, theirs
+    sides = [_entries(each, each.root, each.yaml_start) for each in documents]
+    comments = [_all_comments(each) for each in documents]
+    if sides[1] and sides[2]:
+        with contextlib.suppress(EditError, YamlError):  # An alias ties distant lines together.
+            weaver = _Weaver(*comments)
+            yaml = weaver.collection(sides, merged, sides[1][0].column)
+            tails = (
+                each.text[side[-1].end : each.yaml_end] if side else ""
+                for each, side in zip(documents, sides, strict=True)
+            )
+            yaml += weaver.once(merge_line_sets(*tails))
+            return _yaml_of(read_back(f"---\n{yaml}---\n", merged.value))
+    result = edit(ours, [Set((), merged.value, keep_comments=True)])
+    return _missing(comments[0], comments[2], _all_comments(result), 0) + _yaml_of(result)
+
+
+def _yaml_of(document: Document) -> str:
+    return document.text[document.yaml_start : document.yaml_end]
+
+
+def _all_comments(document: Document) -> list[str]:
+    span = document.yaml_start, document.yaml_end
+    return geometry.texts(geometry.comments_between(document, *span, document.root))
+
+
+def _missing(base: list[str], side: list[str], present: list[str], column: int) -> str:
+    """The comments that `side` has added and that are not `present`, as lines of their own."""
+    new = Counter(side) - Counter(base) - Counter(present)
+    return "".join(f"{' ' * column}{comment}\n" for comment in new.elements())
+
+
+class _Weaver:
+    def __init__(self, base: list[str], ours: list[str], theirs: list[str]) -> None:
+        old, left, right = Counter(base), Counter(ours), Counter(theirs)
+        self._allowed = (left + right - old) | left | right
+
+    def once(self, lines: str) -> str:
+        """Each side can have put a different entry below one comment, which stays one."""
+        kept = []
+        for line in split_lines(lines):
+            comment = line.lstrip().removesuffix("\n")
+            self._allowed[comment] -= 1
+            if not comment.startswith("#") or self._allowed[comment] >= 0:
+                kept.append(line)
+        return "".join(kept)
+
+    def collection(self, sides: Sequence[list[_Entry]], merged: Outcome, column: int) -> str:
+        pieces = []
+        for places, part in merged.parts:
+            base, ours, theirs = (
+                side[place] if side and place is not None else None
+                for side, place in zip(sides, places, strict=True)
+            )
+            if part.value is ABSENT:
+                pieces += [self._left_by(base, side, column) for side in (ours, theirs) if side]
+                continue
+            left, right = ours or theirs, theirs or ours
+            assert left and right
+            above = (each.above(column) if each else "" for each in (base, left, right))
+            pieces.append(self.once(merge_line_sets(*above)))
+            pieces.append(self._entry(base, left, right, part, column))
+        return "".join(pieces)
+
+    def _left_by(self, base: _Entry | None, side: _Entry, column: int) -> str:
+        """What a side has newly said about an entry that goes."""
+        old, new = (
+            [*re.findall("#.*", each.above(column)), *each.comments()] if each else []
+            for each in (base, side)
+        )
+        return self.once(_missing(old, new, [], column))
+
+    def _entry(
+        self, base: _Entry | None, ours: _Entry, theirs: _Entry, merged: Outcome, column: int
+    ) -> str:
+        assert merged.value is not ABSENT
+        texts = base.own(column) if base else None, ours.own(column), theirs.own(column)
+        plain = unopposed(*texts)
+        first, second = (theirs, ours) if texts[0] == texts[1] else (ours, theirs)
+        if plain is not None and same(first.node.to_value(), merged.value):
+            return plain
+        entries = base, ours, theirs
+        sides = [each.children() if each else [] for each in entries]
+        if sides[1] and sides[2] and merged.value and merged.parts:
+            return self._nested(entries, sides, merged, column)
+        if not same(first.node.to_value(), merged.value) and (
+            same(second.node.to_value(), merged.value) or (second.children() and not sides[1])
+        ):
+            first, second = second, first
+        return _respelled(base, first, second, merged.value, column)
+
+    def _nested(
+        self,
+        entries: tuple[_Entry | None, _Entry, _Entry],
+        sides: list[list[_Entry]],
+        merged: Outcome,
+        column: int,
+    ) -> str:
+        ours, first = entries[1], sides[1][0]
+        inner = self.collection(sides, merged, column + first.column - ours.column)
+        old, left, right = (
+            each.own(column, side[0].start)
+            if each and side and side[0].start < side[0].head
+            else ""
+            for each, side in zip(entries, sides, strict=True)
+        )
+        opening = left and (unopposed(old, left, right) or left)
+        was, said, present = (re.findall(r"(?<!\S)#.*", each) for each in (old, right, opening))
+        lost = _missing(was, said, present, column)
+        if opening:
+            return lost + opening + inner
+        content = _FIRST_CONTENT.search(inner)
+        assert content
+        dash = content.start() + column
+        return f"{lost}{inner[:dash]}-{inner[dash + 1 :]}"
+
+
+def _respelled(base: _Entry | None, kept: _Entry, other: _Entry, value: Value, column: int) -> str:
+    """The lines of `kept`, made to hold `value`, with the new comments of `other`."""
+    text, present = kept.own(column), kept.comments()
+    if not same(kept.node.to_value(), value):
+        document = parse_document(f"---\nentry:\n{kept.own(2)}end:\n---\n")
+        holder = document.root.values[0]
+        path: KeyPath = "entry", holder.keys[0].text if isinstance(holder, Mapping) else 0
+        edited = _yaml_of(edit(document, [Set(path, value, keep_comments=True)]))
+        text = _shifted(edited.removeprefix("entry:\n").removesuffix("end:\n"), column - 2)
+    lost = _missing(base.comments() if base else [], other.comments(), present, column)
+    if lost.count("\n") == text.count("\n") == 1 and not present:
+        return f"{text.rstrip()}  {lost.lstrip()}"
+    return lost + text

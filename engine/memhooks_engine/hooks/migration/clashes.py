@@ -1,0 +1,88 @@
+"""Cues with one text: v1 kept them all, and v2 keeps only the last."""
+
+from collections.abc import Container, Iterator
+from functools import reduce
+from typing import NamedTuple
+
+from memhooks_engine.core.frontmatter.operations import Operation, Remove, Set
+from memhooks_engine.core.values import (
+    Fields,
+    Value,
+    is_mapping,
+    mapping_or_empty,
+    overlay_fields,
+    union,
+)
+from memhooks_engine.hooks.migration import v1
+from memhooks_engine.hooks.migration.decisions import Decisions
+from memhooks_engine.hooks.plans.resolver import Plan
+from memhooks_engine.hooks.reading.cue_fields import as_fields, cue_identity, merge_cues, restyled
+from memhooks_engine.hooks.reading.model import QUERIES, Hook, Item
+
+
+class Clash(NamedTuple):
+    text: str
+    inherited: Item | None
+    own: list[Item]
+
+
+def find_clashes(
+    hook: Hook, inherited: Plan, overrides: Container[str], noted: Container[str]
+) -> list[Clash]:
+    """The texts in `overrides` replace an inherited cue on purpose; those in `noted` are new."""
+    clashes = []
+    for text, own in hook.cues_by_text().items():
+        above = None if text in overrides else inherited.queries.get(text)
+        differs = above and cue_identity(above.item.value) != cue_identity(own[0].value)
+        if not text:
+            continue
+        if differs or (len(own) > 1 and (text not in overrides or text in noted)):
+            clashes.append(Clash(text, above.item if above else None, own))
+    return clashes
+
+
+def settle(
+    clash: Clash, written: list[Value], scope: Fields, decisions: Decisions
+) -> Iterator[Operation]:
+    """`written` holds the hook's cues as its file has them, `scope` its resolved backends."""
+    first, *later = clash.own
+    cues = [_fields(cue) for cue in (clash.inherited, *clash.own) if cue]
+    if decisions.clashes == "earlier" and clash.inherited:
+        later = clash.own
+    elif decisions.clashes != "earlier":
+        kept = cues[-1] if decisions.clashes == "later" else _merged(cues, scope)
+        yield Set(
+            (QUERIES, first.position), restyled(written[first.position], kept), keep_comments=True
+        )
+    for cue in later:
+        yield Remove((QUERIES, cue.position), keep_comments=True)
+
+
+def _fields(cue: Item) -> Fields:
+    return as_fields(QUERIES, cue.value)
+
+
+def _merged(cues: list[Fields], scope: Fields) -> Fields:
+    merged = reduce(merge_cues, cues)
+    resolved = [overlay_fields(scope, mapping_or_empty(cue.get("backends"))) for cue in cues]
+    backends: Fields = {}
+    for provider, settings in mapping_or_empty(merged.get("backends")).items():
+        if is_mapping(settings):
+            settings = _widened(
+                settings, [mapping_or_empty(each.get(provider)) for each in resolved]
+            )
+        if settings:
+            backends[provider] = settings
+    return {key: value for key, value in (merged | {"backends": backends}).items() if value != {}}
+
+
+def _widened(settings: Fields, of_each_cue: list[Fields]) -> Fields:
+    """No list means every type, and the merged cue must recall all that any of its parts did."""
+    widened = dict(settings)
+    for key in settings.keys() & v1.TYPE_KEYS:
+        lists = [v1.as_list(each.get(key)) for each in of_each_cue]
+        if all(lists):
+            widened[key] = union(*lists)
+        else:
+            del widened[key]
+    return widened

@@ -1,0 +1,161 @@
+"""One legacy hook to v2, given the migrated chain above it."""
+
+import functools
+import re
+from typing import NamedTuple
+
+from memhooks_engine.core.display import counted
+from memhooks_engine.core.frontmatter.document import Document, MissingFrontmatter, parse_document
+from memhooks_engine.core.frontmatter.editor import edit
+from memhooks_engine.core.frontmatter.operations import Append, Operation, SetBody
+from memhooks_engine.core.frontmatter.splices import apply_splices
+from memhooks_engine.core.lines import BOM, newline_of
+from memhooks_engine.core.scanning.tracking import Tracked
+from memhooks_engine.core.values import Fields, mapping_or_empty, text_or_empty, trim
+from memhooks_engine.hooks.edits.documents import NEW_HOOK, text_of
+from memhooks_engine.hooks.migration import clashes, fields, misread, v1
+from memhooks_engine.hooks.migration.anchors import Anchor, generated_cue_edits, judge
+from memhooks_engine.hooks.migration.blocks import read_blocks
+from memhooks_engine.hooks.migration.decisions import Choices, Decisions
+from memhooks_engine.hooks.migration.generations import OPENS, has_old_frontmatter
+from memhooks_engine.hooks.migration.leftovers import without_empty_keys
+from memhooks_engine.hooks.plans.resolver import EMPTY, Plan, merge_backends
+from memhooks_engine.hooks.reading.cue_fields import shortest
+from memhooks_engine.hooks.reading.markers import Damage
+from memhooks_engine.hooks.reading.model import (
+    GENERATED_QUESTION,
+    LEGACY_SCHEMA,
+    PROVIDER_KEYS,
+    QUERIES,
+    Hook,
+)
+from memhooks_engine.hooks.reading.reader import read_hook
+
+_INHERITS = re.compile(r"^[ \t]*inherits:(.*)", re.MULTILINE)
+
+
+class Declared(NamedTuple):
+    """What a hook said, read by the rules of its time."""
+
+    hook: Hook
+    accumulates: bool = False  # under v1, a cue never replaced another
+    provider_fields: Fields = {}
+    notes: list[Fields] = []
+
+
+class Converted(NamedTuple):
+    hook: Hook
+    declared: Declared
+    anchors: list[Anchor]
+    remarks: list[str]
+    clashed: bool
+    questions: frozenset[str]  # the decisions that make a difference to it
+
+
+def convert(
+    hook: Hook, root: str, scope: str, inherited: Plan, choices: Choices, tracked: Tracked
+) -> Converted:
+    """`scope` is its folder as seen from `root`. Raises if the hook is damaged."""
+    decisions, remarks = choices.decisions(hook.folder), list[str]()
+    document = _with_frontmatter(text_of(hook))
+    judged = functools.cache(functools.partial(judge, tracked, root, scope))
+    try:
+        blocks = read_blocks(document.text, document.body_start, lambda name: judged(name).is_file)
+    except Damage as damage:  # Its offset has to be in the file as it is on disk.
+        raise Damage(str(damage), damage.offset - len(document.text) + len(text_of(hook))) from None
+
+    def reread() -> Hook:
+        return read_hook(hook.folder, hook.path, document.text, document)
+
+    has_dormant_keys = hook.schema == LEGACY_SCHEMA and bool(fields.dormant_keys(document))
+    document = _as_meant(hook, document, decisions, remarks)
+    old = hook if document.text == hook.text else reread()
+    nodes = ((key, node) for key in PROVIDER_KEYS if (node := document.root.get(key)))
+    provider_fields = {
+        key: node.to_value() if key == "bank" else v1.as_spelled(node) for key, node in nodes
+    }
+    declared = Declared(old, has_old_frontmatter(hook), provider_fields, blocks.notes)
+    inherited = inherited if old.inherits else EMPTY
+
+    anchors = [judged(name) for name in blocks.anchors]
+    for number, anchor in enumerate(anchors):
+        may_exist = anchor.is_file or anchor.in_doubt
+        kept = {"existing": may_exist, "all": True, "none": False}[decisions.anchors]
+        anchors[number] = anchor._replace(
+            kept=choices.anchors.get((hook.folder, anchor.written), kept)
+        )
+    names = list(dict.fromkeys(anchor.name for anchor in anchors if anchor.kept))
+    questions = fields.questions_about(document, blocks.notes, decisions)
+    notes = (shortest(QUERIES, fields.note_in_v2(note, decisions)) for note in blocks.notes)
+    settings = mapping_or_empty(inherited.backends.get(decisions.backend))
+    operations: list[Operation] = [
+        *fields.to_v2(document, settings, decisions),
+        *(Append((QUERIES,), note) for note in notes),
+        *generated_cue_edits(old, fields.written_cues(document), scope, names),
+        *([SetBody(blocks.prose)] if blocks.prose != document.body else []),
+    ]
+    document = without_empty_keys(edit(document, operations), remarks)
+    new = reread()
+    if blocks.notes:
+        remarks.append(f"promoted from the body to cues: {counted(len(blocks.notes), 'note')}")
+    if any(cue.text == GENERATED_QUESTION for cue in old.queries):
+        remarks.append("the generated cue gains its scope, and no longer hides those above it")
+
+    # Under v2 frontmatter a cue overrides its parent's on purpose; only the notes are new to that.
+    overrides = set() if declared.accumulates else {cue.text for cue in old.queries}
+    noted = {trim(text_or_empty(note["query"])) for note in blocks.notes}
+    found = clashes.find_clashes(new, inherited, overrides, noted)
+    if found and new.errors:  # Merging goes by the well-formed fields, and cannot be done later.
+        error = new.errors[0]
+        line = (
+            next((each.line for each in hook.errors if each.identity == error.identity), None) or 1
+        )
+        raise Damage(
+            f"{error.message}; its cues can be merged once that is repaired",
+            hook.lines.offset(line, 1),
+        )
+    if found:
+        cues = fields.written_cues(document)
+        backends = merge_backends(inherited.backends, new.backends)
+        settled = [op for clash in found for op in clashes.settle(clash, cues, backends, decisions)]
+        document = without_empty_keys(edit(document, settled), remarks)
+        new = reread()
+    others = {"clashes": found, "dormant": has_dormant_keys, "anchors": anchors}
+    questions |= {name for name, matters in others.items() if matters}
+    clashed = any(clash.inherited for clash in found)
+    return Converted(new, declared, anchors, remarks, clashed, questions)
+
+
+def _as_meant(hook: Hook, document: Document, decisions: Decisions, remarks: list[str]) -> Document:
+    """The frontmatter respelled, so that YAML reads what the old loader did."""
+    if has_old_frontmatter(hook) and (quotes := list(misread.quotes(document))):
+        document = parse_document(apply_splices(document.text, quotes))
+        remarks.append(
+            f"put in quotes, as YAML would misread them: {counted(len(quotes), 'value')}"
+        )
+    remarks += misread.cut_values(document)
+    if (stated := document.root.get("inherits")) and v1.is_unclear(stated.to_value()):
+        source = document.text[stated.start : stated.end]
+        remarks.append(f"`inherits: {source}` did not cut inheritance, and becomes `true`")
+    if hook.schema == LEGACY_SCHEMA and (dormant := fields.dormant_keys(document)):
+        inactive = decisions.dormant == "inactive"
+        for name in sorted({str(path[-1]) for path in dormant}):
+            fate = f"stays inactive as `v1_{name}`" if inactive else "takes effect now"
+            remarks.append(f"`{name}` had no effect in v1, and {fate}")
+        document = edit(document, fields.deactivate(document, dormant) if inactive else [])
+    return edit(document, fields.loose_values(document))
+
+
+def _with_frontmatter(text: str) -> Document:
+    try:
+        return parse_document(text)
+    except MissingFrontmatter:
+        mark, newline = BOM * text.startswith(BOM), newline_of(text)
+        content = text.removeprefix(BOM)
+        if not OPENS.match(text):
+            stated = _INHERITS.search(content)  # The old loader looked for this line anywhere.
+            cuts = stated and not v1.inherits(stated[1].strip("\"' \t\r"))
+            cut = "inherits: false\n" if cuts else ""
+            head = NEW_HOOK.removesuffix("---\n") + cut + "---\n" + "\n" * bool(content)
+            content = head.replace("\n", newline) + content
+        return parse_document(mark + content.lstrip())

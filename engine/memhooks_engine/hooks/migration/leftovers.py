@@ -1,0 +1,77 @@
+"""Removing the keys that hold nothing, each with the comment that described it."""
+
+import re
+from collections.abc import Iterator
+
+from memhooks_engine.core.frontmatter import geometry
+from memhooks_engine.core.frontmatter.document import Document, parse_document
+from memhooks_engine.core.frontmatter.editor import edit
+from memhooks_engine.core.frontmatter.lookup import comments_of
+from memhooks_engine.core.frontmatter.nodes import Mapping
+from memhooks_engine.core.frontmatter.operations import KeyPath, Remove
+from memhooks_engine.core.frontmatter.splices import Splice, apply_splices
+from memhooks_engine.core.lines import line_start, next_line
+from memhooks_engine.hooks.migration.boilerplate import described_by
+from memhooks_engine.hooks.migration.fields import cue_mappings
+from memhooks_engine.hooks.reading.model import PROVIDER_KEYS, QUERY_KEYS, TOP_KEYS
+
+_COMMENT_LINE = re.compile(r"[ \t]*#")
+_DISABLED_ITEM = re.compile(r"[ \t]*#[ \t]*- ")
+
+
+def without_empty_keys(document: Document, remarks: list[str]) -> Document:
+    """Adds to `remarks` each comment that goes and is no template's."""
+    removals, stock = [], []
+    for path, mapping in [((), document.root), *cue_mappings(document)]:
+        empty = dict(_empty_keys(mapping, QUERY_KEYS if path else TOP_KEYS))
+        staying = {key.text for key in mapping.keys} - empty.keys()
+        for name, index in empty.items():
+            entry = geometry.entry_of(document, mapping, index)
+            start, end = _comment_above(document.text, entry)
+            described = described_by(document.text[start:end])
+            is_stock = name in described
+            annotated = (start < end and not is_stock) or _is_annotated(document, entry)
+            if annotated and name not in PROVIDER_KEYS:
+                continue  # Someone left it empty on purpose, and v2 allows that.
+            heads_others = is_stock and not staying.isdisjoint(described)
+            if is_stock and not heads_others:
+                stock.append(Splice(start, end))
+            removals.append(Remove((*path, name), keep_comments=heads_others))
+    if stock:
+        document = parse_document(apply_splices(document.text, stock))
+    remarks += _lost_comments(document, [each.path for each in removals if not each.keep_comments])
+    return edit(document, removals)
+
+
+def _empty_keys(mapping: Mapping, known: tuple[str, ...]) -> Iterator[tuple[str, int]]:
+    for index, (key, node) in enumerate(mapping.pairs()):
+        name, value = key.text, node.to_value()
+        if name in PROVIDER_KEYS:
+            empty = value in (None, [])
+        else:
+            empty = name in known and value in ([], {"roles": []} if name == "when" else {})
+        if empty:
+            yield name, index
+
+
+def _comment_above(text: str, entry: geometry.EntrySpan) -> tuple[int, int]:
+    start = end = line_start(text, entry.head)
+    while geometry.starts_line(text, entry.head) and start > entry.floor:
+        above = line_start(text, start - 1)
+        if above < entry.floor or not _COMMENT_LINE.match(text, above):
+            break
+        start = above
+    return start, end
+
+
+def _is_annotated(document: Document, entry: geometry.EntrySpan) -> bool:
+    below = next_line(document.text, entry.value.end)
+    return "#" in document.text[entry.head : below] or bool(
+        _DISABLED_ITEM.match(document.text, below)
+    )
+
+
+def _lost_comments(document: Document, paths: list[KeyPath]) -> Iterator[str]:
+    for path in paths:
+        if comments := comments_of(document, path):
+            yield f"`{path[-1]}` is removed, and with it the comment `{' '.join(comments)}`"

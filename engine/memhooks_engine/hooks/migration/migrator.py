@@ -1,0 +1,215 @@
+"""Migrating whole chains from the root down.
+
+A hook's result depends only on its own text and the migrated hooks above it. That is why a
+session can stop at any subtree and go on later to the same end.
+"""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
+
+from memhooks_engine.core.display import counted, quoted
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.files.change_builder import ChangeBuilder
+from memhooks_engine.core.files.changes import Change, FileChange, FileCheck, Reliance
+from memhooks_engine.core.files.faults import require_no_new_errors
+from memhooks_engine.core.frontmatter.parser import YamlError
+from memhooks_engine.core.parallel import parallel_map
+from memhooks_engine.hooks.edits.builder import chain_above, verdict_on
+from memhooks_engine.hooks.edits.documents import document_of
+from memhooks_engine.hooks.merging.rivals import rebase_text
+from memhooks_engine.hooks.migration import v1
+from memhooks_engine.hooks.migration.anchors import NO_SUCH_FILE, Anchor
+from memhooks_engine.hooks.migration.convert import Converted, Declared, convert
+from memhooks_engine.hooks.migration.decisions import Choices, Decisions
+from memhooks_engine.hooks.migration.fields import destination
+from memhooks_engine.hooks.migration.generations import generation
+from memhooks_engine.hooks.migration.meaning import (
+    MeaningChange,
+    OldPlan,
+    differences,
+    skipped_by_plugin,
+)
+from memhooks_engine.hooks.plans.budget import Budget
+from memhooks_engine.hooks.plans.resolver import EMPTY, Plan
+from memhooks_engine.hooks.reading.markers import Damage
+from memhooks_engine.hooks.reading.model import GENERATED_QUESTION, Hook
+from memhooks_engine.hooks.reading.reader import read_hook
+from memhooks_engine.hooks.reading.sources import HookSource
+
+
+class Outcome(NamedTuple):
+    """What becomes of one folder."""
+
+    folder: str
+    generation: str | None = None  # None if its own hook is current
+    text: str | None = None  # its hook once migrated
+    problem: str = ""  # why that is left as it is
+    line: int | None = None
+    anchors: tuple[Anchor, ...] = ()
+    remarks: tuple[str, ...] = ()
+    errors: tuple[str, ...] = ()  # what was wrong with it before, and still is
+    compared: bool = False  # whether its whole chain resolves, so that it could be compared
+    differences: tuple[MeaningChange, ...] = ()
+    over_budget: int = 0  # the length of its plan, if migration pushes that over the cap
+    questions: frozenset[str] = frozenset()  # the decisions that make a difference to it
+    skipped_cues: tuple[tuple[str, str], ...] = ()  # by Hindsight's plugin, and for which key
+
+
+class _Link(NamedTuple):
+    """The state of a chain after one of its hooks."""
+
+    hook: Hook
+    outcome: Outcome
+    plan: Plan = EMPTY
+    shared: Plan = EMPTY  # the same without Git-ignored hooks, whose content must not be copied
+    old: OldPlan = OldPlan()
+    unsettled: tuple[Hook, ...] = ()  # hooks that it inherits from and that stay as they are
+    touched: bool = False
+    edited: bool = False
+
+
+class Migrator:
+    def __init__(self, source: HookSource, choices: Choices) -> None:
+        self.source = source
+        self.choices = choices
+        self.budget = Budget.for_root(self.source.root)
+        self._trail: list[_Link] = []
+
+    def outcomes(self, names: Collection[str]) -> Iterator[Outcome]:
+        return parallel_map(self.outcome, sorted(names, key=folders.tree_order))
+
+    def outcome(self, folder: str) -> Outcome:
+        trail, link = self._trail, None
+        for depth, hook in enumerate(self.source.chain(folder)):
+            if depth == len(trail) or trail[depth].hook is not hook:
+                trail[depth:] = [self._link(hook, link or _Link(hook, Outcome("")))]
+            link = trail[depth]
+        return link.outcome if link and link.hook.folder == folder else Outcome(folder)
+
+    def _link(self, hook: Hook, above: _Link) -> _Link:
+        folder = hook.folder
+        outcome, converted = self._attempt(hook, above)
+        new, declared = (
+            (converted.hook, converted.declared) if converted else (hook, Declared(hook))
+        )
+        plan = shared = above.plan.extended(new)
+        if folder in self.source.ignored:
+            shared = above.shared
+        elif above.shared is not above.plan:
+            shared = above.shared.extended(new)
+        old = above.old.extended(declared, self.choices.decisions(folder) if converted else None)
+        unsettled = (*above.unsettled, hook) if outcome.problem else above.unsettled * new.inherits
+        touched, edited = (
+            above.touched or bool(converted),
+            above.edited or folder in self.choices.edits,
+        )
+        link = _Link(hook, outcome, plan, shared, old, unsettled, touched, edited)
+        return self._compared(link) if touched and not plan.errors and not unsettled else link
+
+    def _attempt(self, hook: Hook, above: _Link) -> tuple[Outcome, Converted | None]:
+        outcome = Outcome(hook.folder, generation(hook))
+        if not outcome.generation:
+            fault = None if hook.parsed else hook.errors[0]
+            return (
+                outcome._replace(problem=fault.message, line=fault.line) if fault else outcome
+            ), None
+        try:
+            converted = self._convert(hook, above)
+        except (YamlError, Damage) as damage:
+            return outcome._replace(
+                problem=str(damage), line=hook.lines.number(damage.offset)
+            ), None
+        except EngineError as error:
+            return outcome._replace(problem=str(error)), None
+        return outcome._replace(
+            text=converted.hook.text,
+            anchors=tuple(converted.anchors),
+            remarks=tuple(converted.remarks),
+            questions=converted.questions,
+            errors=tuple(f"line {e.line}: {e.message} [{e.code}]" for e in converted.hook.errors),
+        ), converted
+
+    def _convert(self, hook: Hook, above: _Link) -> Converted:
+        folder, base = hook.folder, self.source.base(hook.folder)
+        root, scope = folders.absolute(self.source.root, base), folders.below(base, folder)
+        inherited = above.plan if folder in self.source.ignored else above.shared
+        converted = convert(hook, root, scope, inherited, self.choices, self.source.tracked)
+        for blocker in above.unsettled if converted.hook.inherits else ():
+            if why := _dependence(converted, blocker, self.choices.decisions(folder)):
+                name = folders.hook_name(blocker.folder)
+                raise EngineError(f"it waits for {name} to be repaired, because {why}")
+        if folder in self.choices.edits:
+            text = rebase_text(*self.choices.edits[folder], converted.hook.text or "")
+            converted = converted._replace(hook=read_hook(folder, hook.path, text))
+        require_no_new_errors(
+            folders.hook_name(folder), verdict_on(hook), verdict_on(converted.hook)
+        )
+        if not converted.hook.parsed:
+            raise EngineError(converted.hook.errors[0].message)
+        return converted
+
+    def _compared(self, link: _Link) -> _Link:
+        folder = link.hook.folder
+        meddling = "a migrated hook was edited by hand" if link.edited else ""
+        if link.shared is not link.plan:
+            meddling = meddling or "nothing of a Git-ignored hook is copied into a shared one"
+        found = tuple(differences(link.old, link.plan, meddling))
+        length, cap = self.budget.measure(self.source, folder, link.plan).total, self.budget.cap
+        resolved = not any(hook.errors for hook in self.source.chain(folder))
+        pushed = length > cap and not (resolved and self.budget.size_in(self.source, folder) > cap)
+        return link._replace(
+            outcome=link.outcome._replace(
+                compared=True,
+                differences=found,
+                over_budget=length * pushed,
+                skipped_cues=tuple(skipped_by_plugin(link.plan)),
+            )
+        )
+
+
+def _dependence(converted: Converted, damaged: Hook, decisions: Decisions) -> str:
+    """Why a hook's migration could come out differently once `damaged`, above it, is readable."""
+    above = document_of(damaged).root.to_value() if damaged.parsed else None
+    for key in v1.UNION_KEYS:
+        replaces = (
+            converted.declared.provider_fields.get(key) and destination(key, decisions) == "backend"
+        )
+        if replaces and (above is None or above.get(key)):
+            return f"its `{key}` has to include what it inherits"
+    if converted.clashed and above is None:
+        return "one of its cues is merged with an inherited one"
+    letters = _letters(damaged.text or "")
+    for cue in converted.hook.queries:
+        if _letters(cue.text) in letters and not cue.text.startswith(GENERATED_QUESTION):
+            return f"both have the cue {quoted(cue.text)}"
+    return ""
+
+
+def _letters(text: str) -> str:
+    """Enough to recognise a cue however it was quoted, escaped or folded."""
+    text = re.sub(r"\\u([0-9a-fA-F]{4})", lambda escape: chr(int(escape[1], 16)), text)
+    return re.sub(r"\\[nt]|\W", "", text)
+
+
+def with_chains(source: HookSource, chosen: Iterable[str]) -> set[str]:
+    """The chosen folders, and those above them that have a hook."""
+    return {hook.folder for folder in chosen for hook in source.chain(folder)}
+
+
+def change_for(source: HookSource, outcomes: Iterable[Outcome]) -> Change:
+    files, notes = [], []
+    for outcome in outcomes:
+        hook, name = source.hook(outcome.folder), folders.hook_name(outcome.folder)
+        if hook and outcome.text is not None and outcome.text != hook.text:
+            relies_on: list[Reliance] = [*chain_above(source, outcome.folder)]
+            junk = (a.name for a in outcome.anchors if a.remark == NO_SUCH_FILE and not a.kept)
+            relies_on += [FileCheck(source.base(outcome.folder), file, False) for file in junk]
+            files.append(FileChange(name, hook.text, outcome.text, tuple(relies_on)))
+        if outcome.problem:
+            line = f":{outcome.line}" if outcome.line else ""
+            notes.append(f"{name}{line} is left as it is: {outcome.problem}")
+    builder = ChangeBuilder(source.root)
+    builder.add(*files)
+    return builder.build(f"Migrate {counted(len(files), 'hook')}", notes)

@@ -1,0 +1,71 @@
+"""An outcome in words, the same in the command and in the interface."""
+
+import os
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from memhooks_engine.core.display import counted, listed, quoted
+from memhooks_engine.core.files import folders
+from memhooks_engine.hooks.migration.migrator import Outcome
+from memhooks_engine.hooks.plans.budget import Budget
+from memhooks_engine.hooks.reading.sources import HookSource
+
+
+class ReportLine(NamedTuple):
+    tone: Literal["error", "warning", "success", "muted"]
+    text: str
+
+
+MARKS = {"error": "✖", "warning": "⚠", "success": "✔", "muted": "·"}
+
+
+def verdict(outcome: Outcome, budget: Budget) -> Iterator[ReportLine]:
+    """What is lost comes first, where a small terminal shows it."""
+    if outcome.problem:
+        place = f"line {outcome.line}: " if outcome.line else ""
+        yield ReportLine("error", f"left as it is: {place}{outcome.problem}")
+    yield from (ReportLine("error", f"still wrong afterwards: {error}") for error in outcome.errors)
+    if dropped := [anchor.written for anchor in outcome.anchors if not anchor.kept]:
+        count = counted(len(dropped), "anchor is", "anchors are")
+        yield ReportLine("warning", f"{count} dropped: {listed(dropped, quoted, 3)}")
+    if outcome.skipped_cues:
+        cues = counted(len(outcome.skipped_cues), "cue")
+        keys = listed(sorted({key for _, key in outcome.skipped_cues}), quoted)
+        yield ReportLine(
+            "warning", f"upstream's Hindsight plugin will skip {cues} here, for {keys}"
+        )
+    for change in outcome.differences:
+        lead = f"for {change.whom}, " if change.whom else ""
+        yield ReportLine("warning", f"{lead}{change.what}, because {change.why}")
+    if outcome.compared and not outcome.differences:
+        yield ReportLine("success", "the plan means the same for every role")
+    elif outcome.text and not outcome.compared and not outcome.errors:
+        yield ReportLine("muted", "its plan can be compared once the hooks above it are repaired")
+    if outcome.over_budget:
+        yield ReportLine("warning", f"the plan now needs {budget.of_cap(outcome.over_budget)}")
+
+
+def remark_lines(outcome: Outcome) -> Iterator[ReportLine]:
+    if skipped := [text for text, _ in outcome.skipped_cues]:
+        yield ReportLine("muted", f"the plugin skips {listed(skipped, quoted)}")
+    yield from (ReportLine("muted", remark) for remark in outcome.remarks)
+
+
+def anchor_lines(outcome: Outcome) -> Iterator[ReportLine]:
+    for anchor in outcome.anchors:
+        if anchor.remark or not anchor.kept:
+            fate, why = "kept" if anchor.kept else "dropped", anchor.remark or "as decided"
+            yield ReportLine("muted", f"anchor `{anchor.written}` is {fate}: {why}")
+
+
+def root_advice(source: HookSource) -> Iterator[str]:
+    """For repositories that the old maintainer ran from a hook above them."""
+    for base in sorted({source.base(folder) for folder in source.hook_folders()}):
+        root = path = folders.absolute(source.root, base)
+        while source.hook(base) is None and path != (path := os.path.dirname(path)):
+            if os.path.lexists(outer := os.path.join(path, folders.HOOK)):
+                yield (
+                    f"{root} has no hook of its own, and {outer} lies outside that repository, so "
+                    "it no longer applies there. Run `memhooks init` in it, and copy what you need"
+                )
+                break

@@ -1,0 +1,128 @@
+"""A plan as short lines, each under the hook that it comes from.
+
+Every line starts with a word or sign of ours, and repository text is kept to one line after it.
+"""
+
+import re
+from collections.abc import Hashable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from memhooks_engine.core.display import printable
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.values import leaves
+from memhooks_engine.hooks.plans import wording
+from memhooks_engine.hooks.plans.json_text import short_guidance
+from memhooks_engine.hooks.plans.resolver import UNION_KEYS, Plan
+from memhooks_engine.hooks.reading.model import GUIDANCE, NOUNS, QUERIES, Hook, Item
+
+# Our own frame and field separator, and the tags that agents put around a hook's text.
+_STRUCTURE = re.compile(
+    r"\[(?=\W{0,8}memhooks)|(?<!\S)\||<(?=[/|]|[a-z]+[-_][a-z]|system)", re.IGNORECASE
+)
+_DEFUSED = {"[": "(", "|": "\\|", "<": "&lt;"}
+_MOST_HOOKS = 300  # whose lines are kept
+_CUT = "inherits: false (nothing from the folders above holds here)"
+_OVERRIDES = " | overrides the inherited cue\n"
+
+
+class Line(NamedTuple):
+    key: str  # the hook's field
+    name: str  # what tells it from the field's other lines, from edit to edit
+    text: str  # with its line end
+    size: int
+    item: Item | None = None
+    mark: Hashable = None  # for what a deeper hook can set again: its key, or its path
+
+
+class Section(NamedTuple):
+    folder: str
+    path: str  # as the agent is told it
+    lines: list[Line]
+
+
+def size_of(text: str) -> int:
+    return len(text) if text.isascii() else len(text.encode())
+
+
+def inert(text: str) -> str:
+    """Repository text as part of one line, in which it cannot pass for structure."""
+    if not text.isprintable():
+        text = printable(text.replace("\n", " "))
+    if "[" in text or "|" in text or "<" in text:
+        return _STRUCTURE.sub(lambda found: _DEFUSED[found[0]], text)
+    return text
+
+
+def line(key: str, name: str, text: str, item: Item | None = None, mark: Hashable = None) -> Line:
+    return Line(key, name, text + "\n", size_of(text) + 1, item, mark)
+
+
+def without_override_mark(text: str) -> str:
+    return text.removesuffix(_OVERRIDES).removesuffix("\n")
+
+
+class Lineup:
+    """Plans share their hooks, so each hook's lines are written once."""
+
+    def __init__(self, guidance_cap: int) -> None:
+        self.of_hook = lru_cache(_MOST_HOOKS)(lambda hook: list(_lines(hook, guidance_cap)))
+
+    def sections(self, plan: Plan, base: str = folders.ROOT) -> list[Section]:
+        """One for each of the plan's hooks, with the lines that hold in the plan."""
+        holding = {(hook, QUERIES, item.position) for hook, item in plan.queries.values()}
+        for key, entries in plan.unions.items():
+            holding.update([(hook, key, item.position) for hook, item in entries.values()])
+        overriding: dict[Hook | None, set[int]] = {}
+        for cue, _, by, replacement in plan.omitted:
+            if replacement and cue.hook is not by:
+                overriding.setdefault(by, set()).add(replacement.position)
+        setters: dict[Hashable, Hook] = {path: hook for path, _, hook in plan.settings()}
+        for hook in plan.hooks:
+            setters |= {k: hook for k in ("scope", "sensitivity") if getattr(hook, k) is not None}
+        sections = []
+        for hook in plan.hooks:
+            overrides = overriding.get(hook)
+            lines = [
+                _as_override(each) if overrides and cue_position(each) in overrides else each
+                for each in self.of_hook(hook)
+                if (
+                    (hook, each.key, each.item.position) in holding
+                    if each.item
+                    else each.mark is None or setters.get(each.mark) is hook
+                )
+            ]
+            sections.append(Section(hook.folder, folders.below(base, hook.folder), lines))
+        return sections
+
+
+def cue_position(each: Line) -> int | None:
+    return each.item.position if each.item and each.key == QUERIES else None
+
+
+def _as_override(cue: Line) -> Line:
+    return cue._replace(text=cue.text[:-1] + _OVERRIDES, size=cue.size - 1 + len(_OVERRIDES))
+
+
+def _lines(hook: Hook, guidance_cap: int) -> Iterator[Line]:
+    if not hook.inherits and hook.folder != folders.ROOT:
+        yield line("inherits", "", _CUT)
+    for key, value in (("scope", hook.scope), ("sensitivity", hook.sensitivity)):
+        if value is not None:
+            yield line(key, "", f"{key}: {inert(value) or '(none)'}", mark=key)
+    for key in UNION_KEYS:
+        word = key if key == "exclude" else NOUNS[key]
+        firsts: dict[str, Item] = {}  # `A` and `{name: A}` read the same
+        for item in hook.items(key):
+            if firsts.setdefault(name := wording.named(item.value), item) is item:
+                yield line(key, name, f"{word}: {inert(name)}", item)
+    for path, setting in leaves(hook.backends):
+        text = f"backend: {inert(wording.setting(path, setting))}"
+        yield line("backends", ".".join(path), text, mark=path)
+    for cue in hook.queries:
+        text = f"{wording.priority(cue)} {inert(cue.text)}"
+        yield line(QUERIES, cue.text, " | ".join([text, *map(inert, wording.details(cue))]), cue)
+    if hook.guidance:
+        prose = short_guidance(hook.guidance, guidance_cap).splitlines()
+        quoted = "".join([f"\n| {inert(row.rstrip())}" for row in prose if row.strip()])
+        yield line(GUIDANCE, hook.folder, f"guidance:{quoted}")

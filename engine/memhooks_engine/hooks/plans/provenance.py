@@ -1,0 +1,101 @@
+"""Why a plan holds something, and how far a cue reaches."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.frontmatter.fragments import inline_text
+from memhooks_engine.core.values import Value, is_mapping
+from memhooks_engine.hooks.plans import wording
+from memhooks_engine.hooks.plans.differences import cue_changes
+from memhooks_engine.hooks.plans.resolver import Placed
+from memhooks_engine.hooks.reading.model import Hook, Item
+from memhooks_engine.hooks.reading.sources import HookSource
+
+
+class Step(NamedTuple):
+    hook: Hook
+    offset: int
+    verb: str
+    detail: str = ""
+
+
+class Reach(NamedTuple):
+    folders: list[str]  # those with a hook whose plan has this very cue
+    stops: list[Step]  # where it is overridden or cut
+
+
+def _cut(hook: Hook) -> Step:
+    return Step(hook, hook.spans["inherits"][0], "cut", "`inherits: false` discards all from above")
+
+
+def _replaced(hook: Hook, old: Item, new: Item) -> Step:
+    changes = "; ".join(change.words for change in cue_changes(old, new))
+    return Step(hook, new.start, "overridden", changes or "by an equal cue")
+
+
+def cue_history(chain: Sequence[Hook], text: str) -> Iterator[Step]:
+    current = None
+    for hook in chain:
+        if current and not hook.inherits:
+            current = None
+            yield _cut(hook)
+        for cue in (cue for cue in hook.queries if cue.text == text):
+            fields = [
+                f"priority {'none' if cue.priority is None else cue.priority}",
+                *wording.details(cue),
+            ]
+            yield (
+                _replaced(hook, current, cue)
+                if current
+                else Step(hook, cue.start, "set", "; ".join(fields))
+            )
+            current = cue
+
+
+def setting_history(chain: Sequence[Hook], key: str, inner: tuple[str, ...]) -> Iterator[Step]:
+    """For `scope`, `sensitivity`, or the value at `inner` in `backends`."""
+    is_set = False
+    for hook in chain:
+        if is_set and not hook.inherits:
+            is_set = False
+            yield _cut(hook)
+        found = _value_at(getattr(hook, key), inner)
+        if found is None:
+            continue
+        path, value = found
+        if (inner or value is not None) and (is_set or path == inner):
+            start, _ = hook.setting_spans.get(path) or hook.spans[key]
+            detail = wording.setting(path, value) if inner else inline_text(value)
+            yield Step(hook, start, "replaced" if is_set else "set", detail)
+            is_set = path == inner
+
+
+def _value_at(value: Value, inner: tuple[str, ...]) -> tuple[tuple[str, ...], Value] | None:
+    """The value at `inner`, or the one above it that is no mapping and so replaces it."""
+    for depth, key in enumerate(inner):
+        if not is_mapping(value):
+            return inner[:depth], value
+        if key not in value:
+            return None
+        value = value[key]
+    return inner, value
+
+
+def cue_reach(source: HookSource, cue: Placed) -> Reach:
+    reach, stopped, base = Reach([], []), None, source.base(cue.hook.folder)
+    for hook in source.hooks(cue.hook.folder):
+        if (stopped and folders.contains(stopped, hook.folder)) or source.base(hook.folder) != base:
+            continue
+        is_own = hook.folder == cue.hook.folder
+        later = hook.queries[cue.item.position + 1 :] if is_own else hook.queries
+        rival = next((other for other in later if other.text == cue.item.text), None)
+        if not hook.inherits and not is_own:
+            reach.stops.append(_cut(hook))
+        elif rival:
+            reach.stops.append(_replaced(hook, cue.item, rival))
+        else:
+            reach.folders.append(hook.folder)
+            continue
+        stopped = hook.folder
+    return reach

@@ -1,0 +1,89 @@
+"""The bookkeeping of reading one hook: collecting diagnostics at their places."""
+
+from memhooks_engine.core.display import quoted
+from memhooks_engine.core.frontmatter.document import Document
+from memhooks_engine.core.frontmatter.misreads import misreading
+from memhooks_engine.core.frontmatter.nodes import Mapping, Node, Scalar
+from memhooks_engine.core.frontmatter.parser import YamlError, first_repeated_key
+from memhooks_engine.core.frontmatter.scalars import CUT_BY_COMMENT
+from memhooks_engine.core.patterns import pattern
+from memhooks_engine.core.values import Value
+from memhooks_engine.hooks.reading.diagnostics import Diagnostic, diagnostic
+from memhooks_engine.hooks.reading.model import Hook
+
+_BLOCK_SCALAR_HEADER = pattern(r"[|>].*\n\s*(?=\S)")
+
+
+class Checker:
+    document: Document  # once the text has parsed
+
+    def __init__(self, hook: Hook) -> None:
+        self.hook = hook
+        self.text = text = hook.text or ""
+        self.found: list[Diagnostic] = []
+        # Without one of these signs, `check_text` has nothing to find.
+        self.is_doubtful = "&" in text or "!" in text or "\\" in text or " #" in text
+        self._doubtful_starts = '"&!' if "\\" in self.text else "&!"
+
+    def report(self, code: str, message: str, start: int, end: int = 0, help: str = "") -> None:
+        if header := _BLOCK_SCALAR_HEADER.match(self.text, start, end):
+            start = header.end()  # As the reference does, point at the text itself.
+        position = self.hook.lines.position(start)
+        length = max(end - start, 1)
+        self.found.append(diagnostic(code, message, self.hook.path, position, length, help))
+
+    def at(self, node: Node, code: str, message: str, help: str = "") -> None:
+        self.report(code, message, node.start, node.end, help)
+
+    def unknown_key(self, key: Scalar, code: str, known: tuple[str, ...]) -> None:
+        guess = nearest_key(key.text, known)
+        help = f"did you mean `{guess}`?" if guess else ""
+        self.at(key, code, f"unknown key {quoted(key.text)}", help)
+
+    def wrong_type(self, key: Scalar, value: Node, code: str, expected: str) -> None:
+        self.at(
+            key,
+            code,
+            f"{quoted(key.text)} must be {expected}, not {described(value)}",
+            self.misreading(value) if expected == "text" else "",
+        )
+
+    def misreading(self, node: Node) -> str:
+        return misreading(self.document, node)
+
+    def check_text(self, node: Scalar) -> None:
+        """Is the text what was typed? In `What broke in PR #12?` a comment begins."""
+        if self.text[node.start] in self._doubtful_starts and (problem := self.misreading(node)):
+            self.at(node, "MX007", problem)
+        if not node.style and (cut := CUT_BY_COMMENT.match(self.text, node.end)):
+            message = f"{quoted(cut[0].strip())} is read as a comment, and is not part of the text"
+            self.report("MX003", message, cut.start() + 1, cut.end())
+
+
+def opaque(node: Node) -> Value:
+    """Data that the protocol passes on unread."""
+    if type(node) is not Scalar and (repeated := first_repeated_key(node)):
+        raise given_twice(repeated)
+    return node.to_value()
+
+
+def given_twice(key: Scalar) -> YamlError:
+    return YamlError(f"the key {quoted(key.text)} is given twice", key.start)
+
+
+def described(node: Node) -> str:
+    if not isinstance(node, Scalar):
+        return "a mapping" if isinstance(node, Mapping) else "a list"
+    if node.is_blank:
+        return "blank"
+    if isinstance(node.value, dict):
+        return "a tagged value (text that starts with `!` needs quotes)"
+    kinds = {str: "the text ", int: "the number ", float: "the number "}
+    return kinds.get(type(node.value), "") + quoted(node.text)
+
+
+def nearest_key(name: str, known: tuple[str, ...]) -> str | None:
+    from difflib import get_close_matches
+
+    matches = get_close_matches(name[:40].lower(), known, n=1, cutoff=0.7)
+    return matches[0] if matches else None

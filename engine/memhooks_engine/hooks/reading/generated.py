@@ -1,0 +1,57 @@
+"""The cue that `memhooks event` keeps in each folder, anchored to the files worked on there."""
+
+import re
+
+from memhooks_engine.core.patterns import pattern
+from memhooks_engine.core.values import Fields, Value, mapping_or_empty
+from memhooks_engine.hooks.reading.model import GENERATED_QUESTION, Item
+
+TAG = "memhooks:auto"
+_SCOPED = pattern(re.escape(GENERATED_QUESTION) + r" \[scope: (.+)\]", re.DOTALL)
+
+
+def scoped_text(scope: str) -> str:
+    return f"{GENERATED_QUESTION} [scope: {scope}]"
+
+
+def scope_named(text: str) -> str | None:
+    found = _SCOPED.fullmatch(text)
+    return found[1] if found else None
+
+
+def is_generated(cue: Item) -> bool:
+    return not isinstance(cue.value, str) and TAG in cue.tags
+
+
+def has_stock_text(cue: Item) -> bool:
+    text = cue.text
+    return text.startswith(GENERATED_QUESTION) and (
+        text == GENERATED_QUESTION or scope_named(text) is not None
+    )
+
+
+def is_written(cue: Item) -> bool:
+    return not (is_generated(cue) or has_stock_text(cue))
+
+
+def has_added_fields(cue: Item) -> bool:
+    anchors = filter(file_named, cue.resources)
+    return (
+        bool(cue.fields.keys() - {"query", "resources", "tags"})
+        or len(cue.tags) > 1
+        or any(mapping_or_empty(resource).keys() - {"name", "kind"} for resource in anchors)
+    )
+
+
+def anchor(name: str) -> Fields:
+    return {"name": name, "kind": "file"}
+
+
+def new_cue(scope: str, names: list[str]) -> Fields:
+    return {"query": scoped_text(scope), "resources": list(map(anchor, names)), "tags": [TAG]}
+
+
+def file_named(resource: Value) -> str | None:
+    fields = mapping_or_empty(resource)
+    name = fields.get("name")
+    return name if fields.get("kind") == "file" and isinstance(name, str) else None

@@ -1,0 +1,153 @@
+"""A parsed hook. It is never changed once read, and keeps offsets but no YAML nodes."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
+from typing import NamedTuple, TypeAlias, cast
+
+from memhooks_engine.core.lines import Lines
+from memhooks_engine.core.values import Fields, is_list, is_mapping, mapping_or_empty, text_or_empty
+from memhooks_engine.hooks.reading.diagnostics import Diagnostic
+
+SCHEMA = "memhooks/v2"
+LEGACY_SCHEMA = "memhooks/v1"
+QUERIES = "recall_queries"
+LIST_KEYS = (QUERIES, "entities", "resources", "tags", "exclude")
+CUE_LISTS = ("entities", "resources", "tags")
+TOP_KEYS = ("schema", "scope", "inherits", *LIST_KEYS, "sensitivity", "backends")
+QUERY_KEYS = ("query", "priority", "when", "entities", "resources", "tags", "backends")
+PROVIDER_KEYS = ("bank", "memory_types", "connection_types", "mental_models", "knowledge_pages")
+GENERATED_QUESTION = (
+    "What prior decisions, constraints, failures, fixes, rejected approaches, "
+    "and unresolved issues involve files in this directory?"
+)
+GUIDANCE = "guidance"
+NOUNS = {
+    QUERIES: "cue",
+    "entities": "entity",
+    "resources": "resource",
+    "tags": "tag",
+    "exclude": "exclusion",
+}
+
+
+# Written short, as its text, or long, as its fields.
+EntryValue: TypeAlias = str | Fields
+Span: TypeAlias = tuple[int, int]
+
+
+class Item(NamedTuple):
+    """An entry of one of a hook's lists.
+
+    The reader leaves out each known field of the wrong type, which makes the casts here true.
+    """
+
+    value: EntryValue  # as a plan prints it, without any malformed part
+    text: str  # its trimmed query, name or text; empty if it has none
+    position: int
+    start: int
+    end: int
+
+    @property
+    def fields(self) -> Fields:
+        """Empty for the short form."""
+        return {} if isinstance(self.value, str) else self.value
+
+    @property
+    def priority(self) -> float | None:
+        return cast("float | None", self.fields.get("priority"))
+
+    @property
+    def roles(self) -> list[str]:
+        return roles_of(self.fields)
+
+    @property
+    def tags(self) -> Sequence[str]:
+        return cast("Sequence[str]", self.fields.get("tags", ()))
+
+    @property
+    def entities(self) -> Sequence[EntryValue]:
+        return self.listed("entities")
+
+    @property
+    def resources(self) -> Sequence[EntryValue]:
+        return self.listed("resources")
+
+    @property
+    def backends(self) -> Fields:
+        """By provider. Malformed settings are kept, so they need not be a mapping."""
+        return mapping_or_empty(self.fields.get("backends"))
+
+    def listed(self, key: str) -> Sequence[EntryValue]:
+        """A cue's entities, resources or tags."""
+        assert key in CUE_LISTS
+        return cast("Sequence[EntryValue]", self.fields.get(key, ()))
+
+
+# From a tuple of its fields, in a third of the time that `Item(...)` takes.
+item_of = cast(
+    Callable[[tuple[EntryValue, str, int, int, int]], Item], partial(tuple.__new__, Item)
+)
+
+
+def roles_of(fields: Fields) -> list[str]:
+    roles = when.get("roles") if (when := fields.get("when")) and is_mapping(when) else None
+    return [role for role in roles if isinstance(role, str)] if roles and is_list(roles) else []
+
+
+def name_of(entry: EntryValue) -> str:
+    """An entity's or a resource's name, untrimmed; empty if it has none."""
+    return entry if isinstance(entry, str) else text_or_empty(entry.get("name"))
+
+
+def kind_of(resource: EntryValue) -> str | None:
+    kind = None if isinstance(resource, str) else resource.get("kind")
+    return kind if isinstance(kind, str) else None
+
+
+class Hook:
+    """`text` is None when the file could not be read at all."""
+
+    schema: str | None = None
+    inherits = True
+    scope: str | None = None
+    sensitivity: str | None = None
+    guidance = ""
+    parsed = False  # whether the checks got past MH000
+    diagnostics: Sequence[Diagnostic] = ()
+    errors: Sequence[Diagnostic] = ()
+
+    def __init__(self, folder: str, path: str, text: str | None) -> None:
+        self.folder = folder
+        self.path = path
+        self.text = text
+        self.lists: dict[str, list[Item]] = {}
+        self.backends: Fields = {}
+        self.spans: dict[str, Span] = {}  # of each top-level entry, and the guidance
+        self.setting_spans: dict[tuple[str, ...], Span] = {}  # inside `backends`
+
+    def items(self, key: str) -> Sequence[Item]:
+        return self.lists.get(key, ())
+
+    @property
+    def queries(self) -> Sequence[Item]:
+        return self.lists.get(QUERIES, ())
+
+    def cues_by_text(self) -> dict[str, list[Item]]:
+        """Of the copies of one text, only the last counts."""
+        copies: dict[str, list[Item]] = {}
+        for cue in self.queries:
+            copies.setdefault(cue.text, []).append(cue)
+        return copies
+
+    @cached_property
+    def lines(self) -> Lines:
+        return Lines(self.text or "")
+
+    @cached_property
+    def may_hold_non_finite(self) -> bool:
+        text = (self.text or "").lower()
+        return ".inf" in text or ".nan" in text
+
+    @cached_property
+    def lines_cut_short(self) -> set[int | None]:
+        return {item.line for item in self.diagnostics if item.code == "MX003"}

@@ -1,0 +1,280 @@
+"""Where hooks come from: the working tree, or another source with a pending change on top."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Set
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from memhooks_engine.core.files import folders, roots
+from memhooks_engine.core.files.changes import Change
+from memhooks_engine.core.files.reading import Unreadable, read_text
+from memhooks_engine.hooks.reading.diagnostics import Diagnostic, diagnostic
+from memhooks_engine.hooks.reading.misnamed import misnamed_hook
+from memhooks_engine.hooks.reading.model import Hook
+from memhooks_engine.hooks.reading.reader import load_hook, read_hook
+
+if TYPE_CHECKING:
+    from memhooks_engine.core.scanning.discovery import Visit
+    from memhooks_engine.core.scanning.tracking import Tracked
+
+GIT, ANY_FILE = "Git", "any file"  # what an answer can rely on, besides absolute paths
+
+
+class HookSource:
+    root: str
+    ignored: Set[str] = frozenset()  # folders whose hook Git ignores
+
+    @cached_property
+    def tracked(self) -> Tracked:
+        from memhooks_engine.core.scanning.tracking import Tracked
+
+        return Tracked()
+
+    def hook(self, folder: str) -> Hook | None:
+        raise NotImplementedError
+
+    def hook_folders(self) -> list[str]:
+        """The folders known to have a hook, in tree order."""
+        raise NotImplementedError
+
+    def text(self, folder: str) -> str | None:
+        """A hook's text without parsing it; empty if it cannot be read."""
+        raise NotImplementedError
+
+    def relies_on(self, *things: str) -> None:
+        """An answer depends on whether these paths exist, and as what. Kept findings need it."""
+
+    def has_folder(self, folder: str) -> bool:
+        path = folders.absolute(self.root, folder)
+        return os.path.isdir(path) or self.tracked.is_left_out(path)
+
+    def base(self, folder: str) -> str:
+        """The folder that is the root for `folder`: a nested repository has its own."""
+        return folders.ROOT
+
+    def base_path(self, folder: str) -> str:
+        return folders.absolute(self.root, self.base(folder))
+
+    def hooks(self, top: str = folders.ROOT) -> Iterator[Hook]:
+        for folder in self.hook_folders():
+            if folders.contains(top, folder) and (hook := self.hook(folder)):
+                yield hook
+
+    def chain(self, folder: str) -> list[Hook]:
+        """The hooks from the root down to `folder`."""
+        return [hook for f in folders.lineage(folder, self.base(folder)) if (hook := self.hook(f))]
+
+    def as_cloned(self) -> HookSource:
+        """What other clones have: no Git-ignored hooks."""
+        return Pending(self, dict.fromkeys(self.ignored)) if self.ignored else self
+
+    def path(self, folder: str) -> str:
+        return folders.absolute(self.root, folders.hook_name(folder))
+
+
+class WorkingTree(HookSource):
+    """The hooks on disk, each read once. One thread may scan while another reads."""
+
+    def __init__(self, location: roots.Location) -> None:
+        self.location = location
+        self.root = location.root
+        self.unscanned: dict[str, Diagnostic] = {}
+        self.misnamed: dict[str, Diagnostic] = {}  # by the name of the file
+        self.with_rules: Set[str] = frozenset()  # folders with an ignore file or a `.git`
+        self._hooks: dict[str, Hook | None] = {}
+        self._listed: set[str] = set()
+        self._order: list[str] | None = None
+        self._repositories: dict[str, str | None] = {}
+
+    def hook(self, folder: str) -> Hook | None:
+        try:
+            return self._hooks[folder]
+        except KeyError:
+            return self._hooks.setdefault(folder, load_hook(self.root, folder))
+
+    def hook_folders(self) -> list[str]:
+        order = self._order
+        if order is None or len(order) != len(self._listed):
+            order = self._order = sorted(self._listed.copy(), key=folders.tree_order)
+        return order
+
+    def base(self, folder: str) -> str:
+        if self.location.pinned:
+            return folders.ROOT
+        if repository := self._repository(folder):
+            return repository
+        return next((f for f in folders.lineage(folder) if self.hook(f)), folder)
+
+    def _repository(self, folder: str) -> str | None:
+        if folder not in self._repositories:
+            found: str | None = folder
+            if not roots.has_git_entry(folders.absolute(self.root, folder)):
+                found = None if folder == folders.ROOT else self._repository(folders.parent(folder))
+            self._repositories[folder] = found
+        return self._repositories[folder]
+
+    def discover(
+        self, start: str = folders.ROOT, breathe: Callable[[], None] | None = None
+    ) -> list[str]:
+        """List the hooks at and below `start` without reading them. Returns the folders walked."""
+        from memhooks_engine.core.cache.walks import walk
+
+        self._forget_index()
+        visits = []
+        for visit in walk(self.root, start, self.tracked):
+            visits.append(visit)
+            if breathe:
+                breathe()
+        found = {visit.folder for visit in visits if visit.has_hook}
+        stale = {folder for folder in self._listed.copy() if folders.contains(start, folder)}
+        for folder in stale ^ found:
+            if (self._hooks.get(folder) is None) == (folder in found):
+                self._hooks.pop(folder, None)
+        self._listed, self._order = (self._listed - stale) | found, None
+        self.ignored = (self.ignored - stale) | {v.folder for v in visits if v.hook_ignored}
+        others = {folder for folder in self.with_rules if not folders.contains(start, folder)}
+        self.with_rules = others | {visit.folder for visit in visits if visit.rules}
+        self.unscanned = {f: d for f, d in self.unscanned.items() if not folders.contains(start, f)}
+        self.misnamed = {n: d for n, d in self.misnamed.items() if not folders.contains(start, n)}
+        for visit in visits:
+            self._note_problems(visit)
+        if start != folders.ROOT or stale:
+            self._repositories = {}
+        return [visit.folder for visit in visits]
+
+    def read_all(self) -> None:
+        """Read each listed hook as it is now. Those that have not changed come from the cache."""
+        for _ in self.reading():
+            pass
+
+    def reading(self) -> Iterator[str]:
+        """As `read_all`, giving each folder once its hook is read."""
+        from memhooks_engine.core.cache.memo import Memo
+        from memhooks_engine.core.files.stamps import for_the_cache
+        from memhooks_engine.hooks.reading import packed
+
+        names, stamp = self.hook_folders(), for_the_cache()
+        pack = packed.CompressedHook if len(names) > packed.MANY else packed.PackedHook
+
+        def read(folder: str) -> Hook | None:
+            hook = load_hook(self.root, folder, known=self._hooks.get(folder))
+            return pack(hook) if hook and hook.text and type(hook) is Hook else hook
+
+        memo = Memo[Hook | None](self.root, "hooks", lambda hook: type(hook) is pack)
+        keys = ((folder, stamp(self.path(folder))) for folder in names)
+        for folder, hook in memo.each(read, keys):
+            known = self._hooks.get(folder)
+            if hook is None:
+                self.reload(folder)
+            elif not (known and known.text and known.text == hook.text):
+                self._hooks[folder] = hook
+            yield folder
+
+    def visits(self, start: str) -> Iterator[Visit]:
+        """For one pass: each folder at and below `start`, as soon as it is found."""
+        from memhooks_engine.core.cache.walks import walk
+
+        for visit in walk(self.root, start, self.tracked):
+            self._note_problems(visit)
+            yield visit
+
+    def _forget_index(self) -> None:
+        vars(self).pop("tracked", None)
+
+    def _note_problems(self, visit: Visit) -> None:
+        folder, failure = visit.folder, visit.failure
+        for file in visit.lookalikes:
+            name = folders.child(folder, file)
+            if problem := misnamed_hook(folders.absolute(self.root, name)):
+                self.misnamed = self.misnamed | {name: problem}
+        if failure:
+            path, message = folders.absolute(self.root, folder), "the folder cannot be scanned"
+            self.unscanned |= {folder: diagnostic("MH030", f"{message}: {failure}", path)}
+
+    def text(self, folder: str) -> str | None:
+        if hook := self._hooks.get(folder):
+            return hook.text or ""
+        try:
+            return read_text(self.path(folder))
+        except Unreadable:
+            return ""
+
+    def forget(self, folder: str) -> None:
+        """Free a hook that will not be asked for again."""
+        self._hooks.pop(folder, None)
+
+    def is_listed(self, folder: str) -> bool:
+        return folder in self._listed
+
+    def reload(self, folder: str) -> bool:
+        """Read one hook again, and say whether it has changed."""
+        old = self._hooks.get(folder)
+        new = self._hooks[folder] = load_hook(self.root, folder, known=old)
+        if (folder in self._listed) == bool(new):
+            return new is not old
+        self._listed ^= {folder}
+        self._order = None
+        return True
+
+    def snapshot(self) -> WorkingTree:
+        """A copy that later reloads leave alone, so that a change sees one state throughout."""
+        import copy
+
+        twin = copy.copy(self)
+        twin._hooks, twin._listed = self._hooks.copy(), self._listed.copy()
+        twin._forget_index()  # No scan follows `git add`.
+        twin.ignored = {f for f in self.ignored if not twin.tracked.tracks(self.path(f))}
+        return twin
+
+
+class Pending(HookSource):
+    """`source` with other texts for some folders' hooks. None means no hook."""
+
+    @classmethod
+    def after(cls, source: HookSource, change: Change) -> Pending:
+        hooks = (file for file in change.files if os.path.basename(file.name) == folders.HOOK)
+        return cls(source, {folders.parent(file.name): file.after for file in hooks})
+
+    def __init__(self, source: HookSource, texts: Mapping[str, str | None]) -> None:
+        self.root = source.root
+        self.ignored = source.ignored
+        self._source = source
+        self.texts = texts
+        self._hooks: dict[str, Hook] = {}
+
+    @cached_property
+    def tracked(self) -> Tracked:
+        return self._source.tracked
+
+    def hook(self, folder: str) -> Hook | None:
+        if folder not in self.texts:
+            return self._source.hook(folder)
+        text = self.texts[folder]
+        if text is not None and folder not in self._hooks:
+            hook = read_hook(folder, self.path(folder), text)
+            if len(self.texts) > 1:  # An agent's write is of one hook, and spares the import.
+                from memhooks_engine.hooks.reading import packed
+
+                hook = packed.CompressedHook(hook) if len(self.texts) > packed.MANY else hook
+            self._hooks[folder] = hook
+        return self._hooks.get(folder)
+
+    def hook_folders(self) -> list[str]:
+        present = {
+            f
+            for f in (*self._source.hook_folders(), *self.texts)
+            if self.texts.get(f, "") is not None
+        }
+        return sorted(present, key=folders.tree_order)
+
+    def base(self, folder: str) -> str:
+        base = self._source.base(folder)
+        if base == folders.ROOT or roots.has_git_entry(folders.absolute(self.root, base)):
+            return base
+        # Outside Git the highest hook is the root, and the change may create a higher one.
+        return next((f for f in folders.lineage(base) if self.texts.get(f)), base)
+
+    def text(self, folder: str) -> str | None:
+        return self.texts[folder] if folder in self.texts else self._source.text(folder)

@@ -1,0 +1,68 @@
+"""What a table says of each cue, beyond the cue's own fields."""
+
+import bisect
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
+from datetime import UTC, datetime
+from typing import NamedTuple, TypeAlias
+
+from memhooks_engine.core.audit.findings import Finding
+from memhooks_engine.hooks.plans.budget import Budget
+from memhooks_engine.hooks.plans.resolver import Resolver
+from memhooks_engine.hooks.reading.diagnostics import Diagnostic
+from memhooks_engine.hooks.reading.model import QUERIES, Hook
+from memhooks_engine.hooks.reading.sources import HookSource
+from memhooks_engine.hooks.review.cue_history import CueHistory
+
+CuePlace: TypeAlias = tuple[Hook, int]  # a hook, and a position among its cues
+
+
+class Weights(NamedTuple):
+    costs: Mapping[CuePlace, int]  # in the plan of the cue's own folder
+    reach: Mapping[CuePlace, int]  # how many plans hold it
+
+
+def weigh(source: HookSource, budget: Budget, breathe: Callable[[], None]) -> Weights:
+    resolver, costs, reach = Resolver(source), {}, Counter[CuePlace]()
+    for hook in source.hooks():
+        breathe()
+        plan = resolver.plan(hook.folder)
+        if plan.errors:
+            continue
+        reach.update((owner, cue.position) for owner, cue in plan.queries.values())
+        parts = budget.measure(source, hook.folder, plan).costs() if hook.queries else {}
+        for cue in hook.queries:
+            reach[hook, cue.position] += 0  # An overridden copy is known to reach nothing.
+            if cost := parts.get((QUERIES, hook.folder, cue.position)):
+                costs[hook, cue.position] = cost.size
+    return Weights(costs, reach)
+
+
+def ages(source: HookSource, breathe: Callable[[], None]) -> dict[CuePlace, int]:
+    """In days, of the cues whose beginning Git can tell."""
+    history, now, found = CueHistory(source, breathe=breathe), datetime.now(UTC), {}
+    for hook in source.hooks():
+        for cue in hook.queries:
+            breathe()
+            story = history.of(hook.folder, cue)
+            if story.added or story.state == "uncommitted":
+                days = (now - story.added.date).days if story.added else 0
+                found[hook, cue.position] = max(days, 0)
+    return found
+
+
+def problems_by_cue(
+    hooks: Mapping[str, Hook], findings: Iterable[Finding], breathe: Callable[[], None]
+) -> dict[CuePlace, list[Diagnostic]]:
+    """The diagnostics and findings that point into each cue."""
+    placed = [(hook, item) for hook in hooks.values() for item in hook.diagnostics]
+    placed += [(hooks[f.folder], f.diagnostic) for f in findings if f.folder in hooks]
+    problems: dict[CuePlace, list[Diagnostic]] = {}
+    for hook, problem in placed:
+        breathe()
+        where, position = (problem.line or 0, problem.column or 1), hook.lines.position
+        after = bisect.bisect_left(hook.queries, where, key=lambda cue: position(cue.end - 1))
+        for cue in hook.queries[after : after + 1]:
+            if hook.lines.number(cue.start) <= where[0]:
+                problems.setdefault((hook, cue.position), []).append(problem)
+    return problems

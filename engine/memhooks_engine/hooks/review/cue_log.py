@@ -1,0 +1,148 @@
+"""The cues that each commit adds, changes and removes, in four Git processes."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Set
+from datetime import datetime
+from typing import NamedTuple
+
+from memhooks_engine.core import git
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.files.reading import MAX_FILE_BYTES, decode
+from memhooks_engine.hooks.reading.model import QUERIES, Item
+from memhooks_engine.hooks.reading.reader import read_hook
+
+_BLOCK_LIST = re.compile(rf"\n{QUERIES}:[ \t\r]*(?:#.*)?(?:\n[ \t\r]*(?:#.*)?)*?(\n *- )")
+_NEXT_KEY = re.compile(r"\n(?:---|[^-\s#])")
+
+
+class Commit(NamedTuple):
+    commit: str
+    author: str
+    date: datetime  # the author's
+    subject: str
+
+
+class HookChange(NamedTuple):
+    """The cues that differ, by text. Some that do not may be on both sides."""
+
+    folder: str
+    before: dict[str, Item]
+    after: dict[str, Item]
+    gap: str  # `shallow` or `partial`, if the clone lacks what came before
+
+
+class Logged(NamedTuple):
+    commit: Commit
+    is_merge: bool
+    changes: list[HookChange]
+
+
+class _File(NamedTuple):
+    folder: str
+    blobs: list[str]  # in each parent, then in the commit; empty where there is no file
+
+
+class _Version:
+    """A long hook changes by a cue at a time, so only the entries that differ are parsed."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._dash, self._entries = "", list[str]()
+        if found := _BLOCK_LIST.search(text):
+            end = _NEXT_KEY.search(text, found.end())
+            self._dash = found[1]
+            self._entries = text[found.end() : end.start() if end else None].split(self._dash)
+        self._known = set(self._entries)
+
+    def cues_beyond(self, other: "_Version") -> dict[str, Item] | None:
+        """None if the entries cannot be read apart from the rest, as with aliases."""
+        if not self._dash:
+            return None if QUERIES in self.text else {}
+        if not (entries := self._known - other._known):
+            return {}
+        listed = self._dash + self._dash.join(filter(entries.__contains__, self._entries))
+        part = read_hook("", "", f"---\n{QUERIES}:{listed}\n---\n")
+        return {cue.text: cue for cue in part.queries} if part.parsed else None
+
+    def cues(self) -> dict[str, Item]:
+        return {cue.text: cue for cue in read_hook("", "", self.text).queries}
+
+
+_NO_FILE = _Version("")
+
+
+def _differing(old: _Version, new: _Version) -> tuple[dict[str, Item], dict[str, Item]]:
+    before, after = old.cues_beyond(new), new.cues_beyond(old)
+    return (old.cues(), new.cues()) if before is None or after is None else (before, after)
+
+
+def _commits(root: str, tip: str) -> list[tuple[Commit, int, list[_File]]]:
+    """Oldest first, each with the number of its parents."""
+    order = "--date-order", "--reverse", "--format=%H%x00%P%x00%aN%x00%aI%x00%s"
+    listing = "--raw", "-c", "--root", "--no-abbrev", "--no-renames", "--no-follow", "--relative"
+    fields = iter(git.records(root, "log", "-z", *order, *listing, tip, "--", git.EVERY_HOOK))
+    commits: list[tuple[Commit, int, list[_File]]] = []
+    for field in filter(None, map(str.strip, fields)):
+        if field.startswith(":"):
+            *parts, _ = field.split()
+            blobs = [blob if blob.strip("0") else "" for blob in parts[len(parts) // 2 :]]
+            commits[-1][2].append(_File(folders.parent(next(fields)), blobs))
+        else:
+            parents, author, date, subject = (next(fields) for _ in range(4))
+            commit = Commit(
+                field, author, datetime.fromisoformat(date or "1970-01-01T00Z"), subject
+            )
+            commits.append((commit, len(parents.split()), []))
+    return commits
+
+
+def cue_log(
+    root: str, tip: str, breathe: Callable[[], None], only: Set[str] | None = None
+) -> Iterator[Logged]:
+    """Oldest first, of all cues or `only` those of some texts."""
+    try:
+        commits = _commits(root, tip)
+    except git.NotFetched:
+        raise git.GitError("this partial clone lacks the folders of earlier commits") from None
+    is_shallow = git.is_shallow(root)
+    files = [file for _, _, changed in commits for file in changed]
+    here = git.fetched(root, {blob for file in files for blob in file.blobs if blob})
+    wanted, last = list[str](), dict[str, str]()
+    for folder, blobs in files:
+        wanted += [blob for blob in blobs if blob in here and blob != last.get(folder)]
+        last[folder] = blobs[-1]
+    contents = git.each_blob(root, wanted, MAX_FILE_BYTES)
+    latest: dict[str, dict[str, _Version]] = {}  # of the hooks that will change again
+    to_come = Counter(file.folder for file in files)
+
+    def version(folder: str, blob: str) -> _Version:
+        if blob not in here:
+            return _NO_FILE
+        return latest.get(folder, {}).get(blob) or _Version(decode(next(contents)))
+
+    for commit, parents, changed in commits:
+        changes = []
+        for folder, blobs in changed:
+            breathe()
+            *olds, new = (version(folder, blob) for blob in blobs)
+            to_come[folder] -= 1
+            latest[folder] = {blobs[-1]: new}
+            if not to_come[folder]:
+                del latest[folder]
+            if blobs[-1] and blobs[-1] not in here:
+                continue
+            before, after = _differing(olds[0], new)
+            for old in olds[1:]:  # A merge itself adds only what none of its parents has.
+                theirs, beyond = _differing(old, new)
+                after = {text: cue for text, cue in after.items() if text in beyond}
+                before = theirs | before
+            if only is not None:
+                before, after = (
+                    {t: side[t] for t in side if t in only} for side in (before, after)
+                )
+            gap = "partial" if any(blob and blob not in here for blob in blobs) else ""
+            gap = "shallow" if is_shallow and not parents else gap
+            if before or after or gap:
+                changes.append(HookChange(folder, before, after, gap))
+        yield Logged(commit, parents > 1, changes)

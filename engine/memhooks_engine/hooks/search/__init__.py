@@ -1,0 +1,1 @@
+"""Searching the hooks, and completing what is typed from the values in them."""

@@ -1,0 +1,192 @@
+"""The other side of `watching.FolderWatcher`.
+
+Notifications come from watchfiles. A slow sweep catches what they miss, as on network file
+systems or after a queue overflow, and it speeds up to stand in for them if they fail.
+It also replaces the polling of watchfiles, which looks at every file three times a second.
+"""
+
+import json
+import os
+import platform
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Iterable, Iterator
+from functools import lru_cache, partial
+
+import watchfiles
+
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.scanning.ignore import IGNORE_FILES
+
+_MAX_WATCHERS = 6  # Each is an inotify instance, of which a user may have only 128.
+_CLOCK_SLACK = 0.05
+_SOME_FILE = "…"  # A sweep knows that other files came or went, but not which.
+
+
+class Watch:
+    def __init__(self, root: str, *suffixes: str) -> None:
+        self.root = root
+        self.suffixes = (*suffixes, *IGNORE_FILES)
+        self.listed_at: dict[str, float] = {}
+        self.signatures: dict[str, int | None] = {}  # hashed, to spare memory
+        self.files: dict[str, tuple[str, ...]] = {}  # per folder, those whose edits matter
+        self.stops: list[threading.Event] = []
+        self.failure = ""
+        self.doubt = _doubt_about_notifications()
+        self.sweep_now = threading.Event()
+        self.output = threading.Lock()
+
+    def add(self, names: list[str], since: float) -> None:
+        new = [name for name in names if name not in self.listed_at]
+        self.listed_at.update(dict.fromkeys(new, since))
+        if self.failure or not new:
+            return
+        replaced: list[threading.Event] = []
+        if len(self.stops) >= _MAX_WATCHERS:
+            new, replaced, self.stops = list(self.listed_at), self.stops, []
+        self.stops.append(threading.Event())
+        threading.Thread(
+            target=self.listen, args=(new, self.stops[-1], replaced), daemon=True
+        ).start()
+
+    def listen(
+        self, names: list[str], stop: threading.Event, replaced: list[threading.Event]
+    ) -> None:
+        for event in replaced:
+            event.set()
+        paths = [folders.absolute(self.root, name) for name in names if name.isprintable()]
+        while paths := [path for path in paths if os.access(path, os.R_OK)]:
+            try:
+                self.relay(paths, stop)
+            except FileNotFoundError:
+                time.sleep(0.05)  # A folder went away before its watch was set.
+                continue
+            except (OSError, RuntimeError) as error:
+                self.failure = str(error).partition(" about ")[0]
+                self.report([])
+                self.sweep_now.set()
+            return
+
+    def relay(self, paths: list[str], stop: threading.Event) -> None:
+        batches = watchfiles.watch(
+            *paths,
+            watch_filter=None,
+            debounce=50,
+            step=15,
+            stop_event=stop,
+            rust_timeout=200,
+            yield_on_timeout=True,
+            recursive=False,
+            force_polling=False,
+            # If set, it would hide every failure to watch, the system's limit too.
+            ignore_permission_denied=False,
+        )
+        for number, batch in enumerate(batches):
+            if number == 0 or len(batch) > 1000:
+                self.sweep_now.set()
+            changed = set()
+            for kind, path in batch:
+                name = folders.relative(self.root, path)
+                if name and (kind != watchfiles.Change.modified or name.endswith(self.suffixes)):
+                    changed.add(name)
+                    if kind == watchfiles.Change.deleted:
+                        self.forget(name)
+            if changed:
+                self.report(changed)
+
+    def forget(self, folder: str) -> None:
+        """A folder that comes back under the same name needs a new watch."""
+        if folder in self.listed_at and folder != folders.ROOT:
+            for name in list(self.listed_at):
+                if folders.contains(folder, name):
+                    self.listed_at.pop(name, None)
+
+    def report(self, names: Iterable[str]) -> None:
+        with self.output:
+            print(json.dumps([sorted(names), self.failure or self.doubt]), flush=True)
+
+    def sweep_forever(self) -> None:
+        pause, last_cost = 5.0, 0.0
+        if self.doubt:
+            self.report([])
+        while True:
+            self.sweep_now.wait(pause)
+            self.sweep_now.clear()
+            started = time.thread_time()
+            if changed := set(self.sweep()):
+                self.report(changed)
+            cost = time.thread_time() - started
+            # One dear sweep, such as the first, says little about the next.
+            usual, last_cost = min(cost, last_cost), cost
+            polling = self.failure or self.doubt
+            pause = max(0.3, usual * 50) if polling else max(5.0, usual * 300)
+
+    def sweep(self) -> Iterator[str]:
+        for folder, since in list(self.listed_at.items()):
+            known, inside = self.files.get(folder), partial(folders.child, folder)
+            moved = self.differs(folder, since)
+            if moved or known is None:
+                try:
+                    with os.scandir(folders.absolute(self.root, folder)) as listing:
+                        entries = {entry.name: entry.is_dir() for entry in listing}
+                except OSError:
+                    self.listed_at.pop(folder, None)
+                    yield folder
+                    continue
+                files = self.files[folder] = _shared(
+                    *(n for n in entries if n.endswith(self.suffixes))
+                )
+                if moved:
+                    subfolders = (inside(name) for name in entries if entries[name])
+                    yield from (name for name in subfolders if name not in self.listed_at)
+                    yield from map(inside, () if known is None else set(known) ^ set(files))
+                    yield from map(inside, (self.suffixes[0], _SOME_FILE))
+            yield from (n for n in map(inside, self.files[folder]) if self.differs(n, since))
+
+    def differs(self, name: str, since: float) -> bool:
+        try:
+            status = os.lstat(folders.absolute(self.root, name))
+            dated = max(status.st_ctime_ns, status.st_mtime_ns)
+            signature = hash((status.st_ino, status.st_size, dated))
+        except OSError:
+            signature = None
+        if name in self.signatures:
+            changed = signature != self.signatures[name]
+        else:
+            changed = signature is None or dated / 1e9 >= since - _CLOCK_SLACK
+        self.signatures[name] = signature
+        return changed
+
+
+@lru_cache(maxsize=16)
+def _shared(*names: str) -> tuple[str, ...]:
+    """Most folders have the same few."""
+    return names
+
+
+def _doubt_about_notifications() -> str:
+    """The cases in which watchfiles would poll. WSL tells of no change on a Windows drive."""
+    if asked := os.environ.get("WATCHFILES_FORCE_POLLING", "").lower():
+        return "" if asked in ("false", "disable", "disabled") else "WATCHFILES_FORCE_POLLING"
+    return "WSL" if "microsoft-standard" in platform.release().lower() else ""
+
+
+def _end(error: BaseException | None = None) -> None:
+    """Half a watcher would miss changes unnoticed, so any thread's failure ends the process."""
+    try:
+        if error:
+            traceback.print_exception(error)
+    finally:
+        os._exit(1 if error else 0)  # watchfiles' threads would hold up a normal exit.
+
+
+if __name__ == "__main__":
+    threading.excepthook = lambda failed: _end(failed.exc_value)
+    sys.excepthook = lambda kind, error, trace: _end(error)
+    watch = Watch(*sys.argv[1:])
+    threading.Thread(target=watch.sweep_forever, daemon=True).start()
+    for request in map(json.loads, sys.stdin):
+        watch.add(*request)
+    _end()

@@ -1,0 +1,79 @@
+"""Code references that the repository no longer bears out."""
+
+import contextlib
+import functools
+import os
+import re
+from collections.abc import Iterator
+
+from memhooks_engine.core.audit.findings import Finding
+from memhooks_engine.core.audit.past.commits import Loss
+from memhooks_engine.core.audit.past.lookup import Past
+from memhooks_engine.core.display import quoted
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.files.reading import Unreadable, read_text
+from memhooks_engine.core.files.roots import locate
+from memhooks_engine.core.git import GitError
+from memhooks_engine.core.scanning.ignore import IgnoreLookup
+from memhooks_engine.hooks.reading.sources import WorkingTree
+from memhooks_engine.memories.audit import rules
+from memhooks_engine.memories.audit.context import StoreContext
+from memhooks_engine.memories.operations import steps
+from memhooks_engine.memories.reading.model import CodeRef, Memory
+
+_PLACE_IN_FILE = re.compile(r"(?:#.*|:\d+(?:[-:]\d+)?)$")
+_NOT_A_FILE = re.compile(r"^$|^[~$]|://|[*<\0]")
+_LAST_NAME = re.compile(r"(?:\w+(?:\.|::|#|->))*(\w+)(?:\(.*\))?")
+
+
+def stale_code(context: StoreContext) -> Iterator[Finding]:
+    store, root = context.store, context.store.repository
+    if not root or not any(memory.code_refs for memory in context.live):
+        return
+    own, tree = store.projects.own, WorkingTree(locate(root))
+    ignore, words_in = IgnoreLookup(root, tree.tracked), functools.lru_cache(256)(_words_in)
+    doubts = []
+    for memory in context.live:
+        for ref in memory.code_refs if store.project_of(memory) in own else ():
+            written = _PLACE_IN_FILE.sub("", ref.file).replace("\\", "/")
+            path = os.path.normpath(os.path.join(root, written))
+            if _NOT_A_FILE.search(written) or not (file := folders.relative(root, path)):
+                continue
+            if not os.path.lexists(path):
+                with contextlib.suppress(GitError):  # A clone lacks these, but not people's disks.
+                    is_elsewhere = ignore.ignores(path) or tree.tracked.is_left_out(path)
+                    doubts += [] if is_elsewhere else [(memory, ref, file, "")]
+            elif (name := _LAST_NAME.fullmatch(ref.symbol)) and (words := words_in(path)):
+                is_there = name[1] in words or name[1] in re.findall(r"\w+", file)
+                doubts += [] if is_there else [(memory, ref, file, name[1])]
+    past = Past(tree, ignore, root, [symbol for *_, symbol in doubts if symbol])
+    for memory, ref, file, symbol in doubts:
+        loss = (
+            past.of_identifier(symbol, folders.ROOT) if symbol else past.of_path(file, folders.ROOT)
+        )
+        yield _finding(context, memory, ref, file, symbol, loss)
+
+
+def _words_in(path: str) -> set[str] | None:
+    """None for a folder, or a file that cannot be read."""
+    try:
+        return {"", *re.findall(r"\w+", read_text(path) or "")}
+    except Unreadable:
+        return None
+
+
+def _finding(
+    context: StoreContext, memory: Memory, ref: CodeRef, file: str, symbol: str, loss: Loss | None
+) -> Finding:
+    lack = f"has no {quoted(symbol)}" if symbol else "does not exist"
+    message = loss.told(symbol or file) if loss else f"{quoted(file)} {lack}"
+    removal = context.fix("Remove the reference", steps.remove_code_ref, memory, ref)
+    code, fixes = rules.CODE_GONE, [removal, context.archiving(memory)]
+    if loss and loss.new_name:
+        key, value = "file", loss.new_name
+        if symbol:
+            key, value = "symbol", re.sub(rf"\b{symbol}\b", loss.new_name, ref.symbol)
+        following = context.fix(f"Point it at {value}", steps.set_code_ref, memory, ref, key, value)
+        code, fixes = rules.CODE_RENAMED, [following, removal]
+    subject = f"{ref.file}: {ref.symbol}" if ref.symbol else ref.file
+    return context.finding(code, memory, ref.line, subject, message, *fixes)

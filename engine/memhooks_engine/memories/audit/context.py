@@ -1,0 +1,81 @@
+"""What the rules of one audit of a store share."""
+
+import re
+from collections.abc import Callable, Iterator
+from datetime import datetime
+from functools import cached_property
+
+from memhooks_engine.core.audit.findings import Citation, Finding, Fix, Step
+from memhooks_engine.core.display import quoted
+from memhooks_engine.core.lines import Lines
+from memhooks_engine.hooks.reading.diagnostics import Diagnostic, Severity
+from memhooks_engine.memories.audit.rules import STORE_RULES
+from memhooks_engine.memories.operations import steps
+from memhooks_engine.memories.reading import mif
+from memhooks_engine.memories.reading.model import Link, Memory
+from memhooks_engine.memories.reading.store import Store
+
+
+class StoreContext:
+    def __init__(self, store: Store, now: datetime) -> None:
+        self.store, self.now = store, now
+
+    @cached_property
+    def live(self) -> list[Memory]:
+        """Those that can be parsed and are not archived."""
+        return [m for m in self.store.in_order if m.body_start and not self.store.is_archived(m)]
+
+    @cached_property
+    def _links(self) -> list[tuple[Memory, Link, Memory]]:
+        return [
+            (source, link, self.store.memories[name])
+            for path, links in self.store.backlinks.items()
+            if (name := self.store.name_at(path)) in self.store.memories
+            for link, source in links
+            if source.path != path
+        ]
+
+    def related(self, kind: str) -> Iterator[tuple[Memory, Memory, Memory, Link]]:
+        """Each subject and object of `kind`, with the one that states it and how it does."""
+        for source, link, target in self._links:
+            if link.type == kind:
+                yield source, target, source, link
+            elif link.type == mif.INVERSES[kind]:
+                yield target, source, source, link
+
+    def fix(self, title: str, step: Callable[..., None], memory: Memory, *more: object) -> Fix:
+        return Fix(title, (), step=Step(step, self.store.name_of(memory), *more))
+
+    def archiving(self, memory: Memory) -> Fix:
+        return self.fix("Archive it", steps.archive, memory)
+
+    def named(self, memory: Memory) -> str:
+        return f"{quoted(memory.title or memory.slug)} ({self.store.name_of(memory)})"
+
+    def finding(
+        self,
+        code: str,
+        memory: Memory,
+        at: int | str,
+        subject: str,
+        message: str,
+        *fixes: Fix,
+        other: Memory | None = None,
+    ) -> Finding:
+        """`at` is a line, or the key whose line it is."""
+        name, grade = self.store.name_of(memory), STORE_RULES[code].grade
+        line = at if isinstance(at, int) else _line_of(memory, at)
+        source = Lines(memory.text or "").text(line).rstrip()
+        column, length = len(source) - len(source.lstrip()) + 1, len(source.lstrip())
+        severity: Severity = "hint" if grade == "hint" else "note"
+        found = Diagnostic(
+            code, severity, message, memory.path, line, column, length, fixes[0].title
+        )
+        cited = (Citation(other.path, _line_of(other, "title"), other.title),) if other else ()
+        return Finding(name, subject, found, fixes[0], grade, name, cues=cited, fixes=fixes)
+
+
+def _line_of(memory: Memory, key: str) -> int:
+    head = (memory.text or "")[: memory.body_start]
+    found = re.search(rf"(?m)(?:^[ \t]*|[{{,] *){key}:", head)
+    return head.count("\n", 0, found.end()) + 1 if found else 1

@@ -1,0 +1,60 @@
+"""Links that lead nowhere, or back in time."""
+
+from collections.abc import Iterator
+
+from memhooks_engine.core.audit.findings import Finding
+from memhooks_engine.core.display import quoted
+from memhooks_engine.memories.audit import rules
+from memhooks_engine.memories.audit.context import StoreContext
+from memhooks_engine.memories.operations import steps
+from memhooks_engine.memories.operations.dead_links import dead_links, moved_target
+from memhooks_engine.memories.reading import mif
+from memhooks_engine.memories.reading.rules import DEAD_LINK
+
+
+def dead(context: StoreContext) -> Iterator[Finding]:
+    for memory in context.live:
+        for target, line in dead_links(context.store, memory).items():
+            written = mif.written_target(target)
+            if other := moved_target(context.store, memory, target):
+                name = context.store.name_of(other)
+                code, message = rules.MOVED_LINK, f"{quoted(written)} is now {name}"
+                fix = context.fix("Point the link at it", steps.repoint, memory, target, name)
+            else:
+                code, message = DEAD_LINK, f"the link to {quoted(written)} leads to no memory"
+                fix = context.fix("Remove the link", steps.repoint, memory, target, None)
+            yield context.finding(code, memory, line, written, message, fix, other=other)
+
+
+def derived_from_later(context: StoreContext) -> Iterator[Finding]:
+    for child, origin, source, link in context.related("derived-from"):
+        made, after = child.life.created, origin.life.created
+        # A date without a time stands for midnight, so the order within a day proves nothing.
+        is_undated = (
+            made and after and made.date() == after.date() and not (made.hour or made.minute)
+        )
+        if (
+            made
+            and after
+            and made < after
+            and not (is_undated or context.store.is_archived(source))
+        ):
+            other = origin if source is child else child
+            times = (
+                f"{t:%Y-%m-%d %H:%M}" if made.date() == after.date() else t.date()
+                for t in (made, after)
+            )
+            message = "{0} ({2}) is said to derive from {1} ({3})".format(
+                quoted(child.title), quoted(origin.title), *times
+            )
+            fixes = (
+                context.fix(title, steps.retype_link, source, link.type, link.target, kind)
+                for title, kind in (
+                    ("Make it `relates-to`", "relates-to"),
+                    ("Turn the link round", mif.INVERSES[link.type]),
+                )
+            )
+            subject = mif.written_target(link.target)
+            yield context.finding(
+                rules.DERIVED_FROM_LATER, source, link.line, subject, message, *fixes, other=other
+            )

@@ -1,0 +1,158 @@
+"""Edits, moves and deletions of memories, gathered into one change that keeps every link."""
+
+import contextlib
+import os
+from collections.abc import Iterable, Iterator
+from datetime import UTC, datetime
+from itertools import count
+from urllib.parse import unquote
+
+from memhooks_engine.core.display import counted, listed
+from memhooks_engine.core.errors import EditError
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.files.change_builder import ChangeBuilder
+from memhooks_engine.core.files.changes import Change, FileChange
+from memhooks_engine.core.files.faults import require_no_new_errors
+from memhooks_engine.core.files.reading import Unreadable
+from memhooks_engine.core.frontmatter.editor import edit
+from memhooks_engine.core.frontmatter.operations import Operation
+from memhooks_engine.core.frontmatter.parser import YamlError
+from memhooks_engine.core.writing.access import access_of
+from memhooks_engine.memories.operations.relinking import Relinker
+from memhooks_engine.memories.operations.rewriting import with_modified
+from memhooks_engine.memories.operations.texts import document_of, text_of, verdict_on
+from memhooks_engine.memories.reading import mif
+from memhooks_engine.memories.reading.model import Memory, memory_text, read_memory
+from memhooks_engine.memories.reading.store import Store
+
+
+class StoreBuilder:
+    """Until `build`, each memory keeps the name and the links that it has in `store`."""
+
+    def __init__(self, store: Store) -> None:
+        self.store, self.now = store, datetime.now(UTC).replace(microsecond=0)
+        self.stamp = f"{self.now:%Y-%m-%dT%H:%M:%SZ}"
+        self.notes: list[str] = []
+        self._texts: dict[str, str] = {}
+        self._places: dict[str, str | None] = {}
+        self._heirs: dict[str, str] = {}
+        self._new: dict[str, str] = {}
+        self._taken: set[str] = set()
+
+    def text(self, name: str) -> str:
+        return self._texts[name] if name in self._texts else text_of(self.store, name)
+
+    def place(self, name: str) -> str | None:
+        return self._places.get(name, name)
+
+    def heir(self, name: str) -> str:
+        while name in self._heirs:
+            name = self._heirs[name]
+        return name
+
+    def rewrite(self, name: str, text: str) -> None:
+        self._texts[name] = text
+
+    def edit(self, name: str, *operations: Operation) -> None:
+        self.rewrite(name, edit(document_of(self.text(name)), operations).text)
+
+    def touch(self, name: str) -> None:
+        """Give it a `modified`, if it has changed."""
+        if self.text(name) != text_of(self.store, name):
+            self.rewrite(name, with_modified(self.text(name), self.stamp))
+
+    def add(self, name: str, text: str) -> None:
+        self._new[self._free(name)] = text
+
+    def move(self, name: str, wanted: str) -> None:
+        self.text(name)
+        if wanted != self.place(name):
+            self._places[name] = self._free(wanted, name)
+
+    def delete(self, name: str) -> None:
+        self.text(name)
+        self._places[name] = None
+
+    def redirect(self, name: str, heir: str) -> None:
+        self._heirs[name] = heir
+
+    def _free(self, wanted: str, own: str = "") -> str:
+        stem = wanted.removesuffix(mif.SUFFIX)
+        name = next(
+            name
+            for name in (f"{stem}{f'-{n}' * (n > 1)}{mif.SUFFIX}" for n in count(1))
+            if name == own or not (name in self._taken or self._exists(name))
+        )
+        if name not in (wanted, own):
+            self.notes.append(f"{wanted} is taken, so the file is named {os.path.basename(name)}")
+        self._taken.add(name)
+        return name
+
+    def _exists(self, name: str) -> bool:
+        return name in self.store.memories or os.path.lexists(self._path(name))
+
+    def _path(self, name: str) -> str:
+        return folders.absolute(self.store.root, name)
+
+    def build(self, title: str) -> Change:
+        store, changed = self.store, {*self._texts, *self._places, *self._heirs}
+        placed = {place: self.text(name) for name in changed if (place := self.place(name))}
+        after = store.holding(dict.fromkeys(changed) | placed | self._new)
+        heirs = {
+            self._path(name): after.memories.get(self.place(self.heir(name)) or "")
+            for name in changed
+        }
+        relinker, builder = Relinker(store, after, heirs), ChangeBuilder(store.root)
+        builder.add(*(FileChange(name, None, text) for name, text in self._new.items()))
+        affected = [*(store.memories[name] for name in changed), *filter(None, heirs.values())]
+        affected += [after.memories[name] for name in self._new]
+        texts = dict(self._mentioning(affected)) | {n: text_of(store, n) for n in changed}
+        relinked = []
+        for name, before in sorted(texts.items()):
+            if (place := self.place(name)) is None:
+                builder.add(FileChange(name, before, None))
+                continue
+            text = self._texts.get(name, before)
+            new = self._relinked(relinker, name, place, text)
+            relinked += [name] if new != text and name not in changed else []
+            builder.add(*self._files(name, place, before, new))
+        if relinked:
+            others = counted(len(relinked), "other memory", "other memories")
+            self.notes.append(f"Links change in {others}: {listed(relinked, limit=3)}")
+        return builder.build(title, self.notes)
+
+    def _mentioning(self, memories: Iterable[Memory]) -> Iterator[tuple[str, str]]:
+        """The files that may link to these, also outside the open folder, with their texts."""
+        words = {word for memory in memories for word in (memory.id, memory.slug.lower()) if word}
+        for memory in (*self.store.in_order, *self.store.around.memories):
+            with contextlib.suppress(Unreadable):
+                text = memory_text(memory.path) if memory.text is None else memory.text
+                plain = unquote(text).replace("\\", "").lower()
+                name = folders.relative(self.store.root, memory.path)
+                if name and any(word in plain for word in words):
+                    yield name, text
+
+    def _relinked(self, relinker: Relinker, name: str, place: str, text: str) -> str:
+        try:
+            new = relinker.text(text, self._path(name), self._path(place))
+        except YamlError:
+            self.notes.append(f"{name} cannot be parsed, so any links in it stay as they are")
+            return text
+        except EditError as error:
+            raise EditError(f"the links in {name} cannot follow: {error}") from None
+        if new != text and name == place and document_of(new).root.get("modified"):
+            return with_modified(new, self.stamp)
+        return new
+
+    def _files(self, name: str, place: str, before: str, text: str) -> list[FileChange]:
+        if text != before:
+            old, new = (read_memory(self._path(name), each, None) for each in (before, text))
+            require_no_new_errors(name, verdict_on(old), verdict_on(new))
+        givers = tuple(giver for giver in self._heirs if self.heir(giver) == name)
+        if place == name:
+            return [FileChange(name, before, text, takes_from=givers)]
+        access = None
+        with contextlib.suppress(OSError):  # The writer reports a file that is gone.
+            access = access_of(self._path(name))
+        moved = FileChange(place, None, text, access=access, takes_from=(name, *givers))
+        return [moved, FileChange(name, before, None)]

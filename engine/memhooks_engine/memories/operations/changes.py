@@ -1,0 +1,76 @@
+"""Creating, retitling, moving, linking, merging, archiving and deleting, each as one change."""
+
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+
+from memhooks_engine.core.display import counted, quoted
+from memhooks_engine.core.files.changes import Change
+from memhooks_engine.memories.operations import merging, steps
+from memhooks_engine.memories.operations.builder import StoreBuilder
+from memhooks_engine.memories.reading.store import Store
+
+
+def create(
+    store: Store,
+    title: str,
+    namespace: str,
+    body: str = "",
+    project: Sequence[str] = (),
+    tags: Sequence[str] = (),
+) -> Change:
+    steps.create(builder := StoreBuilder(store), title, namespace, body, project, tags)
+    return builder.build(f"Create {quoted(title)}")
+
+
+def retitle(store: Store, name: str, title: str) -> Change:
+    steps.retitle(builder := StoreBuilder(store), name, title)
+    return builder.build(f"Retitle {name}")
+
+
+def move(
+    store: Store, names: Collection[str], namespace: str, project: Sequence[str] | None = None
+) -> Change:
+    """Without a `namespace` or a `project`, each keeps its own."""
+
+    def step(builder: StoreBuilder, name: str) -> None:
+        builder.text(name)
+        steps.move(builder, name, namespace or store.memories[name].namespace, project)
+
+    return _for_each(store, names, "Move", step)
+
+
+def link(store: Store, names: Collection[str], kind: str, other: str) -> Change:
+    return _for_each(
+        store, names, "Link", partial(steps.link, kind=kind, other=other), f" to {other}"
+    )
+
+
+def merge(store: Store, names: Collection[str], into: str) -> Change:
+    return _for_each(store, names, "Merge", partial(merging.merge, into=into), f" into {into}")
+
+
+def archive(store: Store, names: Collection[str]) -> Change:
+    return _for_each(store, names, "Archive", steps.archive)
+
+
+def restore(store: Store, names: Collection[str]) -> Change:
+    return _for_each(store, names, "Restore", steps.restore)
+
+
+def delete(store: Store, names: Collection[str]) -> Change:
+    """Relationships to them go too, and links in prose become plain text."""
+    return _for_each(store, names, "Delete", StoreBuilder.delete)
+
+
+def _for_each(
+    store: Store,
+    names: Collection[str],
+    verb: str,
+    step: Callable[[StoreBuilder, str], None],
+    whither: str = "",
+) -> Change:
+    builder = StoreBuilder(store)
+    for name in names:
+        step(builder, name)
+    what = min(names) if len(names) == 1 else counted(len(names), "memory", "memories")
+    return builder.build(f"{verb} {what}{whither}")

@@ -1,0 +1,190 @@
+"""What can be done to one memory. Any number of steps make one change."""
+
+import posixpath
+import uuid
+from collections.abc import Sequence
+
+from memhooks_engine.core.display import quoted
+from memhooks_engine.core.errors import EditError
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.frontmatter.document import parse_document
+from memhooks_engine.core.frontmatter.editor import edit
+from memhooks_engine.core.frontmatter.lookup import node_at
+from memhooks_engine.core.frontmatter.nodes import Collection
+from memhooks_engine.core.frontmatter.operations import KeyPath, Remove, Set, SetBody
+from memhooks_engine.core.frontmatter.splices import Splice, apply_splices
+from memhooks_engine.core.values import Value
+from memhooks_engine.memories.operations import rewriting
+from memhooks_engine.memories.operations.builder import StoreBuilder
+from memhooks_engine.memories.operations.relinking import spelling
+from memhooks_engine.memories.operations.texts import document_of, text_of
+from memhooks_engine.memories.reading import mif, places
+from memhooks_engine.memories.reading.body import read_body
+from memhooks_engine.memories.reading.links.references import references_in
+from memhooks_engine.memories.reading.model import CodeRef, read_memory
+
+
+def _checked_title(title: str) -> str:
+    if not title.strip():
+        raise EditError("a memory needs a title")
+    return " ".join(title.split())
+
+
+def _folder(builder: StoreBuilder, project: Sequence[str], namespace: str) -> str:
+    for part in project:
+        if not part or part[0] == "." or "/" in part:
+            raise EditError(f"{quoted(part)} cannot be the folder of a project")
+    return folders.child(builder.store.top, "/".join([*project, namespace]))
+
+
+def create(
+    builder: StoreBuilder,
+    title: str,
+    namespace: str,
+    body: str,
+    project: Sequence[str],
+    tags: Sequence[str],
+) -> None:
+    title, namespace, identifier = (
+        _checked_title(title),
+        places.checked_namespace(namespace),
+        str(uuid.uuid4()),
+    )
+    fields: dict[str, Value] = {"title": title, **({"tags": list(tags)} if tags else {})}
+    head = f"id: {identifier}\ntype: {places.type_of(namespace) or mif.TYPES[0]}\n"
+    dates = f"created: {builder.stamp}\nmodified: {builder.stamp}\n"
+    blocks = [] if rewriting.heading_span(body, 0) else [f"# {title}"]
+    operations = [
+        Set(("namespace",), namespace, ("created",)),
+        *(Set((key,), value) for key, value in fields.items()),
+        Set(("provenance",), {"sourceType": "user_explicit"}),
+    ]
+    prose = SetBody("".join(f"\n{block}\n" for block in (*blocks, body.strip()) if block))
+    text = edit(parse_document(f"---\n{head}{dates}---\n"), [*operations, prose]).text
+    slug = places.slug_of(title) or identifier
+    builder.add(f"{_folder(builder, project, namespace)}/{slug}{mif.SUFFIX}", text)
+
+
+def retitle(builder: StoreBuilder, name: str, title: str) -> None:
+    title = _checked_title(title)
+    builder.edit(name, Set(("title",), title))
+    old, document = builder.store.memories[name], document_of(builder.text(name))
+    text, span = document.text, rewriting.heading_span(document.text, document.body_start)
+    if span and rewriting.reads_as(text[slice(*span)], old.title):
+        builder.rewrite(name, apply_splices(text, [Splice(*span, title)]))
+    elif span and not rewriting.reads_as(text[slice(*span)], title):
+        builder.notes.append(f"The heading {quoted(text[slice(*span)])} was no title; it stays")
+    if (slug := places.slug_of(title)) and title != old.title:
+        folder = folders.parent(builder.place(name) or name)
+        builder.move(name, folders.child(folder, slug + mif.SUFFIX))
+    builder.touch(name)
+
+
+def move(
+    builder: StoreBuilder, name: str, namespace: str, project: Sequence[str] | None = None
+) -> None:
+    store, namespace = builder.store, places.checked_namespace(namespace)
+    set_namespace(builder, name, namespace)
+    if not places.is_archived(name):
+        project = store.home_of(store.memories[name]) if project is None else project
+        file = posixpath.basename(builder.place(name) or name)
+        builder.move(name, f"{_folder(builder, project, namespace)}/{file}")
+
+
+def set_namespace(builder: StoreBuilder, name: str, namespace: str) -> None:
+    """The type follows the first part of a new namespace."""
+    builder.edit(name, Set(("namespace",), namespace))
+    kind = places.type_of(namespace)
+    if kind and kind != places.type_of(builder.store.memories[name].namespace):
+        builder.edit(name, Set(("type",), kind))
+    builder.touch(name)
+
+
+def link(builder: StoreBuilder, name: str, kind: str, other: str) -> None:
+    store, kind, text = builder.store, mif.kebab(kind), document_of(builder.text(name)).text
+    text_of(store, other)
+    if name == other:
+        raise EditError("a memory cannot be linked to itself")
+    if not mif.TOKEN.fullmatch(kind):
+        raise EditError(f"{quoted(kind)} is no relationship type; write one like relates-to")
+    source, wanted = store.memories[name], store.memories[other]
+    for known in source.links:
+        if known.type == kind and wanted in store.targets.meant(source.path, known.target):
+            raise EditError(f"{name} already has the link {kind} {quoted(wanted.title)}")
+    target = spelling(store, source.path, wanted.id or "./", wanted)
+    label = wanted.title or wanted.slug
+    builder.rewrite(name, rewriting.with_relationship(text, kind, target, label))
+    builder.touch(name)
+
+
+def repoint(builder: StoreBuilder, name: str, target: str, other: str | None) -> None:
+    """Make the links to `target` lead to `other`, or else take them away."""
+    store, document = builder.store, document_of(builder.text(name))
+    new = other and spelling(store, store.memories[name].path, target, store.memories[other])
+    relinks = (rewriting.Relink(r, new) for r in references_in(document) if r.target == target)
+    builder.rewrite(name, rewriting.relinked(document, relinks))
+    builder.touch(name)
+
+
+def set_value(builder: StoreBuilder, name: str, path: KeyPath, value: Value) -> None:
+    """None removes it, and its parent if nothing else is in that."""
+    parent = node_at(document_of(builder.text(name)), path[:-1])
+    if value is None and isinstance(parent, Collection) and len(parent.values) == 1:
+        path = path[:-1]
+    builder.edit(name, Remove(path) if value is None else Set(path, value))
+    builder.touch(name)
+
+
+def retype_link(builder: StoreBuilder, name: str, kind: str, target: str, new_kind: str) -> None:
+    document, wanted = document_of(builder.text(name)), (kind, target)
+    edges = (e for e in read_body(document.text, document.body_start).edges if e.relation == wanted)
+    splices = (Splice(edge.start, edge.link.start, f"{new_kind} ") for edge in edges)
+    declared = [
+        Set(("relationships", reference.number, "type"), new_kind)
+        for reference in references_in(document)
+        if (reference.kind, reference.target) == wanted and not reference.link
+    ]
+    builder.edit(
+        name, *declared, SetBody(apply_splices(document.text, splices, document.body_start))
+    )
+    builder.touch(name)
+
+
+def _path_now(builder: StoreBuilder, name: str, ref: CodeRef) -> KeyPath:
+    """An earlier step may have removed a reference above it."""
+    refs = read_memory(name, builder.text(name), None, ()).code_refs
+    for each in refs:
+        if (each.file, each.symbol) == (ref.file, ref.symbol):
+            return each.path
+    raise EditError(f"it no longer refers to {quoted(ref.file)}")
+
+
+def set_code_ref(builder: StoreBuilder, name: str, ref: CodeRef, key: str, value: str) -> None:
+    set_value(builder, name, (*_path_now(builder, name, ref), key), value)
+
+
+def remove_code_ref(builder: StoreBuilder, name: str, ref: CodeRef) -> None:
+    set_value(builder, name, _path_now(builder, name, ref), None)
+
+
+def archive(builder: StoreBuilder, name: str) -> None:
+    top, place = builder.store.top, builder.place(name)
+    if places.is_archived(name):
+        raise EditError(f"{name} is already archived")
+    if place and not places.is_archived(place):
+        builder.move(
+            name, folders.child(top, places.archived(folders.below(top, place), builder.now))
+        )
+
+
+def restore(builder: StoreBuilder, name: str) -> None:
+    if not places.is_archived(name):
+        raise EditError(f"{name} is not archived")
+    text_of(builder.store, name)
+    place, namespace = places.unarchived(name), builder.store.memories[name].namespace
+    # mnemonic's own archive is flat, and forgets the project.
+    is_flat = folders.parent(name).rpartition("/")[0].endswith(places.ARCHIVE)
+    if is_flat and places.is_namespace(namespace) and builder.store.has_projects:
+        place = f"{_folder(builder, ['default'], namespace)}/{posixpath.basename(name)}"
+        builder.notes.append(f"The archive does not say which project {name} is from")
+    builder.move(name, place)

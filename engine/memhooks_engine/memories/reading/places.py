@@ -1,0 +1,54 @@
+"""Where in a store a memory belongs. Names here start at the store's top."""
+
+import re
+import unicodedata
+from datetime import datetime
+
+from memhooks_engine.core.display import quoted
+from memhooks_engine.core.errors import EditError
+from memhooks_engine.core.patterns import pattern
+from memhooks_engine.memories.reading import mif
+
+ARCHIVE = ".archive"
+_IN_ARCHIVE = pattern(r"(?:^|(?<=/))\.archive/(?:\d{4}-\d\d/)?")
+_NAMESPACE = pattern(r"[\w-]+(?:/[\w-]+)*", re.ASCII)
+_MAX_SLUG = 50
+
+
+def slug_of(title: str) -> str:
+    """As mnemonic makes it, but accents lose only their marks. Empty if nothing is left."""
+    words = "-".join(unicodedata.normalize("NFKD", title).lower().split())
+    return re.sub(r"[^a-z0-9-]", "", words)[:_MAX_SLUG].strip("-")
+
+
+def is_archived(name: str) -> bool:
+    return f"/{ARCHIVE}/" in f"/{name}"
+
+
+def archived(name: str, now: datetime) -> str:
+    """It keeps its folders, so that equal names do not meet and it can go back."""
+    return f"{ARCHIVE}/{now:%Y-%m}/{name}"
+
+
+def unarchived(name: str) -> str:
+    return _IN_ARCHIVE.sub("", name, count=1)
+
+
+def is_namespace(text: str) -> bool:
+    return bool(_NAMESPACE.fullmatch(text))
+
+
+def checked_namespace(namespace: str) -> str:
+    if not is_namespace(wanted := namespace.strip().strip("/")):
+        form = "letters, digits, `_` and `-`, with `/` between its parts"
+        raise EditError(f"{quoted(namespace)} is no namespace; write {form}")
+    return wanted
+
+
+def type_of(namespace: str) -> str | None:
+    first = namespace.partition("/")[0].removeprefix("_")
+    return first if first in mif.TYPES else None
+
+
+def begins_namespace(folder: str) -> bool:
+    return bool(type_of(folder)) or folder.partition("/")[0] in mif.LEGACY_NAMESPACES

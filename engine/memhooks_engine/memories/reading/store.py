@@ -1,0 +1,165 @@
+"""A whole store in memory, for browsing."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Container, Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.files.changes import Change
+from memhooks_engine.core.parallel import parallel_map
+from memhooks_engine.memories.reading import mif, places
+from memhooks_engine.memories.reading.links.extents import extents_of, files_under, load_name
+from memhooks_engine.memories.reading.links.names import Names
+from memhooks_engine.memories.reading.links.targets import Targets, project_of
+from memhooks_engine.memories.reading.locations import journal_root
+from memhooks_engine.memories.reading.model import Link, Memory, load_memory, read_memory
+from memhooks_engine.memories.reading.projects import Projects, projects_of
+from memhooks_engine.memories.reading.rules import OF_CODE_FILES, Violation
+
+
+class Surroundings(NamedTuple):
+    """The rest of the store, when only one of its folders is open."""
+
+    roots: Sequence[str]
+    memories: Sequence[Memory] = ()
+
+
+def surroundings_of(folder: str) -> Surroundings:
+    (extent,) = extents_of([folder])
+    outside = (file for file in extent.files if not folders.relative(folder, file))
+    return Surroundings(extent.roots, [*map(load_name, outside), *extent.left_out])
+
+
+class Store:
+    """One state of a store; `reloaded` makes the next. Memories go by their root-relative name."""
+
+    def __init__(
+        self,
+        root: str,
+        repository: str | None,
+        memories: Mapping[str, Memory],
+        around: Surroundings | None = None,
+        gone: Container[str] = (),
+    ) -> None:
+        self.root = root
+        self.repository = repository  # where code references are looked for
+        self.memories = memories
+        self.around = around or Surroundings([root])
+        self.top = folders.relative(root, self.around.roots[0]) or folders.ROOT
+        self._gone = gone
+
+    def reloaded(self, names: Iterable[str]) -> tuple[Store, set[str]]:
+        """Also returns the names of the memories that differ."""
+        memories, changed = dict(self.memories), set()
+        for name in names:
+            path, old = folders.absolute(self.root, name), memories.pop(name, None)
+            if os.path.lexists(path):
+                memories[name] = load_memory(path, self.repository)
+            if memories.get(name) != old:
+                changed.add(name)
+        return Store(self.root, self.repository, memories, self.around), changed
+
+    def holding(self, texts: Mapping[str, str | None]) -> Store:
+        """As it would be with these texts. None stands for no file."""
+        memories, paths = dict(self.memories), {folders.absolute(self.root, n): n for n in texts}
+        for path, name in paths.items():
+            memories.pop(name, None)
+            if (text := texts[name]) is not None and name.endswith(mif.SUFFIX):
+                memories[name] = read_memory(path, text, self.repository)
+        others = [memory for memory in self.around.memories if memory.path not in paths]
+        around = self.around._replace(memories=others)
+        return Store(self.root, self.repository, memories, around, paths)
+
+    def after(self, change: Change) -> Store:
+        return self.holding({file.name: file.after for file in change.files})
+
+    def name_of(self, memory: Memory) -> str:
+        return self.name_at(memory.path)
+
+    def name_at(self, path: str) -> str:
+        return folders.relative(self.root, os.path.normpath(path)) or path
+
+    def is_archived(self, memory: Memory) -> bool:
+        return places.is_archived(self.name_of(memory))
+
+    def project_of(self, memory: Memory) -> tuple[str, ...]:
+        """For one in the archive, the project that it came from."""
+        return self.project_at(self.name_of(memory))
+
+    def project_at(self, name: str) -> tuple[str, ...]:
+        path = folders.absolute(self.root, places.unarchived(name))
+        return project_of(self.around.roots[0], path)
+
+    def home_of(self, memory: Memory) -> tuple[str, ...]:
+        """The folders above those of its namespace, whatever that is called."""
+        folder = "/" + folders.parent(folders.below(self.top, self.name_of(memory)))
+        above = folder.removesuffix(f"/{memory.namespace}")
+        return self.project_of(memory) if above == folder else tuple(above.split("/")[1:])
+
+    @cached_property
+    def projects(self) -> Projects:
+        if not self.repository:
+            return Projects(set(), "")
+        present = set(map(self.project_of, self.memories.values()))
+        return projects_of(self.repository, folders.absolute(self.root, self.top), present)
+
+    def concerns_repository(self, memory: Memory) -> bool:
+        return not self.repository or self.projects.concern(self.project_of(memory))
+
+    @cached_property
+    def has_projects(self) -> bool:
+        return any(self.project_of(m) for m in self.in_order if not self.is_archived(m))
+
+    @cached_property
+    def in_order(self) -> list[Memory]:
+        return sorted(self.memories.values(), key=lambda memory: memory.path)
+
+    def prepare(self) -> None:
+        """Work out now what is otherwise worked out on first use."""
+        for name in ("problems", "backlinks"):
+            getattr(self, name)
+
+    @cached_property
+    def targets(self) -> Targets:
+        return Targets([*self.in_order, *self.around.memories], self.around.roots, self._gone)
+
+    def names_for(self, memory: Memory) -> Names:
+        return Names(memory.path, lambda: self.targets)
+
+    def problems_of(self, memory: Memory) -> list[Violation]:
+        """Another project's code is not expected in this repository."""
+        return [
+            problem
+            for problem in self.targets.problems(memory)
+            if problem.code not in OF_CODE_FILES or self.concerns_repository(memory)
+        ]
+
+    @cached_property
+    def problems(self) -> list[tuple[Memory, Violation]]:
+        """Errors first."""
+        found = [
+            (memory, problem) for memory in self.in_order for problem in self.problems_of(memory)
+        ]
+        return sorted(found, key=lambda pair: (pair[1].severity != "error", pair[0].path))
+
+    @cached_property
+    def backlinks(self) -> dict[str, list[tuple[Link, Memory]]]:
+        """By the path of the memory that is linked to."""
+        found: dict[str, list[tuple[Link, Memory]]] = {}
+        for memory in self.in_order:
+            for link in memory.links:
+                if len(meant := self.targets.meant(memory.path, link.target)) == 1:
+                    found.setdefault(meant[0].path, []).append((link, memory))
+        return found
+
+
+def open_store(folder: str, repository: str | None) -> Store:
+    """The memories under `folder`, read once."""
+    folder = os.path.realpath(folder)
+    root, paths = journal_root(folder), files_under(folder)
+    memories = parallel_map(lambda path: load_memory(path, repository), paths)
+    by_name = {folders.relative(root, memory.path) or memory.path: memory for memory in memories}
+    return Store(root, repository, by_name, surroundings_of(folder))

@@ -1,0 +1,178 @@
+"""A validation run over files and folders."""
+
+import functools
+import os
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from memhooks_engine.core import cache_switch
+from memhooks_engine.core.files import folders, roots
+from memhooks_engine.core.files.reading import Unreadable
+from memhooks_engine.core.files.stamps import stamp
+from memhooks_engine.core.parallel import parallel_map
+from memhooks_engine.memories.reading import mif
+from memhooks_engine.memories.reading.code_files import Sighting, sight
+from memhooks_engine.memories.reading.links.extents import Extent, targets_in, targets_of
+from memhooks_engine.memories.reading.locations import default_store, walk_store
+from memhooks_engine.memories.reading.model import (
+    Link,
+    Memory,
+    load_memory,
+    memory_text,
+    read_memory,
+    unreadable_memory,
+)
+from memhooks_engine.memories.reading.rules import BROKEN_ID, Violation
+
+if TYPE_CHECKING:
+    from memhooks_engine.core.git import ChangedFile
+
+# What a report needs, in plain tuples since they cross processes, and what the cache needs.
+_Checked = tuple[Sequence[Violation], str, int, list[tuple[object, ...]], Sequence[Sighting], bool]
+
+_WORTH_CACHING = 100
+_MISSING = "no such file or directory"
+
+
+def _failure(path: str, why: str) -> Memory:
+    return Memory(path, [Violation("MM029", "path", (why,))])
+
+
+def find_files(paths: Sequence[str]) -> tuple[list[str], list[Memory]]:
+    """The memory files, and a failed result for each path that cannot be read."""
+    files, failures = list[str](), list[Memory]()
+
+    def failed(path: str, why: str) -> None:
+        failures.append(_failure(path, why))
+
+    for path in map(os.path.normpath, paths):
+        if os.path.isdir(path):
+            found = (file for _, some in walk_store(path, failed) for file in some)
+            files += (file.removeprefix(os.curdir + os.sep) for file in found)
+        elif not os.path.lexists(path):
+            failed(path, _MISSING)
+        elif path.endswith(".md") and ".memory." in os.path.basename(path):
+            files.append(path)
+        elif path.endswith((".json", ".jsonld")) and _is_mif_as_json(path):
+            failed(path, mif.JSON_LD)
+    return files, failures
+
+
+def _is_mif_as_json(path: str) -> bool:
+    try:
+        return mif.is_json_ld(text := memory_text(path)) and ("mif" in text or ".memory." in path)
+    except Unreadable:
+        return False
+
+
+def changed_files(paths: Sequence[str]) -> tuple[list["ChangedFile"], list[Memory]]:
+    """The tracked memories that are staged or modified, each in its own repository.
+
+    Without `paths`, those of the working folder's repository and of the default store.
+    """
+    from memhooks_engine.core import git
+
+    failures = [_failure(path, _MISSING) for path in paths if not os.path.lexists(path)]
+    scopes = paths or [roots.git_root(os.getcwd()) or os.curdir, default_store()]
+    by_repository: dict[str | None, list[str]] = {}
+    for scope in map(os.path.realpath, filter(os.path.exists, scopes)):
+        by_repository.setdefault(roots.git_root(scope), []).append(scope)
+    changed = [
+        file._replace(path=os.path.relpath(file.path))
+        for repository, within in by_repository.items()
+        if repository
+        for file in git.changes(repository, f"*{mif.SUFFIX}", untracked=False)
+        if any(folders.relative(scope, file.path) for scope in within)
+    ]
+    return changed, failures
+
+
+def validate_changed(files: Sequence["ChangedFile"], groups: Collection[str]) -> Iterator[Memory]:
+    """Each as it is on disk, with whatever else is wrong in the copy that a commit would hold."""
+    repository = roots.git_root(os.getcwd())
+    on_disk = validate_files([file.path for file in files if file.on_disk], groups)
+    for path, is_there, text in files:
+        memory = next(on_disk) if is_there else Memory(path, ())
+        if text is not None:
+            staged = (
+                unreadable_memory(path, text)
+                if isinstance(text, Unreadable)
+                else read_memory(path, text, repository, groups)
+            )
+            known = {problem.identity for problem in memory.problems}
+            more = (p._replace(staged=True) for p in staged.problems if p.identity not in known)
+            memory = memory._replace(problems=[*memory.problems, *more])
+        yield memory
+
+
+def validate_files(
+    files: Sequence[str], groups: Collection[str], lazily: bool = False
+) -> Iterator[Memory]:
+    """`lazily` is for a caller that may stop early, and does without the cache."""
+    repository = roots.git_root(os.getcwd())
+    is_cached = not (lazily or cache_switch.is_off() or len(files) < _WORTH_CACHING)
+
+    def check(path: str) -> _Checked:
+        memory = load_memory(path, repository, groups, brief=True)
+        # A link's stamp says nothing of its target, and a failure to read may pass.
+        lasts = (
+            is_cached
+            and not os.path.islink(path)
+            and all(p.code != "MM000" for p in memory.problems)
+        )
+        links = list(map(tuple, memory.links))
+        return memory.problems, memory.id, memory.id_line, links, memory.sightings, lasts
+
+    if not is_cached:
+        results: Iterable[_Checked] = parallel_map(check, files)
+    else:
+        results = _remembered(check, files, repository, groups)
+    for path, (problems, identifier, line, links, _, _) in zip(files, results, strict=True):
+        yield Memory(path, problems, identifier, line, list(map(Link._make, links)))
+
+
+def _remembered(
+    check: Callable[[str], _Checked],
+    files: Sequence[str],
+    repository: str | None,
+    groups: Collection[str],
+) -> list[_Checked]:
+    """An answer holds while its file has its stamp, and its code files look as they did."""
+    from memhooks_engine.core.cache.memo import Memo
+
+    look = functools.cache(functools.partial(sight, repository or ""))
+
+    def holds(answer: _Checked) -> bool:
+        *_, sightings, lasts = answer
+        return lasts and all(look(each.file, each.counted) == each for each in sightings)
+
+    root = os.path.commonpath([os.path.realpath(f) for f in set(map(os.path.dirname, files))])
+    memo = Memo[_Checked](root, f"memories {sorted(groups)} {repository}", holds)
+    return memo.map(check, ((path, stamp(path) or None) for path in files))
+
+
+def without_slug_warnings(paths: Sequence[str], results: list[Memory]) -> list[Memory]:
+    """A lone file's store is read only if one of its links looks like a broken id."""
+    doubtful = [m.path for m in results if any(p.code == BROKEN_ID for p in m.problems)]
+    if not doubtful:
+        return results
+    store_of = targets_of([*filter(os.path.exists, paths), *doubtful], results)
+    return [
+        memory._replace(problems=store.own_problems(memory))
+        if (store := store_of(memory.path))
+        else memory
+        for memory in results
+    ]
+
+
+def add_store_problems(
+    stores: list[Extent], results: list[Memory], groups: Collection[str]
+) -> list[Memory]:
+    store_of = targets_in(stores, results)
+    return [
+        memory._replace(problems=found)
+        if (store := store_of(memory.path))
+        and (found := list(store.problems(memory, groups))) != memory.problems
+        else memory
+        for memory in results
+    ]

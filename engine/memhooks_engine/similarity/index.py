@@ -1,0 +1,64 @@
+"""Finding the texts whose vectors lie close. Import it only once the model is ready."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from memhooks_engine.similarity.encoder import Encoder, Vectors
+from memhooks_engine.similarity.model import Progress, unreported
+
+_BLOCK = 128  # rows compared at once, so that memory grows with the texts and not their square
+
+
+class Index:
+    """It never changes. One that is made from an `earlier` one works only on the new texts."""
+
+    def __init__(
+        self,
+        encoder: Encoder,
+        texts: Sequence[str],
+        earlier: Index | None = None,
+        progress: Progress = unreported,
+    ) -> None:
+        self.encoder = encoder
+        known = earlier._rows if earlier and earlier.encoder is encoder else {}
+        old = [text for text in texts if text in known]
+        new = [text for text in texts if text not in known]
+        self._texts = old + new
+        self._rows: dict[str, int] = {text: row for row, text in enumerate(self._texts)}
+        self._vectors: Vectors = encoder.vectors(new, progress)
+        if earlier and old:
+            kept = earlier._vectors[[known[text] for text in old]]
+            self._vectors = np.concatenate([kept, self._vectors])
+
+    def vector_of(self, text: str) -> Vectors:
+        vector: Vectors = self._vectors[self._rows[text]]
+        return vector
+
+    def nearest(self, text: str, count: int, least: float) -> list[tuple[str, float]]:
+        """The texts closest to any `text`, closest first, each with its cosine."""
+        scores = self._vectors @ self.encoder.vector(text)
+        return _best(self._texts, scores, count, least)
+
+    def nearest_before(
+        self, texts: Sequence[str], start: int, count: int, least: float
+    ) -> Iterator[tuple[str, list[tuple[str, float]]]]:
+        """For each of `texts` from `start` on, the closest of those that come before it."""
+        vectors = self._vectors[[self._rows[text] for text in texts]]
+        for first in range(start, len(texts), _BLOCK):
+            end = first + _BLOCK
+            for row, scores in enumerate(vectors[first:end] @ vectors[:end].T, first):
+                yield texts[row], _best(texts, scores[:row], count, least)
+
+
+def _best(
+    texts: Sequence[str], scores: Vectors, count: int, least: float
+) -> list[tuple[str, float]]:
+    rows = np.flatnonzero(scores >= least)
+    if len(rows) > count:
+        rows = rows[np.argpartition(-scores[rows], count)[:count]]
+    return sorted(
+        ((texts[row], float(scores[row])) for row in rows.tolist()), key=lambda pair: -pair[1]
+    )

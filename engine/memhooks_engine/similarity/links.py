@@ -1,0 +1,183 @@
+"""Which of many texts ask the same, or the opposite. Only new texts are ever compared."""
+
+from __future__ import annotations
+
+import functools
+import hashlib
+from collections.abc import Callable, Collection, Iterator, Set
+from typing import TYPE_CHECKING, NamedTuple
+
+from memhooks_engine.core.cache import database
+from memhooks_engine.similarity.model import WHY_NOT, NoModel, chosen_model, readiness
+from memhooks_engine.similarity.paraphrases import LEAST_COSINE, Candidate, asks_the_same
+from memhooks_engine.similarity.rewording import (
+    MOST_RIVALS,
+    is_opposite,
+    is_reworded,
+    opposite_key,
+    rewording_key,
+)
+from memhooks_engine.similarity.words import Wording, is_readable
+
+if TYPE_CHECKING:
+    from memhooks_engine.similarity.index import Index
+
+_MOST_BY_MEANING = 16  # candidates that are checked for one text
+_WORTH_KEEPING = 20  # texts
+_WORTH_SHARING = 50_000
+_NO_KEY = bytes(8)
+_REWORDING, _OPPOSITE, _CODE = slice(0, 8), slice(8, 16), slice(16, 24)  # of `_keys_of`
+
+Stage = Callable[[str, int, int], object]  # what is being done, how much is done, of how much
+
+
+class _Link(NamedTuple):
+    one: str
+    other: str
+    is_same: bool  # or else they are opposites
+
+
+class _Compared(NamedTuple):
+    keys: dict[str, bytes]  # of each text; each was compared with all the others
+    links: list[_Link]
+
+
+class Links(NamedTuple):
+    same: dict[str, set[str]]
+    opposite: dict[str, set[str]]
+    unchecked: str = ""  # why only words were compared, and what would help
+
+
+class Linker:
+    """Follows one changing set of texts, which it keeps in the cache of `root`. For one thread."""
+
+    def __init__(self, root: str, by_meaning: bool = True) -> None:
+        self._root, self.by_meaning = root, by_meaning
+        self._model: str | None = None
+        self._broken: dict[str, str] = {}  # models that failed to load, with the reason
+        self._compared: dict[str, bytes] = {}
+        self._links: list[_Link] = []
+        self._index: Index | None = None
+
+    def count_new(self, texts: Collection[str]) -> int:
+        """How many of `texts` the next comparison has to work on."""
+        self._recall(self._model_to_use()[0], texts)
+        return sum(text not in self._compared for text in texts)
+
+    def links(self, texts: Set[str], stage: Stage = lambda *_: None) -> Links:
+        """It never downloads. Without the model, words alone are compared."""
+        model, unchecked = self._model_to_use()
+        try:
+            self._update(model, texts, stage)
+        except NoModel as error:
+            unchecked = str(error)
+            self._broken[model] = unchecked
+            self._update("", texts, stage)
+        links = Links({}, {}, unchecked)
+        for one, other, is_same in self._links:
+            partners = links.same if is_same else links.opposite
+            partners.setdefault(one, set()).add(other)
+            partners.setdefault(other, set()).add(one)
+        return links
+
+    def _model_to_use(self) -> tuple[str, str]:
+        """Its identity; or nothing, and why not."""
+        state = readiness() if self.by_meaning else "off"
+        if state != "ready":
+            return "", WHY_NOT.get(state, "")
+        try:
+            model = chosen_model().identity
+        except NoModel as error:
+            return "", str(error)
+        return ("", self._broken[model]) if model in self._broken else (model, "")
+
+    def _recall(self, model: str, texts: Collection[str]) -> None:
+        if model != self._model:
+            self._model = model
+            kept = database.load(self._root, f"links {model}")
+            self._compared, self._links = kept if isinstance(kept, _Compared) else _Compared({}, [])
+            if len(texts) >= _WORTH_SHARING:  # With the caller's strings, the cache's are freed.
+                self._compared = {t: key for t in texts if (key := self._compared.get(t))}
+                self._unlink_all_but(texts)
+
+    def _unlink_all_but(self, texts: Collection[str]) -> None:
+        self._links = [link for link in self._links if link.one in texts and link.other in texts]
+
+    def _update(self, model: str, texts: Set[str], stage: Stage) -> None:
+        self._recall(model, texts)
+        keys = self._compared  # It is changed in place: a copy can take tens of megabytes.
+        if keys.keys() == texts:
+            return
+        self._model = None  # Whatever stops this halfway, the next call starts from the cache.
+        for text in [text for text in keys if text not in texts]:
+            del keys[text]
+        self._unlink_all_but(texts)
+        if new := sorted(text for text in texts if text not in keys):
+            keys.update((text, _keys_of(Wording.of(text))) for text in new)
+            self._links += self._by_words(keys, new)
+            if model:
+                self._links += self._by_model(keys, new, stage)
+            if len(keys) >= _WORTH_KEEPING:
+                database.save(self._root, f"links {model}", _Compared(keys, self._links))
+        self._model = model
+
+    def _by_words(self, keys: dict[str, bytes], new: list[str]) -> Iterator[_Link]:
+        for part, holds in (_REWORDING, is_reworded), (_OPPOSITE, is_opposite):
+            for file, start in _filed(keys, new, part):
+                rivals = [(other, Wording.of(other)) for other in file[:MOST_RIVALS]]
+                for place, text in enumerate(file[start:], start):
+                    wording = Wording.of(text)
+                    for other, other_wording in rivals[:place]:
+                        if holds(wording, other_wording):
+                            yield _Link(text, other, holds is is_reworded)
+
+    def _by_model(self, keys: dict[str, bytes], new: list[str], stage: Stage) -> Iterator[_Link]:
+        readable = {text: key for text, key in keys.items() if is_readable(text)}
+        files = _filed(readable, [text for text in new if text in readable], _CODE)
+        if not files:
+            return
+        from memhooks_engine.similarity.encoder import load_encoder
+        from memhooks_engine.similarity.index import Index
+
+        encoder, needed = load_encoder(), [text for file, _ in files for text in file]
+        index = self._index = Index(
+            encoder, needed, self._index, functools.partial(stage, "reading cues")
+        )
+
+        def candidate(text: str) -> Candidate:
+            return Candidate(Wording.of(text), index.vector_of(text))
+
+        total = sum(len(file) - start for file, start in files)
+        candidates = (
+            each
+            for file, start in files
+            for each in index.nearest_before(file, start, _MOST_BY_MEANING, LEAST_COSINE)
+        )
+        for done, (text, others) in enumerate(candidates, 1):
+            for other, _ in others:
+                if asks_the_same(candidate(text), candidate(other), encoder):
+                    yield _Link(text, other, True)
+            stage("comparing cues", done, total)
+
+
+def _keys_of(wording: Wording) -> bytes:
+    """Digests of what it must share with a text to be compared. Wordings take far more memory."""
+    keys = rewording_key(wording), opposite_key(wording), wording.words and sorted(wording.code)
+    return b"".join(_NO_KEY if key in ("", ()) else _digest(ascii(key)) for key in keys)
+
+
+def _digest(text: str) -> bytes:
+    return hashlib.blake2b(text.encode(), digest_size=len(_NO_KEY)).digest()
+
+
+def _filed(keys: dict[str, bytes], new: list[str], part: slice) -> list[tuple[list[str], int]]:
+    """The sets of texts with one key that hold a new text, each with where those start."""
+    fresh: dict[bytes, list[str]] = {}
+    for text in new:
+        fresh.setdefault(keys[text][part], []).append(text)
+    fresh.pop(_NO_KEY, None)
+    old: dict[bytes, list[str]] = {}
+    for text in sorted({text for text, key in keys.items() if key[part] in fresh}.difference(new)):
+        old.setdefault(keys[text][part], []).append(text)
+    files = ((old.get(key, []), texts) for key, texts in fresh.items())
+    return [(known + texts, len(known)) for known, texts in files if known or len(texts) > 1]

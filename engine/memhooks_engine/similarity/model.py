@@ -1,0 +1,146 @@
+"""Which sentence model is used, whether it is here, and fetching it. Quick to import."""
+
+import os
+import re
+import sys
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Literal, NamedTuple, TypeAlias
+
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.core.settings import user_folder
+
+VARIABLE = "MEMHOOKS_MODEL"
+DEFAULT_NAME = "Xenova/all-MiniLM-L6-v2"
+DEFAULT_MEGABYTES = 23
+TOKENIZER = "tokenizer.json"
+_DEFAULT_REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
+_WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
+_LIBRARIES = ("huggingface_hub", "numpy", "onnxruntime", "tokenizers")
+_HUB_NAME = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?:@(\w[\w.-]*))?")
+_CONNECT_SECONDS = 5
+
+Readiness: TypeAlias = Literal["ready", "off", "not installed", "not downloaded"]
+Progress: TypeAlias = Callable[[int, int], object]  # how much is done, and of how much
+
+WHY_NOT: dict[Readiness, str] = {
+    "not installed": "install memhooks-tui with the extra `similar`"
+    + (", on Python 3.14 or earlier" if sys.version_info >= (3, 15) else ""),
+    "not downloaded": "the sentence model is not downloaded; `memhooks audit` fetches it",
+}
+
+
+class NoModel(EngineError):
+    """The model cannot be used. The message says why, or how to get it."""
+
+
+class Model(NamedTuple):
+    name: str
+    folder: Path
+    revision: str | None = None  # None for a folder that the user named
+
+    @property
+    def weights(self) -> Path | None:
+        return next((path for name in _WEIGHTS if os.path.isfile(path := self.folder / name)), None)
+
+    @property
+    def identity(self) -> str:
+        """It changes with the weights, and so tells which caches hold."""
+        if not (weights := self.weights):
+            raise NoModel(f"{VARIABLE} names {self.folder}, which holds no model.onnx")
+        status = weights.stat()
+        return f"{weights} {status.st_size} {status.st_mtime_ns}"
+
+
+def unreported(done: int, total: int) -> None:
+    """The `Progress` of a caller that shows none."""
+
+
+def chosen_model() -> Model:
+    choice = os.environ.get(VARIABLE) or f"{DEFAULT_NAME}@{_DEFAULT_REVISION}"
+    named = _HUB_NAME.fullmatch(choice)
+    if not named or os.path.isdir(choice):
+        return Model(choice, Path(os.path.expanduser(choice)).absolute())
+    name, revision = named[1], named[2] or "main"
+    try:
+        return Model(name, user_folder("cache") / "models" / name / revision, revision)
+    except EngineError as error:
+        raise NoModel(f"{error}; name a model's folder in {VARIABLE}") from None
+
+
+def readiness() -> Readiness:
+    """Told without importing a library. A model that is "ready" can still fail to load."""
+    if os.environ.get(VARIABLE) == "off":
+        return "off"
+    if not all(map(find_spec, _LIBRARIES)):
+        return "not installed"
+    try:
+        model = chosen_model()
+    except NoModel:
+        return "ready"  # No download would help, and loading says why.
+    return "not downloaded" if model.revision and not model.weights else "ready"
+
+
+def download(progress: Progress = unreported) -> None:
+    """Fetch the chosen model; `progress` counts bytes. Raises NoModel."""
+    # Xet, the other way to download, would want the whole of tqdm from `_bar`.
+    os.environ.update(HF_HUB_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_XET="1")
+    import logging
+
+    import huggingface_hub as hub
+    from huggingface_hub.errors import RemoteEntryNotFoundError
+
+    model = chosen_model()
+    logging.getLogger("huggingface_hub").setLevel(logging.ERROR)
+
+    def size_of(name: str) -> int | None:
+        # Unlike the download, this gives up at once when there is no network.
+        url = hub.hf_hub_url(model.name, name, revision=model.revision)
+        try:
+            return hub.get_hf_file_metadata(url, timeout=_CONNECT_SECONDS).size or 0
+        except RemoteEntryNotFoundError:
+            return None
+
+    try:
+        user_folder("cache").mkdir(0o700, parents=True, exist_ok=True)
+        weights = next(((n, size) for n in _WEIGHTS if (size := size_of(n)) is not None), None)
+        if weights is None:
+            raise FileNotFoundError("it has no ONNX weights")
+        # The weights come last, since they show that the model is whole.
+        for name, report in (TOKENIZER, unreported), (weights[0], progress):
+            hub.hf_hub_download(
+                model.name,
+                name,
+                revision=model.revision,
+                local_dir=model.folder,
+                tqdm_class=_bar(report, weights[1]),
+            )
+    except (
+        Exception
+    ) as error:  # Those of the hub, of its HTTP client and of the disk share no base.
+        cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
+        raise NoModel(
+            f"{model.name} could not be downloaded ({cause}); "
+            f"try again online, or name a model's folder in {VARIABLE}"
+        ) from None
+
+
+def _bar(progress: Progress, total: int) -> type:
+    """A stand-in for tqdm, which would write to the terminal."""
+
+    class Bar:
+        def __init__(self, initial: int = 0, **_: object) -> None:
+            self.n = initial
+
+        def __enter__(self) -> "Bar":
+            return self
+
+        def __exit__(self, *_: object) -> None:
+            pass
+
+        def update(self, amount: int = 1) -> None:
+            self.n += amount
+            progress(self.n, total)
+
+    return Bar

@@ -1,0 +1,131 @@
+"""What words alone can tell: that a text is another one slightly reworded, or its opposite.
+
+A score cannot: "enable X" and "disable X" score higher than most true rewordings. So two texts
+are alike only if every word that carries meaning has its partner in the other.
+"""
+
+import re
+
+from rapidfuzz.distance import OSA, Postfix, Prefix
+
+from memhooks_engine.similarity.words import NOT, OF, Word, Wording, stems_of, word_of
+
+MOST_RIVALS = 50  # comparisons for one text, which keeps the work linear on any input
+NEGATIONS = stems_of(f"{NOT} no never without не нет ни 不 没 未 无")
+_AFFIRMATIONS = stems_of("always with всегда 有")
+_NEGATED = re.compile(r"^(?:un|dis|non|en(?=abl))(?=[a-z]{3})")
+_JOINERS = stems_of("and or vs versus и или 和 与 或 是")  # Their sides may change places.
+_SYMMETRIC = stems_of("differ difference between compare conflict interact relate")
+# Russian moves a phrase that starts with one of these freely, and means the same.
+_MOVABLE = stems_of(
+    """в во на для при после перед до из с со к по у без через здесь тут там сейчас
+    где куда откуда как когда почему зачем мы я"""
+)
+_INSTEAD_OF = [word_of("instead").stem, OF]
+_LONGEST_SIDE = 4
+
+
+def _is_slip(ours: Word, theirs: Word) -> bool:
+    """Two letters swapped, or one wrong in a word so long that no other word lies that near."""
+    one, other = ours.stem, theirs.stem
+    if ours.is_name or theirs.is_name or not one.isascii() or OSA.distance(one, other) > 1:
+        return False
+    shorter = min(len(one), len(other))
+    return (shorter >= 6 and sorted(one) == sorted(other)) or (
+        shorter >= 8 and one[-1] == other[-1] and one[0] == other[0]
+    )
+
+
+def _is_same_word(one: Word, other: Word) -> bool:
+    if one.is_name != other.is_name:
+        return one.written.casefold() == other.written.casefold()
+    return one.stem == other.stem or _is_slip(one, other)
+
+
+def middles(one: list[str], other: list[str]) -> tuple[list[str], list[str]]:
+    """Both without the start and the end that they share."""
+    start = Prefix.similarity(one, other)
+    end = Postfix.similarity(one[start:], other[start:])
+    return one[start : len(one) - end], other[start : len(other) - end]
+
+
+def rewording_key(wording: Wording) -> str:
+    """Equal for texts that are reworded. Empty for one too short to tell."""
+    stems = (word.stem.casefold() for word in wording.words if word.stem != OF)
+    starts = sorted(stem[:2] if stem.isalpha() and stem.isascii() else stem for stem in stems)
+    return " ".join(starts) if len(wording.words) >= 2 else ""
+
+
+def is_reworded(ours: Wording, theirs: Wording) -> bool:
+    if not ours.shares_names_with(theirs):
+        return False
+    if len(ours.words) == len(theirs.words) and all(map(_is_same_word, ours.words, theirs.words)):
+        return True
+    # Order carries meaning, so words may move only in the ways that are known not to change it.
+    one, other = middles(ours.stems, theirs.stems)
+    if _is_other_voice(ours, theirs, one, other) or _is_other_voice(theirs, ours, other, one):
+        return True
+    return _turns_around(one, other) or _turns_around(other, one)
+
+
+def _is_other_voice(active: Wording, passive: Wording, one: list[str], other: list[str]) -> bool:
+    """As "choose X" and "X was chosen"."""
+    if active.passive or not passive.passive or not one or other != [*one[1:], one[0]]:
+        return False
+    forms = {w.written.casefold() for w in (*active.words, *passive.words) if w.stem == one[0]}
+    return len(forms) > 1
+
+
+def _turns_around(one: list[str], other: list[str]) -> bool:
+    """As "policy for webhooks" to "webhook policy", and "bugs and faults" to "faults and bugs"."""
+    return any(
+        other == [*one[place + 1 :], *([] if word == OF else [word]), *one[:place]]
+        for place, word in enumerate(one[:20])
+        if (word == OF or word in _JOINERS) and 0 < place < len(one) - 1
+    )
+
+
+def _affirmed(wording: Wording) -> tuple[list[str], int]:
+    """Its stems without the negations, and how many those were."""
+    stems, negations = [], 0
+    for word in wording.words:
+        if word.stem in NEGATIONS or word.stem == "non":
+            negations += 1
+        elif word.stem not in _AFFIRMATIONS:
+            stems.append(word.stem if word.is_name else _NEGATED.sub("", word.stem))
+            negations += stems[-1] != word.stem and not word.stem.startswith("en")
+    return stems, negations
+
+
+def opposite_key(wording: Wording) -> str:
+    """Equal for texts that are opposites. Empty for one too short to tell."""
+    stems = _affirmed(wording)[0]
+    return " ".join(sorted(stems)) if len(stems) >= 2 else ""
+
+
+def is_opposite(ours: Wording, theirs: Wording) -> bool:
+    """Whether they differ only by a negation, or only by swapping two sides."""
+    (one, our_negations), (other, their_negations) = _affirmed(ours), _affirmed(theirs)
+    if (our_negations - their_negations) % 2:
+        return one == other
+    return ours.passive == theirs.passive and swaps_sides(one, other)
+
+
+def swaps_sides(one: list[str], other: list[str]) -> bool:
+    """As "A calls B" and "B calls A"."""
+    if _SYMMETRIC.intersection(one):
+        return False
+    one, other = middles(one, other)
+    if _MOVABLE.intersection([*one[:1], *other[:1]]):
+        return False
+    sides = range(1, _LONGEST_SIDE + 1)
+    return any(
+        other == [*one[-right:], *link, *one[:left]]
+        for left in sides
+        for right in sides
+        if (link := one[left:-right]) and _is_directed(link)
+    )
+
+
+def _is_directed(link: list[str]) -> bool:
+    return link[-2:] == _INSTEAD_OF or (OF not in link and _JOINERS.isdisjoint(link))

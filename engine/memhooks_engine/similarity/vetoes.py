@@ -1,0 +1,144 @@
+"""Signs that two texts ask different things, however close the model finds them.
+
+The model knows what a text is about, but not what it asks: it puts "before" next to "after", and
+one sentence next to itself with another subject.
+"""
+
+import functools
+from collections.abc import Callable
+from itertools import pairwise, product
+from typing import TypeAlias
+
+from memhooks_engine.similarity.rewording import NEGATIONS, is_opposite, swaps_sides
+from memhooks_engine.similarity.words import BLANK, FRAME, Wording, stems_of
+
+Closeness: TypeAlias = Callable[[str, str], float]  # the cosine of two words or short phrases
+
+SYNONYM = 0.5
+# The words of one line exclude each other. Those that a slash joins mean the same.
+_CONTRASTS = """before/ahead after|enable disable|start/begin/adopt stop/end/abandon/drop
+    |add/create remove/delete/strip/drop|increase/raise/grow decrease/reduce/lower/shrink
+    |minimum/min/least maximum/max/most|more less/fewer|first/oldest last/latest/newest|old new
+    |allow/permit/accept/choose/approve forbid/forbidden/deny/reject/block
+    |require/mandatory optional|current/currently original/originally
+    |read write|input output|upload download|import export|importer exporter|send receive
+    |push pull|open close/fix|login logout|startup shutdown|client server|producer consumer
+    |frontend backend|public private/internal|internal external|local remote|inbound outbound
+    |incoming outgoing|request response|success/succeed/pass failure/fail|fast/faster slow/slower
+    |high low|large/big small|long short|hot/warm cold|soft hard|manual automatic|static dynamic
+    |horizontal vertical|left right|above/over below/under|inside outside|buy sell|encode decode
+    |encrypt decrypt|include exclude|upgrade downgrade|primary secondary/replica|parent child
+    |development/dev staging production/prod|millisecond/ms second minute hour day week month year
+    |hourly daily/nightly weekly monthly yearly|byte kb mb gb tb
+    |on off|up down|single multi/multiple|keep/preserve/retain discard/drop/remove/delete/strip
+    |major minor|first second third|cpu gpu|prefer avoid
+    |monday tuesday wednesday thursday friday saturday sunday
+    |january february march april june july august september october november december"""
+_AXES = [[stems_of(s.replace("/", " ")) for s in line.split()] for line in _CONTRASTS.split("|")]
+_NEGATING_PREFIXES = ("un", "de", "dis", "non", "in", "im", "a", "anti")
+_OFF = NEGATIONS | stems_of("off disable deactivate stop skip suppress ignore")
+_ASKED = {"why": "why", "who": "who", "whom": "who", "whos": "who", "when": "when", "wher": "where"}
+_DIRECTIONS = stems_of("to into over than instead before after")
+
+
+# "What makes X slow?" asks why, and "What are the steps?" asks how.
+_REASONS = stems_of("reason rationale purpose cause lead led motivate point")
+
+
+def differ_plainly(ours: Wording, theirs: Wording, closeness: Closeness) -> bool:
+    return (
+        _fills_blanks_otherwise(ours, theirs, closeness)
+        or len({_asked(ours), _asked(theirs)} - {""}) > 1
+        or not ours.shares_names_with(theirs)
+        or _contrasts(ours, theirs)
+        or _contrasts(theirs, ours)
+        or _is_turned(ours, theirs)
+    )
+
+
+def _fills_blanks_otherwise(ours: Wording, theirs: Wording, closeness: Closeness) -> bool:
+    """One sentence about other things: it has, in some place, a word that is no synonym."""
+    if ours.outline != theirs.outline or len(ours.outline.replace(BLANK, "").split()) < 2:
+        return False
+    return any(
+        one.stem != other.stem and closeness(one.written.lower(), other.written.lower()) < SYNONYM
+        for one, other in zip(ours.words, theirs.words, strict=True)
+    )
+
+
+def _asked(wording: Wording) -> str:
+    """The kind of answer that it wants, or nothing where its first words leave that open."""
+    first, second = [*wording.stems, "", ""][:2]
+    if first == "how":
+        return "amount" if second in ("often", "long", "man", "much") else "how"
+    return "why" if second in _REASONS else _ASKED.get(first, "")
+
+
+def _content(wording: Wording) -> list[str]:
+    return [stem for stem in wording.stems if stem not in FRAME]
+
+
+def _is_turned(ours: Wording, theirs: Wording) -> bool:
+    """Whether two things have changed sides, as in "A over B" and "B instead of A"."""
+    one, other = _content(ours), _content(theirs)
+    if ("by" in ours.stems) != ("by" in theirs.stems) and ours.passive != theirs.passive:
+        return one == other and len(one) > 2  # "A calls B" and "A is called by B"
+    if any(
+        first in other
+        and second in one
+        and one.index(second) < one.index(first)
+        and other.index(first) < other.index(second)
+        for first, second in product(_goals(ours) - _goals(theirs), _goals(theirs) - _goals(ours))
+    ):
+        return True
+    is_swap = len(one) == 3 and ours.passive == theirs.passive and swaps_sides(one, other)
+    return is_swap or is_opposite(ours, theirs)
+
+
+def _goals(wording: Wording) -> set[str]:
+    stems = [stem for stem in wording.stems if stem in _DIRECTIONS or stem not in FRAME]
+    return {stem for previous, stem in pairwise(stems) if previous in _DIRECTIONS} - _DIRECTIONS
+
+
+def _is_switched_off(wording: Wording) -> bool:
+    """It negates with no "not", as in "is off by default"; "sign off" does not."""
+    stems = set(wording.stems)
+    return stems >= stems_of("disable") or stems >= stems_of("off default")
+
+
+def _contrasts(wording: Wording, other: Wording) -> bool:
+    """Whether a word that only it has excludes a word of the other text."""
+    stems = set(other.stems)
+    if _is_switched_off(wording) and stems.isdisjoint(_OFF):
+        return True
+    return stems.isdisjoint(NEGATIONS) and any(
+        not stems.isdisjoint(_excluded_by(stem)) for stem in wording.stems if stem not in stems
+    )
+
+
+@functools.lru_cache(maxsize=50_000)
+def _excluded_by(stem: str) -> frozenset[str]:
+    axes = (axis for axis in _AXES if any(stem in side for side in axis))
+    roots = (stem.removeprefix(prefix) for prefix in _NEGATING_PREFIXES if stem.startswith(prefix))
+    return frozenset(root for root in roots if len(root) > 3).union(
+        *(side for axis in axes for side in axis if stem not in side)
+    )
+
+
+def recombines(ours: Wording, theirs: Wording) -> bool:
+    """Whether a word is part of different terms, as in "index queue" and "search index"."""
+    our_terms, their_terms = _terms(ours), _terms(theirs)
+    return any(
+        our_terms[stem].isdisjoint(their_terms[stem]) for stem in our_terms.keys() & their_terms
+    )
+
+
+def _terms(wording: Wording) -> dict[str, set[str]]:
+    """For each word of its subject, the others that stand right beside it."""
+    stems = iter(_content(wording))
+    line = [next(stems) if place == BLANK else "" for place in wording.outline.split()]
+    beside: dict[str, set[str]] = {}
+    for one, other in filter(all, pairwise(line)):
+        beside.setdefault(one, set()).add(other)
+        beside.setdefault(other, set()).add(one)
+    return beside

@@ -1,0 +1,176 @@
+"""A text as words: their stems, and the names and numbers that must match exactly."""
+
+import functools
+import re
+import sys
+import unicodedata
+from typing import NamedTuple
+
+from memhooks_engine.core.patterns import pattern
+
+# Scripts that are written without spaces: each character stands as a word.
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+_MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"  # `\w` lacks them
+
+
+def _word_pattern(letter: str, unspaced: str) -> re.Pattern[str]:
+    return pattern(
+        rf"""`[^`]{{1,200}}`
+        | {unspaced}
+        | (?<![\w-])--?{letter}+(?:-{letter}+)*  # a flag
+        | (?:(?<![\w.])[./@$])?{letter}+(?:(?:[./]|::){letter}+)*(?:[+\#]+|'[a-zA-Z]+|\(\))?
+        | [<>=%$€£]+ | !=""",
+        re.VERBOSE,
+    )
+
+
+_WORD = _word_pattern(rf"(?:[^\W{_UNSPACED}]|[{_MARKS}])", f"[{_UNSPACED}]")
+_ASCII_WORD = _word_pattern(r"\w", "(?!)")  # The ranges above take 5 ms to compile.
+_CODE = pattern(r"[\d_./:+#@$€£%<>=(]|^-")
+_CAMEL = pattern(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}")
+_NO_LETTER = pattern(r"\W+")
+_PROSE = frozenset("and/or e.g i.e".split())
+_THIS_PROJECT = pattern(r" (?:in|for|on) (?:this|the|our) (?:project|repo|repository|codebase)\W*$")
+_CAPITALIZED = pattern(r"(?<=[^.?!:][ (\"'])(?!I\b)[A-Z]\w*")
+_PASSIVE = pattern(r"\b(?:is|are|was|were|been)\b")
+_FILLER = frozenset(
+    """a an the our we i is are was were be been being do does did has have had please exactly
+    really actually again ever just here that remind me 的 了 吗 呢""".split()
+)
+OF, NOT, BLANK = "of", "not", "_"
+_NUMBERS = "two three four five six seven eight nine ten eleven twelve".split()
+_SAME_WORD = {
+    **dict.fromkeys(["in", "for", "about", "regarding", "concerning"], OF),
+    **{word: str(number) for number, word in enumerate(_NUMBERS, 2)},
+    "which": "what",
+    "cannot": NOT,
+    "chose": "choose",
+    "chosen": "choose",
+    "broke": "break",
+    "broken": "break",
+    "built": "build",
+    "made": "make",
+    "kept": "keep",
+    "wrote": "write",
+    "written": "write",
+    "ran": "run",
+    "sent": "send",
+    "found": "find",
+    "known": "know",
+    "went": "go",
+    "gone": "go",
+}
+_ENDING = pattern(r"(?<=\w{3})(?:ie[sd]|y|ing|e[sd]|(?<![su])s|e)$")
+_BRITISH = pattern(r"(?<=\w{3})(?:is(?=ation|$)|our$)")
+_DOUBLED = pattern(r"([a-z])\1")
+_MOST_CHARACTERS = 1000
+
+
+class Word(NamedTuple):
+    written: str
+    stem: str  # empty for a word that carries no meaning; a name's is the name
+    is_name: bool
+
+
+@functools.lru_cache(maxsize=50_000)
+def word_of(written: str) -> Word:
+    if written.startswith("`"):
+        name = written.strip("` ").removesuffix("()")
+        return Word(name, name, True)
+    bare, apostrophe, ending = written.partition("'")
+    word = NOT if apostrophe and ending.lower() == "t" else bare.casefold()
+    if word != NOT and word not in _PROSE and (_CODE.search(bare) or _CAMEL.search(bare)):
+        return Word(name := bare.removesuffix("()"), name, True)
+    if written.isupper() and written != "I" and word in _FILLER | {"in"}:  # as in "plan A"
+        return Word(bare, word, False)
+    if word in _FILLER:
+        return Word(bare, "", False)
+    word = _SAME_WORD.get(word, word)
+    if word.isdigit():
+        return Word(word, word, True)
+    if word.isascii():
+        stem = _BRITISH.sub(lambda end: "iz" if end[0] == "is" else "or", _ENDING.sub("", word))
+        is_padded = len(stem) == 4 and stem != word and stem[2] == stem[3] not in "flsz"  # pinned
+        word = _DOUBLED.sub(r"\1", stem) if len(stem) > 4 or is_padded else stem
+    return Word(bare, word, False)
+
+
+def stems_of(words: str) -> frozenset[str]:
+    return frozenset(word_of(word).stem for word in words.split())
+
+
+# Words that shape a question and leave its subject alone.
+FRAME = stems_of(
+    """what why how who whom whose when where whether to of on at by with from into as it its this
+    these those there their them they you your my us and or so if than then any some all each can
+    could should would will must may might need get make go use take come way step procedure process
+    reason rationale purpose cause lead led behind motivate best good possible recall remember
+    know past previous prior earlier up down out off handle deal apply implement keep happen
+    involve hit see seen contain exist still already"""
+)
+
+
+def _in_outline(word: Word) -> str:
+    if word.stem:
+        return word.stem if word.stem in FRAME else BLANK
+    return "a" if word.written in ("a", "an", "the") else word.written.lower()
+
+
+class Wording(NamedTuple):
+    words: tuple[Word, ...]  # without filler; none for a text that is too long to be a question
+    passive: bool
+    capitalized: tuple[str, ...] = ()  # the words whose capital marks a proper name
+    outline: str = ""  # its words of no subject, with a blank for each of the others
+
+    @classmethod
+    @functools.lru_cache(maxsize=40_000)  # The comparison and several rules ask in turn.
+    def of(cls, text: str) -> "Wording":
+        if len(text) > _MOST_CHARACTERS:
+            return cls((), False)
+        text = unicodedata.normalize("NFKC", text).replace("’", "'")
+        text = text.lower() if text.isupper() else re.sub(r"^A\b", "a", text)
+        finder = _ASCII_WORD if text.isascii() else _WORD
+        words = list(map(word_of, finder.findall(_THIS_PROJECT.sub("", text))))
+        capitalized = _CAPITALIZED.findall(text)
+        is_title = len(capitalized) * 3 > text.count(" ") * 2
+        meant = tuple(word for word in words if word.stem)
+        outline = " ".join(map(_in_outline, words))
+        proper = () if is_title else tuple(capitalized)
+        return cls(meant, bool(_PASSIVE.search(text)), proper, sys.intern(outline))
+
+    @classmethod
+    def forget(cls) -> None:
+        cls.of.cache_clear()
+        word_of.cache_clear()
+
+    @property
+    def stems(self) -> list[str]:
+        return [word.stem for word in self.words]
+
+    @property
+    def code(self) -> frozenset[str]:
+        """The numbers and names that no prose could stand for."""
+        return frozenset(w.stem for w in self.words if w.is_name and _CODE.search(w.stem))
+
+    def shares_names_with(self, other: "Wording") -> bool:
+        return self._has_names_of(other) and other._has_names_of(self)
+
+    def _has_names_of(self, other: "Wording") -> bool:
+        """`WebSocket` may be written "websocket", but `userId` is not `UserId` or `userIds`."""
+        own = {word.written for word in self.words}
+        names = (word.stem for word in other.words if word.is_name)
+        plain = {word.written.casefold() for word in self.words if not word.is_name}
+        return all(name in own or name.casefold() in plain for name in names)
+
+
+def is_readable(text: str) -> bool:
+    """Whether it is in Latin letters. To the model, all texts in another script look alike."""
+    return text.isascii() or all(
+        "LATIN" in unicodedata.name(letter, "") for letter in text if letter.isalpha()
+    )
+
+
+def differ_only_in_form(one: str, other: str) -> bool:
+    """In case or punctuation. Numbers and names in code keep both."""
+    letters = [_NO_LETTER.sub("", text).casefold() for text in (one, other)]
+    return letters[0] == letters[1] and Wording.of(one).shares_names_with(Wording.of(other))

@@ -1,1 +1,0 @@
-"""Git's ignore rules, and those of `.ignore` files."""

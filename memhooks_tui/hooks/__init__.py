@@ -1,0 +1,1 @@
+"""The screens, panes and actions for hooks."""

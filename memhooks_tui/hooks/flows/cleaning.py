@@ -1,0 +1,55 @@
+"""Pruning and migrating."""
+
+from functools import partial
+
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.hooks.audit.groups import OPPOSITE
+from memhooks_engine.hooks.edits import repairs
+from memhooks_engine.live.overview import Problem
+from memhooks_tui.actions.keys import key_of
+from memhooks_tui.hooks.flows.previewing import preview, tell_failure
+from memhooks_tui.hooks.flows.resolving import resolve
+from memhooks_tui.hooks.panes.plan_entries import Fault
+from memhooks_tui.hooks.screens.fix_choice import offer_fixes
+from memhooks_tui.hooks.screens.main import MainScreen
+from memhooks_tui.hooks.screens.migration import MigrationScreen
+from memhooks_tui.hooks.screens.prune import PruneScreen
+from memhooks_tui.screens.proposal import Intent
+
+
+async def prune(main: MainScreen) -> None:
+    await main.app.push_screen(PruneScreen(main.session))
+
+
+async def migrate(main: MainScreen) -> None:
+    if not main.session.overview.legacy and not main.session.overview.scanning:
+        raise EngineError("there are no legacy hooks")
+    await main.app.push_screen(MigrationScreen(main.session))
+
+
+def _conflict_in_chain(main: MainScreen) -> Problem | None:
+    """It silences the selected folder, so nothing else there can be meant."""
+    chain = main.session.source.chain(main.session.folder)
+    problems = (Problem(hook.folder, error) for hook in chain for error in hook.errors)
+    return next((each for each in problems if each.diagnostic.remedy == "resolve"), None)
+
+
+async def quick_fix(main: MainScreen) -> None:
+    problem = main.diagnostics.rows.selected if main.pane is main.diagnostics else None
+    if isinstance(fault := main.plan.rows.selected, Fault) and main.pane is main.plan:
+        problem = Problem(fault.hook.folder, fault.error)
+    problem = problem or _conflict_in_chain(main)
+    if not isinstance(problem, Problem):
+        raise EngineError("select a problem in the Diagnostics pane")
+    if problem.diagnostic.remedy == "resolve":
+        await resolve(main, problem.folder)
+    elif problem.finding is None:
+        await preview(
+            main, Intent(repairs.quick_fix, folder=problem.folder, problem=problem.diagnostic)
+        )
+    elif problem.finding.fixes or problem.finding.code == OPPOSITE:
+        await offer_fixes(main, main.session, problem.finding, partial(tell_failure, main))
+    else:
+        raise EngineError(
+            f"{problem.finding.code} has no automatic fix; {key_of('prune')} explains it"
+        )

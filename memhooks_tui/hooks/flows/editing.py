@@ -1,0 +1,93 @@
+"""Adding, editing and deleting."""
+
+from functools import partial
+
+from memhooks_engine.core.errors import EditError, EngineError
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.values import Fields
+from memhooks_engine.hooks.edits.hook_files import create_root_hook
+from memhooks_engine.hooks.edits.items import add_entry, update_entry
+from memhooks_engine.hooks.edits.refs import Ref, written_value
+from memhooks_engine.hooks.edits.settings import settings_of, update_settings
+from memhooks_engine.hooks.reading.cue_fields import as_fields, in_order
+from memhooks_engine.hooks.reading.model import NOUNS, QUERIES
+from memhooks_engine.hooks.reading.sources import WorkingTree
+from memhooks_tui.hooks.flows.completing import vocabulary_of
+from memhooks_tui.hooks.flows.neighbours import NeighbourPanel
+from memhooks_tui.hooks.flows.previewing import preview
+from memhooks_tui.hooks.flows.source import open_source
+from memhooks_tui.hooks.screens.main import MainScreen
+from memhooks_tui.screens.form import FormScreen
+from memhooks_tui.screens.proposal import Intent
+from memhooks_tui.widgets.inputs.fields import ENTRY_FORMS, SETTINGS_FORM, YAML, Field
+
+
+async def add_cue(
+    main: MainScreen, values: Fields | None = None, folder: str | None = None
+) -> None:
+    session, folder = main.session, folder or main.session.folder
+
+    def intent(values: Fields) -> Intent[WorkingTree]:
+        if "query" not in values:
+            raise EngineError("Cue: type the question first")
+        return Intent(add_entry, folder=folder, key=QUERIES, fields=in_order(values))
+
+    new = "" if session.tree.hook(folder) else " (a new hook)"
+    title = f"Add a cue to {folders.hook_name(folder)}{new}"
+    words = partial(vocabulary_of, session)
+    form, panel = ENTRY_FORMS[QUERIES], NeighbourPanel(main)
+    await main.app.push_screen(
+        FormScreen(title, session, form, values or {}, intent, words, folder, panel=panel)
+    )
+
+
+async def edit(main: MainScreen) -> None:
+    target = main.target()
+    if target.ref is None and main.pane is not main.hooks and main.pane.rows.selected:
+        await open_source(main)  # An error is not a field of any form.
+        return
+    try:
+        if target.ref and target.ref.key in ENTRY_FORMS:
+            form = entry_form(main, target.ref)
+        else:
+            form = _settings_form(main, target.ref or Ref(target.folder, ""))
+    except EditError:
+        await open_source(main)
+    else:
+        await main.app.push_screen(form)
+
+
+def entry_form(main: MainScreen, ref: Ref) -> FormScreen[WorkingTree]:
+    original = as_fields(ref.key, written_value(main.session.tree, ref))
+
+    def intent(values: Fields) -> Intent[WorkingTree]:
+        edited = in_order(values, ref.key)
+        return Intent(update_entry, ref, original, edited, answers=screen.answers)
+
+    title = f"Edit {NOUNS[ref.key]} in {folders.hook_name(ref.folder)}"
+    form, words = ENTRY_FORMS[ref.key], partial(vocabulary_of, main.session)
+    screen = FormScreen(title, main.session, form, original, intent, words, ref.folder)
+    return screen
+
+
+def _settings_form(main: MainScreen, ref: Ref) -> FormScreen[WorkingTree]:
+    """Of one value alone, if `ref` names one inside `backends`."""
+    folder = ref.folder
+    original = settings_of(main.session.tree.hook(folder))
+
+    def intent(edited: Fields) -> Intent[WorkingTree]:
+        return Intent(update_settings, folder, original, edited, screen.answers)
+
+    title, form = f"Settings of {folders.hook_name(folder)}", SETTINGS_FORM
+    if ref.inner:
+        title = f"Edit {'.'.join(ref.inner)} in {folders.hook_name(folder)}"
+        form = [Field((ref.key, *ref.inner), "Value", YAML, "empty removes the setting")]
+    words = partial(vocabulary_of, main.session)
+    screen = FormScreen(title, main.session, form, original, intent, words, folder, ref.key)
+    return screen
+
+
+async def first_hook(main: MainScreen) -> None:
+    if main.session.tree.hook(folders.ROOT):
+        raise EngineError("the root has a hook already")
+    await preview(main, Intent(create_root_hook))

@@ -1,0 +1,70 @@
+"""The actions whose object is what is marked."""
+
+from memhooks_engine.core.display import counted
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.hooks.edits.hook_files import remove_hook
+from memhooks_engine.hooks.edits.items import remove_parts
+from memhooks_engine.hooks.edits.refs import Ref
+from memhooks_engine.hooks.reading.model import QUERIES
+from memhooks_tui.actions.catalog import ACTIONS
+from memhooks_tui.actions.keys import key_of
+from memhooks_tui.actions.model import Action
+from memhooks_tui.hooks.flows import editing
+from memhooks_tui.hooks.flows.previewing import preview
+from memhooks_tui.hooks.screens.main import MainScreen
+from memhooks_tui.screens.picker import PickerScreen
+from memhooks_tui.screens.proposal import Intent
+from memhooks_tui.widgets.rows import Row, Span
+
+_FOR_MARKS = ("priority", "role", "tag", "move", "copy", "merge", "delete")
+
+
+def chosen(main: MainScreen) -> list[Ref]:
+    """What is marked, or else what is selected."""
+    selected = main.target().ref
+    return list(main.session.marks) or ([selected] if selected else [])
+
+
+def chosen_cues(main: MainScreen) -> list[Ref]:
+    if not (refs := chosen(main)):
+        raise EngineError("select a cue in the plan, or mark several with Space")
+    if others := sum(ref.key != QUERIES for ref in refs):
+        which = (
+            counted(others, "marked item is", "marked items are")
+            if main.session.marks
+            else "this is"
+        )
+        raise EngineError(f"that is only for cues, and {which} something else")
+    return refs
+
+
+async def delete(main: MainScreen) -> None:
+    if refs := chosen(main):
+        await preview(main, Intent(remove_parts, refs=refs), main.clear_marks)
+    elif main.pane is main.hooks and main.session.tree.hook(main.session.folder):
+        await preview(main, Intent(remove_hook, folder=main.session.folder))
+    else:
+        raise EngineError("select an item in the plan, or a hook in the tree")
+
+
+async def edit(main: MainScreen) -> None:
+    """With marks, it offers what can be done to them all."""
+    marks = list(main.session.marks)
+    if marks in ([], [main.target().ref]):
+        await editing.edit(main)
+        return
+
+    def search(typed: str) -> list[Action]:
+        actions = map(ACTIONS.__getitem__, _FOR_MARKS)
+        return [action for action in actions if typed.casefold() in action.label.casefold()]
+
+    def look(action: Action) -> Row:
+        lead: list[Span] = [(f"{key_of(action.id)} ", "strong accent"), f"{action.label:<9}"]
+        return Row([(action.help, "muted")], lead)
+
+    async def picked(action: Action | None) -> None:
+        if action:
+            await main.action_perform(action.id)
+
+    title = f"Edit {counted(len(marks), 'marked item')}"
+    await main.app.push_screen(PickerScreen(title, "what to do", search, look), picked)

@@ -1,0 +1,219 @@
+"""A reviewer's questions: what changed, what is sent, why, and where."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable, Iterable
+from functools import cache
+
+from memhooks_engine.core.display import counted, listed, to_json
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.core.files import folders
+from memhooks_engine.hooks.audit.problem_changes import ProblemChange
+from memhooks_engine.hooks.plans import provenance, wording
+from memhooks_engine.hooks.plans.comparison import Effect
+from memhooks_engine.hooks.plans.plan_json import plan_json
+from memhooks_engine.hooks.plans.plan_text import as_markdown
+from memhooks_engine.hooks.plans.resolver import Placed
+from memhooks_engine.hooks.reading.model import QUERIES
+from memhooks_engine.hooks.reading.revisions import commits_of, suggestions
+from memhooks_engine.hooks.review.cue_history import CueHistory
+from memhooks_engine.hooks.review.entries import Entry
+from memhooks_engine.live.revision_view import RevisionView
+from memhooks_tui.actions.keys import key_of
+from memhooks_tui.hooks.panes.plan_entries import Changed, Listed, Setting
+from memhooks_tui.hooks.screens.exact_text import ContextScreen, text_rows
+from memhooks_tui.hooks.screens.main import MainScreen
+from memhooks_tui.hooks.screens.review import SummaryScreen
+from memhooks_tui.hooks.session import Session
+from memhooks_tui.screens.picker import PickerScreen
+from memhooks_tui.screens.reading import ReadingScreen
+from memhooks_tui.widgets.history_rows import story_rows
+from memhooks_tui.widgets.rows import Row, heading, label, paragraph
+
+_STOP = ("", "stop comparing")
+_STEP_STYLES = {"set": "success", "cut": "error"}
+
+
+async def pick_revision(main: MainScreen) -> None:
+    session = main.session
+    commits_of(session.tree.root, "HEAD")  # It explains a missing repository or commit.
+    known = cache(lambda: [*[_STOP] * bool(session.revisions), *suggestions(session.tree.root)])
+
+    def search(typed: str) -> list[tuple[str, str]]:
+        found = [pair for pair in known() if typed.casefold() in " ".join(pair).casefold()]
+        with contextlib.suppress(EngineError):
+            commits_of(session.tree.root, typed)
+            return [(typed, "as typed"), *(pair for pair in found if pair[0] != typed)]
+        return found or [(typed, "as typed")]
+
+    def picked(choice: tuple[str, str] | None) -> None:
+        if choice:
+            main.compare_with(choice[0])
+
+    def look(choice: tuple[str, str]) -> Row:
+        return Row([(f"{choice[0]}  " if choice[0] else "", "strong"), (choice[1], "muted")])
+
+    await main.app.push_screen(
+        PickerScreen("Compare plans with", "a revision, A..B or A...B", search, look), picked
+    )
+
+
+def _comparison(main: MainScreen) -> RevisionView:
+    session = main.session
+    if session.comparison is None:
+        pick = f"press {key_of('compare')} to pick a revision"
+        raise EngineError("still comparing" if session.revisions else pick)
+    return session.comparison
+
+
+def _go_to_change(main: MainScreen, folder: str, is_wanted: Callable[[Effect], bool]) -> None:
+    main.select(folder)
+    main.action_pane(1)
+    rows = enumerate(main.plan.rows.items)
+    found = (n for n, entry in rows if isinstance(entry, Changed) and is_wanted(entry.effect))
+    main.plan.rows.go_to(next(found, 0))
+
+
+async def show_summary(main: MainScreen) -> None:
+    def picked(choice: Entry | ProblemChange | None) -> None:
+        if choice is None:
+            return
+        if not isinstance(choice, Entry):
+            main.select(choice.folder)
+            main.action_pane(2)
+            return
+        effects = sorted(choice.effects, key=lambda effect: effect.cause != choice.folder)
+        folder = effects[0].folders[0] if effects else choice.folder
+        shown = [effect.difference for effect in effects[:1]]
+        _go_to_change(main, folder, lambda effect: effect.difference in shown)
+
+    await main.app.push_screen(SummaryScreen(_comparison(main)), picked)
+
+
+def next_change(main: MainScreen, direction: int = 1) -> None:
+    """A hook's change may show only below it, as when it tips another plan over the budget."""
+    causes = _comparison(main).diff.causes[::direction]
+    if not causes:
+        raise EngineError("no plan differs")
+    folder, entry = main.session.folder, main.entry()
+    owner = entry.effect.cause if isinstance(entry, Changed) else folder
+    if any(cause.folder == owner and cause.folders[0] == folder for cause in causes):
+        folder = owner
+    here = folders.tree_order(folder)
+    later = (
+        cause
+        for cause in causes
+        if cause.folder != folder and (folders.tree_order(cause.folder) > here) == (direction > 0)
+    )
+    cause = next(later, causes[0])
+    _go_to_change(main, cause.folders[0], lambda effect: effect.cause == cause.folder)
+
+
+def previous_change(main: MainScreen) -> None:
+    next_change(main, -1)
+
+
+async def show_context(main: MainScreen) -> None:
+    session = main.session
+    plan = session.plan()
+    if plan.errors or not plan.hooks:
+        raise EngineError("agents receive nothing here")
+    await main.app.push_screen(ContextScreen(session), lambda _: main.view_changed())
+
+
+def _step_rows(steps: Iterable[provenance.Step]) -> list[Row]:
+    return [
+        Row(
+            [wording.place(hook, offset)],
+            [(f"{verb:<12}", _STEP_STYLES.get(verb, "warning"))],
+            lines=4,
+            more=[[(detail, "muted")]],
+        )
+        for hook, offset, verb, detail in steps
+    ]
+
+
+def _reach_rows(session: Session, cue: Placed) -> list[Row]:
+    source = session.source if session.shows_history else session.snapshot()
+    names, stops = provenance.cue_reach(source, cue)
+    origin = wording.place(cue.hook, cue.item.start)
+    rows = [heading("Reach", f"{counted(len(names), 'folder')} with a hook, from {origin}")]
+    rows += [
+        Row([listed(names[n : n + 20], label, 20)], lines=40) for n in range(0, len(names), 20)
+    ]
+    return rows + ([heading("Stops"), *_step_rows(stops)] if stops else [])
+
+
+def _story_rows(session: Session, cue: Placed) -> list[Row]:
+    source, tip = session.snapshot(), session.comparison.commit if session.comparison else ""
+    shown = session.source if tip else source
+    near = (item.text for hook in (cue.hook, *shown.chain(session.folder)) for item in hook.queries)
+    history = CueHistory(shown, tip, session.live.pace.breathe, near)
+    return list(story_rows(history.of(cue.hook.folder, cue.item)))
+
+
+async def why(main: MainScreen) -> None:
+    session, entry = main.session, main.entry()
+    chain, cue = session.source.chain(session.folder), None
+    if isinstance(entry, Setting) and entry.key in ("backends", "scope", "sensitivity"):
+        title = entry.text
+        steps = provenance.setting_history(chain, entry.key, entry.inner)
+        rows = [heading("Inheritance"), *_step_rows(steps)]
+    elif (
+        isinstance(entry, Changed) and entry.effect.difference.noun == "cue" and session.comparison
+    ):
+        title, before = entry.effect.difference.text, session.comparison.diff.before
+        earlier = _step_rows(provenance.cue_history(before.chain(session.folder), title))
+        now = _step_rows(provenance.cue_history(chain, title))
+        absent = [paragraph("No hook of this chain has it.", "muted")]
+        rows = [heading("Before"), *(earlier or absent), heading("After"), *(now or absent)]
+        hooks = (*before.chain(session.folder), *chain)
+        copies = [Placed(h, item) for h in hooks for item in h.queries if item.text == title]
+        cue = copies[-1] if copies else None
+    elif isinstance(entry, Listed) and entry.key == QUERIES:
+        title, cue = entry.item.text, Placed(entry.hook, entry.item)
+        chain = chain if entry.hook in chain else session.source.chain(entry.hook.folder)
+        rows = [heading("Inheritance"), *_step_rows(provenance.cue_history(chain, title))]
+        rows += await asyncio.to_thread(_reach_rows, session, cue)
+    else:
+        raise EngineError("select a cue or a setting in the plan")
+    top = [paragraph(wording.brief(title), "strong"), *[heading("History")] * bool(cue)]
+    waiting = [paragraph("Asking Git…", "muted")] * bool(cue)
+    screen = ReadingScreen("Why", [*top, *waiting, *rows])
+
+    async def fill_in(cue: Placed) -> None:
+        with screen.explaining("History"):
+            screen.page.show([*top, *await asyncio.to_thread(_story_rows, session, cue), *rows])
+            screen.page.refresh(layout=True)
+
+    await main.app.push_screen(screen)
+    if cue:
+        screen.run_worker(fill_in(cue))
+
+
+async def export(main: MainScreen) -> None:
+    session = main.session
+    plan, source = session.plan().require_valid(), session.source
+    root, target = source.base_path(session.folder), folders.absolute(source.root, session.target)
+    forms = {
+        "JSON": lambda: to_json(plan_json(plan, root, target, session.roles), 2),
+        "Markdown": lambda: "\n".join(
+            as_markdown(plan.for_roles(session.roles), session.target, session.roles)
+        ),
+    }
+
+    async def picked(form: str | None) -> None:
+        if not form:
+            return
+        with main.explaining("Copy"):
+            text = await asyncio.to_thread(forms[form])
+            main.app.copy_to_clipboard(text + "\n")
+            # Not every terminal honours the request, so the text is shown as well.
+            await main.app.push_screen(ReadingScreen(f"Copied as {form}", text_rows(text)))
+
+    def search(typed: str) -> list[str]:
+        return [form for form in forms if form.casefold().startswith(typed.casefold())]
+
+    await main.app.push_screen(
+        PickerScreen("Copy the plan as", "json or markdown", search, lambda f: Row([f])), picked
+    )

@@ -1,0 +1,92 @@
+"""The columns of the table of cues."""
+
+from collections.abc import Callable, Sequence
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+from memhooks_engine.core.files import folders
+from memhooks_engine.hooks.plans import wording
+from memhooks_engine.hooks.reading.diagnostics import Diagnostic
+from memhooks_engine.hooks.reading.model import Hook, Item, name_of
+from memhooks_tui.widgets.rows import label
+from memhooks_tui.widgets.tables.table_data import Column
+
+DAYS = {"d": 1, "w": 7, "m": 30, "mo": 30, "y": 365}
+
+
+class CueRecord(NamedTuple):
+    """None stands for what is not known, or not yet."""
+
+    hook: Hook
+    item: Item
+    problems: Sequence[Diagnostic] = ()
+    cost: int | None = None
+    reach: int | None = None
+    age: int | None = None  # in days
+    hits: int | None = None  # the memories that it recalls
+    sent: int | None = None
+    dropped: int | None = None
+
+
+def count_column(name: str, rank: int) -> Column[Any]:
+    def text(record: object) -> str:
+        return "" if (number := getattr(record, name)) is None else f"{number:,}"
+
+    return Column((name,), name.capitalize(), text, attrgetter(name), width=7, rank=rank)
+
+
+def _names(
+    names: tuple[str, str], title: str, words: Callable[[CueRecord], Sequence[str]], rank: int = 0
+) -> Column[CueRecord]:
+    return Column(names, title, lambda cue: " ".join(words(cue)), words=words, width=16, rank=rank)
+
+
+def span_text(days: int | None) -> str:
+    if days is None:
+        return ""
+    unit = "y" if days >= 365 else "mo" if days >= 60 else "d"
+    return f"{days // DAYS[unit]}{unit}"
+
+
+def _codes(cue: CueRecord) -> list[str]:
+    return list(dict.fromkeys(problem.code for problem in cue.problems))
+
+
+CUE_COLUMNS: list[Column[CueRecord]] = [
+    Column(
+        ("cue",),
+        "Cue",
+        lambda cue: wording.brief(cue.item.text),
+        words=lambda cue: [" ".join(cue.item.text.split())],
+        style="",
+    ),
+    Column(
+        ("in", "folder"),
+        "Folder",
+        lambda cue: label(cue.hook.folder),
+        words=lambda cue: folders.lineage(cue.hook.folder)[1:] or [folders.ROOT],
+        width=30,
+        style="accent",
+    ),
+    Column(
+        ("priority", "pri"),
+        "Pri",
+        lambda cue: "" if cue.item.priority is None else wording.priority(cue.item),
+        lambda cue: cue.item.priority,
+        rank=1,
+        style="",
+    ),
+    _names(("role", "roles"), "Roles", lambda cue: cue.item.roles, rank=2),
+    _names(("tag", "tags"), "Tags", lambda cue: cue.item.tags, rank=7),
+    count_column("hits", rank=2),
+    count_column("cost", rank=3),
+    count_column("reach", rank=8),
+    Column(("age",), "Age", lambda cue: span_text(cue.age), attrgetter("age"), rank=5, units=DAYS),
+    count_column("sent", rank=6),
+    count_column("dropped", rank=9),
+    _names(("finding", "findings"), "Findings", _codes, rank=4)._replace(
+        number=lambda cue: len(cue.problems), width=11, style="warning"
+    ),
+    _names(("entity", "entities"), "", lambda cue: list(map(name_of, cue.item.entities))),
+    _names(("resource", "file"), "", lambda cue: list(map(name_of, cue.item.resources))),
+]

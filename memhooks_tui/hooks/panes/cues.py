@@ -1,0 +1,126 @@
+"""Every cue of the repository in one table."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Hashable, Iterator, Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from memhooks_engine.core.display import counted
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.hooks.edits.refs import Ref
+from memhooks_engine.hooks.plans import wording
+from memhooks_engine.hooks.plans.budget import Budget
+from memhooks_engine.hooks.reading.model import QUERIES, Hook
+from memhooks_engine.live.auditor import Findings
+from memhooks_tui.hooks.panes.cue_columns import CUE_COLUMNS, CueRecord, span_text
+from memhooks_tui.hooks.panes.diagnostics import MARKS
+from memhooks_tui.hooks.panes.plan_entries import Listed, target_of
+from memhooks_tui.hooks.session import Session
+from memhooks_tui.widgets.pane import Target
+from memhooks_tui.widgets.rows import Row, place_name
+from memhooks_tui.widgets.tables.pane import TablePane
+from memhooks_tui.widgets.tables.table_data import TableData
+
+if TYPE_CHECKING:
+    from memhooks_engine.hooks.review.cue_facts import CuePlace
+    from memhooks_engine.live.store import LiveStore
+    from memhooks_engine.recall.local import Answer
+
+
+class _Known(NamedTuple):
+    """The slow columns, and what they were worked out for."""
+
+    costs: Mapping[CuePlace, int] = {}
+    reach: Mapping[CuePlace, int] = {}
+    ages: Mapping[CuePlace, int] = {}
+    hooks: Mapping[str, Hook] | None = None
+    budget: Budget | None = None
+
+
+class CuesPane(TablePane[CueRecord]):
+    NAME = "Cues"
+    EXAMPLES = "word  role:ops  tag:x  in:api  priority<0.5  age>6mo  -word"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(CUE_COLUMNS, session.marks)
+        self.session = session
+        self._known = _Known()
+        self._round = 0
+        self._answers: Mapping[CuePlace, Answer] = {}
+
+    def update(self) -> None:
+        from memhooks_tui.hooks.recalling import live_store
+
+        self._round += 1
+        session, store = self.session, None
+        with contextlib.suppress(EngineError):  # Without a store there is no column of hits.
+            store = live_store(session)
+        self.fill(self._stages(session.overview.hooks, session.findings, store, self._round))
+
+    def _stages(
+        self, hooks: Mapping[str, Hook], findings: Findings, store: LiveStore | None, number: int
+    ) -> Iterator[TableData[CueRecord]]:
+        """The slow columns keep what was last known until they are worked out again."""
+        from memhooks_engine.agents.counts import counts_for
+        from memhooks_engine.hooks.review.cue_facts import ages, problems_by_cue, weigh
+        from memhooks_tui.hooks.recalling import coverages
+
+        session, known, budget = self.session, self._known, self.session.budget
+
+        def breathe() -> None:
+            session.live.pace.breathe()
+            if number != self._round:
+                raise EngineError("superseded")  # Its worker is cancelled, and nobody waits.
+
+        problems = problems_by_cue(hooks, findings.found, breathe)
+        counts = counts_for(session.tree.root)
+
+        def records() -> Iterator[tuple[Hashable, CueRecord]]:
+            cues = ((hook, cue) for hook in hooks.values() for cue in hook.queries)
+            for hook, cue in cues:
+                breathe()
+                at = hook, cue.position
+                facts = known.costs.get(at), known.reach.get(at), known.ages.get(at)
+                count = counts.of(hook.folder, cue.text)[:2] if counts else ()
+                hits = len(answer.sent) if (answer := self._answers.get(at)) else None
+                record = CueRecord(hook, cue, problems.get(at, ()), *facts, hits, *count)
+                yield Ref.to(hook, QUERIES, cue), record
+
+        yield TableData(CUE_COLUMNS, dict(records()), breathe)
+        if known.hooks is not hooks or known.budget != budget:
+            source = session.source if session.shows_history else session.snapshot()
+            known = _Known(*weigh(source, budget, breathe), known.ages)
+            yield TableData(CUE_COLUMNS, dict(records()), breathe)
+            known = self._known = _Known(
+                *known[:2], ages(source, session.live.pace.breathe), hooks, budget
+            )
+            yield TableData(CUE_COLUMNS, dict(records()), breathe)
+        with contextlib.suppress(EngineError):  # The Memories screen tells of a store's failures.
+            for coverage in coverages(session, store) if store else ():
+                if coverage.answers is not self._answers:
+                    self._answers = coverage.answers
+                    yield TableData(CUE_COLUMNS, dict(records()), breathe)
+
+    def describe(self, record: CueRecord) -> list[Row]:
+        hook, cue = record.hook, record.item
+        facts = [f"{place_name(hook.folder)}:{hook.lines.number(cue.start)}"]
+        facts += [] if record.reach is None else [f"in {counted(record.reach, 'plan')}"]
+        facts += [f"{record.cost:,} {self.session.budget.unit}"] if record.cost else []
+        facts += [f"added {span_text(record.age)} ago"] if record.age else []
+        facts += [f"sent {counted(record.sent, 'time')}"] if record.sent else []
+        facts += [] if record.hits is None else [f"recalls {record.hits or 'nothing'}"]
+        details = " · ".join([*facts, *wording.details(cue)])
+        rows = [Row([cue.text], lines=2), Row([(details, "muted")], lines=2)]
+        for problem in record.problems:
+            mark, style = MARKS[problem.severity]
+            rows.append(Row([(f"{mark} {problem.code} ", style), problem.message]))
+        return rows
+
+    def entry(self) -> Listed | None:
+        cue = self.rows.record
+        return cue and Listed(cue.hook, QUERIES, cue.item)
+
+    def target(self) -> Target | None:
+        entry = self.entry()
+        return entry and target_of(entry)

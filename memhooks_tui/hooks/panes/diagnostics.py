@@ -1,0 +1,128 @@
+"""What is wrong, in the selected chain or in the whole repository."""
+
+import contextlib
+from collections.abc import Callable, Hashable
+
+from textual.app import ComposeResult
+
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.hooks.reading.diagnostics import Diagnostic
+from memhooks_engine.live.overview import Problem
+from memhooks_tui.actions.catalog import BY_SCREEN
+from memhooks_tui.actions.keys import key_of, with_key
+from memhooks_tui.actions.model import MAIN
+from memhooks_tui.hooks.session import Session
+from memhooks_tui.widgets.pane import Pane, Target
+from memhooks_tui.widgets.row_list import RowList
+from memhooks_tui.widgets.rows import Row, Spans, paragraph, place_name
+
+_MAX_TRIED = 20_000  # In a longer hook, trying a fix just to name it would delay the key.
+MARKS = {"error": ("✖", "error"), "warning": ("⚠", "warning"), "note": ("◆", "accent")}
+
+
+def problem_row(diagnostic: Diagnostic, where: str) -> Row:
+    mark, style = MARKS[diagnostic.severity]
+    body = [(f"{diagnostic.code} ", f"{style} strong"), (where, "muted")]
+    return Row(body, [(f"{mark} ", style)], lines=5, more=[[diagnostic.message]])
+
+
+class ProblemList(RowList[Problem | Row]):
+    def __init__(
+        self,
+        fix_title: Callable[[Problem], str] = lambda problem: "",
+        name_of: Callable[[str], str] = place_name,
+        fix_action: str = "fix",
+    ) -> None:
+        super().__init__()
+        self.fix_title, self._name_of, self._fix_action = fix_title, name_of, fix_action
+
+    def draw(self, item: Problem | Row) -> Row:
+        if isinstance(item, Row):
+            return item
+        return problem_row(item.diagnostic, item.diagnostic.place(self._name_of(item.folder)))
+
+    def draw_selected(self, item: Problem | Row) -> Row:
+        row = self.draw(item)
+        if not isinstance(item, Problem):
+            return row
+        help = with_key(item.diagnostic.help, item.diagnostic.remedy, BY_SCREEN[MAIN])
+        advice: list[Spans] = [[(help, "muted")]] if help else []
+        if title := self.has_focus and self.fix_title(item):
+            advice = [[(f"{key_of(self._fix_action)} ", "accent strong"), (title, "accent")]]
+        return row._replace(more=[*row.more, *advice])
+
+    def on_focus(self) -> None:
+        self.redraw()
+
+    def key_of(self, item: Problem | Row) -> Hashable:
+        return None if isinstance(item, Row) else (item.folder, item.diagnostic.identity)
+
+    def can_select(self, item: Problem | Row) -> bool:
+        return isinstance(item, Problem)
+
+
+class DiagnosticsPane(Pane):
+    NAME = "Diagnostics"
+    rows: ProblemList
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.rows = ProblemList(self._fix_title)
+        self.whole_repository = True
+        self._shown: tuple[object, ...] = (None,)
+
+    def compose(self) -> ComposeResult:
+        yield self.rows
+
+    def update(self) -> None:
+        session, whole = self.session, self.whole_repository
+        state = id(session.overview), id(session.findings), whole or session.folder
+        if state == self._shown[0]:
+            return
+        self._shown = state, session.overview, session.findings  # Kept alive, so the ids stay true.
+        problems, findings = session.overview.problems, session.findings.found
+        if not whole:
+            chain = session.source.chain(session.folder)
+            problems = [Problem(hook.folder, item) for hook in chain for item in hook.diagnostics]
+            problems.sort(key=lambda problem: problem.diagnostic.severity != "error")
+            names = {hook.folder for hook in chain}
+            findings = [finding for finding in findings if finding.folder in names]
+        key = key_of("reach")
+        self.resubtitle(f"repository · {key}: chain" if whole else f"chain · {key}: repository")
+        calm = ("Checking…", "muted") if session.overview.scanning else ("✔ No problems", "success")
+        notes = [Problem(finding.folder, finding.diagnostic, finding) for finding in findings]
+        self.rows.show(problems + notes or [paragraph(*calm)])
+
+    @property
+    def is_quiet(self) -> bool:
+        return not (self.session.overview.problems or self.session.findings.found)
+
+    @property
+    def offers_fix(self) -> bool:
+        problem = self.rows.selected
+        return isinstance(problem, Problem) and bool(self.rows.fix_title(problem))
+
+    def _fix_title(self, problem: Problem) -> str:
+        from memhooks_engine.hooks.edits.misnamed import rename_title
+        from memhooks_engine.hooks.edits.repairs import repair_for
+
+        if problem.diagnostic.code == "MX008" and not self.session.read_only:
+            return rename_title(self.session.source, problem.folder)
+        hook = self.session.source.hook(problem.folder)
+        if self.session.read_only or not hook or len(hook.text or "") > _MAX_TRIED:
+            return ""
+        if problem.finding:
+            return "; or ".join(fix.title for fix in problem.finding.fixes)
+        with contextlib.suppress(EngineError):
+            if problem.diagnostic in hook.diagnostics and (
+                repair := repair_for(hook, problem.diagnostic)
+            ):
+                return repair[0]
+        return ""
+
+    def target(self) -> Target:
+        problem = self.rows.selected
+        if not isinstance(problem, Problem):
+            return Target(self.session.folder)
+        return Target(problem.folder, problem.diagnostic.line or 1, problem.diagnostic.column or 1)

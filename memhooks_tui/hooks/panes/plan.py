@@ -1,0 +1,196 @@
+"""The resolved plan of the selected folder, above the source of its selected item."""
+
+import asyncio
+from collections.abc import Hashable
+from dataclasses import dataclass
+
+from textual import events
+from textual.app import ComposeResult
+from textual.message import Message
+
+from memhooks_engine.hooks.plans.measurement import Cost, Part
+from memhooks_engine.hooks.plans.resolver import Plan
+from memhooks_engine.hooks.reading.model import QUERIES, Item
+from memhooks_tui.hooks.panes.deliveries import Deliveries
+from memhooks_tui.hooks.panes.plan_entries import (
+    Arrangement,
+    Changed,
+    Fault,
+    Group,
+    Listed,
+    PlanEntry,
+    Setting,
+    entries_of,
+    identity_of,
+    ref_to,
+    span_of,
+    target_of,
+)
+from memhooks_tui.hooks.panes.plan_rows import draw_entry
+from memhooks_tui.hooks.session import Session
+from memhooks_tui.widgets.change_source import change_source
+from memhooks_tui.widgets.gauge import gauge
+from memhooks_tui.widgets.mark_list import MarkList
+from memhooks_tui.widgets.pane import Pane, Target
+from memhooks_tui.widgets.row_list import Page
+from memhooks_tui.widgets.rows import Row, label, plain
+from memhooks_tui.widgets.source_view import SourceView
+
+
+class PlanList(MarkList[PlanEntry]):
+    @dataclass
+    class Folded(Message):
+        group: Group
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session.marks)
+        self.session = session
+        self.costs: dict[Part, Cost] = {}
+
+    def draw(self, item: PlanEntry) -> Row:
+        cost = None
+        if isinstance(item, Listed | Setting):
+            place = item.item.position if isinstance(item, Listed) else item.inner
+            cost = self.costs.get((item.key, item.hook.folder, place))
+        return draw_entry(item, self.session, self.is_marked(item), cost)
+
+    def key_of(self, item: PlanEntry) -> Hashable:
+        return identity_of(item)
+
+    def mark_of(self, item: PlanEntry) -> Hashable:
+        return ref_to(item) if isinstance(item, Listed | Setting) else None
+
+    def can_select(self, item: PlanEntry) -> bool:
+        return item.folded if isinstance(item, Group) else not isinstance(item, Row)
+
+    def all_positions(self) -> range:
+        """Those under the cursor's heading."""
+        ends = [n for n, item in enumerate(self.items) if isinstance(item, Row | Group)]
+        start = max((n for n in ends if n <= self.cursor), default=0)
+        return range(start, min((n for n in ends if n > self.cursor), default=len(self.items)))
+
+    @property
+    def group(self) -> Group | None:
+        """The one that the cursor is in or on."""
+        above = (self.items[n] for n in range(self.cursor, -1, -1) if self.items)
+        found = next((item for item in above if isinstance(item, Row | Group)), None)
+        return found if isinstance(found, Group) else None
+
+    def click_on(self, index: int, column: int, event: events.Click) -> None:
+        if isinstance(group := self.items[index], Group):
+            self.post_message(self.Folded(group))
+        else:
+            super().click_on(index, column, event)
+
+
+class PlanPane(Pane):
+    NAME = "Plan"
+    rows: PlanList
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.rows = PlanList(session)
+        self.arrangement = Arrangement()
+        self._deliveries = Deliveries(session.tree.root)
+        self.source = SourceView()
+        self._gauge = Page("gauge")
+        self._gauge.can_focus = False
+        self._folder = session.folder
+
+    def compose(self) -> ComposeResult:
+        yield self._gauge
+        yield self.rows
+        yield self.source
+
+    def update(self) -> None:
+        session = self.session
+        moved, self._folder = session.folder != self._folder, session.folder
+        plan = session.plan().for_roles(session.roles)
+        self._measure(plan)
+        entries = list(entries_of(session, plan, self.arrangement))
+        if entries != self.rows.items:
+            self.rows.end_range()
+        passed = [] if moved else self.rows.up_to_cursor()
+        self.rows.show(entries, restart=moved)
+        self.rows.resume(passed)
+        title = f"Plan  {label(session.target)}  roles: {', '.join(session.roles) or 'all'}"
+        self.retitle(plain(title))
+        self.show_selected()
+
+    def _measure(self, plan: Plan) -> None:
+        session = self.session
+        if plan.errors or not plan.hooks:
+            self.rows.costs = {}
+            self._gauge.show([])
+            return
+        measured = session.budget.measure(session.source, session.folder, plan)
+        self.rows.costs = measured.costs()
+        self._gauge.show([gauge(measured.total, session.budget, len(measured.fallen(QUERIES)))])
+
+    def go_to(self, key: str, item: Item) -> None:
+        """Select an item of this folder's hook or, if that only repeats one, the inherited."""
+        if self.arrangement.folded:
+            self.arrangement.folded.clear()
+            self.update()
+        listed = [
+            (n, e) for n, e in enumerate(self.rows.items) if isinstance(e, Listed) and e.key == key
+        ]
+        alike = [(entry.item != item, n) for n, entry in listed if entry.item.text == item.text]
+        self.rows.go_to(min(alike, default=(False, 0))[1])
+        self.show_selected()
+
+    def go_to_setting(self, key: str, inner: tuple[str, ...]) -> None:
+        self.rows.show(self.rows.items, (self.session.folder, key, inner))
+        self.show_selected()
+
+    def toggle_order(self) -> None:
+        self.arrangement.by_source = not self.arrangement.by_source
+        self.update()
+
+    def fold(self, group: Group) -> None:
+        """Or unfold it. The cursor goes to its heading, or to its first cue."""
+        self.rows.end_range()
+        self.arrangement.folded ^= {(group.folder, group.own)}
+        self.update()
+        self.rows.show(self.rows.items, group.folder)
+        self.rows.cursor_moved()
+
+    def on_plan_list_folded(self, message: PlanList.Folded) -> None:
+        self.fold(message.group)
+
+    def show_selected(self) -> None:
+        entry = self.rows.selected
+        self._show_deliveries()
+        if isinstance(entry, Changed) and (comparison := self.session.comparison):
+            self.source.show_rows(*change_source(comparison.diff, entry.effect))
+        elif isinstance(entry, Fault):
+            self.source.show_lines(entry.hook, entry.error.line or 1, entry.error.line or 0)
+        elif isinstance(entry, Listed | Setting):
+            hook = self.session.source.hook(entry.hook.folder) if entry.hook.errors else None
+            lines = map(entry.hook.lines.number, span_of(entry))
+            self.source.show_lines(hook or entry.hook, *lines)
+        else:
+            self.source.show_lines(self.session.source.hook(self.session.folder), 1, 0)
+
+    def _show_deliveries(self) -> None:
+        entry, words = self.rows.selected, ""
+        if isinstance(entry, Listed) and entry.key == QUERIES:
+            words = self._deliveries.of(entry.hook.folder, entry.item.text)
+            if self._deliveries.is_due():
+                self.run_worker(self._read_deliveries, group="deliveries")  # type: ignore[arg-type]
+        self.resubtitle(words)
+
+    async def _read_deliveries(self) -> None:
+        await asyncio.to_thread(self._deliveries.read)
+        self._show_deliveries()
+
+    def target(self) -> Target:
+        entry = self.rows.selected
+        if isinstance(entry, Changed):
+            return Target(entry.effect.cause)
+        if isinstance(entry, Fault):
+            return Target(entry.hook.folder, entry.error.line or 1, entry.error.column or 1)
+        if isinstance(entry, Listed | Setting):
+            return target_of(entry)
+        return Target(entry.folder if isinstance(entry, Group) else self.session.folder)

@@ -1,0 +1,202 @@
+"""A resolved plan as the entries of a list."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from memhooks_engine.hooks.edits.refs import Ref
+from memhooks_engine.hooks.plans import wording
+from memhooks_engine.hooks.plans.comparison import Effect
+from memhooks_engine.hooks.plans.resolver import Omitted, Plan
+from memhooks_engine.hooks.reading.diagnostics import Diagnostic
+from memhooks_engine.hooks.reading.model import GUIDANCE, QUERIES, Hook, Item
+from memhooks_engine.hooks.reading.reader import readable_part
+from memhooks_tui.actions.keys import key_of
+from memhooks_tui.hooks.session import Session
+from memhooks_tui.widgets.pane import Target
+from memhooks_tui.widgets.rows import Row, heading, label, paragraph
+
+if TYPE_CHECKING:
+    from memhooks_engine.live.revision_view import RevisionView
+
+_TITLES = {
+    "entities": "Entities",
+    "resources": "Resources",
+    "tags": "Tags",
+    "exclude": "Exclusions",
+}
+
+
+class Listed(NamedTuple):
+    hook: Hook
+    key: str
+    item: Item
+    omission: Omitted | None = None
+
+
+class Setting(NamedTuple):
+    hook: Hook
+    key: str
+    text: str
+    inner: tuple[str, ...] = ()
+
+
+class Fault(NamedTuple):
+    hook: Hook
+    error: Diagnostic
+
+
+class Changed(NamedTuple):
+    effect: Effect
+
+
+class Group(NamedTuple):
+    """The heading of the cues that come from one hook."""
+
+    folder: str
+    own: bool
+    cues: int
+    folded: bool
+
+
+class Arrangement:
+    """How a plan's cues are listed."""
+
+    def __init__(self) -> None:
+        self.by_source = True
+        self.folded: set[tuple[str, bool]] = set()  # folders, as inherited from or as selected
+
+
+PlanEntry = Row | Listed | Setting | Fault | Changed | Group
+
+
+def ref_to(entry: Listed | Setting) -> Ref:
+    if isinstance(entry, Listed):
+        return Ref.to(entry.hook, entry.key, entry.item)
+    return Ref(entry.hook.folder, entry.key, inner=entry.inner)
+
+
+def identity_of(entry: PlanEntry) -> Hashable:
+    if isinstance(entry, Listed):
+        omitted = entry.omission and entry.omission.by is entry.hook and entry.item.position + 1
+        return entry.hook.folder, entry.key, entry.item.text or entry.item.position, omitted or 0
+    if isinstance(entry, Group):
+        return entry.folder
+    if isinstance(entry, Changed):
+        return entry.effect.difference
+    if isinstance(entry, Setting):
+        return entry.hook.folder, entry.key, entry.inner
+    return (entry.hook.folder, entry.error.message) if isinstance(entry, Fault) else None
+
+
+def entries_of(session: Session, plan: Plan, arrangement: Arrangement) -> Iterator[PlanEntry]:
+    """`plan` is the session's, for its roles."""
+    if session.comparison:
+        yield from _changes(session.comparison, session.folder)
+    if plan.errors:
+        yield from _broken(session)
+    elif plan.hooks:
+        yield from _cues(plan, session.folder, arrangement)
+        yield from _rest(plan)
+    elif session.overview.scanning:
+        yield paragraph("Looking for hooks…", "muted")
+    elif session.overview.hooks:
+        yield paragraph(
+            f"No hook applies to this folder. Press {key_of('add')} to add a cue here.", "muted"
+        )
+    else:
+        yield heading("No MEMHOOKS.md here yet")
+        yield paragraph(
+            "A hook tells agents what to recall before they work in a folder.", gap=True
+        )
+        if not session.read_only:
+            yield paragraph(
+                f"Press Enter to create the first hook, or {key_of('add')} to start with a cue.",
+                gap=True,
+            )
+
+
+def _changes(comparison: RevisionView, folder: str) -> Iterator[PlanEntry]:
+    effects, shift = comparison.effects.get(folder, ()), comparison.diff.sizes.get(folder)
+    context = f"context {shift.before:,} → {shift.after:,}" if shift else ""
+    yield heading(f"Changes: {comparison.revisions}", context if effects else "none here")
+    yield from map(Changed, effects)
+
+
+def _cues(plan: Plan, folder: str, arrangement: Arrangement) -> Iterator[PlanEntry]:
+    cues = [Listed(hook, QUERIES, item) for hook, item in plan.queries.values()]
+    if not cues:
+        yield heading("Cues", f"none yet: press {key_of('add')} to add one")
+    elif not arrangement.by_source:
+        yield heading("Cues", f"{len(cues)}, in the order that agents get")
+        yield from cues
+    else:
+        for hook in reversed(plan.hooks):
+            some = sorted((c for c in cues if c.hook is hook), key=lambda cue: cue.item.position)
+            own = hook.folder == folder
+            folded = (hook.folder, own) in arrangement.folded
+            yield from [Group(hook.folder, own, len(some), folded)] if some else ()
+            yield from () if folded else some
+
+
+def _rest(plan: Plan) -> Iterator[PlanEntry]:
+    if plan.omitted:
+        yield heading("Omitted", str(len(plan.omitted)))
+    for omission in plan.omitted:
+        yield Listed(omission.cue.hook, QUERIES, omission.cue.item, omission)
+    for key, title in _TITLES.items():
+        if plan.unions[key]:
+            yield heading(title, str(len(plan.unions[key])))
+        for hook, item in plan.unions[key].values():
+            yield Listed(hook, key, item)
+    for title, settings in (("Settings", _settings(plan)), ("Backends", _backends(plan))):
+        if entries := list(settings):
+            yield heading(title)
+            yield from entries
+    if guided := [hook for hook in plan.hooks if hook.guidance]:
+        yield heading("Guidance")
+        yield from (
+            Setting(hook, GUIDANCE, " ".join(hook.guidance[:600].split())) for hook in guided
+        )
+
+
+def _settings(plan: Plan) -> Iterator[Setting]:
+    if not plan.hooks[0].inherits:
+        yield Setting(plan.hooks[0], "inherits", "inherits: false")
+    for key in ("scope", "sensitivity"):
+        for hook in [hook for hook in plan.hooks if getattr(hook, key) is not None][-1:]:
+            yield Setting(hook, key, f"{key}: {getattr(hook, key)}")
+
+
+def _backends(plan: Plan) -> Iterator[Setting]:
+    for path, value, hook in plan.settings():
+        yield Setting(hook, "backends", wording.setting(path, value), path)
+
+
+def _broken(session: Session) -> Iterator[PlanEntry]:
+    chain = session.source.chain(session.folder)
+    yield Row(
+        [("No plan: agents get nothing here until this is repaired", "error strong")], lines=3
+    )
+    yield from (Fault(hook, error) for hook in chain for error in hook.errors)
+    if any(hook.folder in session.overview.legacy for hook in chain):
+        yield paragraph(
+            f"This chain has legacy hooks. Press {key_of('migrate')} to migrate them.",
+            "warning",
+            gap=True,
+        )
+    for hook in map(readable_part, reversed(chain)):
+        if hook.queries:
+            yield heading(f"Cues in {label(hook.folder)}", str(len(hook.queries)))
+            yield from (Listed(hook, QUERIES, item) for item in hook.queries)
+
+
+def span_of(entry: Listed | Setting) -> tuple[int, int]:
+    if isinstance(entry, Listed):
+        return entry.item.start, entry.item.end
+    return entry.hook.setting_spans.get(entry.inner) or entry.hook.spans[entry.key]
+
+
+def target_of(entry: Listed | Setting) -> Target:
+    return Target(entry.hook.folder, *entry.hook.lines.position(span_of(entry)[0]), ref_to(entry))

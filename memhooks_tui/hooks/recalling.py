@@ -1,0 +1,39 @@
+"""The store beside the hooks: opening it, and working out coverage for a worker."""
+
+import os
+from collections.abc import Iterator
+
+from textual.worker import get_current_worker
+
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.core.files import roots
+from memhooks_engine.live.store import LiveStore
+from memhooks_engine.memories.reading.locations import default_store
+from memhooks_engine.recall.coverage import Coverage
+from memhooks_tui.hooks.session import Session
+
+
+def live_store(hooks: Session) -> LiveStore:
+    """It is opened on first use. For the interface's thread only."""
+    if not hooks.memories:
+        path = hooks.memories_path or default_store()
+        if not os.path.isdir(path):
+            advice = "pass --memories DIR or set MNEMONIC_ROOT"
+            raise EngineError(f"there is no store at {path}; {advice}")
+        repository = roots.git_root(hooks.tree.root)
+        hooks.memories = LiveStore(path, repository, hooks.live.pace, bool(hooks.memories_path))
+        hooks.memories.scan()
+    return hooks.memories
+
+
+def require_wanted() -> None:
+    """For a worker's thread: it ends long work once nobody waits for it."""
+    if get_current_worker().is_cancelled:
+        raise EngineError("superseded")
+
+
+def coverages(hooks: Session, live: LiveStore) -> Iterator[Coverage]:
+    """For a worker's thread. Each is better than the last."""
+    if not hooks.shows_history:
+        hooks.snapshot()
+    yield from live.coverages(hooks.source, hooks.overview.hooks, require_wanted)

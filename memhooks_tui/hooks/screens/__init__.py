@@ -1,0 +1,1 @@
+"""The main screen, and the dialogs about hooks that open over it."""

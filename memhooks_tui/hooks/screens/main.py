@@ -1,0 +1,261 @@
+"""The three panes, and the keys that act on them."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+from typing import ClassVar
+
+from textual.binding import Binding, BindingType
+
+from memhooks_engine.core.display import counted
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.hooks.reading.model import QUERIES, Item
+from memhooks_engine.hooks.reading.sources import WorkingTree
+from memhooks_engine.live.auditor import Findings
+from memhooks_engine.live.overview import Overview
+from memhooks_tui.actions.keys import key_of
+from memhooks_tui.actions.model import Action
+from memhooks_tui.hooks.panes.cues import CuesPane
+from memhooks_tui.hooks.panes.diagnostics import DiagnosticsPane
+from memhooks_tui.hooks.panes.hooks import HooksPane
+from memhooks_tui.hooks.panes.plan import PlanPane
+from memhooks_tui.hooks.panes.plan_entries import Fault, Group, PlanEntry
+from memhooks_tui.hooks.session import Session
+from memhooks_tui.screens.following import FollowingScreen
+from memhooks_tui.widgets.bars import Hint, problem_counts
+from memhooks_tui.widgets.mark_list import MarkList
+from memhooks_tui.widgets.pane import Target
+from memhooks_tui.widgets.rows import Span
+
+
+class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
+    AUTO_FOCUS = "HookTree"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "clear", show=False, priority=True),
+        Binding("down", "open", show=False),  # out of the filter box
+    ]
+    table: CuesPane
+
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.hooks, self.plan, self.diagnostics = (
+            HooksPane(session),
+            PlanPane(session),
+            DiagnosticsPane(session),
+        )
+        self.table = CuesPane(session)
+        super().__init__(session, session.live, [self.hooks, self.plan, self.diagnostics])
+
+    def on_mount(self) -> None:
+        self.call_after_refresh(self.session.live.start)
+
+    def subject(self) -> str:
+        return os.path.basename(self.session.tree.root)
+
+    def counts(self) -> list[Span]:
+        session, overview = self.session, self.session.overview
+        if overview.scanning:
+            return [("  scanning…", "muted")] if session.live.scanning else []
+        spans: list[Span] = [(f"  {counted(len(overview.hooks), 'hook')}", "muted")]
+        if session.marks:
+            spans.insert(0, (f"  ✔ {len(session.marks):,} marked", "warning strong"))
+        if session.revisions:
+            plans = len(session.comparison.effects) if session.comparison else None
+            state = (
+                "comparing…" if plans is None else counted(plans, "plan differs", "plans differ")
+            )
+            spans.append((f"  Δ {session.revisions}: {state}", "accent strong"))
+        spans += problem_counts(overview.error_count, overview.warning_count)
+        if found := len(session.findings.found):
+            spans.append((f"  ◆ {counted(found, 'finding')}", "accent"))
+        if session.findings.unchecked:
+            spans.append((f"  paraphrases unchecked; {key_of('prune')} says why", "muted"))
+        if overview.legacy:
+            spans.append((f"  {counted(len(overview.legacy), 'legacy hook')}", "warning"))
+        return spans
+
+    def target(self) -> Target:
+        return self.pane.target() or Target(self.session.folder)
+
+    def toggle_table(self) -> None:
+        """It opens at the cue that was selected in the plan."""
+        if self.pane is self.plan:
+            self.table.rows.wanted = self.target().ref
+        super().toggle_table()
+
+    def entry(self) -> PlanEntry | None:
+        """What is selected in the table, or else in the plan."""
+        return self.table.entry() if self.pane is self.table else self.plan.rows.selected
+
+    @property
+    def marking_pane(self) -> PlanPane:
+        return self.plan
+
+    def pane_hints(self) -> list[Hint]:
+        return [*self._mark_hints(), *self._pane_hints()]
+
+    def _mark_hints(self) -> list[Hint]:
+        if not (count := len(self.session.marks)):
+            return []
+        hints = self.hints_for(delete=f"Delete {count:,}")
+        hints += self.hints_for("role", "tag", "priority", "move", *["merge"] * (count > 1))
+        if isinstance(self.pane.rows, MarkList) and self.pane.rows.in_range:
+            hints[1:1] = self.hints_for(range="End range")
+        return hints + self.hints_for("unmark", "copy", "table")
+
+    def _pane_hints(self) -> list[Hint]:
+        mark = (
+            [Hint("Space", "Mark", "focused.mark")] if self.pane.rows.selected is not None else []
+        )
+        if self.pane is self.table:
+            hints = self.hints_for("filter", order="Sort") + mark
+            hints += [*self.hints_for("mark-all", "edit", "delete"), Hint("Esc", "Back", "clear")]
+            return hints + self.hints_for(
+                "range", "rename", "neighbours", arrange="Reverse", table="Panes"
+            )
+        fixes = self.pane is self.diagnostics and self.diagnostics.offers_fix
+        fixes |= self.pane is self.plan and isinstance(self.plan.rows.selected, Fault)
+        hints = self.hints_for("fix", "source") if fixes else []
+        if self.session.revisions:
+            hints += self.hints_for("next", "previous", "summary", "why", "compare")
+        if self.pane is self.plan:
+            hints += self.hints_for("add", "edit", "delete") + mark
+            hints += self.hints_for("range", "table", "prune", "fold", "arrange", "neighbours")
+        hints += self.hints_for(*["migrate"] * bool(self.session.overview.legacy))
+        return hints + self.hints_for(
+            "add", "edit", "delete", "table", "prune", "find", "undo", "quit", "history"
+        )
+
+    def offered(self) -> list[Action]:
+        return [a for a in super().offered() if not self._needs_working_tree(a)]
+
+    def _needs_working_tree(self, action: Action) -> bool:
+        return self.session.shows_history and (action.writes or action.id in ("prune", "migrate"))
+
+    def _drop_lost_marks(self, before: Overview, after: Overview) -> None:
+        """A hook that is broken for the moment keeps its marks."""
+        for ref in list(self.session.marks):
+            hook = after.hooks.get(ref.folder)
+            changed = hook is not before.hooks.get(ref.folder)
+            if hook is None or (changed and hook.parsed and not ref.is_in(hook)):
+                del self.session.marks[ref]
+
+    def lay_out_panes(self) -> None:
+        """With nothing to report, Diagnostics shrinks to a line under the tree."""
+        super().lay_out_panes()
+        quiet = self.diagnostics.is_quiet and not self.has_class("folded")
+        self.set_class(quiet, "quiet", update=quiet != self.has_class("quiet"))
+
+    def view_changed(self) -> None:
+        """The hooks, the roles or the budget are not what they were."""
+        self.update()
+        if self.session.revisions:
+            self.run_worker(self._compare, exclusive=True, group="compare")  # type: ignore[arg-type]
+
+    def compare_with(self, revisions: str) -> None:
+        self.session.revisions, self.session.comparison = revisions, None
+        self.view_changed()
+
+    async def _compare(self) -> None:
+        from memhooks_engine.live.revision_view import compare
+
+        session, comparison = self.session, None
+        asked = session.revisions, session.budget, session.roles
+        with self.explaining("Diff"):
+            comparison = await asyncio.to_thread(lambda: compare(session.snapshot(), *asked))
+        if session.revisions != asked[0]:
+            return
+        is_new, session.comparison = session.comparison is None, comparison
+        session.revisions = comparison.revisions if comparison else ""
+        self.update()
+        if is_new and comparison and comparison.causes:
+            here = session.folder in comparison.effects
+            self.select(session.folder if here else next(iter(comparison.causes)))
+            self.plan.rows.action_edge(-1)
+            self.action_pane(1)
+        if is_new and comparison and comparison.has_news and self.is_current:
+            await self.action_perform("summary")
+
+    def take_in(self, news: Overview | Findings) -> None:
+        if isinstance(news, Overview):
+            first = self.session.working_overview.scanning
+            self._drop_lost_marks(self.session.working_overview, news)
+            self.session.working_overview = news
+            self.view_changed()
+            if first and not news.hooks:
+                self.action_pane(1)  # The offer to create one is there, and may be folded away.
+        else:
+            self.session.working_findings = news
+            self.show_activity()
+            for pane in [self.table] if self.pane is self.table else (self.hooks, self.diagnostics):
+                pane.update()
+            self.lay_out_panes()
+            self.show_hints()
+
+    def on_hook_tree_folder_selected(self) -> None:
+        self.plan.update()
+        self.diagnostics.update()
+
+    def select(self, folder: str) -> None:
+        self.session.folder = folder
+        if self.hooks.rows.filter:
+            self.hooks.rows.filter = self.hooks.search.value = ""
+        self.hooks.rows.reveal()
+        self.update()
+
+    def reveal(
+        self, folder: str, key: str = "", item: Item | None = None, inner: tuple[str, ...] = ()
+    ) -> None:
+        """Show the plan of `folder`, at an item or a setting of its hook."""
+        self.select(folder)
+        self.action_pane(1)
+        if item:
+            self.plan.go_to(key, item)
+        elif key:
+            self.plan.go_to_setting(key, inner)
+
+    def action_sideways(self, direction: int) -> None:
+        if not (self.pane is self.hooks and self.hooks.rows.step(direction)):
+            super().action_sideways(direction)
+
+    def action_clear(self) -> None:
+        """One thing at a time, the most recent kind first."""
+        if self.pane is self.hooks and self.hooks.rows.filter:
+            self.pane.clear()
+        elif self.back_out():
+            pass
+        elif self.pane is self.table:
+            self.toggle_table()
+        else:
+            self.clear_marks()
+        self.show_hints()
+
+    async def action_open(self) -> None:
+        overview = self.session.overview
+        if self.focused is self.hooks.search:
+            self.action_pane(0)
+        elif self.focused is self.table.search:
+            self.table.leave_filter()
+        elif self.pane is self.table:
+            if cue := self.table.rows.record:
+                self.reveal(cue.hook.folder, QUERIES, cue.item)
+        elif self.pane is self.plan and isinstance(group := self.plan.rows.selected, Group):
+            self.plan.fold(group)
+        elif not overview.hooks and not overview.scanning:
+            await self.action_perform("init")
+        elif self.pane is self.hooks:
+            self.action_pane(1)
+        elif self.pane.rows.selected:
+            target = self.target()
+            if self.pane is self.diagnostics:
+                self.select(target.folder)
+            editable = target.ref and not self.session.read_only
+            await self.action_perform("edit" if editable else "source")
+
+    def require_allowed(self, action: Action) -> None:
+        if self._needs_working_tree(action):
+            raise EngineError(
+                f"the panes show a revision; press {key_of('compare')} to stop comparing"
+            )
+        super().require_allowed(action)

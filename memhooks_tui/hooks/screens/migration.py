@@ -1,0 +1,214 @@
+"""The migration session: old and new side by side, with every decision open to change."""
+
+import asyncio
+from functools import partial
+
+from textual import on
+from textual.events import Mount
+
+from memhooks_engine.core.display import counted
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.core.files import folders
+from memhooks_engine.hooks.migration.anchors import Anchor
+from memhooks_engine.hooks.migration.decisions import PROVIDERS, QUESTIONS, Choices
+from memhooks_engine.hooks.migration.migrator import Migrator, Outcome
+from memhooks_engine.hooks.migration.report import verdict
+from memhooks_engine.hooks.reading.sources import WorkingTree
+from memhooks_engine.live.migration_run import MigrationRun
+from memhooks_tui.actions.keys import key_of
+from memhooks_tui.hooks.session import Session
+from memhooks_tui.screens.migration_dialog import MigrationDialog
+from memhooks_tui.screens.picker import PickerScreen
+from memhooks_tui.screens.proposal import Intent
+from memhooks_tui.screens.source import DraftScreen, SourceScreen, hook_source
+from memhooks_tui.widgets.checklist import Choice
+from memhooks_tui.widgets.decision_list import Decision, DecisionList, lines_for
+from memhooks_tui.widgets.pane import Target
+from memhooks_tui.widgets.rows import Row, label, paragraph
+from memhooks_tui.widgets.side_by_side import aligned
+
+
+class MigrationScreen(MigrationDialog[WorkingTree]):
+    def __init__(self, session: Session) -> None:
+        self._decisions = DecisionList("decisions")
+        super().__init__(session, "Legacy hooks", self._decisions)
+        self.session = session
+        self._choices = Choices()
+        self._subtitle = ""
+        self._run: MigrationRun | None = None
+
+    @on(Mount)
+    async def start(self) -> None:
+        self.files.show([Choice(None, (), partial(paragraph, "Scanning…", "muted"))])
+        self.set_interval(0.25, self._show_progress)
+        await self.briefly(self._plan(), patience=1)
+
+    def on_unmount(self) -> None:
+        if self._run:
+            self._run.cancel()
+
+    async def _plan(self) -> None:
+        """Start afresh from the files and the choices as they are now."""
+        previous = self._run
+        try:
+            run = await asyncio.to_thread(MigrationRun, self.session.live, self._choices)
+        except EngineError:
+            self.files.show([])
+            raise
+        self._run = run
+        if previous:
+            previous.cancel()
+        self.files.ticked |= set(run.legacy) - set(previous.legacy if previous else ())
+        self._list_hooks(run)
+        self.complain(" ".join(run.advice), "⚠")
+        try:
+            await self.show_selected()
+            await asyncio.to_thread(run.prepare_all)
+        except Exception:
+            run.cancel()  # A preview must not wait for it.
+            raise
+        if run is self._run:
+            self._list_hooks(run)
+        self._show_progress()
+
+    def _list_hooks(self, run: MigrationRun) -> None:
+        """A damaged hook has no box. It keeps its place in `ticked`, for when it is repaired."""
+        damaged = run.damaged()
+        rows = [
+            Choice(
+                folder,
+                () if folder in damaged else tuple(f for f in below if f not in damaged),
+                partial(self._row, run, folder),
+            )
+            for folder, below in run.legacy.items()
+        ]
+        nothing = partial(paragraph, "✔ No hook needs migrating", "success")
+        self.files.show(rows or [Choice(None, (), nothing)])
+
+    def _prepare_again(self, choices: Choices) -> None:
+        self._choices = choices
+        self.complain("")
+        self.run_worker(self._plan())
+
+    def _row(self, run: MigrationRun, folder: str) -> Row:
+        outcome, mark = run.outcomes.get(folder), ("…", "muted")
+        if outcome and (outcome.problem or outcome.errors):
+            mark = ("✖", "error")
+        elif outcome:
+            warns = any(line.tone == "warning" for line in verdict(outcome, self.session.budget))
+            mark = ("⚠", "warning") if warns else ("✔", "success")
+        edited = " edited" if folder in self._choices.edits else ""
+        return Row([label(folder)], tail=[(f"{run.generations[folder]}{edited} ", "muted"), mark])
+
+    def _show_progress(self) -> None:
+        if run := self._run:
+            ticked = len((self.files.ticked & run.legacy.keys()) - run.damaged())
+            subtitle = (
+                f"{ticked:,} of {counted(len(run.legacy), 'legacy hook')} ticked · {run.progress()}"
+            )
+            if subtitle != self._subtitle:
+                self._subtitle = self.box.border_subtitle = subtitle
+                self.files.redraw()
+
+    def on_checklist_ticked(self) -> None:
+        self._show_progress()
+
+    async def _selected(self) -> Outcome | None:
+        run, folder = self._run, self.files.selected and self.files.selected.key
+        if run is None or not isinstance(folder, str):
+            return None
+        return await asyncio.to_thread(Migrator(run.source, self._choices).outcome, folder)
+
+    async def show_selected(self) -> None:
+        outcome = await self._selected()
+        hook = self._run.source.hook(outcome.folder) if self._run and outcome else None
+        if outcome and hook:
+            old, new = aligned(hook.text or "", outcome.text or hook.text or "")
+            if outcome.problem:
+                hint = f"Press {key_of('migration-edit')} to repair it in the editor."
+                new = [paragraph(f"Left as it is. {hint}", "warning")]
+            self._decisions.show(list(lines_for(outcome, self._choices, self.session.budget)))
+            self.show_texts(old, new)
+            if outcome.line:
+                self.old.go_to(outcome.line - 3)
+
+    async def action_decide(self, for_all: bool) -> None:
+        line, choices = self._decisions.selected, self._choices
+        folder = str(self.files.selected.key) if self.files.selected else folders.ROOT
+        if isinstance(line, Anchor):
+            stays = choices.anchors.get((folder, line.written), line.kept)
+            self._prepare_again(
+                choices._replace(anchors={**choices.anchors, (folder, line.written): not stays})
+            )
+        elif isinstance(line, Decision):
+            decide = partial(self._answer, line.name, None if for_all else folder)
+            if answers := list(QUESTIONS[line.name].answers):
+                current = getattr(choices.decisions(folder), line.name)
+                decide(answers[(answers.index(current) + 1) % len(answers)])
+            else:
+                picker = PickerScreen("Provider", "its name", _providers, lambda name: Row([name]))
+                await self.app.push_screen(picker, decide)
+
+    def _answer(self, name: str, folder: str | None, answer: str | None) -> None:
+        if answer:
+            self._prepare_again(self._choices.answered(name, answer, folder))
+
+    async def action_edit(self) -> None:
+        try:
+            outcome = await self._selected()
+        except EngineError as error:
+            self.complain(error)
+            return
+        if not (outcome and self._run and (hook := self._run.source.hook(outcome.folder))):
+            return
+        folder, target = outcome.folder, Target(outcome.folder, outcome.line or 1)
+        if folder in self._choices.edits or outcome.text:
+            proposed, draft = self._choices.edits.get(folder) or (outcome.text or "",) * 2
+            if outcome.text and outcome.text != draft:  # Decisions have changed since that edit.
+                others = {
+                    name: edit for name, edit in self._choices.edits.items() if name != folder
+                }
+                plain = Migrator(self._run.source, self._choices._replace(edits=others))
+                proposed, draft = plain.outcome(folder).text or "", outcome.text
+
+            def keep(text: str) -> None:
+                self._prepare_again(
+                    self._choices._replace(edits={**self._choices.edits, folder: (proposed, text)})
+                )
+
+            await self.app.push_screen(
+                DraftScreen(
+                    self.session, hook_source(self._run.source, target)._replace(text=draft), keep
+                )
+            )
+        elif hook.text is None:
+            self.complain(outcome.problem)
+        else:
+            editor = SourceScreen(self.session, hook_source(self._run.source, target))
+            await self.app.push_screen(editor, lambda _: self._prepare_again(self._choices))
+
+    async def action_preview(self) -> None:
+        outcomes = self._run.outcomes if self._run else {}
+        ticked = [outcomes.get(str(folder)) for folder in self.files.ticked]
+        if ticked and all(outcome and outcome.problem for outcome in ticked):
+            await self.action_edit()  # There is nothing to preview until one is repaired.
+        else:
+            await super().action_preview()
+
+    def unsaved(self) -> object:
+        return None if self._choices == Choices() else self._choices
+
+    def intent(self) -> Intent[WorkingTree]:
+        chosen = [
+            folder
+            for folder in (self._run.legacy if self._run else ())
+            if folder in self.files.ticked
+        ]
+        if not self._run or not chosen:
+            raise EngineError("nothing is ticked")
+        return Intent(self._run.change, chosen=chosen, choices=self._choices)
+
+
+def _providers(typed: str) -> list[str]:
+    known = [name for name in PROVIDERS if name.startswith(typed.strip().lower())]
+    return list(dict.fromkeys(filter(None, [*known, typed.strip()])))

@@ -1,0 +1,154 @@
+"""The prune review of hooks: every finding with its reason, its diff and what it saves."""
+
+from collections.abc import Iterable
+
+from textual.app import ComposeResult
+
+from memhooks_engine.core.audit.dismissals import dismiss
+from memhooks_engine.core.audit.findings import Finding
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.hooks.audit.fixing import fix_chosen
+from memhooks_engine.hooks.audit.groups import OPPOSITE, SAME
+from memhooks_engine.hooks.audit.registry import RULES
+from memhooks_engine.hooks.plans import wording
+from memhooks_engine.hooks.reading.sources import WorkingTree
+from memhooks_engine.live.auditor import Findings
+from memhooks_engine.similarity import model
+from memhooks_tui.actions.keys import key_of
+from memhooks_tui.hooks.screens.fix_choice import offer_fixes
+from memhooks_tui.hooks.screens.model_consent import ModelConsentScreen
+from memhooks_tui.hooks.session import Session
+from memhooks_tui.screens.findings import Audited, FindingsScreen
+from memhooks_tui.screens.following import FollowingScreen
+from memhooks_tui.screens.proposal import Intent
+from memhooks_tui.widgets.finding_rows import finding_rows
+from memhooks_tui.widgets.fitted import FittedPage
+from memhooks_tui.widgets.history_rows import origin_rows
+from memhooks_tui.widgets.rows import Row, label, paragraph
+
+_FOLLOW_SECONDS = 0.25
+_DELETION = "Delete the cue"  # the title of that fix in every rule
+
+
+class PruneScreen(FindingsScreen[WorkingTree, Finding]):
+    def __init__(self, session: Session) -> None:
+        super().__init__("Prune", session)
+        self.session = session
+        self._shown: Findings | None = None
+        self._notice = FittedPage("unchecked")
+        self._notice.can_focus = self._notice.display = False
+
+    def contents(self) -> ComposeResult:
+        yield self._notice
+        yield from super().contents()
+
+    def on_mount(self) -> None:
+        self.set_interval(_FOLLOW_SECONDS, self._follow)
+
+    async def _follow(self) -> None:
+        """A long comparison, a download or an agent brings findings while the review is open."""
+        if self.is_current and self._shown and self._shown is not self.session.live.auditor.latest:
+            await self.load()
+        self._show_notice()
+
+    async def load(self) -> None:
+        await super().load()
+        self._show_notice()
+
+    def _show_notice(self) -> None:
+        rows = [paragraph(text, "warning")] if (text := self._what_is_missing()) else []
+        rows += [paragraph(why, "muted")] if (why := self.session.download.failure) else []
+        if rows != list(self._notice.items):
+            self._notice.show(rows)
+            self._notice.display = bool(rows)
+
+    def _what_is_missing(self) -> str:
+        download, key = self.session.download, key_of("prune-model")
+        if download.progress:
+            return f"… {download.progress}"
+        if self._shown and self._shown.comparing:
+            below = (s.activity for s in self.app.screen_stack if isinstance(s, FollowingScreen))
+            return f"… More findings may follow: {next(below, '') or 'comparing cues'}"
+        if not (self._shown and self._shown.unchecked):
+            return ""
+        why = self._shown.unchecked
+        if model.readiness() == "not downloaded":
+            why = f"{key} downloads the sentence model"
+            if download.failure:
+                why = f"the download failed; {key} tries again"
+        elif why == model.WHY_NOT["not downloaded"]:
+            return "… The model has arrived; comparing cues"
+        return f"⚠ Paraphrases were not checked: {why}."
+
+    def audit(self) -> Audited[Finding]:
+        self._shown = shown = self.session.live.findings()
+        results = shown.results.values()
+        skipped = [f"{label(folder)} was skipped: {why}" for folder, _, why, _ in results if why]
+        whole = not (shown.comparing or shown.unchecked)
+        return Audited(shown.found, skipped, shown.failure, whole)
+
+    def explain(self, finding: Finding) -> Iterable[Row]:
+        return finding_rows(self.session.snapshot(), finding, self.session.budget)
+
+    def origin(self, finding: Finding) -> Iterable[Row]:
+        others = self._shown.found if self._shown else ()
+        return origin_rows(self.session.snapshot(), finding, others)
+
+    def show_grouping(self, by_rule: bool) -> None:
+        self._list.border_subtitle = (
+            f"{key_of('prune-regroup')}: by {'hook' if by_rule else 'rule'}"
+        )
+
+    def rule_name(self, code: str) -> str:
+        return RULES[code].name
+
+    def place_of(self, finding: Finding) -> str:
+        return label(finding.folder)
+
+    def summary_of(self, finding: Finding) -> str:
+        if finding.code in (SAME, OPPOSITE):
+            return f"{len(finding.cues):,}× {finding.cues[0].query}"
+        return wording.brief(finding.subject)
+
+    def fixing(self, chosen: list[Finding]) -> Intent[WorkingTree]:
+        return Intent(fix_chosen, chosen=chosen)
+
+    def dismissing(self, findings: list[Finding]) -> Intent[WorkingTree]:
+        keys = [finding.key for finding in findings]
+        return Intent[WorkingTree](lambda source: dismiss(source.root, keys))
+
+    async def action_preview(self) -> None:
+        """With nothing ticked, Enter can only mean the selected finding."""
+        if not self.ticked() and len(self.current()) == 1:
+            await self.action_choose_fix()
+        else:
+            await super().action_preview()
+
+    async def action_open_group(self) -> None:
+        if self.go_to_next((SAME, OPPOSITE)):
+            await self.action_choose_fix()
+        else:
+            self.complain("no cues ask the same, or the opposite")
+
+    async def action_choose_fix(self) -> None:
+        try:
+            if len(current := self.current()) != 1:
+                raise EngineError("select one finding")
+            await offer_fixes(self, self.session, current[0], self.reload)
+        except EngineError as error:
+            self.complain(error)
+
+    async def action_delete_cues(self) -> None:
+        chosen = [one for each in self.current() if (one := each.choosing(_DELETION)).fix]
+        if chosen:
+            await self.offer(self.fixing(chosen))
+        else:
+            self.complain(f"deleting is no fix for this; {key_of('prune-fix')} offers what is")
+
+    async def action_fetch_model(self) -> None:
+        def answered(agreed: bool | None) -> None:
+            if agreed:
+                self.session.download.start()
+
+        if model.readiness() == "not downloaded" and not self.session.download.progress:
+            await self.app.push_screen(ModelConsentScreen(), answered)

@@ -1,0 +1,135 @@
+"""What is connected, what is wrong, and what setting up would change."""
+
+import asyncio
+from collections.abc import Hashable, Iterator
+from typing import ClassVar, NamedTuple
+
+from textual import on
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Container
+from textual.events import Mount
+
+from memhooks_engine.agents.setup.registry import root_problems, survey
+from memhooks_engine.agents.setup.targets import STATE_WORDS, Setup, Status, Target
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.hooks.reading.sources import WorkingTree
+from memhooks_tui.hooks.screens.main import MainScreen
+from memhooks_tui.hooks.session import Session
+from memhooks_tui.screens.preview import Outcome, ProposingDialog
+from memhooks_tui.screens.proposal import Intent
+from memhooks_tui.widgets.diff_rows import diff_rows
+from memhooks_tui.widgets.row_list import Page, RowList
+from memhooks_tui.widgets.rows import Row, heading, paragraph, plain
+
+_STYLES = {"connected": "success", "incomplete": "error", "absent": "muted"}
+
+
+class Connection(NamedTuple):
+    target: Target
+    status: Status
+    setup: Setup | None  # None if its settings cannot be changed as they are
+
+
+class ConnectionList(RowList[Connection]):
+    def key_of(self, item: Connection) -> Hashable:
+        return item.target.name
+
+    def draw(self, item: Connection) -> Row:
+        mark, words = STATE_WORDS[item.status.state]
+        style = _STYLES[item.status.state]
+        return Row([item.target.title], lead=[(f"{mark} ", style)], tail=[(words, style)])
+
+
+class SetupScreen(ProposingDialog[WorkingTree]):
+    AUTO_FOCUS = "ConnectionList"
+    DEFAULT_CSS = """
+    SetupScreen.beside #connections { max-width: 42; }
+    SetupScreen.stacked #connections { max-height: 8; }
+    """
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("enter", "set_up", "Set up", priority=True),
+        Binding("tab,left,right,h,l", "app.focus_next", "Other side", key_display="tab"),
+        Binding("escape", "cancel", "Close", priority=True),
+        Binding("q", "cancel", show=False),
+    ]
+
+    def __init__(self, session: Session) -> None:
+        super().__init__("Set-up", session)
+        self._root = session.tree.root
+        self._list, self._detail = ConnectionList("connections"), Page("connection")
+        self._list.border_title = "Connections"
+
+    def contents(self) -> ComposeResult:
+        yield Container(self._list, self._detail, classes="sides")
+
+    @on(Mount)
+    async def start(self) -> None:
+        await self.briefly(self._load(), patience=1)
+
+    async def _load(self) -> None:
+        self._list.show(await asyncio.to_thread(list, _connections(self._root)))
+        for problem in root_problems(self._root):
+            self.complain(problem, "⚠")
+        self.on_row_list_highlighted()
+
+    def on_row_list_highlighted(self) -> None:
+        if connection := self._list.selected:
+            self._detail.border_title = plain(connection.target.file)
+            self._detail.show(list(_details(connection)), restart=True)
+
+    def intent(self) -> Intent[WorkingTree]:
+        if not (connection := self._list.selected):
+            raise EngineError("the settings are still being read")
+        if connection.setup and connection.setup.is_empty:
+            raise EngineError(f"there is nothing to write for {connection.target.title}")
+        return Intent(lambda tree: connection.target.prepare(tree.root))
+
+    async def action_set_up(self) -> None:
+        connection = self._list.selected
+        if connection and connection.setup and connection.setup.lines:
+            self.app.copy_to_clipboard(connection.setup.lines)
+            self.notify("The lines are on the clipboard, if your terminal allows it.")
+        else:
+            await self.action_preview()
+
+    async def on_row_list_opened(self) -> None:
+        await self.action_set_up()
+
+    def previewed(self, outcome: Outcome | None) -> None:
+        if outcome != "written":
+            super().previewed(outcome)
+        self.run_worker(self._load())
+
+
+async def open_setup(main: MainScreen) -> None:
+    await main.app.push_screen(SetupScreen(main.session))
+
+
+def _connections(root: str) -> Iterator[Connection]:
+    for target, status in survey(root):
+        try:
+            yield Connection(target, status, target.prepare(root))
+        except EngineError as error:
+            problems = dict.fromkeys((*status.problems, str(error)))
+            yield Connection(target, status._replace(problems=tuple(problems)), None)
+
+
+def _details(connection: Connection) -> Iterator[Row]:
+    _, status, setup = connection
+    for problem in status.problems:
+        yield Row([problem], lead=[("✖ ", "error")], lines=4)
+    if status.state == "connected":
+        yield Row(["All is in place."], lead=[("✔ ", "success")])
+    if setup is None:
+        return
+    if setup.lines and status.state != "connected":
+        yield from (paragraph(text) for text in setup.advice)
+        yield heading("Enter copies these lines")
+        yield from (paragraph(line) for line in setup.lines.splitlines())
+    elif setup.is_empty:
+        yield from (paragraph(text, "muted") for text in setup.advice[-1:])
+    else:
+        yield heading("Enter previews this change", gap=bool(status.problems))
+        yield from (paragraph(step.description) for step in setup.steps)
+        yield from diff_rows(setup.change.files)

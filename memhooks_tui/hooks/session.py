@@ -1,0 +1,119 @@
+"""What is open and what is selected, apart from any widget."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.files.changes import Change
+from memhooks_engine.core.files.roots import Location
+from memhooks_engine.hooks.plans.budget import Budget
+from memhooks_engine.hooks.plans.resolver import Plan, Resolver
+from memhooks_engine.hooks.reading.model import Hook
+from memhooks_engine.hooks.reading.sources import HookSource, WorkingTree
+from memhooks_engine.live.auditor import Findings
+from memhooks_engine.live.model_download import ModelDownload
+from memhooks_engine.live.overview import Overview
+from memhooks_engine.live.repository import LiveRepository
+from memhooks_tui.widgets.rows import Row, place_name
+
+if TYPE_CHECKING:
+    from memhooks_engine.hooks.edits.refs import Ref
+    from memhooks_engine.live.revision_view import RevisionView
+    from memhooks_engine.live.store import LiveStore
+
+
+class Session:
+    def __init__(
+        self, location: Location, read_only: bool = False, revisions: str = "", memories: str = ""
+    ) -> None:
+        self.tree = WorkingTree(location)
+        self.live = LiveRepository(self.tree)
+        self.download = ModelDownload(
+            lambda status: self.live.publish(status), self.live.auditor.compare_again
+        )
+        self.folder = location.folder
+        self.file = folders.relative(location.root, location.target)  # the target, if it is a file
+        self.roles: list[str] = []
+        self.marks: dict[Ref, None] = {}  # in the order of marking
+        self.revisions = revisions  # what plans are being compared with
+        self.comparison: RevisionView | None = None
+        self.working_overview = Overview(self.tree.chain(self.folder), scanning=True)
+        self.working_findings = Findings([], {})
+        self.memories_path = memories
+        self.memories: LiveStore | None = None  # opened on first use
+        self.selected_memory: str | None = None
+        self.forbids_writing = read_only
+        self._resolver = Resolver(self.tree)
+
+    @property
+    def budget(self) -> Budget:
+        return self.live.auditor.budget
+
+    @budget.setter
+    def budget(self, budget: Budget) -> None:
+        self.live.auditor.measure_with(budget)
+
+    @property
+    def shows_history(self) -> bool:
+        """Whether the panes show a revision and not the working tree."""
+        return bool(self.comparison and self.comparison.overview)
+
+    @property
+    def read_only(self) -> bool:
+        return self.forbids_writing or self.shows_history
+
+    @property
+    def source(self) -> HookSource:
+        return self.comparison.diff.after if self.comparison and self.shows_history else self.tree
+
+    @property
+    def overview(self) -> Overview:
+        return (self.comparison and self.comparison.overview) or self.working_overview
+
+    @property
+    def findings(self) -> Findings:
+        return _NO_FINDINGS if self.shows_history else self.working_findings
+
+    @property
+    def target(self) -> str:
+        """The selected folder, or the file in it that was asked for."""
+        return (
+            self.file
+            if self.file and self.file != self.folder == folders.parent(self.file)
+            else self.folder
+        )
+
+    def close(self) -> None:
+        self.live.stop()
+        if self.memories:
+            self.memories.stop()
+
+    def snapshot(self) -> WorkingTree:
+        return self.live.snapshot()
+
+    def refresh(self, names: Iterable[str]) -> None:
+        self.live.refresh(names)
+
+    def consequences(self, state: WorkingTree, change: Change) -> Iterator[list[Row]]:
+        from memhooks_engine.live.consequences import consequences
+        from memhooks_tui.widgets.consequence_rows import consequence_rows
+
+        return map(consequence_rows, consequences(state, change, self.budget, self.live.pace))
+
+    def plan(self) -> Plan:
+        return self._resolver.of_chain(self.source.chain(self.folder))
+
+    def context_length(self, folder: str) -> int:
+        """Zero until it has been measured, and for a plan that fails."""
+        result = self.findings.results.get(folder)
+        return result.context_length if result else 0
+
+    def place(self, hook: Hook, offset: int) -> str:
+        """A short name for a line of a hook, as seen from the selected folder."""
+        where = "here" if hook.folder == self.folder else place_name(hook.folder)
+        return f"{where}:{hook.lines.number(offset)}"
+
+
+_NO_FINDINGS = Findings([], {})

@@ -1,1 +1,0 @@
-"""The migration session, of hooks or of memories."""

@@ -1,0 +1,72 @@
+"""A change that is prepared and ready to be shown."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
+
+from memhooks_engine.agents.setup.targets import Setup
+from memhooks_engine.core.files.changes import Change, Holds
+from memhooks_engine.core.writing import writer
+from memhooks_engine.core.writing.undo import Undo, commit_undo
+from memhooks_tui.screens.workspace import State, Workspace
+from memhooks_tui.widgets.diff_rows import diff_rows
+from memhooks_tui.widgets.rows import Row, paragraph
+
+Arguments = ParamSpec("Arguments")
+State_contra = TypeVar("State_contra", contravariant=True)
+
+
+class Intent(Generic[State_contra]):
+    """A change that can be prepared on any snapshot: a `partial` whose types are checked."""
+
+    def __init__(
+        self,
+        prepare: Callable[Concatenate[State_contra, Arguments], Change | Undo | Setup],
+        /,
+        *arguments: Arguments.args,
+        **keywords: Arguments.kwargs,
+    ) -> None:
+        self.prepare: Callable[[State_contra], Change | Undo | Setup] = lambda state: prepare(
+            state, *arguments, **keywords
+        )
+
+
+class Proposal(NamedTuple):
+    change: Change
+    commit: Callable[..., object]
+    diff: list[Row]
+    effects: list[Row]
+    fuller_effects: Iterator[list[Row]]  # not for the interface's thread
+    can_commit: bool
+
+    @property
+    def files_read(self) -> list[str]:
+        relied = (e.name for f in self.change.files for e in f.relies_on if isinstance(e, Holds))
+        return list(dict.fromkeys([*(file.name for file in self.change.files), *relied]))
+
+
+def prepare(workspace: Workspace[State], intent: Intent[State]) -> Proposal:
+    """Not for the interface's thread."""
+    source = workspace.snapshot()
+    prepared = intent.prepare(source)
+    if isinstance(prepared, Setup):
+        return _of_setup(prepared)
+    change = prepared.change if isinstance(prepared, Undo) else prepared
+    commit: Callable[..., object] = partial(writer.commit, change, "person")
+    notes = change.notes
+    if isinstance(prepared, Undo):
+        commit = partial(commit_undo, prepared)
+        notes = (*(f"Passed over: {why}" for why in prepared.passed_over), *notes)
+    warnings = [paragraph(f"⚠ {note}", "warning") for note in notes]
+    effects = (warnings + rows for rows in workspace.consequences(source, change))
+    diff = list(diff_rows(change.files)) or [paragraph("No file changes.", "muted")]
+    can_commit = bool(change.files) or isinstance(prepared, Undo)
+    return Proposal(change, commit, diff, next(effects), effects, can_commit)
+
+
+def _of_setup(setup: Setup) -> Proposal:
+    """It changes no plan: its effects are what is left to the person."""
+    diff = [*diff_rows(setup.change.files), *(paragraph(step.description) for step in setup.steps)]
+    effects = [paragraph(f"⚠ {note}", "warning") for note in setup.change.notes]
+    effects += map(paragraph, setup.advice)
+    return Proposal(setup.change, setup.commit, diff, effects, iter(()), not setup.is_empty)

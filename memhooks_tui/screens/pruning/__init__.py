@@ -1,1 +1,0 @@
-"""The review of an audit: findings, groups and their fixes."""

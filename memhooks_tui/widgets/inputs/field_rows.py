@@ -1,0 +1,102 @@
+"""Entities, resources and backend settings as rows of cells, and back."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from memhooks_engine.core.display import quoted
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.core.frontmatter.fragments import inline_text
+from memhooks_engine.core.frontmatter.parser import parse_value
+from memhooks_engine.core.values import (
+    Fields,
+    Value,
+    is_list,
+    is_mapping,
+    leaves,
+    mapping_or_empty,
+    overlay_fields,
+)
+
+Cells = tuple[str, ...]
+
+
+class Column(NamedTuple):
+    key: str
+    hint: str
+    width: str
+    kind: str = ""  # of the values that complete it
+    read: Callable[[str], Value] = str.strip
+
+
+class Written(NamedTuple):
+    """A row as the file has it. What its cells do not show or change is kept."""
+
+    cells: Cells
+    value: Value
+    path: tuple[str, ...] = ()
+
+
+def text_of(value: Value) -> str:
+    return value if isinstance(value, str) else inline_text(value)
+
+
+class Columns:
+    def __init__(self, *columns: Column) -> None:
+        self.columns = columns
+
+    def rows(self, value: Value) -> list[Written] | None:
+        """None if the value is too malformed for rows."""
+        if not is_list(entries := [] if value is None else value):
+            return None
+        rows = [Written(self._cells(entry), entry) for entry in entries]
+        return rows if all(row.cells[0].strip() for row in rows) else None
+
+    def _cells(self, entry: Value) -> Cells:
+        fields = entry if is_mapping(entry) else {"name": entry}
+        values = (fields.get(column.key) for column in self.columns)
+        return tuple("" if value is None else text_of(value) for value in values)
+
+    def value(self, rows: list[tuple[Cells, Written | None]]) -> Value:
+        return [self._entry(cells, written) for cells, written in rows]
+
+    def _entry(self, cells: Cells, written: Written | None) -> Value:
+        if written and cells == written.cells:
+            return written.value
+        entry = dict(mapping_or_empty(written and written.value))
+        for number, (column, text) in enumerate(zip(self.columns, cells, strict=True)):
+            if not text.strip():
+                entry.pop(column.key, None)
+            elif not (written and column.key in entry and text == written.cells[number]):
+                entry[column.key] = column.read(text)
+        return entry["name"] if list(entry) == ["name"] else entry
+
+    def words(self, cells: Cells) -> Iterator[tuple[str, str]]:
+        words = {c.kind: text.strip() for c, text in zip(self.columns, cells, strict=True)}
+        if words.get("kind") == "file":
+            words["file"] = words.pop("resource")
+        return ((kind, word) for kind, word in words.items() if kind and word)
+
+
+class SettingColumns(Columns):
+    """A row for each value, after its path: `mem0.top_k` and `5`."""
+
+    def rows(self, value: Value) -> list[Written] | None:
+        if not is_mapping(settings := {} if value is None else value):
+            return None
+        return [Written((".".join(p), inline_text(v)), v, p) for p, v in leaves(settings)]
+
+    def value(self, rows: list[tuple[Cells, Written | None]]) -> Value:
+        settings: Fields = {}
+        for (name, text), written in rows:
+            path = tuple(part.strip() for part in name.split("."))
+            if written and name == written.cells[0]:
+                path = written.path  # Its keys may hold dots.
+            elif len(path) < 2 or not all(path):
+                raise EngineError(f"write {quoted(name)} as provider.key, such as mem0.top_k")
+            if not text.strip():
+                raise EngineError(f"{quoted(name)} needs a value")
+            value = written.value if written and text == written.cells[1] else parse_value(text)
+            for key in reversed(path):
+                value = {key: value}
+            settings = overlay_fields(settings, mapping_or_empty(value))
+        return settings
