@@ -14,7 +14,7 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="workers are for
 
 FORKING = """
 import os, time
-from memhooks_engine import parallel
+from memhooks_engine.core import parallel
 os.sched_getaffinity = lambda pid: range(4)
 def work(number):
     os.write(1, b"started\\n")
@@ -71,7 +71,7 @@ def test_wsl_is_named_as_the_reason_to_poll(repo, monkeypatch):
 
 def mapped(work, inputs="range(1000)"):
     code = f"""import os
-from memhooks_engine import parallel
+from memhooks_engine.core import parallel
 parallel._usable_cores = lambda: 2
 def work(number):
     return {work}

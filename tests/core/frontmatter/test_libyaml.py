@@ -17,7 +17,7 @@ TEXTS = [
 ]
 READING = """
 import json, sys
-from memhooks_engine import process
+from memhooks_engine.core import process
 process.is_ours = sys.argv[1] == "alone"
 from memhooks_engine.core.frontmatter.parser import YamlError, parse_yaml
 
