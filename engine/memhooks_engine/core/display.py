@@ -3,14 +3,12 @@
 import re
 from collections.abc import Callable, Sequence
 
-from memhooks_engine.core.patterns import pattern
-
 # Controls, line separators, direction overrides, byte-order marks and undecodable bytes.
 _UNSAFE = (
     "\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ufeff\ud800-\udfff"
 )
-UNSAFE_IN_TEXT = pattern(f"[{_UNSAFE}]")
-UNSAFE_IN_LINE = pattern(f"[\t\n{_UNSAFE}]")
+UNSAFE_IN_TEXT = re.compile(f"[{_UNSAFE}]")
+UNSAFE_IN_LINE = re.compile(f"[\t\n{_UNSAFE}]")
 _CONTROL_PICTURES = 0x2400
 
 

@@ -3,7 +3,6 @@
 import functools
 import re
 
-from memhooks_engine.core.patterns import pattern
 from memhooks_engine.similarity.words import FRAME, Wording, stems_of, word_of
 
 # Words that ask for something without saying what.
@@ -21,7 +20,7 @@ _GENERIC = (FRAME | _UNSPECIFIC) | stems_of(
     give show start done doing going new various etc code codebase project repo repository file
     folder directory module package area part component someone anyone one touch edit modify"""
 )
-_SET_PHRASES = pattern(
+_SET_PHRASES = re.compile(
     r"\b(?:(?:recall|relevant|past) memor(?:y|ies)|state of|key (?=\w+s\b)|last time"
     r"|from (?:earlier|previous|prior|past) (?:sessions|conversations))\b",
     re.IGNORECASE,
@@ -29,7 +28,7 @@ _SET_PHRASES = pattern(
 _MAYBE_GENERIC = _GENERIC | stems_of("the memory state key session conversation")  # in those too
 _ASKING = stems_of("know remember recall happen") | _UNSPECIFIC
 
-_PLACE = pattern(
+_PLACE = re.compile(
     r"\b(?:this|these)\b(?! (?:project|repo|repository|codebase|year|quarter|month|week)\b)"
     r"|\bhere\b|\bthe current (?:folder|directory|module|package)\b"
     r"|\b(?:chang|touch|edit|modify)ing (?:it|them)\b"

@@ -6,15 +6,13 @@ import sys
 import unicodedata
 from typing import NamedTuple
 
-from memhooks_engine.core.patterns import pattern
-
 # Scripts that are written without spaces: each character stands as a word.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"  # `\w` lacks them
 
 
 def _word_pattern(letter: str, unspaced: str) -> re.Pattern[str]:
-    return pattern(
+    return re.compile(
         rf"""`[^`]{{1,200}}`
         | {unspaced}
         | (?<![\w-])--?{letter}+(?:-{letter}+)*  # a flag
@@ -26,13 +24,15 @@ def _word_pattern(letter: str, unspaced: str) -> re.Pattern[str]:
 
 _WORD = _word_pattern(rf"(?:[^\W{_UNSPACED}]|[{_MARKS}])", f"[{_UNSPACED}]")
 _ASCII_WORD = _word_pattern(r"\w", "(?!)")  # The ranges above take 5 ms to compile.
-_CODE = pattern(r"[\d_./:+#@$€£%<>=(]|^-")
-_CAMEL = pattern(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}")
-_NO_LETTER = pattern(r"\W+")
+_CODE = re.compile(r"[\d_./:+#@$€£%<>=(]|^-")
+_CAMEL = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}")
+_NO_LETTER = re.compile(r"\W+")
 _PROSE = frozenset("and/or e.g i.e".split())
-_THIS_PROJECT = pattern(r" (?:in|for|on) (?:this|the|our) (?:project|repo|repository|codebase)\W*$")
-_CAPITALIZED = pattern(r"(?<=[^.?!:][ (\"'])(?!I\b)[A-Z]\w*")
-_PASSIVE = pattern(r"\b(?:is|are|was|were|been)\b")
+_THIS_PROJECT = re.compile(
+    r" (?:in|for|on) (?:this|the|our) (?:project|repo|repository|codebase)\W*$"
+)
+_CAPITALIZED = re.compile(r"(?<=[^.?!:][ (\"'])(?!I\b)[A-Z]\w*")
+_PASSIVE = re.compile(r"\b(?:is|are|was|were|been)\b")
 _FILLER = frozenset(
     """a an the our we i is are was were be been being do does did has have had please exactly
     really actually again ever just here that remind me 的 了 吗 呢""".split()
@@ -60,9 +60,9 @@ _SAME_WORD = {
     "went": "go",
     "gone": "go",
 }
-_ENDING = pattern(r"(?<=\w{3})(?:ie[sd]|y|ing|e[sd]|(?<![su])s|e)$")
-_BRITISH = pattern(r"(?<=\w{3})(?:is(?=ation|$)|our$)")
-_DOUBLED = pattern(r"([a-z])\1")
+_ENDING = re.compile(r"(?<=\w{3})(?:ie[sd]|y|ing|e[sd]|(?<![su])s|e)$")
+_BRITISH = re.compile(r"(?<=\w{3})(?:is(?=ation|$)|our$)")
+_DOUBLED = re.compile(r"([a-z])\1")
 _MOST_CHARACTERS = 1000
 
 

@@ -10,18 +10,17 @@ from memhooks_engine.core.frontmatter.draft import Draft
 from memhooks_engine.core.frontmatter.geometry import Comment
 from memhooks_engine.core.frontmatter.nodes import Collection, Mapping
 from memhooks_engine.core.lines import split_lines
-from memhooks_engine.core.patterns import pattern
 
-_OLD_ITEM = pattern(r"#[# \t]*+-(?!-)")
-_OLD_ENTRY = pattern(
+_OLD_ITEM = re.compile(r"#[# \t]*+-(?!-)")
+_OLD_ENTRY = re.compile(
     r"""#[# \t]*+(?:-(?!-)|[{\[]|[a-z_@][\w.-]*+:(?:\s|$)|(["']).*\1(?::.*|,)?\s*$|.*\?\s*$)"""
 )
-_OLD_FLOW_ITEM = pattern(r"#\s*\S+\s*$|.*,\s*$")
-_HEADING = pattern(
+_OLD_FLOW_ITEM = re.compile(r"#\s*\S+\s*$|.*,\s*$")
+_HEADING = re.compile(
     r"#\s*+(?:[A-Z\d][^\s.]*+(?:\s++[^\s.]++){0,2}\s*$|.*(?::|[-=*#─]{2})\s*$)"
     r"|.*\b(?i:these|those|below|following|next|both|all|rest|section|group|cues|queries|questions)\b"
 )
-_REASON = pattern(
+_REASON = re.compile(
     r"\b(?:this|it|why|because|since|after|until|added|asked|keep|see|todo|fixme)\b|\d", re.I
 )
 

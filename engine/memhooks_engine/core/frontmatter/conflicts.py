@@ -5,13 +5,12 @@ from collections.abc import Iterator
 
 from memhooks_engine.core.frontmatter.parser import YamlError
 from memhooks_engine.core.lines import BOM, Lines
-from memhooks_engine.core.patterns import pattern
 
 _USUAL_SIZE = 7  # The attribute `conflict-marker-size` sets another.
-_MARKER = pattern(rf"^{BOM}?(<{{3,}}+|\|{{3,}}+|={{3,}}+|>{{3,}}+)(?: (.*))?\r?$", re.MULTILINE)
-_LABEL = pattern(r"[^<|>]*\w[^<|>]*")  # a branch or commit; not `>>>>>>> NOTE <<<<<<<`
+_MARKER = re.compile(rf"^{BOM}?(<{{3,}}+|\|{{3,}}+|={{3,}}+|>{{3,}}+)(?: (.*))?\r?$", re.MULTILINE)
+_LABEL = re.compile(r"[^<|>]*\w[^<|>]*")  # a branch or commit; not `>>>>>>> NOTE <<<<<<<`
 # Not "On a conflict, run:", whose commands can be in conflict themselves.
-_ABOUT_MARKERS = pattern(
+_ABOUT_MARKERS = re.compile(
     r"\b(?:conflict|merge|git(?:'s)?|these)[ -]markers\b|\bconflict example"
     r"|\bconflict\w*[^.\n]{0,40}\b(?:looks?|appears?)\b|\bexample (?:of )?(?:\w+ ){0,2}conflict",
     re.IGNORECASE,

@@ -1,17 +1,17 @@
 """A Markdown file split at its `---` fences, with the YAML between them parsed."""
 
 import functools
+import re
 from typing import NamedTuple
 
 from memhooks_engine.core.frontmatter.conflicts import require_merged
 from memhooks_engine.core.frontmatter.nodes import Mapping, Node, empty_mapping, is_blank
 from memhooks_engine.core.frontmatter.parser import NotAMapping, YamlError, parse_yaml
 from memhooks_engine.core.lines import BOM, line_start
-from memhooks_engine.core.patterns import pattern
 
-_OPENING = pattern(BOM + r"?[^\S\n]*---[^\S\n]*(?:\n|\Z)")
-_FENCE = pattern(r"\n([^\S\n]*+)---[^\S\n]*+(?=\n|\Z)")
-_UNDECODABLE = pattern("[\udc80-\udcff]")
+_OPENING = re.compile(BOM + r"?[^\S\n]*---[^\S\n]*(?:\n|\Z)")
+_FENCE = re.compile(r"\n([^\S\n]*+)---[^\S\n]*+(?=\n|\Z)")
+_UNDECODABLE = re.compile("[\udc80-\udcff]")
 _UTF_16_MARKS = ("\udcff\udcfe", "\udcfe\udcff")
 
 

@@ -7,15 +7,14 @@ from typing import NamedTuple
 
 from memhooks_engine.core.display import UNSAFE_IN_LINE, escape_unsafe
 from memhooks_engine.core.frontmatter.scalars import plain_value
-from memhooks_engine.core.patterns import pattern
 from memhooks_engine.core.values import Value, is_list, is_mapping, list_or_empty
 
-_PLAIN = pattern(r"(?!\.\.\.)[\w./(](?:[^:#\s]|:(?=\S)|(?<! )#| (?=\S))*+")
-_WORD = pattern(r"[\w:./@+-]+")
-_FLOW_PUNCTUATION = pattern(r"[,\[\]{}?:]")
+_PLAIN = re.compile(r"(?!\.\.\.)[\w./(](?:[^:#\s]|:(?=\S)|(?<! )#| (?=\S))*+")
+_WORD = re.compile(r"[\w:./@+-]+")
+_FLOW_PUNCTUATION = re.compile(r"[,\[\]{}?:]")
 # Text by YAML 1.2, but not to the many tools that still read YAML 1.1.
-_AMBIGUOUS = pattern(r"yes|no|on|off|y|n|[0-9.][0-9_:.tz +-]*", re.IGNORECASE)
-_NONCHARACTERS = pattern("[\ufdd0\ufdd1\ufffe\uffff]")
+_AMBIGUOUS = re.compile(r"yes|no|on|off|y|n|[0-9.][0-9_:.tz +-]*", re.IGNORECASE)
+_NONCHARACTERS = re.compile("[\ufdd0\ufdd1\ufffe\uffff]")
 
 
 class Layout(NamedTuple):

@@ -8,15 +8,14 @@ from memhooks_engine.core.frontmatter.document import Document
 from memhooks_engine.core.frontmatter.fragments import Layout
 from memhooks_engine.core.frontmatter.nodes import Collection, Mapping, Node, Scalar, Sequence
 from memhooks_engine.core.lines import line_start, next_line
-from memhooks_engine.core.patterns import pattern
 
 GAP = r"(?:\s|#[^\n]*+)*+"
-SKIPPED_LINES = pattern(r"(?:[ \t]*+(?:#.*)?\r?\n)*+")
-_TO_DASH = pattern(rf"(?:{GAP}[&!]\S*+)*+{GAP}(?=-)")
-_TO_COLON = pattern(rf"{GAP}:")
-_COMMENT = pattern(r"#[^\r\n]*")
-_COMMENT_LINE = pattern(r"( *)[ \t]*#")
-_BANNER = pattern(r"#| ?[-=*_─]{2}")
+SKIPPED_LINES = re.compile(r"(?:[ \t]*+(?:#.*)?\r?\n)*+")
+_TO_DASH = re.compile(rf"(?:{GAP}[&!]\S*+)*+{GAP}(?=-)")
+_TO_COLON = re.compile(rf"{GAP}:")
+_COMMENT = re.compile(r"#[^\r\n]*")
+_COMMENT_LINE = re.compile(r"( *)[ \t]*#")
+_BANNER = re.compile(r"#| ?[-=*_─]{2}")
 
 
 class Comment(NamedTuple):
@@ -102,7 +101,7 @@ def texts(comments: list[Comment]) -> list[str]:
     return [comment.text for comment in comments]
 
 
-_REST_OF_FLOW_LINE = pattern(r"[ \t]*,?[ \t]*(?:#[^\n]*)?\r?\n")
+_REST_OF_FLOW_LINE = re.compile(r"[ \t]*,?[ \t]*(?:#[^\n]*)?\r?\n")
 
 
 def is_alone_on_lines(text: str, entry: EntrySpan) -> bool:

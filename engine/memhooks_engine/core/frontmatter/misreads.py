@@ -1,12 +1,13 @@
 """Values that parse, but not as the text that their writer typed."""
 
+import re
+
 from memhooks_engine.core.frontmatter import signs
 from memhooks_engine.core.frontmatter.document import Document
 from memhooks_engine.core.frontmatter.nodes import Node, Scalar
 from memhooks_engine.core.frontmatter.scalars import CUT_BY_COMMENT
-from memhooks_engine.core.patterns import pattern
 
-_PROPERTY = pattern(r"""(?!!!str\s)[&!]\S*+(?! +["'|>&!])""")
+_PROPERTY = re.compile(r"""(?!!!str\s)[&!]\S*+(?! +["'|>&!])""")
 
 
 def misreading(document: Document, node: Node, one_line: bool = False) -> str:

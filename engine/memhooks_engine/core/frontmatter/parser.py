@@ -16,25 +16,24 @@ from memhooks_engine.core.frontmatter.scalars import (
     tagged_value,
 )
 from memhooks_engine.core.lines import BOM, line_start, next_line
-from memhooks_engine.core.patterns import pattern
 from memhooks_engine.core.values import Value
 
 MAX_DEPTH = 128
 MAX_ALIAS_NODES = 100_000
 MAX_ALIAS_CHARACTERS = 4 * 1024 * 1024
 
-_FORBIDDEN = pattern("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
-_FALSE_SPACE = pattern("[ -]*(?:\\w+:)?([\xa0\u2000-\u200a\u202f\u3000])")
-_COLON = pattern(r"[ \t]*:")
-_ESCAPED_END = pattern(r'(?:: |- ) *"[^"\n]*(?<!\\)(\\")[ \t]*\r?$', re.MULTILINE)
+_FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
+_FALSE_SPACE = re.compile("[ -]*(?:\\w+:)?([\xa0\u2000-\u200a\u202f\u3000])")
+_COLON = re.compile(r"[ \t]*:")
+_ESCAPED_END = re.compile(r'(?:: |- ) *"[^"\n]*(?<!\\)(\\")[ \t]*\r?$', re.MULTILINE)
 
 # libyaml 0.1.7 rejects `?` and `:` inside plain text in flow collections, as in `[Why?, a:b]`.
 # Swapping them for noncharacters of the same length keeps both its speed and its offsets.
-_INNER_QUESTION_MARK = pattern(r"((?:^|[\[{,])[ \t-]*+\?)|\?", re.MULTILINE)
-_QUESTION_MARK_AFTER_TEXT = pattern(r"\?(?<=\w\?)")  # the usual one, and far quicker to find
-_INNER_COLON = pattern(r""":(?<![\s"'\[\]{},]:)(?![\s,?\[\]{}]|\Z)""")
+_INNER_QUESTION_MARK = re.compile(r"((?:^|[\[{,])[ \t-]*+\?)|\?", re.MULTILINE)
+_QUESTION_MARK_AFTER_TEXT = re.compile(r"\?(?<=\w\?)")  # the usual one, and far quicker to find
+_INNER_COLON = re.compile(r""":(?<![\s"'\[\]{},]:)(?![\s,?\[\]{}]|\Z)""")
 _USUAL_COLON = "[memhooks:auto"
-_MASKS_IN_USE = pattern("[\ufdd0\ufdd1]|\\\\u(?:0000)?fdd[01]", re.IGNORECASE)
+_MASKS_IN_USE = re.compile("[\ufdd0\ufdd1]|\\\\u(?:0000)?fdd[01]", re.IGNORECASE)
 
 
 class YamlError(EngineError):

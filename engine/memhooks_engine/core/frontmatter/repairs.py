@@ -9,9 +9,8 @@ from memhooks_engine.core.frontmatter.nodes import Scalar
 from memhooks_engine.core.frontmatter.scalars import CUT_BY_COMMENT
 from memhooks_engine.core.frontmatter.signs import starts_with_sign, value_on_line
 from memhooks_engine.core.frontmatter.splices import Splice
-from memhooks_engine.core.patterns import pattern
 
-_DOUBLE_QUOTED = pattern(r'(?<![^\s\[{,])"((?:[^"\\\n]|\\.)*+)"(?=[ \t]*[,\]}]|\s+#|\s*$)')
+_DOUBLE_QUOTED = re.compile(r'(?<![^\s\[{,])"((?:[^"\\\n]|\\.)*+)"(?=[ \t]*[,\]}]|\s+#|\s*$)')
 
 
 def quote_value(text: str, offset: int) -> str | None:

@@ -2,12 +2,12 @@
 
 import functools
 import math
+import re
 
-from memhooks_engine.core.patterns import pattern
 from memhooks_engine.core.values import Value, is_number
 
 CORE_TAG = "tag:yaml.org,2002:"
-CUT_BY_COMMENT = pattern(r" #[^\s#][^\r\n]*")  # after plain text, as in `PR #12`
+CUT_BY_COMMENT = re.compile(r" #[^\s#][^\r\n]*")  # after plain text, as in `PR #12`
 
 WORDS: dict[str, Value] = {
     **dict.fromkeys(["", "~", "null", "Null", "NULL"]),
@@ -19,9 +19,11 @@ WORDS: dict[str, Value] = {
 }
 NUMBER_STARTS = frozenset("0123456789+-.")
 # Bounded digits: longer runs are no 128-bit integer, and `int` takes quadratic time on them.
-_INTEGER = pattern(r"[-+]?(?:0|[1-9][0-9]{0,38}|0x[0-9a-fA-F]{1,32}|0o[0-7]{1,43}|0b[01]{1,128})")
-_LEADING_ZERO = pattern(r"[-+]?0[0-9]+")
-_FLOAT = pattern(r"[-+]?(?:\.[0-9]+|[0-9]++(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?")
+_INTEGER = re.compile(
+    r"[-+]?(?:0|[1-9][0-9]{0,38}|0x[0-9a-fA-F]{1,32}|0o[0-7]{1,43}|0b[01]{1,128})"
+)
+_LEADING_ZERO = re.compile(r"[-+]?0[0-9]+")
+_FLOAT = re.compile(r"[-+]?(?:\.[0-9]+|[0-9]++(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?")
 _TAGGED_TYPES = {"int": (int,), "float": (int, float), "bool": (bool,), "null": (type(None),)}
 
 

@@ -4,22 +4,21 @@ import re
 
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.lines import line_start, next_line
-from memhooks_engine.core.patterns import pattern
 
-_LINE = pattern(
+_LINE = re.compile(
     r"""(\s*+(?:- ++)*+(?:(?:[\w.-][\w@.-]*+|'[^']*'|"[^"]*"): +)?)(\S.*?)(?<=\S)(\s++#\s.*)?\s*+"""
 )
-_SIGN = pattern(
+_SIGN = re.compile(
     r"""[*&@`%!,\]}] | [-?:](?:\s|$) | [|>](?![-+\d]{0,2}$)
     | (?: \[[^\[\]]*+\] | \[\[[^\[\],]*+\]\] | \{[^{}]*+\} | \{\{[^{}]*+\}\} ) (?![\s,\]}]*$)
     | \[[^\[\],\s]++\ [^\[\],]++$
     | (?: "[^"]*+" | '[^']*+' ) \ .*[^"']$""",
     re.VERBOSE,
 )
-_ESCAPE = pattern(r"\\.")
-_PATH = pattern(r"(?<!\w)(?:[A-Za-z]:|\.\.?|~|%\w+%)\\[^\"]|\w\\\w[\w-]*+\.[a-z]{1,4}\b")
+_ESCAPE = re.compile(r"\\.")
+_PATH = re.compile(r"(?<!\w)(?:[A-Za-z]:|\.\.?|~|%\w+%)\\[^\"]|\w\\\w[\w-]*+\.[a-z]{1,4}\b")
 # Escapes that nobody means in prose, and those that stand where a word or a folder would.
-_UNMEANT = pattern(r"\\[0abefvNLP_ ]|\\[tr][a-z]|[\s'`(]\\[ntr](?=[\s'`),.?]|\\r|\"$)")
+_UNMEANT = re.compile(r"\\[0abefvNLP_ ]|\\[tr][a-z]|[\s'`(]\\[ntr](?=[\s'`),.?]|\\r|\"$)")
 
 
 def value_on_line(text: str, offset: int) -> re.Match[str] | None:

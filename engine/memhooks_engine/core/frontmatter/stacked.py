@@ -4,10 +4,9 @@ import re
 
 from memhooks_engine.core.frontmatter.document import Document
 from memhooks_engine.core.lines import BOM
-from memhooks_engine.core.patterns import pattern
 
 # Keys in lower case tell it from `Note: ...` between two rules. The blocks may share a fence.
-_SECOND = pattern(
+_SECOND = re.compile(
     rf"""(?P<remarks>(?:\s*+<!--(?:(?!-->)[\s\S])*+-->)*+)
     \s*+{BOM}?(?P<start>)(?:---[ \t]*\r?\n)?
     (?P<yaml>

@@ -3,13 +3,11 @@
 import re
 import string
 
-from memhooks_engine.core.patterns import pattern
-
 # A match without `members` is an escaped character, or a bracket that is never closed.
-BRACKETS = pattern(
+BRACKETS = re.compile(
     r"\\.|\[(?P<negated>[!^]?+)(?P<members>\]?+(?:\[:[^]]*:\]|\\.|[^]\\])*+)\]|\[", re.DOTALL
 )
-_MEMBER = pattern(r"\[:([^]]*):\]|\\?+(.)(?:-\\?+(.))?", re.DOTALL)
+_MEMBER = re.compile(r"\[:([^]]*):\]|\\?+(.)(?:-\\?+(.))?", re.DOTALL)
 _GRAPHIC = string.ascii_letters + string.digits + string.punctuation
 _CLASSES = {
     "alnum": string.ascii_letters + string.digits,

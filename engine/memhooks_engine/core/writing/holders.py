@@ -1,14 +1,14 @@
 """Which files of a change hold the only copy of what another of its files gave up."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 
 from memhooks_engine.core.files.changes import FileChange
-from memhooks_engine.core.patterns import pattern
 from memhooks_engine.core.writing.locks import is_beside_hooks
 
-_BETWEEN_PHRASES = pattern(r"[\n,\[\]{}]|\b(?:query|name): ")
+_BETWEEN_PHRASES = re.compile(r"[\n,\[\]{}]|\b(?:query|name): ")
 _DECORATION = " \t\r-*#'\"`"
 
 

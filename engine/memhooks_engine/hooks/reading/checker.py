@@ -1,17 +1,18 @@
 """The bookkeeping of reading one hook: collecting diagnostics at their places."""
 
+import re
+
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.frontmatter.document import Document
 from memhooks_engine.core.frontmatter.misreads import misreading
 from memhooks_engine.core.frontmatter.nodes import Mapping, Node, Scalar
 from memhooks_engine.core.frontmatter.parser import YamlError, first_repeated_key
 from memhooks_engine.core.frontmatter.scalars import CUT_BY_COMMENT
-from memhooks_engine.core.patterns import pattern
 from memhooks_engine.core.values import Value
 from memhooks_engine.hooks.reading.diagnostics import Diagnostic, diagnostic
 from memhooks_engine.hooks.reading.model import Hook
 
-_BLOCK_SCALAR_HEADER = pattern(r"[|>].*\n\s*(?=\S)")
+_BLOCK_SCALAR_HEADER = re.compile(r"[|>].*\n\s*(?=\S)")
 
 
 class Checker:

@@ -2,12 +2,11 @@
 
 import re
 
-from memhooks_engine.core.patterns import pattern
 from memhooks_engine.core.values import Fields, Value, mapping_or_empty
 from memhooks_engine.hooks.reading.model import GENERATED_QUESTION, Item
 
 TAG = "memhooks:auto"
-_SCOPED = pattern(re.escape(GENERATED_QUESTION) + r" \[scope: (.+)\]", re.DOTALL)
+_SCOPED = re.compile(re.escape(GENERATED_QUESTION) + r" \[scope: (.+)\]", re.DOTALL)
 
 
 def scoped_text(scope: str) -> str:

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memhooks_engine.core.errors import EngineError
-from memhooks_engine.core.patterns import pattern
 
-_LINE = pattern(
+_LINE = re.compile(
     r"^[ \t]*(?:<!-- memhooks:(auto|notes):(start|end) -->[ \t]*\r?$|(```|~~~))", re.MULTILINE
 )
 

@@ -6,11 +6,10 @@ import re
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.reading import Unreadable, read_text
-from memhooks_engine.core.patterns import pattern
 from memhooks_engine.hooks.reading.diagnostics import Diagnostic, diagnostic
 
 # A page of documentation may be called memhooks.md, and may show a hook further down.
-_OPENS_AS_A_HOOK = pattern(
+_OPENS_AS_A_HOOK = re.compile(
     r"""\ufeff?\s*+---[ \t]*\r?\n
     (?:(?!---).*+\n)*?
     (?:schema:[ \t]*["']?memhooks|recall_queries:|inherits:|exclude:)""",

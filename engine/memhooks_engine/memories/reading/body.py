@@ -4,17 +4,16 @@ import re
 from typing import NamedTuple
 
 from memhooks_engine.core.frontmatter.splices import Splice, apply_splices
-from memhooks_engine.core.patterns import pattern
 from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.markdown import BodyLink, read_markup
 
 # The section and its lines are mnemonic's forms, which are looser than Markdown's.
-_HEADING = pattern(r"^ {0,3}##[ \t]*Relationships[ \t]*\r?$", re.MULTILINE)
-_NEXT_HEADING = pattern(r"^#{1,2}[ \t]", re.MULTILINE)
-_BEFORE_LINK = pattern(r"^[ \t]*-[ \t]+([\w:-]+)[ \t]+(?=\[)", re.MULTILINE)
-_MAY_LINK = pattern(r"\[\[|\][(:]|<urn:")
+_HEADING = re.compile(r"^ {0,3}##[ \t]*Relationships[ \t]*\r?$", re.MULTILINE)
+_NEXT_HEADING = re.compile(r"^#{1,2}[ \t]", re.MULTILINE)
+_BEFORE_LINK = re.compile(r"^[ \t]*-[ \t]+([\w:-]+)[ \t]+(?=\[)", re.MULTILINE)
+_MAY_LINK = re.compile(r"\[\[|\][(:]|<urn:")
 _MAY_MATTER = ("[", "<", "```", "~~~", "Relationships")
-_UP_TO_A_BLOCK = pattern(r".*\n\r?\n(?=\S)", re.DOTALL)
+_UP_TO_A_BLOCK = re.compile(r".*\n\r?\n(?=\S)", re.DOTALL)
 
 
 class Edge(NamedTuple):

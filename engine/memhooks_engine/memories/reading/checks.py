@@ -9,7 +9,6 @@ from memhooks_engine.core.frontmatter.misreads import misreading
 from memhooks_engine.core.frontmatter.nodes import Mapping, Node, Scalar, Sequence
 from memhooks_engine.core.frontmatter.parser import first_repeated_key
 from memhooks_engine.core.frontmatter.stacked import second_block
-from memhooks_engine.core.patterns import pattern
 from memhooks_engine.core.values import Value, is_number
 from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.body import Body
@@ -22,10 +21,10 @@ Entries = dict[str, tuple[Scalar, Node]]
 Relationship = tuple[int, Node, Entries, str, str]
 Mappings = dict[tuple[str, ...], Entries]
 
-_NAMESPACE = pattern(r"[A-Za-z0-9_-]+(?:/[A-Za-z0-9_-]+)+")
-_TAG = pattern(r"[a-z0-9-]+")
-_URL = pattern(r"https?://[^\s/$.?#].\S*", re.IGNORECASE)
-_HEX = pattern(r"[a-f0-9-]+")
+_NAMESPACE = re.compile(r"[A-Za-z0-9_-]+(?:/[A-Za-z0-9_-]+)+")
+_TAG = re.compile(r"[a-z0-9-]+")
+_URL = re.compile(r"https?://[^\s/$.?#].\S*", re.IGNORECASE)
+_HEX = re.compile(r"[a-f0-9-]+")
 
 
 def entries_of(node: Node | None) -> Entries:

@@ -1,13 +1,13 @@
 """Unquoted text that YAML ends at ` #`, as in `title: Revert PR #12`."""
 
+import re
 from collections.abc import Iterator
 
 from memhooks_engine.core.frontmatter.document import Document
 from memhooks_engine.core.frontmatter.nodes import Collection, Mapping, Node, Scalar
 from memhooks_engine.core.frontmatter.scalars import CUT_BY_COMMENT
-from memhooks_engine.core.patterns import pattern
 
-_COMMENT = pattern(r"[ \t]+(#[^\r\n]*)")
+_COMMENT = re.compile(r"[ \t]+(#[^\r\n]*)")
 # After other keys, `# words` with its space is taken for a comment that was meant.
 _FREE_TEXT = ("title", "summary", "label")
 

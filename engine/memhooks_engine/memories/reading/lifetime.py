@@ -1,15 +1,15 @@
 """How a memory ages. Only dates in the file count, since a clone resets every mtime."""
 
 import contextlib
+import re
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from memhooks_engine.core.patterns import pattern
 from memhooks_engine.core.values import Value, is_number
 from memhooks_engine.memories.reading import checks, mif
 from memhooks_engine.memories.reading.checks import Entries
 
-_DAY_ALONE = pattern(r"\d{4}-\d\d-\d\d")
+_DAY_ALONE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 class Lifetime(NamedTuple):

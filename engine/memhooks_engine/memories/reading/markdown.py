@@ -8,22 +8,21 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from memhooks_engine.core.lines import Lines
-from memhooks_engine.core.patterns import pattern
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
     from markdown_it.rules_inline import StateInline
 
 # In a table, the bar is escaped.
-_WIKI = pattern(r"\[\[(?P<target>[^\[\]|\n]+?)(?:\\?\|(?P<label>[^\[\]\n]*))?\]\]")
-_VERBATIM_HTML = pattern(r"\s*<(?:(?:pre|script|style|textarea)\b|!--(?!.*-->))", re.I | re.S)
-_CODE_TAG = pattern(r"<(/?)code[\s>]", re.IGNORECASE)
+_WIKI = re.compile(r"\[\[(?P<target>[^\[\]|\n]+?)(?:\\?\|(?P<label>[^\[\]\n]*))?\]\]")
+_VERBATIM_HTML = re.compile(r"\s*<(?:(?:pre|script|style|textarea)\b|!--(?!.*-->))", re.I | re.S)
+_CODE_TAG = re.compile(r"<(/?)code[\s>]", re.IGNORECASE)
 _PLAIN_LINK = re.compile(r"\[([^\[\]\\`<\r\n]*+)\]\((urn:mif:[\w-]++)\)")
-_PLAIN_SECTION = pattern(
+_PLAIN_SECTION = re.compile(
     rf"## Relationships(?:[\r\n]*\n- [a-z][\w:-]*+ {_PLAIN_LINK.pattern})*+\s*"
 )
-_DEFINED_LABEL = pattern(r"\[(?:[^\\\]]|\\.)*+\]:", re.DOTALL)
-_SPACE = pattern(r"\s*")
+_DEFINED_LABEL = re.compile(r"\[(?:[^\\\]]|\\.)*+\]:", re.DOTALL)
+_SPACE = re.compile(r"\s*")
 
 
 class BodyLink(NamedTuple):

@@ -5,7 +5,6 @@ import re
 from datetime import UTC, datetime, timedelta, timezone
 from typing import TypeGuard
 
-from memhooks_engine.core.patterns import pattern
 from memhooks_engine.core.values import Value, is_mapping
 
 SUFFIX = ".memory.md"
@@ -58,21 +57,21 @@ MOVED = {
     "last_accessed": ("temporal", "lastAccessed"),
 }
 
-UUID = pattern(r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
-UUID_4 = pattern(r"[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}")
-TOKEN = pattern(r"[a-z0-9][a-z0-9-]*(?::[a-z0-9][a-z0-9-]*)?")
+UUID = re.compile(r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
+UUID_4 = re.compile(r"[0-9a-f]{8}-[0-9a-f]{4}-4[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}")
+TOKEN = re.compile(r"[a-z0-9][a-z0-9-]*(?::[a-z0-9][a-z0-9-]*)?")
 URN = "urn:mif:"
-_WORD_BREAK = pattern(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|[_ -]+")
-_QUOTED_TIME = pattern(
+_WORD_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|[_ -]+")
+_QUOTED_TIME = re.compile(
     r"\d{4}-\d\d-\d\d(?:T\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[-+]\d\d:\d\d)?)?", re.ASCII
 )
-_YAML_TIME = pattern(
+_YAML_TIME = re.compile(
     r"(\d{4})-(\d\d?)-(\d\d?)(?:[Tt]|[ \t]+)(\d\d?):(\d\d):(\d\d)(\.\d*)?"
     r"(?:[ \t]*(?:Z|([-+])(\d\d?)(?::(\d\d))?))?",
     re.ASCII,
 )
 _SPAN = r"(?:(\d{1,6}(?:\.\d+)?)%s)?"
-_DURATION = pattern(f"P{_SPAN * 4}(?:T{_SPAN * 3})?" % tuple("YMWDHMS"), re.ASCII)
+_DURATION = re.compile(f"P{_SPAN * 4}(?:T{_SPAN * 3})?" % tuple("YMWDHMS"), re.ASCII)
 _DAYS_IN = (365, 30, 7, 1, 1 / 24, 1 / 1440, 1 / 86400)
 JSON_LD = (
     "this is a JSON-LD document, MIF's other form; only Markdown with YAML frontmatter is read"

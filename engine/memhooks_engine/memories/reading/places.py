@@ -6,12 +6,11 @@ from datetime import datetime
 
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.errors import EditError
-from memhooks_engine.core.patterns import pattern
 from memhooks_engine.memories.reading import mif
 
 ARCHIVE = ".archive"
-_IN_ARCHIVE = pattern(r"(?:^|(?<=/))\.archive/(?:\d{4}-\d\d/)?")
-_NAMESPACE = pattern(r"[\w-]+(?:/[\w-]+)*", re.ASCII)
+_IN_ARCHIVE = re.compile(r"(?:^|(?<=/))\.archive/(?:\d{4}-\d\d/)?")
+_NAMESPACE = re.compile(r"[\w-]+(?:/[\w-]+)*", re.ASCII)
 _MAX_SLUG = 50
 
 

@@ -1,6 +1,7 @@
 """A validation run in mnemonic's report shapes, and as a memory of its own."""
 
 import os
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
@@ -9,7 +10,6 @@ from typing import TYPE_CHECKING
 
 from memhooks_engine.core.display import code_span, printable
 from memhooks_engine.core.files import folders
-from memhooks_engine.core.patterns import pattern
 from memhooks_engine.core.values import Fields
 from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.locations import journal_root
@@ -19,7 +19,7 @@ from memhooks_engine.memories.reading.rules import Violation
 if TYPE_CHECKING:
     from memhooks_engine.core.files.changes import Change
 
-_MARKUP = pattern(r"[\\`*<\[]|&(?=#?\w+;)|(?<!\w)_(?=[^_]*_(?!\w))")
+_MARKUP = re.compile(r"[\\`*<\[]|&(?=#?\w+;)|(?<!\w)_(?=[^_]*_(?!\w))")
 _CAPTURED_WARNINGS = 10
 
 

@@ -1,5 +1,6 @@
 """Keeping the value of a `|` or `>` scalar, which lacks a line end while it is the last thing."""
 
+import re
 from collections.abc import Iterator
 
 from memhooks_engine.core.frontmatter.document import Document
@@ -7,10 +8,9 @@ from memhooks_engine.core.frontmatter.nodes import Mapping, Node, Scalar, Sequen
 from memhooks_engine.core.frontmatter.repairs import requoted
 from memhooks_engine.core.frontmatter.splices import Splice
 from memhooks_engine.core.lines import newline_of
-from memhooks_engine.core.patterns import pattern
 from memhooks_engine.core.values import Value, is_list, is_mapping
 
-_HEADER = pattern(r"(?<!\S)([|>])[-+]?(\d?)[-+]?")
+_HEADER = re.compile(r"(?<!\S)([|>])[-+]?(\d?)[-+]?")
 
 
 def restored_ends(document: Document, node: Node, wanted: Value) -> Iterator[Splice]:

@@ -1,5 +1,7 @@
 """Adding and removing entries between brackets, where commas have to come out right."""
 
+import re
+
 from memhooks_engine.core.frontmatter import geometry
 from memhooks_engine.core.frontmatter.comments import comments_left
 from memhooks_engine.core.frontmatter.document import Document
@@ -8,10 +10,9 @@ from memhooks_engine.core.frontmatter.fragments import inline_text, key_text, pa
 from memhooks_engine.core.frontmatter.nodes import Collection
 from memhooks_engine.core.frontmatter.splices import Splice
 from memhooks_engine.core.lines import newline_of
-from memhooks_engine.core.patterns import pattern
 from memhooks_engine.core.values import is_mapping
 
-_COMMA = pattern(rf"{geometry.GAP}(,[ \t]*)")
+_COMMA = re.compile(rf"{geometry.GAP}(,[ \t]*)")
 
 
 def flow_splices(document: Document, draft: Draft) -> list[Splice]:

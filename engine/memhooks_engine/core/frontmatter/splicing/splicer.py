@@ -21,12 +21,11 @@ from memhooks_engine.core.frontmatter.nodes import Collection, Mapping, Scalar
 from memhooks_engine.core.frontmatter.splices import Splice, apply_splices
 from memhooks_engine.core.frontmatter.splicing.flow import commented, flow_splices
 from memhooks_engine.core.lines import line_start, newline_of, next_line
-from memhooks_engine.core.patterns import pattern
 from memhooks_engine.core.values import Value, is_list, is_mapping, same
 
-_PROPERTIES = pattern(r"(?:[ \t]+[&!]\S*)*")
-_BLOCK_HEADER = pattern(r"[|>][-+]?(?=\s)")
-_INDENT = pattern(r"\s*?( *)\S")
+_PROPERTIES = re.compile(r"(?:[ \t]+[&!]\S*)*")
+_BLOCK_HEADER = re.compile(r"[|>][-+]?(?=\s)")
+_INDENT = re.compile(r"\s*?( *)\S")
 
 
 class Splicer:

@@ -8,7 +8,6 @@ from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files.changes import Change
 from memhooks_engine.core.frontmatter.operations import Append, Remove, Set
 from memhooks_engine.core.frontmatter.parser import MAX_DEPTH
-from memhooks_engine.core.patterns import pattern
 from memhooks_engine.core.values import (
     WHITESPACE,
     Fields,
@@ -28,7 +27,7 @@ from memhooks_engine.hooks.reading.cue_fields import as_fields, enriched, in_ord
 from memhooks_engine.hooks.reading.model import QUERIES, Hook, Item
 from memhooks_engine.hooks.reading.sources import WorkingTree
 
-_SPACES = pattern(f"[{WHITESPACE}]+")
+_SPACES = re.compile(f"[{WHITESPACE}]+")
 
 
 def collapsed(text: str) -> str:
