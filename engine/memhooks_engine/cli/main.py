@@ -13,28 +13,46 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from memhooks_engine.cli.options import Parser
 
+
+class Command:
+    """A subcommand: its line in `--help`, and the module of this package that implements it.
+
+    `arguments` names the module's function that adds the options to a parser. `run` names the one
+    that takes the parsed options and returns the exit status. Commands that share a module name
+    their own functions.
+    """
+
+    def __init__(
+        self, module: str, summary: str, arguments: str = "add_arguments", run: str = "run"
+    ) -> None:
+        self.module = module
+        self.summary = summary
+        self.arguments = arguments
+        self.run = run
+
+
 COMMANDS = {
-    "validate": "check a hook, a subtree or the whole repository",
-    "explain": "show the plan that a path inherits",
-    "cues": "list every cue, with who added it and when",
-    "diff": "compare plans with a Git revision",
-    "context": "answer an agent's event with the cues that it lacks",
-    "init": "create the hook at the root",
-    "setup": "connect a coding agent or Git, or show what is connected",
-    "note": "add a cue to the nearest hook, or enrich it",
-    "remove": "delete a cue from the nearest hook",
-    "event": "anchor the files of an agent's tool call",
-    "prune": "drop dead anchors and emptied generated cues",
-    "edit": "reword a cue or change its fields",
-    "move": "move or copy a cue to another hook",
-    "audit": "find bloat, and fix what is safe to fix",
-    "rule": "explain a diagnostic or audit code",
-    "migrate": "bring legacy hooks to memhooks/v2",
-    "resolve": "merge conflicted hooks by cue, from Git's index",
-    "merge-driver": "merge three versions of a hook, for Git",
-    "history": "list the changes that can be undone",
-    "undo": "take back the last change",
-    "redo": "make the change again that was undone last",
+    "validate": Command("validate", "check a hook, a subtree or the whole repository"),
+    "explain": Command("explain", "show the plan that a path inherits"),
+    "cues": Command("cues", "list every cue, with who added it and when"),
+    "diff": Command("diff", "compare plans with a Git revision"),
+    "context": Command("context", "answer an agent's event with the cues that it lacks"),
+    "init": Command("init", "create the hook at the root"),
+    "setup": Command("setup", "connect a coding agent or Git, or show what is connected"),
+    "note": Command("note", "add a cue to the nearest hook, or enrich it"),
+    "remove": Command("remove", "delete a cue from the nearest hook"),
+    "event": Command("event", "anchor the files of an agent's tool call"),
+    "prune": Command("prune", "drop dead anchors and emptied generated cues"),
+    "edit": Command("edit", "reword a cue or change its fields"),
+    "move": Command("move", "move or copy a cue to another hook"),
+    "audit": Command("audit", "find bloat, and fix what is safe to fix"),
+    "rule": Command("rule", "explain a diagnostic or audit code"),
+    "migrate": Command("migrate", "bring legacy hooks to memhooks/v2"),
+    "resolve": Command("resolve", "merge conflicted hooks by cue, from Git's index"),
+    "merge-driver": Command("merge_driver", "merge three versions of a hook, for Git"),
+    "history": Command("history", "list the changes that can be undone"),
+    "undo": Command("undo", "take back the last change"),
+    "redo": Command("redo", "make the change again that was undone last"),
 }
 
 
@@ -90,10 +108,13 @@ def dispatch(arguments: list[str]) -> int:
     if not arguments or arguments[0] not in COMMANDS:
         _overview().parse_args(arguments)
     name = arguments[0]
-    module = importlib.import_module(f"memhooks_engine.cli.{name.replace('-', '_')}")
-    parser = Parser(f"memhooks {name}", description=COMMANDS[name], allow_abbrev=False)
-    module.add_arguments(parser)
-    return int(module.run(parser.parse(arguments[1:])))
+    command = COMMANDS[name]
+    module = importlib.import_module(f"memhooks_engine.cli.{command.module}")
+    parser = Parser(f"memhooks {name}", description=command.summary, allow_abbrev=False)
+    add_arguments = getattr(module, command.arguments)
+    run = getattr(module, command.run)
+    add_arguments(parser)
+    return int(run(parser.parse(arguments[1:])))
 
 
 def _overview() -> Parser:
@@ -103,6 +124,6 @@ def _overview() -> Parser:
     parser = Parser("memhooks", description="Check, explain and maintain MEMHOOKS.md files.")
     parser.add_argument("-V", "--version", action="version", version=f"memhooks {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name, summary in COMMANDS.items():
-        commands.add_parser(name, help=summary)
+    for name, command in COMMANDS.items():
+        commands.add_parser(name, help=command.summary)
     return parser
