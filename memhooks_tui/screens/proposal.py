@@ -5,7 +5,7 @@ from functools import partial
 from typing import Concatenate, Generic, NamedTuple, ParamSpec, TypeVar
 
 from memhooks_engine.agents.setup.targets import Setup
-from memhooks_engine.core.files.changes import Change, Holds
+from memhooks_engine.core.files.changes import Change, ExpectedContent
 from memhooks_engine.core.writing import writer
 from memhooks_engine.core.writing.undo import Undo, commit_undo
 from memhooks_tui.screens.workspace import State, Workspace
@@ -41,7 +41,9 @@ class Proposal(NamedTuple):
 
     @property
     def files_read(self) -> list[str]:
-        relied = (e.name for f in self.change.files for e in f.relies_on if isinstance(e, Holds))
+        relied = (
+            e.name for f in self.change.files for e in f.relies_on if isinstance(e, ExpectedContent)
+        )
         return list(dict.fromkeys([*(file.name for file in self.change.files), *relied]))
 
 

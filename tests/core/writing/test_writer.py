@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from memhooks_engine.core.errors import Conflict, EngineError
-from memhooks_engine.core.files.changes import Change, FileChange, FileCheck, Holds
+from memhooks_engine.core.files.changes import Change, ExpectedContent, FileChange, FileCheck
 from memhooks_engine.core.writing import journal, writer
 from memhooks_engine.core.writing.undo import commit_undo, prepare_undo
 
@@ -33,10 +33,10 @@ def test_mode_and_owner_stay_also_through_deletion_and_undo(repo):
 
 
 @pytest.mark.parametrize(
-    "reliance", [Holds("b/MEMHOOKS.md", None), FileCheck(".", "b/MEMHOOKS.md", False)]
+    "precondition", [ExpectedContent("b/MEMHOOKS.md", None), FileCheck(".", "b/MEMHOOKS.md", False)]
 )
-def test_what_a_change_relied_on_is_checked_again(repo, reliance):
-    prepared = change(repo, rewrite(repo, "a", relies_on=(reliance,)))
+def test_what_a_change_relied_on_is_checked_again(repo, precondition):
+    prepared = change(repo, rewrite(repo, "a", relies_on=(precondition,)))
     repo.hook("b")
     with pytest.raises(Conflict, match=r"b/MEMHOOKS\.md"):
         writer.commit(prepared, "person")

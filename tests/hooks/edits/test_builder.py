@@ -3,7 +3,7 @@ import pytest
 from memhooks_engine import api
 from memhooks_engine.core.errors import Conflict, EditError
 from memhooks_engine.core.files.change_builder import ChangeBuilder
-from memhooks_engine.core.files.changes import FileChange, FileCheck, Holds
+from memhooks_engine.core.files.changes import ExpectedContent, FileChange, FileCheck
 from memhooks_engine.core.frontmatter.operations import Append, Remove
 from memhooks_engine.core.writing.writer import commit
 from memhooks_engine.hooks.edits.builder import HookBuilder, chain_above
@@ -45,7 +45,7 @@ def test_a_later_step_sees_and_relies_on_what_an_earlier_one_made(repo):
     for _ in range(2):
         builder.edit("a", Remove((QUERIES, 0)), relies_on=chain_above(builder.state, "a"))
     change = builder.build("Test")
-    assert change.files[1].relies_on == (Holds("MEMHOOKS.md", repo.text()),)
+    assert change.files[1].relies_on == (ExpectedContent("MEMHOOKS.md", repo.text()),)
     commit(change, None)
     assert "Why?" in repo.text()
     assert not repo.tree().hook("a").queries
@@ -86,7 +86,7 @@ def test_any_file_can_be_renamed_and_its_links_follow(repo):
     builder = ChangeBuilder(repo.root)
     builder.add(FileChange("z.md", None, "text", takes_from=("b.md",)))
     builder.add(FileChange("a.md", "see b", "see z", (FileCheck(".", "z.md", True),)))
-    builder.add(FileChange("b.md", "text", None, (Holds("a.md", "see z"),)))
+    builder.add(FileChange("b.md", "text", None, (ExpectedContent("a.md", "see z"),)))
     change = builder.build("Rename")
     assert names(change) == ["z.md", "a.md", "b.md"]
     commit(change, None)

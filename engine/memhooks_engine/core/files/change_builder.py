@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from memhooks_engine.core.errors import EditError
 from memhooks_engine.core.files import folders
-from memhooks_engine.core.files.changes import Change, FileChange, Holds, Reliance
+from memhooks_engine.core.files.changes import Change, ExpectedContent, FileChange, Precondition
 
 
 class ChangeBuilder:
@@ -44,19 +44,22 @@ class ChangeBuilder:
         """The files that `file` relies on as an earlier step leaves them, not as they are."""
         return [
             steps[0].name
-            for reliance in file.relies_on
-            if (steps := self._steps.get(reliance.file)) and not reliance.fits(steps[0].before)
+            for precondition in file.relies_on
+            if (steps := self._steps.get(precondition.file))
+            and not precondition.fits(steps[0].before)
         ]
 
     def _on_disk(self, file: FileChange) -> FileChange:
         """The writer sees no step's result, only what the first step started from."""
-        if not any(reliance.file in self._steps for reliance in file.relies_on):
+        if not any(precondition.file in self._steps for precondition in file.relies_on):
             return file
-        reliances = (
-            Holds(each.file, steps[0].before) if (steps := self._steps.get(each.file)) else each
+        preconditions = (
+            ExpectedContent(each.file, steps[0].before)
+            if (steps := self._steps.get(each.file))
+            else each
             for each in file.relies_on
         )
-        return file._replace(relies_on=tuple(dict.fromkeys(reliances)))
+        return file._replace(relies_on=tuple(dict.fromkeys(preconditions)))
 
 
 def _joined(steps: list[FileChange]) -> FileChange:
@@ -73,9 +76,12 @@ def _bypass(idle: FileChange, files: dict[str, FileChange], takers: dict[str, li
     """`idle` ends as it began: it had what it was given, or passed that on. Others count on it."""
     givers = [name for name in idle.takes_from if name in files]
     heirs = [name for name in takers.get(idle.name, ()) if name in files]
-    reliances: tuple[Reliance, ...] = (Holds(idle.name, idle.before), *idle.relies_on)
+    preconditions: tuple[Precondition, ...] = (
+        ExpectedContent(idle.name, idle.before),
+        *idle.relies_on,
+    )
     for name in (*givers, *heirs):
-        files[name] = files[name]._replace(relies_on=files[name].relies_on + reliances)
+        files[name] = files[name]._replace(relies_on=files[name].relies_on + preconditions)
     for name in heirs:
         sources = dict.fromkeys((*files[name].takes_from, *givers))
         kept = (giver for giver in sources if giver not in (name, idle.name))

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 from memhooks_engine.core.files import folders
 
 
-class Holds(NamedTuple):
+class ExpectedContent(NamedTuple):
     """A file that a change was prepared on without changing it. None means that it is absent."""
 
     name: str
@@ -36,7 +36,7 @@ class FileCheck(NamedTuple):
         return self.exists == (text is not None)
 
 
-Reliance: TypeAlias = Holds | FileCheck
+Precondition: TypeAlias = ExpectedContent | FileCheck
 
 
 class Access(NamedTuple):
@@ -51,7 +51,7 @@ class FileChange(NamedTuple):
     name: str
     before: str | None
     after: str | None
-    relies_on: tuple[Reliance, ...] = ()
+    relies_on: tuple[Precondition, ...] = ()
     access: Access | None = None  # for a file that is brought back
     takes_from: tuple[str, ...] = ()  # files that give up what this one gains
     made_folders: tuple[str, ...] = ()  # those that come and go with it, the deepest first

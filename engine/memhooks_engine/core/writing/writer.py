@@ -16,7 +16,7 @@ from memhooks_engine.core.errors import (
 )
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files import reading as files
-from memhooks_engine.core.files.changes import Change, FileChange, Holds
+from memhooks_engine.core.files.changes import Change, ExpectedContent, FileChange
 from memhooks_engine.core.writing import atomic
 from memhooks_engine.core.writing.access import access_of, ensure_folder
 from memhooks_engine.core.writing.journal import Actor, Journal, JournalEntry
@@ -150,9 +150,11 @@ def checked(root: str, file: FileChange) -> FileChange:
 
 
 def _verify(root: str, batch: Sequence[FileChange], written: dict[str, FileChange]) -> None:
-    expectations = [e for file in batch for e in (*file.relies_on, Holds(file.name, file.before))]
+    expectations = [
+        e for file in batch for e in (*file.relies_on, ExpectedContent(file.name, file.before))
+    ]
     for expected in dict.fromkeys(expectations):
-        if isinstance(expected, Holds):
+        if isinstance(expected, ExpectedContent):
             text = written[expected.name].after if expected.name in written else expected.text
             holds = files.read_text(folders.absolute(root, expected.name)) == text
         else:

@@ -6,7 +6,7 @@ from memhooks_engine.core.audit.findings import Finding, FindingKey
 from memhooks_engine.core.display import counted, listed
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
-from memhooks_engine.core.files.changes import Change, Reliance
+from memhooks_engine.core.files.changes import Change, Precondition
 from memhooks_engine.core.frontmatter.operations import Append, KeyPath, SetBody
 from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.hooks.audit.groups import found_again
@@ -128,10 +128,10 @@ class _Fixer:
 
 def _act(state: HookSource, finding: Finding) -> Act:
     assert finding.fix
-    reliances: list[Reliance] = [*finding.fix.checks]
+    preconditions: list[Precondition] = [*finding.fix.checks]
     if RULES[finding.code].reads_chain:
-        reliances += chain_above(state, finding.folder)
-    return Act(by_folder(finding.fix.edits), reliances)
+        preconditions += chain_above(state, finding.folder)
+    return Act(by_folder(finding.fix.edits), preconditions)
 
 
 def _edits_of(finding: Finding) -> Sequence[tuple[str, Edit]]:

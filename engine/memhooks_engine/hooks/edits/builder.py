@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 from memhooks_engine.core.errors import EditError
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.change_builder import ChangeBuilder
-from memhooks_engine.core.files.changes import FileChange, Holds, Reliance
+from memhooks_engine.core.files.changes import ExpectedContent, FileChange, Precondition
 from memhooks_engine.core.files.faults import Fault, Verdict, require_no_new_errors
 from memhooks_engine.core.frontmatter.editor import edit
 from memhooks_engine.core.frontmatter.operations import Annotate, Append, Operation, Remove
@@ -30,7 +30,7 @@ class Act(NamedTuple):
     """Edits that belong together, by folder: what some hooks lose in it, the others gain."""
 
     edits: Mapping[str, Sequence[Edit]]
-    relies_on: Sequence[Reliance] = ()  # the edits are right only while these hold
+    relies_on: Sequence[Precondition] = ()  # the edits are right only while these hold
 
 
 def by_folder(edits: Iterable[tuple[str, Edit]]) -> dict[str, list[Edit]]:
@@ -119,7 +119,9 @@ class HookBuilder(ChangeBuilder):
             if file.name == folders.hook_name(folder := folders.parent(file.name)):
                 self.state.put(folder, file.after)
 
-    def edit(self, folder: str, *edits: Edit, relies_on: Sequence[Reliance] = ()) -> "HookBuilder":
+    def edit(
+        self, folder: str, *edits: Edit, relies_on: Sequence[Precondition] = ()
+    ) -> "HookBuilder":
         """One step on one hook."""
         return self.step(Act({folder: edits}, relies_on)) if edits else self
 
@@ -129,12 +131,12 @@ class HookBuilder(ChangeBuilder):
 
     def record(self, acts: Iterable[Act], results: Mapping[str, Hook | None]) -> None:
         """One step of several acts, of which `edited` has made `results` already."""
-        reliances: dict[str, dict[Reliance, None]] = {folder: {} for folder in results}
+        preconditions: dict[str, dict[Precondition, None]] = {folder: {} for folder in results}
         givers: dict[str, dict[str, None]] = {folder: {} for folder in results}
         for act in acts:
             losers = [folder for folder, edits in act.edits.items() if _loses(edits)]
             for folder, edits in act.edits.items():
-                reliances[folder] |= dict.fromkeys(act.relies_on)
+                preconditions[folder] |= dict.fromkeys(act.relies_on)
                 if _gains(edits):
                     givers[folder] |= {folders.hook_name(f): None for f in losers if f != folder}
         files = [
@@ -142,7 +144,7 @@ class HookBuilder(ChangeBuilder):
                 folders.hook_name(folder),
                 text_of(old) if (old := self.state.hook(folder)) else None,
                 new.text if new else None,
-                tuple(reliances[folder]),
+                tuple(preconditions[folder]),
                 takes_from=tuple(givers[folder]),
             )
             for folder, new in results.items()
@@ -160,12 +162,12 @@ def _loses(edits: Sequence[Edit]) -> bool:
     return any(isinstance(item, Remove) or item == Rewrite(None) for item in edits)
 
 
-def chain_above(source: HookSource, folder: str) -> list[Holds]:
+def chain_above(source: HookSource, folder: str) -> list[ExpectedContent]:
     """What `folder` inherits from, the absence of a hook included."""
     above = folders.lineage(folder, source.base(folder))[:-1]
     return [as_it_is(source, ancestor) for ancestor in above]
 
 
-def as_it_is(source: HookSource, folder: str) -> Holds:
+def as_it_is(source: HookSource, folder: str) -> ExpectedContent:
     hook = source.hook(folder)
-    return Holds(folders.hook_name(folder), hook.text if hook else None)
+    return ExpectedContent(folders.hook_name(folder), hook.text if hook else None)

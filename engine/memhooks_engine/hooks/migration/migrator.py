@@ -12,7 +12,7 @@ from memhooks_engine.core.display import counted, quoted
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.change_builder import ChangeBuilder
-from memhooks_engine.core.files.changes import Change, FileChange, FileCheck, Reliance
+from memhooks_engine.core.files.changes import Change, FileChange, FileCheck, Precondition
 from memhooks_engine.core.files.faults import require_no_new_errors
 from memhooks_engine.core.frontmatter.parser import YamlError
 from memhooks_engine.core.parallel import parallel_map
@@ -203,7 +203,7 @@ def change_for(source: HookSource, outcomes: Iterable[Outcome]) -> Change:
     for outcome in outcomes:
         hook, name = source.hook(outcome.folder), folders.hook_name(outcome.folder)
         if hook and outcome.text is not None and outcome.text != hook.text:
-            relies_on: list[Reliance] = [*chain_above(source, outcome.folder)]
+            relies_on: list[Precondition] = [*chain_above(source, outcome.folder)]
             junk = (a.name for a in outcome.anchors if a.remark == NO_SUCH_FILE and not a.kept)
             relies_on += [FileCheck(source.base(outcome.folder), file, False) for file in junk]
             files.append(FileChange(name, hook.text, outcome.text, tuple(relies_on)))
