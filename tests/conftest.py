@@ -2,7 +2,6 @@ import os
 
 import pytest
 
-from memhooks_engine.hooks.reading import packed
 from tests.support.model import model_folder
 from tests.support.repository import Repository
 
@@ -19,13 +18,6 @@ def private_home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("MEMHOOKS_MODEL", "off")
     return home
-
-
-@pytest.fixture(autouse=True)
-def few_hooks_are_many(monkeypatch):
-    """Or only a very large repository would show code that tells items by `is`."""
-    monkeypatch.setattr(packed, "MANY", 3)
-    monkeypatch.setattr(packed.CompressedHook, "parts", packed.CompressedHook.parts.__wrapped__)
 
 
 @pytest.fixture

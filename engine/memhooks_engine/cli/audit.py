@@ -1,6 +1,5 @@
 """`memhooks audit`."""
 
-import gc
 from argparse import ArgumentParser, Namespace
 
 from memhooks_engine.cli.auditing import (
@@ -27,7 +26,6 @@ from memhooks_engine.hooks.audit.registry import RULES
 from memhooks_engine.hooks.audit.rule import Rule
 from memhooks_engine.hooks.edits.committing import apply
 from memhooks_engine.hooks.plans.budget import Budget
-from memhooks_engine.hooks.reading import packed
 from memhooks_engine.hooks.reading.sources import WorkingTree
 
 
@@ -39,8 +37,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     rules = [RULES[code] for code in chosen_codes(arguments, locate(arguments.path).root, RULES)]
-    if (arguments.fix or arguments.diff) and _fix(arguments, rules) > packed.MANY:
-        gc.collect()  # The hooks as they were, and as fixed, before all are read again.
+    if arguments.fix or arguments.diff:
+        _fix(arguments, rules)
     tree = WorkingTree(locate(arguments.path))
     names = _folders(tree)
     process.never_free(tree, kept := KeptAudits())
@@ -66,8 +64,8 @@ def run(arguments: Namespace) -> int:
     return exit_status(arguments, findings, skipped)
 
 
-def _fix(arguments: Namespace, rules: list[Rule]) -> int:
-    """Or only show the fixes. Returns the number of hooks that they change."""
+def _fix(arguments: Namespace, rules: list[Rule]) -> None:
+    """Make the safe fixes, or only show them."""
     change, _ = apply(
         arguments.path,
         lambda tree: fix_all_safe(tree, _folders(tree), rules),
@@ -80,7 +78,6 @@ def _fix(arguments: Namespace, rules: list[Rule]) -> int:
     if arguments.fix and change.files:
         hooks = counted(len(change.files), "hook")
         complain(f"{change.title}: {hooks} changed; `memhooks undo --actor person` takes it back")
-    return len(change.files)
 
 
 def _folders(tree: WorkingTree) -> list[str]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import threading
 import time
 from collections.abc import Callable
@@ -10,7 +9,6 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from memhooks_engine.core import process
 from memhooks_engine.hooks.plans.budget import Budget
-from memhooks_engine.hooks.reading import packed
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.live.failures import Failure, record
 from memhooks_engine.live.pacing import Pace, Status
@@ -112,8 +110,6 @@ class Auditor:
         self.pace.breathe()
         source, self._kept = self._snapshot(), self._kept or KeptAudits()
         names, results = source.hook_folders(), {}
-        if regroup and len(names) > packed.MANY:
-            gc.collect()  # Closed dialogs hold whole snapshots in cycles, and the room is needed.
         state, self._groups = self._compare(source) if regroup else (self.latest, self._groups)
         rules = enabled_rules(source.root)
         audits = self._kept.audit(source, names, rules, self.budget, self._groups)

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from memhooks_engine.core.files import folders
 from memhooks_engine.hooks.migration.generations import generation
 from memhooks_engine.hooks.reading.diagnostics import Diagnostic
-from memhooks_engine.hooks.reading.model import Hook
-from memhooks_engine.hooks.reading.packed import role_counts
+from memhooks_engine.hooks.reading.model import Hook, role_counts
 
 if TYPE_CHECKING:
     from memhooks_engine.core.audit.findings import Finding

@@ -6,7 +6,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from memhooks_engine.hooks.plans.resolver import Placed
-from memhooks_engine.hooks.reading.packed import outline_of
+from memhooks_engine.hooks.reading.generated import written_cue_texts
 from memhooks_engine.hooks.reading.sources import HookSource
 from memhooks_engine.similarity.model import Progress, unreported
 from memhooks_engine.similarity.neighbours import Neighbours
@@ -26,7 +26,7 @@ class CueNeighbours:
         earlier: CueNeighbours | None = None,
         progress: Progress = unreported,
     ) -> None:
-        self._written = {hook: outline_of(hook).written for hook in source.hooks()}
+        self._written = {hook: written_cue_texts(hook) for hook in source.hooks()}
         texts = chain.from_iterable(self._written.values())
         self.texts: Neighbours = Neighbours(texts, earlier.texts if earlier else None, progress)
 

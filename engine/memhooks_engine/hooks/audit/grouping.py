@@ -15,9 +15,8 @@ from memhooks_engine.hooks.audit.rule import Rule
 from memhooks_engine.hooks.audit.rules import shared_by_siblings
 from memhooks_engine.hooks.audit.rules.too_vague import is_too_vague
 from memhooks_engine.hooks.plans.resolver import EMPTY, Placed
-from memhooks_engine.hooks.reading.generated import is_written
+from memhooks_engine.hooks.reading.generated import is_written, written_cue_texts
 from memhooks_engine.hooks.reading.model import Hook
-from memhooks_engine.hooks.reading.packed import outline_of
 from memhooks_engine.hooks.reading.sources import HookSource
 from memhooks_engine.similarity.links import Links
 from memhooks_engine.similarity.rewording import is_reworded
@@ -41,7 +40,7 @@ def needs_groups(rules: Iterable[Rule]) -> bool:
 
 def written_texts(source: HookSource) -> Set[str]:
     """As the keys of a dict, which take half the memory of a set."""
-    return dict.fromkeys(chain.from_iterable(outline_of(h).written for h in source.hooks())).keys()
+    return dict.fromkeys(chain.from_iterable(written_cue_texts(h) for h in source.hooks())).keys()
 
 
 def group_cues(
@@ -112,7 +111,7 @@ def _opposites(
 def _candidates(source: HookSource, links: Links) -> Iterator[_Candidate]:
     """The cues that could be in a group, less the repeats that other rules report."""
     facts = RepositoryFacts(source)
-    written = {hook: outline_of(hook).written for hook in source.hooks()}
+    written = {hook: written_cue_texts(hook) for hook in source.hooks()}
     counts = Counter(chain.from_iterable(written.values()))
     linked = {text for text, count in counts.items() if count > 1}.union(links.same, links.opposite)
 
@@ -130,7 +129,7 @@ def _candidates(source: HookSource, links: Links) -> Iterator[_Candidate]:
         inherited = above if hook.inherits else EMPTY
         own = {text for text in own if text not in inherited.queries}
         if above.errors or hook.errors or not own:
-            continue  # Many only repeat what is above, and need not be unpacked.
+            continue
         first = inherited.hooks[0] if inherited.hooks else hook
         top = source.base(hook.folder) if first.inherits else first.folder
         for text, cue in {cue.text: cue for cue in hook.queries if cue.text in own}.items():

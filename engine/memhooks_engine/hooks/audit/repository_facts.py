@@ -11,10 +11,8 @@ from memhooks_engine.hooks.audit.groups import Groups
 from memhooks_engine.hooks.audit.similarity import WordingIndex, looks_misspelled
 from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.plans.resolver import Resolver
-from memhooks_engine.hooks.reading.model import Hook
-from memhooks_engine.hooks.reading.packed import CompressedHook, role_counts
+from memhooks_engine.hooks.reading.model import Hook, role_counts
 from memhooks_engine.hooks.reading.sources import HookSource
-from memhooks_engine.similarity.words import Wording
 
 _MOST_COMMON_ROLES = 50
 
@@ -65,7 +63,5 @@ class RepositoryFacts:
         """One index for each hook. Only those of the latest chain are kept."""
         for depth, hook in enumerate(chain):
             if depth not in self._wordings or self._wordings[depth][0] is not hook:
-                if isinstance(hook, CompressedHook):  # Of so many, none would be asked for again.
-                    Wording.of.cache_clear()
                 self._wordings[depth] = hook, WordingIndex(hook.queries)
         return [self._wordings[depth][1] for depth in range(len(chain))]

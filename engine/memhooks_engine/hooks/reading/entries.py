@@ -14,7 +14,6 @@ from memhooks_engine.hooks.reading.model import (
     QUERY_KEYS,
     EntryValue,
     Item,
-    item_of,
 )
 
 
@@ -59,7 +58,7 @@ def read_entries(check: Checker, node: Sequence, kind: Kind) -> list[Item]:
             check.at(entry, kind.malformed, message, check.misreading(entry))
         if not text:
             check.at(entry, kind.empty, f"this {kind.noun} has no `{text_key}` text")
-        items.append(item_of((value, text, position, entry.start, entry.end)))
+        items.append(Item(value, text, position, entry.start, entry.end))
     return items
 
 

@@ -3,7 +3,7 @@
 import re
 
 from memhooks_engine.core.values import Fields, Value, mapping_or_empty
-from memhooks_engine.hooks.reading.model import GENERATED_QUESTION, Item
+from memhooks_engine.hooks.reading.model import GENERATED_QUESTION, Hook, Item
 
 TAG = "memhooks:auto"
 _SCOPED = re.compile(re.escape(GENERATED_QUESTION) + r" \[scope: (.+)\]", re.DOTALL)
@@ -31,6 +31,11 @@ def has_stock_text(cue: Item) -> bool:
 
 def is_written(cue: Item) -> bool:
     return not (is_generated(cue) or has_stock_text(cue))
+
+
+def written_cue_texts(hook: Hook) -> list[str]:
+    """The texts of a hook's cues, without the generated ones."""
+    return [cue.text for cue in hook.queries if is_written(cue)]
 
 
 def has_added_fields(cue: Item) -> bool:

@@ -1,7 +1,8 @@
 """A parsed hook. It is never changed once read, and keeps offsets but no YAML nodes."""
 
-from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import cached_property
 from typing import NamedTuple, TypeAlias, cast
 
 from memhooks_engine.core.lines import Lines
@@ -83,12 +84,6 @@ class Item(NamedTuple):
         return cast("Sequence[EntryValue]", self.fields.get(key, ()))
 
 
-# From a tuple of its fields, in a third of the time that `Item(...)` takes.
-item_of = cast(
-    Callable[[tuple[EntryValue, str, int, int, int]], Item], partial(tuple.__new__, Item)
-)
-
-
 def roles_of(fields: Fields) -> list[str]:
     roles = when.get("roles") if (when := fields.get("when")) and is_mapping(when) else None
     return [role for role in roles if isinstance(role, str)] if roles and is_list(roles) else []
@@ -107,6 +102,8 @@ def kind_of(resource: EntryValue) -> str | None:
 class Hook:
     """`text` is None when the file could not be read at all."""
 
+    KEEPABLE = True  # The cache may load objects of this class.
+
     schema: str | None = None
     inherits = True
     scope: str | None = None
@@ -124,6 +121,11 @@ class Hook:
         self.backends: Fields = {}
         self.spans: dict[str, Span] = {}  # of each top-level entry, and the guidance
         self.setting_spans: dict[tuple[str, ...], Span] = {}  # inside `backends`
+
+    def __getstate__(self) -> dict[str, object]:
+        """What the cache stores: not the index of lines, which is made again when needed."""
+        derived = ("lines", "lines_cut_short")
+        return {name: value for name, value in vars(self).items() if name not in derived}
 
     def items(self, key: str) -> Sequence[Item]:
         return self.lists.get(key, ())
@@ -151,3 +153,9 @@ class Hook:
     @cached_property
     def lines_cut_short(self) -> set[int | None]:
         return {item.line for item in self.diagnostics if item.code == "MX003"}
+
+
+def role_counts(hooks: Iterable[Hook]) -> Counter[str]:
+    """How many cues name each role."""
+    cues = (cue for hook in hooks for cue in hook.queries)
+    return Counter(role for cue in cues for role in dict.fromkeys(cue.roles))

@@ -153,16 +153,13 @@ class WorkingTree(HookSource):
         """As `read_all`, giving each folder once its hook is read."""
         from memhooks_engine.core.cache.memo import Memo
         from memhooks_engine.core.files.stamps import for_the_cache
-        from memhooks_engine.hooks.reading import packed
 
         names, stamp = self.hook_folders(), for_the_cache()
-        pack = packed.CompressedHook if len(names) > packed.MANY else packed.PackedHook
 
         def read(folder: str) -> Hook | None:
-            hook = load_hook(self.root, folder, known=self._hooks.get(folder))
-            return pack(hook) if hook and hook.text and type(hook) is Hook else hook
+            return load_hook(self.root, folder, known=self._hooks.get(folder))
 
-        memo = Memo[Hook | None](self.root, "hooks", lambda hook: type(hook) is pack)
+        memo = Memo[Hook | None](self.root, "hooks", lambda hook: bool(hook and hook.text))
         keys = ((folder, stamp(self.path(folder))) for folder in names)
         for folder, hook in memo.each(read, keys):
             known = self._hooks.get(folder)
@@ -253,12 +250,7 @@ class Pending(HookSource):
             return self._source.hook(folder)
         text = self.texts[folder]
         if text is not None and folder not in self._hooks:
-            hook = read_hook(folder, self.path(folder), text)
-            if len(self.texts) > 1:  # An agent's write is of one hook, and spares the import.
-                from memhooks_engine.hooks.reading import packed
-
-                hook = packed.CompressedHook(hook) if len(self.texts) > packed.MANY else hook
-            self._hooks[folder] = hook
+            self._hooks[folder] = read_hook(folder, self.path(folder), text)
         return self._hooks.get(folder)
 
     def hook_folders(self) -> list[str]:

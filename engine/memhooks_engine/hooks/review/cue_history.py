@@ -1,6 +1,5 @@
 """Who added each cue, when and why, and what happened to it since."""
 
-import marshal
 import threading
 from collections.abc import Callable, Iterable, Iterator, Set
 from datetime import UTC, datetime
@@ -10,8 +9,7 @@ from memhooks_engine.core import git
 from memhooks_engine.core.display import counted
 from memhooks_engine.core.files import folders
 from memhooks_engine.hooks.plans.differences import cue_changes
-from memhooks_engine.hooks.reading import packed
-from memhooks_engine.hooks.reading.model import Item, item_of
+from memhooks_engine.hooks.reading.model import Item
 from memhooks_engine.hooks.reading.revisions import head_commit
 from memhooks_engine.hooks.reading.sources import HookSource
 from memhooks_engine.hooks.review.cue_log import Commit, Logged, cue_log
@@ -22,6 +20,7 @@ _UNKNOWN = {
     "partial": "added in history that this partial clone has not fetched",
     "unversioned": "not in a Git repository",
 }
+_MANY_HOOKS = 6_000
 _SPANS = (("year", 365), ("month", 30), ("day", 1))
 
 
@@ -54,27 +53,19 @@ class _Trail(NamedTuple):
 
     story: Story
     folder: str
-    packed: bytes  # the cue, to spare memory
+    cue: Item
     number: int  # of the commit that added it
     is_gone: bool = False
 
-    @property
-    def cue(self) -> Item:
-        return item_of(marshal.loads(self.packed))
-
     def seen_as(self, cue: Item) -> "_Trail":
-        return self._replace(packed=_pack(cue))
+        return self._replace(cue=cue)
 
     def continued(self, commit: Commit | None, folder: str, cue: Item) -> "_Trail":
         what = [] if folder == self.folder else [f"moved from {folders.hook_name(self.folder)}"]
         if cue.value != (was := self.cue).value:
             what += [change.words for change in cue_changes(was, cue)]
         later = (*self.story.later, Event(commit, "; ".join(what))) if what else self.story.later
-        return _Trail(self.story._replace(later=later), folder, _pack(cue), self.number)
-
-
-def _pack(cue: Item) -> bytes:
-    return marshal.dumps(tuple(cue))
+        return _Trail(self.story._replace(later=later), folder, cue, self.number)
 
 
 Trails = dict[str, dict[str, _Trail]]  # by the cue's text, then by folder
@@ -129,7 +120,7 @@ def _follow(trails: Trails, number: int, logged: Logged) -> None:
                 copies[folder] = trail.continued(commit, folder, cue)
             else:
                 story = Story(None, gap) if gap else begun
-                copies[folder] = _Trail(story, folder, _pack(cue), number)
+                copies[folder] = _Trail(story, folder, cue, number)
     for text, gone in left.items():
         for trail in gone:
             if (text, trail.folder) in taken:
@@ -161,7 +152,7 @@ class CueHistory:
         breathe: Callable[[], None] = lambda: None,
         wanted: Iterable[str] | None = None,
     ) -> None:
-        is_narrow = wanted is not None and len(source.hook_folders()) > packed.MANY
+        is_narrow = wanted is not None and len(source.hook_folders()) > _MANY_HOOKS
         self._only = set(wanted or ()) if is_narrow else None
         self._source, self._tip, self._breathe = source, tip, breathe
         self._by_base: dict[str, Trails | Story] = {}
