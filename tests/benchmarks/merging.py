@@ -3,9 +3,9 @@
 import contextlib
 import subprocess
 
-from memhooks_engine.core.frontmatter.document import parse_document
-from memhooks_engine.core.frontmatter.editor import edit
-from memhooks_engine.core.frontmatter.operations import Append
+from memhooks_engine.core.frontmatter.editing.editor import edit
+from memhooks_engine.core.frontmatter.editing.operations import Append
+from memhooks_engine.core.frontmatter.reading.document import parse_document
 from tests.benchmarks.commands import timed
 from tests.benchmarks.figures import median, process
 from tests.support.repository import BIN

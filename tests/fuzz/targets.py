@@ -9,9 +9,9 @@ import zlib
 from memhooks_engine.agents.shell_paths import paths_in_command
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files.reading import decode, encode
-from memhooks_engine.core.frontmatter.document import parse_document
-from memhooks_engine.core.frontmatter.editor import edit
-from memhooks_engine.core.frontmatter.nodes import Mapping, Sequence
+from memhooks_engine.core.frontmatter.editing.editor import edit
+from memhooks_engine.core.frontmatter.reading.document import parse_document
+from memhooks_engine.core.frontmatter.reading.nodes import Mapping, Sequence
 from memhooks_engine.core.git import GitError
 from memhooks_engine.core.lines import split_lines
 from memhooks_engine.core.scanning.tracking import Tracked

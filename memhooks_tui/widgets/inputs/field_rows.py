@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.errors import EngineError
-from memhooks_engine.core.frontmatter.fragments import inline_text
-from memhooks_engine.core.frontmatter.parser import parse_value
+from memhooks_engine.core.frontmatter.editing.rendering import inline_text
+from memhooks_engine.core.frontmatter.reading.parser import parse_value
 from memhooks_engine.core.values import (
     Fields,
     Value,

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from memhooks_engine.core.errors import EngineError
-from memhooks_engine.core.frontmatter.fragments import Layout, block_lines, inline_text
-from memhooks_engine.core.frontmatter.parser import parse_value
+from memhooks_engine.core.frontmatter.editing.rendering import Layout, block_lines, inline_text
+from memhooks_engine.core.frontmatter.reading.parser import parse_value
 from memhooks_engine.core.values import (
     Fields,
     Value,

@@ -1,8 +1,8 @@
 import pytest
 
-from memhooks_engine.core.frontmatter.document import parse_document
-from memhooks_engine.core.frontmatter.editor import edit
-from memhooks_engine.core.frontmatter.operations import Remove, Set
+from memhooks_engine.core.frontmatter.editing.editor import edit
+from memhooks_engine.core.frontmatter.editing.operations import Remove, Set
+from memhooks_engine.core.frontmatter.reading.document import parse_document
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n"])

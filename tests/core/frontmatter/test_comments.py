@@ -2,10 +2,10 @@
 
 import pytest
 
-from memhooks_engine.core.frontmatter.document import parse_document
-from memhooks_engine.core.frontmatter.editor import edit
-from memhooks_engine.core.frontmatter.lookup import transplant
-from memhooks_engine.core.frontmatter.operations import Remove, Set
+from memhooks_engine.core.frontmatter.editing.editor import edit
+from memhooks_engine.core.frontmatter.editing.lookup import transplant
+from memhooks_engine.core.frontmatter.editing.operations import Remove, Set
+from memhooks_engine.core.frontmatter.reading.document import parse_document
 
 X = Remove(("a", 0))
 REMOVALS = {

@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from memhooks_engine.core.files.roots import locate
-from memhooks_engine.core.frontmatter.conflicts import UnresolvedMerge
-from memhooks_engine.core.frontmatter.document import parse_document
+from memhooks_engine.core.frontmatter.reading.conflicts import UnresolvedMerge
+from memhooks_engine.core.frontmatter.reading.document import parse_document
 from memhooks_engine.hooks.edits.hook_files import replace_source
 from memhooks_engine.hooks.reading.reader import read_hook
 from memhooks_engine.hooks.reading.sources import WorkingTree

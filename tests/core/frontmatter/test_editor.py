@@ -1,9 +1,9 @@
 import pytest
 
 from memhooks_engine.core.errors import EditError
-from memhooks_engine.core.frontmatter.document import parse_document
-from memhooks_engine.core.frontmatter.editor import edit
-from memhooks_engine.core.frontmatter.operations import Append, Remove, Set, SetBody
+from memhooks_engine.core.frontmatter.editing.editor import edit
+from memhooks_engine.core.frontmatter.editing.operations import Append, Remove, Set, SetBody
+from memhooks_engine.core.frontmatter.reading.document import parse_document
 
 CASES = {
     "an item takes its own comments and no others": (

@@ -6,9 +6,9 @@ import random
 import pytest
 from ruamel.yaml import YAML
 
-from memhooks_engine.core.frontmatter.document import parse_document
-from memhooks_engine.core.frontmatter.editor import edit
-from memhooks_engine.core.frontmatter.operations import Append, Remove, Rename, Set
+from memhooks_engine.core.frontmatter.editing.editor import edit
+from memhooks_engine.core.frontmatter.editing.operations import Append, Remove, Rename, Set
+from memhooks_engine.core.frontmatter.reading.document import parse_document
 from memhooks_engine.core.values import same
 from tests.support.styled_yaml import TEXTS, StyledFile, random_cue, random_hook, random_settings
 

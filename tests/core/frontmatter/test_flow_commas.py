@@ -1,8 +1,8 @@
 import pytest
 
-from memhooks_engine.core.frontmatter.document import parse_document
-from memhooks_engine.core.frontmatter.editor import edit
-from memhooks_engine.core.frontmatter.operations import Set
+from memhooks_engine.core.frontmatter.editing.editor import edit
+from memhooks_engine.core.frontmatter.editing.operations import Set
+from memhooks_engine.core.frontmatter.reading.document import parse_document
 
 
 @pytest.mark.parametrize(

@@ -2,8 +2,8 @@
 
 import pytest
 
-from memhooks_engine.core.frontmatter.document import parse_document
-from memhooks_engine.core.frontmatter.joining import join_blocks
+from memhooks_engine.core.frontmatter.editing.joining import join_blocks
+from memhooks_engine.core.frontmatter.reading.document import parse_document
 from memhooks_engine.hooks.edits.repairs import repair_for
 from memhooks_engine.hooks.reading.reader import read_hook
 

@@ -6,7 +6,7 @@ import pytest
 
 from memhooks_engine.core.audit.dismissals import dismiss
 from memhooks_engine.core.errors import Conflict
-from memhooks_engine.core.frontmatter.operations import Remove
+from memhooks_engine.core.frontmatter.editing.operations import Remove
 from memhooks_engine.core.writing import writer
 from memhooks_engine.hooks.audit import registry
 from memhooks_engine.hooks.audit.examples import generated_cue

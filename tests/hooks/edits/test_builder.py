@@ -4,7 +4,7 @@ from memhooks_engine import api
 from memhooks_engine.core.errors import Conflict, EditError
 from memhooks_engine.core.files.change_builder import ChangeBuilder
 from memhooks_engine.core.files.changes import ExpectedContent, FileChange, FileCheck
-from memhooks_engine.core.frontmatter.operations import Append, Remove
+from memhooks_engine.core.frontmatter.editing.operations import Append, Remove
 from memhooks_engine.core.writing.writer import commit
 from memhooks_engine.hooks.edits.builder import HookBuilder, chain_above
 from memhooks_engine.hooks.edits.commands.anchors import anchor_files

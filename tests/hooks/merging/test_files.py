@@ -1,6 +1,6 @@
 import pytest
 
-from memhooks_engine.core.frontmatter.document import parse_document
+from memhooks_engine.core.frontmatter.reading.document import parse_document
 from memhooks_engine.hooks.merging.files import Versions, merge_file
 from memhooks_engine.hooks.merging.markers import MarkerStyle
 from memhooks_engine.hooks.reading import generated

@@ -7,7 +7,7 @@ import re
 import pytest
 
 from memhooks_engine.core.errors import EditError
-from memhooks_engine.core.frontmatter.document import parse_document
+from memhooks_engine.core.frontmatter.reading.document import parse_document
 from memhooks_engine.core.writing.undo import commit_undo, prepare_undo
 from memhooks_engine.core.writing.writer import commit
 from memhooks_engine.memories.operations import changes as operations

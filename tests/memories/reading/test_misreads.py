@@ -1,6 +1,6 @@
 import pytest
 
-from memhooks_engine.core.frontmatter.document import parse_document
+from memhooks_engine.core.frontmatter.reading.document import parse_document
 from memhooks_engine.memories.migration.upgrade import upgrade
 from memhooks_engine.memories.operations.edits import repair_for
 from memhooks_engine.memories.reading.model import read_memory

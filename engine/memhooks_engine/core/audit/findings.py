@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Literal, NamedTuple, TypeAlias
 
 from memhooks_engine.core.files.changes import FileCheck
-from memhooks_engine.core.frontmatter.operations import KeyPath, Set
+from memhooks_engine.core.frontmatter.editing.operations import KeyPath, Set
 from memhooks_engine.hooks.edits.builder import Edit
 from memhooks_engine.hooks.reading.diagnostics import Diagnostic
 

@@ -7,7 +7,7 @@ from memhooks_engine.core.display import counted, listed
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import Change, Precondition
-from memhooks_engine.core.frontmatter.operations import Append, KeyPath, SetBody
+from memhooks_engine.core.frontmatter.editing.operations import Append, KeyPath, SetBody
 from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.hooks.audit.groups import found_again
 from memhooks_engine.hooks.audit.proof import altered_plans

@@ -9,7 +9,7 @@ from memhooks_engine.core.audit.findings import Blank, Citation, Finding, Fix, G
 from memhooks_engine.core.audit.past.lookup import Past
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import FileCheck
-from memhooks_engine.core.frontmatter.operations import Remove
+from memhooks_engine.core.frontmatter.editing.operations import Remove
 from memhooks_engine.hooks.audit.repository_facts import RepositoryFacts
 from memhooks_engine.hooks.edits.builder import Edit
 from memhooks_engine.hooks.edits.commands.upkeep import Upkeep, stale_cues

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from memhooks_engine.core.audit.past.mentions import renamed
-from memhooks_engine.core.frontmatter.operations import KeyPath, Set
+from memhooks_engine.core.frontmatter.editing.operations import KeyPath, Set
 from memhooks_engine.hooks.audit.hook_context import HookContext
 from memhooks_engine.hooks.reading.entries import KINDS
 from memhooks_engine.hooks.reading.model import QUERIES, EntryValue, Item

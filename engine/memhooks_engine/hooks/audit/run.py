@@ -8,7 +8,7 @@ from memhooks_engine.core.audit.findings import Finding, FindingKey, Fix
 from memhooks_engine.core.audit.selection import enabled_codes
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
-from memhooks_engine.core.frontmatter.editor import size_change
+from memhooks_engine.core.frontmatter.editing.editor import size_change
 from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.hooks.audit.groups import Groups
 from memhooks_engine.hooks.audit.hook_context import HookContext

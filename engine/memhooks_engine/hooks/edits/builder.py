@@ -8,8 +8,8 @@ from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.change_builder import ChangeBuilder
 from memhooks_engine.core.files.changes import ExpectedContent, FileChange, Precondition
 from memhooks_engine.core.files.faults import Fault, Verdict, require_no_new_errors
-from memhooks_engine.core.frontmatter.editor import edit
-from memhooks_engine.core.frontmatter.operations import Annotate, Append, Operation, Remove
+from memhooks_engine.core.frontmatter.editing.editor import edit
+from memhooks_engine.core.frontmatter.editing.operations import Annotate, Append, Operation, Remove
 from memhooks_engine.hooks.edits.documents import document_of, text_of
 from memhooks_engine.hooks.reading.diagnostics import Diagnostic
 from memhooks_engine.hooks.reading.model import Hook

@@ -7,8 +7,8 @@ from memhooks_engine.core.display import counted, quoted
 from memhooks_engine.core.errors import EditError
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import Change
-from memhooks_engine.core.frontmatter.lookup import node_at
-from memhooks_engine.core.frontmatter.operations import KeyPath, Operation, Remove, Set
+from memhooks_engine.core.frontmatter.editing.lookup import node_at
+from memhooks_engine.core.frontmatter.editing.operations import KeyPath, Operation, Remove, Set
 from memhooks_engine.core.values import Fields, Value, is_mapping
 from memhooks_engine.hooks.edits.builder import HookBuilder
 from memhooks_engine.hooks.edits.documents import document_of

@@ -2,8 +2,8 @@
 
 from memhooks_engine.core.errors import EditError
 from memhooks_engine.core.files import folders
-from memhooks_engine.core.frontmatter.document import Document, parse_document
-from memhooks_engine.core.frontmatter.parser import YamlError
+from memhooks_engine.core.frontmatter.reading.document import Document, parse_document
+from memhooks_engine.core.frontmatter.reading.parser import YamlError
 from memhooks_engine.hooks.reading.model import SCHEMA, Hook
 
 NEW_HOOK = f"---\nschema: {SCHEMA}\n---\n"

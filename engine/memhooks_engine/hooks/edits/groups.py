@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import Change
-from memhooks_engine.core.frontmatter.lookup import comments_of
-from memhooks_engine.core.frontmatter.operations import Append, Remove
+from memhooks_engine.core.frontmatter.editing.lookup import comments_of
+from memhooks_engine.core.frontmatter.editing.operations import Append, Remove
 from memhooks_engine.hooks.edits.builder import Act, Edit, HookBuilder, by_folder
 from memhooks_engine.hooks.edits.documents import document_of
 from memhooks_engine.hooks.edits.moves import merged_fields, merging, placed_cues, rewriting

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from memhooks_engine.core.display import counted, quoted
 from memhooks_engine.core.errors import EditError
 from memhooks_engine.core.files.changes import Change
-from memhooks_engine.core.frontmatter.operations import Append, Remove, Set, SetBody
+from memhooks_engine.core.frontmatter.editing.operations import Append, Remove, Set, SetBody
 from memhooks_engine.core.values import Fields, is_mapping, trim
 from memhooks_engine.hooks.edits.builder import Act, Edit, HookBuilder, by_folder
 from memhooks_engine.hooks.edits.refs import Ref, written_value

@@ -7,9 +7,9 @@ from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.change_builder import ChangeBuilder
 from memhooks_engine.core.files.changes import Change, FileChange
 from memhooks_engine.core.files.reading import read_text
-from memhooks_engine.core.frontmatter.document import parse_document
-from memhooks_engine.core.frontmatter.joining import join_blocks
-from memhooks_engine.core.frontmatter.parser import YamlError
+from memhooks_engine.core.frontmatter.editing.joining import join_blocks
+from memhooks_engine.core.frontmatter.reading.document import parse_document
+from memhooks_engine.core.frontmatter.reading.parser import YamlError
 from memhooks_engine.core.lines import BOM, newline_of
 from memhooks_engine.hooks.edits.builder import Rewrite, edited
 from memhooks_engine.hooks.edits.documents import document_of

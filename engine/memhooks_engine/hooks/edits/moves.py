@@ -8,8 +8,8 @@ from memhooks_engine.core.display import quoted
 from memhooks_engine.core.errors import EditError
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import Change
-from memhooks_engine.core.frontmatter.lookup import comments_of, node_at, transplant
-from memhooks_engine.core.frontmatter.operations import Annotate, Remove, Set
+from memhooks_engine.core.frontmatter.editing.lookup import comments_of, node_at, transplant
+from memhooks_engine.core.frontmatter.editing.operations import Annotate, Remove, Set
 from memhooks_engine.core.scanning.ignore import IgnoreLookup
 from memhooks_engine.core.values import Fields
 from memhooks_engine.hooks.edits.builder import Act, Edit, HookBuilder, by_folder

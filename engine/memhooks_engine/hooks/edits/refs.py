@@ -7,8 +7,8 @@ from typing import NamedTuple
 from memhooks_engine.core.display import counted, quoted
 from memhooks_engine.core.errors import EditError
 from memhooks_engine.core.files import folders
-from memhooks_engine.core.frontmatter.nodes import Sequence
-from memhooks_engine.core.frontmatter.operations import KeyPath
+from memhooks_engine.core.frontmatter.editing.operations import KeyPath
+from memhooks_engine.core.frontmatter.reading.nodes import Sequence
 from memhooks_engine.core.values import Value
 from memhooks_engine.hooks.edits.documents import document_of
 from memhooks_engine.hooks.reading.entries import written_entry

@@ -6,19 +6,25 @@ from memhooks_engine.core.display import quoted
 from memhooks_engine.core.errors import EditError
 from memhooks_engine.core.files.changes import Change
 from memhooks_engine.core.files.faults import Repair, no_repair, verified_repair
-from memhooks_engine.core.frontmatter.conflicts import UnresolvedMerge
-from memhooks_engine.core.frontmatter.document import Document, parse_document
-from memhooks_engine.core.frontmatter.editor import edit
-from memhooks_engine.core.frontmatter.fragments import scalar_text
-from memhooks_engine.core.frontmatter.joining import join_blocks
-from memhooks_engine.core.frontmatter.lookup import comments_of, node_at, path_at, relocate
-from memhooks_engine.core.frontmatter.misreads import misreading
-from memhooks_engine.core.frontmatter.nodes import Mapping, Scalar
-from memhooks_engine.core.frontmatter.operations import KeyPath, Operation, Remove, Rename, Set
-from memhooks_engine.core.frontmatter.parser import YamlError
-from memhooks_engine.core.frontmatter.repairs import quote_value, quote_whole
-from memhooks_engine.core.frontmatter.scalars import plain_value
-from memhooks_engine.core.frontmatter.splices import apply_splices
+from memhooks_engine.core.frontmatter.editing.editor import edit
+from memhooks_engine.core.frontmatter.editing.joining import join_blocks
+from memhooks_engine.core.frontmatter.editing.lookup import comments_of, node_at, path_at, relocate
+from memhooks_engine.core.frontmatter.editing.operations import (
+    KeyPath,
+    Operation,
+    Remove,
+    Rename,
+    Set,
+    apply_splices,
+)
+from memhooks_engine.core.frontmatter.editing.rendering import scalar_text
+from memhooks_engine.core.frontmatter.editing.repairs import quote_value, quote_whole
+from memhooks_engine.core.frontmatter.reading.conflicts import UnresolvedMerge
+from memhooks_engine.core.frontmatter.reading.document import Document, parse_document
+from memhooks_engine.core.frontmatter.reading.mistakes import misreading
+from memhooks_engine.core.frontmatter.reading.nodes import Mapping, Scalar
+from memhooks_engine.core.frontmatter.reading.parser import YamlError
+from memhooks_engine.core.frontmatter.reading.scalars import plain_value
 from memhooks_engine.core.lines import BOM
 from memhooks_engine.core.values import Value, is_list, is_mapping, is_number
 from memhooks_engine.hooks.edits.builder import HookBuilder, Rewrite, fault_of, verdict_on

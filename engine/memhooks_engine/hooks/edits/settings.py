@@ -5,8 +5,8 @@ from __future__ import annotations
 from memhooks_engine.core.diffing import with_line_ends_of
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import Change
-from memhooks_engine.core.frontmatter.nodes import Node, Scalar, Sequence
-from memhooks_engine.core.frontmatter.operations import Remove, Set, SetBody
+from memhooks_engine.core.frontmatter.editing.operations import Remove, Set, SetBody
+from memhooks_engine.core.frontmatter.reading.nodes import Node, Scalar, Sequence
 from memhooks_engine.core.lines import newline_of
 from memhooks_engine.core.values import Fields, Value, same, text_or_empty
 from memhooks_engine.hooks.edits.builder import Edit, HookBuilder

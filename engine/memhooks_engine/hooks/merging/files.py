@@ -7,9 +7,9 @@ from typing import NamedTuple
 from memhooks_engine.core.diffing import with_line_ends_of
 from memhooks_engine.core.errors import EditError
 from memhooks_engine.core.files import folders
-from memhooks_engine.core.frontmatter.document import Document, parse_document
-from memhooks_engine.core.frontmatter.nodes import Collection, Mapping, Node
-from memhooks_engine.core.frontmatter.parser import YamlError
+from memhooks_engine.core.frontmatter.reading.document import Document, parse_document
+from memhooks_engine.core.frontmatter.reading.nodes import Collection, Mapping, Node
+from memhooks_engine.core.frontmatter.reading.parser import YamlError
 from memhooks_engine.core.lines import newline_of
 from memhooks_engine.hooks.merging.choices import Answers, OpenItem, Referee, Side
 from memhooks_engine.hooks.merging.data import merge_fields

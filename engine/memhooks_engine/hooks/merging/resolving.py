@@ -12,7 +12,7 @@ from memhooks_engine.core.files import folders, roots
 from memhooks_engine.core.files.change_builder import ChangeBuilder
 from memhooks_engine.core.files.changes import Change, FileChange
 from memhooks_engine.core.files.reading import MAX_FILE_BYTES, TOO_LARGE, decode, read_text
-from memhooks_engine.core.frontmatter.conflicts import UnresolvedMerge, require_merged
+from memhooks_engine.core.frontmatter.reading.conflicts import UnresolvedMerge, require_merged
 from memhooks_engine.core.lines import newline_of
 from memhooks_engine.hooks.merging.choices import Answers, OpenItem
 from memhooks_engine.hooks.merging.files import Merge, Versions, merge_file

@@ -9,12 +9,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from memhooks_engine.core.errors import EditError
-from memhooks_engine.core.frontmatter import geometry
-from memhooks_engine.core.frontmatter.document import Document, parse_document
-from memhooks_engine.core.frontmatter.editor import edit, read_back
-from memhooks_engine.core.frontmatter.nodes import Collection, Mapping, Node
-from memhooks_engine.core.frontmatter.operations import KeyPath, Set
-from memhooks_engine.core.frontmatter.parser import YamlError
+from memhooks_engine.core.frontmatter.editing import positions
+from memhooks_engine.core.frontmatter.editing.editor import edit, read_back
+from memhooks_engine.core.frontmatter.editing.operations import KeyPath, Set
+from memhooks_engine.core.frontmatter.reading.document import Document, parse_document
+from memhooks_engine.core.frontmatter.reading.nodes import Collection, Mapping, Node
+from memhooks_engine.core.frontmatter.reading.parser import YamlError
 from memhooks_engine.core.lines import line_start, next_line, split_lines
 from memhooks_engine.core.values import Value, same
 from memhooks_engine.hooks.merging.data import ABSENT, Outcome
@@ -36,7 +36,7 @@ class _Entry(NamedTuple):
 
     @property
     def column(self) -> int:
-        return geometry.column(self.document.text, self.head)
+        return positions.column(self.document.text, self.head)
 
     def above(self, column: int) -> str:
         text = self.document.text
@@ -49,18 +49,20 @@ class _Entry(NamedTuple):
 
     def comments(self) -> list[str]:
         nodes = filter(None, (self.key, self.node))
-        return geometry.texts(geometry.comments_between(self.document, self.head, self.end, *nodes))
+        return positions.texts(
+            positions.comments_between(self.document, self.head, self.end, *nodes)
+        )
 
     def children(self) -> list[_Entry]:
         return _entries(self.document, self.node, next_line(self.document.text, self.head))
 
 
 def _entries(document: Document, parent: Node, start: int) -> list[_Entry]:
-    if not isinstance(parent, Collection) or not geometry.is_block(document, parent) or parent.tag:
+    if not isinstance(parent, Collection) or not positions.is_block(document, parent) or parent.tag:
         return []
     entries = []
     for index, node in enumerate(parent.values):
-        head = geometry.entry_of(document, parent, index).head
+        head = positions.entry_of(document, parent, index).head
         end = next_line(document.text, max(node.end - 1, head))
         key = parent.keys[index] if isinstance(parent, Mapping) else None
         entries.append(_Entry(document, key, node, start, head, end))
@@ -113,7 +115,7 @@ def _yaml_of(document: Document) -> str:
 
 def _all_comments(document: Document) -> list[str]:
     span = document.yaml_start, document.yaml_end
-    return geometry.texts(geometry.comments_between(document, *span, document.root))
+    return positions.texts(positions.comments_between(document, *span, document.root))
 
 
 def _missing(base: list[str], side: list[str], present: list[str], column: int) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from memhooks_engine.core.display import UNSAFE_IN_LINE
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files.reading import Unreadable, is_file_inside
-from memhooks_engine.core.frontmatter.operations import Append, Operation, Remove, Set
+from memhooks_engine.core.frontmatter.editing.operations import Append, Operation, Remove, Set
 from memhooks_engine.core.git import GitError
 from memhooks_engine.core.scanning.tracking import Tracked
 from memhooks_engine.core.values import Value, mapping_or_empty, union

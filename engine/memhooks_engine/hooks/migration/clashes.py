@@ -4,7 +4,7 @@ from collections.abc import Container, Iterator
 from functools import reduce
 from typing import NamedTuple
 
-from memhooks_engine.core.frontmatter.operations import Operation, Remove, Set
+from memhooks_engine.core.frontmatter.editing.operations import Operation, Remove, Set
 from memhooks_engine.core.values import (
     Fields,
     Value,

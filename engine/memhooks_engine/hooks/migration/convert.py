@@ -5,10 +5,18 @@ import re
 from typing import NamedTuple
 
 from memhooks_engine.core.display import counted
-from memhooks_engine.core.frontmatter.document import Document, MissingFrontmatter, parse_document
-from memhooks_engine.core.frontmatter.editor import edit
-from memhooks_engine.core.frontmatter.operations import Append, Operation, SetBody
-from memhooks_engine.core.frontmatter.splices import apply_splices
+from memhooks_engine.core.frontmatter.editing.editor import edit
+from memhooks_engine.core.frontmatter.editing.operations import (
+    Append,
+    Operation,
+    SetBody,
+    apply_splices,
+)
+from memhooks_engine.core.frontmatter.reading.document import (
+    Document,
+    MissingFrontmatter,
+    parse_document,
+)
 from memhooks_engine.core.lines import BOM, newline_of
 from memhooks_engine.core.scanning.tracking import Tracked
 from memhooks_engine.core.values import Fields, mapping_or_empty, text_or_empty, trim

@@ -4,10 +4,8 @@ from collections.abc import Iterator
 
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.errors import EngineError
-from memhooks_engine.core.frontmatter.document import Document
-from memhooks_engine.core.frontmatter.lookup import comments_of, node_at
-from memhooks_engine.core.frontmatter.nodes import Mapping, Node, Sequence, is_blank
-from memhooks_engine.core.frontmatter.operations import (
+from memhooks_engine.core.frontmatter.editing.lookup import comments_of, node_at
+from memhooks_engine.core.frontmatter.editing.operations import (
     Append,
     KeyPath,
     Operation,
@@ -15,6 +13,8 @@ from memhooks_engine.core.frontmatter.operations import (
     Rename,
     Set,
 )
+from memhooks_engine.core.frontmatter.reading.document import Document
+from memhooks_engine.core.frontmatter.reading.nodes import Mapping, Node, Sequence, is_blank
 from memhooks_engine.core.values import (
     Fields,
     Value,

@@ -3,13 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from memhooks_engine.core.frontmatter import geometry
-from memhooks_engine.core.frontmatter.document import Document, parse_document
-from memhooks_engine.core.frontmatter.editor import edit
-from memhooks_engine.core.frontmatter.lookup import comments_of
-from memhooks_engine.core.frontmatter.nodes import Mapping
-from memhooks_engine.core.frontmatter.operations import KeyPath, Remove
-from memhooks_engine.core.frontmatter.splices import Splice, apply_splices
+from memhooks_engine.core.frontmatter.editing import positions
+from memhooks_engine.core.frontmatter.editing.editor import edit
+from memhooks_engine.core.frontmatter.editing.lookup import comments_of
+from memhooks_engine.core.frontmatter.editing.operations import (
+    KeyPath,
+    Remove,
+    Splice,
+    apply_splices,
+)
+from memhooks_engine.core.frontmatter.reading.document import Document, parse_document
+from memhooks_engine.core.frontmatter.reading.nodes import Mapping
 from memhooks_engine.core.lines import line_start, next_line
 from memhooks_engine.hooks.migration.boilerplate import described_by
 from memhooks_engine.hooks.migration.fields import cue_mappings
@@ -26,7 +30,7 @@ def without_empty_keys(document: Document, remarks: list[str]) -> Document:
         empty = dict(_empty_keys(mapping, QUERY_KEYS if path else TOP_KEYS))
         staying = {key.text for key in mapping.keys} - empty.keys()
         for name, index in empty.items():
-            entry = geometry.entry_of(document, mapping, index)
+            entry = positions.entry_of(document, mapping, index)
             start, end = _comment_above(document.text, entry)
             described = described_by(document.text[start:end])
             is_stock = name in described
@@ -54,9 +58,9 @@ def _empty_keys(mapping: Mapping, known: tuple[str, ...]) -> Iterator[tuple[str,
             yield name, index
 
 
-def _comment_above(text: str, entry: geometry.EntrySpan) -> tuple[int, int]:
+def _comment_above(text: str, entry: positions.EntrySpan) -> tuple[int, int]:
     start = end = line_start(text, entry.head)
-    while geometry.starts_line(text, entry.head) and start > entry.floor:
+    while positions.starts_line(text, entry.head) and start > entry.floor:
         above = line_start(text, start - 1)
         if above < entry.floor or not _COMMENT_LINE.match(text, above):
             break
@@ -64,7 +68,7 @@ def _comment_above(text: str, entry: geometry.EntrySpan) -> tuple[int, int]:
     return start, end
 
 
-def _is_annotated(document: Document, entry: geometry.EntrySpan) -> bool:
+def _is_annotated(document: Document, entry: positions.EntrySpan) -> bool:
     below = next_line(document.text, entry.value.end)
     return "#" in document.text[entry.head : below] or bool(
         _DISABLED_ITEM.match(document.text, below)

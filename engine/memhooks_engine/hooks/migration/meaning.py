@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from memhooks_engine.core.display import listed, quoted
-from memhooks_engine.core.frontmatter.fragments import inline_text
+from memhooks_engine.core.frontmatter.editing.rendering import inline_text
 from memhooks_engine.core.values import (
     Fields,
     Value,

@@ -14,7 +14,7 @@ from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.change_builder import ChangeBuilder
 from memhooks_engine.core.files.changes import Change, FileChange, FileCheck, Precondition
 from memhooks_engine.core.files.faults import require_no_new_errors
-from memhooks_engine.core.frontmatter.parser import YamlError
+from memhooks_engine.core.frontmatter.reading.parser import YamlError
 from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.hooks.edits.builder import chain_above, verdict_on
 from memhooks_engine.hooks.edits.documents import document_of

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from memhooks_engine.core.display import quoted
-from memhooks_engine.core.frontmatter.document import Document
-from memhooks_engine.core.frontmatter.fragments import scalar_text
-from memhooks_engine.core.frontmatter.nodes import Collection, Mapping, Node, Scalar
-from memhooks_engine.core.frontmatter.repairs import quote_whole
-from memhooks_engine.core.frontmatter.scalars import CUT_BY_COMMENT
-from memhooks_engine.core.frontmatter.splices import Splice
+from memhooks_engine.core.frontmatter.editing.operations import Splice
+from memhooks_engine.core.frontmatter.editing.rendering import scalar_text
+from memhooks_engine.core.frontmatter.editing.repairs import quote_whole
+from memhooks_engine.core.frontmatter.reading.document import Document
+from memhooks_engine.core.frontmatter.reading.nodes import Collection, Mapping, Node, Scalar
+from memhooks_engine.core.frontmatter.reading.scalars import CUT_BY_COMMENT
 from memhooks_engine.hooks.migration import v1
 from memhooks_engine.hooks.reading.checker import nearest_key
 from memhooks_engine.hooks.reading.model import LIST_KEYS, QUERIES

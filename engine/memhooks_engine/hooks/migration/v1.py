@@ -1,7 +1,7 @@
 """What `memhooks/v1` and the loaders before it accepted."""
 
-from memhooks_engine.core.frontmatter.fragments import inline_text
-from memhooks_engine.core.frontmatter.nodes import Node, Scalar, Sequence
+from memhooks_engine.core.frontmatter.editing.rendering import inline_text
+from memhooks_engine.core.frontmatter.reading.nodes import Node, Scalar, Sequence
 from memhooks_engine.core.values import Value, is_list, is_mapping
 
 TYPE_KEYS = ("memory_types", "connection_types")

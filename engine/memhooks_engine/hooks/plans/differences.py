@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple, TypeVar
 
 from memhooks_engine.core.files import folders
-from memhooks_engine.core.frontmatter.fragments import inline_text
+from memhooks_engine.core.frontmatter.editing.rendering import inline_text
 from memhooks_engine.core.values import Fields, identity, leaves, same
 from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.plans.resolver import UNION_KEYS, Placed, Plan

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from memhooks_engine.core.files import folders
-from memhooks_engine.core.frontmatter.fragments import inline_text
+from memhooks_engine.core.frontmatter.editing.rendering import inline_text
 from memhooks_engine.core.values import Value, is_mapping
 from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.plans.differences import cue_changes

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from memhooks_engine.core.files import folders
-from memhooks_engine.core.frontmatter.fragments import inline_text
+from memhooks_engine.core.frontmatter.editing.rendering import inline_text
 from memhooks_engine.core.values import Value, is_mapping, leaves
 from memhooks_engine.hooks.plans.resolver import Omitted
 from memhooks_engine.hooks.reading.model import CUE_LISTS, GENERATED_QUESTION, Hook, Item, name_of

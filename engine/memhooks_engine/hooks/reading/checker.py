@@ -3,11 +3,11 @@
 import re
 
 from memhooks_engine.core.display import quoted
-from memhooks_engine.core.frontmatter.document import Document
-from memhooks_engine.core.frontmatter.misreads import misreading
-from memhooks_engine.core.frontmatter.nodes import Mapping, Node, Scalar
-from memhooks_engine.core.frontmatter.parser import YamlError, first_repeated_key
-from memhooks_engine.core.frontmatter.scalars import CUT_BY_COMMENT
+from memhooks_engine.core.frontmatter.reading.document import Document
+from memhooks_engine.core.frontmatter.reading.mistakes import misreading
+from memhooks_engine.core.frontmatter.reading.nodes import Mapping, Node, Scalar
+from memhooks_engine.core.frontmatter.reading.parser import YamlError, first_repeated_key
+from memhooks_engine.core.frontmatter.reading.scalars import CUT_BY_COMMENT
 from memhooks_engine.core.values import Value
 from memhooks_engine.hooks.reading.diagnostics import Diagnostic, diagnostic
 from memhooks_engine.hooks.reading.model import Hook

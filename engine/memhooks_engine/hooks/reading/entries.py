@@ -4,7 +4,7 @@ import functools
 from typing import NamedTuple
 
 from memhooks_engine.core.display import quoted
-from memhooks_engine.core.frontmatter.nodes import Mapping, Node, Scalar, Sequence
+from memhooks_engine.core.frontmatter.reading.nodes import Mapping, Node, Scalar, Sequence
 from memhooks_engine.core.values import WHITESPACE, Fields, Value, is_number, trim
 from memhooks_engine.hooks.reading.checker import Checker, described, given_twice, opaque
 from memhooks_engine.hooks.reading.model import (

@@ -1,7 +1,7 @@
 """Warnings for valid hooks that other tools read differently, or that an old release wrote."""
 
-from memhooks_engine.core.frontmatter.document import Document
-from memhooks_engine.core.frontmatter.stacked import second_block
+from memhooks_engine.core.frontmatter.reading.document import Document
+from memhooks_engine.core.frontmatter.reading.mistakes import second_block
 from memhooks_engine.core.lines import BOM
 from memhooks_engine.hooks.reading.checker import Checker
 from memhooks_engine.hooks.reading.markers import Damage, marker_pairs

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.reading import NotRegular, Unreadable, read_text
-from memhooks_engine.core.frontmatter.conflicts import UnresolvedMerge
-from memhooks_engine.core.frontmatter.document import Document, parse_document
-from memhooks_engine.core.frontmatter.nodes import Mapping, Node, Scalar, Sequence
-from memhooks_engine.core.frontmatter.parser import YamlError, false_space
+from memhooks_engine.core.frontmatter.reading.conflicts import UnresolvedMerge
+from memhooks_engine.core.frontmatter.reading.document import Document, parse_document
+from memhooks_engine.core.frontmatter.reading.nodes import Mapping, Node, Scalar, Sequence
+from memhooks_engine.core.frontmatter.reading.parser import YamlError, false_space
 from memhooks_engine.core.lines import split_lines
 from memhooks_engine.core.values import WHITESPACE, trim
 from memhooks_engine.hooks.reading.checker import Checker, described, given_twice, opaque

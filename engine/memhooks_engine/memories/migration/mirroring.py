@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from memhooks_engine.core.frontmatter.document import Document
-from memhooks_engine.core.frontmatter.splices import Splice, apply_splices
+from memhooks_engine.core.frontmatter.editing.operations import Splice, apply_splices
+from memhooks_engine.core.frontmatter.reading.document import Document
 from memhooks_engine.core.lines import newline_of
 from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.body import Body, edge_text, read_body

@@ -5,12 +5,9 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from memhooks_engine.core.errors import EditError
-from memhooks_engine.core.frontmatter.conflicts import UnresolvedMerge
-from memhooks_engine.core.frontmatter.document import Document, MissingFrontmatter, parse_document
-from memhooks_engine.core.frontmatter.editor import edit
-from memhooks_engine.core.frontmatter.lookup import relocate
-from memhooks_engine.core.frontmatter.nodes import Mapping as MappingNode
-from memhooks_engine.core.frontmatter.operations import (
+from memhooks_engine.core.frontmatter.editing.editor import edit
+from memhooks_engine.core.frontmatter.editing.lookup import relocate
+from memhooks_engine.core.frontmatter.editing.operations import (
     Append,
     KeyPath,
     Operation,
@@ -18,8 +15,19 @@ from memhooks_engine.core.frontmatter.operations import (
     Set,
     SetBody,
 )
-from memhooks_engine.core.frontmatter.parser import NotAMapping, YamlError, first_repeated_key
-from memhooks_engine.core.frontmatter.stacked import second_block
+from memhooks_engine.core.frontmatter.reading.conflicts import UnresolvedMerge
+from memhooks_engine.core.frontmatter.reading.document import (
+    Document,
+    MissingFrontmatter,
+    parse_document,
+)
+from memhooks_engine.core.frontmatter.reading.mistakes import second_block
+from memhooks_engine.core.frontmatter.reading.nodes import Mapping as MappingNode
+from memhooks_engine.core.frontmatter.reading.parser import (
+    NotAMapping,
+    YamlError,
+    first_repeated_key,
+)
 from memhooks_engine.core.lines import Lines
 from memhooks_engine.memories.migration.mirroring import migrated_edges, mirror
 from memhooks_engine.memories.reading import checks, mif

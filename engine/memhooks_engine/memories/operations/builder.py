@@ -14,9 +14,9 @@ from memhooks_engine.core.files.change_builder import ChangeBuilder
 from memhooks_engine.core.files.changes import Change, FileChange
 from memhooks_engine.core.files.faults import require_no_new_errors
 from memhooks_engine.core.files.reading import Unreadable
-from memhooks_engine.core.frontmatter.editor import edit
-from memhooks_engine.core.frontmatter.operations import Operation
-from memhooks_engine.core.frontmatter.parser import YamlError
+from memhooks_engine.core.frontmatter.editing.editor import edit
+from memhooks_engine.core.frontmatter.editing.operations import Operation
+from memhooks_engine.core.frontmatter.reading.parser import YamlError
 from memhooks_engine.core.writing.access import access_of
 from memhooks_engine.memories.operations.relinking import Relinker
 from memhooks_engine.memories.operations.rewriting import with_modified

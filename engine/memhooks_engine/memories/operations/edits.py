@@ -13,14 +13,14 @@ from memhooks_engine.core.files.faults import (
     require_no_new_errors,
     verified_repair,
 )
-from memhooks_engine.core.frontmatter.document import Document, parse_document
-from memhooks_engine.core.frontmatter.editor import edit
-from memhooks_engine.core.frontmatter.joining import join_blocks
-from memhooks_engine.core.frontmatter.lookup import node_at, path_at
-from memhooks_engine.core.frontmatter.nodes import Scalar
-from memhooks_engine.core.frontmatter.operations import Operation, Remove, Set, SetBody
-from memhooks_engine.core.frontmatter.repairs import quote_value
-from memhooks_engine.core.frontmatter.scalars import plain_value
+from memhooks_engine.core.frontmatter.editing.editor import edit
+from memhooks_engine.core.frontmatter.editing.joining import join_blocks
+from memhooks_engine.core.frontmatter.editing.lookup import node_at, path_at
+from memhooks_engine.core.frontmatter.editing.operations import Operation, Remove, Set, SetBody
+from memhooks_engine.core.frontmatter.editing.repairs import quote_value
+from memhooks_engine.core.frontmatter.reading.document import Document, parse_document
+from memhooks_engine.core.frontmatter.reading.nodes import Scalar
+from memhooks_engine.core.frontmatter.reading.scalars import plain_value
 from memhooks_engine.core.lines import Lines, newline_of
 from memhooks_engine.core.values import Fields, Value, is_number, text_or_empty
 from memhooks_engine.hooks.merging.choices import Answers

@@ -4,10 +4,9 @@ from collections.abc import Container
 
 from memhooks_engine.core.display import listed
 from memhooks_engine.core.errors import EditError
-from memhooks_engine.core.frontmatter.document import Document
-from memhooks_engine.core.frontmatter.lookup import transplant
-from memhooks_engine.core.frontmatter.operations import SetBody
-from memhooks_engine.core.frontmatter.splices import Splice, apply_splices
+from memhooks_engine.core.frontmatter.editing.lookup import transplant
+from memhooks_engine.core.frontmatter.editing.operations import SetBody, Splice, apply_splices
+from memhooks_engine.core.frontmatter.reading.document import Document
 from memhooks_engine.core.lines import line_start, next_line
 from memhooks_engine.memories.operations import prose, rewriting, steps
 from memhooks_engine.memories.operations.builder import StoreBuilder

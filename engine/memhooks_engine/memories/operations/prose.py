@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import count, pairwise
 from typing import NamedTuple
 
-from memhooks_engine.core.frontmatter.splices import Splice, apply_splices
+from memhooks_engine.core.frontmatter.editing.operations import Splice, apply_splices
 from memhooks_engine.core.lines import newline_of
 from memhooks_engine.memories.operations.rewriting import heading_span
 from memhooks_engine.memories.reading.body import prose_in

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from urllib.parse import quote, unquote
 
 from memhooks_engine.core.files import folders
-from memhooks_engine.core.frontmatter.document import parse_document
+from memhooks_engine.core.frontmatter.reading.document import parse_document
 from memhooks_engine.memories.operations.rewriting import Relink, label_of, reads_as, relinked
 from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.links.references import Reference, references_in

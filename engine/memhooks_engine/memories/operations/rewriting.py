@@ -5,19 +5,20 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from memhooks_engine.core.errors import EditError
-from memhooks_engine.core.frontmatter.document import Document, parse_document
-from memhooks_engine.core.frontmatter.editor import edit
-from memhooks_engine.core.frontmatter.lookup import node_at
-from memhooks_engine.core.frontmatter.nodes import Mapping, Scalar
-from memhooks_engine.core.frontmatter.operations import (
+from memhooks_engine.core.frontmatter.editing.editor import edit
+from memhooks_engine.core.frontmatter.editing.lookup import node_at
+from memhooks_engine.core.frontmatter.editing.operations import (
     Append,
     KeyPath,
     Operation,
     Remove,
     Set,
     SetBody,
+    Splice,
+    apply_splices,
 )
-from memhooks_engine.core.frontmatter.splices import Splice, apply_splices
+from memhooks_engine.core.frontmatter.reading.document import Document, parse_document
+from memhooks_engine.core.frontmatter.reading.nodes import Mapping, Scalar
 from memhooks_engine.core.lines import line_start, next_line
 from memhooks_engine.memories.migration.mirroring import added_lines
 from memhooks_engine.memories.reading import checks, mif

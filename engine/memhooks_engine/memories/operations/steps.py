@@ -7,12 +7,18 @@ from collections.abc import Sequence
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.errors import EditError
 from memhooks_engine.core.files import folders
-from memhooks_engine.core.frontmatter.document import parse_document
-from memhooks_engine.core.frontmatter.editor import edit
-from memhooks_engine.core.frontmatter.lookup import node_at
-from memhooks_engine.core.frontmatter.nodes import Collection
-from memhooks_engine.core.frontmatter.operations import KeyPath, Remove, Set, SetBody
-from memhooks_engine.core.frontmatter.splices import Splice, apply_splices
+from memhooks_engine.core.frontmatter.editing.editor import edit
+from memhooks_engine.core.frontmatter.editing.lookup import node_at
+from memhooks_engine.core.frontmatter.editing.operations import (
+    KeyPath,
+    Remove,
+    Set,
+    SetBody,
+    Splice,
+    apply_splices,
+)
+from memhooks_engine.core.frontmatter.reading.document import parse_document
+from memhooks_engine.core.frontmatter.reading.nodes import Collection
 from memhooks_engine.core.values import Value
 from memhooks_engine.memories.operations import rewriting
 from memhooks_engine.memories.operations.builder import StoreBuilder

@@ -4,8 +4,8 @@ import re
 
 from memhooks_engine.core.errors import EditError
 from memhooks_engine.core.files.faults import Fault, Verdict
-from memhooks_engine.core.frontmatter.document import Document, parse_document
-from memhooks_engine.core.frontmatter.parser import YamlError
+from memhooks_engine.core.frontmatter.reading.document import Document, parse_document
+from memhooks_engine.core.frontmatter.reading.parser import YamlError
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.reading.rules import Violation
 from memhooks_engine.memories.reading.store import Store

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from memhooks_engine.core.frontmatter.splices import Splice, apply_splices
+from memhooks_engine.core.frontmatter.editing.operations import Splice, apply_splices
 from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.markdown import BodyLink, read_markup
 

@@ -4,11 +4,10 @@ import re
 from collections.abc import Iterator
 from datetime import datetime
 
-from memhooks_engine.core.frontmatter.document import Document
-from memhooks_engine.core.frontmatter.misreads import misreading
-from memhooks_engine.core.frontmatter.nodes import Mapping, Node, Scalar, Sequence
-from memhooks_engine.core.frontmatter.parser import first_repeated_key
-from memhooks_engine.core.frontmatter.stacked import second_block
+from memhooks_engine.core.frontmatter.reading.document import Document
+from memhooks_engine.core.frontmatter.reading.mistakes import misreading, second_block
+from memhooks_engine.core.frontmatter.reading.nodes import Mapping, Node, Scalar, Sequence
+from memhooks_engine.core.frontmatter.reading.parser import first_repeated_key
 from memhooks_engine.core.values import Value, is_number
 from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.body import Body

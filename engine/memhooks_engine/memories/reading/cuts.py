@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from memhooks_engine.core.frontmatter.document import Document
-from memhooks_engine.core.frontmatter.nodes import Collection, Mapping, Node, Scalar
-from memhooks_engine.core.frontmatter.scalars import CUT_BY_COMMENT
+from memhooks_engine.core.frontmatter.reading.document import Document
+from memhooks_engine.core.frontmatter.reading.nodes import Collection, Mapping, Node, Scalar
+from memhooks_engine.core.frontmatter.reading.scalars import CUT_BY_COMMENT
 
 _COMMENT = re.compile(r"[ \t]+(#[^\r\n]*)")
 # After other keys, `# words` with its space is taken for a comment that was meant.
@@ -18,7 +18,7 @@ def cut_off(document: Document, node: Node | None) -> str:
         return ""
     if not CUT_BY_COMMENT.match(document.text, node.end):
         return ""
-    from memhooks_engine.core.frontmatter.repairs import quote_whole
+    from memhooks_engine.core.frontmatter.editing.repairs import quote_whole
 
     return document.text[node.end : quote_whole(document, node).end]
 

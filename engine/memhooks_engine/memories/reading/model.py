@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from memhooks_engine.core.display import shorten
 from memhooks_engine.core.files.reading import NotRegular, Unreadable, read_text
-from memhooks_engine.core.frontmatter.conflicts import UnresolvedMerge
-from memhooks_engine.core.frontmatter.document import Document, parse_document
-from memhooks_engine.core.frontmatter.nodes import Scalar
-from memhooks_engine.core.frontmatter.operations import KeyPath
-from memhooks_engine.core.frontmatter.parser import YamlError
+from memhooks_engine.core.frontmatter.editing.operations import KeyPath
+from memhooks_engine.core.frontmatter.reading.conflicts import UnresolvedMerge
+from memhooks_engine.core.frontmatter.reading.document import Document, parse_document
+from memhooks_engine.core.frontmatter.reading.nodes import Scalar
+from memhooks_engine.core.frontmatter.reading.parser import YamlError
 from memhooks_engine.core.lines import Lines
 from memhooks_engine.memories.reading import checks, mif
 from memhooks_engine.memories.reading.body import read_body

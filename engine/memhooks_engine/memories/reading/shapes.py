@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from memhooks_engine.core.frontmatter.nodes import Mapping, Node, Sequence
+from memhooks_engine.core.frontmatter.reading.nodes import Mapping, Node, Sequence
 from memhooks_engine.memories.reading import checks, mif
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.files.changes import FileCheck
-from memhooks_engine.core.frontmatter.operations import KeyPath, Remove
+from memhooks_engine.core.frontmatter.editing.operations import KeyPath, Remove
 from memhooks_engine.core.git import GitError
 from memhooks_engine.hooks.audit.hook_context import HookContext
 from memhooks_engine.hooks.audit.renaming import renaming

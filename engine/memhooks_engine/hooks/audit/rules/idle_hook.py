@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from memhooks_engine.core.audit.findings import Finding
-from memhooks_engine.core.frontmatter.lookup import has_comments
+from memhooks_engine.core.frontmatter.editing.lookup import has_comments
 from memhooks_engine.hooks.audit.examples import cues
 from memhooks_engine.hooks.audit.hook_context import HookContext
 from memhooks_engine.hooks.audit.rule import Rule

@@ -5,7 +5,7 @@ from memhooks_engine.core.audit.past.commits import Loss
 from memhooks_engine.core.audit.past.mentions import mentions
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.files import folders
-from memhooks_engine.core.frontmatter.operations import Remove
+from memhooks_engine.core.frontmatter.editing.operations import Remove
 from memhooks_engine.hooks.audit.examples import cues
 from memhooks_engine.hooks.audit.hook_context import HookContext
 from memhooks_engine.hooks.audit.renaming import renaming

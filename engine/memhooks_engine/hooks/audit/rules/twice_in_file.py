@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from memhooks_engine.core.audit.findings import Finding, Fix
 from memhooks_engine.core.display import listed, quoted
-from memhooks_engine.core.frontmatter.operations import Remove
+from memhooks_engine.core.frontmatter.editing.operations import Remove
 from memhooks_engine.hooks.audit.examples import cues
 from memhooks_engine.hooks.audit.hook_context import HookContext
 from memhooks_engine.hooks.audit.rule import Rule

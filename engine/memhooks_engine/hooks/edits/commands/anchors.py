@@ -7,7 +7,7 @@ from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.change_builder import ChangeBuilder
 from memhooks_engine.core.files.changes import Change, FileCheck
-from memhooks_engine.core.frontmatter.operations import Append, Operation, Remove, Set
+from memhooks_engine.core.frontmatter.editing.operations import Append, Operation, Remove, Set
 from memhooks_engine.core.git import Renames
 from memhooks_engine.core.scanning.ignore import IgnoreLookup
 from memhooks_engine.core.settings import AUTO_PATHS

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files.changes import Change
-from memhooks_engine.core.frontmatter.operations import Append, Remove, Set
-from memhooks_engine.core.frontmatter.parser import MAX_DEPTH
+from memhooks_engine.core.frontmatter.editing.operations import Append, Remove, Set
+from memhooks_engine.core.frontmatter.reading.parser import MAX_DEPTH
 from memhooks_engine.core.values import (
     WHITESPACE,
     Fields,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import FileCheck
 from memhooks_engine.core.files.reading import is_file_inside
-from memhooks_engine.core.frontmatter.operations import Operation, Remove, Set
+from memhooks_engine.core.frontmatter.editing.operations import Operation, Remove, Set
 from memhooks_engine.core.git import GitError, Renames
 from memhooks_engine.hooks.edits.commands.nearest import valid
 from memhooks_engine.hooks.reading.generated import (

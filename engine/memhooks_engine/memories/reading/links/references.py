@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from memhooks_engine.core.frontmatter.document import Document
+from memhooks_engine.core.frontmatter.reading.document import Document
 from memhooks_engine.memories.reading import checks, mif
 from memhooks_engine.memories.reading.body import links_in, read_body
 from memhooks_engine.memories.reading.markdown import BodyLink

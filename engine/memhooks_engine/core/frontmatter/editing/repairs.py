@@ -2,13 +2,16 @@
 
 import re
 
-from memhooks_engine.core.frontmatter.document import Document
-from memhooks_engine.core.frontmatter.fragments import scalar_text
-from memhooks_engine.core.frontmatter.geometry import comments_between, texts
-from memhooks_engine.core.frontmatter.nodes import Scalar
-from memhooks_engine.core.frontmatter.scalars import CUT_BY_COMMENT
-from memhooks_engine.core.frontmatter.signs import starts_with_sign, value_on_line
-from memhooks_engine.core.frontmatter.splices import Splice
+from memhooks_engine.core.frontmatter.editing.operations import Splice
+from memhooks_engine.core.frontmatter.editing.positions import comments_between, texts
+from memhooks_engine.core.frontmatter.editing.rendering import scalar_text
+from memhooks_engine.core.frontmatter.reading.document import Document
+from memhooks_engine.core.frontmatter.reading.nodes import Scalar
+from memhooks_engine.core.frontmatter.reading.scalars import (
+    CUT_BY_COMMENT,
+    starts_with_sign,
+    value_on_line,
+)
 
 _DOUBLE_QUOTED = re.compile(r'(?<![^\s\[{,])"((?:[^"\\\n]|\\.)*+)"(?=[ \t]*[,\]}]|\s+#|\s*$)')
 

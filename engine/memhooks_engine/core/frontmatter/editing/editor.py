@@ -1,23 +1,26 @@
 """Edit a document by splicing its text, then prove the result by reading it back."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 
 from memhooks_engine.core.errors import EditError
-from memhooks_engine.core.frontmatter.conflicts import UnresolvedMerge
-from memhooks_engine.core.frontmatter.document import Document, parse_document
-from memhooks_engine.core.frontmatter.draft import Draft
-from memhooks_engine.core.frontmatter.nodes import Mapping, Node, Scalar, Sequence
-from memhooks_engine.core.frontmatter.operations import (
+from memhooks_engine.core.frontmatter.editing.draft import Draft
+from memhooks_engine.core.frontmatter.editing.operations import (
     Append,
     Operation,
     Remove,
     Rename,
     Set,
     SetBody,
+    Splice,
+    apply_splices,
 )
-from memhooks_engine.core.frontmatter.parser import YamlError
-from memhooks_engine.core.frontmatter.splices import Splice, apply_splices
-from memhooks_engine.core.frontmatter.splicing.splicer import Splicer
+from memhooks_engine.core.frontmatter.editing.repairs import requoted
+from memhooks_engine.core.frontmatter.editing.splicer import Splicer
+from memhooks_engine.core.frontmatter.reading.conflicts import UnresolvedMerge
+from memhooks_engine.core.frontmatter.reading.document import Document, parse_document
+from memhooks_engine.core.frontmatter.reading.nodes import Mapping, Node, Scalar, Sequence
+from memhooks_engine.core.frontmatter.reading.parser import YamlError
 from memhooks_engine.core.lines import line_start, newline_of, next_line
 from memhooks_engine.core.values import Value, identity, is_list, is_mapping
 
@@ -36,8 +39,6 @@ def read_back(text: str, intended: Value) -> Document:
         result = parse_document(text)
         if _holds(result.root, intended):
             return result
-        from memhooks_engine.core.frontmatter.splicing.block_ends import restored_ends
-
         result = parse_document(apply_splices(text, restored_ends(result, result.root, intended)))
         if _holds(result.root, intended):
             return result
@@ -142,3 +143,33 @@ def _holds(node: Node, value: Value) -> bool:
         wanted = map(value.get, fields)
         return fields.keys() == value.keys() and all(map(_holds, fields.values(), wanted))
     return identity(node.to_value()) == identity(value)
+
+
+_HEADER = re.compile(r"(?<!\S)([|>])[-+]?(\d?)[-+]?")
+
+
+def restored_ends(document: Document, node: Node, wanted: Value) -> Iterator[Splice]:
+    """What gives the block scalars in `node` the final line ends that they have in `wanted`."""
+    if node in document.aliases:
+        return
+    if isinstance(node, Mapping) and is_mapping(wanted):
+        for name, value in {key.text: value for key, value in node.pairs()}.items():
+            yield from restored_ends(document, value, wanted.get(name))
+    elif isinstance(node, Sequence) and is_list(wanted):
+        for item, part in zip(node.values, wanted, strict=False):
+            yield from restored_ends(document, item, part)
+    elif isinstance(node, Scalar) and node.style in ("|", ">") and isinstance(wanted, str):
+        same_text = node.text.rstrip("\n") == wanted.rstrip("\n")
+        if same_text and node.text != wanted:
+            yield _restored(document, node, wanted)
+
+
+def _restored(document: Document, node: Scalar, wanted: str) -> Splice:
+    text, fence = document.text, document.yaml_end
+    header = _HEADER.search(text, node.start, node.end)
+    assert header
+    if not wanted.endswith("\n"):
+        return Splice(*header.span(), f"{header[1]}{header[2]}-")
+    if wanted == node.text + "\n" and "-" not in header[0] and not text[node.end : fence].strip():
+        return Splice(fence, fence, newline_of(text))
+    return requoted(document, node, wanted)

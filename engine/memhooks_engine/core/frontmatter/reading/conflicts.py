@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from memhooks_engine.core.frontmatter.parser import YamlError
+from memhooks_engine.core.frontmatter.reading.parser import YamlError
 from memhooks_engine.core.lines import BOM, Lines
 
 _USUAL_SIZE = 7  # The attribute `conflict-marker-size` sets another.

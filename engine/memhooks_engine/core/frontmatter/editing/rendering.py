@@ -6,7 +6,7 @@ import re
 from typing import NamedTuple
 
 from memhooks_engine.core.display import UNSAFE_IN_LINE, escape_unsafe
-from memhooks_engine.core.frontmatter.scalars import plain_value
+from memhooks_engine.core.frontmatter.reading.scalars import plain_value
 from memhooks_engine.core.values import Value, is_list, is_mapping, list_or_empty
 
 _PLAIN = re.compile(r"(?!\.\.\.)[\w./(](?:[^:#\s]|:(?=\S)|(?<! )#| (?=\S))*+")

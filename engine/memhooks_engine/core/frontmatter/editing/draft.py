@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from memhooks_engine.core.errors import EditError
-from memhooks_engine.core.frontmatter.nodes import (
+from memhooks_engine.core.frontmatter.editing.operations import KeyPath
+from memhooks_engine.core.frontmatter.reading.nodes import (
     Collection,
     Mapping,
     Node,
@@ -11,7 +12,6 @@ from memhooks_engine.core.frontmatter.nodes import (
     Sequence,
     is_blank,
 )
-from memhooks_engine.core.frontmatter.operations import KeyPath
 from memhooks_engine.core.values import Value, identity, is_list, is_mapping
 
 

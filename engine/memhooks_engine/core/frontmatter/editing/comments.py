@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memhooks_engine.core.frontmatter import geometry
-from memhooks_engine.core.frontmatter.document import Document
-from memhooks_engine.core.frontmatter.draft import Draft
-from memhooks_engine.core.frontmatter.geometry import Comment
-from memhooks_engine.core.frontmatter.nodes import Collection, Mapping
+from memhooks_engine.core.frontmatter.editing import positions
+from memhooks_engine.core.frontmatter.editing.draft import Draft
+from memhooks_engine.core.frontmatter.editing.positions import Comment
+from memhooks_engine.core.frontmatter.reading.document import Document
+from memhooks_engine.core.frontmatter.reading.nodes import Collection, Mapping
 from memhooks_engine.core.lines import split_lines
 
 _OLD_ITEM = re.compile(r"#[# \t]*+-(?!-)")
@@ -32,15 +32,15 @@ class _Places(NamedTuple):
 
 
 def _places(document: Document, parent: Collection, index: int) -> _Places:
-    text, entry = document.text, geometry.entry_of(document, parent, index)
+    text, entry = document.text, positions.entry_of(document, parent, index)
     key = parent.keys[index : index + 1] if isinstance(parent, Mapping) else []
-    shares_line = parent.flow and not geometry.is_alone_on_lines(text, entry)
-    span = (entry.head, entry.value.end) if shares_line else geometry.own_lines(text, entry)
+    shares_line = parent.flow and not positions.is_alone_on_lines(text, entry)
+    span = (entry.head, entry.value.end) if shares_line else positions.own_lines(text, entry)
     places = _Places([], [], [])
-    for comment in geometry.comments_between(document, *span, *key, entry.value):
+    for comment in positions.comments_between(document, *span, *key, entry.value):
         if comment.start < entry.head:
             places.above.append(comment)
-        elif comment.start > entry.value.end and geometry.starts_line(text, comment.start):
+        elif comment.start > entry.value.end and positions.starts_line(text, comment.start):
             places.below.append(comment)
         else:
             places.within.append(comment)
@@ -68,7 +68,7 @@ def own_comments(
             below = []
         if within and isinstance(value, Collection) and value not in document.aliases:
             inner = {c for n in range(len(value.values)) for c in own_comments(document, value, n)}
-            within = [c for c in within if c in inner or not geometry.starts_line(text, c.start)]
+            within = [c for c in within if c in inner or not positions.starts_line(text, c.start)]
     elif any(_OLD_ITEM.match(comment.text) for comment in below):
         below = []
     return above + list(_without_old_items(text, within)) + below
@@ -136,8 +136,8 @@ def _names(key: str, comments: list[Comment]) -> bool:
 def _has_follower(document: Document, parent: Collection, index: int) -> bool:
     """Whether another entry, live or commented out, comes before the next remark."""
     text, is_last = document.text, index + 1 == len(parent.values)
-    start = geometry.own_lines(text, geometry.entry_of(document, parent, index))[1]
-    gap = geometry.SKIPPED_LINES.match(text, start)
+    start = positions.own_lines(text, positions.entry_of(document, parent, index))[1]
+    gap = positions.SKIPPED_LINES.match(text, start)
     assert gap
     lines = [line.strip() for line in split_lines(gap[0])]
     if isinstance(parent, Mapping) and lines[:1] == [""]:

@@ -4,9 +4,9 @@ import functools
 import re
 from typing import NamedTuple
 
-from memhooks_engine.core.frontmatter.conflicts import require_merged
-from memhooks_engine.core.frontmatter.nodes import Mapping, Node, empty_mapping, is_blank
-from memhooks_engine.core.frontmatter.parser import NotAMapping, YamlError, parse_yaml
+from memhooks_engine.core.frontmatter.reading.conflicts import require_merged
+from memhooks_engine.core.frontmatter.reading.nodes import Mapping, Node, empty_mapping, is_blank
+from memhooks_engine.core.frontmatter.reading.parser import NotAMapping, YamlError, parse_yaml
 from memhooks_engine.core.lines import BOM, line_start
 
 _OPENING = re.compile(BOM + r"?[^\S\n]*---[^\S\n]*(?:\n|\Z)")

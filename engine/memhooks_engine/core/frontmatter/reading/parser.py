@@ -4,16 +4,28 @@ import contextlib
 import re
 from typing import Any, NamedTuple
 
+from _ruamel_yaml import CParser
+from ruamel.yaml import events
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+
 from memhooks_engine.core.errors import EngineError
-from memhooks_engine.core.frontmatter import signs
-from memhooks_engine.core.frontmatter.libyaml import CParser, MarkedYAMLError, YAMLError, events
-from memhooks_engine.core.frontmatter.nodes import Collection, Mapping, Node, Scalar, Sequence
-from memhooks_engine.core.frontmatter.scalars import (
+from memhooks_engine.core.frontmatter.reading.nodes import (
+    Collection,
+    Mapping,
+    Node,
+    Scalar,
+    Sequence,
+)
+from memhooks_engine.core.frontmatter.reading.scalars import (
     CORE_TAG,
     NUMBER_STARTS,
     WORDS,
+    backslash_problem,
     plain_value,
+    sign_problem,
+    starts_with_sign,
     tagged_value,
+    value_on_line,
 )
 from memhooks_engine.core.lines import BOM, line_start, next_line
 from memhooks_engine.core.values import Value
@@ -103,11 +115,11 @@ def _explained(error: MarkedYAMLError, text: str, base: int) -> YamlError:
         problem = "a tab is used for indentation, where YAML needs spaces"
     elif "escape" in problem or "hexdecimal" in problem:  # libyaml's own spelling
         offset = text.rfind("\\", 0, offset + 1)
-        problem = signs.backslash_problem(text[offset : offset + 2])
+        problem = backslash_problem(text[offset : offset + 2])
     elif unclosed := _ESCAPED_END.search(text, 0, next_line(text, offset)):
-        problem, offset = signs.backslash_problem(unclosed[1]), unclosed.start(1)
+        problem, offset = backslash_problem(unclosed[1]), unclosed.start(1)
     elif signed := _signed_text(text, offset, error.context_mark):
-        problem, offset = signs.sign_problem(signed[2]), signed.start(2)
+        problem, offset = sign_problem(signed[2]), signed.start(2)
     elif problem == "did not find expected key" and text[offset - 1 : offset] in ("'", '"'):
         problem = "a quote inside quoted text is not escaped"
     elif problem.startswith("mapping values are not allowed"):
@@ -119,8 +131,8 @@ def _explained(error: MarkedYAMLError, text: str, base: int) -> YamlError:
 
 def _signed_text(text: str, offset: int, context: Any) -> re.Match[str] | None:
     for place in (offset, context.index if context else offset):
-        line = signs.value_on_line(text, place)
-        if line and line[1].strip() and line.start(2) <= place and signs.starts_with_sign(line[2]):
+        line = value_on_line(text, place)
+        if line and line[1].strip() and line.start(2) <= place and starts_with_sign(line[2]):
             return line
     return None
 
@@ -241,14 +253,14 @@ class _Builder:
     def _odd_key(self, key: Node) -> YamlError:
         problem = "a key must be text, not a list or mapping"
         if (sign := self.text[key.start - self.base]) in "[{":
-            problem += f"; {signs.sign_problem(sign)}"
+            problem += f"; {sign_problem(sign)}"
         return YamlError(problem, key.start)
 
     def _expand(self, event: Any, depth: int) -> Node:
         start = event.start_mark.index + self.base
         target = self.anchors.get(event.anchor)
         if target is None:
-            problem = f"`*{event.anchor}` names no anchor; {signs.sign_problem('*')}"
+            problem = f"`*{event.anchor}` names no anchor; {sign_problem('*')}"
             raise YamlError(problem, start)
         if target.end < 0:
             raise YamlError(f"`*{event.anchor}` is used inside its own anchor", start)

@@ -3,13 +3,19 @@
 from collections.abc import Iterator
 
 from memhooks_engine.core.errors import EngineError
-from memhooks_engine.core.frontmatter.document import Document, parse_document
-from memhooks_engine.core.frontmatter.editor import edit, read_back
-from memhooks_engine.core.frontmatter.fragments import pair_text
-from memhooks_engine.core.frontmatter.lookup import node_at, relocate, transplant
-from memhooks_engine.core.frontmatter.nodes import Mapping, Sequence, is_blank
-from memhooks_engine.core.frontmatter.operations import Annotate, KeyPath, Operation, Remove, Set
-from memhooks_engine.core.frontmatter.stacked import match_second
+from memhooks_engine.core.frontmatter.editing.editor import edit, read_back
+from memhooks_engine.core.frontmatter.editing.lookup import node_at, relocate, transplant
+from memhooks_engine.core.frontmatter.editing.operations import (
+    Annotate,
+    KeyPath,
+    Operation,
+    Remove,
+    Set,
+)
+from memhooks_engine.core.frontmatter.editing.rendering import pair_text
+from memhooks_engine.core.frontmatter.reading.document import Document, parse_document
+from memhooks_engine.core.frontmatter.reading.mistakes import match_second
+from memhooks_engine.core.frontmatter.reading.nodes import Mapping, Sequence, is_blank
 from memhooks_engine.core.lines import newline_of
 from memhooks_engine.core.values import identity, same
 

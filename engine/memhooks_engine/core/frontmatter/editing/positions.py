@@ -4,9 +4,15 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from memhooks_engine.core.frontmatter.document import Document
-from memhooks_engine.core.frontmatter.fragments import Layout
-from memhooks_engine.core.frontmatter.nodes import Collection, Mapping, Node, Scalar, Sequence
+from memhooks_engine.core.frontmatter.editing.rendering import Layout
+from memhooks_engine.core.frontmatter.reading.document import Document
+from memhooks_engine.core.frontmatter.reading.nodes import (
+    Collection,
+    Mapping,
+    Node,
+    Scalar,
+    Sequence,
+)
 from memhooks_engine.core.lines import line_start, next_line
 
 GAP = r"(?:\s|#[^\n]*+)*+"

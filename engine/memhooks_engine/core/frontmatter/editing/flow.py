@@ -2,23 +2,23 @@
 
 import re
 
-from memhooks_engine.core.frontmatter import geometry
-from memhooks_engine.core.frontmatter.comments import comments_left
-from memhooks_engine.core.frontmatter.document import Document
-from memhooks_engine.core.frontmatter.draft import Addition, Draft
-from memhooks_engine.core.frontmatter.fragments import inline_text, key_text, pair_text
-from memhooks_engine.core.frontmatter.nodes import Collection
-from memhooks_engine.core.frontmatter.splices import Splice
+from memhooks_engine.core.frontmatter.editing import positions
+from memhooks_engine.core.frontmatter.editing.comments import comments_left
+from memhooks_engine.core.frontmatter.editing.draft import Addition, Draft
+from memhooks_engine.core.frontmatter.editing.operations import Splice
+from memhooks_engine.core.frontmatter.editing.rendering import inline_text, key_text, pair_text
+from memhooks_engine.core.frontmatter.reading.document import Document
+from memhooks_engine.core.frontmatter.reading.nodes import Collection
 from memhooks_engine.core.lines import newline_of
 from memhooks_engine.core.values import is_mapping
 
-_COMMA = re.compile(rf"{geometry.GAP}(,[ \t]*)")
+_COMMA = re.compile(rf"{positions.GAP}(,[ \t]*)")
 
 
 def flow_splices(document: Document, draft: Draft) -> list[Splice]:
     node, text = draft.node, document.text
     assert isinstance(node, Collection)
-    style, newline = geometry.quoting_of(node), newline_of(text)
+    style, newline = positions.quoting_of(node), newline_of(text)
 
     def written(new: Addition) -> str:
         value = new.draft.intended()
@@ -46,15 +46,15 @@ def flow_splices(document: Document, draft: Draft) -> list[Splice]:
     had_final_comma = bool(_COMMA.match(text, node.values[last].end))
     additions = draft.additions_by_position()
     for position, group in additions.items():
-        entry = geometry.entry_of(document, node, min(position, last))
+        entry = positions.entry_of(document, node, min(position, last))
         at_end = position > last
-        if geometry.is_alone_on_lines(text, entry):
-            indent = " " * geometry.column(text, entry.head)
+        if positions.is_alone_on_lines(text, entry):
+            indent = " " * positions.column(text, entry.head)
             lines = []
             for number, new in enumerate(group, 1):
                 bare = at_end and number == len(group) and not had_final_comma
                 lines += [*comments(new), written(new) + ("" if bare else ",")]
-            offset = geometry.own_lines(text, entry)[at_end]
+            offset = positions.own_lines(text, entry)[at_end]
             splices.append(Splice(offset, offset, "".join(indent + x + newline for x in lines)))
             if at_end and not had_final_comma and last not in draft.removed:
                 splices.append(Splice(entry.value.end, entry.value.end, ","))
@@ -76,20 +76,20 @@ def commented(document: Document, offset: int, comments: list[str]) -> str:
     """Comments to go inside brackets, on lines of their own that are indented past `offset`."""
     if not comments:
         return ""
-    lead = newline_of(document.text) + " " * (geometry.column(document.text, offset) + 1)
+    lead = newline_of(document.text) + " " * (positions.column(document.text, offset) + 1)
     return "".join(lead + comment for comment in comments) + lead
 
 
 def _removal(document: Document, draft: Draft, index: int) -> list[Splice]:
     node = draft.node
     assert isinstance(node, Collection)
-    text, entry = document.text, geometry.entry_of(document, node, index)
+    text, entry = document.text, positions.entry_of(document, node, index)
     comma = _COMMA.match(text, entry.value.end)
-    comments = geometry.texts(comments_left(document, draft, index))
-    if geometry.is_alone_on_lines(text, entry):
-        indent = " " * geometry.column(text, entry.head)
+    comments = positions.texts(comments_left(document, draft, index))
+    if positions.is_alone_on_lines(text, entry):
+        indent = " " * positions.column(text, entry.head)
         kept = "".join(indent + comment + newline_of(text) for comment in comments)
-        removal = Splice(*geometry.own_lines(text, entry), kept)
+        removal = Splice(*positions.own_lines(text, entry), kept)
     else:
         removal = Splice(entry.head, entry.value.end, commented(document, node.start, comments))
     if comma is None or comma.start(1) < removal.end:
@@ -107,9 +107,9 @@ def _dangling_comma(document: Document, draft: Draft, last_addition: int) -> lis
         return []
     comma = _COMMA.match(document.text, node.values[kept].end)
     assert comma
-    follower = geometry.entry_of(document, node, kept + 1)
+    follower = positions.entry_of(document, node, kept + 1)
     gap = document.text[comma.end() : follower.head]
-    if gap.strip() or (gap and geometry.is_alone_on_lines(document.text, follower)):
+    if gap.strip() or (gap and positions.is_alone_on_lines(document.text, follower)):
         return []
     return [Splice(comma.start(1), follower.head)]
 

@@ -4,11 +4,12 @@ import functools
 import re
 
 from memhooks_engine.core.display import UNSAFE_IN_TEXT
-from memhooks_engine.core.frontmatter import geometry
-from memhooks_engine.core.frontmatter.comments import comments_left
-from memhooks_engine.core.frontmatter.document import Document
-from memhooks_engine.core.frontmatter.draft import Addition, Draft
-from memhooks_engine.core.frontmatter.fragments import (
+from memhooks_engine.core.frontmatter.editing import positions
+from memhooks_engine.core.frontmatter.editing.comments import comments_left
+from memhooks_engine.core.frontmatter.editing.draft import Addition, Draft
+from memhooks_engine.core.frontmatter.editing.flow import commented, flow_splices
+from memhooks_engine.core.frontmatter.editing.operations import Splice, apply_splices
+from memhooks_engine.core.frontmatter.editing.rendering import (
     Layout,
     block_lines,
     entry_lines,
@@ -17,9 +18,8 @@ from memhooks_engine.core.frontmatter.fragments import (
     key_text,
     scalar_text,
 )
-from memhooks_engine.core.frontmatter.nodes import Collection, Mapping, Scalar
-from memhooks_engine.core.frontmatter.splices import Splice, apply_splices
-from memhooks_engine.core.frontmatter.splicing.flow import commented, flow_splices
+from memhooks_engine.core.frontmatter.reading.document import Document
+from memhooks_engine.core.frontmatter.reading.nodes import Collection, Mapping, Scalar
 from memhooks_engine.core.lines import line_start, newline_of, next_line
 from memhooks_engine.core.values import Value, is_list, is_mapping, same
 
@@ -36,7 +36,7 @@ class Splicer:
 
     @functools.cached_property
     def layout(self) -> Layout:
-        return geometry.layout_of(self.document)
+        return positions.layout_of(self.document)
 
     def within(self, draft: Draft) -> list[Splice]:
         """The splices inside a collection that stays where it is."""
@@ -52,8 +52,8 @@ class Splicer:
             if index not in draft.removed:
                 splices.append(Splice(key.start, key.end, scalar_text(name, key.style, node.flow)))
         for index, comments in draft.annotated.items():
-            head = geometry.entry_of(self.document, node, index).head
-            indent = self.newline + " " * geometry.column(self.text, head)
+            head = positions.entry_of(self.document, node, index).head
+            indent = self.newline + " " * positions.column(self.text, head)
             above = "".join(comment + indent for comment in comments)
             text = commented(self.document, node.start, [*comments]) if node.flow else above
             splices.insert(0, Splice(head, head, text))
@@ -68,13 +68,13 @@ class Splicer:
 
     @functools.cached_property
     def _has_block_scalar(self) -> bool:
-        return geometry.has_block_scalar(self.document.root)
+        return positions.has_block_scalar(self.document.root)
 
     def _left_behind(self, draft: Draft, index: int, indent: int) -> str:
         """The comments that outlive an entry. A block scalar above would swallow indented ones."""
         lines = []
         for start, comment in comments_left(self.document, draft, index):
-            stays_put = geometry.starts_line(self.text, start) and not self._has_block_scalar
+            stays_put = positions.starts_line(self.text, start) and not self._has_block_scalar
             lead = self.text[line_start(self.text, start) : start] if stays_put else " " * indent
             lines.append(lead + comment)
         return self._lines(lines, 0)
@@ -101,18 +101,18 @@ class Splicer:
 
     def _block_entries(self, node: Collection, draft: Draft, inner: list[Splice]) -> list[Splice]:
         document, text = self.document, self.text
-        head = geometry.entry_of(document, node, 0).head if node.values else node.start
-        indent, after_dash = geometry.column(text, head), not geometry.starts_line(text, head)
+        head = positions.entry_of(document, node, 0).head if node.values else node.start
+        indent, after_dash = positions.column(text, head), not positions.starts_line(text, head)
 
         def lines_of(index: int) -> tuple[int, int]:
             if not node.values:
                 return head, head
-            return geometry.own_lines(text, geometry.entry_of(document, node, index))
+            return positions.own_lines(text, positions.entry_of(document, node, index))
 
         splices = inner
         for index in draft.removed:
             splices.append(Splice(*lines_of(index), self._left_behind(draft, index, indent)))
-        additions, style = draft.additions_by_position(), geometry.quoting_of(node)
+        additions, style = draft.additions_by_position(), positions.quoting_of(node)
         for position, group in additions.items():
             lines = self._addition_lines(group, style)
             takes_its_place = position == 0 or position in draft.removed
@@ -132,7 +132,7 @@ class Splicer:
             if node.flow or not emptied:
                 return self.within(draft)
         value = draft.intended()
-        if isinstance(node, Collection) and geometry.is_block(self.document, node):
+        if isinstance(node, Collection) and positions.is_block(self.document, node):
             return self._replace_block(parent, index, node, draft, value)
         return self._replace_inline(parent, index, draft, value)
 
@@ -147,19 +147,19 @@ class Splicer:
         self, parent: Collection, index: int, node: Collection, draft: Draft, value: Value
     ) -> list[Splice]:
         document, text = self.document, self.text
-        first = geometry.entry_of(document, node, 0)
-        indent = geometry.column(text, first.head)
+        first = positions.entry_of(document, node, 0)
+        indent = positions.column(text, first.head)
         splices = [
             Splice(
-                *geometry.own_lines(text, geometry.entry_of(document, node, position)),
+                *positions.own_lines(text, positions.entry_of(document, node, position)),
                 self._left_behind(draft, position, indent),
             )
             for position in range(len(node.values))
         ]
-        if not geometry.starts_line(text, first.head):
+        if not positions.starts_line(text, first.head):
             new = inline_text(value) + self.newline + "".join(left.text for left in splices)
             return [Splice(first.head, splices[-1].end, new)]
-        properties = _PROPERTIES.match(text, geometry.indicator_end(document, parent, index))
+        properties = _PROPERTIES.match(text, positions.indicator_end(document, parent, index))
         assert properties
         return [Splice(properties.end(), properties.end(), " " + inline_text(value)), *splices]
 
@@ -175,8 +175,8 @@ class Splicer:
         was_flow = isinstance(node, Collection) and node.flow and bool(node.values)
         comments = draft.new_comments
         if draft.replaced and isinstance(node, Collection):
-            comments += geometry.texts(
-                geometry.comments_between(document, node.start, node.end, node)
+            comments += positions.texts(
+                positions.comments_between(document, node.start, node.end, node)
             )
         if parent.flow or (not comments and (was_flow or fits_inline(value))):
             new = commented(document, node.start, comments) + inline_text(value, style, parent.flow)
@@ -184,7 +184,7 @@ class Splicer:
                 lacks_colon = isinstance(parent, Mapping) and text[node.start - 1] != ":"
                 new = (": " if lacks_colon else " ") + new
             return [Splice(node.start, node.end, new)]
-        indent = geometry.column(text, geometry.entry_of(document, parent, index).head)
+        indent = positions.column(text, positions.entry_of(document, parent, index).head)
         below = next_line(text, node.end)
         if draft.added and not draft.size:
             lines = self._addition_lines(draft.added)
@@ -201,7 +201,7 @@ class Splicer:
                 start -= 1
             return [Splice(start, node.end), Splice(below, below, self._lines(lines, indent))]
         first = lines[0] if node.start < node.end else " " + lines[0]
-        indent = geometry.column(text, node.start) + (node.start == node.end)
+        indent = positions.column(text, node.start) + (node.start == node.end)
         return [
             Splice(node.start, node.end, first),
             Splice(below, below, self._lines(lines[1:], indent)),
@@ -226,7 +226,7 @@ class Splicer:
         if is_mapping(value) and value and not isinstance(parent, Mapping):
             (key, first), *rest = value.items()
             if same(first, node.value):  # The text becomes the first field, two columns further in.
-                start = geometry.column(text, node.start)
+                start = positions.column(text, node.start)
                 deeper = re.sub(r"(?m)^(?=.*\S)", "  ", text[content:end])
                 fields = self._lines(block_lines(dict(rest), self.layout), start)
                 return [

@@ -1,12 +1,19 @@
 """Finding entries in a document, and lifting them out of it."""
 
-from memhooks_engine.core.frontmatter import geometry
-from memhooks_engine.core.frontmatter.comments import all_comments, own_comments
-from memhooks_engine.core.frontmatter.document import Document
-from memhooks_engine.core.frontmatter.draft import Draft
-from memhooks_engine.core.frontmatter.nodes import Collection, Mapping, Node, Scalar
-from memhooks_engine.core.frontmatter.operations import Append, KeyPath, Operation, Remove, Set
-from memhooks_engine.core.frontmatter.splices import Splice, apply_splices
+from memhooks_engine.core.frontmatter.editing import positions
+from memhooks_engine.core.frontmatter.editing.comments import all_comments, own_comments
+from memhooks_engine.core.frontmatter.editing.draft import Draft
+from memhooks_engine.core.frontmatter.editing.operations import (
+    Append,
+    KeyPath,
+    Operation,
+    Remove,
+    Set,
+    Splice,
+    apply_splices,
+)
+from memhooks_engine.core.frontmatter.reading.document import Document
+from memhooks_engine.core.frontmatter.reading.nodes import Collection, Mapping, Node, Scalar
 from memhooks_engine.core.lines import line_start, next_line, split_lines
 
 
@@ -40,29 +47,29 @@ def path_at(document: Document, offset: int) -> KeyPath:
 
 def comments_of(document: Document, path: KeyPath) -> tuple[str, ...]:
     """The comments that surely belong to the entry at `path`, which `Remove` takes along."""
-    return tuple(geometry.texts(own_comments(document, *entry_at(document, path))))
+    return tuple(positions.texts(own_comments(document, *entry_at(document, path))))
 
 
 def has_comments(document: Document) -> bool:
     span = document.yaml_start, document.yaml_end
-    return bool(geometry.comments_between(document, *span, document.root))
+    return bool(positions.comments_between(document, *span, document.root))
 
 
 def transplant(document: Document, path: KeyPath) -> Append:
     """What adds the list item at `path` to another file, as it is written here."""
     parent, index = entry_at(document, path)
     node, lines = parent.values[index], tuple[str, ...]()
-    entry = geometry.entry_of(document, parent, index)
+    entry = positions.entry_of(document, parent, index)
     # A reason that the next items may share is copied: `Remove` leaves it with them.
     text, comments = document.text, own_comments(document, parent, index, or_shared=True)
     # The value of a block scalar depends on what follows it, so its text cannot move as it is.
-    if not parent.flow and not document.aliases and not geometry.has_block_scalar(node):
+    if not parent.flow and not document.aliases and not positions.has_block_scalar(node):
         staying = set(all_comments(document, parent, index)) - set(comments)
         cuts = [Splice(line_start(text, start), next_line(text, start)) for start, _ in staying]
-        own = split_lines(apply_splices(text, cuts, *geometry.own_lines(text, entry)))
-        indent = " " * geometry.column(text, entry.head)
+        own = split_lines(apply_splices(text, cuts, *positions.own_lines(text, entry)))
+        indent = " " * positions.column(text, entry.head)
         lines = tuple(line.rstrip("\r\n").removeprefix(indent) for line in own)
-    return Append(path[:-1], node.to_value(), tuple(geometry.texts(comments)), lines=lines)
+    return Append(path[:-1], node.to_value(), tuple(positions.texts(comments)), lines=lines)
 
 
 def relocate(

@@ -1,5 +1,9 @@
-"""Edits as data. A path of keys and list positions always refers to the text before any of them."""
+"""Edits as data: operations on keys and items, and the splices of text that they become.
 
+An operation's path of keys and list positions always refers to the text before any edit.
+"""
+
+from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
 from memhooks_engine.core.values import Value
@@ -52,3 +56,19 @@ class SetBody(NamedTuple):
 
 
 Operation: TypeAlias = Set | Append | Annotate | Remove | Rename | SetBody
+
+
+class Splice(NamedTuple):
+    start: int
+    end: int
+    text: str = ""
+
+
+def apply_splices(text: str, splices: Iterable[Splice], start: int = 0, end: int = -1) -> str:
+    """`text[start:end]` with the splices made. Those at one offset keep their order."""
+    pieces = []
+    for splice in sorted(splices, key=lambda splice: (splice.start, splice.end)):
+        pieces += [text[start : splice.start], splice.text]
+        start = max(start, splice.end)
+    pieces.append(text[start:] if end < 0 else text[start:end])
+    return "".join(pieces)

@@ -1,0 +1,1 @@
+"""Parse frontmatter into nodes that know where they are in the file."""

@@ -1,1 +1,0 @@
-"""How `editor` turns operations into the smallest changes of text."""
