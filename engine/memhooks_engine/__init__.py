@@ -13,8 +13,8 @@ if TYPE_CHECKING:
         remove,
         validate,
     )
+    from memhooks_engine.core.diagnostics import Diagnostic
     from memhooks_engine.core.errors import EngineError
-    from memhooks_engine.hooks.reading.diagnostics import Diagnostic
 
 __all__ = [
     "Diagnostic",
@@ -30,7 +30,7 @@ __all__ = [
     "validate",
 ]
 
-_MODULES = {"Diagnostic": "hooks.reading.diagnostics", "EngineError": "core.errors"}
+_MODULES = {"Diagnostic": "core.diagnostics", "EngineError": "core.errors"}
 
 if not TYPE_CHECKING:  # Type checkers would take any misspelled name for an attribute.
 

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
 from memhooks_engine.core.values import Value
 
 if TYPE_CHECKING:
+    from memhooks_engine.core.diagnostics import Diagnostic
     from memhooks_engine.core.files.changes import Change
     from memhooks_engine.core.writing.journal import Actor
-    from memhooks_engine.hooks.reading.diagnostics import Diagnostic
     from memhooks_engine.hooks.reading.sources import WorkingTree
 
 StrPath: TypeAlias = str | os.PathLike[str]

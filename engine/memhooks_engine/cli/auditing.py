@@ -7,11 +7,11 @@ from memhooks_engine.cli.reports import FORMATS, write_report
 from memhooks_engine.cli.runtime import UsageError
 from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.audit.selection import Selection, enabled_codes
+from memhooks_engine.core.diagnostics import Code, Severity
 from memhooks_engine.core.display import counted
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.values import Fields
 from memhooks_engine.hooks.audit.manual import EXPLANATIONS
-from memhooks_engine.hooks.reading.diagnostics import Code, Severity
 
 
 def add_audit_options(parser: ArgumentParser, example: str) -> None:

@@ -98,7 +98,7 @@ def _validate(arguments: Namespace, paths: list[str]) -> list[Memory]:
 
 def _say_sarif(results: list[Memory]) -> None:
     from memhooks_engine.cli.reports import sarif
-    from memhooks_engine.hooks.reading.diagnostics import Code
+    from memhooks_engine.core.diagnostics import Code
 
     found = [problem.diagnostic(memory.path) for memory in results for problem in memory.problems]
     codes = {code: Code(rule.severity, rule.condition, "") for code, rule in RULES.items()}

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from memhooks_engine.cli.runtime import say, say_json
 from memhooks_engine.cli.snippets import lines_of, write_diagnostics
+from memhooks_engine.core.diagnostics import Code, Diagnostic, Severity
 from memhooks_engine.core.files import folders, roots
 from memhooks_engine.core.values import Fields
 from memhooks_engine.core.version import __version__
-from memhooks_engine.hooks.reading.diagnostics import Code, Diagnostic, Severity
 
 FORMATS = ["human", "json", "sarif", "github"]
 _MAX_DESCRIPTION = 1000  # Code scanning takes no more.

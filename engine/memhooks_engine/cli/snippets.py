@@ -7,11 +7,11 @@ import unicodedata
 from collections.abc import Iterable
 from typing import TextIO
 
+from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.display import printable
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.reading import Unreadable, read_text
 from memhooks_engine.core.lines import Lines
-from memhooks_engine.hooks.reading.diagnostics import Diagnostic
 
 _COLOURS = {"error": "1;31", "warning": "1;33", "note": "1;36", "hint": "36", "frame": "1;34"}
 _CONTEXT = 80  # characters shown on each side of the fault in a very long line

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
+from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.files import folders
 from memhooks_engine.hooks.migration.generations import generation
-from memhooks_engine.hooks.reading.diagnostics import Diagnostic
 from memhooks_engine.hooks.reading.model import Hook, role_counts
 
 if TYPE_CHECKING:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.files import folders
 from memhooks_engine.hooks.plans import wording
-from memhooks_engine.hooks.reading.diagnostics import Diagnostic
 from memhooks_engine.hooks.reading.model import Hook, Item, name_of
 from memhooks_tui.widgets.rows import label
 from memhooks_tui.widgets.tables.table_data import Column

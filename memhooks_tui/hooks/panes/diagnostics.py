@@ -5,8 +5,8 @@ from collections.abc import Callable, Hashable
 
 from textual.app import ComposeResult
 
+from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.errors import EngineError
-from memhooks_engine.hooks.reading.diagnostics import Diagnostic
 from memhooks_engine.live.overview import Problem
 from memhooks_tui.actions.catalog import BY_SCREEN
 from memhooks_tui.actions.keys import key_of, with_key

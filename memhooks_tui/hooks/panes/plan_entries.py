@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Hashable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
+from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.hooks.edits.refs import Ref
 from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.plans.comparison import Effect
 from memhooks_engine.hooks.plans.resolver import Omitted, Plan
-from memhooks_engine.hooks.reading.diagnostics import Diagnostic
 from memhooks_engine.hooks.reading.model import GUIDANCE, QUERIES, Hook, Item
 from memhooks_engine.hooks.reading.reader import readable_part
 from memhooks_tui.actions.keys import key_of

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Literal, NamedTuple, TypeAlias
 
+from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.files.changes import FileCheck
 from memhooks_engine.core.frontmatter.editing.operations import KeyPath, Set
 from memhooks_engine.hooks.edits.builder import Edit
-from memhooks_engine.hooks.reading.diagnostics import Diagnostic
 
 FindingKey: TypeAlias = tuple[str, str, str]
 Grade: TypeAlias = Literal["safe", "review", "hint"]

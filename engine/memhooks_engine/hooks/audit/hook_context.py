@@ -7,6 +7,7 @@ from typing import Protocol
 
 from memhooks_engine.core.audit.findings import Blank, Citation, Finding, Fix, Grade
 from memhooks_engine.core.audit.past.lookup import Past
+from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import FileCheck
 from memhooks_engine.core.frontmatter.editing.operations import Remove
@@ -16,7 +17,6 @@ from memhooks_engine.hooks.edits.commands.upkeep import Upkeep, stale_cues
 from memhooks_engine.hooks.plans.measurement import Measurement
 from memhooks_engine.hooks.plans.resolver import EMPTY, Placed, Plan
 from memhooks_engine.hooks.reading import generated
-from memhooks_engine.hooks.reading.diagnostics import Diagnostic
 from memhooks_engine.hooks.reading.model import QUERIES, Hook, Item
 
 

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping, Set
 from typing import NamedTuple
 
 from memhooks_engine.core.audit.findings import FindingKey
+from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.files import folders
 from memhooks_engine.hooks.audit.repository_facts import RepositoryFacts
 from memhooks_engine.hooks.audit.run import audit
 from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.plans.comparison import reached
-from memhooks_engine.hooks.reading.diagnostics import Diagnostic
 from memhooks_engine.hooks.reading.sources import HookSource
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
+from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.errors import EditError
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.change_builder import ChangeBuilder
@@ -11,7 +12,6 @@ from memhooks_engine.core.files.faults import Fault, Verdict, require_no_new_err
 from memhooks_engine.core.frontmatter.editing.editor import edit
 from memhooks_engine.core.frontmatter.editing.operations import Annotate, Append, Operation, Remove
 from memhooks_engine.hooks.edits.documents import document_of, text_of
-from memhooks_engine.hooks.reading.diagnostics import Diagnostic
 from memhooks_engine.hooks.reading.model import Hook
 from memhooks_engine.hooks.reading.reader import read_hook
 from memhooks_engine.hooks.reading.sources import HookSource, Pending

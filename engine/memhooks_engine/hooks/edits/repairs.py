@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.errors import EditError
 from memhooks_engine.core.files.changes import Change
@@ -31,7 +32,6 @@ from memhooks_engine.hooks.edits.builder import HookBuilder, Rewrite, fault_of, 
 from memhooks_engine.hooks.edits.documents import document_of
 from memhooks_engine.hooks.edits.misnamed import rename_to_hook
 from memhooks_engine.hooks.reading.checker import nearest_key
-from memhooks_engine.hooks.reading.diagnostics import Diagnostic
 from memhooks_engine.hooks.reading.entries import KINDS
 from memhooks_engine.hooks.reading.model import (
     LEGACY_SCHEMA,

@@ -3,8 +3,9 @@
 from collections.abc import Hashable, Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.values import Fields, Value, identity, leaves, overlay_fields
-from memhooks_engine.hooks.reading.diagnostics import Diagnostic, InvalidHooks
+from memhooks_engine.hooks.reading.diagnostics import InvalidHooks
 from memhooks_engine.hooks.reading.model import Hook, Item
 from memhooks_engine.hooks.reading.sources import HookSource
 

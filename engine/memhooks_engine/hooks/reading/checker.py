@@ -2,6 +2,7 @@
 
 import re
 
+from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.frontmatter.reading.document import Document
 from memhooks_engine.core.frontmatter.reading.mistakes import misreading
@@ -9,7 +10,7 @@ from memhooks_engine.core.frontmatter.reading.nodes import Mapping, Node, Scalar
 from memhooks_engine.core.frontmatter.reading.parser import YamlError, first_repeated_key
 from memhooks_engine.core.frontmatter.reading.scalars import CUT_BY_COMMENT
 from memhooks_engine.core.values import Value
-from memhooks_engine.hooks.reading.diagnostics import Diagnostic, diagnostic
+from memhooks_engine.hooks.reading.diagnostics import diagnostic
 from memhooks_engine.hooks.reading.model import Hook
 
 _BLOCK_SCALAR_HEADER = re.compile(r"[|>].*\n\s*(?=\S)")

@@ -1,22 +1,9 @@
 """What can be wrong with a hook."""
 
 from collections.abc import Sequence
-from typing import Literal, NamedTuple
 
-from memhooks_engine.core.errors import EngineError, Remedy
-from memhooks_engine.core.values import Fields
-
-Severity = Literal["error", "warning", "note", "hint"]
-RUN_MIGRATE = "run `memhooks migrate`"
-RUN_RESOLVE = "run `memhooks resolve` to merge it by cue"
-_REMEDIES: dict[str, Remedy] = {RUN_MIGRATE: "migrate", RUN_RESOLVE: "resolve"}
-
-
-class Code(NamedTuple):
-    severity: Severity
-    title: str
-    help: str
-
+from memhooks_engine.core.diagnostics import RUN_MIGRATE, Code, Diagnostic
+from memhooks_engine.core.errors import EngineError
 
 CODES = {
     "MH000": Code("error", "The file cannot be read as a hook", ""),
@@ -60,40 +47,6 @@ CODES = {
     "MX007": Code("warning", "Text read as YAML syntax", "put the whole text in single quotes"),
     "MX008": Code("warning", "Misnamed hook", "rename it to MEMHOOKS.md"),
 }
-
-
-class DiagnosticIdentity(NamedTuple):
-    """What stays the same when an edit moves a diagnostic to another line."""
-
-    code: str
-    message: str
-
-
-class Diagnostic(NamedTuple):
-    code: str
-    severity: Severity
-    message: str
-    path: str
-    line: int | None = None
-    column: int | None = None
-    length: int = 1  # how many characters from the column it is about
-    help: str = ""
-
-    @property
-    def identity(self) -> DiagnosticIdentity:
-        return DiagnosticIdentity(self.code, self.message)
-
-    @property
-    def remedy(self) -> Remedy | None:
-        return _REMEDIES.get(self.help)
-
-    def to_json(self) -> Fields:
-        optional = {"line": self.line, "column": self.column, "help": self.help}
-        fields = {name: getattr(self, name) for name in ("code", "severity", "message", "path")}
-        return fields | {name: value for name, value in optional.items() if value}
-
-    def place(self, path: str | None = None) -> str:
-        return (path or self.path) + (f":{self.line}:{self.column}" if self.line else "")
 
 
 class InvalidHooks(EngineError):

@@ -3,10 +3,11 @@
 import os
 import re
 
+from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.reading import Unreadable, read_text
-from memhooks_engine.hooks.reading.diagnostics import Diagnostic, diagnostic
+from memhooks_engine.hooks.reading.diagnostics import diagnostic
 
 # A page of documentation may be called memhooks.md, and may show a hook further down.
 _OPENS_AS_A_HOOK = re.compile(

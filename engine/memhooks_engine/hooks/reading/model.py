@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeAlias, cast
 
+from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.lines import Lines
 from memhooks_engine.core.values import Fields, is_list, is_mapping, mapping_or_empty, text_or_empty
-from memhooks_engine.hooks.reading.diagnostics import Diagnostic
 
 SCHEMA = "memhooks/v2"
 LEGACY_SCHEMA = "memhooks/v1"

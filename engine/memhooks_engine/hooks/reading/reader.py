@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from memhooks_engine.core.diagnostics import RUN_MIGRATE, RUN_RESOLVE, Diagnostic
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.reading import NotRegular, Unreadable, read_text
@@ -12,12 +13,7 @@ from memhooks_engine.core.frontmatter.reading.parser import YamlError, false_spa
 from memhooks_engine.core.lines import split_lines
 from memhooks_engine.core.values import WHITESPACE, trim
 from memhooks_engine.hooks.reading.checker import Checker, described, given_twice, opaque
-from memhooks_engine.hooks.reading.diagnostics import (
-    RUN_MIGRATE,
-    RUN_RESOLVE,
-    Diagnostic,
-    diagnostic,
-)
+from memhooks_engine.hooks.reading.diagnostics import diagnostic
 from memhooks_engine.hooks.reading.entries import KINDS, read_backends, read_entries
 from memhooks_engine.hooks.reading.model import (
     GUIDANCE,

@@ -7,10 +7,11 @@ from collections.abc import Callable, Iterator, Mapping, Set
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.files import folders, roots
 from memhooks_engine.core.files.changes import Change
 from memhooks_engine.core.files.reading import Unreadable, read_text
-from memhooks_engine.hooks.reading.diagnostics import Diagnostic, diagnostic
+from memhooks_engine.hooks.reading.diagnostics import diagnostic
 from memhooks_engine.hooks.reading.misnamed import misnamed_hook
 from memhooks_engine.hooks.reading.model import Hook
 from memhooks_engine.hooks.reading.reader import load_hook, read_hook

@@ -5,11 +5,12 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.reading import Unreadable
 from memhooks_engine.core.files.roots import MissingPath, locate
 from memhooks_engine.core.parallel import parallel_map
-from memhooks_engine.hooks.reading.diagnostics import Diagnostic, diagnostic
+from memhooks_engine.hooks.reading.diagnostics import diagnostic
 from memhooks_engine.hooks.reading.misnamed import misnamed_hook
 from memhooks_engine.hooks.reading.reader import load_hook, read_hook, unreadable_hook
 from memhooks_engine.hooks.reading.sources import WorkingTree

@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 from typing import NamedTuple, TypeAlias
 
 from memhooks_engine.core.audit.findings import Finding
+from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.plans.resolver import Resolver
-from memhooks_engine.hooks.reading.diagnostics import Diagnostic
 from memhooks_engine.hooks.reading.model import QUERIES, Hook
 from memhooks_engine.hooks.reading.sources import HookSource
 from memhooks_engine.hooks.review.cue_history import CueHistory

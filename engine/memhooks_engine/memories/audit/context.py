@@ -6,9 +6,9 @@ from datetime import datetime
 from functools import cached_property
 
 from memhooks_engine.core.audit.findings import Citation, Finding, Fix, Step
+from memhooks_engine.core.diagnostics import Diagnostic, Severity
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.lines import Lines
-from memhooks_engine.hooks.reading.diagnostics import Diagnostic, Severity
 from memhooks_engine.memories.audit.rules import STORE_RULES
 from memhooks_engine.memories.operations import steps
 from memhooks_engine.memories.reading import mif

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from memhooks_engine.core.diagnostics import Severity
 from memhooks_engine.core.files.changes import Change
-from memhooks_engine.hooks.reading.diagnostics import Severity
 from memhooks_engine.memories.operations.dead_links import dead_links
 from memhooks_engine.memories.operations.texts import fault_of
 from memhooks_engine.memories.reading import mif

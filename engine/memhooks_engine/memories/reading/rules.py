@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
-from memhooks_engine.hooks.reading.diagnostics import Diagnostic, Severity
+from memhooks_engine.core.diagnostics import Diagnostic, Severity
 from memhooks_engine.memories.reading import mif
 
 GROUPS = ("schema", "code_refs", "citations", "links")
