@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import Iterable
 from functools import partial
+from typing import Any
 
 from textual import events
 from textual.app import App, SystemCommand
@@ -15,15 +16,20 @@ from memhooks_engine.core import preferences
 from memhooks_engine.core.display import printable
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.live.failures import record
-from memhooks_tui.actions.keys import rebind
+from memhooks_tui import keys
+from memhooks_tui.actions import ScreenActions
 from memhooks_tui.background import SupervisedThreads
+from memhooks_tui.hooks.actions import HOOK_ACTIONS
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.hooks.session import Session
+from memhooks_tui.memories.actions import MEMORY_ACTIONS, MEMORY_ACTIONS_IN_HOOKS
 from memhooks_tui.screens.acting import ActingScreen
 from memhooks_tui.screens.dialog import Dialog
 from memhooks_tui.screens.following import FAILURE_SECONDS
 from memhooks_tui.themes import DARK, LIGHT
 from memhooks_tui.widgets.row_list import RowList
+
+ALL_ACTIONS: list[ScreenActions[Any]] = [HOOK_ACTIONS, MEMORY_ACTIONS_IN_HOOKS, MEMORY_ACTIONS]
 
 
 class Workbench(App[None]):
@@ -41,7 +47,7 @@ class Workbench(App[None]):
         )
         chosen = preferences.read_keys()
         try:
-            rebind(chosen)
+            keys.install(keys.Keymap(ALL_ACTIONS, chosen))
         except EngineError as error:
             raise EngineError(f"{preferences.keys_file()}: {error}") from None
 

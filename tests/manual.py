@@ -8,8 +8,10 @@ from textual.keys import format_key
 from memhooks_engine.hooks.audit.manual import EXPLANATIONS, explanation_lines
 from memhooks_engine.memories.audit.rules import STORE_RULES
 from memhooks_engine.memories.reading.rules import RULES
-from memhooks_tui.actions.catalog import TABLES, groups_in
-from memhooks_tui.actions.legend import MOVEMENT, symbols
+from memhooks_tui.actions import by_heading
+from memhooks_tui.app import ALL_ACTIONS
+from memhooks_tui.keys import Keymap, install
+from memhooks_tui.screens.help import MOVEMENT, symbols
 
 FOLDER = Path(__file__).parent.parent / "docs"
 NOTICE = "<!-- Written by `make docs`; edit the tables in the source instead. -->"
@@ -37,10 +39,12 @@ def table(header, rows):
 
 
 def keys():
+    keymap = Keymap(ALL_ACTIONS, {})
+    install(keymap)
     yield from ("# Keys", "", "`?` shows these in the app, and `/` searches them there.")
     yield "A dialog lists its own in its footer."
     yield from ("", "## Move", "", *table(["Key", "Does"], MOVEMENT.items()))
-    for title, group in groups_in(TABLES).items():
+    for title, group in by_heading(keymap.declared).items():
         rows = (
             [" ".join(f"`{format_key(key)}`" for key in a.key.split(",")), a.help, f"`{a.id}`"]
             for a in group

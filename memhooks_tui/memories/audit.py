@@ -9,8 +9,9 @@ from memhooks_engine.memories.audit.fixing import fix_chosen, fixed
 from memhooks_engine.memories.audit.rules import STORE_RULES
 from memhooks_engine.memories.audit.run import audit_store
 from memhooks_engine.memories.reading.store import Store
-from memhooks_tui.actions.keys import key_of
+from memhooks_tui.actions import Action, ScreenActions
 from memhooks_tui.hooks.screens.fix_choice import pick_fix
+from memhooks_tui.keys import key_of
 from memhooks_tui.memories.columns import title_of
 from memhooks_tui.memories.screen import MemoriesScreen
 from memhooks_tui.memories.session import StoreSession, short_name
@@ -113,3 +114,36 @@ class StoreAuditScreen(FindingsScreen[Store, Finding]):
                 self.complain(error)
 
         await pick_fix(self, current[0], make)
+
+
+AUDIT_ACTIONS = ScreenActions(
+    StoreAuditScreen,
+    {
+        "While auditing the store": [
+            Action(
+                "audit-fix",
+                "f",
+                "Fix",
+                "Choose among the selected finding's fixes",
+                StoreAuditScreen.action_choose_fix,
+                in_footer=True,
+            ),
+            Action(
+                "audit-dismiss",
+                "x",
+                "Dismiss",
+                "Dismiss the selected findings",
+                StoreAuditScreen.action_dismiss_finding,
+                in_footer=True,
+            ),
+            Action(
+                "audit-regroup",
+                "b",
+                "Regroup",
+                "Group the findings by rule, or by memory",
+                StoreAuditScreen.action_regroup,
+                in_footer=True,
+            ),
+        ],
+    },
+)

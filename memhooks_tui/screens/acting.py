@@ -1,19 +1,17 @@
-"""A screen or dialog that has the actions of the tables that name it."""
+"""A screen or dialog that binds and performs the actions that are declared for its class."""
 
 import contextlib
 import inspect
-import pkgutil
 from collections.abc import Iterator
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from textual.binding import Binding
 from textual.screen import Screen
 
 from memhooks_engine.core.display import printable
 from memhooks_engine.core.errors import EngineError, Remedy
-from memhooks_tui.actions import keys
-from memhooks_tui.actions.catalog import ACTIONS, BY_SCREEN
-from memhooks_tui.actions.model import Action
+from memhooks_tui import keys
+from memhooks_tui.actions import Action
 
 Answer = TypeVar("Answer")
 
@@ -21,36 +19,40 @@ Answer = TypeVar("Answer")
 class ActingScreen(Screen[Answer]):
     read_only = False
 
-    @classmethod
-    def table_name(cls) -> str:
-        return f"{cls.__module__.removeprefix('memhooks_tui.')}.{cls.__name__}"
+    def why_read_only(self) -> str | None:
+        """Say why actions that write are refused, if they are."""
+        return "this session is read-only" if self.read_only else None
 
-    def offered(self) -> list[Action]:
-        """The actions for the footer and the palette."""
-        own = BY_SCREEN.get(self.table_name(), [])
-        return [action for action in own if not (action.writes and self.read_only)]
+    def why_unavailable(self, action: Action[Any]) -> str | None:
+        """Say why an action cannot be done now; None if it can."""
+        if action.writes and (reason := self.why_read_only()):
+            return reason
+        return action.unavailable(self) if action.unavailable else None
+
+    def offered(self) -> list[Action[Any]]:
+        """List the actions that can be done now, for the footer and the palette."""
+        own = keys.actions_of(type(self))
+        return [action for action in own if not self.why_unavailable(action)]
 
     def on_compose(self) -> None:
         # Textual's keymap can neither unbind a key nor hide one, so the bindings are made here.
         # With priority, a dialog is open before the next key is delivered, however fast that comes.
         offered = self.offered()
-        for action in BY_SCREEN.get(self.table_name(), []):
+        for action in keys.actions_of(type(self)):
             show = action.in_footer and action in offered
             perform = f"perform('{action.id}')"
-            for key in keys.keys_of(action):
+            for key in keys.keys_of(action.id):
                 self._bindings.key_to_bindings[key] = [
                     Binding(key, perform, action.label, show, priority=True, tooltip=action.help)
                 ]
 
-    def require_allowed(self, action: Action) -> None:
-        if action.writes and self.read_only:
-            raise EngineError("this session is read-only")
-
     async def action_perform(self, name: str) -> None:
-        action = ACTIONS[name]
+        """Do the action with this id, or say why it cannot be done."""
+        action = keys.action_named(name)
         with self.explaining(action.label):
-            self.require_allowed(action)
-            result = pkgutil.resolve_name(f"memhooks_tui.{action.flow}")(self)
+            if reason := self.why_unavailable(action):
+                raise EngineError(reason)
+            result = action.run(self)
             if inspect.isawaitable(result):
                 await result
 

@@ -9,7 +9,7 @@ from memhooks_engine.core.display import printable
 from memhooks_engine.live.failures import Failure
 from memhooks_engine.live.follower import Follower, News
 from memhooks_engine.live.pacing import Status
-from memhooks_tui.actions.keys import key_of
+from memhooks_tui.keys import key_of
 from memhooks_tui.screens.panes import PaneScreen
 from memhooks_tui.screens.workspace import State, Workspace
 from memhooks_tui.widgets.pane import Pane

@@ -9,6 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from memhooks_engine.core.display import quoted
+from memhooks_tui.keys import key_of
 from memhooks_tui.screens.dialog import Dialog
 from memhooks_tui.widgets.inputs.line import LineInput
 from memhooks_tui.widgets.row_list import Page
@@ -16,7 +17,34 @@ from memhooks_tui.widgets.rows import Row, Span, paragraph
 
 Sections: TypeAlias = Mapping[str, Mapping[str, str]]  # by heading, what each key does
 
-_LEAST_COLUMN, _MARGINS, _GAP = 70, 4, 2
+_LEAST_COLUMN = 70
+_MARGINS = 4
+_GAP = 2
+
+# The keys that cannot be rebound.
+MOVEMENT = {
+    "↑ ↓ or k j": "Move; also PgUp, PgDn, g and G, and the mouse",
+    "← → or h l": "Fold and unfold in the tree; go to the next pane; sort the table",
+    "Tab, 1 2 3": "Go to a pane",
+    "Enter": "Open the selected thing",
+    "Space": "Mark an item, as a click on its left edge does; fold in the tree",
+    "Esc": "Clear the filter, leave the table or drop the marks; close a dialog",
+    "Ctrl+P": "Find a command by name",
+}
+
+
+def symbols() -> dict[str, str]:
+    """Say what each symbol in the panes means."""
+    return {
+        "● ↑": "An item of this folder's hook; an inherited one",
+        "✖ ⚠": "Errors and warnings; a folded folder counts those inside",
+        "◆": "A finding of the audit",
+        "4 12%": "A hook's own cues, and its plan's share of the context budget",
+        "Δ ~": "In a comparison: a hook that changes plans; a plan that it reaches",
+        "✘": "An item that does not fit the budget; the number beside each is its cost",
+        "✂": "`inherits: false` cuts the chain here",
+        "old": f"A legacy hook, which `{key_of('migrate')}` migrates",
+    }
 
 
 def _matching(sections: Sections, typed: str) -> Sections:

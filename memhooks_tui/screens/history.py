@@ -19,7 +19,8 @@ from memhooks_engine.core.writing.journal import JournalEntry
 from memhooks_engine.core.writing.undo import Blocked, prepare_undo_of
 from memhooks_engine.hooks.edits.reverting import carried_over
 from memhooks_engine.live.history import PastChange, past_changes
-from memhooks_tui.actions.keys import key_of
+from memhooks_tui.actions import Action, ScreenActions
+from memhooks_tui.keys import key_of
 from memhooks_tui.screens.preview import Outcome, ProposingDialog
 from memhooks_tui.screens.proposal import Intent
 from memhooks_tui.screens.workspace import State, Workspace
@@ -217,3 +218,46 @@ class HistoryScreen(ProposingDialog[State]):
             self.set_focus(self._changes)
         else:
             self.finish()
+
+
+HISTORY_ACTIONS = ScreenActions(
+    HistoryScreen,
+    {
+        "In the history": [
+            Action(
+                "history-undo",
+                "u",
+                "Undo",
+                "Preview and undo the selected change",
+                HistoryScreen.undo,
+                writes=True,
+                in_footer=True,
+            ),
+            Action(
+                "history-redo",
+                "U",
+                "Redo",
+                "Preview and redo the selected change",
+                HistoryScreen.redo,
+                writes=True,
+                in_footer=True,
+            ),
+            Action(
+                "history-filter",
+                "slash",
+                "Filter",
+                "Find changes by their title, files or diff",
+                HistoryScreen.start_filter,
+                in_footer=True,
+            ),
+            Action(
+                "history-events",
+                "a",
+                "Anchoring",
+                "Show or hide what `memhooks event` anchored",
+                HistoryScreen.toggle_events,
+                in_footer=True,
+            ),
+        ],
+    },
+)

@@ -7,8 +7,7 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import Input
 
-from memhooks_tui.actions.catalog import ACTIONS
-from memhooks_tui.actions.keys import key_of, keys_of
+from memhooks_tui.keys import action_named, key_of, keys_of
 from memhooks_tui.screens.acting import ActingScreen
 from memhooks_tui.screens.workspace import State, Workspace
 from memhooks_tui.widgets.bars import Hint, KeyBar, StatusBar, TabBar
@@ -78,8 +77,8 @@ class PaneScreen(ActingScreen[None], Generic[State]):
 
     def hints_for(self, *names: str, **labelled: str) -> list[Hint]:
         """Of those actions that are offered now and have a key."""
-        offered = {action.id for action in self.offered() if keys_of(action)}
-        labels = {name: ACTIONS[name].label for name in names if name in offered} | labelled
+        offered = {action.id for action in self.offered() if keys_of(action.id)}
+        labels = {name: action_named(name).label for name in names if name in offered} | labelled
         return [
             Hint(key_of(name), label, f"perform('{name}')")
             for name, label in labels.items()

@@ -11,7 +11,7 @@ from memhooks_engine.hooks.audit.registry import RULES
 from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.plans.comparison import reached
 from memhooks_engine.hooks.reading.sources import HookSource, Pending
-from memhooks_tui.actions.keys import key_of
+from memhooks_tui.keys import key_of
 from memhooks_tui.widgets.diff_rows import diff_rows
 from memhooks_tui.widgets.rows import Row, heading, label, paragraph
 

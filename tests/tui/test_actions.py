@@ -1,16 +1,13 @@
 import ast
-import inspect
-import pkgutil
 import re
-import typing
 from pathlib import Path
 
 import pytest
 
 import memhooks_engine
 import memhooks_tui
-from memhooks_tui.actions import keys
-from memhooks_tui.actions.catalog import ACTIONS, BY_SCREEN
+from memhooks_tui.app import ALL_ACTIONS
+from memhooks_tui.keys import Keymap
 from tests.support.driver import workbench
 from tests.tui.test_preferences import write_keys
 
@@ -21,35 +18,14 @@ LETTER_HINT = re.compile(
 NAMED_KEY = re.compile(r"\b([Pp]ress|Enter|Esc|Space|Ctrl\+\w)\b")
 
 
-@pytest.fixture(autouse=True)
-def default_keys_afterwards():
-    yield
-    keys.rebind({})
+KEYMAP = Keymap(ALL_ACTIONS, {})
 
 
-def resolve(name):
-    return pkgutil.resolve_name(f"memhooks_tui.{name}")
-
-
-@pytest.mark.parametrize("name", BY_SCREEN)
-def test_each_flow_resolves_and_takes_its_screen(name):
-    screen = resolve(name)
-    assert screen.table_name() == name
-    for action in BY_SCREEN[name]:
-        flow = resolve(action.flow)
-        signature = inspect.signature(flow, eval_str=True)
-        [first] = signature.bind(screen).arguments
-        if first == "self":
-            taken = resolve(action.flow.rpartition(".")[0])
-        else:
-            taken = signature.parameters[first].annotation
-        assert issubclass(screen, typing.get_origin(taken) or taken), action.id
-
-
-@pytest.mark.parametrize("name", BY_SCREEN)
-def test_no_id_or_default_key_has_two_meanings(name):
-    assert [ACTIONS[action.id] for action in BY_SCREEN[name]] == BY_SCREEN[name]
-    defaults = [key for action in BY_SCREEN[name] for key in action.key.split(",")]
+@pytest.mark.parametrize("screen", KEYMAP.by_screen)
+def test_no_id_or_default_key_has_two_meanings(screen):
+    actions = KEYMAP.by_screen[screen]
+    assert [KEYMAP.by_id[action.id] for action in actions] == actions
+    defaults = [key for action in actions for key in action.key.split(",")]
     assert len(defaults) == len(set(defaults))
 
 
@@ -58,7 +34,7 @@ def test_the_ids_of_the_first_release_are_still_valid():
     why budget compare next previous recall memories export filter roles reach rescan zoom theme
     help quit memory-cue memory-edit memory-source memory-editor memory-fix memory-migrate
     memory-find memory-reach memory-hooks"""
-    assert set(ids.split()) <= ACTIONS.keys()
+    assert set(ids.split()) <= KEYMAP.by_id.keys()
 
 
 def strings_matching(package, pattern):

@@ -1,10 +1,8 @@
 """Filtering, ordering, folding and marking, in whichever pane has the keys."""
 
 from memhooks_engine.core.errors import EngineError
-from memhooks_tui.actions.keys import key_of
 from memhooks_tui.hooks.screens.main import MainScreen
-from memhooks_tui.screens.panes import PaneScreen
-from memhooks_tui.screens.workspace import State
+from memhooks_tui.keys import key_of
 
 
 def start_filter(main: MainScreen) -> None:
@@ -38,15 +36,3 @@ def fold(main: MainScreen) -> None:
         main.plan.fold(group)
     else:
         raise EngineError(f"select a cue in the plan; {key_of('arrange')} groups them by source")
-
-
-def mark_range(screen: PaneScreen[State]) -> None:
-    screen.marking_list().toggle_range()
-
-
-def mark_all(screen: PaneScreen[State]) -> None:
-    screen.marking_list().toggle_all()
-
-
-def unmark(screen: PaneScreen[State]) -> None:
-    screen.clear_marks()

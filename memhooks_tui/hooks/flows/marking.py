@@ -6,12 +6,11 @@ from memhooks_engine.hooks.edits.hook_files import remove_hook
 from memhooks_engine.hooks.edits.items import remove_parts
 from memhooks_engine.hooks.edits.refs import Ref
 from memhooks_engine.hooks.reading.model import QUERIES
-from memhooks_tui.actions.catalog import ACTIONS
-from memhooks_tui.actions.keys import key_of
-from memhooks_tui.actions.model import Action
+from memhooks_tui.actions import Action
 from memhooks_tui.hooks.flows import editing
 from memhooks_tui.hooks.flows.previewing import preview
 from memhooks_tui.hooks.screens.main import MainScreen
+from memhooks_tui.keys import action_named, key_of
 from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.screens.proposal import Intent
 from memhooks_tui.widgets.rows import Row, Span
@@ -54,15 +53,15 @@ async def edit(main: MainScreen) -> None:
         await editing.edit(main)
         return
 
-    def search(typed: str) -> list[Action]:
-        actions = map(ACTIONS.__getitem__, _FOR_MARKS)
+    def search(typed: str) -> list[Action[MainScreen]]:
+        actions = map(action_named, _FOR_MARKS)
         return [action for action in actions if typed.casefold() in action.label.casefold()]
 
-    def look(action: Action) -> Row:
+    def look(action: Action[MainScreen]) -> Row:
         lead: list[Span] = [(f"{key_of(action.id)} ", "strong accent"), f"{action.label:<9}"]
         return Row([(action.help, "muted")], lead)
 
-    async def picked(action: Action | None) -> None:
+    async def picked(action: Action[MainScreen] | None) -> None:
         if action:
             await main.action_perform(action.id)
 

@@ -19,12 +19,12 @@ from memhooks_engine.hooks.reading.revisions import commits_of, suggestions
 from memhooks_engine.hooks.review.cue_history import CueHistory
 from memhooks_engine.hooks.review.entries import Entry
 from memhooks_engine.live.revision_view import RevisionView
-from memhooks_tui.actions.keys import key_of
 from memhooks_tui.hooks.panes.plan_entries import Changed, Listed, Setting
 from memhooks_tui.hooks.screens.exact_text import ContextScreen, text_rows
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.hooks.screens.review import SummaryScreen
 from memhooks_tui.hooks.session import Session
+from memhooks_tui.keys import key_of
 from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.screens.reading import ReadingScreen
 from memhooks_tui.widgets.history_rows import story_rows

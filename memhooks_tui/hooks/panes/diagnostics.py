@@ -8,10 +8,8 @@ from textual.app import ComposeResult
 from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.live.overview import Problem
-from memhooks_tui.actions.catalog import BY_SCREEN
-from memhooks_tui.actions.keys import key_of, with_key
-from memhooks_tui.actions.model import MAIN
 from memhooks_tui.hooks.session import Session
+from memhooks_tui.keys import actions_of, key_of, with_key
 from memhooks_tui.widgets.pane import Pane, Target
 from memhooks_tui.widgets.row_list import RowList
 from memhooks_tui.widgets.rows import Row, Spans, paragraph, place_name
@@ -45,7 +43,7 @@ class ProblemList(RowList[Problem | Row]):
         row = self.draw(item)
         if not isinstance(item, Problem):
             return row
-        help = with_key(item.diagnostic.help, item.diagnostic.remedy, BY_SCREEN[MAIN])
+        help = with_key(item.diagnostic.help, item.diagnostic.remedy, actions_of(type(self.screen)))
         advice: list[Spans] = [[(help, "muted")]] if help else []
         if title := self.has_focus and self.fix_title(item):
             advice = [[(f"{key_of(self._fix_action)} ", "accent strong"), (title, "accent")]]

@@ -12,8 +12,8 @@ from memhooks_engine.hooks.plans.comparison import Effect
 from memhooks_engine.hooks.plans.resolver import Omitted, Plan
 from memhooks_engine.hooks.reading.model import GUIDANCE, QUERIES, Hook, Item
 from memhooks_engine.hooks.reading.reader import readable_part
-from memhooks_tui.actions.keys import key_of
 from memhooks_tui.hooks.session import Session
+from memhooks_tui.keys import key_of
 from memhooks_tui.widgets.pane import Target
 from memhooks_tui.widgets.rows import Row, heading, label, paragraph
 

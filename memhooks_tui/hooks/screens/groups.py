@@ -19,8 +19,9 @@ from memhooks_engine.hooks.edits.groups import common_hook
 from memhooks_engine.hooks.edits.items import remove_parts
 from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.reading.sources import WorkingTree
-from memhooks_tui.actions.keys import key_of
+from memhooks_tui.actions import Action, ScreenActions
 from memhooks_tui.hooks.session import Session
+from memhooks_tui.keys import key_of
 from memhooks_tui.screens.preview import ProposingDialog, propose
 from memhooks_tui.screens.proposal import Intent
 from memhooks_tui.widgets.cards import Card, Cards
@@ -180,3 +181,69 @@ class OppositesScreen(_SideBySide):
 
 def _fact(name: str, text: str, style: str = "") -> Row:
     return Row([(text, style)], [(f"{name:<6} ", "muted")], lines=6)
+
+
+GROUP_ACTIONS = ScreenActions(
+    GroupScreen,
+    {
+        "Among cues that ask the same": [
+            Action(
+                "group-keep",
+                "space",
+                "Keep",
+                "Make the selected cue the survivor; so does its number",
+                GroupScreen.keep_selected,
+                in_footer=True,
+            ),
+            Action(
+                "group-drop",
+                "d",
+                "Drop",
+                "Leave the selected cue out of the merge, as not the same",
+                GroupScreen.drop_selected,
+                in_footer=True,
+            ),
+            Action(
+                "group-lift",
+                "m",
+                "Move up",
+                "Move the survivor to the nearest common hook, or leave it",
+                GroupScreen.toggle_lift,
+                in_footer=True,
+            ),
+            Action(
+                "group-distinct",
+                "x",
+                "All differ",
+                "Remember that no two of these are the same",
+                GroupScreen.keep_all,
+                in_footer=True,
+            ),
+        ],
+    },
+)
+
+
+OPPOSITES_ACTIONS = ScreenActions(
+    OppositesScreen,
+    {
+        "Between opposite cues": [
+            Action(
+                "opposite-delete",
+                "d",
+                "Delete this one",
+                "Delete the selected cue",
+                OppositesScreen.delete_selected,
+                in_footer=True,
+            ),
+            Action(
+                "opposite-keep",
+                "x",
+                "Keep both",
+                "Keep both, and dismiss the finding",
+                OppositesScreen.keep_both,
+                in_footer=True,
+            ),
+        ],
+    },
+)

@@ -9,19 +9,17 @@ from typing import ClassVar
 from textual.binding import Binding, BindingType
 
 from memhooks_engine.core.display import counted
-from memhooks_engine.core.errors import EngineError
 from memhooks_engine.hooks.reading.model import QUERIES, Item
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.live.auditor import Findings
 from memhooks_engine.live.overview import Overview
-from memhooks_tui.actions.keys import key_of
-from memhooks_tui.actions.model import Action
 from memhooks_tui.hooks.panes.cues import CuesPane
 from memhooks_tui.hooks.panes.diagnostics import DiagnosticsPane
 from memhooks_tui.hooks.panes.hooks import HooksPane
 from memhooks_tui.hooks.panes.plan import PlanPane
 from memhooks_tui.hooks.panes.plan_entries import Fault, Group, PlanEntry
 from memhooks_tui.hooks.session import Session
+from memhooks_tui.keys import key_of
 from memhooks_tui.screens.following import FollowingScreen
 from memhooks_tui.widgets.bars import Hint, problem_counts
 from memhooks_tui.widgets.mark_list import MarkList
@@ -127,11 +125,14 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
             "add", "edit", "delete", "table", "prune", "find", "undo", "quit", "history"
         )
 
-    def offered(self) -> list[Action]:
-        return [a for a in super().offered() if not self._needs_working_tree(a)]
+    def why_not_working_tree(self) -> str | None:
+        """Refuse what needs the working tree while the panes show a revision."""
+        if self.session.shows_history:
+            return f"the panes show a revision; press {key_of('compare')} to stop comparing"
+        return None
 
-    def _needs_working_tree(self, action: Action) -> bool:
-        return self.session.shows_history and (action.writes or action.id in ("prune", "migrate"))
+    def why_read_only(self) -> str | None:
+        return self.why_not_working_tree() or super().why_read_only()
 
     def _drop_lost_marks(self, before: Overview, after: Overview) -> None:
         """A hook that is broken for the moment keeps its marks."""
@@ -252,10 +253,3 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
                 self.select(target.folder)
             editable = target.ref and not self.session.read_only
             await self.action_perform("edit" if editable else "source")
-
-    def require_allowed(self, action: Action) -> None:
-        if self._needs_working_tree(action):
-            raise EngineError(
-                f"the panes show a revision; press {key_of('compare')} to stop comparing"
-            )
-        super().require_allowed(action)

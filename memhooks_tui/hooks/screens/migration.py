@@ -15,8 +15,9 @@ from memhooks_engine.hooks.migration.migrator import Migrator, Outcome
 from memhooks_engine.hooks.migration.report import verdict
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.live.migration_run import MigrationRun
-from memhooks_tui.actions.keys import key_of
+from memhooks_tui.actions import Action, ScreenActions
 from memhooks_tui.hooks.session import Session
+from memhooks_tui.keys import key_of
 from memhooks_tui.screens.migration_dialog import MigrationDialog
 from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.screens.proposal import Intent
@@ -212,3 +213,20 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
 def _providers(typed: str) -> list[str]:
     known = [name for name in PROVIDERS if name.startswith(typed.strip().lower())]
     return list(dict.fromkeys(filter(None, [*known, typed.strip()])))
+
+
+MIGRATION_ACTIONS = ScreenActions(
+    MigrationScreen,
+    {
+        "While migrating hooks": [
+            Action(
+                "migration-edit",
+                "e",
+                "Edit",
+                "Edit the result for the selected hook",
+                MigrationScreen.action_edit,
+                in_footer=True,
+            ),
+        ],
+    },
+)

@@ -14,10 +14,11 @@ from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.live.auditor import Findings
 from memhooks_engine.similarity import model
-from memhooks_tui.actions.keys import key_of
+from memhooks_tui.actions import Action, ScreenActions
 from memhooks_tui.hooks.screens.fix_choice import offer_fixes
 from memhooks_tui.hooks.screens.model_consent import ModelConsentScreen
 from memhooks_tui.hooks.session import Session
+from memhooks_tui.keys import key_of
 from memhooks_tui.screens.findings import Audited, FindingsScreen
 from memhooks_tui.screens.following import FollowingScreen
 from memhooks_tui.screens.proposal import Intent
@@ -152,3 +153,58 @@ class PruneScreen(FindingsScreen[WorkingTree, Finding]):
 
         if model.readiness() == "not downloaded" and not self.session.download.progress:
             await self.app.push_screen(ModelConsentScreen(), answered)
+
+
+PRUNE_ACTIONS = ScreenActions(
+    PruneScreen,
+    {
+        "While pruning": [
+            Action(
+                "prune-open",
+                "o",
+                "Open",
+                "Show the selected or next group of cues side by side",
+                PruneScreen.action_open_group,
+                in_footer=True,
+            ),
+            Action(
+                "prune-fix",
+                "f",
+                "Fix",
+                "Choose among the selected finding's fixes, such as rewording",
+                PruneScreen.action_choose_fix,
+                in_footer=True,
+            ),
+            Action(
+                "prune-delete",
+                "d",
+                "Delete",
+                "Delete the selected cues that are vague, stale or pasted",
+                PruneScreen.action_delete_cues,
+                in_footer=True,
+            ),
+            Action(
+                "prune-dismiss",
+                "x",
+                "Dismiss",
+                "Dismiss the selected findings",
+                PruneScreen.action_dismiss_finding,
+                in_footer=True,
+            ),
+            Action(
+                "prune-regroup",
+                "b",
+                "Regroup",
+                "Group the findings by rule, or by hook",
+                PruneScreen.action_regroup,
+            ),
+            Action(
+                "prune-model",
+                "D",
+                "Get model",
+                "Download the sentence model, after asking",
+                PruneScreen.action_fetch_model,
+            ),
+        ],
+    },
+)

@@ -10,8 +10,7 @@ from textual.binding import Binding, BindingType
 
 from memhooks_engine.core import process
 from memhooks_engine.core.errors import EngineError
-from memhooks_tui.actions.catalog import ACTIONS
-from memhooks_tui.actions.keys import key_of, keys_of
+from memhooks_tui.keys import key_of, keys_of
 from memhooks_tui.widgets.inputs.line import LineInput
 from memhooks_tui.widgets.mark_list import Marks
 from memhooks_tui.widgets.pane import Pane
@@ -24,7 +23,7 @@ from memhooks_tui.widgets.tables.table_data import Column, Record, TableData
 class TableFilter(LineInput):
     def check_consume_key(self, key: str, character: str | None) -> bool:
         """All that match can be marked without leaving the filter, unless a letter does that."""
-        marks_all = not (character or "").isalnum() and key in keys_of(ACTIONS["mark-all"])
+        marks_all = not (character or "").isalnum() and key in keys_of("mark-all")
         return not marks_all and super().check_consume_key(key, character)
 
 

@@ -1,0 +1,314 @@
+"""The actions of the panes of hooks. Each dialog declares its own, beside its class."""
+
+from typing import Any
+
+from memhooks_tui.actions import Action, ScreenActions
+from memhooks_tui.hooks.flows import (
+    arranging,
+    cleaning,
+    editing,
+    finding,
+    history,
+    labelling,
+    marking,
+    neighbours,
+    rearranging,
+    reviewing,
+    source,
+    viewing,
+)
+from memhooks_tui.hooks.screens import setup
+from memhooks_tui.hooks.screens.groups import GROUP_ACTIONS, OPPOSITES_ACTIONS
+from memhooks_tui.hooks.screens.main import MainScreen
+from memhooks_tui.hooks.screens.migration import MIGRATION_ACTIONS
+from memhooks_tui.hooks.screens.prune import PRUNE_ACTIONS
+from memhooks_tui.screens.actions import GENERAL, MARK_ALL, RANGE, UNMARK
+from memhooks_tui.screens.history import HISTORY_ACTIONS
+from memhooks_tui.screens.panes import PaneScreen
+
+UNDO: Action[PaneScreen[Any]] = Action(
+    "undo",
+    "u",
+    "Undo",
+    "Preview and undo your last change",
+    history.undo,
+    writes=True,
+    in_footer=True,
+)
+REDO: Action[PaneScreen[Any]] = Action(
+    "redo", "U", "Redo", "Preview and redo what was undone last", history.redo, writes=True
+)
+
+HOOK_ACTIONS = ScreenActions(
+    MainScreen,
+    {
+        "Edit": [
+            Action(
+                "add",
+                "a",
+                "Add",
+                "Add a cue to the selected folder",
+                editing.add_cue,
+                writes=True,
+                in_footer=True,
+            ),
+            Action(
+                "edit",
+                "e",
+                "Edit",
+                "Edit the marked or selected items, or the hook's settings",
+                marking.edit,
+                writes=True,
+                in_footer=True,
+            ),
+            Action(
+                "delete",
+                "d",
+                "Delete",
+                "Delete the marked or selected items, or the hook",
+                marking.delete,
+                writes=True,
+                in_footer=True,
+            ),
+            Action(
+                "source",
+                "s",
+                "Source",
+                "Open the source, with live diagnostics",
+                source.open_source,
+                in_footer=True,
+                remedy="open",
+            ),
+            Action(
+                "editor",
+                "E",
+                "External editor",
+                "Open the source in $VISUAL or $EDITOR",
+                source.open_editor,
+                writes=True,
+            ),
+            Action(
+                "move",
+                "M",
+                "Move",
+                "Move the marked or selected cues to another hook",
+                rearranging.move,
+                writes=True,
+            ),
+            Action(
+                "copy",
+                "C",
+                "Copy",
+                "Copy the marked or selected cues to another hook",
+                rearranging.copy,
+                writes=True,
+            ),
+            Action(
+                "merge",
+                "J",
+                "Merge",
+                "Join the marked cues into the first that was marked",
+                rearranging.merge,
+                writes=True,
+            ),
+            Action(
+                "init",
+                "i",
+                "First hook",
+                "Create the hook at the root",
+                editing.first_hook,
+                writes=True,
+            ),
+            UNDO,
+            REDO,
+            Action(
+                "history",
+                "H",
+                "History",
+                "List people's and agents' changes; undo or redo any",
+                history.show_history,
+            ),
+        ],
+        "Clean up": [
+            Action(
+                "prune",
+                "p",
+                "Prune",
+                "Review what can be pruned",
+                cleaning.prune,
+                in_footer=True,
+                unavailable=MainScreen.why_not_working_tree,
+            ),
+            Action(
+                "fix",
+                "f",
+                "Fix",
+                "Fix the selected diagnostic or finding",
+                cleaning.quick_fix,
+                writes=True,
+                remedy="resolve",
+            ),
+            Action(
+                "order",
+                "o",
+                "Order by budget",
+                "List the hooks by their share of the budget, or as a tree; "
+                "sort the table by its next column",
+                arranging.order,
+            ),
+            Action(
+                "migrate",
+                "m",
+                "Migrate",
+                "Migrate legacy hooks",
+                cleaning.migrate,
+                in_footer=True,
+                remedy="migrate",
+                unavailable=MainScreen.why_not_working_tree,
+            ),
+        ],
+        "Review": [
+            Action(
+                "find",
+                "F",
+                "Find",
+                "Search cues, roles, tags, entities, settings, guidance and paths",
+                finding.find,
+                in_footer=True,
+            ),
+            Action(
+                "why",
+                "w",
+                "Why",
+                "Show where the selected cue or setting comes from, and its reach",
+                reviewing.why,
+            ),
+            Action(
+                "budget",
+                "b",
+                "Budget",
+                "Show the exact text that an agent receives; change the cap",
+                reviewing.show_context,
+            ),
+            Action(
+                "compare", "D", "Diff", "Compare plans with a Git revision", reviewing.pick_revision
+            ),
+            Action(
+                "next",
+                "n",
+                "Next change",
+                "Go to the next hook that changes plans",
+                reviewing.next_change,
+            ),
+            Action(
+                "previous",
+                "N",
+                "Previous change",
+                "Go to the previous hook that changes plans",
+                reviewing.previous_change,
+            ),
+            Action(
+                "export",
+                "c",
+                "Copy the plan",
+                "Copy the plan as JSON or Markdown",
+                reviewing.export,
+            ),
+            Action(
+                "neighbours",
+                "tilde",
+                "Nearest",
+                "List the cues that are nearest to the selected one",
+                neighbours.list_neighbours,
+            ),
+            Action(
+                "summary",
+                "equals_sign",
+                "Summary",
+                "Sum up the comparison, risks first",
+                reviewing.show_summary,
+            ),
+        ],
+        "Look": [
+            Action(
+                "filter",
+                "slash",
+                "Filter",
+                "Filter the tree by folder, or the table of cues",
+                arranging.start_filter,
+            ),
+            Action("roles", "r", "Roles", "Pick the active roles", viewing.pick_roles),
+            Action(
+                "reach",
+                "A",
+                "All diagnostics",
+                "Show diagnostics for the chain, or for the repository",
+                viewing.toggle_reach,
+            ),
+            Action(
+                "arrange",
+                "O",
+                "Order",
+                "List the plan by source, or as agents get it; reverse the table",
+                arranging.arrange,
+            ),
+            Action(
+                "fold", "minus", "Fold", "Fold or unfold the cues of one source", arranging.fold
+            ),
+            Action(
+                "setup",
+                "S",
+                "Set-up",
+                "Show which agents are connected, and connect one",
+                setup.open_setup,
+            ),
+        ],
+        "Many cues at once": [
+            Action(
+                "table",
+                "T",
+                "All cues",
+                "Show every cue in one table, or the panes again",
+                MainScreen.toggle_table,
+                in_footer=True,
+            ),
+            RANGE,
+            MARK_ALL,
+            UNMARK,
+            Action(
+                "priority",
+                "P",
+                "Priority",
+                "Set the priority of the marked or selected cues",
+                labelling.priority,
+                writes=True,
+            ),
+            Action(
+                "role",
+                "at",
+                "Role",
+                "Add, replace or remove a role of the marked or selected cues",
+                labelling.role,
+                writes=True,
+            ),
+            Action(
+                "tag",
+                "number_sign",
+                "Tag",
+                "Add, replace or remove a tag of the marked or selected cues",
+                labelling.tag,
+                writes=True,
+            ),
+            Action(
+                "rename",
+                "percent_sign",
+                "Rename",
+                "Rename a role, tag or entity everywhere",
+                labelling.rename,
+                writes=True,
+            ),
+        ],
+        "General": GENERAL,
+    },
+    dialogs=[PRUNE_ACTIONS, GROUP_ACTIONS, MIGRATION_ACTIONS, OPPOSITES_ACTIONS, HISTORY_ACTIONS],
+)

@@ -1,0 +1,231 @@
+"""The actions of the panes of memories, and those that lead there from the hooks."""
+
+from memhooks_tui.actions import Action, ScreenActions
+from memhooks_tui.hooks.actions import REDO, UNDO
+from memhooks_tui.hooks.screens.main import MainScreen
+from memhooks_tui.memories import audit, flows, upkeep
+from memhooks_tui.memories.screen import MemoriesScreen
+from memhooks_tui.screens.actions import GENERAL, MARK_ALL, RANGE, UNMARK
+
+MEMORY_ACTIONS_IN_HOOKS = ScreenActions(
+    MainScreen,
+    {
+        "Review": [
+            Action(
+                "recall",
+                "v",
+                "Recall",
+                "Show the memories that the selected cue would recall",
+                flows.recall,
+            ),
+            Action("memories", "4", "Memories", "Open the memory store", flows.open_memories),
+            Action(
+                "coverage",
+                "5",
+                "Coverage",
+                "List the cues that recall nothing, and the memories that no cue reaches",
+                flows.open_coverage,
+            ),
+        ],
+    },
+)
+
+MEMORY_ACTIONS = ScreenActions(
+    MemoriesScreen,
+    {
+        "Keep memories": [
+            Action(
+                "memory-create",
+                "n",
+                "New",
+                "Create a memory",
+                upkeep.create,
+                writes=True,
+                in_footer=True,
+            ),
+            Action(
+                "memory-edit",
+                "e",
+                "Edit",
+                "Edit the memory; in Coverage, reword the cue",
+                upkeep.edit,
+                writes=True,
+                in_footer=True,
+            ),
+            Action(
+                "memory-retitle",
+                "r",
+                "Retitle",
+                "Change the title, with the file's name and the links to it",
+                upkeep.retitle,
+                writes=True,
+                in_footer=True,
+            ),
+            Action(
+                "memory-move",
+                "M",
+                "Move",
+                "Move the marked or selected memories to another namespace or project",
+                upkeep.move,
+                writes=True,
+                in_footer=True,
+            ),
+            Action(
+                "memory-link",
+                "L",
+                "Link",
+                "Link the marked or selected memories to another",
+                upkeep.link,
+                writes=True,
+                in_footer=True,
+            ),
+            Action(
+                "memory-merge",
+                "J",
+                "Merge",
+                "Merge the marked memories into the first, or the selected one into another",
+                upkeep.merge,
+                writes=True,
+                in_footer=True,
+            ),
+            Action(
+                "memory-archive",
+                "x",
+                "Archive",
+                "Archive the marked or selected memories",
+                upkeep.archive,
+                writes=True,
+                in_footer=True,
+            ),
+            Action(
+                "memory-restore",
+                "b",
+                "Restore",
+                "Bring the marked or selected memories back from the archive",
+                upkeep.restore,
+                writes=True,
+            ),
+            Action(
+                "memory-delete",
+                "d",
+                "Delete",
+                "Delete the marked or selected memories; in Coverage, cues too",
+                upkeep.delete,
+                writes=True,
+                in_footer=True,
+            ),
+            Action(
+                "memory-source",
+                "s",
+                "Source",
+                "Open the source, with live diagnostics",
+                flows.open_source,
+                in_footer=True,
+                remedy="open",
+            ),
+            Action(
+                "memory-editor",
+                "E",
+                "External editor",
+                "Open the source in $VISUAL or $EDITOR",
+                flows.open_editor,
+                writes=True,
+            ),
+            UNDO,
+            REDO,
+            Action(
+                "memory-history",
+                "H",
+                "History",
+                "List the store's changes; undo or redo any",
+                flows.show_history,
+            ),
+        ],
+        "Clean up the store": [
+            Action(
+                "memory-audit",
+                "p",
+                "Audit",
+                "Review what has expired, faded, been copied or gone stale",
+                audit.review,
+                in_footer=True,
+            ),
+            Action(
+                "memory-fix",
+                "f",
+                "Fix",
+                "Fix the selected diagnostic",
+                flows.quick_fix,
+                writes=True,
+            ),
+            Action(
+                "memory-migrate",
+                "m",
+                "Migrate",
+                "Migrate legacy memories",
+                flows.migrate,
+                in_footer=True,
+            ),
+            Action(
+                "memory-coverage",
+                "5",
+                "Coverage",
+                "List the cues that recall nothing, and the memories that no cue reaches",
+                MemoriesScreen.toggle_coverage,
+                in_footer=True,
+            ),
+            Action(
+                "memory-cue",
+                "a",
+                "Add a cue",
+                "Add a cue for this memory, where its code references point",
+                flows.add_cue,
+                writes=True,
+                in_footer=True,
+            ),
+            Action(
+                "memory-recall",
+                "v",
+                "Recall",
+                "In Coverage, try other words for the selected cue",
+                flows.recall_gap,
+            ),
+        ],
+        "Browse memories": [
+            Action(
+                "memory-table",
+                "T",
+                "Table",
+                "Show every memory in one table, or the panes again",
+                MemoriesScreen.toggle_listing,
+                in_footer=True,
+            ),
+            Action(
+                "memory-filter",
+                "slash",
+                "Filter",
+                "Filter the table",
+                flows.start_filter,
+                in_footer=True,
+            ),
+            Action("memory-sort", "o", "Sort", "Sort the table by its next column", flows.sort),
+            Action("memory-reverse", "O", "Reverse", "Reverse the table", flows.reverse),
+            Action("memory-find", "F", "Find", "Find a memory by its title or text", flows.find),
+            RANGE,
+            MARK_ALL,
+            UNMARK,
+            Action(
+                "memory-reach",
+                "A",
+                "All diagnostics",
+                "Show diagnostics for this memory, or for the store",
+                flows.toggle_reach,
+            ),
+            Action(
+                "memory-hooks", "4", "Hooks", "Go back to the hooks", flows.close, in_footer=True
+            ),
+        ],
+        "General": GENERAL,
+    },
+    dialogs=[audit.AUDIT_ACTIONS],
+)

@@ -1,0 +1,70 @@
+"""The actions that the panes of hooks and the panes of memories share."""
+
+from typing import Any
+
+from memhooks_tui import keys
+from memhooks_tui.actions import Action, by_heading
+from memhooks_tui.screens.following import FollowingScreen
+from memhooks_tui.screens.help import MOVEMENT, HelpScreen, symbols
+from memhooks_tui.screens.panes import PaneScreen
+from memhooks_tui.themes import DARK, LIGHT
+
+
+def rescan(screen: FollowingScreen[Any, Any]) -> None:
+    screen.rescan()
+
+
+def zoom(screen: PaneScreen[Any]) -> None:
+    screen.zoomed = not screen.zoomed
+    screen.lay_out_panes()
+
+
+def toggle_theme(screen: PaneScreen[Any]) -> None:
+    screen.app.theme = (LIGHT if screen.app.current_theme.dark else DARK).name
+
+
+async def show_help(screen: PaneScreen[Any]) -> None:
+    """List the keys of the screen and of the dialogs that it opens."""
+    own = keys.declared_for(type(screen))
+    dialogs = [dialog for declared in own for dialog in declared.dialogs]
+    sections = {"Move": MOVEMENT}
+    for heading, actions in by_heading([*own, *dialogs]).items():
+        sections[heading] = {keys.key_of(action.id): action.help for action in actions}
+    sections["Symbols"] = symbols()
+    await screen.app.push_screen(HelpScreen(sections))
+
+
+def quit_app(screen: PaneScreen[Any]) -> None:
+    screen.app.exit()
+
+
+def mark_range(screen: PaneScreen[Any]) -> None:
+    screen.marking_list().toggle_range()
+
+
+def mark_all(screen: PaneScreen[Any]) -> None:
+    screen.marking_list().toggle_all()
+
+
+def unmark(screen: PaneScreen[Any]) -> None:
+    screen.clear_marks()
+
+
+RANGE: Action[PaneScreen[Any]] = Action(
+    "range", "V", "Range", "Start or end a range of marks", mark_range
+)
+MARK_ALL: Action[PaneScreen[Any]] = Action(
+    "mark-all",
+    "asterisk",
+    "Mark all",
+    "Mark or unmark all that match the filter, or all under a heading",
+    mark_all,
+)
+UNMARK: Action[PaneScreen[Any]] = Action("unmark", "X", "Unmark", "Drop all marks", unmark)
+GENERAL: list[Action[FollowingScreen[Any, Any]]] = [
+    Action("rescan", "R", "Rescan", "Read every file again", rescan, remedy="rescan"),
+    Action("zoom", "z", "Zoom", "Show one pane at a time, or all three", zoom),
+    Action("theme", "t", "Light or dark", "Switch between the light and dark themes", toggle_theme),
+    Action("help", "question_mark", "Help", "Show keys and symbols", show_help, in_footer=True),
+    Action("quit", "q", "Quit", "Quit", quit_app, in_footer=True),
+]
