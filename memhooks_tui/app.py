@@ -86,7 +86,7 @@ class Workbench(App[None]):
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.MouseDown):
-            self.session.live.make_way()
+            self.session.live.pause_background_work()
         if isinstance(event, events.Key) and not event.is_forwarded:
             await self._finish_typing()
         await super().on_event(event)

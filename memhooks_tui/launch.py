@@ -2,18 +2,18 @@
 
 import argparse
 import contextlib
-import gc
 import os
 import sys
 
 from memhooks_engine.agents.contracts import CONTRACTS
-from memhooks_engine.core import cache_switch, process
+from memhooks_engine.core import cache_switch
 from memhooks_engine.core.display import printable
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files.roots import locate
 from memhooks_engine.core.version import __version__
-
-_M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8  # from malloc.h
+from memhooks_engine.hooks.plans.budget import Budget
+from memhooks_engine.hooks.reading.revisions import commits_of
+from memhooks_tui.demo import demo_repository
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -49,37 +49,18 @@ def main() -> int:
         return 2
 
 
-def _share_one_heap() -> None:
-    """glibc gives each thread its own, and what one has freed is then of no use to the next."""
-    if sys.platform == "linux":
-        import ctypes
-
-        if mallopt := getattr(ctypes.CDLL(None), "mallopt", None):  # musl has none.
-            mallopt(_M_ARENA_MAX, 1)
-            mallopt(_M_MMAP_THRESHOLD, 1 << 17)  # Larger blocks go back to the system when freed.
-
-
 def run(arguments: argparse.Namespace) -> int:
-    gc.disable()  # Until the first frame, nearly all that is allocated stays.
-    sys.setswitchinterval(0.001)  # A key should not wait 5 ms a turn behind the scan.
+    """Open the repository and run the app until it ends. Returns the exit status."""
     os.environ.setdefault("TEXTUAL_FPS", "120")  # At Textual's 60, most of a key's time is waiting.
-    process.is_ours = True
-    _share_one_heap()
-    from memhooks_engine.hooks.plans.budget import Budget
+    # Textual reads that setting as it is imported, and `--help` should not wait for it.
     from memhooks_tui.app import Workbench
     from memhooks_tui.endings import run_until_ended
     from memhooks_tui.hooks.session import Session
 
     with contextlib.ExitStack() as stack:
-        path = arguments.path
-        if arguments.demo:
-            from memhooks_tui.demo import demo_repository
-
-            path = stack.enter_context(demo_repository())
+        path = stack.enter_context(demo_repository()) if arguments.demo else arguments.path
         location = locate(path)
         if arguments.diff:
-            from memhooks_engine.hooks.reading.revisions import commits_of
-
             commits_of(location.root, arguments.diff)  # A bad one is better told before the screen.
         session = Session(location, arguments.read_only, arguments.diff, arguments.memories)
         if arguments.agent:

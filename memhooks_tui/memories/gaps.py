@@ -88,7 +88,7 @@ class CoveragePane(TablePane[Gap]):
             name = self.session.store.name_of(memory)
             why = f"No cue reaches {name}.{near.get(memory.path, '')}"
             gaps[name] = Gap(memory, title_of(memory), memory.namespace, why)
-        yield TableData(_COLUMNS, gaps, self.session.breathe)
+        yield TableData(_COLUMNS, gaps, self.session.yield_to_ui)
 
     def describe(self, record: Gap) -> list[Row]:
         return [Row([record.text], lines=2), Row([(record.why, "muted")], lines=2)]

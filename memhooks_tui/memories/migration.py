@@ -56,7 +56,7 @@ class MemoryMigrationScreen(MigrationDialog[Store]):
     def _survey(self) -> dict[str, Upgrade]:
         store, found = self.session.snapshot(), {}
         for memory in store.in_order:
-            self.session.live.pace.breathe()
+            self.session.live.pace.yield_to_ui()
             if not self.is_attached:
                 break
             result = upgrade(memory.text or "", store.names_for(memory), {})

@@ -68,8 +68,8 @@ class StoreSession:
     def refresh(self, names: Iterable[str]) -> None:
         self.live.refresh(names)
 
-    def breathe(self) -> None:
-        self.live.pace.breathe()
+    def yield_to_ui(self) -> None:
+        self.live.pace.yield_to_ui()
         require_wanted()
 
     def renamed(self, name: str, before: Store) -> str | None:

@@ -131,10 +131,10 @@ class MemoryTable(TablePane[MemoryRecord]):
             session.snapshot()
         store = session.store
         for memory in (memory for shelf in session.live.shelves for memory in shelf.memories):
-            session.breathe()
+            session.yield_to_ui()
             record = MemoryRecord.of(store, memory, session.coverage)
             records[record.name] = record
-        yield TableData(MEMORY_COLUMNS, records, session.breathe)
+        yield TableData(MEMORY_COLUMNS, records, session.yield_to_ui)
 
     def describe(self, record: MemoryRecord) -> list[Row]:
         facts = " · ".join(f"{name} {value}" for name, value, _ in record.facts())

@@ -9,7 +9,7 @@ from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Container
-from textual.events import Mount, Unmount
+from textual.events import Mount
 
 from memhooks_engine.core.display import counted
 from memhooks_engine.core.errors import EngineError
@@ -101,11 +101,6 @@ class FindingsScreen(ProposingDialog[State], Generic[State, Found]):
     async def start(self) -> None:
         self._list.show([_remark("Auditing…")])
         await self.briefly(self.load(), patience=1)
-
-    @on(Unmount)
-    def let_go(self) -> None:
-        """A closed screen waits for a full collection, and these can take tens of megabytes."""
-        self._members, self._list.items = {}, ()
 
     async def load(self) -> None:
         try:

@@ -107,13 +107,13 @@ class Auditor:
         from memhooks_engine.hooks.audit.run import enabled_rules
         from memhooks_engine.similarity.words import Wording
 
-        self.pace.breathe()
+        self.pace.yield_to_ui()
         source, self._kept = self._snapshot(), self._kept or KeptAudits()
         names, results = source.hook_folders(), {}
         state, self._groups = self._compare(source) if regroup else (self.latest, self._groups)
         rules = enabled_rules(source.root)
         audits = self._kept.audit(source, names, rules, self.budget, self._groups)
-        for result in self.pace.over(audits, len(names), "auditing", self._publish):
+        for result in self.pace.with_progress(audits, len(names), "auditing", self._publish):
             if self._stopped:
                 return self.latest
             results[result.folder] = result

@@ -63,7 +63,7 @@ class Comparer:
     def _report(self, doing: str, done: int, total: int) -> None:
         if self._is_stopped():
             raise _Stopped
-        self._pace.breathe()
+        self._pace.yield_to_ui()
         if time.monotonic() - self._reported > _PROGRESS_INTERVAL:
             self._reported = time.monotonic()
             self._publish(Status(f"{doing} {done:,} of {total:,}"))

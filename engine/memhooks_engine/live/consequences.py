@@ -44,7 +44,7 @@ def consequences(
         for n in later:
             if (n - later.start) % step == 0:
                 yield Consequences(comparison, problems, f"measured {n:,} of {len(names):,} plans")
-            pace.breathe()
+            pace.yield_to_ui()
             results[n] = comparer.examine(names[n])
         comparison = comparer.gather(results)
     del results
@@ -52,7 +52,7 @@ def consequences(
     states = _audited(before, after, change)
     names, findings = folders_to_audit(*states, changed), list[ProblemChange]()
     for n, found in enumerate(finding_changes(*states, names, budget), 1):
-        pace.breathe()
+        pace.yield_to_ui()
         findings += found
         if n % step == 0:
             yield Consequences(comparison, problems, f"audited {n:,} of {len(names):,} hooks")

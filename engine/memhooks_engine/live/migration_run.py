@@ -39,7 +39,7 @@ class MigrationRun:
         migrator = Migrator(self.source, self._choices)
         try:
             for hook in self._hooks:
-                self._pace.breathe()
+                self._pace.yield_to_ui()
                 if self._finished.is_set():
                     return
                 self.outcomes[hook.folder] = migrator.outcome(hook.folder)

@@ -1,4 +1,7 @@
-"""Background work that gives way to keys and tells how far it is."""
+"""Pausing background threads while a key is answered, and reporting their progress.
+
+Python runs one thread at a time, so a busy background thread delays the interface's own.
+"""
 
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -6,32 +9,39 @@ from typing import NamedTuple, TypeVar
 
 Item = TypeVar("Item")
 
-_PAUSE = 0.06
+_PAUSE_SECONDS = 0.06  # about as long as answering a key and repainting takes
 _PROGRESS_INTERVAL = 0.2
 
 
 class Status(NamedTuple):
-    text: str  # what the background work is doing; empty when it is idle
+    """What the background work is doing, for the status bar. The text is empty when it is idle."""
+
+    text: str
 
 
 class Pace:
+    """Shared by the interface, which asks for pauses, and background work, which takes them."""
+
     def __init__(self) -> None:
         self._paused_until = 0.0
 
-    def make_way(self) -> None:
-        self._paused_until = time.monotonic() + _PAUSE
+    def pause_background_work(self) -> None:
+        """Make `yield_to_ui` sleep for the next moment."""
+        self._paused_until = time.monotonic() + _PAUSE_SECONDS
 
-    def breathe(self) -> None:
+    def yield_to_ui(self) -> None:
+        """Sleep until the pause is over, if there is one. Long loops call this at each step."""
         if (wait := self._paused_until - time.monotonic()) > 0:
             time.sleep(wait)
 
-    def over(
+    def with_progress(
         self, items: Iterable[Item], total: int, verb: str, publish: Callable[[Status], object]
     ) -> Iterator[Item]:
+        """Iterate, yielding to the interface. A slow run publishes "`verb` 3 of 20"."""
         started = reported = time.monotonic()
         try:
             for done, item in enumerate(items):
-                self.breathe()
+                self.yield_to_ui()
                 yield item
                 if time.monotonic() - reported > _PROGRESS_INTERVAL:
                     reported = time.monotonic()

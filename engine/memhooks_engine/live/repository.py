@@ -1,6 +1,5 @@
 """Scanning the repository in the background, then following what other programs do to it."""
 
-import gc
 import os
 import time
 from collections.abc import Iterable
@@ -25,7 +24,6 @@ class LiveRepository(Follower[Overview | Findings]):
             Budget.for_root(tree.root), self.snapshot, lambda news: self.publish(news)
         )
         self.folders: set[str] = set()  # all that were walked, with a hook or without
-        self._first_scan = True
 
     @property
     def failures(self) -> list[Failure]:
@@ -44,10 +42,10 @@ class LiveRepository(Follower[Overview | Findings]):
         super().stop()
         self.auditor.stop()
 
-    def make_way(self) -> None:
+    def pause_background_work(self) -> None:
         """Hold the background work back while a key is answered."""
-        self.pace.make_way()
-        self.auditor.pace.make_way()
+        self.pace.pause_background_work()
+        self.auditor.pace.pause_background_work()
 
     def snapshot(self) -> WorkingTree:
         """The whole repository, once it has been scanned. Not for the interface's thread."""
@@ -68,7 +66,7 @@ class LiveRepository(Follower[Overview | Findings]):
 
         ignore, tops, changed, others = IgnoreLookup(self.tree.root), set(), set(), set()
         for name in names:
-            self.pace.breathe()
+            self.pace.yield_to_ui()
             path, folder = folders.absolute(self.tree.root, name), folders.parent(name)
             file = os.path.basename(name)
             if file == folders.HOOK:
@@ -92,22 +90,15 @@ class LiveRepository(Follower[Overview | Findings]):
 
     def _announce(self, hooks_changed: bool, files_changed: bool = False) -> None:
         if hooks_changed:
-            self.auditor.pace.make_way()
+            self.auditor.pace.pause_background_work()
             self.publish(Overview(self.tree.hooks(), self.tree.unscanned, self.tree.misnamed))
-            self.auditor.pace.make_way()
+            self.auditor.pace.pause_background_work()
         if hooks_changed or files_changed:
             self.auditor.note(hooks_changed)
 
     def _read_all(self) -> None:
-        try:
-            self._scan(folders.ROOT)
-            self._announce(hooks_changed=True)
-        finally:
-            if self._first_scan:
-                gc.freeze()  # Hooks hold no cycles, and a collection through them would drop keys.
-            self._first_scan = False
-            gc.set_threshold(2000, 10, 50)  # Findings and indexes come later; look at them seldom.
-            gc.enable()
+        self._scan(folders.ROOT)
+        self._announce(hooks_changed=True)
 
     def _after_scan(self) -> None:
         from memhooks_engine.core import git
@@ -116,7 +107,7 @@ class LiveRepository(Follower[Overview | Findings]):
 
     def _scan(self, top: str) -> None:
         started = time.time()
-        walked = self.tree.discover(top, self.pace.breathe)
+        walked = self.tree.discover(top, self.pace.yield_to_ui)
         if top == folders.ROOT:  # The folder that was asked for may be an ignored one.
             for folder in folders.lineage(self.tree.location.folder):
                 walked.append(folder)
@@ -127,7 +118,7 @@ class LiveRepository(Follower[Overview | Findings]):
         self._watch(walked, started)
         found = [folder for folder in self.tree.hook_folders() if folders.contains(top, folder)]
         reads = self.tree.reading() if top == folders.ROOT else map(self.tree.reload, found)
-        for _ in self.pace.over(reads, len(found), "reading", self.publish):
+        for _ in self.pace.with_progress(reads, len(found), "reading", self.publish):
             if self._stopped:
                 return
 

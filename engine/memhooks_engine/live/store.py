@@ -94,12 +94,12 @@ class LiveStore(Follower[Store]):
         """The first time, keywords alone fill the wait for the model."""
         recall, kept = self.recall(), self._coverage
 
-        def breathe() -> None:
-            self.pace.breathe()
+        def yield_to_ui() -> None:
+            self.pace.yield_to_ui()
             check()
 
         def work_out() -> Coverage:
-            coverage = coverage_of(self.latest, recall, source, hooks.values(), breathe)
+            coverage = coverage_of(self.latest, recall, source, hooks.values(), yield_to_ui)
             self._coverage = recall, hooks, coverage
             return coverage
 
@@ -127,10 +127,12 @@ class LiveStore(Follower[Store]):
     def _reloaded(self, store: Store, index: RecallIndex, names: Iterable[str]) -> Store | None:
         """None if no memory differs."""
         files = {file for name in names for file in self._files_at(store, name)}
-        paced = self.pace.over(files, len(files), "reading", lambda status: self.publish(status))
+        paced = self.pace.with_progress(
+            files, len(files), "reading", lambda status: self.publish(status)
+        )
         store, changed = store.reloaded(paced)
         for name in changed:
-            self.pace.breathe()
+            self.pace.yield_to_ui()
             index.update(folders.absolute(store.root, name), store.memories.get(name))
         if not changed:
             return None

@@ -6,7 +6,6 @@ lock for half a second. Both sides speak lines of JSON.
 
 import contextlib
 import json
-import os
 import subprocess
 import sys
 from collections import deque
@@ -39,7 +38,6 @@ class FolderWatcher:
             stdout=pipe,
             stderr=subprocess.STDOUT,
             start_new_session=True,
-            env=os.environ | {"MALLOC_ARENA_MAX": "1"},  # Its threads reuse each other's memory.
         )
         self._closed = False
 

@@ -41,19 +41,19 @@ def coverage_of(
     recall: Recall,
     source: HookSource,
     hooks: Iterable[Hook],
-    breathe: Callable[[], None] = lambda: None,
+    yield_to_ui: Callable[[], None] = lambda: None,
 ) -> Coverage:
     resolver, by_meaning = Resolver(source), recall.by_meaning
     askers: dict[tuple[RecallQuery, tuple[str, ...]], list[Placed]] = {}
     for hook in hooks:
-        breathe()
+        yield_to_ui()
         exclusions = exclusions_of(resolver.plan(hook.folder)) if hook.queries else ()
         for cue in hook.queries:
             askers.setdefault((RecallQuery.of(cue), exclusions), []).append(Placed(hook, cue))
     answers, finders = {}, dict[str, list[tuple[Placed, int]]]()
     silent: list[Placed] = []
     for cues, answer in zip(askers.values(), recall.ask_all(list(askers)), strict=True):
-        breathe()
+        yield_to_ui()
         answers.update({(hook, cue.position): answer for hook, cue in cues})
         silent += () if answer.sent else cues
         for rank, memory in enumerate(answer.sent, 1):

@@ -5,7 +5,6 @@ import os
 import posixpath
 from itertools import islice
 
-from memhooks_engine.core import process
 from memhooks_engine.core.files import folders
 from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.reading.model import GUIDANCE, NOUNS, QUERIES
@@ -21,9 +20,7 @@ from memhooks_tui.widgets.rows import Row, Span, label
 
 @per_overview
 def _index(session: Session, overview: Overview) -> SearchIndex:
-    index = SearchIndex(overview.hooks.values(), session.live.folders)
-    process.made_to_last(len(overview.hooks))
-    return index
+    return SearchIndex(overview.hooks.values(), session.live.folders)
 
 
 def _paths(root: str, typed: str) -> list[Hit]:

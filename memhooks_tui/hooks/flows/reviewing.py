@@ -148,7 +148,7 @@ def _story_rows(session: Session, cue: Placed) -> list[Row]:
     source, tip = session.snapshot(), session.comparison.commit if session.comparison else ""
     shown = session.source if tip else source
     near = (item.text for hook in (cue.hook, *shown.chain(session.folder)) for item in hook.queries)
-    history = CueHistory(shown, tip, session.live.pace.breathe, near)
+    history = CueHistory(shown, tip, session.live.pace.yield_to_ui, near)
     return list(story_rows(history.of(cue.hook.folder, cue.item)))
 
 

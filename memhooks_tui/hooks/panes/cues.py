@@ -68,18 +68,18 @@ class CuesPane(TablePane[CueRecord]):
 
         session, known, budget = self.session, self._known, self.session.budget
 
-        def breathe() -> None:
-            session.live.pace.breathe()
+        def yield_to_ui() -> None:
+            session.live.pace.yield_to_ui()
             if number != self._round:
                 raise EngineError("superseded")  # Its worker is cancelled, and nobody waits.
 
-        problems = problems_by_cue(hooks, findings.found, breathe)
+        problems = problems_by_cue(hooks, findings.found, yield_to_ui)
         counts = counts_for(session.tree.root)
 
         def records() -> Iterator[tuple[Hashable, CueRecord]]:
             cues = ((hook, cue) for hook in hooks.values() for cue in hook.queries)
             for hook, cue in cues:
-                breathe()
+                yield_to_ui()
                 at = hook, cue.position
                 facts = known.costs.get(at), known.reach.get(at), known.ages.get(at)
                 count = counts.of(hook.folder, cue.text)[:2] if counts else ()
@@ -87,20 +87,20 @@ class CuesPane(TablePane[CueRecord]):
                 record = CueRecord(hook, cue, problems.get(at, ()), *facts, hits, *count)
                 yield Ref.to(hook, QUERIES, cue), record
 
-        yield TableData(CUE_COLUMNS, dict(records()), breathe)
+        yield TableData(CUE_COLUMNS, dict(records()), yield_to_ui)
         if known.hooks is not hooks or known.budget != budget:
             source = session.source if session.shows_history else session.snapshot()
-            known = _Known(*weigh(source, budget, breathe), known.ages)
-            yield TableData(CUE_COLUMNS, dict(records()), breathe)
+            known = _Known(*weigh(source, budget, yield_to_ui), known.ages)
+            yield TableData(CUE_COLUMNS, dict(records()), yield_to_ui)
             known = self._known = _Known(
-                *known[:2], ages(source, session.live.pace.breathe), hooks, budget
+                *known[:2], ages(source, session.live.pace.yield_to_ui), hooks, budget
             )
-            yield TableData(CUE_COLUMNS, dict(records()), breathe)
+            yield TableData(CUE_COLUMNS, dict(records()), yield_to_ui)
         with contextlib.suppress(EngineError):  # The Memories screen tells of a store's failures.
             for coverage in coverages(session, store) if store else ():
                 if coverage.answers is not self._answers:
                     self._answers = coverage.answers
-                    yield TableData(CUE_COLUMNS, dict(records()), breathe)
+                    yield TableData(CUE_COLUMNS, dict(records()), yield_to_ui)
 
     def describe(self, record: CueRecord) -> list[Row]:
         hook, cue = record.hook, record.item

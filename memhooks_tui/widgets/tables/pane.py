@@ -8,7 +8,6 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
-from memhooks_engine.core import process
 from memhooks_engine.core.errors import EngineError
 from memhooks_tui.keys import key_of, keys_of
 from memhooks_tui.widgets.inputs.line import LineInput
@@ -71,7 +70,6 @@ class TablePane(Pane, Generic[Record]):
         async def follow() -> None:
             while data := await next_stage():
                 self._loaded = True
-                process.made_to_last(len(data.records))
                 self._show(lambda: self.rows.load(data))
 
         self._failure = ""

@@ -42,14 +42,14 @@ class _Cells:
     """One column of all records."""
 
     def __init__(
-        self, column: Column[Record], records: Sequence[Record], breathe: Callable[[], None]
+        self, column: Column[Record], records: Sequence[Record], yield_to_ui: Callable[[], None]
     ) -> None:
         self.texts: list[str] = []
         self.numbers: list[float | None] = []
         self.lines: list[str] = []  # a record's words, each between two line breaks
         self.known: set[str] = set()
         for start in range(0, len(records), _BATCH):
-            breathe()
+            yield_to_ui()
             batch = records[start : start + _BATCH]
             self.texts += map(column.text, batch)
             self.numbers += map(column.number, batch) if column.number else ()
@@ -62,7 +62,7 @@ class _Cells:
         absent = [n for n, key in enumerate(keys) if key is None]
         self.orders = {}
         for descending in (False, True):
-            breathe()
+            yield_to_ui()
             self.orders[descending] = sorted(present, key=keys.__getitem__, reverse=descending)
             self.orders[descending] += absent
 
@@ -74,10 +74,10 @@ class TableData(Generic[Record]):
         self,
         columns: Sequence[Column[Record]],
         records: Mapping[Hashable, Record],
-        breathe: Callable[[], None] = lambda: None,
+        yield_to_ui: Callable[[], None] = lambda: None,
     ) -> None:
         self.columns, self.keys, self.records = columns, list(records), list(records.values())
-        self.cells = [_Cells(column, self.records, breathe) for column in columns]
+        self.cells = [_Cells(column, self.records, yield_to_ui) for column in columns]
         self.positions = {key: n for n, key in enumerate(self.keys)}
         self._every = list(self.positions.values())
         self._narrowings: dict[Term, tuple[list[int], list[int]]] = {}  # rows before and after

@@ -117,7 +117,7 @@ class WorkingTree(HookSource):
         return self._repositories[folder]
 
     def discover(
-        self, start: str = folders.ROOT, breathe: Callable[[], None] | None = None
+        self, start: str = folders.ROOT, yield_to_ui: Callable[[], None] | None = None
     ) -> list[str]:
         """List the hooks at and below `start` without reading them. Returns the folders walked."""
         from memhooks_engine.core.cache.walks import walk
@@ -126,8 +126,8 @@ class WorkingTree(HookSource):
         visits = []
         for visit in walk(self.root, start, self.tracked):
             visits.append(visit)
-            if breathe:
-                breathe()
+            if yield_to_ui:
+                yield_to_ui()
         found = {visit.folder for visit in visits if visit.has_hook}
         stale = {folder for folder in self._listed.copy() if folders.contains(start, folder)}
         for folder in stale ^ found:

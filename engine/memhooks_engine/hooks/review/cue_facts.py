@@ -22,10 +22,10 @@ class Weights(NamedTuple):
     reach: Mapping[CuePlace, int]  # how many plans hold it
 
 
-def weigh(source: HookSource, budget: Budget, breathe: Callable[[], None]) -> Weights:
+def weigh(source: HookSource, budget: Budget, yield_to_ui: Callable[[], None]) -> Weights:
     resolver, costs, reach = Resolver(source), {}, Counter[CuePlace]()
     for hook in source.hooks():
-        breathe()
+        yield_to_ui()
         plan = resolver.plan(hook.folder)
         if plan.errors:
             continue
@@ -38,12 +38,12 @@ def weigh(source: HookSource, budget: Budget, breathe: Callable[[], None]) -> We
     return Weights(costs, reach)
 
 
-def ages(source: HookSource, breathe: Callable[[], None]) -> dict[CuePlace, int]:
+def ages(source: HookSource, yield_to_ui: Callable[[], None]) -> dict[CuePlace, int]:
     """In days, of the cues whose beginning Git can tell."""
-    history, now, found = CueHistory(source, breathe=breathe), datetime.now(UTC), {}
+    history, now, found = CueHistory(source, yield_to_ui=yield_to_ui), datetime.now(UTC), {}
     for hook in source.hooks():
         for cue in hook.queries:
-            breathe()
+            yield_to_ui()
             story = history.of(hook.folder, cue)
             if story.added or story.state == "uncommitted":
                 days = (now - story.added.date).days if story.added else 0
@@ -52,14 +52,14 @@ def ages(source: HookSource, breathe: Callable[[], None]) -> dict[CuePlace, int]
 
 
 def problems_by_cue(
-    hooks: Mapping[str, Hook], findings: Iterable[Finding], breathe: Callable[[], None]
+    hooks: Mapping[str, Hook], findings: Iterable[Finding], yield_to_ui: Callable[[], None]
 ) -> dict[CuePlace, list[Diagnostic]]:
     """The diagnostics and findings that point into each cue."""
     placed = [(hook, item) for hook in hooks.values() for item in hook.diagnostics]
     placed += [(hooks[f.folder], f.diagnostic) for f in findings if f.folder in hooks]
     problems: dict[CuePlace, list[Diagnostic]] = {}
     for hook, problem in placed:
-        breathe()
+        yield_to_ui()
         where, position = (problem.line or 0, problem.column or 1), hook.lines.position
         after = bisect.bisect_left(hook.queries, where, key=lambda cue: position(cue.end - 1))
         for cue in hook.queries[after : after + 1]:

@@ -149,12 +149,12 @@ class CueHistory:
         self,
         source: HookSource,
         tip: str = "",
-        breathe: Callable[[], None] = lambda: None,
+        yield_to_ui: Callable[[], None] = lambda: None,
         wanted: Iterable[str] | None = None,
     ) -> None:
         is_narrow = wanted is not None and len(source.hook_folders()) > _MANY_HOOKS
         self._only = set(wanted or ()) if is_narrow else None
-        self._source, self._tip, self._breathe = source, tip, breathe
+        self._source, self._tip, self._yield_to_ui = source, tip, yield_to_ui
         self._by_base: dict[str, Trails | Story] = {}
 
     def of(self, folder: str, cue: Item) -> Story:
@@ -190,7 +190,7 @@ class CueHistory:
                     only = only if only is None else kept.only | only
                 trails: Trails = {}
                 is_whole = True
-                for number, logged in enumerate(cue_log(root, tip, self._breathe, only)):
+                for number, logged in enumerate(cue_log(root, tip, self._yield_to_ui, only)):
                     _follow(trails, number, logged)
                     is_whole &= not any(change.gap for change in logged.changes)
                 if is_whole:  # A fetch may fill a gap at any time.

@@ -98,7 +98,7 @@ def _commits(root: str, tip: str) -> list[tuple[Commit, int, list[_File]]]:
 
 
 def cue_log(
-    root: str, tip: str, breathe: Callable[[], None], only: Set[str] | None = None
+    root: str, tip: str, yield_to_ui: Callable[[], None], only: Set[str] | None = None
 ) -> Iterator[Logged]:
     """Oldest first, of all cues or `only` those of some texts."""
     try:
@@ -124,7 +124,7 @@ def cue_log(
     for commit, parents, changed in commits:
         changes = []
         for folder, blobs in changed:
-            breathe()
+            yield_to_ui()
             *olds, new = (version(folder, blob) for blob in blobs)
             to_come[folder] -= 1
             latest[folder] = {blobs[-1]: new}
