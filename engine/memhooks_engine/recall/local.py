@@ -18,6 +18,7 @@ from memhooks_engine.hooks.reading import generated
 from memhooks_engine.hooks.reading.model import Item, name_of
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.similarity.model import Progress
+from memhooks_engine.similarity.stems import STOP_WORDS
 from memhooks_engine.similarity.words import FRAME, is_readable, stems_of, word_of
 
 if TYPE_CHECKING:
@@ -37,12 +38,6 @@ _CANDIDATES = 50
 _BATCH = 256
 _FORGET = "INSERT INTO texts(texts, rowid, title, tags, body) VALUES('delete', ?, ?, ?, ?)"
 _WORD = re.compile(r"[^\W_]+")
-_COMMON_WORDS = frozenset(
-    """a about after all an and any are as at be been before but by can could did do does each
-    every for from had has have here how i if in into is it its may must never no not of off on or
-    our out per s should so still t than that the their then there these they this to up us was we
-    were what when where which while who why will with without would""".split()
-)
 _OF_NO_SUBJECT = FRAME | stems_of(
     """architectural important relevant decided convention gotcha pitfall issue problem learn
     rule requirement rather"""
@@ -51,7 +46,7 @@ _OF_NO_SUBJECT = FRAME | stems_of(
 
 def keywords(text: str) -> list[str]:
     """Words that only shape a question count if it has no others."""
-    words = [word for word in _WORD.findall(text.lower()) if word not in _COMMON_WORDS]
+    words = [word for word in _WORD.findall(text.lower()) if word not in STOP_WORDS]
     topical = [word for word in words if word_of(word).stem not in _OF_NO_SUBJECT]
     return list(dict.fromkeys(topical or words))[:_MAX_KEYWORDS]
 

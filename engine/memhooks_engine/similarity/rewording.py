@@ -6,8 +6,9 @@ are alike only if every word that carries meaning has its partner in the other.
 
 import re
 
-from rapidfuzz.distance import OSA, Postfix, Prefix
+from rapidfuzz.distance import Postfix, Prefix
 
+from memhooks_engine.similarity.typos import is_typo
 from memhooks_engine.similarity.words import NOT, OF, Word, Wording, stems_of, word_of
 
 MOST_RIVALS = 50  # comparisons for one text, which keeps the work linear on any input
@@ -25,21 +26,13 @@ _INSTEAD_OF = [word_of("instead").stem, OF]
 _LONGEST_SIDE = 4
 
 
-def _is_slip(ours: Word, theirs: Word) -> bool:
-    """Two letters swapped, or one wrong in a word so long that no other word lies that near."""
-    one, other = ours.stem, theirs.stem
-    if ours.is_name or theirs.is_name or not one.isascii() or OSA.distance(one, other) > 1:
-        return False
-    shorter = min(len(one), len(other))
-    return (shorter >= 6 and sorted(one) == sorted(other)) or (
-        shorter >= 8 and one[-1] == other[-1] and one[0] == other[0]
-    )
-
-
 def _is_same_word(one: Word, other: Word) -> bool:
     if one.is_name != other.is_name:
         return one.written.casefold() == other.written.casefold()
-    return one.stem == other.stem or _is_slip(one, other)
+    if one.stem == other.stem:
+        return True
+    is_english = not one.is_name and one.stem.isascii()
+    return is_english and is_typo(one.stem, other.stem, in_prose=True)
 
 
 def middles(one: list[str], other: list[str]) -> tuple[list[str], list[str]]:

@@ -10,7 +10,7 @@ from itertools import pairwise, product
 from typing import TypeAlias
 
 from memhooks_engine.similarity.rewording import NEGATIONS, is_opposite, swaps_sides
-from memhooks_engine.similarity.words import BLANK, FRAME, Wording, stems_of
+from memhooks_engine.similarity.words import BLANK, FRAME, Wording, stems_of, word_of
 
 Closeness: TypeAlias = Callable[[str, str], float]  # the cosine of two words or short phrases
 
@@ -37,7 +37,17 @@ _CONTRASTS = """before/ahead after|enable disable|start/begin/adopt stop/end/aba
 _AXES = [[stems_of(s.replace("/", " ")) for s in line.split()] for line in _CONTRASTS.split("|")]
 _NEGATING_PREFIXES = ("un", "de", "dis", "non", "in", "im", "a", "anti")
 _OFF = NEGATIONS | stems_of("off disable deactivate stop skip suppress ignore")
-_ASKED = {"why": "why", "who": "who", "whom": "who", "whos": "who", "when": "when", "wher": "where"}
+_ASKED = {
+    word_of(word).stem: kind
+    for kind, words in {
+        "why": "why",
+        "who": "who whom whose",
+        "when": "when",
+        "where": "where",
+    }.items()
+    for word in words.split()
+}
+_AMOUNTS = stems_of("often long many much")
 _DIRECTIONS = stems_of("to into over than instead before after")
 
 
@@ -70,7 +80,7 @@ def _asked(wording: Wording) -> str:
     """The kind of answer that it wants, or nothing where its first words leave that open."""
     first, second = [*wording.stems, "", ""][:2]
     if first == "how":
-        return "amount" if second in ("often", "long", "man", "much") else "how"
+        return "amount" if second in _AMOUNTS else "how"
     return "why" if second in _REASONS else _ASKED.get(first, "")
 
 

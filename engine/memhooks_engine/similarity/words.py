@@ -6,6 +6,8 @@ import sys
 import unicodedata
 from typing import NamedTuple
 
+from memhooks_engine.similarity.stems import uninflected
+
 # Scripts that are written without spaces: each character stands as a word.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"  # `\w` lacks them
@@ -60,9 +62,6 @@ _SAME_WORD = {
     "went": "go",
     "gone": "go",
 }
-_ENDING = re.compile(r"(?<=\w{3})(?:ie[sd]|y|ing|e[sd]|(?<![su])s|e)$")
-_BRITISH = re.compile(r"(?<=\w{3})(?:is(?=ation|$)|our$)")
-_DOUBLED = re.compile(r"([a-z])\1")
 _MOST_CHARACTERS = 1000
 
 
@@ -89,9 +88,7 @@ def word_of(written: str) -> Word:
     if word.isdigit():
         return Word(word, word, True)
     if word.isascii():
-        stem = _BRITISH.sub(lambda end: "iz" if end[0] == "is" else "or", _ENDING.sub("", word))
-        is_padded = len(stem) == 4 and stem != word and stem[2] == stem[3] not in "flsz"  # pinned
-        word = _DOUBLED.sub(r"\1", stem) if len(stem) > 4 or is_padded else stem
+        word = uninflected(word)
     return Word(bare, word, False)
 
 
