@@ -3,11 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from rapidfuzz.distance import OSA
-
 from memhooks_engine.hooks.reading.generated import is_generated
 from memhooks_engine.hooks.reading.model import Item
 from memhooks_engine.similarity.rewording import MOST_RIVALS, is_reworded, rewording_key
+from memhooks_engine.similarity.typos import is_typo
 from memhooks_engine.similarity.words import Wording
 
 
@@ -35,8 +34,4 @@ def looks_misspelled(rare: str, common: str) -> bool:
     one, other = (re.sub(r"[\W_]", "", role.casefold()) or role for role in (rare, common))
     if one == other:
         return rare != common
-    if OSA.distance(one, other, score_cutoff=1) > 1 or not (one + other).isalpha():
-        return False
-    if len(one) == len(other) and sorted(one) != sorted(other):  # not reviewee for reviewer
-        return len(other) >= 6 and one[0] == other[0] and one[-1] == other[-1]
-    return len(other) >= 5 and one[0] == other[0]
+    return is_typo(one, other)

@@ -12,6 +12,7 @@ from memhooks_engine.core.frontmatter.reading.scalars import CUT_BY_COMMENT
 from memhooks_engine.core.values import Value
 from memhooks_engine.hooks.reading.diagnostics import diagnostic
 from memhooks_engine.hooks.reading.model import Hook
+from memhooks_engine.similarity.typos import close_matches
 
 _BLOCK_SCALAR_HEADER = re.compile(r"[|>].*\n\s*(?=\S)")
 
@@ -85,7 +86,5 @@ def described(node: Node) -> str:
 
 
 def nearest_key(name: str, known: tuple[str, ...]) -> str | None:
-    from difflib import get_close_matches
-
-    matches = get_close_matches(name[:40].lower(), known, n=1, cutoff=0.7)
+    matches = close_matches(name, known)
     return matches[0] if matches else None

@@ -14,13 +14,11 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
 from memhooks_engine.core.values import leaves
 from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.reading.model import CUE_LISTS, GUIDANCE, NOUNS, QUERIES, Hook, Item
 from memhooks_engine.hooks.search.postings import Postings
+from memhooks_engine.similarity.typos import close_matches
 
 _WORD = re.compile(r"[^\W_]+")
 _BETWEEN_PARAGRAPHS = re.compile(r"\n\s*\n|\n[ \t]*[-*] ")
@@ -116,9 +114,7 @@ def _starting(words: list[str], typed: str) -> list[str]:
 def _like(words: list[str], typed: str) -> list[str]:
     alike = [word for word in words if typed in word]
     if len(typed) > 3 and typed.isalpha():
-        slips = 1 if len(typed) < 8 else 2
-        near = process.extract(typed, words, scorer=OSA.distance, score_cutoff=slips, limit=20)
-        alike += [word for word, *_ in near]
+        alike += close_matches(typed, words)
     if not alike:
         abbreviated = re.compile("".join(f"[^{c}]*+{c}" for c in map(re.escape, typed)))
         alike = list(filter(abbreviated.match, words))

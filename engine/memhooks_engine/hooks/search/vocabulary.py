@@ -8,9 +8,6 @@ from collections.abc import Iterable, Mapping
 from functools import lru_cache, partial
 from itertools import chain, islice
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
 from memhooks_engine.core import git
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.files import folders
@@ -19,6 +16,7 @@ from memhooks_engine.core.values import Fields, leaves, text_or_empty
 from memhooks_engine.hooks.migration.decisions import PROVIDERS
 from memhooks_engine.hooks.reading.generated import is_generated
 from memhooks_engine.hooks.reading.model import EntryValue, Hook, name_of
+from memhooks_engine.similarity.typos import close_matches
 
 _CUSTOMARY = {
     "sensitivity": ("public", "internal", "private"),
@@ -94,14 +92,9 @@ def _complete(known: Mapping[str, Names], kind: str, typed: str) -> list[str]:
 
 
 def _nearest(value: str, known: Iterable[str]) -> str:
-    """The end of a sentence. `v2` is no slip for `v1`."""
-    slips = 0 if len(value) < 3 else 1 if len(value) < 8 else 2
-    near = process.extractOne(
-        value, iter(known), scorer=OSA.distance, processor=str.casefold, score_cutoff=slips
-    )
-    if not near or re.findall(r"\d+", near[0]) != re.findall(r"\d+", value):
-        return ""
-    return f"; did you mean {quoted(near[0])}?"
+    """The end of a sentence that suggests the value that was meant, if one is near."""
+    near = close_matches(value, known)
+    return f"; did you mean {quoted(near[0])}?" if near else ""
 
 
 def repository_files(root: str) -> Names:
