@@ -7,40 +7,31 @@ from collections.abc import Hashable, Iterator
 
 from memhooks_engine.core import git
 from memhooks_engine.core.files import folders, roots
-from memhooks_engine.core.files.reading import encode
 from memhooks_engine.core.files.stamps import Stamp, stamp
 
-_LEFT_OUT = b"S"  # the tag of `git ls-files -t` for an entry that is not checked out
-_BLOCK = 1000  # bytes
+_LEFT_OUT = "S"  # the tag of `git ls-files -t` for an entry that is not checked out
 
 
 class _Index:
-    """Git's sorted listing. Split into entries, it would take three times the memory."""
+    """The files in a repository's index, each with its tag from `git ls-files -t`."""
 
-    def __init__(self, listing: bytes) -> None:
-        self._listing = listing
-        self._starts = [0]  # of each block of whole entries
-        while 0 < (start := listing.find(b"\0", self._starts[-1] + _BLOCK) + 1) < len(listing):
-            self._starts.append(start)
-        self._first_names = [listing[n + 2 : listing.find(b"\0", n) + 1] for n in self._starts]
+    def __init__(self, records: list[str]) -> None:
+        self._tags = {record[2:]: record[0] for record in records}
+        self._names = sorted(self._tags)
 
-    def tags(self, prefix: bytes) -> Iterator[bytes]:
-        """Of the entries whose name, with the NUL that ends it, starts so."""
-        listing, wanted = self._listing, b" " + prefix
-        block = max(bisect_left(self._first_names, prefix) - 1, 0)
-        # The first such entry, if there is one, begins in that block or opens the next.
-        last = self._starts[block + 1] if block + 1 < len(self._starts) else len(listing)
-        start = self._starts[block] - 1
-        while (start := listing.find(wanted, start + 2, last + 1 + len(wanted)) - 1) > 0:
-            if listing[start - 1] == 0:
-                break
-        while start >= 0 and listing.startswith(wanted, start + 1):
-            yield listing[start : start + 1]
-            start = listing.index(b"\0", start) + 1
+    def tags(self, name: str, below: bool) -> Iterator[str]:
+        """The tag of the file `name` and, if `below`, those of the files in the folder `name`."""
+        if name in self._tags:
+            yield self._tags[name]
+        if below:
+            first = bisect_left(self._names, f"{name}/")
+            end = bisect_left(self._names, f"{name}0")  # `0` is the character after `/`.
+            for position in range(first, end):
+                yield self._tags[self._names[position]]
 
 
 class Tracked:
-    """Answers for absolute paths. Reads each repository's index once, at the first question."""
+    """Tells which absolute paths Git tracks. It reads each repository's index once, on demand."""
 
     def __init__(self) -> None:
         self.trouble = ""  # why Git could not be asked, once that has happened
@@ -81,28 +72,28 @@ class Tracked:
                 return tag == _LEFT_OUT or (os.path.isdir(path) and not os.path.islink(path))
         return False
 
-    def _tags(self, path: str, below: bool = True) -> Iterator[bytes]:
+    def _tags(self, path: str, below: bool = True) -> Iterator[str]:
         repository = self._repository(os.path.dirname(path))
         if not repository or not (name := folders.relative(repository, path)):
             return
-        index, key = self._index(repository), encode(name)
-        yield from index.tags(key + b"\0")
-        yield from index.tags(key + b"/") if below else ()
+        yield from self._index(repository).tags(name, below)
 
     def _index(self, repository: str) -> _Index:
         if repository not in self._indexes:
             self.index_stamps[repository] = stamp(git.index_file(repository))
             try:
-                listing = git.listing(repository, "ls-files", "-z", "-t")
+                records = git.records(repository, "ls-files", "-z", "-t")
             except git.GitError as error:
-                listing, self.trouble = b"", git.cannot_ask(error)
-            self._indexes[repository] = _Index(listing)
+                records = []
+                self.trouble = git.cannot_ask(error)
+            self._indexes[repository] = _Index(records)
         return self._indexes[repository]
 
     def _repository(self, folder: str) -> str | None:
         unknown = []
         while folder not in self._repositories:
-            above, is_top = os.path.dirname(folder), git.is_repository(folder)
+            above = os.path.dirname(folder)
+            is_top = git.is_repository(folder)
             if is_top or above == folder:
                 self._repositories[folder] = folder if is_top else None
             else:
@@ -143,6 +134,6 @@ def left_out(root: str, pathspec: str) -> dict[str, git.TreeEntry]:
     for record in git.records(root, "ls-files", "-z", "-t", "--stage", "--", pathspec):
         header, _, name = record.partition("\t")
         tag, mode, blob, _ = header.split()
-        if encode(tag) == _LEFT_OUT and not os.path.lexists(folders.absolute(root, name)):
+        if tag == _LEFT_OUT and not os.path.lexists(folders.absolute(root, name)):
             files[name] = git.TreeEntry(mode, blob)
     return files
