@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
-import gc
 import os
 import sys
 
 from memhooks_engine.agents.contracts import CONTRACTS
-from memhooks_engine.core.process import exit_at_once
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -57,11 +55,10 @@ COMMANDS = {
 
 
 def program() -> None:
-    exit_at_once(main())
+    sys.exit(main())
 
 
 def main() -> int:
-    gc.disable()  # Also for the imports. A command frees its memory by ending.
     arguments = sys.argv[1:]
     names_an_agent = any(each.partition("=")[0] == "--agent" for each in arguments)
     if arguments[:1] == ["context"] or (arguments[:1] == ["event"] and names_an_agent):
