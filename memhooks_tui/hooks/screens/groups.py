@@ -15,8 +15,8 @@ from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
 from memhooks_engine.hooks.audit.group_review import Member, Settlement, settle, widened_roles
 from memhooks_engine.hooks.audit.groups import mark_distinct
-from memhooks_engine.hooks.edits.groups import common_hook
 from memhooks_engine.hooks.edits.items import remove_parts
+from memhooks_engine.hooks.edits.moves import common_hook
 from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_tui.actions import Action, ScreenActions

@@ -8,7 +8,7 @@ from memhooks_engine.core.writing import writer
 from memhooks_engine.hooks.audit.cue_neighbours import CueNeighbours
 from memhooks_engine.hooks.audit.fixing import fix_chosen
 from memhooks_engine.hooks.audit.groups import mark_distinct, members_of, ref_to
-from memhooks_engine.hooks.edits.groups import merge_group
+from memhooks_engine.hooks.edits.moves import merge_group
 from memhooks_engine.live import comparer
 from memhooks_engine.live.auditor import Findings
 from memhooks_engine.live.repository import LiveRepository

@@ -4,7 +4,7 @@ import pytest
 
 from memhooks_engine import api
 from memhooks_engine.core.errors import EditError
-from memhooks_engine.hooks.reading.cue_fields import enriched, merge_cues
+from memhooks_engine.hooks.edits.combining import enriched, merge_cues
 from tests.support.repository import cues
 
 TAGGED = [

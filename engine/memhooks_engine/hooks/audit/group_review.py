@@ -1,7 +1,6 @@
 """What a person weighs about a group of cues, and the change that settles it."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import reduce
 from typing import NamedTuple
 
 from memhooks_engine.core.audit.findings import Finding
@@ -10,12 +9,12 @@ from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import Change
 from memhooks_engine.hooks.audit.groups import mark_distinct, members_of, ref_to
-from memhooks_engine.hooks.edits.groups import merge_group
+from memhooks_engine.hooks.edits.combining import merge_items
+from memhooks_engine.hooks.edits.moves import merge_group
 from memhooks_engine.hooks.edits.refs import Ref
 from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.plans.comparison import reached
 from memhooks_engine.hooks.plans.resolver import Placed, Resolver
-from memhooks_engine.hooks.reading.cue_fields import as_fields, merge_cues
 from memhooks_engine.hooks.reading.model import QUERIES, Item, roles_of
 from memhooks_engine.hooks.reading.sources import HookSource, Pending
 
@@ -78,7 +77,7 @@ def settle(
 
 def widened_roles(survivor: Item, *merged: Item) -> str:
     """In words, if the merged cue is for more roles than the survivor was."""
-    fields = reduce(merge_cues, (as_fields(QUERIES, cue.value) for cue in (survivor, *merged)))
+    fields = merge_items(survivor, merged).fields
     if set(roles := roles_of(fields)) == set(survivor.roles):
         return ""
     return f"{listed(survivor.roles)} → {listed(roles) or 'all'}"

@@ -9,13 +9,14 @@ from memhooks_engine.core.audit.selection import enabled_codes
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.frontmatter.editing.editor import size_change
+from memhooks_engine.core.frontmatter.editing.operations import Operation
 from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.hooks.audit.groups import Groups
 from memhooks_engine.hooks.audit.hook_context import HookContext
 from memhooks_engine.hooks.audit.registry import FOR_IGNORED_HOOKS, RULES
 from memhooks_engine.hooks.audit.repository_facts import RepositoryFacts
 from memhooks_engine.hooks.audit.rule import Rule
-from memhooks_engine.hooks.edits.builder import Rewrite, by_folder
+from memhooks_engine.hooks.edits.builder import by_folder
 from memhooks_engine.hooks.edits.documents import document_of
 from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.reading.sources import ANY_FILE, HookSource
@@ -99,7 +100,7 @@ def _is_cut_short(source: HookSource, finding: Finding) -> bool:
 def _saved(source: HookSource, fix: Fix) -> int:
     saved = 0
     for folder, edits in by_folder(fix.edits).items():
-        hook, operations = source.hook(folder), [e for e in edits if not isinstance(e, Rewrite)]
+        hook, operations = source.hook(folder), [e for e in edits if isinstance(e, Operation)]
         document = document_of(hook)
         if not operations:
             saved += len(document.text)

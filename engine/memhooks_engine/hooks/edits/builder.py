@@ -7,10 +7,16 @@ from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.errors import EditError
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.change_builder import ChangeBuilder
-from memhooks_engine.core.files.changes import ExpectedContent, FileChange, Precondition
+from memhooks_engine.core.files.changes import Change, ExpectedContent, FileChange, Precondition
 from memhooks_engine.core.files.faults import Fault, Verdict, require_no_new_errors
 from memhooks_engine.core.frontmatter.editing.editor import edit
-from memhooks_engine.core.frontmatter.editing.operations import Annotate, Append, Operation, Remove
+from memhooks_engine.core.frontmatter.editing.operations import (
+    Annotate,
+    Append,
+    KeyPath,
+    Operation,
+    Remove,
+)
 from memhooks_engine.hooks.edits.documents import document_of, text_of
 from memhooks_engine.hooks.reading.model import Hook
 from memhooks_engine.hooks.reading.reader import read_hook
@@ -23,7 +29,14 @@ class Rewrite(NamedTuple):
     text: str | None
 
 
-Edit: TypeAlias = Operation | Rewrite
+class Remark(NamedTuple):
+    """Changes nothing, but adds a note about the item at `path` to the change."""
+
+    path: KeyPath
+    text: str
+
+
+Edit: TypeAlias = Operation | Rewrite | Remark
 
 
 class Act(NamedTuple):
@@ -49,7 +62,7 @@ def edited(source: HookSource, folder: str, edits: Sequence[Edit]) -> Hook | Non
     if rewrite is None:
         if not edits:
             return old
-        operations = [item for item in edits if not isinstance(item, Rewrite)]
+        operations = [item for item in edits if isinstance(item, Operation)]
         document = edit(document_of(old), _without_empty_lists(old, operations))
         new = read_hook(folder, path, document.text, document)
     elif rewrite.text is None:
@@ -112,6 +125,10 @@ class HookBuilder(ChangeBuilder):
     def __init__(self, source: HookSource) -> None:
         super().__init__(source.root)
         self.state = _Stepped(source, {})
+        self._remarks: list[str] = []
+
+    def build(self, title: str, notes: Iterable[str] = ()) -> Change:
+        return super().build(title, dict.fromkeys([*notes, *self._remarks]))
 
     def add(self, *files: FileChange) -> None:
         super().add(*files)
@@ -137,6 +154,7 @@ class HookBuilder(ChangeBuilder):
             losers = [folder for folder, edits in act.edits.items() if _loses(edits)]
             for folder, edits in act.edits.items():
                 preconditions[folder] |= dict.fromkeys(act.relies_on)
+                self._remarks += [item.text for item in edits if isinstance(item, Remark)]
                 if _gains(edits):
                     givers[folder] |= {folders.hook_name(f): None for f in losers if f != folder}
         files = [

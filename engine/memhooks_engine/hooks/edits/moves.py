@@ -1,70 +1,115 @@
-"""Moving, copying and merging cues, with their fields and comments."""
+"""Moving, copying and merging cues, with their fields and comments.
+
+Functions such as `moving` give edits, each with the folder of its hook, which audit fixes use too.
+Functions such as `move_cues` give a whole change.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import reduce
 
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.errors import EditError
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import Change
 from memhooks_engine.core.frontmatter.editing.lookup import comments_of, node_at, transplant
-from memhooks_engine.core.frontmatter.editing.operations import Annotate, Remove, Set
+from memhooks_engine.core.frontmatter.editing.operations import Annotate, Append, Remove, Set
 from memhooks_engine.core.scanning.ignore import IgnoreLookup
-from memhooks_engine.core.values import Fields
-from memhooks_engine.hooks.edits.builder import Act, Edit, HookBuilder, by_folder
+from memhooks_engine.core.values import Fields, text_or_empty
+from memhooks_engine.hooks.edits.builder import Act, Edit, HookBuilder, Remark, by_folder
+from memhooks_engine.hooks.edits.combining import Merged, merge_items
 from memhooks_engine.hooks.edits.documents import document_of
 from memhooks_engine.hooks.edits.refs import Ref, named_cues
+from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.plans.resolver import Placed
-from memhooks_engine.hooks.reading.cue_fields import as_fields, merge_cues, restyled
-from memhooks_engine.hooks.reading.model import QUERIES, Item
+from memhooks_engine.hooks.reading.cue_fields import restyled
+from memhooks_engine.hooks.reading.model import QUERIES
 from memhooks_engine.hooks.reading.sources import HookSource
 
 
-def merged_fields(*cues: Item) -> Fields:
-    return reduce(merge_cues, (as_fields(QUERIES, cue.value) for cue in cues))
-
-
 def rewriting(cue: Placed, fields: Fields) -> Set:
+    """The edit that gives `cue` these fields, in the form in which it is written."""
     path = (QUERIES, cue.item.position)
-    return Set(
-        path, restyled(node_at(document_of(cue.hook), path).to_value(), fields), keep_comments=True
-    )
+    written = node_at(document_of(cue.hook), path).to_value()
+    return Set(path, restyled(written, fields), keep_comments=True)
+
+
+def remarks_on(cue: Placed, merged: Merged) -> Iterator[Remark]:
+    """A note for each value in which merged cues differed. `cue` is the one that is edited."""
+    text = quoted(wording.brief(text_or_empty(merged.fields["query"])))
+    for difference in merged.differences:
+        yield Remark((QUERIES, cue.item.position), f"{text} {difference}")
+
+
+def _comments_on(cues: Sequence[Placed]) -> tuple[str, ...]:
+    comments: list[str] = []
+    for hook, item in cues:
+        comments += comments_of(document_of(hook), (QUERIES, item.position))
+    return tuple(comments)
+
+
+def _removing(cue: Placed) -> Iterator[tuple[str, Edit]]:
+    """Remove `cue`, and the earlier copies that it overrode, which would come back to life."""
+    for copy in cue.hook.queries[: cue.item.position + 1]:
+        if copy.text == cue.item.text:
+            is_earlier = copy.position < cue.item.position
+            yield cue.hook.folder, Remove((QUERIES, copy.position), keep_comments=is_earlier)
+
+
+def _twin_in(source: HookSource, folder: str, text: str) -> Placed | None:
+    """The copy of `text` that counts in the hook of `folder`."""
+    hook = source.hook(folder)
+    if hook and (copies := hook.cues_by_text().get(text)):
+        return Placed(hook, copies[-1])
+    return None
 
 
 def merging(
     kept: Placed, others: Sequence[Placed], remove: bool = True
 ) -> Iterator[tuple[str, Edit]]:
-    """Edits that fold `others` into `kept`."""
-    comments = (
-        comment
-        for hook, item in others
-        for comment in comments_of(document_of(hook), (QUERIES, item.position))
-    )
-    yield kept.hook.folder, Annotate((QUERIES, kept.item.position), tuple(comments))
-    yield kept.hook.folder, rewriting(kept, merged_fields(kept.item, *(o.item for o in others)))
-    for hook, item in others if remove else ():
-        yield hook.folder, Remove((QUERIES, item.position))
+    """Edits that merge `others` into `kept`, which keeps its own values."""
+    folder = kept.hook.folder
+    merged = merge_items(kept.item, [other.item for other in others])
+    yield folder, Annotate((QUERIES, kept.item.position), _comments_on(others))
+    yield folder, rewriting(kept, merged.fields)
+    for remark in remarks_on(kept, merged):
+        yield folder, remark
+    if remove:
+        for hook, item in others:
+            yield hook.folder, Remove((QUERIES, item.position))
 
 
 def moving(
     source: HookSource, cue: Placed, destination: str, copy: bool = False
 ) -> Iterator[tuple[str, Edit]]:
-    """Edits that put `cue` in another hook. A cue there with its text is merged, not replaced."""
-    there = source.hook(destination)
-    twins = [item for item in (there.queries if there else ()) if item.text == cue.item.text]
-    if there and twins:
-        yield from merging(Placed(there, twins[-1]), [cue], remove=False)
+    """Edits that put `cue` in another hook. If a cue there has its text, it is merged into that."""
+    if twin := _twin_in(source, destination, cue.item.text):
+        yield from merging(twin, [cue], remove=False)
     else:
         yield destination, transplant(document_of(cue.hook), (QUERIES, cue.item.position))
-    # An earlier copy that it overrode must not come back to life behind it.
-    for item in () if copy else cue.hook.queries[: cue.item.position + 1]:
-        if item.text == cue.item.text:
-            is_earlier = item.position < cue.item.position
-            yield cue.hook.folder, Remove((QUERIES, item.position), keep_comments=is_earlier)
+    if not copy:
+        yield from _removing(cue)
+
+
+def merging_into(
+    source: HookSource, survivor: Placed, others: Sequence[Placed], destination: str
+) -> Iterator[tuple[str, Edit]]:
+    """Edits that merge a group into one cue in `destination`, with the survivor's text."""
+    members = [survivor, *others]
+    if twin := _twin_in(source, destination, survivor.item.text):
+        members = [member for member in members if member != twin]
+        yield from merging(twin, members, remove=False)
+    else:
+        merged = merge_items(survivor.item, [other.item for other in others])
+        comments = tuple(dict.fromkeys(_comments_on(members)))
+        yield destination, Append((QUERIES,), rewriting(survivor, merged.fields).value, comments)
+        for remark in remarks_on(survivor, merged):
+            yield survivor.hook.folder, remark
+    for member in members:
+        yield from _removing(member)
 
 
 def placed_cues(source: HookSource, refs: Sequence[Ref]) -> list[Placed]:
+    """Find the cues that `refs` name. One in a hook with errors is refused."""
     cues = []
     for ref in refs:
         item, hook = ref.find(source), source.hook(ref.folder)
@@ -78,7 +123,7 @@ def placed_cues(source: HookSource, refs: Sequence[Ref]) -> list[Placed]:
 
 
 def _rounds(refs: Sequence[Ref]) -> list[list[Ref]]:
-    """No text is twice in a round, so that each copy meets the last one there, and merges."""
+    """Split cues into rounds with no text twice, so that a later copy merges into an earlier."""
     last = {(ref.folder, ref.text): ref for ref in sorted(refs, key=lambda ref: ref.occurrence)}
     rounds: dict[int, list[Ref]] = {}
     seen: Counter[str] = Counter()
@@ -91,8 +136,10 @@ def _rounds(refs: Sequence[Ref]) -> list[list[Ref]]:
 def move_cues(
     source: HookSource, refs: Sequence[Ref], destination: str, copy: bool = False
 ) -> Change:
-    """Those of `refs` that are in `destination` already stay as they are."""
-    name, builder, notes = folders.hook_name(destination), HookBuilder(source), []
+    """Move or copy cues to the hook of `destination`. Those in it already stay as they are."""
+    name = folders.hook_name(destination)
+    builder = HookBuilder(source)
+    notes = []
     if (there := source.hook(destination)) and there.errors:
         raise EditError(f"repair {name} first: {there.errors[0].message}")
     if not (coming := [ref for ref in refs if ref.folder != destination]):
@@ -103,19 +150,38 @@ def move_cues(
         why = f"Git ignores {name}, so other clones would lose the cue"
         raise EditError("; ".join([why, *source.tracked.warnings]))
     for some in _rounds(coming):
-        state, edits = builder.state, list[tuple[str, Edit]]()
-        present = there.cues_by_text() if (there := state.hook(destination)) else {}
-        for cue in placed_cues(state, some):
+        edits: list[tuple[str, Edit]] = []
+        there = builder.state.hook(destination)
+        present = there.cues_by_text() if there else {}
+        for cue in placed_cues(builder.state, some):
             if cue.item.text in present:
-                merged = "the two merge, with the higher priority and all roles"
-                notes.append(f"{quoted(cue.item.text)} is there already; {merged}")
-            edits += moving(state, cue, destination, copy)
+                notes.append(f"{quoted(cue.item.text)} is there already, so the two are merged")
+            edits += moving(builder.state, cue, destination, copy)
         builder.step(Act(by_folder(edits)))
     verb = "Copy" if copy else "Move"
-    return builder.build(f"{verb} {named_cues(coming)} to {name}", list(dict.fromkeys(notes)))
+    return builder.build(f"{verb} {named_cues(coming)} to {name}", notes)
 
 
 def merge_into_first(source: HookSource, refs: Sequence[Ref]) -> Change:
+    """Merge cues into the first of them."""
     kept, *others = placed_cues(source, refs)
     builder = HookBuilder(source).step(Act(by_folder(merging(kept, others))))
     return builder.build(f"Merge {len(refs)} cues into {quoted(kept.item.text)}")
+
+
+def common_hook(source: HookSource, names: Sequence[str]) -> str:
+    """The nearest folder with a hook that Git shares, at or above all of `names`; or their root."""
+    above = folders.lineage(folders.common(names), source.base(names[0]))
+    shared = (f for f in reversed(above) if source.hook(f) and f not in source.ignored)
+    return next(shared, above[0])
+
+
+def merge_group(
+    source: HookSource, survivor: Ref, others: Sequence[Ref], lift: bool = False
+) -> Change:
+    """Merge cues that ask the same into `survivor`. `lift` moves it to their common hook."""
+    kept, *rest = cues = placed_cues(source, [survivor, *others])
+    destination = common_hook(source, [c.hook.folder for c in cues]) if lift else kept.hook.folder
+    edits = by_folder(merging_into(source, kept, rest, destination))
+    title = f"Merge {len(cues)} cues into {quoted(kept.item.text)}"
+    return HookBuilder(source).step(Act(edits)).build(title)

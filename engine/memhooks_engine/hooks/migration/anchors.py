@@ -12,10 +12,10 @@ from memhooks_engine.core.frontmatter.editing.operations import Append, Operatio
 from memhooks_engine.core.git import GitError
 from memhooks_engine.core.scanning.tracking import Tracked
 from memhooks_engine.core.values import Value, mapping_or_empty, union
-from memhooks_engine.hooks.edits.moves import merged_fields
 from memhooks_engine.hooks.migration import v1
+from memhooks_engine.hooks.migration.clashes import pooled
 from memhooks_engine.hooks.reading import generated
-from memhooks_engine.hooks.reading.cue_fields import restyled
+from memhooks_engine.hooks.reading.cue_fields import as_fields, restyled
 from memhooks_engine.hooks.reading.entries import KINDS
 from memhooks_engine.hooks.reading.model import GENERATED_QUESTION, QUERIES, Hook, Item
 
@@ -68,10 +68,12 @@ def generated_cue_edits(
             yield Append((QUERIES,), generated.new_cue(scope, names))
     elif names or any(cue.text != text for cue in cues):
         first, *others = cues
+        own = written[first.position]
         if others:
             _require_well_formed(hook, cues)
-        own = written[first.position]
-        fields = merged_fields(*cues) if others else mapping_or_empty(own)
+            fields = pooled([as_fields(QUERIES, cue.value) for cue in cues])
+        else:
+            fields = mapping_or_empty(own)
         fields = fields | {"query": text}
         if names:
             anchors: list[Value] = [*map(generated.anchor, names)]

@@ -9,6 +9,7 @@ from memhooks_engine.core.values import (
     Fields,
     Value,
     is_mapping,
+    is_number,
     mapping_or_empty,
     overlay_fields,
     union,
@@ -16,8 +17,15 @@ from memhooks_engine.core.values import (
 from memhooks_engine.hooks.migration import v1
 from memhooks_engine.hooks.migration.decisions import Decisions
 from memhooks_engine.hooks.plans.resolver import Plan
-from memhooks_engine.hooks.reading.cue_fields import as_fields, cue_identity, merge_cues, restyled
-from memhooks_engine.hooks.reading.model import QUERIES, Hook, Item
+from memhooks_engine.hooks.reading.cue_fields import (
+    as_fields,
+    conditions,
+    cue_identity,
+    in_order,
+    list_in,
+    restyled,
+)
+from memhooks_engine.hooks.reading.model import CUE_LISTS, QUERIES, Hook, Item, roles_of
 
 
 class Clash(NamedTuple):
@@ -62,8 +70,28 @@ def _fields(cue: Item) -> Fields:
     return as_fields(QUERIES, cue.value)
 
 
+def pooled(cues: list[Fields]) -> Fields:
+    """One cue that does what all of these did in v1, where each of them was sent.
+
+    None of them is a survivor whose values should win. The cue gets the highest priority, every
+    role and item, and of other values the latest.
+    """
+    fields = reduce(overlay_fields, cues) | {"query": cues[0]["query"]}
+    if priorities := [priority for cue in cues if is_number(priority := cue.get("priority"))]:
+        fields["priority"] = max(priorities)
+    for key in fields.keys() & CUE_LISTS:
+        fields[key] = union(*(list_in(cue, key) for cue in cues))
+    when = {key: value for key, value in conditions(fields).items() if key != "roles"}
+    if all(roles_of(cue) for cue in cues):
+        when = {"roles": union(*map(roles_of, cues))} | when
+    fields.pop("when", None)
+    if when:
+        fields["when"] = when
+    return in_order(fields)
+
+
 def _merged(cues: list[Fields], scope: Fields) -> Fields:
-    merged = reduce(merge_cues, cues)
+    merged = pooled(cues)
     resolved = [overlay_fields(scope, mapping_or_empty(cue.get("backends"))) for cue in cues]
     backends: Fields = {}
     for provider, settings in mapping_or_empty(merged.get("backends")).items():

@@ -1,12 +1,20 @@
 """A plan as `memhooks/plan-v1` data."""
 
-import functools
 import math
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 
-from memhooks_engine.core.values import Fields, Value, identity, is_list, is_mapping, text_or_empty
+from memhooks_engine.core.values import (
+    Fields,
+    Value,
+    is_list,
+    is_mapping,
+    list_or_empty,
+    mapping_or_empty,
+    text_or_empty,
+    union,
+)
 from memhooks_engine.hooks.plans.resolver import Placed, Plan, merge_backends
-from memhooks_engine.hooks.reading.model import CUE_LISTS, Hook
+from memhooks_engine.hooks.reading.schema import CUE_FIELDS, Field, Shape
 
 PLAN_VERSION = "memhooks/plan-v1"
 
@@ -18,35 +26,40 @@ def query_text(cue: Placed) -> str:
 
 
 def effective_queries(plan: Plan) -> list[Fields]:
-    """Each cue with all that the scope adds to it."""
-    lists = {key: _values(plan, key) for key in CUE_LISTS}
-    scope: Fields = {**lists, "backends": plan.backends}
+    """Each cue with every field filled in, and with all that the plan's hooks add to it."""
+    defaults = {field.name: _default(plan, field) for field in CUE_FIELDS}
     queries = []
-    for hook, item in plan.queries.values():
-        own: Fields = {"query": item.value} if isinstance(item.value, str) else item.value
-        query: Fields = {
-            "source": hook.path,
-            "query": own.get("query", ""),
-            "priority": own.get("priority"),
-            "roles": item.roles if "when" in own else [],
-            **scope,
-        }
-        for key in own.keys() & CUE_LISTS:
-            added, shared = _by_identity(hook, item.position, key), plan.unions[key]
-            query[key] = lists[key] + [added[mark] for mark in added if mark not in shared]
-        if "backends" in own:
-            query["backends"] = merge_backends(plan.backends, item.backends)
+    for cue in plan.queries.values():
+        query = {"source": cue.hook.path, "query": query_text(cue), **defaults}
+        own = cue.item.fields
+        for field in CUE_FIELDS:
+            if field.key in own and (value := field.value_in(own)) is not None:
+                query[field.name] = _joined(field, query[field.name], value)
         queries.append(query)
     return queries
 
 
-@functools.lru_cache(maxsize=256)  # The plans below a hook come in a row, and share its cues.
-def _by_identity(hook: Hook, position: int, key: str) -> dict[Hashable, Value]:
-    return {identity(value): value for value in hook.queries[position].listed(key)}
+def _default(plan: Plan, field: Field) -> Value:
+    """What a cue that lacks this field has in `plan`."""
+    if field.shape is Shape.SETTINGS:
+        return plan.backends
+    if field.adds_to_hook:
+        return _values(plan, field.key)
+    return [] if field.is_list else None
+
+
+def _joined(field: Field, default: Value, own: Value) -> Value:
+    if field.shape is Shape.SETTINGS:
+        return merge_backends(mapping_or_empty(default), mapping_or_empty(own))
+    if field.adds_to_hook:
+        return union(list_or_empty(default), list_or_empty(own))
+    return own
 
 
 def plan_json(plan: Plan, root: str, target: str, roles: Sequence[str] = ()) -> Fields:
-    declared, plan = plan.queries, plan.for_roles(roles)
+    """The plan as `memhooks explain --format json` prints it."""
+    declared = plan.queries
+    plan = plan.for_roles(roles)
     data: Fields = {
         "plan_version": PLAN_VERSION,
         "omitted_queries": [

@@ -4,12 +4,21 @@ from collections.abc import Callable
 
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.frontmatter.editing.rendering import inline_text
-from memhooks_engine.core.values import Value, is_mapping, leaves
+from memhooks_engine.core.values import (
+    Fields,
+    Value,
+    is_mapping,
+    leaves,
+    list_or_empty,
+    mapping_or_empty,
+)
 from memhooks_engine.hooks.plans.resolver import Omitted
-from memhooks_engine.hooks.reading.model import CUE_LISTS, GENERATED_QUESTION, Hook, Item, name_of
+from memhooks_engine.hooks.reading.model import GENERATED_QUESTION, Hook, Item, name_of
+from memhooks_engine.hooks.reading.schema import CUE_FIELDS, PRIORITY, Field, Shape
 
 
 def place(hook: Hook, offset: int) -> str:
+    """The file and line of an offset, as `api/MEMHOOKS.md:7`."""
     return f"{folders.hook_name(hook.folder)}:{hook.lines.number(offset)}"
 
 
@@ -34,13 +43,31 @@ def named(value: Value) -> str:
     return name_of(value) + (f" ({', '.join(extras)})" if extras else "")
 
 
+def field_values(field: Field, cue: Fields) -> list[str]:
+    """One field of a cue in words: its value, each of its items, or each of its settings."""
+    value = field.value_in(cue)
+    if value is None:
+        return []
+    if field.shape is Shape.SETTINGS:
+        return [setting(*leaf) for leaf in leaves(mapping_or_empty(value))]
+    if field.is_list:
+        return [named(item) for item in list_or_empty(value)]
+    return [str(value)]
+
+
 def details(item: Item) -> list[str]:
     """What a cue says besides its text and priority."""
-    parts = [f"roles: {', '.join(item.roles)}"] if item.roles else []
-    for key in CUE_LISTS:
-        if values := item.listed(key):
-            parts.append(f"{key}: {', '.join(map(named, values))}")
-    return parts + [setting(*leaf) for leaf in leaves(item.backends)]
+    parts = []
+    cue = item.fields
+    for field in CUE_FIELDS:
+        if field is PRIORITY or field.key not in cue:
+            continue
+        values = field_values(field, cue)
+        if field.shape is Shape.SETTINGS:
+            parts += values
+        elif values:
+            parts.append(f"{field.name}: {', '.join(values)}")
+    return parts
 
 
 def setting(path: tuple[str, ...], value: Value) -> str:

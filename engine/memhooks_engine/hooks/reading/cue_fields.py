@@ -1,4 +1,4 @@
-"""Entries as plain fields, and combining two cues."""
+"""Cues, entities and resources as plain data: their short and long form, and their parts."""
 
 from collections.abc import Hashable
 
@@ -10,12 +10,9 @@ from memhooks_engine.core.values import (
     is_list,
     is_mapping,
     is_number,
-    overlay,
-    overlay_fields,
-    union,
 )
 from memhooks_engine.hooks.reading.entries import KINDS
-from memhooks_engine.hooks.reading.model import CUE_LISTS, QUERIES, roles_of
+from memhooks_engine.hooks.reading.model import QUERIES
 
 
 def as_fields(key: str, value: Value) -> Fields:
@@ -47,45 +44,15 @@ def restyled(written: Value, fields: Fields) -> Value:
     return in_order(empty | fields)
 
 
-def merge_cues(kept: Fields, other: Fields) -> Fields:
-    """One cue with the text of `kept` that reaches every role of both, and says all they said."""
-    merged = overlay_fields(kept, other) | {"query": kept["query"]}
-    if priorities := list(filter(is_number, (kept.get("priority"), other.get("priority")))):
-        merged["priority"] = max(priorities)
-    for key in CUE_LISTS:
-        if key in merged:
-            merged[key] = union(list_in(kept, key), list_in(other, key))
-    when = overlay_fields(conditions(kept), conditions(other))
-    when.pop("roles", None)
-    if roles_of(kept) and roles_of(other):
-        when = {"roles": union(roles_of(kept), roles_of(other))} | when
-    merged.pop("when", None)
-    return in_order(merged | {"when": when} if when else merged)
-
-
-def enriched(current: Fields, added: Fields) -> Fields:
-    """A cue after a note: the priority is replaced, lists grow and `backends` merges."""
-    fields = dict(current)
-    for key, value in added.items():
-        if key == "when":
-            when = conditions(current)
-            roles = _grown(list_in(when, "roles"), list_in(conditions(added), "roles"))
-            fields[key] = when | {"roles": roles}
-        elif is_list(value):
-            fields[key] = _grown(list_in(current, key), value)
-        elif key != "query":
-            fields[key] = overlay(fields.get(key), value)
-    return in_order(fields)
-
-
 def list_in(fields: Fields, key: str) -> list[Value]:
-    """Taking a malformed value for an empty one would drop it."""
+    """A list field. A malformed one is refused: taking it for empty would drop it."""
     if is_list(value := fields.get(key) or []):
         return value
     raise EditError(f"the cue's `{key}` is not a list")
 
 
 def conditions(fields: Fields) -> Fields:
+    """A cue's `when`. A malformed one is refused."""
     if is_mapping(when := fields.get("when") or {}):
         return when
     raise EditError("the cue's `when` is not a mapping")
@@ -96,9 +63,3 @@ def with_float_salience(entry: Value) -> Value:
     if is_mapping(entry) and is_number(salience := entry.get("salience")):
         return entry | {"salience": float(salience)}
     return entry
-
-
-def _grown(items: list[Value], more: list[Value]) -> list[Value]:
-    known = {identity(with_float_salience(item)) for item in items}
-    added = {identity(with_float_salience(item)): item for item in more}
-    return items + [item for mark, item in added.items() if mark not in known]

@@ -1,59 +1,67 @@
 """Reading cues, entities and resources: their checks, and the form in which plans print them."""
 
-import functools
+from collections.abc import Callable
 from typing import NamedTuple
 
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.frontmatter.reading.nodes import Mapping, Node, Scalar, Sequence
-from memhooks_engine.core.values import WHITESPACE, Fields, Value, is_number, trim
+from memhooks_engine.core.values import Fields, Value, is_number, text_or_empty, trim
 from memhooks_engine.hooks.reading.checker import Checker, described, given_twice, opaque
 from memhooks_engine.hooks.reading.model import (
     CUE_LISTS,
+    NOUNS,
     PROVIDER_KEYS,
     QUERIES,
-    QUERY_KEYS,
     EntryValue,
     Item,
 )
+from memhooks_engine.hooks.reading.schema import ENTRY_FIELDS, Field, Shape
 
 
 class Kind(NamedTuple):
+    """A kind of entry: its fields by key, and the code of each thing that can be wrong with it."""
+
     noun: str
-    keys: tuple[str, ...]  # the first holds the text
+    fields: dict[str, Field]  # the first holds the text
     empty: str
     malformed: str
     out_of_range: str
     unknown_key: str
     repeated: str
 
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return tuple(self.fields)
 
-_TEXT_KEYS = frozenset(("query", "name", "kind", "type"))
+
+def _kind(key: str, *codes: str) -> Kind:
+    return Kind(NOUNS[key], {field.key: field for field in ENTRY_FIELDS[key]}, *codes)
+
+
 KINDS = {
-    QUERIES: Kind("cue", QUERY_KEYS, "MH003", "MH025", "MH004", "MH005", "MH010"),
-    "entities": Kind(
-        "entity", ("name", "type", "salience"), "MH008", "MH026", "MH009", "MH014", "MH011"
-    ),
-    "resources": Kind(
-        "resource", ("name", "kind", "salience"), "MH020", "MH027", "MH021", "MH022", "MH015"
-    ),
+    QUERIES: _kind(QUERIES, "MH003", "MH025", "MH004", "MH005", "MH010"),
+    "entities": _kind("entities", "MH008", "MH026", "MH009", "MH014", "MH011"),
+    "resources": _kind("resources", "MH020", "MH027", "MH021", "MH022", "MH015"),
 }
 
 
 def read_entries(check: Checker, node: Sequence, kind: Kind) -> list[Item]:
-    items, text_key = [], kind.keys[0]
+    """Read a list of entries, and report what is wrong with each to `check`."""
+    items = []
+    text_key = kind.keys[0]
     for position, entry in enumerate(node.values):
         value: EntryValue
-        if type(entry) is Mapping:
+        if isinstance(entry, Mapping):
             value = _read_fields(check, entry, kind)
-            written = value.get(text_key)
-            text = written.strip(WHITESPACE) if type(written) is str else ""
-        elif type(entry) is Scalar and type(entry.value) is str:
-            value, text = entry.value, entry.value.strip(WHITESPACE)
-            if check.is_doubtful:
-                check.check_text(entry)
+            text = trim(text_or_empty(value.get(text_key)))
+        elif isinstance(entry, Scalar) and isinstance(entry.value, str):
+            value = entry.value
+            text = trim(value)
+            check.check_text(entry)
         else:
             opaque(entry)
-            value, text = {}, ""
+            value = {}
+            text = ""
             message = f"each {kind.noun} must be text or a mapping, not {described(entry)}"
             check.at(entry, kind.malformed, message, check.misreading(entry))
         if not text:
@@ -66,47 +74,26 @@ def _read_fields(check: Checker, node: Mapping, kind: Kind) -> Fields:
     """The well-formed fields: known ones in the protocol's order, then the others by name."""
     known: Fields = {}
     unknown: Fields = {}
-    seen, values, keys = set(), iter(node.values), kind.keys
-    for key in node.keys:
-        name, value = key.text, next(values)
+    seen = set()
+    for key, value_node in node.pairs():
+        name = key.text
         if name in seen:
             raise given_twice(key)
         seen.add(name)
-        if name not in keys:
-            unknown[name] = opaque(value)
-            if kind.noun == "cue" and name in PROVIDER_KEYS:
-                check.at(key, "MH017", f"`{name}` belongs to one provider, not to the cue itself")
-            else:
-                check.unknown_key(key, kind.unknown_key, kind.keys)
-        elif name in _TEXT_KEYS:
-            if type(value) is Scalar and type(value.value) is str:
-                known[name] = value.value
-                if check.is_doubtful:
-                    check.check_text(value)
-            else:
-                _reject(check, key, value, kind.malformed, "text")
-        elif name == "priority" or name == "salience":
-            if type(value) is Scalar and is_number(value.value):
-                known[name] = float(value.value)
-                if not 0 <= value.value <= 1:
-                    message = f"{name} {value.text} is not between 0 and 1"
-                    check.report(kind.out_of_range, message, key.start, value.end)
-            else:
-                _reject(check, key, value, kind.malformed, "a number")
+        if field := kind.fields.get(name):
+            value = _READERS[field.shape](check, kind, key, value_node)
+            if value is not None:
+                known[name] = value
+            continue
+        unknown[name] = opaque(value_node)
+        if kind is KINDS[QUERIES] and name in PROVIDER_KEYS:
+            check.at(key, "MH017", f"`{name}` belongs to one provider, not to the cue itself")
         else:
-            part = _read_cue_part(check, key, value)
-            if part or (name == "when" and part is not None):
-                known[name] = part
-    if len(known) > 1 and (order := _order(tuple(known), keys)):
-        known = {name: known[name] for name in order}
-    return known | dict(sorted(unknown.items())) if unknown else known
-
-
-@functools.cache
-def _order(names: tuple[str, ...], protocol: tuple[str, ...]) -> tuple[str, ...]:
-    """Empty if `names` are in the protocol's order already."""
-    ordered = tuple(filter(names.__contains__, protocol))
-    return () if ordered == names else ordered
+            check.unknown_key(key, kind.unknown_key, kind.keys)
+    fields = {name: known[name] for name in kind.fields if name in known}
+    if unknown:
+        fields.update(sorted(unknown.items()))
+    return fields
 
 
 def written_entry(node: Node) -> Value:
@@ -129,30 +116,54 @@ def _reject(check: Checker, key: Scalar, value: Node, code: str, expected: str) 
     check.wrong_type(key, value, code, expected)
 
 
-def _read_cue_part(check: Checker, key: Scalar, node: Node) -> Value:
-    """A list or mapping inside a cue; None if it is malformed."""
-    name = key.text
-    if type(node) is Scalar and node.value is None:
-        return {}
-    if name == "when":
-        return _read_condition(check, key, node)
-    if name == "backends":
-        if _has_text_keys(node) and isinstance(node, Mapping):
-            opaque(node)
-            return read_backends(check, key, node)
-        _reject(check, key, node, "MH025", "a mapping of provider names to settings")
-    elif name == "tags":
-        if (tags := _texts(node)) is not None:
-            return [tag.text for tag in tags]
-        _reject_list(check, key, "tags", node)
-    elif type(node) is Sequence:
-        return [item.value for item in read_entries(check, node, KINDS[name])]
-    else:
-        _reject(check, key, node, "MH025", "a list")
+def _read_text(check: Checker, kind: Kind, key: Scalar, node: Node) -> str | None:
+    if isinstance(node, Scalar) and isinstance(node.value, str):
+        check.check_text(node)
+        return node.value
+    _reject(check, key, node, kind.malformed, "text")
     return None
 
 
-def _read_condition(check: Checker, when: Scalar, node: Node) -> Fields | None:
+def _read_weight(check: Checker, kind: Kind, key: Scalar, node: Node) -> float | None:
+    if not isinstance(node, Scalar) or not is_number(node.value):
+        _reject(check, key, node, kind.malformed, "a number")
+        return None
+    if not 0 <= node.value <= 1:
+        message = f"{key.text} {node.text} is not between 0 and 1"
+        check.report(kind.out_of_range, message, key.start, node.end)
+    return float(node.value)
+
+
+def _read_words(check: Checker, kind: Kind, key: Scalar, node: Node) -> list[str] | None:
+    if _is_null(node):
+        return None
+    words = _texts(node)
+    if words is None:
+        _reject_list(check, key, key.text, node)
+    return [word.text for word in words] if words else None
+
+
+def _read_inner_entries(check: Checker, kind: Kind, key: Scalar, node: Node) -> Value:
+    if isinstance(node, Sequence):
+        return [item.value for item in read_entries(check, node, KINDS[key.text])] or None
+    if not _is_null(node):
+        _reject(check, key, node, kind.malformed, "a list")
+    return None
+
+
+def _read_settings(check: Checker, kind: Kind, key: Scalar, node: Node) -> Fields | None:
+    if isinstance(node, Mapping) and _has_text_keys(node):
+        opaque(node)
+        return read_backends(check, key, node) or None
+    if not _is_null(node):
+        _reject(check, key, node, kind.malformed, "a mapping of provider names to settings")
+    return None
+
+
+def _read_condition(check: Checker, kind: Kind, when: Scalar, node: Node) -> Fields | None:
+    """An empty `when` is kept, unlike other empty fields: it says "for every role" on purpose."""
+    if _is_null(node):
+        return {}
     if not isinstance(node, Mapping) or not _has_text_keys(node):
         _reject(check, when, node, "MH025", "a mapping such as `{roles: [reviewer]}`")
         return None
@@ -175,6 +186,17 @@ def _read_condition(check: Checker, when: Scalar, node: Node) -> Fields | None:
     return known | dict(sorted(unknown.items()))
 
 
+# Each reader returns None for a value that is malformed or empty, which a plan leaves out.
+_READERS: dict[Shape, Callable[[Checker, Kind, Scalar, Node], Value]] = {
+    Shape.TEXT: _read_text,
+    Shape.WEIGHT: _read_weight,
+    Shape.ROLES: _read_condition,
+    Shape.WORDS: _read_words,
+    Shape.ENTRIES: _read_inner_entries,
+    Shape.SETTINGS: _read_settings,
+}
+
+
 def _reject_list(check: Checker, key: Scalar, name: str, node: Node) -> None:
     opaque(node)
     found = f"not {described(node)}"
@@ -185,6 +207,7 @@ def _reject_list(check: Checker, key: Scalar, name: str, node: Node) -> None:
 
 
 def read_backends(check: Checker, key: Scalar, node: Mapping) -> Fields:
+    """Read the settings of each provider. Malformed ones are reported, and kept."""
     providers = {}
     for name, settings in {name.text: (name, value) for name, value in node.pairs()}.values():
         providers[name.text] = opaque(settings)

@@ -7,15 +7,16 @@ from typing import NamedTuple, TypeAlias, cast
 
 from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.lines import Lines
-from memhooks_engine.core.values import Fields, is_list, is_mapping, mapping_or_empty, text_or_empty
+from memhooks_engine.core.values import Fields, list_or_empty, mapping_or_empty, text_or_empty
+from memhooks_engine.hooks.reading.schema import CUE_FIELDS, ENTRY_FIELDS
 
 SCHEMA = "memhooks/v2"
 LEGACY_SCHEMA = "memhooks/v1"
 QUERIES = "recall_queries"
 LIST_KEYS = (QUERIES, "entities", "resources", "tags", "exclude")
-CUE_LISTS = ("entities", "resources", "tags")
+CUE_LISTS = tuple(field.key for field in CUE_FIELDS if field.is_list and field.adds_to_hook)
 TOP_KEYS = ("schema", "scope", "inherits", *LIST_KEYS, "sensitivity", "backends")
-QUERY_KEYS = ("query", "priority", "when", "entities", "resources", "tags", "backends")
+QUERY_KEYS = tuple(field.key for field in ENTRY_FIELDS[QUERIES])
 PROVIDER_KEYS = ("bank", "memory_types", "connection_types", "mental_models", "knowledge_pages")
 GENERATED_QUESTION = (
     "What prior decisions, constraints, failures, fixes, rejected approaches, "
@@ -85,8 +86,11 @@ class Item(NamedTuple):
 
 
 def roles_of(fields: Fields) -> list[str]:
-    roles = when.get("roles") if (when := fields.get("when")) and is_mapping(when) else None
-    return [role for role in roles if isinstance(role, str)] if roles and is_list(roles) else []
+    """The roles that a cue is for; none means all."""
+    if "when" not in fields:
+        return []
+    roles = list_or_empty(mapping_or_empty(fields["when"]).get("roles"))
+    return [role for role in roles if isinstance(role, str)]
 
 
 def name_of(entry: EntryValue) -> str:
@@ -100,7 +104,7 @@ def kind_of(resource: EntryValue) -> str | None:
 
 
 class Hook:
-    """`text` is None when the file could not be read at all."""
+    """What one MEMHOOKS.md says. `text` is None when the file could not be read at all."""
 
     KEEPABLE = True  # The cache may load objects of this class.
 
@@ -135,7 +139,7 @@ class Hook:
         return self.lists.get(QUERIES, ())
 
     def cues_by_text(self) -> dict[str, list[Item]]:
-        """Of the copies of one text, only the last counts."""
+        """The copies of each text, in the file's order. Only the last of them counts."""
         copies: dict[str, list[Item]] = {}
         for cue in self.queries:
             copies.setdefault(cue.text, []).append(cue)
@@ -147,11 +151,13 @@ class Hook:
 
     @cached_property
     def may_hold_non_finite(self) -> bool:
+        """Whether a value may be infinite or NaN, which JSON cannot hold."""
         text = (self.text or "").lower()
         return ".inf" in text or ".nan" in text
 
     @cached_property
     def lines_cut_short(self) -> set[int | None]:
+        """The lines on which a `#` began a comment in the middle of a text."""
         return {item.line for item in self.diagnostics if item.code == "MX003"}
 
 

@@ -7,7 +7,7 @@ from memhooks_engine.hooks.audit.examples import cues
 from memhooks_engine.hooks.audit.groups import SAME, subject_of
 from memhooks_engine.hooks.audit.hook_context import HookContext
 from memhooks_engine.hooks.audit.rule import Rule
-from memhooks_engine.hooks.edits.groups import common_hook, merging_into
+from memhooks_engine.hooks.edits.moves import common_hook, merging_into
 from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.plans.resolver import Placed
 

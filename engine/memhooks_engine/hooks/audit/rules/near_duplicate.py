@@ -5,7 +5,8 @@ from memhooks_engine.core.display import quoted
 from memhooks_engine.hooks.audit.examples import cues
 from memhooks_engine.hooks.audit.hook_context import HookContext
 from memhooks_engine.hooks.audit.rule import Rule
-from memhooks_engine.hooks.edits.moves import merged_fields, merging, rewriting
+from memhooks_engine.hooks.edits.combining import merge_items
+from memhooks_engine.hooks.edits.moves import merging, remarks_on, rewriting
 from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.plans.resolver import Placed
 from memhooks_engine.hooks.reading.cue_fields import cue_identity
@@ -31,14 +32,19 @@ def find(context: HookContext) -> Iterator[Finding]:
 
 
 def _fix(context: HookContext, cue: Item, first: Placed) -> Fix | None:
-    own, merged = Placed(context.hook, cue), merged_fields(first.item, cue)
+    own = Placed(context.hook, cue)
     if len(context.copies[cue.text]) > 1:
         return None  # Its repeats have to go first.
     if first.hook is context.hook:
         return Fix("Merge the two, with all their fields", tuple(merging(first, [own])))
-    if cue_identity(merged) == cue_identity(first.item.value):
-        return context.removal("Remove it: the inherited cue covers it", QUERIES, cue)
-    return context.fix("Use the inherited wording, with the fields of both", rewriting(own, merged))
+    merged = merge_items(first.item, [cue])
+    if cue_identity(merged.fields) == cue_identity(first.item.value):
+        fix = context.removal("Remove it: the inherited cue covers it", QUERIES, cue)
+    else:
+        title = "Use the inherited wording, with the fields of both"
+        fix = context.fix(title, rewriting(own, merged.fields))
+    remarks = [(context.hook.folder, remark) for remark in remarks_on(own, merged)]
+    return fix._replace(edits=(*fix.edits, *remarks))
 
 
 RULE = Rule(

@@ -18,7 +18,8 @@ def find(context: HookContext) -> Iterator[Finding]:
             placed = [Placed(context.hook, cue) for cue in copies]
             lines = listed([str(context.hook.lines.number(cue.start)) for cue in copies], str, 5)
             message = f"{quoted(text)} has different fields on lines {lines}; only the last counts"
-            merge = Fix("Merge them, with all their fields", tuple(merging(placed[0], placed[1:])))
+            edits = merging(placed[-1], placed[-2::-1])  # The later a copy, the more it counts.
+            merge = Fix("Merge them, with all their fields", tuple(edits))
             removals = (Remove((QUERIES, cue.position), keep_comments=True) for cue in copies[:-1])
             last = context.fix("Keep only the last", *removals)
             yield context.finding(

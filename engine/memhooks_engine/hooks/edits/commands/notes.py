@@ -21,9 +21,10 @@ from memhooks_engine.core.values import (
     trim,
 )
 from memhooks_engine.hooks.edits.builder import HookBuilder
+from memhooks_engine.hooks.edits.combining import enriched
 from memhooks_engine.hooks.edits.commands.nearest import nearest_hook
 from memhooks_engine.hooks.edits.refs import Ref, written_value
-from memhooks_engine.hooks.reading.cue_fields import as_fields, enriched, in_order, restyled
+from memhooks_engine.hooks.reading.cue_fields import as_fields, in_order, restyled
 from memhooks_engine.hooks.reading.model import QUERIES, Hook, Item
 from memhooks_engine.hooks.reading.sources import WorkingTree
 
