@@ -1,10 +1,11 @@
-"""The application: wiring only."""
+"""The application: it joins the screens, keys and themes, and catches background failures."""
 
 import asyncio
 import contextlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from typing import Any
+from typing import Any, ParamSpec, TypeVar
 
 from textual import events
 from textual.app import App, SystemCommand
@@ -18,7 +19,6 @@ from memhooks_engine.core.errors import EngineError
 from memhooks_engine.live.failures import record
 from memhooks_tui import keys
 from memhooks_tui.actions import ScreenActions
-from memhooks_tui.background import SupervisedThreads
 from memhooks_tui.hooks.actions import HOOK_ACTIONS
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.hooks.session import Session
@@ -26,8 +26,33 @@ from memhooks_tui.memories.actions import MEMORY_ACTIONS, MEMORY_ACTIONS_IN_HOOK
 from memhooks_tui.screens.acting import ActingScreen
 from memhooks_tui.screens.dialog import Dialog
 from memhooks_tui.screens.following import FAILURE_SECONDS
-from memhooks_tui.themes import DARK, LIGHT
 from memhooks_tui.widgets.row_list import RowList
+from memhooks_tui.widgets.themes import DARK, LIGHT
+
+Arguments = ParamSpec("Arguments")
+Returned = TypeVar("Returned")
+
+
+class SupervisedThreads(ThreadPoolExecutor):
+    """A crash is logged and raised as an EngineError, which every screen knows how to show."""
+
+    def submit(
+        self,
+        work: Callable[Arguments, Returned],
+        /,
+        *args: Arguments.args,
+        **kwargs: Arguments.kwargs,
+    ) -> Future[Returned]:
+        def supervised() -> Returned:
+            try:
+                return work(*args, **kwargs)
+            except EngineError:
+                raise
+            except Exception as error:
+                raise EngineError(record(error)) from error
+
+        return super().submit(supervised)
+
 
 ALL_ACTIONS: list[ScreenActions[Any]] = [HOOK_ACTIONS, MEMORY_ACTIONS_IN_HOOKS, MEMORY_ACTIONS]
 

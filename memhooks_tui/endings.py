@@ -14,13 +14,18 @@ from textual.app import App
 
 from memhooks_engine.core.display import printable
 from memhooks_engine.core.files.reading import encode
+from memhooks_engine.core.files.unwritten import keep
+from memhooks_tui.screens.source import SourceScreen
 
 _SIGNALS = [signal.SIGTERM] if sys.platform == "win32" else [signal.SIGTERM, signal.SIGHUP]
 _PATIENCE_WITHOUT_TERMINAL = 10  # seconds
 
 
 def run_until_ended(app: App[None]) -> None:
-    """A write that is under way finishes first: the interpreter waits for its thread."""
+    """Run the app. On a signal, save the text of open editors and end it.
+
+    A write that is under way finishes first: the interpreter waits for its thread.
+    """
 
     def end(number: int, frame: object) -> None:
         for each in _SIGNALS:  # A closed terminal sends more than one.
@@ -40,7 +45,7 @@ def run_until_ended(app: App[None]) -> None:
 
 @contextlib.contextmanager
 def held_back() -> Iterator[list[int]]:
-    """The signals are listed as they come, and take effect after the block."""
+    """Put off the ending signals. They are listed as they come, and take effect after the block."""
     received: list[int] = []
 
     def note(number: int, frame: object) -> None:
@@ -58,14 +63,11 @@ def held_back() -> Iterator[list[int]]:
 
 
 def keep_and_tell_at_exit(name: str, content: bytes) -> None:
-    from memhooks_engine.core.files.unwritten import keep
-
+    """Save text that was never written, and say where once the screen is gone."""
     atexit.register(print, f"memhooks-tui: {printable(keep(name, content))}", file=sys.__stderr__)
 
 
 def _keep_open_sources(app: App[None]) -> None:
-    from memhooks_tui.screens.source import SourceScreen
-
     for screen in app.screen_stack:
         if isinstance(screen, SourceScreen) and screen.unsaved() is not None:
             keep_and_tell_at_exit(screen.file.name.rpartition("/")[2], encode(screen.typed))

@@ -4,7 +4,6 @@ from typing import Any
 
 from memhooks_tui.actions import Action, ScreenActions
 from memhooks_tui.hooks.flows import (
-    arranging,
     cleaning,
     editing,
     finding,
@@ -12,9 +11,7 @@ from memhooks_tui.hooks.flows import (
     labelling,
     marking,
     neighbours,
-    rearranging,
     reviewing,
-    source,
     viewing,
 )
 from memhooks_tui.hooks.screens import setup
@@ -75,7 +72,7 @@ HOOK_ACTIONS = ScreenActions(
                 "s",
                 "Source",
                 "Open the source, with live diagnostics",
-                source.open_source,
+                editing.open_source,
                 in_footer=True,
                 remedy="open",
             ),
@@ -84,7 +81,7 @@ HOOK_ACTIONS = ScreenActions(
                 "E",
                 "External editor",
                 "Open the source in $VISUAL or $EDITOR",
-                source.open_editor,
+                editing.open_editor,
                 writes=True,
             ),
             Action(
@@ -92,7 +89,7 @@ HOOK_ACTIONS = ScreenActions(
                 "M",
                 "Move",
                 "Move the marked or selected cues to another hook",
-                rearranging.move,
+                marking.move,
                 writes=True,
             ),
             Action(
@@ -100,7 +97,7 @@ HOOK_ACTIONS = ScreenActions(
                 "C",
                 "Copy",
                 "Copy the marked or selected cues to another hook",
-                rearranging.copy,
+                marking.copy,
                 writes=True,
             ),
             Action(
@@ -108,7 +105,7 @@ HOOK_ACTIONS = ScreenActions(
                 "J",
                 "Merge",
                 "Join the marked cues into the first that was marked",
-                rearranging.merge,
+                marking.merge,
                 writes=True,
             ),
             Action(
@@ -154,7 +151,7 @@ HOOK_ACTIONS = ScreenActions(
                 "Order by budget",
                 "List the hooks by their share of the budget, or as a tree; "
                 "sort the table by its next column",
-                arranging.order,
+                viewing.order,
             ),
             Action(
                 "migrate",
@@ -235,7 +232,7 @@ HOOK_ACTIONS = ScreenActions(
                 "slash",
                 "Filter",
                 "Filter the tree by folder, or the table of cues",
-                arranging.start_filter,
+                viewing.start_filter,
             ),
             Action("roles", "r", "Roles", "Pick the active roles", viewing.pick_roles),
             Action(
@@ -250,11 +247,9 @@ HOOK_ACTIONS = ScreenActions(
                 "O",
                 "Order",
                 "List the plan by source, or as agents get it; reverse the table",
-                arranging.arrange,
+                viewing.arrange,
             ),
-            Action(
-                "fold", "minus", "Fold", "Fold or unfold the cues of one source", arranging.fold
-            ),
+            Action("fold", "minus", "Fold", "Fold or unfold the cues of one source", viewing.fold),
             Action(
                 "setup",
                 "S",

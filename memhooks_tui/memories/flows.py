@@ -15,7 +15,8 @@ from memhooks_engine.memories.reading.model import Memory, read_memory
 from memhooks_engine.memories.reading.store import Store
 from memhooks_engine.recall.coverage import exclusions_of
 from memhooks_engine.recall.local import Recalled
-from memhooks_tui.hooks.flows import editing, source
+from memhooks_tui.hooks.flows import editing
+from memhooks_tui.hooks.flows.editing import edit_here, edit_outside
 from memhooks_tui.hooks.flows.previewing import preview
 from memhooks_tui.hooks.panes.plan_entries import Listed
 from memhooks_tui.hooks.screens.main import MainScreen
@@ -135,11 +136,11 @@ def _source_of(screen: MemoriesScreen) -> SourceFile[Store]:
 
 
 async def open_source(screen: MemoriesScreen) -> None:
-    await source.edit_here(screen, _source_of(screen))
+    await edit_here(screen, _source_of(screen))
 
 
 async def open_editor(screen: MemoriesScreen) -> None:
-    await source.edit_outside(screen, _source_of(screen))
+    await edit_outside(screen, _source_of(screen))
 
 
 async def quick_fix(screen: MemoriesScreen) -> None:

@@ -20,7 +20,7 @@ from memhooks_tui.screens.proposal import Intent
 from memhooks_tui.widgets.checklist import Choice
 from memhooks_tui.widgets.row_list import RowList
 from memhooks_tui.widgets.rows import Row, paragraph
-from memhooks_tui.widgets.side_by_side import aligned
+from memhooks_tui.widgets.source_view import aligned
 
 
 class Asked(NamedTuple):

@@ -6,7 +6,7 @@ from itertools import islice
 
 from memhooks_engine.hooks.reading.model import Item
 from memhooks_engine.recall.local import Recall, Recalled, RecallQuery
-from memhooks_tui.hooks.recalling import require_wanted
+from memhooks_tui.hooks.lookups import require_wanted
 from memhooks_tui.memories.columns import title_of
 from memhooks_tui.memories.session import StoreSession
 from memhooks_tui.screens.picker import PickerScreen

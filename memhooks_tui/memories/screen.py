@@ -14,7 +14,7 @@ from memhooks_engine.hooks.plans.resolver import Placed
 from memhooks_engine.hooks.reading.model import QUERIES, Hook
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.reading.store import Store
-from memhooks_tui.hooks.recalling import coverages
+from memhooks_tui.hooks.lookups import coverages
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.memories.gaps import CoveragePane
 from memhooks_tui.memories.panes import MemoryPane, StoreProblemsPane

@@ -7,7 +7,7 @@ from memhooks_tui.actions import Action, by_heading
 from memhooks_tui.screens.following import FollowingScreen
 from memhooks_tui.screens.help import MOVEMENT, HelpScreen, symbols
 from memhooks_tui.screens.panes import PaneScreen
-from memhooks_tui.themes import DARK, LIGHT
+from memhooks_tui.widgets.themes import DARK, LIGHT
 
 
 def rescan(screen: FollowingScreen[Any, Any]) -> None:

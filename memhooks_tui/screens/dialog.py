@@ -1,7 +1,7 @@
-"""A titled box over the panes, with a line for what went wrong."""
+"""Dialogs: a titled box over the panes, with a line for what went wrong."""
 
 import asyncio
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Sequence
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -11,7 +11,8 @@ from textual.screen import ModalScreen
 from textual.widgets import Footer, Static
 
 from memhooks_tui.screens.acting import ActingScreen, Answer
-from memhooks_tui.widgets.rows import plain
+from memhooks_tui.widgets.fitted import FittedPage
+from memhooks_tui.widgets.rows import Row, plain
 
 PATIENCE = 0.3
 
@@ -74,3 +75,19 @@ class Dialog(ModalScreen[Answer | None], ActingScreen[Answer | None]):
     def action_cancel(self) -> None:
         if self.may_lose(self.unsaved(), "Esc"):
             self.finish()
+
+
+class ReadingScreen(Dialog[None]):
+    AUTO_FOCUS = "Page"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("escape", "cancel", "Close", priority=True),
+        Binding("q,question_mark,enter", "cancel", show=False, priority=True),
+    ]
+
+    def __init__(self, title: str, rows: Sequence[Row]) -> None:
+        super().__init__(title)
+        self.page = FittedPage()
+        self.page.show(rows)
+
+    def contents(self) -> ComposeResult:
+        yield self.page

@@ -11,7 +11,7 @@ from memhooks_tui.screens.workspace import State, Workspace
 from memhooks_tui.widgets.checklist import Checklist
 from memhooks_tui.widgets.row_list import RowList
 from memhooks_tui.widgets.rows import Row
-from memhooks_tui.widgets.side_by_side import Side
+from memhooks_tui.widgets.source_view import Side
 
 
 class MigrationDialog(ProposingDialog[State]):

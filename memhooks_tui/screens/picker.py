@@ -14,8 +14,8 @@ from memhooks_tui.screens.dialog import Dialog
 from memhooks_tui.widgets.fitted import Fitted
 from memhooks_tui.widgets.inputs.editable import Editable
 from memhooks_tui.widgets.inputs.line import LineInput
-from memhooks_tui.widgets.looks import FOCUSED_CURSOR
 from memhooks_tui.widgets.rows import Row, plain
+from memhooks_tui.widgets.themes import FOCUSED_CURSOR
 
 Picked = TypeVar("Picked")
 

@@ -10,8 +10,8 @@ from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.plans.comparison import Comparison, Effect
 from memhooks_engine.hooks.reading.model import NOUNS, QUERIES
 from memhooks_engine.live.consequences import Consequences
+from memhooks_tui.widgets.bars import budget_style
 from memhooks_tui.widgets.diff_rows import effect_row
-from memhooks_tui.widgets.gauge import budget_style
 from memhooks_tui.widgets.rows import Row, Span, heading, label, paragraph, place_name
 
 _MARKS = {"error": ("✖ ", "error"), "warning": ("⚠ ", "warning"), "note": ("◆ ", "accent")}

@@ -14,8 +14,8 @@ from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
-from memhooks_tui.widgets.looks import FOCUSED, LOOKS, Look, style_of
 from memhooks_tui.widgets.rows import Row, lay_out
+from memhooks_tui.widgets.themes import FOCUSED, LOOKS, Look, style_of
 
 Item = TypeVar("Item")
 

@@ -153,9 +153,9 @@ async def test_a_range_shrinks_and_esc_takes_back_only_the_range(shop):
 async def test_the_mouse_marks_and_sorts(shop):
     async with workbench(shop.path) as ui:
         await ui.step("T")
-        await ui.pilot.click("Table", offset=(1, 1))
-        await ui.pilot.click("Table", offset=(20, 3), shift=True)
-        await ui.pilot.click("Table", offset=(20, 6), control=True)
+        await ui.pilot.click("RecordTable", offset=(1, 1))
+        await ui.pilot.click("RecordTable", offset=(20, 3), shift=True)
+        await ui.pilot.click("RecordTable", offset=(20, 6), control=True)
         assert [ref.text for ref in ui.app.session.marks] == [f"Root {n}?" for n in (1, 2, 3, 6)]
         header = next(line for line in ui.screen().split("\n") if " Pri " in line)
         await ui.pilot.click("#header", offset=(header.index(" Pri "), 0))

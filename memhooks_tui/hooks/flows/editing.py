@@ -1,4 +1,4 @@
-"""Adding, editing and deleting."""
+"""Adding and editing: the forms for a cue or a hook's settings, and the source editors."""
 
 from functools import partial
 
@@ -12,13 +12,16 @@ from memhooks_engine.hooks.edits.settings import settings_of, update_settings
 from memhooks_engine.hooks.reading.cue_fields import as_fields, in_order
 from memhooks_engine.hooks.reading.model import NOUNS, QUERIES
 from memhooks_engine.hooks.reading.sources import WorkingTree
-from memhooks_tui.hooks.flows.completing import vocabulary_of
+from memhooks_tui.external_editor import edit_copy
 from memhooks_tui.hooks.flows.neighbours import NeighbourPanel
 from memhooks_tui.hooks.flows.previewing import preview
-from memhooks_tui.hooks.flows.source import open_source
+from memhooks_tui.hooks.lookups import vocabulary_of
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.screens.form import FormScreen
+from memhooks_tui.screens.panes import PaneScreen
 from memhooks_tui.screens.proposal import Intent
+from memhooks_tui.screens.source import SourceFile, SourceScreen, hook_source
+from memhooks_tui.screens.workspace import State
 from memhooks_tui.widgets.inputs.fields import ENTRY_FORMS, SETTINGS_FORM, YAML, Field
 
 
@@ -91,3 +94,32 @@ async def first_hook(main: MainScreen) -> None:
     if main.session.tree.hook(folders.ROOT):
         raise EngineError("the root has a hook already")
     await preview(main, Intent(create_root_hook))
+
+
+async def open_source(main: MainScreen) -> None:
+    await edit_here(main, hook_source(main.session.source, main.target()))
+
+
+async def open_editor(main: MainScreen) -> None:
+    await edit_outside(main, hook_source(main.session.source, main.target()))
+
+
+async def edit_here(screen: PaneScreen[State], file: SourceFile[State]) -> None:
+    await screen.app.push_screen(SourceScreen(screen.workspace, file))
+
+
+async def edit_outside(screen: PaneScreen[State], file: SourceFile[State]) -> None:
+    """Edit in the person's own editor.
+
+    What was saved waits in the built-in editor, under the preview, until it is written.
+    """
+    edited, failure = edit_copy(screen.app, file.text, file.target.line, file.name)
+    if edited != file.text:
+        editor = SourceScreen(screen.workspace, file, edited)
+        await screen.app.push_screen(editor)
+        if failure:
+            editor.complain(f"{failure}; this is what it saved", "⚠")
+        else:
+            await editor.action_preview()
+    elif failure:
+        raise EngineError(failure)

@@ -10,8 +10,7 @@ from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.reading.model import GUIDANCE, NOUNS, QUERIES
 from memhooks_engine.hooks.search.index import Hit, SearchIndex
 from memhooks_engine.live.overview import Overview
-from memhooks_tui.hooks.flows.completing import files_of
-from memhooks_tui.hooks.flows.per_overview import per_overview
+from memhooks_tui.hooks.lookups import files_of, per_overview
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.screens.picker import PickerScreen

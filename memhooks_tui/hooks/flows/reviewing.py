@@ -25,8 +25,8 @@ from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.hooks.screens.review import SummaryScreen
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.keys import key_of
+from memhooks_tui.screens.dialog import ReadingScreen
 from memhooks_tui.screens.picker import PickerScreen
-from memhooks_tui.screens.reading import ReadingScreen
 from memhooks_tui.widgets.history_rows import story_rows
 from memhooks_tui.widgets.rows import Row, heading, label, paragraph
 

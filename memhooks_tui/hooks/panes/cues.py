@@ -50,7 +50,7 @@ class CuesPane(TablePane[CueRecord]):
         self._answers: Mapping[CuePlace, Answer] = {}
 
     def update(self) -> None:
-        from memhooks_tui.hooks.recalling import live_store
+        from memhooks_tui.hooks.lookups import live_store
 
         self._round += 1
         session, store = self.session, None
@@ -64,7 +64,7 @@ class CuesPane(TablePane[CueRecord]):
         """The slow columns keep what was last known until they are worked out again."""
         from memhooks_engine.agents.counts import counts_for
         from memhooks_engine.hooks.review.cue_facts import ages, problems_by_cue, weigh
-        from memhooks_tui.hooks.recalling import coverages
+        from memhooks_tui.hooks.lookups import coverages
 
         session, known, budget = self.session, self._known, self.session.budget
 

@@ -14,7 +14,7 @@ from textual.widgets import Input
 from memhooks_engine.core.display import counted
 from memhooks_engine.core.files import folders
 from memhooks_tui.hooks.session import Session
-from memhooks_tui.widgets.gauge import budget_style
+from memhooks_tui.widgets.bars import budget_style
 from memhooks_tui.widgets.inputs.line import LineInput
 from memhooks_tui.widgets.pane import Pane
 from memhooks_tui.widgets.row_list import RowList

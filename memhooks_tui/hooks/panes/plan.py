@@ -28,8 +28,8 @@ from memhooks_tui.hooks.panes.plan_entries import (
 )
 from memhooks_tui.hooks.panes.plan_rows import draw_entry
 from memhooks_tui.hooks.session import Session
+from memhooks_tui.widgets.bars import gauge
 from memhooks_tui.widgets.change_source import change_source
-from memhooks_tui.widgets.gauge import gauge
 from memhooks_tui.widgets.mark_list import MarkList
 from memhooks_tui.widgets.pane import Pane, Target
 from memhooks_tui.widgets.row_list import Page

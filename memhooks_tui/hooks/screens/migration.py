@@ -26,7 +26,7 @@ from memhooks_tui.widgets.checklist import Choice
 from memhooks_tui.widgets.decision_list import Decision, DecisionList, lines_for
 from memhooks_tui.widgets.pane import Target
 from memhooks_tui.widgets.rows import Row, label, paragraph
-from memhooks_tui.widgets.side_by_side import aligned
+from memhooks_tui.widgets.source_view import aligned
 
 
 class MigrationScreen(MigrationDialog[WorkingTree]):

@@ -15,7 +15,7 @@ from memhooks_tui.widgets.mark_list import Marks
 from memhooks_tui.widgets.pane import Pane
 from memhooks_tui.widgets.row_list import Page
 from memhooks_tui.widgets.rows import Row, paragraph, plain
-from memhooks_tui.widgets.tables.table import Table
+from memhooks_tui.widgets.tables.table import RecordTable
 from memhooks_tui.widgets.tables.table_data import Column, Record, TableData
 
 
@@ -34,12 +34,12 @@ class TablePane(Pane, Generic[Record]):
         Binding("down", "browse(1)", show=False),
         Binding("up", "browse(-1)", show=False),
     ]
-    rows: Table[Record]
+    rows: RecordTable[Record]
 
     def __init__(self, columns: Sequence[Column[Record]], marks: Marks) -> None:
         super().__init__()
         self.display = False
-        self.rows = Table(columns, marks)
+        self.rows = RecordTable(columns, marks)
         self.search = TableFilter(compact=True, select_on_focus=False)
         self._header, self._detail = Page("header"), Page("detail")
         self._header.can_focus = self._detail.can_focus = False

@@ -21,7 +21,7 @@ def _cell(text: str, width: int, right: bool) -> str:
     return " " * spare + text if right else text + " " * spare
 
 
-class Table(MarkList[int], Generic[Record]):
+class RecordTable(MarkList[int], Generic[Record]):
     """Its items are positions in `data`, and its marks are the records' keys."""
 
     def __init__(self, columns: Sequence[Column[Record]], marks: Marks) -> None:

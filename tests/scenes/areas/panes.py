@@ -1,7 +1,7 @@
 from textual.command import CommandPalette
 
+from memhooks_tui.hooks.flows.viewing import RolesScreen
 from memhooks_tui.hooks.screens.main import MainScreen
-from memhooks_tui.hooks.screens.roles import RolesScreen
 from memhooks_tui.screens.help import HelpScreen
 from memhooks_tui.screens.picker import PickerScreen
 from tests.scenes.scene import Scene

@@ -1,8 +1,8 @@
 from memhooks_tui.hooks.screens.exact_text import ContextScreen
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.hooks.screens.review import SummaryScreen
+from memhooks_tui.screens.dialog import ReadingScreen
 from memhooks_tui.screens.picker import PickerScreen
-from memhooks_tui.screens.reading import ReadingScreen
 from tests.scenes.areas.panes import AUTH_OVERRIDE
 from tests.scenes.scene import Scene
 

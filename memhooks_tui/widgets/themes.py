@@ -1,7 +1,7 @@
-"""The styles that rows name, in the theme's colours.
+"""The two themes, and the named styles that rows use, in the current theme's colours.
 
-As CSS component classes they would be worked out for every list at each restyling, which took a
-tenth of the time to the first frame.
+The styles are not CSS component classes, which Textual would work out for every list at each
+restyling.
 """
 
 from collections.abc import Mapping
@@ -9,6 +9,36 @@ from typing import NamedTuple
 
 from rich.style import Style
 from textual.color import Color
+from textual.theme import Theme
+
+DARK = Theme(
+    "memhooks-dark",
+    primary="#7aa7f0",
+    secondary="#6cc5c0",
+    accent="#7aa7f0",
+    warning="#e3b35c",
+    error="#f0717c",
+    success="#7fc98a",
+    foreground="#d9dde7",
+    background="#171a22",
+    surface="#1e222d",
+    panel="#272c3a",
+    dark=True,
+)
+LIGHT = Theme(
+    "memhooks-light",
+    primary="#2458b8",
+    secondary="#0f7570",
+    accent="#2458b8",
+    warning="#a86400",
+    error="#c42636",
+    success="#1d7a35",
+    foreground="#20242e",
+    background="#fbfaf7",
+    surface="#f1efe9",
+    panel="#e4e2db",
+    dark=False,
+)
 
 
 class Look(NamedTuple):

@@ -1,16 +1,46 @@
-"""The store beside the hooks: opening it, and working out coverage for a worker."""
+"""What search, completion and recall look things up in. Each is built when first needed."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+from weakref import WeakKeyDictionary
 
 from textual.worker import get_current_worker
 
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import roots
+from memhooks_engine.core.names import Names
+from memhooks_engine.hooks.search.vocabulary import Vocabulary, hook_vocabulary, repository_files
+from memhooks_engine.live.overview import Overview
 from memhooks_engine.live.store import LiveStore
 from memhooks_engine.memories.reading.locations import default_store
 from memhooks_engine.recall.coverage import Coverage
 from memhooks_tui.hooks.session import Session
+
+Made = TypeVar("Made")
+
+
+def per_overview(make: Callable[[Session, Overview], Made]) -> Callable[[Session], Made]:
+    """The result waits for the scan, so it is not for the interface's thread."""
+    kept: WeakKeyDictionary[Overview, Made] = WeakKeyDictionary()
+
+    def current(session: Session) -> Made:
+        session.live.wait_for_scan()
+        if (overview := session.overview) not in kept:
+            kept[overview] = make(session, overview)
+        return kept[overview]
+
+    return current
+
+
+@per_overview
+def vocabulary_of(session: Session, overview: Overview) -> Vocabulary:
+    return hook_vocabulary(session.tree.root, overview.hooks.values(), files_of(session))
+
+
+@per_overview
+def files_of(session: Session, overview: Overview) -> Names:
+    return repository_files(session.tree.root)
 
 
 def live_store(hooks: Session) -> LiveStore:
