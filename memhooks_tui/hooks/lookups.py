@@ -9,7 +9,6 @@ from textual.worker import get_current_worker
 
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import roots
-from memhooks_engine.core.names import Names
 from memhooks_engine.hooks.search.vocabulary import Vocabulary, hook_vocabulary, repository_files
 from memhooks_engine.live.overview import Overview
 from memhooks_engine.live.store import LiveStore
@@ -21,7 +20,10 @@ Made = TypeVar("Made")
 
 
 def per_overview(make: Callable[[Session, Overview], Made]) -> Callable[[Session], Made]:
-    """The result waits for the scan, so it is not for the interface's thread."""
+    """Cache a function's result until a hook changes.
+
+    The decorated function waits for the scan, so it is not for the interface's thread.
+    """
     kept: WeakKeyDictionary[Overview, Made] = WeakKeyDictionary()
 
     def current(session: Session) -> Made:
@@ -35,16 +37,18 @@ def per_overview(make: Callable[[Session, Overview], Made]) -> Callable[[Session
 
 @per_overview
 def vocabulary_of(session: Session, overview: Overview) -> Vocabulary:
+    """Collect the values that forms complete from. Not for the interface's thread."""
     return hook_vocabulary(session.tree.root, overview.hooks.values(), files_of(session))
 
 
 @per_overview
-def files_of(session: Session, overview: Overview) -> Names:
+def files_of(session: Session, overview: Overview) -> list[str]:
+    """List the repository's files. Not for the interface's thread."""
     return repository_files(session.tree.root)
 
 
 def live_store(hooks: Session) -> LiveStore:
-    """It is opened on first use. For the interface's thread only."""
+    """Return the memory store, opening it on first use. For the interface's thread only."""
     if not hooks.memories:
         path = hooks.memories_path or default_store()
         if not os.path.isdir(path):
@@ -57,13 +61,13 @@ def live_store(hooks: Session) -> LiveStore:
 
 
 def require_wanted() -> None:
-    """For a worker's thread: it ends long work once nobody waits for it."""
+    """Raise if the current worker was cancelled, to end long work that nobody waits for."""
     if get_current_worker().is_cancelled:
         raise EngineError("superseded")
 
 
 def coverages(hooks: Session, live: LiveStore) -> Iterator[Coverage]:
-    """For a worker's thread. Each is better than the last."""
+    """Work out what each cue recalls, each result better than the last. For a worker's thread."""
     if not hooks.shows_history:
         hooks.snapshot()
     yield from live.coverages(hooks.source, hooks.overview.hooks, require_wanted)

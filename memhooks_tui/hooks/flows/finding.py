@@ -49,7 +49,7 @@ async def find(main: MainScreen) -> None:
     def search(typed: str) -> list[Hit]:
         hits = _index(session).search(typed)
         paths = _paths(session.tree.root, typed.strip()) if "\0" not in typed else []
-        named = files_of(session).containing(typed)
+        named = (name for name in files_of(session) if typed in name)
         files = islice(named, 20 if len(typed) > 2 else 0)
         paths = list(dict.fromkeys([*paths, *(Hit("file", n, folders.parent(n)) for n in files)]))
         others = [hit for hit in hits if hit.key or hit not in paths]

@@ -3,30 +3,29 @@
 Each typed word is matched against the vocabulary, which is far smaller than the texts.
 """
 
-import functools
-import operator
+import heapq
 import re
-import sys
-from array import array
-from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from memhooks_engine.core.values import leaves
 from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.reading.model import CUE_LISTS, GUIDANCE, NOUNS, QUERIES, Hook, Item
-from memhooks_engine.hooks.search.postings import Postings
 from memhooks_engine.similarity.typos import close_matches
 
 _WORD = re.compile(r"[^\W_]+")
 _BETWEEN_PARAGRAPHS = re.compile(r"\n\s*\n|\n[ \t]*[-*] ")
 _MAX_WORDS = 12
 
+# Picks, from all known words, those that match a typed one.
+_Matcher = Callable[[Collection[str], str], list[str]]
+
 
 class Hit(NamedTuple):
-    noun: str
+    """A text that can be found, and where it is."""
+
+    noun: str  # what it is, such as "cue" or "role"
     text: str
     folder: str
     key: str = ""  # the part of the hook that holds it; empty for a path
@@ -35,6 +34,7 @@ class Hit(NamedTuple):
 
 
 def _hits_in(hook: Hook) -> Iterator[Hit]:
+    """List every searchable text of a hook."""
     folder = hook.folder
     for key, items in hook.lists.items():
         yield from (Hit(NOUNS[key], wording.brief(i.text), folder, key, i) for i in items)
@@ -54,71 +54,52 @@ def _hits_in(hook: Hook) -> Iterator[Hit]:
         yield Hit(GUIDANCE, " ".join(paragraph.split()), folder, GUIDANCE)
 
 
-def _hits_of(owner: str | Hook) -> Iterable[Hit]:
-    return [Hit("folder", owner, owner)] if isinstance(owner, str) else _hits_in(owner)
-
-
 class SearchIndex:
-    """It holds ranks, not hits. Those of shorter texts are lower, and so closer."""
+    """An inverted index over the texts of some hooks, and the names of folders."""
 
     def __init__(self, hooks: Iterable[Hook], paths: Iterable[str]) -> None:
-        self._owners: list[str | Hook] = [*sorted(paths), *hooks]
-        self._firsts = array("I")  # the number of each owner's first hit
-        by_word: dict[str, array[int]] = defaultdict(lambda: array("I"))
-        by_length: dict[int, array[int]] = defaultdict(lambda: array("I"))
-        number = 0
-        for owner in self._owners:
-            self._firsts.append(number)
-            for hit in _hits_of(owner):
-                by_length[len(hit.text)].append(number)
-                for word in set(_WORD.findall(hit.text.casefold())):
-                    by_word[word].append(number)
-                number += 1
-        self._numbers = array("I", chain.from_iterable(map(by_length.pop, sorted(by_length))))
-        ranks = self._numbers[:]
-        for rank, number in enumerate(self._numbers):
-            ranks[number] = rank
-        postings = self._postings = Postings(
-            len(ranks),
-            ((word, map(ranks.__getitem__, by_word.pop(word))) for word in list(by_word)),
-        )
-
-        @functools.lru_cache(_MAX_WORDS * len(_GRADES))  # A key changes one of the typed words.
-        def holding(grade: int, typed: str) -> int:
-            return postings.holding_any(_GRADES[grade](postings.words, typed))
-
-        self._holding = holding
+        hits = [Hit("folder", path, path) for path in sorted(paths)]
+        for hook in hooks:
+            hits += _hits_in(hook)
+        # A shorter text is a closer match, so a hit's position in this list is its rank.
+        self._hits = sorted(hits, key=lambda hit: len(hit.text))
+        self._ranks_by_word: dict[str, list[int]] = defaultdict(list)
+        for rank, hit in enumerate(self._hits):
+            for word in set(_WORD.findall(hit.text.casefold())):
+                self._ranks_by_word[word].append(rank)
 
     def search(self, typed: str, limit: int = 100) -> list[Hit]:
+        """Find the texts that match every typed word: exactly, then by prefix, then loosely."""
         words = _WORD.findall(typed.casefold())[:_MAX_WORDS]
-        # Those in which every word matches well come first.
         found: dict[int, None] = {}
-        for grade in range(len(_GRADES)):
-            if words and len(found) < limit:
-                common = functools.reduce(operator.and_, (self._holding(grade, w) for w in words))
-                found |= dict.fromkeys(islice(self._postings.ranks_in(common), limit))
-        hits_of = functools.cache(lambda owner: list(_hits_of(self._owners[owner])))
-        numbers = [self._numbers[rank] for rank in found][:limit]
-        owners = [bisect_right(self._firsts, number) - 1 for number in numbers]
-        return [hits_of(o)[n - self._firsts[o]] for o, n in zip(owners, numbers, strict=True)]
+        for matcher in (_same_word, _words_starting_with, _similar_words):
+            if not words or len(found) >= limit:
+                break
+            common = set.intersection(*(self._ranks_matching(word, matcher) for word in words))
+            found |= dict.fromkeys(heapq.nsmallest(limit, common))
+        return [self._hits[rank] for rank in found][:limit]
+
+    def _ranks_matching(self, typed: str, matcher: _Matcher) -> set[int]:
+        ranks: set[int] = set()
+        for word in matcher(self._ranks_by_word.keys(), typed):
+            ranks.update(self._ranks_by_word[word])
+        return ranks
 
 
-def _exactly(words: list[str], typed: str) -> list[str]:
-    return [typed]
+def _same_word(words: Collection[str], typed: str) -> list[str]:
+    return [typed] if typed in words else []
 
 
-def _starting(words: list[str], typed: str) -> list[str]:
-    return words[bisect_left(words, typed) : bisect_left(words, typed + chr(sys.maxunicode))]
+def _words_starting_with(words: Collection[str], typed: str) -> list[str]:
+    return [word for word in words if word.startswith(typed)]
 
 
-def _like(words: list[str], typed: str) -> list[str]:
-    alike = [word for word in words if typed in word]
+def _similar_words(words: Collection[str], typed: str) -> list[str]:
+    """Find the words that contain `typed` or differ by a typo, or else that it abbreviates."""
+    similar = [word for word in words if typed in word]
     if len(typed) > 3 and typed.isalpha():
-        alike += close_matches(typed, words)
-    if not alike:
-        abbreviated = re.compile("".join(f"[^{c}]*+{c}" for c in map(re.escape, typed)))
-        alike = list(filter(abbreviated.match, words))
-    return alike
-
-
-_GRADES = _exactly, _starting, _like  # ever wider choices of the sorted vocabulary
+        similar += close_matches(typed, words)
+    if not similar:
+        letters_in_order = re.compile("".join(f"[^{c}]*+{c}" for c in map(re.escape, typed)))
+        similar = [word for word in words if letters_in_order.match(word)]
+    return similar

@@ -1,17 +1,16 @@
-"""The values that are in use, to complete what is typed and to doubt what is unlike them."""
+"""Completing what is typed from the values in use, and warning of values that look like typos."""
 
 import contextlib
 import os
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import chain, islice
 
 from memhooks_engine.core import git
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.files import folders
-from memhooks_engine.core.names import Names
 from memhooks_engine.core.values import Fields, leaves, text_or_empty
 from memhooks_engine.hooks.migration.decisions import PROVIDERS
 from memhooks_engine.hooks.reading.generated import is_generated
@@ -31,12 +30,13 @@ _CUSTOMARY = {
 _MATCHED_EXACTLY = ("role", "provider", "sensitivity")  # so a new one is seldom meant
 _PATH = re.compile(r"(?![/~$])[\w./@-]+(\.[A-Za-z]\w{0,5})")
 _OFFERS = 20
-_NONE = Names()
 
 
 class Vocabulary:
+    """The values in use, by kind. Forms complete from them, and warn of likely typos."""
+
     def __init__(
-        self, used: Mapping[str, Counter[str]], root: str = "", files: Names = _NONE
+        self, used: Mapping[str, Counter[str]], root: str = "", files: Sequence[str] = ()
     ) -> None:
         """`used` counts the values of each kind, such as "role". `files` lie below `root`."""
         self._root, self._files = root, files
@@ -44,7 +44,7 @@ class Vocabulary:
         for kind, customary in (dict.fromkeys(used, ()) | _CUSTOMARY).items():
             counts = used.get(kind, Counter())
             commonest = sorted(filter(None, counts), key=counts.__getitem__, reverse=True)
-            self._values[kind] = Names.of(commonest + [v for v in customary if v not in counts])
+            self._values[kind] = commonest + [value for value in customary if value not in counts]
         self.complete = lru_cache(8)(partial(_complete, self._values))  # A key asks several times.
 
     def choices(self, kind: str, typed: str) -> list[str]:
@@ -53,7 +53,7 @@ class Vocabulary:
         return list(dict.fromkeys(filter(None, [*self.complete(kind, typed), typed])))
 
     def doubt(self, kind: str, value: str, folder: str = folders.ROOT) -> str:
-        """Why `value`, in the hook of `folder`, may be a slip; empty if nothing suggests so."""
+        """Say why `value`, in the hook of `folder`, may be a typo; empty if nothing suggests so."""
         if kind == "file" or (kind == "resource" and self._reads_as_file(value)):
             return self._missing(value, folder)
         known = self._values.get(kind)
@@ -66,7 +66,7 @@ class Vocabulary:
         return ""
 
     def _reads_as_file(self, name: str) -> bool:
-        """`Node.js` is no file in a repository without JavaScript."""
+        """Whether a resource looks like a file. `Node.js` does not, where no file ends in .js."""
         path = _PATH.fullmatch(name)
         if not path or name in self._values.get("resource", ()):
             return False
@@ -79,10 +79,12 @@ class Vocabulary:
         return f"the file {quoted(name)} does not exist{_nearest(name, self._files)}"
 
 
-def _complete(known: Mapping[str, Names], kind: str, typed: str) -> list[str]:
-    """The commonest first, and those that start as typed before those that contain it."""
+def _complete(known: Mapping[str, Sequence[str]], kind: str, typed: str) -> list[str]:
+    """List completions: those that start as typed, then those that contain it; commonest first."""
     wanted = typed.casefold()
-    lists = known.get(kind, _NONE), known["file"] if kind == "resource" else _NONE
+    lists = [known.get(kind, ())]
+    if kind == "resource":
+        lists.append(known["file"])
     matches = chain(
         [typed] if any(typed in values for values in lists) else [],
         (value for value in chain(*lists) if value.casefold().startswith(wanted)),
@@ -97,13 +99,15 @@ def _nearest(value: str, known: Iterable[str]) -> str:
     return f"; did you mean {quoted(near[0])}?" if near else ""
 
 
-def repository_files(root: str) -> Names:
+def repository_files(root: str) -> list[str]:
+    """List the files that Git tracks or would track; none outside a Git repository."""
     with contextlib.suppress(git.GitError):
-        return git.names(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    return _NONE
+        return git.records(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    return []
 
 
-def hook_vocabulary(root: str, hooks: Iterable[Hook], files: Names) -> Vocabulary:
+def hook_vocabulary(root: str, hooks: Iterable[Hook], files: Sequence[str]) -> Vocabulary:
+    """Collect the roles, tags, entities, resources and settings that these hooks use."""
     used: dict[str, list[str]] = defaultdict(list)
 
     def add_entries(noun: str, detail: str, entries: Iterable[EntryValue]) -> None:
