@@ -60,7 +60,7 @@ def test_filter_terms(shop, typed, found):
     records = {n: CueRecord(*pair, age=400 if n < 3 else 9) for n, pair in enumerate(placed)}
     data = TableData(CUE_COLUMNS, records)
     assert [records[n].item.text for n in data.select(typed)] == found
-    for end in range(len(typed)):  # What is remembered from key to key changes no answer.
+    for end in range(len(typed)):  # What was asked before changes no answer.
         with contextlib.suppress(EngineError):
             data.select(typed[:end], column=0, descending=True)
     backwards = [records[n].item.text for n in data.select(typed, column=0, descending=True)]
@@ -68,7 +68,32 @@ def test_filter_terms(shop, typed, found):
     assert [records[n].item.text for n in data.select(typed)] == found
 
 
-@pytest.mark.parametrize("typed", ["priority<high", "role>3", "age>3x"])
+@pytest.mark.parametrize(
+    ("typed", "found"),
+    [
+        ("reach>1,000", [1_200, 1_234_567]),
+        ("reach>1000", [1_200, 1_234_567]),
+        ("reach=1,200", [1_200]),
+        ("reach:1,234,567", [1_234_567]),
+        ("reach<=1,000", [2, 1_000]),
+        ("reach<2.5", [2]),
+        ("age>1,5y", [1_000, 1_200, 1_234_567]),
+    ],
+)
+def test_a_number_can_be_typed_as_the_table_prints_it(shop, typed, found):
+    hook = shop.tree().hook("api")
+    numbers = [2, 1_000, 1_200, 1_234_567]
+    records = {n: CueRecord(hook, hook.queries[0], reach=n, age=n) for n in numbers}
+    assert [numbers[row] for row in TableData(CUE_COLUMNS, records).select(typed)] == found
+
+
+@pytest.mark.parametrize("typed", ["reach>1,5", "reach>1.000", "cost>12,34,567", "age>1,000"])
+def test_a_number_that_could_mean_two_things_is_refused(typed):
+    with pytest.raises(EngineError, match="is ambiguous; write a number like 1200"):
+        TableData(CUE_COLUMNS, {}).select(typed)
+
+
+@pytest.mark.parametrize("typed", ["priority<high", "role>3", "age>3x", "age>.", "pri>0.1.2"])
 def test_a_term_that_makes_no_sense_is_explained(typed):
     with pytest.raises(EngineError, match="number"):
         TableData(CUE_COLUMNS, {}).select(typed)

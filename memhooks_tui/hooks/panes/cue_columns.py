@@ -15,7 +15,7 @@ DAYS = {"d": 1, "w": 7, "m": 30, "mo": 30, "y": 365}
 
 
 class CueRecord(NamedTuple):
-    """None stands for what is not known, or not yet."""
+    """A cue with the facts that the table shows. None stands for what is not known, or not yet."""
 
     hook: Hook
     item: Item
@@ -29,10 +29,14 @@ class CueRecord(NamedTuple):
 
 
 def count_column(name: str, rank: int) -> Column[Any]:
+    """Make the column of the records' whole-number attribute `name`."""
+
     def text(record: object) -> str:
         return "" if (number := getattr(record, name)) is None else f"{number:,}"
 
-    return Column((name,), name.capitalize(), text, attrgetter(name), width=7, rank=rank)
+    return Column(
+        (name,), name.capitalize(), text, attrgetter(name), width=7, rank=rank, is_count=True
+    )
 
 
 def _names(
@@ -42,6 +46,7 @@ def _names(
 
 
 def span_text(days: int | None) -> str:
+    """Write a number of days shortly, as `12d`, `3mo` or `2y`."""
     if days is None:
         return ""
     unit = "y" if days >= 365 else "mo" if days >= 60 else "d"

@@ -1,9 +1,8 @@
-"""Records by column, ready to be filtered and sorted between two keys. It knows no widget."""
+"""The data behind a table: its columns, its filter language and its sort orders."""
 
 import operator
 import re
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from itertools import filterfalse
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from memhooks_engine.core.display import quoted
@@ -12,13 +11,17 @@ from memhooks_engine.core.errors import EngineError
 Record = TypeVar("Record")
 
 _TERM = re.compile(r'(-?)(?:([a-z]+)(<=|>=|[:<>=]))?(?:"([^"]*)"?|(\S*))')
-_NUMBER = re.compile(r"(\d+[.,]?\d*|[.,]\d+)([a-z]*)")
+_NUMBER_AND_UNIT = re.compile(r"([\d.,]+)([a-z]*)")
+_THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?")  # as the table prints them: 1,200
+_DECIMAL = re.compile(r"\d+\.?\d*|\.\d+")
 _COMPARE = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-_BATCH = 500
 
 
 class Column(NamedTuple, Generic[Record]):
-    """Filter terms use its `names`: `name:word` asks its `words`, and `name<5` its `number`."""
+    """How to show, sort and filter one property of the records.
+
+    Filter terms use its `names`: `name:word` asks its `words`, and `name<5` its `number`.
+    """
 
     names: tuple[str, ...]
     title: str  # empty for one that is only filtered by
@@ -29,9 +32,12 @@ class Column(NamedTuple, Generic[Record]):
     rank: int = 0  # where room is short, higher ones give way first
     style: str = "muted"
     units: Mapping[str, float] = {}  # what may follow a number in a term
+    is_count: bool = False  # It prints whole numbers with commas, as in 1,200.
 
 
 class Term(NamedTuple):
+    """One part of a filter, such as `-role:ops`. A word alone asks the first column."""
+
     column: int
     relation: str
     value: str
@@ -39,7 +45,7 @@ class Term(NamedTuple):
 
 
 class _Cells:
-    """One column of all records."""
+    """One column of all records: its texts, numbers and words, and both of its sort orders."""
 
     def __init__(
         self, column: Column[Record], records: Sequence[Record], yield_to_ui: Callable[[], None]
@@ -48,12 +54,13 @@ class _Cells:
         self.numbers: list[float | None] = []
         self.lines: list[str] = []  # a record's words, each between two line breaks
         self.known: set[str] = set()
-        for start in range(0, len(records), _BATCH):
+        for record in records:
             yield_to_ui()
-            batch = records[start : start + _BATCH]
-            self.texts += map(column.text, batch)
-            self.numbers += map(column.number, batch) if column.number else ()
-            for words in map(column.words, batch) if column.words else ():
+            self.texts.append(column.text(record))
+            if column.number:
+                self.numbers.append(column.number(record))
+            if column.words:
+                words = column.words(record)
                 self.lines.append("\n".join(["", *words, ""]).casefold() if words else "")
                 self.known.update(map(str.casefold, words))
         self.width = min(max(map(len, self.texts), default=0), column.width)
@@ -68,7 +75,7 @@ class _Cells:
 
 
 class TableData(Generic[Record]):
-    """Made off the interface's thread, for good. A word alone asks the first column."""
+    """Records laid out by column. It is built off the interface's thread, and never changed."""
 
     def __init__(
         self,
@@ -76,14 +83,15 @@ class TableData(Generic[Record]):
         records: Mapping[Hashable, Record],
         yield_to_ui: Callable[[], None] = lambda: None,
     ) -> None:
-        self.columns, self.keys, self.records = columns, list(records), list(records.values())
+        self.columns = columns
+        self.keys = list(records)
+        self.records = list(records.values())
         self.cells = [_Cells(column, self.records, yield_to_ui) for column in columns]
         self.positions = {key: n for n, key in enumerate(self.keys)}
         self._every = list(self.positions.values())
-        self._narrowings: dict[Term, tuple[list[int], list[int]]] = {}  # rows before and after
 
     def terms(self, typed: str) -> Iterator[Term]:
-        """One that still lacks its value is left out, so that typing it empties nothing."""
+        """Parse a filter. A term that still lacks its value is left out, as it is being typed."""
         named = {name: n for n, column in enumerate(self.columns) for name in column.names}
         for found in _TERM.finditer(typed.casefold()):
             minus, name, relation, phrase, word = found.groups("")
@@ -96,14 +104,9 @@ class TableData(Generic[Record]):
     def select(self, typed: str, column: int | None = None, descending: bool = False) -> list[int]:
         """The positions of the records that meet every term, in the order of `column`."""
         rows = self._every if column is None else self.cells[column].orders[descending]
-        earlier, self._narrowings = self._narrowings, {}
         for term in self.terms(typed):
-            # A key changes only the last term, so those before it are not asked again.
-            given, left = earlier.get(term, (None, rows))
-            if given is not rows:
-                met = self._meeting(term, rows)
-                left = list(filterfalse(set(met).__contains__, rows)) if term.negated else met
-            self._narrowings[term], rows = (rows, left), left
+            met = set(self._meeting(term, rows))
+            rows = [row for row in rows if (row in met) != term.negated]
         return rows
 
     def _meeting(self, term: Term, rows: list[int]) -> list[int]:
@@ -118,9 +121,33 @@ class TableData(Generic[Record]):
             return [n for n in rows if needle in lines[n]]
         if not column.number:
             raise EngineError(f"{column.names[0]} is no number; write {column.names[0]}:word")
-        found = _NUMBER.fullmatch(term.value)
-        if not found or (found[2] and found[2] not in column.units):
-            raise EngineError(f"{column.names[0]} takes a number, not {quoted(term.value)}")
-        bound = float(found[1].replace(",", ".")) * column.units.get(found[2], 1)
+        bound = _read_number(term.value, column)
         holds, numbers = _COMPARE.get(term.relation, operator.eq), cells.numbers
         return [n for n in rows if (number := numbers[n]) is not None and holds(number, bound)]
+
+
+def _read_number(
+    typed: str,
+    column: Column[Any],
+) -> float:
+    """Read a filter term's number, with its unit. Raises EngineError if it is none, or ambiguous.
+
+    In a column of counts, commas group thousands, as the table prints them. Elsewhere `0,5` is
+    a half.
+    """
+    name = column.names[0]
+    found = _NUMBER_AND_UNIT.fullmatch(typed)
+    if not found or (found[2] and found[2] not in column.units):
+        raise EngineError(f"{name} takes a number, not {quoted(typed)}")
+    digits, unit = found.groups()
+    if column.is_count and _THOUSANDS.fullmatch(digits):
+        digits = digits.replace(",", "")
+    elif column.is_count and ("," in digits or _THOUSANDS.fullmatch(digits.replace(".", ","))):
+        raise EngineError(f"{quoted(typed)} is ambiguous; write a number like 1200 or 1,200")
+    elif _THOUSANDS.fullmatch(digits):
+        raise EngineError(f"{quoted(typed)} is ambiguous; write a number like 1200 or 1.2")
+    else:
+        digits = digits.replace(",", ".")
+    if not _DECIMAL.fullmatch(digits):
+        raise EngineError(f"{name} takes a number, not {quoted(typed)}")
+    return float(digits) * column.units.get(unit, 1)
