@@ -34,7 +34,10 @@ Returned = TypeVar("Returned")
 
 
 class SupervisedThreads(ThreadPoolExecutor):
-    """A crash is logged and raised as an EngineError, which every screen knows how to show."""
+    """The threads behind `asyncio.to_thread`.
+
+    A crash in one is logged and raised as an EngineError, which every screen knows how to show.
+    """
 
     def submit(
         self,
@@ -58,6 +61,8 @@ ALL_ACTIONS: list[ScreenActions[Any]] = [HOOK_ACTIONS, MEMORY_ACTIONS_IN_HOOKS, 
 
 
 class Workbench(App[None]):
+    """The Textual app. It opens on the hooks of `session`."""
+
     TITLE = "memhooks"
     CSS_PATH = "workbench.tcss"
 
@@ -83,7 +88,10 @@ class Workbench(App[None]):
         asyncio.get_running_loop().set_default_executor(SupervisedThreads())
 
     def _handle_exception(self, error: Exception) -> None:
-        """Textual ends the app when a worker fails, and has no public hook for all workers."""
+        """Show a worker's failure and carry on.
+
+        Textual would end the app, and has no public hook for the failures of all workers.
+        """
         if not (isinstance(error, WorkerFailed) and isinstance(error.error, Exception)):
             super()._handle_exception(error)
         elif isinstance(dialog := get_current_worker().node, Dialog) and dialog.is_current:
@@ -117,8 +125,9 @@ class Workbench(App[None]):
         await super().on_event(event)
 
     async def _finish_typing(self) -> None:
-        """Priority keys skip the focused widget's queue, and must not overtake text still in it."""
-        widget, caught_up = self.focused, asyncio.Event()
+        """Wait for typed text to arrive, since keys with priority would overtake it."""
+        widget = self.focused
+        caught_up = asyncio.Event()
         if widget and not isinstance(widget, RowList) and widget.call_later(caught_up.set):
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(caught_up.wait(), 0.5)

@@ -29,11 +29,12 @@ _WITHOUT_LINE = ("notepad", "notepad++")
 
 
 def split_setting(setting: str, windows: bool = os.name == "nt") -> list[str]:
-    """On Windows a backslash parts folders, and only a leading apostrophe is a quote."""
+    """Split $EDITOR into words. On Windows a backslash parts folders, and does not escape."""
     if os.path.isabs(setting) and os.path.isfile(setting):
         return [setting]
     words = shlex.shlex(setting, posix=True)
-    words.whitespace_split, words.commenters = True, ""
+    words.whitespace_split = True
+    words.commenters = ""
     if windows:
         words.escape = ""
         words.quotes = words.quotes if setting.startswith("'") else '"'
@@ -44,6 +45,7 @@ def split_setting(setting: str, windows: bool = os.name == "nt") -> list[str]:
 
 
 def editor_command(command: list[str], path: Path, line: int) -> list[str]:
+    """Add the file and line to an editor's command, in the way that this editor expects."""
     program = PureWindowsPath(command[0]).stem.lower()  # It takes either kind of slash.
     if program in _WITHOUT_LINE:
         return [*command, str(path)]
@@ -54,7 +56,7 @@ def editor_command(command: list[str], path: Path, line: int) -> list[str]:
 
 
 def edit_copy(app: App[object], text: str, line: int, name: str) -> tuple[str, str]:
-    """The text as it was last saved, and what went wrong with the editor, if anything."""
+    """Run the editor on a copy of `text`. Returns what was saved, and any failure."""
     command = split_setting((os.environ.get("VISUAL") or os.environ.get("EDITOR") or "").strip())
     if not command:
         raise EngineError("set $VISUAL or $EDITOR, or use the built-in editor", remedy="open")
@@ -105,7 +107,9 @@ def _saved_text(copy: Path, original: str) -> str:
 
 
 def _run(command: list[str], endings_received: list[int]) -> str:
-    """Returns what went wrong: an exception that left `suspend` would lose the screen for good."""
+    """Run the editor and return what went wrong. An exception inside `suspend` would lose the
+    screen.
+    """
     try:
         with _terminal_lent(), subprocess.Popen(command) as editor:
             while not endings_received and not _ends_within(editor, 0.1):

@@ -43,7 +43,8 @@ def _make_history(root: Path) -> None:
     """Two commits, of which the second renames a file that a cue still names."""
     options = ("--quiet", "--template=", "--initial-branch=main", "--object-format=sha1")
     git.run(str(root), "init", *options)
-    now, before = root / "backend/bookings/holds.py", root / "backend/bookings/deck_locks.py"
+    now = root / "backend/bookings/holds.py"
+    before = root / "backend/bookings/deck_locks.py"
     now.rename(before)
     try:
         first = _commit_all(str(root), "Start")

@@ -3,28 +3,33 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import Change
 from memhooks_engine.core.files.roots import Location
+from memhooks_engine.hooks.edits.refs import Ref
 from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.plans.resolver import Plan, Resolver
 from memhooks_engine.hooks.reading.model import Hook
 from memhooks_engine.hooks.reading.sources import HookSource, WorkingTree
 from memhooks_engine.live.auditor import Findings
+from memhooks_engine.live.consequences import consequences
 from memhooks_engine.live.model_download import ModelDownload
 from memhooks_engine.live.overview import Overview
 from memhooks_engine.live.repository import LiveRepository
+from memhooks_engine.live.revision_view import RevisionView
+from memhooks_engine.live.store import LiveStore
+from memhooks_tui.widgets.consequence_rows import consequence_rows
 from memhooks_tui.widgets.rows import Row, place_name
-
-if TYPE_CHECKING:
-    from memhooks_engine.hooks.edits.refs import Ref
-    from memhooks_engine.live.revision_view import RevisionView
-    from memhooks_engine.live.store import LiveStore
 
 
 class Session:
+    """The open repository, and the person's selection, marks, roles and comparison.
+
+    `overview`, `findings` and `source` are what the panes show, which may be a revision. The
+    `working_` attributes are always those of the files on disk.
+    """
+
     def __init__(
         self, location: Location, read_only: bool = False, revisions: str = "", memories: str = ""
     ) -> None:
@@ -97,16 +102,14 @@ class Session:
         self.live.refresh(names)
 
     def consequences(self, state: WorkingTree, change: Change) -> Iterator[list[Row]]:
-        from memhooks_engine.live.consequences import consequences
-        from memhooks_tui.widgets.consequence_rows import consequence_rows
-
         return map(consequence_rows, consequences(state, change, self.budget, self.live.pace))
 
     def plan(self) -> Plan:
+        """Resolve the plan of the selected folder."""
         return self._resolver.of_chain(self.source.chain(self.folder))
 
     def context_length(self, folder: str) -> int:
-        """Zero until it has been measured, and for a plan that fails."""
+        """Return the size of a folder's plan: zero until it is measured, or if it fails."""
         result = self.findings.results.get(folder)
         return result.context_length if result else 0
 

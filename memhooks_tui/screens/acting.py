@@ -17,6 +17,8 @@ Answer = TypeVar("Answer")
 
 
 class ActingScreen(Screen[Answer]):
+    """The base of every screen and dialog. Its actions come from `memhooks_tui.keys`."""
+
     read_only = False
 
     def why_read_only(self) -> str | None:
@@ -57,6 +59,7 @@ class ActingScreen(Screen[Answer]):
                 await result
 
     def with_key(self, text: str, remedy: Remedy | None) -> str:
+        """Add to a message the key of the action that would remedy it."""
         return keys.with_key(text, remedy, self.offered())
 
     @contextlib.contextmanager

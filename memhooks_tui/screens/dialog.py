@@ -14,10 +14,12 @@ from memhooks_tui.screens.acting import ActingScreen, Answer
 from memhooks_tui.widgets.fitted import FittedPage
 from memhooks_tui.widgets.rows import Row, plain
 
-PATIENCE = 0.3
+PATIENCE = 0.3  # seconds for which background work may hold up the next key
 
 
 class Dialog(ModalScreen[Answer | None], ActingScreen[Answer | None]):
+    """A modal box. Subclasses supply `contents`, and `finish` with an answer."""
+
     HORIZONTAL_BREAKPOINTS = [(0, "stacked"), (110, "beside")]
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "cancel", "Cancel", priority=True)]
 
@@ -52,20 +54,22 @@ class Dialog(ModalScreen[Answer | None], ActingScreen[Answer | None]):
         await asyncio.wait([task], timeout=patience)
 
     def complain(self, problem: object, mark: str = "✖") -> None:
+        """Show a problem below the contents. An empty one clears the line."""
         self._complaint.update(plain(f"{mark} {problem}"))
         self._complaint.display = bool(problem)
         self._warned_of = None  # A warning counts only while it can be read.
 
     def finish(self, result: Answer | None = None) -> None:
+        """Close with this answer, unless another screen is on top."""
         if self.is_current:
             self.dismiss(result)
 
     def unsaved(self) -> object:
-        """Work that closing would lose; None if there is none."""
+        """Return the work that closing would lose; None if there is none."""
         return None
 
     def may_lose(self, work: object, key: str) -> bool:
-        """The same work is given up when that is asked for twice."""
+        """Warn that `work` would be lost, and agree only when `key` is pressed a second time."""
         if work in (None, self._warned_of):
             return True
         self.complain(f"There are changes that are not written; {key} again discards them.", "⚠")
@@ -78,6 +82,8 @@ class Dialog(ModalScreen[Answer | None], ActingScreen[Answer | None]):
 
 
 class ReadingScreen(Dialog[None]):
+    """A page to read and close."""
+
     AUTO_FOCUS = "Page"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "cancel", "Close", priority=True),

@@ -58,8 +58,10 @@ class FindingsScreen(ProposingDialog[State], Generic[State, Found]):
 
     def __init__(self, title: str, workspace: Workspace[State]) -> None:
         super().__init__(title, workspace)
-        self._list, self._detail = Checklist("choices"), Page("reasons")
-        self._list.border_title, self._detail.border_title = "Findings", "Why, and the fix"
+        self._list = Checklist("choices")
+        self._detail = Page("reasons")
+        self._list.border_title = "Findings"
+        self._detail.border_title = "Why, and the fix"
         self._audited: Audited[Found] | None = None
         self._members: dict[object, list[Found]] = {}  # what each line of the list stands for
         self._by_rule = True
@@ -123,7 +125,8 @@ class FindingsScreen(ProposingDialog[State], Generic[State, Found]):
         for finding in sorted(audited.found, key=lambda finding: -finding.saved):
             name = finding.code if self._by_rule else self.place_of(finding)
             groups.setdefault(name, []).append(finding)
-        self._members, choices = {}, []
+        self._members = {}
+        choices = []
         for name, group in sorted(groups.items(), key=lambda pair: _rank(pair[1])):
             self._members[name] = group
             ticks = tuple(finding.key for finding in group if finding.fix)
@@ -141,10 +144,12 @@ class FindingsScreen(ProposingDialog[State], Generic[State, Found]):
         self.on_row_list_highlighted()
 
     def _group_row(self, name: str, group: list[Found]) -> Row:
-        title, grade = name, ""
+        title = name
+        grade = ""
         if self._by_rule:
             grades = dict.fromkeys(finding.grade for finding in group)
-            title, grade = self.rule_name(name), f" · {', '.join(grades)}"
+            title = self.rule_name(name)
+            grade = f" · {', '.join(grades)}"
         row = heading(title, f"{len(group):,}{grade}", gap=False)
         return row._replace(tail=[(saving(sum(finding.saved for finding in group)), "strong")])
 
@@ -162,7 +167,8 @@ class FindingsScreen(ProposingDialog[State], Generic[State, Found]):
 
     def go_to_next(self, codes: Sequence[str]) -> Found | None:
         """Select the first finding of these rules from the cursor on, going round."""
-        items, cursor = self._list.items, self._list.cursor
+        items = self._list.items
+        cursor = self._list.cursor
         for index in (*range(cursor, len(items)), *range(cursor)):
             if items[index].indent and (one := self._members[items[index].key][0]).code in codes:
                 self._list.go_to(index)

@@ -1,4 +1,4 @@
-"""Panes over files that are followed in the background, and word of what has failed there."""
+"""The base of screens whose files are read and watched in the background."""
 
 from dataclasses import dataclass
 from typing import Generic
@@ -20,10 +20,14 @@ FAILURE_SECONDS = 20  # long enough to copy the log's path
 
 @dataclass
 class NewsArrived(Message, Generic[News]):
+    """Carries a background thread's result, or its progress, to the screen."""
+
     news: News | Status
 
 
 class FollowingScreen(PaneScreen[State], Generic[State, News]):
+    """Panes that show what a `Follower` publishes, and announce its failures."""
+
     def __init__(
         self, workspace: Workspace[State], live: Follower[News], panes: list[Pane]
     ) -> None:
@@ -33,16 +37,19 @@ class FollowingScreen(PaneScreen[State], Generic[State, News]):
 
     @property
     def activity(self) -> str:
-        """For a dialog that covers the status bar."""
+        """What the background work is doing, for a dialog that covers the status bar."""
         return self._activity
 
     def take_in(self, news: News) -> None:
+        """Show what the background work has published."""
         raise NotImplementedError
 
     def subject(self) -> str:
+        """Name the repository or store, for the status bar."""
         raise NotImplementedError
 
     def counts(self) -> list[Span]:
+        """List the figures for the status bar, the most important first."""
         raise NotImplementedError
 
     def on_mount(self) -> None:
@@ -55,14 +62,16 @@ class FollowingScreen(PaneScreen[State], Generic[State, News]):
         self.show_activity()
 
     def status(self) -> list[Span]:
-        """That something failed stands before the counts, where a narrow bar still shows it."""
+        """Build the status bar. A failure comes first, where a narrow bar still shows it."""
         spans: list[Span] = [("memhooks  ", "strong accent"), self.subject()]
         if failures := self._live.failures:
             jobs = " and ".join(failure.job for failure in failures)
             spans.append((f"  ✖ {jobs} failed; {key_of('rescan')} rescans", "error strong"))
         spans += self.counts()
         spans += [(f"  {failure.cause}", "error") for failure in failures]
-        return spans + [(f"  {self._live.trouble}", "warning")] * bool(self._live.trouble)
+        if self._live.trouble:
+            spans.append((f"  {self._live.trouble}", "warning"))
+        return spans
 
     def on_news_arrived(self, message: NewsArrived[News]) -> None:
         if isinstance(message.news, Status):
@@ -72,7 +81,8 @@ class FollowingScreen(PaneScreen[State], Generic[State, News]):
         self._announce_failures()
 
     def _announce_failures(self) -> None:
-        known, self._announced = self._announced, self._live.failures
+        known = self._announced
+        self._announced = self._live.failures
         for failure in self._announced:
             if failure not in known:
                 text = printable(str(failure))

@@ -48,7 +48,7 @@ def symbols() -> dict[str, str]:
 
 
 def _matching(sections: Sections, typed: str) -> Sections:
-    """A single character is asked about as a key."""
+    """Keep the entries that contain all typed words. A single character is looked up as a key."""
 
     def matches(title: str, key: str, text: str) -> bool:
         if len(typed) == 1:
@@ -72,7 +72,7 @@ def _lines(title: str, entries: Mapping[str, str], width: int) -> Iterator[list[
 
 
 def _rows(sections: Sections, room: int) -> list[Row]:
-    """Each section goes to the column that is shortest, so that the first ones are on top."""
+    """Lay the sections out in columns. Each goes to the shortest, so the first ones are on top."""
     columns: list[list[list[Span]]] = [[] for _ in range(max(room // _LEAST_COLUMN, 1))]
     width = max(room // len(columns), 20)
     for title, entries in sections.items():
@@ -83,6 +83,8 @@ def _rows(sections: Sections, room: int) -> list[Row]:
 
 
 class HelpScreen(Dialog[None]):
+    """Lists keys and symbols by section, and filters them as a search is typed."""
+
     AUTO_FOCUS = "Page"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("slash", "search", "Search", priority=True),
@@ -129,7 +131,8 @@ class HelpScreen(Dialog[None]):
 
     def action_cancel(self) -> None:
         if self._search.display:
-            self._search.value, self._search.display = "", False
+            self._search.value = ""
+            self._search.display = False
             self.action_read()
         else:
             self.finish()

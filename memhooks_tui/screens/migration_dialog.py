@@ -30,11 +30,17 @@ class MigrationDialog(ProposingDialog[State]):
         self, workspace: Workspace[State], files_title: str, decisions: RowList[Any]
     ) -> None:
         super().__init__("Migrate", workspace)
-        self.files, self._decision_list = Checklist("files"), decisions
-        self.old, self.new = Side("old"), Side("new")
-        self.old.twin, self.new.twin, self.old.can_focus = self.new, self.old, False
-        self.files.border_title, decisions.border_title = files_title, "Result and decisions"
-        self.old.border_title, self.new.border_title = "Old", "New"
+        self.files = Checklist("files")
+        self._decision_list = decisions
+        self.old = Side("old")
+        self.new = Side("new")
+        self.old.twin = self.new
+        self.new.twin = self.old
+        self.old.can_focus = False
+        self.files.border_title = files_title
+        decisions.border_title = "Result and decisions"
+        self.old.border_title = "Old"
+        self.new.border_title = "New"
 
     async def show_selected(self) -> None:
         raise NotImplementedError
@@ -44,6 +50,7 @@ class MigrationDialog(ProposingDialog[State]):
         yield Container(self.old, self.new, classes="sides", id="texts")
 
     def show_texts(self, old: list[Row], new: list[Row]) -> None:
+        """Show the old and new text side by side, scrolled to their first difference."""
         first_change = next(
             (
                 n

@@ -1,4 +1,4 @@
-"""Three panes side by side, which fold into tabs where there is no room, or a table."""
+"""The layout of a full screen: three panes or one table, between a status bar and a footer."""
 
 from typing import Any, ClassVar, Generic
 
@@ -20,6 +20,8 @@ _NARROW = 100
 
 
 class PaneScreen(ActingScreen[None], Generic[State]):
+    """Moves the focus among its panes, and folds them into tabs where there is no room."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(str(n + 1), f"pane({n})", show=False, priority=True) for n in range(3)),
         Binding("tab", "cycle(1)", show=False, priority=True),
@@ -32,12 +34,15 @@ class PaneScreen(ActingScreen[None], Generic[State]):
 
     def __init__(self, workspace: Workspace[State], panes: list[Pane]) -> None:
         super().__init__()
-        self.workspace, self.read_only = workspace, workspace.read_only
+        self.workspace = workspace
+        self.read_only = workspace.read_only
         self.panes = panes
         self.pane = panes[0]
         self.zoomed = False
         self._activity = ""
-        self._status, self._tabs, self._keys = StatusBar(), TabBar(), KeyBar()
+        self._status = StatusBar()
+        self._tabs = TabBar()
+        self._keys = KeyBar()
         self._beside_table = self.pane
 
     def status(self) -> list[Span]:
@@ -58,6 +63,7 @@ class PaneScreen(ActingScreen[None], Generic[State]):
         self.update()
 
     def update(self) -> None:
+        """Redraw everything that is visible from the current state."""
         self.lay_out_panes()
         self.show_activity(self._activity)
         for pane in [self.pane] if self.pane is self.table else self.panes:
@@ -65,10 +71,11 @@ class PaneScreen(ActingScreen[None], Generic[State]):
         self.show_hints()
 
     def pane_hints(self) -> list[Hint]:
+        """List the footer's hints that concern the focused pane."""
         raise NotImplementedError
 
     def hints(self) -> list[Hint]:
-        """For the footer, the most useful first."""
+        """List all hints for the footer, the most useful first."""
         if self.table is not None and self.focused is self.table.search:
             keys = [Hint("Enter", "To the list", "open"), Hint("Esc", "Clear", "clear")]
             return self.hints_for(**{"mark-all": "Mark all that match"}) + keys
@@ -76,7 +83,10 @@ class PaneScreen(ActingScreen[None], Generic[State]):
         return self.pane_hints() + self.hints_for(*usual)
 
     def hints_for(self, *names: str, **labelled: str) -> list[Hint]:
-        """Of those actions that are offered now and have a key."""
+        """Make hints for the named actions that are offered now and have a key.
+
+        A keyword gives an action another label.
+        """
         offered = {action.id for action in self.offered() if keys_of(action.id)}
         labels = {name: action_named(name).label for name in names if name in offered} | labelled
         return [
@@ -96,6 +106,7 @@ class PaneScreen(ActingScreen[None], Generic[State]):
         self.show_hints()
 
     def show_activity(self, text: str | None = None) -> None:
+        """Redraw the status bar, with `text` as what the background work is doing."""
         self._activity = self._activity if text is None else text
         mode: list[Span] = [("  read-only", "warning strong")] if self.workspace.read_only else []
         spans = self.status()
@@ -104,10 +115,11 @@ class PaneScreen(ActingScreen[None], Generic[State]):
 
     @property
     def marking_pane(self) -> Pane:
-        """The one of the three that has a `MarkList`."""
+        """The pane whose items can be marked."""
         raise NotImplementedError
 
     def marking_list(self, focus: bool = True) -> MarkList[Any]:
+        """Return the list that marks apply to: the table's if it is open. `focus` goes there."""
         if self.pane is self.table:
             if focus:
                 self.table.leave_filter()
@@ -132,7 +144,7 @@ class PaneScreen(ActingScreen[None], Generic[State]):
         self.show_marks()
 
     def back_out(self) -> bool:
-        """Of a filter or a range, if one is open."""
+        """Cancel an open filter or range of marks, and say whether there was one."""
         rows = self.pane.rows
         if isinstance(rows, MarkList) and rows.in_range and not isinstance(self.focused, Input):
             rows.cancel_range()
@@ -185,7 +197,8 @@ class PaneScreen(ActingScreen[None], Generic[State]):
             self._go_to(self.table)
 
     def _go_to(self, pane: Pane) -> None:
-        left, self.pane = self.pane, pane
+        left = self.pane
+        self.pane = pane
         if isinstance(left.rows, MarkList):
             left.rows.end_range()
         self.lay_out_panes()

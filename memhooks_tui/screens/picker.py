@@ -32,6 +32,8 @@ class Results(Fitted[Picked], can_focus=False):
 
 
 class PickerScreen(Dialog[Picked], Generic[Picked]):
+    """A text box above a list of what `search` finds for it. It answers with the chosen item."""
+
     AUTO_FOCUS = "Input"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "pick", "Choose", priority=True),
@@ -49,13 +51,14 @@ class PickerScreen(Dialog[Picked], Generic[Picked]):
         look: Callable[[Picked], Row],
         typed: str = "",
     ) -> None:
-        """`search` runs off the interface's thread."""
+        """`search` runs off the interface's thread. `look` draws one result."""
         super().__init__(title)
         self._search = search
         self._input = LineInput(Editable(typed, one_line=True).shown, hint, compact=True)
         self._results = Results(look)
         self._nothing = Static("Searching…", id="nothing")
-        self._results.display, self._nothing.display = False, bool(typed)
+        self._results.display = False
+        self._nothing.display = bool(typed)
         self._answered: str | None = None
         self._searching = asyncio.Lock()
 
@@ -71,6 +74,7 @@ class PickerScreen(Dialog[Picked], Generic[Picked]):
         self.run_worker(self._catch_up())
 
     async def _catch_up(self) -> None:
+        """Search until the results are those of the text that is in the box now."""
         async with self._searching:
             while (typed := self._input.value) != self._answered:
                 try:

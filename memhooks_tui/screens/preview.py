@@ -38,6 +38,11 @@ async def propose(
 
 
 class PreviewScreen(Dialog[Outcome], Generic[State]):
+    """Shows a prepared change, and writes it on `y`.
+
+    If the files changed meanwhile, it prepares the change again and asks once more.
+    """
+
     AUTO_FOCUS = "#diff"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("y", "write", "Write", priority=True),
@@ -87,7 +92,7 @@ class PreviewScreen(Dialog[Outcome], Generic[State]):
         self.call_after_refresh(self.run_worker, partial(self._fill_in, proposal), group="effects")
 
     async def _fill_in(self, proposal: Proposal) -> None:
-        """A step at a time, so that the work ends with the preview."""
+        """Work out the slower effects a step at a time, so that the work ends with the preview."""
         try:
             while rows := await asyncio.to_thread(next, proposal.fuller_effects, None):
                 if proposal is not self._proposal:
@@ -150,7 +155,7 @@ class ProposingDialog(Dialog[Outcome], Generic[State]):
         self.workspace, self.read_only = workspace, workspace.read_only
 
     def intent(self) -> Intent[State]:
-        """Raises EngineError if the input is not ready."""
+        """Return the change that the input stands for. Raises EngineError if it is not ready."""
         raise NotImplementedError
 
     async def action_preview(self) -> None:
@@ -161,6 +166,7 @@ class ProposingDialog(Dialog[Outcome], Generic[State]):
             self.previewed(error)
 
     def previewed(self, outcome: Outcome | None) -> None:
+        """Close if the change was written, or show why it was not."""
         if outcome == "written":
             self.finish(outcome)
         elif outcome:

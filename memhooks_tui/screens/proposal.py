@@ -32,6 +32,8 @@ class Intent(Generic[State_contra]):
 
 
 class Proposal(NamedTuple):
+    """A prepared change, with the rows of its preview and the function that writes it."""
+
     change: Change
     commit: Callable[..., object]
     diff: list[Row]
@@ -41,6 +43,7 @@ class Proposal(NamedTuple):
 
     @property
     def files_read(self) -> list[str]:
+        """The files that the change writes or relies on."""
         relied = (
             e.name for f in self.change.files for e in f.relies_on if isinstance(e, ExpectedContent)
         )
@@ -48,7 +51,7 @@ class Proposal(NamedTuple):
 
 
 def prepare(workspace: Workspace[State], intent: Intent[State]) -> Proposal:
-    """Not for the interface's thread."""
+    """Prepare `intent` on the workspace as it is now. Not for the interface's thread."""
     source = workspace.snapshot()
     prepared = intent.prepare(source)
     if isinstance(prepared, Setup):
@@ -67,7 +70,7 @@ def prepare(workspace: Workspace[State], intent: Intent[State]) -> Proposal:
 
 
 def _of_setup(setup: Setup) -> Proposal:
-    """It changes no plan: its effects are what is left to the person."""
+    """Propose connecting an agent. That changes no plan, so its effects are advice."""
     diff = [*diff_rows(setup.change.files), *(paragraph(step.description) for step in setup.steps)]
     effects = [paragraph(f"⚠ {note}", "warning") for note in setup.change.notes]
     effects += map(paragraph, setup.advice)

@@ -10,7 +10,7 @@ State = TypeVar("State")
 
 
 class Workspace(Protocol[State]):
-    """None of the methods is for the interface's thread."""
+    """The hooks or memories behind a screen. No method is for the interface's thread."""
 
     @property
     def read_only(self) -> bool: ...
@@ -21,4 +21,5 @@ class Workspace(Protocol[State]):
     def consequences(self, state: State, change: Change) -> Iterator[list[Row]]:
         """What `change` does, beyond its diff. The first is quick; each replaces the last."""
 
-    def refresh(self, names: Iterable[str]) -> None: ...
+    def refresh(self, names: Iterable[str]) -> None:
+        """Read these files again, after a write."""

@@ -25,10 +25,11 @@ def _width(span: Span) -> int:
 
 
 class StatusBar(Page, can_focus=False):
-    """What does not fit goes whole: first the program's name, then counts from the end."""
+    """The top line. What does not fit is left out: the program's name, then the last counts."""
 
     def draw(self, item: Row) -> Row:
-        spans, room = list(item.body), self.size.width - 2
+        spans = list(item.body)
+        room = self.size.width - 2
         if sum(map(_width, spans)) > room:
             del spans[0]
         while len(spans) > 2 and sum(map(_width, spans)) > room:
@@ -37,13 +38,15 @@ class StatusBar(Page, can_focus=False):
 
 
 class Hint(NamedTuple):
+    """A key and its label in the footer."""
+
     key: str
     label: str
     action: str  # of the screen, for a click
 
 
 class KeyBar(Page, can_focus=False):
-    """As many whole hints as fit. The last one always stays."""
+    """The footer: as many whole hints as fit, and always the last one."""
 
     _hints: tuple[Hint, ...] = ()
 
@@ -53,7 +56,7 @@ class KeyBar(Page, can_focus=False):
             self.show([Row([])])
 
     def _fitting(self) -> list[tuple[Hint, int]]:
-        """Each with the column at which it ends."""
+        """List the hints that fit, each with the column at which it ends."""
         hints = list(self._hints)
         widths = [cell_len(f"{hint.key} {hint.label}  ") for hint in hints]
         while len(hints) > 1 and sum(widths) > self.size.width:
@@ -103,6 +106,7 @@ def budget_style(share: float) -> str:
 
 
 def gauge(total: int, budget: Budget, cues_lost: int) -> Row:
+    """Draw a plan's size as a share of the budget, and say what is lost if it is over."""
     share = total / budget.cap
     filled = max(min(round(share * _CELLS), _CELLS), 1)
     style = budget_style(share).replace("muted", "success")

@@ -11,7 +11,8 @@ from textual.containers import ItemGrid
 from memhooks_tui.widgets.fitted import FittedPage
 from memhooks_tui.widgets.rows import Row, plain
 
-_NARROWEST, _MOST = 25, 5
+_NARROWEST = 25
+_MOST = 5
 
 
 class Card(NamedTuple):
@@ -20,6 +21,8 @@ class Card(NamedTuple):
 
 
 class Cards(ItemGrid, can_focus=True, can_focus_children=False):
+    """Framed pages in a row, with a cursor that the arrow keys move."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("right,l,tab,j,down", "move(1)", "Select", key_display="←→", priority=True),
         Binding("left,h,shift+tab,k,up", "move(-1)", show=False, priority=True),
@@ -49,7 +52,7 @@ class Cards(ItemGrid, can_focus=True, can_focus_children=False):
                 index = self._first + place
                 page.set_class(index == self.cursor, "current")
                 page.border_title = plain(cards[index].title)
-                page.border_subtitle = f"{index + 1} of {len(cards)}" * (count < len(cards))
+                page.border_subtitle = f"{index + 1} of {len(cards)}" if count < len(cards) else ""
                 page.show(cards[index].rows, restart=True)
 
     def on_resize(self) -> None:

@@ -14,6 +14,8 @@ from memhooks_tui.widgets.rows import Row
 
 
 class Choice(NamedTuple):
+    """One line of a checklist."""
+
     key: Hashable
     ticks: tuple[Hashable, ...]  # what Space ticks: the thing itself, a whole group, or nothing
     row: Callable[[], Row]
@@ -21,6 +23,8 @@ class Choice(NamedTuple):
 
 
 class Checklist(RowList[Choice]):
+    """A list with boxes. A line may stand for several keys, and is then ticked in part or whole."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "tick", "Tick", priority=True),
         Binding("a", "tick_all", "All", priority=True),

@@ -13,6 +13,8 @@ from memhooks_tui.widgets.rows import Row, Spans
 
 
 class Decision(NamedTuple):
+    """A question about a migration, with its current answer."""
+
     name: str
     answer: str
     own: bool  # it differs from the answer for all hooks
@@ -22,6 +24,7 @@ DecisionLine = report.ReportLine | Decision | Anchor
 
 
 def lines_for(outcome: Outcome, choices: Choices, budget: Budget) -> Iterator[DecisionLine]:
+    """List what to show of one hook: its verdict, decisions, file references and remarks."""
     yield from report.verdict(outcome, budget)
     for name, answer in choices.decisions(outcome.folder)._asdict().items():
         # An answer may be what stops a hook, so those that were given can be taken back there.

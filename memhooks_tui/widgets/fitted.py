@@ -10,7 +10,7 @@ from memhooks_tui.widgets.rows import Row, lay_out
 
 
 class Fitted(RowList[Item]):
-    """It takes `height: auto`, and scrolls past its `max-height`."""
+    """A list as tall as its rows. Give it `height: auto`; it scrolls past its `max-height`."""
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         height, room = 0, max(width - 2, 4)  # less the cursor's mark and the scrollbar
@@ -32,4 +32,4 @@ class Fitted(RowList[Item]):
 
 
 class FittedPage(Page, Fitted[Row]):
-    pass
+    """Rows to read, as tall as they need."""

@@ -16,6 +16,8 @@ _MARK_COLUMNS = 3
 
 
 class MarkList(RowList[Item]):
+    """A list with marks. Subclasses say what stands for an item among them, in `mark_of`."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "mark", show=False, priority=True),
         Binding("shift+down", "extend(1)", show=False, priority=True),
@@ -33,7 +35,7 @@ class MarkList(RowList[Item]):
         self._ranged: list[Hashable] = []  # for each of its positions, the mark that it has added
 
     def mark_of(self, item: Item) -> Hashable:
-        """None for an item that cannot be marked."""
+        """Return the key by which an item is marked; None if it cannot be."""
         raise NotImplementedError
 
     @property
@@ -44,7 +46,7 @@ class MarkList(RowList[Item]):
         return bool(self.marks) and self.mark_of(item) in self.marks
 
     def up_to_cursor(self) -> list[Hashable]:
-        """For `resume`. The last is the selected item's."""
+        """List the keys of the items down to the selected one, to give to `resume` later."""
         return list(map(self.mark_of, self.items[: self.cursor + 1]))
 
     def resume(self, passed: list[Hashable]) -> None:
@@ -76,12 +78,14 @@ class MarkList(RowList[Item]):
             self._grow_range(self._range)
 
     def end_range(self) -> None:
-        """What it has marked stays marked."""
+        """Close the open range. What it has marked stays marked."""
         if self.in_range:
-            self._range, self._ranged = range(0), []
+            self._range = range(0)
+            self._ranged = []
             self._changed()
 
     def cancel_range(self) -> None:
+        """Close the open range, and unmark what it has marked."""
         self._remove(self._ranged)
         self.end_range()
 
@@ -128,7 +132,8 @@ class MarkList(RowList[Item]):
             self.marks.pop(mark, None)
 
     def _toggle(self, positions: range) -> None:
-        chosen, count = self._chosen(positions), len(self.marks)
+        chosen = self._chosen(positions)
+        count = len(self.marks)
         self.marks.update(chosen)
         if len(self.marks) == count == len(chosen):
             self.marks.clear()
@@ -137,13 +142,15 @@ class MarkList(RowList[Item]):
         self._changed()
 
     def _follow_range(self) -> None:
-        """Only what the cursor has passed is looked at, however long the range is."""
+        """Grow or shrink the open range to the cursor."""
         if not self._range:
             return
-        old, new = self._range, self._between(self._range.start, self.cursor)
+        old = self._range
+        new = self._between(self._range.start, self.cursor)
         kept = min(len(old), len(new)) if old.step == new.step else 1
         self._remove(self._ranged[kept:])
-        self._range, self._ranged[kept:] = new, ()
+        self._range = new
+        self._ranged[kept:] = ()
         self._grow_range(new[kept:])
 
     def _grow_range(self, positions: range) -> None:

@@ -20,6 +20,8 @@ class Target(NamedTuple):
 
 
 class Pane(Vertical):
+    """A titled box around a list. Its screen calls `update` when the state changes."""
+
     NAME = ""
     rows: RowList[Any]
 
@@ -40,7 +42,7 @@ class Pane(Vertical):
         """Drop any filter."""
 
     def show_selected(self) -> None:
-        """The cursor or the marks have changed."""
+        """Show the details of the selection, after the cursor or the marks have changed."""
 
     def on_row_list_highlighted(self) -> None:
         self.show_selected()
@@ -52,4 +54,5 @@ class Pane(Vertical):
 
     def resubtitle(self, subtitle: str) -> None:
         if subtitle != self._subtitle:
-            self._subtitle, self.border_subtitle = subtitle, plain(subtitle) if subtitle else None
+            self._subtitle = subtitle
+            self.border_subtitle = plain(subtitle) if subtitle else None

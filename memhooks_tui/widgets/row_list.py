@@ -24,7 +24,8 @@ class LazyList(Sequence[Item]):
     """Items that are made only when they are looked at."""
 
     def __init__(self, sources: Sequence[Any], make: Callable[[Any], Item]) -> None:
-        self._sources, self._make = sources, make
+        self._sources = sources
+        self._make = make
 
     def __len__(self) -> int:
         return len(self._sources)
@@ -34,7 +35,7 @@ class LazyList(Sequence[Item]):
 
 
 class RowList(Widget, Generic[Item], can_focus=True):
-    """Subclasses say how to `draw` an item. Without a cursor, the keys scroll."""
+    """A scrolling list. Subclasses say how to `draw` an item. Without a cursor, the keys scroll."""
 
     ALLOW_SELECT = False
     UNFOCUSED: ClassVar[dict[str, Look]] = {}
@@ -113,6 +114,7 @@ class RowList(Widget, Generic[Item], can_focus=True):
         self.refresh()
 
     def go_to(self, index: int, direction: int = 1) -> None:
+        """Put the cursor on the selectable item nearest to `index`, or scroll there without one."""
         index = max(min(index, len(self.items) - 1), 0)
         if not self.has_cursor:
             self._top = index
@@ -120,7 +122,9 @@ class RowList(Widget, Generic[Item], can_focus=True):
             target = self._nearest(index, direction)
             if direction < 0 and target > index:  # Only headings lie above.
                 self._top = 0
-            moved, self.cursor, self._follow_cursor = target != self.cursor, target, True
+            moved = target != self.cursor
+            self.cursor = target
+            self._follow_cursor = True
             if moved:
                 self.cursor_moved()
         self.redraw()
@@ -140,7 +144,8 @@ class RowList(Widget, Generic[Item], can_focus=True):
         self.action_move(direction * len(self.items))
 
     def on_click(self, event: events.Click) -> None:
-        offset, frame = event.get_content_offset(self), self._current_frame()
+        offset = event.get_content_offset(self)
+        frame = self._current_frame()
         if offset is None or offset.y >= len(frame):
             return
         if offset.x == self.size.width - 1 and self._thumb():
@@ -154,6 +159,7 @@ class RowList(Widget, Generic[Item], can_focus=True):
             self.clicked(column, event.chain > 1)
 
     def clicked(self, column: int, twice: bool) -> None:
+        """Handle a click on the selected item."""
         if twice:
             self.post_message(self.Opened(self))
 
@@ -181,7 +187,9 @@ class RowList(Widget, Generic[Item], can_focus=True):
 
     def render_line(self, y: int) -> Strip:
         if self._painted is None:
-            frame, thumb, base = self._current_frame(), self._thumb(), self._style("base")
+            frame = self._current_frame()
+            thumb = self._thumb()
+            base = self._style("base")
             width, height = self.size
             lines = [strip for _, strip in frame] + [Strip.blank(width - 1, base)] * height
             edges = Segment(" ", base), Segment("▐", base + self._style("scrollbar"))
@@ -195,7 +203,8 @@ class RowList(Widget, Generic[Item], can_focus=True):
         self.redraw()
 
     def _nearest(self, index: int, direction: int) -> int:
-        forward, backward = range(index, len(self.items)), range(index, -1, -1)
+        forward = range(index, len(self.items))
+        backward = range(index, -1, -1)
         for numbers in (forward, backward) if direction > 0 else (backward, forward):
             for number in numbers if self.items else ():
                 if self.can_select(self.items[number]):
@@ -203,7 +212,10 @@ class RowList(Widget, Generic[Item], can_focus=True):
         return 0
 
     def _thumb(self) -> range:
-        frame, height, count = self._current_frame(), self.size.height, len(self.items)
+        """Return the lines of the scroll bar's thumb; none if everything fits."""
+        frame = self._current_frame()
+        height = self.size.height
+        count = len(self.items)
         if not frame or (self._top == 0 and len(frame) <= height and frame[-1][0] == count - 1):
             return range(0)
         shown = frame[-1][0] - self._top + 1
@@ -218,6 +230,7 @@ class RowList(Widget, Generic[Item], can_focus=True):
         return last
 
     def _current_frame(self) -> list[tuple[int, Strip]]:
+        """Lay out the visible lines, each with the index of its item."""
         if self._frame is None:
             self._frame = []
             if not self.items:
@@ -243,6 +256,7 @@ class RowList(Widget, Generic[Item], can_focus=True):
         return self._styles[names]
 
     def _strips(self, index: int) -> list[Strip]:
+        """Return an item's lines on screen, from the cache if it looks as it did."""
         current = self.has_cursor and index == self.cursor and self.selected is not None
         row = (self.draw_selected if current else self.draw)(self.items[index])
         # Going by looks, not by position, lets a plan reuse the rows that it shares with the last.
@@ -254,7 +268,8 @@ class RowList(Widget, Generic[Item], can_focus=True):
         return self._laid_out[look][row.gap and not index :]
 
     def _lay_out(self, row: Row, current: bool) -> list[Strip]:
-        console, width = self.app.console, self.size.width - 1
+        console = self.app.console
+        width = self.size.width - 1
         base = self._style("base") + self._style("cursor" if current else row.band)
         # The cursor has a shape as well as a colour.
         gutter = Segment("▌" if current else " ", base + self._style("pointer"))

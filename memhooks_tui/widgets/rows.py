@@ -16,6 +16,8 @@ Spans: TypeAlias = Sequence[Span]
 
 
 class Row(NamedTuple):
+    """One item of a list, as styled text that has not been fitted to a width yet."""
+
     body: Spans
     lead: Spans = ()  # in a column of its own on the left
     tail: Spans = ()  # against the right edge of the first line
@@ -34,22 +36,26 @@ def paragraph(text: str, style: str = "", gap: bool = False) -> Row:
 
 
 def label(folder: str) -> str:
+    """Name a folder on screen, the root as `./`."""
     return "./" if folder == folders.ROOT else folder
 
 
 def place_name(folder: str) -> str:
-    """For use before a line's number, where `./` would read badly."""
+    """Name a folder before a line's number, where `./` would read badly."""
     return "root" if folder == folders.ROOT else folder
 
 
 def plain(text: str) -> Text:
-    """For titles and labels, which Textual would otherwise read as markup."""
+    """Make text safe for a title or label, which Textual would otherwise read as markup."""
     return Text(printable(text))
 
 
 def lay_out(row: Row, width: int, style_of: Callable[[str], Style], console: Console) -> list[Text]:
+    """Wrap and cut a row into lines of `width` cells."""
+
     def styled(spans: Spans) -> Text:
-        text, room = Text(end=""), width * (row.lines + 1)
+        text = Text(end="")
+        room = width * (row.lines + 1)
         for span in spans:
             content, names = (span, "") if isinstance(span, str) else span
             text.append(printable(content[:room]), style_of(names))
@@ -68,7 +74,8 @@ def lay_out(row: Row, width: int, style_of: Callable[[str], Style], console: Con
             lines[row.lines - 1].append("…")
         return lines[: row.lines]
 
-    lead, tail = styled(row.lead), styled(row.tail)
+    lead = styled(row.lead)
+    tail = styled(row.tail)
     lead.truncate(max(width * 2 // 3, 0))
     room = max(width - lead.cell_len, 2)
     if tail.cell_len > (longest := max(room * 2 // 5, 18)):  # A place's end says most.

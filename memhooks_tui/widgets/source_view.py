@@ -14,6 +14,8 @@ _KEY = re.compile(r"\s*(?:- +)?([\w.-]+:)(?=\s|$)")
 
 
 class SourceView(RowList[int | Row], can_focus=False):
+    """Shows a file's numbered lines, with those of the selected item lit."""
+
     has_cursor = False
     _lines = Lines("")
     _lit = range(0)
@@ -24,25 +26,29 @@ class SourceView(RowList[int | Row], can_focus=False):
         self.show_text(name, hook.lines if hook and hook.text else None, range(first, last + 1))
 
     def show_text(self, name: str, lines: Lines | None, lit: range) -> None:
-        self._entitle(name)
-        self._lines, self._lit = lines or self._lines, lit
+        self._set_title(name)
+        self._lines = lines or self._lines
+        self._lit = lit
         self.show(range(1, len(lines) + bool(lines.text(len(lines)))) if lines else ())
         self.go_to(lit.start - 2 - (len(lit) < 3))
 
     def show_rows(self, name: str, rows: list[Row]) -> None:
-        self._entitle(name)
+        self._set_title(name)
         self.show(rows)
         self.go_to(next((number - 1 for number, row in enumerate(rows) if row.band), 0))
 
-    def _entitle(self, name: str) -> None:
+    def _set_title(self, name: str) -> None:
         if name != self._name:
-            self._name, self.border_title = name, plain(f" {name} ") if name else None
+            self._name = name
+            self.border_title = plain(f" {name} ") if name else None
 
     def draw(self, item: int | Row) -> Row:
         if isinstance(item, Row):
             return item
-        text, lit = self._lines.text(item), item in self._lit
-        indent, text = text[: len(text) - len(text.lstrip(" "))], text.lstrip(" ")
+        text = self._lines.text(item)
+        lit = item in self._lit
+        indent = text[: len(text) - len(text.lstrip(" "))]
+        text = text.lstrip(" ")
         body: list[Span] = [(text, "" if lit and not text.startswith("#") else "muted")]
         if lit and (key := _KEY.match(text)):
             body = [text[: key.start(1)], (key[1], "accent"), text[key.end() :]]
@@ -64,6 +70,7 @@ class Side(Page):
 
 
 def aligned(old: str, new: str) -> tuple[list[Row], list[Row]]:
+    """Diff two texts into two lists of rows of the same length, to stand side by side."""
     texts = [text.replace("\r\n", "\n").removesuffix("\n").split("\n") for text in (old, new)]
     sides: tuple[list[Row], list[Row]] = [], []
     for verb, *bounds in opcodes(*texts):

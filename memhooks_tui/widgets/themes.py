@@ -42,6 +42,8 @@ LIGHT = Theme(
 
 
 class Look(NamedTuple):
+    """A named style, before it is resolved against a theme."""
+
     colour: str = ""  # a variable of the theme
     opacity: float = 1
     text_style: str = "none"
@@ -69,6 +71,7 @@ FOCUSED = FOCUSED_CURSOR | {"pointer": Look("primary")}
 
 
 def style_of(look: Look, variables: Mapping[str, str], background: Color) -> Style:
+    """Resolve a look against a theme's variables, blending its colour into the background."""
     style = Style.parse(look.text_style)
     if not look.colour:
         return style

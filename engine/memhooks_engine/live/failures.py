@@ -12,6 +12,7 @@ from memhooks_engine.core.display import printable
 from memhooks_engine.core.errors import EngineError, reason
 from memhooks_engine.core.files.state import state_path
 from memhooks_engine.core.version import __version__
+from memhooks_engine.core.writing.access import create, ensure_folder
 
 MAX_LOG_BYTES = 256 * 1024  # A full log replaces the one earlier log that is kept.
 _MAX_LINE = 300  # An exception may quote a whole file.
@@ -21,6 +22,8 @@ _logging = threading.Lock()
 
 
 class Failure(NamedTuple):
+    """A background job that failed, and why."""
+
     job: str
     cause: str
 
@@ -51,9 +54,8 @@ def _entry(error: Exception) -> str:
 
 
 def _append(entry: str) -> Path:
-    from memhooks_engine.core.writing.access import create, ensure_folder
-
-    path, content = log_file(), entry.encode(errors="backslashreplace")
+    path = log_file()
+    content = entry.encode(errors="backslashreplace")
     with _logging:
         ensure_folder(path.parent, 0o700)
         if path.is_file() and path.stat().st_size + len(content) > MAX_LOG_BYTES:

@@ -1,4 +1,4 @@
-"""The one loop that reads a folder in the background, then keeps in step with its files."""
+"""Reading a folder in the background, then keeping in step with its files."""
 
 from __future__ import annotations
 
@@ -6,28 +6,32 @@ import contextlib
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.live.failures import Failure, record
 from memhooks_engine.live.pacing import Pace, Status
-
-if TYPE_CHECKING:
-    from memhooks_engine.live.watching import FolderWatcher
+from memhooks_engine.live.watching import FolderWatcher
 
 News = TypeVar("News")
 
-_SCAN, _REFRESH, _WATCH = "the scan", "reading a change", "watching for changes"
+_SCAN = "the scan"
+_REFRESH = "reading a change"
+_WATCH = "watching for changes"
 
 
 class Follower(ABC, Generic[News]):
-    """A job that fails is listed in `failures` until the next rescan, and holds nothing up."""
+    """Scans once, watches for changes, and hands each new state to `publish`.
+
+    A job that fails is listed in `failures` until the next rescan, and holds nothing up.
+    """
 
     def __init__(self, root: str, suffixes: tuple[str, ...], pace: Pace) -> None:
         self.pace = pace
         self.publish: Callable[[News | Status], object] = lambda news: None
         self.trouble = ""  # with something that still works, such as polling
-        self._root, self._suffixes = root, suffixes
+        self._root = root
+        self._suffixes = suffixes
         self._failures: dict[str, Failure] = {}
         self._watcher: FolderWatcher | None = None
         self._scanned = threading.Event()
@@ -35,13 +39,15 @@ class Follower(ABC, Generic[News]):
         self._stopped = False
 
     @abstractmethod
-    def _read_all(self) -> None: ...
+    def _read_all(self) -> None:
+        """Read everything, from scratch."""
 
     @abstractmethod
-    def _read(self, names: Iterable[str]) -> None: ...
+    def _read(self, names: Iterable[str]) -> None:
+        """Read again the files and folders with these root-relative names."""
 
     def _after_scan(self) -> None:
-        """Work that nobody should have to wait for."""
+        """Do what may wait until the scan's result is in use."""
 
     @property
     def failures(self) -> list[Failure]:
@@ -81,6 +87,7 @@ class Follower(ABC, Generic[News]):
 
     @contextlib.contextmanager
     def _supervising(self, job: str) -> Iterator[None]:
+        """Record a failure of `job` instead of raising it."""
         try:
             yield
         except Exception as error:
@@ -103,8 +110,6 @@ class Follower(ABC, Generic[News]):
 
     def _start_watcher(self) -> FolderWatcher | None:
         with self._supervising(_WATCH):
-            from memhooks_engine.live.watching import FolderWatcher
-
             self._watcher = FolderWatcher(self._root, *self._suffixes)
         return self._watcher
 

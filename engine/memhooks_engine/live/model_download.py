@@ -11,8 +11,11 @@ _DOING = "downloading the sentence model"
 
 
 class ModelDownload:
+    """Downloads on a thread, publishing its progress, and calls `arrived` on success."""
+
     def __init__(self, publish: Callable[[Status], object], arrived: Callable[[], object]) -> None:
-        self._publish, self._arrived = publish, arrived
+        self._publish = publish
+        self._arrived = arrived
         self.progress = ""  # empty unless it is under way
         self.failure = ""
 

@@ -4,24 +4,26 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.files import folders
 from memhooks_engine.hooks.migration.generations import generation
 from memhooks_engine.hooks.reading.model import Hook, role_counts
 
-if TYPE_CHECKING:
-    from memhooks_engine.core.audit.findings import Finding
-
 
 class Problem(NamedTuple):
+    """A diagnostic with its hook's folder, and the audit's finding if it comes from one."""
+
     folder: str
     diagnostic: Diagnostic
     finding: Finding | None = None
 
 
 class Overview:
+    """All hooks at one moment, with their nesting and their problems counted."""
+
     def __init__(
         self,
         hooks: Iterable[Hook],
@@ -40,15 +42,17 @@ class Overview:
         warnings = [Problem(folders.parent(name), item) for name, item in misnamed.items()]
         for folder, hook in self.hooks.items():
             for item in hook.diagnostics:
-                is_error = item.severity == "error"
-                (errors if is_error else warnings).append(Problem(folder, item))
-                (self.errors_below if is_error else self.warnings_below).update(
-                    folders.lineage(folder)
-                )
+                if item.severity == "error":
+                    errors.append(Problem(folder, item))
+                    self.errors_below.update(folders.lineage(folder))
+                else:
+                    warnings.append(Problem(folder, item))
+                    self.warnings_below.update(folders.lineage(folder))
             if generation(hook):
                 self.legacy.add(folder)
         self.problems = errors + warnings
-        self.error_count, self.warning_count = len(errors), len(warnings)
+        self.error_count = len(errors)
+        self.warning_count = len(warnings)
 
     def parent(self, folder: str) -> str:
         """The nearest folder above that has a hook, or else the root."""

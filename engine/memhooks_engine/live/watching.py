@@ -14,11 +14,15 @@ from typing import NamedTuple
 
 
 class Notice(NamedTuple):
+    """One report from the watching process."""
+
     changed: list[str]  # root-relative names of files and folders
     polling: str = ""  # if notifications cannot be relied on, why
 
 
 class FolderWatcher:
+    """Starts the watching process, tells it which folders to watch, and reads its reports."""
+
     def __init__(self, root: str, *suffixes: str) -> None:
         """Names that come or go are reported, and edits to files that end in a suffix."""
         # -P keeps the working folder, which may be anyone's repository, off the import path.
@@ -49,7 +53,7 @@ class FolderWatcher:
             self._process.stdin.flush()
 
     def notices(self) -> Iterator[Notice]:
-        """Until it is closed. Raises ChildProcessError if the process ends before that."""
+        """Yield reports until it is closed. Raises ChildProcessError if the process ends first."""
         assert self._process.stdout
         last_words: deque[bytes] = deque(maxlen=100)
         with self._process.stdout as lines:

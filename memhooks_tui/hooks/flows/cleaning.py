@@ -1,4 +1,4 @@
-"""Pruning and migrating."""
+"""Pruning, migrating, and fixing the selected problem."""
 
 from functools import partial
 
@@ -28,13 +28,14 @@ async def migrate(main: MainScreen) -> None:
 
 
 def _conflict_in_chain(main: MainScreen) -> Problem | None:
-    """It silences the selected folder, so nothing else there can be meant."""
+    """Find a merge conflict in the selected folder or above, which hides all its other problems."""
     chain = main.session.source.chain(main.session.folder)
     problems = (Problem(hook.folder, error) for hook in chain for error in hook.errors)
     return next((each for each in problems if each.diagnostic.remedy == "resolve"), None)
 
 
 async def quick_fix(main: MainScreen) -> None:
+    """Preview the fix of the selected problem or finding, asking first if there are several."""
     problem = main.diagnostics.rows.selected if main.pane is main.diagnostics else None
     if isinstance(fault := main.plan.rows.selected, Fault) and main.pane is main.plan:
         problem = Problem(fault.hook.folder, fault.error)

@@ -28,7 +28,9 @@ from memhooks_tui.widgets.inputs.fields import ENTRY_FORMS, SETTINGS_FORM, YAML,
 async def add_cue(
     main: MainScreen, values: Fields | None = None, folder: str | None = None
 ) -> None:
-    session, folder = main.session, folder or main.session.folder
+    """Open the form for a new cue, by default in the selected folder."""
+    session = main.session
+    folder = folder or main.session.folder
 
     def intent(values: Fields) -> Intent[WorkingTree]:
         if "query" not in values:
@@ -38,13 +40,15 @@ async def add_cue(
     new = "" if session.tree.hook(folder) else " (a new hook)"
     title = f"Add a cue to {folders.hook_name(folder)}{new}"
     words = partial(vocabulary_of, session)
-    form, panel = ENTRY_FORMS[QUERIES], NeighbourPanel(main)
+    form = ENTRY_FORMS[QUERIES]
+    panel = NeighbourPanel(main)
     await main.app.push_screen(
         FormScreen(title, session, form, values or {}, intent, words, folder, panel=panel)
     )
 
 
 async def edit(main: MainScreen) -> None:
+    """Open the form of the selected item or hook, or its source if no form can hold it."""
     target = main.target()
     if target.ref is None and main.pane is not main.hooks and main.pane.rows.selected:
         await open_source(main)  # An error is not a field of any form.
@@ -61,6 +65,7 @@ async def edit(main: MainScreen) -> None:
 
 
 def entry_form(main: MainScreen, ref: Ref) -> FormScreen[WorkingTree]:
+    """Make the form that edits a cue, entity or resource."""
     original = as_fields(ref.key, written_value(main.session.tree, ref))
 
     def intent(values: Fields) -> Intent[WorkingTree]:
@@ -68,20 +73,22 @@ def entry_form(main: MainScreen, ref: Ref) -> FormScreen[WorkingTree]:
         return Intent(update_entry, ref, original, edited, answers=screen.answers)
 
     title = f"Edit {NOUNS[ref.key]} in {folders.hook_name(ref.folder)}"
-    form, words = ENTRY_FORMS[ref.key], partial(vocabulary_of, main.session)
+    form = ENTRY_FORMS[ref.key]
+    words = partial(vocabulary_of, main.session)
     screen = FormScreen(title, main.session, form, original, intent, words, ref.folder)
     return screen
 
 
 def _settings_form(main: MainScreen, ref: Ref) -> FormScreen[WorkingTree]:
-    """Of one value alone, if `ref` names one inside `backends`."""
+    """Make the form of a hook's settings, or of the one value in `backends` that `ref` names."""
     folder = ref.folder
     original = settings_of(main.session.tree.hook(folder))
 
     def intent(edited: Fields) -> Intent[WorkingTree]:
         return Intent(update_settings, folder, original, edited, screen.answers)
 
-    title, form = f"Settings of {folders.hook_name(folder)}", SETTINGS_FORM
+    title = f"Settings of {folders.hook_name(folder)}"
+    form = SETTINGS_FORM
     if ref.inner:
         title = f"Edit {'.'.join(ref.inner)} in {folders.hook_name(folder)}"
         form = [Field((ref.key, *ref.inner), "Value", YAML, "empty removes the setting")]
@@ -91,6 +98,7 @@ def _settings_form(main: MainScreen, ref: Ref) -> FormScreen[WorkingTree]:
 
 
 async def first_hook(main: MainScreen) -> None:
+    """Preview creating the hook at the root."""
     if main.session.tree.hook(folders.ROOT):
         raise EngineError("the root has a hook already")
     await preview(main, Intent(create_root_hook))
@@ -105,6 +113,7 @@ async def open_editor(main: MainScreen) -> None:
 
 
 async def edit_here(screen: PaneScreen[State], file: SourceFile[State]) -> None:
+    """Edit in the built-in editor."""
     await screen.app.push_screen(SourceScreen(screen.workspace, file))
 
 

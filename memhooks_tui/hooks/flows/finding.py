@@ -44,6 +44,7 @@ def _paths(root: str, typed: str) -> list[Hit]:
 
 
 async def find(main: MainScreen) -> None:
+    """Open the search, and reveal the hit that is picked."""
     session = main.session
 
     def search(typed: str) -> list[Hit]:

@@ -22,6 +22,8 @@ from memhooks_tui.widgets.rows import Row
 
 
 class Choice(NamedTuple):
+    """One line of a picker, and the change that it stands for."""
+
     text: str
     note: str
     intent: Intent[WorkingTree]
@@ -34,6 +36,8 @@ async def _choose(
     choices: Callable[[str], Iterable[Choice]],
     written: Callable[[], None] | None = None,
 ) -> None:
+    """Open a picker of changes, and preview the one that is picked."""
+
     async def picked(choice: Choice | None) -> None:
         if choice:
             with main.explaining(title):
@@ -54,6 +58,7 @@ def _offered(main: MainScreen, kind: Label, typed: str) -> dict[str, str]:
 
 
 async def priority(main: MainScreen) -> None:
+    """Ask for a priority, and preview giving it to the chosen cues."""
     refs = chosen_cues(main)
 
     def choices(typed: str) -> list[Choice]:
@@ -77,6 +82,7 @@ async def priority(main: MainScreen) -> None:
 
 
 async def _relabel(main: MainScreen, kind: Literal["role", "tag"]) -> None:
+    """Offer to add, replace or remove a role or tag of the chosen cues."""
     refs = chosen_cues(main)
 
     @functools.cache
@@ -114,8 +120,11 @@ async def tag(main: MainScreen) -> None:
 
 
 async def rename(main: MainScreen) -> None:
+    """Ask for a role, tag or entity and its new name, and preview renaming it everywhere."""
+
     def search(typed: str) -> list[tuple[Label, str]]:
-        vocabulary, wanted = vocabulary_of(main.session), typed.strip()
+        vocabulary = vocabulary_of(main.session)
+        wanted = typed.strip()
         found = [
             (kind, name) for kind in get_args(Label) for name in vocabulary.complete(kind, wanted)
         ]

@@ -21,12 +21,13 @@ _FOR_MARKS = ("priority", "role", "tag", "move", "copy", "merge", "delete")
 
 
 def chosen(main: MainScreen) -> list[Ref]:
-    """What is marked, or else what is selected."""
+    """Return the marked items, or else the selected one."""
     selected = main.target().ref
     return list(main.session.marks) or ([selected] if selected else [])
 
 
 def chosen_cues(main: MainScreen) -> list[Ref]:
+    """As `chosen`, but raise EngineError unless there are some and all are cues."""
     if not (refs := chosen(main)):
         raise EngineError("select a cue in the plan, or mark several with Space")
     if others := sum(ref.key != QUERIES for ref in refs):
@@ -49,7 +50,7 @@ async def delete(main: MainScreen) -> None:
 
 
 async def edit(main: MainScreen) -> None:
-    """With marks, it offers what can be done to them all."""
+    """Edit the selected item or, if others are marked, offer what can be done to them all."""
     marks = list(main.session.marks)
     if marks in ([], [main.target().ref]):
         await editing.edit(main)
@@ -72,11 +73,14 @@ async def edit(main: MainScreen) -> None:
 
 
 async def move(main: MainScreen, copy: bool = False) -> None:
-    session, refs = main.session, chosen_cues(main)
+    """Ask for a folder, and preview moving or copying the chosen cues there."""
+    session = main.session
+    refs = chosen_cues(main)
     near = folders.lineage(session.folder)[::-1]
 
     def search(typed: str) -> list[str]:
-        hooks, wanted = session.overview.hooks, typed.casefold().strip("/ ").removeprefix("./")
+        hooks = session.overview.hooks
+        wanted = typed.casefold().strip("/ ").removeprefix("./")
         found = [name for name in session.live.folders if wanted in name.casefold()]
         found.sort(
             key=lambda n: (
@@ -108,6 +112,7 @@ async def copy(main: MainScreen) -> None:
 
 
 async def merge(main: MainScreen) -> None:
+    """Preview joining the marked cues into the first that was marked."""
     refs = chosen_cues(main) if main.session.marks else []
     if len(refs) < 2:
         raise EngineError("mark two or more cues with Space; the first marked keeps its text")

@@ -16,14 +16,18 @@ from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.widgets.row_list import Page
 from memhooks_tui.widgets.rows import Row, label, paragraph
 
-_LISTED, _IN_FORM = 12, 3
+_LISTED = 12
+_IN_FORM = 3
 
 
 class _Finder:
-    """Not for the interface's thread."""
+    """Finds the nearest cues, and keeps its index until a hook changes. Not for the interface's
+    thread.
+    """
 
     def __init__(self, main: MainScreen) -> None:
-        self._app, self._session = main.app, main.session
+        self._app = main.app
+        self._session = main.session
         self._lock = threading.Lock()
         self._known: CueNeighbours | None = None
         self._state: object = None
@@ -36,7 +40,8 @@ class _Finder:
             source = session.source if session.shows_history else session.snapshot()
             state = list(source.hooks()), readiness()
             if self._known is None or state != self._state:
-                self._known, self._state = CueNeighbours(source, self._known, self._report), state
+                self._known = CueNeighbours(source, self._known, self._report)
+                self._state = state
                 session.live.publish(Status(""))
             return self._known.of(text, count, own_folder)
 
@@ -60,7 +65,8 @@ def _row(neighbour: Neighbour, lines: int = 2) -> Row:
 
 
 async def list_neighbours(main: MainScreen) -> None:
-    ref, finder = main.target().ref, _finder(main)
+    ref = main.target().ref
+    finder = _finder(main)
     if not ref or ref.key != QUERIES:
         raise EngineError("select a cue in the plan or the table")
 
@@ -77,7 +83,7 @@ async def list_neighbours(main: MainScreen) -> None:
 
 
 class NeighbourPanel(Page, can_focus=False):
-    """Its height is fixed, so that the form does not jump under the typist."""
+    """Lists the cues nearest to the one being typed. Its fixed height keeps the form still."""
 
     def __init__(self, main: MainScreen) -> None:
         super().__init__("neighbours")

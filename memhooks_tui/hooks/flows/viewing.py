@@ -24,6 +24,7 @@ def start_filter(main: MainScreen) -> None:
 
 
 def order(main: MainScreen) -> None:
+    """Sort the table by its next column, or switch the tree between folders and budget."""
     if main.pane is main.table:
         main.action_sideways(1)
     else:
@@ -32,6 +33,7 @@ def order(main: MainScreen) -> None:
 
 
 def arrange(main: MainScreen) -> None:
+    """Reverse the table, or switch the plan between its sources and the order that agents get."""
     if main.pane is main.table:
         main.table.sort(main.table.rows.sorted_by or 0)
     else:
@@ -49,6 +51,8 @@ def fold(main: MainScreen) -> None:
 
 
 class RolesScreen(Dialog[list[str]]):
+    """Ticks the roles for which plans are shown."""
+
     AUTO_FOCUS = "Checklist"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "apply", "Apply", priority=True)]
 
@@ -90,5 +94,6 @@ async def pick_roles(main: MainScreen) -> None:
 
 
 def toggle_reach(main: MainScreen) -> None:
+    """Switch the diagnostics between the whole repository and the selected folder's chain."""
     main.diagnostics.whole_repository = not main.diagnostics.whole_repository
     main.diagnostics.update()

@@ -4,15 +4,20 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Hashable, Iterator, Mapping
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from memhooks_engine.agents.counts import counts_for
 from memhooks_engine.core.display import counted
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.hooks.edits.refs import Ref
 from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.reading.model import QUERIES, Hook
+from memhooks_engine.hooks.review.cue_facts import CuePlace, ages, problems_by_cue, weigh
 from memhooks_engine.live.auditor import Findings
+from memhooks_engine.live.store import LiveStore
+from memhooks_engine.recall.local import Answer
+from memhooks_tui.hooks.lookups import coverages, live_store
 from memhooks_tui.hooks.panes.cue_columns import CUE_COLUMNS, CueRecord, span_text
 from memhooks_tui.hooks.panes.diagnostics import MARKS
 from memhooks_tui.hooks.panes.plan_entries import Listed, target_of
@@ -22,13 +27,8 @@ from memhooks_tui.widgets.rows import Row, place_name
 from memhooks_tui.widgets.tables.pane import TablePane
 from memhooks_tui.widgets.tables.table_data import TableData
 
-if TYPE_CHECKING:
-    from memhooks_engine.hooks.review.cue_facts import CuePlace
-    from memhooks_engine.live.store import LiveStore
-    from memhooks_engine.recall.local import Answer
 
-
-class _Known(NamedTuple):
+class _SlowColumns(NamedTuple):
     """The slow columns, and what they were worked out for."""
 
     costs: Mapping[CuePlace, int] = {}
@@ -39,21 +39,22 @@ class _Known(NamedTuple):
 
 
 class CuesPane(TablePane[CueRecord]):
+    """The table of all cues. Its slow columns fill in as they are worked out."""
+
     NAME = "Cues"
     EXAMPLES = "word  role:ops  tag:x  in:api  priority<0.5  age>6mo  -word"
 
     def __init__(self, session: Session) -> None:
         super().__init__(CUE_COLUMNS, session.marks)
         self.session = session
-        self._known = _Known()
+        self._known = _SlowColumns()
         self._round = 0
         self._answers: Mapping[CuePlace, Answer] = {}
 
     def update(self) -> None:
-        from memhooks_tui.hooks.lookups import live_store
-
         self._round += 1
-        session, store = self.session, None
+        session = self.session
+        store = None
         with contextlib.suppress(EngineError):  # Without a store there is no column of hits.
             store = live_store(session)
         self.fill(self._stages(session.overview.hooks, session.findings, store, self._round))
@@ -61,12 +62,13 @@ class CuesPane(TablePane[CueRecord]):
     def _stages(
         self, hooks: Mapping[str, Hook], findings: Findings, store: LiveStore | None, number: int
     ) -> Iterator[TableData[CueRecord]]:
-        """The slow columns keep what was last known until they are worked out again."""
-        from memhooks_engine.agents.counts import counts_for
-        from memhooks_engine.hooks.review.cue_facts import ages, problems_by_cue, weigh
-        from memhooks_tui.hooks.lookups import coverages
+        """Build the table at once, then again with costs, ages and hits as each is known.
 
-        session, known, budget = self.session, self._known, self.session.budget
+        Until then those columns keep their last values. `number` is the round that this belongs to.
+        """
+        session = self.session
+        known = self._known
+        budget = self.session.budget
 
         def yield_to_ui() -> None:
             session.live.pace.yield_to_ui()
@@ -90,9 +92,9 @@ class CuesPane(TablePane[CueRecord]):
         yield TableData(CUE_COLUMNS, dict(records()), yield_to_ui)
         if known.hooks is not hooks or known.budget != budget:
             source = session.source if session.shows_history else session.snapshot()
-            known = _Known(*weigh(source, budget, yield_to_ui), known.ages)
+            known = _SlowColumns(*weigh(source, budget, yield_to_ui), known.ages)
             yield TableData(CUE_COLUMNS, dict(records()), yield_to_ui)
-            known = self._known = _Known(
+            known = self._known = _SlowColumns(
                 *known[:2], ages(source, session.live.pace.yield_to_ui), hooks, budget
             )
             yield TableData(CUE_COLUMNS, dict(records()), yield_to_ui)
@@ -103,13 +105,19 @@ class CuesPane(TablePane[CueRecord]):
                     yield TableData(CUE_COLUMNS, dict(records()), yield_to_ui)
 
     def describe(self, record: CueRecord) -> list[Row]:
-        hook, cue = record.hook, record.item
+        hook = record.hook
+        cue = record.item
         facts = [f"{place_name(hook.folder)}:{hook.lines.number(cue.start)}"]
-        facts += [] if record.reach is None else [f"in {counted(record.reach, 'plan')}"]
-        facts += [f"{record.cost:,} {self.session.budget.unit}"] if record.cost else []
-        facts += [f"added {span_text(record.age)} ago"] if record.age else []
-        facts += [f"sent {counted(record.sent, 'time')}"] if record.sent else []
-        facts += [] if record.hits is None else [f"recalls {record.hits or 'nothing'}"]
+        if record.reach is not None:
+            facts.append(f"in {counted(record.reach, 'plan')}")
+        if record.cost:
+            facts.append(f"{record.cost:,} {self.session.budget.unit}")
+        if record.age:
+            facts.append(f"added {span_text(record.age)} ago")
+        if record.sent:
+            facts.append(f"sent {counted(record.sent, 'time')}")
+        if record.hits is not None:
+            facts.append(f"recalls {record.hits or 'nothing'}")
         details = " · ".join([*facts, *wording.details(cue)])
         rows = [Row([cue.text], lines=2), Row([(details, "muted")], lines=2)]
         for problem in record.problems:

@@ -1,4 +1,4 @@
-"""The inheritance tree."""
+"""The Hooks pane: the folders that have hooks, as a tree of inheritance."""
 
 from __future__ import annotations
 
@@ -24,6 +24,8 @@ _UNFOLD_ALL_BELOW = 200
 
 
 class Branch(NamedTuple):
+    """One row of the tree."""
+
     folder: str
     parent: str
     depth: int
@@ -35,6 +37,8 @@ class Branch(NamedTuple):
 
 
 class HookTree(RowList[Branch]):
+    """Lists the hooks as a tree that folds and filters, or by their share of the budget."""
+
     BINDINGS: ClassVar[list[BindingType]] = [Binding("space", "fold", show=False, priority=True)]
 
     @dataclass
@@ -54,7 +58,9 @@ class HookTree(RowList[Branch]):
         self.rebuild()
 
     def rebuild(self) -> None:
-        overview, selected = self.session.overview, self.session.folder
+        """List the visible branches again, keeping the cursor on the selected folder."""
+        overview = self.session.overview
+        selected = self.session.folder
         if self.by_budget and overview.hooks:
             names = sorted(overview.hooks, key=self.session.context_length, reverse=True)
             listed = [name for name in names if name == selected or self._is_match(name)]
@@ -68,7 +74,8 @@ class HookTree(RowList[Branch]):
             children[overview.parent(folder)] = sorted(siblings, key=folders.tree_order)
         matches = self._matches() if self.filter else None
         small = len(overview.hooks) <= _UNFOLD_ALL_BELOW
-        branches, pending = [], [(folders.ROOT, folders.ROOT, 0)]
+        branches = []
+        pending = [(folders.ROOT, folders.ROOT, 0)]
         while pending:
             folder, parent, depth = pending.pop()
             below = children.get(folder, ())
@@ -93,7 +100,7 @@ class HookTree(RowList[Branch]):
         return shown
 
     def apply_filter(self, text: str) -> int:
-        """Returns the number of matches."""
+        """Show only the folders that contain `text`, and return how many match."""
         self.filter = text
         self.reveal()
         found = [n for n, item in enumerate(self.items) if text and self._is_match(item.folder)]
@@ -103,7 +110,8 @@ class HookTree(RowList[Branch]):
         return len(found)
 
     def draw(self, item: Branch) -> Row:
-        overview, folder = self.session.overview, item.folder
+        overview = self.session.overview
+        folder = item.folder
         hook = overview.hooks.get(folder)
         name = label(folders.below(item.parent, folder))
         dimmed = hook is None or not self._is_match(folder)
@@ -126,7 +134,8 @@ class HookTree(RowList[Branch]):
         errors = len(hook.errors) if hook else 0
         warnings = len(hook.diagnostics) - errors if hook else 0
         if item.unfolded is False:
-            errors, warnings = overview.errors_below[folder], overview.warnings_below[folder]
+            errors = overview.errors_below[folder]
+            warnings = overview.warnings_below[folder]
         tail += [(f"✖{errors} ", "error")] if errors else []
         tail += [(f"⚠{warnings} ", "warning")] if warnings and folder not in overview.legacy else []
         tail.append((f"{len(hook.queries):>2}" if hook else " –", "muted"))
@@ -168,6 +177,8 @@ class HookTree(RowList[Branch]):
 
 
 class HooksPane(Pane):
+    """The tree, below its filter box."""
+
     NAME = "Hooks"
     rows: HookTree
 

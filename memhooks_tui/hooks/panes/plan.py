@@ -38,6 +38,8 @@ from memhooks_tui.widgets.source_view import SourceView
 
 
 class PlanList(MarkList[PlanEntry]):
+    """The entries of a plan, each with its cost."""
+
     @dataclass
     class Folded(Message):
         group: Group
@@ -64,14 +66,14 @@ class PlanList(MarkList[PlanEntry]):
         return item.folded if isinstance(item, Group) else not isinstance(item, Row)
 
     def all_positions(self) -> range:
-        """Those under the cursor's heading."""
+        """Return the positions under the cursor's heading, which "mark all" applies to."""
         ends = [n for n, item in enumerate(self.items) if isinstance(item, Row | Group)]
         start = max((n for n in ends if n <= self.cursor), default=0)
         return range(start, min((n for n in ends if n > self.cursor), default=len(self.items)))
 
     @property
     def group(self) -> Group | None:
-        """The one that the cursor is in or on."""
+        """The group of cues that the cursor is in or on."""
         above = (self.items[n] for n in range(self.cursor, -1, -1) if self.items)
         found = next((item for item in above if isinstance(item, Row | Group)), None)
         return found if isinstance(found, Group) else None
@@ -84,6 +86,8 @@ class PlanList(MarkList[PlanEntry]):
 
 
 class PlanPane(Pane):
+    """The budget's gauge, the plan's entries, and the source of the selected one."""
+
     NAME = "Plan"
     rows: PlanList
 
@@ -105,7 +109,8 @@ class PlanPane(Pane):
 
     def update(self) -> None:
         session = self.session
-        moved, self._folder = session.folder != self._folder, session.folder
+        moved = session.folder != self._folder
+        self._folder = session.folder
         plan = session.plan().for_roles(session.roles)
         self._measure(plan)
         entries = list(entries_of(session, plan, self.arrangement))
@@ -149,7 +154,7 @@ class PlanPane(Pane):
         self.update()
 
     def fold(self, group: Group) -> None:
-        """Or unfold it. The cursor goes to its heading, or to its first cue."""
+        """Fold or unfold a group. The cursor goes to its heading, or to its first cue."""
         self.rows.end_range()
         self.arrangement.folded ^= {(group.folder, group.own)}
         self.update()
@@ -174,7 +179,8 @@ class PlanPane(Pane):
             self.source.show_lines(self.session.source.hook(self.session.folder), 1, 0)
 
     def _show_deliveries(self) -> None:
-        entry, words = self.rows.selected, ""
+        entry = self.rows.selected
+        words = ""
         if isinstance(entry, Listed) and entry.key == QUERIES:
             words = self._deliveries.of(entry.hook.folder, entry.item.text)
             if self._deliveries.is_due():

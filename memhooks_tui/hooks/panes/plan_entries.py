@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.hooks.edits.refs import Ref
@@ -12,13 +12,11 @@ from memhooks_engine.hooks.plans.comparison import Effect
 from memhooks_engine.hooks.plans.resolver import Omitted, Plan
 from memhooks_engine.hooks.reading.model import GUIDANCE, QUERIES, Hook, Item
 from memhooks_engine.hooks.reading.reader import readable_part
+from memhooks_engine.live.revision_view import RevisionView
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.keys import key_of
 from memhooks_tui.widgets.pane import Target
 from memhooks_tui.widgets.rows import Row, heading, label, paragraph
-
-if TYPE_CHECKING:
-    from memhooks_engine.live.revision_view import RevisionView
 
 _TITLES = {
     "entities": "Entities",
@@ -29,6 +27,8 @@ _TITLES = {
 
 
 class Listed(NamedTuple):
+    """A cue, entity, resource, tag or exclusion, with the hook that it comes from."""
+
     hook: Hook
     key: str
     item: Item
@@ -36,6 +36,8 @@ class Listed(NamedTuple):
 
 
 class Setting(NamedTuple):
+    """A single value, such as the scope, a backend's setting or the guidance."""
+
     hook: Hook
     key: str
     text: str
@@ -43,11 +45,15 @@ class Setting(NamedTuple):
 
 
 class Fault(NamedTuple):
+    """An error that keeps the plan from resolving."""
+
     hook: Hook
     error: Diagnostic
 
 
 class Changed(NamedTuple):
+    """One difference from the revision that is being compared with."""
+
     effect: Effect
 
 
@@ -78,6 +84,7 @@ def ref_to(entry: Listed | Setting) -> Ref:
 
 
 def identity_of(entry: PlanEntry) -> Hashable:
+    """Return what keeps the cursor on an entry when the plan is listed again."""
     if isinstance(entry, Listed):
         omitted = entry.omission and entry.omission.by is entry.hook and entry.item.position + 1
         return entry.hook.folder, entry.key, entry.item.text or entry.item.position, omitted or 0
@@ -91,7 +98,7 @@ def identity_of(entry: PlanEntry) -> Hashable:
 
 
 def entries_of(session: Session, plan: Plan, arrangement: Arrangement) -> Iterator[PlanEntry]:
-    """`plan` is the session's, for its roles."""
+    """List the rows of the Plan pane. `plan` is the selected folder's, for the active roles."""
     if session.comparison:
         yield from _changes(session.comparison, session.folder)
     if plan.errors:
@@ -118,7 +125,8 @@ def entries_of(session: Session, plan: Plan, arrangement: Arrangement) -> Iterat
 
 
 def _changes(comparison: RevisionView, folder: str) -> Iterator[PlanEntry]:
-    effects, shift = comparison.effects.get(folder, ()), comparison.diff.sizes.get(folder)
+    effects = comparison.effects.get(folder, ())
+    shift = comparison.diff.sizes.get(folder)
     context = f"context {shift.before:,} → {shift.after:,}" if shift else ""
     yield heading(f"Changes: {comparison.revisions}", context if effects else "none here")
     yield from map(Changed, effects)
@@ -136,8 +144,10 @@ def _cues(plan: Plan, folder: str, arrangement: Arrangement) -> Iterator[PlanEnt
             some = sorted((c for c in cues if c.hook is hook), key=lambda cue: cue.item.position)
             own = hook.folder == folder
             folded = (hook.folder, own) in arrangement.folded
-            yield from [Group(hook.folder, own, len(some), folded)] if some else ()
-            yield from () if folded else some
+            if some:
+                yield Group(hook.folder, own, len(some), folded)
+            if not folded:
+                yield from some
 
 
 def _rest(plan: Plan) -> Iterator[PlanEntry]:
@@ -175,6 +185,7 @@ def _backends(plan: Plan) -> Iterator[Setting]:
 
 
 def _broken(session: Session) -> Iterator[PlanEntry]:
+    """List a chain's errors, and the cues that can still be read."""
     chain = session.source.chain(session.folder)
     yield Row(
         [("No plan: agents get nothing here until this is repaired", "error strong")], lines=3
@@ -193,6 +204,7 @@ def _broken(session: Session) -> Iterator[PlanEntry]:
 
 
 def span_of(entry: Listed | Setting) -> tuple[int, int]:
+    """Return where an entry starts and ends in its hook's text."""
     if isinstance(entry, Listed):
         return entry.item.start, entry.item.end
     return entry.hook.setting_spans.get(entry.inner) or entry.hook.spans[entry.key]

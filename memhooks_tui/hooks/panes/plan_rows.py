@@ -21,6 +21,7 @@ from memhooks_tui.widgets.rows import Row, Span, heading, label, place_name
 
 
 def draw_entry(entry: PlanEntry, session: Session, marked: bool, cost: Cost | None) -> Row:
+    """Draw an entry, with its mark, its place in the source and its cost."""
     if isinstance(entry, Row):
         return entry
     if isinstance(entry, Group):

@@ -27,7 +27,7 @@ from memhooks_tui.widgets.rows import Row
 async def offer_fixes(
     screen: Screen[Any], session: Session, finding: Finding, then: Callable[[Outcome | None], Any]
 ) -> None:
-    """Ends in a preview, after which `then` is told the outcome."""
+    """Let the person choose a fix and preview it. `then` is told the outcome."""
 
     async def make(fix: Fix | None) -> None:
         if fix and fix.blank:
@@ -48,7 +48,7 @@ async def offer_fixes(
 async def pick_fix(
     screen: Screen[Any], finding: Finding, make: Callable[[Fix | None], Awaitable[None]]
 ) -> None:
-    """It asks only if there is a choice."""
+    """Call `make` with one of a finding's fixes, asking which if there are several."""
 
     def matching(typed: str) -> list[Fix]:
         return [fix for fix in finding.fixes if typed.lower() in fix.title.lower()]

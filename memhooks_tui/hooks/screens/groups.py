@@ -34,8 +34,10 @@ class _SideBySide(ProposingDialog[WorkingTree]):
 
     def __init__(self, title: str, session: Session, members: list[Member]) -> None:
         super().__init__(title, session)
-        self.session, self.members = session, members
-        self._cards, self._outcome = Cards(), FittedPage("outcome")
+        self.session = session
+        self.members = members
+        self._cards = Cards()
+        self._outcome = FittedPage("outcome")
         self._outcome.can_focus = False
         self.add_class("side-by-side")
 
@@ -70,7 +72,9 @@ class GroupScreen(_SideBySide):
 
     def __init__(self, session: Session, members: list[Member]) -> None:
         super().__init__(f"{len(members):,} cues ask the same", session, members)
-        self._survivor, self._dropped, self._lift = 0, set[int](), False
+        self._survivor = 0
+        self._dropped = set[int]()
+        self._lift = False
         self.box.border_subtitle = "a number picks the survivor"
 
     def on_mount(self) -> None:

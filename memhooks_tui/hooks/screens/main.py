@@ -1,4 +1,4 @@
-"""The three panes, and the keys that act on them."""
+"""The main screen: the tree of hooks, the selected folder's plan, and the diagnostics."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from memhooks_engine.hooks.reading.model import QUERIES, Item
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.live.auditor import Findings
 from memhooks_engine.live.overview import Overview
+from memhooks_engine.live.revision_view import compare
 from memhooks_tui.hooks.panes.cues import CuesPane
 from memhooks_tui.hooks.panes.diagnostics import DiagnosticsPane
 from memhooks_tui.hooks.panes.hooks import HooksPane
@@ -28,6 +29,8 @@ from memhooks_tui.widgets.rows import Span
 
 
 class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
+    """Keeps the three panes and the table of cues in step with the session."""
+
     AUTO_FOCUS = "HookTree"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "clear", show=False, priority=True),
@@ -37,11 +40,9 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
 
     def __init__(self, session: Session) -> None:
         self.session = session
-        self.hooks, self.plan, self.diagnostics = (
-            HooksPane(session),
-            PlanPane(session),
-            DiagnosticsPane(session),
-        )
+        self.hooks = HooksPane(session)
+        self.plan = PlanPane(session)
+        self.diagnostics = DiagnosticsPane(session)
         self.table = CuesPane(session)
         super().__init__(session, session.live, [self.hooks, self.plan, self.diagnostics])
 
@@ -52,7 +53,8 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         return os.path.basename(self.session.tree.root)
 
     def counts(self) -> list[Span]:
-        session, overview = self.session, self.session.overview
+        session = self.session
+        overview = self.session.overview
         if overview.scanning:
             return [("  scanning…", "muted")] if session.live.scanning else []
         spans: list[Span] = [(f"  {counted(len(overview.hooks), 'hook')}", "muted")]
@@ -74,10 +76,11 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         return spans
 
     def target(self) -> Target:
+        """Return what an action applies to: the focused pane's selection, or else the folder."""
         return self.pane.target() or Target(self.session.folder)
 
     def toggle_table(self) -> None:
-        """It opens at the cue that was selected in the plan."""
+        """Open the table at the cue that is selected in the plan, or close it."""
         if self.pane is self.plan:
             self.table.rows.wanted = self.target().ref
         super().toggle_table()
@@ -97,7 +100,9 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         if not (count := len(self.session.marks)):
             return []
         hints = self.hints_for(delete=f"Delete {count:,}")
-        hints += self.hints_for("role", "tag", "priority", "move", *["merge"] * (count > 1))
+        hints += self.hints_for("role", "tag", "priority", "move")
+        if count > 1:
+            hints += self.hints_for("merge")
         if isinstance(self.pane.rows, MarkList) and self.pane.rows.in_range:
             hints[1:1] = self.hints_for(range="End range")
         return hints + self.hints_for("unmark", "copy", "table")
@@ -120,7 +125,8 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         if self.pane is self.plan:
             hints += self.hints_for("add", "edit", "delete") + mark
             hints += self.hints_for("range", "table", "prune", "fold", "arrange", "neighbours")
-        hints += self.hints_for(*["migrate"] * bool(self.session.overview.legacy))
+        if self.session.overview.legacy:
+            hints += self.hints_for("migrate")
         return hints + self.hints_for(
             "add", "edit", "delete", "table", "prune", "find", "undo", "quit", "history"
         )
@@ -135,7 +141,7 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         return self.why_not_working_tree() or super().why_read_only()
 
     def _drop_lost_marks(self, before: Overview, after: Overview) -> None:
-        """A hook that is broken for the moment keeps its marks."""
+        """Unmark items that are gone. A hook that is broken for the moment keeps its marks."""
         for ref in list(self.session.marks):
             hook = after.hooks.get(ref.folder)
             changed = hook is not before.hooks.get(ref.folder)
@@ -149,25 +155,27 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         self.set_class(quiet, "quiet", update=quiet != self.has_class("quiet"))
 
     def view_changed(self) -> None:
-        """The hooks, the roles or the budget are not what they were."""
+        """Redraw and compare again, after the hooks, the roles or the budget have changed."""
         self.update()
         if self.session.revisions:
             self.run_worker(self._compare, exclusive=True, group="compare")  # type: ignore[arg-type]
 
     def compare_with(self, revisions: str) -> None:
-        self.session.revisions, self.session.comparison = revisions, None
+        """Start comparing plans with Git revisions; empty text stops comparing."""
+        self.session.revisions = revisions
+        self.session.comparison = None
         self.view_changed()
 
     async def _compare(self) -> None:
-        from memhooks_engine.live.revision_view import compare
-
-        session, comparison = self.session, None
+        session = self.session
+        comparison = None
         asked = session.revisions, session.budget, session.roles
         with self.explaining("Diff"):
             comparison = await asyncio.to_thread(lambda: compare(session.snapshot(), *asked))
         if session.revisions != asked[0]:
             return
-        is_new, session.comparison = session.comparison is None, comparison
+        is_new = session.comparison is None
+        session.comparison = comparison
         session.revisions = comparison.revisions if comparison else ""
         self.update()
         if is_new and comparison and comparison.causes:
@@ -199,6 +207,7 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         self.diagnostics.update()
 
     def select(self, folder: str) -> None:
+        """Select a folder in the tree, and show its plan."""
         self.session.folder = folder
         if self.hooks.rows.filter:
             self.hooks.rows.filter = self.hooks.search.value = ""
@@ -221,7 +230,7 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
             super().action_sideways(direction)
 
     def action_clear(self) -> None:
-        """One thing at a time, the most recent kind first."""
+        """Undo one thing on Esc: a filter or range, else the table, else the marks."""
         if self.pane is self.hooks and self.hooks.rows.filter:
             self.pane.clear()
         elif self.back_out():
@@ -233,6 +242,7 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         self.show_hints()
 
     async def action_open(self) -> None:
+        """Do what Enter means for the focused pane and its selection."""
         overview = self.session.overview
         if self.focused is self.hooks.search:
             self.action_pane(0)

@@ -30,6 +30,8 @@ from memhooks_tui.widgets.source_view import aligned
 
 
 class MigrationScreen(MigrationDialog[WorkingTree]):
+    """Migrates the legacy hooks that are ticked, with the decisions and edits made here."""
+
     def __init__(self, session: Session) -> None:
         self._decisions = DecisionList("decisions")
         super().__init__(session, "Legacy hooks", self._decisions)
@@ -73,7 +75,9 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
         self._show_progress()
 
     def _list_hooks(self, run: MigrationRun) -> None:
-        """A damaged hook has no box. It keeps its place in `ticked`, for when it is repaired."""
+        """List the legacy hooks. A damaged one has no box, but stays ticked for when it is
+        repaired.
+        """
         damaged = run.damaged()
         rows = [
             Choice(
@@ -92,7 +96,8 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
         self.run_worker(self._plan())
 
     def _row(self, run: MigrationRun, folder: str) -> Row:
-        outcome, mark = run.outcomes.get(folder), ("…", "muted")
+        outcome = run.outcomes.get(folder)
+        mark = ("…", "muted")
         if outcome and (outcome.problem or outcome.errors):
             mark = ("✖", "error")
         elif outcome:
@@ -115,7 +120,8 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
         self._show_progress()
 
     async def _selected(self) -> Outcome | None:
-        run, folder = self._run, self.files.selected and self.files.selected.key
+        run = self._run
+        folder = self.files.selected and self.files.selected.key
         if run is None or not isinstance(folder, str):
             return None
         return await asyncio.to_thread(Migrator(run.source, self._choices).outcome, folder)
@@ -134,7 +140,9 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
                 self.old.go_to(outcome.line - 3)
 
     async def action_decide(self, for_all: bool) -> None:
-        line, choices = self._decisions.selected, self._choices
+        """Give the selected decision its next answer, for all hooks or only this one."""
+        line = self._decisions.selected
+        choices = self._choices
         folder = str(self.files.selected.key) if self.files.selected else folders.ROOT
         if isinstance(line, Anchor):
             stays = choices.anchors.get((folder, line.written), line.kept)
@@ -155,6 +163,7 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
             self._prepare_again(self._choices.answered(name, answer, folder))
 
     async def action_edit(self) -> None:
+        """Edit the migrated text or, if the hook cannot be migrated, its source."""
         try:
             outcome = await self._selected()
         except EngineError as error:
@@ -162,7 +171,8 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
             return
         if not (outcome and self._run and (hook := self._run.source.hook(outcome.folder))):
             return
-        folder, target = outcome.folder, Target(outcome.folder, outcome.line or 1)
+        folder = outcome.folder
+        target = Target(outcome.folder, outcome.line or 1)
         if folder in self._choices.edits or outcome.text:
             proposed, draft = self._choices.edits.get(folder) or (outcome.text or "",) * 2
             if outcome.text and outcome.text != draft:  # Decisions have changed since that edit.
@@ -170,7 +180,8 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
                     name: edit for name, edit in self._choices.edits.items() if name != folder
                 }
                 plain = Migrator(self._run.source, self._choices._replace(edits=others))
-                proposed, draft = plain.outcome(folder).text or "", outcome.text
+                proposed = plain.outcome(folder).text or ""
+                draft = outcome.text
 
             def keep(text: str) -> None:
                 self._prepare_again(

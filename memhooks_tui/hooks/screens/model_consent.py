@@ -23,7 +23,8 @@ class ModelConsentScreen(Dialog[bool]):
         self.box.border_subtitle = "y downloads, Esc cancels"
 
     def contents(self) -> ComposeResult:
-        chosen, page = model.chosen_model(), FittedPage()
+        chosen = model.chosen_model()
+        page = FittedPage()
         size = f" ({model.DEFAULT_MEGABYTES} MB)" if chosen.name == model.DEFAULT_NAME else ""
         page.items = [
             paragraph("The model finds cues that ask the same in other words."),

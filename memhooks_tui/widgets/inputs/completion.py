@@ -10,7 +10,7 @@ from memhooks_tui.widgets.inputs.line import LineInput
 
 
 class CompletingInput(LineInput):
-    """`offer` is the completion that Tab takes, and Ctrl+N goes on to the next of `offers`."""
+    """Offers completions: Tab takes `offer`, and Ctrl+N goes on to the next of `offers`."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("tab", "complete", "Complete"),
@@ -26,12 +26,14 @@ class CompletingInput(LineInput):
     ) -> None:
         """With `separated`, it holds several values with commas between them."""
         super().__init__(value, placeholder, compact=True, select_on_focus=False)
-        self._complete, self._separated = complete, separated
+        self._complete = complete
+        self._separated = separated
         self._settled = value  # Tab leaves a value alone that was not just typed.
         self._chosen = value, -1
 
     @property
     def word(self) -> str:
+        """The value that is being typed."""
         return (self.value.rpartition(",")[2] if self._separated else self.value).lstrip()
 
     @property

@@ -14,6 +14,8 @@ _SPARE_SYMBOLS = (*range(0x2B00, 0x2B50), *range(0x2800, 0x2900), *range(0xE000,
 
 
 class Editable:
+    """A text in the form that an input widget can hold, as `shown`."""
+
     def __init__(self, original: str, one_line: bool = False) -> None:
         self.original = original
         self._one_line = one_line
@@ -23,7 +25,7 @@ class Editable:
         self._originals: dict[int, str] = {}
         for character in sorted(unsafe):
             options = itertools.chain(
-                "␥" * (character == BOM), stand_in(character), map(chr, _SPARE_SYMBOLS)
+                "␥" if character == BOM else "", stand_in(character), map(chr, _SPARE_SYMBOLS)
             )
             symbol = next((option for option in options if option not in taken), "\ufffd")
             taken.add(symbol)
@@ -31,6 +33,7 @@ class Editable:
         self.shown = text.translate({ord(c): symbol for symbol, c in self._originals.items()})
 
     def restore(self, edited: str) -> str:
+        """Turn the widget's text back, with the original control characters and line ends."""
         if edited == self.shown:
             return self.original
         text = edited.translate(self._originals)

@@ -26,20 +26,22 @@ _MAX_ROWS = 40  # Each cell is a widget, so a longer list is edited as text.
 
 
 class FieldEditor(Vertical):
+    """The input widgets of one field."""
+
     def __init__(self, field: Field) -> None:
         super().__init__()
         self.field = field
 
     def typed(self) -> object:
-        """None until it has been changed."""
+        """Return what has been typed; None until the field has been changed."""
         raise NotImplementedError
 
     def value(self) -> Value:
-        """None clears the field. Raises EngineError."""
+        """Read the field's value; None clears it. Raises EngineError if it is not valid."""
         raise NotImplementedError
 
     def words(self) -> Iterator[tuple[str, str]]:
-        """Each value that could be a slip, after its kind."""
+        """List each value that could be a typo, as (kind, value)."""
         yield from ()
 
     def stops(self) -> list[Widget]:
@@ -48,6 +50,8 @@ class FieldEditor(Vertical):
 
 
 class TextEditor(FieldEditor):
+    """Edits a field as one line, or as several lines of text."""
+
     def __init__(self, field: Field, value: Value, complete: Complete) -> None:
         super().__init__(field)
         multiline = field.format.multiline
@@ -85,6 +89,8 @@ class TextEditor(FieldEditor):
 
 
 class Options(Widget, can_focus=True):
+    """A row of radio buttons."""
+
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("right,space", "step(1)", "Choose", key_display="← →"),
         Binding("left", "step(-1)", show=False),
@@ -95,13 +101,15 @@ class Options(Widget, can_focus=True):
 
     def __init__(self, options: list[str], chosen: str) -> None:
         super().__init__()
-        self._options, self.chosen, self._spelled = options, chosen, ""
+        self._options = options
+        self.chosen = chosen
+        self._spelled = ""
 
     def _labels(self) -> list[str]:
         return [f"{'●' if o == self.chosen else '○'} {printable(o)}   " for o in self._options]
 
     def render(self) -> Text:
-        return Text.assemble(*((each, "bold" * (each[0] == "●")) for each in self._labels()))
+        return Text.assemble(*((each, "bold" if each[0] == "●" else "") for each in self._labels()))
 
     def _choose(self, option: str) -> None:
         self.chosen = option
@@ -130,6 +138,8 @@ class Options(Widget, can_focus=True):
 
 
 class ChoiceEditor(FieldEditor):
+    """Edits a field that has a fixed set of values."""
+
     def __init__(self, field: Field, value: Value) -> None:
         super().__init__(field)
         self._was = fields.shown(field, value) or field.default
@@ -147,6 +157,8 @@ class ChoiceEditor(FieldEditor):
 
 
 class EntryRow(Horizontal):
+    """One entity, resource or setting, with an input for each of its cells."""
+
     def __init__(self, columns: Columns, written: Written | None, complete: Complete) -> None:
         super().__init__()
         self.written = written
@@ -173,13 +185,14 @@ class EntryRow(Horizontal):
 
 
 class RowsEditor(FieldEditor):
-    """There is always an empty row to fill in, and emptying a row's name removes its entry."""
+    """Edits a list as rows. There is always an empty row, and emptying a name removes its row."""
 
     def __init__(
         self, field: Field, columns: Columns, rows: list[Written], complete: Complete
     ) -> None:
         super().__init__(field)
-        self._columns, self._complete = columns, complete
+        self._columns = columns
+        self._complete = complete
         self._was = [row.cells for row in rows]
         self._rows = [EntryRow(columns, written, complete) for written in (*rows, None)]
 
@@ -210,6 +223,7 @@ class RowsEditor(FieldEditor):
 
 
 def editor_for(field: Field, value: Value, complete: Complete) -> FieldEditor:
+    """Choose the editor that suits a field and its present value."""
     if field.options:
         return ChoiceEditor(field, value)
     rows = field.columns.rows(value) if field.columns else None

@@ -21,6 +21,8 @@ Cells = tuple[str, ...]
 
 
 class Column(NamedTuple):
+    """One cell of each row, and the key of the entry that it holds."""
+
     key: str
     hint: str
     width: str
@@ -41,11 +43,13 @@ def text_of(value: Value) -> str:
 
 
 class Columns:
+    """Converts a list of entries to rows of cells, and back."""
+
     def __init__(self, *columns: Column) -> None:
         self.columns = columns
 
     def rows(self, value: Value) -> list[Written] | None:
-        """None if the value is too malformed for rows."""
+        """Split a value into rows; None if it is too malformed for that."""
         if not is_list(entries := [] if value is None else value):
             return None
         rows = [Written(self._cells(entry), entry) for entry in entries]
@@ -57,6 +61,7 @@ class Columns:
         return tuple("" if value is None else text_of(value) for value in values)
 
     def value(self, rows: list[tuple[Cells, Written | None]]) -> Value:
+        """Join edited rows, each with the row that it was, into a value."""
         return [self._entry(cells, written) for cells, written in rows]
 
     def _entry(self, cells: Cells, written: Written | None) -> Value:
@@ -71,6 +76,7 @@ class Columns:
         return entry["name"] if list(entry) == ["name"] else entry
 
     def words(self, cells: Cells) -> Iterator[tuple[str, str]]:
+        """List the values in a row that could be typos, as (kind, value)."""
         words = {c.kind: text.strip() for c, text in zip(self.columns, cells, strict=True)}
         if words.get("kind") == "file":
             words["file"] = words.pop("resource")

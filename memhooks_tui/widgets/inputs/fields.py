@@ -21,12 +21,16 @@ from memhooks_tui.widgets.inputs.field_rows import Column, Columns, SettingColum
 
 
 class Format(NamedTuple):
+    """How a value is written as text, and read back."""
+
     show: Callable[[Value], str]
     read: Callable[[str], Value]  # never given blank text, which clears the field
     multiline: bool = False
 
 
 class Field(NamedTuple):
+    """One line of a form: the key that it edits, and how."""
+
     path: tuple[str, ...]  # empty for the keys that no other field covers
     label: str
     format: Format
@@ -153,6 +157,7 @@ SETTINGS_FORM = [
 
 
 def value_of(field: Field, values: Fields, form: list[Field]) -> Value:
+    """Pick a field's value out of all the values."""
     if not field.path:
         return _others(values, form)
     value: Value = values
@@ -162,6 +167,7 @@ def value_of(field: Field, values: Fields, form: list[Field]) -> Value:
 
 
 def _others(values: Fields, form: list[Field]) -> Fields:
+    """Collect the keys that no field of the form covers."""
     covered = {field.path[0] for field in form if field.path}
     others = {key: value for key, value in values.items() if key not in covered}
     when = values.get("when") if "when" in covered else None
@@ -170,6 +176,7 @@ def _others(values: Fields, form: list[Field]) -> Fields:
 
 
 def shown(field: Field, value: Value) -> str:
+    """Write a field's value as text."""
     return "" if value in (None, [], {}) else field.format.show(value)
 
 

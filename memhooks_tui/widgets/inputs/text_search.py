@@ -9,7 +9,7 @@ from memhooks_tui.widgets.inputs.line import LineInput
 
 
 class TextSearch(LineInput):
-    """The match is selected in the editor. Case counts only once a capital is typed."""
+    """Selects matches in an editor. Case counts only once a capital is typed."""
 
     def __init__(self, editor: TextArea) -> None:
         super().__init__(placeholder="search", id="search", compact=True)

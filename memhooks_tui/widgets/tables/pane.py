@@ -20,6 +20,8 @@ from memhooks_tui.widgets.tables.table_data import Column, Record, TableData
 
 
 class TableFilter(LineInput):
+    """The box in which a table's filter is typed."""
+
     def check_consume_key(self, key: str, character: str | None) -> bool:
         """All that match can be marked without leaving the filter, unless a letter does that."""
         marks_all = not (character or "").isalnum() and key in keys_of("mark-all")
@@ -27,7 +29,10 @@ class TableFilter(LineInput):
 
 
 class TablePane(Pane, Generic[Record]):
-    """Subclasses `fill` it when they `update`, and `describe` a record."""
+    """A filter box, a table and the selected record's details.
+
+    Subclasses call `fill` from `update`, and `describe` a record.
+    """
 
     EXAMPLES = ""  # of filter terms
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -41,7 +46,8 @@ class TablePane(Pane, Generic[Record]):
         self.display = False
         self.rows = RecordTable(columns, marks)
         self.search = TableFilter(compact=True, select_on_focus=False)
-        self._header, self._detail = Page("header"), Page("detail")
+        self._header = Page("header")
+        self._detail = Page("detail")
         self._header.can_focus = self._detail.can_focus = False
         self._loaded = False
         self._complaint = ""  # about the filter
@@ -55,7 +61,7 @@ class TablePane(Pane, Generic[Record]):
         yield from (self.search, self._header, self.rows, self._detail)
 
     def fill(self, stages: Iterator[TableData[Record]]) -> None:
-        """`stages` runs off the interface's thread, and each is fuller than the last."""
+        """Show each of `stages` as it comes. They are made off the interface's thread."""
 
         async def next_stage() -> TableData[Record] | None:
             try:
@@ -84,7 +90,7 @@ class TablePane(Pane, Generic[Record]):
         self.screen.set_focus(self.search)
 
     def apply_filter(self) -> None:
-        """Keys may come faster than the box's messages, so actions call this too."""
+        """Filter by the box's text. Actions call this too, as keys may overtake its messages."""
         if self.rows.filter != self.search.value:
             self.rows.filter = self.search.value
             self._show(self.rows.refill)

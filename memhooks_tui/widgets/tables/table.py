@@ -1,6 +1,6 @@
 """Records in columns, with as many columns as fit."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from typing import Generic
 
 from rich.cells import cell_len, set_cell_size
@@ -22,7 +22,7 @@ def _cell(text: str, width: int, right: bool) -> str:
 
 
 class RecordTable(MarkList[int], Generic[Record]):
-    """Its items are positions in `data`, and its marks are the records' keys."""
+    """A table of records. Its items are positions in `data`, and its marks are their keys."""
 
     def __init__(self, columns: Sequence[Column[Record]], marks: Marks) -> None:
         super().__init__(marks)
@@ -40,16 +40,13 @@ class RecordTable(MarkList[int], Generic[Record]):
     def mark_of(self, item: int) -> Hashable:
         return self.data.keys[item]
 
-    def marks_at(self, positions: range) -> Iterable[Hashable]:
-        if positions == range(len(self.data.keys)) and not self.in_range:
-            return self.data.positions  # A dictionary's keys need not be hashed again.
-        return map(self.data.keys.__getitem__, map(self.items.__getitem__, positions))
-
     def load(self, data: TableData[Record]) -> None:
-        """The cursor stays on its record, or else goes to the next. Raises what `refill` raises."""
+        """Replace the data. The cursor stays on its record, or else goes to the next."""
         passed = self.up_to_cursor()
-        key, self.wanted = self.wanted or (passed[-1] if passed else None), None
-        before, self.data = self.items, data
+        key = self.wanted or (passed[-1] if passed else None)
+        self.wanted = None
+        before = self.items
+        self.data = data
         try:
             self.refill(restart=False)
         finally:
@@ -61,7 +58,7 @@ class RecordTable(MarkList[int], Generic[Record]):
             self.resume(passed)
 
     def refill(self, restart: bool = True) -> None:
-        """Raises EngineError, and lists nothing, if the filter makes no sense."""
+        """Filter and sort again. A bad filter lists nothing and raises EngineError."""
         if restart:
             self.wanted = None
             self.end_range()
@@ -72,13 +69,13 @@ class RecordTable(MarkList[int], Generic[Record]):
             self.show(rows, restart=restart)
 
     def sort(self, column: int | None) -> None:
-        """Numbers start with the highest. The column that sorts already is turned round."""
+        """Sort by a column, numbers from the highest, or reverse the one that sorts already."""
         first = column is not None and self.data.columns[column].number is not None
         self.descending = not self.descending if column == self.sorted_by else first
         self.sorted_by = column
 
     def column_after(self, step: int) -> int | None:
-        """The one to sort by next; None is the order in which the records came."""
+        """Return the column to sort by next; None is the order in which the records came."""
         ring = [None, *self._filled()]
         return ring[(ring.index(self.sorted_by) + step) % len(ring)]
 
@@ -87,10 +84,12 @@ class RecordTable(MarkList[int], Generic[Record]):
         return [n for n, (c, cells) in pairs if (c.title and cells.width) or n == self.sorted_by]
 
     def fit(self, width: int) -> None:
-        """The columns that sort or filter are the last to give way."""
-        columns, room = self.data.columns, width - _MARGINS
+        """Choose the columns that fit. Those that sort or filter are the last to give way."""
+        columns = self.data.columns
+        room = width - _MARGINS
         asked = {self.sorted_by, *(term.column for term in self.data.terms(self.filter))}
-        least, widths = room * _FIRST_SHARE, {}
+        least = room * _FIRST_SHARE
+        widths = {}
         for n in sorted(self._filled(), key=lambda n: (n not in asked, columns[n].rank)):
             wanted = max(min(self.data.cells[n].width, width // 6), len(self._title(n)))
             if n and room - wanted - 2 >= least:
@@ -117,6 +116,7 @@ class RecordTable(MarkList[int], Generic[Record]):
         return next((n for n, width in self.widths.items() if x < (edge := edge + width + 2)), None)
 
     def draw(self, item: int) -> Row:
-        columns, cells = self.data.columns, self.data.cells
+        columns = self.data.columns
+        cells = self.data.cells
         body = [self._span(n, cells[n].texts[item], columns[n].style) for n in self.widths]
         return Row(body, [MARKED if self.is_marked(item) else "  "])

@@ -110,19 +110,22 @@ class TableData(Generic[Record]):
         return rows
 
     def _meeting(self, term: Term, rows: list[int]) -> list[int]:
-        column, cells = self.columns[term.column], self.cells[term.column]
+        column = self.columns[term.column]
+        cells = self.cells[term.column]
         if term.relation and term.value == "none" and term.value not in cells.known:
             return [n for n in rows if not cells.texts[n]]
         if column.words and term.relation not in _COMPARE:
             # `role:ops` must not bring in `devops`, but `role:op` is still being typed.
             whole = term.value.rstrip("/").removeprefix("./")
             is_whole = term.relation and whole in cells.known
-            needle, lines = f"\n{whole}\n" if is_whole else term.value, cells.lines
+            needle = f"\n{whole}\n" if is_whole else term.value
+            lines = cells.lines
             return [n for n in rows if needle in lines[n]]
         if not column.number:
             raise EngineError(f"{column.names[0]} is no number; write {column.names[0]}:word")
         bound = _read_number(term.value, column)
-        holds, numbers = _COMPARE.get(term.relation, operator.eq), cells.numbers
+        holds = _COMPARE.get(term.relation, operator.eq)
+        numbers = cells.numbers
         return [n for n in rows if (number := numbers[n]) is not None and holds(number, bound)]
 
 
