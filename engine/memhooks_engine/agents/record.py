@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from memhooks_engine.agents import shelf
+from memhooks_engine.core.files.stamps import stamp_of
 
 MAX_CHAINS = 2_000
 MAX_LINES = 20_000
@@ -69,7 +70,7 @@ def chain_stamp(folder: str) -> tuple[str, str]:
             pass
         else:
             nearest = nearest or folder
-            stamp += f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns} "
+            stamp += ":".join(map(str, stamp_of(status))) + " "
         above = os.path.dirname(folder)
         if folder in (above, pinned) or (
             not pinned and os.path.exists(os.path.join(folder, ".git"))

@@ -18,6 +18,7 @@ from functools import lru_cache, partial
 import watchfiles
 
 from memhooks_engine.core.files import folders
+from memhooks_engine.core.files.stamps import Stamp, last_change, stamp_of
 from memhooks_engine.core.scanning.ignore import IGNORE_FILES
 
 _MAX_WATCHERS = 6  # Each is an inotify instance, of which a user may have only 128.
@@ -30,7 +31,7 @@ class Watch:
         self.root = root
         self.suffixes = (*suffixes, *IGNORE_FILES)
         self.listed_at: dict[str, float] = {}
-        self.signatures: dict[str, int | None] = {}  # hashed, to spare memory
+        self.signatures: dict[str, Stamp | None] = {}
         self.files: dict[str, tuple[str, ...]] = {}  # per folder, those whose edits matter
         self.stops: list[threading.Event] = []
         self.failure = ""
@@ -148,14 +149,13 @@ class Watch:
     def differs(self, name: str, since: float) -> bool:
         try:
             status = os.lstat(folders.absolute(self.root, name))
-            dated = max(status.st_ctime_ns, status.st_mtime_ns)
-            signature = hash((status.st_ino, status.st_size, dated))
+            signature = stamp_of(status)
         except OSError:
             signature = None
         if name in self.signatures:
             changed = signature != self.signatures[name]
         else:
-            changed = signature is None or dated / 1e9 >= since - _CLOCK_SLACK
+            changed = signature is None or last_change(status) / 1e9 >= since - _CLOCK_SLACK
         self.signatures[name] = signature
         return changed
 

@@ -1,13 +1,10 @@
-"""Telling that a file or folder is as it was, without reading it, as Git's index does."""
+"""Tell that a file or folder is as it was, without reading it, as Git's index does."""
 
 import os
 import time
 from collections.abc import Callable
-from typing import TypeAlias
 
-from memhooks_engine.core import cache_switch
-
-Stamp: TypeAlias = tuple[int, ...]
+Stamp = tuple[int, ...]
 
 ABSENT: Stamp = ()
 _SECOND = 1_000_000_000
@@ -15,13 +12,18 @@ _TICK = 20_000_000  # The kernel dates files by a clock that moves at most every
 _COARSE_TICK = 2 * _SECOND + _TICK  # FAT counts in two seconds, and some others in one.
 
 
-def for_the_cache() -> Callable[[str], Stamp | None]:
-    """`stamp`, where it serves only to tell what is cached."""
-    return (lambda path: None) if cache_switch.is_off() else stamp
+def stamp_of(status: os.stat_result) -> Stamp:
+    """What changes when a file is written or replaced."""
+    return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+def last_change(status: os.stat_result) -> int:
+    """When the file's content or status last changed, in nanoseconds."""
+    return max(status.st_mtime_ns, status.st_ctime_ns)
 
 
 def stamp(path: str, read_since: int | None = None) -> Stamp | None:
-    """None if it cannot be trusted, and so must match nothing.
+    """The stamp of `path`, or None if it cannot be trusted and so must match nothing.
 
     Take it before reading the file, or give the time, in nanoseconds, at which reading began.
     A file that is as young as a tick of its clock could change again and keep its stamp.
@@ -33,9 +35,9 @@ def stamp(path: str, read_since: int | None = None) -> Stamp | None:
         return ABSENT
     except OSError:
         return None
-    modified, changed = status.st_mtime_ns, status.st_ctime_ns
-    if now - (changed if changed > modified else modified) < (
-        _TICK if changed % _SECOND else _COARSE_TICK
-    ):
-        return None
-    return status.st_ino, status.st_size, modified, changed
+    tick = _TICK if status.st_ctime_ns % _SECOND else _COARSE_TICK
+    return stamp_of(status) if now - last_change(status) >= tick else None
+
+
+def for_the_cache() -> "Callable[[str], Stamp | None]":
+    return stamp
