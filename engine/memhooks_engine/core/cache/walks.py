@@ -1,4 +1,4 @@
-"""The last walk of a tree, for as long as it would come out the same."""
+"""Cache the walk of a tree: checking each folder's stamp is quicker than listing it."""
 
 import os
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.stamps import Stamp, stamp
 from memhooks_engine.core.scanning import discovery
 from memhooks_engine.core.scanning.discovery import Visit
-from memhooks_engine.core.scanning.ignore import RuleTexts, rule_texts, rules_above
+from memhooks_engine.core.scanning.ignore import rule_texts, rules_above
 from memhooks_engine.core.scanning.tracking import Tracked
 
 _WORTH_SAVING = 50  # folders that had to be listed again
@@ -18,22 +18,29 @@ _WORTH_SAVING = 50  # folders that had to be listed again
 
 class _Walk(NamedTuple):
     visits: list[tuple[object, ...]]  # plain tuples load several times faster
-    above: list[RuleTexts]
+    rules_above: list[bytes]  # digests
     indexes: dict[str, Stamp | None]  # of the repositories that were asked what they track
 
 
 def walk(root: str, start: str, tracked: Tracked) -> Iterator[Visit]:
-    """The visits of `discovery.walk`."""
-    section, above = f"walk {start}", rules_above(root, folders.absolute(root, start))
+    """The folders that `discovery.walk` enters, from the cache if it would come out the same."""
+    return (visit for visit in _visits(root, start, tracked) if not visit.is_other_worktree)
+
+
+def _visits(root: str, start: str, tracked: Tracked) -> Iterator[Visit]:
+    section = f"walk {start}"
+    above = [rules.digest() for rules in rules_above(root, folders.absolute(root, start))]
     last = cast(_Walk | None, database.load(root, section))
-    if last and last.above == above and _tracks_the_same(last.indexes):
+    if last and last.rules_above == above and _tracks_the_same(last.indexes):
         visits = list(map(Visit._make, last.visits))
-        if (relisted := _bring_up_to_date(root, visits)) is not None:
+        relisted = _bring_up_to_date(root, visits)
+        if relisted is not None:
             if relisted >= _WORTH_SAVING:
                 database.save(root, section, last._replace(visits=list(map(tuple, visits))))
             yield from visits
             return
-    visits, is_whole = [], True
+    visits = []
+    is_whole = True
     for visit in discovery.walk(root, start, tracked):
         if visit is None or visit.failure:
             is_whole = False  # Nothing in the result would tell that the folder is back.
@@ -55,16 +62,19 @@ def _tracks_the_same(indexes: dict[str, Stamp | None]) -> bool:
 
 def _bring_up_to_date(root: str, visits: list[Visit]) -> int | None:
     """Renew the stamps and count them. None if a folder, a hook or a rule has come or gone."""
-    relisted, prefix = 0, os.path.join(root, "")
+    relisted = 0
+    prefix = os.path.join(root, "")
     for position, visit in enumerate(visits):
         path = root if visit.folder == folders.ROOT else prefix + visit.folder
-        if (now := stamp(path)) != visit.stamp or now is None:
+        now = stamp(path)
+        if now is None or now != visit.stamp:
             try:
                 if os.path.islink(path) or discovery.listing_of(path).outline != visit.outline:
                     return None
             except OSError:
                 return None
-            visits[position], relisted = visit._replace(stamp=now), relisted + 1
-        if visit.rules and visit.rules != rule_texts(path, visit.rules.names):
+            visits[position] = visit._replace(stamp=now)
+            relisted += 1
+        if visit.rules and visit.rules_digest != rule_texts(path, visit.rules).digest():
             return None
     return relisted

@@ -1,30 +1,36 @@
-"""Walking a tree for hooks under the ignore rules."""
+"""Walk a tree for hooks, under the ignore rules."""
 
 import os
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from memhooks_engine.core import git
 from memhooks_engine.core.errors import reason
 from memhooks_engine.core.files import folders
-from memhooks_engine.core.files.stamps import Stamp, for_the_cache
-from memhooks_engine.core.scanning.ignore import RULE_NAMES, IgnoreLookup, RuleTexts, rule_texts
+from memhooks_engine.core.files.stamps import Stamp, stamp
+from memhooks_engine.core.scanning.ignore import RULE_NAMES, IgnoreLookup, rule_texts
 from memhooks_engine.core.scanning.tracking import Tracked
 
 _RULE_NAMES = frozenset(RULE_NAMES)
 
 
 class Visit(NamedTuple):
+    """What a walk found in one folder."""
+
     folder: str
+    # What the visit came from, which tells a later walk whether it still holds:
+    stamp: Stamp | None = None
+    outline: str = ""
+    rules: Sequence[str] = ()  # those of RULE_NAMES that it holds
+    rules_digest: bytes = b""
+    # What it found:
     has_hook: bool = False
     hook_skipped: bool = False  # scans pass over the file, though not its folder
     hook_ignored: bool = False  # by Git
     failure: str | None = None
     lookalikes: Sequence[str] = ()  # files that are named nearly as a hook is
     has_links: bool = False
-    # What the visit came from, which tells a later walk whether it still holds:
-    stamp: Stamp | None = None
-    outline: str = ""
-    rules: RuleTexts | None = None
+    is_other_worktree: bool = False  # It was not entered.
 
     @property
     def has_shared_hook(self) -> bool:
@@ -32,7 +38,7 @@ class Visit(NamedTuple):
 
     @property
     def is_repository(self) -> bool:
-        return self.rules is not None and ".git" in self.rules.names
+        return ".git" in self.rules
 
 
 class Listing(NamedTuple):
@@ -41,18 +47,21 @@ class Listing(NamedTuple):
     subfolders: list[str]  # last first
     has_hook: bool
     lookalikes: list[str]
-    rule_names: list[str]
+    rule_names: tuple[str, ...]
     has_links: bool
 
     @property
     def outline(self) -> str:
+        """The listing as one text, to compare with a later one."""
         files = [*self.lookalikes, *self.rule_names, folders.HOOK if self.has_hook else ""]
-        return "/".join([*self.subfolders, "", *files, "->" * self.has_links])
+        return "/".join([*self.subfolders, "", *files, "->" if self.has_links else ""])
 
 
 def listing_of(path: str) -> Listing:
+    names = []
+    subfolders = []
+    has_links = False
     with os.scandir(path) as found:
-        names, subfolders, has_links = [], [], False
         for entry in found:
             names.append(entry.name)
             if entry.is_symlink():
@@ -60,23 +69,29 @@ def listing_of(path: str) -> Listing:
             elif entry.is_dir():
                 subfolders.append(entry.name)
     subfolders.sort(reverse=True)
-    rule_names = [] if _RULE_NAMES.isdisjoint(names) else [n for n in RULE_NAMES if n in names]
+    rule_names = tuple(sorted(_RULE_NAMES.intersection(names)))
     lookalikes = folders.hook_lookalikes(names)
     return Listing(subfolders, folders.HOOK in names, lookalikes, rule_names, has_links)
 
 
 def walk(root: str, start: str, tracked: Tracked) -> Iterator[Visit | None]:
-    """`start` and each folder below it that is not ignored, in tree order. No link is followed.
+    """Visit `start` and each folder below it that is not ignored, in tree order.
 
-    None stands for a folder that was gone when its turn came.
+    No link is followed, and no other worktree of the repository is entered. None stands for a
+    folder that was gone when its turn came.
     """
-    top, stamp = folders.absolute(root, start), for_the_cache()
-    skipped, _, rules = IgnoreLookup(root, tracked).judge(top, True)
+    top = folders.absolute(root, start)
+    lookup = IgnoreLookup(root, tracked)
+    if lookup.in_other_worktree(top):
+        yield None
+        return
+    verdict = lookup.judge(top, True)
     # An ignored folder is scanned if it is asked for.
-    pending = [(start, top, rules._replace(for_scans=False) if skipped else rules)]
+    rules = verdict.inside._replace(for_scans=False) if verdict.skipped else verdict.inside
+    pending = [(start, top, rules)]
     while pending:
         folder, path, rules = pending.pop()
-        as_it_was, prefix = stamp(path), path if path.endswith(os.sep) else path + os.sep
+        folder_stamp = stamp(path)
         try:
             listing = listing_of(path)
             texts = rule_texts(path, listing.rule_names) if listing.rule_names else None
@@ -86,19 +101,37 @@ def walk(root: str, start: str, tracked: Tracked) -> Iterator[Visit | None]:
         except OSError as error:
             yield Visit(folder, failure=reason(error))
             continue
-        rules = rules.entering(path, texts) if texts else rules
-        lookalikes = listing.lookalikes and [
+        digest = texts.digest() if texts else b""
+        seen = (folder_stamp, listing.outline, listing.rule_names, digest)
+        if (
+            folder != start
+            and ".git" in listing.rule_names
+            and git.is_worktree_of(path, rules.repositories)
+        ):
+            yield Visit(folder, *seen, is_other_worktree=True)
+            continue
+        if texts:
+            rules = rules.entering(path, texts)
+        prefix = os.path.join(path, "")
+        lookalikes = tuple(
             name
             for name in listing.lookalikes
             if not rules.judge(prefix + name, name, False, tracked).skipped
-        ]
+        )
         skipped = ignored = False
         if listing.has_hook:
             skipped, ignored, _ = rules.judge(prefix + folders.HOOK, folders.HOOK, False, tracked)
-        rest = listing.has_links, as_it_was, listing.outline, texts
-        yield Visit(folder, listing.has_hook, skipped, ignored, None, lookalikes or (), *rest)
+        yield Visit(
+            folder,
+            *seen,
+            has_hook=listing.has_hook,
+            hook_skipped=skipped,
+            hook_ignored=ignored,
+            lookalikes=lookalikes,
+            has_links=listing.has_links,
+        )
         for name in listing.subfolders:
             if name != ".git":
-                skipped, _, inside = rules.judge(prefix + name, name, True, tracked)
-                if not skipped:
-                    pending.append((folders.child(folder, name), prefix + name, inside))
+                verdict = rules.judge(prefix + name, name, True, tracked)
+                if not verdict.skipped:
+                    pending.append((folders.child(folder, name), prefix + name, verdict.inside))

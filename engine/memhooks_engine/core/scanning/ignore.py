@@ -1,6 +1,7 @@
 """Git's ignore rules, asked top down about one name at a time, as Git itself asks them."""
 
 import contextlib
+import hashlib
 import os
 import re
 from collections.abc import Sequence
@@ -30,17 +31,25 @@ class RuleTexts(NamedTuple):
     names: Sequence[str]  # those of RULE_NAMES that it holds
     settings: tuple[str, ...]  # a repository's `info/exclude`, and the user's own file
     any_case: bool
+    shared_folder: str  # of the repository whose top it is; empty if it is no top
     gitignore: str
     ignore: str
 
+    def digest(self) -> bytes:
+        return hashlib.sha256(repr(self).encode()).digest()
+
 
 def rule_texts(folder: str, names: Sequence[str]) -> RuleTexts:
-    settings, any_case = tuple[str, ...](), False
+    """Read the rules of a folder that holds `names`, which are among RULE_NAMES."""
+    settings: tuple[str, ...] = ()
+    any_case = False
+    shared = ""
     if ".git" in names:
         global_file, any_case = git.ignore_settings(folder)
         settings = _settings_text(git.exclude_file(folder)), _settings_text(global_file)
+        shared = git.shared_folder(folder)
     texts = (_file_text(os.path.join(folder, n)) if n in names else "" for n in IGNORE_FILES)
-    return RuleTexts(names, settings, any_case, *texts)
+    return RuleTexts(tuple(names), settings, any_case, shared, *texts)
 
 
 def rule_texts_in(folder: str) -> RuleTexts:
@@ -63,9 +72,10 @@ class IgnoreRules(NamedTuple):
     # A pattern for the folder, or one above, covers all in it that is not tracked:
     for_git: bool = False
     for_scans: bool = False  # unless `.ignore` took that back
+    repositories: tuple[str, ...] = ()  # the shared Git folders of those that hold the folder
 
     def judge(self, path: str, name: str, is_folder: bool, tracked: Tracked) -> "Verdict":
-        """Git is asked only about a name that one of its patterns covers."""
+        """Decide about one entry of the folder. Git is asked only if a pattern covers it."""
         tool = _verdict(self.tool_files, path, name, is_folder) if self.tool_files else None
         matched = bool(self.git_files and _verdict(self.git_files, path, name, is_folder))
         if not (matched or tool or self.for_git or self.for_scans):
@@ -80,7 +90,8 @@ class IgnoreRules(NamedTuple):
         """The rules inside `folder`, a child of this one."""
         rules = self
         if ".git" in added.names:
-            rules = IgnoreRules(rules.tool_files, (), added.any_case)
+            repositories = (*rules.repositories, added.shared_folder)
+            rules = IgnoreRules(rules.tool_files, (), added.any_case, repositories=repositories)
 
         def read(*texts: str) -> tuple[PatternFile, ...]:
             return tuple(PatternFile(text, folder, rules.any_case) for text in texts if text)
@@ -112,10 +123,12 @@ def _settings_text(path: str) -> str:
 
 
 class IgnoreLookup:
-    """Answers for single paths under a root, without walking the tree."""
+    """Tells whether single paths under a root are ignored, without walking the tree."""
 
     def __init__(self, root: str, tracked: Tracked | None = None) -> None:
+        self._root = root
         self._top = roots.git_root(root) or root
+        self._in_other_worktree: dict[str, bool] = {}
         self._tracked = tracked or Tracked()
         self._folders: dict[str, Verdict] = {}
 
@@ -133,8 +146,19 @@ class IgnoreLookup:
         return verdict._replace(skipped=True) if above.skipped else verdict
 
     def ignores(self, path: str, is_folder: bool = False) -> bool:
-        """Whether scans pass it over, on the word of Git or of an `.ignore` file."""
-        return self.judge(path, is_folder).skipped
+        """Whether scans pass it over: it is ignored, or lies in another worktree."""
+        return self.judge(path, is_folder).skipped or self.in_other_worktree(path)
+
+    def in_other_worktree(self, path: str) -> bool:
+        """Whether `path` is, or lies in, a worktree nested in a checkout of the same repository."""
+        if not folders.relative(self._root, path) or path == self._root:
+            return False
+        if path not in self._in_other_worktree:
+            self._in_other_worktree[path] = self.in_other_worktree(os.path.dirname(path)) or (
+                roots.has_git_entry(path)
+                and git.is_worktree_of(path, self.judge(path, True).inside.repositories)
+            )
+        return self._in_other_worktree[path]
 
     def git_ignores(self, path: str) -> bool:
         return self.judge(path).by_git
