@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
 _MOST_BY_MEANING = 16  # candidates that are checked for one text
 _WORTH_KEEPING = 20  # texts
-_WORTH_SHARING = 50_000
 _NO_KEY = bytes(8)
 _REWORDING, _OPPOSITE, _CODE = slice(0, 8), slice(8, 16), slice(16, 24)  # of `_keys_of`
 
@@ -38,8 +37,10 @@ class _Link(NamedTuple):
 
 
 class _Compared(NamedTuple):
-    keys: dict[str, bytes]  # of each text; each was compared with all the others
-    links: list[_Link]
+    """What the cache keeps. It has digests in place of texts, which may be removed as secrets."""
+
+    keys: dict[bytes, bytes]  # of each text; each was compared with all the others
+    links: list[tuple[bytes, bytes, bool]]
 
 
 class Links(NamedTuple):
@@ -95,10 +96,20 @@ class Linker:
         if model != self._model:
             self._model = model
             kept = database.load(self._root, f"links {model}")
-            self._compared, self._links = kept if isinstance(kept, _Compared) else _Compared({}, [])
-            if len(texts) >= _WORTH_SHARING:  # With the caller's strings, the cache's are freed.
-                self._compared = {t: key for t in texts if (key := self._compared.get(t))}
-                self._unlink_all_but(texts)
+            keys, links = kept if isinstance(kept, _Compared) else _Compared({}, [])
+            text_of = {_digest(ascii(text)): text for text in texts} if keys else {}
+            self._compared = {text: keys[name] for name, text in text_of.items() if name in keys}
+            self._links = [
+                _Link(text_of[one], text_of[other], is_same)
+                for one, other, is_same in links
+                if one in text_of and other in text_of
+            ]
+
+    def _save(self, model: str) -> None:
+        name_of = {text: _digest(ascii(text)) for text in self._compared}
+        keys = {name_of[text]: key for text, key in self._compared.items()}
+        links = [(name_of[one], name_of[other], is_same) for one, other, is_same in self._links]
+        database.save(self._root, f"links {model}", _Compared(keys, links))
 
     def _unlink_all_but(self, texts: Collection[str]) -> None:
         self._links = [link for link in self._links if link.one in texts and link.other in texts]
@@ -118,7 +129,7 @@ class Linker:
             if model:
                 self._links += self._by_model(keys, new, stage)
             if len(keys) >= _WORTH_KEEPING:
-                database.save(self._root, f"links {model}", _Compared(keys, self._links))
+                self._save(model)
         self._model = model
 
     def _by_words(self, keys: dict[str, bytes], new: list[str]) -> Iterator[_Link]:

@@ -1,6 +1,5 @@
 import os
 import random
-import sqlite3
 import subprocess
 
 import pytest
@@ -10,8 +9,8 @@ from tests.support.repository import BIN
 
 
 @pytest.fixture
-def file(private_home):
-    return private_home / ".cache/memhooks-tui/scans.sqlite3"
+def folder(private_home):
+    return private_home / ".cache/memhooks-tui/scans"
 
 
 @pytest.fixture
@@ -26,37 +25,45 @@ def outcome(repo, *options, **more):
     return done.returncode, done.stdout, done.stderr
 
 
-def test_it_is_private_and_no_cache_leaves_none(project, file):
+def test_it_is_private_and_no_cache_leaves_none(project, folder):
     outcome(project, "--no-cache")
-    assert not file.parent.exists()
+    assert not folder.parent.exists()
     outcome(project)
-    assert (file.stat().st_mode & 0o777, file.parent.stat().st_mode & 0o777) == (0o600, 0o700)
+    assert {file.stat().st_mode & 0o777 for file in folder.iterdir()} == {0o600}
+    assert {each.stat().st_mode & 0o777 for each in (folder, folder.parent)} == {0o700}
 
 
-def test_damage_only_costs_time(repo, file):
-    rng, value = random.Random(1), list(range(5000))
+def test_damage_only_costs_time(repo, folder):
+    rng = random.Random(1)
+    value = list(range(5000))
     for _ in range(100):
         database.save(repo.root, "numbers", value)
-        if not file.exists():
-            continue
+        assert database.load(repo.root, "numbers") == value
+        [file] = folder.iterdir()
         data = bytearray(file.read_bytes())
         for _ in range(3):
             data[rng.randrange(rng.choice([200, len(data)]))] = rng.randrange(256)
         file.write_bytes(data[: rng.choice([None, None, rng.randrange(len(data))])])
         assert database.load(repo.root, "numbers") in (None, value)
-    file.write_bytes(b"junk" * 100)
-    assert database.load(repo.root, "numbers") is None
-    database.save(repo.root, "numbers", value)
-    assert database.load(repo.root, "numbers") == value
+        assert len(list(database.saved_sections())) <= 1
 
 
-def test_a_cache_that_cannot_be_made_or_is_busy_changes_no_answer(project, file):
+def test_a_cache_that_cannot_be_made_changes_no_answer(project, tmp_path):
     expected = outcome(project)
-    assert outcome(project, env=os.environ | {"XDG_CACHE_HOME": str(file)}) == expected
-    rival = sqlite3.connect(file)
-    rival.execute("BEGIN EXCLUSIVE")
-    assert outcome(project) == expected
-    rival.close()
+    (tmp_path / "file").touch()
+    assert outcome(project, env=os.environ | {"XDG_CACHE_HOME": str(tmp_path / "file")}) == expected
+
+
+def test_a_file_that_cannot_be_replaced_is_dropped(repo, monkeypatch):
+    """Windows refuses while a rival reads it."""
+
+    def refuse(source, target):
+        raise PermissionError
+
+    database.save(repo.root, "word", "old")
+    monkeypatch.setattr(os, "replace", refuse)
+    database.save(repo.root, "word", "new")
+    assert database.load(repo.root, "word") is None
 
 
 def test_rivals_all_get_the_right_answer(project):
@@ -76,22 +83,21 @@ def test_it_is_never_inside_the_repository(project, monkeypatch):
     assert project.snapshot() == before
 
 
-def test_the_oldest_goes_when_it_is_full(repo, file, monkeypatch):
+def test_files_that_are_not_the_cache_s_are_left_alone(project, folder):
+    folder.mkdir(parents=True)
+    (folder / "notes.txt").write_text("mine")
+    outcome(project)
+    assert (folder / "notes.txt").read_text() == "mine"
+
+
+def test_the_oldest_goes_when_it_is_full(repo, folder, monkeypatch):
     monkeypatch.setattr(database, "MAX_BYTES", 250_000)
     for name in "abcd":
         database.save(repo.root, name, name * 100_000)
+        for file in folder.iterdir():
+            earlier = file.stat().st_mtime - 10
+            os.utime(file, (earlier, earlier))
     assert [name for name in "abcd" if database.load(repo.root, name)] == ["c", "d"]
-    assert file.stat().st_size < 250_000
-
-
-def test_the_unchanged_parts_of_a_table_in_use_outlast_other_repositories(repo, file, monkeypatch):
-    monkeypatch.setattr(database, "MAX_BYTES", 250_000)
-    monkeypatch.setattr(database, "_PART", 1)
-    table = database.Table(repo.root, "table")
-    table.save({"old": "a" * 100_000})
-    database.save(f"{repo.root}-other", "section", "b" * 100_000)
-    table.save(entries := table.entries() | {"new": "c" * 100_000})
-    assert database.Table(repo.root, "table").entries() == entries
 
 
 def test_another_version_and_anything_but_data_are_not_loaded(repo, monkeypatch):
@@ -99,5 +105,5 @@ def test_another_version_and_anything_but_data_are_not_loaded(repo, monkeypatch)
     assert database.load(repo.root, "function") is None
     database.save(repo.root, "number", 1)
     assert database.load(repo.root, "number") == 1
-    monkeypatch.setattr(database, "_program", lambda: b"next")
+    monkeypatch.setattr(database, "_installation", lambda: "next")
     assert database.load(repo.root, "number") is None

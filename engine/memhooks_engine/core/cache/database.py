@@ -1,163 +1,182 @@
-"""One value for each root and section, in an SQLite file that rival processes share."""
+"""Save and load values in the user's cache folder: one file for each root and section.
+
+A file is only ever replaced whole. So rival processes need no lock, and nothing of an old value
+stays behind, as it would in a database's free pages. Any failure counts as an empty cache.
+
+What comes from the text of a file belongs in `per_file.Cache`, which forgets it with the file.
+"""
 
 import contextlib
+import dataclasses
 import functools
 import io
-import itertools
+import json
 import os
 import pickle
-import sqlite3
 import sys
-import time
+import tempfile
 import zlib
-from collections.abc import Iterator, Mapping
-from typing import Generic, TypeVar, cast
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
 
 from memhooks_engine.core import cache_switch
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
+from memhooks_engine.core.files.stamps import stamp_of
 from memhooks_engine.core.files.state import cache_path
 from memhooks_engine.core.version import __version__
 
-Entry = TypeVar("Entry")
-
 MAX_BYTES = 256 * 1024 * 1024
-_FILE = "scans.sqlite3"
-_PART = 1000  # entries of a table
-_PATIENCE = 0.1  # seconds; a longer wait for a rival would cost more than the cache saves
-_SCHEMA = """
-PRAGMA auto_vacuum = FULL;
-PRAGMA synchronous = OFF;
-CREATE TABLE IF NOT EXISTS kept (
-    root BLOB, section BLOB, saved REAL, checksum INTEGER, data BLOB, PRIMARY KEY (root, section)
-);
-"""
-# The repository that was saved longest ago goes first: old parts of a table may be in use.
-_EVICT = """
-DELETE FROM kept WHERE rowid IN (
-    SELECT rowid FROM (
-        SELECT id AS rowid, sum(size) OVER (ORDER BY latest DESC, saved DESC) AS so_far FROM (
-            SELECT rowid AS id, length(data) AS size, saved,
-                max(saved) OVER (PARTITION BY root) AS latest
-            FROM kept
-        )
-    ) WHERE so_far > ?
-)
-"""
-
-
-class _Unpickler(pickle.Unpickler):
-    def find_class(self, module: str, name: str) -> type:
-        """Only our named tuples and `KEEPABLE` classes, so that a cache cannot run a program."""
-        if module.startswith("memhooks_engine.") and "." not in name:
-            found = super().find_class(module, name)
-            if isinstance(found, type) and (issubclass(found, tuple) or "KEEPABLE" in vars(found)):
-                return found
-        raise pickle.UnpicklingError(f"{module}.{name} is not data")
-
-
-def packed(value: object) -> bytes:
-    return pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
-
-
-def unpacked(data: bytes) -> object:
-    return _Unpickler(io.BytesIO(data)).load()
+_FOLDER = "scans"
+_SUFFIX = ".cache"
+_OUR_FILES = "[0-9a-f]" * 8 + _SUFFIX + "*"  # with those that are being written
+_FILES_OF_0_2 = ("scans.sqlite3", "scans.sqlite3-journal")  # They hold hooks that may be gone.
 
 
 def load(root: str, section: str) -> object:
-    """What this very program saved, or else None."""
-    with _opened(root, create=False) as database:
-        query = "SELECT checksum, data FROM kept WHERE root = ? AND section = ?"
-        for checksum, data in database.execute(query, _key(root, section)) if database else ():
-            if isinstance(data, bytes) and checksum == _checksum(root, section, data):
-                with contextlib.suppress(pickle.UnpicklingError):
-                    return unpacked(data)
-    return None
+    """The value that this installation last saved, or else None."""
+    found = _section(root, section)
+    return found.read() if found else None
 
 
 def save(root: str, section: str, value: object) -> None:
-    with _opened(root, create=True) as database:
-        if database and len(data := packed(value)) <= MAX_BYTES:
-            row = *_key(root, section), time.time(), _checksum(root, section, data), data
-            database.executescript(_SCHEMA)
-            with database:
-                database.execute("INSERT OR REPLACE INTO kept VALUES (?, ?, ?, ?, ?)", row)
-                database.execute(_EVICT, [MAX_BYTES])
+    if found := _section(root, section):
+        found.write(value)
 
 
-class Table(Generic[Entry]):
-    """Entries by name, kept in parts. Rivals' parts may mix, so each entry has to prove itself."""
+class Section(NamedTuple):
+    """One file of the cache. A line of JSON says what it holds, and a pickle follows."""
 
-    def __init__(self, root: str, section: str) -> None:
-        self._root, self._section = root, section
-        self._parts: list[dict[str, Entry]] = []
-        while not self._parts or len(self._parts[-1]) == _PART:
-            part = load(root, f"{section} {len(self._parts)}")
-            self._parts.append(cast(dict[str, Entry], part or {}))
+    root: str
+    name: str
+    path: Path
 
-    def entries(self) -> dict[str, Entry]:
-        return {name: entry for part in self._parts for name, entry in part.items()}
+    def read(self) -> object:
+        """The value, or None if it is missing or damaged, or another installation wrote it."""
+        try:
+            with self.path.open("rb") as file:
+                if not _is_ours(os.fstat(file.fileno())):
+                    return None
+                header = file.readline()
+                data = file.read()
+            return unpickled(data) if header == self._header(data) else None
+        except (OSError, pickle.UnpicklingError):
+            return None
 
-    def save(self, entries: Mapping[str, Entry]) -> None:
-        """Only the parts that differ are written, so keep the order of `entries()`."""
-        rest, old = iter(entries.items()), self._parts
-        self._parts = [
-            dict(itertools.islice(rest, _PART)) for _ in range(len(entries) // _PART + 1)
-        ]
-        for number, part in enumerate(self._parts):
-            if old[number : number + 1] != [part]:
-                save(self._root, f"{self._section} {number}", part)
+    def write(self, value: object) -> None:
+        data = pickle.dumps(value)
+        folder = self.path.parent
+        try:
+            folder.parent.mkdir(0o700, parents=True, exist_ok=True)
+            folder.mkdir(0o700, exist_ok=True)
+            descriptor, temporary = tempfile.mkstemp(prefix=f"{self.path.name}.", dir=folder)
+            with open(descriptor, "wb") as file:
+                file.writelines([self._header(data), data])
+            os.replace(temporary, self.path)
+            _evict(folder)
+        except OSError:
+            _delete(self.path)  # The old value may hold what the new one leaves out.
+
+    def delete(self) -> None:
+        _delete(self.path)
+
+    def _header(self, data: bytes) -> bytes:
+        fields = [self.root, self.name, _installation(), zlib.crc32(data)]
+        return json.dumps(fields).encode() + b"\n"
 
 
-def _key(root: str, section: str) -> tuple[bytes, bytes]:
-    return os.fsencode(root), os.fsencode(section)
+def saved_sections() -> Iterator[Section]:
+    """Every section of every root. Files that are damaged or unfinished are deleted on the way.
+
+    An unfinished one was left by a killed process, or a rival is writing it and loses its save.
+    """
+    try:
+        folder = _folder()
+        for name in _FILES_OF_0_2:
+            _delete(folder.with_name(name))
+        paths = list(folder.glob(_OUR_FILES))
+    except (OSError, EngineError):
+        return
+    for path in paths:
+        if section := _section_in(path):
+            yield section
+        else:
+            _delete(path)
 
 
-def _checksum(root: str, section: str, data: bytes) -> int:
-    """It fails for damage, and for what another version wrote."""
-    return zlib.crc32(data, zlib.crc32(b"\0".join([_program(), *_key(root, section)])))
+def _section_in(path: Path) -> Section | None:
+    if path.suffix == _SUFFIX:
+        with contextlib.suppress(OSError, ValueError), path.open("rb") as file:
+            match json.loads(file.readline()):
+                case [str(root), str(name), *_]:
+                    return Section(root, name, path)
+    return None
+
+
+def _section(root: str, name: str) -> Section | None:
+    """None if the cache is off, or lies in the repository, whose files anyone may have written."""
+    try:
+        folder = _folder()
+    except EngineError:
+        return None
+    if cache_switch.is_off() or folders.relative(root, str(folder)):
+        return None
+    number = zlib.crc32(json.dumps([root, name]).encode())
+    return Section(root, name, folder / f"{number:08x}{_SUFFIX}")
+
+
+def _folder() -> Path:
+    return Path(os.path.realpath(cache_path()), _FOLDER)
+
+
+def _delete(path: Path) -> None:
+    with contextlib.suppress(OSError):
+        path.unlink()
+
+
+def _evict(folder: Path) -> None:
+    """Delete the files that were saved longest ago, until the rest fit in `MAX_BYTES`."""
+    statuses = {}
+    for path in folder.glob(_OUR_FILES):
+        with contextlib.suppress(FileNotFoundError):
+            statuses[path] = path.stat()
+    total = 0
+    for path in sorted(statuses, key=lambda path: statuses[path].st_mtime_ns, reverse=True):
+        total += statuses[path].st_size
+        if total > MAX_BYTES:
+            _delete(path)
+
+
+def _is_ours(status: os.stat_result) -> bool:
+    return sys.platform == "win32" or status.st_uid == os.geteuid()
 
 
 @functools.cache
-def _program() -> bytes:
-    """Our version, and when we and our libraries were installed: two commits share a version."""
-    package = os.path.dirname(os.path.dirname(os.path.dirname(__file__)))
-    paths = [path for path in sys.path if path.endswith("-packages") and os.path.isdir(path)]
-    for folder, subfolders, names in os.walk(package):
-        subfolders[:] = set(subfolders) - {"__pycache__"}
-        paths += [os.path.join(folder, name) for name in names]
-    return f"{__version__} {sys.version} {sum(os.stat(p).st_mtime_ns for p in paths)}".encode()
+def _installation() -> str:
+    """It changes with our version, our source files, Python and the installed libraries."""
+    paths = {path for path in sys.path if path.endswith("-packages") and os.path.isdir(path)}
+    for folder, subfolders, names in os.walk(Path(__file__).parents[2]):
+        subfolders[:] = [name for name in subfolders if name != "__pycache__"]
+        paths.update(os.path.join(folder, name) for name in names)
+    stamps = sorted(stamp_of(os.stat(path)) for path in paths)
+    return f"{__version__} {sys.version} {zlib.crc32(repr(stamps).encode())}"
 
 
-@contextlib.contextmanager
-def _opened(root: str, create: bool) -> Iterator[sqlite3.Connection | None]:
-    """None where there is no cache to use. A failure inside ends the block, unseen."""
-    path, database = _place(root), None
-    with contextlib.suppress(OSError, sqlite3.Error):
-        if path and create:
-            os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
-            os.close(os.open(path, os.O_CREAT | os.O_RDONLY, 0o600))
-        if path and _is_ours(path):
-            database = sqlite3.connect(path, timeout=_PATIENCE)
-    try:
-        yield database
-    except sqlite3.Error as error:
-        if path and getattr(error, "sqlite_errorcode", 0) & 0xFF != sqlite3.SQLITE_BUSY:
-            with contextlib.suppress(OSError):  # The next scan starts a sound one.
-                os.unlink(path)
-    finally:
-        if database:
-            database.close()
+def unpickled(data: bytes) -> object:
+    """Load plain data and the engine's own records. Raises UnpicklingError for anything else."""
+    return _DataUnpickler(io.BytesIO(data)).load()
 
 
-def _place(root: str) -> str | None:
-    """Not inside the repository, whose files anyone may have written."""
-    try:
-        folder = None if cache_switch.is_off() else os.path.realpath(cache_path())
-    except EngineError:
-        return None
-    return os.path.join(folder, _FILE) if folder and not folders.relative(root, folder) else None
-
-
-def _is_ours(path: str) -> bool:
-    return sys.platform == "win32" or os.lstat(path).st_uid == os.geteuid()
+class _DataUnpickler(pickle.Unpickler):
+    def find_class(self, module: str, name: str) -> type:
+        """Allow our named tuples, dataclasses and `KEEPABLE` classes, which run no program."""
+        if module.startswith("memhooks_engine.") and "." not in name:
+            found = super().find_class(module, name)
+            if isinstance(found, type) and (
+                issubclass(found, tuple)
+                or dataclasses.is_dataclass(found)
+                or "KEEPABLE" in vars(found)
+            ):
+                return found
+        raise pickle.UnpicklingError(f"{module}.{name} is not data")

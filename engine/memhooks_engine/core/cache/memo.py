@@ -1,6 +1,7 @@
 """Working something out for each file of a scan, but only for those that have changed."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+import itertools
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import Generic, TypeVar, cast
 
 from memhooks_engine.core import cache_switch
@@ -17,6 +18,34 @@ def is_worth_saving(new: int, total: int) -> bool:
     return new > total // _SAVED_FOR_ONE
 
 
+Entry = TypeVar("Entry")
+_PART = 1000
+
+
+class Table(Generic[Entry]):
+    """Entries by name, kept in parts. Rivals' parts may mix, so each entry has to prove itself."""
+
+    def __init__(self, root: str, section: str) -> None:
+        self._root, self._section = root, section
+        self._parts: list[dict[str, Entry]] = []
+        while not self._parts or len(self._parts[-1]) == _PART:
+            part = database.load(root, f"{section} {len(self._parts)}")
+            self._parts.append(cast(dict[str, Entry], part or {}))
+
+    def entries(self) -> dict[str, Entry]:
+        return {name: entry for part in self._parts for name, entry in part.items()}
+
+    def save(self, entries: Mapping[str, Entry]) -> None:
+        """Only the parts that differ are written, so keep the order of `entries()`."""
+        rest, old = iter(entries.items()), self._parts
+        self._parts = [
+            dict(itertools.islice(rest, _PART)) for _ in range(len(entries) // _PART + 1)
+        ]
+        for number, part in enumerate(self._parts):
+            if old[number : number + 1] != [part]:
+                database.save(self._root, f"{self._section} {number}", part)
+
+
 class Memo(Generic[Learned]):
     """One section of the cache. Each answer is filed by a name, and holds while its key does.
 
@@ -27,7 +56,7 @@ class Memo(Generic[Learned]):
     def __init__(
         self, root: str, section: str, holds: Callable[[Learned], bool] = lambda answer: True
     ) -> None:
-        self._table = database.Table[tuple[Hashable, Learned]](root, section)
+        self._table = Table[tuple[Hashable, Learned]](root, section)
         self._known, self._holds = self._table.entries(), holds
         self._current: dict[str, tuple[Hashable, Learned]] = {}
         self._news = 0

@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Collection, Sequence
 
 from memhooks_engine.core import interrupts
+from memhooks_engine.core.cache.per_file import forget_changed
 from memhooks_engine.core.display import counted
 from memhooks_engine.core.errors import (
     NOTHING_WRITTEN,
@@ -46,12 +47,15 @@ def commit(
         _verify(change.root, change.files, {})
     hide_from_git(change.root, _locks_of(change.files))
     with interrupts.postponed():
-        return _write(
+        warnings = _write(
             change,
             actor,
             set(held),
             lambda: interrupts.is_waiting() or bool(cancelled and cancelled()),
         )
+        written = folders.common([file.name for file in change.files])
+        forget_changed(folders.absolute(change.root, written))
+    return warnings
 
 
 def _write(

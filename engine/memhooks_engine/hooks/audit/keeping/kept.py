@@ -4,8 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from memhooks_engine.core.audit.dismissals import dismissed
-from memhooks_engine.core.cache import database
-from memhooks_engine.core.cache.memo import is_worth_saving
+from memhooks_engine.core.cache.memo import Table, is_worth_saving
 from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.hooks.audit.groups import Groups
 from memhooks_engine.hooks.audit.keeping.evidence import Evidence, Survey, Witness, digest
@@ -69,7 +68,7 @@ class KeptAudits:
         section = f"audit {budget.agent.name} {budget.cap} {' '.join(r.code for r in rules)}"
         if section != self._section:
             self._section, self._unsaved = section, 0
-            self._table = database.Table[_Entry](root, section)
+            self._table = Table[_Entry](root, section)
             self._entries = self._table.entries()
 
 
