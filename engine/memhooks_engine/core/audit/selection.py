@@ -3,12 +3,9 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+from memhooks_engine.core.config import ConfigError, read_config
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.errors import EngineError
-from memhooks_engine.core.files import folders
-from memhooks_engine.core.files.folders import SETTINGS
-from memhooks_engine.core.files.reading import read_text
-from memhooks_engine.core.lines import BOM
 
 
 class Selection(NamedTuple):
@@ -49,26 +46,9 @@ def _start(name: str, known: Collection[str]) -> str:
 
 
 def enabled_codes(root: str, known: Collection[str]) -> list[str]:
-    text = read_text(folders.absolute(root, SETTINGS))
+    """Those of the `known` codes that the root's settings leave on."""
+    config = read_config(root).audit
     try:
-        return _selection_in(text or "").within(min(known)[:2]).applied(known, known)
-    except (EngineError, ValueError, RecursionError) as error:
-        raise EngineError(f"{SETTINGS}: {error}") from None
-
-
-def _selection_in(text: str) -> Selection:
-    if not text:
-        return Selection()
-    import tomllib
-
-    settings = tomllib.loads(text.removeprefix(BOM))
-    table = settings.pop("audit", {})
-    if settings or not isinstance(table, dict):
-        name = quoted(next(iter(settings), "audit"))
-        raise EngineError(f"{name} is no setting; `select` and `ignore` go below a line `[audit]`")
-    for key, names in table.items():
-        if key not in Selection._fields:
-            raise EngineError(f"{quoted(key)} is no setting; [audit] takes `select` and `ignore`")
-        if not isinstance(names, list) or not all(isinstance(name, str) for name in names):
-            raise EngineError(f'`{key}` must be a list of codes, like ["MX207"]')
-    return Selection(**table)
+        return Selection(config.select, config.ignore).within(min(known)[:2]).applied(known, known)
+    except EngineError as error:
+        raise ConfigError(error) from None
