@@ -2,35 +2,36 @@
 
 from __future__ import annotations
 
+import copy
 import os
-from collections.abc import Callable, Iterator, Mapping, Set
+from collections.abc import Callable, Hashable, Iterator, Mapping, Set
 from functools import cached_property
-from typing import TYPE_CHECKING
 
+from memhooks_engine.core.cache.memo import Memo
+from memhooks_engine.core.cache.walks import walk
 from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.files import folders, roots
 from memhooks_engine.core.files.changes import Change
 from memhooks_engine.core.files.reading import Unreadable, read_text
+from memhooks_engine.core.files.stamps import for_the_cache
+from memhooks_engine.core.scanning.discovery import Visit
+from memhooks_engine.core.scanning.tracking import Tracked
 from memhooks_engine.hooks.reading.diagnostics import diagnostic
 from memhooks_engine.hooks.reading.misnamed import misnamed_hook
 from memhooks_engine.hooks.reading.model import Hook
 from memhooks_engine.hooks.reading.reader import load_hook, read_hook
 
-if TYPE_CHECKING:
-    from memhooks_engine.core.scanning.discovery import Visit
-    from memhooks_engine.core.scanning.tracking import Tracked
-
 GIT, ANY_FILE = "Git", "any file"  # what an answer can rely on, besides absolute paths
 
 
 class HookSource:
+    """The hooks of one root in one state: the working tree, a revision or a pending change."""
+
     root: str
     ignored: Set[str] = frozenset()  # folders whose hook Git ignores
 
     @cached_property
     def tracked(self) -> Tracked:
-        from memhooks_engine.core.scanning.tracking import Tracked
-
         return Tracked()
 
     def hook(self, folder: str) -> Hook | None:
@@ -59,6 +60,7 @@ class HookSource:
         return folders.absolute(self.root, self.base(folder))
 
     def hooks(self, top: str = folders.ROOT) -> Iterator[Hook]:
+        """The known hooks at and below `top`, in tree order."""
         for folder in self.hook_folders():
             if folders.contains(top, folder) and (hook := self.hook(folder)):
                 yield hook
@@ -102,6 +104,7 @@ class WorkingTree(HookSource):
         return order
 
     def base(self, folder: str) -> str:
+        """The nearest repository at or above `folder`; outside Git, the highest hook's folder."""
         if self.location.pinned:
             return folders.ROOT
         if repository := self._repository(folder):
@@ -120,8 +123,6 @@ class WorkingTree(HookSource):
         self, start: str = folders.ROOT, yield_to_ui: Callable[[], None] | None = None
     ) -> list[str]:
         """List the hooks at and below `start` without reading them. Returns the folders walked."""
-        from memhooks_engine.core.cache.walks import walk
-
         self._forget_index()
         visits = []
         for visit in walk(self.root, start, self.tracked):
@@ -131,9 +132,11 @@ class WorkingTree(HookSource):
         found = {visit.folder for visit in visits if visit.has_hook}
         stale = {folder for folder in self._listed.copy() if folders.contains(start, folder)}
         for folder in stale ^ found:
-            if (self._hooks.get(folder) is None) == (folder in found):
+            was_there = self._hooks.get(folder) is not None
+            if was_there != (folder in found):  # What was read of it no longer holds.
                 self._hooks.pop(folder, None)
-        self._listed, self._order = (self._listed - stale) | found, None
+        self._listed = (self._listed - stale) | found
+        self._order = None
         self.ignored = (self.ignored - stale) | {v.folder for v in visits if v.hook_ignored}
         others = {folder for folder in self.with_rules if not folders.contains(start, folder)}
         self.with_rules = others | {visit.folder for visit in visits if visit.rules}
@@ -152,17 +155,7 @@ class WorkingTree(HookSource):
 
     def reading(self) -> Iterator[str]:
         """As `read_all`, giving each folder once its hook is read."""
-        from memhooks_engine.core.cache.memo import Memo
-        from memhooks_engine.core.files.stamps import for_the_cache
-
-        names, stamp = self.hook_folders(), for_the_cache()
-
-        def read(folder: str) -> Hook | None:
-            return load_hook(self.root, folder, known=self._hooks.get(folder))
-
-        memo = Memo[Hook | None](self.root, "hooks", lambda hook: bool(hook and hook.text))
-        keys = ((folder, stamp(self.path(folder))) for folder in names)
-        for folder, hook in memo.each(read, keys):
+        for folder, hook in self._cache().each(self._load, self._stamped(self.hook_folders())):
             known = self._hooks.get(folder)
             if hook is None:
                 self.reload(folder)
@@ -170,10 +163,26 @@ class WorkingTree(HookSource):
                 self._hooks[folder] = hook
             yield folder
 
+    def shared_hooks(self, top: str) -> list[Hook]:
+        """Find and read the hooks at and below `top`, without those that scans pass over."""
+        names = [visit.folder for visit in self.visits(top) if visit.has_shared_hook]
+        hooks = self._cache().map(self._load, self._stamped(names), top)
+        self._hooks.update(zip(names, hooks, strict=True))
+        return [hook for hook in hooks if hook]
+
+    def _cache(self) -> Memo[Hook | None]:
+        """The cache of parsed hooks. A file that could not be read is tried again each time."""
+        return Memo(self.root, "hooks", lambda hook: bool(hook and hook.text))
+
+    def _load(self, folder: str) -> Hook | None:
+        return load_hook(self.root, folder, known=self._hooks.get(folder))
+
+    def _stamped(self, names: list[str]) -> Iterator[tuple[str, Hashable]]:
+        stamp = for_the_cache()
+        return ((folder, stamp(self.path(folder))) for folder in names)
+
     def visits(self, start: str) -> Iterator[Visit]:
         """For one pass: each folder at and below `start`, as soon as it is found."""
-        from memhooks_engine.core.cache.walks import walk
-
         for visit in walk(self.root, start, self.tracked):
             self._note_problems(visit)
             yield visit
@@ -199,10 +208,6 @@ class WorkingTree(HookSource):
         except Unreadable:
             return ""
 
-    def forget(self, folder: str) -> None:
-        """Free a hook that will not be asked for again."""
-        self._hooks.pop(folder, None)
-
     def is_listed(self, folder: str) -> bool:
         return folder in self._listed
 
@@ -218,8 +223,6 @@ class WorkingTree(HookSource):
 
     def snapshot(self) -> WorkingTree:
         """A copy that later reloads leave alone, so that a change sees one state throughout."""
-        import copy
-
         twin = copy.copy(self)
         twin._hooks, twin._listed = self._hooks.copy(), self._listed.copy()
         twin._forget_index()  # No scan follows `git add`.
@@ -255,11 +258,8 @@ class Pending(HookSource):
         return self._hooks.get(folder)
 
     def hook_folders(self) -> list[str]:
-        present = {
-            f
-            for f in (*self._source.hook_folders(), *self.texts)
-            if self.texts.get(f, "") is not None
-        }
+        deleted = {folder for folder, text in self.texts.items() if text is None}
+        present = {*self._source.hook_folders(), *self.texts} - deleted
         return sorted(present, key=folders.tree_order)
 
     def base(self, folder: str) -> str:

@@ -5,10 +5,13 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 from typing import NamedTuple
 
+from memhooks_engine.core import git
+from memhooks_engine.core.cache.memo import Memo
 from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.reading import Unreadable
 from memhooks_engine.core.files.roots import MissingPath, locate
+from memhooks_engine.core.files.stamps import for_the_cache
 from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.hooks.reading.diagnostics import diagnostic
 from memhooks_engine.hooks.reading.misnamed import misnamed_hook
@@ -26,6 +29,7 @@ class Report(NamedTuple):
 
 
 def validate(path: str, whole_root: bool = False) -> Report:
+    """Check the hook at `path`, all hooks below that folder, or all hooks of its root."""
     try:
         location = locate(path)
     except MissingPath as error:
@@ -43,9 +47,7 @@ def validate(path: str, whole_root: bool = False) -> Report:
 
 
 def _validate_below(tree: WorkingTree, top: str) -> Report:
-    from memhooks_engine.core.cache.memo import Memo
-    from memhooks_engine.core.files.stamps import for_the_cache
-
+    """Only the diagnostics are cached, which load several times faster than whole hooks."""
     stamp = for_the_cache()
 
     def check(folder: str) -> Sequence[Diagnostic]:
@@ -69,8 +71,6 @@ def _check(root: str, path: str) -> Sequence[Diagnostic]:
 
 def validate_changed(path: str, whole_root: bool = False) -> Report:
     """Only the hooks that Git sees as modified, staged or new, on disk and as staged."""
-    from memhooks_engine.core import git
-
     location = locate(path)
     top = location.root if whole_root else folders.absolute(location.root, location.folder)
     candidates = git.changes(top, ":(glob,icase)**/*hook*")
