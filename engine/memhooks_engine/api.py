@@ -1,20 +1,31 @@
 """The supported Python interface. Every write takes the same locks as the commands do.
 
-Failures raise `EngineError`. Modules are imported on use, so that an adapter which only reads
-never pays for the writer.
+Failures raise `EngineError`.
 """
 
 import os
 from collections.abc import Callable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from memhooks_engine.core.values import Value
-
-if TYPE_CHECKING:
-    from memhooks_engine.core.diagnostics import Diagnostic
-    from memhooks_engine.core.files.changes import Change
-    from memhooks_engine.core.writing.journal import Actor
-    from memhooks_engine.hooks.reading.sources import WorkingTree
+from memhooks_engine.agents.event_paths import touched_names
+from memhooks_engine.core.diagnostics import Diagnostic
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.files.changes import Change
+from memhooks_engine.core.files.roots import locate
+from memhooks_engine.core.settings import MAX_CHARS
+from memhooks_engine.core.values import Fields, Value
+from memhooks_engine.core.writing.journal import Actor
+from memhooks_engine.hooks.edits.commands import anchors, nearest
+from memhooks_engine.hooks.edits.commands.note_advice import advice_on
+from memhooks_engine.hooks.edits.commands.notes import note_cue, note_fields, remove_cue
+from memhooks_engine.hooks.edits.commands.pruning import Pruning, prune_hooks
+from memhooks_engine.hooks.edits.committing import apply
+from memhooks_engine.hooks.edits.hook_files import create_root_hook
+from memhooks_engine.hooks.plans.context import Bundle
+from memhooks_engine.hooks.plans.plan_json import plan_json
+from memhooks_engine.hooks.plans.resolver import Resolver
+from memhooks_engine.hooks.reading import validation
+from memhooks_engine.hooks.reading.sources import WorkingTree
 
 StrPath: TypeAlias = str | os.PathLike[str]
 Named: TypeAlias = str | Mapping[str, Value]
@@ -32,18 +43,13 @@ class Result(NamedTuple):
     queries_removed: int = 0
 
 
-def validate(path: StrPath = ".", *, whole_root: bool = False) -> "list[Diagnostic]":
+def validate(path: StrPath = ".", *, whole_root: bool = False) -> list[Diagnostic]:
     """The diagnostics of a hook, of all hooks below a folder, or of its whole root."""
-    from memhooks_engine.hooks.reading import validation
-
     return validation.validate(os.fspath(path), whole_root).diagnostics
 
 
 def explain(path: StrPath = ".", *, roles: Sequence[str] = ()) -> dict[str, Any]:
     """The plan of a folder or file, as `memhooks explain --format json` prints it."""
-    from memhooks_engine.hooks.plans.plan_json import plan_json
-    from memhooks_engine.hooks.plans.resolver import Resolver
-
     tree = _open(path)
     plan = Resolver(tree).plan(tree.location.folder).require_valid()
     return plan_json(plan, tree.root, tree.location.target, _listed(roles))
@@ -57,17 +63,12 @@ def context(
     max_chars: int | None = None,
 ) -> str:
     """The bounded, labelled text to give an agent. It is empty where no hook applies."""
-    from memhooks_engine.core.settings import MAX_CHARS
-    from memhooks_engine.hooks.plans.context import Bundle
-
     cap = MAX_CHARS.read() if max_chars is None else max_chars
     return Bundle(os.fspath(cwd), _listed(files), _listed(roles)).text(cap)
 
 
 def init(path: StrPath = ".") -> Result:
     """Create the hook at the root of `path`, unless a valid one is there."""
-    from memhooks_engine.hooks.edits.hook_files import create_root_hook
-
     return _write(path, create_root_hook)._replace(hook=_open(path).path("."))
 
 
@@ -83,14 +84,22 @@ def note(
     backends: Mapping[str, Value] | None = None,
 ) -> Result:
     """Add a cue to the nearest hook at or above `cwd`, or enrich the one with that text."""
-    from memhooks_engine.hooks.edits.commands.note_advice import advice_on
-    from memhooks_engine.hooks.edits.commands.notes import note_cue, note_fields
+    values: Fields = {
+        "priority": priority,
+        "roles": _listed(roles),
+        "entities": _listed(entities),
+        "resources": _listed(resources),
+        "tags": _listed(tags),
+        "backends": dict(backends or {}),
+    }
+    return write_note(note_fields(query, values), cwd)
 
-    lists = _listed(roles), _listed(entities), _listed(resources), _listed(tags)
-    fields = note_fields(query, priority, *lists, dict(backends or {}))
+
+def write_note(fields: Fields, cwd: StrPath) -> Result:
+    """`note`, for a cue that is given as its fields."""
     advice: list[str] = []
 
-    def prepare(tree: "WorkingTree") -> "Change":
+    def prepare(tree: WorkingTree) -> Change:
         change = note_cue(tree, fields)
         advice[:] = advice_on(tree, fields)
         return change
@@ -101,18 +110,14 @@ def note(
 
 def remove(query: str, *, cwd: StrPath = ".", dry_run: bool = False) -> Result:
     """Delete every copy of a cue from the nearest hook at or above `cwd`."""
-    from memhooks_engine.hooks.edits.commands.notes import remove_cue
-
     return _about_nearest(cwd, _write(cwd, lambda tree: remove_cue(tree, query), dry_run))
 
 
 def prune(path: StrPath = ".", *, whole_root: bool = False, dry_run: bool = False) -> Result:
     """Drop dead anchors and emptied generated cues, and follow renamed folders."""
-    from memhooks_engine.hooks.edits.commands.pruning import Pruning, prune_hooks
-
     done = Pruning()
 
-    def prepare(tree: "WorkingTree") -> "Change":
+    def prepare(tree: WorkingTree) -> Change:
         nonlocal done
         done = prune_hooks(tree, whole_root)
         return done.change(tree.root)
@@ -124,8 +129,6 @@ def prune(path: StrPath = ".", *, whole_root: bool = False, dry_run: bool = Fals
 
 def event(payload: Mapping[str, Value]) -> Result:
     """Anchor the files of a finished tool call. Nothing happens in a root without a hook."""
-    from memhooks_engine.agents.event_paths import touched_names
-
     results = [_anchor(root, names) for root, names in touched_names(payload).items()]
     return Result(
         tuple(path for result in results for path in result.changed),
@@ -135,8 +138,6 @@ def event(payload: Mapping[str, Value]) -> Result:
 
 
 def _anchor(root: str, names: list[str]) -> Result:
-    from memhooks_engine.hooks.edits.commands import anchors, nearest
-
     tree = _open(root)
     try:
         nearest.require_enabled(tree)
@@ -145,7 +146,7 @@ def _anchor(root: str, names: list[str]) -> Result:
     touched = anchors.touched_files(tree, names)
     doubts: list[str] = []
 
-    def prepare(fresh: "WorkingTree") -> "Change":
+    def prepare(fresh: WorkingTree) -> Change:
         change, doubts[:] = anchors.anchor_files(fresh, touched)
         return change
 
@@ -155,22 +156,16 @@ def _anchor(root: str, names: list[str]) -> Result:
 
 def _write(
     path: StrPath,
-    prepare: "Callable[[WorkingTree], Change]",
+    prepare: Callable[[WorkingTree], Change],
     dry_run: bool = False,
-    actor: "Actor | None" = "agent",
+    actor: Actor | None = "agent",
 ) -> Result:
-    from memhooks_engine.core.files import folders
-    from memhooks_engine.hooks.edits.committing import apply
-
     change, warnings = apply(path, prepare, dry_run, actor)
     changed = tuple(folders.absolute(change.root, file.name) for file in change.files)
     return Result(changed, skipped=change.notes, warnings=tuple(warnings))
 
 
-def _open(path: StrPath) -> "WorkingTree":
-    from memhooks_engine.core.files.roots import locate
-    from memhooks_engine.hooks.reading.sources import WorkingTree
-
+def _open(path: StrPath) -> WorkingTree:
     return WorkingTree(locate(path))
 
 

@@ -1,4 +1,4 @@
-"""`memhooks explain`."""
+"""`memhooks explain`: print the plan of one path, or of every folder with a hook."""
 
 import sys
 from argparse import ArgumentParser, Namespace
@@ -12,6 +12,7 @@ from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.roots import MissingPath, locate
 from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.hooks.plans.plan_json import plan_json
+from memhooks_engine.hooks.plans.plan_text import as_text
 from memhooks_engine.hooks.plans.resolver import Plan, Resolver
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.hooks.reading.validation import missing_path
@@ -72,8 +73,8 @@ def _rendered(plan: Plan, root: str, target: str, arguments: Namespace) -> str:
     roles = arguments.role
     if arguments.format == "json":
         return to_json(plan_json(plan, root, target, roles), None if arguments.all else 2) + "\n"
-    from memhooks_engine.hooks.plans.plan_text import as_text
-
     header = [f"root:   {root}", f"target: {target}", f"roles:  {', '.join(roles) or 'all'}"]
-    lines = [*header, *as_text(plan.for_roles(roles)), *[""] * arguments.all]
+    lines = [*header, *as_text(plan.for_roles(roles))]
+    if arguments.all:
+        lines.append("")
     return "".join(printable(line) + "\n" for line in lines)

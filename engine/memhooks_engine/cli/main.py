@@ -35,14 +35,20 @@ COMMANDS = {
     "cues": Command("cues", "list every cue, with who added it and when"),
     "diff": Command("diff", "compare plans with a Git revision"),
     "context": Command("context", "answer an agent's event with the cues that it lacks"),
-    "init": Command("init", "create the hook at the root"),
+    "init": Command("editing", "create the hook at the root", "init_arguments", "init"),
     "setup": Command("setup", "connect a coding agent or Git, or show what is connected"),
-    "note": Command("note", "add a cue to the nearest hook, or enrich it"),
-    "remove": Command("remove", "delete a cue from the nearest hook"),
+    "note": Command(
+        "editing", "add a cue to the nearest hook, or enrich it", "note_arguments", "note"
+    ),
+    "remove": Command(
+        "editing", "delete a cue from the nearest hook", "remove_arguments", "remove"
+    ),
     "event": Command("event", "anchor the files of an agent's tool call"),
-    "prune": Command("prune", "drop dead anchors and emptied generated cues"),
-    "edit": Command("edit", "reword a cue or change its fields"),
-    "move": Command("move", "move or copy a cue to another hook"),
+    "prune": Command(
+        "editing", "drop dead anchors and emptied generated cues", "prune_arguments", "prune"
+    ),
+    "edit": Command("editing", "reword a cue or change its fields", "edit_arguments", "edit"),
+    "move": Command("editing", "move or copy a cue to another hook", "move_arguments", "move"),
     "audit": Command("audit", "find bloat, and fix what is safe to fix"),
     "rule": Command("rule", "explain a diagnostic or audit code"),
     "migrate": Command("migrate", "bring legacy hooks to memhooks/v2"),

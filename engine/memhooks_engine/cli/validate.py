@@ -1,4 +1,4 @@
-"""`memhooks validate`."""
+"""`memhooks validate`: report the errors and warnings of hooks."""
 
 from argparse import ArgumentParser, Namespace
 

@@ -5,6 +5,8 @@ import itertools
 import pytest
 
 from memhooks_engine.core.writing.writer import commit
+from memhooks_engine.hooks.audit.fixing import fix_chosen
+from memhooks_engine.hooks.audit.run import audit
 from memhooks_engine.hooks.edits.combining import merge_cues
 from memhooks_engine.hooks.edits.moves import merge_group, merge_into_first
 from memhooks_engine.hooks.edits.refs import Ref
@@ -91,3 +93,23 @@ def test_a_merge_never_narrows_who_gets_a_cue(ours, theirs):
     assert set(roles_of(merged.fields)) == expected
     if expected != set(ours):
         assert merged.differences
+
+
+@pytest.mark.parametrize(
+    ("root", "below"),
+    [
+        (["{query: Why UTC, priority: 0.9}", "{query: Why UTC, priority: 0.4}"], None),
+        (["{query: Why UTC, priority: 0.4}", "{query: why utc, priority: 0.9}"], None),
+        (["{query: Why UTC, priority: 0.4}"], "{query: why utc, priority: 0.9}"),
+    ],
+)
+def test_an_audit_fix_that_merges_keeps_and_names_values_too(repo, root, below):
+    repo.hook(".", cues(*root))
+    if below:
+        repo.hook("a", "scope: a\n" + cues(below))
+    tree = repo.tree()
+    found = [each for result in audit(tree, tree.hook_folders()) for each in result.findings]
+    change = fix_chosen(tree, [each for each in found if each.code in ("MX201", "MX215")])
+    commit(change, "person")
+    assert only_cue(repo) == {"query": "Why UTC", "priority": 0.4}
+    assert change.notes == ("`Why UTC` keeps priority 0.4, not 0.9",)

@@ -1,7 +1,7 @@
 """Noting, editing and removing a cue that a command names by its text."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.errors import EngineError
@@ -23,15 +23,18 @@ from memhooks_engine.core.values import (
 from memhooks_engine.hooks.edits.builder import HookBuilder
 from memhooks_engine.hooks.edits.combining import enriched
 from memhooks_engine.hooks.edits.commands.nearest import nearest_hook
+from memhooks_engine.hooks.edits.items import update_entry
 from memhooks_engine.hooks.edits.refs import Ref, written_value
 from memhooks_engine.hooks.reading.cue_fields import as_fields, in_order, restyled
 from memhooks_engine.hooks.reading.model import QUERIES, Hook, Item
+from memhooks_engine.hooks.reading.schema import CUE_FIELDS, Field, Shape
 from memhooks_engine.hooks.reading.sources import WorkingTree
 
 _SPACES = re.compile(f"[{WHITESPACE}]+")
 
 
 def collapsed(text: str) -> str:
+    """`text` with each run of white space as one space, and none at its ends."""
     return _SPACES.sub(" ", trim(text))
 
 
@@ -41,43 +44,45 @@ def copies_of(hook: Hook, query: str) -> list[Item]:
 
 
 def effective_copy(hook: Hook, query: str) -> Item | None:
-    """Of repeats only the last counts."""
+    """The copy of a cue that agents get: of repeats, the last."""
     copies = copies_of(hook, query)
     return next((cue for cue in reversed(copies) if cue.text == copies[0].text), None)
 
 
-def note_fields(
-    query: str,
-    priority: float | None,
-    roles: list[str],
-    entities: Sequence[Value],
-    resources: Sequence[Value],
-    tags: list[str],
-    backends: Fields,
-) -> Fields:
-    """A note as the fields of a cue. Whether they are valid shows when the hook is read back."""
+def note_fields(query: str, values: Mapping[str, Value]) -> Fields:
+    """Make the fields of a cue from a note's `values`, which are given by each field's name.
 
+    Whether they are valid shows when the hook is read back.
+    """
     if not trim(query):
         raise EngineError("a cue needs some text")
-
-    def named(values: Sequence[Value]) -> list[Value]:
-        plain = (dict(value) if isinstance(value, Mapping) else value for value in values)
-        return [trim(value) if isinstance(value, str) else value for value in plain]
-
-    fields: Fields = {
-        "query": collapsed(query),
-        "priority": priority,
-        "when": {"roles": list(map(collapsed, roles))} if roles else None,
-        "entities": named(entities),
-        "resources": named(resources),
-        "tags": list(map(collapsed, tags)),
-        "backends": backends,
-    }
+    fields: Fields = {"query": collapsed(query)}
+    for field in CUE_FIELDS:
+        value = values.get(field.name)
+        if value not in (None, [], {}):
+            fields[field.key] = _tidied(field, value)
     require_writable(fields)
-    return {key: value for key, value in fields.items() if value not in (None, [], {})}
+    return fields
+
+
+def _tidied(field: Field, value: Value) -> Value:
+    """A value as the reference command writes it."""
+    if field.shape is Shape.ENTRIES:
+        return [_tidied_entry(entry) for entry in list_or_empty(value)]
+    if not field.is_list:
+        return value
+    words = [collapsed(word) if isinstance(word, str) else word for word in list_or_empty(value)]
+    return {"roles": words} if field.shape is Shape.ROLES else words
+
+
+def _tidied_entry(entry: Value) -> Value:
+    if isinstance(entry, Mapping):
+        return dict(entry)
+    return trim(entry) if isinstance(entry, str) else entry
 
 
 def require_writable(value: Value, depth: int = 0) -> None:
+    """Refuse data that a hook cannot hold."""
     if depth > MAX_DEPTH:
         raise EngineError(f"values are nested deeper than the limit of {MAX_DEPTH}")
     if is_mapping(value) or is_list(value):
@@ -90,7 +95,9 @@ def require_writable(value: Value, depth: int = 0) -> None:
 
 
 def note_cue(tree: WorkingTree, fields: Fields) -> Change:
-    hook, builder = nearest_hook(tree), HookBuilder(tree)
+    """Add a cue to the nearest hook, or enrich the one that has its text."""
+    hook = nearest_hook(tree)
+    builder = HookBuilder(tree)
     text = text_or_empty(fields["query"])
     cue = effective_copy(hook, text)
     if cue is None:
@@ -104,7 +111,7 @@ def note_cue(tree: WorkingTree, fields: Fields) -> Change:
 
 
 def required_cue(tree: WorkingTree, query: str) -> tuple[Hook, Ref]:
-    """In the nearest hook. That may have errors, as an edit can be what repairs it."""
+    """Find a cue in the nearest hook. That may have errors, as an edit can be what repairs it."""
     chain = tree.chain(tree.location.folder)
     hook = chain[-1] if chain and chain[-1].parsed else nearest_hook(tree)
     cue = effective_copy(hook, query)
@@ -114,9 +121,7 @@ def required_cue(tree: WorkingTree, query: str) -> tuple[Hook, Ref]:
 
 
 def edit_cue(tree: WorkingTree, query: str, given: Fields, cleared: Iterable[str]) -> Change:
-    """Fields that are given replace the cue's own; the rest stay."""
-    from memhooks_engine.hooks.edits.items import update_entry
-
+    """Replace the `given` fields of a cue and drop the `cleared` ones. The rest stay."""
     hook, ref = required_cue(tree, query)
     text = text_or_empty(given["query"])
     if collapsed(text) == collapsed(query):
@@ -135,6 +140,7 @@ def edit_cue(tree: WorkingTree, query: str, given: Fields, cleared: Iterable[str
 
 
 def remove_cue(tree: WorkingTree, query: str) -> Change:
+    """Delete every copy of a cue from the nearest hook."""
     hook = nearest_hook(tree)
     removals = [Remove((QUERIES, cue.position)) for cue in copies_of(hook, query)]
     builder = HookBuilder(tree).edit(hook.folder, *removals)
