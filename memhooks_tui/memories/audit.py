@@ -54,7 +54,7 @@ class StoreAuditScreen(FindingsScreen[Store, Finding]):
             f"{finding.code} {rule.name}", finding.diagnostic.place(self.place_of(finding))
         )
         yield paragraph(finding.diagnostic.message)
-        for name in finding.folder, *(store.name_at(cited.path) for cited in finding.cues):
+        for name in finding.owner, *(store.name_at(cited.path) for cited in finding.citations):
             if memory := store.memories.get(name):
                 body = (memory.text or "")[memory.body_start :][:_OPENING]
                 lines = body.partition("## Relationships")[0].splitlines()
@@ -80,10 +80,10 @@ class StoreAuditScreen(FindingsScreen[Store, Finding]):
         return STORE_RULES[code].name
 
     def place_of(self, finding: Finding) -> str:
-        return short_name(self._store, finding.folder)
+        return short_name(self._store, finding.owner)
 
     def summary_of(self, finding: Finding) -> str:
-        memory = self._store.memories.get(finding.folder)
+        memory = self._store.memories.get(finding.owner)
         return title_of(memory) if memory else finding.subject
 
     def fixing(self, chosen: list[Finding]) -> Intent[Store]:

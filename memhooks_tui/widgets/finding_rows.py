@@ -29,7 +29,7 @@ def saving(characters: int) -> str:
 
 def finding_rows(source: HookSource, finding: Finding, budget: Budget) -> Iterator[Row]:
     rule = RULES[finding.code]
-    yield heading(f"{rule.code} {rule.name}", finding.diagnostic.place(label(finding.folder)))
+    yield heading(f"{rule.code} {rule.name}", finding.diagnostic.place(label(finding.owner)))
     if finding.code in (SAME, OPPOSITE):
         for hook, cue in members_of(source, finding):
             yield Row([cue.text], ["• "], [(label(hook.folder), "muted")], lines=3)
@@ -55,11 +55,11 @@ def finding_rows(source: HookSource, finding: Finding, budget: Budget) -> Iterat
         return
     after = Pending.after(source, change)
     affected = reached({*source.hook_folders(), *after.texts}, after.texts.keys())
-    lengths = (f"{budget.size_in(state, finding.folder):,}" for state in (source, after))
+    lengths = (f"{budget.size_in(state, finding.owner):,}" for state in (source, after))
     facts = {
         "Reaches": f"{counted(len(affected), 'folder')}: {listed(affected, label, 6)}",
         "Hooks": f"{saving(finding.saved) or 0} characters",
-        "Context": f"{' → '.join(lengths)} {budget.unit} in {label(finding.folder)}",
+        "Context": f"{' → '.join(lengths)} {budget.unit} in {label(finding.owner)}",
     }
     yield from (Row([text], [(f"{name:<9}", "muted")], lines=3) for name, text in facts.items())
     yield from (paragraph(note, "warning") for note in change.notes)

@@ -26,11 +26,11 @@ def _commit_row(what: str, commit: Commit | None) -> Row:
 
 def origin_rows(source: HookSource, finding: Finding, others: Iterable[Finding]) -> Iterator[Row]:
     """Of the cue that `finding` points at, if there is one. `others` may be asked about next."""
-    folder, place = finding.folder, finding.diagnostic
+    folder, place = finding.owner, finding.diagnostic
     if (hook := source.hook(folder)) and place.line and place.line <= len(hook.lines):
         offset = hook.lines.offset(place.line, place.column or 1)
         for cue in (cue for cue in hook.queries if cue.start <= offset < cue.end):
-            wanted = chain([cue.text], (cited.query for each in others for cited in each.cues))
+            wanted = chain([cue.text], (cited.text for each in others for cited in each.citations))
             story = CueHistory(source, wanted=wanted).of(folder, cue)
             subject = [(f": {story.added.subject}", "muted")] if story.added else []
             yield Row([story.words, *subject], [(f"{'Cue':<9}", "muted")], lines=3)

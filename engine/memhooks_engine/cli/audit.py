@@ -49,7 +49,7 @@ def run(arguments: Namespace) -> int:
     audits = {r.folder: r for r in kept.audit(tree, names, rules, budget, groups)}
     results = [audits[folder] for folder in names]
     findings = [finding for result in results for finding in result.findings]
-    findings.sort(key=lambda finding: (finding.folder.replace("/", "\0"), finding.diagnostic.line))
+    findings.sort(key=lambda finding: (finding.owner.replace("/", "\0"), finding.diagnostic.line))
     skipped = [f"{tree.path(r.folder)}: {r.skipped}" for r in results if r.skipped]
     skipped += [f"{item.path}: {item.message}" for item in tree.unscanned.values()]
     if arguments.format == "json":
@@ -87,7 +87,11 @@ def _folders(tree: WorkingTree) -> list[str]:
 
 
 def _as_json(finding: Finding) -> Fields:
-    cited: Fields = {"cues": [cue._asdict() for cue in finding.cues]}
+    cited: Fields = {
+        "cues": [
+            {"path": path, "line": line, "query": text} for path, line, text in finding.citations
+        ]
+    }
     return finding_json(finding, "folder", cited, characters_saved=finding.saved)
 
 

@@ -65,7 +65,7 @@ def finding_json(finding: Finding, place: str, cited: Fields, **of_fix: int) -> 
     }
     return finding.diagnostic.to_json() | {
         "rule": EXPLANATIONS[finding.code].name,
-        place: finding.folder,
+        place: finding.owner,
         "subject": finding.subject,
         "grade": finding.grade,
         **cited,

@@ -81,7 +81,7 @@ def _audit(store: Store, codes: list[str]) -> tuple[list[Finding], list[str]]:
 
 def _as_json(finding: Finding) -> Fields:
     others: list[Fields] = [
-        {"path": path, "line": line, "title": title} for path, line, title in finding.cues
+        {"path": path, "line": line, "title": title} for path, line, title in finding.citations
     ]
     return auditing.finding_json(finding, "memory", {"others": others})
 

@@ -85,11 +85,11 @@ class DiagnosticsPane(Pane):
             problems = [Problem(hook.folder, item) for hook in chain for item in hook.diagnostics]
             problems.sort(key=lambda problem: problem.diagnostic.severity != "error")
             names = {hook.folder for hook in chain}
-            findings = [finding for finding in findings if finding.folder in names]
+            findings = [finding for finding in findings if finding.owner in names]
         key = key_of("reach")
         self.resubtitle(f"repository · {key}: chain" if whole else f"chain · {key}: repository")
         calm = ("Checking…", "muted") if session.overview.scanning else ("✔ No problems", "success")
-        notes = [Problem(finding.folder, finding.diagnostic, finding) for finding in findings]
+        notes = [Problem(finding.owner, finding.diagnostic, finding) for finding in findings]
         self.rows.show(problems + notes or [paragraph(*calm)])
 
     @property

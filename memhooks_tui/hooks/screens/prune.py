@@ -104,11 +104,11 @@ class PruneScreen(FindingsScreen[WorkingTree, Finding]):
         return RULES[code].name
 
     def place_of(self, finding: Finding) -> str:
-        return label(finding.folder)
+        return label(finding.owner)
 
     def summary_of(self, finding: Finding) -> str:
         if finding.code in (SAME, OPPOSITE):
-            return f"{len(finding.cues):,}× {finding.cues[0].query}"
+            return f"{len(finding.citations):,}× {finding.citations[0].text}"
         return wording.brief(finding.subject)
 
     def fixing(self, chosen: list[Finding]) -> Intent[WorkingTree]:

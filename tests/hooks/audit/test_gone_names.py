@@ -101,7 +101,7 @@ def test_a_hook_left_alone_follows_its_files_or_goes(shop, findings):
     shop.hook("jobs", cues("Who is on call?"))
     shop.hook("planned", cues("What is to come?"))
     found = findings("MX213")
-    assert [finding.folder for finding in found] == ["jobs", "old"]
+    assert [finding.owner for finding in found] == ["jobs", "old"]
     writer.commit(fix_chosen(shop.tree(), found), "person")
     assert shop.tree().hook_folders() == [".", "planned", "site"]
     assert shop.text("site") == hook_text(cues("Why are pages cached?"))

@@ -28,7 +28,7 @@ def lay_out(repo, hooks):
 
 
 def texts(findings):
-    return [[cue.query for cue in finding.cues] for finding in findings]
+    return [[cue.text for cue in finding.citations] for finding in findings]
 
 
 def refs(repo, finding):

@@ -1,8 +1,9 @@
-"""What rules find, and their fixes as data."""
+"""What an audit of hooks or memories finds, and the fixes that it offers, as data."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Literal, NamedTuple, TypeAlias
 
 from memhooks_engine.core.diagnostics import Diagnostic
@@ -10,57 +11,66 @@ from memhooks_engine.core.files.changes import FileCheck
 from memhooks_engine.core.frontmatter.editing.operations import KeyPath, Set
 from memhooks_engine.hooks.edits.builder import Edit
 
-FindingKey: TypeAlias = tuple[str, str, str]
+FindingKey: TypeAlias = tuple[str, str, str]  # code, owner and subject: a line of the dismissals
+
+# "safe": `--fix` applies it. "review": it is certain, but a person chooses the fix.
+# "hint": it may be wrong.
 Grade: TypeAlias = Literal["safe", "review", "hint"]
 
 
 class Citation(NamedTuple):
-    """A cue that a finding is about, or a memory with its title."""
+    """A cue or a memory that a finding is about."""
 
     path: str
     line: int
-    query: str
+    text: str  # the cue's query, or the memory's title
 
 
 class Blank(NamedTuple):
     """A text that a person has to type before a fix can be made."""
 
-    folder: str
+    folder: str  # of the hook that gets the text
     path: KeyPath
     draft: str
 
 
-class Step:
-    """A fix in a store: the function is given a `StoreBuilder`, then the arguments."""
+@dataclass(frozen=True)
+class StoreEdit:
+    """An edit to a store of memories: `function` is given a `StoreBuilder`, then `arguments`."""
 
-    def __init__(self, function: Callable[..., None], *arguments: object) -> None:
-        self.function, self.arguments = function, arguments
+    function: Callable[..., None]
+    arguments: tuple[object, ...]
 
 
 class Fix(NamedTuple):
+    """One way to settle a finding: edits to hooks, or an edit to a store."""
+
     title: str
-    edits: tuple[tuple[str, Edit], ...]  # each with the folder of the hook that it is for
-    checks: tuple[FileCheck, ...] = ()
+    edits: tuple[tuple[str, Edit], ...] = ()  # each with the folder of the hook that it is for
+    checks: tuple[FileCheck, ...] = ()  # the fix is right only while these hold
     blank: Blank | None = None
-    step: Step | None = None  # in place of edits
-    losing: tuple[str, ...] = ()  # folders whose own wording goes, and which the survivor misses
+    store_edit: StoreEdit | None = None
+    losing: tuple[str, ...] = ()  # folders that will no longer be asked a merged question
 
     def filled(self, text: str) -> Fix:
+        """This fix with `text` typed into its blank."""
         if not self.blank:
             return self
-        typed = self.blank.folder, Set(self.blank.path, text, keep_comments=True)
-        return self._replace(edits=(*self.edits, typed), blank=None)
+        edit = Set(self.blank.path, text, keep_comments=True)
+        return self._replace(edits=(*self.edits, (self.blank.folder, edit)), blank=None)
 
 
 class Finding(NamedTuple):
-    folder: str  # or the name of a memory
+    """One thing that a rule found in one hook or memory."""
+
+    owner: str  # the folder of the hook, or the name of the memory
     subject: str  # what it is about, in words that outlast edits elsewhere in the file
     diagnostic: Diagnostic
-    fix: Fix | None  # the one that a tick stands for; it has no blank
+    fix: Fix | None  # the one that is applied when the finding is ticked; it has no blank
     grade: Grade
-    found_in: str  # the folder whose audit finds it; a parent finds what its children share
+    found_in: str  # the owner whose audit finds it; a parent finds what its children share
     saved: int = 0  # the characters that its fix takes out of the hooks
-    cues: tuple[Citation, ...] = ()
+    citations: tuple[Citation, ...] = ()
     fixes: tuple[Fix, ...] = ()  # all that a person may choose from, the likeliest first
     typed: str = ""  # what fills the blank of the chosen fix
 
@@ -70,13 +80,14 @@ class Finding(NamedTuple):
 
     @property
     def key(self) -> FindingKey:
-        return self.code, self.folder, self.subject
+        """What identifies it from one audit to the next."""
+        return self.code, self.owner, self.subject
 
     @property
     def safe(self) -> bool:
         return self.grade == "safe"
 
     def choosing(self, title: str, typed: str = "") -> Finding:
-        """With the fix of that title in place of the usual one, or with none if it has no such."""
+        """This finding with the fix of that title as its `fix`, or with none if it has no such."""
         fix = next((fix.filled(typed) for fix in self.fixes if fix.title == title), None)
         return self._replace(fix=fix, typed=typed)

@@ -130,7 +130,7 @@ def _act(state: HookSource, finding: Finding) -> Act:
     assert finding.fix
     preconditions: list[Precondition] = [*finding.fix.checks]
     if RULES[finding.code].reads_chain:
-        preconditions += chain_above(state, finding.folder)
+        preconditions += chain_above(state, finding.owner)
     return Act(by_folder(finding.fix.edits), preconditions)
 
 

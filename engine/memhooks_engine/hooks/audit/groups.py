@@ -43,10 +43,10 @@ def subject_of(texts: Iterable[str]) -> str:
 def members_of(source: HookSource, finding: Finding) -> list[Placed]:
     """The cues of a finding as `source` has them now, less those that are gone."""
     members = []
-    for cited in finding.cues:
+    for cited in finding.citations:
         name = folders.relative(source.root, cited.path)
         hook = source.hook(folders.parent(name)) if name else None
-        if hook and not hook.errors and (copies := hook.cues_by_text().get(cited.query)):
+        if hook and not hook.errors and (copies := hook.cues_by_text().get(cited.text)):
             members.append(Placed(hook, copies[-1]))
     return members
 
@@ -54,10 +54,10 @@ def members_of(source: HookSource, finding: Finding) -> list[Placed]:
 def found_again(source: HookSource, findings: Iterable[Finding]) -> Groups:
     """The groups that `findings` show, with no new comparison."""
     groups = (
-        Group(SAME, members, next(m for m in members if m.hook.folder == finding.folder))
+        Group(SAME, members, next(m for m in members if m.hook.folder == finding.owner))
         for finding in findings
         if finding.code == SAME
-        and len(members := tuple(members_of(source, finding))) == len(finding.cues)
+        and len(members := tuple(members_of(source, finding))) == len(finding.citations)
     )
     return by_place(groups)
 

@@ -89,7 +89,7 @@ def audit_hook(
 
 def _is_cut_short(source: HookSource, finding: Finding) -> bool:
     """`PR #12` and `PR #13` are both read as `PR`. Such text wants quotes, not pruning."""
-    hook, place = source.hook(finding.folder), finding.diagnostic
+    hook, place = source.hook(finding.owner), finding.diagnostic
     if not hook or not hook.diagnostics:
         return False
     end = hook.lines.offset(place.line or 1, place.column or 1) + place.length

@@ -56,7 +56,7 @@ def problems_by_cue(
 ) -> dict[CuePlace, list[Diagnostic]]:
     """The diagnostics and findings that point into each cue."""
     placed = [(hook, item) for hook in hooks.values() for item in hook.diagnostics]
-    placed += [(hooks[f.folder], f.diagnostic) for f in findings if f.folder in hooks]
+    placed += [(hooks[f.owner], f.diagnostic) for f in findings if f.owner in hooks]
     problems: dict[CuePlace, list[Diagnostic]] = {}
     for hook, problem in placed:
         yield_to_ui()

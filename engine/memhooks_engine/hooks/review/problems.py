@@ -52,20 +52,20 @@ def introduced(diff: Comparison, deleted: set[str] | None) -> Problems:
     new = [
         f
         for f in now
-        if (f.code, diff.renamed.get(f.folder, f.folder), f.subject) not in was
+        if (f.code, diff.renamed.get(f.owner, f.owner), f.subject) not in was
         or (deleted and not deleted.isdisjoint(_missed_files(f)))
     ]
     found.sort(key=lambda p: (p.diagnostic.severity != "error", folders.tree_order(p.folder)))
     # One screen may hold only the first few, and what `audit --fix` mends needs no reviewer.
-    new.sort(key=lambda f: (f.safe, folders.tree_order(f.folder)))
-    shown = (f for f in new if folders.contains(diff.top, f.folder))
-    return Problems(found + [ProblemChange(f.folder, f.diagnostic, True) for f in shown], unaudited)
+    new.sort(key=lambda f: (f.safe, folders.tree_order(f.owner)))
+    shown = (f for f in new if folders.contains(diff.top, f.owner))
+    return Problems(found + [ProblemChange(f.owner, f.diagnostic, True) for f in shown], unaudited)
 
 
 def _missed_files(finding: Finding) -> Iterator[str]:
     """What its fixes take to be absent, as a path from the root or from the hook."""
     for check in (check for fix in finding.fixes for check in fix.checks if not check.exists):
-        for path in (check.file, folders.child(finding.folder, check.name)):
+        for path in (check.file, folders.child(finding.owner, check.name)):
             yield from map(posixpath.normpath, (path, re.split("[#:]", path)[0]))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import cached_property
 
-from memhooks_engine.core.audit.findings import Citation, Finding, Fix, Step
+from memhooks_engine.core.audit.findings import Citation, Finding, Fix, StoreEdit
 from memhooks_engine.core.diagnostics import Diagnostic, Severity
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.lines import Lines
@@ -44,7 +44,7 @@ class StoreContext:
                 yield target, source, source, link
 
     def fix(self, title: str, step: Callable[..., None], memory: Memory, *more: object) -> Fix:
-        return Fix(title, (), step=Step(step, self.store.name_of(memory), *more))
+        return Fix(title, store_edit=StoreEdit(step, (self.store.name_of(memory), *more)))
 
     def archiving(self, memory: Memory) -> Fix:
         return self.fix("Archive it", steps.archive, memory)
@@ -72,7 +72,7 @@ class StoreContext:
             code, severity, message, memory.path, line, column, length, fixes[0].title
         )
         cited = (Citation(other.path, _line_of(other, "title"), other.title),) if other else ()
-        return Finding(name, subject, found, fixes[0], grade, name, cues=cited, fixes=fixes)
+        return Finding(name, subject, found, fixes[0], grade, name, citations=cited, fixes=fixes)
 
 
 def _line_of(memory: Memory, key: str) -> int:

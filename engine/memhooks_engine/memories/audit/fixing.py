@@ -1,4 +1,4 @@
-"""The fixes of a store's findings, as one change."""
+"""Turning the fixes of a store's findings into one change."""
 
 from collections.abc import Collection, Iterable
 
@@ -12,28 +12,35 @@ from memhooks_engine.memories.operations import merging, steps
 from memhooks_engine.memories.operations.builder import StoreBuilder
 from memhooks_engine.memories.reading.store import Store
 
-# A memory is mended before it is given to another, and moved before it is archived.
-_LAST: dict[object, int] = {merging.merge: 1, steps.archive: 2}
+# A memory is mended before it is merged into another, and moved before it is archived.
+_LATE_EDITS: dict[object, int] = {merging.merge: 1, steps.archive: 2}
 
 
 def fix_all_safe(store: Store, codes: Iterable[str]) -> Change:
+    """Apply the fixes of those rules among `codes` that are safe."""
     safe = [code for code in codes if STORE_RULES[code].grade == "safe"]
-    return fixed(store, audit_store(store, safe).findings)
+    return fixed(store, [each for each in audit_store(store, safe).findings if each.safe])
 
 
 def fix_chosen(store: Store, chosen: Collection[Finding]) -> Change:
-    """The findings are looked for again, so this can follow another writer's change."""
+    """Apply the chosen fixes.
+
+    The findings are looked for again, so this can follow another writer's change.
+    """
     titles = {finding.key: finding.fix.title for finding in chosen if finding.fix}
     found = audit_store(store, {finding.code for finding in chosen}).findings
     return fixed(store, [each.choosing(titles[each.key]) for each in found if each.key in titles])
 
 
 def fixed(store: Store, findings: Iterable[Finding]) -> Change:
-    builder, count = StoreBuilder(store), 0
-    fixes = [(each.folder, each.fix.step) for each in findings if each.fix and each.fix.step]
-    for name, step in sorted(fixes, key=lambda fix: _LAST.get(fix[1].function, 0)):
+    """The change that applies each finding's fix. One that is refused becomes a note."""
+    edits = [(f.owner, f.fix.store_edit) for f in findings if f.fix and f.fix.store_edit]
+    edits.sort(key=lambda named: _LATE_EDITS.get(named[1].function, 0))
+    builder = StoreBuilder(store)
+    count = 0
+    for name, edit in edits:
         try:
-            step.function(builder, *step.arguments)
+            edit.function(builder, *edit.arguments)
             count += 1
         except EditError as error:
             builder.notes.append(f"{name} is not fixed: {error}")

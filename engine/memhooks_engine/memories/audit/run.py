@@ -27,7 +27,7 @@ _FINDERS: dict[Callable[[StoreContext], Iterable[Finding]], set[str]] = {
 
 
 class StoreAudit(NamedTuple):
-    findings: list[Finding]  # a finding's `folder` is the name of its memory
+    findings: list[Finding]
     skipped: list[str]  # each memory that cannot be parsed, and why
     unchecked: str = ""  # why nothing was compared by meaning
 
@@ -49,5 +49,5 @@ def audit_store(
         for memory in store.in_order
         if not (memory.body_start or store.is_archived(memory))
     ]
-    findings = sorted(kept.values(), key=lambda f: (f.folder, f.diagnostic.line, f.code))
+    findings = sorted(kept.values(), key=lambda f: (f.owner, f.diagnostic.line, f.code))
     return StoreAudit(findings, skipped, restatements.unchecked if restatements else "")
