@@ -56,8 +56,12 @@ def _fixed_surroundings(home):
 
 
 @contextlib.asynccontextmanager
-async def played(scene, size):
-    """The app, idle after the scene's last key."""
+async def played(scene, size, squeezed=()):
+    """The app, idle after the scene's last key.
+
+    With `squeezed` sizes, the keys are pressed at the first of them, and the terminal then takes
+    each of the others before it returns to `size`.
+    """
     with _folder() as folder, _fixed_surroundings(folder / "home"):
         demo = Repository(folder / NAME, git=False)
         for name, text in demo_files().items():
@@ -67,7 +71,10 @@ async def played(scene, size):
             scene.prepare(demo)
         async with workbench(demo.path, SIZES[size], **scene.options) as ui:
             ui.app.animation_level = "none"
+            await ui.resize(*squeezed[:1])
             await ui.step(*scene.keys.split())
+            if squeezed:
+                await ui.resize(*squeezed[1:], SIZES[size])
             ui.app.screen.refresh()  # A dialog hears of a change below it only a frame later.
             await ui.idle()
             assert not log_file().exists(), log_file().read_text()

@@ -81,6 +81,13 @@ class Driver:
             self.app.simulate_key(key)
             await self.idle()
 
+    async def resize(self, *sizes):
+        """Give the terminal each size in turn, and draw the whole screen at it."""
+        for width, height in sizes:
+            await self.pilot.resize_terminal(width, height)
+            await self.idle()
+            self.screen()
+
     async def until(self, condition):
         deadline = time.monotonic() + 20
         while not condition():
