@@ -4,7 +4,9 @@ import os
 import time
 from collections.abc import Iterable
 
+from memhooks_engine.core import git
 from memhooks_engine.core.files import folders
+from memhooks_engine.core.scanning.ignore import IGNORE_FILES, IgnoreLookup
 from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.live.auditor import Auditor, Findings
@@ -13,12 +15,17 @@ from memhooks_engine.live.follower import Follower
 from memhooks_engine.live.overview import Overview
 from memhooks_engine.live.pacing import Pace
 
-_AUDIT_FILES = folders.DISMISSALS, folders.SETTINGS
+_AUDIT_SETTINGS = folders.DISMISSALS, folders.SETTINGS
 
 
 class LiveRepository(Follower[Overview | Findings]):
+    """A working tree that is kept equal to the files on disk, and audited.
+
+    It publishes an `Overview` whenever hooks change, and its auditor publishes `Findings`.
+    """
+
     def __init__(self, tree: WorkingTree) -> None:
-        super().__init__(tree.root, (folders.HOOK, *_AUDIT_FILES), Pace())
+        super().__init__(tree.root, (folders.HOOK, *_AUDIT_SETTINGS), Pace())
         self.tree = tree
         self.auditor = Auditor(
             Budget.for_root(tree.root), self.snapshot, lambda news: self.publish(news)
@@ -28,13 +35,14 @@ class LiveRepository(Follower[Overview | Findings]):
     @property
     def failures(self) -> list[Failure]:
         audit = self.auditor.latest.failure
-        return [*super().failures, *([audit] if audit else [])]
+        return [*super().failures, audit] if audit else super().failures
 
     def scan(self) -> None:
         self.auditor.forget_failure()
         super().scan()
 
     def start(self) -> None:
+        """Start the first scan, the watcher and the auditor, all in the background."""
         self.scan()
         self.auditor.start()
 
@@ -43,16 +51,17 @@ class LiveRepository(Follower[Overview | Findings]):
         self.auditor.stop()
 
     def pause_background_work(self) -> None:
-        """Hold the background work back while a key is answered."""
+        """Hold the scan and the audit back while a key is answered."""
         self.pace.pause_background_work()
         self.auditor.pace.pause_background_work()
 
     def snapshot(self) -> WorkingTree:
-        """The whole repository, once it has been scanned. Not for the interface's thread."""
+        """Copy the whole repository, once it has been scanned. Not for the interface's thread."""
         with self._whole():
             return self.tree.snapshot()
 
     def wait_for_scan(self) -> None:
+        """Block until every hook is read. Raises EngineError if the scan failed."""
         with self._whole():
             pass
 
@@ -61,67 +70,82 @@ class LiveRepository(Follower[Overview | Findings]):
         self.wait_for_scan()
         return self.auditor.settled()
 
-    def _read(self, names: Iterable[str]) -> None:
-        from memhooks_engine.core.scanning.ignore import IGNORE_FILES, IgnoreLookup
-
-        ignore, tops, changed, others = IgnoreLookup(self.tree.root), set(), set(), set()
-        for name in names:
-            self.pace.yield_to_ui()
-            path, folder = folders.absolute(self.tree.root, name), folders.parent(name)
-            file = os.path.basename(name)
-            if file == folders.HOOK:
-                was_there = self.tree.is_listed(folder)
-                if self.tree.reload(folder):
-                    changed.add(folder)
-                if not was_there and self.tree.is_listed(folder) and ignore.git_ignores(path):
-                    self.tree.ignored |= {folder}
-            elif file in IGNORE_FILES or folders.hook_lookalikes([file]):
-                tops.add(folder)
-            elif name in _AUDIT_FILES:
-                changed.add(folder)
-            elif not file.startswith(f".{folders.HOOK}") and file != ".git":
-                others.add(name)
-                if name in self.folders or (_is_folder(path) and not ignore.ignores(path, True)):
-                    tops.add(name)
-        for top in tops:
-            if tops.isdisjoint(folders.lineage(top)[:-1]):
-                self._scan(top)
-        self._announce(bool(changed or tops), bool(others))
-
-    def _announce(self, hooks_changed: bool, files_changed: bool = False) -> None:
-        if hooks_changed:
-            self.auditor.pace.pause_background_work()
-            self.publish(Overview(self.tree.hooks(), self.tree.unscanned, self.tree.misnamed))
-            self.auditor.pace.pause_background_work()
-        if hooks_changed or files_changed:
-            self.auditor.note(hooks_changed)
-
     def _read_all(self) -> None:
         self._scan(folders.ROOT)
-        self._announce(hooks_changed=True)
+        self._announce_hooks()
 
     def _after_scan(self) -> None:
-        from memhooks_engine.core import git
-
         self._tell_trouble(git.trouble_with(self.tree.root))
 
+    def _read(self, names: Iterable[str]) -> None:
+        ignore = IgnoreLookup(self.tree.root)
+        hooks_changed = False
+        other_files_changed = False
+        to_scan: set[str] = set()
+        for name in names:
+            self.pace.yield_to_ui()
+            folder = folders.parent(name)
+            file = os.path.basename(name)
+            if file == folders.HOOK:
+                hooks_changed |= self._reload_hook(folder, ignore)
+            elif name in _AUDIT_SETTINGS:
+                hooks_changed = True
+            elif file in IGNORE_FILES or folders.hook_lookalikes([file]):
+                to_scan.add(folder)
+            elif not _is_bookkeeping(file):
+                other_files_changed = True
+                if name in self.folders or self._is_folder_to_scan(name, ignore):
+                    to_scan.add(name)
+
+        for folder in to_scan:
+            above = folders.lineage(folder)[:-1]
+            if to_scan.isdisjoint(above):  # Otherwise the scan of a parent covers it.
+                self._scan(folder)
+
+        if hooks_changed or to_scan:
+            self._announce_hooks()
+        elif other_files_changed:
+            self.auditor.note(hooks_changed=False)  # A file that a cue names may have gone.
+
+    def _reload_hook(self, folder: str, ignore: IgnoreLookup) -> bool:
+        """Read one hook again, and say whether it has changed."""
+        was_listed = self.tree.is_listed(folder)
+        changed = self.tree.reload(folder)
+        is_new = self.tree.is_listed(folder) and not was_listed
+        if is_new and ignore.git_ignores(self.tree.path(folder)):
+            self.tree.ignored |= {folder}
+        return changed
+
+    def _is_folder_to_scan(self, name: str, ignore: IgnoreLookup) -> bool:
+        path = folders.absolute(self.tree.root, name)
+        return os.path.isdir(path) and not os.path.islink(path) and not ignore.ignores(path, True)
+
     def _scan(self, top: str) -> None:
+        """Find, watch and read the hooks at and below the folder `top`."""
         started = time.time()
         walked = self.tree.discover(top, self.pace.yield_to_ui)
-        if top == folders.ROOT:  # The folder that was asked for may be an ignored one.
+        if top == folders.ROOT:
+            # The folder that the app was opened on may be an ignored one, which the walk skips.
             for folder in folders.lineage(self.tree.location.folder):
                 walked.append(folder)
                 self.tree.reload(folder)
-        self.folders = {name for name in self.folders if not folders.contains(top, name)} | {
-            *walked
-        }
+        elsewhere = {name for name in self.folders if not folders.contains(top, name)}
+        self.folders = elsewhere | set(walked)
         self._watch(walked, started)
+
         found = [folder for folder in self.tree.hook_folders() if folders.contains(top, folder)]
+        # Only a read of the whole repository goes through the cache of parsed files.
         reads = self.tree.reading() if top == folders.ROOT else map(self.tree.reload, found)
         for _ in self.pace.with_progress(reads, len(found), "reading", self.publish):
             if self._stopped:
                 return
 
+    def _announce_hooks(self) -> None:
+        """Publish the hooks as they are now, and have them audited."""
+        self.publish(Overview(self.tree.hooks(), self.tree.unscanned, self.tree.misnamed))
+        self.auditor.note(hooks_changed=True)
 
-def _is_folder(path: str) -> bool:
-    return os.path.isdir(path) and not os.path.islink(path)
+
+def _is_bookkeeping(file: str) -> bool:
+    """Whether a name is Git's own, or that of a hook's lock or temporary file."""
+    return file == ".git" or file.startswith(f".{folders.HOOK}")
