@@ -22,7 +22,7 @@ lint: .venv/installed
 	$(BIN)/lint-imports
 
 bench: .venv/installed
-	$(BIN)/python -m tests.benchmarks $(INPUTS)
+	$(BIN)/python -m tests.benchmarks $(OPTIONS)
 
 docs: .venv/installed
 	$(BIN)/python -m tests.manual

@@ -1,115 +1,93 @@
-"""`python -m tests.benchmarks [INPUT ...]` prints the tables of docs/performance.md. Linux only."""
+"""Print the table of docs/performance.md. Linux only.
 
+MEMHOOKS_REFERENCE names the Rust command, which is then timed beside ours.
+"""
+
+import argparse
 import compileall
-import multiprocessing
 import os
-import sys
+import subprocess
 import tempfile
-from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 import memhooks_engine
 import memhooks_tui
-from tests.benchmarks import (
-    commands,
-    coverage,
-    delivery,
-    dialogs,
-    history,
-    inputs,
-    interface,
-    library,
-    meaning,
-    merging,
-    review,
-    scans,
-    store,
-)
-from tests.benchmarks import table as cue_table
-from tests.benchmarks.figures import table
-from tests.support.repository import Repository
+from tests.benchmarks import commands, inputs, interface
+from tests.benchmarks.measuring import Install, markdown_table, measure
+from tests.support.repository import BIN, Repository
 
-SUITES = [
-    (
-        inputs.HOOK_INPUTS,
-        {
-            "Commands": [
-                scans.hook_jobs,
-                commands.hook_jobs,
-                merging.hook_jobs,
-                review.hook_jobs,
-                delivery.hook_jobs,
-            ],
-            "Interface": [interface.hook_jobs],
-            "Dialogs": [dialogs.hook_jobs],
-            "Table of cues": [cue_table.hook_jobs],
-            "With the sentence model": [meaning.hook_jobs],
-            "Python API": [library.hook_jobs],
-        },
-    ),
-    (inputs.LEGACY_INPUTS, {"Migration": [commands.legacy_jobs, interface.legacy_jobs]}),
-    (
-        inputs.MEMORY_INPUTS,
-        {
-            "Memories": [
-                store.memory_jobs,
-                commands.memory_jobs,
-                coverage.memory_jobs,
-                interface.memory_jobs,
+
+def large(folder, options):
+    repo = _new_repository(folder)
+    deepest = inputs.hooks(repo, options.hooks)
+    repo.commit()
+    yield from commands.scans(repo, deepest)
+    yield from interface.start_and_watch(repo)
+
+
+def small(folder, options):
+    repo = _new_repository(folder)
+    deepest = inputs.hooks(repo, 300)
+    repo.commit()
+    yield from commands.small_jobs(repo, deepest)
+
+
+def memories(folder, options):
+    repo = _new_repository(folder)
+    inputs.memories(repo, 2_000)
+    repo.commit()
+    yield from commands.memories(repo)
+
+
+def real(folder, options):
+    subprocess.run(["git", "clone", "-q", options.real, folder], check=True)
+    repo = Repository(folder, git=False)
+    yield from commands.real_repository(repo)
+
+
+def _new_repository(folder):
+    repo = Repository(folder)
+    repo.git("config", "gc.auto", "0")
+    return repo
+
+
+def _options():
+    parser = argparse.ArgumentParser(prog="python -m tests.benchmarks", description=__doc__)
+    parser.add_argument("--older", type=Path, metavar="BIN", help="another release's commands")
+    parser.add_argument("--real", metavar="REPO", help="a repository with hooks; a clone is used")
+    parser.add_argument("--hooks", type=int, default=5_000, help="the size of the large input")
+    parser.add_argument(
+        "--only", action="append", choices=["large", "small", "memories", "real"], help="one input"
+    )
+    return parser.parse_args()
+
+
+def main():
+    options = _options()
+    suites = {large: f"{options.hooks:,} hooks", small: "300 hooks", memories: "2,000 memories"}
+    if options.real:
+        suites[real] = "a real repository"
+    bins = {"Time": BIN}
+    if options.older:
+        version = subprocess.check_output([options.older / "memhooks", "--version"], text=True)
+        bins[f"Release {version.split()[-1]}"] = options.older.resolve()
+    for package in (memhooks_engine, memhooks_tui):  # as installing them does
+        compileall.compile_dir(package.__path__[0], quiet=1)
+    for name in ("XDG_CACHE_HOME", "XDG_STATE_HOME", "XDG_CONFIG_HOME", "MEMHOOKS_STATE_DIR"):
+        os.environ.pop(name, None)
+    os.environ["MEMHOOKS_MODEL"] = "off"
+
+    rows = []
+    for suite, title in suites.items():
+        if options.only and suite.__name__ not in options.only:
+            continue
+        with tempfile.TemporaryDirectory() as scratch:
+            installs = [
+                Install(folder, Path(tempfile.mkdtemp(dir=scratch))) for folder in bins.values()
             ]
-        },
-    ),
-    (history.INPUTS, {"Names that are gone": [history.jobs]}),
-]
+            for job in suite(Path(scratch, "repo"), options):
+                rows.append([title, *measure(job, installs)])
+    print(markdown_table(["Input", "Job", *bins, "Peer", "We are"], rows))
 
 
-# The other inputs differ in ways that do not matter to these sections.
-ONLY_ON = dict.fromkeys(
-    ["Dialogs", "Table of cues", "With the sentence model"], ("20", "grown", "5,000")
-)
-
-
-def measured(jobs, repo, deepest):
-    figures = {}
-    for job, figure in jobs(repo, deepest):
-        print(f"  {job}: {figure}", file=sys.stderr)
-        figures[job] = figure
-    repo.git("checkout", "-q", ".")
-    repo.git("clean", "-qf")
-    return figures
-
-
-def apart(work, *arguments):
-    """In a process of its own, since a child's peak memory starts from its parent's."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
-        return pool.submit(work, *arguments).result()
-
-
-def run_suite(shapes, sections):
-    tables = {title: {} for title in sections}
-    for name, make in shapes.items():
-        print(name, file=sys.stderr)
-        with tempfile.TemporaryDirectory() as folder:
-            os.environ.update(
-                HOME=folder, MEMHOOKS_STATE_DIR=f"{folder}/state", MEMHOOKS_MODEL="off"
-            )
-            repo = Repository(Path(folder, "repo"))
-            repo.git("config", "gc.auto", "0")
-            deepest = apart(make, repo)
-            repo.commit()
-            for title, parts in sections.items():
-                if name not in ONLY_ON.get(title, shapes):
-                    continue
-                tables[title][name] = {}
-                for jobs in parts:
-                    tables[title][name] |= apart(measured, jobs, repo, deepest)
-    for title, columns in tables.items():
-        if columns:
-            print(f"## {title}\n\n{table(columns)}", flush=True)
-
-
-for package in (memhooks_engine, memhooks_tui):  # as installing them does
-    compileall.compile_dir(package.__path__[0], quiet=1)
-for shapes, sections in SUITES:
-    if chosen := {name: make for name, make in shapes.items() if name in (sys.argv[1:] or shapes)}:
-        run_suite(chosen, sections)
+main()

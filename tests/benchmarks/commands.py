@@ -1,75 +1,92 @@
-"""Commands as whole processes, each beside its peer where there is one."""
+"""The commands that people and agents wait for, each as a whole process."""
 
+import itertools
 import json
 import os
-import shlex
+import sys
+from functools import partial
 
-from tests.benchmarks.figures import RUNS, Figure, median, process
-from tests.support.repository import BIN
+from tests.benchmarks.measuring import Job, command, first_time, repeated, timed
 
 REFERENCE = os.environ.get("MEMHOOKS_REFERENCE")
-SAMPLED_PLANS = 1_000
+SAMPLED_PLANS = 200
+FINDINGS_OR_NONE = (0, 1)  # exit statuses
+SAFE_LOAD = """
+import pathlib, yaml
+for path in pathlib.Path("store").rglob("*.memory.md"):
+    yaml.safe_load(path.read_text().split("---")[1])
+"""
 
 
-def attempt_at(repo, words, stdin="", program=BIN / "memhooks", statuses=(0,)):
-    """`{n}` stands for the number of the run."""
-
-    def attempt(number):
-        arguments = shlex.split(words.replace("{n}", str(number)))
-        return process(
-            [program, *arguments], repo.path, stdin.replace("{n}", str(number)), statuses
-        )
-
-    return attempt
-
-
-def timed(repo, *arguments, runs=RUNS, **options):
-    return median(attempt_at(repo, *arguments, **options), runs)
+def _reference(repo, words):
+    """The name and the run of a job's peer, if the reference is installed."""
+    return ("the reference", partial(timed, REFERENCE, words, repo.path)) if REFERENCE else ()
 
 
 def _every_plan_by_reference(repo):
-    """Past SAMPLED_PLANS hooks, an even sample is timed and scaled up."""
+    """It has no `--all`, so it runs once a folder. An even sample is timed and scaled up."""
     hooks = repo.git("ls-files", "*MEMHOOKS.md").splitlines()
     sample = hooks[:: max(len(hooks) // SAMPLED_PLANS, 1)]
     folders = "".join(f"{os.path.dirname(name) or '.'}\n" for name in sample)
-    command = ["xargs", "-n1", REFERENCE, "explain", "--format", "json"]
-    return Figure(process(command, repo.path, folders).seconds * len(hooks) / len(sample))
+    seconds = timed("xargs", f"-n1 {REFERENCE} explain --format json", repo.path, stdin=folders)
+    return seconds * len(hooks) / len(sample)
 
 
-def hook_jobs(repo, deepest):
-    yield "`explain --all`", timed(repo, "explain --all --format json")
-    if REFERENCE:
-        yield "reference `explain`, each folder", _every_plan_by_reference(repo)
-    yield "`explain`", timed(repo, explain := f"explain {deepest} --format json")
-    if REFERENCE:
-        yield "reference `explain`", timed(repo, explain, program=REFERENCE)
-    call = {"hook_event_name": "pre_llm_call", "cwd": f"{repo.root}/{deepest}"}
-    yield "`context`", timed(repo, "context", json.dumps(call))
-    yield "`audit --no-cache`", timed(repo, "audit --no-cache", statuses=(0, 1))
-    yield "`audit --fix`", timed(repo, "audit --fix", statuses=(0, 1), runs=1)
-    yield "`undo` of that", timed(repo, "undo", statuses=(0, 1), runs=1)
-    yield "`redo` of that", timed(repo, "redo", statuses=(0, 1), runs=1)
-    repo.run("undo")
-    cue = f"--cwd {deepest} --query 'Cue {{n}}'"
-    timed(repo, f"note {cue}")  # for the jobs below
-    yield "`validate --changed`", timed(repo, "validate --changed")
-    yield "`diff`, one hook", timed(repo, "diff HEAD")
-    yield "`edit`", timed(repo, f"edit {cue} --priority 0.5")
-    yield "`move` to the root", timed(repo, f"move {cue} --to . --copy", runs=1)
-    yield "`diff`, the root", timed(repo, "diff HEAD")
-    yield "`remove`", timed(repo, f"remove {cue}")
-    yield "`init`", timed(repo, "init")
-    yield "`setup`", timed(repo, "setup")
-    yield "`history`", timed(repo, "history")
-    yield "`rule`", timed(repo, "rule MX105")
+def scans(repo, deepest):
+    hook = repo.path / deepest / "MEMHOOKS.md"
+    for words in ("validate --all", "prune --all --dry-run"):
+        peer = _reference(repo, words)
+        yield Job(f"`{words}`, repeated", repeated(command(repo, words), hook), *peer)
+        yield Job(f"`{words}`, from cold", first_time(repo, words), *peer)
+    peer = ("the reference", partial(_every_plan_by_reference, repo)) if REFERENCE else ()
+    yield Job("Every folder's plan", command(repo, "explain --all --format json"), *peer)
+    audit = command(repo, "audit", statuses=FINDINGS_OR_NONE)
+    yield Job("`audit`, repeated", repeated(audit, hook))
 
 
-def legacy_jobs(repo, deepest):
-    yield "`migrate`", timed(repo, "migrate")
-    yield "`migrate --apply`", timed(repo, "migrate --apply", runs=1)
+def small_jobs(repo, deepest):
+    numbers = itertools.count()
+    bare_python = (
+        '`python -c "import json"`',
+        partial(timed, sys.executable, "-c 'import json'", repo.path),
+    )
+
+    def context(session):
+        event = {
+            "hook_event_name": "PostToolUse",
+            "session_id": session,
+            "cwd": repo.root,
+            "tool_name": "Read",
+            "tool_input": {"file_path": str(next((repo.path / deepest).glob("*.py")))},
+        }
+        return command(repo, "context --agent claude-code", stdin=json.dumps(event))
+
+    def note():
+        return f"note --cwd {deepest} --query 'Who packs crate {next(numbers)}?'"
+
+    # The first run delivers, and the median leaves it out.
+    yield Job("`context`, nothing new", context("known"), *bare_python, runs=41)
+    yield Job(
+        "`context`, a first delivery", lambda install: context(f"new{next(numbers)}")(install)
+    )
+    explain = f"explain {deepest} --format json"
+    yield Job("`explain`", command(repo, explain), *_reference(repo, explain))
+    peer = ("the reference", lambda: timed(REFERENCE, note(), repo.path)) if REFERENCE else ()
+    yield Job("`note`", lambda install: command(repo, note())(install), *peer)
+    yield Job("`diff HEAD`", command(repo, "diff HEAD"))
+    yield Job("`audit`", command(repo, "audit", statuses=FINDINGS_OR_NONE))
 
 
-def memory_jobs(repo, deepest):
-    yield "`mnemonic-migrate-mif`", timed(repo, "store", program=BIN / "mnemonic-migrate-mif")
-    applying = timed(repo, "store --apply", program=BIN / "mnemonic-migrate-mif", runs=1)
-    yield "`mnemonic-migrate-mif --apply`", applying
+def memories(repo):
+    validate = {"words": "store", "program": "mnemonic-validate"}
+    memory = repo.path / "store/team0/m0.memory.md"
+    peer = "PyYAML's `safe_load`", partial(timed, sys.executable, f"-c '{SAFE_LOAD}'", repo.path)
+    yield Job("`mnemonic-validate`, repeated", repeated(command(repo, **validate), memory), *peer)
+    yield Job("`mnemonic-validate`, from cold", first_time(repo, **validate), *peer)
+    yield Job(
+        "`mnemonic-audit`", command(repo, "store", "mnemonic-audit", statuses=FINDINGS_OR_NONE)
+    )
+
+
+def real_repository(repo):
+    yield Job("`audit`, repeated", command(repo, "audit", statuses=FINDINGS_OR_NONE))

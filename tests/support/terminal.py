@@ -16,7 +16,9 @@ _ESCAPES = re.compile(rb"\x1b\[[0-9;?<>=$ ]*[A-Za-z]")
 
 
 class Terminal:
-    def __init__(self, *arguments, size=(140, 40), env=None, wrapper=()):
+    def __init__(
+        self, *arguments, size=(140, 40), env=None, wrapper=(), program=BIN / "memhooks-tui"
+    ):
         self.master, slave = pty.openpty()
         fcntl.ioctl(slave, termios.TIOCSWINSZ, struct.pack("HHHH", size[1], size[0], 0, 0))
         self.output = b""
@@ -24,7 +26,7 @@ class Terminal:
         inherited = {k: v for k, v in os.environ.items() if k not in ("COLUMNS", "LINES")}
         self.started = time.perf_counter()
         self.process = subprocess.Popen(
-            [*wrapper, BIN / "memhooks-tui", *arguments],
+            [*wrapper, program, *arguments],
             stdin=slave,
             stdout=slave,
             stderr=slave,
