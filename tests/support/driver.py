@@ -47,6 +47,7 @@ class Driver:
         async with asyncio.timeout(120):
             quiet_rounds = 0
             while quiet_rounds < 2:  # The last thing that one round did may have started another.
+                assert self.app.return_code is None, "the app has ended"
                 await asyncio.to_thread(self._background_done)
                 await self.pilot.pause(0)
                 quiet_rounds = 0 if self._is_busy() else quiet_rounds + 1

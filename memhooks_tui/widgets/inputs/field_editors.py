@@ -60,6 +60,8 @@ class TextEditor(FieldEditor):
         if multiline:
             self._input = TextArea(self._text.shown, compact=True, highlight_cursor_line=False)
             self._input.placeholder = field.hint
+            # Textual crashes if it has to wrap a placeholder in no room at all.
+            self._input.styles.min_width = 4
         else:
             self._input = CompletingInput(
                 self._text.shown,
