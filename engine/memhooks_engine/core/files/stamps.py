@@ -2,7 +2,6 @@
 
 import os
 import time
-from collections.abc import Callable
 
 Stamp = tuple[int, ...]
 
@@ -37,7 +36,3 @@ def stamp(path: str, read_since: int | None = None) -> Stamp | None:
         return None
     tick = _TICK if status.st_ctime_ns % _SECOND else _COARSE_TICK
     return stamp_of(status) if now - last_change(status) >= tick else None
-
-
-def for_the_cache() -> "Callable[[str], Stamp | None]":
-    return stamp

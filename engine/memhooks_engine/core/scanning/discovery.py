@@ -29,16 +29,11 @@ class Visit(NamedTuple):
     hook_ignored: bool = False  # by Git
     failure: str | None = None
     lookalikes: Sequence[str] = ()  # files that are named nearly as a hook is
-    has_links: bool = False
     is_other_worktree: bool = False  # It was not entered.
 
     @property
     def has_shared_hook(self) -> bool:
         return self.has_hook and not self.hook_skipped
-
-    @property
-    def is_repository(self) -> bool:
-        return ".git" in self.rules
 
 
 class Listing(NamedTuple):
@@ -48,30 +43,26 @@ class Listing(NamedTuple):
     has_hook: bool
     lookalikes: list[str]
     rule_names: tuple[str, ...]
-    has_links: bool
 
     @property
     def outline(self) -> str:
         """The listing as one text, to compare with a later one."""
         files = [*self.lookalikes, *self.rule_names, folders.HOOK if self.has_hook else ""]
-        return "/".join([*self.subfolders, "", *files, "->" if self.has_links else ""])
+        return "/".join([*self.subfolders, "", *files])
 
 
 def listing_of(path: str) -> Listing:
     names = []
     subfolders = []
-    has_links = False
     with os.scandir(path) as found:
         for entry in found:
             names.append(entry.name)
-            if entry.is_symlink():
-                has_links = True
-            elif entry.is_dir():
+            if entry.is_dir(follow_symlinks=False):
                 subfolders.append(entry.name)
     subfolders.sort(reverse=True)
     rule_names = tuple(sorted(_RULE_NAMES.intersection(names)))
     lookalikes = folders.hook_lookalikes(names)
-    return Listing(subfolders, folders.HOOK in names, lookalikes, rule_names, has_links)
+    return Listing(subfolders, folders.HOOK in names, lookalikes, rule_names)
 
 
 def walk(root: str, start: str, tracked: Tracked) -> Iterator[Visit | None]:
@@ -128,7 +119,6 @@ def walk(root: str, start: str, tracked: Tracked) -> Iterator[Visit | None]:
             hook_skipped=skipped,
             hook_ignored=ignored,
             lookalikes=lookalikes,
-            has_links=listing.has_links,
         )
         for name in listing.subfolders:
             if name != ".git":

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import copy
 import os
-from collections.abc import Callable, Hashable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterator, Mapping, Set
 from functools import cached_property
 
-from memhooks_engine.core.cache.memo import Memo
+from memhooks_engine.core.cache.per_file import Cache, forget_changed
 from memhooks_engine.core.cache.walks import walk
 from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.files import folders, roots
 from memhooks_engine.core.files.changes import Change
 from memhooks_engine.core.files.reading import Unreadable, read_text
-from memhooks_engine.core.files.stamps import for_the_cache
 from memhooks_engine.core.scanning.discovery import Visit
 from memhooks_engine.core.scanning.tracking import Tracked
 from memhooks_engine.hooks.reading.diagnostics import diagnostic
@@ -124,6 +123,7 @@ class WorkingTree(HookSource):
     ) -> list[str]:
         """List the hooks at and below `start` without reading them. Returns the folders walked."""
         self._forget_index()
+        forget_changed(folders.absolute(self.root, start))
         visits = []
         for visit in walk(self.root, start, self.tracked):
             visits.append(visit)
@@ -150,36 +150,41 @@ class WorkingTree(HookSource):
 
     def read_all(self) -> None:
         """Read each listed hook as it is now. Those that have not changed come from the cache."""
-        for _ in self.reading():
-            pass
+        names = self.hook_folders()
+        for folder, hook in zip(names, self._cache().map(map(self.path, names)), strict=True):
+            self._keep(folder, hook)
 
     def reading(self) -> Iterator[str]:
-        """As `read_all`, giving each folder once its hook is read."""
-        for folder, hook in self._cache().each(self._load, self._stamped(self.hook_folders())):
-            known = self._hooks.get(folder)
+        """As `read_all`, but one hook at a time, giving each folder once its hook is read."""
+        cache = self._cache()
+        for folder in self.hook_folders():
+            path = self.path(folder)
+            hook = cache.get(path)
             if hook is None:
-                self.reload(folder)
-            elif not (known and known.text and known.text == hook.text):
-                self._hooks[folder] = hook
+                hook = load_hook(self.root, folder, known=self._hooks.get(folder))
+                cache.put(path, hook)
+            self._keep(folder, hook)
             yield folder
+        cache.save()
 
     def shared_hooks(self, top: str) -> list[Hook]:
         """Find and read the hooks at and below `top`, without those that scans pass over."""
-        names = [visit.folder for visit in self.visits(top) if visit.has_shared_hook]
-        hooks = self._cache().map(self._load, self._stamped(names), top)
-        self._hooks.update(zip(names, hooks, strict=True))
-        return [hook for hook in hooks if hook]
+        paths = (self.path(visit.folder) for visit in self.visits(top) if visit.has_shared_hook)
+        hooks = [hook for hook in self._cache().map(paths) if hook]
+        self._hooks.update((hook.folder, hook) for hook in hooks)
+        return hooks
 
-    def _cache(self) -> Memo[Hook | None]:
+    def _cache(self) -> Cache[Hook | None]:
         """The cache of parsed hooks. A file that could not be read is tried again each time."""
-        return Memo(self.root, "hooks", lambda hook: bool(hook and hook.text))
+        return Cache(self.root, _hook_at, self.root, is_valid=lambda hook: bool(hook and hook.text))
 
-    def _load(self, folder: str) -> Hook | None:
-        return load_hook(self.root, folder, known=self._hooks.get(folder))
-
-    def _stamped(self, names: list[str]) -> Iterator[tuple[str, Hashable]]:
-        stamp = for_the_cache()
-        return ((folder, stamp(self.path(folder))) for folder in names)
+    def _keep(self, folder: str, hook: Hook | None) -> None:
+        """An unchanged hook stays the same object, by which the app knows it."""
+        known = self._hooks.get(folder)
+        if hook is None:
+            self.reload(folder)
+        elif not (known and known.text and known.text == hook.text):
+            self._hooks[folder] = hook
 
     def visits(self, start: str) -> Iterator[Visit]:
         """For one pass: each folder at and below `start`, as soon as it is found."""
@@ -215,6 +220,8 @@ class WorkingTree(HookSource):
         """Read one hook again, and say whether it has changed."""
         old = self._hooks.get(folder)
         new = self._hooks[folder] = load_hook(self.root, folder, known=old)
+        if old and new is not old:
+            forget_changed(self.path(folder))
         if (folder in self._listed) == bool(new):
             return new is not old
         self._listed ^= {folder}
@@ -228,6 +235,12 @@ class WorkingTree(HookSource):
         twin._forget_index()  # No scan follows `git add`.
         twin.ignored = {f for f in self.ignored if not twin.tracked.tracks(self.path(f))}
         return twin
+
+
+def _hook_at(path: str, root: str) -> Hook | None:
+    folder = folders.relative(root, os.path.dirname(path))
+    assert folder
+    return load_hook(root, folder)
 
 
 class Pending(HookSource):

@@ -6,12 +6,11 @@ from itertools import chain
 from typing import NamedTuple
 
 from memhooks_engine.core import git
-from memhooks_engine.core.cache.memo import Memo
+from memhooks_engine.core.cache.per_file import Cache
 from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.reading import Unreadable
 from memhooks_engine.core.files.roots import MissingPath, locate
-from memhooks_engine.core.files.stamps import for_the_cache
 from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.hooks.reading.diagnostics import diagnostic
 from memhooks_engine.hooks.reading.misnamed import misnamed_hook
@@ -48,14 +47,8 @@ def validate(path: str, whole_root: bool = False) -> Report:
 
 def _validate_below(tree: WorkingTree, top: str) -> Report:
     """Only the diagnostics are cached, which load several times faster than whole hooks."""
-    stamp = for_the_cache()
-
-    def check(folder: str) -> Sequence[Diagnostic]:
-        return _check(tree.root, tree.path(folder))
-
-    names = (visit.folder for visit in tree.visits(top) if visit.has_shared_hook)
-    memo = Memo(tree.root, "diagnostics", _comes_from_the_text)
-    by_hook = memo.map(check, ((name, stamp(tree.path(name))) for name in names), top)
+    paths = (tree.path(visit.folder) for visit in tree.visits(top) if visit.has_shared_hook)
+    by_hook = Cache(tree.root, _check, tree.root, is_valid=_comes_from_the_text).map(paths)
     return Report(tree.root, len(by_hook), list(chain.from_iterable(by_hook)))
 
 
@@ -64,7 +57,7 @@ def _comes_from_the_text(diagnostics: Sequence[Diagnostic]) -> bool:
     return not diagnostics or diagnostics[0].line is not None or diagnostics[0].code != "MH000"
 
 
-def _check(root: str, path: str) -> Sequence[Diagnostic]:
+def _check(path: str, root: str) -> Sequence[Diagnostic]:
     hook = load_hook(root, folders.ROOT, path)
     return hook.diagnostics if hook else ()
 
@@ -95,7 +88,7 @@ def _diagnostics_of(path: str, text: str | Unreadable) -> Sequence[Diagnostic]:
 
 
 def validate_files(root: str, paths: Iterable[str]) -> Report:
-    by_hook = list(parallel_map(lambda path: _check(root, path), paths))
+    by_hook = list(parallel_map(lambda path: _check(path, root), paths))
     return Report(root, len(by_hook), list(chain.from_iterable(by_hook)))
 
 
