@@ -11,7 +11,7 @@ from memhooks_engine.cli.runtime import complain, run_command, say, say_json
 from memhooks_engine.core.files import roots
 from memhooks_engine.core.process import exit_at_once
 from memhooks_engine.memories.reading import reports, validation
-from memhooks_engine.memories.reading.links.extents import extents_of
+from memhooks_engine.memories.reading.extents import extents_of
 from memhooks_engine.memories.reading.locations import default_store
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.reading.rules import GROUPS, RULES

@@ -8,7 +8,7 @@ import time
 import pytest
 
 from memhooks_engine.memories.reading import validation
-from memhooks_engine.memories.reading.links.extents import extents_of
+from memhooks_engine.memories.reading.extents import extents_of
 from memhooks_engine.memories.reading.rules import GROUPS
 from tests.core.cache.test_same_answers import SEEDS, SWAP, rewrite_keeping_times
 from tests.support.stores import memory, urn

@@ -1,8 +1,8 @@
 import pytest
 
 from memhooks_engine.memories.operations import changes as operations
-from memhooks_engine.memories.operations.dead_links import dead_links
 from memhooks_engine.memories.operations.prose import joined
+from memhooks_engine.memories.reading.references import dead_links
 from tests.support.stores import applied, memory, store_at, urn
 
 HOME = "acme/shop/_semantic/decisions"

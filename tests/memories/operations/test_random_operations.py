@@ -11,7 +11,7 @@ from memhooks_engine.core.frontmatter.reading.document import parse_document
 from memhooks_engine.core.writing.undo import commit_undo, prepare_undo
 from memhooks_engine.core.writing.writer import commit
 from memhooks_engine.memories.operations import changes as operations
-from memhooks_engine.memories.reading.links.references import references_in
+from memhooks_engine.memories.reading.references import references_in
 from tests.support.stores import identifier, memory, store_at, urn
 
 TITLES = ["Use Redis", "Rate limit", "Deploy", "Café [v2]: why?", "缓存", "Retry (twice)"]

@@ -7,8 +7,8 @@ from memhooks_engine.core.display import quoted
 from memhooks_engine.memories.audit import rules
 from memhooks_engine.memories.audit.context import StoreContext
 from memhooks_engine.memories.operations import steps
-from memhooks_engine.memories.operations.dead_links import dead_links, moved_target
 from memhooks_engine.memories.reading import mif
+from memhooks_engine.memories.reading.references import dead_links, moved_target
 from memhooks_engine.memories.reading.rules import DEAD_LINK
 
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from memhooks_engine.core.diagnostics import Severity
 from memhooks_engine.core.files.changes import Change
-from memhooks_engine.memories.operations.dead_links import dead_links
 from memhooks_engine.memories.operations.texts import fault_of
 from memhooks_engine.memories.reading import mif
+from memhooks_engine.memories.reading.references import dead_links
 from memhooks_engine.memories.reading.rules import DEAD_LINK, RULES
 from memhooks_engine.memories.reading.store import Store
 

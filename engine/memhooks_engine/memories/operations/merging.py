@@ -14,7 +14,7 @@ from memhooks_engine.memories.operations.relinking import Relinker
 from memhooks_engine.memories.operations.texts import document_of
 from memhooks_engine.memories.reading import checks, places
 from memhooks_engine.memories.reading.body import read_body
-from memhooks_engine.memories.reading.links.references import references_in
+from memhooks_engine.memories.reading.references import references_in
 
 _LISTS = ("tags", "citations", "entities", "code_refs")
 _OF_EACH_FILE = ("id", "type", "namespace", "title", "created", "modified")

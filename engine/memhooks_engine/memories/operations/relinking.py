@@ -8,10 +8,10 @@ from memhooks_engine.core.files import folders
 from memhooks_engine.core.frontmatter.reading.document import parse_document
 from memhooks_engine.memories.operations.rewriting import Relink, label_of, reads_as, relinked
 from memhooks_engine.memories.reading import mif
-from memhooks_engine.memories.reading.links.references import Reference, references_in
-from memhooks_engine.memories.reading.links.targets import is_path, name_in
 from memhooks_engine.memories.reading.model import Memory
+from memhooks_engine.memories.reading.references import Reference, references_in
 from memhooks_engine.memories.reading.store import Store
+from memhooks_engine.memories.reading.targets import is_path, name_in
 
 
 class Relinker:

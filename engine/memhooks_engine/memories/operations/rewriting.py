@@ -23,7 +23,7 @@ from memhooks_engine.core.lines import line_start, next_line
 from memhooks_engine.memories.migration.mirroring import added_lines
 from memhooks_engine.memories.reading import checks, mif
 from memhooks_engine.memories.reading.body import edge_text, link_label, prose_in, read_body
-from memhooks_engine.memories.reading.links.references import Reference, references_in
+from memhooks_engine.memories.reading.references import Reference, references_in
 
 _HEADING = re.compile(r"\s*(?:<!--.*?-->\s*)*#[ \t]+([^\r\n]*?)[ \t]*(?=\r?\n|\Z)", re.DOTALL)
 

@@ -26,8 +26,8 @@ from memhooks_engine.memories.operations.relinking import spelling
 from memhooks_engine.memories.operations.texts import document_of, text_of
 from memhooks_engine.memories.reading import mif, places
 from memhooks_engine.memories.reading.body import read_body
-from memhooks_engine.memories.reading.links.references import references_in
 from memhooks_engine.memories.reading.model import CodeRef, read_memory
+from memhooks_engine.memories.reading.references import references_in
 
 
 def _checked_title(title: str) -> str:

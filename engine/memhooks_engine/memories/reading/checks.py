@@ -1,18 +1,28 @@
 """The checks of one memory. Each function is one group of `rules.RULES`."""
 
+import functools
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
+from typing import NamedTuple
 
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.frontmatter.editing.repairs import quote_whole
 from memhooks_engine.core.frontmatter.reading.document import Document
 from memhooks_engine.core.frontmatter.reading.mistakes import misreading, second_block
-from memhooks_engine.core.frontmatter.reading.nodes import Mapping, Node, Scalar, Sequence
+from memhooks_engine.core.frontmatter.reading.nodes import (
+    Collection,
+    Mapping,
+    Node,
+    Scalar,
+    Sequence,
+)
 from memhooks_engine.core.frontmatter.reading.parser import first_repeated_key
+from memhooks_engine.core.frontmatter.reading.scalars import CUT_BY_COMMENT
 from memhooks_engine.core.values import Value, is_number
 from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.body import Body
-from memhooks_engine.memories.reading.code_files import Sighting, sight
-from memhooks_engine.memories.reading.cuts import cut_off
 
 # A rule's code, the field, the offset of its place if it has one, and the message's values.
 Found = tuple[str, str, int | None, tuple[Value, ...]]
@@ -24,6 +34,19 @@ _NAMESPACE = re.compile(r"[A-Za-z0-9_-]+(?:/[A-Za-z0-9_-]+)+")
 _TAG = re.compile(r"[a-z0-9-]+")
 _URL = re.compile(r"https?://[^\s/$.?#].\S*", re.IGNORECASE)
 _HEX = re.compile(r"[a-f0-9-]+")
+
+_COMMENT = re.compile(r"[ \t]+(#[^\r\n]*)")
+# After other keys, `# words` with its space is taken for a comment that was meant.
+_FREE_TEXT = ("title", "summary", "label")
+
+
+class Sighting(NamedTuple):
+    """What was seen of a file that a code reference names. A cached result holds while it does."""
+
+    file: str
+    counted: bool  # whether its lines were asked for
+    exists: bool
+    lines: int | None
 
 
 def entries_of(node: Node | None) -> Entries:
@@ -235,3 +258,96 @@ def links(declared: list[Relationship], body: Body) -> Iterator[Found]:
     for edge in body.edges:
         if edge.is_wiki:
             yield "MM028", "body", edge.start, (edge.link.target,)
+
+
+def sight(repository: str, file: str, counted: bool) -> Sighting:
+    path = os.path.join(repository, file)
+    exists = os.path.exists(path) and bool(folders.relative(repository, os.path.realpath(path)))
+    return Sighting(file, counted, exists, _line_count(path) if exists and counted else None)
+
+
+def _line_count(path: str) -> int | None:
+    try:
+        status = os.stat(path)
+        return _count_lines(path, status.st_ctime_ns) if os.path.isfile(path) else None
+    except OSError:
+        return None
+
+
+@functools.lru_cache(maxsize=4096)
+def _count_lines(path: str, version: int) -> int:
+    with open(path, "rb") as file:
+        return sum(1 for _ in file)
+
+
+def cut_off(document: Document, node: Node | None) -> str:
+    """The rest of the text as it was typed, if there is more than YAML reads."""
+    if type(node) is not Scalar or node.style or node.is_blank:
+        return ""
+    if not CUT_BY_COMMENT.match(document.text, node.end):
+        return ""
+    return document.text[node.end : quote_whole(document, node).end]
+
+
+def cut_values(document: Document) -> Iterator[tuple[str, str]]:
+    """Each one's field, and the comment that follows it."""
+    if document.text.find("#", document.yaml_start, document.yaml_end) >= 0:
+        yield from _cut_values(document, document.root, "")
+
+
+def _cut_values(document: Document, parent: Collection, above: str) -> Iterator[tuple[str, str]]:
+    for index, node in enumerate(parent.values):
+        key = parent.keys[index].text if isinstance(parent, Mapping) else None
+        field = f"{above}[{index}]" if key is None else f"{above}.{key}".removeprefix(".")
+        if node in document.aliases:
+            continue
+        if isinstance(node, Collection):
+            yield from _cut_values(document, node, field)
+        elif isinstance(node, Scalar) and not node.style:
+            comment = _COMMENT.match(document.text, node.end)
+            is_text = node.is_blank or type(node.value) is str
+            if comment and (key in _FREE_TEXT or (is_text and comment[1][1:2].strip())):
+                yield field, comment[1].rstrip()
+
+
+class _Shape(NamedTuple):
+    code: str
+    fits: Callable[[Node], object]
+    name: str = ""
+
+
+_DATE = _Shape("MM044", moment_of)
+_DURATION = _Shape("MM045", lambda node: mif.duration(node.to_value()) is not None)
+_STRENGTH = _Shape("MM046", lambda node: is_unit(node.to_value()))
+_LIST = _Shape("MM047", lambda node: type(node) is Sequence, "list")
+_MAPPING = _Shape("MM047", lambda node: type(node) is Mapping, "mapping")
+_DATES = "valid_from", "valid_until", "recorded_at", "last_accessed"
+_SHAPES: dict[tuple[str, ...], dict[str, _Shape]] = {
+    (): {"modified": _DATE, "temporal": _MAPPING, "provenance": _MAPPING}
+    | dict.fromkeys(["relationships", "codeRefs", "code_refs"], _LIST),
+    ("temporal",): dict.fromkeys([*_DATES, *map(mif.camel, _DATES)], _DATE)
+    | {"ttl": _DURATION, "decay": _MAPPING},
+    ("temporal", "decay"): dict.fromkeys(["halfLife", "half_life"], _DURATION)
+    | dict.fromkeys(["strength", "currentStrength"], _STRENGTH),
+}
+
+
+def misshapen(mappings: Mappings) -> Iterator[Found]:
+    for path, shapes in _SHAPES.items():
+        for key in filter(shapes.__contains__, mappings[path]):
+            if not shapes[key].fits(node := mappings[path][key][1]):
+                yield from _unless_null(shapes[key], ".".join([*path, key]), node)
+    top = mappings[()]
+    refs = node_in(top, either_spelling(top, "code_refs"))
+    for number, node in enumerate(items_of(refs)):
+        if not _MAPPING.fits(node):
+            yield from _unless_null(_MAPPING, f"code_refs[{number}]", node)
+    for number, node in enumerate(items_of(node_in(top, "relationships"))):
+        strength = node.get("strength") if type(node) is Mapping else None
+        if strength and not _STRENGTH.fits(strength):
+            yield from _unless_null(_STRENGTH, f"relationships[{number}].strength", strength)
+
+
+def _unless_null(shape: _Shape, field: str, node: Node) -> Iterator[Found]:
+    if (value := node.to_value()) is not None:
+        yield shape.code, field, node.start, (value, shape.name)

@@ -14,11 +14,9 @@ from memhooks_engine.core.frontmatter.reading.parser import YamlError
 from memhooks_engine.core.lines import Lines
 from memhooks_engine.memories.reading import checks, mif
 from memhooks_engine.memories.reading.body import read_body
-from memhooks_engine.memories.reading.code_files import Sighting
-from memhooks_engine.memories.reading.cuts import cut_off
+from memhooks_engine.memories.reading.checks import Sighting, cut_off, misshapen
 from memhooks_engine.memories.reading.lifetime import Lifetime, lifetime_of
 from memhooks_engine.memories.reading.rules import GROUPS, Violation
-from memhooks_engine.memories.reading.shapes import misshapen
 
 _MAX_VALUE = 300
 

@@ -11,8 +11,8 @@ from memhooks_engine.core.files.reading import Unreadable
 from memhooks_engine.core.files.stamps import stamp
 from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.memories.reading import mif
-from memhooks_engine.memories.reading.code_files import Sighting, sight
-from memhooks_engine.memories.reading.links.extents import Extent, targets_in, targets_of
+from memhooks_engine.memories.reading.checks import Sighting, sight
+from memhooks_engine.memories.reading.extents import Extent, targets_in, targets_of
 from memhooks_engine.memories.reading.locations import default_store, walk_store
 from memhooks_engine.memories.reading.model import (
     Link,

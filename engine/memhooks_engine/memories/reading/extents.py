@@ -9,9 +9,9 @@ from memhooks_engine.core.files import folders, roots
 from memhooks_engine.core.files.reading import MAX_FILE_BYTES, decode
 from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.memories.reading import mif
-from memhooks_engine.memories.reading.links.targets import Targets, real_names
 from memhooks_engine.memories.reading.locations import default_store, walk_store
 from memhooks_engine.memories.reading.model import Memory, load_memory, read_memory
+from memhooks_engine.memories.reading.targets import Targets, real_names
 
 _IN_A_PROJECT = os.path.join(os.sep, ".claude", "mnemonic", "")
 

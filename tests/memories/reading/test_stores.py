@@ -6,7 +6,7 @@ import pytest
 
 from memhooks_engine.memories.reading.store import Store, surroundings_of
 from tests.memories.migration.test_migrate import migrate
-from tests.memories.reading.links.test_links import identifier
+from tests.memories.reading.test_links import identifier
 from tests.memories.test_validate import findings, validate
 from tests.support.memories import memory_text
 from tests.support.repository import Repository

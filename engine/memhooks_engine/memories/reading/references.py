@@ -1,16 +1,40 @@
-"""Links that lead nowhere, and the memory that such a link was surely made for."""
+"""Every place where a memory names another: relationships, their lines, and prose."""
 
 import os
 from collections.abc import Iterator
+from typing import NamedTuple
 from urllib.parse import unquote
 
+from memhooks_engine.core.frontmatter.reading.document import Document
 from memhooks_engine.core.lines import Lines
-from memhooks_engine.memories.reading import mif
-from memhooks_engine.memories.reading.body import links_in
-from memhooks_engine.memories.reading.links.targets import is_path, name_in
+from memhooks_engine.memories.reading import checks, mif
+from memhooks_engine.memories.reading.body import links_in, read_body
 from memhooks_engine.memories.reading.markdown import BodyLink
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.reading.store import Store
+from memhooks_engine.memories.reading.targets import is_path, name_in
+
+
+class Reference(NamedTuple):
+    target: str  # bare
+    kind: str  # in kebab-case; empty in prose
+    start: int
+    number: int = -1  # its position in `relationships`
+    link: BodyLink | None = None  # or else its place in the body
+
+
+def references_in(document: Document) -> list[Reference]:
+    text, top = document.text, checks.entries_of(document.root)
+    declared = [
+        Reference(target, mif.kebab(kind), node.start, number)
+        for number, node, _, kind, target in checks.relationships(top)
+        if target
+    ]
+    kinds = {edge.link.start: edge.type for edge in read_body(text, document.body_start).edges}
+    return declared + [
+        Reference(mif.bare_target(link.target), kinds.get(link.start, ""), link.start, link=link)
+        for link in links_in(text, document.body_start)
+    ]
 
 
 def dead_links(store: Store, memory: Memory) -> dict[str, int]:

@@ -1,1 +1,0 @@
-"""Which memory a link means, in the whole store around it."""
