@@ -12,7 +12,13 @@ def private_home(tmp_path_factory, monkeypatch):
     home = tmp_path_factory.mktemp("home")
     for name in list(os.environ):
         ours = name.startswith(("MEMHOOKS_", "MNEMONIC_", "XDG_", "GIT_"))
-        if (ours and name != "MEMHOOKS_REFERENCE") or name in ("NO_COLOR", "VISUAL", "EDITOR"):
+        if (ours and name != "MEMHOOKS_REFERENCE") or name in (
+            "NO_COLOR",
+            "VISUAL",
+            "EDITOR",
+            "HF_HOME",
+            "HF_HUB_CACHE",
+        ):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(home))
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")

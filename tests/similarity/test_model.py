@@ -1,6 +1,8 @@
 import hashlib
 import http.server
+import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -11,7 +13,7 @@ import pytest
 
 from memhooks_engine.similarity.encoder import Encoder, load_encoder
 from memhooks_engine.similarity.links import Linker
-from memhooks_engine.similarity.model import VARIABLE, chosen_model
+from memhooks_engine.similarity.model import DEFAULT_NAME, VARIABLE, chosen_model
 from tests.support.model import model_folder, needs_the_runtime
 from tests.support.repository import cues
 
@@ -128,3 +130,38 @@ def test_a_damaged_cache_only_costs_time(model, private_home):
     cache.write_bytes(b"damaged" * 100)
     for _ in range(2):
         assert (Encoder(chosen_model()).vectors(PAIR) == expected).all()
+
+
+@pytest.mark.parametrize("choice", ["", "Xenova/all-MiniLM-L6-v2"])
+def test_offline_the_model_is_found_in_the_cache_of_the_hub(
+    reworded, hub, tmp_path, choice, monkeypatch
+):
+    monkeypatch.setenv("HF_HOME", str(tmp_path / "hub-home"))
+    monkeypatch.setenv(VARIABLE, choice)
+    program = (
+        "import huggingface_hub as hub\n"
+        "for file in 'tokenizer.json', 'onnx/model_quantized.onnx':\n"
+        f"    hub.hf_hub_download({DEFAULT_NAME!r}, file, revision={chosen_model().revision!r})"
+    )
+    quiet = {**os.environ, "HF_HUB_DISABLE_TELEMETRY": "1"}
+    subprocess.run([sys.executable, "-c", program], check=True, capture_output=True, env=quiet)
+    hub.clear()
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    done = reworded.run("audit")
+    assert "MX211" in done.stdout
+    assert (done.stderr, hub) == ("", [])
+
+
+def test_vectors_are_not_reused_for_another_tokenizer_and_keep_no_text(
+    model, tmp_path, private_home, monkeypatch
+):
+    folder = shutil.copytree(model_folder(), tmp_path / "model")
+    monkeypatch.setenv(VARIABLE, str(folder))
+    before = Encoder(chosen_model()).vectors(PAIR)
+    tokenizer = json.loads((folder / "tokenizer.json").read_text("utf-8"))
+    words = tokenizer["model"]["vocab"]
+    words["prices"], words["horses"] = words["horses"], words["prices"]
+    (folder / "tokenizer.json").write_text(json.dumps(tokenizer))
+    assert (Encoder(chosen_model()).vectors(PAIR) != before).any()
+    (cache,) = private_home.rglob("vectors.sqlite3")
+    assert b"prices" not in cache.read_bytes()

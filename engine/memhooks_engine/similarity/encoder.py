@@ -4,11 +4,13 @@ import functools
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
 from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from memhooks_engine.core.version import __version__
 from memhooks_engine.similarity.model import (
     TOKENIZER,
     Model,
@@ -25,6 +27,7 @@ _MOST_TOKENS = 128
 _MOST_THREADS = 4
 _MOST_PARTS = 20_000
 _BATCH = 256
+_RUNTIME = "onnxruntime", "tokenizers"
 
 
 class Encoder:
@@ -36,7 +39,9 @@ class Encoder:
         from tokenizers import Tokenizer, Truncation
 
         onnxruntime.disable_telemetry_events()
-        self._cache = VectorCache(model.identity)
+        # All that a text's vector depends on, besides the text.
+        made_by = (model.identity, _MOST_TOKENS, __version__, *map(version, _RUNTIME))
+        self._cache = VectorCache(repr(made_by))
         self.part = functools.lru_cache(_MOST_PARTS)(self.vector)  # of a word or phrase
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, 4

@@ -1,5 +1,7 @@
 """Which sentence model is used, whether it is here, and fetching it. Quick to import."""
 
+import contextlib
+import logging
 import os
 import re
 import sys
@@ -36,6 +38,8 @@ class NoModel(EngineError):
 
 
 class Model(NamedTuple):
+    """A sentence model, and the folder where its files are or will be."""
+
     name: str
     folder: Path
     revision: str | None = None  # None for a folder that the user named
@@ -46,11 +50,11 @@ class Model(NamedTuple):
 
     @property
     def identity(self) -> str:
-        """It changes with the weights, and so tells which caches hold."""
+        """A text that changes whenever one of its files does, for the keys of caches."""
         if not (weights := self.weights):
             raise NoModel(f"{VARIABLE} names {self.folder}, which holds no model.onnx")
-        status = weights.stat()
-        return f"{weights} {status.st_size} {status.st_mtime_ns}"
+        files = [path for path in (weights, self.folder / TOKENIZER) if path.is_file()]
+        return " ".join(f"{path} {path.stat().st_size} {path.stat().st_mtime_ns}" for path in files)
 
 
 def unreported(done: int, total: int) -> None:
@@ -58,19 +62,46 @@ def unreported(done: int, total: int) -> None:
 
 
 def chosen_model() -> Model:
+    """The model that the environment names, or the default. It may not be downloaded yet."""
     choice = os.environ.get(VARIABLE) or f"{DEFAULT_NAME}@{_DEFAULT_REVISION}"
     named = _HUB_NAME.fullmatch(choice)
     if not named or os.path.isdir(choice):
         return Model(choice, Path(os.path.expanduser(choice)).absolute())
-    name, revision = named[1], named[2] or "main"
+    name = named[1]
+    revision = named[2] or "main"
+    shared = _in_hub_cache(name, revision)
     try:
-        return Model(name, user_folder("cache") / "models" / name / revision, revision)
+        own = Model(name, user_folder("cache") / "models" / name / revision, revision)
     except EngineError as error:
+        if shared:
+            return shared
         raise NoModel(f"{error}; name a model's folder in {VARIABLE}") from None
+    return shared if shared and not own.weights else own
+
+
+def _in_hub_cache(name: str, revision: str) -> Model | None:
+    """The model in Hugging Face's own cache, if all of it is there.
+
+    This follows the cache's documented layout, since importing the library would slow every start.
+    """
+    cache_home = os.environ.get("XDG_CACHE_HOME") or "~/.cache"
+    home = os.environ.get("HF_HOME") or os.path.join(cache_home, "huggingface")
+    cache = os.environ.get("HF_HUB_CACHE") or os.path.join(home, "hub")
+    folder = Path(
+        os.path.expandvars(os.path.expanduser(cache)), f"models--{name.replace('/', '--')}"
+    )
+    commit = revision
+    with contextlib.suppress(OSError, ValueError):  # Only a branch or a tag has such a file.
+        commit = (folder / "refs" / revision).read_text("ascii").strip()
+    model = Model(name, (folder / "snapshots" / commit).absolute(), revision)
+    return model if model.weights and os.path.isfile(model.folder / TOKENIZER) else None
 
 
 def readiness() -> Readiness:
-    """Told without importing a library. A model that is "ready" can still fail to load."""
+    """Whether the model can be used, told without importing a library.
+
+    One that is "ready" can still fail to load.
+    """
     if os.environ.get(VARIABLE) == "off":
         return "off"
     if not all(map(find_spec, _LIBRARIES)):
@@ -86,8 +117,6 @@ def download(progress: Progress = unreported) -> None:
     """Fetch the chosen model; `progress` counts bytes. Raises NoModel."""
     # Xet, the other way to download, would want the whole of tqdm from `_bar`.
     os.environ.update(HF_HUB_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_XET="1")
-    import logging
-
     import huggingface_hub as hub
     from huggingface_hub.errors import RemoteEntryNotFoundError
 
@@ -116,9 +145,7 @@ def download(progress: Progress = unreported) -> None:
                 local_dir=model.folder,
                 tqdm_class=_bar(report, weights[1]),
             )
-    except (
-        Exception
-    ) as error:  # Those of the hub, of its HTTP client and of the disk share no base.
+    except Exception as error:  # The hub's, its HTTP client's and the disk's share no base.
         cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
         raise NoModel(
             f"{model.name} could not be downloaded ({cause}); "
