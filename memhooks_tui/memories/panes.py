@@ -96,7 +96,7 @@ class MemoryPane(Pane):
 
 def _relationships(store: Store, memory: Memory) -> Iterator[MemoryLine]:
     for link in memory.links:
-        meant = store.targets.meant(memory.path, link.target)
+        meant = store.targets.meant(memory.path, link.target, link.is_wiki)
         target = meant[0] if len(meant) == 1 else None
         why = f"could be any of {len(meant):,} memories" if meant else "not in this store"
         name: Span = title_of(target) if target else (f"{link.target} ({why})", "muted")

@@ -45,7 +45,7 @@ def links_of(store):
     alive, unclear = set(), set()
     for source in store.in_order:
         for reference in references_in(parse_document(source.text)):
-            found = store.targets.meant(source.path, reference.target)
+            found = store.targets.meant(source.path, reference.target, reference.is_wiki)
             if len(found) == 1:
                 alive.add((source.id, reference.kind, found[0].id))
             else:

@@ -6,24 +6,35 @@ from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.display import quoted
 from memhooks_engine.memories.audit import rules
 from memhooks_engine.memories.audit.context import StoreContext
+from memhooks_engine.memories.audit.moves import Moves
 from memhooks_engine.memories.operations import steps
 from memhooks_engine.memories.reading import mif
-from memhooks_engine.memories.reading.references import dead_links, moved_target
+from memhooks_engine.memories.reading.references import dead_links
 from memhooks_engine.memories.reading.rules import DEAD_LINK
 
 
 def dead(context: StoreContext) -> Iterator[Finding]:
-    for memory in context.live:
-        for target, line in dead_links(context.store, memory).items():
-            written = mif.written_target(target)
-            if other := moved_target(context.store, memory, target):
-                name = context.store.name_of(other)
-                code, message = rules.MOVED_LINK, f"{quoted(written)} is now {name}"
-                fix = context.fix("Point the link at it", steps.repoint, memory, target, name)
-            else:
-                code, message = DEAD_LINK, f"the link to {quoted(written)} leads to no memory"
-                fix = context.fix("Remove the link", steps.repoint, memory, target, None)
-            yield context.finding(code, memory, line, written, message, fix, other=other)
+    """Links that lead nowhere. Only one whose target provably moved has a safe fix."""
+    store = context.store
+    links = [(each, link) for each in context.live for link in dead_links(store, each).values()]
+    moves = Moves(store, links)
+    for memory, link in links:
+        written = mif.written_target(link.target)
+        if other := moves.proven(memory, link):
+            name = store.name_of(other)
+            code = rules.MOVED_LINK
+            message = f"{quoted(written)} is now {name}"
+            fixes = [context.fix("Point the link at it", steps.repoint, memory, link.target, name)]
+        else:
+            code = DEAD_LINK
+            message = f"the link to {quoted(written)} leads to no memory"
+            fixes = [context.fix("Remove the link", steps.repoint, memory, link.target, None)]
+            if other := moves.namesake(memory, link):
+                message += f"; {context.named(other)} has that file name, but may be unrelated"
+                title = f"Point the link at {quoted(other.title or other.slug)}"
+                name = store.name_of(other)
+                fixes.append(context.fix(title, steps.repoint, memory, link.target, name))
+        yield context.finding(code, memory, link.line, written, message, *fixes, other=other)
 
 
 def derived_from_later(context: StoreContext) -> Iterator[Finding]:

@@ -2,7 +2,7 @@
 
 import contextlib
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from datetime import UTC, datetime
 from itertools import count
 from urllib.parse import unquote
@@ -24,6 +24,7 @@ from memhooks_engine.memories.operations.texts import document_of, text_of, verd
 from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.model import Memory, memory_text, read_memory
 from memhooks_engine.memories.reading.store import Store
+from memhooks_engine.memories.reading.targets import folded
 
 
 class StoreBuilder:
@@ -95,46 +96,90 @@ class StoreBuilder:
         return folders.absolute(self.store.root, name)
 
     def build(self, title: str) -> Change:
-        store, changed = self.store, {*self._texts, *self._places, *self._heirs}
+        """The change, with every link to the changed memories rewritten to follow them."""
+        store = self.store
+        changed = {*self._texts, *self._places, *self._heirs}
         placed = {place: self.text(name) for name in changed if (place := self.place(name))}
         after = store.holding(dict.fromkeys(changed) | placed | self._new)
         heirs = {
             self._path(name): after.memories.get(self.place(self.heir(name)) or "")
             for name in changed
         }
-        relinker, builder = Relinker(store, after, heirs), ChangeBuilder(store.root)
-        builder.add(*(FileChange(name, None, text) for name, text in self._new.items()))
-        affected = [*(store.memories[name] for name in changed), *filter(None, heirs.values())]
+        relinker = Relinker(store, after, heirs)
+        affected = [store.memories[name] for name in changed]
+        affected += filter(None, heirs.values())
         affected += [after.memories[name] for name in self._new]
-        texts = dict(self._mentioning(affected)) | {n: text_of(store, n) for n in changed}
+
+        builder = ChangeBuilder(store.root)
+        builder.add(*(FileChange(name, None, text) for name, text in self._new.items()))
+        builder.add(*self._memory_changes(relinker, changed, affected))
+        builder.add(*self._page_changes(relinker, affected))
+        return builder.build(title, self.notes)
+
+    def _memory_changes(
+        self, relinker: Relinker, changed: Set[str], affected: Sequence[Memory]
+    ) -> list[FileChange]:
+        store = self.store
+        known = {each.path: each.text for each in (*store.in_order, *store.around.memories)}
+        texts = dict(self._mentioning(known, affected))
+        texts |= {name: text_of(store, name) for name in changed}
+        files = []
         relinked = []
         for name, before in sorted(texts.items()):
-            if (place := self.place(name)) is None:
-                builder.add(FileChange(name, before, None))
+            place = self.place(name)
+            if place is None:
+                files.append(FileChange(name, before, None))
                 continue
             text = self._texts.get(name, before)
             new = self._relinked(relinker, name, place, text)
-            relinked += [name] if new != text and name not in changed else []
-            builder.add(*self._files(name, place, before, new))
+            if new != text and name not in changed:
+                relinked.append(name)
+            files += self._files(name, place, before, new)
         if relinked:
             others = counted(len(relinked), "other memory", "other memories")
             self.notes.append(f"Links change in {others}: {listed(relinked, limit=3)}")
-        return builder.build(title, self.notes)
+        return files
 
-    def _mentioning(self, memories: Iterable[Memory]) -> Iterator[tuple[str, str]]:
-        """The files that may link to these, also outside the open folder, with their texts."""
-        words = {word for memory in memories for word in (memory.id, memory.slug.lower()) if word}
-        for memory in (*self.store.in_order, *self.store.around.memories):
+    def _page_changes(self, relinker: Relinker, affected: Sequence[Memory]) -> list[FileChange]:
+        """Plain Markdown files in the store, such as an index, link to memories too."""
+        if not (self._places or self._heirs):
+            return []
+        pages = [
+            path
+            for name, paths in self.store.other_files.items()
+            if name.endswith(".md") and name != folders.HOOK.casefold()
+            for path in paths
+            if not os.path.islink(path)
+        ]
+        files = []
+        for name, before in self._mentioning(dict.fromkeys(pages), affected):
+            after = relinker.page_text(before, self._path(name))
+            if after != before:
+                files.append(FileChange(name, before, after))
+        if files:
+            names = listed([file.name for file in files], limit=3)
+            self.notes.append(f"Links change in {counted(len(files), 'Markdown file')}: {names}")
+        return files
+
+    def _mentioning(
+        self, files: Mapping[str, str | None], memories: Iterable[Memory]
+    ) -> Iterator[tuple[str, str]]:
+        """The name and text of each file that may link to `memories`.
+
+        `files` has each path with its text, or with None if that is yet to be read.
+        """
+        words = {word for memory in memories for word in (memory.id, folded(memory.slug)) if word}
+        for path, known_text in files.items():
             with contextlib.suppress(Unreadable):
-                text = memory_text(memory.path) if memory.text is None else memory.text
-                plain = unquote(text).replace("\\", "").lower()
-                name = folders.relative(self.store.root, memory.path)
+                text = memory_text(path) if known_text is None else known_text
+                plain = folded(unquote(text).replace("\\", ""))
+                name = folders.relative(self.store.root, path)
                 if name and any(word in plain for word in words):
                     yield name, text
 
     def _relinked(self, relinker: Relinker, name: str, place: str, text: str) -> str:
         try:
-            new = relinker.text(text, self._path(name), self._path(place))
+            new = relinker.memory_text(text, self._path(name), self._path(place))
         except YamlError:
             self.notes.append(f"{name} cannot be parsed, so any links in it stay as they are")
             return text

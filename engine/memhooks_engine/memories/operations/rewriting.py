@@ -1,7 +1,8 @@
 """Edits to the links and the heading in one memory's text."""
 
+import html
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from memhooks_engine.core.errors import EditError
@@ -9,7 +10,6 @@ from memhooks_engine.core.frontmatter.editing.editor import edit
 from memhooks_engine.core.frontmatter.editing.lookup import node_at
 from memhooks_engine.core.frontmatter.editing.operations import (
     Append,
-    KeyPath,
     Operation,
     Remove,
     Set,
@@ -23,12 +23,15 @@ from memhooks_engine.core.lines import line_start, next_line
 from memhooks_engine.memories.migration.mirroring import added_lines
 from memhooks_engine.memories.reading import checks, mif
 from memhooks_engine.memories.reading.body import edge_text, link_label, prose_in, read_body
+from memhooks_engine.memories.reading.markdown import BodyLink
 from memhooks_engine.memories.reading.references import Reference, references_in
 
 _HEADING = re.compile(r"\s*(?:<!--.*?-->\s*)*#[ \t]+([^\r\n]*?)[ \t]*(?=\r?\n|\Z)", re.DOTALL)
 
 
 class Relink(NamedTuple):
+    """What becomes of one link."""
+
     reference: Reference
     target: str | None  # bare; None takes the link away
     label: str = ""  # its new text, if any
@@ -39,63 +42,79 @@ def label_of(text: str, reference: Reference) -> str:
     return text[slice(*reference.link.label_span)] if reference.link else ""
 
 
-def relinked(document: Document, relinks: Iterable[Relink]) -> str:
-    operations: list[Operation] = []
-    splices: list[Splice] = []
-    for relink in relinks:
-        if relink.reference.link:
-            splices += _in_body(document.text, relink)
-            if relink.reference.link.form == "definition":
-                splices += _at_its_uses(document, relink)
-        else:
-            operations.append(_in_frontmatter(document, relink))
+def relinked(document: Document, relinks: Sequence[Relink]) -> str:
+    """The text of a memory with these links changed."""
+    in_frontmatter = [relink for relink in relinks if not relink.reference.link]
+    operations = [each for relink in in_frontmatter for each in _in_frontmatter(document, relink)]
     removed = sum(isinstance(operation, Remove) for operation in operations)
     if removed and removed == len(checks.items_of(document.root.get("relationships"))):
-        operations = [Remove(("relationships",))]
-    if splices:
-        body = apply_splices(document.text, splices, document.body_start)
+        operations = [operation for operation in operations if not isinstance(operation, Remove)]
+        operations.append(Remove(("relationships",)))
+    if len(in_frontmatter) < len(relinks):
+        body = relinked_body(document.text, document.body_start, relinks)
         operations.append(SetBody(_without_empty_section(body)))
     return edit(document, operations).text
 
 
-def _in_frontmatter(document: Document, relink: Relink) -> Operation:
-    path: KeyPath = ("relationships", relink.reference.number)
+def relinked_body(text: str, start: int, relinks: Iterable[Relink]) -> str:
+    """The text from `start` on, with these links changed."""
+    splices: list[Splice] = []
+    for relink in relinks:
+        if link := relink.reference.link:
+            splices += _in_body(text, link, relink)
+            if link.form == "definition":
+                splices += _at_its_uses(text, start, relink)
+    return apply_splices(text, splices, start)
+
+
+def _in_frontmatter(document: Document, relink: Relink) -> list[Operation]:
+    path = relink.reference.key
+    is_relationship = path[0] == "relationships" and isinstance(node_at(document, path), Mapping)
     if relink.target is None:
-        return Remove(path)
-    path = (*path, "target")
-    path = (*path, "@id") if isinstance(node_at(document, path), Mapping) else path
-    return Set(path, mif.written_target(relink.target))
+        return [Remove(path)] if is_relationship else []
+    if is_relationship:
+        path = (*path, "target")
+    if isinstance(node_at(document, path), Mapping):
+        path = (*path, "@id")
+    node = node_at(document, path)
+    if isinstance(node, Scalar) and node.text.startswith("[[") and not mif.is_uuid(relink.target):
+        _, bar, label = node.text.removesuffix("]]").partition("|")
+        return [Set(path, f"[[{relink.target}{bar}{label}]]")]
+    return [Set(path, mif.written_target(relink.target))]
 
 
-def _in_body(text: str, relink: Relink) -> list[Splice]:
-    (reference, target, label, _), link = relink, relink.reference.link
-    assert link
+def _in_body(text: str, link: BodyLink, relink: Relink) -> list[Splice]:
+    reference, target, label, _ = relink
     if target is None:
+        if link.form == "html":
+            return [Splice(link.start, link.end)]
         if reference.kind or link.form == "definition":
             return [Splice(line_start(text, link.start), next_line(text, link.end))]
         start = link.start - link.is_embedded(text)
         return [Splice(start, link.end, label_of(text, reference) or label or link.target)]
-    splices, is_wiki = [], link.form == "wiki"
+    splices = []
     if label and label_of(text, reference):
         in_table = text[line_start(text, link.start) : link.start].lstrip().startswith("|")
         words = link_label(label).replace("|", "\\|" if in_table else "|")
         marks = _marks_around(label_of(text, reference))
         splices.append(Splice(*link.label_span, marks + words + marks[::-1]))
     if target != reference.target:
-        written = target if is_wiki else mif.written_target(target)
+        written = target if reference.is_wiki else mif.written_target(target)
+        if link.form == "html":
+            written = html.escape(written)
         is_bracketed = text[link.target_span[0]] == "<"
         splices.append(Splice(*link.target_span, f"<{written}>" if is_bracketed else written))
     return splices
 
 
-def _at_its_uses(document: Document, relink: Relink) -> Iterator[Splice]:
+def _at_its_uses(text: str, body_start: int, relink: Relink) -> Iterator[Splice]:
     """`[text][name]` and `[name]` lead wherever the line `[name]: target` does."""
-    text, start = document.text, relink.reference.start
+    start = relink.reference.start
     name = re.escape(text[start + 1 : text.index("]:", start)])
     uses = re.compile(
         rf"\[([^\[\]\n]+)\]\[{name}\]|(?<![\[\]])\[({name})\](?:\[\]|(?![\[(]))", re.IGNORECASE
     )
-    for use in uses.finditer(prose_in(text, document.body_start), document.body_start):
+    for use in uses.finditer(prose_in(text, body_start), body_start):
         words = text[slice(*use.span(1 if use[1] else 2))]
         if relink.target is None and use.start() != start:
             yield Splice(*use.span(), words)

@@ -115,7 +115,9 @@ def link(builder: StoreBuilder, name: str, kind: str, other: str) -> None:
         raise EditError(f"{quoted(kind)} is no relationship type; write one like relates-to")
     source, wanted = store.memories[name], store.memories[other]
     for known in source.links:
-        if known.type == kind and wanted in store.targets.meant(source.path, known.target):
+        if known.type == kind and wanted in store.targets.meant(
+            source.path, known.target, known.is_wiki
+        ):
             raise EditError(f"{name} already has the link {kind} {quoted(wanted.title)}")
     target = spelling(store, source.path, wanted.id or "./", wanted)
     label = wanted.title or wanted.slug
@@ -125,9 +127,17 @@ def link(builder: StoreBuilder, name: str, kind: str, other: str) -> None:
 
 def repoint(builder: StoreBuilder, name: str, target: str, other: str | None) -> None:
     """Make the links to `target` lead to `other`, or else take them away."""
-    store, document = builder.store, document_of(builder.text(name))
-    new = other and spelling(store, store.memories[name].path, target, store.memories[other])
-    relinks = (rewriting.Relink(r, new) for r in references_in(document) if r.target == target)
+    store = builder.store
+    document = document_of(builder.text(name))
+    source = store.memories[name].path
+    relinks = [
+        rewriting.Relink(
+            reference,
+            other and spelling(store, source, target, store.memories[other], reference.is_wiki),
+        )
+        for reference in references_in(document)
+        if reference.target == target
+    ]
     builder.rewrite(name, rewriting.relinked(document, relinks))
     builder.touch(name)
 
@@ -146,7 +156,7 @@ def retype_link(builder: StoreBuilder, name: str, kind: str, target: str, new_ki
     edges = (e for e in read_body(document.text, document.body_start).edges if e.relation == wanted)
     splices = (Splice(edge.start, edge.link.start, f"{new_kind} ") for edge in edges)
     declared = [
-        Set(("relationships", reference.number, "type"), new_kind)
+        Set((*reference.key, "type"), new_kind)
         for reference in references_in(document)
         if (reference.kind, reference.target) == wanted and not reference.link
     ]

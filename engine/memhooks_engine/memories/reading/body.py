@@ -11,7 +11,7 @@ from memhooks_engine.memories.reading.markdown import BodyLink, read_markup
 _HEADING = re.compile(r"^ {0,3}##[ \t]*Relationships[ \t]*\r?$", re.MULTILINE)
 _NEXT_HEADING = re.compile(r"^#{1,2}[ \t]", re.MULTILINE)
 _BEFORE_LINK = re.compile(r"^[ \t]*-[ \t]+([\w:-]+)[ \t]+(?=\[)", re.MULTILINE)
-_MAY_LINK = re.compile(r"\[\[|\][(:]|<urn:")
+_MAY_LINK = re.compile(r"\[\[|\][(:]|<urn:|<\w+\s")
 _MAY_MATTER = ("[", "<", "```", "~~~", "Relationships")
 _UP_TO_A_BLOCK = re.compile(r".*\n\r?\n(?=\S)", re.DOTALL)
 

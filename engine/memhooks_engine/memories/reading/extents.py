@@ -5,9 +5,11 @@ import os
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
+from memhooks_engine.core import git
 from memhooks_engine.core.files import folders, roots
 from memhooks_engine.core.files.reading import MAX_FILE_BYTES, decode
 from memhooks_engine.core.parallel import parallel_map
+from memhooks_engine.core.scanning import tracking
 from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.locations import default_store, walk_store
 from memhooks_engine.memories.reading.model import Memory, load_memory, read_memory
@@ -87,9 +89,6 @@ def _left_out(folder: str) -> list[Memory]:
     repository = roots.git_root(folder)
     if not repository:
         return []
-    from memhooks_engine.core import git
-    from memhooks_engine.core.scanning import tracking
-
     if not (os.path.isdir(folder) and tracking.Tracked().is_sparse(os.path.join(folder, ""))):
         return []
     entries = tracking.left_out(folder, f"*{mif.SUFFIX}")
@@ -123,11 +122,23 @@ def files_under(folder: str) -> list[str]:
 
 def _files_in_repository(repository: str) -> list[str]:
     """Git knows them without a walk through dependencies and build output."""
-    from memhooks_engine.core import git
-
     options = ["-z", "--cached", "--others", "--exclude-standard", "--", f"*{mif.SUFFIX}"]
     try:
         names = git.records(repository, "ls-files", *options)
     except git.GitError:
         return files_under(repository)
     return [folders.absolute(repository, name) for name in sorted(names)]
+
+
+def other_files_under(folder: str) -> list[str]:
+    """The pictures, pages and other files that are no memories, less those that Git ignores."""
+    try:
+        names = git.records(folder, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    except git.GitError:
+        names = []
+    files = [folders.absolute(folder, name) for name in names]
+    if not files:  # It is in no repository, or one that ignores it.
+        for parent, subfolders, names in os.walk(folder):
+            subfolders[:] = [name for name in subfolders if name != ".git"]
+            files += [os.path.join(parent, name) for name in names]
+    return sorted(file for file in files if not file.endswith(mif.SUFFIX))

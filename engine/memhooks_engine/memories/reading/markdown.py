@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import functools
+import html
 import re
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Literal, NamedTuple
@@ -17,6 +18,9 @@ if TYPE_CHECKING:
 _WIKI = re.compile(r"\[\[(?P<target>[^\[\]|\n]+?)(?:\\?\|(?P<label>[^\[\]\n]*))?\]\]")
 _VERBATIM_HTML = re.compile(r"\s*<(?:(?:pre|script|style|textarea)\b|!--(?!.*-->))", re.I | re.S)
 _CODE_TAG = re.compile(r"<(/?)code[\s>]", re.IGNORECASE)
+_ATTRIBUTE = re.compile(r"""\s+([^\s"'<>/=]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"'<>`]+))""")
+_LINKING_ATTRIBUTES = ("href", "src", "poster", "data")
+_IN_SRCSET = re.compile(r"(?:^|,)\s*([^\s,]+)")
 _PLAIN_LINK = re.compile(r"\[([^\[\]\\`<\r\n]*+)\]\((urn:mif:[\w-]++)\)")
 _PLAIN_SECTION = re.compile(
     rf"## Relationships(?:[\r\n]*\n- [a-z][\w:-]*+ {_PLAIN_LINK.pattern})*+\s*"
@@ -26,9 +30,9 @@ _SPACE = re.compile(r"\s*")
 
 
 class BodyLink(NamedTuple):
-    """All offsets are into the whole file."""
+    """A link in a memory's body. All offsets are into the whole file."""
 
-    form: Literal["inline", "image", "wiki", "autolink", "definition"]
+    form: Literal["inline", "image", "wiki", "autolink", "definition", "html"]
     target: str  # without Markdown's escapes
     start: int
     end: int
@@ -46,7 +50,7 @@ class Markup(NamedTuple):
 
 
 def read_markup(text: str, start: int) -> Markup:
-    """Of all that follows `start`, where a block must begin."""
+    """Find the links and the code in all that follows `start`, where a block must begin."""
     # Most memories end in a section just as the tools write it. Parsing it would double a run.
     if _PLAIN_SECTION.fullmatch(text, start):
         plain = _PLAIN_LINK.finditer(text, start)
@@ -72,7 +76,9 @@ def _parsed(text: str, start: int) -> Markup:
         elif "[" in block.content or "<" in block.content:
             # Its lines as written, bullets and all, since tokens carry no offsets.
             inline = source[first:last]
-            parser.inline.parse(inline, parser, {"run": _Run(inline, start + first, found)}, [])
+            parser.inline.parse(
+                inline, parser, {"collector": _LinkCollector(inline, start + first, found)}, []
+            )
     for definition in definitions.get("references", {}).values():
         if label := _DEFINED_LABEL.search(source, lines.offset(definition["map"][0] + 1, 1)):
             target, span = _destination(source, label.end(), start)
@@ -90,8 +96,8 @@ def _destination(source: str, at: int, shift: int) -> tuple[str, tuple[int, int]
     return found.str, (shift + at, shift + max(at, found.pos))
 
 
-class _Run:
-    """Notes what the inline rules match in one block."""
+class _LinkCollector:
+    """Notes the links and the code that the inline rules match in one block."""
 
     def __init__(self, source: str, shift: int, found: Markup) -> None:
         self.source, self.shift, self.found = source, shift, found
@@ -104,6 +110,8 @@ class _Run:
             self.found.hidden.append(whole)
             if tag := _CODE_TAG.match(self.source, start):
                 self.in_code_tag = not tag[1]
+            elif rule == "html_inline" and self.source[start + 1].isalpha():
+                self._note_attributes(start, end)
         elif self.in_code_tag:
             return
         elif rule in ("link", "image"):
@@ -122,6 +130,30 @@ class _Run:
             label = (shift + wiki.start("label"), whole[1] - 2) if wiki["label"] else no_label
             self.found.links.append(BodyLink("wiki", wiki["target"].strip(), *whole, span, label))
 
+    def _note_attributes(self, start: int, end: int) -> None:
+        """Note the addresses in one HTML tag. Each link spans its whole attribute."""
+        for attribute in _ATTRIBUTE.finditer(self.source, start, end):
+            name = attribute[1].lower()
+            first, last = attribute.span(attribute.lastindex or 0)
+            if name == "srcset":
+                found = _IN_SRCSET.finditer(self.source[first:last])
+                spans = [(first + each.start(1), first + each.end(1)) for each in found]
+            elif name in _LINKING_ATTRIBUTES:
+                spans = [(first, last)]
+            else:
+                continue
+            opening = self.shift + attribute.start()
+            for first, last in spans:
+                link = BodyLink(
+                    form="html",
+                    target=html.unescape(self.source[first:last]).strip(),
+                    start=opening,
+                    end=self.shift + attribute.end(),
+                    target_span=(self.shift + first, self.shift + last),
+                    label_span=(opening, opening),
+                )
+                self.found.links.append(link)
+
 
 def _wiki(state: StateInline, silent: bool) -> bool:
     """Inside another link's text, brackets are only text."""
@@ -137,8 +169,8 @@ def _noting(
     def noted(state: StateInline, silent: bool) -> bool:
         start, matched = state.pos, rule(state, silent)
         # An image's description is parsed as a text of its own.
-        if matched and not silent and state.src is state.env["run"].source:
-            state.env["run"].note(name, state, start)
+        if matched and not silent and state.src is state.env["collector"].source:
+            state.env["collector"].note(name, state, start)
         return matched
 
     return noted

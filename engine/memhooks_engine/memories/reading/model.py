@@ -22,10 +22,13 @@ _MAX_VALUE = 300
 
 
 class Link(NamedTuple):
+    """A relationship that a memory states, in its frontmatter or under `## Relationships`."""
+
     type: str
     target: str  # bare
     field: str
     line: int
+    is_wiki: bool = False
 
 
 class CodeRef(NamedTuple):
@@ -136,12 +139,16 @@ def _checked(
         for code, field, at, values in found
     ]
     links = {
-        (mif.kebab(kind), target): (f"relationships[{number}].target", node.start)
+        (mif.kebab(kind), target): (
+            f"relationships[{number}].target",
+            lines.number(node.start),
+            "[[" in text[node.start : node.end],
+        )
         for number, node, _, kind, target in declared
         if kind and target
     }
     for edge in body.edges:
-        links.setdefault(edge.relation, ("body", edge.start))
+        links.setdefault(edge.relation, ("body", lines.number(edge.start), edge.is_wiki))
     written_id = checks.value_in(top, "id")
     identifier = written_id.lower() if mif.is_uuid(written_id) else ""
     title = checks.node_in(top, "title")
@@ -150,7 +157,7 @@ def _checked(
         problems,
         identifier,
         lines.number(top["id"][0].start) if identifier else 0,
-        [Link(*link, field, lines.number(start)) for link, (field, start) in links.items()],
+        [Link(kind, target, *place) for (kind, target), place in links.items()],
         _spelled(title) + cut_off(document, title),
         sightings=seen,
     )

@@ -11,6 +11,7 @@ from memhooks_engine.memories.reading import mif
 ARCHIVE = ".archive"
 _IN_ARCHIVE = re.compile(r"(?:^|(?<=/))\.archive/(?:\d{4}-\d\d/)?")
 _NAMESPACE = re.compile(r"[\w-]+(?:/[\w-]+)*", re.ASCII)
+_TYPE_FOLDER = re.compile(rf"_(?:{'|'.join(mif.TYPES)})(?=/)|(?<=/)_(?:{'|'.join(mif.TYPES)})$")
 _MAX_SLUG = 50
 
 
@@ -38,9 +39,14 @@ def is_namespace(text: str) -> bool:
 
 
 def checked_namespace(namespace: str) -> str:
+    """A namespace that a person typed, tidied. Raises EditError if it is none."""
     if not is_namespace(wanted := namespace.strip().strip("/")):
         form = "letters, digits, `_` and `-`, with `/` between its parts"
         raise EditError(f"{quoted(namespace)} is no namespace; write {form}")
+    if second := _TYPE_FOLDER.search(wanted, 1):
+        raise EditError(
+            f"{quoted(wanted)} runs two namespaces together; {quoted(second[0])} can only begin one"
+        )
     return wanted
 
 

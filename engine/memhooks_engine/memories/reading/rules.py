@@ -99,3 +99,7 @@ class Violation(NamedTuple):
 
     def diagnostic(self, path: str) -> Diagnostic:
         return Diagnostic(self.code, self.severity, self.summary(), path, self.line, self.column)
+
+
+# The problems that `mnemonic-migrate-mif` mends.
+LEGACY_CODES = frozenset(["MM007", "MM009", "MM018", "MM019", "MM025", "MM026", "MM027", "MM028"])

@@ -6,17 +6,23 @@ import os
 from collections.abc import Container, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import Change
 from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.memories.reading import mif, places
-from memhooks_engine.memories.reading.extents import extents_of, files_under, load_name
+from memhooks_engine.memories.reading.extents import (
+    extents_of,
+    files_under,
+    load_name,
+    other_files_under,
+)
 from memhooks_engine.memories.reading.locations import journal_root
 from memhooks_engine.memories.reading.model import Link, Memory, load_memory, read_memory
 from memhooks_engine.memories.reading.projects import Projects, projects_of
 from memhooks_engine.memories.reading.rules import OF_CODE_FILES, Violation
-from memhooks_engine.memories.reading.targets import Names, Targets, project_of
+from memhooks_engine.memories.reading.targets import Names, Targets, folded, name_in, project_of
 
 
 class Surroundings(NamedTuple):
@@ -125,6 +131,33 @@ class Store:
     def targets(self) -> Targets:
         return Targets([*self.in_order, *self.around.memories], self.around.roots, self._gone)
 
+    @cached_property
+    def other_files(self) -> dict[str, list[str]]:
+        """The paths of the store's files that are no memories, by their folded file name."""
+        found: dict[str, list[str]] = {}
+        for path in other_files_under(self.around.roots[0]):
+            found.setdefault(folded(os.path.basename(path)), []).append(path)
+        return found
+
+    def files_meant(self, source: str, target: str, is_wiki: bool) -> list[str]:
+        """What a link in `source` can mean other than a memory, such as a picture or a page."""
+        name = name_in(target)
+        if not name or os.path.isabs(name):
+            return []
+        spellings = [name, f"{name}.md"] if is_wiki else [unquote(name)]
+        for spelling in spellings:
+            path = os.path.normpath(os.path.join(os.path.dirname(source), spelling))
+            if os.path.isfile(path) or (os.path.isdir(path) and not is_wiki):
+                return [path]
+        if not is_wiki:
+            return []
+        return [
+            path
+            for spelling in map(folded, spellings)
+            for path in self.other_files.get(spelling.rpartition("/")[2], ())
+            if folded(path.replace(os.sep, "/")).endswith(f"/{spelling}") and os.path.isfile(path)
+        ]
+
     def names_for(self, memory: Memory) -> Names:
         return Names(memory.path, lambda: self.targets)
 
@@ -150,8 +183,23 @@ class Store:
         found: dict[str, list[tuple[Link, Memory]]] = {}
         for memory in self.in_order:
             for link in memory.links:
-                if len(meant := self.targets.meant(memory.path, link.target)) == 1:
+                if len(meant := self.targets.meant(memory.path, link.target, link.is_wiki)) == 1:
                     found.setdefault(meant[0].path, []).append((link, memory))
+        return found
+
+    @cached_property
+    def successors(self) -> dict[str, list[Memory]]:
+        """By a memory's path: the live ones that supersede it, whichever of the two says so."""
+        found: dict[str, list[Memory]] = {}
+        for path, links in self.backlinks.items():
+            target = self.memories.get(self.name_at(path))
+            for link, source in links:
+                if target is None or source is target:
+                    continue
+                if link.type == "supersedes" and not self.is_archived(source):
+                    found.setdefault(path, []).append(source)
+                elif link.type == "superseded-by" and not self.is_archived(target):
+                    found.setdefault(source.path, []).append(target)
         return found
 
 

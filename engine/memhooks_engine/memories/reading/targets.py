@@ -2,7 +2,10 @@
 
 import functools
 import os
+import re
+import unicodedata
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from urllib.parse import unquote
 
 from memhooks_engine.core.files import folders
 from memhooks_engine.memories.reading import mif
@@ -11,6 +14,8 @@ from memhooks_engine.memories.reading.rules import BROKEN_ID, GROUPS, Violation
 
 _TYPE_FOLDERS = {prefix + name for name in mif.TYPES for prefix in ("", "_")}
 _MAX_NAMED = 3
+_WIKI_SUFFIX = mif.SUFFIX.removesuffix(".md")  # A wiki editor leaves `.md` out of a link.
+_QUERY = re.compile(r"(?<=\.)(\w+)\?.*")  # as in `plan.png?raw=true`
 
 
 def project_of(root: str, path: str) -> tuple[str, ...]:
@@ -37,22 +42,54 @@ class Targets:
         self._real = real or real_names()
         self._by_path = {self._real(memory.path): memory for memory in memories}
         self._by_name: dict[str, list[Memory]] = {}
+        self._by_folded_name: dict[str, list[Memory]] = {}
         self._in_project: dict[str, dict[tuple[str, ...], list[Memory]]] = {}
         self._by_id: dict[str, list[Memory]] = {}
         self._knows_every_id = all(memory.fetched for memory in self._by_path.values())
         for memory in self._by_path.values():
             self._by_name.setdefault(memory.slug, []).append(memory)
+            self._by_folded_name.setdefault(folded(memory.slug), []).append(memory)
             if memory.id:
                 self._by_id.setdefault(memory.id, []).append(memory)
 
-    def meant(self, source: str, target: str) -> Sequence[Memory]:
-        """What the bare `target` can mean in the file `source`. Only a lone answer is certain."""
+    def meant(self, source: str, target: str, is_wiki: bool = False) -> Sequence[Memory]:
+        """What the bare `target` can mean in the file `source`. Only a lone answer is certain.
+
+        `is_wiki` says that it stands in `[[ ]]`, where the end of a path is enough.
+        """
         if target in self._by_id or mif.is_uuid(target):
             return self._by_id.get(target, ())
         name = name_in(target)
-        if is_path(name):
-            found = map(self._by_path.get, self._paths(source, name))
-            return next(([memory] for memory in found if memory), ())
+        if mif.is_uuid(name):
+            return self._by_id.get(name.lower(), ())
+        if is_path(name) or names_a_memory_file(name):
+            for path in self._paths(source, name):
+                if path in self._by_path:
+                    return [self._by_path[path]]
+            is_wiki = is_wiki or name.endswith(_WIKI_SUFFIX)
+            return self._with_path_end(source, name) if is_wiki else ()
+        if is_wiki and self._has_page_beside(source, name):
+            return ()
+        if is_wiki and name not in self._by_name:
+            return self._with_path_end(source, name)
+        return self._with_slug(source, name)
+
+    def _with_path_end(self, source: str, name: str) -> Sequence[Memory]:
+        """The memories that a wiki editor finds for `name`; those of `source`'s project if any."""
+        if name.endswith(".md") and not name.endswith(mif.SUFFIX):
+            return ()  # a plain Markdown file
+        folder, slash, _ = name.rpartition("/")
+        slug = slug_in(name)
+        end = folded(f"/{folder}{slash}{slug}{mif.SUFFIX}")
+        found = [
+            memory
+            for memory in self._by_folded_name.get(folded(slug), ())
+            if folded(memory.path.replace(os.sep, "/")).endswith(end)
+        ]
+        project = self._project(source)
+        return [memory for memory in found if self._project(memory.path) == project] or found
+
+    def _with_slug(self, source: str, name: str) -> Sequence[Memory]:
         named = self._by_name.get(name, ())
         if len(named) < 2:
             return named
@@ -78,8 +115,8 @@ class Targets:
             other = next(m for m in sharing if self._real(m.path) != self._real(memory.path))
             yield Violation("MM034", "id", (other.path,), memory.id_line, 1)
         for link in memory.links if "links" in groups else ():
-            found = self.meant(memory.path, link.target)
-            if not found and self.is_dead(memory.path, link.target):
+            found = self.meant(memory.path, link.target, link.is_wiki)
+            if not found and self.is_dead(memory.path, link.target, link.is_wiki):
                 yield Violation(
                     "MM039", link.field, (mif.written_target(link.target),), link.line, 1
                 )
@@ -88,8 +125,9 @@ class Targets:
                     "MM040", link.field, (link.target, self.listed(found)), link.line, 1
                 )
 
-    def is_dead(self, source: str, target: str) -> bool:
-        return not (self.meant(source, target) or self._leads_outside(source, target))
+    def is_dead(self, source: str, target: str, is_wiki: bool = False) -> bool:
+        is_met = self.meant(source, target, is_wiki) or self._leads_outside(source, target)
+        return not (is_met or (is_wiki and self._has_page_beside(source, name_in(target))))
 
     def listed(self, memories: Sequence[Memory]) -> str:
         paths = (self._real(memory.path) for memory in memories[:_MAX_NAMED])
@@ -104,18 +142,20 @@ class Targets:
         name = name_in(target)
         return not name or ":" in name or any(map(self._is_other, self._paths(source, name)))
 
+    def _has_page_beside(self, source: str, name: str) -> bool:
+        """Whether `[[name]]` finds a Markdown file from the folder of `source`."""
+        return self._is_other(os.path.join(os.path.dirname(source), f"{name}.md"))
+
     def _is_other(self, path: str) -> bool:
         return path not in self._gone and os.path.exists(path)
 
     def _paths(self, source: str, name: str) -> Iterator[str]:
-        from urllib.parse import unquote  # Most links are ids.
-
         bases = self._roots if name.startswith("/") else [os.path.dirname(self._real(source))]
         for base in bases:
             for spelling in dict.fromkeys([name, unquote(name)]):
                 path = os.path.normpath(os.path.join(base, spelling.lstrip("/")))
                 # MIF itself names its files `.md`.
-                yield from (path, path.removesuffix(".md") + mif.SUFFIX)
+                yield from (path, path.removesuffix(".md").removesuffix(_WIKI_SUFFIX) + mif.SUFFIX)
 
     def _project(self, path: str) -> tuple[str, ...]:
         return project_of(self._roots[0], self._real(path))
@@ -134,7 +174,23 @@ def real_names() -> Callable[[str], str]:
 
 
 def name_in(target: str) -> str:
-    return target.removeprefix(mif.URN).partition("#")[0]
+    """The id, slug or path in a target, without the `#place` or `?query` after it."""
+    return _QUERY.sub(r"\1", target.removeprefix(mif.URN).partition("#")[0]).strip()
+
+
+def slug_in(name: str) -> str:
+    """The slug of the memory that a file name or a path would mean."""
+    return name.rpartition("/")[2].removesuffix(".md").removesuffix(_WIKI_SUFFIX)
+
+
+def names_a_memory_file(name: str) -> bool:
+    """Whether it ends in `.memory.md`, or in `.memory` as wiki editors write that."""
+    return name.endswith((mif.SUFFIX, _WIKI_SUFFIX))
+
+
+def folded(name: str) -> str:
+    """A file name as wiki editors compare it: whatever its case, and however accents are stored."""
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def is_path(name: str) -> bool:
