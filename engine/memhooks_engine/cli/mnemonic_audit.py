@@ -16,7 +16,7 @@ from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import roots
 from memhooks_engine.core.values import Fields
 from memhooks_engine.memories.audit.fixing import fix_all_safe
-from memhooks_engine.memories.audit.rules import NEAR_COPY, STORE_RULES
+from memhooks_engine.memories.audit.rules import BY_MEANING, STORE_RULES
 from memhooks_engine.memories.audit.run import audit_store
 from memhooks_engine.memories.reading.locations import default_store
 from memhooks_engine.memories.reading.store import Store, open_store
@@ -54,7 +54,7 @@ def run(arguments: Namespace) -> int:
         if arguments.diff:
             say_diff(change.diff())
         if not arguments.strict:  # A fix is not kept waiting for the sentence model.
-            codes = [code for code in codes if code != NEAR_COPY]
+            codes = [code for code in codes if code not in BY_MEANING]
     findings, skipped = _audit(store, codes)
     skipped += [f"{m.path}: {m.problems[0].values[0]}" for m in find_files([path])[1]]
     if arguments.format == "json":
@@ -70,12 +70,17 @@ def run(arguments: Namespace) -> int:
 def _audit(store: Store, codes: list[str]) -> tuple[list[Finding], list[str]]:
     meter = Meter()
     try:
-        failure = download_model(meter) if NEAR_COPY in codes and len(store.memories) > 1 else ""
+        failure = (
+            download_model(meter)
+            if BY_MEANING.intersection(codes) and len(store.memories) > 1
+            else ""
+        )
         findings, skipped, unchecked = audit_store(store, codes, partial(meter.show, "reading"))
     finally:
         meter.clear()
     if why := failure or unchecked:
-        complain(f"warning: memories were not compared by meaning ({NEAR_COPY}): {why}")
+        affected = ", ".join(sorted(BY_MEANING.intersection(codes)))
+        complain(f"warning: memories were not compared by meaning ({affected}): {why}")
     return findings, skipped
 
 

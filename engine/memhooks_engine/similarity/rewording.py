@@ -13,7 +13,7 @@ from memhooks_engine.similarity.words import NOT, OF, Word, Wording, stems_of, w
 
 MOST_RIVALS = 50  # comparisons for one text, which keeps the work linear on any input
 NEGATIONS = stems_of(f"{NOT} no never without не нет ни 不 没 未 无")
-_AFFIRMATIONS = stems_of("always with всегда 有")
+AFFIRMATIONS = stems_of("always with всегда 有")
 _NEGATED = re.compile(r"^(?:un|dis|non|en(?=abl))(?=[a-z]{3})")
 _JOINERS = stems_of("and or vs versus и или 和 与 或 是")  # Their sides may change places.
 _SYMMETRIC = stems_of("differ difference between compare conflict interact relate")
@@ -84,7 +84,7 @@ def _affirmed(wording: Wording) -> tuple[list[str], int]:
     for word in wording.words:
         if word.stem in NEGATIONS or word.stem == "non":
             negations += 1
-        elif word.stem not in _AFFIRMATIONS:
+        elif word.stem not in AFFIRMATIONS:
             stems.append(word.stem if word.is_name else _NEGATED.sub("", word.stem))
             negations += stems[-1] != word.stem and not word.stem.startswith("en")
     return stems, negations

@@ -122,12 +122,13 @@ def _contrasts(wording: Wording, other: Wording) -> bool:
     if _is_switched_off(wording) and stems.isdisjoint(_OFF):
         return True
     return stems.isdisjoint(NEGATIONS) and any(
-        not stems.isdisjoint(_excluded_by(stem)) for stem in wording.stems if stem not in stems
+        not stems.isdisjoint(opposites_of(stem)) for stem in wording.stems if stem not in stems
     )
 
 
 @functools.lru_cache(maxsize=50_000)
-def _excluded_by(stem: str) -> frozenset[str]:
+def opposites_of(stem: str) -> frozenset[str]:
+    """The stems that exclude this one, as "before" does "after" and "safe" does "unsafe"."""
     axes = (axis for axis in _AXES if any(stem in side for side in axis))
     roots = (stem.removeprefix(prefix) for prefix in _NEGATING_PREFIXES if stem.startswith(prefix))
     return frozenset(root for root in roots if len(root) > 3).union(

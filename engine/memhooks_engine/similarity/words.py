@@ -92,6 +92,21 @@ def word_of(written: str) -> Word:
     return Word(bare, word, False)
 
 
+def _normalized(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text).replace("’", "'")
+    return text.lower() if text.isupper() else re.sub(r"^A\b", "a", text)
+
+
+def _split(text: str) -> list[Word]:
+    pattern = _ASCII_WORD if text.isascii() else _WORD
+    return [word_of(written) for written in pattern.findall(text)]
+
+
+def words_in(text: str) -> list[Word]:
+    """The words of a text of any length, without those that carry no meaning."""
+    return [word for word in _split(_normalized(text)) if word.stem]
+
+
 def stems_of(words: str) -> frozenset[str]:
     return frozenset(word_of(word).stem for word in words.split())
 
@@ -124,10 +139,8 @@ class Wording(NamedTuple):
     def of(cls, text: str) -> "Wording":
         if len(text) > _MOST_CHARACTERS:
             return cls((), False)
-        text = unicodedata.normalize("NFKC", text).replace("’", "'")
-        text = text.lower() if text.isupper() else re.sub(r"^A\b", "a", text)
-        finder = _ASCII_WORD if text.isascii() else _WORD
-        words = list(map(word_of, finder.findall(_THIS_PROJECT.sub("", text))))
+        text = _normalized(text)
+        words = _split(_THIS_PROJECT.sub("", text))
         capitalized = _CAPITALIZED.findall(text)
         is_title = len(capitalized) * 3 > text.count(" ") * 2
         meant = tuple(word for word in words if word.stem)

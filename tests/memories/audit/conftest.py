@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.support.repository import Repository
-from tests.support.stores import memory, urn
+from tests.support.stores import identifier, memory, urn
 
 RECENTLY = f"{datetime.now(UTC) - timedelta(3):%Y-%m-%dT%H:%M:%SZ}"
 DECAY = "temporal:\n  decay: {model: exponential, halfLife: P4W, strength: 1.0}\n"
@@ -41,7 +41,7 @@ MEMORIES = {
     | later(2),
     "prose": {"body": f"See [[pool|the pool]], [[lost]], [it]({urn(99)}), {CODE}"},
     "orphaned": {"links": [("uses", "Gone", urn(98))]},
-    "pointer": {"body": "See [the pool](../knowledge/pool.memory.md#size)."},
+    "pointer": {"body": f"See [the pool]({identifier(0)}-pool.memory.md#size)."},
     "removed": {"yaml": refs(("src/fax.py", "send"), ("src/cart.py", "apply_coupon"))},
     "renamed": {"yaml": refs(("src/mail.py", "notify"), ("src/cart.py", "Cart.total_price"))},
     "current": {"yaml": refs(("./src/cart.py", "Cart"), ("dist/app.js", "main"), ("src", "src"))},
@@ -56,6 +56,9 @@ MEMORIES = {
         "body": "User sessions live in Redis, which lets them outlast web server restarts.",
     }
     | later(3),
+    "fridays": {"title": "Friday releases", "body": "We release on Fridays."},
+    "no-fridays": {"title": "No Friday releases", "body": "We never release on Fridays."}
+    | later(4),
     "billing": {
         "title": "Deploy the billing service",
         "body": "Tag a release, then run make deploy in billing.",

@@ -11,6 +11,7 @@ from tests.support.stores import memory, store_at
 
 PLANTED = [
     *(("foresight", "MM210"), ("forgotten", "MM202"), ("freeze", "MM201"), ("misfiled", "MM209")),
+    ("no-fridays", "MM211"),
     *(("orphaned", "MM206"), ("pointer", "MM101"), ("pool-again", "MM204"), ("promo", "MM201")),
     *[("prose", "MM206")] * 2,
     *[("removed", "MM207")] * 2,

@@ -8,6 +8,8 @@ from memhooks_engine.memories.reading.rules import DEAD_LINK
 MOVED_LINK, EXPIRED, FADED, SUPERSEDED = "MM101", "MM201", "MM202", "MM203"
 COPY, NEAR_COPY, CODE_GONE = "MM204", "MM205", "MM207"
 CODE_RENAMED, MISFILED, DERIVED_FROM_LATER = "MM208", "MM209", "MM210"
+CONTRADICTION = "MM211"
+BY_MEANING = frozenset([NEAR_COPY, CONTRADICTION])  # These use the sentence model.
 
 
 class StoreRule(NamedTuple):
@@ -20,8 +22,9 @@ STORE_RULES = {
     MOVED_LINK: StoreRule(
         "Link to a moved memory",
         "safe",
-        "A link's path leads nowhere, but the one memory with that file name is in the same "
-        "project, or a memory has the id that the name begins with. The fix points the link at it.",
+        "A link leads nowhere, but the memory that it was made for is still there: Git shows which "
+        "id the missing file had, or the file's name begins with an id. The fix points the link "
+        "at that memory.",
     ),
     EXPIRED: StoreRule(
         "Expired memory",
@@ -51,14 +54,15 @@ STORE_RULES = {
         "Near-copy of a memory",
         "hint",
         "An older memory of the project seems to say the same in other words. Memories that are "
-        "linked, that give different numbers or names, or that tell of different days are left "
-        "alone. Without the sentence model, only those with one title are compared.",
+        "linked, that name different things, or that tell of different days are left alone. "
+        "Without the sentence model, only those with one title or one text are compared.",
     ),
     DEAD_LINK: StoreRule(
         "Dead link",
         "review",
         "A relationship, a `[[link]]`, or a Markdown link to an id or a `.memory.md` file means no "
-        "memory. The fix removes the relationship, and leaves the words of a link in prose.",
+        "memory. The fix removes the relationship, and leaves the words of a link in prose. "
+        "If another memory has the link's file name, you may choose to point the link at that.",
     ),
     CODE_GONE: StoreRule(
         "Code that is gone",
@@ -83,5 +87,12 @@ STORE_RULES = {
         "review",
         "It was created before the memory that it claims to come from. The link may be the wrong "
         "way round, or one of the dates is wrong.",
+    ),
+    CONTRADICTION: StoreRule(
+        "Possible contradiction",
+        "hint",
+        "An older memory of the project says much the same, but the two differ by a negation, a "
+        "number, or a word and its opposite. Read both. Then link them as a conflict, let one "
+        "supersede the other, or archive one. Memories that are linked are left alone.",
     ),
 }

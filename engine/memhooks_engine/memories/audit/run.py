@@ -39,7 +39,7 @@ def audit_store(
     wanted = set(enabled_codes(store.root, rules.STORE_RULES) if codes is None else codes)
     context = StoreContext(store, datetime.now(UTC))
     found = [each for find, finds in _FINDERS.items() if finds & wanted for each in find(context)]
-    restatements = Restatements(progress) if rules.NEAR_COPY in wanted else None
+    restatements = Restatements(progress) if wanted & rules.BY_MEANING else None
     if restatements or rules.COPY in wanted:
         found += copies(context, restatements)
     left_out = dismissed(store.root)
