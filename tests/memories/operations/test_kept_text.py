@@ -39,8 +39,8 @@ JOINS = {
 def test_joined_prose_keeps_its_meaning(case, newline):
     ours, theirs, wanted = JOINS[case]
     ours = ours.replace("\n", newline)
-    assert joined(ours, theirs) == wanted.replace("\n", newline)
-    assert joined(ours, ours) == ours
+    assert joined(ours, theirs, []) == wanted.replace("\n", newline)
+    assert joined(ours, ours, []) == ours
 
 
 def test_a_merge_keeps_remarks_and_strengths_and_names_what_it_leaves(repo):

@@ -1,14 +1,19 @@
 """Joining the bodies of two memories, so that each paragraph stays under its own heading."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import count, pairwise
 from typing import NamedTuple
 
+from rapidfuzz import fuzz, process
+
+from memhooks_engine.core.display import quoted
 from memhooks_engine.core.frontmatter.editing.operations import Splice, apply_splices
 from memhooks_engine.core.lines import newline_of
 from memhooks_engine.memories.operations.rewriting import heading_span
 from memhooks_engine.memories.reading.body import prose_in
+from memhooks_engine.similarity.restatements import disagreement_of_texts
+from memhooks_engine.similarity.words import words_in
 
 _Path = tuple[str, ...]  # the headings above some text, outermost first
 
@@ -16,6 +21,8 @@ _HEADING = re.compile(r"^(#{1,6})[ \t]+(.*)", re.MULTILINE)
 _GAP = re.compile(r"\n\s*\n(?=\S)")
 _DEFINITION = re.compile(r"^ {0,3}\[([^\[\]\n]+)\]:(.*)", re.MULTILINE)
 _LABEL = re.compile(r"(?<!\[)\[([^\[\]\n]+)\](\[\])?(?!\(|\[(?!\^))")
+_MARKUP = re.compile(r"\S*[^\w\s.,;:!'’\"“”-]\S*")  # a word with any sign that prose lacks
+_LEAST_RATIO = 85  # per cent of the characters that two nearly equal paragraphs share
 _RELATIONSHIPS = ("relationships",)
 
 
@@ -26,20 +33,30 @@ class _Section(NamedTuple):
     end: int  # of its own words, before any subsection
 
 
-def joined(ours: str, theirs: str) -> str:
-    """`ours` with the paragraphs of `theirs` that it lacks."""
-    sections, newline = list(_sections(ours)), newline_of(ours)
-    known = {(section.path, _plain(block)) for section in sections for block in section.blocks}
-    known |= {((), block) for _, block in known}
+def joined(ours: str, theirs: str, notes: list[str]) -> str:
+    """`ours` with the paragraphs of `theirs` that it lacks.
+
+    `notes` gets a line for each of their paragraphs that is nearly one of ours.
+    """
+    sections = list(_sections(ours))
+    newline = newline_of(ours)
     ends = {section.path: section.end for section in sections}
+    known: dict[_Path, list[str]] = {}
+    for section in sections:
+        known.setdefault(section.path, []).extend(section.blocks)
+    known[()] = [block for section in sections for block in section.blocks]
+    known[()].append(_above_title(ours))
+
     additions: dict[int, list[str]] = {}
     given = list(_sections(_relabelled(theirs, ours)))
+    if comments := _above_title(theirs):
+        given[0].blocks.insert(0, comments)
     has_links = any(each.blocks for each in given if each.path[:1] == _RELATIONSHIPS)
     # Where several sections end, what joins the innermost comes first.
     given.sort(key=lambda each: -len(_nearest(each.path, ends)))
     for path, heading, blocks, _ in given:
         if path in ends:
-            new = [block for block in blocks if (path, _plain(block)) not in known]
+            new = [block for block in blocks if _is_new(block, known[path], notes)]
             additions.setdefault(ends[path], []).extend(new)
         elif path != _RELATIONSHIPS or has_links:
             additions.setdefault(_place_for(path, ends), []).extend([heading, *blocks])
@@ -50,6 +67,40 @@ def joined(ours: str, theirs: str) -> str:
     ]
     text = apply_splices(ours, splices)
     return text if text == ours or text.endswith("\n") else text + newline
+
+
+def _above_title(body: str) -> str:
+    """The comments that stand above the title."""
+    title = heading_span(body, 0)
+    return body[: body.rindex("#", 0, title[0])].strip() if title else ""
+
+
+def _is_new(block: str, ours: Sequence[str], notes: list[str]) -> bool:
+    """False only if one of `ours` has the same words in the same order."""
+    plain = _plain(block)
+    rivals = [_plain(each) for each in ours]
+    if plain in rivals:
+        return False
+    nearest = process.extractOne(
+        plain, rivals, scorer=fuzz.ratio, processor=str.casefold, score_cutoff=_LEAST_RATIO
+    )
+    if not nearest:
+        return True
+    rival = nearest[0]
+    how = disagreement_of_texts(rival, plain)
+    if not how and _has_same_words(plain, rival):
+        notes.append(f"Left out, since it only rewords a paragraph that stays: “{plain}”")
+        return False
+    why = f"may contradict each other ({how})" if how else "are nearly the same"
+    notes.append(f"Two paragraphs {why}, and both stay: {quoted(rival)} and {quoted(plain)}")
+    return True
+
+
+def _has_same_words(one: str, other: str) -> bool:
+    """But for case, punctuation, endings and words like "the". In markup, every sign counts."""
+    if _MARKUP.findall(one) != _MARKUP.findall(other) or "```" in one or "~~~" in one:
+        return False
+    return [word.stem for word in words_in(one)] == [word.stem for word in words_in(other)]
 
 
 def _nearest(path: _Path, ends: dict[_Path, int]) -> _Path:
