@@ -27,6 +27,8 @@ def _hit_row(hit: Recalled) -> Row:
     elif hit.falls_short:
         title = title[0], "muted"
         more.append([("Nothing is recalled; this is only the nearest.", "warning")])
+    if hit.outdated:
+        more.append([(hit.outdated, "warning")])
     return Row([title], tail=[(hit.memory.namespace, "muted")], lines=2, more=more)
 
 
@@ -50,7 +52,9 @@ class RecallScreen(PickerScreen[Recalled]):
     async def _add_meaning(self) -> None:
         with self.explaining("Recall"):
             live = self._live
-            if await asyncio.to_thread(lambda: live.understand(live.recall(), require_wanted)):
+            if await asyncio.to_thread(
+                lambda: live.compute_embeddings(live.recall(), require_wanted)
+            ):
                 self.box.border_title = plain(_title("keywords and meaning"))
                 async with self._searching:
                     self._answered = None

@@ -38,7 +38,7 @@ def test_keywords_tell_most_answered_cues_from_the_rest(store, repo):
 
 
 def test_meaning_finds_more_and_nothing_wrongly(store, repo, model):
-    (recall := recall_in(store, repo)).understand(load_encoder(), unreported)
+    (recall := recall_in(store, repo)).compute_embeddings(load_encoder(), unreported)
     found, wrongly = agreement(recall)
     assert found >= 18 and wrongly == []
 

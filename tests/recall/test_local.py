@@ -3,6 +3,7 @@ import pytest
 from memhooks_engine.memories.reading.model import read_memory
 from memhooks_engine.recall.local import Recall, RecallIndex, RecallQuery
 from tests.support.memories import memory_text
+from tests.support.stores import memory, store_at, urn
 
 
 class Index(RecallIndex):
@@ -49,3 +50,28 @@ def test_the_index_follows_the_files(index):
     put(index, "title", "Refunds")
     index.update("body", None)
     assert (recalled(index, "tokens"), recalled(index, "refund")) == ([], [("title", "")])
+
+
+def test_what_no_longer_holds_is_marked_and_comes_after_its_successors(repo):
+    texts = {
+        "soap": memory(
+            1, "API protocol", "Protocol: SOAP.", links=[("superseded-by", "R", urn(2))]
+        ),
+        "rest": memory(2, "REST protocol"),
+        "grpc": memory(3, "gRPC", "Our protocol.", links=[("supersedes", "R", urn(2))]),
+        "trial": memory(4, "Protocol trial", yaml="temporal: {validUntil: 2026-02-01}\n"),
+    }
+    for slug, text in texts.items():
+        repo.write(f"{slug}.memory.md", text)
+    store = store_at(repo)
+    index = RecallIndex()
+    for each in store.in_order:
+        index.update(each.path, each)
+    hits = Recall(index, store.in_order, store.successors).ask(RecallQuery("protocol")).hits
+    assert {hit.memory.slug: hit.outdated for hit in hits} == {
+        "grpc": "",
+        "rest": "superseded by `gRPC`",
+        "trial": "expired on 2026-02-01",
+        "soap": "superseded by `REST protocol`",
+    }
+    assert (hits[0].memory.slug, hits[-1].memory.slug) == ("grpc", "soap")

@@ -64,11 +64,12 @@ class LiveStore(Follower[Store]):
         """Over what this repository's cues may recall. Not for the interface's thread."""
         store, kept = self.snapshot(), self._recall
         if not kept or kept[0] is not store:
-            kept = self._recall = store, Recall(self.index, recallable(store, self._was_named))
+            memories = recallable(store, self._was_named)
+            kept = self._recall = store, Recall(self.index, memories, store.successors)
         return kept[1]
 
-    def understand(self, recall: Recall, check: Callable[[], None]) -> bool:
-        """Whether `recall` now searches by meaning too. `check` may raise, to end the work."""
+    def compute_embeddings(self, recall: Recall, check: Callable[[], None]) -> bool:
+        """Let `recall` search by meaning too; False if it cannot. `check` may raise, to stop."""
         if recall.by_meaning or readiness() != "ready":
             return recall.by_meaning
         from memhooks_engine.similarity.encoder import load_encoder
@@ -81,7 +82,7 @@ class LiveStore(Follower[Store]):
                 self.publish(Status(f"reading for meaning: {done:,} of {total:,}"))
 
         try:
-            recall.understand(load_encoder(), progress)
+            recall.compute_embeddings(load_encoder(), progress)
         except NoModel:
             return False  # The audit says why, and the views say "by keywords".
         finally:
@@ -106,7 +107,7 @@ class LiveStore(Follower[Store]):
         shown = kept[2] if kept and kept[0] is recall and kept[1] is hooks else None
         if shown or not (kept and kept[2].by_meaning):
             yield (shown := shown or work_out())
-        if self.understand(recall, check) != (shown and shown.by_meaning):
+        if self.compute_embeddings(recall, check) != (shown and shown.by_meaning):
             yield work_out()
 
     def _read_all(self) -> None:

@@ -11,9 +11,11 @@ import threading
 from array import array
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import UTC, datetime
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 
+from memhooks_engine.core.display import quoted
 from memhooks_engine.hooks.reading import generated
 from memhooks_engine.hooks.reading.model import Item, name_of
 from memhooks_engine.memories.reading.model import Memory
@@ -68,6 +70,7 @@ class Recalled(NamedTuple):
     memory: Memory
     excluded_by: str = ""  # the exclusion that keeps it from the agent
     falls_short: bool = False
+    outdated: str = ""  # why it no longer holds, such as "expired on 2026-02-01"
 
 
 class Answer(NamedTuple):
@@ -120,9 +123,16 @@ def _columns(memory: Memory) -> tuple[str, str, str]:
 
 
 class Recall:
-    """Searches some memories: by keywords, and after `understand` by meaning too."""
+    """Searches some memories: by keywords, and after `compute_embeddings` by meaning too."""
 
-    def __init__(self, index: RecallIndex, memories: Iterable[Memory]) -> None:
+    def __init__(
+        self,
+        index: RecallIndex,
+        memories: Iterable[Memory],
+        successors: Mapping[str, Sequence[Memory]] | None = None,
+    ) -> None:
+        """`successors` has, by a memory's path, those that supersede it."""
+        self._successors = successors or {}
         self.memories = [memory for memory in memories if memory.body_start]
         self._index = index
         self._numbers = {memory.path: number for number, memory in enumerate(self.memories)}
@@ -134,7 +144,8 @@ class Recall:
     def by_meaning(self) -> bool:
         return self._meaning is not None
 
-    def understand(self, encoder: Encoder, progress: Progress) -> None:
+    def compute_embeddings(self, encoder: Encoder, progress: Progress) -> None:
+        """Give each memory a vector, so that searches go by meaning too."""
         openings = [_opening(memory) for memory in self.memories]
         vectors = encoder.vectors(openings, progress)
         vectors[[not is_readable(memory.title) for memory in self.memories]] = 0
@@ -173,10 +184,35 @@ class Recall:
             LIMIT + len(withheld) + 1, fits, key=lambda n: (fits[n], scores.get(n, 0), -n)
         )
         met = [number for number in best if fits[number] >= 1]
+        now = datetime.now(UTC)
+        met.sort(key=lambda number: self._steps_behind(self.memories[number], now))
         sent = [number for number in met if number not in withheld][:LIMIT]
         listed = sent + [number for number in met[:LIMIT] if number in withheld]
         nearest = next((self.memories[number] for number in best if fits[number] < 1), None)
-        return Answer([Recalled(self.memories[n], withheld.get(n, "")) for n in listed], nearest)
+        hits = []
+        for number in listed:
+            memory = self.memories[number]
+            outdated = self._why_outdated(memory, now)
+            hits.append(Recalled(memory, withheld.get(number, ""), outdated=outdated))
+        return Answer(hits, nearest)
+
+    def _why_outdated(self, memory: Memory, now: datetime) -> str:
+        if successors := self._successors.get(memory.path):
+            return f"superseded by {quoted(successors[0].title or successors[0].slug)}"
+        if memory.life.expires and memory.life.expires < now:
+            return f"expired on {memory.life.expires.date()}"
+        return ""
+
+    def _steps_behind(self, memory: Memory, now: datetime) -> int:
+        """0 for a memory that holds. One that does not has more than any of its successors."""
+        outdated = set()
+        waiting = [memory]
+        while waiting:
+            each = waiting.pop()
+            if each.path not in outdated and self._why_outdated(each, now):
+                outdated.add(each.path)
+                waiting += self._successors.get(each.path, ())
+        return len(outdated)
 
     def _shares(self, words: Sequence[str]) -> tuple[dict[int, float], dict[int, float]]:
         """By memory: how much of `words` it holds, and its BM25."""
