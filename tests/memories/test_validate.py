@@ -6,6 +6,7 @@ import pytest
 
 from memhooks_engine.memories.reading.model import load_memory
 from tests.support.memories import OTHER_ID, memory_text
+from tests.support.stores import memory
 
 EDGE = Path(__file__).with_name("edge")
 # Every awkward file that is not clean, with each finding as its rule's number and its line.
@@ -184,3 +185,12 @@ def test_the_report_tells_memories_of_one_name_apart(repo):
     report = repo.run(".", program="mnemonic-validate").stdout
     headings = {line[4:] for line in report.splitlines() if line.startswith("### ")}
     assert headings == {"a/twin.memory.md", "b/twin.memory.md", "alone.memory.md"}
+
+
+def test_the_report_names_the_migration_where_it_would_help(repo):
+    repo.write("a.memory.md", memory(1, "A", yaml="tags: [Capital]\n"))
+    assert "mnemonic-migrate-mif" not in validate(repo, ".").stderr
+    repo.write("a.memory.md", memory(1, "A", yaml="confidence: 0.5\n"))
+    assert "mnemonic-migrate-mif" in validate(repo, ".").stderr
+    report = json.loads(validate(repo, ".", "--format", "json").stdout)
+    assert list(report) == ["timestamp", "summary", "results"]

@@ -14,7 +14,12 @@ from memhooks_engine.memories.reading import reports, validation
 from memhooks_engine.memories.reading.extents import extents_of
 from memhooks_engine.memories.reading.locations import default_store
 from memhooks_engine.memories.reading.model import Memory
-from memhooks_engine.memories.reading.rules import GROUPS, RULES
+from memhooks_engine.memories.reading.rules import GROUPS, LEGACY_CODES, RULES
+
+_MIGRATION_ADVICE = (
+    "Some of these are older forms of MIF. `mnemonic-migrate-mif --diff PATH` shows how it would "
+    "update them, and `--apply` does it."
+)
 
 
 def program() -> None:
@@ -64,6 +69,9 @@ def run(arguments: Namespace) -> int:
         print(json.dumps(reports.as_json(results, now), indent=2))
     else:
         say(*reports.as_markdown(results, now))
+        # Programs read the report block by block, so this follows it on standard error.
+        if any(problem.code in LEGACY_CODES for memory in results for problem in memory.problems):
+            complain(_MIGRATION_ADVICE)
     if arguments.capture and not (results and os.path.isdir(store)):
         why = f"there is no store at {store}" if results else "it found no memories"
         complain(f"warning: the run was not captured: {why}")
