@@ -148,3 +148,9 @@ def test_a_date_of_change_keeps_its_style(shop):
     change = operations.retitle(store_at(shop), REDIS, "Cache")
     dates = [re.search("modified: (.*)", file.after)[1] for file in change.files if file.after]
     assert sorted(re.sub(r"[\d:-]", "", date) for date in dates) == ['"TZ"', "TZ"]
+
+
+@pytest.mark.parametrize("typed", ["_episodic/incidents_semantic/knowledge", "a/_semantic"])
+def test_two_namespaces_run_together_are_refused(shop, typed):
+    with pytest.raises(EditError, match="runs two namespaces together"):
+        operations.move(store_at(shop), [REDIS], typed)
