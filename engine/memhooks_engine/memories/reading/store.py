@@ -18,11 +18,12 @@ from memhooks_engine.memories.reading.extents import (
     load_name,
     other_files_under,
 )
+from memhooks_engine.memories.reading.links.names import Names
 from memhooks_engine.memories.reading.locations import journal_root
 from memhooks_engine.memories.reading.model import Link, Memory, load_memory, read_memory
 from memhooks_engine.memories.reading.projects import Projects, projects_of
 from memhooks_engine.memories.reading.rules import OF_CODE_FILES, Violation
-from memhooks_engine.memories.reading.targets import Names, Targets, folded, name_in, project_of
+from memhooks_engine.memories.reading.targets import Targets, folded, name_in, project_of
 
 
 class Surroundings(NamedTuple):
