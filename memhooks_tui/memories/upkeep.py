@@ -33,16 +33,9 @@ from memhooks_tui.widgets.rows import Row
 
 _TITLE = Field(("title",), "Title", fields.TEXT)
 _TYPE = Field(("type",), "Type", fields.TEXT, options=tuple(mif.TYPES))
-_PROJECT = Field(
-    ("project",), "Project", fields.TEXT, "organisation/project", "project", starts_selected=True
-)
+_PROJECT = Field(("project",), "Project", fields.TEXT, "organisation/project", "project")
 _NAMESPACE = Field(
-    ("namespace",),
-    "Namespace",
-    fields.TEXT,
-    "such as _semantic/decisions",
-    "namespace",
-    starts_selected=True,
+    ("namespace",), "Namespace", fields.TEXT, "such as _semantic/decisions", "namespace"
 )
 _TAGS = Field(("tags",), "Tags", fields.WORDS, "separated by commas", "tag")
 _CONFIDENCE = Field(("provenance", "confidence"), "Confidence", fields.NUMBER, "0 to 1")
