@@ -29,11 +29,13 @@ def report(result: "Result") -> int:
 
 
 def run_command(command: Callable[[], int]) -> int:
-    # A command frees its memory by ending; collecting cycles would cost a third of a large scan.
-    gc.disable()
+    """Run a command, turn its expected failures into messages, and return the exit status."""
+    # A scan keeps nearly all that it allocates, so frequent collections would only slow it.
+    gc.set_threshold(100_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+            # Line ends are written as they are: Windows would add a second CR to a diff's CRLF.
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace", newline="\n")
     try:
         status = command()
         sys.stdout.flush()
@@ -52,7 +54,6 @@ def run_command(command: Callable[[], int]) -> int:
     except OSError as error:
         complain(f"error: {error.filename or 'input or output'}: {reason(error)}")
         return 1
-    gc.freeze()  # Python would search it all for cycles as it exits.
     return status
 
 

@@ -86,7 +86,10 @@ class LiveRepository(Follower[Overview | Findings]):
             self.pace.yield_to_ui()
             folder = folders.parent(name)
             file = os.path.basename(name)
-            if file == folders.HOOK:
+            if ignore.in_other_worktree(folders.absolute(self.tree.root, folder)):
+                if folder in self.folders:  # It was walked before Git had made it a worktree.
+                    to_scan.add(folder)
+            elif file == folders.HOOK:
                 hooks_changed |= self._reload_hook(folder, ignore)
             elif name in _AUDIT_SETTINGS:
                 hooks_changed = True

@@ -6,6 +6,7 @@ import time
 import pytest
 
 from memhooks_engine.hooks.reading.generated import scoped_text
+from memhooks_engine.live.repository import LiveRepository
 from tests.support.repository import Repository, cues
 
 DEAD_ANCHOR = cues(
@@ -78,3 +79,33 @@ def test_a_scan_that_starts_in_one_finds_nothing(main):
     add_worktree(main, "fix")
     tree = main.tree()
     assert tree.discover("fix") == tree.discover("fix/api") == []
+
+
+def test_the_app_lets_go_of_a_folder_that_becomes_a_worktree(main):
+    def wait_until(condition):
+        deadline = time.monotonic() + 30
+        while not condition():
+            assert time.monotonic() < deadline
+            time.sleep(0.02)
+
+    (main.path / "fix").mkdir()
+    live = LiveRepository(main.tree())
+    live.start()
+    try:
+        live.wait_for_scan()
+        assert "fix" in live.folders
+        add_worktree(main, "fix")
+        add_worktree(main, "second")
+        main.hook("web")
+        wait_until(lambda: "fix" not in live.folders and live.tree.is_listed("web"))
+        assert live.snapshot().hook_folders() == [".", "web"]
+    finally:
+        live.stop()
+
+
+def test_memories_in_one_are_not_found(main):
+    add_worktree(main, "fix").write("notes/broken.memory.md", "no frontmatter")
+    main.write("notes/own.memory.md", "no frontmatter")
+    said = main.run(".", program="mnemonic-validate").stdout
+    assert "own.memory.md" in said
+    assert "broken.memory.md" not in said

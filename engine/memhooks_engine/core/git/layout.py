@@ -1,7 +1,6 @@
 """Find the files that Git keeps for a repository or a worktree, without running Git."""
 
 import os
-from collections.abc import Collection
 from pathlib import Path
 
 from memhooks_engine.core.files import roots
@@ -30,18 +29,26 @@ def shared_folder(repository: str) -> str:
     return _place_named_in(folder, "commondir") or folder
 
 
-def is_worktree_of(folder: str, shared_folders: Collection[str]) -> bool:
-    """Whether `folder` is a checkout of a repository that has one of these shared folders."""
+def is_nested_worktree(folder: str) -> bool:
+    """Whether `folder` is a checkout that lies inside another checkout of the same repository."""
+    if not roots.has_git_entry(folder):
+        return False
     try:
         shared = Path(shared_folder(folder))
-        if shared.exists():
-            return any(os.path.exists(known) and shared.samefile(known) for known in shared_folders)
-    except (OSError, ValueError):
+        return any(
+            _is_same_repository(shared, Path(shared_folder(str(above))))
+            for above in Path(folder).resolve().parents
+            if is_repository(str(above))
+        )
+    except (OSError, ValueError):  # Its `.git` cannot be read, or names no path.
         return False
+
+
+def _is_same_repository(shared: Path, other: Path) -> bool:
+    if shared.exists():
+        return other.exists() and shared.samefile(other)
     # The repository was moved, or is mounted elsewhere. It still lists the worktree by its name.
-    return shared.parent.name == "worktrees" and any(
-        os.path.isdir(os.path.join(known, "worktrees", shared.name)) for known in shared_folders
-    )
+    return shared.parent.name == "worktrees" and (other / "worktrees" / shared.name).is_dir()
 
 
 def exclude_file(repository: str) -> str:

@@ -94,11 +94,7 @@ def walk(root: str, start: str, tracked: Tracked) -> Iterator[Visit | None]:
             continue
         digest = texts.digest() if texts else b""
         seen = (folder_stamp, listing.outline, listing.rule_names, digest)
-        if (
-            folder != start
-            and ".git" in listing.rule_names
-            and git.is_worktree_of(path, rules.repositories)
-        ):
+        if folder != start and ".git" in listing.rule_names and git.is_nested_worktree(path):
             yield Visit(folder, *seen, is_other_worktree=True)
             continue
         if texts:

@@ -31,7 +31,7 @@ class RuleTexts(NamedTuple):
     names: Sequence[str]  # those of RULE_NAMES that it holds
     settings: tuple[str, ...]  # a repository's `info/exclude`, and the user's own file
     any_case: bool
-    shared_folder: str  # of the repository whose top it is; empty if it is no top
+    shared_folder: str  # tells whether a `.git` makes it a worktree of an outer repository
     gitignore: str
     ignore: str
 
@@ -72,7 +72,6 @@ class IgnoreRules(NamedTuple):
     # A pattern for the folder, or one above, covers all in it that is not tracked:
     for_git: bool = False
     for_scans: bool = False  # unless `.ignore` took that back
-    repositories: tuple[str, ...] = ()  # the shared Git folders of those that hold the folder
 
     def judge(self, path: str, name: str, is_folder: bool, tracked: Tracked) -> "Verdict":
         """Decide about one entry of the folder. Git is asked only if a pattern covers it."""
@@ -90,8 +89,7 @@ class IgnoreRules(NamedTuple):
         """The rules inside `folder`, a child of this one."""
         rules = self
         if ".git" in added.names:
-            repositories = (*rules.repositories, added.shared_folder)
-            rules = IgnoreRules(rules.tool_files, (), added.any_case, repositories=repositories)
+            rules = IgnoreRules(rules.tool_files, (), added.any_case)
 
         def read(*texts: str) -> tuple[PatternFile, ...]:
             return tuple(PatternFile(text, folder, rules.any_case) for text in texts if text)
@@ -150,14 +148,12 @@ class IgnoreLookup:
         return self.judge(path, is_folder).skipped or self.in_other_worktree(path)
 
     def in_other_worktree(self, path: str) -> bool:
-        """Whether `path` is, or lies in, a worktree nested in a checkout of the same repository."""
+        """Whether `path` is, or lies in, a worktree of the repository that is below the root."""
         if not folders.relative(self._root, path) or path == self._root:
             return False
         if path not in self._in_other_worktree:
-            self._in_other_worktree[path] = self.in_other_worktree(os.path.dirname(path)) or (
-                roots.has_git_entry(path)
-                and git.is_worktree_of(path, self.judge(path, True).inside.repositories)
-            )
+            above = self.in_other_worktree(os.path.dirname(path))
+            self._in_other_worktree[path] = above or git.is_nested_worktree(path)
         return self._in_other_worktree[path]
 
     def git_ignores(self, path: str) -> bool:

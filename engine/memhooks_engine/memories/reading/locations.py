@@ -4,6 +4,8 @@ import contextlib
 import os
 from collections.abc import Callable, Iterator
 
+from memhooks_engine.core import git
+from memhooks_engine.core.cache.per_file import forget_changed
 from memhooks_engine.core.errors import reason
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.roots import locate
@@ -36,8 +38,13 @@ def walk_store(top: str, failed: Callable[[str, str], object]) -> Iterator[tuple
     def report(error: OSError) -> None:
         failed(error.filename, reason(error))
 
+    forget_changed(os.path.realpath(top))
     for folder, subfolders, files in os.walk(top, onerror=report):
-        subfolders[:] = sorted(name for name in subfolders if name != ".git")
+        subfolders[:] = sorted(
+            name
+            for name in subfolders
+            if name != ".git" and not git.is_nested_worktree(os.path.join(folder, name))
+        )
         names = sorted(name for name in (*files, *subfolders) if name.endswith(mif.SUFFIX))
         prefix = os.path.join(folder, "")
         yield folder, [prefix + name for name in names]
