@@ -1,4 +1,4 @@
-"""What a change does, beside its diff: cost, what falls off, plans, and problems."""
+"""The rows beside a preview's diff: size, what no longer fits, changed plans, and problems."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -18,15 +18,15 @@ _MARKS = {"error": ("✖ ", "error"), "warning": ("⚠ ", "warning"), "note": ("
 
 
 def consequence_rows(consequences: Consequences) -> list[Row]:
-    """A small terminal shows only the first few, so those sum up the rest."""
+    """All rows. A small terminal shows only the first few, so those sum up the rest."""
     comparison, problems, pending = consequences
     effects = comparison.effects
-    rows = [*_cost_rows(comparison), *_fall_rows(effects), _problem_summary(problems, pending)]
+    rows = [*_cost_rows(comparison), *_budget_rows(effects), _problem_summary(problems, pending)]
     rows += _effect_rows(effects, comparison.after.hook_folders())
     if not (effects or pending):
         rows.append(paragraph("No folder's plan changes.", "muted"))
-    for title, comes in (("Problems that come", True), ("Problems that go", False)):
-        if some := [problem for problem in problems if problem.comes == comes]:
+    for title, is_new in (("New problems", True), ("Fixed problems", False)):
+        if some := [problem for problem in problems if problem.is_new == is_new]:
             rows += [heading(title), *map(_problem_row, some)]
     return rows
 
@@ -42,29 +42,35 @@ def _cost_rows(comparison: Comparison) -> Iterator[Row]:
             (f" ({size.after - size.before:+,}) in {label(size.folder)}", "muted"),
         ]
         if len(changed) > 1:
-            body.append((f", the longest of {len(changed):,}", "muted"))
-        yield Row(body, [("Context ", "muted")], lines=3)
+            body.append((f", the longest of {len(changed):,} plans", "muted"))
+        yield Row(body, [("Plan size ", "muted")], lines=3)
 
 
-def _fall_rows(effects: list[Effect]) -> Iterator[Row]:
+def _budget_rows(effects: list[Effect]) -> Iterator[Row]:
     dropped = (effect.difference for effect in effects if effect.difference.verb == "dropped")
     names = dict.fromkeys(
         wording.brief(item.text) if item.noun == NOUNS[QUERIES] else f"{item.noun} {item.text}"
         for item in dropped
     )
     if names:
-        count = f"{counted(len(names), 'item falls', 'items fall')} off: "
+        count = f"{counted(len(names), 'item does', 'items do')} not fit the budget: "
         yield Row([(count, "error strong"), listed(list(names), quoted, 2)], lines=3)
 
 
 def _problem_summary(problems: Sequence[ProblemChange], pending: str) -> Row:
-    come = sum(problem.comes for problem in problems)
-    gone = len(problems) - come
-    spans = [(counted(come, "problem comes", "problems come"), "warning")] if come else []
-    spans += [(counted(gone, "problem goes", "problems go"), "success")] if gone else []
-    spans += [(f"{pending}…", "muted")] if pending else []
-    body = [part for span in spans for part in ((" · ", "muted"), span)][1:]
-    return Row(body or [("No problem comes or goes.", "muted")], lines=3)
+    new = sum(problem.is_new for problem in problems)
+    fixed = len(problems) - new
+    parts = []
+    if new:
+        parts.append((counted(new, "new problem"), "warning"))
+    if fixed:
+        parts.append((f"{counted(fixed, 'problem')} fixed", "success"))
+    if pending:
+        parts.append((f"{pending}…", "muted"))
+    body: list[Span] = []
+    for part in parts:
+        body += [(" · ", "muted"), part] if body else [part]
+    return Row(body or [("No new or fixed problems.", "muted")], lines=3)
 
 
 def _effect_rows(effects: Iterable[Effect], hooks: Iterable[str]) -> Iterator[Row]:
@@ -81,16 +87,17 @@ def _effect_rows(effects: Iterable[Effect], hooks: Iterable[str]) -> Iterator[Ro
 def _reach_heading(names: Sequence[str], below: Counter[str]) -> Row:
     if len(names) == 1:
         return heading(label(names[0]))._replace(lines=4)
-    plans, top = counted(len(names), "plan"), folders.common(names)
+    title = counted(len(names), "folder")
+    top = folders.common(names)
     if len(names) == below[folders.ROOT]:
-        plans = f"all {plans}"
+        title = f"all {title}"
     elif len(names) == below[top]:
-        plans = f"all {plans} in {top}"
-    return heading(plans, listed(names, label, 6))._replace(lines=3)
+        title = f"all {title} in {top}"
+    return heading(title, listed(names, label, 6))._replace(lines=3)
 
 
 def _problem_row(problem: ProblemChange) -> Row:
     item = problem.diagnostic
-    mark, style = _MARKS[item.severity] if problem.comes else ("✔ ", "success")
+    mark, style = _MARKS[item.severity] if problem.is_new else ("✔ ", "success")
     place = place_name(problem.folder) + (f":{item.line}" if item.line else "")
     return Row([(f"{item.code} ", style), item.message], [(mark, style)], [(place, "muted")], 4)

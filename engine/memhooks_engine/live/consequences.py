@@ -1,4 +1,4 @@
-"""What a prepared change would do, worked out in steps so that its preview need not wait."""
+"""Work out what a prepared change would do, in steps, so that its preview need not wait."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from memhooks_engine.core.files.changes import Change
 from memhooks_engine.hooks.audit.problem_changes import (
     AuditedState,
     ProblemChange,
+    audit_both,
     diagnostic_changes,
     finding_changes,
     folders_to_audit,
@@ -32,43 +33,58 @@ class Consequences(NamedTuple):
 def consequences(
     before: HookSource, change: Change, budget: Budget, pace: Pace
 ) -> Iterator[Consequences]:
-    """Each is fuller than the last. The first has all but findings and the budget of far plans."""
+    """Yield ever fuller results. The first lacks only findings, and the budget of far plans."""
     after = Pending.after(before, change)
     changed = set(after.texts)
-    problems = [*diagnostic_changes(before, after, changed), *_renamed(before, change)]
+    problems = [*diagnostic_changes(before, after, changed), *_fixed_file_names(before, change)]
+
     comparer = Comparer(before, after, changed, budget)
     names = reached({*before.hook_folders(), *changed}, changed)
-    results = [comparer.examine(name, n < _MEASURED_AT_ONCE) for n, name in enumerate(names)]
-    comparison, step = comparer.gather(results), max(_LEAST_STEP, len(names) // _MOST_REPORTS)
-    if later := range(_MEASURED_AT_ONCE, len(names)):
-        for n in later:
-            if (n - later.start) % step == 0:
-                yield Consequences(comparison, problems, f"measured {n:,} of {len(names):,} plans")
+    step = max(_LEAST_STEP, len(names) // _MOST_REPORTS)
+    results = [
+        comparer.examine(name, measure=number < _MEASURED_AT_ONCE)
+        for number, name in enumerate(names)
+    ]
+    comparison = comparer.gather(results)
+    if len(names) > _MEASURED_AT_ONCE:
+        for number in range(_MEASURED_AT_ONCE, len(names)):
+            if (number - _MEASURED_AT_ONCE) % step == 0:
+                progress = f"measured {number:,} of {len(names):,} plans"
+                yield Consequences(comparison, problems, progress)
             pace.yield_to_ui()
-            results[n] = comparer.examine(names[n])
+            results[number] = comparer.examine(names[number])
         comparison = comparer.gather(results)
-    del results
+
     yield Consequences(comparison, problems, "auditing")
-    states = _audited(before, after, change)
-    names, findings = folders_to_audit(*states, changed), list[ProblemChange]()
-    for n, found in enumerate(finding_changes(*states, names, budget), 1):
+    old_state, new_state = _audited_states(before, after, change)
+    names = folders_to_audit(old_state, new_state, changed)
+    audits = []
+    for pair in audit_both(old_state, new_state, names, budget):
         pace.yield_to_ui()
-        findings += found
-        if n % step == 0:
-            yield Consequences(comparison, problems, f"audited {n:,} of {len(names):,} hooks")
+        audits.append(pair)
+        if len(audits) % step == 0:
+            progress = f"audited {len(audits):,} of {len(names):,} hooks"
+            yield Consequences(comparison, problems, progress)
+    new, fixed = finding_changes(before, after, audits)
+    findings = [ProblemChange(finding.owner, finding.diagnostic, True) for finding in new]
+    findings += [ProblemChange(finding.owner, finding.diagnostic, False) for finding in fixed]
     yield Consequences(comparison, problems + findings)
 
 
-def _renamed(before: HookSource, change: Change) -> Iterator[ProblemChange]:
+def _fixed_file_names(before: HookSource, change: Change) -> Iterator[ProblemChange]:
+    """The problems of misnamed hook files that the change renames or deletes."""
     misnamed = before.misnamed if isinstance(before, WorkingTree) else {}
     for file in change.files:
         if file.after is None and file.name in misnamed:
             yield ProblemChange(folders.parent(file.name), misnamed[file.name], False)
 
 
-def _audited(
+def _audited_states(
     before: HookSource, after: Pending, change: Change
 ) -> tuple[AuditedState, AuditedState]:
-    was = dismissed(before.root)
-    texts = (file.after for file in change.files if file.name == folders.DISMISSALS)
-    return AuditedState(before, was), AuditedState(after, next(map(dismissed_in, texts), was))
+    """Both states, each with the findings that are dismissed in it."""
+    was = now = dismissed(before.root)
+    for file in change.files:
+        if file.name == folders.DISMISSALS:
+            now = dismissed_in(file.after)
+    return AuditedState(before, was), AuditedState(after, now)

@@ -10,7 +10,7 @@ from tests.support.repository import cues, hook_text
 
 def problems(repo, change):
     *_, last = consequences(repo.tree(), change, Budget.for_agent("claude-code"), Pace())
-    return [(problem.diagnostic.code, problem.folder, problem.comes) for problem in last.problems]
+    return [(problem.diagnostic.code, problem.folder, problem.is_new) for problem in last.problems]
 
 
 def rewrite(repo, yaml):
@@ -27,11 +27,11 @@ async def test_a_cue_that_takes_a_far_plan_over_the_budget_shows_what_falls_off(
     async with workbench(repo.path) as ui:
         await ui.type("aWhat broke?\t0.5\n")
         await ui.sees(
-            f"Context {size:,} →",
+            f"Plan size {size:,} →",
             f"of {size + 10:,} bytes",
-            "1 item falls off: `Why two gateways?",
+            "1 item does not fit the budget: `Why two gateways?",
             "drops cue Why two gateways?",
-            "Problems that come ◆ MX209",
+            "New problems ◆ MX209",
             inside="#effects",
         )
 
