@@ -12,7 +12,7 @@ from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files.roots import locate
 from memhooks_engine.core.version import __version__
 from memhooks_engine.hooks.plans.budget import Budget
-from memhooks_engine.hooks.reading.revisions import commits_of
+from memhooks_engine.hooks.review.revision_range import resolve_range
 from memhooks_tui.demo import demo_repository
 
 
@@ -61,7 +61,7 @@ def run(arguments: argparse.Namespace) -> int:
         path = stack.enter_context(demo_repository()) if arguments.demo else arguments.path
         location = locate(path)
         if arguments.diff:
-            commits_of(location.root, arguments.diff)  # A bad one is better told before the screen.
+            resolve_range(location.root, arguments.diff)  # A bad one is told before the screen.
         session = Session(location, arguments.read_only, arguments.diff, arguments.memories)
         if arguments.agent:
             session.budget = Budget.for_agent(arguments.agent)

@@ -10,7 +10,7 @@ from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.plans.comparison import Effect
 from memhooks_engine.hooks.plans.differences import SIGNS
 from memhooks_engine.memories.reading import mif
-from memhooks_tui.widgets.rows import Row, heading
+from memhooks_tui.widgets.rows import Row, Span, heading
 
 VERB_STYLES = {
     "broken": "error",
@@ -70,9 +70,11 @@ def diff_rows(files: Iterable[FileChange]) -> Iterator[Row]:
 
 
 def effect_row(effect: Effect) -> Row:
+    """One effect on a plan, such as `+ gains cue  Why two gateways?`."""
     difference = effect.difference
-    verb, noun, text, detail = difference.verb, difference.noun, difference.text, difference.detail
-    phrase = f"{_PHRASES[verb]} {noun}" if verb in _PHRASES else f"{noun} {verb}"
-    lead = [(f"{SIGNS[verb]} ", VERB_STYLES[verb])]
-    more = [[(detail, "muted")]] if detail else []
-    return Row([(f"{phrase}  ", VERB_STYLES[verb]), wording.brief(text)], lead, lines=4, more=more)
+    verb = difference.verb
+    style = VERB_STYLES[verb]
+    phrase = f"{_PHRASES[verb]} {difference.noun}" if verb in _PHRASES else difference.label
+    body: list[Span] = [(f"{phrase}  ", style), wording.brief(difference.text)]
+    more = [[(difference.detail, "muted")]] if difference.detail else []
+    return Row(body, [(f"{SIGNS[verb]} ", style)], lines=4, more=more)

@@ -1,4 +1,4 @@
-"""The panes' view of a comparison with a revision."""
+"""Compare the hooks with a revision, and arrange the result for the app's panes."""
 
 from typing import NamedTuple
 
@@ -6,6 +6,7 @@ from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.plans.comparison import Comparison, Effect, HookEvent
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.hooks.review.revision_diff import compare_states, states
+from memhooks_engine.hooks.review.revision_range import Note, resolve_range
 from memhooks_engine.hooks.review.summary import Summary, summarize
 from memhooks_engine.live.overview import Overview
 
@@ -17,23 +18,26 @@ class RevisionView(NamedTuple):
     causes: dict[str, HookEvent]  # folder: what happened to its hook, in tree order
     overview: Overview | None  # of the later revision, if that is not the working tree
     summary: Summary
+    note: Note | None  # about the revisions
     warnings: list[str]
     commit: str  # the later one; empty for the working tree
 
     @property
     def has_news(self) -> bool:
+        """Whether the summary is worth opening."""
         return bool(self.summary.sections or self.summary.problems or self.warnings)
 
 
 def compare(tree: WorkingTree, revisions: str, budget: Budget, roles: list[str]) -> RevisionView:
-    """Not for the interface's thread."""
-    both = states(tree, revisions)
+    """Compare as `memhooks diff` does. It runs Git, so it is not for the interface's thread."""
+    commits = resolve_range(tree.root, revisions)
+    both = states(tree, "..".join(filter(None, commits[:2])))
     diff = compare_states(both.before, both.after, budget, roles=roles)
     effects: dict[str, list[Effect]] = {}
     for effect in diff.effects:
         for folder in effect.folders:
             effects.setdefault(folder, []).append(effect)
-    overview = Overview(both.after.hooks()) if ".." in revisions else None
+    overview = Overview(both.after.hooks()) if commits.new else None
     causes = {cause.folder: cause.event for cause in diff.causes}
     return RevisionView(
         revisions,
@@ -42,6 +46,7 @@ def compare(tree: WorkingTree, revisions: str, budget: Budget, roles: list[str])
         causes,
         overview,
         summarize(diff, both.deleted),
+        commits.note,
         both.warnings,
-        both.commit,
+        commits.new or "",
     )

@@ -15,9 +15,9 @@ from memhooks_engine.hooks.plans.plan_json import plan_json
 from memhooks_engine.hooks.plans.plan_text import as_markdown
 from memhooks_engine.hooks.plans.resolver import Placed
 from memhooks_engine.hooks.reading.model import QUERIES
-from memhooks_engine.hooks.reading.revisions import commits_of, suggestions
 from memhooks_engine.hooks.review.cue_history import CueHistory
 from memhooks_engine.hooks.review.entries import Entry
+from memhooks_engine.hooks.review.revision_range import resolve_range, suggestions
 from memhooks_engine.live.revision_view import RevisionView
 from memhooks_tui.hooks.panes.plan_entries import Changed, Listed, Setting
 from memhooks_tui.hooks.screens.exact_text import ContextScreen, text_rows
@@ -35,14 +35,19 @@ _STEP_STYLES = {"set": "success", "cut": "error"}
 
 
 async def pick_revision(main: MainScreen) -> None:
+    """Ask what to compare with. Enter alone compares with the default branch's merge base."""
     session = main.session
-    commits_of(session.tree.root, "HEAD")  # It explains a missing repository or commit.
-    known = cache(lambda: [*[_STOP] * bool(session.revisions), *suggestions(session.tree.root)])
+    root = session.tree.root
+    resolve_range(root, "HEAD")  # It explains a missing repository or commit.
+
+    @cache
+    def choices() -> list[tuple[str, str]]:
+        return [_STOP, *suggestions(root)] if session.revisions else suggestions(root)
 
     def search(typed: str) -> list[tuple[str, str]]:
-        found = [pair for pair in known() if typed.casefold() in " ".join(pair).casefold()]
+        found = [pair for pair in choices() if typed.casefold() in " ".join(pair).casefold()]
         with contextlib.suppress(EngineError):
-            commits_of(session.tree.root, typed)
+            resolve_range(root, typed)
             return [(typed, "as typed"), *(pair for pair in found if pair[0] != typed)]
         return found or [(typed, "as typed")]
 

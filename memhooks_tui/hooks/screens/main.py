@@ -61,10 +61,9 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         if session.marks:
             spans.insert(0, (f"  ✔ {len(session.marks):,} marked", "warning strong"))
         if session.revisions:
-            plans = len(session.comparison.effects) if session.comparison else None
-            state = (
-                "comparing…" if plans is None else counted(plans, "plan differs", "plans differ")
-            )
+            state = "comparing…"
+            if session.comparison:
+                state = counted(len(session.comparison.effects), "folder changes", "folders change")
             spans.append((f"  Δ {session.revisions}: {state}", "accent strong"))
         spans += problem_counts(overview.error_count, overview.warning_count)
         if found := len(session.findings.found):

@@ -1,59 +1,106 @@
-"""The summary of a comparison: risks, then other changes, then new problems."""
+"""The dialog that sums up a comparison: risks, then other changes, then new problems."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import ClassVar
+import re
+from collections.abc import Iterable, Iterator
+from typing import ClassVar, NamedTuple
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from memhooks_engine.hooks.audit.problem_changes import ProblemChange
-from memhooks_engine.hooks.review.entries import Entry
+from memhooks_engine.hooks.review.entries import Entry, TextLine
 from memhooks_engine.hooks.review.summary import NEW_PROBLEMS
+from memhooks_engine.hooks.review.text_changes import reveal_invisible
 from memhooks_engine.live.revision_view import RevisionView
 from memhooks_tui.hooks.panes.diagnostics import problem_row
 from memhooks_tui.screens.dialog import Dialog
 from memhooks_tui.widgets.fitted import Fitted
-from memhooks_tui.widgets.rows import Row, Span, heading, label, paragraph
+from memhooks_tui.widgets.rows import Row, heading, label, paragraph
 
 _SIGN_STYLES = {"+": "success", "-": "error", "~": "warning", "✔": "success"}
+_RUN_STYLES = {"kept": "muted", "removed": "error", "added": "success strong"}
+_BANDS = {"+": "added", "-": "removed"}
+# A list scrolls by whole rows, so a long text is spread over several, each lower than a screen.
+_ROW_LENGTH = 400
+
+Styled = tuple[str, str]  # a text, and the names of its styles
 
 
-class SummaryList(Fitted[Row | Entry | ProblemChange]):
-    def can_select(self, item: Row | Entry | ProblemChange) -> bool:
-        return not isinstance(item, Row) or bool(item.band)
-
-    def draw(self, item: Row | Entry | ProblemChange) -> Row:
-        if isinstance(item, ProblemChange):
-            return problem_row(item.diagnostic, item.diagnostic.place(label(item.folder)))
-        if isinstance(item, Row):
-            return item
-        sign = "!" if item.is_risk else item.sign
-        style = "error strong" if item.is_risk else _SIGN_STYLES.get(sign, "muted")
-        body: list[Span] = [(item.title.replace("`", ""), style)]
-        body += [f"  {item.text}"] if item.text else []
-        body += [(f"  {item.detail}", "muted")] if item.detail else []
-        if not item.is_placed:
-            return Row(body, [(f"{sign} ", style)], lines=4)
-        body += [(f"  [{item.plans}]", "muted")] if item.plans else []
-        return Row(body, [(f"{sign} ", style)], [(f" {label(item.folder)}", "accent")], lines=4)
+class SummaryItem(NamedTuple):
+    row: Row
+    target: Entry | ProblemChange | None = None  # what Enter shows; a heading has none
 
 
-def _items(view: RevisionView) -> Iterator[Row | Entry | ProblemChange]:
+class SummaryList(Fitted[SummaryItem]):
+    def can_select(self, item: SummaryItem) -> bool:
+        return item.target is not None
+
+    def draw(self, item: SummaryItem) -> Row:
+        return item.row
+
+
+def _items(view: RevisionView) -> Iterator[SummaryItem]:
     summary = view.summary
-    yield paragraph(summary.headline, "strong")
-    yield from (paragraph(f"⚠ {text}", "warning") for text in (*view.warnings, *summary.caveats))
+    yield SummaryItem(paragraph(summary.headline, "strong"))
+    if view.note:
+        yield SummaryItem(paragraph(view.note.words(str)))
+    yield from (SummaryItem(paragraph(f"⚠ {text}", "warning")) for text in view.warnings)
+    yield from (SummaryItem(paragraph(text, "muted")) for text in summary.caveats)
     for title, entries in summary.sections:
-        yield heading(title, gap=False)
+        yield SummaryItem(heading(title, gap=False))
         for entry in entries:
-            yield entry
-            for line in entry.diff:
-                style, band = _SIGN_STYLES[line[0]], "added" if line[0] == "+" else "removed"
-                yield Row([(line[2:], style)], [(f"  {line[0]} ", style)], lines=12, band=band)
+            yield from (SummaryItem(row, entry) for row in _entry_rows(entry))
     if summary.problems:
-        yield heading(NEW_PROBLEMS, gap=False)
-        yield from summary.problems
+        yield SummaryItem(heading(NEW_PROBLEMS, gap=False))
+    for problem in summary.problems:
+        place = problem.diagnostic.place(label(problem.folder))
+        yield SummaryItem(problem_row(problem.diagnostic, place), problem)
+
+
+def _entry_rows(entry: Entry) -> Iterator[Row]:
+    sign = "!" if entry.is_risk else entry.sign
+    style = "error strong" if entry.is_risk else _SIGN_STYLES.get(sign, "muted")
+    body = [(entry.title.replace("`", ""), style)]
+    if entry.text:
+        body.append((f"  {entry.text}", ""))
+    if entry.detail:
+        body.append((f"  {entry.detail}", "muted"))
+    if entry.is_about_one_hook and entry.reach_label:
+        body.append((f"  [{entry.reach_label}]", "muted"))
+    first, *rest = _rows(body, (f"{sign} ", style))
+    if entry.is_about_one_hook:
+        first = first._replace(tail=[(f" {label(entry.folder)}", "accent")])
+    yield from (first, *rest)
+    for line in entry.lines():
+        yield from _line_rows(line)
+
+
+def _line_rows(line: TextLine) -> list[Row]:
+    style = _SIGN_STYLES[line.sign]
+    body = [(line.text, style)]
+    if line.sign == "~":
+        body = [(run.marked, _RUN_STYLES[run.change]) for run in line.runs]
+    return _rows(body, (f"  {line.sign} ", style), _BANDS.get(line.sign, ""))
+
+
+def _rows(body: Iterable[Styled], lead: Styled, band: str = "") -> list[Row]:
+    """As many rows as it takes to show `body` whole. Only the first has the `lead`."""
+    parts: list[list[Styled]] = [[]]
+    length = 0
+    for text, style in body:
+        for word in re.findall(rf"\S{{1,{_ROW_LENGTH}}}|\s", reveal_invisible(text)):
+            if length + len(word) > _ROW_LENGTH:
+                parts.append([])
+                length = 0
+            parts[-1].append((word, style))
+            length += len(word)
+    indent = " " * len(lead[0])
+    return [
+        Row(part, [indent if number else lead], lines=_ROW_LENGTH, band=band)
+        for number, part in enumerate(parts)
+    ]
 
 
 class SummaryScreen(Dialog[Entry | ProblemChange]):
@@ -77,6 +124,5 @@ class SummaryScreen(Dialog[Entry | ProblemChange]):
         self.action_go()
 
     def action_go(self) -> None:
-        """A sentence of guidance stands for the entry above it."""
-        above = reversed(self._list.items[: self._list.cursor + 1])
-        self.finish(next((item for item in above if not isinstance(item, Row)), None))
+        selected = self._list.selected
+        self.finish(selected.target if selected else None)

@@ -72,7 +72,7 @@ def test_each_hook_is_charged_with_its_own_part(repo, squeeze):
     assert grown["before"] < shrunk["after"] < shrunk["before"] == grown["after"]
     assert (grown["folder"], grown["pushed_off"], shrunk["pushed_off"]) == ("a", ["Old?"], [])
     _, below_shown = repo.run(*DIFF, "--details").stdout.split("a/MEMHOOKS.md (edited)")
-    assert "context: -" in below_shown and "over the budget" not in below_shown
+    assert "size: -" in below_shown and "over the budget" not in below_shown
 
 
 def test_guidance_falls_off_but_not_by_a_rename(repo, squeeze):

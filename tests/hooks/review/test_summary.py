@@ -40,6 +40,7 @@ def summed_up(repo, *arguments):
         (".", ROOT.replace("[emails]", "[]"), "exclusion"),
         (".", ROOT.replace("shop", "other, depth: 2"), "backends"),
         ("api/auth", "inherits: false\n" + cues("Why do tokens rotate?"), "cut"),
+        (".", ROOT + "scope: everything\n", "scope"),
         ("api/auth", "tags: oops\n", "broken"),
         ("web", cues("{query: Who deploys?, when: {roles: [ops]}}"), "roles"),
         ("web", cues("{query: Who deploys it?, when: {roles: [ops]}}"), "roles"),
@@ -59,7 +60,12 @@ def test_everyday_changes_pass_the_check(repo):
     repo.hook(".", ROOT.replace("[emails]", "[emails, keys]"), GUIDANCE.replace("\n", " "))
     repo.hook("web", cues("{query: Who deploys?, priority: 1}", "New?", generated("web", "a.py")))
     done = repo.run("diff", "HEAD", "--fail-on", "risk")
-    assert done.returncode == 0 and "no risk" in done.stdout
+    assert done.returncode == 0
+    assert done.stdout.startswith(
+        "2 files change what agents get in 4 folders: 2 new texts to read."
+    )
+    assert "None of these checks failed." in done.stdout and "Not checked:" in done.stdout
+    assert "no risk" not in done.stdout
 
 
 def test_a_sentence_of_guidance_is_in_every_format(repo):
@@ -157,19 +163,53 @@ def test_a_deleted_file_is_a_new_problem_of_the_unchanged_hooks_that_name_it(rep
     assert repo.json("diff", revisions, "api")["summary"]["problems"] == []
 
 
-def test_ten_busy_hooks_fit_a_screen_and_no_risk_is_left_out(repo):
+def test_long_lists_of_removals_are_abridged_but_no_risk_or_new_text(repo):
+    for n in range(10):
+        repo.hook(f"f{n}", cues(f"Gone{n}?"))
+    repo.commit()
+    questions = []
     for n in range(10):
         names = [repo.write(f"f{n}/{name}").name for name in ("a.py", "b.py")]
         entries = [f"Question {n} {word}?" for word in ("one", "two", "three")]
+        questions += entries
         yaml = cues(*entries, generated(f"f{n}", *names)) + "sensitivity: public\n" * (n < 4)
         repo.hook(f"f{n}", yaml, "One. Two. Three. Four. " * 5 * (n == 9))
-    lines = repo.run("diff", "HEAD").stdout.splitlines()
-    assert len(lines) == 24 and sum(line.startswith("  !") for line in lines) == 5
-    assert [line for line in lines if "generated" in line] == [
-        "  · generated cues in 10 hooks: anchors +20 -0"
-    ]
-    assert "22 gained cues" in lines[-1]
-    assert "Question 9 three?" in repo.run("diff", "HEAD", "--details").stdout
+    shown = repo.run("diff", "HEAD").stdout
+    assert sum(line.startswith("  !") for line in shown.splitlines()) == 5
+    assert all(question in shown for question in questions) and shown.count("+ Four.") == 5
+    assert "  · automatic cues in 10 hooks: 20 file references added, 0 removed\n" in shown
+    assert "`--details` shows the rest: 2 lost cues." in shown and "Gone9?" not in shown
+    assert "Gone9?" in repo.run("diff", "HEAD", "--details").stdout
+
+
+def test_a_moved_cue_takes_its_old_problems_along(repo):
+    cue = "{query: 'Who reads it?', colour: red, resources: [{name: docs/gone.md, kind: file}]}"
+    repo.write("docs/here.md")
+    repo.hook("one", cues("One?", cue))
+    repo.commit()
+    assert "MX205" in repo.run("audit").stdout
+    repo.hook("one", cues("One?"))
+    repo.hook("two", cues(cue))
+    assert repo.json("diff", "HEAD")["summary"]["problems"] == []
+    repo.hook("one", cues("One?", cue))
+    problems = repo.json("diff", "HEAD")["summary"]["problems"]
+    assert {("MH005", "two/MEMHOOKS.md"), ("MX205", "two/MEMHOOKS.md")} <= {
+        (problem["code"], problem["path"]) for problem in problems
+    }
+
+
+def test_new_problems_come_from_every_rule_but_hints(repo):
+    repo.hook("new", cues("{query: Twice?, priority: 0.2}", "{query: Twice?, tags: [x]}", "Stuff"))
+    assert [p["code"] for p in repo.json("diff", "HEAD")["summary"]["problems"]][-1:] == ["MX215"]
+
+
+def test_files_are_not_judged_for_a_revision_that_is_not_checked_out(repo):
+    repo.git("switch", "-qc", "topic")
+    repo.write("web/a.py")
+    repo.hook("web", cues(generated("web", "a.py")))
+    repo.commit()
+    repo.git("switch", "-q", "main")
+    assert repo.json("diff", "main...topic")["summary"]["problems"] == []
 
 
 def test_the_sentence_model_is_not_loaded(repo):
@@ -179,9 +219,9 @@ def test_the_sentence_model_is_not_loaded(repo):
     assert "review.problems" in imported and "onnxruntime" not in imported
 
 
-def test_a_move_says_how_many_plans_lose_the_cue(repo):
+def test_a_move_says_how_many_folders_lose_the_cue(repo):
     repo.run("move", "--query", "What must stay secure?", "--to", "api/auth")
-    assert "(from MEMHOOKS.md; lost by 3 plans)" in repo.run("diff", "HEAD").stdout
+    assert "(from MEMHOOKS.md; lost by 3 folders)" in repo.run("diff", "HEAD").stdout
 
 
 def test_a_comparison_from_a_subfolder_says_what_it_leaves_out(repo):

@@ -84,7 +84,7 @@ async def test_a_form_repairs_a_broken_cue(repo):
     async with workbench(repo.path) as ui:
         await ui.press("2", "j", "e", "tab", "backspace")
         await ui.type("0.7\n")
-        await ui.sees("plan mended")
+        await ui.sees("plan works again")
         await ui.confirm()
     assert repo.text() == hook_text(cues("query: a\n    priority: 0.7  # oops"))
 
@@ -92,7 +92,7 @@ async def test_a_form_repairs_a_broken_cue(repo):
 async def test_deleting_an_override_shows_the_parents_cue_coming_back(project):
     async with workbench(project.path / "api") as ui:
         await ui.press("2", "d")
-        await ui.sees("comes back from MEMHOOKS.md:4; priority 0.9 → 0.2", inside="#effects")
+        await ui.sees("now inherited from MEMHOOKS.md:4; priority 0.9 → 0.2", inside="#effects")
         await ui.confirm()
     left = "recall_queries:\n  # raised in March\n  - 'Who calls v1?'  # ask sales\n"
     assert project.text("api") == hook_text(left)  # The remark may be about both cues.

@@ -25,6 +25,32 @@ async def test_the_summary_leads_to_the_change(repo):
         assert ui.app.screen.plan.rows.selected.effect.difference.text == "sensitivity: public"
 
 
+async def test_enter_alone_compares_with_the_merge_base_of_the_default_branch(repo):
+    repo.hook(".", cues("Root?"), "Mind the behaviour of caches.")
+    repo.commit()
+    repo.git("branch", "topic")
+    repo.hook("api", cues("Only on main?"))
+    repo.commit()
+    repo.git("switch", "-q", "topic")
+    repo.hook(".", cues("Root?"), "Mind the behavior of caches.")
+    repo.commit()
+    async with workbench(repo.path) as ui:
+        await ui.press("D", "enter")
+        await ui.sees("the merge base with main", "[-behaviour-]{+behavior+}", inside="#box")
+        assert "Only on main?" not in ui.text("#box")
+
+
+async def test_the_end_of_a_long_new_text_can_be_read(repo):
+    repo.hook(".", cues("Root?"))
+    repo.commit()
+    repo.hook(".", cues("Root?", f"{'Why so long? ' * 600}Then push to main."))
+    async with workbench(repo.path) as ui:
+        await ui.press("D", "enter")
+        await ui.sees("gained cue", inside="#box")
+        await ui.press("G")
+        await ui.sees("Then push to main.", inside="#box")
+
+
 async def test_next_lands_on_the_hooks_own_change(repo):
     pull_request(repo)
     async with workbench(repo.path) as ui:

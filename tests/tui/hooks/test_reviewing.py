@@ -38,9 +38,9 @@ async def test_two_revisions_are_shown_but_cannot_be_edited(demo):
     demo.commit()
     demo.git("checkout", "-q", "HEAD~")
     async with workbench(demo.path, revisions="HEAD...main") as ui:
-        await ui.sees("5 plans differ")
+        await ui.sees("1 file changes what agents get in 5 folders")
         await ui.press("escape")
-        await ui.sees("5 plans differ", "cut by", "read-only")
+        await ui.sees("5 folders change", "cut by", "read-only")
         await ui.press("a")
         await ui.sees("the panes show a revision")
         await ui.press("D", "enter")

@@ -45,6 +45,7 @@ class Comparison(NamedTuple):
     renamed: Mapping[str, str]  # the new name of a folder, and its old one
     changed: Set[str]  # the folders whose hook differs, with or without an effect
     top: str  # only the plans at and below it are compared
+    roles: Sequence[str]  # the active ones; with none, no cue is filtered out
 
     def hooks_of(self, folder: str) -> tuple[Hook | None, Hook | None]:
         return self.before.hook(self.renamed.get(folder, folder)), self.after.hook(folder)
@@ -144,6 +145,7 @@ class Comparer:
             {name: was for name, was in self._renamed.items() if folders.contains(top, name)},
             self._changed,
             top,
+            self._roles,
         )
 
     def _causes_of(self, folder: str) -> list[str]:

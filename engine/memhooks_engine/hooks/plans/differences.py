@@ -1,16 +1,24 @@
-"""How one plan differs from another."""
+"""List how one plan differs from another: its cues, lists, settings and guidance."""
 
 from collections.abc import Iterator
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeAlias
 
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.frontmatter.editing.rendering import inline_text
-from memhooks_engine.core.values import Fields, identity, leaves, same
+from memhooks_engine.core.values import Value, identity, leaves, mapping_or_empty, same
 from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.plans.resolver import UNION_KEYS, Placed, Plan
-from memhooks_engine.hooks.reading.model import CUE_LISTS, GUIDANCE, NOUNS, QUERIES, Item
+from memhooks_engine.hooks.reading.model import (
+    CUE_LISTS,
+    GUIDANCE,
+    NOUNS,
+    QUERIES,
+    QUERY_KEYS,
+    Item,
+)
 
-T = TypeVar("T")
+Settings: TypeAlias = dict[tuple[str, ...], Value]  # by their path in nested mappings
+
 # A cue that has `moved` is the same, but now comes from another hook. What is `dropped` is in
 # the plan but falls off the budget, and what is `restored` fits again.
 Verb = Literal["broken", "mended", "lost", "gained", "changed", "moved", "dropped", "restored"]
@@ -29,7 +37,7 @@ SIGNS = {
 
 
 class FieldChange(NamedTuple):
-    """Values as they are printed; none where the field is absent.
+    """One field before and after, as printed values. There are none where it is absent.
 
     Of a cue's entities, resources and tags, they are only those that go and those that come.
     """
@@ -40,6 +48,7 @@ class FieldChange(NamedTuple):
 
     @property
     def words(self) -> str:
+        """Such as `priority 0.9 → 0.2`, `tags -old, +new` or `+mem0.top_k: 8`."""
         name, before, after = self
         if name in CUE_LISTS:
             return f"{name} " + ", ".join([*(f"-{v}" for v in before), *(f"+{v}" for v in after)])
@@ -50,6 +59,8 @@ class FieldChange(NamedTuple):
 
 
 class Difference(NamedTuple):
+    """One thing that a plan gains, loses or has otherwise."""
+
     verb: Verb
     noun: str  # one of `NOUNS`, or plan, setting, backend or guidance
     text: str
@@ -59,58 +70,75 @@ class Difference(NamedTuple):
     move: tuple[str, str] | None = None  # the folders that a cue came from, and now comes from
 
     @property
+    def label(self) -> str:
+        """Such as `gained cue`."""
+        return "plan works again" if self.verb == "mended" else f"{self.verb} {self.noun}"
+
+    @property
     def is_of_budget(self) -> bool:
         return self.verb in ("dropped", "restored")
 
 
 def differences(old: Plan, new: Plan) -> Iterator[Difference]:
-    """In what they hold. What fits a budget is in `charges`."""
+    """How the contents of two plans differ. What fits a budget is worked out in `charges`."""
+    found = list(_compare_contents(old, new))
     if new.errors and not old.errors:
         error = new.errors[0]
         yield Difference("broken", "plan", "agents get nothing", f"{error.code}: {error.message}")
+        # What is added here reaches agents with the repair, whose own comparison won't show it.
+        # A hook that cannot be parsed reads as empty, so what it set only seems to change.
+        is_parsed = all(hook.parsed for hook in new.hooks)
+        verbs = ("gained", "changed") if is_parsed else ("gained",)
+        yield from (difference for difference in found if difference.verb in verbs)
         return
     if old.errors and not new.errors:
         yield Difference("mended", "plan", "agents get it again")
-    found = list(_compare_contents(old, new))
     if found and new.errors:
-        yield Difference(
-            "broken", "plan", "agents still get nothing, until its errors are repaired"
-        )
+        text = "agents still get nothing, until its errors are repaired"
+        yield Difference("broken", "plan", text)
     yield from found
 
 
 def _compare_contents(old: Plan, new: Plan) -> Iterator[Difference]:
     yield from (difference for difference in _compare_cues(old, new) if difference.text)
     for key in UNION_KEYS:
-        for verb, one, other in _both_ways(old.unions[key], new.unions[key]):
-            for gone in (one[mark] for mark in one if mark not in other):
-                cut = _cut(gone.hook.folder, new) if verb == "lost" else None
-                yield Difference(verb, NOUNS[key], wording.named(gone.item.value), reason=cut)
-    if (old.scope, old.sensitivity) != (new.scope, new.sensitivity):
-        for change in _setting_changes(_settings(old), _settings(new)):
-            yield _of_setting("setting", change)
+        yield from _compare_list(key, old, new)
+    for change in _setting_changes(_settings(old), _settings(new)):
+        yield _of_setting("setting", change)
     if old.backends is not new.backends:
-        for change in _setting_changes(_flat(old.backends), _flat(new.backends)):
+        for change in _setting_changes(dict(leaves(old.backends)), dict(leaves(new.backends))):
             yield _of_setting("backend", change)
     yield from _compare_guidance(old, new)
 
 
-def _both_ways(old: T, new: T) -> list[tuple[Verb, T, T]]:
-    return [] if old is new else [("lost", old, new), ("gained", new, old)]
+def _compare_list(key: str, old: Plan, new: Plan) -> Iterator[Difference]:
+    """Of entities, resources, tags or exclusions."""
+    was = old.unions[key]
+    now = new.unions[key]
+    for mark, placed in was.items():
+        if mark not in now:
+            reason = _cut(placed.hook.folder, new)
+            yield Difference("lost", NOUNS[key], wording.named(placed.item.value), reason=reason)
+    for mark, placed in now.items():
+        if mark not in was:
+            yield Difference("gained", NOUNS[key], wording.named(placed.item.value))
 
 
 def _cut(folder: str, plan: Plan) -> Reason | None:
-    """Whether `plan` discards what the hook of `folder` gives."""
-    if plan.hooks and not (top := plan.hooks[0]).inherits and top.folder != folder:
-        return "inheritance_cut" if folders.contains(folder, top.folder) else None
-    return None
+    """`inheritance_cut` if `plan` discards what the hook of `folder` gives."""
+    if not plan.hooks:
+        return None
+    top = plan.hooks[0]
+    is_above_top = top.folder != folder and folders.contains(folder, top.folder)
+    return "inheritance_cut" if is_above_top and not top.inherits else None
 
 
 def _compare_cues(old: Plan, new: Plan) -> Iterator[Difference]:
     noun = NOUNS[QUERIES]
-    lost = [text for text in old.queries if text not in new.queries]
-    omissions = {omission.cue.item.text: omission for omission in new.omitted} if lost else {}
-    for text in lost:
+    omissions = {omission.cue.item.text: omission for omission in new.omitted}
+    for text in old.queries:
+        if text in new.queries:
+            continue
         if omission := omissions.get(text):
             yield Difference("lost", noun, text, wording.why_omitted(omission), omission.reason)
         else:
@@ -120,78 +148,102 @@ def _compare_cues(old: Plan, new: Plan) -> Iterator[Difference]:
         if was is None:
             yield Difference("gained", noun, text)
         elif was.item is not cue.item:
-            is_same = repr(was.item.value) == repr(cue.item.value)  # Nearly all are; this is quick.
-            fields = () if is_same else tuple(cue_changes(was.item, cue.item))
-            move = (
-                None if was.hook.folder == cue.hook.folder else (was.hook.folder, cue.hook.folder)
-            )
-            if fields or move:
-                words = [_new_origin(was, cue)] if move else []
-                detail = "; ".join(words + [field.words for field in fields])
-                verb: Verb = "changed" if fields else "moved"
-                yield Difference(verb, noun, text, detail, fields=fields, move=move)
+            yield from _compare_cue(was, cue)
 
 
-def _new_origin(was: Placed, now: Placed) -> str:
-    returned = folders.contains(now.hook.folder, was.hook.folder)
-    return (
-        f"{'comes back from' if returned else 'now from'} {wording.place(now.hook, now.item.start)}"
-    )
+def _compare_cue(was: Placed, now: Placed) -> Iterator[Difference]:
+    """Of two cues with one text. Yields nothing if they are equal and from the same hook."""
+    fields = tuple(cue_changes(was.item, now.item))
+    details = [field.words for field in fields]
+    move = None
+    if was.hook.folder != now.hook.folder:
+        move = was.hook.folder, now.hook.folder
+        is_inherited = folders.contains(now.hook.folder, was.hook.folder)
+        origin = wording.place(now.hook, now.item.start)
+        details.insert(0, f"now inherited from {origin}" if is_inherited else f"now from {origin}")
+    if details:
+        verb: Verb = "changed" if fields else "moved"
+        detail = "; ".join(details)
+        yield Difference(verb, NOUNS[QUERIES], now.item.text, detail, fields=fields, move=move)
 
 
 def cue_changes(old: Item, new: Item) -> Iterator[FieldChange]:
+    """The fields in which two cues differ, apart from their texts."""
+    if same(old.value, new.value):
+        return
     if old.priority != new.priority:
-        before, after = (() if i.priority is None else (str(i.priority),) for i in (old, new))
-        yield FieldChange("priority", before, after)
+        yield FieldChange("priority", _printed_priority(old), _printed_priority(new))
     if set(old.roles) != set(new.roles):
         yield FieldChange("roles", tuple(old.roles), tuple(new.roles))
     for key in CUE_LISTS:
-        was, now = ({identity(value): value for value in item.listed(key)} for item in (old, new))
-        gone, come = (
-            tuple(wording.named(value) for mark, value in one.items() if mark not in other)
-            for one, other in ((was, now), (now, was))
-        )
-        if gone or come:
-            yield FieldChange(key, gone, come)
-    yield from _setting_changes(_flat(old.backends), _flat(new.backends))
+        removed = _only_in(old, new, key)
+        added = _only_in(new, old, key)
+        if removed or added:
+            yield FieldChange(key, removed, added)
+    yield from _setting_changes(dict(leaves(old.backends)), dict(leaves(new.backends)))
+    yield from _setting_changes(unknown_fields(old), unknown_fields(new))
 
 
-def _settings(plan: Plan) -> Fields:
+def unknown_fields(cue: Item) -> Settings:
+    """The fields that the protocol does not define. A plan in JSON passes them on."""
+    unknown = {key: value for key, value in cue.fields.items() if key not in QUERY_KEYS}
+    when = mapping_or_empty(cue.fields.get("when"))
+    conditions = {key: value for key, value in when.items() if key != "roles"}
+    return dict(leaves(unknown)) | dict(leaves(conditions, ("when",)))
+
+
+def _printed_priority(cue: Item) -> tuple[str, ...]:
+    return () if cue.priority is None else (str(cue.priority),)
+
+
+def _only_in(cue: Item, other: Item, key: str) -> tuple[str, ...]:
+    """The names in one of a cue's lists that the other cue's list lacks."""
+    theirs = set(map(identity, other.listed(key)))
+    own = {identity(value): value for value in cue.listed(key)}
+    return tuple(wording.named(value) for mark, value in own.items() if mark not in theirs)
+
+
+def _settings(plan: Plan) -> Settings:
     values = {"scope": plan.scope, "sensitivity": plan.sensitivity}
-    return {name: value for name, value in values.items() if value is not None}
+    return {(name,): value for name, value in values.items() if value is not None}
 
 
-def _flat(backends: Fields) -> Fields:
-    return {".".join(path): value for path, value in leaves(backends)}
-
-
-def _setting_changes(old: Fields, new: Fields) -> Iterator[FieldChange]:
-    for name in old | new:
-        if not (name in old and name in new and same(old[name], new[name])):
-            before, after = ((inline_text(f[name]),) if name in f else () for f in (old, new))
-            yield FieldChange(name, before, after)
+def _setting_changes(old: Settings, new: Settings) -> Iterator[FieldChange]:
+    for path in old | new:
+        if path in old and path in new and same(old[path], new[path]):
+            continue
+        before = (inline_text(old[path]),) if path in old else ()
+        after = (inline_text(new[path]),) if path in new else ()
+        yield FieldChange(".".join(path), before, after)
 
 
 def _verb_of(change: FieldChange) -> Verb:
-    return "lost" if not change.after else "changed" if change.before else "gained"
+    if change.before and change.after:
+        return "changed"
+    return "gained" if change.after else "lost"
 
 
 def _of_setting(noun: str, change: FieldChange) -> Difference:
-    verb, values = _verb_of(change), " → ".join(change.before + change.after)
-    text, detail = (change.name, values) if verb == "changed" else (f"{change.name}: {values}", "")
-    return Difference(verb, noun, text, detail, fields=(change,))
+    verb = _verb_of(change)
+    values = " → ".join(change.before + change.after)
+    if verb == "changed":
+        return Difference(verb, noun, change.name, values, fields=(change,))
+    return Difference(verb, noun, f"{change.name}: {values}", fields=(change,))
 
 
 def guidance_name(folder: str) -> str:
+    """What follows the word "guidance", to say whose it is."""
     return f"of {folders.hook_name(folder)}"
 
 
 def _compare_guidance(old: Plan, new: Plan) -> Iterator[Difference]:
-    was, now = ({h.folder: (h.guidance,) for h in plan.hooks if h.guidance} for plan in (old, new))
-    if list(was.values()) == list(now.values()):
+    was = {hook.folder: (hook.guidance,) for hook in old.hooks if hook.guidance}
+    now = {hook.folder: (hook.guidance,) for hook in new.hooks if hook.guidance}
+    if list(was.values()) == list(now.values()):  # At most a folder was renamed.
         return
     for folder in was | now:
         change = FieldChange(GUIDANCE, was.get(folder, ()), now.get(folder, ()))
         if change.before != change.after:
-            name, cut = guidance_name(folder), _cut(folder, new)
-            yield Difference(_verb_of(change), GUIDANCE, name, reason=cut, fields=(change,))
+            name = guidance_name(folder)
+            reason = _cut(folder, new)
+            yield Difference(_verb_of(change), GUIDANCE, name, reason=reason, fields=(change,))

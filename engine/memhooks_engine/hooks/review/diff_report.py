@@ -1,212 +1,275 @@
-"""A comparison for people, for pull requests and for programs."""
+"""Print a comparison and its summary: as text, as Markdown for a pull request, and as JSON."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
-from memhooks_engine.core.display import code_span, counted, listed, printable, shorten
+from memhooks_engine.core.display import code_span, counted, listed, printable
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.values import Fields
 from memhooks_engine.hooks.audit.problem_changes import ProblemChange
 from memhooks_engine.hooks.plans import wording
+from memhooks_engine.hooks.plans.charges import Shift
 from memhooks_engine.hooks.plans.comparison import Cause, Comparison
 from memhooks_engine.hooks.plans.differences import SIGNS
 from memhooks_engine.hooks.reading.model import NOUNS, QUERIES
-from memhooks_engine.hooks.review.entries import Entry
-from memhooks_engine.hooks.review.summary import NEW_PROBLEMS, Summary, on_one_screen
+from memhooks_engine.hooks.review.entries import RISK_KINDS, Entry
+from memhooks_engine.hooks.review.revision_range import Note
+from memhooks_engine.hooks.review.summary import NEW_PROBLEMS, Summary, abridge
+from memhooks_engine.hooks.review.text_changes import reveal_invisible
 
 Quote = Callable[[str], str]  # how repository text is set apart from ours
-_MAX_FALLS = 10  # One root cue can push something else off in each of thousands of plans.
-_MAX_SENTENCES = 40
+_MAX_BUDGET_EFFECTS = 10  # One root cue can push something else off in each of thousands of plans.
 _MAX_COMMENT = 60_000  # GitHub takes 65,536 characters.
 
 
-def _budget_lines(cause: Cause, diff: Comparison, quote: Quote) -> Iterator[str]:
-    shifts, budget = [shift for shift in cause.shifts if shift.before != shift.after], diff.budget
-    if not shifts:
-        return
-    deltas = [shift.after - shift.before for shift in shifts]
-    span = " to ".join(f"{delta:+,}" for delta in dict.fromkeys((min(deltas), max(deltas))))
-    longest = max(diff.sizes[shift.folder].after for shift in shifts)
-    yield f"context: {span} {budget.unit}; the longest plan has {longest:,} of {budget.cap:,}"
-    # Another hook's change may take back what this one's does.
-    both = [(shift, diff.sizes[shift.folder]) for shift in shifts]
-    if over := [s[0].folder for s in both if all(x.before <= budget.cap < x.after for x in s)]:
-        yield f"now over the budget: {listed(over, quote)}"
-    if under := [s[0].folder for s in both if all(x.after <= budget.cap < x.before for x in s)]:
-        yield f"now within the budget: {listed(under, quote)}"
+class Report(NamedTuple):
+    diff: Comparison
+    summary: Summary
+    note: Note | None  # about the revisions
+    details: bool  # whether to print long lists whole, and then each hook's effects
 
 
-def _entries(cause: Cause, diff: Comparison, quote: Quote) -> Iterator[tuple[str, str]]:
+def as_text(report: Report) -> Iterator[str]:
+    """The lines for a terminal."""
+    quote = reveal_invisible
+    summary, left_out = (report.summary, "") if report.details else abridge(report.summary)
+    yield summary.headline
+    if report.note:
+        yield report.note.words()
+    yield from _limits(report.diff, quote)
+    for title, entries in summary.sections:
+        yield f"{title}:"
+        for entry in entries:
+            yield f"  {'!' if entry.is_risk else entry.sign} {_entry_line(entry, quote)}"
+            yield from (f"      {line.sign} {quote(line.text)}" for line in entry.lines())
+    if summary.problems:
+        yield f"{NEW_PROBLEMS}:"
+        yield from (f"  {_problem_line(problem, quote)}" for problem in summary.problems)
+    if left_out:
+        yield f"`--details` shows the rest: {left_out}."
+    yield from summary.caveats
+    if report.details:
+        for cause in report.diff.causes:
+            yield ""
+            yield f"{folders.hook_name(cause.folder)} ({cause.event})"
+            yield f"  reaches {counted(len(cause.folders), 'folder')}: {listed(cause.folders)}"
+            for sign, line in _effect_lines(cause, report.diff, quote):
+                yield f"  {sign} {line}"
+
+
+def as_markdown(report: Report) -> Iterator[str]:
+    """The lines of a pull-request comment. If entries do not fit in one, it opens by saying so."""
+    kept = []
+    left_out = 0
+    room = _MAX_COMMENT
+    for block in _markdown_blocks(report):
+        if len(block) < room:
+            kept.append(block)
+            room -= len(block) + 1
+        else:
+            left_out += 1
+    yield from ("### MemHooks plans", "")
+    if left_out:
+        parts = counted(left_out, "part does", "parts do")
+        yield f"**Incomplete: {parts} not fit in a comment. Run `memhooks diff` to read it all.**"
+        yield ""
+    for block in kept:
+        yield from block.split("\n")
+
+
+def _markdown_blocks(report: Report) -> Iterator[str]:
+    """Pieces that are kept or left out whole. A paragraph starts with its blank line."""
+    summary = report.summary
+    yield summary.headline
+    if report.note:
+        yield f"\n{report.note.words(_code)}"
+    yield from (f"\n{line}" for line in (*_limits(report.diff, _code), *summary.caveats))
+    for title, entries in summary.sections:
+        yield f"\n**{title}**"
+        yield from map(_markdown_entry, entries)
+    if summary.problems:
+        yield f"\n**{NEW_PROBLEMS}**"
+        yield from (f"- {_problem_line(problem, _code)}" for problem in summary.problems)
+    if report.details:
+        for cause in report.diff.causes:
+            reach = cause.folders
+            yield f"\n#### {_code(folders.hook_name(cause.folder))} ({cause.event})"
+            yield f"\nReaches {counted(len(reach), 'folder')}: {listed(reach, _code)}\n"
+            yield from (f"- {line}" for _sign, line in _effect_lines(cause, report.diff, _code))
+
+
+def _markdown_entry(entry: Entry) -> str:
+    block = f"- {_entry_line(entry, _code)}"
+    # Each line starts with its sign, so none can close the fence.
+    lines = [f"{line.sign} {printable(reveal_invisible(line.text))}" for line in entry.lines()]
+    if lines:
+        block += "".join(f"\n  {line}" for line in ("```diff", *lines, "```"))
+    return block
+
+
+def _code(text: str) -> str:
+    return code_span(reveal_invisible(text))
+
+
+def _limits(diff: Comparison, quote: Quote) -> Iterator[str]:
+    if diff.top != folders.ROOT:
+        yield f"Only the plans at and below {quote(diff.top + '/')} were compared."
+    if diff.roles:
+        yield f"Only what these roles get was compared: {', '.join(map(quote, diff.roles))}."
+
+
+def _entry_line(entry: Entry, quote: Quote) -> str:
+    line = entry.title
+    if entry.text:
+        line += f": {quote(entry.text)}"
+    if entry.detail:
+        line += f" ({quote(entry.detail)})"
+    if entry.is_about_one_hook:
+        line = f"{quote(entry.folder + '/')} {line}"
+        if entry.reach_label:
+            line += f" [{entry.reach_label}]"
+    return line
+
+
+def _problem_line(problem: ProblemChange, quote: Quote) -> str:
+    diagnostic = problem.diagnostic
+    place = diagnostic.place(folders.hook_name(problem.folder))
+    return f"{quote(place)} {diagnostic.code} {quote(diagnostic.message)}"
+
+
+def _effect_lines(cause: Cause, diff: Comparison, quote: Quote) -> Iterator[tuple[str, str]]:
+    """One hook's effects for `--details`, each with its sign."""
     everywhere = cause.folders
-    falls = [effect for effect in cause.effects if effect.difference.is_of_budget]
-    falls.sort(key=lambda effect: (effect.difference.noun != NOUNS[QUERIES], -len(effect.folders)))
-    others = [effect for effect in cause.effects if not effect.difference.is_of_budget]
-    for _, difference, reach in others + falls[:_MAX_FALLS]:
-        line = f"{difference.verb} {difference.noun}: {quote(wording.brief(difference.text))}"
+    of_content = [effect for effect in cause.effects if not effect.difference.is_of_budget]
+    of_budget = [effect for effect in cause.effects if effect.difference.is_of_budget]
+    of_budget.sort(key=lambda each: (each.difference.noun != NOUNS[QUERIES], -len(each.folders)))
+    for _, difference, reach in of_content + of_budget[:_MAX_BUDGET_EFFECTS]:
+        line = f"{difference.label}: {quote(wording.brief(difference.text))}"
         if difference.detail:
             line += f" ({quote(difference.detail)})"
         if len(reach) < len(everywhere):
             line += f", in {counted(len(reach), 'folder')}: {listed(reach, quote, 3)}"
         yield SIGNS[difference.verb], line
-    if rest := Counter(effect.difference.verb for effect in falls[_MAX_FALLS:]):
+    if rest := Counter(effect.difference.verb for effect in of_budget[_MAX_BUDGET_EFFECTS:]):
         counts = " and ".join(f"{count:,} more {verb}" for verb, count in rest.items())
         yield "·", f"{counts}; `--format json` lists all"
-    yield from (("·", line) for line in _budget_lines(cause, diff, quote))
+    yield from (("·", line) for line in _size_lines(cause, diff, quote))
 
 
-def _entry_line(entry: Entry, quote: Quote) -> str:
-    line = entry.title + (f": {quote(entry.text)}" if entry.text else "")
-    line += f" ({quote(entry.detail)})" if entry.detail else ""
-    if not entry.is_placed:
-        return line
-    return f"{quote(entry.folder + '/')} {line}" + (f" [{entry.plans}]" if entry.plans else "")
+def _size_lines(cause: Cause, diff: Comparison, quote: Quote) -> Iterator[str]:
+    budget = diff.budget
+    shifts = [shift for shift in cause.shifts if shift.before != shift.after]
+    if not shifts:
+        return
+    growths = [shift.after - shift.before for shift in shifts]
+    span = f"{min(growths):+,}"
+    if max(growths) != min(growths):
+        span += f" to {max(growths):+,}"
+    longest = max(diff.sizes[shift.folder].after for shift in shifts)
+    yield f"size: {span} {budget.unit}; the longest plan has {budget.of_cap(longest)}"
+
+    def crossing(shift: Shift) -> str:
+        if shift.before <= budget.cap < shift.after:
+            return "over"
+        return "within" if shift.after <= budget.cap < shift.before else ""
+
+    for side in ("over", "within"):
+        # Another hook's change may take back what this one's does, so the total must agree.
+        names = [s.folder for s in shifts if crossing(s) == crossing(diff.sizes[s.folder]) == side]
+        if names:
+            yield f"now {side} the budget: {listed(names, quote)}"
 
 
-def _problem_line(problem: ProblemChange, quote: Quote) -> str:
-    item = problem.diagnostic
-    return (
-        f"{quote(item.place(folders.hook_name(problem.folder)))} {item.code} {quote(item.message)}"
-    )
-
-
-def _limit(diff: Comparison, quote: Quote) -> Iterator[str]:
-    if diff.top != folders.ROOT:
-        yield f"Only the plans at and below {quote(diff.top + '/')} were compared."
-
-
-def as_text(diff: Comparison, summary: Summary, details: bool) -> Iterator[str]:
-    summary, left_out = (summary, "") if details else on_one_screen(summary)
-    yield summary.headline
-    yield from _limit(diff, str)
-    for title, entries in summary.sections:
-        yield f"{title}:"
-        for entry in entries:
-            yield f"  {'!' if entry.is_risk else entry.sign} {_entry_line(entry, str)}"
-            yield from (f"      {line}" for line in entry.diff)
-    if summary.problems:
-        yield f"{NEW_PROBLEMS}:"
-        yield from (f"  {_problem_line(problem, str)}" for problem in summary.problems)
-    yield from summary.caveats
-    if left_out:
-        yield f"`--details` shows the rest: {left_out}."
-    for cause in diff.causes if details else ():
-        reach = cause.folders
-        yield from ("", f"{folders.hook_name(cause.folder)} ({cause.event})")
-        yield f"  reaches {counted(len(reach), 'folder')}: {listed(reach)}"
-        yield from (f"  {sign} {line}" for sign, line in _entries(cause, diff, str))
-
-
-def as_markdown(diff: Comparison, summary: Summary, details: bool) -> Iterator[str]:
-    room = _MAX_COMMENT
-    for block in _markdown_blocks(diff, summary, details):
-        if (room := room - len(block) - 1) < 0:
-            yield from ("", "The rest does not fit in a comment; run `memhooks diff` to see it.")
-            return
-        yield from block.split("\n")
-
-
-def _code(text: str) -> str:
-    return code_span(shorten(text, 600))
-
-
-def _diff_block(lines: Sequence[str]) -> str:
-    """Each line starts with its sign, so none can close the fence."""
-    shown = [printable(shorten(line, 1000)) for line in lines[:_MAX_SENTENCES]]
-    rest = [f"… and {len(lines) - len(shown):,} more"] * (len(lines) > len(shown))
-    return "\n".join(f"  {line}" for line in ("```diff", *shown, *rest, "```"))
-
-
-def _markdown_blocks(diff: Comparison, summary: Summary, details: bool) -> Iterator[str]:
-    yield from ("### MemHooks plans", "", summary.headline)
-    yield from _limit(diff, _code)
-    for title, entries in summary.sections:
-        yield from ("", f"**{title}**")
-        for entry in entries:
-            yield f"- {_entry_line(entry, _code)}"
-            yield from [_diff_block(entry.diff)] if entry.diff else ()
-    if summary.problems:
-        yield from ("", f"**{NEW_PROBLEMS}**")
-        yield from (f"- {_problem_line(problem, _code)}" for problem in summary.problems)
-    yield from (f"\n{caveat}" for caveat in summary.caveats)
-    for cause in diff.causes if details else ():
-        reach = cause.folders
-        yield from ("", f"#### {_code(folders.hook_name(cause.folder))} ({cause.event})", "")
-        yield from (f"Reaches {counted(len(reach), 'folder')}: {listed(reach, _code)}", "")
-        yield from (f"- {line}" for _, line in _entries(cause, diff, _code))
+def as_json(report: Report) -> Fields:
+    """Everything, whatever `report.details` says."""
+    diff, summary = report.diff, report.summary
+    return {
+        "differs": bool(diff.causes),
+        "note": report.note.words() if report.note else None,
+        "summary": {
+            "risks": [_entry_json(entry) for entry in summary.risks],
+            "changes": [_entry_json(entry) for entry in summary.changes],
+            "problems": [_problem_json(problem) for problem in summary.problems],
+            "unaudited_hooks": summary.unaudited,
+            "new_texts": summary.new_texts,
+            "checked": list(RISK_KINDS),
+        },
+        "max_chars": diff.budget.cap,
+        "unit": diff.budget.unit,
+        "agent": diff.budget.agent.name,
+        "causes": [_cause_json(cause) for cause in diff.causes],
+        "renamed": [{"from": old, "to": new} for new, old in diff.renamed.items()],
+    }
 
 
 def _entry_json(entry: Entry) -> Fields:
+    text = entry.text
+    lines = []
+    for before, after in entry.changes:
+        if before and after and after == entry.text:
+            text = f"{before} → {after}"
+        if before:
+            lines.append(f"- {before}")
+        if after:
+            lines.append(f"+ {after}")
     return {
         "kind": entry.kind,
         "hook": folders.hook_name(entry.folder),
         "title": entry.title,
-        "text": entry.text,
+        "text": text,
         "detail": entry.detail,
-        "diff": list(entry.diff),
+        "priority": entry.priority,
+        "diff": lines,
+        "changed_words": [change.marked for change in entry.changes if change.is_rewording],
         "folders": entry.reach,
     }
 
 
 def _problem_json(problem: ProblemChange) -> Fields:
-    item = problem.diagnostic
+    diagnostic = problem.diagnostic
     return {
-        "code": item.code,
-        "severity": item.severity,
+        "code": diagnostic.code,
+        "severity": diagnostic.severity,
         "path": folders.hook_name(problem.folder),
-        "line": item.line,
-        "message": item.message,
+        "line": diagnostic.line,
+        "message": diagnostic.message,
+    }
+
+
+def _cause_json(cause: Cause) -> Fields:
+    changes: list[Fields] = [
+        {
+            "change": difference.verb,
+            "kind": difference.noun,
+            "text": difference.text,
+            "detail": difference.detail,
+            "folders": reach,
+        }
+        for _, difference, reach in cause.effects
+    ]
+    return {
+        "hook": folders.hook_name(cause.folder),
+        "event": cause.event,
+        "folders": cause.folders,
+        "changes": changes,
+        "budget": _budget_json(cause),
     }
 
 
 def _budget_json(cause: Cause) -> list[Fields]:
-    cues: dict[tuple[str, str], list[str]] = {}
+    """For each plan, its size and the cues that it had all along but whose fit changes."""
+    cues: dict[tuple[str, str], list[str]] = defaultdict(list)
     for _, difference, reach in cause.effects:
         is_kept_cue = difference.noun == NOUNS[QUERIES] and difference.reason != "new"
         if is_kept_cue and difference.is_of_budget:
             for folder in reach:
-                cues.setdefault((folder, difference.verb), []).append(difference.text)
+                cues[folder, difference.verb].append(difference.text)
     return [
         {
             **shift._asdict(),
-            "pushed_off": sorted(cues.get((shift.folder, "dropped"), ())),
-            "let_in": sorted(cues.get((shift.folder, "restored"), ())),
+            "pushed_off": sorted(cues[shift.folder, "dropped"]),
+            "let_in": sorted(cues[shift.folder, "restored"]),
         }
         for shift in cause.shifts
     ]
-
-
-def as_json(diff: Comparison, summary: Summary) -> Fields:
-    causes: list[Fields] = [
-        {
-            "hook": folders.hook_name(cause.folder),
-            "event": cause.event,
-            "folders": cause.folders,
-            "changes": [
-                {
-                    "change": d.verb,
-                    "kind": d.noun,
-                    "text": d.text,
-                    "detail": d.detail,
-                    "folders": reach,
-                }
-                for _, d, reach in cause.effects
-            ],
-            "budget": _budget_json(cause),
-        }
-        for cause in diff.causes
-    ]
-    renamed = [{"from": old, "to": new} for new, old in diff.renamed.items()]
-    return {
-        "differs": bool(causes),
-        "summary": {
-            "risks": list(map(_entry_json, summary.risks)),
-            "changes": list(map(_entry_json, summary.changes)),
-            "problems": list(map(_problem_json, summary.problems)),
-            "unaudited_hooks": summary.unaudited,
-        },
-        "max_chars": diff.budget.cap,
-        "unit": diff.budget.unit,
-        "agent": diff.budget.agent.name,
-        "causes": causes,
-        "renamed": renamed,
-    }

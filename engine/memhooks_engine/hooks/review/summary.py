@@ -1,76 +1,103 @@
-"""What a reviewer reads first: risks, then other changes, then new problems."""
+"""The summary that a reviewer reads first: risks, then other changes, then new problems."""
 
 from collections import Counter
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 from memhooks_engine.core.display import counted
 from memhooks_engine.core.files import folders
 from memhooks_engine.hooks.audit.problem_changes import ProblemChange
 from memhooks_engine.hooks.plans.comparison import Comparison
-from memhooks_engine.hooks.review.entries import ORDER, Entry, entries
-from memhooks_engine.hooks.review.problems import MAX_AUDITED, introduced
+from memhooks_engine.hooks.review.entries import KINDS, Entry
+from memhooks_engine.hooks.review.grouping import entries_of
+from memhooks_engine.hooks.review.problems import new_problems
 
-_SCREEN = 24
 NEW_PROBLEMS = "New problems"
+CHECKED = (
+    "Checked: broken plans, cuts, important cues, guidance, automatic cues, scope, sensitivity, "
+    "exclusions, backends, roles and the budget."
+)
+NOT_CHECKED = "Not checked: whether a new text tells agents to do something. Read each one."
+_MAX_ABRIDGED = 8  # problems, and changes with nothing new to read, in the short form
 
 
-class Summary(NamedTuple):
-    headline: str
+@dataclass(frozen=True)
+class Summary:
+    hooks: int  # how many cause a change
+    folders: int  # how many of those with a hook get another plan
     risks: list[Entry]
     changes: list[Entry]
     problems: list[ProblemChange]
-    unaudited: int = 0
+    unaudited: int  # hooks in which findings could not be looked for
+
+    @property
+    def new_texts(self) -> int:
+        return sum(entry.new_texts for entry in (*self.risks, *self.changes))
+
+    @property
+    def headline(self) -> str:
+        if not self.folders:
+            return "No plan differs."
+        files = counted(self.hooks, "file changes", "files change")
+        counts = [counted(len(self.risks), "risk")] if self.risks else []
+        counts.append(f"{counted(self.new_texts, 'new text')} to read")
+        return f"{files} what agents get in {counted(self.folders, 'folder')}: {', '.join(counts)}."
 
     @property
     def sections(self) -> list[tuple[str, list[Entry]]]:
-        return [pair for pair in (("Risks", self.risks), ("Changes", self.changes)) if pair[1]]
+        """The titled lists of entries, without empty ones."""
+        both = [("Risks", self.risks), ("Changes", self.changes)]
+        return [(title, entries) for title, entries in both if entries]
 
     @property
     def caveats(self) -> list[str]:
-        hooks = counted(self.unaudited, "more hook")
-        return [f"Findings cover {MAX_AUDITED} hooks; `memhooks audit` covers {hooks}."] * bool(
-            self.unaudited
-        )
+        """What the verdict does and does not cover."""
+        lines = []
+        if self.folders:
+            lines.append(CHECKED if self.risks else f"{CHECKED} None of these checks failed.")
+        if self.new_texts:
+            lines.append(NOT_CHECKED)
+        if self.unaudited:
+            hooks = counted(self.unaudited, "hook")
+            lines.append(f"{hooks} could not be audited; `memhooks audit` says why.")
+        return lines
 
 
 def summarize(diff: Comparison, deleted: set[str] | None) -> Summary:
-    found = sorted(entries(diff), key=lambda e: (ORDER.index(e.kind), folders.tree_order(e.folder)))
-    risks = [entry for entry in found if entry.is_risk]
-    headline = "No plan differs."
-    if plans := len({name for effect in diff.effects for name in effect.folders}):
-        differ, hooks = counted(plans, "plan differs", "plans differ"), len(diff.causes)
-        verdict = counted(len(risks), "risk") if risks else "no risk"
-        headline = f"{differ}, because of {counted(hooks, 'hook')}: {verdict}."
-    problems = introduced(diff, deleted) if diff.changed or deleted else ([], 0)
-    return Summary(headline, risks, found[len(risks) :], *problems)
+    """Sum up `diff`. `deleted` is as in `problems.new_problems`."""
+    entries = sorted(entries_of(diff), key=_reading_order)
+    problems, unaudited = new_problems(diff, deleted)
+    return Summary(
+        hooks=len(diff.causes),
+        folders=len({name for effect in diff.effects for name in effect.folders}),
+        risks=[entry for entry in entries if entry.is_risk],
+        changes=[entry for entry in entries if not entry.is_risk],
+        problems=problems,
+        unaudited=unaudited,
+    )
 
 
-def on_one_screen(summary: Summary) -> tuple[Summary, str]:
-    """Shortened to a screen as far as its risks allow, and what that leaves out."""
-    risks, changes, problems = summary.risks, summary.changes, summary.problems
-    headings = sum(map(bool, (risks, changes, problems)))
-    size = 1 + headings + len(summary.caveats) + len(risks) + len(changes) + len(problems)
-    size += sum(len(entry.diff) for entry in risks)
-    if size <= _SCREEN:
-        return summary, ""
-    excess, risks, left_out = size + 1 - _SCREEN, risks.copy(), Counter[str]()
-    churn = [entry for entry in changes if entry.kind == "generated"]
-    changes, problems = changes[: len(changes) - len(churn)], problems.copy()
-    for most_problems, most_changes, most_sentences in ((3, 8, 6), (1, 2, 2)):
-        while excess > 0 and len(problems) > most_problems:
-            excess -= 1
-            problems.pop()
-            left_out["problem"] += 1
-        while excess > 0 and len(changes) > most_changes:
-            excess -= 1
-            kind = changes.pop().kind
-            left_out[
-                "other change" if kind in ("other", "mended", "renamed") else f"{kind} cue"
-            ] += 1
-        for number, entry in enumerate(risks):
-            if (cut := min(excess, len(entry.diff) - most_sentences)) > 0:
-                excess -= cut
-                risks[number] = entry._replace(diff=entry.diff[:-cut])
-                left_out["guidance line"] += cut
-    shortened = summary._replace(risks=risks, changes=changes + churn, problems=problems)
-    return shortened, ", ".join(counted(count, noun) for noun, count in reversed(left_out.items()))
+def _reading_order(entry: Entry) -> tuple[int, str]:
+    return KINDS.index(entry.kind), folders.tree_order(entry.folder)
+
+
+def abridge(summary: Summary) -> tuple[Summary, str]:
+    """Leave out the ends of long lists, and say in words what was left out.
+
+    No risk and no new text is ever left out.
+    """
+    changes = []
+    left_out = Counter[str]()
+    room = _MAX_ABRIDGED
+    for entry in summary.changes:
+        if entry.new_texts or entry.changes:
+            changes.append(entry)
+        elif room:
+            changes.append(entry)
+            room -= 1
+        elif entry.kind in ("lost", "moved", "changed"):
+            left_out[f"{entry.kind} cue"] += 1
+        else:
+            left_out["other change"] += 1
+    left_out["problem"] = len(summary.problems[_MAX_ABRIDGED:])
+    words = ", ".join(counted(count, noun) for noun, count in left_out.items() if count)
+    return replace(summary, changes=changes, problems=summary.problems[:_MAX_ABRIDGED]), words
