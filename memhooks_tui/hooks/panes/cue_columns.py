@@ -6,8 +6,10 @@ from typing import Any, NamedTuple
 
 from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.files import folders
+from memhooks_engine.core.values import is_number
 from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.reading.model import Hook, Item, name_of
+from memhooks_engine.hooks.reading.schema import CUE_FIELDS, Field, Shape
 from memhooks_tui.widgets.rows import label
 from memhooks_tui.widgets.tables.table_data import Column
 
@@ -94,4 +96,25 @@ CUE_COLUMNS: list[Column[CueRecord]] = [
     ),
     _names(("entity", "entities"), "", lambda cue: list(map(name_of, cue.item.entities))),
     _names(("resource", "file"), "", lambda cue: list(map(name_of, cue.item.resources))),
+]
+
+
+def _filter_column(field: Field) -> Column[CueRecord]:
+    """Make a column that is not shown, but lets a filter name this field of a cue."""
+
+    def words(cue: CueRecord) -> list[str]:
+        return wording.field_values(field, cue.item.fields)
+
+    def number(cue: CueRecord) -> float | None:
+        value = field.value_in(cue.item.fields)
+        return value if is_number(value) else None
+
+    column = _names((field.singular or field.name, field.name), "", words)
+    return column._replace(number=number) if field.shape is Shape.WEIGHT else column
+
+
+# Every field without a column above can still be filtered by.
+_NAMED = {name for column in CUE_COLUMNS for name in column.names}
+CUE_COLUMNS += [
+    _filter_column(field) for field in CUE_FIELDS if _NAMED.isdisjoint({field.name, field.singular})
 ]

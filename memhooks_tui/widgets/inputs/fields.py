@@ -2,7 +2,7 @@
 
 import csv
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from memhooks_engine.core.errors import EngineError
@@ -16,7 +16,9 @@ from memhooks_engine.core.values import (
     is_number,
     mapping_or_empty,
 )
-from memhooks_engine.hooks.reading.model import GUIDANCE, QUERIES
+from memhooks_engine.hooks.reading import schema
+from memhooks_engine.hooks.reading.model import GUIDANCE, NOUNS
+from memhooks_engine.hooks.reading.schema import Shape
 from memhooks_tui.widgets.inputs.field_rows import Column, Columns, SettingColumns, text_of
 
 
@@ -116,41 +118,47 @@ _SETTING_ROWS = SettingColumns(
     Column("path", "add a setting, such as mem0.top_k", "1fr", "setting"),
     Column("value", "value", "1fr"),
 )
-_SHARED = [
-    Field(("tags",), "Tags", WORDS, "separated by commas", "tag"),
-    Field(("entities",), "Entities", LINES, "one a line", columns=_ENTITY_ROWS),
-    Field(("resources",), "Resources", LINES, "one a line", columns=_RESOURCE_ROWS),
-    Field(("backends",), "Backends", MAPPING, "YAML", columns=_SETTING_ROWS),
-]
-_OTHER = Field((), "Other keys", MAPPING, "YAML; kept, but not read by agents")
-_SALIENCE = Field(("salience",), "Salience", NUMBER, "0 to 1")
+_ROWS = {"entities": _ENTITY_ROWS, "resources": _RESOURCE_ROWS, "backends": _SETTING_ROWS}
+# For each shape of value: its format, and how to type it.
+_FORMATS = {
+    Shape.TEXT: (TEXT, ""),
+    Shape.WEIGHT: (NUMBER, ""),
+    Shape.ROLES: (WORDS, "with commas"),
+    Shape.WORDS: (WORDS, "separated by commas"),
+    Shape.ENTRIES: (LINES, "one a line"),
+    Shape.SETTINGS: (MAPPING, "YAML"),
+}
 
+
+def _form_field(field: schema.Field, noun: str) -> Field:
+    """Make the line of a form for one field of a cue, an entity or a resource (the `noun`)."""
+    text_format, how_to_type = _FORMATS[field.shape]
+    hint = "; ".join(filter(None, [how_to_type, field.hint]))
+    if field is schema.QUERY:
+        return Field(field.path, "Cue", text_format, hint)
+    label = field.name.replace("_", " ").capitalize()
+    completed_by = ""
+    if text_format is WORDS:
+        completed_by = field.singular
+    elif text_format is TEXT:
+        completed_by = noun if field.key == "name" else field.key
+    return Field(field.path, label, text_format, hint, completed_by, _ROWS.get(field.key))
+
+
+def _form_fields(fields: Iterable[schema.Field], noun: str) -> list[Field]:
+    """The lines of a form: those that take one line come before those with rows."""
+    return sorted((_form_field(field, noun) for field in fields), key=lambda f: f.format.multiline)
+
+
+_OTHER = Field((), "Other keys", MAPPING, "YAML; kept, but not read by agents")
 ENTRY_FORMS = {
-    QUERIES: [
-        Field(("query",), "Cue", TEXT, "a question that an agent should put to its memory"),
-        Field(("priority",), "Priority", NUMBER, "0 to 1; cues without one are dropped first"),
-        Field(("when", "roles"), "Roles", WORDS, "with commas; empty means every role", "role"),
-        *_SHARED,
-        _OTHER,
-    ],
-    "entities": [
-        Field(("name",), "Name", TEXT, kind="entity"),
-        Field(("type",), "Type", TEXT, "such as ORG or COMPONENT", "type"),
-        _SALIENCE,
-        _OTHER,
-    ],
-    "resources": [
-        Field(("name",), "Name", TEXT, kind="resource"),
-        Field(("kind",), "Kind", TEXT, "such as file or postmortem", "kind"),
-        _SALIENCE,
-        _OTHER,
-    ],
+    key: [*_form_fields(fields, NOUNS[key]), _OTHER] for key, fields in schema.ENTRY_FIELDS.items()
 }
 SETTINGS_FORM = [
     Field(("scope",), "Scope", TEXT, "a description; the nearest one wins"),
     Field(("sensitivity",), "Sensitivity", TEXT, "public, internal or private", "sensitivity"),
     Field(("inherits",), "Inherits", YAML, options=("true", "false"), default="true"),
-    *_SHARED,
+    *_form_fields((field for field in schema.CUE_FIELDS if field.adds_to_hook), "hook"),
     Field(("exclude",), "Exclusions", LINES, "one a line: what must not be recalled"),
     Field((GUIDANCE,), "Guidance", PROSE, "Markdown that agents read"),
 ]

@@ -42,6 +42,7 @@ from memhooks_engine.hooks.reading.model import (
     Hook,
 )
 from memhooks_engine.hooks.reading.reader import read_hook
+from memhooks_engine.hooks.reading.schema import Shape, keys_of_shape
 from memhooks_engine.hooks.reading.sources import HookSource
 
 _TRUTHS = {
@@ -50,11 +51,12 @@ _TRUTHS = {
 }
 _LEGACY_CODES = ("MH001", "MH016", "MH017", "MX004", "MX005")
 _PROVIDER = "hindsight"
-_TEXT_KEYS = ("query", "name", "kind", "type", "scope", "sensitivity")
+_TEXT_KEYS = {*keys_of_shape(Shape.TEXT), "scope", "sensitivity"}
+_LISTS = {*LIST_KEYS, *keys_of_shape(Shape.WORDS), "roles"}
 
 
 def quick_fix(source: HookSource, folder: str, problem: Diagnostic) -> Change:
-    """The diagnostic is looked for again by its message, so this can follow another write."""
+    """Repair one diagnostic. It is found again by its message, so another write may come first."""
     if problem.code == "MX008":
         return rename_to_hook(source, folder, problem.path)
     hook = source.hook(folder)
@@ -69,6 +71,7 @@ def quick_fix(source: HookSource, folder: str, problem: Diagnostic) -> Change:
 
 
 def repair_for(hook: Hook, problem: Diagnostic) -> Repair | None:
+    """The repair for a diagnostic, if there is one that mends it and adds no error."""
     return verified_repair(
         fault_of(problem),
         verdict_on(hook),
@@ -94,7 +97,7 @@ def _propose(hook: Hook, problem: Diagnostic) -> Repair | None:
 
 
 def _wants_migration(document: Document, code: str) -> bool:
-    """A legacy hook's lists add to those above, so it cannot be repaired without its chain."""
+    """Whether the hook is a legacy one. Its lists add to those above, so it needs its chain."""
     schema = _written_schema(document)
     if code == "MH001":
         return schema == LEGACY_SCHEMA or any(map(document.root.get, PROVIDER_KEYS))
@@ -134,26 +137,27 @@ def _rename(document: Document, offset: int) -> Repair | None:
 
 
 def _rename_key(document: Document, path: KeyPath) -> Repair | None:
-    parent, known = node_at(document, path[:-1]), _known_keys(path[:-1])
+    """Rename a misspelled key, and mend the type of its value with it."""
+    parent = node_at(document, path[:-1])
+    known = _known_keys(path[:-1])
     if not path or not isinstance(parent, Mapping) or path[-1] in known:
         return None
     if "when" in known and nearest_key(str(path[-1]), ("roles",)) and not parent.get("when"):
-        roles, comments = _as_list("roles", document, path), comments_of(document, path)
+        roles = _as_list("roles", document, path)
+        comments = comments_of(document, path)
         moved = Set((*path[:-1], "when"), {"roles": roles}, (str(path[-1]),), comments)
         return _edited("Move it to `when.roles`", document, Remove(path), moved)
     name = nearest_key(str(path[-1]), known)
     if name is None or parent.get(name):
         return None
-    renamed, title = (
-        edit(document, [Rename(path, name)]),
-        f"Rename {quoted(str(path[-1]))} to `{name}`",
-    )
+    renamed = edit(document, [Rename(path, name)])
+    title = f"Rename {quoted(str(path[-1]))} to `{name}`"
     retyped = _retype(renamed, (*path[:-1], name))
     return Repair(title, retyped.text if retyped else renamed.text)
 
 
 def _name_entry(document: Document, offset: int) -> Repair | None:
-    """An entry without its text often has that under a misspelled key."""
+    """Repair an entry without its text, which is often under a misspelled key."""
     path = path_at(document, offset)
     path = path[:-1] if path and isinstance(path[-1], str) else path
     entry = node_at(document, path)
@@ -173,11 +177,11 @@ def _as_list(key: str, document: Document, path: KeyPath) -> list[Value]:
     value = node.to_value()
     if not isinstance(node, Scalar):
         return value if is_list(value) else [value]
-    if key in ("tags", "roles") and not node.style:
-        return (
-            [] if value is None else [word.strip() for word in node.text.split(",") if word.strip()]
-        )
-    return [] if value is None else [node.text]
+    if value is None:
+        return []
+    if key in (*keys_of_shape(Shape.WORDS), "roles") and not node.style:
+        return [word.strip() for word in node.text.split(",") if word.strip()]
+    return [node.text]
 
 
 def _retype_at(document: Document, offset: int) -> Repair | None:
@@ -189,10 +193,12 @@ def _retype_at(document: Document, offset: int) -> Repair | None:
 
 
 def _retype(document: Document, path: KeyPath) -> Repair | None:
+    """Give a value the type that its key needs."""
     if not path:
         return None
-    key, node = path[-1], node_at(document, path)
-    if key in (*LIST_KEYS, "roles") and not is_list(node.to_value()):
+    key = path[-1]
+    node = node_at(document, path)
+    if key in _LISTS and not is_list(node.to_value()):
         return _edited(
             f"Make `{key}` a list", document, Set(path, _as_list(str(key), document, path))
         )
@@ -202,24 +208,22 @@ def _retype(document: Document, path: KeyPath) -> Repair | None:
         return None
     if key == "inherits" and (truth := _TRUTHS.get(node.text.lower())) is not None:
         return _edited(f"Write `inherits: {scalar_text(truth)}`", document, Set(path, truth))
-    if key in ("priority", "salience"):
+    if key in keys_of_shape(Shape.WEIGHT):
         number = plain_value(node.text.strip().replace(",", "."))
-        return (
-            _edited("Make it a number", document, Set(path, number)) if is_number(number) else None
-        )
+        if not is_number(number):
+            return None
+        return _edited("Make it a number", document, Set(path, number))
     if key == "backends":
-        return (
-            _edited("Make `backends` a mapping", document, Set(path, {}))
-            if node.value is None
-            else None
-        )
+        if node.value is not None:
+            return None
+        return _edited("Make `backends` a mapping", document, Set(path, {}))
     if node.text and not isinstance(node.value, str | dict):
         return _edited("Put the value in quotes", document, Set(path, node.text))
     return None
 
 
 def _scale(document: Document, offset: int) -> Repair | None:
-    """A weight above 1 was most likely meant out of 10, or out of 100."""
+    """Scale a weight above 1, which was most likely meant out of 10, or out of 100."""
     path = path_at(document, offset)
     number = node_at(document, path).to_value()
     if not is_number(number) or not 2 <= number <= 100:
@@ -235,7 +239,8 @@ def _move_under_provider(document: Document, offset: int) -> Repair | None:
     owner = node_at(document, path[:-1]).to_value()
     if not path or path[-1] not in PROVIDER_KEYS or not is_mapping(owner):
         return None  # The key came through an alias.
-    value, new = node_at(document, path).to_value(), (*path[:-1], "backends", _PROVIDER, path[-1])
+    value = node_at(document, path).to_value()
+    new = (*path[:-1], "backends", _PROVIDER, path[-1])
     if value in (None, []):  # Under a provider, an empty list would erase the inherited one.
         return _edited(f"Remove the empty `{path[-1]}`", document, Remove(path, keep_comments=True))
     settings: Value = owner
@@ -259,7 +264,7 @@ def _drop_mark(document: Document, offset: int) -> Repair:
 
 
 def _quote_scalar(document: Document, offset: int) -> Repair | None:
-    """For text with a fence inside it, or with a `#` that cut it short."""
+    """Quote text that has a fence inside it, or a `#` that cut it short."""
     node = node_at(document, path_at(document, offset - 1))
     if not isinstance(node, Scalar):
         return None
