@@ -1,4 +1,4 @@
-"""`memhooks migrate`."""
+"""`memhooks migrate`: show or make the change that brings legacy hooks to v2."""
 
 from argparse import ArgumentParser, Namespace
 

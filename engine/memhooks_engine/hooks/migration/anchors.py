@@ -1,4 +1,7 @@
-"""Which of the old anchors are files. The old maintainer took any dotted word for one."""
+"""Turn the anchors in a legacy hook's body into its generated cue.
+
+The old tools took any dotted word for a file, so each anchor is checked first.
+"""
 
 import os
 import posixpath
@@ -23,6 +26,8 @@ NO_SUCH_FILE = "there is no such file"
 
 
 class Anchor(NamedTuple):
+    """A file name from a legacy hook's body, and what became of it."""
+
     written: str
     name: str  # from the root, as v2 has it
     is_file: bool
@@ -32,9 +37,11 @@ class Anchor(NamedTuple):
 
 
 def judge(tracked: Tracked, root: str, scope: str, written: str) -> Anchor:
+    """Find the file that an old anchor names, also under a shorter path or a new name."""
     if UNSAFE_IN_LINE.search(written):
         return Anchor(written, written, False, "it is broken over two lines")
-    name, parts = posixpath.normpath(written), root.split(os.sep)
+    name = posixpath.normpath(written)
+    parts = root.split(os.sep)
     # A repository without a root hook used to be maintained from the hook of a folder above it.
     prefixes = ["/".join(parts[-count:]) + "/" for count in range(1, len(parts))]
     spellings = [name.removeprefix(prefix) for prefix in ["", *filter(name.startswith, prefixes)]]

@@ -24,6 +24,8 @@ _HTML_COMMENT = re.compile(r"[ \t]*<!--(?s:.*?)(?:-->.*\n|\Z)")
 
 
 class Blocks(NamedTuple):
+    """What a legacy hook's body holds."""
+
     notes: list[Fields]
     anchors: list[str]
     prose: str  # the body without them
@@ -32,9 +34,13 @@ class Blocks(NamedTuple):
 def read_blocks(
     text: str, body_start: int, exists: Callable[[str], bool] = lambda _: False
 ) -> Blocks:
-    """Raises Damage unless every line of every block is accounted for."""
+    """Take the notes and anchors out of a body. `exists` tells whether a name is a file.
+
+    Raises Damage unless every line of every block is accounted for.
+    """
     blocks = Blocks([], [], "")
-    pieces, done = [], body_start
+    pieces = []
+    done = body_start
     for opening, closing in marker_pairs(text, body_start):
         pieces += [text[done : opening.start], *_read_block(text, opening, closing, blocks, exists)]
         done = next_line(text, closing.start)
@@ -47,9 +53,10 @@ def read_blocks(
 def _read_block(
     text: str, opening: Marker, closing: Marker, found: Blocks, exists: Callable[[str], bool]
 ) -> Iterator[str]:
-    """Collects its cues in `found`, and yields the stretches between what the old tools wrote."""
+    """Collect the cues of one block in `found`, and yield the prose that people added to it."""
     offset = prose_start = next_line(text, opening.start)
-    limit, has_notes = closing.start, opening.kind == "notes"
+    limit = closing.start
+    has_notes = opening.kind == "notes"
     array = _NOTES_FENCE.search(text, offset, limit) if has_notes else None
     while offset < limit:
         kept = ""
@@ -82,7 +89,7 @@ def _read_block(
 
 
 def _is_machine_made(name: str) -> bool:
-    """The old maintainer wrote tidy relative paths, and a missing one only if it had a suffix."""
+    """Whether the old tools could have written this: a tidy relative path with a suffix."""
     is_tidy = posixpath.normpath(name) == name and not name.startswith(("/", "../"))
     is_phrase = " " in name and "/" not in name
     return (
@@ -101,10 +108,11 @@ def _closing_fence(text: str, fence: re.Match[str], limit: int) -> int:
 
 
 def _joined(pieces: list[str], newline: str) -> str:
-    """Where text was cut out from between them, the blank lines around it become one."""
+    """Join what is left of a body. Where text was cut out, the blank lines around it become one."""
     if len(pieces) == 1:
         return pieces[0]
-    joined, gap = list[str](), False
+    joined = []
+    gap = False
     for piece in pieces:
         if not piece.strip():
             gap = gap or bool(piece)

@@ -1,4 +1,7 @@
-"""The text that the old tools wrote themselves. One word's difference makes it a person's."""
+"""Recognise the text that the old tools wrote themselves, so that migration can drop it.
+
+One word's difference makes it a person's, and then it stays.
+"""
 
 import functools
 import hashlib

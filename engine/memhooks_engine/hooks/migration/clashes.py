@@ -1,4 +1,4 @@
-"""Cues with one text: v1 kept them all, and v2 keeps only the last."""
+"""Settle cues that have one text: v1 kept them all, and v2 keeps only the last."""
 
 from collections.abc import Container, Iterator
 from functools import reduce
@@ -29,6 +29,8 @@ from memhooks_engine.hooks.reading.model import CUE_LISTS, QUERIES, Hook, Item, 
 
 
 class Clash(NamedTuple):
+    """The copies of one text that a hook has, and the one that it inherits."""
+
     text: str
     inherited: Item | None
     own: list[Item]
@@ -37,7 +39,10 @@ class Clash(NamedTuple):
 def find_clashes(
     hook: Hook, inherited: Plan, overrides: Container[str], noted: Container[str]
 ) -> list[Clash]:
-    """The texts in `overrides` replace an inherited cue on purpose; those in `noted` are new."""
+    """The texts of which v2 would lose a copy.
+
+    Those in `overrides` replace an inherited cue on purpose; those in `noted` are new.
+    """
     clashes = []
     for text, own in hook.cues_by_text().items():
         above = None if text in overrides else inherited.queries.get(text)
@@ -52,7 +57,10 @@ def find_clashes(
 def settle(
     clash: Clash, written: list[Value], scope: Fields, decisions: Decisions
 ) -> Iterator[Operation]:
-    """`written` holds the hook's cues as its file has them, `scope` its resolved backends."""
+    """The edits that leave one cue of a clash, as `decisions` say.
+
+    `written` holds the hook's cues as its file has them, `scope` its resolved backends.
+    """
     first, *later = clash.own
     cues = [_fields(cue) for cue in (clash.inherited, *clash.own) if cue]
     if decisions.clashes == "earlier" and clash.inherited:
@@ -105,7 +113,7 @@ def _merged(cues: list[Fields], scope: Fields) -> Fields:
 
 
 def _widened(settings: Fields, of_each_cue: list[Fields]) -> Fields:
-    """No list means every type, and the merged cue must recall all that any of its parts did."""
+    """Widen type lists so that the merged cue recalls all that its parts did. None means all."""
     widened = dict(settings)
     for key in settings.keys() & v1.TYPE_KEYS:
         lists = [v1.as_list(each.get(key)) for each in of_each_cue]

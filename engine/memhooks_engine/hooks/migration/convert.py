@@ -1,4 +1,4 @@
-"""One legacy hook to v2, given the migrated chain above it."""
+"""Convert one legacy hook to v2, given the migrated chain above it."""
 
 import functools
 import re
@@ -8,7 +8,6 @@ from memhooks_engine.core.display import counted
 from memhooks_engine.core.frontmatter.editing.editor import edit
 from memhooks_engine.core.frontmatter.editing.operations import (
     Append,
-    Operation,
     SetBody,
     apply_splices,
 )
@@ -52,6 +51,8 @@ class Declared(NamedTuple):
 
 
 class Converted(NamedTuple):
+    """A migrated hook, with what there is to tell about it."""
+
     hook: Hook
     declared: Declared
     anchors: list[Anchor]
@@ -63,75 +64,87 @@ class Converted(NamedTuple):
 def convert(
     hook: Hook, root: str, scope: str, inherited: Plan, choices: Choices, tracked: Tracked
 ) -> Converted:
-    """`scope` is its folder as seen from `root`. Raises if the hook is damaged."""
-    decisions, remarks = choices.decisions(hook.folder), list[str]()
+    """Migrate `hook`, whose folder is `scope` as seen from `root`. Raises if it is damaged."""
+    decisions = choices.decisions(hook.folder)
+    remarks: list[str] = []
+
+    # Read what the hook said, by the rules of its time.
     document = _with_frontmatter(text_of(hook))
     judged = functools.cache(functools.partial(judge, tracked, root, scope))
     try:
         blocks = read_blocks(document.text, document.body_start, lambda name: judged(name).is_file)
     except Damage as damage:  # Its offset has to be in the file as it is on disk.
         raise Damage(str(damage), damage.offset - len(document.text) + len(text_of(hook))) from None
-
-    def reread() -> Hook:
-        return read_hook(hook.folder, hook.path, document.text, document)
-
     has_dormant_keys = hook.schema == LEGACY_SCHEMA and bool(fields.dormant_keys(document))
     document = _as_meant(hook, document, decisions, remarks)
-    old = hook if document.text == hook.text else reread()
-    nodes = ((key, node) for key in PROVIDER_KEYS if (node := document.root.get(key)))
-    provider_fields = {
-        key: node.to_value() if key == "bank" else v1.as_spelled(node) for key, node in nodes
-    }
-    declared = Declared(old, has_old_frontmatter(hook), provider_fields, blocks.notes)
+    old = hook if document.text == hook.text else _reread(hook, document)
+    declared = Declared(old, has_old_frontmatter(hook), _provider_fields(document), blocks.notes)
     inherited = inherited if old.inherits else EMPTY
-
-    anchors = [judged(name) for name in blocks.anchors]
-    for number, anchor in enumerate(anchors):
-        may_exist = anchor.is_file or anchor.in_doubt
-        kept = {"existing": may_exist, "all": True, "none": False}[decisions.anchors]
-        anchors[number] = anchor._replace(
-            kept=choices.anchors.get((hook.folder, anchor.written), kept)
-        )
-    names = list(dict.fromkeys(anchor.name for anchor in anchors if anchor.kept))
+    anchors = [_decided(judged(name), hook.folder, choices) for name in blocks.anchors]
     questions = fields.questions_about(document, blocks.notes, decisions)
-    notes = (shortest(QUERIES, fields.note_in_v2(note, decisions)) for note in blocks.notes)
+
+    # Say the same in v2.
     settings = mapping_or_empty(inherited.backends.get(decisions.backend))
-    operations: list[Operation] = [
-        *fields.to_v2(document, settings, decisions),
-        *(Append((QUERIES,), note) for note in notes),
-        *generated_cue_edits(old, fields.written_cues(document), scope, names),
-        *([SetBody(blocks.prose)] if blocks.prose != document.body else []),
-    ]
+    operations = list(fields.to_v2(document, settings, decisions))
+    for note in blocks.notes:
+        cue = shortest(QUERIES, fields.note_in_v2(note, decisions))
+        operations.append(Append((QUERIES,), cue))
+    names = list(dict.fromkeys(anchor.name for anchor in anchors if anchor.kept))
+    operations += generated_cue_edits(old, fields.written_cues(document), scope, names)
+    if blocks.prose != document.body:
+        operations.append(SetBody(blocks.prose))
     document = without_empty_keys(edit(document, operations), remarks)
-    new = reread()
+    new = _reread(hook, document)
     if blocks.notes:
         remarks.append(f"promoted from the body to cues: {counted(len(blocks.notes), 'note')}")
     if any(cue.text == GENERATED_QUESTION for cue in old.queries):
         remarks.append("the generated cue gains its scope, and no longer hides those above it")
 
-    # Under v2 frontmatter a cue overrides its parent's on purpose; only the notes are new to that.
+    # Leave one cue of each text. Under v2 frontmatter a cue overrides its parent's on purpose.
     overrides = set() if declared.accumulates else {cue.text for cue in old.queries}
     noted = {trim(text_or_empty(note["query"])) for note in blocks.notes}
     found = clashes.find_clashes(new, inherited, overrides, noted)
-    if found and new.errors:  # Merging goes by the well-formed fields, and cannot be done later.
-        error = new.errors[0]
-        line = (
-            next((each.line for each in hook.errors if each.identity == error.identity), None) or 1
-        )
-        raise Damage(
-            f"{error.message}; its cues can be merged once that is repaired",
-            hook.lines.offset(line, 1),
-        )
     if found:
+        _require_mergeable(hook, new)
         cues = fields.written_cues(document)
         backends = merge_backends(inherited.backends, new.backends)
         settled = [op for clash in found for op in clashes.settle(clash, cues, backends, decisions)]
         document = without_empty_keys(edit(document, settled), remarks)
-        new = reread()
+        new = _reread(hook, document)
+
     others = {"clashes": found, "dormant": has_dormant_keys, "anchors": anchors}
     questions |= {name for name, matters in others.items() if matters}
     clashed = any(clash.inherited for clash in found)
     return Converted(new, declared, anchors, remarks, clashed, questions)
+
+
+def _reread(hook: Hook, document: Document) -> Hook:
+    return read_hook(hook.folder, hook.path, document.text, document)
+
+
+def _provider_fields(document: Document) -> Fields:
+    found: Fields = {}
+    for key in PROVIDER_KEYS:
+        if node := document.root.get(key):
+            found[key] = node.to_value() if key == "bank" else v1.as_spelled(node)
+    return found
+
+
+def _decided(anchor: Anchor, folder: str, choices: Choices) -> Anchor:
+    """`anchor`, kept or not as was decided for it, or else for all anchors."""
+    may_exist = anchor.is_file or anchor.in_doubt
+    kept = {"existing": may_exist, "all": True, "none": False}[choices.decisions(folder).anchors]
+    return anchor._replace(kept=choices.anchors.get((folder, anchor.written), kept))
+
+
+def _require_mergeable(original: Hook, new: Hook) -> None:
+    """Merging goes by the well-formed fields and cannot be done later, so refuse on an error."""
+    if not new.errors:
+        return
+    error = new.errors[0]
+    lines = (each.line for each in original.errors if each.identity == error.identity)
+    offset = original.lines.offset(next(lines, None) or 1, 1)
+    raise Damage(f"{error.message}; its cues can be merged once that is repaired", offset)
 
 
 def _as_meant(hook: Hook, document: Document, decisions: Decisions, remarks: list[str]) -> Document:
@@ -155,15 +168,18 @@ def _as_meant(hook: Hook, document: Document, decisions: Decisions, remarks: lis
 
 
 def _with_frontmatter(text: str) -> Document:
+    """Parse a legacy hook, giving it the frontmatter that the old loader did not need."""
     try:
         return parse_document(text)
     except MissingFrontmatter:
-        mark, newline = BOM * text.startswith(BOM), newline_of(text)
+        mark = BOM if text.startswith(BOM) else ""
+        newline = newline_of(text)
         content = text.removeprefix(BOM)
         if not OPENS.match(text):
             stated = _INHERITS.search(content)  # The old loader looked for this line anywhere.
             cuts = stated and not v1.inherits(stated[1].strip("\"' \t\r"))
             cut = "inherits: false\n" if cuts else ""
-            head = NEW_HOOK.removesuffix("---\n") + cut + "---\n" + "\n" * bool(content)
+            gap = "\n" if content else ""
+            head = NEW_HOOK.removesuffix("---\n") + cut + "---\n" + gap
             content = head.replace("\n", newline) + content
         return parse_document(mark + content.lstrip())

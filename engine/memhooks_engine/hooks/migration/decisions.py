@@ -7,6 +7,8 @@ PROVIDERS = ("hindsight", "honcho", "mem0", "openviking")
 
 
 class Decisions(NamedTuple):
+    """An answer to each of `QUESTIONS`."""
+
     backend: str = "hindsight"
     pages: str = "resources"
     connection_types: str = "backend"
@@ -16,6 +18,8 @@ class Decisions(NamedTuple):
 
 
 class Question(NamedTuple):
+    """One choice, as the command and the app offer it."""
+
     label: str
     prompt: str
     answers: dict[str, str]  # each with its meaning; empty if any text will do

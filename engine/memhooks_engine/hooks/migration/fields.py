@@ -31,6 +31,7 @@ from memhooks_engine.hooks.reading.model import LIST_KEYS, PROVIDER_KEYS, QUERIE
 
 
 def cue_mappings(document: Document) -> Iterator[tuple[KeyPath, Mapping]]:
+    """Each cue that is written as a mapping, with its path."""
     cues = document.root.get(QUERIES)
     for position, cue in enumerate(cues.values if isinstance(cues, Sequence) else ()):
         if isinstance(cue, Mapping):
@@ -43,31 +44,32 @@ def written_cues(document: Document) -> list[Value]:
 
 
 def dormant_keys(document: Document) -> list[KeyPath]:
-    """Keys with a value that had no effect in v1."""
-    levels = [((), document.root, v1.DORMANT_KEYS)]
+    """The paths of keys that had no effect in v1, and would have one in v2."""
+    levels: list[tuple[KeyPath, Mapping, tuple[str, ...]]] = [((), document.root, v1.DORMANT_KEYS)]
+    levels += [(path, cue, v1.DORMANT_QUERY_KEYS) for path, cue in cue_mappings(document)]
     return [
         (*path, key.text)
-        for path, mapping, names in [
-            *levels,
-            *((path, cue, v1.DORMANT_QUERY_KEYS) for path, cue in cue_mappings(document)),
-        ]
+        for path, mapping, names in levels
         for key, node in mapping.pairs()
         if key.text in names and node.to_value()
     ]
 
 
 def deactivate(document: Document, paths: list[KeyPath]) -> Iterator[Operation]:
+    """Rename keys to `v1_<key>`, so that they keep having no effect."""
     for path in paths:
-        parent, name = node_at(document, path[:-1]), f"v1_{path[-1]}"
+        parent = node_at(document, path[:-1])
+        name = f"v1_{path[-1]}"
         while isinstance(parent, Mapping) and parent.get(name):
             name += "_"
         yield Rename(path, name)
 
 
 def loose_values(document: Document) -> Iterator[Operation]:
-    """Spellings that worked only because the old loader never parsed them."""
+    """Edits for spellings that worked only because the old loader never parsed them."""
     for key, node in document.root.pairs():
-        name, value = key.text, node.to_value()
+        name = key.text
+        value = node.to_value()
         if is_blank(node):
             continue
         if name == "inherits" and not isinstance(value, bool):
@@ -79,7 +81,10 @@ def loose_values(document: Document) -> Iterator[Operation]:
 
 
 def to_v2(document: Document, inherited: Fields, decisions: Decisions) -> Iterator[Operation]:
-    """`inherited` holds the provider's settings in the migrated chain above."""
+    """Edits that set the schema and move every provider field.
+
+    `inherited` holds the provider's settings in the migrated chain above.
+    """
     root = document.root
     yield Set(("schema",), SCHEMA, before=tuple(key.text for key in root.keys[:1]))
     yield from _move_keys(document, (), root, inherited, decisions)
@@ -89,6 +94,7 @@ def to_v2(document: Document, inherited: Fields, decisions: Decisions) -> Iterat
 
 
 def destination(key: str, decisions: Decisions) -> str:
+    """Where a provider field goes: `backend`, `resources` or `drop`."""
     if key in v1.PAGE_KINDS:
         return decisions.pages
     return decisions.connection_types if key == "connection_types" else "backend"
@@ -110,6 +116,7 @@ def questions_about(
 
 
 def page_resource(key: str, name: Value) -> Value:
+    """The resource for a knowledge page or a mental model."""
     return name if is_mapping(name) else {"name": v1.page_name(name), "kind": v1.PAGE_KINDS[key]}
 
 
@@ -117,7 +124,8 @@ def cue_in_v2(cue: Fields, decisions: Decisions) -> Fields:
     """What `to_v2` makes of a cue, for one that is data and not yet in the frontmatter."""
     fields = {key: value for key, value in cue.items() if key not in PROVIDER_KEYS}
     for key in PROVIDER_KEYS:
-        value, target = cue.get(key), destination(key, decisions)
+        value = cue.get(key)
+        target = destination(key, decisions)
         items = union(item for item in v1.as_list(value) if item is not None)
         if items and target == "backend":
             setting = {key: value if key == "bank" else items}
@@ -129,7 +137,7 @@ def cue_in_v2(cue: Fields, decisions: Decisions) -> Fields:
 
 
 def note_in_v2(note: Fields, decisions: Decisions) -> Fields:
-    """Raises where a provider field would take the place of something under `backends`."""
+    """`cue_in_v2` for a note. Raises if that would overwrite something under `backends`."""
     cue = cue_in_v2(note, decisions)
     moved = dict(leaves({"backends": cue.get("backends")}))
     for path, value in leaves({"backends": note.get("backends")}):
@@ -152,7 +160,9 @@ def _move_keys(
     document: Document, path: KeyPath, mapping: Mapping, inherited: Fields, decisions: Decisions
 ) -> Iterator[Operation]:
     for key, node in mapping.pairs():
-        name, value, old = key.text, node.to_value(), (*path, key.text)
+        name = key.text
+        value = node.to_value()
+        old = (*path, name)
         if name not in PROVIDER_KEYS:
             continue
         if mapping.get(name) is not node:

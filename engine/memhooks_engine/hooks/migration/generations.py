@@ -11,7 +11,7 @@ _SINCE_0_3 = re.compile(r"^```json|^ *(?:- )?(?:query|\w+_types|mental_models):"
 
 
 def has_old_frontmatter(hook: Hook) -> bool:
-    """It says v1, names no schema, or has no frontmatter: the old loaders took all three."""
+    """Whether a hook says v1, names no schema or has no frontmatter: old loaders took all three."""
     if hook.text is None or not hook.errors:
         return False
     if hook.spans or hook.parsed:
@@ -21,7 +21,7 @@ def has_old_frontmatter(hook: Hook) -> bool:
 
 
 def generation(hook: Hook) -> str | None:
-    """None for a hook that needs no migration."""
+    """Name the release that wrote a hook, as in `0.3/0.4`. None if it needs no migration."""
     if not hook.diagnostics or hook.text is None:
         return None
     has_blocks = next(markers(hook.text), None) is not None

@@ -24,8 +24,9 @@ _DISABLED_ITEM = re.compile(r"[ \t]*#[ \t]*- ")
 
 
 def without_empty_keys(document: Document, remarks: list[str]) -> Document:
-    """Adds to `remarks` each comment that goes and is no template's."""
-    removals, stock = [], []
+    """Remove the empty keys. Each comment that goes and is no template's is added to `remarks`."""
+    removals = []
+    stock = []  # the cuts that take out the comments of templates
     for path, mapping in [((), document.root), *cue_mappings(document)]:
         empty = dict(_empty_keys(mapping, QUERY_KEYS if path else TOP_KEYS))
         staying = {key.text for key in mapping.keys} - empty.keys()
@@ -49,7 +50,8 @@ def without_empty_keys(document: Document, remarks: list[str]) -> Document:
 
 def _empty_keys(mapping: Mapping, known: tuple[str, ...]) -> Iterator[tuple[str, int]]:
     for index, (key, node) in enumerate(mapping.pairs()):
-        name, value = key.text, node.to_value()
+        name = key.text
+        value = node.to_value()
         if name in PROVIDER_KEYS:
             empty = value in (None, [])
         else:

@@ -48,6 +48,8 @@ _CLASH_REASONS = {
 
 
 class MeaningChange(NamedTuple):
+    """One way in which a migrated plan tells agents something else, and why."""
+
     roles: str
     what: str
     why: str
@@ -55,6 +57,8 @@ class MeaningChange(NamedTuple):
 
 
 class OldPlan(NamedTuple):
+    """A folder's plan by the rules of v1."""
+
     common: Plan = EMPTY  # all that both generations resolve alike
     provider: Fields = {}
     cues: dict[str, list[Fields]] = {}  # v1 kept every variant of a text
@@ -62,8 +66,9 @@ class OldPlan(NamedTuple):
     decisions: Decisions = Decisions()
 
     def extended(self, declared: Declared, decisions: Decisions | None) -> OldPlan:
-        """`decisions` is None for a hook that is not being migrated."""
-        hook, kept = declared.hook, self if declared.hook.inherits else OldPlan()
+        """The plan below this one, with `declared`. `decisions` is None unless that is migrated."""
+        hook = declared.hook
+        kept = self if hook.inherits else OldPlan()
         decisions = decisions or self.decisions
         provider = kept.provider | mapping_or_empty(hook.backends.get(decisions.backend))
         for key, value in declared.provider_fields.items():
@@ -71,7 +76,8 @@ class OldPlan(NamedTuple):
                 provider[key] = union(v1.as_list(provider.get(key)), v1.as_list(value))
             elif value is not None:
                 provider[key] = value
-        cues, texts = kept.cues.copy(), set()
+        cues = kept.cues.copy()
+        texts = set()
         written = [(as_fields(QUERIES, cue.value), declared.accumulates) for cue in hook.queries]
         for fields, accumulates in [*written, *((note, True) for note in declared.notes)]:
             text = trim(text_or_empty(fields.get("query")))
@@ -87,11 +93,14 @@ def _can_differ(variants: list[Fields]) -> bool:
     return len(variants) > 1 or "backends" in variants[0]
 
 
-def differences(old: OldPlan, new: Plan, meddling: str) -> Iterator[MeaningChange]:
-    """`meddling` names anything unusual in this chain that may explain a difference."""
+def differences(old: OldPlan, new: Plan, unusual_cause: str) -> Iterator[MeaningChange]:
+    """How a migrated plan differs from the old one, for any role.
+
+    `unusual_cause` names anything in this chain that may explain a difference.
+    """
     for what, why in _scope_differences(old, new):
         yield MeaningChange(
-            EVERY_ROLE, what, why or meddling or "the hooks chose different providers"
+            EVERY_ROLE, what, why or unusual_cause or "the hooks chose different providers"
         )
     for text in sorted(old.watched):
         cue = new.queries.get(text)
@@ -100,7 +109,7 @@ def differences(old: OldPlan, new: Plan, meddling: str) -> Iterator[MeaningChang
         if [_view(variant, {}) for variant in variants] == [_view(each, {}) for each in now]:
             continue
         decided = _CLASH_REASONS[old.decisions.clashes] if len(variants) > 1 else ""
-        why = meddling or decided or "`connection_types` were dropped"
+        why = unusual_cause or decided or "`connection_types` were dropped"
         for what, roles in _by_role(variants, now, new.backends).items():
             everyone = roles == [EVERY_ROLE]
             whom = "" if everyone else " and ".join(_audiences(roles))
@@ -109,7 +118,8 @@ def differences(old: OldPlan, new: Plan, meddling: str) -> Iterator[MeaningChang
 
 def _audiences(roles: list[str]) -> Iterator[str]:
     if named := [role for role in roles if role not in (ANY_OTHER_ROLE, _NO_ROLE)]:
-        yield f"the role{'s' * (len(named) > 1)} {listed(named, quoted)}"
+        noun = "roles" if len(named) > 1 else "role"
+        yield f"the {noun} {listed(named, quoted)}"
     if ANY_OTHER_ROLE in roles:
         yield "roles that it does not name"
     if _NO_ROLE in roles:
@@ -127,7 +137,8 @@ def skipped_by_plugin(plan: Plan) -> Iterator[tuple[str, str]]:
 
 
 def _scope_differences(old: OldPlan, new: Plan) -> Iterator[tuple[str, str]]:
-    common, provider = old.common, mapping_or_empty(new.backends.get(old.decisions.backend))
+    common = old.common
+    provider = mapping_or_empty(new.backends.get(old.decisions.backend))
     for key in UNION_KEYS:
         for mark in common.unions[key].keys() - new.unions[key].keys():
             yield f"the {NOUNS[key]} {quoted(common.unions[key][mark].item.text)} is lost", ""
@@ -159,7 +170,8 @@ def _view(cue: Fields, scope: Fields) -> dict[str, str]:
     view = {key: _listed(cue[key]) for key in ("entities", "resources", "tags") if cue.get(key)}
     if (priority := cue.get("priority")) is not None:
         view["priority"] = str(float(priority)) if is_number(priority) else inline_text(priority)
-    view |= {"roles": ", ".join(sorted(set(roles_of(cue))))} if not scope and roles_of(cue) else {}
+    if not scope and roles_of(cue):
+        view["roles"] = ", ".join(sorted(set(roles_of(cue))))
     view |= {key: inline_text(value) for key, value in cue.items() if key not in QUERY_KEYS}
     backends = overlay(scope, cue.get("backends") or {})
     for path, value in leaves(backends if is_mapping(backends) else {"backends": backends}):
@@ -197,9 +209,12 @@ def _described(before: list[dict[str, str]], after: list[dict[str, str]]) -> str
         return "is gained" if after else "is lost"
     changes = []
     for key in dict.fromkeys(key for view in before + after for key in view):
-        was, now = union(view.get(key, "unset") for view in before), after[0].get(key, "unset")
+        was = union(view.get(key, "unset") for view in before)
+        now = after[0].get(key, "unset")
         if was != [now]:
-            earlier = " in one copy and ".join(was) + " in another" * (len(was) > 1)
+            earlier = " in one copy and ".join(was)
+            if len(was) > 1:
+                earlier += " in another"
             has = f"no {key}" if now == "unset" else f"{key} {now}"
             changes.append(f"{has} (it was {earlier})")
     return ("is now asked once, with " if len(before) > 1 else "now has ") + " and ".join(changes)

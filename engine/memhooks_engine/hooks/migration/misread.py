@@ -1,4 +1,4 @@
-"""Text that the old loader showed whole, and that YAML cuts at ` #` or splits at `: `."""
+"""Find text that the old loader showed whole, and that YAML cuts at ` #` or splits at `: `."""
 
 import re
 from collections.abc import Iterator
@@ -22,7 +22,9 @@ _COMMENT = re.compile(r"[ \t]+(#[^\r\n]*)")
 
 
 def quotes(document: Document) -> Iterator[Splice]:
-    text, done = document.text, 0
+    """The splices that put each such text in quotes."""
+    text = document.text
+    done = 0
     for key, parent, node in _values(document, document.root):
         has_properties = text.startswith(("&", "!"), node.start)  # Quotes would swallow them.
         if parent.flow or node.start < done or key not in _FREE_TEXT or has_properties:

@@ -1,7 +1,8 @@
-"""An outcome in words, the same in the command and in the interface."""
+"""Put a folder's migration outcome into words, the same in the command and in the app."""
 
 import os
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from memhooks_engine.core.display import counted, listed, quoted
@@ -20,7 +21,7 @@ MARKS = {"error": "✖", "warning": "⚠", "success": "✔", "muted": "·"}
 
 
 def verdict(outcome: Outcome, budget: Budget) -> Iterator[ReportLine]:
-    """What is lost comes first, where a small terminal shows it."""
+    """The main lines about an outcome. Losses come first, where a small terminal shows them."""
     if outcome.problem:
         place = f"line {outcome.line}: " if outcome.line else ""
         yield ReportLine("error", f"left as it is: {place}{outcome.problem}")
@@ -54,16 +55,20 @@ def remark_lines(outcome: Outcome) -> Iterator[ReportLine]:
 def anchor_lines(outcome: Outcome) -> Iterator[ReportLine]:
     for anchor in outcome.anchors:
         if anchor.remark or not anchor.kept:
-            fate, why = "kept" if anchor.kept else "dropped", anchor.remark or "as decided"
+            fate = "kept" if anchor.kept else "dropped"
+            why = anchor.remark or "as decided"
             yield ReportLine("muted", f"anchor `{anchor.written}` is {fate}: {why}")
 
 
 def root_advice(source: HookSource) -> Iterator[str]:
-    """For repositories that the old maintainer ran from a hook above them."""
+    """Advice for each repository that the old tools ran from a hook above it."""
     for base in sorted({source.base(folder) for folder in source.hook_folders()}):
-        root = path = folders.absolute(source.root, base)
-        while source.hook(base) is None and path != (path := os.path.dirname(path)):
-            if os.path.lexists(outer := os.path.join(path, folders.HOOK)):
+        if source.hook(base):
+            continue
+        root = folders.absolute(source.root, base)
+        for parent in Path(root).parents:
+            outer = parent / folders.HOOK
+            if os.path.lexists(outer):
                 yield (
                     f"{root} has no hook of its own, and {outer} lies outside that repository, so "
                     "it no longer applies there. Run `memhooks init` in it, and copy what you need"

@@ -12,6 +12,7 @@ DORMANT_QUERY_KEYS = (*DORMANT_KEYS, "tags", "bank", *PAGE_KINDS)
 
 
 def inherits(value: Value) -> bool:
+    """How the old loader read the value of `inherits`."""
     return str(value).strip().lower() not in ("false", "no", "off", "0")
 
 
@@ -32,7 +33,7 @@ def page_name(page: Value) -> str:
 
 
 def as_spelled(node: Node) -> list[Value]:
-    """v1 read the items of its lists as text, so `1.50` is not `1.5`."""
+    """A list's items as they are spelled. v1 read them as text, so `1.50` is not `1.5`."""
     items = node.values if isinstance(node, Sequence) else [node]
     present = (item for item in items if item.to_value() is not None)
     return [item.text if isinstance(item, Scalar) else item.to_value() for item in present]
