@@ -126,7 +126,7 @@ async def show_context(main: MainScreen) -> None:
     await main.app.push_screen(ContextScreen(session), lambda _: main.view_changed())
 
 
-def _step_rows(steps: Iterable[provenance.Step]) -> list[Row]:
+def _step_rows(steps: Iterable[provenance.ChainStep]) -> list[Row]:
     return [
         Row(
             [wording.place(hook, offset)],

@@ -1,4 +1,4 @@
-"""Turning edits to any number of hooks into the checked steps of a change."""
+"""Build a change out of edits to any number of hooks, and refuse one that adds an error."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
@@ -55,7 +55,8 @@ def by_folder(edits: Iterable[tuple[str, Edit]]) -> dict[str, list[Edit]]:
 
 def edited(source: HookSource, folder: str, edits: Sequence[Edit]) -> Hook | None:
     """The hook of `folder` after `edits`. It may keep the errors it had, and gain none."""
-    old, path = source.hook(folder), source.path(folder)
+    old = source.hook(folder)
+    path = source.path(folder)
     if old is None and edits:
         require_checked_out(source, folder)
     rewrite = next((item for item in edits if isinstance(item, Rewrite)), None)
@@ -74,7 +75,7 @@ def edited(source: HookSource, folder: str, edits: Sequence[Edit]) -> Hook | Non
 
 
 def _without_empty_lists(hook: Hook | None, edits: list[Operation]) -> list[Operation]:
-    """A list that loses its last item loses its key too."""
+    """Add the removal of each key whose list these edits would leave empty."""
     removals = {edit.path: edit for edit in edits if isinstance(edit, Remove)}
     appended = {edit.path for edit in edits if isinstance(edit, Append)}
     parts: dict[str, list[str | int]] = {"backends": list(hook.backends)} if hook else {}
@@ -87,7 +88,7 @@ def _without_empty_lists(hook: Hook | None, edits: list[Operation]) -> list[Oper
 
 
 def require_checked_out(source: HookSource, folder: str) -> None:
-    """`folder` has no hook on disk. If Git has one, it must be neither replaced nor passed over."""
+    """Refuse to create or pass over a hook that Git has, but a sparse checkout leaves out."""
     path = source.path(folder)
     if source.tracked.is_sparse(path) and source.tracked.is_left_out(path):
         raise EditError(
@@ -97,17 +98,19 @@ def require_checked_out(source: HookSource, folder: str) -> None:
 
 
 def fault_of(problem: Diagnostic) -> Fault:
+    """A diagnostic in the form that core's checks of edits and repairs take."""
     # We never write an indented fence either: the reference would drop the keys below it.
     serious = problem.severity == "error" or problem.code == "MX002"
     return Fault(problem.code, "", problem.message, problem.line, serious)
 
 
 def verdict_on(hook: Hook | None) -> Verdict:
+    """A hook's diagnostics in that form."""
     return Verdict(list(map(fault_of, hook.diagnostics)), hook.parsed) if hook else Verdict()
 
 
 class _Stepped(Pending):
-    """One layer for all steps, so that a step costs the same however many came before."""
+    """The hooks after all steps so far, as one layer, so that late steps cost no more."""
 
     texts: dict[str, str | None]
 
@@ -120,7 +123,10 @@ class _Stepped(Pending):
 
 
 class HookBuilder(ChangeBuilder):
-    """`state` shows the hooks after the steps so far. The next step's paths refer to it."""
+    """Collects steps of edits into one change.
+
+    `state` shows the hooks after the steps so far. The next step's paths refer to it.
+    """
 
     def __init__(self, source: HookSource) -> None:
         super().__init__(source.root)
@@ -139,15 +145,16 @@ class HookBuilder(ChangeBuilder):
     def edit(
         self, folder: str, *edits: Edit, relies_on: Sequence[Precondition] = ()
     ) -> "HookBuilder":
-        """One step on one hook."""
+        """Add a step that edits one hook."""
         return self.step(Act({folder: edits}, relies_on)) if edits else self
 
     def step(self, act: Act) -> "HookBuilder":
+        """Add a step that edits any number of hooks."""
         self.record([act], {f: edited(self.state, f, edits) for f, edits in act.edits.items()})
         return self
 
     def record(self, acts: Iterable[Act], results: Mapping[str, Hook | None]) -> None:
-        """One step of several acts, of which `edited` has made `results` already."""
+        """Add one step made of several acts, for which `edited` has made `results` already."""
         preconditions: dict[str, dict[Precondition, None]] = {folder: {} for folder in results}
         givers: dict[str, dict[str, None]] = {folder: {} for folder in results}
         for act in acts:
@@ -173,6 +180,7 @@ class HookBuilder(ChangeBuilder):
 
 
 def _gains(edits: Sequence[Edit]) -> bool:
+    """Whether a hook may take something over in these edits, and so has to be written first."""
     return any(isinstance(item, Append | Annotate) for item in edits) or not _loses(edits)
 
 
@@ -181,11 +189,12 @@ def _loses(edits: Sequence[Edit]) -> bool:
 
 
 def chain_above(source: HookSource, folder: str) -> list[ExpectedContent]:
-    """What `folder` inherits from, the absence of a hook included."""
+    """Preconditions that the hooks above `folder` stay as they are, or stay absent."""
     above = folders.lineage(folder, source.base(folder))[:-1]
     return [as_it_is(source, ancestor) for ancestor in above]
 
 
 def as_it_is(source: HookSource, folder: str) -> ExpectedContent:
+    """The precondition that the hook of `folder` stays as it is, or stays absent."""
     hook = source.hook(folder)
     return ExpectedContent(folders.hook_name(folder), hook.text if hook else None)

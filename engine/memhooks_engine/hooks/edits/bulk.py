@@ -25,12 +25,14 @@ Relabelling: TypeAlias = Literal["add", "only", "remove"]
 def _revised(
     source: HookSource, refs: Sequence[Ref], revise: Callable[[Fields], Fields], title: str
 ) -> Change:
-    """One step for each hook. A cue that is as wanted already keeps its text."""
-    builder, chosen = HookBuilder(source), dict[str, list[Ref]]()
+    """Apply `revise` to the fields of each cue. One that does not change keeps its text."""
+    builder = HookBuilder(source)
+    chosen: dict[str, list[Ref]] = {}
     for ref in refs:
         chosen.setdefault(ref.folder, []).append(ref)
     for folder, some in chosen.items():
-        document, edits = document_of(source.hook(folder)), []
+        document = document_of(source.hook(folder))
+        edits = []
         for path in dict.fromkeys(ref.path(source) for ref in some):
             fields = as_fields(QUERIES, written_entry(node_at(document, path)))
             try:
@@ -44,6 +46,7 @@ def _revised(
 
 
 def _with(fields: Fields, key: str, value: Value) -> Fields:
+    """`fields` with `key` set, or dropped if `value` is empty. A key written empty stays."""
     if value not in (None, [], {}):
         return fields | {key: value}
     return {name: old for name, old in fields.items() if name != key or old in (None, [], {})}
@@ -61,7 +64,7 @@ def relabel(
     how: Relabelling,
     name: str,
 ) -> Change:
-    """`only` with an empty name leaves none."""
+    """Add a role or a tag to cues, remove it, or make it their only one (none, if it is empty)."""
 
     def changed(names: list[Value]) -> list[Value]:
         if how == "remove":
@@ -76,7 +79,8 @@ def relabel(
         when = conditions(fields)
         return _with(fields, "when", _with(when, "roles", changed(list_in(when, "roles"))))
 
-    what, cues = f"{kind} {quoted(name)}", named_cues(refs)
+    what = f"{kind} {quoted(name)}"
+    cues = named_cues(refs)
     titles = {
         "add": f"Add {what} to {cues}",
         "only": f"Give {cues} only the {what}" if name else f"Remove every {kind} from {cues}",
@@ -106,18 +110,22 @@ def _renamings(hook: Hook, kind: Label, old: str, new: str) -> Iterator[Operatio
             renamed: EntryValue = entry | {"name": new} if is_mapping(entry) else new
             if renamed in kept:
                 yield Remove((*path, position), keep_comments=True)
+            elif is_mapping(entry):
+                yield Set((*path, position, "name"), new)
             else:
-                yield Set((*path, position, *["name"] * is_mapping(entry)), new)
+                yield Set((*path, position), new)
             kept.append(renamed)
 
 
 def rename_label(source: HookSource, kind: Label, old: str, new: str) -> Change:
-    """A list that has the new name already just loses the old one."""
-    builder, notes = HookBuilder(source), []
+    """Rename a role, tag or entity in every hook. A list that has both just loses the old one."""
+    builder = HookBuilder(source)
+    notes = []
     for hook in source.hooks():
         if not hook.errors:
             builder.edit(hook.folder, *_renamings(hook, kind, old, new))
         elif old in (hook.text or ""):
-            name, errors = folders.hook_name(hook.folder), counted(len(hook.errors), "error")
+            name = folders.hook_name(hook.folder)
+            errors = counted(len(hook.errors), "error")
             notes.append(f"{name} mentions {quoted(old)}, but has {errors} and is left as it is")
     return builder.build(f"Rename {kind} {quoted(old)} to {quoted(new)}", notes)

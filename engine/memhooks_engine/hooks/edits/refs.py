@@ -35,6 +35,7 @@ class Ref(NamedTuple):
 
     @classmethod
     def to(cls, hook: Hook, key: str, item: Item) -> "Ref":
+        """The reference to an item of the list `key`."""
         twins = _by_text(hook, key).get(item.text, ())
         return cls(hook.folder, key, item.text, sum(t.position < item.position for t in twins))
 
@@ -44,6 +45,7 @@ class Ref(NamedTuple):
         return self.inner in hook.setting_spans if self.inner else self.key in hook.spans
 
     def find(self, source: HookSource) -> Item:
+        """The item as `source` has it now. Raises if it is gone."""
         hook = source.hook(self.folder)
         if hook and not hook.spans:
             document_of(hook)  # Broken YAML is the better explanation.
@@ -53,12 +55,14 @@ class Ref(NamedTuple):
         return twins[min(self.occurrence, len(twins) - 1)]
 
     def path(self, source: HookSource) -> KeyPath:
+        """The keys and positions that lead to the part in its hook, as `source` has it now."""
         if self.key in LIST_KEYS:
             return self.key, self.find(source).position
         return self.key, *self.inner
 
 
 def named_cues(refs: abc.Sequence[Ref]) -> str:
+    """For a title: one cue by its text, or several by their number."""
     return f"cue {quoted(refs[0].text)}" if len(refs) == 1 else counted(len(refs), "cue")
 
 

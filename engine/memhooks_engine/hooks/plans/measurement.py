@@ -13,6 +13,8 @@ Part = tuple[str, str, int | tuple[str, ...]]
 
 
 class Cost(NamedTuple):
+    """What one part of a plan adds to the text, and whether the budget drops it."""
+
     size: int
     copies: int  # how often it is sent: a format may repeat what the scope sets in every cue
     dropped: bool

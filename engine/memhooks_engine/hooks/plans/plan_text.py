@@ -11,6 +11,8 @@ from memhooks_engine.hooks.reading.model import GUIDANCE
 
 
 class SectionLine(NamedTuple):
+    """One thing that a plan holds, with the place where it is written."""
+
     text: str
     place: str = ""
     details: Sequence[str] = ()
@@ -18,6 +20,7 @@ class SectionLine(NamedTuple):
 
 
 def sections(plan: Plan) -> Iterator[tuple[str, list[SectionLine]]]:
+    """Each part of a plan that is not empty, as its title and its lines."""
     settings = (("scope", plan.scope), ("sensitivity", plan.sensitivity))
     found = {
         "sources": [SectionLine(folders.hook_name(hook.folder)) for hook in plan.hooks],
@@ -62,6 +65,7 @@ def sections(plan: Plan) -> Iterator[tuple[str, list[SectionLine]]]:
 
 
 def as_text(plan: Plan) -> Iterator[str]:
+    """The lines that `memhooks explain` prints."""
     if not plan.hooks:
         yield from ("", "No hook applies here.")
     for title, lines in sections(plan):
@@ -75,6 +79,7 @@ def as_text(plan: Plan) -> Iterator[str]:
 
 
 def as_markdown(plan: Plan, target: str, roles: Sequence[str]) -> Iterator[str]:
+    """The same as Markdown, in which repository text stays plain text."""
     yield f"## Plan for {code_span(target)}, roles: {', '.join(map(code_span, roles)) or 'all'}"
     for title, lines in sections(plan):
         yield from ("", f"### {title.capitalize()}", "")

@@ -13,7 +13,9 @@ from memhooks_engine.hooks.reading.model import Hook, Item
 from memhooks_engine.hooks.reading.sources import HookSource
 
 
-class Step(NamedTuple):
+class ChainStep(NamedTuple):
+    """One place where a hook sets, replaces or cuts off a cue or a setting."""
+
     hook: Hook
     offset: int
     verb: str
@@ -21,40 +23,43 @@ class Step(NamedTuple):
 
 
 class Reach(NamedTuple):
+    """The folders that get a cue, and the places that stop it from going further."""
+
     folders: list[str]  # those with a hook whose plan has this very cue
-    stops: list[Step]  # where it is overridden or cut
+    stops: list[ChainStep]  # where it is overridden or cut
 
 
-def _cut(hook: Hook) -> Step:
-    return Step(hook, hook.spans["inherits"][0], "cut", "`inherits: false` discards all from above")
+def _cut(hook: Hook) -> ChainStep:
+    return ChainStep(
+        hook, hook.spans["inherits"][0], "cut", "`inherits: false` discards all from above"
+    )
 
 
-def _replaced(hook: Hook, old: Item, new: Item) -> Step:
+def _replaced(hook: Hook, old: Item, new: Item) -> ChainStep:
     changes = "; ".join(change.words for change in cue_changes(old, new))
-    return Step(hook, new.start, "overridden", changes or "by an equal cue")
+    return ChainStep(hook, new.start, "overridden", changes or "by an equal cue")
 
 
-def cue_history(chain: Sequence[Hook], text: str) -> Iterator[Step]:
+def cue_history(chain: Sequence[Hook], text: str) -> Iterator[ChainStep]:
+    """Each step by which the hooks of a chain set, override or cut the cue with this text."""
     current = None
     for hook in chain:
         if current and not hook.inherits:
             current = None
             yield _cut(hook)
         for cue in (cue for cue in hook.queries if cue.text == text):
-            fields = [
-                f"priority {'none' if cue.priority is None else cue.priority}",
-                *wording.details(cue),
-            ]
-            yield (
-                _replaced(hook, current, cue)
-                if current
-                else Step(hook, cue.start, "set", "; ".join(fields))
-            )
+            if current:
+                yield _replaced(hook, current, cue)
+            else:
+                priority = f"priority {'none' if cue.priority is None else cue.priority}"
+                yield ChainStep(
+                    hook, cue.start, "set", "; ".join([priority, *wording.details(cue)])
+                )
             current = cue
 
 
-def setting_history(chain: Sequence[Hook], key: str, inner: tuple[str, ...]) -> Iterator[Step]:
-    """For `scope`, `sensitivity`, or the value at `inner` in `backends`."""
+def setting_history(chain: Sequence[Hook], key: str, inner: tuple[str, ...]) -> Iterator[ChainStep]:
+    """The same for `scope`, `sensitivity`, or the value at `inner` in `backends`."""
     is_set = False
     for hook in chain:
         if is_set and not hook.inherits:
@@ -67,7 +72,7 @@ def setting_history(chain: Sequence[Hook], key: str, inner: tuple[str, ...]) -> 
         if (inner or value is not None) and (is_set or path == inner):
             start, _ = hook.setting_spans.get(path) or hook.spans[key]
             detail = wording.setting(path, value) if inner else inline_text(value)
-            yield Step(hook, start, "replaced" if is_set else "set", detail)
+            yield ChainStep(hook, start, "replaced" if is_set else "set", detail)
             is_set = path == inner
 
 
@@ -83,7 +88,10 @@ def _value_at(value: Value, inner: tuple[str, ...]) -> tuple[tuple[str, ...], Va
 
 
 def cue_reach(source: HookSource, cue: Placed) -> Reach:
-    reach, stopped, base = Reach([], []), None, source.base(cue.hook.folder)
+    """Follow a cue down the tree from its own hook."""
+    reach = Reach([], [])
+    stopped = None  # the folder at and below which the cue no longer holds
+    base = source.base(cue.hook.folder)
     for hook in source.hooks(cue.hook.folder):
         if (stopped and folders.contains(stopped, hook.folder)) or source.base(hook.folder) != base:
             continue

@@ -13,11 +13,15 @@ UNION_KEYS = ("entities", "resources", "tags", "exclude")
 
 
 class Placed(NamedTuple):
+    """An item, with the hook that it is written in."""
+
     hook: Hook
     item: Item
 
 
 class Omitted(NamedTuple):
+    """A cue of the chain that a plan leaves out, with the hook and the cue that cause that."""
+
     cue: Placed
     reason: Literal["overridden", "inheritance_cut", "role_mismatch"]
     by: Hook | None = None
@@ -38,7 +42,8 @@ class Plan(NamedTuple):
 
     def extended(self, hook: Hook) -> "Plan":
         """The plan of a folder below this one, which has `hook`."""
-        omitted, kept = [], self
+        omitted = []
+        kept = self
         if not hook.inherits:
             omitted = [Omitted(cue, "inheritance_cut", hook) for cue in self.queries.values()]
             kept = EMPTY
@@ -65,10 +70,12 @@ class Plan(NamedTuple):
         )
 
     def for_roles(self, roles: Sequence[str]) -> "Plan":
-        """With no active roles, nothing is filtered."""
+        """This plan without the cues that are only for other roles. With no roles, all stay."""
         if not roles:
             return self
-        active, queries, omitted = set(roles), {}, []
+        active = set(roles)
+        queries = {}
+        omitted = []
         for text, cue in self.queries.items():
             if cue.item.roles and active.isdisjoint(cue.item.roles):
                 omitted.append(Omitted(cue, "role_mismatch"))
@@ -91,11 +98,12 @@ EMPTY = Plan((), (), {}, (), {key: {} for key in UNION_KEYS}, {}, None, None)
 
 
 def merge_backends(inherited: Fields, local: Fields) -> Fields:
+    """Lay `local` settings over inherited ones, with the providers in order of name."""
     return dict(sorted(overlay_fields(inherited, local).items())) if local else inherited
 
 
 class Resolver:
-    """Plans from one state of a source.
+    """Resolves the plans of one state of a source.
 
     It remembers the last chain only: folders asked for in tree order cost one step each, and
     memory does not grow with the repository.
@@ -113,7 +121,9 @@ class Resolver:
         return self.of_chain([hook for hook in self.source.chain(folder) if hook.folder != folder])
 
     def of_chain(self, chain: Sequence[Hook]) -> Plan:
-        plan, trail = EMPTY, self._trail
+        """The plan of a chain of hooks, given from the root down."""
+        plan = EMPTY
+        trail = self._trail
         for depth, hook in enumerate(chain):
             if depth == len(trail) or trail[depth][0] is not hook:
                 trail[depth:] = [(hook, plan.extended(hook))]

@@ -1,4 +1,4 @@
-"""The bookkeeping of reading one hook: collecting diagnostics at their places."""
+"""Collect a hook's diagnostics, each at its place, while the hook is read."""
 
 import re
 
@@ -18,17 +18,19 @@ _BLOCK_SCALAR_HEADER = re.compile(r"[|>].*\n\s*(?=\S)")
 
 
 class Checker:
+    """The hook that is being read, and the diagnostics that were `found` in it so far."""
+
     document: Document  # once the text has parsed
 
     def __init__(self, hook: Hook) -> None:
         self.hook = hook
-        self.text = text = hook.text or ""
+        self.text = hook.text or ""
         self.found: list[Diagnostic] = []
-        # Without one of these signs, `check_text` has nothing to find.
-        self.is_doubtful = "&" in text or "!" in text or "\\" in text or " #" in text
+        # Quoted text can be misread only through an escape.
         self._doubtful_starts = '"&!' if "\\" in self.text else "&!"
 
     def report(self, code: str, message: str, start: int, end: int = 0, help: str = "") -> None:
+        """Add a diagnostic for the text between two offsets."""
         if header := _BLOCK_SCALAR_HEADER.match(self.text, start, end):
             start = header.end()  # As the reference does, point at the text itself.
         position = self.hook.lines.position(start)
@@ -36,6 +38,7 @@ class Checker:
         self.found.append(diagnostic(code, message, self.hook.path, position, length, help))
 
     def at(self, node: Node, code: str, message: str, help: str = "") -> None:
+        """Add a diagnostic for a node."""
         self.report(code, message, node.start, node.end, help)
 
     def unknown_key(self, key: Scalar, code: str, known: tuple[str, ...]) -> None:
@@ -55,7 +58,7 @@ class Checker:
         return misreading(self.document, node)
 
     def check_text(self, node: Scalar) -> None:
-        """Is the text what was typed? In `What broke in PR #12?` a comment begins."""
+        """Warn if YAML did not read the text as typed: in `Why PR #12?` a comment begins."""
         if self.text[node.start] in self._doubtful_starts and (problem := self.misreading(node)):
             self.at(node, "MX007", problem)
         if not node.style and (cut := CUT_BY_COMMENT.match(self.text, node.end)):
@@ -64,7 +67,7 @@ class Checker:
 
 
 def opaque(node: Node) -> Value:
-    """Data that the protocol passes on unread."""
+    """The value of a node that the protocol passes on unread. Raises if it repeats a key."""
     if type(node) is not Scalar and (repeated := first_repeated_key(node)):
         raise given_twice(repeated)
     return node.to_value()
@@ -75,6 +78,7 @@ def given_twice(key: Scalar) -> YamlError:
 
 
 def described(node: Node) -> str:
+    """What a node is, for a message: "a list", or "the number `3`"."""
     if not isinstance(node, Scalar):
         return "a mapping" if isinstance(node, Mapping) else "a list"
     if node.is_blank:
@@ -86,5 +90,6 @@ def described(node: Node) -> str:
 
 
 def nearest_key(name: str, known: tuple[str, ...]) -> str | None:
+    """The known key of which `name` may be a misspelling."""
     matches = close_matches(name, known)
     return matches[0] if matches else None

@@ -16,18 +16,18 @@ from memhooks_engine.hooks.reading.model import QUERIES
 
 
 def as_fields(key: str, value: Value) -> Fields:
-    """An entry in its long form."""
+    """An entry of the list `key` in its long form, a mapping."""
     return value if is_mapping(value) else {KINDS[key].keys[0]: value}
 
 
 def shortest(key: str, fields: Fields) -> Value:
-    """An entry that has only its text is written as that text."""
+    """An entry in its shortest form: just its text, if it has no other field."""
     name = KINDS[key].keys[0]
     return fields[name] if list(fields) == [name] else fields
 
 
 def cue_identity(value: Value) -> Hashable:
-    """Equal for cues that mean the same, whether they are written short or long."""
+    """A key that is equal for cues that mean the same, whether written short or long."""
     return identity(as_fields(QUERIES, value))
 
 

@@ -1,4 +1,4 @@
-"""What can be wrong with a hook."""
+"""The codes of what can be wrong with a hook, each with its severity, title and help."""
 
 from collections.abc import Sequence
 
@@ -50,6 +50,8 @@ CODES = {
 
 
 class InvalidHooks(EngineError):
+    """A plan or a write was refused, because a hook has these errors."""
+
     def __init__(self, errors: Sequence[Diagnostic]) -> None:
         first = errors[0]
         super().__init__(f"{first.place()}: {first.message} [{first.code}]")
@@ -64,6 +66,7 @@ def diagnostic(
     length: int = 1,
     help: str = "",
 ) -> Diagnostic:
+    """Make a diagnostic with the severity of `code` and, unless `help` is given, its help."""
     line, column = position or (None, None)
     known = CODES[code]
     return Diagnostic(code, known.severity, message, path, line, column, length, help or known.help)

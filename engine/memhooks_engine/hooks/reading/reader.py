@@ -1,4 +1,4 @@
-"""Text to a hook with all its diagnostics."""
+"""Parse a hook's text into a `Hook`, with all its diagnostics."""
 
 from collections.abc import Iterator
 
@@ -25,11 +25,11 @@ from memhooks_engine.hooks.reading.model import (
     Hook,
     Item,
 )
-from memhooks_engine.hooks.reading.portability import check_portability
+from memhooks_engine.hooks.reading.pitfalls import check_portability
 
 
 def load_hook(root: str, folder: str, path: str = "", known: Hook | None = None) -> Hook | None:
-    """The hook of a folder as it is on disk: `known` if that is still true, None if it has none."""
+    """Read a folder's hook from disk; None if it has none. `known` is reused if it is unchanged."""
     path = path or folders.absolute(root, folders.hook_name(folder))
     try:
         text = read_text(path)
@@ -41,20 +41,21 @@ def load_hook(root: str, folder: str, path: str = "", known: Hook | None = None)
 
 
 def unreadable_hook(folder: str, path: str, error: Unreadable) -> Hook:
+    """A hook without text, whose one error says why its file cannot be read."""
     code = "MH029" if isinstance(error, NotRegular) else "MH000"
     return _finished(Hook(folder, path, None), [diagnostic(code, error.cause, path)])
 
 
 def read_hook(folder: str, path: str, text: str, document: Document | None = None) -> Hook:
-    """`document` saves parsing `text` again."""
+    """Parse and check a hook's text. Pass `document` if the text is parsed already."""
     check = Checker(Hook(folder, path, text))
     try:
         _read(check, document or parse_document(text))
     except YamlError as error:
         # What could be read stays listed, so that it can be repaired.
         check.found.clear()
-        odd = false_space(text, error.offset)
-        help = "" if odd in str(error) else odd
+        odd_space = false_space(text, error.offset)
+        help = "" if odd_space in str(error) else odd_space
         if isinstance(error, UnresolvedMerge):
             help = RUN_RESOLVE
         check.report("MH000", str(error), error.offset, help=help)
@@ -78,19 +79,20 @@ def _finished(hook: Hook, found: list[Diagnostic]) -> Hook:
 
 def _read(check: Checker, document: Document) -> None:
     check.document = document
-    hook, fault = check.hook, None
+    hook = check.hook
+    first_error = None
     for key, node in document.root.pairs():
         try:
             _read_entry(check, key, node)
         except YamlError as error:
-            fault = fault or error
+            first_error = first_error or error
     body = document.body
     hook.guidance = trim(body).replace("\r\n", "\n")
     if hook.guidance:
         start = len(document.text) - len(body.lstrip(WHITESPACE))
         hook.spans[GUIDANCE] = start, document.body_start + len(body.rstrip(WHITESPACE))
-    if fault:
-        raise fault
+    if first_error:
+        raise first_error
     hook.parsed = True
     if hook.schema != SCHEMA:
         _report_schema(check)
@@ -99,7 +101,9 @@ def _read(check: Checker, document: Document) -> None:
 
 
 def _read_entry(check: Checker, key: Scalar, node: Node) -> None:
-    hook, name = check.hook, key.text
+    """Read one top-level key into the hook. Raises YamlError for a value of the wrong type."""
+    hook = check.hook
+    name = key.text
     repeated = name in hook.spans
     if name not in TOP_KEYS:
         opaque(node)
@@ -171,6 +175,7 @@ def _report_schema(check: Checker) -> None:
 
 
 def _check_repeats(check: Checker) -> None:
+    """Warn of entries that are listed twice, and of cues that are also excluded."""
     hook = check.hook
     for name, kind in KINDS.items():
         first: dict[str, Item] = {}

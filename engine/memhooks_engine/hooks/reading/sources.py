@@ -16,8 +16,8 @@ from memhooks_engine.core.files.reading import Unreadable, read_text
 from memhooks_engine.core.scanning.discovery import Visit
 from memhooks_engine.core.scanning.tracking import Tracked
 from memhooks_engine.hooks.reading.diagnostics import diagnostic
-from memhooks_engine.hooks.reading.misnamed import misnamed_hook
 from memhooks_engine.hooks.reading.model import Hook
+from memhooks_engine.hooks.reading.pitfalls import misnamed_hook
 from memhooks_engine.hooks.reading.reader import load_hook, read_hook
 
 GIT, ANY_FILE = "Git", "any file"  # what an answer can rely on, besides absolute paths

@@ -13,7 +13,7 @@ from memhooks_engine.core.files.reading import Unreadable
 from memhooks_engine.core.files.roots import MissingPath, locate
 from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.hooks.reading.diagnostics import diagnostic
-from memhooks_engine.hooks.reading.misnamed import misnamed_hook
+from memhooks_engine.hooks.reading.pitfalls import misnamed_hook
 from memhooks_engine.hooks.reading.reader import load_hook, read_hook, unreadable_hook
 from memhooks_engine.hooks.reading.sources import WorkingTree
 
@@ -21,6 +21,8 @@ _STAGE_AGAIN = "the file on disk no longer has this; stage it again with `git ad
 
 
 class Report(NamedTuple):
+    """The diagnostics of a run, and how many hooks it `checked`."""
+
     root: str
     checked: int
     diagnostics: list[Diagnostic]
@@ -53,7 +55,7 @@ def _validate_below(tree: WorkingTree, top: str) -> Report:
 
 
 def _comes_from_the_text(diagnostics: Sequence[Diagnostic]) -> bool:
-    """A file that could not be read may be readable next time, with the same stamp."""
+    """Whether to cache these. An unreadable file may be readable next time, with the same stamp."""
     return not diagnostics or diagnostics[0].line is not None or diagnostics[0].code != "MH000"
 
 
@@ -63,7 +65,7 @@ def _check(path: str, root: str) -> Sequence[Diagnostic]:
 
 
 def validate_changed(path: str, whole_root: bool = False) -> Report:
-    """Only the hooks that Git sees as modified, staged or new, on disk and as staged."""
+    """Check only the hooks that Git sees as modified, staged or new, on disk and as staged."""
     location = locate(path)
     top = location.root if whole_root else folders.absolute(location.root, location.folder)
     candidates = git.changes(top, ":(glob,icase)**/*hook*")
