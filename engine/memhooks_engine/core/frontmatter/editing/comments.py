@@ -48,14 +48,17 @@ def _places(document: Document, parent: Collection, index: int) -> _Places:
 
 
 def all_comments(document: Document, parent: Collection, index: int) -> list[Comment]:
-    """Those on an entry's lines, whoever they belong to."""
+    """The comments on an entry's lines, whichever entry they belong to."""
     return [comment for place in _places(document, parent, index) for comment in place]
 
 
 def own_comments(
     document: Document, parent: Collection, index: int, or_shared: bool = False
 ) -> list[Comment]:
-    """`or_shared` adds a reason given above, which may hold for the next entries as well."""
+    """The comments that belong to one entry.
+
+    `or_shared` adds a reason given above it, which may hold for the next entries as well.
+    """
     text, value = document.text, parent.values[index]
     above, within, below = _places(document, parent, index)
     if above and (
@@ -120,7 +123,8 @@ def _heads_others(
     if any(_REASON.search(comment.text) for comment in above):
         return not or_shared and _has_follower(document, parent, index)
     # A group may go on past an item that has a remark of its own.
-    group = range(index, min(index + 1 + (not isinstance(parent, Mapping)), len(parent.values)))
+    size = 1 if isinstance(parent, Mapping) else 2
+    group = range(index, min(index + size, len(parent.values)))
     return any(_has_follower(document, parent, member) for member in group)
 
 

@@ -1,7 +1,11 @@
-"""Operations gathered into a tree that mirrors the nodes they touch."""
+"""Gather edit operations into a tree that mirrors the nodes they touch.
+
+The splicer turns this draft into changes of text, and the editor checks the result against it.
+"""
 
 from typing import NamedTuple
 
+from memhooks_engine.core.diffing import opcodes
 from memhooks_engine.core.errors import EditError
 from memhooks_engine.core.frontmatter.editing.operations import KeyPath
 from memhooks_engine.core.frontmatter.reading.nodes import (
@@ -95,6 +99,7 @@ class Draft:
         self.added[-1].draft.assign(value)
 
     def assign(self, value: Value, keep_comments: bool = False) -> None:
+        """Make the node hold `value`, changing only the parts that differ."""
         node = self.node
         if node is not None and identity(node.to_value()) == identity(value):
             return
@@ -105,7 +110,8 @@ class Draft:
         elif isinstance(node, Sequence) and is_list(value) and not node.tag:
             self._assign_list(node, value, keep_comments)
         else:
-            self.replaced, self.replacement = True, value
+            self.replaced = True
+            self.replacement = value
 
     def _assign_mapping(self, node: Mapping, fields: dict[str, Value], keep_comments: bool) -> None:
         indexes = {key.text: index for index, key in enumerate(node.keys)}
@@ -121,8 +127,6 @@ class Draft:
                 self._add(position, key).assign(value)
 
     def _assign_list(self, node: Sequence, items: list[Value], keep_comments: bool) -> None:
-        from memhooks_engine.core.diffing import opcodes
-
         old = [identity(item.to_value()) for item in node.values]
         for verb, old_start, old_end, new_start, new_end in opcodes(
             old, list(map(identity, items))
@@ -165,6 +169,8 @@ class Draft:
 
 
 class Addition(NamedTuple):
+    """A new entry of a mapping or, without a key, of a list."""
+
     position: int  # it goes before the original entry with this index
     key: str | None
     draft: Draft

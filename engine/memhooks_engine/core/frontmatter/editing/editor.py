@@ -26,7 +26,7 @@ from memhooks_engine.core.values import Value, identity, is_list, is_mapping
 
 
 def edit(document: Document, operations: Iterable[Operation]) -> Document:
-    """Raises EditError if the new text would not hold exactly what the operations ask for."""
+    """Apply the operations. Raises EditError unless the result is exactly what they ask for."""
     draft, splices = _prepared(document, operations)
     if not splices:
         return document
@@ -34,7 +34,11 @@ def edit(document: Document, operations: Iterable[Operation]) -> Document:
 
 
 def read_back(text: str, intended: Value) -> Document:
-    """Raises EditError unless `text` holds `intended`, once its block scalars end as they did."""
+    """Parse edited text. Raises EditError unless its frontmatter holds exactly `intended`.
+
+    A `|` or `>` scalar lacks its final line end while it is the last thing in the frontmatter, so
+    an edit nearby can change its value. That is mended first.
+    """
     try:
         result = parse_document(text)
         if _holds(result.root, intended):
@@ -55,7 +59,8 @@ def size_change(document: Document, operations: Iterable[Operation]) -> int:
 
 
 def _prepared(document: Document, operations: Iterable[Operation]) -> tuple[Draft, list[Splice]]:
-    draft, body = Draft(document.root), []
+    draft = Draft(document.root)
+    body = []
     for operation in operations:
         if isinstance(operation, SetBody):
             body = [_body_splice(document, operation.text)]
@@ -121,7 +126,8 @@ def _detach_aliases(document: Document, draft: Draft, splices: list[Splice]) -> 
         current = pending.pop()
         if current.node in document.aliases:
             if document.aliases[current.node] in touched and not current.changed:
-                current.replacement, current.replaced = current.intended(), True
+                current.replacement = current.intended()
+                current.replaced = True
                 detached = True
         elif not current.replaced:
             pending += [current.child(i) for i in range(current.size) if i not in current.removed]

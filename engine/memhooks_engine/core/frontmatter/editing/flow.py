@@ -16,9 +16,12 @@ _COMMA = re.compile(rf"{positions.GAP}(,[ \t]*)")
 
 
 def flow_splices(document: Document, draft: Draft) -> list[Splice]:
-    node, text = draft.node, document.text
+    """The splices that add and remove the draft's entries in a `[...]` or `{...}`."""
+    node = draft.node
+    text = document.text
     assert isinstance(node, Collection)
-    style, newline = positions.quoting_of(node), newline_of(text)
+    style = positions.quoting_of(node)
+    newline = newline_of(text)
 
     def written(new: Addition) -> str:
         value = new.draft.intended()
@@ -54,7 +57,8 @@ def flow_splices(document: Document, draft: Draft) -> list[Splice]:
             for number, new in enumerate(group, 1):
                 bare = at_end and number == len(group) and not had_final_comma
                 lines += [*comments(new), written(new) + ("" if bare else ",")]
-            offset = positions.own_lines(text, entry)[at_end]
+            start, end = positions.own_lines(text, entry)
+            offset = end if at_end else start
             splices.append(Splice(offset, offset, "".join(indent + x + newline for x in lines)))
             if at_end and not had_final_comma and last not in draft.removed:
                 splices.append(Splice(entry.value.end, entry.value.end, ","))
@@ -65,7 +69,9 @@ def flow_splices(document: Document, draft: Draft) -> list[Splice]:
             is_followed = (
                 had_final_comma or position <= _last_kept(draft) or position < max(additions)
             )
-            splices.append(Splice(entry.head, entry.head, in_line(group) + ", " * is_followed))
+            splices.append(
+                Splice(entry.head, entry.head, in_line(group) + (", " if is_followed else ""))
+            )
 
     if last in draft.removed and not had_final_comma:
         splices += _dangling_comma(document, draft, max(additions, default=0))

@@ -18,6 +18,7 @@ from memhooks_engine.core.lines import line_start, next_line, split_lines
 
 
 def entry_at(document: Document, path: KeyPath) -> tuple[Collection, int]:
+    """The collection that holds the entry at `path`, and the entry's index in it."""
     parent = Draft(document.root).at(path[:-1])
     index = parent.index(path[-1])
     assert isinstance(parent.node, Collection)
@@ -58,10 +59,12 @@ def has_comments(document: Document) -> bool:
 def transplant(document: Document, path: KeyPath) -> Append:
     """What adds the list item at `path` to another file, as it is written here."""
     parent, index = entry_at(document, path)
-    node, lines = parent.values[index], tuple[str, ...]()
+    node = parent.values[index]
+    lines: tuple[str, ...] = ()
     entry = positions.entry_of(document, parent, index)
     # A reason that the next items may share is copied: `Remove` leaves it with them.
-    text, comments = document.text, own_comments(document, parent, index, or_shared=True)
+    comments = own_comments(document, parent, index, or_shared=True)
+    text = document.text
     # The value of a block scalar depends on what follows it, so its text cannot move as it is.
     if not parent.flow and not document.aliases and not positions.has_block_scalar(node):
         staying = set(all_comments(document, parent, index)) - set(comments)
@@ -80,6 +83,10 @@ def relocate(
     source = document.text[node.start : node.end]
     as_written = isinstance(node, Scalar) and "\n" not in source and source[:1] not in "&*"
     moved = Set(
-        new, node.to_value(), before, comments_of(document, old), spelling=source * as_written
+        new,
+        node.to_value(),
+        before,
+        comments_of(document, old),
+        spelling=source if as_written else "",
     )
     return [Remove(old), moved]

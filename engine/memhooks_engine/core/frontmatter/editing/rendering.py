@@ -1,4 +1,4 @@
-"""New YAML text, in the manner of the file that receives it."""
+"""Write values as YAML text, in the style of the file that receives them."""
 
 import json
 import math

@@ -1,4 +1,4 @@
-"""A draft turned into splices of the original text."""
+"""Turn a draft into the smallest changes of the original text."""
 
 import functools
 import re
@@ -29,6 +29,8 @@ _INDENT = re.compile(r"\s*?( *)\S")
 
 
 class Splicer:
+    """Makes the splices for one document, in its own indentation, quoting and line ends."""
+
     def __init__(self, document: Document) -> None:
         self.document = document
         self.text = document.text
@@ -102,7 +104,8 @@ class Splicer:
     def _block_entries(self, node: Collection, draft: Draft, inner: list[Splice]) -> list[Splice]:
         document, text = self.document, self.text
         head = positions.entry_of(document, node, 0).head if node.values else node.start
-        indent, after_dash = positions.column(text, head), not positions.starts_line(text, head)
+        indent = positions.column(text, head)
+        after_dash = not positions.starts_line(text, head)
 
         def lines_of(index: int) -> tuple[int, int]:
             if not node.values:
@@ -112,7 +115,8 @@ class Splicer:
         splices = inner
         for index in draft.removed:
             splices.append(Splice(*lines_of(index), self._left_behind(draft, index, indent)))
-        additions, style = draft.additions_by_position(), positions.quoting_of(node)
+        additions = draft.additions_by_position()
+        style = positions.quoting_of(node)
         for position, group in additions.items():
             lines = self._addition_lines(group, style)
             takes_its_place = position == 0 or position in draft.removed

@@ -1,4 +1,4 @@
-"""The markers that Git leaves in a file when it cannot merge two versions."""
+"""Find the markers that Git leaves in a file when it cannot merge two versions."""
 
 import re
 from collections.abc import Iterator
@@ -23,14 +23,13 @@ class UnresolvedMerge(YamlError):
 
 
 def require_merged(text: str) -> None:
-    """Raises UnresolvedMerge, at the first marker."""
-    if "<" not in text and ">" not in text and "|" not in text:  # These are found fastest.
-        return
+    """Raise UnresolvedMerge at the first conflict marker, if `text` has one."""
     if "<<<" not in text and ">>>" not in text and "|||||||" not in text:
         return
     if not (markers := list(_markers(text))):
         return
-    lines, shown = Lines(text), set(_example_lines(text))
+    lines = Lines(text)
+    shown = set(_example_lines(text))
     if real := [offset for offset in markers if lines.number(offset) not in shown]:
         problem = "unresolved merge conflict: keep the text you want, and delete Git's marker lines"
         raise UnresolvedMerge(problem, min(real))
@@ -56,7 +55,7 @@ def _example_lines(text: str) -> Iterator[int]:
     """Git conflicts in code blocks too, so a block is an example only if introduced as one."""
     if not _ABOUT_MARKERS.search(text):
         return
-    from markdown_it import MarkdownIt
+    from markdown_it import MarkdownIt  # It is slow to import, and hardly any file gets here.
 
     lines = text.replace("\r", "").split("\n")
     for block in MarkdownIt().disable("inline").parse("\n".join(lines)):

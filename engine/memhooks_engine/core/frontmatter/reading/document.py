@@ -20,6 +20,8 @@ class MissingFrontmatter(YamlError):
 
 
 class Document(NamedTuple):
+    """The whole text of a file, its parsed frontmatter, and the offsets of its parts."""
+
     text: str
     root: Mapping
     aliases: dict[Node, Node]
@@ -35,7 +37,7 @@ class Document(NamedTuple):
 
 @functools.lru_cache(maxsize=4)  # Reading a hook, checking it and editing it come in a row.
 def parse_document(text: str) -> Document:
-    """Raises YamlError, with the offset of the fault."""
+    """Parse the frontmatter of a file. Raises YamlError, with the offset of the fault."""
     _require_utf_8(text)
     require_merged(text)
     opening = _OPENING.match(text)
@@ -51,7 +53,8 @@ def parse_document(text: str) -> Document:
     else:
         if not indented:
             raise YamlError("the frontmatter has no closing `---` line", 0)
-        closing, indented = indented[0], []
+        closing = indented[0]
+        indented = []
     # The protocol leaves out the last line end, which shows in a final block scalar.
     root, aliases = parse_yaml(text[start : closing.start()].removesuffix("\r"), start)
     end = closing.start() + 1

@@ -47,11 +47,12 @@ _SECOND = re.compile(
 
 
 def match_second(document: Document) -> re.Match[str] | None:
+    """Match a second frontmatter block at the top of the body."""
     text, start = document.text, document.body_start
     return _SECOND.match(text, start) if text.find("---", start) >= 0 else None
 
 
 def second_block(document: Document) -> int | None:
-    """Where it starts."""
+    """The offset of a second frontmatter block, which every reader would take for prose."""
     found = match_second(document)
     return found.start("start") if found else None

@@ -8,6 +8,8 @@ from memhooks_engine.core.values import Fields, Value
 
 
 class Node:
+    """A YAML value, and where it is written."""
+
     __slots__ = ("end", "start")
     start: int
     end: int
@@ -17,6 +19,8 @@ class Node:
 
 
 class Scalar(Node):
+    """A single value. `text` is its content, and `value` what that means, such as a number."""
+
     __slots__ = ("style", "text", "value")
 
     def __init__(self, start: int, end: int, text: str, value: Value, style: str) -> None:
@@ -35,6 +39,8 @@ class Scalar(Node):
 
 
 class Collection(Node):
+    """A list or mapping. `flow` says that it is written in brackets."""
+
     __slots__ = ("flow", "tag", "values")
 
     def __init__(self, start: int, end: int, flow: bool, tag: str | None = None) -> None:

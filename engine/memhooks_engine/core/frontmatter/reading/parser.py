@@ -1,7 +1,13 @@
-"""YAML text to nodes, from libyaml's events: its composer recurses and keeps no useful spans."""
+"""Parse YAML text into nodes, and explain its faults in plain words.
+
+The nodes are built from libyaml's events, since its own composer recurses without a limit and
+keeps no useful spans.
+"""
 
 import contextlib
+import copy
 import re
+import unicodedata
 from typing import Any, NamedTuple
 
 from _ruamel_yaml import CParser
@@ -18,8 +24,6 @@ from memhooks_engine.core.frontmatter.reading.nodes import (
 )
 from memhooks_engine.core.frontmatter.reading.scalars import (
     CORE_TAG,
-    NUMBER_STARTS,
-    WORDS,
     backslash_problem,
     plain_value,
     sign_problem,
@@ -34,6 +38,8 @@ MAX_DEPTH = 128
 MAX_ALIAS_NODES = 100_000
 MAX_ALIAS_CHARACTERS = 4 * 1024 * 1024
 
+_STILL_OPEN = -1  # the end of a collection that is being read
+
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 _FALSE_SPACE = re.compile("[ -]*(?:\\w+:)?([\xa0\u2000-\u200a\u202f\u3000])")
 _COLON = re.compile(r"[ \t]*:")
@@ -41,6 +47,8 @@ _ESCAPED_END = re.compile(r'(?:: |- ) *"[^"\n]*(?<!\\)(\\")[ \t]*\r?$', re.MULTI
 
 # libyaml 0.1.7 rejects `?` and `:` inside plain text in flow collections, as in `[Why?, a:b]`.
 # Swapping them for noncharacters of the same length keeps both its speed and its offsets.
+_MASKED_QUESTION_MARK = "\ufdd0"
+_MASKED_COLON = "\ufdd1"
 _INNER_QUESTION_MARK = re.compile(r"((?:^|[\[{,])[ \t-]*+\?)|\?", re.MULTILINE)
 _QUESTION_MARK_AFTER_TEXT = re.compile(r"\?(?<=\w\?)")  # the usual one, and far quicker to find
 _INNER_COLON = re.compile(r""":(?<![\s"'\[\]{},]:)(?![\s,?\[\]{}]|\Z)""")
@@ -49,6 +57,8 @@ _MASKS_IN_USE = re.compile("[\ufdd0\ufdd1]|\\\\u(?:0000)?fdd[01]", re.IGNORECASE
 
 
 class YamlError(EngineError):
+    """A fault in the frontmatter, at `offset` in its file."""
+
     def __init__(self, message: str, offset: int) -> None:
         super().__init__(message)
         self.offset = offset
@@ -83,7 +93,7 @@ def _parse(text: str, base: int) -> Parsed:
     has_marks = "?" in text and ("?," in text or "?]" in text or "?}" in text)
     if (has_marks or _USUAL_COLON in text) and "!" not in text and _can_mask(text):
         with contextlib.suppress(MarkedYAMLError):
-            few = text.replace(_USUAL_COLON, _USUAL_COLON.replace(":", "\ufdd1"))
+            few = text.replace(_USUAL_COLON, _USUAL_COLON.replace(":", _MASKED_COLON))
             return _Builder(_masked(text) if has_marks else few, base, masked=True).build()
     try:
         return _Builder(text, base, masked=False).build()
@@ -98,14 +108,17 @@ def _can_mask(text: str) -> bool:
 
 
 def _masked(text: str) -> str:
-    text = _QUESTION_MARK_AFTER_TEXT.sub("\ufdd0", _INNER_COLON.sub("\ufdd1", text))
-    return (
-        _INNER_QUESTION_MARK.sub(lambda found: found[1] or "\ufdd0", text) if "?" in text else text
-    )
+    text = _INNER_COLON.sub(_MASKED_COLON, text)
+    text = _QUESTION_MARK_AFTER_TEXT.sub(_MASKED_QUESTION_MARK, text)
+    if "?" in text:
+        text = _INNER_QUESTION_MARK.sub(lambda found: found[1] or _MASKED_QUESTION_MARK, text)
+    return text
 
 
 def _explained(error: MarkedYAMLError, text: str, base: int) -> YamlError:
-    problem, offset = str(error.problem), error.problem_mark.index
+    """Reword libyaml's error as its likely cause, and point at that."""
+    problem = str(error.problem)
+    offset = error.problem_mark.index
     ran_out = offset >= len(text) or problem == "could not find expected ':'"
     if ran_out and error.context_mark:
         offset = error.context_mark.index  # The fault is what was left open.
@@ -138,24 +151,26 @@ def _signed_text(text: str, offset: int, context: Any) -> re.Match[str] | None:
 
 
 def false_space(text: str, offset: int) -> str:
-    """Names a look-alike of a space, as pasting leaves, in the layout of this line or the last."""
+    """Describe a pasted look-alike of a space in the indent of this line or the last, if any."""
     start = line_start(text, min(offset, len(text)))
     for line in (start, line_start(text, max(start - 1, 0))):
         if found := _FALSE_SPACE.match(text, line):
-            import unicodedata
-
             name = unicodedata.name(found[1]).lower()
             return f"U+{ord(found[1]):04X} ({name}) stands where YAML needs an ordinary space"
     return ""
 
 
 class _Size(NamedTuple):
+    """What a node comes to with its aliases expanded."""
+
     nodes: int
     characters: int
     depth: int
 
 
 class _Builder:
+    """Builds the nodes of one text. `masked` says that it has the stand-ins for `?` and `:`."""
+
     def __init__(self, text: str, base: int, masked: bool) -> None:
         self.text = text
         self.base = base
@@ -166,74 +181,70 @@ class _Builder:
         self.expanded_nodes = self.expanded_characters = 0
 
     def build(self) -> Parsed:
-        """Most of a scan's time is spent here, so the usual nodes are made without a call."""
-        next_event, new = CParser(self.text).get_event, object.__new__
-        base, masked = self.base, self.masked
-        top = Sequence(base, base, flow=False)
-        stack: list[Collection] = []
+        """Turn the parser's events into nodes, with a stack in place of recursion."""
+        top = Sequence(self.base, self.base, flow=False)
+        stack: list[Collection] = [top]
         parent: Collection = top
-        children = top.values
-        node: Scalar | Collection
-        while (event := next_event()) is not None:
+        for event in iter(CParser(self.text).get_event, None):
             kind = type(event)
             if kind is events.ScalarEvent:
-                text, style = event.value, event.style
-                if masked and not text.isascii():
-                    text = text.replace("\ufdd0", "?").replace("\ufdd1", ":")
-                node = new(Scalar)
-                node.start = event.start_mark.index + base
-                node.end = event.end_mark.index + base
-                node.style = style
-                node.text = node.value = text
-                if not style and (text in WORDS or text[0] in NUMBER_STARTS):
-                    node.value = plain_value(text)
-                if event.ctag or not text or style == "|" or style == ">":
-                    self._finish_unusual(node, event.ctag, parent)
-            elif kind is events.MappingEndEvent or kind is events.SequenceEndEvent:
-                # The end mark of a block lies past the next item's comments.
-                if parent.flow and (end := event.end_mark.index) > event.start_mark.index:
-                    parent.end = end + base
-                else:
-                    parent.end = children[-1].end
-                if type(parent) is Mapping:
-                    keys: list[Any] = children[::2]
-                    for key in keys:
-                        if type(key) is not Scalar:
-                            raise self._odd_key(key)
-                    parent.keys = keys
-                    del children[::2]
-                parent = stack.pop()
-                children = parent.values
-                continue
+                parent.values.append(self._scalar(event, parent))
             elif kind is events.MappingStartEvent or kind is events.SequenceStartEvent:
-                node = new(Mapping if kind is events.MappingStartEvent else Sequence)
-                node.start, node.end = event.start_mark.index + base, -1
-                node.flow, node.tag = event.flow_style, None
-                if event.ctag and not str(event.ctag).startswith(CORE_TAG):
-                    node.tag = str(event.ctag)
-                children.append(node)
-                stack.append(parent)
-                parent = node
-                children = node.values = []
-                if len(stack) > MAX_DEPTH:
-                    raise _too_deep(node.start)
-                if event.anchor:
-                    self.anchors[event.anchor] = node
-                continue
+                collection = self._open(event, len(stack))
+                parent.values.append(collection)
+                stack.append(collection)
+                parent = collection
+            elif kind is events.MappingEndEvent or kind is events.SequenceEndEvent:
+                self._close(stack.pop(), event)
+                parent = stack[-1]
             elif kind is events.AliasEvent:
-                children.append(self._expand(event, len(stack)))
-                continue
-            else:
-                if kind is events.DocumentStartEvent and children:
-                    problem = "the frontmatter holds more than one YAML document"
-                    raise YamlError(problem, event.start_mark.index + base)
-                continue
-            children.append(node)
-            if event.anchor:
-                self.anchors[event.anchor] = node
+                parent.values.append(self._expand(event, len(stack) - 1))
+            elif kind is events.DocumentStartEvent and top.values:
+                problem = "the frontmatter holds more than one YAML document"
+                raise YamlError(problem, event.start_mark.index + self.base)
         return Parsed(top.values[0] if top.values else None, self.aliases)
 
+    def _scalar(self, event: Any, parent: Collection) -> Scalar:
+        text = event.value
+        style = event.style
+        if self.masked and not text.isascii():
+            text = text.replace(_MASKED_QUESTION_MARK, "?").replace(_MASKED_COLON, ":")
+        start = event.start_mark.index + self.base
+        end = event.end_mark.index + self.base
+        node = Scalar(start, end, text, text if style else plain_value(text), style)
+        if event.ctag or not text or style in ("|", ">"):
+            self._finish_unusual(node, event.ctag, parent)
+        if event.anchor:
+            self.anchors[event.anchor] = node
+        return node
+
+    def _open(self, event: Any, depth: int) -> Collection:
+        start = event.start_mark.index + self.base
+        if depth > MAX_DEPTH:
+            raise _too_deep(start)
+        kind = Mapping if type(event) is events.MappingStartEvent else Sequence
+        node = kind(start, _STILL_OPEN, event.flow_style)
+        if event.ctag and not str(event.ctag).startswith(CORE_TAG):
+            node.tag = str(event.ctag)
+        if event.anchor:
+            self.anchors[event.anchor] = node
+        return node
+
+    def _close(self, node: Collection, event: Any) -> None:
+        if node.flow and event.end_mark.index > event.start_mark.index:
+            node.end = event.end_mark.index + self.base
+        else:  # The end mark of a block lies past the next item's comments.
+            node.end = node.values[-1].end
+        if isinstance(node, Mapping):  # Until now, its keys and values came in turns.
+            keys: list[Any] = node.values[::2]
+            for key in keys:
+                if not isinstance(key, Scalar):
+                    raise self._odd_key(key)
+            node.keys = keys
+            del node.values[::2]
+
     def _finish_unusual(self, node: Scalar, tag: object, parent: Collection) -> None:
+        """Apply a tag, and correct the span of a block scalar or of a missing value."""
         base = self.base
         if tag:
             try:
@@ -262,7 +273,7 @@ class _Builder:
         if target is None:
             problem = f"`*{event.anchor}` names no anchor; {sign_problem('*')}"
             raise YamlError(problem, start)
-        if target.end < 0:
+        if target.end == _STILL_OPEN:
             raise YamlError(f"`*{event.anchor}` is used inside its own anchor", start)
         size = self._measure(target)
         self.expanded_nodes += size.nodes
@@ -272,8 +283,6 @@ class _Builder:
         if self.expanded_nodes > MAX_ALIAS_NODES or self.expanded_characters > MAX_ALIAS_CHARACTERS:
             limits = f"{MAX_ALIAS_NODES:,} values or {MAX_ALIAS_CHARACTERS:,} characters"
             raise YamlError(f"aliases expand past the limit of {limits}", start)
-        import copy  # It takes half a millisecond, and few files have an alias.
-
         alias = copy.copy(target)
         alias.start, alias.end = start, event.end_mark.index + self.base
         self.aliases[alias] = target

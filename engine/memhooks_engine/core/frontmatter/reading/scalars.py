@@ -30,6 +30,7 @@ _TAGGED_TYPES = {"int": (int,), "float": (int, float), "bool": (bool,), "null": 
 
 
 def plain_value(text: str) -> Value:
+    """What unquoted text means: null, a boolean, a number, or the text itself."""
     if text in WORDS:
         return WORDS[text]
     if text[0] not in NUMBER_STARTS:
@@ -49,7 +50,7 @@ def _number(text: str) -> float | None:
 
 
 def tagged_value(tag: str, text: str, plain: bool) -> Value:
-    """Raises ValueError when `text` is not what a core tag says it is."""
+    """What a scalar with a tag means. Raises ValueError if it is not what a core tag says."""
     if not tag.startswith(CORE_TAG):
         return {tag: plain_value(text) if plain else text}
     name = tag.removeprefix(CORE_TAG)
@@ -83,7 +84,7 @@ def value_on_line(text: str, offset: int) -> re.Match[str] | None:
 
 
 def starts_with_sign(value: str) -> bool:
-    """Real lists, mappings and block headers do not count."""
+    """Whether `value` looks like prose that opens with YAML syntax, unlike a real list or block."""
     return bool(_SIGN.match(value))
 
 
