@@ -15,6 +15,7 @@ MAX_EVENT_BYTES = 256 * 1024 * 1024
 
 
 def parse_json(text: str, what: str) -> Value:
+    """Parse an argument. `what` names it in the UsageError for bad JSON."""
     try:
         value: Value = json.loads(text, parse_constant=_refuse, parse_int=_integer)
     except RecursionError:
@@ -25,7 +26,10 @@ def parse_json(text: str, what: str) -> Value:
 
 
 def read_event() -> Value:
-    """Only what is not JSON is a usage error: agents take exit status 2 as an order to block."""
+    """Read an agent's event from standard input.
+
+    Only what is not JSON is a usage error, since agents take exit status 2 as an order to block.
+    """
     data = sys.stdin.buffer.read(MAX_EVENT_BYTES + 1)
     if len(data) > MAX_EVENT_BYTES:
         while sys.stdin.buffer.read(1 << 20):  # The agent must not meet a closed pipe.

@@ -1,8 +1,7 @@
 """The argument parser, and the options that several commands have."""
 
 import argparse
-from functools import partial
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from memhooks_engine.agents.contracts import CONTRACTS
 from memhooks_engine.cli.runtime import UsageError
@@ -10,13 +9,7 @@ from memhooks_engine.core import cache_switch
 
 
 class Parser(argparse.ArgumentParser):
-    def __init__(self, prog: str, **options: Any) -> None:
-        # Each argument makes a formatter, and asking for the terminal's width imports `shutil`.
-        super().__init__(prog, formatter_class=partial(argparse.HelpFormatter, width=78), **options)
-
-    def format_help(self) -> str:
-        self.formatter_class = argparse.HelpFormatter
-        return super().format_help()
+    """A parser that raises UsageError, and gives every command `--no-cache`."""
 
     def parse(self, arguments: list[str]) -> argparse.Namespace:
         self.add_argument("--no-cache", action="store_true", help="neither read nor fill the cache")

@@ -58,7 +58,7 @@ def run_command(command: Callable[[], int]) -> int:
 
 
 def with_progress(items: Iterable[Item], total: int, verb: str) -> Iterator[Item]:
-    """Count them on standard error, if that is a terminal."""
+    """Give the items, and count them on standard error if that is a terminal."""
     shown = sys.stderr.isatty() and total > 200
     for done, item in enumerate(items):
         if shown and done % 100 == 0:
@@ -69,10 +69,12 @@ def with_progress(items: Iterable[Item], total: int, verb: str) -> Iterator[Item
 
 
 def say(*lines: str) -> None:
+    """Print lines on standard output, with control characters made visible."""
     sys.stdout.write("".join(printable(line) + "\n" for line in lines))
 
 
 def complain(*lines: str) -> None:
+    """As `say`, on standard error."""
     sys.stderr.write("".join(printable(line) + "\n" for line in lines))
 
 
@@ -81,7 +83,7 @@ def say_json(value: object, indent: int | None = 2) -> None:
 
 
 def say_diff(lines: Iterable[str]) -> None:
-    """Tabs and CRLF stay, so that the diff of an ordinary file can be applied."""
+    """Print a diff safely. Tabs and CRLF stay, so that it can be applied."""
     for line in lines:
         content = line.removesuffix("\n").removesuffix("\r")
         safe = UNSAFE_IN_TEXT.sub(lambda found: stand_in(found[0]), content)

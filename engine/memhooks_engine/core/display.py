@@ -1,5 +1,6 @@
-"""Repository text on its way to a terminal."""
+"""Make repository text safe to show, and word counts and lists for messages."""
 
+import json
 import re
 from collections.abc import Callable, Sequence
 
@@ -34,13 +35,10 @@ def escape_unsafe(json_text: str) -> str:
 
 
 def to_json(value: object, indent: int | None = None) -> str:
-    import json
-
+    """JSON that is safe to print in a terminal."""
     separators = None if indent else (",", ":")
     return escape_unsafe(
-        json.dumps(
-            value, indent=indent, separators=separators, ensure_ascii=False, check_circular=False
-        )
+        json.dumps(value, indent=indent, separators=separators, ensure_ascii=False)
     )
 
 

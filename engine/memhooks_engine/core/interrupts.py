@@ -1,9 +1,9 @@
-"""Keeping Ctrl+C, SIGTERM and SIGHUP waiting until the files are in a state that can be told."""
+"""Postpone Ctrl+C, SIGTERM and SIGHUP until a write is finished or taken back."""
 
 import contextlib
 import signal
-from collections.abc import Iterator, Mapping
-from typing import Any
+import threading
+from collections.abc import Iterator
 
 from memhooks_engine.core.errors import NOTHING_WRITTEN, EngineError, Interrupted
 
@@ -13,6 +13,7 @@ _received: list[int] = []
 
 
 def is_waiting() -> bool:
+    """Whether a signal has arrived during the current `postponed` block."""
     return bool(_received)
 
 
@@ -21,27 +22,19 @@ def stop_if_waiting() -> None:
         raise EngineError("interrupted" + NOTHING_WRITTEN)
 
 
-def _may_set_handlers(handlers: Mapping[int, Any]) -> bool:
-    """Only the main thread may. Trying spares an agent's write the import of `threading`."""
-    try:
-        signal.signal(*next(iter(handlers.items())))
-    except ValueError:
-        return False
-    return True
-
-
 @contextlib.contextmanager
 def postponed() -> Iterator[None]:
     """Raise Interrupted after the block, not inside it. Of nested blocks, the outermost does.
 
-    A signal that the program ignores or handles itself is left alone.
+    A signal that the program ignores or handles itself is left alone. Only the main thread gets
+    signals, so elsewhere this does nothing.
     """
     handlers = {
         number: handler
         for number in _SIGNALS
         if (handler := signal.getsignal(number)) in (signal.SIG_DFL, signal.default_int_handler)
     }
-    if not handlers or not _may_set_handlers(handlers):
+    if not handlers or threading.current_thread() is not threading.main_thread():
         yield
         return
     outcome = "interrupted, but the change was written in full"
@@ -56,6 +49,7 @@ def postponed() -> Iterator[None]:
     finally:
         for number, handler in handlers.items():
             signal.signal(number, handler)
-        received, _received[:] = _received[:], []
+        received = _received.copy()
+        _received.clear()
     if received:
         raise Interrupted(received[0], outcome)

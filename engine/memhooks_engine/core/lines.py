@@ -9,6 +9,8 @@ _NEAR_THE_TOP = 2048  # Up to here, counting is quicker than listing every line.
 
 
 class Lines:
+    """Converts between offsets in a text and its line and column numbers."""
+
     def __init__(self, text: str) -> None:
         self._text = text
 

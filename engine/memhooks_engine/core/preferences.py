@@ -1,6 +1,7 @@
 """A person's own settings: the keys that they wrote down, and the theme that they last chose."""
 
 import contextlib
+import tomllib
 from pathlib import Path
 
 from memhooks_engine.core.errors import EngineError
@@ -16,8 +17,6 @@ def read_keys() -> dict[str, str]:
     """Action ids, each with its keys."""
     try:
         text = keys_file().read_text("utf-8-sig")
-        import tomllib  # Most people have no such file.
-
         keys = tomllib.loads(text)
     except (FileNotFoundError, EngineError):
         return {}

@@ -2,15 +2,15 @@
 
 import contextlib
 import os
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from pathlib import Path
+from typing import Literal, NamedTuple
 
 from memhooks_engine.core.errors import EngineError
 
-if TYPE_CHECKING:
-    from pathlib import Path
-
 
 class Variable(NamedTuple):
+    """An environment variable that holds a whole number from 1 to `maximum`."""
+
     variable: str
     default: int
     maximum: int
@@ -29,8 +29,8 @@ class Variable(NamedTuple):
         raise EngineError(f"{self.variable} must be {limits}, not `{text}` [MH028]")
 
 
-def user_folder(kind: Literal["state", "config", "cache"]) -> "Path":
-    """Raises EngineError for a user without a home, as in a container run under a bare id."""
+def user_folder(kind: Literal["state", "config", "cache"]) -> Path:
+    """Our folder of that kind. Raises EngineError for a user without a home, as in a container."""
     from platformdirs import user_cache_path, user_config_path, user_state_path
 
     find = {"state": user_state_path, "config": user_config_path, "cache": user_cache_path}[kind]

@@ -1,13 +1,10 @@
 """Plain data as YAML and JSON hold it, with the protocol's rules for comparing and merging."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, TypeAlias, TypeGuard, TypeVar
+from typing import TypeAlias, TypeGuard, TypeVar
 
 # Always lists and dicts. The read-only types are there so that a `list[str]` is a value too.
-if TYPE_CHECKING:
-    Value: TypeAlias = "str | int | float | bool | Sequence[Value] | Mapping[str, Value] | None"
-else:  # `typing` compiles a quoted type, and starting the compiler is a fiftieth of a `note`.
-    Value = object
+Value: TypeAlias = "str | int | float | bool | Sequence[Value] | Mapping[str, Value] | None"
 Fields: TypeAlias = dict[str, Value]
 V = TypeVar("V", bound=Value)
 
@@ -23,7 +20,7 @@ def trim(text: str) -> str:
 
 
 def identity(value: Value) -> Hashable:
-    """Equal only for equal data: key order is ignored, and `1`, `1.0` and `true` all differ."""
+    """A hashable key for `value`. Key order is ignored, and `1`, `1.0` and `true` all differ."""
     if isinstance(value, str):
         return value
     if isinstance(value, dict):
@@ -34,6 +31,7 @@ def identity(value: Value) -> Hashable:
 
 
 def same(left: Value, right: Value) -> bool:
+    """Whether two values are equal as `identity` sees them."""
     return left is right or (left == right and identity(left) == identity(right))
 
 
@@ -47,7 +45,7 @@ def union(*lists: Iterable[V]) -> list[V]:
 
 
 def overlay(base: Value, local: Value) -> Value:
-    """Mappings merge recursively; anything else replaces. Neither argument is changed."""
+    """Put `local` over `base`: mappings merge recursively, and anything else replaces."""
     if not (is_mapping(base) and is_mapping(local)):
         return local
     return overlay_fields(base, local)

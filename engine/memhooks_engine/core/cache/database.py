@@ -9,6 +9,7 @@ What comes from the text of a file belongs in `per_file.Cache`, which forgets it
 import contextlib
 import dataclasses
 import functools
+import importlib
 import io
 import json
 import os
@@ -170,13 +171,16 @@ def unpickled(data: bytes) -> object:
 
 class _DataUnpickler(pickle.Unpickler):
     def find_class(self, module: str, name: str) -> type:
-        """Allow our named tuples, dataclasses and `KEEPABLE` classes, which run no program."""
-        if module.startswith("memhooks_engine.") and "." not in name:
-            found = super().find_class(module, name)
-            if isinstance(found, type) and (
-                issubclass(found, tuple)
-                or dataclasses.is_dataclass(found)
-                or "KEEPABLE" in vars(found)
-            ):
-                return found
-        raise pickle.UnpicklingError(f"{module}.{name} is not data")
+        return _record_class(module, name)
+
+
+@functools.cache
+def _record_class(module: str, name: str) -> type:
+    """Allow only our named tuples, dataclasses and `KEEPABLE` classes, which run no program."""
+    if module.startswith("memhooks_engine."):
+        found = getattr(importlib.import_module(module), name, None)
+        if isinstance(found, type) and (
+            issubclass(found, tuple) or dataclasses.is_dataclass(found) or "KEEPABLE" in vars(found)
+        ):
+            return found
+    raise pickle.UnpicklingError(f"{module}.{name} is not data")

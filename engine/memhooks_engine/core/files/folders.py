@@ -18,7 +18,9 @@ def parent(name: str) -> str:
 
 
 def child(folder: str, name: str) -> str:
-    return name if folder == ROOT else folder if name == ROOT else f"{folder}/{name}"
+    if folder == ROOT:
+        return name
+    return folder if name == ROOT else f"{folder}/{name}"
 
 
 def hook_name(folder: str) -> str:
@@ -50,7 +52,7 @@ def contains(folder: str, name: str) -> bool:
 
 
 def is_directly_in(folder: str, name: str) -> bool:
-    """Of a `name` that anyone may have written, which can be an absolute path."""
+    """Whether `folder` is the parent of `name`, which may be any text, even an absolute path."""
     above, slash, _ = name.rpartition("/")
     return above == folder if slash else folder == ROOT and not os.path.isabs(name)
 
@@ -71,7 +73,7 @@ def common(names: Sequence[str]) -> str:
 
 
 def nesting(names: Iterable[str]) -> dict[str, list[str]]:
-    """Folders, given in tree order, under the nearest of them above, or else under the root."""
+    """Map each folder to its nearest descendants among `names`, which are in tree order."""
     children: dict[str, list[str]] = {}
     trail = [ROOT]
     for name in names:

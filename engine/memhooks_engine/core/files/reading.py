@@ -1,6 +1,5 @@
 """Reading files that cannot be trusted to be small, regular or UTF-8."""
 
-import io
 import os
 import stat
 
@@ -16,13 +15,15 @@ _READ_FLAGS = os.O_RDONLY | sum(
 
 
 class Unreadable(EngineError):
+    """A file exists, but cannot be read as text. `cause` says why, without the path."""
+
     def __init__(self, path: str, cause: str) -> None:
         super().__init__(f"{path}: {cause}")
         self.cause = cause
 
 
 class NotRegular(Unreadable):
-    pass
+    """It is a link, a folder or a special file."""
 
 
 def decode(data: bytes) -> str:
@@ -57,9 +58,8 @@ def read_text(path: str) -> str | None:
     if status.st_size > MAX_FILE_BYTES:
         raise Unreadable(path, TOO_LARGE)
     try:
-        with io.FileIO(os.open(path, _READ_FLAGS)) as file:
-            data = file.read(status.st_size + 1)  # `readall` alone makes four system calls.
-            return decode(data if len(data) == status.st_size else data + file.readall())
+        with open(os.open(path, _READ_FLAGS), "rb", buffering=0) as file:
+            return decode(file.readall())
     except FileNotFoundError:
         return None
     except OSError as error:

@@ -15,6 +15,8 @@ class MissingPath(EngineError):
 
 
 class Location(NamedTuple):
+    """A path that a command was given, and its root."""
+
     root: str
     target: str  # canonical; a file or a folder
     folder: str  # the target, or the folder it is in, by its root-relative name
@@ -22,6 +24,7 @@ class Location(NamedTuple):
 
 
 def locate(path: str | os.PathLike[str]) -> Location:
+    """Find the root of `path`: MEMHOOKS_ROOT, else its repository, else the highest hook."""
     given = os.fspath(path)
     try:
         if os.path.basename(given) == folders.HOOK and os.path.islink(given):
@@ -40,6 +43,7 @@ def locate(path: str | os.PathLike[str]) -> Location:
 
 
 def git_root(start: str) -> str | None:
+    """The nearest folder at or above `start` that holds a `.git`."""
     return next(filter(has_git_entry, _upward(start)), None)
 
 

@@ -3,6 +3,7 @@
 import functools
 import os
 import re
+import string
 
 from memhooks_engine.core.files.reading import encode
 
@@ -12,9 +13,8 @@ _FOLDER_MARK, _FILE_MARK, _EITHER_MARK = "/\0d", "/\0f", "/\0?"
 _TRAILING_SPACES = re.compile(r"(?<!\\) +$")
 # Patterns are bytes, so a character above 255 can stand in for a bracket while pathspec reads one.
 _STAND_IN = "\u0100"
-_WILDCARDS = re.compile(
-    r"\\.?|\[(?:.*\])?|[*?]", re.DOTALL
-)  # It may take in too much, never too little.
+# It may take in too much, never too little.
+_WILDCARDS = re.compile(r"\\.?|\[(?:.*\])?|[*?]", re.DOTALL)
 
 
 def _bytewise(text: str) -> str:
@@ -23,7 +23,10 @@ def _bytewise(text: str) -> str:
 
 
 class _Pattern:
-    """It is compiled only when a name has its plain parts, which most patterns never meet."""
+    """One line of an ignore file.
+
+    It is compiled only for a name that has its literal parts: `ending`, and the longest, `needle`.
+    """
 
     def __init__(self, line: str, any_case: bool) -> None:
         self.ignores = not line.startswith("!")
@@ -44,22 +47,21 @@ class _Pattern:
 
     @functools.cached_property
     def _regex(self) -> re.Pattern[str] | None:
+        # Importing pathspec would add a tenth to each small command, and most never get here.
         from pathspec.patterns.gitignore.spec import GitIgnoreSpecPattern
 
-        from memhooks_engine.core.scanning.brackets import BRACKETS, bracket_regex
-
-        glob = self._glob + "/*" * self._glob.endswith("/**")
+        glob = f"{self._glob}/*" if self._glob.endswith("/**") else self._glob
         glob = "*" if glob == "**" else glob.removeprefix("/")
         brackets = []
 
         def set_aside(found: re.Match[str]) -> str:
             if found[0].startswith("\\"):
                 return found[0]
-            brackets.append(bracket_regex(found))
+            brackets.append(_bracket_regex(found))
             return _STAND_IN
 
         try:
-            marked = f"/{BRACKETS.sub(set_aside, glob)}{self._mark}"
+            marked = f"/{_BRACKETS.sub(set_aside, glob)}{self._mark}"
             regex, _ = GitIgnoreSpecPattern.pattern_to_regex(marked)
         except ValueError:  # Git matches nothing with a malformed pattern.
             return None
@@ -71,8 +73,11 @@ class _Pattern:
 
 
 class PatternFile:
+    """The patterns of an ignore file in `folder`, indexed so that most names need no matching."""
+
     def __init__(self, text: str, folder: str, any_case: bool) -> None:
-        self._prefix, self._any_case = len(folder.rstrip(os.sep)) + 1, any_case
+        self._prefix = len(folder.rstrip(os.sep)) + 1
+        self._any_case = any_case
         lines = _bytewise(text.removeprefix("\ufeff")).split("\n")
         globs = (_TRAILING_SPACES.sub("", line.removesuffix("\r")) for line in reversed(lines))
         self._patterns = [_Pattern(g, any_case) for g in globs if g.strip("!/") and g[0] != "#"]
@@ -95,3 +100,42 @@ class PatternFile:
                 if is_likely and pattern.matches(path, name, is_folder):
                     return pattern.ignores
         return None
+
+
+# pathspec knows no classes or escapes inside `[...]`, so brackets are translated here.
+# A match without `members` is an escaped character, or a bracket that is never closed.
+_BRACKETS = re.compile(
+    r"\\.|\[(?P<negated>[!^]?+)(?P<members>\]?+(?:\[:[^]]*:\]|\\.|[^]\\])*+)\]|\[", re.DOTALL
+)
+_MEMBER = re.compile(r"\[:([^]]*):\]|\\?+(.)(?:-\\?+(.))?", re.DOTALL)
+_GRAPHIC = string.ascii_letters + string.digits + string.punctuation
+_CLASSES = {
+    "alnum": string.ascii_letters + string.digits,
+    "alpha": string.ascii_letters,
+    "blank": " \t",
+    "cntrl": "".join(map(chr, [*range(32), 127])),
+    "digit": string.digits,
+    "graph": _GRAPHIC,
+    "lower": string.ascii_lowercase,
+    "print": _GRAPHIC + " ",
+    "punct": string.punctuation,
+    "space": " \t\n\r",
+    "upper": string.ascii_uppercase,
+    "xdigit": string.hexdigits,
+}
+
+
+def _bracket_regex(found: re.Match[str]) -> str:
+    """Translate one `[...]`. Raises ValueError where Git gives up on the whole pattern."""
+    if found["members"] is None:
+        raise ValueError("the bracket is not closed")
+    members = set[str]()
+    for member in _MEMBER.finditer(found["members"]):
+        name, first, last = member.groups()
+        if name is None:
+            members.update(first, map(chr, range(ord(first), ord(last or first) + 1)))
+        elif name in _CLASSES:
+            members.update(_CLASSES[name])
+        else:
+            raise ValueError("there is no such class")
+    return f"(?!/)[{'^' if found['negated'] else ''}{re.escape(''.join(sorted(members)))}]"
