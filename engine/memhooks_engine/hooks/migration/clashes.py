@@ -25,7 +25,8 @@ from memhooks_engine.hooks.reading.cue_fields import (
     list_in,
     restyled,
 )
-from memhooks_engine.hooks.reading.model import CUE_LISTS, QUERIES, Hook, Item, roles_of
+from memhooks_engine.hooks.reading.model import QUERIES, Hook, Item, roles_of
+from memhooks_engine.hooks.reading.schema import Shape, keys_of_shape
 
 
 class Clash(NamedTuple):
@@ -87,7 +88,7 @@ def pooled(cues: list[Fields]) -> Fields:
     fields = reduce(overlay_fields, cues) | {"query": cues[0]["query"]}
     if priorities := [priority for cue in cues if is_number(priority := cue.get("priority"))]:
         fields["priority"] = max(priorities)
-    for key in fields.keys() & CUE_LISTS:
+    for key in fields.keys() & (keys_of_shape(Shape.WORDS) | keys_of_shape(Shape.ENTRIES)):
         fields[key] = union(*(list_in(cue, key) for cue in cues))
     when = {key: value for key, value in conditions(fields).items() if key != "roles"}
     if all(roles_of(cue) for cue in cues):

@@ -5,19 +5,28 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.frontmatter.editing.rendering import inline_text
-from memhooks_engine.core.values import Value, identity, leaves, mapping_or_empty, same
+from memhooks_engine.core.values import (
+    Fields,
+    Value,
+    identity,
+    leaves,
+    list_or_empty,
+    mapping_or_empty,
+    same,
+)
 from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.plans.resolver import UNION_KEYS, Placed, Plan
 from memhooks_engine.hooks.reading.model import (
-    CUE_LISTS,
     GUIDANCE,
     NOUNS,
     QUERIES,
     QUERY_KEYS,
     Item,
 )
+from memhooks_engine.hooks.reading.schema import CUE_FIELDS, Field, Shape
 
 Settings: TypeAlias = dict[tuple[str, ...], Value]  # by their path in nested mappings
+_ITEM_LISTS = {field.name for field in CUE_FIELDS if field.shape in (Shape.WORDS, Shape.ENTRIES)}
 
 # A cue that has `moved` is the same, but now comes from another hook. What is `dropped` is in
 # the plan but falls off the budget, and what is `restored` fits again.
@@ -50,7 +59,7 @@ class FieldChange(NamedTuple):
     def words(self) -> str:
         """Such as `priority 0.9 → 0.2`, `tags -old, +new` or `+mem0.top_k: 8`."""
         name, before, after = self
-        if name in CUE_LISTS:
+        if name in _ITEM_LISTS:
             return f"{name} " + ", ".join([*(f"-{v}" for v in before), *(f"+{v}" for v in after)])
         absent = {"priority": "none", "roles": "all"}.get(name, "")
         if absent or (before and after):
@@ -171,16 +180,8 @@ def cue_changes(old: Item, new: Item) -> Iterator[FieldChange]:
     """The fields in which two cues differ, apart from their texts."""
     if same(old.value, new.value):
         return
-    if old.priority != new.priority:
-        yield FieldChange("priority", _printed_priority(old), _printed_priority(new))
-    if set(old.roles) != set(new.roles):
-        yield FieldChange("roles", tuple(old.roles), tuple(new.roles))
-    for key in CUE_LISTS:
-        removed = _only_in(old, new, key)
-        added = _only_in(new, old, key)
-        if removed or added:
-            yield FieldChange(key, removed, added)
-    yield from _setting_changes(dict(leaves(old.backends)), dict(leaves(new.backends)))
+    for field in CUE_FIELDS:
+        yield from _field_changes(field, old.fields, new.fields)
     yield from _setting_changes(unknown_fields(old), unknown_fields(new))
 
 
@@ -192,14 +193,29 @@ def unknown_fields(cue: Item) -> Settings:
     return dict(leaves(unknown)) | dict(leaves(conditions, ("when",)))
 
 
-def _printed_priority(cue: Item) -> tuple[str, ...]:
-    return () if cue.priority is None else (str(cue.priority),)
+def _field_changes(field: Field, old: Fields, new: Fields) -> Iterator[FieldChange]:
+    was = field.value_in(old)
+    now = field.value_in(new)
+    if field.shape is Shape.SETTINGS:
+        old_settings = dict(leaves(mapping_or_empty(was)))
+        yield from _setting_changes(old_settings, dict(leaves(mapping_or_empty(now))))
+        return
+    if field.name in _ITEM_LISTS:
+        before = _only_in(was, now)
+        after = _only_in(now, was)
+    else:
+        before = tuple(wording.field_values(field, old))
+        after = tuple(wording.field_values(field, new))
+        if was == now or set(before) == set(after):
+            return
+    if before or after:
+        yield FieldChange(field.name, before, after)
 
 
-def _only_in(cue: Item, other: Item, key: str) -> tuple[str, ...]:
-    """The names in one of a cue's lists that the other cue's list lacks."""
-    theirs = set(map(identity, other.listed(key)))
-    own = {identity(value): value for value in cue.listed(key)}
+def _only_in(items: Value, others: Value) -> tuple[str, ...]:
+    """The names in one list that the other list lacks."""
+    theirs = set(map(identity, list_or_empty(others)))
+    own = {identity(value): value for value in list_or_empty(items)}
     return tuple(wording.named(value) for mark, value in own.items() if mark not in theirs)
 
 

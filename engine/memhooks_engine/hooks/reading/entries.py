@@ -8,14 +8,13 @@ from memhooks_engine.core.frontmatter.reading.nodes import Mapping, Node, Scalar
 from memhooks_engine.core.values import Fields, Value, is_number, text_or_empty, trim
 from memhooks_engine.hooks.reading.checker import Checker, described, given_twice, opaque
 from memhooks_engine.hooks.reading.model import (
-    CUE_LISTS,
     NOUNS,
     PROVIDER_KEYS,
     QUERIES,
     EntryValue,
     Item,
 )
-from memhooks_engine.hooks.reading.schema import ENTRY_FIELDS, Field, Shape
+from memhooks_engine.hooks.reading.schema import CUE_FIELDS, ENTRY_FIELDS, Field, Shape
 
 
 class Kind(NamedTuple):
@@ -43,6 +42,9 @@ KINDS = {
     "entities": _kind("entities", "MH008", "MH026", "MH009", "MH014", "MH011"),
     "resources": _kind("resources", "MH020", "MH027", "MH021", "MH022", "MH015"),
 }
+
+
+_KEYS_OF_LISTS = {key for field in CUE_FIELDS if field.is_list for key in field.path}
 
 
 def read_entries(check: Checker, node: Sequence, kind: Kind) -> list[Item]:
@@ -104,7 +106,7 @@ def written_entry(node: Node) -> Value:
         return node.to_value()
     fields = node.untagged()
     for key, part in node.pairs():
-        if key.text in (*CUE_LISTS, "when", "roles"):
+        if key.text in _KEYS_OF_LISTS:
             fields[key.text] = written_entry(part)
         elif key.text == "backends" and isinstance(part, Mapping):
             fields[key.text] = part.untagged()
