@@ -12,7 +12,6 @@ from memhooks_engine.core.frontmatter.reading.scalars import CUT_BY_COMMENT
 from memhooks_engine.core.values import Value
 from memhooks_engine.hooks.reading.diagnostics import diagnostic
 from memhooks_engine.hooks.reading.model import Hook
-from memhooks_engine.similarity.typos import close_matches
 
 _BLOCK_SCALAR_HEADER = re.compile(r"[|>].*\n\s*(?=\S)")
 
@@ -91,5 +90,8 @@ def described(node: Node) -> str:
 
 def nearest_key(name: str, known: tuple[str, ...]) -> str | None:
     """The known key of which `name` may be a misspelling."""
+    # Its libraries would add a fifth to the start of every command, and few files have a typo.
+    from memhooks_engine.similarity.typos import close_matches
+
     matches = close_matches(name, known)
     return matches[0] if matches else None
