@@ -1,18 +1,21 @@
-"""Who added a cue, and what happened to it since. It asks Git: not for the interface's thread."""
+"""Rows that tell who added a cue, and what happened to it since."""
 
-from collections.abc import Iterable, Iterator
-from itertools import chain
+from collections.abc import Iterator
 
 from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.hooks.reading.sources import HookSource
-from memhooks_engine.hooks.review.cue_history import CueHistory, Story, age
+from memhooks_engine.hooks.review.cue_history import CueHistory, CueRecord, age
 from memhooks_engine.hooks.review.cue_log import Commit
 from memhooks_tui.widgets.rows import Row, Span, paragraph
 
 
-def story_rows(story: Story) -> Iterator[Row]:
-    yield _commit_row("added", story.added) if story.added else paragraph(story.words, "warning")
-    for commit, what in story.later:
+def record_rows(record: CueRecord) -> Iterator[Row]:
+    """The commit that added a cue, then each later move or change."""
+    if record.added:
+        yield _commit_row("added", record.added)
+    else:
+        yield paragraph(record.words, "warning")
+    for commit, what in record.later:
         yield _commit_row(what, commit)
 
 
@@ -24,13 +27,17 @@ def _commit_row(what: str, commit: Commit | None) -> Row:
     return Row(body, [(f"{commit.date:%Y-%m-%d}  ", "muted")], lines=4, more=more)
 
 
-def origin_rows(source: HookSource, finding: Finding, others: Iterable[Finding]) -> Iterator[Row]:
-    """Of the cue that `finding` points at, if there is one. `others` may be asked about next."""
-    folder, place = finding.owner, finding.diagnostic
-    if (hook := source.hook(folder)) and place.line and place.line <= len(hook.lines):
-        offset = hook.lines.offset(place.line, place.column or 1)
-        for cue in (cue for cue in hook.queries if cue.start <= offset < cue.end):
-            wanted = chain([cue.text], (cited.text for each in others for cited in each.citations))
-            story = CueHistory(source, wanted=wanted).of(folder, cue)
-            subject = [(f": {story.added.subject}", "muted")] if story.added else []
-            yield Row([story.words, *subject], [(f"{'Cue':<9}", "muted")], lines=3)
+def origin_rows(source: HookSource, finding: Finding, _others: object) -> Iterator[Row]:
+    """Who added the cue that `finding` points at, if any. It runs Git: call it in a thread."""
+    hook = source.hook(finding.owner)
+    place = finding.diagnostic
+    if hook is None or not place.line or place.line > len(hook.lines):
+        return
+    offset = hook.lines.offset(place.line, place.column or 1)
+    for cue in hook.queries:
+        if cue.start <= offset < cue.end:
+            record = CueHistory(source).of(hook.folder, cue)
+            body: list[Span] = [record.words]
+            if record.added:
+                body.append((f": {record.added.subject}", "muted"))
+            yield Row(body, [(f"{'Cue':<9}", "muted")], lines=3)

@@ -1,4 +1,4 @@
-"""`memhooks cues`."""
+"""`memhooks cues`: list the cues at and below a folder, with who added each and when."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.plans.plan_json import finite
 from memhooks_engine.hooks.reading.model import Hook, Item
 from memhooks_engine.hooks.reading.sources import WorkingTree
-from memhooks_engine.hooks.review.cue_history import CueHistory, Story
+from memhooks_engine.hooks.review.cue_history import CueHistory, CueRecord
 from memhooks_engine.hooks.review.cue_log import Commit
 
 
@@ -27,7 +27,8 @@ def run(arguments: Namespace) -> int:
     tree.discover(tree.location.folder)
     if tree.location.folder == folders.ROOT:  # The cache gives all hooks, or none.
         tree.read_all()
-    hooks, history = list(tree.hooks(tree.location.folder)), CueHistory(tree)
+    hooks = list(tree.hooks(tree.location.folder))
+    history = CueHistory(tree)
     cues = [(hook, cue, history.of(hook.folder, cue)) for hook in hooks for cue in hook.queries]
     if arguments.format == "json":
         say_json([finite(_as_json(*each)) for each in cues])
@@ -39,26 +40,26 @@ def run(arguments: Namespace) -> int:
     return int(bool(faults))
 
 
-def _as_text(hook: Hook, cue: Item, story: Story) -> Iterator[str]:
+def _as_text(hook: Hook, cue: Item, record: CueRecord) -> Iterator[str]:
     yield f"{wording.place(hook, cue.start)}: {wording.brief(cue.text)}"
     priority = [] if cue.priority is None else [f"priority {cue.priority}"]
     if fields := priority + wording.details(cue):
         yield f"  {'; '.join(fields)}"
-    added = story.added
-    yield f"  {story.words}" + (f" in {added.commit[:7]}: {added.subject}" if added else "")
+    added = record.added
+    yield f"  {record.words}" + (f" in {added.commit[:7]}: {added.subject}" if added else "")
 
 
 def _commit_json(commit: Commit | None) -> Fields | None:
     return {**commit._asdict(), "date": commit.date.isoformat()} if commit else None
 
 
-def _as_json(hook: Hook, cue: Item, story: Story) -> Fields:
+def _as_json(hook: Hook, cue: Item, record: CueRecord) -> Fields:
     return {
         **cue.fields,
         "query": cue.text,
         "path": folders.hook_name(hook.folder),
         "line": hook.lines.number(cue.start),
-        "added": _commit_json(story.added),
-        "history": story.state,
-        "changes": [{"change": what, "in": _commit_json(commit)} for commit, what in story.later],
+        "added": _commit_json(record.added),
+        "history": record.state,
+        "changes": [{"change": what, "in": _commit_json(commit)} for commit, what in record.later],
     }

@@ -1,9 +1,10 @@
-"""A reviewer's questions: what changed, what is sent, why, and where."""
+"""The actions that answer a reviewer: compare, step through changes, show what is sent and why."""
 
 import asyncio
 import contextlib
 from collections.abc import Callable, Iterable
 from functools import cache
+from typing import NamedTuple
 
 from memhooks_engine.core.display import counted, listed, to_json
 from memhooks_engine.core.errors import EngineError
@@ -27,7 +28,7 @@ from memhooks_tui.hooks.session import Session
 from memhooks_tui.keys import key_of
 from memhooks_tui.screens.dialog import ReadingScreen
 from memhooks_tui.screens.picker import PickerScreen
-from memhooks_tui.widgets.history_rows import story_rows
+from memhooks_tui.widgets.history_rows import record_rows
 from memhooks_tui.widgets.rows import Row, heading, label, paragraph
 
 _STOP = ("", "stop comparing")
@@ -80,6 +81,8 @@ def _go_to_change(main: MainScreen, folder: str, is_wanted: Callable[[Effect], b
 
 
 async def show_summary(main: MainScreen) -> None:
+    """Open the comparison's summary, and go to the entry or problem that is chosen there."""
+
     def picked(choice: Entry | ProblemChange | None) -> None:
         if choice is None:
             return
@@ -96,11 +99,15 @@ async def show_summary(main: MainScreen) -> None:
 
 
 def next_change(main: MainScreen, direction: int = 1) -> None:
-    """A hook's change may show only below it, as when it tips another plan over the budget."""
+    """Go to the next changed hook's first effect, wrapping around at the end.
+
+    That may show only below the hook, as when it tips another plan over the budget.
+    """
     causes = _comparison(main).diff.causes[::direction]
     if not causes:
         raise EngineError("no plan differs")
-    folder, entry = main.session.folder, main.entry()
+    folder = main.session.folder
+    entry = main.entry()
     owner = entry.effect.cause if isinstance(entry, Changed) else folder
     if any(cause.folder == owner and cause.folders[0] == folder for cause in causes):
         folder = owner
@@ -119,6 +126,7 @@ def previous_change(main: MainScreen) -> None:
 
 
 async def show_context(main: MainScreen) -> None:
+    """Show the exact text that an agent is sent in the selected folder."""
     session = main.session
     plan = session.plan()
     if plan.errors or not plan.hooks:
@@ -142,53 +150,78 @@ def _reach_rows(session: Session, cue: Placed) -> list[Row]:
     source = session.source if session.shows_history else session.snapshot()
     names, stops = provenance.cue_reach(source, cue)
     origin = wording.place(cue.hook, cue.item.start)
-    rows = [heading("Reach", f"{counted(len(names), 'folder')} with a hook, from {origin}")]
+    rows = [heading("Inherited by", f"{counted(len(names), 'folder')} with a hook, from {origin}")]
     rows += [
         Row([listed(names[n : n + 20], label, 20)], lines=40) for n in range(0, len(names), 20)
     ]
     return rows + ([heading("Stops"), *_step_rows(stops)] if stops else [])
 
 
-def _story_rows(session: Session, cue: Placed) -> list[Row]:
-    source, tip = session.snapshot(), session.comparison.commit if session.comparison else ""
-    shown = session.source if tip else source
-    near = (item.text for hook in (cue.hook, *shown.chain(session.folder)) for item in hook.queries)
-    history = CueHistory(shown, tip, session.live.pace.yield_to_ui, near)
-    return list(story_rows(history.of(cue.hook.folder, cue.item)))
+def _history_rows(session: Session, cue: Placed) -> list[Row]:
+    tip = session.comparison.commit if session.comparison else ""
+    source = session.source if tip else session.snapshot()
+    history = CueHistory(source, tip, session.live.pace.yield_to_ui)
+    return list(record_rows(history.of(cue.hook.folder, cue.item)))
+
+
+class _Explanation(NamedTuple):
+    title: str
+    rows: list[Row]
+    cue: Placed | None = None  # whose history Git is to be asked for
+
+
+def _explain_setting(session: Session, setting: Setting) -> _Explanation:
+    chain = session.source.chain(session.folder)
+    steps = provenance.setting_history(chain, setting.key, setting.inner)
+    return _Explanation(setting.text, [heading("Inheritance"), *_step_rows(steps)])
+
+
+def _explain_changed_cue(session: Session, view: RevisionView, text: str) -> _Explanation:
+    old_chain = view.diff.before.chain(session.folder)
+    new_chain = session.source.chain(session.folder)
+    rows = []
+    for title, chain in (("Before", old_chain), ("After", new_chain)):
+        rows.append(heading(title))
+        steps = _step_rows(provenance.cue_history(chain, text))
+        rows += steps or [paragraph("No hook of this chain has it.", "muted")]
+    hooks = (*old_chain, *new_chain)
+    copies = [Placed(hook, cue) for hook in hooks for cue in hook.queries if cue.text == text]
+    return _Explanation(text, rows, copies[-1] if copies else None)
+
+
+async def _explain_cue(session: Session, cue: Placed) -> _Explanation:
+    chain = session.source.chain(session.folder)
+    if cue.hook not in chain:
+        chain = session.source.chain(cue.hook.folder)
+    rows = [heading("Inheritance"), *_step_rows(provenance.cue_history(chain, cue.item.text))]
+    rows += await asyncio.to_thread(_reach_rows, session, cue)
+    return _Explanation(cue.item.text, rows, cue)
 
 
 async def why(main: MainScreen) -> None:
-    session, entry = main.session, main.entry()
-    chain, cue = session.source.chain(session.folder), None
+    """Show where the selected cue or setting comes from. Its history is filled in when known."""
+    session = main.session
+    entry = main.entry()
+    view = session.comparison
     if isinstance(entry, Setting) and entry.key in ("backends", "scope", "sensitivity"):
-        title = entry.text
-        steps = provenance.setting_history(chain, entry.key, entry.inner)
-        rows = [heading("Inheritance"), *_step_rows(steps)]
-    elif (
-        isinstance(entry, Changed) and entry.effect.difference.noun == "cue" and session.comparison
-    ):
-        title, before = entry.effect.difference.text, session.comparison.diff.before
-        earlier = _step_rows(provenance.cue_history(before.chain(session.folder), title))
-        now = _step_rows(provenance.cue_history(chain, title))
-        absent = [paragraph("No hook of this chain has it.", "muted")]
-        rows = [heading("Before"), *(earlier or absent), heading("After"), *(now or absent)]
-        hooks = (*before.chain(session.folder), *chain)
-        copies = [Placed(h, item) for h in hooks for item in h.queries if item.text == title]
-        cue = copies[-1] if copies else None
+        title, rows, cue = _explain_setting(session, entry)
+    elif isinstance(entry, Changed) and entry.effect.difference.noun == "cue" and view:
+        title, rows, cue = _explain_changed_cue(session, view, entry.effect.difference.text)
     elif isinstance(entry, Listed) and entry.key == QUERIES:
-        title, cue = entry.item.text, Placed(entry.hook, entry.item)
-        chain = chain if entry.hook in chain else session.source.chain(entry.hook.folder)
-        rows = [heading("Inheritance"), *_step_rows(provenance.cue_history(chain, title))]
-        rows += await asyncio.to_thread(_reach_rows, session, cue)
+        title, rows, cue = await _explain_cue(session, Placed(entry.hook, entry.item))
     else:
         raise EngineError("select a cue or a setting in the plan")
-    top = [paragraph(wording.brief(title), "strong"), *[heading("History")] * bool(cue)]
-    waiting = [paragraph("Asking Git…", "muted")] * bool(cue)
+    top = [paragraph(wording.brief(title), "strong")]
+    waiting = []
+    if cue:
+        top.append(heading("History"))
+        waiting.append(paragraph("Asking Git…", "muted"))
     screen = ReadingScreen("Why", [*top, *waiting, *rows])
 
     async def fill_in(cue: Placed) -> None:
         with screen.explaining("History"):
-            screen.page.show([*top, *await asyncio.to_thread(_story_rows, session, cue), *rows])
+            history = await asyncio.to_thread(_history_rows, session, cue)
+            screen.page.show([*top, *history, *rows])
             screen.page.refresh(layout=True)
 
     await main.app.push_screen(screen)
@@ -197,9 +230,11 @@ async def why(main: MainScreen) -> None:
 
 
 async def export(main: MainScreen) -> None:
+    """Copy the selected plan to the clipboard, as JSON or Markdown."""
     session = main.session
-    plan, source = session.plan().require_valid(), session.source
-    root, target = source.base_path(session.folder), folders.absolute(source.root, session.target)
+    plan = session.plan().require_valid()
+    root = session.source.base_path(session.folder)
+    target = folders.absolute(session.source.root, session.target)
     forms = {
         "JSON": lambda: to_json(plan_json(plan, root, target, session.roles), 2),
         "Markdown": lambda: "\n".join(

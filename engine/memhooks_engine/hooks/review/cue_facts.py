@@ -1,4 +1,4 @@
-"""What a table says of each cue, beyond the cue's own fields."""
+"""Work out the table's computed columns for every cue: cost, reach, age and problems."""
 
 import bisect
 from collections import Counter
@@ -10,7 +10,7 @@ from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.plans.resolver import Resolver
-from memhooks_engine.hooks.reading.model import QUERIES, Hook
+from memhooks_engine.hooks.reading.model import QUERIES, Hook, Item
 from memhooks_engine.hooks.reading.sources import HookSource
 from memhooks_engine.hooks.review.cue_history import CueHistory
 
@@ -23,7 +23,10 @@ class Weights(NamedTuple):
 
 
 def weigh(source: HookSource, budget: Budget, yield_to_ui: Callable[[], None]) -> Weights:
-    resolver, costs, reach = Resolver(source), {}, Counter[CuePlace]()
+    """What each cue costs, and how many plans hold it."""
+    resolver = Resolver(source)
+    costs = {}
+    reach = Counter[CuePlace]()
     for hook in source.hooks():
         yield_to_ui()
         plan = resolver.plan(hook.folder)
@@ -39,14 +42,16 @@ def weigh(source: HookSource, budget: Budget, yield_to_ui: Callable[[], None]) -
 
 
 def ages(source: HookSource, yield_to_ui: Callable[[], None]) -> dict[CuePlace, int]:
-    """In days, of the cues whose beginning Git can tell."""
-    history, now, found = CueHistory(source, yield_to_ui=yield_to_ui), datetime.now(UTC), {}
+    """The age in days of each cue whose first commit Git can tell. An uncommitted one has 0."""
+    history = CueHistory(source, yield_to_ui=yield_to_ui)
+    now = datetime.now(UTC)
+    found = {}
     for hook in source.hooks():
         for cue in hook.queries:
             yield_to_ui()
-            story = history.of(hook.folder, cue)
-            if story.added or story.state == "uncommitted":
-                days = (now - story.added.date).days if story.added else 0
+            record = history.of(hook.folder, cue)
+            if record.added or record.state == "uncommitted":
+                days = (now - record.added.date).days if record.added else 0
                 found[hook, cue.position] = max(days, 0)
     return found
 
@@ -60,9 +65,16 @@ def problems_by_cue(
     problems: dict[CuePlace, list[Diagnostic]] = {}
     for hook, problem in placed:
         yield_to_ui()
-        where, position = (problem.line or 0, problem.column or 1), hook.lines.position
-        after = bisect.bisect_left(hook.queries, where, key=lambda cue: position(cue.end - 1))
-        for cue in hook.queries[after : after + 1]:
-            if hook.lines.number(cue.start) <= where[0]:
-                problems.setdefault((hook, cue.position), []).append(problem)
+        if cue := _cue_at(hook, problem.line or 0, problem.column or 1):
+            problems.setdefault((hook, cue.position), []).append(problem)
     return problems
+
+
+def _cue_at(hook: Hook, line: int, column: int) -> Item | None:
+    """The first cue that does not end before the position, if it starts on or before that line."""
+    index = bisect.bisect_left(
+        hook.queries, (line, column), key=lambda cue: hook.lines.position(cue.end - 1)
+    )
+    if index < len(hook.queries) and hook.lines.number(hook.queries[index].start) <= line:
+        return hook.queries[index]
+    return None

@@ -1,9 +1,16 @@
-"""Who added each cue, when and why, and what happened to it since."""
+"""Tell who added each cue and when, and what happened to it since, by replaying Git's history.
+
+A cue is known by its text. Each copy of a text is followed from commit to commit: if one vanishes
+from a folder as another appears elsewhere, it has moved, and keeps its record.
+"""
 
 import threading
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import NamedTuple
+from posixpath import basename
+from typing import NamedTuple, TypeAlias
 
 from memhooks_engine.core import git
 from memhooks_engine.core.display import counted
@@ -12,189 +19,207 @@ from memhooks_engine.hooks.plans.differences import cue_changes
 from memhooks_engine.hooks.reading.model import Item
 from memhooks_engine.hooks.reading.revisions import head_commit
 from memhooks_engine.hooks.reading.sources import HookSource
-from memhooks_engine.hooks.review.cue_log import Commit, Logged, cue_log
+from memhooks_engine.hooks.review.cue_log import Commit, LogEntry, cue_log
 
-_UNKNOWN = {
+_WHY_UNKNOWN = {
     "uncommitted": "not committed yet",
     "shallow": "added before this shallow clone's history starts",
     "partial": "added in history that this partial clone has not fetched",
     "unversioned": "not in a Git repository",
 }
-_MANY_HOOKS = 6_000
-_SPANS = (("year", 365), ("month", 30), ("day", 1))
+_DAYS_IN = {"year": 365, "month": 30, "day": 1}
 
 
-class Event(NamedTuple):
+class CueEvent(NamedTuple):
+    """A move of a cue, or a change to its fields."""
+
     commit: Commit | None  # None if it is not committed
     what: str
 
 
-class Story(NamedTuple):
+class CueRecord(NamedTuple):
+    """The commit that added a cue, and the later events."""
+
     added: Commit | None
-    state: str = "committed"  # or why `added` is None: a key of `_UNKNOWN`, or `unavailable`
-    later: tuple[Event, ...] = ()  # oldest first
+    state: str = "committed"  # or why `added` is None: a key of `_WHY_UNKNOWN`, or `unavailable`
+    later: tuple[CueEvent, ...] = ()  # oldest first
     trouble: str = ""  # why it is unavailable
 
     @property
     def words(self) -> str:
+        """Such as `added 3 days ago by Ada`."""
         if self.added:
             return f"added {age(self.added.date)} by {self.added.author}"
-        return self.trouble or _UNKNOWN[self.state]
+        return self.trouble or _WHY_UNKNOWN[self.state]
 
 
 def age(date: datetime) -> str:
+    """Such as `2 months ago`."""
     days = (datetime.now(UTC) - date).days
-    spans = (f"{counted(days // length, unit)} ago" for unit, length in _SPANS if days >= length)
-    return next(spans, "today")
+    for unit, length in _DAYS_IN.items():
+        if days >= length:
+            return f"{counted(days // length, unit)} ago"
+    return "today"
 
 
-class _Trail(NamedTuple):
+@dataclass(frozen=True)
+class _Copy:
     """One copy of a cue, as it was last seen."""
 
-    story: Story
+    record: CueRecord
     folder: str
     cue: Item
-    number: int  # of the commit that added it
+    number: int  # of the commit that added it, counted from the oldest
     is_gone: bool = False
 
-    def seen_as(self, cue: Item) -> "_Trail":
-        return self._replace(cue=cue)
-
-    def continued(self, commit: Commit | None, folder: str, cue: Item) -> "_Trail":
-        what = [] if folder == self.folder else [f"moved from {folders.hook_name(self.folder)}"]
-        if cue.value != (was := self.cue).value:
-            what += [change.words for change in cue_changes(was, cue)]
-        later = (*self.story.later, Event(commit, "; ".join(what))) if what else self.story.later
-        return _Trail(self.story._replace(later=later), folder, cue, self.number)
-
-
-Trails = dict[str, dict[str, _Trail]]  # by the cue's text, then by folder
+    def continued(self, commit: Commit | None, folder: str, cue: Item) -> "_Copy":
+        """This copy, once `commit` has made it `cue` in `folder`."""
+        changes = [change.words for change in cue_changes(self.cue, cue)]
+        if folder != self.folder:
+            changes.insert(0, f"moved from {folders.hook_name(self.folder)}")
+        record = self.record
+        if changes:
+            record = record._replace(later=(*record.later, CueEvent(commit, "; ".join(changes))))
+        return _Copy(record, folder, cue, self.number)
 
 
-class _Read(NamedTuple):
-    tip: str
-    only: Set[str] | None  # the texts that were followed, if not all were
-    trails: Trails
+_Copies: TypeAlias = dict[str, dict[str, _Copy]]  # by the cue's text, then by folder
 
-
-_kept: dict[str, _Read] = {}  # the last of each repository
-_reading = threading.Lock()
-
-
-def _nearest(trails: list[_Trail], folder: str) -> _Trail | None:
-    """When a tree is renamed, each of several copies keeps its own past."""
-
-    def distance(trail: _Trail) -> tuple[bool, bool, int]:
-        names = (name.rpartition("/")[2] for name in (trail.folder, folder))
-        return trail.folder != folder, len(set(names)) > 1, trail.number
-
-    return min(trails, key=distance, default=None)
-
-
-def _follow(trails: Trails, number: int, logged: Logged) -> None:
-    commit, is_merge, changes = logged
-    left: dict[str, list[_Trail]] = {}
-    for folder, before, after, _ in () if is_merge else changes:
-        for text in before.keys() - after.keys():
-            if trail := trails.get(text, {}).get(folder):
-                trails[text][folder] = trail._replace(is_gone=True)
-                left.setdefault(text, []).append(trail)
-    taken: set[tuple[str, str]] = set()
-    begun = Story(commit)
-    for folder, before, after, gap in changes:
-        for text, cue in after.items():
-            copies = trails.setdefault(text, {})
-            trail = copies.get(folder)
-            if trail and not trail.is_gone and text in before:
-                if not is_merge and cue.value != before[text].value:
-                    trail = trail.seen_as(before[text]).continued(commit, folder, cue)
-                copies[folder] = trail.seen_as(cue)
-                continue
-            earlier = left.get(text) or ([trail] if trail else [])
-            if is_merge and not earlier:
-                earlier = list(copies.values())
-            elif not earlier and len(copies) == 1:  # Taken out in one commit, put back in another.
-                earlier = [each for each in copies.values() if each.is_gone]
-            if trail := _nearest(earlier, folder):
-                taken.add((text, trail.folder))
-                copies[folder] = trail.continued(commit, folder, cue)
-            else:
-                story = Story(None, gap) if gap else begun
-                copies[folder] = _Trail(story, folder, cue, number)
-    for text, gone in left.items():
-        for trail in gone:
-            if (text, trail.folder) in taken:
-                del trails[text][trail.folder]
-            else:
-                _hand_down(trails[text], trail, commit)
-
-
-def _hand_down(copies: dict[str, _Trail], gone: _Trail, commit: Commit) -> None:
-    """A cue that was copied, and later removed where it was, has moved."""
-    if len(copies) == 2:
-        [heir] = (copy for copy in copies.values() if copy.folder != gone.folder)
-        if not heir.is_gone and heir.number > gone.number:
-            copies[heir.folder] = gone.continued(commit, heir.folder, heir.cue)
-            del copies[gone.folder]
+_last_replay: dict[str, tuple[str, _Copies]] = {}  # by repository: the tip, and the result
+_replaying = threading.Lock()
 
 
 class CueHistory:
-    """The stories of the cues of `source`, up to the commit `tip` or HEAD.
+    """The records of the cues of `source`, up to the commit `tip` or HEAD.
 
-    Not for the interface's thread. A caller that will ask about few cues names their texts in
-    `wanted`: following all of a very large repository keeps a trail for every cue.
+    It runs Git, so it is not for the interface's thread.
     """
 
     def __init__(
-        self,
-        source: HookSource,
-        tip: str = "",
-        yield_to_ui: Callable[[], None] = lambda: None,
-        wanted: Iterable[str] | None = None,
+        self, source: HookSource, tip: str = "", yield_to_ui: Callable[[], None] = lambda: None
     ) -> None:
-        is_narrow = wanted is not None and len(source.hook_folders()) > _MANY_HOOKS
-        self._only = set(wanted or ()) if is_narrow else None
-        self._source, self._tip, self._yield_to_ui = source, tip, yield_to_ui
-        self._by_base: dict[str, Trails | Story] = {}
+        self._source = source
+        self._tip = tip
+        self._yield_to_ui = yield_to_ui
+        self._by_repository: dict[str, _Copies | CueRecord] = {}
 
-    def of(self, folder: str, cue: Item) -> Story:
+    def of(self, folder: str, cue: Item) -> CueRecord:
+        """The record of one cue of the hook in `folder`, with any uncommitted move or change."""
         base = self._source.base(folder)
-        if base not in self._by_base:
-            self._by_base[base] = self._read(self._source.base_path(folder))
-        if isinstance(trails := self._by_base[base], Story):
-            return trails
+        if base not in self._by_repository:
+            self._by_repository[base] = self._read(self._source.base_path(folder))
+        history = self._by_repository[base]
+        if isinstance(history, CueRecord):
+            return history
         inner = folders.below(base, folder)
-        copies = trails.get(cue.text, {})
-        trail = copies.get(inner) or _nearest(list(self._vacated(base, copies)), inner)
-        return trail.continued(None, inner, cue).story if trail else Story(None, "uncommitted")
+        copies = history.get(cue.text, {})
+        copy = copies.get(inner)
+        if copy is None:
+            vanished = [each for each in copies.values() if not self._still_has(base, each)]
+            copy = _likeliest_origin(vanished, inner)
+        if copy is None:
+            return CueRecord(None, "uncommitted")
+        return copy.continued(None, inner, cue).record
 
-    def _vacated(self, base: str, copies: dict[str, _Trail]) -> Iterator[_Trail]:
-        for trail in copies.values():
-            hook, text = self._source.hook(folders.child(base, trail.folder)), trail.cue.text
-            if not (hook and any(cue.text == text for cue in hook.queries)):
-                yield trail
+    def _still_has(self, base: str, copy: _Copy) -> bool:
+        hook = self._source.hook(folders.child(base, copy.folder))
+        return hook is not None and any(cue.text == copy.cue.text for cue in hook.queries)
 
-    def _read(self, root: str) -> Trails | Story:
-        """A story, if one holds for all cues."""
+    def _read(self, root: str) -> _Copies | CueRecord:
+        """The copies in one repository or, if Git cannot tell, the record that all cues get."""
         if not git.in_repository(root):
-            return Story(None, "unversioned")
+            return CueRecord(None, "unversioned")
         try:
-            if not (tip := self._tip or head_commit(root)):
-                return {}
-            with _reading:
-                only: Set[str] | None = self._only
-                kept = _kept.get(root)
-                if kept and kept.tip == tip:
-                    if kept.only is None or (only is not None and only <= kept.only):
-                        return kept.trails
-                    only = only if only is None else kept.only | only
-                trails: Trails = {}
-                is_whole = True
-                for number, logged in enumerate(cue_log(root, tip, self._yield_to_ui, only)):
-                    _follow(trails, number, logged)
-                    is_whole &= not any(change.gap for change in logged.changes)
-                if is_whole:  # A fetch may fill a gap at any time.
-                    _kept[root] = _Read(tip, only, trails)
-                return trails
+            tip = self._tip or head_commit(root)
+            return _replay(root, tip, self._yield_to_ui) if tip else {}
         except git.GitError as error:
-            return Story(None, "unavailable", trouble=git.cannot_ask(error))
+            return CueRecord(None, "unavailable", trouble=git.cannot_ask(error))
+
+
+def _replay(root: str, tip: str, yield_to_ui: Callable[[], None]) -> _Copies:
+    """Follow every cue from the first commit to `tip`, unless that was the last thing done."""
+    with _replaying:
+        last_tip, copies = _last_replay.get(root, ("", {}))
+        if last_tip == tip:
+            return copies
+        copies = {}
+        has_gaps = False
+        for number, entry in enumerate(cue_log(root, tip, yield_to_ui)):
+            _apply(copies, number, entry)
+            has_gaps = has_gaps or any(change.gap for change in entry.changes)
+        if not has_gaps:  # A fetch may fill a gap at any time.
+            _last_replay[root] = tip, copies
+        return copies
+
+
+def _apply(all_copies: _Copies, number: int, entry: LogEntry) -> None:
+    """Bring the copies up to date with one commit."""
+    commit, is_merge, changes = entry
+    removed = {} if is_merge else _mark_removed(all_copies, entry)
+    continued = set()  # the texts and folders of the copies that live on under a new entry
+    for folder, before, after, gap in changes:
+        for text, cue in after.items():
+            copies = all_copies.setdefault(text, {})
+            copy = copies.get(folder)
+            if copy and not copy.is_gone and text in before:  # It stays, perhaps with new fields.
+                if not is_merge:
+                    copy = replace(copy, cue=before[text]).continued(commit, folder, cue)
+                copies[folder] = replace(copy, cue=cue)
+                continue
+            candidates = removed.get(text) or _earlier_copies(copies, folder, is_merge)
+            if origin := _likeliest_origin(candidates, folder):
+                continued.add((text, origin.folder))
+                copies[folder] = origin.continued(commit, folder, cue)
+            else:
+                record = CueRecord(None, gap) if gap else CueRecord(commit)
+                copies[folder] = _Copy(record, folder, cue, number)
+    for text, gone in removed.items():
+        for copy in gone:
+            if (text, copy.folder) in continued:
+                del all_copies[text][copy.folder]
+            else:
+                _pass_record_on(all_copies[text], copy, commit)
+
+
+def _mark_removed(all_copies: _Copies, entry: LogEntry) -> dict[str, list[_Copy]]:
+    """Mark the copies that a commit removes as gone, and return them by text."""
+    removed = defaultdict(list)
+    for change in entry.changes:
+        for text in change.before.keys() - change.after.keys():
+            if copy := all_copies.get(text, {}).get(change.folder):
+                all_copies[text][change.folder] = replace(copy, is_gone=True)
+                removed[text].append(copy)
+    return removed
+
+
+def _earlier_copies(copies: dict[str, _Copy], folder: str, is_merge: bool) -> list[_Copy]:
+    """The copies that a cue new to `folder` may continue, if its commit removes none."""
+    if folder in copies:
+        return [copies[folder]]
+    if is_merge:
+        return list(copies.values())
+    if len(copies) == 1:  # It was taken out in one commit, and is put back in another.
+        return [copy for copy in copies.values() if copy.is_gone]
+    return []
+
+
+def _likeliest_origin(copies: list[_Copy], folder: str) -> _Copy | None:
+    """The copy from the same folder, or else from one of the same name, or else the oldest.
+
+    So when a tree is renamed, each of several copies keeps its own record.
+    """
+
+    def distance(copy: _Copy) -> tuple[bool, bool, int]:
+        return copy.folder != folder, basename(copy.folder) != basename(folder), copy.number
+
+    return min(copies, key=distance, default=None)
+
+
+def _pass_record_on(copies: dict[str, _Copy], gone: _Copy, commit: Commit) -> None:
+    """A cue that was copied once, and later removed where it first was, has moved."""
+    if len(copies) != 2:
+        return
+    [other] = (copy for copy in copies.values() if copy.folder != gone.folder)
+    if not other.is_gone and other.number > gone.number:
+        copies[other.folder] = gone.continued(commit, other.folder, other.cue)
+        del copies[gone.folder]

@@ -1,8 +1,8 @@
-"""The cues that each commit adds, changes and removes, in four Git processes."""
+"""List the cues that each commit adds, changes and removes, with a handful of Git processes."""
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Set
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from typing import NamedTuple
 
@@ -24,7 +24,7 @@ class Commit(NamedTuple):
 
 
 class HookChange(NamedTuple):
-    """The cues that differ, by text. Some that do not may be on both sides."""
+    """The cues that one commit changes in one hook, by text. Others may be on both sides."""
 
     folder: str
     before: dict[str, Item]
@@ -32,7 +32,9 @@ class HookChange(NamedTuple):
     gap: str  # `shallow` or `partial`, if the clone lacks what came before
 
 
-class Logged(NamedTuple):
+class LogEntry(NamedTuple):
+    """One commit, with what it does to the cues of each hook."""
+
     commit: Commit
     is_merge: bool
     changes: list[HookChange]
@@ -44,11 +46,15 @@ class _File(NamedTuple):
 
 
 class _Version:
-    """A long hook changes by a cue at a time, so only the entries that differ are parsed."""
+    """One version of a hook, with its list of cues cut into entries but not parsed.
+
+    A hook grows by a cue at a time, so parsing every version whole would take quadratic time.
+    """
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self._dash, self._entries = "", list[str]()
+        self._dash = ""  # what opens each entry; empty unless the cues are a block list
+        self._entries: list[str] = []
         if found := _BLOCK_LIST.search(text):
             end = _NEXT_KEY.search(text, found.end())
             self._dash = found[1]
@@ -56,12 +62,12 @@ class _Version:
         self._known = set(self._entries)
 
     def cues_beyond(self, other: "_Version") -> dict[str, Item] | None:
-        """None if the entries cannot be read apart from the rest, as with aliases."""
+        """The cues whose entry `other` lacks. None if they can't be read alone, as with aliases."""
         if not self._dash:
             return None if QUERIES in self.text else {}
         if not (entries := self._known - other._known):
             return {}
-        listed = self._dash + self._dash.join(filter(entries.__contains__, self._entries))
+        listed = "".join(self._dash + entry for entry in self._entries if entry in entries)
         part = read_hook("", "", f"---\n{QUERIES}:{listed}\n---\n")
         return {cue.text: cue for cue in part.queries} if part.parsed else None
 
@@ -73,19 +79,22 @@ _NO_FILE = _Version("")
 
 
 def _differing(old: _Version, new: _Version) -> tuple[dict[str, Item], dict[str, Item]]:
-    before, after = old.cues_beyond(new), new.cues_beyond(old)
-    return (old.cues(), new.cues()) if before is None or after is None else (before, after)
+    before = old.cues_beyond(new)
+    after = new.cues_beyond(old)
+    if before is None or after is None:
+        return old.cues(), new.cues()
+    return before, after
 
 
 def _commits(root: str, tip: str) -> list[tuple[Commit, int, list[_File]]]:
-    """Oldest first, each with the number of its parents."""
+    """The commits that touch a hook, oldest first, each with its count of parents and its hooks."""
     order = "--date-order", "--reverse", "--format=%H%x00%P%x00%aN%x00%aI%x00%s"
     listing = "--raw", "-c", "--root", "--no-abbrev", "--no-renames", "--no-follow", "--relative"
     fields = iter(git.records(root, "log", "-z", *order, *listing, tip, "--", git.EVERY_HOOK))
     commits: list[tuple[Commit, int, list[_File]]] = []
     for field in filter(None, map(str.strip, fields)):
         if field.startswith(":"):
-            *parts, _ = field.split()
+            *parts, _status = field.split()  # the file's modes, then as many blobs
             blobs = [blob if blob.strip("0") else "" for blob in parts[len(parts) // 2 :]]
             commits[-1][2].append(_File(folders.parent(next(fields)), blobs))
         else:
@@ -97,10 +106,8 @@ def _commits(root: str, tip: str) -> list[tuple[Commit, int, list[_File]]]:
     return commits
 
 
-def cue_log(
-    root: str, tip: str, yield_to_ui: Callable[[], None], only: Set[str] | None = None
-) -> Iterator[Logged]:
-    """Oldest first, of all cues or `only` those of some texts."""
+def cue_log(root: str, tip: str, yield_to_ui: Callable[[], None]) -> Iterator[LogEntry]:
+    """The commits up to `tip` that touch a hook, oldest first."""
     try:
         commits = _commits(root, tip)
     except git.NotFetched:
@@ -108,7 +115,9 @@ def cue_log(
     is_shallow = git.is_shallow(root)
     files = [file for _, _, changed in commits for file in changed]
     here = git.fetched(root, {blob for file in files for blob in file.blobs if blob})
-    wanted, last = list[str](), dict[str, str]()
+    # The blobs are streamed in the order of their use. A hook's latest version is not read twice.
+    wanted: list[str] = []
+    last: dict[str, str] = {}
     for folder, blobs in files:
         wanted += [blob for blob in blobs if blob in here and blob != last.get(folder)]
         last[folder] = blobs[-1]
@@ -137,12 +146,8 @@ def cue_log(
                 theirs, beyond = _differing(old, new)
                 after = {text: cue for text, cue in after.items() if text in beyond}
                 before = theirs | before
-            if only is not None:
-                before, after = (
-                    {t: side[t] for t in side if t in only} for side in (before, after)
-                )
             gap = "partial" if any(blob and blob not in here for blob in blobs) else ""
             gap = "shallow" if is_shallow and not parents else gap
             if before or after or gap:
                 changes.append(HookChange(folder, before, after, gap))
-        yield Logged(commit, parents > 1, changes)
+        yield LogEntry(commit, parents > 1, changes)
