@@ -1,4 +1,4 @@
-"""The part of a hook's diff that brings one effect about."""
+"""Find the part of a hook's diff that causes one effect, for the strip below the plan."""
 
 import functools
 import re
@@ -18,36 +18,46 @@ _LISTS = {noun: key for key, noun in NOUNS.items()}
 def change_source(diff: Comparison, effect: Effect) -> tuple[str, list[Row]]:
     """A title, and the diff from the first line that has to do with `effect`."""
     old, new = diff.hooks_of(effect.cause)
-    before, after = (hook.text if hook else None for hook in (old, new))
+    before = old.text if old else None
+    after = new.text if new else None
     file = FileChange(folders.hook_name(effect.cause), before, after)
     rows, numbers = _numbered_diff(file)
-    lines = {"-": _lines_of(old, effect.difference), "+": _lines_of(new, effect.difference)}
-    first = next((n for n, (sign, line) in enumerate(numbers) if line in lines.get(sign, ())), 0)
+    wanted = {"-": _lines_of(old, effect.difference), "+": _lines_of(new, effect.difference)}
+    first = next((n for n, (sign, line) in enumerate(numbers) if line in wanted.get(sign, ())), 0)
+    if first and not rows[first - 1].band:  # Start with the unchanged line above it.
+        first -= 1
     event = next(cause.event for cause in diff.causes if cause.folder == effect.cause)
-    has_context = first and not rows[first - 1].band
-    return f"{file.name}, {event}", rows[first - 1 if has_context else first :]
+    return f"{file.name}, {event}", rows[first:]
 
 
 @functools.lru_cache(maxsize=1)
 def _numbered_diff(file: FileChange) -> tuple[list[Row], list[tuple[str, int]]]:
-    """Each row has its sign, and its line in the version that has it."""
-    numbers, old, new = [], 0, 0
+    """The rows of a diff, and for each its sign and its line in the version that has it."""
+    numbers = []
+    old_line = new_line = 0
     for line in list(file.diff())[2:]:
-        numbers.append((line[0], old if line[0] == "-" else new))
-        if line[0] == "@":
-            old, new = map(int, re.findall(r"[-+](\d+)", line))
-        old, new = old + (line[0] in " -"), new + (line[0] in " +")
+        sign = line[0]
+        numbers.append((sign, old_line if sign == "-" else new_line))
+        if sign == "@":
+            old_line, new_line = map(int, re.findall(r"[-+](\d+)", line))
+        if sign in " -":
+            old_line += 1
+        if sign in " +":
+            new_line += 1
     return list(diff_rows([file]))[2:], numbers[1:]  # without its name and first hunk header
 
 
 def _lines_of(hook: Hook | None, difference: Difference) -> range:
+    """The lines of `hook` that hold what differs; or else those of its `inherits`."""
     if hook is None:
         return range(0)
     if difference.verb == "broken":
-        line = (hook.errors and hook.errors[0].line) or 0
-        return range(line, line + 1)
+        line = hook.errors[0].line if hook.errors else None
+        return range(line, line + 1) if line else range(0)
     span = _span_of(hook, difference) or hook.spans.get("inherits")
-    return range(hook.lines.number(span[0]), hook.lines.number(span[1]) + 1) if span else range(0)
+    if span is None:
+        return range(0)
+    return range(hook.lines.number(span[0]), hook.lines.number(span[1]) + 1)
 
 
 def _span_of(hook: Hook, difference: Difference) -> tuple[int, int] | None:

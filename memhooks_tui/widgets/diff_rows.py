@@ -1,7 +1,8 @@
-"""Diffs and their effect on plans, as rows."""
+"""Rows that show the diff of changed files, and a change's effect on a plan."""
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import FileChange
@@ -34,39 +35,45 @@ _ID_LINE = re.compile(r"(?m)^id: .+")
 _LINE_LOOKS = {"+": ("success", "added"), "-": ("error", "removed"), "@": ("muted", "")}
 
 
-def _with_moves(files: Iterable[FileChange]) -> list[tuple[FileChange, str]]:
-    """Each with its state. A memory that goes in one place and comes in another is one file."""
-
-    def id_line(name: str, text: str | None) -> str:
-        found = _ID_LINE.search(text or "") if name.endswith(mif.SUFFIX) else None
-        return found[0] if found else ""
-
-    listed = {file.name: file for file in files}
-    gone = {id_line(f.name, f.before): f for f in listed.values() if f.after is None}
-    shown = {}
-    for name, file in list(listed.items()):
-        key = id_line(name, file.after) if file.before is None else ""
-        if key and (old := gone.pop(key, None)):
-            del listed[old.name]
-            shown[name] = file._replace(before=old.before), f"moved from {old.name}"
-        else:
-            state = "new file" if file.before is None else "deleted" if file.after is None else ""
-            shown[name] = file, state
-    return [shown[name] for name in listed]
-
-
 def diff_rows(files: Iterable[FileChange]) -> Iterator[Row]:
+    """For each file in tree order, a heading and then its unified diff."""
     in_order = sorted(files, key=lambda file: folders.tree_order(folders.parent(file.name)))
-    for file, state in _with_moves(in_order):
+    for file, state in _with_states(in_order):
         yield heading(file.name, state)._replace(lines=4)
-        for number, line in enumerate(file.diff()):
-            if number >= 2:
-                style, band = _LINE_LOOKS.get(line[0], ("", ""))
-                text = line.removesuffix("\n").removesuffix("\r")
-                sign, text = (
-                    (" ", text) if line[0] in "@\\" else (text[0], text[1:].removeprefix(BOM))
-                )
-                yield Row([(text, style)], [(f"{sign} ", style)], lines=12, band=band)
+        yield from map(_line_row, islice(file.diff(), 2, None))  # past the two names
+
+
+def _line_row(line: str) -> Row:
+    style, band = _LINE_LOOKS.get(line[0], ("", ""))
+    text = line.removesuffix("\n").removesuffix("\r")
+    sign = " "
+    if line[0] in " +-":  # Otherwise it is a hunk's header, or a remark on the last line.
+        sign = text[0]
+        text = text[1:].removeprefix(BOM)
+    return Row([(text, style)], [(f"{sign} ", style)], lines=12, band=band)
+
+
+def _with_states(files: list[FileChange]) -> list[tuple[FileChange, str]]:
+    """Each file with a note such as `new file`. A memory that is moved shows as one file."""
+    deleted = {_memory_id(file.name, file.before): file for file in files if file.after is None}
+    shown = []
+    moved = set()
+    for file in files:
+        if file.before is not None:
+            shown.append((file, "deleted" if file.after is None else ""))
+        elif (key := _memory_id(file.name, file.after)) and key in deleted:
+            old = deleted.pop(key)
+            moved.add(old.name)
+            shown.append((file._replace(before=old.before), f"moved from {old.name}"))
+        else:
+            shown.append((file, "new file"))
+    return [(file, state) for file, state in shown if file.name not in moved]
+
+
+def _memory_id(name: str, text: str | None) -> str:
+    """A memory's `id` line; empty for any other file."""
+    found = _ID_LINE.search(text or "") if name.endswith(mif.SUFFIX) else None
+    return found[0] if found else ""
 
 
 def effect_row(effect: Effect) -> Row:

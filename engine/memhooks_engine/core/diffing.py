@@ -1,8 +1,10 @@
-"""Lining up two sequences."""
+"""Compare two sequences or texts: opcodes, unified diffs, and keeping a file's line ends."""
 
 from collections.abc import Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import Any
+
+from rapidfuzz.distance import Levenshtein
 
 from memhooks_engine.core.lines import split_lines
 
@@ -11,21 +13,20 @@ _MAX_PAIRS = 1_000_000
 
 
 class _Matcher(SequenceMatcher[Hashable]):
-    """difflib reads best, but takes quadratic time on long inputs whose lines repeat."""
+    """Uses rapidfuzz for long inputs. difflib reads best, but is quadratic if lines repeat."""
 
     def __init__(self, old: Sequence[Hashable], new: Sequence[Hashable]) -> None:
-        self._pair = (old, new) if len(old) * len(new) > _MAX_PAIRS else None
-        super().__init__(None, *(((), ()) if self._pair else (old, new)))
+        super().__init__(None, old, new)
+        self._old = old
+        self._new = new
 
     def get_opcodes(self) -> list[Any]:
-        if self._pair is None:
+        if len(self._old) * len(self._new) <= _MAX_PAIRS:
             return super().get_opcodes()
-        from rapidfuzz.distance import Levenshtein
-
+        # rapidfuzz would compare the items by their hashes, which may collide.
         numbers: dict[Hashable, int] = {}
-        old, new = (
-            [numbers.setdefault(item, len(numbers)) for item in side] for side in self._pair
-        )
+        old = [numbers.setdefault(item, len(numbers)) for item in self._old]
+        new = [numbers.setdefault(item, len(numbers)) for item in self._new]
         return Levenshtein.opcodes(old, new, score_hint=64).as_list()
 
 
@@ -35,35 +36,47 @@ def opcodes(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Opcode]:
 
 
 def unified_diff(before: str, after: str, old_name: str, new_name: str) -> Iterator[str]:
-    """Each line has the line end that it has in its file."""
-    old, new = split_lines(before), split_lines(after)
-    yield from (f"--- {old_name}\n", f"+++ {new_name}\n")
+    """The lines of a unified diff, each with the line end that it has in its file."""
+    old = split_lines(before)
+    new = split_lines(after)
+    yield f"--- {old_name}\n"
+    yield f"+++ {new_name}\n"
     for hunk in _Matcher(old, new).get_grouped_opcodes():
-        yield f"@@ -{_range(hunk[0][1], hunk[-1][2])} +{_range(hunk[0][3], hunk[-1][4])} @@\n"
-        for verb, old_start, old_end, new_start, new_end in hunk:
-            lines = [(" " if verb == "equal" else "-") + line for line in old[old_start:old_end]]
-            lines += ["+" + line for line in new[new_start:new_end] if verb != "equal"]
-            for line in lines:
-                yield from (
-                    [line]
-                    if line.endswith("\n")
-                    else [line + "\n", "\\ No newline at end of file\n"]
-                )
+        _, old_first, _, new_first, _ = hunk[0]
+        _, _, old_last, _, new_last = hunk[-1]
+        yield f"@@ -{_range(old_first, old_last)} +{_range(new_first, new_last)} @@\n"
+        for tag, old_start, old_end, new_start, new_end in hunk:
+            if tag == "equal":
+                yield from _signed(" ", old[old_start:old_end])
+            else:
+                yield from _signed("-", old[old_start:old_end])
+                yield from _signed("+", new[new_start:new_end])
+
+
+def _signed(sign: str, lines: Sequence[str]) -> Iterator[str]:
+    for line in lines:
+        if line.endswith("\n"):
+            yield sign + line
+        else:
+            yield f"{sign}{line}\n"
+            yield "\\ No newline at end of file\n"
 
 
 def _range(start: int, end: int) -> str:
-    return f"{start + (end > start)},{end - start}"
+    """A hunk's first line and length. An empty one is placed by the line before it."""
+    first = start + 1 if end > start else start
+    return f"{first},{end - start}"
 
 
 def with_line_ends_of(original: str, edited: str, newline: str) -> str:
-    """`edited`, which has LF only: lines that `original` has get its ends, others `newline`."""
+    """Restore line ends to `edited`, which has LF only. Lines that are new get `newline`."""
     if "\r\n" not in original:
         return edited.replace("\n", newline)
-    old, new = split_lines(original), split_lines(edited)
+    old = split_lines(original)
+    new = split_lines(edited)
+    old_with_lf = [line.replace("\r\n", "\n") for line in old]
     result = [line.replace("\n", newline) for line in new]
-    for verb, old_start, old_end, start, end in opcodes(
-        [line.replace("\r\n", "\n") for line in old], new
-    ):
-        if verb == "equal":
+    for tag, old_start, old_end, start, end in opcodes(old_with_lf, new):
+        if tag == "equal":
             result[start:end] = old[old_start:old_end]
     return "".join(result)
