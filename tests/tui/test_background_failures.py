@@ -135,7 +135,7 @@ async def test_a_dialog_shows_the_failure_of_its_work(demo, broken, target, keys
 
 
 async def test_a_comparison_that_fails_ends(demo, broken):
-    with broken("memhooks_engine.live.revision_view.compare"):
+    with broken("memhooks_tui.hooks.screens.main.compare"):
         async with workbench(demo.path, revisions="HEAD") as ui:
             await ui.sees("ZeroDivisionError")
             await ui.stops_seeing("comparing")

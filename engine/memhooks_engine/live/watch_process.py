@@ -1,8 +1,8 @@
-"""The other side of `watching.FolderWatcher`.
+"""The process that watches files for `watching.FolderWatcher`.
 
-Notifications come from watchfiles. A slow sweep catches what they miss, as on network file
-systems or after a queue overflow, and it speeds up to stand in for them if they fail.
-It also replaces the polling of watchfiles, which looks at every file three times a second.
+Notifications come from watchfiles. A slow sweep catches what they miss, as on network file systems
+or after a queue overflow, and it speeds up to stand in for them if they fail. It also replaces the
+polling of watchfiles, which looks at every file three times a second.
 """
 
 import json
@@ -13,7 +13,7 @@ import threading
 import time
 import traceback
 from collections.abc import Iterable, Iterator
-from functools import lru_cache, partial
+from functools import partial
 
 import watchfiles
 
@@ -27,6 +27,8 @@ _SOME_FILE = "…"  # A sweep knows that other files came or went, but not which
 
 
 class Watch:
+    """Watches the folders that it is given, and prints each batch of changed names as JSON."""
+
     def __init__(self, root: str, *suffixes: str) -> None:
         self.root = root
         self.suffixes = (*suffixes, *IGNORE_FILES)
@@ -35,18 +37,21 @@ class Watch:
         self.files: dict[str, tuple[str, ...]] = {}  # per folder, those whose edits matter
         self.stops: list[threading.Event] = []
         self.failure = ""
-        self.doubt = _doubt_about_notifications()
+        self.doubt = _why_to_poll()
         self.sweep_now = threading.Event()
         self.output = threading.Lock()
 
     def add(self, names: list[str], since: float) -> None:
+        """Start watching these folders, which were listed at the time `since`."""
         new = [name for name in names if name not in self.listed_at]
         self.listed_at.update(dict.fromkeys(new, since))
         if self.failure or not new:
             return
         replaced: list[threading.Event] = []
         if len(self.stops) >= _MAX_WATCHERS:
-            new, replaced, self.stops = list(self.listed_at), self.stops, []
+            new = list(self.listed_at)
+            replaced = self.stops
+            self.stops = []
         self.stops.append(threading.Event())
         threading.Thread(
             target=self.listen, args=(new, self.stops[-1], replaced), daemon=True
@@ -55,6 +60,7 @@ class Watch:
     def listen(
         self, names: list[str], stop: threading.Event, replaced: list[threading.Event]
     ) -> None:
+        """Relay notifications until `stop` is set. If the system refuses, fall back to sweeping."""
         for event in replaced:
             event.set()
         paths = [folders.absolute(self.root, name) for name in names if name.isprintable()]
@@ -98,7 +104,7 @@ class Watch:
                 self.report(changed)
 
     def forget(self, folder: str) -> None:
-        """A folder that comes back under the same name needs a new watch."""
+        """Drop a deleted folder, so that one that comes back under its name gets a new watch."""
         if folder in self.listed_at and folder != folders.ROOT:
             for name in list(self.listed_at):
                 if folders.contains(folder, name):
@@ -109,7 +115,9 @@ class Watch:
             print(json.dumps([sorted(names), self.failure or self.doubt]), flush=True)
 
     def sweep_forever(self) -> None:
-        pause, last_cost = 5.0, 0.0
+        """Sweep now and then, more seldom the more a sweep costs."""
+        pause = 5.0
+        last_cost = 0.0
         if self.doubt:
             self.report([])
         while True:
@@ -120,13 +128,16 @@ class Watch:
                 self.report(changed)
             cost = time.thread_time() - started
             # One dear sweep, such as the first, says little about the next.
-            usual, last_cost = min(cost, last_cost), cost
+            usual = min(cost, last_cost)
+            last_cost = cost
             polling = self.failure or self.doubt
             pause = max(0.3, usual * 50) if polling else max(5.0, usual * 300)
 
     def sweep(self) -> Iterator[str]:
+        """Look at every folder and watched file, and yield the names that have changed."""
         for folder, since in list(self.listed_at.items()):
-            known, inside = self.files.get(folder), partial(folders.child, folder)
+            known = self.files.get(folder)
+            inside = partial(folders.child, folder)
             moved = self.differs(folder, since)
             if moved or known is None:
                 try:
@@ -136,9 +147,7 @@ class Watch:
                     self.listed_at.pop(folder, None)
                     yield folder
                     continue
-                files = self.files[folder] = _shared(
-                    *(n for n in entries if n.endswith(self.suffixes))
-                )
+                files = self.files[folder] = tuple(n for n in entries if n.endswith(self.suffixes))
                 if moved:
                     subfolders = (inside(name) for name in entries if entries[name])
                     yield from (name for name in subfolders if name not in self.listed_at)
@@ -147,6 +156,7 @@ class Watch:
             yield from (n for n in map(inside, self.files[folder]) if self.differs(n, since))
 
     def differs(self, name: str, since: float) -> bool:
+        """Say whether a file changed since the last look, or at first since the time `since`."""
         try:
             status = os.lstat(folders.absolute(self.root, name))
             signature = stamp_of(status)
@@ -160,21 +170,17 @@ class Watch:
         return changed
 
 
-@lru_cache(maxsize=16)
-def _shared(*names: str) -> tuple[str, ...]:
-    """Most folders have the same few."""
-    return names
-
-
-def _doubt_about_notifications() -> str:
-    """The cases in which watchfiles would poll. WSL tells of no change on a Windows drive."""
+def _why_to_poll() -> str:
+    """Say why notifications cannot be relied on, if so. WSL misses changes on Windows drives."""
     if asked := os.environ.get("WATCHFILES_FORCE_POLLING", "").lower():
         return "" if asked in ("false", "disable", "disabled") else "WATCHFILES_FORCE_POLLING"
     return "WSL" if "microsoft-standard" in platform.release().lower() else ""
 
 
 def _end(error: BaseException | None = None) -> None:
-    """Half a watcher would miss changes unnoticed, so any thread's failure ends the process."""
+    """End the process. Any thread's failure does, since half a watcher would miss changes
+    unnoticed.
+    """
     try:
         if error:
             traceback.print_exception(error)
