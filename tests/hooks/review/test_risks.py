@@ -170,6 +170,16 @@ def test_only_a_copy_of_like_weight_makes_up_for_an_important_cue(repo, was_ther
     assert [risk["kind"] for risk in summary_of(repo)["risks"]] == risks
 
 
+@pytest.mark.parametrize(
+    ("folder", "scope", "risks"),
+    [("new", "new", []), ("new", "new, and push", ["scope"]), ("svc", "svc", ["scope"])],
+)
+def test_a_scope_is_a_risk_unless_a_new_hook_only_names_its_folder(repo, folder, scope, risks):
+    repo.hook(folder, f"scope: {scope}\n")
+    assert [risk["kind"] for risk in summary_of(repo)["risks"]] == risks
+    assert scope in repo.run("diff").stdout
+
+
 def test_a_cut_names_the_most_important_cues_that_it_removes(repo):
     set_root(repo, cues("A?", cue("B?", priority=0.2), "C?", "D?", cue(LOGS, priority=1.0)))
     repo.commit()

@@ -80,7 +80,7 @@ def entries_of(diff: Comparison) -> Iterator[Entry]:
         elif topic is Topic.BACKENDS:
             yield _backends_entry(effects)
         elif topic is Topic.SEPARATE:
-            yield from map(_separate_entry, effects)
+            yield from (_separate_entry(diff, effect) for effect in effects)
         elif topic in (Topic.GAINED, Topic.NOW_INHERITED):
             yield _additions_entry(topic, effects, cues)
         else:
@@ -140,10 +140,10 @@ def _cue_topic(difference: Difference, is_own: bool) -> Topic:
     return Topic.NOW_INHERITED if difference.verb == "gained" else Topic.NO_LONGER_INHERITED
 
 
-def _separate_entry(effect: Effect) -> Entry:
+def _separate_entry(diff: Comparison, effect: Effect) -> Entry:
     difference = effect.difference
     if difference.noun == "setting":
-        return _setting_entry(effect)
+        return _setting_entry(diff, effect)
     kind: Kind
     if difference.noun == _EXCLUSION:
         kind, title, text = "exclusion", "lost exclusion", difference.text
@@ -157,7 +157,7 @@ def _separate_entry(effect: Effect) -> Entry:
     return Entry(kind, sign, effect.cause, title, text, difference.detail, [effect])
 
 
-def _setting_entry(effect: Effect) -> Entry:
+def _setting_entry(diff: Comparison, effect: Effect) -> Entry:
     """A changed `scope` or `sensitivity`."""
     [field] = effect.difference.fields
     before = "".join(field.before)
@@ -167,8 +167,11 @@ def _setting_entry(effect: Effect) -> Entry:
     if " " in before and after:  # One word needs no marks.
         text = after
         changes = [TextChange(before, after)]
+    kind: Kind = "scope" if field.name == "scope" else "sensitivity"
+    if kind == "scope" and _is_named_for_new_place(diff, effect.cause):
+        kind = "other"
     return Entry(
-        "scope" if field.name == "scope" else "sensitivity",
+        kind,
         SIGNS[effect.difference.verb],
         effect.cause,
         field.name,
@@ -177,6 +180,12 @@ def _setting_entry(effect: Effect) -> Entry:
         changes=changes,
         new_texts=len(field.after),
     )
+
+
+def _is_named_for_new_place(diff: Comparison, folder: str) -> bool:
+    """Whether a new or moved hook has its folder's path as its scope, which tells nothing more."""
+    hook = diff.after.hook(folder)
+    return hook is not None and hook.scope == folder and diff.before.text(folder) is None
 
 
 def _backends_entry(effects: list[Effect]) -> Entry:
