@@ -164,7 +164,7 @@ def _setting_entry(diff: Comparison, effect: Effect) -> Entry:
     after = "".join(field.after)
     text = f"{before or 'unset'} → {after or 'unset'}"
     changes = []
-    if " " in before and after:  # One word needs no marks.
+    if before and after and " " in before + after:  # One word needs no marks.
         text = after
         changes = [TextChange(before, after)]
     kind: Kind = "scope" if field.name == "scope" else "sensitivity"
