@@ -26,7 +26,7 @@ def _day(moment: datetime | None) -> str:
 
 
 class MemoryRecord(NamedTuple):
-    """None stands for what does not apply, or is not known yet."""
+    """What the lists show of one memory. None means that it does not apply, or is not known."""
 
     memory: Memory
     name: str
@@ -41,7 +41,9 @@ class MemoryRecord(NamedTuple):
 
     @classmethod
     def of(cls, store: Store, memory: Memory, coverage: Coverage | None = None) -> MemoryRecord:
-        life, now, path = memory.life, datetime.now(UTC), memory.path
+        life = memory.life
+        now = datetime.now(UTC)
+        path = memory.path
         changed = life.modified or life.created
         counts = coverage and (path in coverage.own or path in coverage.finders)
         return cls(
@@ -68,15 +70,17 @@ class MemoryRecord(NamedTuple):
         return [name for name, holds in states.items() if holds]
 
     def in_brief(self) -> Span:
-        """For the narrow list: its most pressing fact."""
+        """Its most pressing fact, for the narrow list."""
         if self.states and not self.archived:
             return self.states[0], "warning"
         strength = "" if self.strength is None else f"{self.strength:.0%} "
         return strength + span_text(self.age), "muted"
 
     def facts(self) -> Iterator[tuple[str, str, str]]:
-        """Each a name, a value and a style."""
-        memory, life, states = self.memory, self.memory.life, self.states
+        """The name, value and style of each fact that the details show."""
+        memory = self.memory
+        life = self.memory.life
+        states = self.states
         facts = {
             "project": self.project,
             "namespace": memory.namespace,
@@ -91,7 +95,7 @@ class MemoryRecord(NamedTuple):
             if name == "strength" and "faded" in states:
                 yield name, f"{value}, faded", "warning"
             elif value:
-                yield name, value, "warning" * (name == "expired")
+                yield name, value, "warning" if name == "expired" else ""
 
 
 def _words(
@@ -110,7 +114,13 @@ def _path(
 
 
 def _kinds(record: MemoryRecord) -> list[str]:
-    return [*record.states, *["orphan"] * (not record.links), *["unreached"] * (record.cues == 0)]
+    """The words that `is:` matches."""
+    kinds = list(record.states)
+    if not record.links:
+        kinds.append("orphan")
+    if record.cues == 0:
+        kinds.append("unreached")
+    return kinds
 
 
 MEMORY_COLUMNS: list[Column[MemoryRecord]] = [

@@ -51,7 +51,8 @@ async def open_coverage(main: MainScreen) -> None:
 
 
 async def recall(main: MainScreen) -> None:
-    entry, session = main.entry(), main.session
+    entry = main.entry()
+    session = main.session
     if not (isinstance(entry, Listed) and entry.key == QUERIES):
         raise EngineError("select a cue in the plan")
     folder = entry.hook.folder if main.pane is main.table else session.folder
@@ -99,11 +100,12 @@ def reverse(screen: MemoriesScreen) -> None:
 
 
 async def add_cue(screen: MemoriesScreen) -> None:
-    """In the deepest folder that holds all the files that its `codeRefs` name."""
+    """Add a cue for a memory, in the deepest folder that holds all its `codeRefs`."""
     if cue := screen.gap_cue:
         await editing.add_cue(screen.main, None, cue.hook.folder)
         return
-    hooks, memory = screen.main.session, screen.session.store.memories[screen.target().folder]
+    hooks = screen.main.session
+    memory = screen.session.store.memories[screen.target().folder]
     top = screen.session.store.repository or hooks.tree.root
     paths = (
         os.path.realpath(os.path.join(top, file)) for file in memory.code_files if "\0" not in file
@@ -120,8 +122,10 @@ async def add_cue(screen: MemoriesScreen) -> None:
 
 
 def _source_of(screen: MemoriesScreen) -> SourceFile[Store]:
-    target, store = screen.target(), screen.session.store
-    name, path = target.folder, store.memories[target.folder].path
+    target = screen.target()
+    store = screen.session.store
+    name = target.folder
+    path = store.memories[target.folder].path
     return SourceFile(
         name,
         text_of(store, name),

@@ -19,6 +19,8 @@ from memhooks_tui.widgets.tables.table_data import Column, TableData
 
 
 class Gap(NamedTuple):
+    """A cue that recalls nothing, or a memory that no cue finds."""
+
     subject: Placed | Memory
     text: str
     place: str
@@ -60,7 +62,8 @@ class CoveragePane(TablePane[Gap]):
 
     def update(self) -> None:
         if coverage := self.session.coverage:
-            cues, memories = len(coverage.answers), len(coverage.own)
+            cues = len(coverage.answers)
+            memories = len(coverage.own)
             answered = sum(bool(answer.sent) for answer in coverage.answers.values())
             self.resubtitle(
                 f"{answered:,} of {counted(cues, 'cue')} hit · "

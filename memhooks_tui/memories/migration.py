@@ -10,7 +10,7 @@ from textual.events import Mount
 
 from memhooks_engine.core.display import counted
 from memhooks_engine.core.errors import EngineError
-from memhooks_engine.memories.migration.upgrade import OpenPoint, Upgrade, upgrade
+from memhooks_engine.memories.migration.upgrade import OpenQuestion, Upgrade, upgrade
 from memhooks_engine.memories.operations import edits
 from memhooks_engine.memories.reading.store import Store
 from memhooks_tui.memories.columns import title_of
@@ -24,7 +24,7 @@ from memhooks_tui.widgets.source_view import aligned
 
 
 class Asked(NamedTuple):
-    question: OpenPoint
+    question: OpenQuestion
     answer: str | None
 
 
@@ -54,7 +54,8 @@ class MemoryMigrationScreen(MigrationDialog[Store]):
         await self.briefly(self._load(), patience=1)
 
     def _survey(self) -> dict[str, Upgrade]:
-        store, found = self.session.snapshot(), {}
+        store = self.session.snapshot()
+        found = {}
         for memory in store.in_order:
             self.session.live.pace.yield_to_ui()
             if not self.is_attached:
@@ -79,7 +80,8 @@ class MemoryMigrationScreen(MigrationDialog[Store]):
         await self.show_selected()
 
     def _row(self, name: str) -> Row:
-        memory, found = self.session.store.memories.get(name), self._found[name]
+        memory = self.session.store.memories.get(name)
+        found = self._found[name]
         unanswered = len(found.questions) - len(self._answers.get(name, ()))
         tail = [
             (f"?{unanswered} " if unanswered else "", "warning"),
@@ -92,9 +94,11 @@ class MemoryMigrationScreen(MigrationDialog[Store]):
         self.box.border_subtitle = f"{len(self.files.ticked):,} of {total} ticked"
 
     async def show_selected(self) -> None:
-        name, store = str(self.files.selected and self.files.selected.key), self.session.store
+        name = str(self.files.selected and self.files.selected.key)
+        store = self.session.store
         if memory := store.memories.get(name):
-            text, answers = memory.text or "", self._answers.get(name, {})
+            text = memory.text or ""
+            answers = self._answers.get(name, {})
             result = await asyncio.to_thread(upgrade, text, store.names_for(memory), answers)
             lines: list[Asked | Row] = [Asked(q, answers.get(q.field)) for q in result.questions]
             lines += [Row([change], [("~ ", "success")], lines=3) for change in result.changes]
@@ -103,6 +107,7 @@ class MemoryMigrationScreen(MigrationDialog[Store]):
             self.show_texts(*aligned(text, result.text or text))
 
     async def action_decide(self, for_all: bool) -> None:
+        """Go on to the next answer of the selected question, or of all questions like it."""
         asked = self._questions.selected
         if not (isinstance(asked, Asked) and self.files.selected):
             return
@@ -111,11 +116,8 @@ class MemoryMigrationScreen(MigrationDialog[Store]):
         answers = {name: dict(own) for name, own in self._answers.items()}
         for name in self._found if for_all else [str(self.files.selected.key)]:
             for question in self._found[name].questions:
-                if (
-                    question.answers == asked.question.answers
-                    if for_all
-                    else question == asked.question
-                ):
+                is_alike = question.answers == asked.question.answers
+                if question == asked.question or (for_all and is_alike):
                     own = answers.setdefault(name, {})
                     own.pop(question.field, None)
                     own |= {question.field: answer} if answer else {}

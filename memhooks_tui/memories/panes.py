@@ -61,12 +61,14 @@ class MemoryPane(Pane):
     def update(self) -> None:
         name = self.session.selected
         memory = self.session.store.memories.get(name or "")
-        moved, self._shown = name != self._shown, name
+        moved = name != self._shown
+        self._shown = name
         self.retitle(plain(f"Memory  {memory.slug if memory else ''}".strip()))
         self.rows.show(list(self._lines(memory)) if memory else [], restart=moved)
 
     def _lines(self, memory: Memory) -> Iterator[MemoryLine]:
-        store, coverage = self.session.store, self.session.coverage
+        store = self.session.store
+        coverage = self.session.coverage
         record = MemoryRecord.of(store, memory, coverage)
         yield MemoryLine(paragraph(title_of(memory), "strong"))
         for name, value, style in (*record.facts(), ("file", record.name, "")):

@@ -15,12 +15,13 @@ from memhooks_tui.widgets.rows import Row, Spans, plain
 _MOST_NAMED = 100
 
 
-def _title(means: str) -> str:
-    return f"Recall by {means} (the real backend may rank otherwise)"
+def _title(method: str) -> str:
+    return f"Recall by {method} (the real backend may rank otherwise)"
 
 
 def _hit_row(hit: Recalled) -> Row:
-    title, more = (title_of(hit.memory), ""), list[Spans]()
+    title = (title_of(hit.memory), "")
+    more: list[Spans] = []
     if hit.excluded_by:
         title = title[0], "muted struck"
         more.append([(f"withheld: it matches the exclusion `{hit.excluded_by}`", "warning")])
@@ -33,10 +34,11 @@ def _hit_row(hit: Recalled) -> Row:
 
 
 class RecallScreen(PickerScreen[Recalled]):
-    """It answers by keywords at once, and again when the memories have their vectors."""
+    """Lists what a cue recalls: by keywords at once, then by meaning when that is ready."""
 
     def __init__(self, session: StoreSession, cue: Item, exclusions: Sequence[str]) -> None:
-        self._live, question = session.live, RecallQuery.of(cue)
+        self._live = session.live
+        question = RecallQuery.of(cue)
         written = " ".join((question.text or " ".join(question.names)).split())
 
         def search(typed: str) -> list[Recalled]:
@@ -62,22 +64,24 @@ class RecallScreen(PickerScreen[Recalled]):
 
 
 def memory_picker(
-    session: StoreSession, title: str, but: Sequence[str] = ()
+    session: StoreSession, title: str, without: Sequence[str] = ()
 ) -> PickerScreen[Recalled]:
-    """Among all memories, the archived and other projects' too."""
+    """A dialog that picks any memory, the archived and other projects' too."""
 
     def search(typed: str) -> list[Recalled]:
-        store, wanted = session.snapshot(), typed.casefold()
-        listed = [memory for shelf in session.live.shelves for memory in shelf.memories]
+        store = session.snapshot()
+        wanted = typed.casefold()
+        listed = [memory for group in session.live.groups for memory in group.memories]
         named = (m for m in listed if wanted in m.title.casefold() or wanted in m.slug)
         found = Recall(session.live.index, listed).ask(RecallQuery(typed)).sent
         memories = {store.name_of(m): m for m in (*islice(named, _MOST_NAMED), *found)}
-        return [Recalled(memory) for name, memory in memories.items() if name not in but]
+        return [Recalled(memory) for name, memory in memories.items() if name not in without]
 
-    def look(hit: Recalled) -> Row:
-        store, memory = session.store, hit.memory
-        parts = ["archived" * store.is_archived(memory), *store.project_of(memory)[-1:]]
+    def row_of(hit: Recalled) -> Row:
+        store = session.store
+        memory = hit.memory
+        parts = ["archived" if store.is_archived(memory) else "", *store.project_of(memory)[-1:]]
         place = " · ".join(filter(None, [*parts, memory.namespace]))
         return Row([title_of(memory)], tail=[(place, "muted")], lines=2)
 
-    return PickerScreen(title, "a title, or keywords", search, look)
+    return PickerScreen(title, "a title, or keywords", search, row_of)

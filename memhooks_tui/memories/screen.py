@@ -17,9 +17,9 @@ from memhooks_engine.memories.reading.store import Store
 from memhooks_tui.hooks.lookups import coverages
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.memories.gaps import CoveragePane
+from memhooks_tui.memories.listing import MemoryTable, StorePane
 from memhooks_tui.memories.panes import MemoryPane, StoreProblemsPane
 from memhooks_tui.memories.session import StoreSession
-from memhooks_tui.memories.shelf import MemoryTable, StorePane
 from memhooks_tui.screens.following import FollowingScreen
 from memhooks_tui.widgets.bars import Hint, problem_counts
 from memhooks_tui.widgets.pane import Target
@@ -29,6 +29,8 @@ _FOLLOW_SECONDS = 0.2
 
 
 class MemoriesScreen(FollowingScreen[Store, Store]):
+    """The store's list, the selected memory and its problems; or a table in their place."""
+
     AUTO_FOCUS = "StoreList"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "clear", show=False, priority=True),
@@ -38,12 +40,11 @@ class MemoriesScreen(FollowingScreen[Store, Store]):
     def __init__(self, main: MainScreen) -> None:
         self.main = main
         self.session = session = StoreSession(main.session)
-        self.store, self.memory, self.problems = (
-            StorePane(session),
-            MemoryPane(session),
-            StoreProblemsPane(session),
-        )
-        self.listing, self.gaps = MemoryTable(session), CoveragePane(session)
+        self.store = StorePane(session)
+        self.memory = MemoryPane(session)
+        self.problems = StoreProblemsPane(session)
+        self.listing = MemoryTable(session)
+        self.gaps = CoveragePane(session)
         self.table = self.listing
         self.came_for_coverage = False
         self._shown = session.store
@@ -57,22 +58,24 @@ class MemoriesScreen(FollowingScreen[Store, Store]):
     def on_mount(self) -> None:
         self.set_focus(self.store.rows)
         self.set_interval(_FOLLOW_SECONDS, self._follow_hooks)
-        self._work_out_coverage()
+        self._compute_coverage()
 
     def take_in(self, news: Store) -> None:
-        before, self._shown = self._shown, news
+        before = self._shown
+        self._shown = news
         self.session.carry_over(before, news)
         if self.pane is self.listing and self.listing.rows.record:
             self.listing.rows.wanted = self.session.renamed(self.listing.rows.record.name, before)
         self.update()
-        self._work_out_coverage()
+        self._compute_coverage()
 
     def _follow_hooks(self) -> None:
         if self._covered is not self.main.session.overview.hooks:
-            self._work_out_coverage()
+            self._compute_coverage()
 
-    def _work_out_coverage(self) -> None:
-        session, self._covered = self.session, self.main.session.overview.hooks
+    def _compute_coverage(self) -> None:
+        session = self.session
+        self._covered = self.main.session.overview.hooks
 
         async def follow() -> None:
             stages = coverages(session.hooks, session.live)
@@ -91,9 +94,10 @@ class MemoriesScreen(FollowingScreen[Store, Store]):
         return os.path.basename(self.session.live.path)
 
     def counts(self) -> list[Span]:
-        store, marked = self.session.store, len(self.marking_list(focus=False).marks)
+        store = self.session.store
+        marked = len(self.marking_list(focus=False).marks)
         errors = sum(problem.severity == "error" for _, problem in store.problems)
-        spans: list[Span] = [(f"  ✔ {marked:,} marked", "warning strong")] * bool(marked)
+        spans: list[Span] = [(f"  ✔ {marked:,} marked", "warning strong")] if marked else []
         spans.append((f"  {counted(len(store.memories), 'memory', 'memories')}", "muted"))
         return spans + problem_counts(errors, len(store.problems) - errors)
 
@@ -103,6 +107,7 @@ class MemoriesScreen(FollowingScreen[Store, Store]):
 
     @property
     def gap_cue(self) -> Placed | None:
+        """The cue that is selected in Coverage, if one is."""
         gap = self.gaps.rows.record if self.pane is self.gaps else None
         return gap.subject if gap and isinstance(gap.subject, Placed) else None
 
@@ -111,7 +116,8 @@ class MemoriesScreen(FollowingScreen[Store, Store]):
         return self.pane_hints() if on_cue else super().hints()
 
     def pane_hints(self) -> list[Hint]:
-        mark, back = Hint("Space", "Mark", "focused.mark"), Hint("Esc", "Back", "clear")
+        mark = Hint("Space", "Mark", "focused.mark")
+        back = Hint("Esc", "Back", "clear")
         if self.pane is self.gaps:
             of_cue = {"memory-edit": "Reword", "memory-create": "Write its memory"}
             own = self.hints_for(**of_cue) if self.gap_cue else self.hints_for("memory-cue")
@@ -126,7 +132,7 @@ class MemoriesScreen(FollowingScreen[Store, Store]):
             )
         memory = self.session.store.memories.get(self.selected_name() or "")
         is_archived = memory is not None and self.session.store.is_archived(memory)
-        hints = self.hints_for(*["memory-restore"] * is_archived)
+        hints = self.hints_for("memory-restore") if is_archived else []
         if self.pane is self.listing:
             hints += [*self.hints_for("memory-filter", "memory-sort"), mark, back]
         elif self.pane is self.problems:
@@ -161,13 +167,14 @@ class MemoriesScreen(FollowingScreen[Store, Store]):
         return [mark for mark in marks if isinstance(mark, str)] or [self.target().folder]
 
     def _switch_to(self, table: MemoryTable | CoveragePane) -> None:
-        """Or back to the panes, if it is shown already."""
+        """Show a table, or go back to the panes if it is shown already."""
         was_shown = self.pane is table
         self.session.selected = self.selected_name() or self.session.selected
         if self.pane is self.table:
             self.toggle_table()
         if not was_shown:
-            self.table, self.listing.rows.wanted = table, self.session.selected
+            self.table = table
+            self.listing.rows.wanted = self.session.selected
             self.toggle_table()
 
     def toggle_listing(self) -> None:

@@ -27,7 +27,8 @@ def _names_by_file(store: Store) -> dict[str, list[str]]:
 def short_name(store: Store, name: str) -> str:
     """Its slug, with as much of its folders as tells it from its namesakes."""
     *folders, file = name.split("/")
-    slug, twins = file.removesuffix(mif.SUFFIX), {*_names_by_file(store).get(file, ())} - {name}
+    slug = file.removesuffix(mif.SUFFIX)
+    twins = {*_names_by_file(store).get(file, ())} - {name}
     if not twins:
         return slug
     theirs = {folder for twin in twins for folder in twin.split("/")[:-1]}
@@ -38,7 +39,10 @@ def short_name(store: Store, name: str) -> str:
 
 
 class StoreSession:
-    """The store and the selection are kept in the hooks' session, and so outlast a screen."""
+    """What the Memories screens share.
+
+    The store and the selection are kept in the hooks' session, and so outlast a screen.
+    """
 
     def __init__(self, hooks: Session) -> None:
         self.hooks = hooks
@@ -74,7 +78,8 @@ class StoreSession:
 
     def renamed(self, name: str, before: Store) -> str | None:
         """What a memory of `before` is called now. None once it is gone, or newly archived."""
-        store, old = self.store, before.memories.get(name)
+        store = self.store
+        old = before.memories.get(name)
         if name in store.memories:
             return name
         for memory in store.targets.meant(old.path, old.id) if old and old.id else ():
@@ -84,13 +89,15 @@ class StoreSession:
         return None
 
     def carry_over(self, before: Store, after: Store) -> None:
+        """Keep the selection and the marks on their memories when the store changes."""
         self.selected = self.selected and self.renamed(self.selected, before)
         for name in self.marks.keys() - after.memories.keys():
             del self.marks[name]
 
     def consequences(self, state: Store, change: Change) -> Iterator[list[Row]]:
         yield [paragraph("Checking the store…", "muted")]
-        effects, rows = effects_of(state, change), []
+        effects = effects_of(state, change)
+        rows = []
         for comes, title in (True, "New problems"), (False, "Problems that go"):
             own = [_effect_row(state, effect) for effect in effects if effect.comes == comes]
             rows += [heading(title), *own] if own else []

@@ -51,12 +51,13 @@ async def _ask(
     written: Callable[[], None] = lambda: None,
 ) -> FormScreen[Store]:
     def vocabulary() -> Vocabulary:
-        memories, shelves = screen.session.snapshot().in_order, screen.session.live.shelves
+        memories = screen.session.snapshot().in_order
+        groups = screen.session.live.groups
         return Vocabulary(
             {
                 "tag": Counter(tag for memory in memories for tag in memory.tags),
                 "namespace": Counter(memory.namespace for memory in memories),
-                "project": Counter("/".join(shelf.project) for shelf in shelves if shelf.project),
+                "project": Counter("/".join(group.project) for group in groups if group.project),
             }
         )
 
@@ -105,8 +106,9 @@ async def edit(screen: MemoriesScreen) -> None:
 
 
 async def create(screen: MemoriesScreen) -> None:
-    """Beside the selected memory; from Coverage, or with none, in this repository's project."""
-    store, cue = screen.session.store, screen.gap_cue
+    """Ask for a new memory: beside the selected one, or else in this repository's project."""
+    store = screen.session.store
+    cue = screen.gap_cue
     values: Fields = {"namespace": "_semantic/knowledge"}
     if beside := store.memories.get(screen.selected_name() or ""):
         values = {"namespace": beside.namespace, "project": "/".join(store.project_of(beside))}
@@ -145,8 +147,9 @@ async def retitle(screen: MemoriesScreen) -> None:
 
 
 async def move(screen: MemoriesScreen) -> None:
-    """A field is filled in where the memories agree, and one that is left alone moves nothing."""
-    names, store = screen.chosen(), screen.session.store
+    """Ask where to move the chosen memories. A field is filled in where they agree."""
+    names = screen.chosen()
+    store = screen.session.store
     memories = [store.memories[name] for name in names]
     homes = {
         "namespace": {memory.namespace for memory in memories},
@@ -196,7 +199,7 @@ async def link(screen: MemoriesScreen) -> None:
 
 
 async def merge(screen: MemoriesScreen) -> None:
-    """Several that are marked go into the first; for one, it asks."""
+    """Merge the marked memories into the first; for one memory, ask into which."""
     first, *others = screen.chosen()
 
     async def merge_into(kept: str) -> None:
@@ -214,7 +217,7 @@ async def _change(screen: MemoriesScreen, verb: str, intent: Intent[Store]) -> N
 
 
 def _chosen_where(screen: MemoriesScreen, archived: bool) -> list[str]:
-    """If none is, all of them, so that the operation says why not."""
+    """The chosen memories that are archived, or are not. If none is, all, so the error says why."""
     names = screen.chosen()
     return [name for name in names if places.is_archived(name) == archived] or names
 

@@ -1,4 +1,4 @@
-"""`mnemonic-migrate-mif`."""
+"""`mnemonic-migrate-mif`: rewrites the older forms in memory files, and reports what it did."""
 
 import json
 import os
@@ -32,7 +32,8 @@ def run(arguments: Namespace) -> int:
         raise UsageError("--no-backup goes with --apply")
     paths = arguments.paths or [default_store()]
     files, skipped = batch.find_files(paths)
-    results, root = batch.prepare(paths, files), ""
+    results = batch.prepare(paths, files)
+    root = ""
     backed_up_before = (
         {path for path in files if os.path.lexists(path + batch.BACKUP_SUFFIX)}
         if arguments.apply and not arguments.no_backup
@@ -42,21 +43,27 @@ def run(arguments: Namespace) -> int:
         results, root = batch.write(results, backups=not arguments.no_backup)
     results = [r for r in results if r.upgrade.changes or r.upgrade.notes or r.upgrade.error]
     rewritten = {result.path for result in results if result.upgrade.text}
-    changed, older = len(rewritten), rewritten & backed_up_before
+    changed = len(rewritten)
+    older = rewritten & backed_up_before
     errors = sum(bool(result.upgrade.error) for result in results)
     if arguments.json:
-        told = [
-            {"path": p, "changes": u.changes, "notes": u.notes, "error": u.error}
-            for p, _, u in results
-        ]
-        mode = "apply" if arguments.apply else "dry-run"
-        counts = {"scanned": len(files), "changed": changed, "errors": errors}
-        print(json.dumps({"mode": mode, **counts, "skipped": skipped, "files": told}, indent=2))
-        return int(bool(errors))
+        report = {
+            "mode": "apply" if arguments.apply else "dry-run",
+            "scanned": len(files),
+            "changed": changed,
+            "errors": errors,
+            "skipped": skipped,
+            "files": [
+                {"path": path, "changes": each.changes, "notes": each.notes, "error": each.error}
+                for path, _, each in results
+            ],
+        }
+        print(json.dumps(report, indent=2))
+        return 1 if errors else 0
     mode = "APPLY" if arguments.apply else "DRY RUN (no files written; pass --apply to write)"
     say(f"{_NAME}: {mode}", f"Scanned {len(files)} memory file(s) under: {', '.join(paths)}")
     for result in results:
-        _tell(result, arguments.diff)
+        _print_result(result, arguments.diff)
     say(*(f"skipped: {item}" for item in skipped), "")
     say(
         f"{'Rewrote' if arguments.apply else 'Would rewrite'} {changed} file(s); {errors} error(s)."
@@ -66,10 +73,10 @@ def run(arguments: Namespace) -> int:
             say(f"Originals saved alongside as *{batch.BACKUP_SUFFIX}.")
         say(*(f"Not backed up again, as an older backup is kept: {p}" for p in sorted(older)))
         complain(f"To take it back: memhooks undo {shlex.quote(root)}")
-    return int(bool(errors))
+    return 1 if errors else 0
 
 
-def _tell(result: batch.MigratedMemory, with_diff: bool) -> None:
+def _print_result(result: batch.MigratedMemory, with_diff: bool) -> None:
     path, before, upgrade = result
     say("", path, *([f"  ERROR: {upgrade.error}"] if upgrade.error else []))
     say(

@@ -1,5 +1,6 @@
-"""`mnemonic-validate`."""
+"""`mnemonic-validate`: checks memory files, and prints the report."""
 
+import json
 import os
 import sys
 from argparse import Namespace
@@ -7,14 +8,18 @@ from datetime import UTC, datetime
 from functools import cache, partial
 
 from memhooks_engine.cli.options import Parser
+from memhooks_engine.cli.reports import sarif
 from memhooks_engine.cli.runtime import complain, run_command, say, say_json
+from memhooks_engine.core.diagnostics import Code
+from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import roots
 from memhooks_engine.core.process import exit_at_once
+from memhooks_engine.core.writing.writer import commit_or_retry
 from memhooks_engine.memories.reading import reports, validation
-from memhooks_engine.memories.reading.extents import extents_of
 from memhooks_engine.memories.reading.locations import default_store
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.reading.rules import GROUPS, LEGACY_CODES, RULES
+from memhooks_engine.memories.reading.scopes import scopes_of
 
 _MIGRATION_ADVICE = (
     "Some of these are older forms of MIF. `mnemonic-migrate-mif --diff PATH` shows how it would "
@@ -56,7 +61,8 @@ def run(arguments: Namespace) -> int:
     if not (arguments.paths or arguments.changed or os.path.isdir(store)):
         complain("No mnemonic directories found")
         return 1
-    results, now = _validate(arguments, arguments.paths or [store]), datetime.now(UTC)
+    results = _validate(arguments, arguments.paths or [store])
+    now = datetime.now(UTC)
     if arguments.format == "sarif":
         _say_sarif(results)
     elif not results and arguments.format == "json":
@@ -64,8 +70,6 @@ def run(arguments: Namespace) -> int:
     elif not results:
         say("No memory files found to validate")
     elif arguments.format == "json":
-        import json
-
         print(json.dumps(reports.as_json(results, now), indent=2))
     else:
         say(*reports.as_markdown(results, now))
@@ -84,13 +88,15 @@ def _validate(arguments: Namespace, paths: list[str]) -> list[Memory]:
     groups = [arguments.check] if arguments.check else GROUPS
     if arguments.changed:
         changed, results = validation.changed_files(arguments.paths)
-        count, checked = len(changed), validation.validate_changed(changed, groups)
+        count = len(changed)
+        checked = validation.validate_changed(changed, groups)
     else:
         files, results = validation.find_files(paths)
-        count, checked = len(files), validation.validate_files(files, groups, arguments.fast_fail)
+        count = len(files)
+        checked = validation.validate_files(files, groups, arguments.fast_fail)
     if arguments.verbose:
         complain(f"Found {count} memory files to validate")
-    stores = cache(lambda: [] if arguments.changed else extents_of(filter(os.path.isdir, paths)))
+    stores = cache(lambda: [] if arguments.changed else scopes_of(filter(os.path.isdir, paths)))
     for memory in checked:
         if not arguments.fast_fail:
             stores()  # It asks Git and walks, which is best done while the workers are busy.
@@ -105,18 +111,12 @@ def _validate(arguments: Namespace, paths: list[str]) -> list[Memory]:
 
 
 def _say_sarif(results: list[Memory]) -> None:
-    from memhooks_engine.cli.reports import sarif
-    from memhooks_engine.core.diagnostics import Code
-
     found = [problem.diagnostic(memory.path) for memory in results for problem in memory.problems]
     codes = {code: Code(rule.severity, rule.condition, "") for code, rule in RULES.items()}
     say_json(sarif("mnemonic-validate", roots.git_root(os.getcwd()) or os.getcwd(), found, codes))
 
 
 def _capture(store: str, results: list[Memory], now: datetime) -> None:
-    from memhooks_engine.core.errors import EngineError
-    from memhooks_engine.core.writing.writer import commit_or_retry
-
     prepare = partial(reports.capture, store, results, now)
     try:
         change, warnings = commit_or_retry(prepare(), prepare, "agent")

@@ -13,7 +13,7 @@ from memhooks_engine.live.pacing import Pace, Status
 from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.locations import journal_root, walk_store
 from memhooks_engine.memories.reading.model import Memory
-from memhooks_engine.memories.reading.store import Store, surroundings_of
+from memhooks_engine.memories.reading.store import Store, rest_of_store
 from memhooks_engine.recall.coverage import Coverage, coverage_of, recallable
 from memhooks_engine.recall.local import Recall, RecallIndex
 from memhooks_engine.similarity.model import NoModel, readiness
@@ -21,34 +21,38 @@ from memhooks_engine.similarity.model import NoModel, readiness
 _QUIET_SECONDS = 1
 
 
-class Shelf(NamedTuple):
+class MemoryGroup(NamedTuple):
+    """The memories of one namespace in one project."""
+
     archived: bool
     project: tuple[str, ...]
     namespace: str
     memories: list[Memory]
 
 
-def _shelves_of(store: Store) -> list[Shelf]:
-    """This repository's project comes first, and the archive last."""
+def _groups_of(store: Store) -> list[MemoryGroup]:
+    """Group a store's memories. This repository's project comes first, and the archive last."""
     groups: dict[tuple[bool, tuple[str, ...], str], list[Memory]] = {}
     for memory in store.in_order:
         place = store.is_archived(memory), store.project_of(memory), memory.namespace
         groups.setdefault(place, []).append(memory)
     own = store.projects.own
     return sorted(
-        (Shelf(*place, memories) for place, memories in groups.items()),
+        (MemoryGroup(*place, memories) for place, memories in groups.items()),
         key=lambda s: (s.archived, s.project not in own, s.project, not s.namespace, s.namespace),
     )
 
 
 class LiveStore(Follower[Store]):
+    """Follows the files of a store, and publishes each new state of it."""
+
     def __init__(
         self, path: str, repository: str | None, pace: Pace, was_named: bool = False
     ) -> None:
         self.path = os.path.realpath(path)
         self.latest = Store(journal_root(path), repository, {})
         self.index = RecallIndex()
-        self.shelves: list[Shelf] = []
+        self.groups: list[MemoryGroup] = []
         self._was_named = was_named
         self._recall: tuple[Store, Recall] | None = None
         self._coverage: tuple[Recall, Mapping[str, Hook], Coverage] | None = None
@@ -61,8 +65,9 @@ class LiveStore(Follower[Store]):
             return self.latest
 
     def recall(self) -> Recall:
-        """Over what this repository's cues may recall. Not for the interface's thread."""
-        store, kept = self.snapshot(), self._recall
+        """A search over what this repository's cues may recall. Not for the interface's thread."""
+        store = self.snapshot()
+        kept = self._recall
         if not kept or kept[0] is not store:
             memories = recallable(store, self._was_named)
             kept = self._recall = store, Recall(self.index, memories, store.successors)
@@ -92,37 +97,41 @@ class LiveStore(Follower[Store]):
     def coverages(
         self, source: HookSource, hooks: Mapping[str, Hook], check: Callable[[], None]
     ) -> Iterator[Coverage]:
-        """The first time, keywords alone fill the wait for the model."""
-        recall, kept = self.recall(), self._coverage
+        """Yield the coverage by keywords, then by meaning once the model has read the store."""
+        recall = self.recall()
+        kept = self._coverage
 
         def yield_to_ui() -> None:
             self.pace.yield_to_ui()
             check()
 
-        def work_out() -> Coverage:
+        def compute() -> Coverage:
             coverage = coverage_of(self.latest, recall, source, hooks.values(), yield_to_ui)
             self._coverage = recall, hooks, coverage
             return coverage
 
         shown = kept[2] if kept and kept[0] is recall and kept[1] is hooks else None
         if shown or not (kept and kept[2].by_meaning):
-            yield (shown := shown or work_out())
+            yield (shown := shown or compute())
         if self.compute_embeddings(recall, check) != (shown and shown.by_meaning):
-            yield work_out()
+            yield compute()
 
     def _read_all(self) -> None:
         # The index is made anew, since a failure may have left it ahead of the store.
-        empty = Store(self._root, self.latest.repository, {}, surroundings_of(self.path))
+        empty = Store(self._root, self.latest.repository, {}, rest_of_store(self.path))
         index = RecallIndex()
         store = self._reloaded(empty, index, [self._top]) or empty
-        self.latest, self.index, self.shelves = store, index, _shelves_of(store)
+        self.latest = store
+        self.index = index
+        self.groups = _groups_of(store)
 
     def _after_scan(self) -> None:
         self.publish(self.latest)
 
     def _read(self, names: Iterable[str]) -> None:
         if store := self._reloaded(self.latest, self.index, names):
-            self.latest, self.shelves = store, _shelves_of(store)
+            self.latest = store
+            self.groups = _groups_of(store)
             self.publish(store)
 
     def _reloaded(self, store: Store, index: RecallIndex, names: Iterable[str]) -> Store | None:
@@ -150,7 +159,9 @@ class LiveStore(Follower[Store]):
             return []
         if name.endswith(mif.SUFFIX):
             return [name]
-        root, path, started = store.root, folders.absolute(store.root, name), time.time()
+        root = store.root
+        path = folders.absolute(store.root, name)
+        started = time.time()
         walked = [] if os.path.islink(path) else list(walk_store(path, lambda *failure: None))
         self._watch([folders.relative(root, folder) or name for folder, _ in walked], started)
         found = [folders.relative(root, file) or name for _, files in walked for file in files]

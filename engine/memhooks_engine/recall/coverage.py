@@ -12,6 +12,8 @@ from memhooks_engine.recall.local import Answer, Recall, RecallQuery
 
 
 class Coverage(NamedTuple):
+    """What each cue recalls, and which cues find each memory."""
+
     answers: Mapping[tuple[Hook, int], Answer]  # by hook, and position among its cues
     finders: Mapping[str, Sequence[tuple[Placed, int]]]  # by path: cues, with the rank they give
     own: Mapping[str, Memory]  # by path: those that this project's cues ought to reach
@@ -24,7 +26,10 @@ class Coverage(NamedTuple):
 
 
 def recallable(store: Store, was_named: bool) -> list[Memory]:
-    """Whoever names a store that holds a single project means that project, whatever its name."""
+    """The memories that this repository's cues may recall.
+
+    Whoever names a store that holds a single project means that project, whatever its name.
+    """
     live = [memory for memory in store.in_order if not store.is_archived(memory)]
     projects = {project for project in map(store.project_of, live) if len(project) > 1}
     if was_named and len(projects) < 2 and not store.projects.own:
@@ -43,14 +48,16 @@ def coverage_of(
     hooks: Iterable[Hook],
     yield_to_ui: Callable[[], None] = lambda: None,
 ) -> Coverage:
-    resolver, by_meaning = Resolver(source), recall.by_meaning
+    resolver = Resolver(source)
+    by_meaning = recall.by_meaning
     askers: dict[tuple[RecallQuery, tuple[str, ...]], list[Placed]] = {}
     for hook in hooks:
         yield_to_ui()
         exclusions = exclusions_of(resolver.plan(hook.folder)) if hook.queries else ()
         for cue in hook.queries:
             askers.setdefault((RecallQuery.of(cue), exclusions), []).append(Placed(hook, cue))
-    answers, finders = {}, dict[str, list[tuple[Placed, int]]]()
+    answers = {}
+    finders: dict[str, list[tuple[Placed, int]]] = {}
     silent: list[Placed] = []
     for cues, answer in zip(askers.values(), recall.ask_all(list(askers)), strict=True):
         yield_to_ui()

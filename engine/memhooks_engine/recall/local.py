@@ -32,7 +32,8 @@ _LEAST_PREFIX = 6
 _MOST_WORDS_KEPT = 2_500
 _OPENING = 1_000  # characters; more than the model reads
 # A memory answers a cue if it holds this share of the cue's words, rare words counting more...
-_LEAST_SHARE, _LEAST_SHARE_OF_ONE_WORD = 0.4, 0.55
+_LEAST_SHARE = 0.4
+_LEAST_SHARE_OF_ONE_WORD = 0.55
 # ...or, with the model, if it holds them all, or its cosine and a part of that share come to this.
 _LEAST_FIT = 0.47
 _SHARE_IN_FIT = 0.35
@@ -47,13 +48,15 @@ _OF_NO_SUBJECT = FRAME | stems_of(
 
 
 def keywords(text: str) -> list[str]:
-    """Words that only shape a question count if it has no others."""
+    """The words to search for. Those that only shape a question count if it has no others."""
     words = [word for word in _WORD.findall(text.lower()) if word not in STOP_WORDS]
     topical = [word for word in words if word_of(word).stem not in _OF_NO_SUBJECT]
     return list(dict.fromkeys(topical or words))[:_MAX_KEYWORDS]
 
 
 class RecallQuery(NamedTuple):
+    """What a cue asks of the store."""
+
     text: str
     names: tuple[str, ...] = ()  # each is searched for by itself
 
@@ -67,6 +70,8 @@ class RecallQuery(NamedTuple):
 
 
 class Recalled(NamedTuple):
+    """One memory that a search found."""
+
     memory: Memory
     excluded_by: str = ""  # the exclusion that keeps it from the agent
     falls_short: bool = False
@@ -103,11 +108,12 @@ class RecallIndex:
                 self._database.execute(_FORGET, (row, *_columns(self._memories.pop(row))))
             if memory and memory.body_start:
                 row = self._rows[path] = self._next_row
-                self._memories[row], self._next_row = memory, row + 1
+                self._memories[row] = memory
+                self._next_row = row + 1
                 add = "INSERT INTO texts(rowid, title, tags, body) VALUES(?, ?, ?, ?)"
                 self._database.execute(add, (row, *_columns(memory)))
 
-    def holding(self, word: str) -> list[tuple[str, float]]:
+    def search(self, word: str) -> list[tuple[str, float]]:
         """Paths, each with its BM25. A keyword is letters and digits, so never query syntax."""
         search = "SELECT rowid, -bm25(texts, 4, 2, 1) FROM texts(?)"
         with self._lock:
@@ -123,7 +129,7 @@ def _columns(memory: Memory) -> tuple[str, str, str]:
 
 
 class Recall:
-    """Searches some memories: by keywords, and after `compute_embeddings` by meaning too."""
+    """Searches some memories by keywords; after `compute_embeddings`, by meaning too."""
 
     def __init__(
         self,
@@ -159,7 +165,8 @@ class Recall:
     def ask_all(self, asked: Sequence[tuple[RecallQuery, Sequence[str]]]) -> Iterator[Answer]:
         """For cues that are written down, whose vectors are worth keeping."""
         for start in range(0, len(asked), _BATCH):
-            batch, meaning = asked[start : start + _BATCH], self._meaning
+            batch = asked[start : start + _BATCH]
+            meaning = self._meaning
             texts = [question.text for question, _ in batch]
             cosines = meaning[0].vectors(texts) @ meaning[1].T if meaning else None
             for number, pair in enumerate(batch):
@@ -216,7 +223,8 @@ class Recall:
 
     def _shares(self, words: Sequence[str]) -> tuple[dict[int, float], dict[int, float]]:
         """By memory: how much of `words` it holds, and its BM25."""
-        found, count = list(map(self._holders, words)), len(self.memories)
+        found = list(map(self._holders, words))
+        count = len(self.memories)
         # A word that no memory has says no more than one that a single memory has.
         weights = [math.log(1 + (count + 1) / max(len(numbers), 1)) for numbers, _ in found]
         shares: dict[int, float] = {}
@@ -229,7 +237,7 @@ class Recall:
         return shares, scores
 
     def _look_up(self, word: str) -> tuple[Sequence[int], Sequence[float]]:
-        found = [pair for pair in self._index.holding(word) if pair[0] in self._numbers]
+        found = [pair for pair in self._index.search(word) if pair[0] in self._numbers]
         numbers = array("i", (self._numbers[path] for path, _ in found))
         return numbers, array("f", (score for _, score in found))
 
@@ -240,7 +248,8 @@ class Recall:
 
 def _with_meaning(shares: Mapping[int, float], cosines: Vectors, count: int) -> dict[int, float]:
     """The best fits, of which those from 1 up are hits."""
-    fits, whole = cosines / _LEAST_FIT, [n for n, share in shares.items() if share > 0.99]
+    fits = cosines / _LEAST_FIT
+    whole = [n for n, share in shares.items() if share > 0.99]
     fits[list(shares)] += [share * _SHARE_IN_FIT / _LEAST_FIT for share in shares.values()]
     fits[whole] = fits[whole].clip(min=1)
     return {number: float(fits[number]) for number in (-fits).argsort()[:count].tolist()}

@@ -31,7 +31,10 @@ _RUNTIME = "onnxruntime", "tokenizers"
 
 
 class Encoder:
-    """Vectors have length 1, so the product of two is their cosine. Any thread may use it."""
+    """Turns texts into vectors of length 1, so the product of two is their cosine.
+
+    Any thread may use it.
+    """
 
     def __init__(self, model: Model) -> None:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # It is read on import.
@@ -44,10 +47,12 @@ class Encoder:
         self._cache = VectorCache(repr(made_by))
         self.part = functools.lru_cache(_MOST_PARTS)(self.vector)  # of a word or phrase
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = 1, 4
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 4
         try:
             tokenizer = Tokenizer.from_file(model.folder / TOKENIZER)
-            tokenizer.padding, tokenizer.truncation = None, Truncation(_MOST_TOKENS)
+            tokenizer.padding = None
+            tokenizer.truncation = Truncation(_MOST_TOKENS)
             self._tokenizer = tokenizer.compile()
             self._session = onnxruntime.InferenceSession(
                 model.weights, options, ["CPUExecutionProvider"]
@@ -66,7 +71,7 @@ class Encoder:
         return float(self.part(one) @ self.part(other))
 
     def vector(self, text: str) -> Vectors:
-        """Of one text, past the cache: for what is being typed."""
+        """The vector of one text, without the cache: for what is being typed."""
         # One text a run: a quantized model scales by its whole input, so in a batch a text's
         # vector would depend on its neighbours.
         readable = text.encode(errors="replace").decode()

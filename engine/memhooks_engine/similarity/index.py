@@ -12,14 +12,14 @@ from memhooks_engine.similarity.model import Progress, unreported
 _BLOCK = 128  # rows compared at once, so that memory grows with the texts and not their square
 
 
-class Index:
-    """It never changes. One that is made from an `earlier` one works only on the new texts."""
+class VectorIndex:
+    """The vectors of a fixed set of texts. Made from an `earlier` one, it reuses its vectors."""
 
     def __init__(
         self,
         encoder: Encoder,
         texts: Sequence[str],
-        earlier: Index | None = None,
+        earlier: VectorIndex | None = None,
         progress: Progress = unreported,
     ) -> None:
         self.encoder = encoder

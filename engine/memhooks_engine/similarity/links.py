@@ -20,7 +20,7 @@ from memhooks_engine.similarity.rewording import (
 from memhooks_engine.similarity.words import Wording, is_readable
 
 if TYPE_CHECKING:
-    from memhooks_engine.similarity.index import Index
+    from memhooks_engine.similarity.index import VectorIndex
 
 _MOST_BY_MEANING = 16  # candidates that are checked for one text
 _WORTH_KEEPING = 20  # texts
@@ -44,29 +44,32 @@ class _Compared(NamedTuple):
 
 
 class Links(NamedTuple):
+    """For each text, the others that ask the same and those that ask the opposite."""
+
     same: dict[str, set[str]]
     opposite: dict[str, set[str]]
     unchecked: str = ""  # why only words were compared, and what would help
 
 
 class Linker:
-    """Follows one changing set of texts, which it keeps in the cache of `root`. For one thread."""
+    """Compares a changing set of texts, and caches what it found for `root`. For one thread."""
 
     def __init__(self, root: str, by_meaning: bool = True) -> None:
-        self._root, self.by_meaning = root, by_meaning
+        self._root = root
+        self.by_meaning = by_meaning
         self._model: str | None = None
         self._broken: dict[str, str] = {}  # models that failed to load, with the reason
         self._compared: dict[str, bytes] = {}
         self._links: list[_Link] = []
-        self._index: Index | None = None
+        self._index: VectorIndex | None = None
 
     def count_new(self, texts: Collection[str]) -> int:
         """How many of `texts` the next comparison has to work on."""
-        self._recall(self._model_to_use()[0], texts)
+        self._load(self._model_to_use()[0], texts)
         return sum(text not in self._compared for text in texts)
 
     def links(self, texts: Set[str], stage: Stage = lambda *_: None) -> Links:
-        """It never downloads. Without the model, words alone are compared."""
+        """Compare `texts`. It never downloads; without the model, words alone are compared."""
         model, unchecked = self._model_to_use()
         try:
             self._update(model, texts, stage)
@@ -82,7 +85,7 @@ class Linker:
         return links
 
     def _model_to_use(self) -> tuple[str, str]:
-        """Its identity; or nothing, and why not."""
+        """The model's identity; or an empty one, and why there is none."""
         state = readiness() if self.by_meaning else "off"
         if state != "ready":
             return "", WHY_NOT.get(state, "")
@@ -92,7 +95,7 @@ class Linker:
             return "", str(error)
         return ("", self._broken[model]) if model in self._broken else (model, "")
 
-    def _recall(self, model: str, texts: Collection[str]) -> None:
+    def _load(self, model: str, texts: Collection[str]) -> None:
         if model != self._model:
             self._model = model
             kept = database.load(self._root, f"links {model}")
@@ -115,7 +118,7 @@ class Linker:
         self._links = [link for link in self._links if link.one in texts and link.other in texts]
 
     def _update(self, model: str, texts: Set[str], stage: Stage) -> None:
-        self._recall(model, texts)
+        self._load(model, texts)
         keys = self._compared  # It is changed in place: a copy can take tens of megabytes.
         if keys.keys() == texts:
             return
@@ -134,9 +137,9 @@ class Linker:
 
     def _by_words(self, keys: dict[str, bytes], new: list[str]) -> Iterator[_Link]:
         for part, holds in (_REWORDING, is_reworded), (_OPPOSITE, is_opposite):
-            for file, start in _filed(keys, new, part):
-                rivals = [(other, Wording.of(other)) for other in file[:MOST_RIVALS]]
-                for place, text in enumerate(file[start:], start):
+            for group, start in _grouped(keys, new, part):
+                rivals = [(other, Wording.of(other)) for other in group[:MOST_RIVALS]]
+                for place, text in enumerate(group[start:], start):
                     wording = Wording.of(text)
                     for other, other_wording in rivals[:place]:
                         if holds(wording, other_wording):
@@ -144,25 +147,26 @@ class Linker:
 
     def _by_model(self, keys: dict[str, bytes], new: list[str], stage: Stage) -> Iterator[_Link]:
         readable = {text: key for text, key in keys.items() if is_readable(text)}
-        files = _filed(readable, [text for text in new if text in readable], _CODE)
-        if not files:
+        groups = _grouped(readable, [text for text in new if text in readable], _CODE)
+        if not groups:
             return
         from memhooks_engine.similarity.encoder import load_encoder
-        from memhooks_engine.similarity.index import Index
+        from memhooks_engine.similarity.index import VectorIndex
 
-        encoder, needed = load_encoder(), [text for file, _ in files for text in file]
-        index = self._index = Index(
+        encoder = load_encoder()
+        needed = [text for group, _ in groups for text in group]
+        index = self._index = VectorIndex(
             encoder, needed, self._index, functools.partial(stage, "reading cues")
         )
 
         def candidate(text: str) -> Candidate:
             return Candidate(Wording.of(text), index.vector_of(text))
 
-        total = sum(len(file) - start for file, start in files)
+        total = sum(len(group) - start for group, start in groups)
         candidates = (
             each
-            for file, start in files
-            for each in index.nearest_before(file, start, _MOST_BY_MEANING, LEAST_COSINE)
+            for group, start in groups
+            for each in index.nearest_before(group, start, _MOST_BY_MEANING, LEAST_COSINE)
         )
         for done, (text, others) in enumerate(candidates, 1):
             for other, _ in others:
@@ -181,8 +185,11 @@ def _digest(text: str) -> bytes:
     return hashlib.blake2b(text.encode(), digest_size=len(_NO_KEY)).digest()
 
 
-def _filed(keys: dict[str, bytes], new: list[str], part: slice) -> list[tuple[list[str], int]]:
-    """The sets of texts with one key that hold a new text, each with where those start."""
+def _grouped(keys: dict[str, bytes], new: list[str], part: slice) -> list[tuple[list[str], int]]:
+    """Group the texts that share a key, for those keys that a new text has.
+
+    Each group has its known texts first, and comes with the position of its first new one.
+    """
     fresh: dict[bytes, list[str]] = {}
     for text in new:
         fresh.setdefault(keys[text][part], []).append(text)
@@ -190,5 +197,5 @@ def _filed(keys: dict[str, bytes], new: list[str], part: slice) -> list[tuple[li
     old: dict[bytes, list[str]] = {}
     for text in sorted({text for text, key in keys.items() if key[part] in fresh}.difference(new)):
         old.setdefault(keys[text][part], []).append(text)
-    files = ((old.get(key, []), texts) for key, texts in fresh.items())
-    return [(known + texts, len(known)) for known, texts in files if known or len(texts) > 1]
+    groups = ((old.get(key, []), texts) for key, texts in fresh.items())
+    return [(known + texts, len(known)) for known, texts in groups if known or len(texts) > 1]

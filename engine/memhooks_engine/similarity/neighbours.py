@@ -12,14 +12,14 @@ from memhooks_engine.similarity.model import NoModel, Progress, readiness, unrep
 from memhooks_engine.similarity.words import is_readable
 
 if TYPE_CHECKING:
-    from memhooks_engine.similarity.index import Index
+    from memhooks_engine.similarity.index import VectorIndex
 
 _LEAST_COSINE = 0.35
 _LEAST_RATIO = 55
 
 
 class Neighbours:
-    """Making one can take long, though not from an `earlier` one. Asking it is quick."""
+    """Finds the nearest of some texts. Making one is slow unless there is an `earlier` one."""
 
     def __init__(
         self,
@@ -28,21 +28,21 @@ class Neighbours:
         progress: Progress = unreported,
     ) -> None:
         self._texts = list(dict.fromkeys(texts))
-        self._index: Index | None = None
+        self._index: VectorIndex | None = None
         if readiness() == "ready":
             from memhooks_engine.similarity import encoder, index
 
             readable = list(filter(is_readable, self._texts))
             known = earlier._index if earlier else None
             with contextlib.suppress(NoModel):
-                self._index = index.Index(encoder.load_encoder(), readable, known, progress)
+                self._index = index.VectorIndex(encoder.load_encoder(), readable, known, progress)
 
     @property
     def by_meaning(self) -> bool:
         return self._index is not None
 
     def of(self, text: str, count: int = 5) -> list[tuple[str, float]]:
-        """Nearest first, each with a score up to 1. Unrelated texts are left out."""
+        """The texts nearest to `text`, each with a score up to 1. Unrelated ones are left out."""
         if not text.strip():
             return []
         if self._index and is_readable(text):

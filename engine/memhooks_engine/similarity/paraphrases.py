@@ -27,11 +27,14 @@ class Candidate(NamedTuple):
 
 
 def asks_the_same(one: Candidate, other: Candidate, encoder: Encoder) -> bool:
-    """For two texts whose cosine is at least LEAST_COSINE."""
-    ours, theirs, closeness = one.wording, other.wording, encoder.closeness
+    """Whether two texts, whose cosine is at least LEAST_COSINE, are paraphrases."""
+    ours = one.wording
+    theirs = other.wording
+    closeness = encoder.closeness
     if differ_plainly(ours, theirs, closeness):
         return False
-    our_own, their_own = _own_words(ours, theirs), _own_words(theirs, ours)
+    our_own = _own_words(ours, theirs)
+    their_own = _own_words(theirs, ours)
     if _is_bare_negation(our_own, their_own) or _is_bare_negation(their_own, our_own):
         return False
     our_extra = _without_partner(our_own, their_own, ours, closeness)
@@ -47,7 +50,8 @@ def asks_the_same(one: Candidate, other: Candidate, encoder: Encoder) -> bool:
         score -= _SUBSTITUTED
     if _qualified(ours, our_extra) & _qualified(theirs, their_extra):
         score -= _QUALIFIED_OTHERWISE
-    our_rest, their_rest = _unshared(ours, theirs), _unshared(theirs, ours)
+    our_rest = _unshared(ours, theirs)
+    their_rest = _unshared(theirs, ours)
     score += closeness(our_rest, their_rest) if our_rest and their_rest else _ONE_SIDED
     return score >= _LEAST_SCORE
 
@@ -63,6 +67,7 @@ def _unshared(wording: Wording, other: Wording) -> str:
 
 
 def _own_words(wording: Wording, other: Wording) -> list[Word]:
+    """The words of its subject that the other text lacks."""
     known = {word.written.casefold() for word in other.words} | {*other.stems}
     return [
         word
@@ -83,6 +88,8 @@ def _has_proper(words: list[Word], wording: Wording) -> bool:
 def _without_partner(
     own: list[Word], other_own: list[Word], wording: Wording, closeness: Closeness
 ) -> list[Word]:
+    """Those of `own` that have no synonym among the other text's own words."""
+
     def has_partner(word: Word) -> bool:
         if word.stem in NEGATIONS and any(other.stem in NEGATIONS for other in other_own):
             return True

@@ -187,7 +187,7 @@ class Restatements:
             self.unchecked = str(error)
             return {}
         texts = list(places)
-        vectors = index.Index(model, texts, None, self._progress)
+        vectors = index.VectorIndex(model, texts, None, self._progress)
         found = {}
         for text, near in vectors.nearest_before(texts, 1, _CANDIDATES, _LEAST_COSINE):
             passage = passages[places[text]]

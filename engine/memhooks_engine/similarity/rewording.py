@@ -36,20 +36,21 @@ def _is_same_word(one: Word, other: Word) -> bool:
 
 
 def middles(one: list[str], other: list[str]) -> tuple[list[str], list[str]]:
-    """Both without the start and the end that they share."""
+    """Both lists without the start and the end that they share."""
     start = Prefix.similarity(one, other)
     end = Postfix.similarity(one[start:], other[start:])
     return one[start : len(one) - end], other[start : len(other) - end]
 
 
 def rewording_key(wording: Wording) -> str:
-    """Equal for texts that are reworded. Empty for one too short to tell."""
+    """A key that rewordings of one text share; empty for a text too short to tell."""
     stems = (word.stem.casefold() for word in wording.words if word.stem != OF)
     starts = sorted(stem[:2] if stem.isalpha() and stem.isascii() else stem for stem in stems)
     return " ".join(starts) if len(wording.words) >= 2 else ""
 
 
 def is_reworded(ours: Wording, theirs: Wording) -> bool:
+    """Whether they have the same words, in an order that means the same."""
     if not ours.shares_names_with(theirs):
         return False
     if len(ours.words) == len(theirs.words) and all(map(_is_same_word, ours.words, theirs.words)):
@@ -62,7 +63,7 @@ def is_reworded(ours: Wording, theirs: Wording) -> bool:
 
 
 def _is_other_voice(active: Wording, passive: Wording, one: list[str], other: list[str]) -> bool:
-    """As "choose X" and "X was chosen"."""
+    """Whether one is the passive of the other, as "X was chosen" is of "choose X"."""
     if active.passive or not passive.passive or not one or other != [*one[1:], one[0]]:
         return False
     forms = {w.written.casefold() for w in (*active.words, *passive.words) if w.stem == one[0]}
@@ -80,7 +81,8 @@ def _turns_around(one: list[str], other: list[str]) -> bool:
 
 def _affirmed(wording: Wording) -> tuple[list[str], int]:
     """Its stems without the negations, and how many those were."""
-    stems, negations = [], 0
+    stems = []
+    negations = 0
     for word in wording.words:
         if word.stem in NEGATIONS or word.stem == "non":
             negations += 1
@@ -91,21 +93,22 @@ def _affirmed(wording: Wording) -> tuple[list[str], int]:
 
 
 def opposite_key(wording: Wording) -> str:
-    """Equal for texts that are opposites. Empty for one too short to tell."""
+    """A key that a text shares with its opposite; empty for a text too short to tell."""
     stems = _affirmed(wording)[0]
     return " ".join(sorted(stems)) if len(stems) >= 2 else ""
 
 
 def is_opposite(ours: Wording, theirs: Wording) -> bool:
     """Whether they differ only by a negation, or only by swapping two sides."""
-    (one, our_negations), (other, their_negations) = _affirmed(ours), _affirmed(theirs)
+    (one, our_negations) = _affirmed(ours)
+    (other, their_negations) = _affirmed(theirs)
     if (our_negations - their_negations) % 2:
         return one == other
     return ours.passive == theirs.passive and swaps_sides(one, other)
 
 
 def swaps_sides(one: list[str], other: list[str]) -> bool:
-    """As "A calls B" and "B calls A"."""
+    """Whether two things have changed places, as in "A calls B" and "B calls A"."""
     if _SYMMETRIC.intersection(one):
         return False
     one, other = middles(one, other)

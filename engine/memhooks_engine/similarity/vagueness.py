@@ -1,9 +1,8 @@
 """Texts that name nothing to recall, and texts whose subject is wherever they stand."""
 
-import functools
 import re
 
-from memhooks_engine.similarity.words import FRAME, Wording, stems_of, word_of
+from memhooks_engine.similarity.words import FRAME, Wording, stems_of
 
 # Words that ask for something without saying what.
 _UNSPECIFIC = stems_of(
@@ -25,7 +24,6 @@ _SET_PHRASES = re.compile(
     r"|from (?:earlier|previous|prior|past) (?:sessions|conversations))\b",
     re.IGNORECASE,
 )
-_MAYBE_GENERIC = _GENERIC | stems_of("the memory state key session conversation")  # in those too
 _ASKING = stems_of("know remember recall happen") | _UNSPECIFIC
 
 _PLACE = re.compile(
@@ -35,14 +33,12 @@ _PLACE = re.compile(
     r"|这个|这里|此|本模块|\b(?:эт(?:от|ом|ого|ой)|здесь)\b",
     re.IGNORECASE,
 )
-_IN_A_PLACE = ("this", "these", "here", "current", "ing it", "ing them")  # far quicker to look for
 
 
 def is_vague(text: str) -> bool:
+    """Whether every word of a cue would fit any repository."""
     if not any(map(str.isalnum, text)):
         return True
-    if any(map(_is_specific, text.split())):  # Most are told by a word or two.
-        return False
     wording = Wording.of(_SET_PHRASES.sub("things ", text))
     if wording.capitalized or not wording.words or not _GENERIC.issuperset(wording.stems):
         return False
@@ -51,13 +47,6 @@ def is_vague(text: str) -> bool:
     return FRAME.issuperset(wording.stems) or not _ASKING.isdisjoint(wording.stems)
 
 
-@functools.lru_cache(4096)
-def _is_specific(word: str) -> bool:
-    is_plain = word.isascii() and word.isalpha() and word.islower()
-    return is_plain and word_of(word).stem not in _MAYBE_GENERIC
-
-
 def points_at_its_place(text: str) -> bool:
-    """As "this module" does: the same words ask about something else in another folder."""
-    may = not text.isascii() or any(map(text.lower().__contains__, _IN_A_PLACE))
-    return may and bool(_PLACE.search(text))
+    """Whether it says "this module" or the like, and so asks something else in another folder."""
+    return bool(_PLACE.search(text))

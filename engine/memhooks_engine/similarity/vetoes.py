@@ -56,6 +56,7 @@ _REASONS = stems_of("reason rationale purpose cause lead led motivate point")
 
 
 def differ_plainly(ours: Wording, theirs: Wording, closeness: Closeness) -> bool:
+    """Whether any of the signs shows that the two ask different things."""
     return (
         _fills_blanks_otherwise(ours, theirs, closeness)
         or len({_asked(ours), _asked(theirs)} - {""}) > 1
@@ -90,7 +91,8 @@ def _content(wording: Wording) -> list[str]:
 
 def _is_turned(ours: Wording, theirs: Wording) -> bool:
     """Whether two things have changed sides, as in "A over B" and "B instead of A"."""
-    one, other = _content(ours), _content(theirs)
+    one = _content(ours)
+    other = _content(theirs)
     if ("by" in ours.stems) != ("by" in theirs.stems) and ours.passive != theirs.passive:
         return one == other and len(one) > 2  # "A calls B" and "A is called by B"
     if any(
@@ -111,7 +113,7 @@ def _goals(wording: Wording) -> set[str]:
 
 
 def _is_switched_off(wording: Wording) -> bool:
-    """It negates with no "not", as in "is off by default"; "sign off" does not."""
+    """Whether it negates without a "not", as "is off by default" does but "sign off" does not."""
     stems = set(wording.stems)
     return stems >= stems_of("disable") or stems >= stems_of("off default")
 
@@ -138,7 +140,8 @@ def opposites_of(stem: str) -> frozenset[str]:
 
 def recombines(ours: Wording, theirs: Wording) -> bool:
     """Whether a word is part of different terms, as in "index queue" and "search index"."""
-    our_terms, their_terms = _terms(ours), _terms(theirs)
+    our_terms = _terms(ours)
+    their_terms = _terms(theirs)
     return any(
         our_terms[stem].isdisjoint(their_terms[stem]) for stem in our_terms.keys() & their_terms
     )

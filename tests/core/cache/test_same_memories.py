@@ -8,8 +8,8 @@ import time
 import pytest
 
 from memhooks_engine.memories.reading import validation
-from memhooks_engine.memories.reading.extents import extents_of
 from memhooks_engine.memories.reading.rules import GROUPS
+from memhooks_engine.memories.reading.scopes import scopes_of
 from tests.core.cache.test_same_answers import SEEDS, SWAP, rewrite_keeping_times
 from tests.support.stores import memory, urn
 
@@ -39,7 +39,7 @@ def disturb(rng, repo):
 def answers(groups):
     files, _ = validation.find_files(["s"])
     results = list(validation.validate_files(files, groups))
-    return validation.add_store_problems(extents_of(["s"]), results, groups)
+    return validation.add_store_problems(scopes_of(["s"]), results, groups)
 
 
 @pytest.fixture

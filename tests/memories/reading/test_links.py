@@ -8,7 +8,7 @@ from memhooks_engine.memories.migration.upgrade import upgrade
 from memhooks_engine.memories.reading.body import read_body
 from memhooks_engine.memories.reading.links.names import Names
 from memhooks_engine.memories.reading.markdown import read_markup
-from memhooks_engine.memories.reading.store import Store, surroundings_of
+from memhooks_engine.memories.reading.store import Store, rest_of_store
 from tests.memories.migration.test_migrate import NAMES, SECTION, URN, USES, migrate
 from tests.memories.test_validate import findings, validate
 from tests.support.memories import memory_text
@@ -132,7 +132,7 @@ def test_validation_migration_and_the_screen_agree_on_what_a_link_means(repo, to
 
     folder = (repo.path / named).resolve()
     names = (path.relative_to(repo.path).as_posix() for path in folder.rglob("*.memory.md"))
-    store, _ = Store(repo.root, None, {}, surroundings_of(str(folder))).reloaded(names)
+    store, _ = Store(repo.root, None, {}, rest_of_store(str(folder))).reloaded(names)
     meant = (store.targets.meant(str(source), target) for target in MEANINGS)
     assert [found[0].id for found in meant if len(found) == 1] == bound
 

@@ -26,7 +26,7 @@ def test_an_unresolved_merge_is_named_and_left_alone(parts):
     assert repair(memory) is None
     index = RecallIndex()
     index.update("m", memory)
-    assert index.holding("tokens") == []
+    assert index.search("tokens") == []
 
 
 def test_a_second_block_is_joined_to_the_first():

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from memhooks_engine.memories.reading.store import Store, surroundings_of
+from memhooks_engine.memories.reading.store import Store, rest_of_store
 from tests.memories.migration.test_migrate import migrate
 from tests.memories.reading.test_links import identifier
 from tests.memories.test_validate import findings, validate
@@ -47,7 +47,7 @@ def test_memories_outside_a_sparse_checkout_are_targets(repo, tmp_path, named):
     assert f"- uses [T](urn:mif:{identifier(2)})" in (clone.path / LINKING).read_text()
     assert findings(clone, named) == []
     root = str(clone.path)
-    store, _ = Store(root, None, {}, surroundings_of(root)).reloaded([LINKING])
+    store, _ = Store(root, None, {}, rest_of_store(root)).reloaded([LINKING])
     assert store.problems == []
 
 

@@ -1,12 +1,14 @@
 """Memories whose time has passed."""
 
 from collections.abc import Iterator
+from datetime import datetime
 
 from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.display import counted
 from memhooks_engine.memories.audit import rules
 from memhooks_engine.memories.audit.context import StoreContext
 from memhooks_engine.memories.operations import steps
+from memhooks_engine.memories.reading.model import Memory
 
 FADED_BELOW = 0.1  # as in mnemonic's gc
 
@@ -25,7 +27,8 @@ def expired(context: StoreContext) -> Iterator[Finding]:
 
 def faded(context: StoreContext) -> Iterator[Finding]:
     for memory in context.live:
-        life, strength = memory.life, memory.life.strength(context.now)
+        life = memory.life
+        strength = memory.life.strength(context.now)
         if strength is None or strength >= FADED_BELOW or not life.used:
             continue
         age = counted((context.now - life.used).days, "day")
@@ -36,16 +39,18 @@ def faded(context: StoreContext) -> Iterator[Finding]:
 
 
 def superseded(context: StoreContext) -> Iterator[Finding]:
-    live = {memory.path for memory in context.live}
-    pairs = {(new.path, old.path): (new, old) for new, old, _, _ in context.related("supersedes")}
-    for new, old in pairs.values():
-        # Of two that supersede each other, archiving both would leave no answer.
-        is_later = (new.life.created or context.now, new.path) > (
-            old.life.created or context.now,
-            old.path,
-        )
-        if {new.path, old.path} <= live and (is_later or (old.path, new.path) not in pairs):
-            message, fix = f"it is superseded by {context.named(new)}", context.archiving(old)
+    successors = context.store.successors
+
+    def age(memory: Memory) -> tuple[datetime, str]:
+        return memory.life.created or context.now, memory.path
+
+    for old in context.live:
+        for new in successors.get(old.path, ()):
+            # Of two that supersede each other, archiving both would leave no answer.
+            if old in successors.get(new.path, ()) and age(new) < age(old):
+                continue
+            message = f"it is superseded by {context.named(new)}"
+            fix = context.archiving(old)
             yield context.finding(
                 rules.SUPERSEDED, old, "title", old.title, message, fix, other=new
             )

@@ -21,9 +21,8 @@ def misfiled(context: StoreContext) -> Iterator[Finding]:
             continue
         ours, theirs = (each.removeprefix("_").split("/") for each in (folder, namespace))
         shared = min(len(ours), len(theirs))
-        is_legacy_twin = not (places.type_of(folder) and places.type_of(namespace)) and {*ours} & {
-            *theirs
-        }
+        is_legacy = not (places.type_of(folder) and places.type_of(namespace))
+        is_legacy_twin = is_legacy and not set(ours).isdisjoint(theirs)
         if ours[:shared] == theirs[:shared] or is_legacy_twin:
             continue
         fixes = [context.fix(f"Move it to {namespace}/", steps.move, memory, namespace)]

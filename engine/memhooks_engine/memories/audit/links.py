@@ -38,34 +38,31 @@ def dead(context: StoreContext) -> Iterator[Finding]:
 
 
 def derived_from_later(context: StoreContext) -> Iterator[Finding]:
+    """Memories that claim to derive from one that was created after them."""
     for child, origin, source, link in context.related("derived-from"):
-        made, after = child.life.created, origin.life.created
+        earlier = child.life.created
+        later = origin.life.created
+        if not (earlier and later and earlier < later) or context.store.is_archived(source):
+            continue
+        is_same_day = earlier.date() == later.date()
         # A date without a time stands for midnight, so the order within a day proves nothing.
-        is_undated = (
-            made and after and made.date() == after.date() and not (made.hour or made.minute)
+        if is_same_day and not (earlier.hour or earlier.minute):
+            continue
+        form = "%Y-%m-%d %H:%M" if is_same_day else "%Y-%m-%d"
+        message = (
+            f"{quoted(child.title)} ({earlier:{form}}) is said to derive from "
+            f"{quoted(origin.title)} ({later:{form}})"
         )
-        if (
-            made
-            and after
-            and made < after
-            and not (is_undated or context.store.is_archived(source))
-        ):
-            other = origin if source is child else child
-            times = (
-                f"{t:%Y-%m-%d %H:%M}" if made.date() == after.date() else t.date()
-                for t in (made, after)
-            )
-            message = "{0} ({2}) is said to derive from {1} ({3})".format(
-                quoted(child.title), quoted(origin.title), *times
-            )
-            fixes = (
-                context.fix(title, steps.retype_link, source, link.type, link.target, kind)
-                for title, kind in (
-                    ("Make it `relates-to`", "relates-to"),
-                    ("Turn the link round", mif.INVERSES[link.type]),
-                )
-            )
-            subject = mif.written_target(link.target)
-            yield context.finding(
-                rules.DERIVED_FROM_LATER, source, link.line, subject, message, *fixes, other=other
-            )
+        kinds = {
+            "Make it `relates-to`": "relates-to",
+            "Turn the link round": mif.INVERSES[link.type],
+        }
+        fixes = [
+            context.fix(title, steps.retype_link, source, link.type, link.target, kind)
+            for title, kind in kinds.items()
+        ]
+        other = origin if source is child else child
+        subject = mif.written_target(link.target)
+        yield context.finding(
+            rules.DERIVED_FROM_LATER, source, link.line, subject, message, *fixes, other=other
+        )

@@ -11,12 +11,14 @@ from memhooks_engine.core.files.change_builder import ChangeBuilder
 from memhooks_engine.core.files.changes import FileChange
 from memhooks_engine.core.files.reading import Unreadable
 from memhooks_engine.core.parallel import parallel_map
+from memhooks_engine.core.writing import writer
+from memhooks_engine.core.writing.access import access_of
 from memhooks_engine.memories.migration.upgrade import Upgrade, upgrade
 from memhooks_engine.memories.reading import mif
-from memhooks_engine.memories.reading.extents import targets_of
 from memhooks_engine.memories.reading.links.names import Names
 from memhooks_engine.memories.reading.locations import journal_root, walk_store
 from memhooks_engine.memories.reading.model import memory_text
+from memhooks_engine.memories.reading.scopes import targets_of
 from memhooks_engine.memories.reading.targets import Targets
 
 BACKUP_SUFFIX = ".pre-mif-1.4.1.bak"
@@ -30,7 +32,7 @@ class MigratedMemory(NamedTuple):
 
 
 class _StoreWanted(Exception):
-    pass
+    """A file cannot be migrated without looking up another memory."""
 
 
 def _no_store(path: str) -> Targets:
@@ -61,7 +63,10 @@ def find_files(paths: Sequence[str]) -> tuple[list[str], list[str]]:
 
 
 def prepare(paths: Sequence[str], files: Sequence[str]) -> list[MigratedMemory]:
-    """Most files need no other's name, so the store around `paths` is read only if one does."""
+    """Work out each file's migration, without writing.
+
+    Most files need no other's name, so the store around `paths` is read only if one does.
+    """
 
     def attempt(
         path: str, store_of: Callable[[str], Targets | None] = _no_store
@@ -85,10 +90,7 @@ def prepare(paths: Sequence[str], files: Sequence[str]) -> list[MigratedMemory]:
 
 
 def write(results: list[MigratedMemory], backups: bool) -> tuple[list[MigratedMemory], str]:
-    """One undoable change, less any file that cannot be written. Returns its root too."""
-    from memhooks_engine.core.writing import writer
-    from memhooks_engine.core.writing.access import access_of
-
+    """Write one undoable change, less any file that cannot be written. Returns its root too."""
     paths = {os.path.realpath(result.path): result for result in results if result.upgrade.text}
     if not paths:
         return results, ""
@@ -106,29 +108,42 @@ def write(results: list[MigratedMemory], backups: bool) -> tuple[list[MigratedMe
             access = access_of(path, with_times=True)
             own.append(FileChange(name + BACKUP_SUFFIX, None, result.before, (), access, (name,)))
         files[result.path] = own
+    failures |= _commit_what_can_be(root, files)
+    written = [
+        _failed(result.path, failures[result.path]) if result.path in failures else result
+        for result in results
+    ]
+    return written, root
+
+
+def _commit_what_can_be(root: str, files: dict[str, list[FileChange]]) -> dict[str, str]:
+    """Write one change, trying again without each memory that fails. Returns why those did.
+
+    `files` has the changes of each memory, by its path.
+    """
+    failures = {}
     for attempt in range(_MAX_FAILED_WRITES + 1):
-        title = f"Migrate {counted(len(files), 'memory', 'memories')}"
+        remaining = {path: own for path, own in files.items() if path not in failures}
         builder = ChangeBuilder(root)
-        builder.add(*(file for own in files.values() for file in own))
+        builder.add(*(file for own in remaining.values() for file in own))
+        title = f"Migrate {counted(len(remaining), 'memory', 'memories')}"
         try:
             writer.commit(builder.build(title), "person")
             break
         except PartlyWritten:  # "Left unchanged" would be false.
             raise
         except EngineError as error:
-            culprit = (
-                error.name if isinstance(error, FileError) and attempt < _MAX_FAILED_WRITES else ""
-            )
-            failed = [path for path, own in files.items() if culprit in (file.name for file in own)]
-            for path in failed or list(files):
+            failed = []
+            if isinstance(error, FileError) and attempt < _MAX_FAILED_WRITES:
+                name = error.name
+                failed = [
+                    path for path, own in remaining.items() if any(f.name == name for f in own)
+                ]
+            for path in failed or remaining:
                 failures[path] = str(error)
-                del files[path]
-    why = {path: text.removesuffix("; nothing was written") for path, text in failures.items()}
-    return [
-        MigratedMemory(
-            r.path, None, Upgrade(error=f"write failed, file left unchanged: {why[r.path]}")
-        )
-        if r.path in why
-        else r
-        for r in results
-    ], root
+    return failures
+
+
+def _failed(path: str, why: str) -> MigratedMemory:
+    why = why.removesuffix("; nothing was written")
+    return MigratedMemory(path, None, Upgrade(error=f"write failed, file left unchanged: {why}"))

@@ -27,7 +27,10 @@ def migrated_edges(body: Body, names: Names) -> list[tuple[str, str]]:
 def mirror(
     document: Document, body: Body, declared: list[tuple[str, str]], names: Names
 ) -> Mirrored:
-    changes, notes, splices = [], [], []
+    """Rewrite wiki-links under `## Relationships`, and add a line for each of `declared`."""
+    changes = []
+    notes = []
+    splices = []
     if inline := sum(link.start not in (body.section or ()) for link in body.wiki_links):
         notes.append(f"{inline} inline [[...]] link(s) outside ## Relationships left as prose")
     edges = migrated_edges(body, names)
@@ -42,7 +45,8 @@ def mirror(
             changes.append(f"body wiki-link [[{edge.link.target}]] -> markdown link")
         else:
             notes.append(f"wiki-link [[{edge.link.target}]] kept: {_UNWRITABLE}")
-    lines, missing = dict.fromkeys(edges), []
+    lines = dict.fromkeys(edges)
+    missing = []
     unmirrored = dict.fromkeys(pair for pair in declared if pair not in lines)
     has_room = not unmirrored or _takes_a_line(document, body)
     for kind, target in unmirrored:
@@ -73,12 +77,15 @@ def _line(kind: str, label: str, target: str) -> str | None:
 
 
 def _takes_a_line(document: Document, body: Body) -> bool:
+    """Whether an added line would be read, and not vanish in an unclosed fence or comment."""
     tried = apply_splices(document.text, [added_lines(document, body, ["- uses [a](a)"])])
     return len(read_body(tried, body.start).edges) > len(body.edges)
 
 
 def added_lines(document: Document, body: Body, lines: list[str]) -> Splice:
-    text, newline = document.text, newline_of(document.text)
+    """The splice that adds lines under `## Relationships`, with that heading if it is missing."""
+    text = document.text
+    newline = newline_of(document.text)
     start, stop = (
         (body.start, len(text)) if body.section is None else (body.section.start, body.section.stop)
     )

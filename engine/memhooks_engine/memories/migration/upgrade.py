@@ -38,7 +38,7 @@ from memhooks_engine.memories.reading.links.names import Names
 _ALIAS = re.compile(r"\|(.*)\]\]")  # of a wiki-link
 
 
-class OpenPoint(NamedTuple):
+class OpenQuestion(NamedTuple):
     """Something that cannot be inferred. Unanswered, it stays as it is."""
 
     field: str
@@ -47,15 +47,17 @@ class OpenPoint(NamedTuple):
 
 
 class Upgrade(NamedTuple):
+    """The result of migrating one memory."""
+
     text: str | None = None  # None if nothing changes
     changes: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
-    questions: tuple[OpenPoint, ...] = ()
+    questions: tuple[OpenQuestion, ...] = ()
     error: str | None = None
 
 
 def upgrade(text: str, names: Names, answers: Mapping[str, str]) -> Upgrade:
-    """`answers` holds the answers to its questions, by field."""
+    """Migrate the text of one memory. `answers` holds the answers to its questions, by field."""
     try:
         document = parse_document(text)
         if repeated := first_repeated_key(document.root):
@@ -75,6 +77,8 @@ def upgrade(text: str, names: Names, answers: Mapping[str, str]) -> Upgrade:
 
 
 class _Upgrader:
+    """Collects the edits, notes and questions for one memory."""
+
     def __init__(self, document: Document, names: Names, answers: Mapping[str, str]) -> None:
         self.document = document
         self.names = names
@@ -84,7 +88,7 @@ class _Upgrader:
         self.operations: list[Operation] = []
         self.changes: list[str] = []
         self.notes: list[str] = []
-        self.questions: list[OpenPoint] = []
+        self.questions: list[OpenQuestion] = []
 
     def change(self, description: str, *operations: Operation) -> None:
         self.changes.append(description)
@@ -114,7 +118,9 @@ class _Upgrader:
     def _keys(self, mappings: dict[tuple[str, ...], checks.Entries]) -> None:
         taken = set()
         for old, new, _ in checks.legacy_keys(mappings):
-            was, now, moves = ".".join(old), ".".join(new), old[:-1] != new[:-1]
+            was = ".".join(old)
+            now = ".".join(new)
+            moves = old[:-1] != new[:-1]
             blocked = [
                 n
                 for n in range(1, len(new))
@@ -139,21 +145,21 @@ class _Upgrader:
                 )
 
     def _relationships(self) -> list[tuple[str, str]]:
-        """Returns each as its type and bare target, once migrated."""
-        declared, edges = [], set(migrated_edges(self.body, self.names))
+        """Migrate the relationships. Returns the new type and bare target of each."""
+        declared = []
+        edges = set(migrated_edges(self.body, self.names))
         for number, _, entries, kind, target in checks.relationships(self.top):
-            path, field, token = (
-                ("relationships", number),
-                f"relationships[{number}]",
-                mif.kebab(kind),
-            )
+            path = ("relationships", number)
+            field = f"relationships[{number}]"
+            token = mif.kebab(kind)
             if kind != token and mif.TOKEN.fullmatch(token):
                 self.change(f"{field}.type {kind} -> {token}", Set((*path, "type"), token))
             if edges and (token, target) not in edges:
                 # If its line names the id, it must too, or one relationship would become two.
                 identifier = self.names.id_of(target)
                 target = identifier if (token, identifier) in edges else target
-            written, new = checks.value_in(entries, "target"), mif.written_target(target)
+            written = checks.value_in(entries, "target")
+            new = mif.written_target(target)
             if target and written != new and isinstance(written, str | dict | list):
                 form = " {'@id'}" if isinstance(written, dict) else ""
                 if isinstance(written, dict) and len(written) > 1:
@@ -185,11 +191,9 @@ class _Upgrader:
 
     def _citations(self) -> None:
         for number, node in enumerate(checks.items_of(checks.node_in(self.top, "citations"))):
-            entries, path, field = (
-                checks.entries_of(node),
-                ("citations", number),
-                f"citations[{number}]",
-            )
+            entries = checks.entries_of(node)
+            path = ("citations", number)
+            field = f"citations[{number}]"
             if not entries:
                 continue
             if "type" in entries and "citationType" not in entries:
@@ -217,7 +221,8 @@ class _Upgrader:
                 )
 
     def _source_type(self, provenance: checks.Entries) -> None:
-        key, field = checks.either_spelling(provenance, "source_type"), "provenance.sourceType"
+        key = checks.either_spelling(provenance, "source_type")
+        field = "provenance.sourceType"
         old = checks.value_in(provenance, key)
         if old is None or old in mif.SOURCE_TYPES:
             return
@@ -232,10 +237,11 @@ class _Upgrader:
             self.notes.append(f"{field} '{old}' is not a MIF 1.4.2 value; left as-is")
 
     def _ask(self, field: str, about: str, answers: tuple[str, ...]) -> str | None:
-        self.questions.append(OpenPoint(field, about, answers))
+        self.questions.append(OpenQuestion(field, about, answers))
         return self.answers.get(field)
 
     def _promote(self, edges: Iterable[tuple[str, str]]) -> None:
+        """Add to the frontmatter the relationships that only the body states."""
         listed = checks.node_in(self.top, "relationships")
         for kind, target in edges:
             if checks.is_other_than_list(listed):

@@ -4,7 +4,6 @@ import contextlib
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from datetime import UTC, datetime
-from itertools import count
 from urllib.parse import unquote
 
 from memhooks_engine.core.display import counted, listed
@@ -23,15 +22,20 @@ from memhooks_engine.memories.operations.rewriting import with_modified
 from memhooks_engine.memories.operations.texts import document_of, text_of, verdict_on
 from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.model import Memory, memory_text, read_memory
+from memhooks_engine.memories.reading.places import numbered_names
 from memhooks_engine.memories.reading.store import Store
 from memhooks_engine.memories.reading.targets import folded
 
 
 class StoreBuilder:
-    """Until `build`, each memory keeps the name and the links that it has in `store`."""
+    """Gathers edits, moves and deletions of memories into one change.
+
+    Until `build`, each memory keeps the name and the links that it has in `store`.
+    """
 
     def __init__(self, store: Store) -> None:
-        self.store, self.now = store, datetime.now(UTC).replace(microsecond=0)
+        self.store = store
+        self.now = datetime.now(UTC).replace(microsecond=0)
         self.stamp = f"{self.now:%Y-%m-%dT%H:%M:%SZ}"
         self.notes: list[str] = []
         self._texts: dict[str, str] = {}
@@ -41,12 +45,15 @@ class StoreBuilder:
         self._taken: set[str] = set()
 
     def text(self, name: str) -> str:
+        """The text of a memory, with the edits so far."""
         return self._texts[name] if name in self._texts else text_of(self.store, name)
 
     def place(self, name: str) -> str | None:
+        """Where the memory will be; None if it is deleted."""
         return self._places.get(name, name)
 
     def heir(self, name: str) -> str:
+        """The memory that this one is merged into, or else itself."""
         while name in self._heirs:
             name = self._heirs[name]
         return name
@@ -58,7 +65,7 @@ class StoreBuilder:
         self.rewrite(name, edit(document_of(self.text(name)), operations).text)
 
     def touch(self, name: str) -> None:
-        """Give it a `modified`, if it has changed."""
+        """Set its `modified` to now, if it has changed."""
         if self.text(name) != text_of(self.store, name):
             self.rewrite(name, with_modified(self.text(name), self.stamp))
 
@@ -75,13 +82,15 @@ class StoreBuilder:
         self._places[name] = None
 
     def redirect(self, name: str, heir: str) -> None:
+        """Make the links to `name` lead to `heir`."""
         self._heirs[name] = heir
 
     def _free(self, wanted: str, own: str = "") -> str:
+        """Reserve `wanted`, or a numbered name if that is taken."""
         stem = wanted.removesuffix(mif.SUFFIX)
         name = next(
             name
-            for name in (f"{stem}{f'-{n}' * (n > 1)}{mif.SUFFIX}" for n in count(1))
+            for name in numbered_names(stem)
             if name == own or not (name in self._taken or self._exists(name))
         )
         if name not in (wanted, own):
@@ -100,7 +109,7 @@ class StoreBuilder:
         store = self.store
         changed = {*self._texts, *self._places, *self._heirs}
         placed = {place: self.text(name) for name in changed if (place := self.place(name))}
-        after = store.holding(dict.fromkeys(changed) | placed | self._new)
+        after = store.with_texts(dict.fromkeys(changed) | placed | self._new)
         heirs = {
             self._path(name): after.memories.get(self.place(self.heir(name)) or "")
             for name in changed

@@ -18,22 +18,24 @@ def create(
     project: Sequence[str] = (),
     tags: Sequence[str] = (),
 ) -> Change:
-    steps.create(builder := StoreBuilder(store), title, namespace, body, project, tags)
+    builder = StoreBuilder(store)
+    steps.create(builder, title, namespace, body, project, tags)
     return builder.build(f"Create {quoted(title)}")
 
 
 def retitle(store: Store, name: str, title: str) -> Change:
-    steps.retitle(builder := StoreBuilder(store), name, title)
+    builder = StoreBuilder(store)
+    steps.retitle(builder, name, title)
     return builder.build(f"Retitle {name}")
 
 
 def move(
     store: Store, names: Collection[str], namespace: str, project: Sequence[str] | None = None
 ) -> Change:
-    """Without a `namespace` or a `project`, each keeps its own."""
+    """Move memories. Without a `namespace` or a `project`, each keeps its own."""
 
     def step(builder: StoreBuilder, name: str) -> None:
-        builder.text(name)
+        builder.text(name)  # It raises if the memory is gone.
         steps.move(builder, name, namespace or store.memories[name].namespace, project)
 
     return _for_each(store, names, "Move", step)
@@ -58,7 +60,7 @@ def restore(store: Store, names: Collection[str]) -> Change:
 
 
 def delete(store: Store, names: Collection[str]) -> Change:
-    """Relationships to them go too, and links in prose become plain text."""
+    """Delete memories and the relationships to them. Links in prose become plain text."""
     return _for_each(store, names, "Delete", StoreBuilder.delete)
 
 
@@ -67,10 +69,10 @@ def _for_each(
     names: Collection[str],
     verb: str,
     step: Callable[[StoreBuilder, str], None],
-    whither: str = "",
+    title_end: str = "",
 ) -> Change:
     builder = StoreBuilder(store)
     for name in names:
         step(builder, name)
     what = min(names) if len(names) == 1 else counted(len(names), "memory", "memories")
-    return builder.build(f"{verb} {what}{whither}")
+    return builder.build(f"{verb} {what}{title_end}")

@@ -23,7 +23,7 @@ _OF_EACH_FILE = ("id", "created", "modified")
 
 
 def merge(builder: StoreBuilder, name: str, into: str) -> None:
-    """`into` gains what it lacks and every link to `name`, which goes to the archive."""
+    """Give `into` what it lacks and every link to `name`, and archive `name`."""
     store = builder.store
     into = builder.heir(into)
     if name == into:
@@ -119,8 +119,12 @@ def _details(document: Document, relationship: Reference) -> dict[str, Value]:
 
 
 def _without_bare_edges(given: Document, inward: Container[str]) -> str:
-    """A line with a remark is prose too; between the two memories, it is nothing more."""
-    text, splices = given.text, []
+    """The body without its relationship lines, but for those that carry a remark.
+
+    If such a line leads to one of the two merged memories (`inward`), it loses its type.
+    """
+    text = given.text
+    splices = []
     for edge in read_body(text, given.body_start).edges:
         end = next_line(text, edge.link.end)
         if not text[edge.link.end : end].strip():

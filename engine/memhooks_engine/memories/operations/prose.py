@@ -108,7 +108,7 @@ def _nearest(path: _Path, ends: dict[_Path, int]) -> _Path:
 
 
 def _place_for(path: _Path, ends: dict[_Path, int]) -> int:
-    """After all that is under its nearest heading of ours, but above the relationships."""
+    """Where a new section goes: last under its nearest heading, but above the relationships."""
     parent = _nearest(path, ends)
     return max(
         end
@@ -118,24 +118,29 @@ def _place_for(path: _Path, ends: dict[_Path, int]) -> int:
 
 
 def _plain(block: str) -> str:
-    """Spacing counts only in code."""
+    """A paragraph with its spacing made uniform. Spacing counts only in code."""
     is_code = "```" in block or "~~~" in block
     return block.replace("\r", "") if is_code else " ".join(block.split())
 
 
 def _sections(body: str) -> Iterator[_Section]:
-    """The first is what stands under the title."""
-    prose, title = prose_in(body), heading_span(body, 0)
-    start, heading, above = title[1] if title else 0, "", list[tuple[int, str]]()
+    """Split a body at its headings. The first section is what stands under the title."""
+    prose = prose_in(body)
+    title = heading_span(body, 0)
+    start = title[1] if title else 0
+    heading = ""
+    above: list[tuple[int, str]] = []
     for following in (*_HEADING.finditer(prose, start), None):
         end = len(body[: following.start() if following else None].rstrip())
         cuts = [start, *(gap.end() for gap in _GAP.finditer(prose, start, end)), end]
         blocks = [body[a:b].rstrip().lstrip("\r\n") for a, b in pairwise(cuts)]
         yield _Section(tuple(name for _, name in above), heading, [*filter(None, blocks)], end)
         if following:
-            level, name = len(following[1]), body[slice(*following.span(2))].strip().casefold()
+            level = len(following[1])
+            name = body[slice(*following.span(2))].strip().casefold()
             above = [*(each for each in above if each[0] < level), (level, name)]
-            start, heading = following.end(), body[slice(*following.span())].rstrip()
+            start = following.end()
+            heading = body[slice(*following.span())].rstrip()
 
 
 def _definitions(prose: str) -> dict[str, str]:
@@ -143,9 +148,10 @@ def _definitions(prose: str) -> dict[str, str]:
 
 
 def _relabelled(theirs: str, ours: str) -> str:
-    """A footnote or a link's label that we define otherwise gets a number, as in `[^1-2]`."""
+    """Number each footnote or link label of theirs that we define otherwise, as `[^1-2]`."""
     prose = prose_in(theirs)
-    defined, taken = _definitions(prose), _definitions(prose_in(ours))
+    defined = _definitions(prose)
+    taken = _definitions(prose_in(ours))
     labels = defined.keys() | taken.keys()
     suffixes = {
         label: next(f"-{n}" for n in count(2) if f"{label}-{n}" not in labels)
@@ -159,5 +165,6 @@ def _relabelled(theirs: str, ours: str) -> str:
             is_shown = not (
                 use[1][0] == "^" or use.start(1) in defining or prose.endswith("]", 0, use.start())
             )
-            splices.append(Splice(*use.span(), f"[{use[1]}]" * is_shown + f"[{use[1]}{suffix}]"))
+            shown = f"[{use[1]}]" if is_shown else ""
+            splices.append(Splice(*use.span(), f"{shown}[{use[1]}{suffix}]"))
     return apply_splices(theirs, splices)

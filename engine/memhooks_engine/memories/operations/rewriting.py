@@ -108,7 +108,7 @@ def _in_body(text: str, link: BodyLink, relink: Relink) -> list[Splice]:
 
 
 def _at_its_uses(text: str, body_start: int, relink: Relink) -> Iterator[Splice]:
-    """`[text][name]` and `[name]` lead wherever the line `[name]: target` does."""
+    """Change each `[text][name]` and `[name]` that uses the definition `[name]: target`."""
     start = relink.reference.start
     name = re.escape(text[start + 1 : text.index("]:", start)])
     uses = re.compile(
@@ -132,12 +132,13 @@ def _without_empty_section(body: str) -> str:
     section = read_body(body, 0).section
     if section is None or body[section.start : section.stop].strip():
         return body
-    above, below = body[: line_start(body, section.start - 1)], body[section.stop :]
+    above = body[: line_start(body, section.start - 1)]
+    below = body[section.stop :]
     return above + below if below else re.sub(r"(\r?\n)\s*\Z", r"\1", above)
 
 
 def with_relationship(text: str, kind: str, target: str, label: str) -> str:
-    """In the frontmatter and under `## Relationships`, wherever it is not yet."""
+    """Add a relationship to the frontmatter and under `## Relationships`, where it is missing."""
     document = parse_document(text)
     present = [r for r in references_in(document) if (r.kind, r.target) == (kind, target)]
     operations: list[Operation] = []
@@ -154,9 +155,10 @@ def with_relationship(text: str, kind: str, target: str, label: str) -> str:
 
 
 def with_modified(text: str, stamp: str) -> str:
-    """Unquoted, as mnemonic writes it, unless the old one was quoted."""
+    """Set `modified`: unquoted, as mnemonic writes it, unless the old value was quoted."""
     document = parse_document(text)
-    old, keys = document.root.get("modified"), [key.text for key in document.root.keys]
+    old = document.root.get("modified")
+    keys = [key.text for key in document.root.keys]
     if isinstance(old, Scalar) and text[old.start : old.end] == old.text != "":
         return apply_splices(text, [Splice(old.start, old.end, stamp)])
     following = tuple(keys[keys.index("created") + 1 :]) if "created" in keys else ()
@@ -170,5 +172,6 @@ def heading_span(text: str, body_start: int) -> tuple[int, int] | None:
 
 
 def reads_as(text: str, title: str) -> bool:
+    """Whether a link's text or a heading is just this title, perhaps in bold or italics."""
     shown, wanted = (link_label(each).replace("\\|", "|").casefold() for each in (text, title))
     return wanted in (shown, shown.strip(_marks_around(shown)))

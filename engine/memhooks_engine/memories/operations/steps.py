@@ -51,11 +51,9 @@ def create(
     project: Sequence[str],
     tags: Sequence[str],
 ) -> None:
-    title, namespace, identifier = (
-        _checked_title(title),
-        places.checked_namespace(namespace),
-        str(uuid.uuid4()),
-    )
+    title = _checked_title(title)
+    namespace = places.checked_namespace(namespace)
+    identifier = str(uuid.uuid4())
     fields: dict[str, Value] = {"title": title, **({"tags": list(tags)} if tags else {})}
     head = f"id: {identifier}\ntype: {places.type_of(namespace) or mif.TYPES[0]}\n"
     dates = f"created: {builder.stamp}\nmodified: {builder.stamp}\n"
@@ -72,10 +70,13 @@ def create(
 
 
 def retitle(builder: StoreBuilder, name: str, title: str) -> None:
+    """Set the title, and the heading and the file name that go with it."""
     title = _checked_title(title)
     builder.edit(name, Set(("title",), title))
-    old, document = builder.store.memories[name], document_of(builder.text(name))
-    text, span = document.text, rewriting.heading_span(document.text, document.body_start)
+    old = builder.store.memories[name]
+    document = document_of(builder.text(name))
+    text = document.text
+    span = rewriting.heading_span(document.text, document.body_start)
     if span and rewriting.reads_as(text[slice(*span)], old.title):
         builder.rewrite(name, apply_splices(text, [Splice(*span, title)]))
     elif span and not rewriting.reads_as(text[slice(*span)], title):
@@ -89,7 +90,9 @@ def retitle(builder: StoreBuilder, name: str, title: str) -> None:
 def move(
     builder: StoreBuilder, name: str, namespace: str, project: Sequence[str] | None = None
 ) -> None:
-    store, namespace = builder.store, places.checked_namespace(namespace)
+    """Set the namespace and move the file there. Without `project`, it stays in its own."""
+    store = builder.store
+    namespace = places.checked_namespace(namespace)
     set_namespace(builder, name, namespace)
     if not places.is_archived(name):
         project = store.home_of(store.memories[name]) if project is None else project
@@ -98,7 +101,7 @@ def move(
 
 
 def set_namespace(builder: StoreBuilder, name: str, namespace: str) -> None:
-    """The type follows the first part of a new namespace."""
+    """Set the namespace, and the type that its first part stands for. The file stays."""
     builder.edit(name, Set(("namespace",), namespace))
     kind = places.type_of(namespace)
     if kind and kind != places.type_of(builder.store.memories[name].namespace):
@@ -107,13 +110,17 @@ def set_namespace(builder: StoreBuilder, name: str, namespace: str) -> None:
 
 
 def link(builder: StoreBuilder, name: str, kind: str, other: str) -> None:
-    store, kind, text = builder.store, mif.kebab(kind), document_of(builder.text(name)).text
+    """Add the relationship `kind` from `name` to `other`."""
+    store = builder.store
+    kind = mif.kebab(kind)
+    text = document_of(builder.text(name)).text
     text_of(store, other)
     if name == other:
         raise EditError("a memory cannot be linked to itself")
     if not mif.TOKEN.fullmatch(kind):
         raise EditError(f"{quoted(kind)} is no relationship type; write one like relates-to")
-    source, wanted = store.memories[name], store.memories[other]
+    source = store.memories[name]
+    wanted = store.memories[other]
     for known in source.links:
         if known.type == kind and wanted in store.targets.meant(
             source.path, known.target, known.is_wiki
@@ -143,7 +150,7 @@ def repoint(builder: StoreBuilder, name: str, target: str, other: str | None) ->
 
 
 def set_value(builder: StoreBuilder, name: str, path: KeyPath, value: Value) -> None:
-    """None removes it, and its parent if nothing else is in that."""
+    """Set a key. None removes it, and its parent if nothing else is in that."""
     parent = node_at(document_of(builder.text(name)), path[:-1])
     if value is None and isinstance(parent, Collection) and len(parent.values) == 1:
         path = path[:-1]
@@ -152,7 +159,8 @@ def set_value(builder: StoreBuilder, name: str, path: KeyPath, value: Value) -> 
 
 
 def retype_link(builder: StoreBuilder, name: str, kind: str, target: str, new_kind: str) -> None:
-    document, wanted = document_of(builder.text(name)), (kind, target)
+    document = document_of(builder.text(name))
+    wanted = (kind, target)
     edges = (e for e in read_body(document.text, document.body_start).edges if e.relation == wanted)
     splices = (Splice(edge.start, edge.link.start, f"{new_kind} ") for edge in edges)
     declared = [
@@ -167,7 +175,7 @@ def retype_link(builder: StoreBuilder, name: str, kind: str, target: str, new_ki
 
 
 def _path_now(builder: StoreBuilder, name: str, ref: CodeRef) -> KeyPath:
-    """An earlier step may have removed a reference above it."""
+    """Where the reference is now; an earlier step may have removed one above it."""
     refs = read_memory(name, builder.text(name), None, ()).code_refs
     for each in refs:
         if (each.file, each.symbol) == (ref.file, ref.symbol):
@@ -184,7 +192,8 @@ def remove_code_ref(builder: StoreBuilder, name: str, ref: CodeRef) -> None:
 
 
 def archive(builder: StoreBuilder, name: str) -> None:
-    top, place = builder.store.top, builder.place(name)
+    top = builder.store.top
+    place = builder.place(name)
     if places.is_archived(name):
         raise EditError(f"{name} is already archived")
     if place and not places.is_archived(place):
@@ -194,10 +203,12 @@ def archive(builder: StoreBuilder, name: str) -> None:
 
 
 def restore(builder: StoreBuilder, name: str) -> None:
+    """Bring a memory back from the archive."""
     if not places.is_archived(name):
         raise EditError(f"{name} is not archived")
     text_of(builder.store, name)
-    place, namespace = places.unarchived(name), builder.store.memories[name].namespace
+    place = places.unarchived(name)
+    namespace = builder.store.memories[name].namespace
     # mnemonic's own archive is flat, and forgets the project.
     is_flat = folders.parent(name).rpartition("/")[0].endswith(places.ARCHIVE)
     if is_flat and places.is_namespace(namespace) and builder.store.has_projects:

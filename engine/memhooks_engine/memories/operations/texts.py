@@ -26,7 +26,8 @@ def document_of(text: str) -> Document:
 
 
 def fault_of(problem: Violation) -> Fault:
-    field, serious = re.sub(r"\[\d+\]", "", problem.field), problem.severity == "error"
+    field = re.sub(r"\[\d+\]", "", problem.field)
+    serious = problem.severity == "error"
     return Fault(problem.code, field, problem.message(), problem.line, serious)
 
 

@@ -35,6 +35,8 @@ class Edge(NamedTuple):
 
 
 class Body(NamedTuple):
+    """The parts of a body that validation and migration look at."""
+
     start: int
     wiki_links: list[BodyLink]  # those of the edges too
     section: range | None  # what is under `## Relationships`
@@ -63,7 +65,7 @@ def read_body(text: str, start: int) -> Body:
 
 
 def links_in(text: str, start: int) -> list[BodyLink]:
-    """All that may lead to a memory or a file. `@[[Name|Type]]` is an entity."""
+    """The links that may lead to a memory or a file. `@[[Name|Type]]` is an entity."""
     if not _MAY_LINK.search(text, start):
         return []
     return [
@@ -74,7 +76,10 @@ def links_in(text: str, start: int) -> list[BodyLink]:
 
 
 def _past_plain_blocks(text: str, start: int) -> int:
-    """Parsing is slow. Only a fence or HTML reaches past a blank line to an unindented one."""
+    """Where parsing has to start: at the first block that may hold a link or code.
+
+    Parsing is slow, and only a fence or HTML reaches past a blank line to an unindented one.
+    """
     present = [mark for mark in _MAY_MATTER if mark[0] in text]  # One character is found faster.
     first = min([at for mark in present if (at := text.find(mark, start)) >= 0])
     plain = _UP_TO_A_BLOCK.match(text, start, first + 1)
@@ -82,6 +87,7 @@ def _past_plain_blocks(text: str, start: int) -> int:
 
 
 def prose_in(text: str, start: int = 0) -> str:
+    """The text with its code and comments blanked out, so that offsets stay the same."""
     return _without_code(text, read_markup(text, start).hidden)
 
 
@@ -92,13 +98,14 @@ def _without_code(text: str, hidden: list[tuple[int, int]]) -> str:
 
 
 def link_label(title: str) -> str:
+    """A title as it can stand between a link's brackets."""
     label = " ".join(title.replace("[", "(").replace("]", ")").split())
-    return label + "\\" * (
-        (len(label) - len(label.rstrip("\\"))) % 2
-    )  # It would escape the bracket.
+    backslashes = len(label) - len(label.rstrip("\\"))
+    return label + "\\" if backslashes % 2 else label  # An odd one would escape the bracket.
 
 
 def edge_text(kind: str, label: str, target: str) -> str:
-    """What follows an edge line's bullet."""
-    label, written = link_label(label), mif.written_target(target)
+    """A line under `## Relationships`, without its bullet."""
+    label = link_label(label)
+    written = mif.written_target(target)
     return f"{kind} [{label}]({f'<{written}>' if re.search(r'[ ()]', written) else written})"

@@ -40,7 +40,7 @@ _COMMENT = re.compile(r"[ \t]+(#[^\r\n]*)")
 _FREE_TEXT = ("title", "summary", "label")
 
 
-class Sighting(NamedTuple):
+class CodeFileState(NamedTuple):
     """What was seen of a file that a code reference names. A cached result holds while it does."""
 
     file: str
@@ -50,6 +50,7 @@ class Sighting(NamedTuple):
 
 
 def entries_of(node: Node | None) -> Entries:
+    """A mapping's key and value nodes, by key. Any other node has none."""
     return {pair[0].text: pair for pair in node.pairs()} if type(node) is Mapping else {}
 
 
@@ -72,7 +73,7 @@ def items_of(node: Node | None) -> list[Node]:
 
 
 def is_other_than_list(node: Node | None) -> bool:
-    """An absent or null value stands for an empty list."""
+    """Whether it is set, but not to a list."""
     return node is not None and type(node) is not Sequence and node.to_value() is not None
 
 
@@ -81,6 +82,7 @@ def _bad(code: str, field: str, entries: Entries, key: str) -> Found:
 
 
 def is_unit(value: Value) -> bool:
+    """Whether it is a number from 0 to 1."""
     return is_number(value) and 0 <= value <= 1
 
 
@@ -169,22 +171,25 @@ def _tags(top: Entries) -> Iterator[Found]:
 def _order_in_time(temporal: Entries) -> Iterator[Found]:
     keys = either_spelling(temporal, "valid_from"), either_spelling(temporal, "recorded_at")
     if keys[0] in temporal and keys[1] in temporal:
-        valid, recorded = moment_of(temporal[keys[0]][1]), moment_of(temporal[keys[1]][1])
+        valid = moment_of(temporal[keys[0]][1])
+        recorded = moment_of(temporal[keys[1]][1])
         if valid and recorded and valid > recorded:
             values = tuple(value_in(temporal, key) for key in keys)
             yield "MM032", "temporal.validFrom", temporal[keys[0]][0].start, values
 
 
-def code_refs(top: Entries, repository: str | None, seen: list[Sighting]) -> Iterator[Found]:
+def code_refs(top: Entries, repository: str | None, seen: list[CodeFileState]) -> Iterator[Found]:
     """`seen` gains all that the result owes to the repository."""
     for number, node in enumerate(items_of(node_in(top, either_spelling(top, "code_refs")))):
-        ref, field = entries_of(node), f"code_refs[{number}]"
+        ref = entries_of(node)
+        field = f"code_refs[{number}]"
         if "type" in ref and value_in(ref, "type") not in mif.CODE_REF_TYPES:
             yield _bad("MM013", f"{field}.type", ref, "type")
-        line, file = value_in(ref, "line"), value_in(ref, "file")
+        line = value_in(ref, "line")
+        file = value_in(ref, "file")
         line = int(line) if type(line) is str and re.fullmatch(r"-?[0-9]{1,18}", line) else line
         if repository and "file" in ref:
-            seen.append(sighting := sight(repository, str(file), is_number(line)))
+            seen.append(sighting := code_file_state(repository, str(file), is_number(line)))
             if not (file and sighting.exists):
                 yield _bad("MM014", f"{field}.file", ref, "file")
             elif is_number(line) and (count := sighting.lines) is not None and line > count:
@@ -232,7 +237,8 @@ def relationships(top: Entries) -> Iterator[Relationship]:
     """Each with its position, its type as written and its bare target; those two may be empty."""
     for number, node in enumerate(items_of(node_in(top, "relationships"))):
         entries = entries_of(node)
-        kind, target = value_in(entries, "type"), value_in(entries, "target")
+        kind = value_in(entries, "type")
+        target = value_in(entries, "target")
         match target:
             case [[inner]]:  # An unquoted `[[id]]` is a list in a list.
                 target = inner
@@ -260,10 +266,11 @@ def links(declared: list[Relationship], body: Body) -> Iterator[Found]:
             yield "MM028", "body", edge.start, (edge.link.target,)
 
 
-def sight(repository: str, file: str, counted: bool) -> Sighting:
+def code_file_state(repository: str, file: str, counted: bool) -> CodeFileState:
+    """Look at a file that a code reference names. With `counted`, count its lines too."""
     path = os.path.join(repository, file)
     exists = os.path.exists(path) and bool(folders.relative(repository, os.path.realpath(path)))
-    return Sighting(file, counted, exists, _line_count(path) if exists and counted else None)
+    return CodeFileState(file, counted, exists, _line_count(path) if exists and counted else None)
 
 
 def _line_count(path: str) -> int | None:
@@ -281,7 +288,7 @@ def _count_lines(path: str, version: int) -> int:
 
 
 def cut_off(document: Document, node: Node | None) -> str:
-    """The rest of the text as it was typed, if there is more than YAML reads."""
+    """The end of an unquoted text that YAML drops at ` #`, as in `title: Revert PR #12`."""
     if type(node) is not Scalar or node.style or node.is_blank:
         return ""
     if not CUT_BY_COMMENT.match(document.text, node.end):
@@ -290,7 +297,7 @@ def cut_off(document: Document, node: Node | None) -> str:
 
 
 def cut_values(document: Document) -> Iterator[tuple[str, str]]:
-    """Each one's field, and the comment that follows it."""
+    """The field of each text that YAML ends at ` #`, with what it drops."""
     if document.text.find("#", document.yaml_start, document.yaml_end) >= 0:
         yield from _cut_values(document, document.root, "")
 
@@ -332,7 +339,8 @@ _SHAPES: dict[tuple[str, ...], dict[str, _Shape]] = {
 }
 
 
-def misshapen(mappings: Mappings) -> Iterator[Found]:
+def optional_fields(mappings: Mappings) -> Iterator[Found]:
+    """Check the optional dates, durations, strengths, lists and mappings."""
     for path, shapes in _SHAPES.items():
         for key in filter(shapes.__contains__, mappings[path]):
             if not shapes[key].fits(node := mappings[path][key][1]):

@@ -13,6 +13,8 @@ _DAY_ALONE = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 class Lifetime(NamedTuple):
+    """When a memory was made, changed and used, when it expires, and how it decays."""
+
     created: datetime | None = None
     modified: datetime | None = None
     expires: datetime | None = None
@@ -23,7 +25,7 @@ class Lifetime(NamedTuple):
     stored: float = 1.0
 
     def strength(self, now: datetime) -> float | None:
-        """From 0 to 1; None for a memory that does not decay."""
+        """What is left of it at `now`, from 0 to 1; None for a memory that does not decay."""
         if not (self.model and self.half_life and self.used):
             return None
         age = max(0.0, (now - self.used) / self.half_life)
@@ -33,7 +35,8 @@ class Lifetime(NamedTuple):
 
 def lifetime_of(top: Entries) -> Lifetime:
     mappings = checks.nested_mappings(top)
-    temporal, decay = mappings["temporal",], mappings["temporal", "decay"]
+    temporal = mappings["temporal",]
+    decay = mappings["temporal", "decay"]
 
     def first(*places: tuple[Entries, str]) -> Value:
         values = (checks.value_in(entries, key) for entries, key in places)
@@ -60,7 +63,9 @@ def lifetime_of(top: Entries) -> Lifetime:
 
 
 def _ends(temporal: Entries, created: datetime | None) -> list[tuple[datetime, str]]:
-    ends, key = [], checks.either_spelling(temporal, "valid_until")
+    """Each time at which it expires, with the key that says so."""
+    ends = []
+    key = checks.either_spelling(temporal, "valid_until")
     with contextlib.suppress(OverflowError):  # Past the year 9999 is never.
         if until := checks.moment_of(checks.node_in(temporal, key)):
             is_day = _DAY_ALONE.fullmatch(str(checks.value_in(temporal, key)))

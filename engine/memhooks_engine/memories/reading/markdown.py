@@ -6,13 +6,12 @@ import functools
 import html
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
+
+from markdown_it import MarkdownIt, rules_inline
+from markdown_it.rules_inline import StateInline
 
 from memhooks_engine.core.lines import Lines
-
-if TYPE_CHECKING:
-    from markdown_it import MarkdownIt
-    from markdown_it.rules_inline import StateInline
 
 # In a table, the bar is escaped.
 _WIKI = re.compile(r"\[\[(?P<target>[^\[\]|\n]+?)(?:\\?\|(?P<label>[^\[\]\n]*))?\]\]")
@@ -61,10 +60,12 @@ def read_markup(text: str, start: int) -> Markup:
 
 
 def _parsed(text: str, start: int) -> Markup:
-    parser, found = _parser(), Markup([], [])
+    parser = _parser()
+    found = Markup([], [])
     # The parser's own way with line ends would shift every offset.
     source = text[start:].replace("\r", " ")
-    lines, definitions = Lines(source), dict[str, dict[str, dict[str, list[int]]]]()
+    lines = Lines(source)
+    definitions: dict[str, dict[str, dict[str, list[int]]]] = {}
     for block in parser.block.parse(source, parser, definitions, []) or ():
         if not (block.map and block.content):
             continue
@@ -100,12 +101,16 @@ class _LinkCollector:
     """Notes the links and the code that the inline rules match in one block."""
 
     def __init__(self, source: str, shift: int, found: Markup) -> None:
-        self.source, self.shift, self.found = source, shift, found
+        self.source = source
+        self.shift = shift
+        self.found = found
         self.in_code_tag = False
 
     def note(self, rule: str, state: StateInline, start: int) -> None:
-        shift, end = self.shift, state.pos
-        whole, no_label = (shift + start, shift + end), (shift + start, shift + start)
+        shift = self.shift
+        end = state.pos
+        whole = (shift + start, shift + end)
+        no_label = (shift + start, shift + start)
         if rule in ("backticks", "html_inline"):
             self.found.hidden.append(whole)
             if tag := _CODE_TAG.match(self.source, start):
@@ -167,7 +172,8 @@ def _noting(
     name: str, rule: Callable[[StateInline, bool], bool]
 ) -> Callable[[StateInline, bool], bool]:
     def noted(state: StateInline, silent: bool) -> bool:
-        start, matched = state.pos, rule(state, silent)
+        start = state.pos
+        matched = rule(state, silent)
         # An image's description is parsed as a text of its own.
         if matched and not silent and state.src is state.env["collector"].source:
             state.env["collector"].note(name, state, start)
@@ -178,8 +184,6 @@ def _noting(
 
 @functools.cache
 def _parser() -> MarkdownIt:
-    from markdown_it import MarkdownIt, rules_inline
-
     parser = MarkdownIt("commonmark").disable(["emphasis", "entity", "newline"])
     parser.inline.ruler2.enableOnly([])
     parser.normalizeLink = str  # type: ignore[method-assign,assignment]  # Nothing is rendered.

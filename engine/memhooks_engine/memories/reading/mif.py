@@ -93,10 +93,12 @@ def is_uuid(value: Value) -> TypeGuard[str]:
 
 
 def is_custom(value: Value) -> bool:
+    """Whether it is a name with a prefix, such as `acme:owns`."""
     return type(value) is str and ":" in value and bool(TOKEN.fullmatch(value))
 
 
 def kebab(name: str) -> str:
+    """A relationship type in kebab-case, as `relates-to` for `RelatesTo`."""
     if TOKEN.fullmatch(name):
         return name
     *prefix, rest = name.strip().split(":", 1)
@@ -105,7 +107,7 @@ def kebab(name: str) -> str:
 
 
 def bare_target(target: Value) -> str:
-    """In a form that is equal for equal targets."""
+    """A link's target without `[[ ]]`, alias or `urn:mif:`, so that equal ones compare equal."""
     text = str(target.get("@id", "") if is_mapping(target) else target).strip(" \t\n'\"")
     if text.startswith("[[") and text.endswith("]]"):
         text = text[2:-2].partition("|")[0].strip()
@@ -114,11 +116,12 @@ def bare_target(target: Value) -> str:
 
 
 def written_target(bare: str) -> str:
+    """A bare target as MIF writes it: an id gets `urn:mif:`."""
     return URN + bare if UUID.fullmatch(bare) else bare
 
 
 def moment(text: str, unquoted: bool) -> datetime | None:
-    """None unless it is a timestamp, of a day and time that exist. No zone means UTC."""
+    """Parse a timestamp; None if it is none, or its day does not exist. No zone means UTC."""
     try:
         if _QUOTED_TIME.fullmatch(text):
             time = datetime.fromisoformat(text)
@@ -134,7 +137,7 @@ def moment(text: str, unquoted: bool) -> datetime | None:
 
 
 def duration(value: object) -> timedelta | None:
-    """Of ISO 8601, as in `P1Y2M` or `PT12H`, with a year of 365 days and a month of 30."""
+    """Parse an ISO 8601 duration such as `P1Y2M`. A year has 365 days, and a month 30."""
     found = _DURATION.fullmatch(value) if type(value) is str else None
     if not (found and found.lastindex):
         return None

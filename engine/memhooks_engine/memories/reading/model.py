@@ -14,7 +14,7 @@ from memhooks_engine.core.frontmatter.reading.parser import YamlError
 from memhooks_engine.core.lines import Lines
 from memhooks_engine.memories.reading import checks, mif
 from memhooks_engine.memories.reading.body import read_body
-from memhooks_engine.memories.reading.checks import Sighting, cut_off, misshapen
+from memhooks_engine.memories.reading.checks import CodeFileState, cut_off, optional_fields
 from memhooks_engine.memories.reading.lifetime import Lifetime, lifetime_of
 from memhooks_engine.memories.reading.rules import GROUPS, Violation
 
@@ -32,6 +32,8 @@ class Link(NamedTuple):
 
 
 class CodeRef(NamedTuple):
+    """One entry of `codeRefs`."""
+
     path: KeyPath
     file: str
     symbol: str
@@ -39,6 +41,8 @@ class CodeRef(NamedTuple):
 
 
 class Memory(NamedTuple):
+    """A memory file: what it says, and the problems that it has by itself."""
+
     path: str
     problems: Sequence[Violation]
     id: str = ""  # bare; empty unless it is a UUID
@@ -52,7 +56,7 @@ class Memory(NamedTuple):
     fetched: bool = True  # False if a partial clone has only its name
     life: Lifetime = Lifetime()
     code_refs: Sequence[CodeRef] = ()
-    sightings: Sequence[Sighting] = ()
+    code_file_states: Sequence[CodeFileState] = ()
 
     @property
     def slug(self) -> str:
@@ -68,7 +72,7 @@ class Memory(NamedTuple):
 
 
 def memory_text(path: str) -> str:
-    """Raises Unreadable."""
+    """Read a memory, following a symbolic link. Raises Unreadable."""
     try:
         text = read_text(path)
     except NotRegular:
@@ -83,7 +87,10 @@ def memory_text(path: str) -> str:
 def load_memory(
     path: str, repository: str | None, groups: Container[str] = GROUPS, brief: bool = False
 ) -> Memory:
-    """Code references are looked for in `repository`. `brief` is enough for a report or a link."""
+    """Read and check a file. Code references are looked for in `repository`.
+
+    With `brief`, the result has only what a report or a link needs.
+    """
     try:
         return read_memory(path, memory_text(path), repository, groups, brief)
     except Unreadable as error:
@@ -101,6 +108,7 @@ def read_memory(
     groups: Container[str] = GROUPS,
     brief: bool = False,
 ) -> Memory:
+    """As `load_memory`, for a text that is at hand."""
     try:
         document = parse_document(text)
         if not document.root.keys:
@@ -116,13 +124,16 @@ def read_memory(
 def _checked(
     path: str, document: Document, repository: str | None, groups: Container[str], brief: bool
 ) -> Memory:
-    text, top = document.text, checks.entries_of(document.root)
-    body, lines = read_body(text, document.body_start), Lines(text)
+    text = document.text
+    top = checks.entries_of(document.root)
+    body = read_body(text, document.body_start)
+    lines = Lines(text)
     declared = list(checks.relationships(top))
-    found, seen = list[checks.Found](), list[Sighting]()
+    found: list[checks.Found] = []
+    seen: list[CodeFileState] = []
     if "schema" in groups:
         mappings = checks.nested_mappings(top)
-        found += (*checks.schema(document, mappings), *misshapen(mappings))
+        found += (*checks.schema(document, mappings), *optional_fields(mappings))
     if "code_refs" in groups:
         found += checks.code_refs(top, repository, seen)
     if "citations" in groups:
@@ -159,7 +170,7 @@ def _checked(
         lines.number(top["id"][0].start) if identifier else 0,
         [Link(kind, target, *place) for (kind, target), place in links.items()],
         _spelled(title) + cut_off(document, title),
-        sightings=seen,
+        code_file_states=seen,
     )
     if brief:
         return memory
@@ -183,4 +194,5 @@ def _code_refs(top: checks.Entries, lines: Lines) -> Iterator[CodeRef]:
 
 
 def _spelled(node: object) -> str:
+    """A scalar as it is written, whatever its YAML type."""
     return node.text if type(node) is Scalar and node.value is not None else ""

@@ -1,7 +1,9 @@
 """Where in a store a memory belongs. Names here start at the store's top."""
 
+import itertools
 import re
 import unicodedata
+from collections.abc import Iterator
 from datetime import datetime
 
 from memhooks_engine.core.display import quoted
@@ -16,7 +18,10 @@ _MAX_SLUG = 50
 
 
 def slug_of(title: str) -> str:
-    """As mnemonic makes it, but accents lose only their marks. Empty if nothing is left."""
+    """The file name that mnemonic makes of a title, but accents lose only their marks.
+
+    It is empty if nothing is left.
+    """
     words = "-".join(unicodedata.normalize("NFKD", title).lower().split())
     return re.sub(r"[^a-z0-9-]", "", words)[:_MAX_SLUG].strip("-")
 
@@ -26,7 +31,7 @@ def is_archived(name: str) -> bool:
 
 
 def archived(name: str, now: datetime) -> str:
-    """It keeps its folders, so that equal names do not meet and it can go back."""
+    """The name in the archive. It keeps its folders, so that it can go back."""
     return f"{ARCHIVE}/{now:%Y-%m}/{name}"
 
 
@@ -51,9 +56,17 @@ def checked_namespace(namespace: str) -> str:
 
 
 def type_of(namespace: str) -> str | None:
+    """The type of memory that a namespace is for, as `semantic` for `_semantic/decisions`."""
     first = namespace.partition("/")[0].removeprefix("_")
     return first if first in mif.TYPES else None
 
 
 def begins_namespace(folder: str) -> bool:
     return bool(type_of(folder)) or folder.partition("/")[0] in mif.LEGACY_NAMESPACES
+
+
+def numbered_names(stem: str) -> Iterator[str]:
+    """The file names to try until one is free: `x.memory.md`, `x-2.memory.md` and so on."""
+    yield stem + mif.SUFFIX
+    for number in itertools.count(2):
+        yield f"{stem}-{number}{mif.SUFFIX}"

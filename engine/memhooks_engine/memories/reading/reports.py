@@ -2,25 +2,43 @@
 
 import os
 import re
+import uuid
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
-from itertools import count
-from typing import TYPE_CHECKING
 
 from memhooks_engine.core.display import code_span, printable
 from memhooks_engine.core.files import folders
+from memhooks_engine.core.files.changes import Change, FileChange
 from memhooks_engine.core.values import Fields
-from memhooks_engine.memories.reading import mif
+from memhooks_engine.memories.reading import places
 from memhooks_engine.memories.reading.locations import journal_root
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.reading.rules import Violation
 
-if TYPE_CHECKING:
-    from memhooks_engine.core.files.changes import Change
-
 _MARKUP = re.compile(r"[\\`*<\[]|&(?=#?\w+;)|(?<!\w)_(?=[^_]*_(?!\w))")
 _CAPTURED_WARNINGS = 10
+_CAPTURE_HEAD = """\
+---
+id: {id}
+type: episodic
+namespace: {namespace}
+created: {created}
+title: "{title}"
+tags:
+  - validation
+  - maintenance
+temporal:
+  validFrom: {created}
+  recordedAt: {created}
+provenance:
+  sourceType: system_generated
+  agent: mnemonic-validate
+  confidence: 1.0
+---
+
+# {title}
+"""
 
 
 def _escaped(text: str) -> str:
@@ -108,32 +126,28 @@ def _section(
         yield from (f"### {name}", "", *map(line, _of(memory, severity)), "")
 
 
-def capture(store: str, results: Sequence[Memory], now: datetime) -> "Change":
+def capture(store: str, results: Sequence[Memory], now: datetime) -> Change:
     """The run as a new memory. An earlier one of that day is never overwritten."""
-    import uuid
-
-    from memhooks_engine.core.files.changes import Change, FileChange
 
     def line(problem: Violation) -> str:  # As code, a message's own `[[links]]` are not links.
         return f"- **{_escaped(problem.field)}**: {code_span(problem.message())}"
 
     namespace = "blockers/project" if summary(results)["errors"] else "_episodic/project"
-    created, title = _stamp(now).replace("+00:00", "Z"), f"Validation Run: {now.date()}"
+    created = _stamp(now).replace("+00:00", "Z")
+    title = f"Validation Run: {now.date()}"
+    head = _CAPTURE_HEAD.format(id=uuid.uuid4(), namespace=namespace, created=created, title=title)
     lines = [
-        *("---", f"id: {uuid.uuid4()}", "type: episodic", f"namespace: {namespace}"),
-        *(f"created: {created}", f'title: "{title}"', "tags:", "  - validation", "  - maintenance"),
-        *("temporal:", f"  validFrom: {created}", f"  recordedAt: {created}", "provenance:"),
-        *("  sourceType: system_generated", "  agent: mnemonic-validate", "  confidence: 1.0"),
-        *("---", "", f"# {title}", ""),
+        *head.split("\n"),
         *_summary_lines(results),
         *_section("Errors", results, "error", line),
         *_section(
             f"Warnings (first {_CAPTURED_WARNINGS})", results, "warning", line, _CAPTURED_WARNINGS
         ),
     ]
-    root, stem = journal_root(store), f"{namespace}/validation-run-{now.date()}"
+    root = journal_root(store)
+    stem = f"{namespace}/validation-run-{now.date()}"
     top = folders.relative(root, os.path.realpath(store)) or folders.ROOT
-    names = (folders.child(top, f"{stem}{f'-{n}' * (n > 1)}{mif.SUFFIX}") for n in count(1))
+    names = (folders.child(top, name) for name in places.numbered_names(stem))
     name = next(name for name in names if not os.path.lexists(folders.absolute(root, name)))
     return Change(
         root, f"Capture {title}", (FileChange(name, None, "\n".join(map(printable, lines))),)

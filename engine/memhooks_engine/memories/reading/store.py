@@ -12,31 +12,31 @@ from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import Change
 from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.memories.reading import mif, places
-from memhooks_engine.memories.reading.extents import (
-    extents_of,
-    files_under,
-    load_name,
-    other_files_under,
-)
 from memhooks_engine.memories.reading.links.names import Names
 from memhooks_engine.memories.reading.locations import journal_root
 from memhooks_engine.memories.reading.model import Link, Memory, load_memory, read_memory
 from memhooks_engine.memories.reading.projects import Projects, projects_of
 from memhooks_engine.memories.reading.rules import OF_CODE_FILES, Violation
+from memhooks_engine.memories.reading.scopes import (
+    files_under,
+    load_name,
+    other_files_under,
+    scopes_of,
+)
 from memhooks_engine.memories.reading.targets import Targets, folded, name_in, project_of
 
 
-class Surroundings(NamedTuple):
+class RestOfStore(NamedTuple):
     """The rest of the store, when only one of its folders is open."""
 
     roots: Sequence[str]
     memories: Sequence[Memory] = ()
 
 
-def surroundings_of(folder: str) -> Surroundings:
-    (extent,) = extents_of([folder])
-    outside = (file for file in extent.files if not folders.relative(folder, file))
-    return Surroundings(extent.roots, [*map(load_name, outside), *extent.left_out])
+def rest_of_store(folder: str) -> RestOfStore:
+    (scope,) = scopes_of([folder])
+    outside = (file for file in scope.files if not folders.relative(folder, file))
+    return RestOfStore(scope.roots, [*map(load_name, outside), *scope.left_out])
 
 
 class Store:
@@ -47,30 +47,33 @@ class Store:
         root: str,
         repository: str | None,
         memories: Mapping[str, Memory],
-        around: Surroundings | None = None,
+        around: RestOfStore | None = None,
         gone: Container[str] = (),
     ) -> None:
         self.root = root
         self.repository = repository  # where code references are looked for
         self.memories = memories
-        self.around = around or Surroundings([root])
+        self.around = around or RestOfStore([root])
         self.top = folders.relative(root, self.around.roots[0]) or folders.ROOT
         self._gone = gone
 
     def reloaded(self, names: Iterable[str]) -> tuple[Store, set[str]]:
-        """Also returns the names of the memories that differ."""
-        memories, changed = dict(self.memories), set()
+        """The store with these files read again, and the names of those that differ."""
+        memories = dict(self.memories)
+        changed = set()
         for name in names:
-            path, old = folders.absolute(self.root, name), memories.pop(name, None)
+            path = folders.absolute(self.root, name)
+            old = memories.pop(name, None)
             if os.path.lexists(path):
                 memories[name] = load_memory(path, self.repository)
             if memories.get(name) != old:
                 changed.add(name)
         return Store(self.root, self.repository, memories, self.around), changed
 
-    def holding(self, texts: Mapping[str, str | None]) -> Store:
-        """As it would be with these texts. None stands for no file."""
-        memories, paths = dict(self.memories), {folders.absolute(self.root, n): n for n in texts}
+    def with_texts(self, texts: Mapping[str, str | None]) -> Store:
+        """The store as it would be with these texts. None stands for no file."""
+        memories = dict(self.memories)
+        paths = {folders.absolute(self.root, n): n for n in texts}
         for path, name in paths.items():
             memories.pop(name, None)
             if (text := texts[name]) is not None and name.endswith(mif.SUFFIX):
@@ -80,7 +83,7 @@ class Store:
         return Store(self.root, self.repository, memories, around, paths)
 
     def after(self, change: Change) -> Store:
-        return self.holding({file.name: file.after for file in change.files})
+        return self.with_texts({file.name: file.after for file in change.files})
 
     def name_of(self, memory: Memory) -> str:
         return self.name_at(memory.path)
@@ -92,7 +95,7 @@ class Store:
         return places.is_archived(self.name_of(memory))
 
     def project_of(self, memory: Memory) -> tuple[str, ...]:
-        """For one in the archive, the project that it came from."""
+        """A memory's project; for one in the archive, the project that it came from."""
         return self.project_at(self.name_of(memory))
 
     def project_at(self, name: str) -> tuple[str, ...]:
@@ -124,9 +127,8 @@ class Store:
         return sorted(self.memories.values(), key=lambda memory: memory.path)
 
     def prepare(self) -> None:
-        """Work out now what is otherwise worked out on first use."""
-        for name in ("problems", "backlinks"):
-            getattr(self, name)
+        """Compute the problems and backlinks now, so that the interface never waits for them."""
+        _ = self.problems, self.backlinks
 
     @cached_property
     def targets(self) -> Targets:
@@ -163,7 +165,7 @@ class Store:
         return Names(memory.path, lambda: self.targets)
 
     def problems_of(self, memory: Memory) -> list[Violation]:
-        """Another project's code is not expected in this repository."""
+        """A memory's problems. Another project's code is not expected in this repository."""
         return [
             problem
             for problem in self.targets.problems(memory)
@@ -172,7 +174,7 @@ class Store:
 
     @cached_property
     def problems(self) -> list[tuple[Memory, Violation]]:
-        """Errors first."""
+        """All problems of the store, errors first."""
         found = [
             (memory, problem) for memory in self.in_order for problem in self.problems_of(memory)
         ]
@@ -180,7 +182,7 @@ class Store:
 
     @cached_property
     def backlinks(self) -> dict[str, list[tuple[Link, Memory]]]:
-        """By the path of the memory that is linked to."""
+        """By a memory's path: the relationships that lead to it, each with its source."""
         found: dict[str, list[tuple[Link, Memory]]] = {}
         for memory in self.in_order:
             for link in memory.links:
@@ -207,7 +209,8 @@ class Store:
 def open_store(folder: str, repository: str | None) -> Store:
     """The memories under `folder`, read once."""
     folder = os.path.realpath(folder)
-    root, paths = journal_root(folder), files_under(folder)
+    root = journal_root(folder)
+    paths = files_under(folder)
     memories = parallel_map(lambda path: load_memory(path, repository), paths)
     by_name = {folders.relative(root, memory.path) or memory.path: memory for memory in memories}
-    return Store(root, repository, by_name, surroundings_of(folder))
+    return Store(root, repository, by_name, rest_of_store(folder))

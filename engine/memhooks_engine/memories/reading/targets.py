@@ -19,7 +19,7 @@ _QUERY = re.compile(r"(?<=\.)(\w+)\?.*")  # as in `plan.png?raw=true`
 
 
 def project_of(root: str, path: str) -> tuple[str, ...]:
-    """The folders above its namespace: `<org>/<project>`, or `<org>` for what all of it shares."""
+    """A memory's project: the folders above its namespace, such as `<org>/<project>`."""
     parts = (folders.relative(root, path) or path).split("/")[:-1]
     for namespaces, within in ((_TYPE_FOLDERS, parts), (mif.LEGACY_NAMESPACES, parts[:2])):
         for depth, part in enumerate(within):
@@ -29,7 +29,10 @@ def project_of(root: str, path: str) -> tuple[str, ...]:
 
 
 class Targets:
-    """The memories of one store. `roots` is as in `extents.Extent`."""
+    """Looks up the memories of one store by id, path or slug.
+
+    `roots` is its top, then any other folder that a leading `/` may stand for.
+    """
 
     def __init__(
         self,
@@ -38,7 +41,8 @@ class Targets:
         gone: Container[str] = (),  # files that a pending change removes
         real: Callable[[str], str] | None = None,
     ) -> None:
-        self._roots, self._gone = roots, gone
+        self._roots = roots
+        self._gone = gone
         self._real = real or real_names()
         self._by_path = {self._real(memory.path): memory for memory in memories}
         self._by_name: dict[str, list[Memory]] = {}
@@ -101,7 +105,7 @@ class Targets:
         return self._in_project[name].get(self._project(source), named)
 
     def own_problems(self, memory: Memory) -> list[Violation]:
-        """Those of the file alone, less each `[[db]]` that is a slug and no broken id."""
+        """The problems of the file alone, less each `[[db]]` that is a slug and no broken id."""
         return [
             problem
             for problem in memory.problems
@@ -109,7 +113,7 @@ class Targets:
         ]
 
     def problems(self, memory: Memory, groups: Container[str] = GROUPS) -> Iterator[Violation]:
-        """Its own, and what shows only when the whole store is seen at once."""
+        """The problems of a memory, with those that show only in the whole store."""
         yield from memory.problems and self.own_problems(memory)
         if "schema" in groups and len(sharing := self._by_id.get(memory.id, ())) > 1:
             other = next(m for m in sharing if self._real(m.path) != self._real(memory.path))
@@ -130,13 +134,14 @@ class Targets:
         return not (is_met or (is_wiki and self._has_page_beside(source, name_in(target))))
 
     def listed(self, memories: Sequence[Memory]) -> str:
+        """The first few paths, for a message."""
         paths = (self._real(memory.path) for memory in memories[:_MAX_NAMED])
         names = ", ".join(folders.relative(self._roots[0], path) or path for path in paths)
         more = len(memories) - _MAX_NAMED
         return f"{names} and {more:,} more" if more > 0 else names
 
     def _leads_outside(self, source: str, target: str) -> bool:
-        """To an address, an entity, a file that is no memory of this store, or an unfetched one."""
+        """Whether it is an address, a file that is no memory here, or maybe an unfetched one."""
         if mif.is_uuid(target):
             return not self._knows_every_id
         name = name_in(target)
@@ -150,6 +155,7 @@ class Targets:
         return path not in self._gone and os.path.exists(path)
 
     def _paths(self, source: str, name: str) -> Iterator[str]:
+        """The files that the path `name` may stand for in the file `source`."""
         bases = self._roots if name.startswith("/") else [os.path.dirname(self._real(source))]
         for base in bases:
             for spelling in dict.fromkeys([name, unquote(name)]):
@@ -162,7 +168,7 @@ class Targets:
 
 
 def real_names() -> Callable[[str], str]:
-    """It resolves each folder once. A linked file keeps its own name and place."""
+    """A cached `realpath` that follows links to folders, but not a link that is the file."""
     real_folder = functools.cache(lambda folder: os.path.join(os.path.realpath(folder), ""))
 
     @functools.cache

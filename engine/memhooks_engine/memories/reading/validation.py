@@ -3,16 +3,16 @@
 import functools
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING
 
-from memhooks_engine.core import cache_switch
+from memhooks_engine.core import cache_switch, git
+from memhooks_engine.core.cache.memo import Memo
 from memhooks_engine.core.files import folders, roots
 from memhooks_engine.core.files.reading import Unreadable
 from memhooks_engine.core.files.stamps import stamp
+from memhooks_engine.core.git import ChangedFile
 from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.memories.reading import mif
-from memhooks_engine.memories.reading.checks import Sighting, sight
-from memhooks_engine.memories.reading.extents import Extent, targets_in, targets_of
+from memhooks_engine.memories.reading.checks import CodeFileState, code_file_state
 from memhooks_engine.memories.reading.locations import default_store, walk_store
 from memhooks_engine.memories.reading.model import (
     Link,
@@ -23,12 +23,12 @@ from memhooks_engine.memories.reading.model import (
     unreadable_memory,
 )
 from memhooks_engine.memories.reading.rules import BROKEN_ID, Violation
-
-if TYPE_CHECKING:
-    from memhooks_engine.core.git import ChangedFile
+from memhooks_engine.memories.reading.scopes import StoreScope, targets_in, targets_of
 
 # What a report needs, in plain tuples since they cross processes, and what the cache needs.
-_Checked = tuple[Sequence[Violation], str, int, list[tuple[object, ...]], Sequence[Sighting], bool]
+_Checked = tuple[
+    Sequence[Violation], str, int, list[tuple[object, ...]], Sequence[CodeFileState], bool
+]
 
 _WORTH_CACHING = 100
 _MISSING = "no such file or directory"
@@ -40,7 +40,8 @@ def _failure(path: str, why: str) -> Memory:
 
 def find_files(paths: Sequence[str]) -> tuple[list[str], list[Memory]]:
     """The memory files, and a failed result for each path that cannot be read."""
-    files, failures = list[str](), list[Memory]()
+    files: list[str] = []
+    failures: list[Memory] = []
 
     def failed(path: str, why: str) -> None:
         failures.append(_failure(path, why))
@@ -65,13 +66,11 @@ def _is_mif_as_json(path: str) -> bool:
         return False
 
 
-def changed_files(paths: Sequence[str]) -> tuple[list["ChangedFile"], list[Memory]]:
+def changed_files(paths: Sequence[str]) -> tuple[list[ChangedFile], list[Memory]]:
     """The tracked memories that are staged or modified, each in its own repository.
 
     Without `paths`, those of the working folder's repository and of the default store.
     """
-    from memhooks_engine.core import git
-
     failures = [_failure(path, _MISSING) for path in paths if not os.path.lexists(path)]
     scopes = paths or [roots.git_root(os.getcwd()) or os.curdir, default_store()]
     by_repository: dict[str | None, list[str]] = {}
@@ -87,8 +86,8 @@ def changed_files(paths: Sequence[str]) -> tuple[list["ChangedFile"], list[Memor
     return changed, failures
 
 
-def validate_changed(files: Sequence["ChangedFile"], groups: Collection[str]) -> Iterator[Memory]:
-    """Each as it is on disk, with whatever else is wrong in the copy that a commit would hold."""
+def validate_changed(files: Sequence[ChangedFile], groups: Collection[str]) -> Iterator[Memory]:
+    """Check each file as it is on disk, and add what else is wrong in its staged copy."""
     repository = roots.git_root(os.getcwd())
     on_disk = validate_files([file.path for file in files if file.on_disk], groups)
     for path, is_there, text in files:
@@ -108,7 +107,7 @@ def validate_changed(files: Sequence["ChangedFile"], groups: Collection[str]) ->
 def validate_files(
     files: Sequence[str], groups: Collection[str], lazily: bool = False
 ) -> Iterator[Memory]:
-    """`lazily` is for a caller that may stop early, and does without the cache."""
+    """Check each file by itself. `lazily` is for a caller that may stop early; it has no cache."""
     repository = roots.git_root(os.getcwd())
     is_cached = not (lazily or cache_switch.is_off() or len(files) < _WORTH_CACHING)
 
@@ -121,30 +120,28 @@ def validate_files(
             and all(p.code != "MM000" for p in memory.problems)
         )
         links = list(map(tuple, memory.links))
-        return memory.problems, memory.id, memory.id_line, links, memory.sightings, lasts
+        return memory.problems, memory.id, memory.id_line, links, memory.code_file_states, lasts
 
     if not is_cached:
         results: Iterable[_Checked] = parallel_map(check, files)
     else:
-        results = _remembered(check, files, repository, groups)
+        results = _cached(check, files, repository, groups)
     for path, (problems, identifier, line, links, _, _) in zip(files, results, strict=True):
         yield Memory(path, problems, identifier, line, list(map(Link._make, links)))
 
 
-def _remembered(
+def _cached(
     check: Callable[[str], _Checked],
     files: Sequence[str],
     repository: str | None,
     groups: Collection[str],
 ) -> list[_Checked]:
     """An answer holds while its file has its stamp, and its code files look as they did."""
-    from memhooks_engine.core.cache.memo import Memo
-
-    look = functools.cache(functools.partial(sight, repository or ""))
+    look = functools.cache(functools.partial(code_file_state, repository or ""))
 
     def holds(answer: _Checked) -> bool:
-        *_, sightings, lasts = answer
-        return lasts and all(look(each.file, each.counted) == each for each in sightings)
+        *_, code_file_states, lasts = answer
+        return lasts and all(look(each.file, each.counted) == each for each in code_file_states)
 
     root = os.path.commonpath([os.path.realpath(f) for f in set(map(os.path.dirname, files))])
     memo = Memo[_Checked](root, f"memories {sorted(groups)} {repository}", holds)
@@ -152,7 +149,10 @@ def _remembered(
 
 
 def without_slug_warnings(paths: Sequence[str], results: list[Memory]) -> list[Memory]:
-    """A lone file's store is read only if one of its links looks like a broken id."""
+    """Drop the warnings about a broken id, such as `[[db]]`, where it is a slug.
+
+    The store around a lone file is read only if it has such a warning.
+    """
     doubtful = [m.path for m in results if any(p.code == BROKEN_ID for p in m.problems)]
     if not doubtful:
         return results
@@ -166,13 +166,15 @@ def without_slug_warnings(paths: Sequence[str], results: list[Memory]) -> list[M
 
 
 def add_store_problems(
-    stores: list[Extent], results: list[Memory], groups: Collection[str]
+    stores: list[StoreScope], results: list[Memory], groups: Collection[str]
 ) -> list[Memory]:
+    """Add the problems that need the whole store: shared ids, and dead or ambiguous links."""
     store_of = targets_in(stores, results)
-    return [
-        memory._replace(problems=found)
-        if (store := store_of(memory.path))
-        and (found := list(store.problems(memory, groups))) != memory.problems
-        else memory
-        for memory in results
-    ]
+    checked = []
+    for memory in results:
+        store = store_of(memory.path)
+        problems = list(store.problems(memory, groups)) if store else memory.problems
+        checked.append(
+            memory if problems == memory.problems else memory._replace(problems=problems)
+        )
+    return checked

@@ -11,7 +11,8 @@ class Names:
     """The store as one linking file sees it. `store` is called only if a link needs it."""
 
     def __init__(self, source: str = "", store: Callable[[], Targets] = Targets) -> None:
-        self._source, self._store = source, store
+        self._source = source
+        self._store = store
 
     def id_of(self, target: str) -> str:
         """The id that means just what `target` does, else `target` itself."""

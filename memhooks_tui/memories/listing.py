@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
+from operator import attrgetter
 
 from textual.app import ComposeResult
 from textual.message import Message
@@ -24,6 +25,8 @@ from memhooks_tui.widgets.tables.table_data import TableData
 
 
 class StoreList(MarkList[Memory | Row]):
+    """The memories as rows, between the headings of their projects and namespaces."""
+
     @dataclass
     class MemorySelected(Message):
         pass
@@ -42,7 +45,7 @@ class StoreList(MarkList[Memory | Row]):
             for kind, (mark, style) in MARKS.items()
             if counts[kind]
         ]
-        title = title_of(item), "muted" * record.archived
+        title = title_of(item), "muted" if record.archived else ""
         return Row(
             [title], [MARKED if self.is_marked(item) else "  "], [*tail, record.in_brief()], 2
         )
@@ -85,26 +88,27 @@ class StorePane(Pane):
         yield self.rows
 
     def update(self) -> None:
-        session, store = self.session, self.session.store
+        session = self.session
+        store = self.session.store
         current = store.memories.get(session.selected or "")
         self.rows.show(list(self._items()) or [self._why_empty()], current and current.path)
         shown = self.rows.selected
         session.selected = store.name_of(shown) if isinstance(shown, Memory) else session.selected
 
     def _items(self) -> Iterator[Memory | Row]:
-        shelves = self.session.live.shelves
-        is_flat = not any(shelf.project or shelf.archived for shelf in shelves)
-        for (archived, project), group in groupby(shelves, lambda shelf: shelf[:2]):
-            own = list(group)
+        groups = self.session.live.groups
+        is_flat = not any(group.project or group.archived for group in groups)
+        for (archived, project), found in groupby(groups, attrgetter("archived", "project")):
+            own = list(found)
             if not is_flat:
-                name = ": ".join(filter(None, ["Archive" * archived, "/".join(project)]))
-                count = f"  {sum(len(shelf.memories) for shelf in own):,}", "muted"
+                name = ": ".join(filter(None, ["Archive" if archived else "", "/".join(project)]))
+                count = f"  {sum(len(group.memories) for group in own):,}", "muted"
                 yield Row([(name or "No project", "strong"), count], band="lit", gap=True, lines=2)
-            for shelf in own:
+            for group in own:
                 yield heading(
-                    shelf.namespace or "(no namespace)", f"{len(shelf.memories):,}", is_flat
+                    group.namespace or "(no namespace)", f"{len(group.memories):,}", is_flat
                 )
-                yield from shelf.memories
+                yield from group.memories
 
     def _why_empty(self) -> Row:
         live = self.session.live
@@ -115,6 +119,8 @@ class StorePane(Pane):
 
 
 class MemoryTable(TablePane[MemoryRecord]):
+    """All memories in a table that sorts and filters."""
+
     NAME = "Store"
     EXAMPLES = "word  in:shop  ns:decisions  tag:x  is:orphan  age>6mo  strength<0.3"
 
@@ -126,11 +132,12 @@ class MemoryTable(TablePane[MemoryRecord]):
         self.fill(self._stages())
 
     def _stages(self) -> Iterator[TableData[MemoryRecord]]:
-        session, records = self.session, dict[Hashable, MemoryRecord]()
+        session = self.session
+        records: dict[Hashable, MemoryRecord] = {}
         with contextlib.suppress(EngineError):  # The status bar tells why a store was not read.
             session.snapshot()
         store = session.store
-        for memory in (memory for shelf in session.live.shelves for memory in shelf.memories):
+        for memory in (memory for group in session.live.groups for memory in group.memories):
             session.yield_to_ui()
             record = MemoryRecord.of(store, memory, session.coverage)
             records[record.name] = record

@@ -18,21 +18,27 @@ from memhooks_engine.memories.reading.targets import Targets, real_names
 _IN_A_PROJECT = os.path.join(os.sep, ".claude", "mnemonic", "")
 
 
-class Extent(NamedTuple):
+class StoreScope(NamedTuple):
+    """The files of one store, in which the targets of links are looked for."""
+
     roots: list[str]  # its top, then any other folder that a leading `/` may stand for
     files: list[str]
     left_out: list[Memory]  # what a sparse checkout lacks
 
 
-def extents_of(paths: Iterable[str]) -> list[Extent]:
-    """Folders that nothing marks as part of a store make one together."""
-    found: dict[str | None, Extent] = {}
-    in_repository, under = functools.cache(_files_in_repository), functools.cache(files_under)
+def scopes_of(paths: Iterable[str]) -> list[StoreScope]:
+    """The stores that hold `paths`. Folders that nothing marks as a store make one together."""
+    found: dict[str | None, StoreScope] = {}
+    in_repository = functools.cache(_files_in_repository)
+    under = functools.cache(files_under)
     named = (path if os.path.isdir(path) else os.path.dirname(path) for path in paths)
     for folder in dict.fromkeys(_above_namespace(os.path.realpath(path)) for path in named):
-        top, tops, files = _marked_store(folder), [folder], []
+        top = _marked_store(folder)
+        tops = [folder]
+        files = []
         if top:
-            tops, files = [top], under(top)
+            tops = [top]
+            files = under(top)
         elif (repository := roots.git_root(folder)) == folder:
             top = folder
         elif repository:
@@ -41,18 +47,20 @@ def extents_of(paths: Iterable[str]) -> list[Extent]:
             if all(inside):
                 tops.append(repository)
             elif any(inside):
-                top, tops, files = repository, [repository, folder], listed
+                top = repository
+                tops = [repository, folder]
+                files = listed
         if top not in found:
-            found[top] = Extent([], list(files), [])
-        extent = found[top]
-        if not (top and extent.roots):
-            extent.left_out.extend(_left_out(top or folder))
-        extent.roots.extend(tops)
-        extent.files.extend(under(folder))
+            found[top] = StoreScope([], list(files), [])
+        scope = found[top]
+        if not (top and scope.roots):
+            scope.left_out.extend(_left_out(top or folder))
+        scope.roots.extend(tops)
+        scope.files.extend(under(folder))
         if not top:
-            extent.roots.insert(0, os.path.commonpath([extent.roots[0], folder]))
+            scope.roots.insert(0, os.path.commonpath([scope.roots[0], folder]))
     return [
-        Extent(list(dict.fromkeys(tops)), list(dict.fromkeys(files)), left_out)
+        StoreScope(list(dict.fromkeys(tops)), list(dict.fromkeys(files)), left_out)
         for tops, files, left_out in found.values()
     ]
 
@@ -60,15 +68,19 @@ def extents_of(paths: Iterable[str]) -> list[Extent]:
 def targets_of(
     paths: Sequence[str], read: Iterable[Memory] = ()
 ) -> Callable[[str], Targets | None]:
-    """Gives each file at or under `paths` its store. Those in `read` are not read again."""
-    return targets_in(extents_of(paths), read)
+    """A function from each file at or under `paths` to the link targets of its store.
+
+    The memories in `read` are not read again.
+    """
+    return targets_in(scopes_of(paths), read)
 
 
-def targets_in(extents: list[Extent], read: Iterable[Memory]) -> Callable[[str], Targets | None]:
+def targets_in(scopes: list[StoreScope], read: Iterable[Memory]) -> Callable[[str], Targets | None]:
+    """As `targets_of`, for stores that are known already."""
     real = real_names()
     known = {real(memory.path): memory for memory in read}
     stores: dict[str, Targets] = {}
-    for tops, files, left_out in extents:
+    for tops, files, left_out in scopes:
         unread = [file for file in files if file not in known]
         known.update(zip(unread, parallel_map(load_name, unread), strict=True))
         memories = [*map(known.__getitem__, files), *left_out]
@@ -77,7 +89,7 @@ def targets_in(extents: list[Extent], read: Iterable[Memory]) -> Callable[[str],
 
 
 def load_name(path: str) -> Memory:
-    """Only what it takes to be the target of a link."""
+    """Read only the id and the title of a memory, which is all that a link needs."""
     return _name_only(load_memory(path, None, (), brief=True))
 
 
@@ -86,6 +98,7 @@ def _name_only(memory: Memory) -> Memory:
 
 
 def _left_out(folder: str) -> list[Memory]:
+    """The memories below `folder` that a sparse checkout lacks, read from Git."""
     repository = roots.git_root(folder)
     if not repository:
         return []
@@ -103,6 +116,7 @@ def _left_out(folder: str) -> list[Memory]:
 
 
 def _marked_store(folder: str) -> str | None:
+    """The default store or the `.claude/mnemonic` that holds `folder`, if one does."""
     default = os.path.realpath(default_store())
     if folders.relative(default, folder):
         return default
@@ -111,12 +125,14 @@ def _marked_store(folder: str) -> str | None:
 
 
 def _above_namespace(folder: str) -> str:
+    """`folder`, less any `_semantic/…` or the like at its end."""
     parts = folder.split(os.sep)
     depths = (n for n, part in enumerate(parts) if part[:1] == "_" and part[1:] in mif.TYPES)
     return os.sep.join(parts[: next(depths, None)]) or folder
 
 
 def files_under(folder: str) -> list[str]:
+    """The memory files below `folder`."""
     return [file for _, files in walk_store(folder, lambda *failure: None) for file in files]
 
 
