@@ -69,6 +69,7 @@ class TextEditor(FieldEditor):
                 partial(complete, field.kind),
                 separated=field.format is fields.WORDS,
             )
+            self._input.select_on_focus = field.starts_selected
 
     def compose(self) -> ComposeResult:
         yield self._input

@@ -41,6 +41,7 @@ class Field(NamedTuple):
     columns: Columns | None = None  # it is edited as rows, unless it is malformed
     options: tuple[str, ...] = ()  # its only values
     default: str = ""  # the option that holds while it is absent
+    starts_selected: bool = False  # Typing replaces its value, which is seldom added to.
 
 
 def _read_number(text: str) -> float:

@@ -102,7 +102,7 @@ async def test_each_operation_and_its_undo(repo, store):
         await ui.sees("conflicts-with")
         await write(ui, "enter")
         await ui.sees("relates-to Zebras", inside="#memory")
-        await ui.press("space", "space", "M", "ctrl+e", "ctrl+u")
+        await ui.press("space", "space", "M")
         await ui.type("_semantic/knowledge")
         await write(ui, "enter")
         assert sum("/knowledge/" in name for name in store.snapshot()) == 2
@@ -116,3 +116,22 @@ async def test_each_operation_and_its_undo(repo, store):
         for _ in range(8):
             await write(ui, "u")
     assert store.snapshot() == before
+
+
+async def test_a_typed_namespace_replaces_the_old_one(repo, store):
+    async with workbench(repo.path) as ui:
+        await ui.press("4")
+        await ui.sees("Apples")
+        await ui.press("M")
+        await ui.type("_episodic/incidents")
+        await write(ui, "enter")
+    assert "default/repo/_episodic/incidents/apples.memory.md" in store.snapshot()
+
+
+async def test_recall_marks_a_superseded_memory_and_ranks_it_after_its_successor(repo, store):
+    newer = memory(5, "Stripes", "On zebras.", links=[("supersedes", "Old", urn(3))])
+    store.write(f"{HOME}/stripes.memory.md", newer)
+    async with workbench(repo.path) as ui:
+        await ui.press("2", "v")
+        await ui.sees("superseded by", inside="#box")
+        assert ui.text().index("Stripes") < ui.text().index("Zebras")
