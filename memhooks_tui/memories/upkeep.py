@@ -14,7 +14,7 @@ from memhooks_engine.hooks.search.vocabulary import Vocabulary
 from memhooks_engine.memories.operations import changes as operations
 from memhooks_engine.memories.operations import edits
 from memhooks_engine.memories.reading import mif, places
-from memhooks_engine.memories.reading.projects import project_name
+from memhooks_engine.memories.reading.locations import project_name
 from memhooks_engine.memories.reading.store import Store
 from memhooks_engine.recall.local import Recalled
 from memhooks_tui.hooks.flows import editing
@@ -33,9 +33,16 @@ from memhooks_tui.widgets.rows import Row
 
 _TITLE = Field(("title",), "Title", fields.TEXT)
 _TYPE = Field(("type",), "Type", fields.TEXT, options=tuple(mif.TYPES))
-_PROJECT = Field(("project",), "Project", fields.TEXT, "organisation/project", "project")
+_PROJECT = Field(
+    ("project",), "Project", fields.TEXT, "organisation/project", "project", starts_selected=True
+)
 _NAMESPACE = Field(
-    ("namespace",), "Namespace", fields.TEXT, "such as _semantic/decisions", "namespace"
+    ("namespace",),
+    "Namespace",
+    fields.TEXT,
+    "such as _semantic/decisions",
+    "namespace",
+    starts_selected=True,
 )
 _TAGS = Field(("tags",), "Tags", fields.WORDS, "separated by commas", "tag")
 _CONFIDENCE = Field(("provenance", "confidence"), "Confidence", fields.NUMBER, "0 to 1")

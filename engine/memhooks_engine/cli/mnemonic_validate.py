@@ -5,7 +5,7 @@ import os
 import sys
 from argparse import Namespace
 from datetime import UTC, datetime
-from functools import cache, partial
+from functools import partial
 
 from memhooks_engine.cli.options import Parser
 from memhooks_engine.cli.reports import sarif
@@ -96,17 +96,16 @@ def _validate(arguments: Namespace, paths: list[str]) -> list[Memory]:
         checked = validation.validate_files(files, groups, arguments.fast_fail)
     if arguments.verbose:
         complain(f"Found {count} memory files to validate")
-    stores = cache(lambda: [] if arguments.changed else scopes_of(filter(os.path.isdir, paths)))
     for memory in checked:
-        if not arguments.fast_fail:
-            stores()  # It asks Git and walks, which is best done while the workers are busy.
         if arguments.verbose:
             complain(f"Validating: {memory.path}")
         results.append(memory)
         if arguments.fast_fail and memory.errors:
             break
     else:
-        results = validation.add_store_problems(stores(), results, groups)
+        # Links and shared ids are checked only where a whole folder was named.
+        stores = [] if arguments.changed else scopes_of(filter(os.path.isdir, paths))
+        results = validation.add_store_problems(stores, results, groups)
     return validation.without_slug_warnings(arguments.paths, results)
 
 

@@ -1,13 +1,17 @@
-"""Where the store is, and the memory files under a folder."""
+"""Where the store is, the memory files in it, and which of its projects are this repository's."""
 
 import contextlib
+import json
 import os
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Callable, Iterator, Set
+from typing import NamedTuple
 
 from memhooks_engine.core import git
 from memhooks_engine.core.cache.per_file import forget_changed
 from memhooks_engine.core.errors import reason
 from memhooks_engine.core.files import folders
+from memhooks_engine.core.files.reading import decode
 from memhooks_engine.core.files.roots import locate
 from memhooks_engine.memories.reading import mif
 
@@ -18,8 +22,6 @@ def default_store() -> str:
         config = os.path.expanduser("~/.config/mnemonic/config.json")
         # mnemonic too uses its default when the file is absent or not what it expects.
         with contextlib.suppress(OSError, ValueError, AttributeError), open(config, "rb") as file:
-            import json
-
             configured = json.load(file).get("memory_store_path")
     return os.path.expanduser(
         configured if configured and isinstance(configured, str) else "~/.claude/mnemonic"
@@ -33,7 +35,7 @@ def journal_root(folder: str) -> str:
 
 
 def walk_store(top: str, failed: Callable[[str, str], object]) -> Iterator[tuple[str, list[str]]]:
-    """Each folder in order, with the paths in it that are named like memories."""
+    """Yield each folder in order, with the paths in it that are named like memories."""
 
     def report(error: OSError) -> None:
         failed(error.filename, reason(error))
@@ -48,3 +50,38 @@ def walk_store(top: str, failed: Callable[[str, str], object]) -> Iterator[tuple
         names = sorted(name for name in (*files, *subfolders) if name.endswith(mif.SUFFIX))
         prefix = os.path.join(folder, "")
         yield folder, [prefix + name for name in names]
+
+
+def project_name(repository: str) -> tuple[str, str]:
+    """The repository's organisation and project, which mnemonic takes from the `origin` URL."""
+    try:
+        url = decode(git.run(repository, "config", "remote.origin.url", highest_status=1))
+    except git.GitError:
+        url = ""
+    parts = re.split(r"[/:]+", url.strip().rstrip("/").removesuffix(".git"))
+    return (parts[-2], parts[-1]) if len(parts) > 1 else ("default", os.path.basename(repository))
+
+
+class Projects(NamedTuple):
+    """The store's projects that belong to the repository at hand."""
+
+    own: set[tuple[str, ...]]  # those whose code is in the repository
+    organisation: str
+
+    def concern(self, project: tuple[str, ...]) -> bool:
+        """Whether a project is our own, or is what our organisation or everyone shares."""
+        is_shared = len(project) == 1 and project[0].casefold() in ("default", self.organisation)
+        return project in self.own or not project or is_shared
+
+
+def projects_of(repository: str, top: str, present: Set[tuple[str, ...]]) -> Projects:
+    """Pick the repository's projects from those `present` in the store at `top`."""
+    organisation, project = (part.casefold() for part in project_name(repository))
+    names = {(organisation, project), ("default", project), (project,)}
+    if repository == os.path.realpath(default_store()):
+        own = set()
+    elif top != repository and folders.relative(repository, top):
+        own = {each for each in present if len(each) < 2 or each[1].casefold() == project}
+    else:
+        own = {each for each in present if tuple(map(str.casefold, each)) in names}
+    return Projects(own, organisation)

@@ -13,9 +13,8 @@ from memhooks_engine.core.files.changes import Change
 from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.memories.reading import mif, places
 from memhooks_engine.memories.reading.links.names import Names
-from memhooks_engine.memories.reading.locations import journal_root
+from memhooks_engine.memories.reading.locations import Projects, journal_root, projects_of
 from memhooks_engine.memories.reading.model import Link, Memory, load_memory, read_memory
-from memhooks_engine.memories.reading.projects import Projects, projects_of
 from memhooks_engine.memories.reading.rules import OF_CODE_FILES, Violation
 from memhooks_engine.memories.reading.scopes import (
     files_under,
