@@ -45,7 +45,7 @@ class StoreAuditScreen(FindingsScreen[Store, Finding]):
         found, skipped, unchecked = audit_store(store, progress=progress)
         self._store = store
         remarks = [f"Skipped {each.removeprefix(self._store.root + '/')}" for each in skipped]
-        remarks += [f"Near-copies were not looked for: {unchecked}"] * bool(unchecked)
+        remarks += [f"Not checked: {line}" for line in unchecked]
         return Audited(found, remarks, whole=not unchecked)
 
     def explain(self, finding: Finding) -> Iterator[Row]:

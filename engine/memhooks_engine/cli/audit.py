@@ -1,109 +1,127 @@
-"""`memhooks audit`."""
+"""`memhooks audit`: report what is bloated or stale in hooks, and apply the safe fixes."""
 
+import threading
 from argparse import ArgumentParser, Namespace
 
-from memhooks_engine.cli.auditing import (
-    add_audit_options,
-    chosen_codes,
-    exit_status,
-    finding_json,
-    tally,
-    write_findings,
-)
-from memhooks_engine.cli.comparing import compare
+from memhooks_engine.cli import auditing
+from memhooks_engine.cli.model_progress import Meter, download_model
 from memhooks_engine.cli.options import add_agent, add_path
-from memhooks_engine.cli.runtime import complain, say, say_diff, say_json
-from memhooks_engine.core import git, process
+from memhooks_engine.core import git
+from memhooks_engine.core.audit.dismissals import dismissed
 from memhooks_engine.core.audit.findings import Finding
+from memhooks_engine.core.audit.past.mentions import mentions
+from memhooks_engine.core.audit.rules import AuditReport
 from memhooks_engine.core.display import counted
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.roots import locate
 from memhooks_engine.core.values import Fields
 from memhooks_engine.hooks.audit.fixing import fix_all_safe
-from memhooks_engine.hooks.audit.grouping import needs_groups
-from memhooks_engine.hooks.audit.keeping.kept import KeptAudits
+from memhooks_engine.hooks.audit.grouping import (
+    group_cues,
+    needs_groups,
+    needs_model,
+    written_texts,
+)
+from memhooks_engine.hooks.audit.groups import SAME, Groups
+from memhooks_engine.hooks.audit.hook_context import HookRule
 from memhooks_engine.hooks.audit.registry import RULES
-from memhooks_engine.hooks.audit.rule import Rule
+from memhooks_engine.hooks.audit.repository_facts import RepositoryFacts
+from memhooks_engine.hooks.audit.run import audit, unchecked_in
 from memhooks_engine.hooks.edits.committing import apply
 from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.reading.sources import WorkingTree
+from memhooks_engine.similarity.links import Linker
+
+
+def _as_json(finding: Finding) -> Fields:
+    cues: list[Fields] = [
+        {"path": path, "line": line, "query": text} for path, line, text in finding.citations
+    ]
+    return auditing.finding_json(finding, "folder", {"cues": cues}, characters_saved=finding.saved)
+
+
+_COMMAND = auditing.AuditCommand(
+    tool="memhooks",
+    counted=lambda number: counted(number, "hook"),
+    where_to_review="with Prune in memhooks-tui",
+    as_json=_as_json,
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_path(parser, "audit the hooks at and below this folder")
-    add_audit_options(parser, "MX1,MX205")
+    auditing.add_audit_options(parser, "MX1,MX205")
     add_agent(parser)
 
 
 def run(arguments: Namespace) -> int:
-    rules = [RULES[code] for code in chosen_codes(arguments, locate(arguments.path).root, RULES)]
+    location = locate(arguments.path)
+    rules = [RULES[code] for code in auditing.chosen_codes(arguments, location.root, RULES)]
     if arguments.fix or arguments.diff:
-        _fix(arguments, rules)
+        change, _ = apply(
+            arguments.path,
+            lambda tree: fix_all_safe(tree, _read_hooks(tree), rules),
+            dry_run=not arguments.fix,
+            actor="person",
+        )
+        auditing.report_fixes(_COMMAND, arguments, change, "memhooks undo --actor person")
     tree = WorkingTree(locate(arguments.path))
-    names = _folders(tree)
-    process.never_free(tree, kept := KeptAudits())
-    # A fix never depends on the comparison, and is not kept waiting for it.
-    is_report = not (arguments.fix or arguments.diff) or arguments.strict
-    groups = compare(tree, rules) if is_report and needs_groups(rules) else None
-    budget = Budget.for_root(tree.root, arguments.agent)
-    audits = {r.folder: r for r in kept.audit(tree, names, rules, budget, groups)}
-    results = [audits[folder] for folder in names]
-    findings = [finding for result in results for finding in result.findings]
-    findings.sort(key=lambda finding: (finding.owner.replace("/", "\0"), finding.diagnostic.line))
-    skipped = [f"{tree.path(r.folder)}: {r.skipped}" for r in results if r.skipped]
-    skipped += [f"{item.path}: {item.message}" for item in tree.unscanned.values()]
-    if arguments.format == "json":
-        say_json(list(map(_as_json, findings)))
-    elif not arguments.diff:
-        write_findings(arguments.format, tree.root, findings, "memhooks")
-    if trouble := git.trouble_with(tree.root):
-        complain(f"warning: {trouble}; no fix that needs its answer counts as safe")
-    complain(*(f"error: skipped {why}" for why in skipped))
-    if arguments.format == "human":
-        (complain if arguments.diff else say)(_summary(findings, len(results)))
-    return exit_status(arguments, findings, skipped)
+    names = _read_hooks(tree)
+    report = _audit(tree, names, rules, Budget.for_root(tree.root, arguments.agent))
+    return auditing.report_audit(_COMMAND, arguments, tree.root, report, len(names))
 
 
-def _fix(arguments: Namespace, rules: list[Rule]) -> None:
-    """Make the safe fixes, or only show them."""
-    change, _ = apply(
-        arguments.path,
-        lambda tree: fix_all_safe(tree, _folders(tree), rules),
-        dry_run=not arguments.fix,
-        actor="person",
-    )
-    complain(*(f"warning: {note}" for note in change.notes))
-    if arguments.diff:
-        say_diff(change.diff())
-    if arguments.fix and change.files:
-        hooks = counted(len(change.files), "hook")
-        complain(f"{change.title}: {hooks} changed; `memhooks undo --actor person` takes it back")
-
-
-def _folders(tree: WorkingTree) -> list[str]:
-    tree.discover()  # Rules look at the whole repository, even for one subtree.
+def _read_hooks(tree: WorkingTree) -> list[str]:
+    """Read every hook, as rules need them all, and return the folders that were asked for."""
+    tree.discover()
     tree.read_all()
     return [name for name in tree.hook_folders() if folders.contains(tree.location.folder, name)]
 
 
-def _as_json(finding: Finding) -> Fields:
-    cited: Fields = {
-        "cues": [
-            {"path": path, "line": line, "query": text} for path, line, text in finding.citations
-        ]
-    }
-    return finding_json(finding, "folder", cited, characters_saved=finding.saved)
+def _audit(
+    tree: WorkingTree, names: list[str], rules: list[HookRule], budget: Budget
+) -> AuditReport:
+    # Git reads the history while the sentence model loads. Each takes seconds the first time.
+    history = threading.Thread(target=_read_history, args=(tree, names, rules), daemon=True)
+    history.start()
+    groups, unchecked = _compare_cues(tree, rules) if needs_groups(rules) else ({}, [])
+    history.join()
+
+    results = list(audit(tree, names, rules, budget=budget, groups=groups))
+    findings = [finding for result in results for finding in result.findings]
+    findings.sort(key=lambda finding: (folders.tree_order(finding.owner), finding.diagnostic.line))
+    skipped = [f"{tree.path(each.folder)}: {each.skipped}" for each in results if each.skipped]
+    skipped += [f"{item.path}: {item.message}" for item in tree.unscanned.values()]
+    unchecked += unchecked_in(results)
+    if trouble := git.trouble_with(tree.root):
+        unchecked = [line for line in unchecked if trouble not in line]
+        unchecked.append(
+            f"{trouble}; its history was not read, and no fix that needs its answer counts as safe"
+        )
+    return AuditReport(findings, skipped, unchecked)
 
 
-def _summary(findings: list[Finding], hooks: int) -> str:
-    safe = [finding for finding in findings if finding.safe]
-    text = f"{tally(findings)} in {counted(hooks, 'hook')}"
-    if safe:
-        saved = sum(finding.saved for finding in safe)
-        fixes = counted(len(safe), "safe fix", "safe fixes")
-        text += f"; --fix makes {fixes} and saves {saved:,} characters"
-    return text + (
-        f"; review {'the rest' if safe else 'them'} with Prune in memhooks-tui"
-        if len(findings) > len(safe)
-        else ""
-    )
+def _read_history(tree: WorkingTree, names: list[str], rules: list[HookRule]) -> None:
+    """Read the commits ahead of the rules, if a cue mentions a name in code."""
+    if any("history" in rule.reads for rule in rules):
+        texts = (cue.text for name in names if (hook := tree.hook(name)) for cue in hook.queries)
+        if any(not mention.is_path for text in texts for mention in mentions(text)):
+            RepositoryFacts(tree).past(tree.root).read_ahead()
+
+
+def _compare_cues(tree: WorkingTree, rules: list[HookRule]) -> tuple[Groups, list[str]]:
+    """Group the cues, downloading the model if need be. Also returns what was not checked."""
+    texts = written_texts(tree)
+    by_meaning = len(texts) > 1 and needs_model(rules)
+    meter = Meter()
+    try:
+        failure = download_model(meter) if by_meaning else ""
+        links = Linker(tree.root, by_meaning).links(texts, meter.show)
+    finally:
+        meter.clear()
+    unchecked = []
+    if links.unchecked:
+        unchecked.append(
+            f"cues were not compared by meaning ({SAME}): {failure or links.unchecked}"
+        )
+    return group_cues(tree, links, dismissed(tree.root), tree.location.folder), unchecked

@@ -1,4 +1,4 @@
-"""`mnemonic-audit`."""
+"""`mnemonic-audit`: report what is stale or broken in a store, and apply the safe fixes."""
 
 import os
 import shlex
@@ -9,18 +9,35 @@ from functools import partial
 from memhooks_engine.cli import auditing
 from memhooks_engine.cli.model_progress import Meter, download_model
 from memhooks_engine.cli.options import Parser
-from memhooks_engine.cli.runtime import complain, run_command, say, say_diff, say_json
+from memhooks_engine.cli.runtime import run_command
 from memhooks_engine.core.audit.findings import Finding
+from memhooks_engine.core.audit.rules import AuditReport
 from memhooks_engine.core.display import counted
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import roots
 from memhooks_engine.core.values import Fields
+from memhooks_engine.core.writing.writer import commit_or_retry
 from memhooks_engine.memories.audit.fixing import fix_all_safe
 from memhooks_engine.memories.audit.rules import BY_MEANING, STORE_RULES
-from memhooks_engine.memories.audit.run import audit_store
+from memhooks_engine.memories.audit.run import audit_store, not_compared
 from memhooks_engine.memories.reading.locations import default_store
 from memhooks_engine.memories.reading.store import Store, open_store
 from memhooks_engine.memories.reading.validation import find_files
+
+
+def _as_json(finding: Finding) -> Fields:
+    others: list[Fields] = [
+        {"path": path, "line": line, "title": title} for path, line, title in finding.citations
+    ]
+    return auditing.finding_json(finding, "memory", {"others": others})
+
+
+_COMMAND = auditing.AuditCommand(
+    tool="mnemonic-audit",
+    counted=lambda number: counted(number, "memory", "memories"),
+    where_to_review="on the Memories screen of memhooks-tui",
+    as_json=_as_json,
+)
 
 
 def main() -> int:
@@ -43,64 +60,27 @@ def run(arguments: Namespace) -> int:
     if arguments.fix or arguments.diff:
         change = fix_all_safe(store, codes)
         if arguments.fix and change.files:
-            from memhooks_engine.core.writing.writer import commit_or_retry
-
             change, _ = commit_or_retry(change, lambda: fix_all_safe(opened(), codes), "person")
-            store, undo = opened(), f"memhooks undo {shlex.quote(store.root)} --actor person"
-            complain(
-                f"{change.title}: {_memories(len(change.files))} changed; `{undo}` takes it back"
-            )
-        complain(*(f"warning: {note}" for note in change.notes))
-        if arguments.diff:
-            say_diff(change.diff())
-        if not arguments.strict:  # A fix is not kept waiting for the sentence model.
-            codes = [code for code in codes if code not in BY_MEANING]
-    findings, skipped = _audit(store, codes)
-    skipped += [f"{m.path}: {m.problems[0].values[0]}" for m in find_files([path])[1]]
-    if arguments.format == "json":
-        say_json(list(map(_as_json, findings)))
-    elif not arguments.diff:
-        auditing.write_findings(arguments.format, store.root, findings, "mnemonic-audit")
-    complain(*(f"error: skipped {why}" for why in skipped))
-    if arguments.format == "human":
-        (complain if arguments.diff else say)(_summary(findings, store))
-    return auditing.exit_status(arguments, findings, skipped)
+            store = opened()
+        undo = f"memhooks undo {shlex.quote(store.root)} --actor person"
+        auditing.report_fixes(_COMMAND, arguments, change, undo)
+    report = _audit(store, codes)
+    report.skipped.extend(f"{m.path}: {m.problems[0].values[0]}" for m in find_files([path])[1])
+    live = sum(not store.is_archived(memory) for memory in store.in_order)
+    return auditing.report_audit(_COMMAND, arguments, store.root, report, live)
 
 
-def _audit(store: Store, codes: list[str]) -> tuple[list[Finding], list[str]]:
+def _audit(store: Store, codes: list[str]) -> AuditReport:
+    """Audit the store, downloading the sentence model if need be."""
+    needs_model = not BY_MEANING.isdisjoint(codes) and len(store.memories) > 1
     meter = Meter()
     try:
-        failure = (
-            download_model(meter)
-            if BY_MEANING.intersection(codes) and len(store.memories) > 1
-            else ""
-        )
-        findings, skipped, unchecked = audit_store(store, codes, partial(meter.show, "reading"))
+        failure = download_model(meter) if needs_model else ""
+        report = audit_store(store, codes, partial(meter.show, "reading"))
     finally:
         meter.clear()
-    if why := failure or unchecked:
-        affected = ", ".join(sorted(BY_MEANING.intersection(codes)))
-        complain(f"warning: memories were not compared by meaning ({affected}): {why}")
-    return findings, skipped
-
-
-def _as_json(finding: Finding) -> Fields:
-    others: list[Fields] = [
-        {"path": path, "line": line, "title": title} for path, line, title in finding.citations
-    ]
-    return auditing.finding_json(finding, "memory", {"others": others})
-
-
-def _memories(count: int) -> str:
-    return counted(count, "memory", "memories")
-
-
-def _summary(findings: list[Finding], store: Store) -> str:
-    safe, live = (
-        sum(f.safe for f in findings),
-        sum(not store.is_archived(m) for m in store.in_order),
-    )
-    text = f"{auditing.tally(findings)} in {_memories(live)}"
-    text += f"; --fix makes {counted(safe, 'safe fix', 'safe fixes')}" if safe else ""
-    more = "; review the rest on the Memories screen of memhooks-tui"
-    return text + more * (len(findings) > safe)
+    if not failure:
+        return report
+    # The audit knows only that the model is missing, and not that its download failed.
+    others = [line for line in report.unchecked if not line.startswith(not_compared(codes, ""))]
+    return report._replace(unchecked=[*others, not_compared(codes, failure)])

@@ -11,7 +11,7 @@ _PROGRESS_INTERVAL = 0.3
 
 
 def download_model(meter: "Meter") -> str:
-    """If it is wanted and not yet there. Returns why that failed, if it did."""
+    """Download the sentence model if it is wanted and missing. Returns why that failed, if so."""
     if model.readiness() != "not downloaded":
         return ""
     name = model.chosen_model().name
@@ -34,7 +34,8 @@ class Meter:
 
     def show(self, doing: str, done: int, total: int) -> None:
         if time.monotonic() - self._shown_at > _PROGRESS_INTERVAL and sys.stderr.isatty():
-            self._shown_at, self._is_shown = time.monotonic(), True
+            self._shown_at = time.monotonic()
+            self._is_shown = True
             print(f"\r{doing} {done:,} of {total:,}\x1b[K", end="", file=sys.stderr, flush=True)
 
     def clear(self) -> None:

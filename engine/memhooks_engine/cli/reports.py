@@ -23,18 +23,27 @@ def write_report(
     found: Sequence[Diagnostic],
     codes: Mapping[str, Code],
     tool: str = "memhooks",
+    unchecked: Sequence[str] = (),
 ) -> None:
+    """Print `found` in a format. SARIF and annotations also hold what was left `unchecked`."""
     if form == "json":
         say_json([item.to_json() for item in found])
     elif form == "sarif":
-        say_json(sarif(tool, root, found, codes))
+        say_json(sarif(tool, root, found, codes, unchecked))
     elif form == "github":
         say(*(_annotation(root, item) for item in found))
+        say(*(f"::warning title=Not checked::{s.translate(_MESSAGE_ESCAPES)}" for s in unchecked))
     else:
         write_diagnostics(sys.stdout, found)
 
 
-def sarif(tool: str, root: str, found: Sequence[Diagnostic], codes: Mapping[str, Code]) -> Fields:
+def sarif(
+    tool: str,
+    root: str,
+    found: Sequence[Diagnostic],
+    codes: Mapping[str, Code],
+    unchecked: Sequence[str] = (),
+) -> Fields:
     rules: list[Fields] = [
         {
             "id": code,
@@ -52,6 +61,9 @@ def sarif(tool: str, root: str, found: Sequence[Diagnostic], codes: Mapping[str,
         "columnKind": "unicodeCodePoints",
         "results": [_result(root, item) for item in found],
     }
+    if unchecked:
+        notices: list[Fields] = [{"level": "warning", "message": {"text": s}} for s in unchecked]
+        run["invocations"] = [{"executionSuccessful": True, "toolExecutionNotifications": notices}]
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
     return {"$schema": schema, "version": "2.1.0", "runs": [run]}
 

@@ -1,4 +1,4 @@
-"""`memhooks rule`."""
+"""`memhooks rule`: list the codes of diagnostics and findings, or explain one."""
 
 from argparse import ArgumentParser, Namespace
 

@@ -1,35 +1,53 @@
-"""Keeping the audit's findings current in the background."""
-
-from __future__ import annotations
+"""Keep the audit's findings current, on a background thread."""
 
 import threading
 import time
-from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from memhooks_engine.core import process
+from memhooks_engine.core.audit.dismissals import dismissed
+from memhooks_engine.core.audit.findings import Finding
+from memhooks_engine.hooks.audit.grouping import (
+    group_cues,
+    needs_groups,
+    needs_model,
+    written_texts,
+)
+from memhooks_engine.hooks.audit.groups import Groups
+from memhooks_engine.hooks.audit.hook_context import HookRule
+from memhooks_engine.hooks.audit.incremental import IncrementalAudit
+from memhooks_engine.hooks.audit.run import HookAudit, enabled_rules, unchecked_in
 from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.reading.sources import WorkingTree
+from memhooks_engine.live.comparer import Comparer
 from memhooks_engine.live.failures import Failure, record
 from memhooks_engine.live.pacing import Pace, Status
 
-if TYPE_CHECKING:
-    from memhooks_engine.core.audit.findings import Finding
-    from memhooks_engine.hooks.audit.groups import Groups
-    from memhooks_engine.hooks.audit.keeping.kept import KeptAudits
-    from memhooks_engine.hooks.audit.run import HookAudit
-    from memhooks_engine.live.comparer import Comparer
+_PAUSE_BETWEEN_AUDITS = 0.05  # seconds, so that an agent's burst of writes is audited once
 
 
 class Findings(NamedTuple):
+    """The result of one audit of the whole repository."""
+
     found: list[Finding]
     results: dict[str, HookAudit]
     failure: Failure | None = None
     comparing: bool = False  # Cues are still being compared, and more findings may follow.
     unchecked: str = ""  # why cues were not compared by meaning, and what would help
+    other_unchecked: Sequence[str] = ()  # each other check that could not run in full, and why
+
+
+class _Comparison(NamedTuple):
+    """The groups of similar cues, and how far the search for them has come."""
+
+    groups: Groups
+    is_final: bool = True
+    unchecked: str = ""
 
 
 class Auditor:
+    """Audits a snapshot after each change that it is told of, and publishes the findings."""
+
     def __init__(
         self,
         budget: Budget,
@@ -39,12 +57,14 @@ class Auditor:
         self.pace = Pace()
         self.budget = budget
         self.latest = Findings([], {})
-        self._snapshot, self._publish = snapshot, publish
-        self._kept: KeptAudits | None = None
+        self._snapshot = snapshot
+        self._publish = publish
+        self._incremental = IncrementalAudit()
         self._is_due = False
         self._comparer: Comparer | None = None
-        self._groups: Groups = {}
-        self._regroup = False
+        self._comparison = _Comparison({})
+        self._hooks_changed = False
+        self._files_changed = False
         self._changed = threading.Condition()
         self._busy = False
         self._stopped = False
@@ -66,11 +86,12 @@ class Auditor:
             self.budget = budget
             self.note(hooks_changed=False)
 
-    def note(self, hooks_changed: bool) -> None:
-        """Hooks have changed, or else only other files have come or gone."""
+    def note(self, hooks_changed: bool, files_changed: bool = False) -> None:
+        """Ask for another audit, as hooks, other files or neither have changed."""
         with self._changed:
             self._is_due = True
-            self._regroup |= hooks_changed
+            self._hooks_changed |= hooks_changed
+            self._files_changed |= files_changed
             self._changed.notify_all()
 
     def compare_again(self) -> None:
@@ -87,59 +108,53 @@ class Auditor:
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._stopped or self._is_due)
-                regroup, self._regroup, self._is_due = self._regroup, False, False
+                hooks_changed = self._hooks_changed
+                files_changed = self._files_changed
+                self._is_due = self._hooks_changed = self._files_changed = False
                 self._busy = True
             if self._stopped:
                 return
             try:
-                latest = self._audit(regroup)
+                latest = self._audit(hooks_changed, files_changed)
             except Exception as error:
+                self._incremental = IncrementalAudit()
                 latest = Findings([], {}, Failure("the audit", record(error)))
             with self._changed:
-                is_news, self.latest, self._busy = latest is not self.latest, latest, False
+                is_news = latest is not self.latest
+                self.latest = latest
+                self._busy = False
                 self._changed.notify_all()
             if is_news:
                 self._publish(latest)
-            time.sleep(0.05)  # An agent's burst of writes is then audited once.
+            time.sleep(_PAUSE_BETWEEN_AUDITS)
 
-    def _audit(self, regroup: bool) -> Findings:
-        from memhooks_engine.hooks.audit.keeping.kept import KeptAudits
-        from memhooks_engine.hooks.audit.run import enabled_rules
-        from memhooks_engine.similarity.words import Wording
-
+    def _audit(self, hooks_changed: bool, files_changed: bool) -> Findings:
+        """The new findings, or `latest` itself if nothing differs."""
         self.pace.yield_to_ui()
-        source, self._kept = self._snapshot(), self._kept or KeptAudits()
-        names, results = source.hook_folders(), {}
-        state, self._groups = self._compare(source) if regroup else (self.latest, self._groups)
+        source = self._snapshot()
         rules = enabled_rules(source.root)
-        audits = self._kept.audit(source, names, rules, self.budget, self._groups)
-        for result in self.pace.with_progress(audits, len(names), "auditing", self._publish):
+        if hooks_changed:
+            self._comparison = self._compare(source, rules)
+        groups, is_final, unchecked = self._comparison
+        audits = self._incremental.audit(source, rules, self.budget, groups, files_changed)
+        total = len(source.hook_folders())
+        results = {}
+        for result in self.pace.with_progress(audits, total, "auditing", self._publish):
             if self._stopped:
                 return self.latest
             results[result.folder] = result
-        Wording.forget()  # The next audit looks at few cues.
-        earlier = self.latest.results
-        process.made_to_last(sum(new is not earlier.get(name) for name, new in results.items()))
-        if not regroup and results == self.latest.results:
+        if not hooks_changed and results == self.latest.results:
             return self.latest
-        results = {folder: results[folder] for folder in names}
         found = [finding for result in results.values() for finding in result.findings]
-        return Findings(found, results, None, state.comparing, state.unchecked)
+        gaps = unchecked_in(results.values())
+        return Findings(found, results, None, not is_final, unchecked, gaps)
 
-    def _compare(self, source: WorkingTree) -> tuple[Findings, Groups]:
-        """The groups, after findings that hold only how far the comparison has come."""
-        from memhooks_engine.core.audit.dismissals import dismissed
-        from memhooks_engine.hooks.audit.grouping import group_cues, needs_groups, written_texts
-        from memhooks_engine.hooks.audit.groups import SAME
-        from memhooks_engine.hooks.audit.run import enabled_rules
-        from memhooks_engine.live.comparer import Comparer
-
-        if not needs_groups(rules := enabled_rules(source.root)):
-            return Findings([], {}), {}
+    def _compare(self, source: WorkingTree, rules: list[HookRule]) -> _Comparison:
+        if not needs_groups(rules):
+            return _Comparison({})
         self._comparer = self._comparer or Comparer(
             source.root, self.pace, self._publish, self.compare_again, lambda: self._stopped
         )
-        by_meaning = any(rule.code == SAME for rule in rules)
-        links, is_final = self._comparer.links(written_texts(source), by_meaning)
-        state = Findings([], {}, None, not is_final, links.unchecked)
-        return state, group_cues(source, links, dismissed(source.root))
+        links, is_final = self._comparer.links(written_texts(source), needs_model(rules))
+        groups = group_cues(source, links, dismissed(source.root))
+        return _Comparison(groups, is_final, links.unchecked)

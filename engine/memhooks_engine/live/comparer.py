@@ -1,4 +1,4 @@
-"""Keeping the links between cues current, without holding up the rest of the audit."""
+"""Compare cues with each other as they change, without holding up the rest of the audit."""
 
 import threading
 import time
@@ -12,11 +12,14 @@ _PROGRESS_INTERVAL = 0.2
 
 
 class _Stopped(Exception):
-    pass
+    """The app is closing."""
 
 
 class Comparer:
-    """For the auditor's thread. `finished` is called from another, when `links` has news."""
+    """Compares a few new cues at once, and many on a thread of their own.
+
+    That thread calls `finished` when `links` has news.
+    """
 
     def __init__(
         self,
@@ -27,15 +30,17 @@ class Comparer:
         is_stopped: Callable[[], bool],
     ) -> None:
         self._linker = Linker(root)
-        self._pace, self._publish = pace, publish
-        self._finished, self._is_stopped = finished, is_stopped
+        self._pace = pace
+        self._publish = publish
+        self._finished = finished
+        self._is_stopped = is_stopped
         self._latest = Links({}, {})
         self._reported = 0.0
         self._failure: Exception | None = None
         self._is_busy = False
 
     def links(self, texts: Set[str], by_meaning: bool) -> tuple[Links, bool]:
-        """With whether they are final, or still those of the comparison before."""
+        """The links among `texts`, and whether they are final or still the earlier ones."""
         if self._failure:
             failure, self._failure = self._failure, None
             raise failure

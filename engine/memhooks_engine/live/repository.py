@@ -72,7 +72,7 @@ class LiveRepository(Follower[Overview | Findings]):
 
     def _read_all(self) -> None:
         self._scan(folders.ROOT)
-        self._announce_hooks()
+        self._announce_hooks(files_changed=True)
 
     def _after_scan(self) -> None:
         self._tell_trouble(git.trouble_with(self.tree.root))
@@ -106,9 +106,10 @@ class LiveRepository(Follower[Overview | Findings]):
                 self._scan(folder)
 
         if hooks_changed or to_scan:
-            self._announce_hooks()
+            self._announce_hooks(files_changed=other_files_changed or bool(to_scan))
         elif other_files_changed:
-            self.auditor.note(hooks_changed=False)  # A file that a cue names may have gone.
+            # A file that a cue names may have gone.
+            self.auditor.note(hooks_changed=False, files_changed=True)
 
     def _reload_hook(self, folder: str, ignore: IgnoreLookup) -> bool:
         """Read one hook again, and say whether it has changed."""
@@ -143,10 +144,10 @@ class LiveRepository(Follower[Overview | Findings]):
             if self._stopped:
                 return
 
-    def _announce_hooks(self) -> None:
+    def _announce_hooks(self, files_changed: bool) -> None:
         """Publish the hooks as they are now, and have them audited."""
         self.publish(Overview(self.tree.hooks(), self.tree.unscanned, self.tree.misnamed))
-        self.auditor.note(hooks_changed=True)
+        self.auditor.note(hooks_changed=True, files_changed=files_changed)
 
 
 def _is_bookkeeping(file: str) -> bool:

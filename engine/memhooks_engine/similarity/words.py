@@ -148,11 +148,6 @@ class Wording(NamedTuple):
         proper = () if is_title else tuple(capitalized)
         return cls(meant, bool(_PASSIVE.search(text)), proper, sys.intern(outline))
 
-    @classmethod
-    def forget(cls) -> None:
-        cls.of.cache_clear()
-        word_of.cache_clear()
-
     @property
     def stems(self) -> list[str]:
         return [word.stem for word in self.words]

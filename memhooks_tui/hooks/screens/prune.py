@@ -84,7 +84,7 @@ class PruneScreen(FindingsScreen[WorkingTree, Finding]):
     def audit(self) -> Audited[Finding]:
         self._shown = shown = self.session.live.findings()
         results = shown.results.values()
-        skipped = [f"{label(folder)} was skipped: {why}" for folder, _, why, _ in results if why]
+        skipped = [f"{label(r.folder)} was skipped: {r.skipped}" for r in results if r.skipped]
         whole = not (shown.comparing or shown.unchecked)
         return Audited(shown.found, skipped, shown.failure, whole)
 

@@ -14,7 +14,7 @@ from memhooks_engine.core.audit.dismissals import dismissed
 from memhooks_engine.core.files import stamps
 from memhooks_engine.core.scanning import discovery
 from memhooks_engine.hooks.audit.grouping import group_cues, written_texts
-from memhooks_engine.hooks.audit.keeping.kept import KeptAudits
+from memhooks_engine.hooks.audit.incremental import IncrementalAudit
 from memhooks_engine.hooks.audit.run import audit, audit_hook, enabled_rules
 from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.reading import reader, validation
@@ -109,16 +109,12 @@ def answers(repo):
     )
 
 
-def audits(repo, budget, kept=None):
+def audits(repo, budget):
     tree = repo.tree()
     tree.read_all()
     links = Linker(repo.root).links(written_texts(tree))
-    names, groups = tree.hook_folders(), group_cues(tree, links, dismissed(repo.root))
-    if kept:
-        found = kept.audit(tree, names, enabled_rules(repo.root), budget, groups)
-    else:
-        found = audit(tree, names, budget=budget, groups=groups)
-    return {result.folder: result for result in found}
+    groups = group_cues(tree, links, dismissed(repo.root))
+    return list(audit(tree, tree.hook_folders(), budget=budget, groups=groups))
 
 
 def settle():
@@ -138,32 +134,60 @@ def fill(repo, rng):
 def test_no_change_makes_the_cache_lie(repo, private_home, monkeypatch, seed):
     rng = random.Random(seed)
     fill(repo, rng)
-    running = KeptAudits()  # as the app has one
     for _ in range(25):
         disturb(rng, repo, private_home)
         if rng.random() < 0.8:
             settle()
         budget = BUDGET._replace(cap=500) if rng.random() < 0.1 else BUDGET
-        cached, kept = answers(repo), audits(repo, budget, KeptAudits())
-        assert kept == audits(repo, budget, running)
+        cached, audited = answers(repo), audits(repo, budget)
         with monkeypatch.context() as patch:
             patch.setenv("MEMHOOKS_NO_CACHE", "1")
             assert cached == answers(repo)
-            assert kept == audits(repo, budget)
+            assert audited == audits(repo, budget)
+
+
+def audited_again(running, tree):
+    source = tree.snapshot()
+    groups = group_cues(source, Linker(tree.root).links(written_texts(source)), ())
+    return list(running.audit(source, enabled_rules(tree.root), BUDGET, groups, False))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_auditing_only_what_an_edit_reaches_gives_the_whole_audit(repo, seed):
+    rng = random.Random(seed)
+    fill(repo, rng)
+    settle()
+    tree, running = repo.tree(), IncrementalAudit()
+    tree.read_all()
+    for _ in range(12):
+        assert audited_again(running, tree) == audits(repo, BUDGET)
+        folder = rng.choice([".", *FOLDERS[:-1]])
+        hook = repo.write(f"{folder}/MEMHOOKS.md", random_hook(rng, folder))
+        if rng.random() < 0.2:
+            hook.unlink()
+        tree.reload(folder)
+        if rng.random() < 0.2:
+            repo.commit()
+            settle()
 
 
 def test_only_the_hooks_that_a_change_reaches_are_audited_again(repo, monkeypatch):
-    fill(repo, random.Random(0))
+    for folder in [".", *FOLDERS]:
+        repo.hook(folder, "tags: [t]\n")
+    repo.commit()
     settle()
-    assert any(result.findings for result in audits(repo, BUDGET, KeptAudits()).values())
+    tree, running = repo.tree(), IncrementalAudit()
+    tree.read_all()
+    assert any(result.findings for result in audited_again(running, tree))
     repo.hook("a/b", cues("Which parcels are weighed twice?"))
+    tree.reload("a/b")
     audited = []
     monkeypatch.setattr(
-        "memhooks_engine.hooks.audit.keeping.kept.audit_hook",
+        "memhooks_engine.hooks.audit.incremental.audit_hook",
         lambda *given: audited.append(given[1]) or audit_hook(*given),
     )
-    assert audits(repo, BUDGET, KeptAudits()) == audits(repo, BUDGET)
-    assert audited == ["a", "a/b", "a/b/c"]
+    assert audited_again(running, tree) == audits(repo, BUDGET)
+    assert audited == [".", "a", "a/b", "a/b/c"]
 
 
 def test_a_folder_that_comes_back_is_walked(repo):

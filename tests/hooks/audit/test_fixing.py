@@ -1,3 +1,4 @@
+import dataclasses
 import json
 import random
 import resource
@@ -77,7 +78,7 @@ def test_a_rules_claim_to_be_safe_is_not_enough(repo, monkeypatch, path):
         if len(site.hook.queries) == 2:
             yield site.finding(liar, (0, 0), "", "", site.fix("Remove it", Remove(path)))
 
-    liar = registry.RULES["MX104"]._replace(find=find)
+    liar = dataclasses.replace(registry.RULES["MX104"], find=find)
     monkeypatch.setitem(registry.RULES, "MX104", liar)
     repo.hook(".", cues("Needed?", generated_cue(".", "alive.py")))
     repo.write("alive.py")

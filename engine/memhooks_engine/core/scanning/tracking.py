@@ -1,7 +1,6 @@
 """What Git tracks, which is neither what ignore rules let through nor what is on disk."""
 
 import os
-import zlib
 from bisect import bisect_left
 from collections.abc import Hashable, Iterator
 
@@ -101,17 +100,6 @@ class Tracked:
                 folder = above
         self._repositories |= dict.fromkeys(unknown, self._repositories[folder])
         return self._repositories[folder]
-
-
-def git_state(root: str) -> Hashable:
-    """Equal only while Git tracks the same files and shows the same renames; None if unsure."""
-    if not (repository := roots.git_root(root)) or not git.is_repository(repository):
-        return ()
-    index = stamp(git.index_file(repository))
-    try:
-        return None if index is None else (index, zlib.crc32(git.last_commits(repository)))
-    except git.GitError:
-        return None
 
 
 def fetched_state(root: str) -> Hashable:

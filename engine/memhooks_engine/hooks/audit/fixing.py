@@ -1,4 +1,7 @@
-"""Fixes to one change. They go in rounds, as one can overlap another or reveal a third."""
+"""Turn the fixes of findings into one change.
+
+Fixes are applied in rounds, as one can overlap another or reveal a third.
+"""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
 
@@ -10,11 +13,11 @@ from memhooks_engine.core.files.changes import Change, Precondition
 from memhooks_engine.core.frontmatter.editing.operations import Append, KeyPath, SetBody
 from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.hooks.audit.groups import found_again
-from memhooks_engine.hooks.audit.proof import altered_plans
+from memhooks_engine.hooks.audit.hook_context import HookRule
 from memhooks_engine.hooks.audit.registry import RULES
-from memhooks_engine.hooks.audit.rule import Rule
 from memhooks_engine.hooks.audit.rules import idle_hook
 from memhooks_engine.hooks.audit.run import audit, enabled_rules
+from memhooks_engine.hooks.audit.safety import SafetyCheck, altered_plans
 from memhooks_engine.hooks.edits.builder import (
     Act,
     Edit,
@@ -30,10 +33,11 @@ _MAX_ROUNDS = 25
 
 
 def fix_all_safe(
-    source: HookSource, names: Sequence[str], rules: Iterable[Rule] | None = None
+    source: HookSource, names: Sequence[str], rules: Iterable[HookRule] | None = None
 ) -> Change:
     """Apply the safe fixes in these folders until none is left."""
-    safe = [rule for rule in (enabled_rules(source.root) if rules is None else rules) if rule.safe]
+    rules = enabled_rules(source.root) if rules is None else rules
+    safe = [rule for rule in rules if rule.grade == "safe"]
     fixer = _Fixer(source)
     fixer.run(names, safe, _if_safe)
     return fixer.change()
@@ -44,14 +48,21 @@ def _if_safe(finding: Finding) -> Finding | None:
 
 
 def fix_chosen(source: HookSource, chosen: Collection[Finding]) -> Change:
-    """The findings are looked for again, so this can follow another writer's change."""
+    """Apply the chosen fixes.
+
+    The findings are looked for again, so this can follow another writer's change.
+    """
     choices = {finding.key: finding for finding in chosen}
     rules = [RULES[code] for code in sorted({finding.code for finding in chosen})]
     names = sorted({finding.found_in for finding in chosen}, key=folders.tree_order)
+    no_longer_safe: dict[str, str] = {}
 
     def as_chosen(found: Finding) -> Finding | None:
         choice = choices.get(found.key)
         if choice is None or choice.fix is None:
+            return None
+        if choice.safe and not found.safe:
+            no_longer_safe[found.owner] = found.diagnostic.message
             return None
         is_usual = choice.fix == choice.fixes[0] and not choice.typed
         return found if is_usual else found.choosing(choice.fix.title, choice.typed)
@@ -60,25 +71,32 @@ def fix_chosen(source: HookSource, chosen: Collection[Finding]) -> Change:
     fixer.run(names, rules, as_chosen)
     if idle_hook.RULE in enabled_rules(source.root):  # A hook that the fixes emptied goes too.
         fixer.run(list(fixer.builder.state.texts), [idle_hook.RULE], _if_safe, counts=False)
+    fixer.notes += [
+        f"Not fixed in {folders.hook_name(f)}: {why}" for f, why in no_longer_safe.items()
+    ]
     return fixer.change()
 
 
 class _Fixer:
+    """Gathers fixes into one change, and notes the hooks whose fixes were refused."""
+
     def __init__(self, source: HookSource, chosen: Collection[Finding] = ()) -> None:
         self.chosen = chosen
         self.builder = HookBuilder(source)
         self.refused: dict[str, str] = {}
         self.reworded: set[FindingKey] = set()  # once only: the new text may have the fault too
         self.losing: set[str] = set()
+        self.notes: list[str] = []
         self.count = 0
 
     def run(
         self,
         names: Sequence[str],
-        rules: list[Rule],
+        rules: list[HookRule],
         choose: Callable[[Finding], Finding | None],
         counts: bool = True,
     ) -> None:
+        """Audit `names` and apply the fixes that `choose` picks, until it picks no more."""
         for _ in range(_MAX_ROUNDS):
             groups = found_again(self.builder.state, self.chosen)
             results = audit(self.builder.state, names, rules, measure=False, groups=groups)
@@ -96,7 +114,7 @@ class _Fixer:
             names = sorted({finding.found_in for finding in found}, key=folders.tree_order)
 
     def change(self) -> Change:
-        notes = [
+        notes = self.notes + [
             f"{folders.hook_name(f)} is left as it is: {why}" for f, why in self.refused.items()
         ]
         if losing := sorted(self.losing, key=folders.tree_order):
@@ -104,20 +122,24 @@ class _Fixer:
         return self.builder.build(f"Prune {counted(self.count, 'finding')}", notes)
 
     def _apply(self, batch: list[Finding]) -> bool:
+        """Record the fixes of `batch`, or else note which hooks stand in the way."""
         state = self.builder.state
         edits = by_folder(edit for finding in batch for edit in _edits_of(finding))
         results = parallel_map(
             lambda folder: _edited_text(state, folder, edits[folder]), list(edits)
         )
-        texts, failures = {}, dict[str, str]()
+        texts = {}
+        failures: dict[str, str] = {}
         for folder, (text, failure) in zip(edits, results, strict=True):
             texts[folder] = text
-            failures |= {folder: failure} if failure else {}
+            if failure:
+                failures[folder] = failure
         after = Pending(state, texts)
         if batch[0].safe and not failures:
             altered = set(altered_plans(state, after, texts))
             highest = (f for f in altered if altered.isdisjoint(folders.lineage(f)[:-1]))
             failures = dict.fromkeys(highest, "its safe fixes would change a plan")
+            failures = failures or SafetyCheck(state).losses_to_budget(after, texts)
         if failures:
             self.refused |= failures
             return False
@@ -129,7 +151,7 @@ class _Fixer:
 def _act(state: HookSource, finding: Finding) -> Act:
     assert finding.fix
     preconditions: list[Precondition] = [*finding.fix.checks]
-    if RULES[finding.code].reads_chain:
+    if "chain" in RULES[finding.code].reads:
         preconditions += chain_above(state, finding.owner)
     return Act(by_folder(finding.fix.edits), preconditions)
 
@@ -139,6 +161,7 @@ def _edits_of(finding: Finding) -> Sequence[tuple[str, Edit]]:
 
 
 def _edited_text(state: HookSource, folder: str, edits: list[Edit]) -> tuple[str | None, str]:
+    """The hook's new text, or why it cannot be edited."""
     try:
         hook = edited(state, folder, edits)
     except EngineError as error:
@@ -163,6 +186,7 @@ def _compatible(findings: list[Finding]) -> list[Finding]:
 
 
 def _claim(edit: Edit, finding: Finding) -> KeyPath:
+    """The part of a hook that `edit` needs to itself."""
     if isinstance(edit, Rewrite | SetBody):
         return ()
     return (*edit.path, finding.subject) if isinstance(edit, Append) else edit.path

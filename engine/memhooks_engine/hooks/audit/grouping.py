@@ -1,4 +1,4 @@
-"""From links between texts to groups of cues, over the whole repository."""
+"""Gather the cues of a whole repository that ask the same, or the opposite, into groups."""
 
 import functools
 from collections import Counter
@@ -9,9 +9,8 @@ from typing import NamedTuple
 from memhooks_engine.core.audit.findings import FindingKey
 from memhooks_engine.core.files import folders
 from memhooks_engine.hooks.audit.groups import OPPOSITE, SAME, Distinctions, Group, Groups, by_place
-from memhooks_engine.hooks.audit.hook_context import HookContext
+from memhooks_engine.hooks.audit.hook_context import HookContext, HookRule
 from memhooks_engine.hooks.audit.repository_facts import RepositoryFacts
-from memhooks_engine.hooks.audit.rule import Rule
 from memhooks_engine.hooks.audit.rules import shared_by_siblings
 from memhooks_engine.hooks.audit.rules.too_vague import is_too_vague
 from memhooks_engine.hooks.plans.resolver import EMPTY, Placed
@@ -34,13 +33,17 @@ class _Candidate(NamedTuple):
     is_local: bool
 
 
-def needs_groups(rules: Iterable[Rule]) -> bool:
-    return any(rule.code in (SAME, OPPOSITE) for rule in rules)
+def needs_groups(rules: Iterable[HookRule]) -> bool:
+    return any("comparison" in rule.reads for rule in rules)
+
+
+def needs_model(rules: Iterable[HookRule]) -> bool:
+    return any("meaning" in rule.reads for rule in rules)
 
 
 def written_texts(source: HookSource) -> Set[str]:
-    """As the keys of a dict, which take half the memory of a set."""
-    return dict.fromkeys(chain.from_iterable(written_cue_texts(h) for h in source.hooks())).keys()
+    """The texts of all cues that are not generated."""
+    return {text for hook in source.hooks() for text in written_cue_texts(hook)}
 
 
 def group_cues(
@@ -53,7 +56,7 @@ def group_cues(
     filed: dict[_Key, list[Placed]] = {}
     for cue, reach, _ in candidates:
         filed.setdefault((reach, cue.item.text), []).append(cue)
-    found = [*_opposites(filed, links), *_stars(filed, links, distinctions)]
+    found = [*_opposites(filed, links), *_groups_around_best(filed, links, distinctions)]
     return by_place(
         Group(code, members, inside[0])
         for code, members in found
@@ -68,7 +71,7 @@ def _rank(candidate: _Candidate) -> tuple[bool, int, float, int]:
     return candidate.is_local, depth, -(item.priority or 0), -len(item.fields)
 
 
-def _stars(
+def _groups_around_best(
     filed: dict[_Key, list[Placed]],
     links: Links,
     distinctions: Distinctions,

@@ -1,33 +1,28 @@
-"""One hook as the rules see it."""
+"""One hook as the rules see it, with helpers that build their findings and fixes."""
+
+from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Protocol
+from typing import TypeAlias
 
 from memhooks_engine.core.audit.findings import Blank, Citation, Finding, Fix, Grade
 from memhooks_engine.core.audit.past.lookup import Past
+from memhooks_engine.core.audit.past.mentions import renamed
+from memhooks_engine.core.audit.rules import Rule
 from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import FileCheck
-from memhooks_engine.core.frontmatter.editing.operations import Remove
+from memhooks_engine.core.frontmatter.editing.operations import KeyPath, Remove, Set
 from memhooks_engine.hooks.audit.repository_facts import RepositoryFacts
 from memhooks_engine.hooks.edits.builder import Edit
 from memhooks_engine.hooks.edits.commands.upkeep import Upkeep, stale_cues
 from memhooks_engine.hooks.plans.measurement import Measurement
 from memhooks_engine.hooks.plans.resolver import EMPTY, Placed, Plan
 from memhooks_engine.hooks.reading import generated
-from memhooks_engine.hooks.reading.model import QUERIES, Hook, Item
-
-
-class Graded(Protocol):
-    """What a finding takes from its rule."""
-
-    @property
-    def code(self) -> str: ...
-
-    @property
-    def grade(self) -> Grade: ...
+from memhooks_engine.hooks.reading.entries import KINDS
+from memhooks_engine.hooks.reading.model import QUERIES, EntryValue, Hook, Item
 
 
 def _is_cue(hook: Hook, item: Item) -> bool:
@@ -35,6 +30,8 @@ def _is_cue(hook: Hook, item: Item) -> bool:
 
 
 class HookContext:
+    """What a rule is given: a hook, its plan, and the facts of its repository."""
+
     def __init__(self, facts: RepositoryFacts, hook: Hook) -> None:
         self.facts = facts
         self.source = facts.source
@@ -55,6 +52,8 @@ class HookContext:
 
     @cached_property
     def stale_cues(self) -> list[Upkeep]:
+        """Its generated cues whose files or folder were deleted or renamed."""
+
         def renamed(cue: Item, name: str) -> str | None:
             return self.facts.renames.present_name(self.root, name)
 
@@ -71,6 +70,7 @@ class HookContext:
 
     @property
     def inherited_length(self) -> int:
+        """The size of the plan that it inherits."""
         above = self.inherited.hooks
         return (
             self.facts.budget.measure(self.source, above[-1].folder, self.inherited).total
@@ -89,19 +89,16 @@ class HookContext:
 
     def has(self, path: str) -> bool:
         """Whether the repository has `path`, checked out or not. Raises GitError if unknown."""
-        return self.is_on_disk(path) or self.source.tracked.is_left_out(path)
-
-    def is_on_disk(self, path: str, test: Callable[[str], bool] = os.path.lexists) -> bool:
-        """Rules look at the disk through this, so that their findings are not kept too long."""
-        self.source.relies_on(path)
-        return test(path)
+        return os.path.lexists(path) or self.source.tracked.is_left_out(path)
 
     def children(self) -> Iterator[Hook]:
+        """The nearest hooks below it, in the same repository."""
         for folder in self.facts.children.get(self.hook.folder, ()):
             if self.source.base(folder) == self.base and (hook := self.source.hook(folder)):
                 yield hook
 
     def fix(self, title: str, *edits: Edit, checks: tuple[FileCheck, ...] = ()) -> Fix:
+        """A fix that makes `edits` to this hook."""
         return Fix(title, tuple((self.hook.folder, edit) for edit in edits), checks)
 
     def removal(self, title: str, key: str, item: Item) -> Fix:
@@ -122,11 +119,12 @@ class HookContext:
 
     @cached_property
     def copies(self) -> dict[str, list[Item]]:
+        """Its cues by their text. Of several with one text, the last counts."""
         return self.hook.cues_by_text()
 
     def finding(
         self,
-        rule: Graded,
+        rule: HookRule,
         span: tuple[int, int] | Item,
         subject: str,
         message: str,
@@ -136,13 +134,16 @@ class HookContext:
         alternatives: Sequence[Fix] = (),
         cues: Sequence[Placed] = (),
     ) -> Finding:
-        """`cues` are all that it is about, if that is more than the item `span`."""
+        """A finding at `span` of `hook`, which is this one by default.
+
+        `cues` are all that it is about, if that is more than the item `span`. `to_review` keeps
+        the fix of a safe rule from being applied unasked.
+        """
         hook = hook or self.hook
         start, end = (span.start, span.end) if isinstance(span, Item) else span
         grade = "review" if rule.grade == "safe" and (to_review or not fix) else rule.grade
         fixes = tuple(filter(None, (fix, *alternatives)))
-        titles = "; or ".join(each.title for each in fixes)
-        help = f"{'safe fix' if grade == 'safe' else 'fix to review'}: {titles}" if fixes else ""
+        help = advice(grade, fixes)
         if not cues and isinstance(span, Item) and _is_cue(hook, span):
             cues = [Placed(hook, span)]
         cited = tuple(Citation(h.path, h.lines.number(cue.start), cue.text) for h, cue in cues)
@@ -150,13 +151,59 @@ class HookContext:
         diagnostic = Diagnostic(rule.code, "note", message, hook.path, *place, end - start, help)
         ready = fix if fix and not fix.blank else None
         return Finding(
-            hook.folder, subject, diagnostic, ready, grade, self.hook.folder, 0, cited, fixes
+            hook.folder,
+            subject,
+            diagnostic,
+            ready,
+            grade,
+            self.hook.folder,
+            citations=cited,
+            fixes=fixes,
         )
 
     def upkeep_finding(
-        self, rule: Graded, upkeep: Upkeep, message: str, title: str, to_review: bool = False
+        self, rule: HookRule, upkeep: Upkeep, message: str, title: str, to_review: bool = False
     ) -> Finding:
+        """A finding about a stale generated cue. Its fix is one to review if Git had doubts."""
         fix = self.fix(title, *upkeep.operations(), checks=upkeep.checks)
         if upkeep.doubt:
-            to_review, message = True, f"{message}, but {upkeep.doubt}"
+            to_review = True
+            message = f"{message}, but {upkeep.doubt}"
         return self.finding(rule, upkeep.cue, upkeep.cue.text, message, fix, to_review=to_review)
+
+
+HookRule: TypeAlias = Rule[HookContext]
+
+
+def advice(grade: Grade, fixes: Sequence[Fix]) -> str:
+    """The line below a finding that names its fixes."""
+    if not fixes:
+        return ""
+    kind = "safe fix" if grade == "safe" else "fix to review"
+    return f"{kind}: {'; or '.join(fix.title for fix in fixes)}"
+
+
+def renaming(context: HookContext, key: str, item: Item, names: Mapping[str, str]) -> list[Set]:
+    """The edits that give new `names` to what an item mentions, also in its lists.
+
+    There are none if the result would replace another cue of the hook.
+    """
+    if key == QUERIES and _with_new_names(names, item.text) in context.copies.keys() - {item.text}:
+        return []
+    parts: list[tuple[KeyPath, str, EntryValue]] = [((key, item.position), key, item.value)]
+    for inner in ("entities", "resources") if key == QUERIES else ():
+        entries = enumerate(item.listed(inner))
+        parts += [((key, item.position, inner, n), inner, entry) for n, entry in entries]
+    edits = []
+    for path, kind, value in parts:
+        field = KINDS[kind].keys[0]
+        where, text = (path, value) if isinstance(value, str) else ((*path, field), value[field])
+        if (new := _with_new_names(names, str(text))) != text:
+            edits.append(Set(where, new))
+    return edits
+
+
+def _with_new_names(names: Mapping[str, str], text: str) -> str:
+    for old, new in names.items():
+        text = renamed(text, old, f"{new}/" if old.endswith("/") else new)
+    return text

@@ -1,5 +1,6 @@
 """Every code explained, for `memhooks rule` and the rules page of the manual."""
 
+import textwrap
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -11,6 +12,8 @@ from memhooks_engine.memories.audit.rules import STORE_RULES
 
 
 class Explanation(NamedTuple):
+    """What the manual says of one code, with example files by name."""
+
     name: str
     grade: str
     why: str
@@ -106,13 +109,13 @@ EXPLANATIONS = {code: _protocol_explanation(code) for code in CODES} | {
     code: Explanation(rule.name, rule.grade, rule.why, rule.before, rule.after, rule.earlier)
     for code, rule in RULES.items()
 }
-EXPLANATIONS |= {code: Explanation(*rule, {}, {}) for code, rule in STORE_RULES.items()}
+EXPLANATIONS |= {
+    code: Explanation(rule.name, rule.grade, rule.why, {}, {}) for code, rule in STORE_RULES.items()
+}
 
 
 def explanation_lines(code: str) -> Iterator[str]:
-    """In Markdown."""
-    import textwrap
-
+    """The entry for `code`, in Markdown."""
     name, grade, why, before, after, earlier = EXPLANATIONS[code]
     yield from (f"## {code}: {name} ({grade})", "", *textwrap.wrap(why, 100))
     for title, files in (("An earlier commit", earlier), ("Before", before), ("After", after)):

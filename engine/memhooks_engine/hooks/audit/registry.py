@@ -1,6 +1,6 @@
-"""Every rule, by code. Where two fixes touch the same text, the earlier rule's goes first."""
+"""The rules for hooks, by code. To add one, write its module in `rules` and list it here."""
 
-from memhooks_engine.hooks.audit.rule import Rule
+from memhooks_engine.hooks.audit.hook_context import HookRule
 from memhooks_engine.hooks.audit.rules import (
     asks_the_opposite,
     asks_the_same,
@@ -25,12 +25,28 @@ from memhooks_engine.hooks.audit.rules import (
     twice_in_file,
 )
 
-_SAFE = dead_anchor, emptied_cue, left_behind, repeat_in_file, repeats_inherited, idle_hook
-_CUES = near_duplicate, shared_by_siblings, lossy_override, excluded_above, dead_resource
-_OTHERS = pasted_memory, narrow_root_cue, misspelled_role, over_budget, ignored_hook
-_LATER = asks_the_same, asks_the_opposite, names_what_is_gone, too_vague, twice_in_file
+_MODULES = (
+    dead_anchor,
+    emptied_cue,
+    left_behind,
+    repeat_in_file,
+    repeats_inherited,
+    idle_hook,
+    near_duplicate,
+    shared_by_siblings,
+    lossy_override,
+    excluded_above,
+    dead_resource,
+    pasted_memory,
+    narrow_root_cue,
+    misspelled_role,
+    over_budget,
+    ignored_hook,
+    asks_the_same,
+    asks_the_opposite,
+    names_what_is_gone,
+    too_vague,
+    twice_in_file,
+)
 
-RULES: dict[str, Rule] = {
-    module.RULE.code: module.RULE for module in (*_SAFE, *_CUES, *_OTHERS, *_LATER)
-}
-FOR_IGNORED_HOOKS = [ignored_hook.RULE]
+RULES: dict[str, HookRule] = {module.RULE.code: module.RULE for module in _MODULES}

@@ -1,23 +1,59 @@
 """What rules need to know about the repository as a whole. Each part is worked out on first use."""
 
-from functools import cache, cached_property, partial
+import re
+from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from memhooks_engine.core import git
 from memhooks_engine.core.audit.past.lookup import Past
+from memhooks_engine.core.audit.past.mentions import code_words
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.scanning.ignore import IgnoreLookup
 from memhooks_engine.core.scanning.tracking import left_out_hooks
 from memhooks_engine.hooks.audit.groups import Groups
-from memhooks_engine.hooks.audit.similarity import WordingIndex, looks_misspelled
+from memhooks_engine.hooks.audit.safety import SafetyCheck
 from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.plans.resolver import Resolver
-from memhooks_engine.hooks.reading.model import Hook, role_counts
+from memhooks_engine.hooks.reading.generated import is_generated
+from memhooks_engine.hooks.reading.model import Hook, Item, role_counts
 from memhooks_engine.hooks.reading.sources import HookSource
+from memhooks_engine.similarity.rewording import MOST_RIVALS, is_reworded, rewording_key
+from memhooks_engine.similarity.typos import is_typo
+from memhooks_engine.similarity.words import Wording
 
 _MOST_COMMON_ROLES = 50
 
 
+class WordingIndex:
+    """A hook's cues, filed so that only likely rewordings are ever compared."""
+
+    def __init__(self, cues: Iterable[Item]) -> None:
+        self._filed: dict[str, list[tuple[Item, Wording]]] = {}
+        self._entries: dict[int, tuple[str, Wording]] = {}
+        for cue in cues:
+            if not is_generated(cue) and (key := rewording_key(wording := Wording.of(cue.text))):
+                self._entries[cue.position] = key, wording
+                self._filed.setdefault(key, []).append((cue, wording))
+
+    def alike_in(self, cue: Item, other: "WordingIndex") -> Iterator[Item]:
+        """The cues of `other` that say what `cue`, one of ours, says in other words."""
+        if cue.position in self._entries:
+            key, wording = self._entries[cue.position]
+            for rival, rival_wording in other._filed.get(key, [])[:MOST_RIVALS]:
+                if rival.text != cue.text and is_reworded(wording, rival_wording):
+                    yield rival
+
+
+def _looks_misspelled(rare: str, common: str) -> bool:
+    one, other = (re.sub(r"[\W_]", "", role.casefold()) or role for role in (rare, common))
+    if one == other:
+        return rare != common
+    return is_typo(one, other)
+
+
 class RepositoryFacts:
+    """Shared by the audits of all hooks of one state of the repository."""
+
     def __init__(
         self, source: HookSource, budget: Budget | None = None, groups: Groups | None = None
     ) -> None:
@@ -28,11 +64,29 @@ class RepositoryFacts:
         self.ignore = IgnoreLookup(source.root, source.tracked)
         self.budget = budget or Budget.for_root(source.root)
         self.renames = git.Renames()
-        self.past = cache(partial(Past, source, self.ignore))  # by the root of a repository
+        self.safety = SafetyCheck(source)
+        self._pasts: dict[str, Past] = {}
         self._wordings: dict[int, tuple[Hook, WordingIndex]] = {}
+
+    def reuse(self, earlier: "RepositoryFacts") -> None:
+        """Take over the slow answers of an audit since which nothing but hooks has changed."""
+        self.renames = earlier.renames
+        self._pasts = earlier._pasts
+        self.safety.reuse(earlier.safety)
+
+    def past(self, root: str) -> Past:
+        """What is gone from the repository at the path `root`. A nested one has its own."""
+        if root not in self._pasts:
+            self._pasts[root] = Past(root, self.source.tracked, self.ignore, self._names_in_code)
+        return self._pasts[root]
+
+    def _names_in_code(self) -> Iterator[str]:
+        for folder in self.source.hook_folders():
+            yield from code_words(self.source.text(folder) or "")
 
     @cached_property
     def children(self) -> dict[str, list[str]]:
+        """For each folder with a hook, the nearest such folders below it."""
         names = self.source.hook_folders()
         if self.left_out:
             names = sorted({*names, *self.left_out}, key=folders.tree_order)
@@ -56,7 +110,7 @@ class RepositoryFacts:
             rare: common
             for common, uses in reversed(counts.most_common(_MOST_COMMON_ROLES))
             for rare in counts
-            if counts[rare] * 2 <= uses and looks_misspelled(rare, common)
+            if counts[rare] * 2 <= uses and _looks_misspelled(rare, common)
         }
 
     def wordings(self, chain: tuple[Hook, ...]) -> list[WordingIndex]:

@@ -1,10 +1,11 @@
-"""Running the rules over hooks."""
+"""Run the rules over hooks."""
 
 from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from memhooks_engine.core.audit.dismissals import dismissed
 from memhooks_engine.core.audit.findings import Finding, FindingKey, Fix
+from memhooks_engine.core.audit.past.lookup import incomplete_history
 from memhooks_engine.core.audit.selection import enabled_codes
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
@@ -12,31 +13,34 @@ from memhooks_engine.core.frontmatter.editing.editor import size_change
 from memhooks_engine.core.frontmatter.editing.operations import Operation
 from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.hooks.audit.groups import Groups
-from memhooks_engine.hooks.audit.hook_context import HookContext
-from memhooks_engine.hooks.audit.registry import FOR_IGNORED_HOOKS, RULES
+from memhooks_engine.hooks.audit.hook_context import HookContext, HookRule, advice
+from memhooks_engine.hooks.audit.registry import RULES
 from memhooks_engine.hooks.audit.repository_facts import RepositoryFacts
-from memhooks_engine.hooks.audit.rule import Rule
 from memhooks_engine.hooks.edits.builder import by_folder
 from memhooks_engine.hooks.edits.documents import document_of
 from memhooks_engine.hooks.plans.budget import Budget
-from memhooks_engine.hooks.reading.sources import ANY_FILE, HookSource
+from memhooks_engine.hooks.reading.sources import HookSource
 
 
 class HookAudit(NamedTuple):
+    """The result for one hook."""
+
     folder: str
     findings: Sequence[Finding] = ()
     skipped: str = ""  # why its hook could not be audited
     context_length: int = 0  # of its plan, if that resolves and was measured
+    unchecked: Sequence[str] = ()  # each check that could not run in full, and why
 
 
-def enabled_rules(root: str) -> list[Rule]:
+def enabled_rules(root: str) -> list[HookRule]:
+    """The rules that the settings file at `root` leaves on."""
     return [RULES[code] for code in enabled_codes(root, RULES)]
 
 
 def audit(
     source: HookSource,
     names: Sequence[str],
-    rules: Iterable[Rule] | None = None,
+    rules: Iterable[HookRule] | None = None,
     measure: bool = True,
     budget: Budget | None = None,
     left_out: Container[FindingKey] | None = None,
@@ -45,8 +49,8 @@ def audit(
     """Audit the hooks of the folders `names`. `measure` adds what things cost and would save.
 
     By default the budget is the environment's, and the files at the root say which rules run and
-    which findings are dismissed. MX211 and MX212 report `groups`, which take the whole repository
-    to find: see `grouping`.
+    which findings are dismissed. `groups` are the cues that resemble each other, which take the
+    whole repository to find: see `grouping`.
     """
     facts = RepositoryFacts(source, budget, groups)
     chosen = enabled_rules(source.root) if rules is None else list(rules)
@@ -57,10 +61,11 @@ def audit(
 def audit_hook(
     facts: RepositoryFacts,
     folder: str,
-    rules: list[Rule],
+    rules: list[HookRule],
     left_out: Container[FindingKey],
     measure: bool = True,
 ) -> HookAudit:
+    """Audit one hook. The findings whose keys are in `left_out` were dismissed."""
     hook = facts.source.hook(folder)
     if hook is None:
         return HookAudit(folder)
@@ -68,28 +73,86 @@ def audit_hook(
         error = hook.errors[0]
         line = f" on line {error.line}" if error.line else ""
         return HookAudit(folder, skipped=f"{error.code}{line}: {error.message}")
+
     context = HookContext(facts, hook)
+    unchecked = []
     if folder in facts.source.ignored:
-        rules = [rule for rule in rules if rule in FOR_IGNORED_HOOKS]
-    if context.plan.errors or (facts.left_out and facts.left_out & {*folders.lineage(folder)}):
-        rules = [rule for rule in rules if not rule.reads_chain]
+        rules = [rule for rule in rules if "ignored hooks" in rule.reads]
+    if (gap := _gap_in_chain(context)) and any("chain" in rule.reads for rule in rules):
+        rules = [rule for rule in rules if "chain" not in rule.reads]
+        unchecked.append(f"hooks were not compared with what they inherit where {gap}")
+
+    found = []
     try:
-        found = [each for rule in rules for each in rule.find(context) if each.key not in left_out]
+        for rule in rules:
+            found += _findings_of(rule, context, left_out)
+            gaps = context.past.take_gaps()
+            if "history" in rule.reads:
+                unchecked += [incomplete_history(rule.code, gap) for gap in gaps]
     except EngineError as error:
-        facts.source.relies_on(ANY_FILE)
         return HookAudit(folder, skipped=str(error))
-    found = [
-        finding for finding in found if not (finding.fixes and _is_cut_short(facts.source, finding))
-    ]
     if not measure:
-        return HookAudit(folder, found)
+        return HookAudit(folder, found, unchecked=unchecked)
     found = [f._replace(saved=_saved(facts.source, f.fix)) if f.fix else f for f in found]
-    return HookAudit(folder, found, "", 0 if context.plan.errors else context.measurement.total)
+    length = 0 if context.plan.errors else context.measurement.total
+    return HookAudit(folder, found, context_length=length, unchecked=unchecked)
+
+
+def unchecked_in(results: Iterable[HookAudit]) -> list[str]:
+    """The checks that could not run in full, each once."""
+    return list(dict.fromkeys(line for result in results for line in result.unchecked))
+
+
+def _gap_in_chain(context: HookContext) -> str:
+    """Why it is not known what the hook inherits, if that is so."""
+    if context.plan.errors:
+        return "a hook above them has errors"
+    if not context.facts.left_out.isdisjoint(folders.lineage(context.hook.folder)):
+        return "a hook above them is outside the sparse checkout"
+    return ""
+
+
+def _findings_of(
+    rule: HookRule, context: HookContext, left_out: Container[FindingKey]
+) -> list[Finding]:
+    """What `rule` finds. Fixes that turn out not to be safe here become ones to review."""
+    found = [
+        finding
+        for finding in rule.find(context)
+        if finding.key not in left_out
+        and not (finding.fixes and _is_cut_short(context.source, finding))
+    ]
+    safe = [finding for finding in found if finding.safe]
+    if not safe or not _objection(rule, context, safe):
+        return found
+    # Only some of them may do harm, so each is tried together with those that passed.
+    passed: list[Finding] = []
+    for position, finding in enumerate(found):
+        if not finding.safe:
+            continue
+        if objection := _objection(rule, context, [*passed, finding]):
+            diagnostic = finding.diagnostic._replace(
+                message=f"{finding.diagnostic.message}, but {objection}",
+                help=advice("review", finding.fixes),
+            )
+            found[position] = finding._replace(grade="review", diagnostic=diagnostic)
+        else:
+            passed.append(finding)
+    return found
+
+
+def _objection(rule: HookRule, context: HookContext, findings: list[Finding]) -> str:
+    edits = [edit for each in findings if each.fix for _, edit in each.fix.edits]
+    return context.facts.safety.objection(context.hook.folder, edits, "chain" in rule.reads)
 
 
 def _is_cut_short(source: HookSource, finding: Finding) -> bool:
-    """`PR #12` and `PR #13` are both read as `PR`. Such text wants quotes, not pruning."""
-    hook, place = source.hook(finding.owner), finding.diagnostic
+    """Whether the finding is about text that a `#` has cut short.
+
+    `PR #12` and `PR #13` are both read as `PR`. Such text wants quotes, not pruning.
+    """
+    hook = source.hook(finding.owner)
+    place = finding.diagnostic
     if not hook or not hook.diagnostics:
         return False
     end = hook.lines.offset(place.line or 1, place.column or 1) + place.length
@@ -98,9 +161,11 @@ def _is_cut_short(source: HookSource, finding: Finding) -> bool:
 
 
 def _saved(source: HookSource, fix: Fix) -> int:
+    """The characters that `fix` takes out of the hooks."""
     saved = 0
     for folder, edits in by_folder(fix.edits).items():
-        hook, operations = source.hook(folder), [e for e in edits if isinstance(e, Operation)]
+        hook = source.hook(folder)
+        operations = [e for e in edits if isinstance(e, Operation)]
         document = document_of(hook)
         if not operations:
             saved += len(document.text)

@@ -20,8 +20,6 @@ from memhooks_engine.hooks.reading.model import Hook
 from memhooks_engine.hooks.reading.pitfalls import misnamed_hook
 from memhooks_engine.hooks.reading.reader import load_hook, read_hook
 
-GIT, ANY_FILE = "Git", "any file"  # what an answer can rely on, besides absolute paths
-
 
 class HookSource:
     """The hooks of one root in one state: the working tree, a revision or a pending change."""
@@ -43,9 +41,6 @@ class HookSource:
     def text(self, folder: str) -> str | None:
         """A hook's text without parsing it; empty if it cannot be read."""
         raise NotImplementedError
-
-    def relies_on(self, *things: str) -> None:
-        """An answer depends on whether these paths exist, and as what. Kept findings need it."""
 
     def has_folder(self, folder: str) -> bool:
         path = folders.absolute(self.root, folder)

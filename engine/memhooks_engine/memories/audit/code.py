@@ -8,14 +8,13 @@ from collections.abc import Iterator
 
 from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.audit.past.commits import Loss
-from memhooks_engine.core.audit.past.lookup import Past
+from memhooks_engine.core.audit.past.lookup import Past, incomplete_history
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.reading import Unreadable, read_text
-from memhooks_engine.core.files.roots import locate
 from memhooks_engine.core.git import GitError
 from memhooks_engine.core.scanning.ignore import IgnoreLookup
-from memhooks_engine.hooks.reading.sources import WorkingTree
+from memhooks_engine.core.scanning.tracking import Tracked
 from memhooks_engine.memories.audit import rules
 from memhooks_engine.memories.audit.context import StoreContext
 from memhooks_engine.memories.operations import steps
@@ -30,8 +29,9 @@ def stale_code(context: StoreContext) -> Iterator[Finding]:
     store, root = context.store, context.store.repository
     if not root or not any(memory.code_refs for memory in context.live):
         return
-    own, tree = store.projects.own, WorkingTree(locate(root))
-    ignore, words_in = IgnoreLookup(root, tree.tracked), functools.lru_cache(256)(_words_in)
+    own = store.projects.own
+    tracked = Tracked()
+    ignore, words_in = IgnoreLookup(root, tracked), functools.lru_cache(256)(_words_in)
     doubts = []
     for memory in context.live:
         for ref in memory.code_refs if store.project_of(memory) in own else ():
@@ -41,17 +41,20 @@ def stale_code(context: StoreContext) -> Iterator[Finding]:
                 continue
             if not os.path.lexists(path):
                 with contextlib.suppress(GitError):  # A clone lacks these, but not people's disks.
-                    is_elsewhere = ignore.ignores(path) or tree.tracked.is_left_out(path)
+                    is_elsewhere = ignore.ignores(path) or tracked.is_left_out(path)
                     doubts += [] if is_elsewhere else [(memory, ref, file, "")]
             elif (name := _LAST_NAME.fullmatch(ref.symbol)) and (words := words_in(path)):
                 is_there = name[1] in words or name[1] in re.findall(r"\w+", file)
                 doubts += [] if is_there else [(memory, ref, file, name[1])]
-    past = Past(tree, ignore, root, [symbol for *_, symbol in doubts if symbol])
+    past = Past(root, tracked, ignore, lambda: [symbol for *_, symbol in doubts if symbol])
     for memory, ref, file, symbol in doubts:
         loss = (
-            past.of_identifier(symbol, folders.ROOT) if symbol else past.of_path(file, folders.ROOT)
+            past.loss_of_identifier(symbol, folders.ROOT)
+            if symbol
+            else past.loss_of_path(file, folders.ROOT)
         )
         yield _finding(context, memory, ref, file, symbol, loss)
+    context.unchecked += [incomplete_history(rules.CODE_RENAMED, gap) for gap in past.take_gaps()]
 
 
 def _words_in(path: str) -> set[str] | None:
@@ -66,7 +69,7 @@ def _finding(
     context: StoreContext, memory: Memory, ref: CodeRef, file: str, symbol: str, loss: Loss | None
 ) -> Finding:
     lack = f"has no {quoted(symbol)}" if symbol else "does not exist"
-    message = loss.told(symbol or file) if loss else f"{quoted(file)} {lack}"
+    message = loss.describe(symbol or file) if loss else f"{quoted(file)} {lack}"
     removal = context.fix("Remove the reference", steps.remove_code_ref, memory, ref)
     code, fixes = rules.CODE_GONE, [removal, context.archiving(memory)]
     if loss and loss.new_name:

@@ -18,7 +18,9 @@ from memhooks_engine.memories.reading.store import Store
 
 class StoreContext:
     def __init__(self, store: Store, now: datetime) -> None:
-        self.store, self.now = store, now
+        self.store = store
+        self.now = now
+        self.unchecked: list[str] = []  # Rules add each check that could not run in full.
 
     @cached_property
     def live(self) -> list[Memory]:

@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Collection, Iterable
 from datetime import UTC, datetime
-from typing import NamedTuple
 
 from memhooks_engine.core.audit.dismissals import dismissed
 from memhooks_engine.core.audit.findings import Finding
+from memhooks_engine.core.audit.rules import AuditReport
 from memhooks_engine.core.audit.selection import enabled_codes
 from memhooks_engine.memories.audit import ageing, code, filing, links, rules
 from memhooks_engine.memories.audit.context import StoreContext
@@ -26,15 +26,9 @@ _FINDERS: dict[Callable[[StoreContext], Iterable[Finding]], set[str]] = {
 }
 
 
-class StoreAudit(NamedTuple):
-    findings: list[Finding]
-    skipped: list[str]  # each memory that cannot be parsed, and why
-    unchecked: str = ""  # why nothing was compared by meaning
-
-
 def audit_store(
     store: Store, codes: Collection[str] | None = None, progress: Progress = unreported
-) -> StoreAudit:
+) -> AuditReport:
     """By default the files at the root say which rules run. Archived memories have no findings."""
     wanted = set(enabled_codes(store.root, rules.STORE_RULES) if codes is None else codes)
     context = StoreContext(store, datetime.now(UTC))
@@ -50,4 +44,12 @@ def audit_store(
         if not (memory.body_start or store.is_archived(memory))
     ]
     findings = sorted(kept.values(), key=lambda f: (f.owner, f.diagnostic.line, f.code))
-    return StoreAudit(findings, skipped, restatements.unchecked if restatements else "")
+    if restatements and restatements.unchecked:
+        context.unchecked.append(not_compared(wanted, restatements.unchecked))
+    return AuditReport(findings, skipped, context.unchecked)
+
+
+def not_compared(codes: Iterable[str], why: str) -> str:
+    """The line with which an audit says that the sentence model was not used."""
+    affected = ", ".join(sorted(rules.BY_MEANING.intersection(codes)))
+    return f"memories were not compared by meaning ({affected}): {why}"

@@ -1,22 +1,34 @@
 """The names in code that commits stopped defining. A name that was only used is a library's."""
 
+import fnmatch
+import hashlib
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from memhooks_engine.core import git
-from memhooks_engine.core.audit.past.commits import FOREIGN_FOLDERS, Commit, Loss, Losses, losses
+from memhooks_engine.core.audit.past.commits import (
+    FOREIGN_FOLDERS,
+    Commit,
+    CommitLog,
+    Loss,
+    Losses,
+    diff_tree_input,
+)
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.reading import decode
 
 # A changelog goes on naming what is gone, so prose neither defines a name nor keeps it alive.
-_PROSE = ("*.md", "*.mdx", "*.rst", "*.txt", "*.adoc", "CHANGES", "CHANGELOG", "NEWS", "HISTORY")
+_PROSE = ("*.md", "*.mdx", "*.rst", "*.txt", "*.adoc")
+_PROSE_NAMES = ("CHANGES", "CHANGELOG", "NEWS", "HISTORY", folders.DISMISSALS)
 _GENERATED = ("*.lock", "*-lock.*", "*.min.*", "*.map", "*.svg", "*.po", "*.snap")
-_NOT_CODE = [
-    f":(exclude,glob)**/{pattern}" for pattern in (*_PROSE, *_GENERATED, folders.DISMISSALS)
-]
-_NOT_OURS = [f":(exclude,glob)**/{folder}/**" for folder in FOREIGN_FOLDERS]
 
+# Patterns for whole paths, which Git and `fnmatch` read alike: a `*` also matches a `/`.
+_NOT_CODE = (*_PROSE, *_GENERATED, *_PROSE_NAMES, *(f"*/{name}" for name in _PROSE_NAMES))
+_NOT_OURS = [pattern for name in FOREIGN_FOLDERS for pattern in (f"{name}/*", f"*/{name}/*")]
+
+# A line that defines a name, in the common languages: a declaration, an assignment, a method, a
+# setting such as `MAX_SIZE=`, or the quoted key of an environment variable.
 _DEFINITION = rb"""
     (?= [^\n]{0,120}? (?:["']|env\.) (?P<key>[A-Z][A-Z0-9]*+_[A-Z0-9_]++) \b | )
     (?: (?: export|default|pub(?:\(\w+\))?|public|private|protected|internal|static|final|abstract
@@ -47,35 +59,97 @@ _LONGEST_RENAMING_HUNK = 4  # lines; in a longer one, one thing replaced another
 
 
 class _Hunk(NamedTuple):
+    """The names that one hunk of a diff defines on its removed and its added lines."""
+
     is_short: bool
     removed: list[str]
     added: list[str]
 
 
-def lost_definitions(root: str, commits: list[Commit]) -> dict[str, Loss]:
-    """The latest loss of each name. It may have come back since."""
-    return dict(reversed(list(losses(root, commits, _definitions))))
+class LostDefinitions:
+    """The latest loss of each name. The name may have come back since.
+
+    The cache holds digests of the names, so that it keeps no text of a file that is gone.
+    """
+
+    def __init__(self, log: CommitLog, changed_paths: Collection[str]) -> None:
+        self._root = log.root
+        # Git holds every pattern against every entry of every tree, so it gets only those in use.
+        self._left_out = [p for p in (*_NOT_CODE, *_NOT_OURS) if fnmatch.filter(changed_paths, p)]
+        self._names: dict[str, str] = {}  # new names, by their digest
+        reading = log.read("definitions", self._read, log.commits)
+        self.why_incomplete = reading.why_unread
+        self._losses = dict(reversed(reading.losses))
+
+    def __contains__(self, name: str) -> bool:
+        return _digest(name) in self._losses
+
+    def trails(self, names: Iterable[str]) -> dict[str, list[Loss]]:
+        """For each name its loss, followed by that of each name that it had afterwards."""
+        trails = {name: self._trail(_digest(name)) for name in names}
+        to_read = {
+            loss.commit
+            for trail in trails.values()
+            for loss in trail
+            if loss.commit and loss.new_name and loss.new_name not in self._names
+        }
+        if to_read:
+            list(self._read(list(to_read)))  # It fills in `_names`.
+        return {
+            name: [loss._replace(new_name=self._names.get(loss.new_name, "")) for loss in trail]
+            for name, trail in trails.items()
+        }
+
+    def _trail(self, digest: str) -> list[Loss]:
+        trail: list[Loss] = []
+        while (loss := self._losses.get(digest)) and (not trail or loss.age < trail[-1].age):
+            trail.append(loss)
+            digest = loss.new_name
+        return trail
+
+    def _read(self, commits: list[Commit]) -> Iterator[tuple[str, Losses]]:
+        for commit_id, hunks in _hunks_of(self._root, commits, self._left_out):
+            lost = _lost_in(hunks)
+            self._names.update((_digest(new), new) for new in lost.values())
+            yield commit_id, {_digest(old): _digest(new) for old, new in lost.items()}
 
 
-def _definitions(root: str, commits: bytes) -> Iterator[tuple[str, Losses]]:
-    options = "--stdin", "-r", "-p", "-U0", "-M", "--diff-filter=DMR", "--relative"
-    command = "-c", "core.bigFileThreshold=1m", "diff-tree", *options, "--no-textconv"
-    commit, hunks = "", list[_Hunk]()
-    for block in git.blocks(root, *command, "--", *_NOT_CODE, *_NOT_OURS, stdin=commits):
+def _digest(name: str) -> str:
+    return hashlib.blake2b(name.encode(), digest_size=8).hexdigest() if name else ""
+
+
+def _hunks_of(
+    root: str, commits: list[Commit], left_out: list[str]
+) -> Iterator[tuple[str, list[_Hunk]]]:
+    """Give each commit's id, with the hunks in which it changed or deleted code."""
+    command = ["-c", "core.bigFileThreshold=1m", "diff-tree", "--stdin", "--always", "--relative"]
+    command += ["-r", "-p", "-U0", "-M", "--diff-filter=DMR", "--no-textconv"]
+    commit_id = ""
+    hunks: list[_Hunk] = []
+    stdin = diff_tree_input(commits)
+    for block in git.blocks(root, *command, "--", *_excluding(left_out), stdin=stdin):
         for line in _LINE.finditer(b"\n" + block):
             if line["commit"]:
-                yield from [(commit, _lost_in(hunks))] if commit else []
-                commit, hunks = line["commit"].decode(), []
+                if commit_id:
+                    yield commit_id, hunks
+                commit_id = line["commit"].decode()
+                hunks = []
             elif not line["sign"]:
                 longest = max(int(line["old"] or 1), int(line["new"] or 1))
                 hunks.append(_Hunk(longest <= _LONGEST_RENAMING_HUNK, [], []))
             elif hunks:
                 names = hunks[-1].added if line["sign"] == b"+" else hunks[-1].removed
                 names += (name.decode() for name in line.group(*_KINDS) if name)
-    yield from [(commit, _lost_in(hunks))] if commit else []
+    if commit_id:
+        yield commit_id, hunks
+
+
+def _excluding(patterns: Iterable[str]) -> list[str]:
+    return [f":(exclude){pattern}" for pattern in patterns]
 
 
 def _lost_in(hunks: list[_Hunk]) -> Losses:
+    """The names that one commit stopped defining. One that another replaced was renamed."""
     removed = {name for hunk in hunks for name in hunk.removed}
     added = {name for hunk in hunks for name in hunk.added}
     lost = dict.fromkeys(sorted(removed - added), "")
@@ -90,12 +164,11 @@ def _lost_in(hunks: list[_Hunk]) -> Losses:
 def in_code(root: str, names: Collection[str], sparse: bool) -> set[str]:
     """Those of `names` that some file other than prose holds, whether or not it is checked out."""
     plain = "-h", "--no-line-number", "--no-column", "--no-color", "--no-recurse-submodules"
-    options = *plain, "-I", "-o", "-w", "-E", "-f", "-"
+    command = "grep", *plain, "-I", "-o", "-w", "-E", "-f", "-"
     pattern = "|".join(sorted(names, key=len, reverse=True)).encode()
-    found = set[str]()
-    for place in ["--untracked", *(["HEAD"] if sparse else [])]:
-        output = git.run(
-            root, "grep", *options, place, "--", *_NOT_CODE, stdin=pattern, highest_status=1
-        )
+    found: set[str] = set()
+    for place in ("--untracked", "HEAD") if sparse else ("--untracked",):
+        paths = _excluding(_NOT_CODE)
+        output = git.run(root, *command, place, "--", *paths, stdin=pattern, highest_status=1)
         found.update(decode(output).split())
     return found

@@ -1,115 +1,172 @@
-"""Whether a name is gone. Git is asked only when that is in doubt, and never once a name."""
+"""Tell whether a path or a name in code is gone from a repository, and how it went.
 
+Git is asked only when that is in doubt, and then about all names at once.
+"""
+
+import contextlib
 import functools
 import os
 import posixpath
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import cached_property
-from itertools import chain
 
 from memhooks_engine.core import git
-from memhooks_engine.core.audit.past.commits import Commit, Loss, commits_of
-from memhooks_engine.core.audit.past.definitions import in_code, lost_definitions
+from memhooks_engine.core.audit.past.commits import MAX_COMMITS, CommitLog, Loss
+from memhooks_engine.core.audit.past.definitions import LostDefinitions, in_code
 from memhooks_engine.core.audit.past.files import LostFiles, PathIndex, is_ours
-from memhooks_engine.core.audit.past.mentions import code_words
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.reading import decode
 from memhooks_engine.core.scanning.ignore import IgnoreLookup
-from memhooks_engine.core.scanning.tracking import fetched_state
-from memhooks_engine.hooks.reading.sources import ANY_FILE, GIT, HookSource
+from memhooks_engine.core.scanning.tracking import Tracked, fetched_state
 
 _BOOKKEEPING = folders.HOOK, folders.HOOK_LOCK, ".DS_Store"
+_NO_REPOSITORY = "this is not a Git repository"
+_SHALLOW = "this clone is shallow; `git fetch --unshallow` gets the rest of its history"
+_TOO_LONG = f"only the last {MAX_COMMITS:,} commits are read"
 
 
-class _Revision:
-    """What depends on the commit alone, and so outlasts an audit. Empty where Git cannot tell."""
+def incomplete_history(code: str, gap: str) -> str:
+    """The line with which an audit says that the rule `code` met one of `Past.take_gaps`."""
+    return f"names were not all looked up in Git's history ({code}): {gap}"
 
-    def __init__(self, root: str, head: str, fetched: Hashable) -> None:
-        """`fetched` only tells one revision from the next."""
-        self._root, self._head = root, head
 
-    @cached_property
-    def _commits(self) -> list[Commit]:
-        return commits_of(self._root, self._head)
+class _History:
+    """What depends on one commit and its ancestors alone, and so outlasts an audit."""
+
+    def __init__(self, root: str, head: str, replacements: str, fetched: Hashable) -> None:
+        """`fetched` only tells the history from that before a fetch."""
+        self._root = root
+        self._head = head
+        self.log = CommitLog(root, head, replacements)
+        self.why_cut_short = _TOO_LONG if self.log.is_cut_short else ""
+        if git.is_shallow(root):
+            self.why_cut_short = _SHALLOW
 
     @cached_property
     def files(self) -> PathIndex:
-        names = git.names(self._root, "ls-tree", "-r", "-z", "--name-only", self._head)
+        names = git.records(self._root, "ls-tree", "-r", "-z", "--name-only", self._head)
         return PathIndex(filter(is_ours, names))
 
     @cached_property
     def lost_files(self) -> LostFiles:
-        try:
-            return LostFiles(self._root, self._commits)
-        except git.NotFetched:
-            return LostFiles(self._root, [])
+        return LostFiles(self.log)
 
     @cached_property
-    def lost_definitions(self) -> dict[str, Loss]:
-        try:
-            return lost_definitions(self._root, self._commits)
-        except git.NotFetched:
-            return {}
+    def lost_definitions(self) -> LostDefinitions:
+        return LostDefinitions(self.log, self.lost_files.changed_paths)
 
 
-_revision_at = functools.lru_cache(maxsize=8)(_Revision)
+_history_at = functools.lru_cache(maxsize=8)(_History)
+
+
+class _NoCommits(Exception):
+    """The repository has no history yet, so nothing can be gone."""
 
 
 class Past:
-    """For one audit of one repository. If Git cannot be asked, nothing is gone."""
+    """Answers for one repository while its files stay as they are.
+
+    A question that Git's history cannot settle is answered with None, and `take_gaps` says why.
+    """
 
     def __init__(
-        self, source: HookSource, ignore: IgnoreLookup, root: str, names: Sequence[str] = ()
+        self,
+        root: str,
+        tracked: Tracked,
+        ignore: IgnoreLookup,
+        expected_names: Callable[[], Iterable[str]],
     ) -> None:
-        self._names = names  # those that will be asked about, besides what hooks hold
-        self._source, self._ignore, self._root = source, ignore, root
-        self._failed = not git.in_repository(root)
-        self._searched: dict[str, bool] = {}
+        """`expected_names` gives the names in code that will be asked about, for one search."""
+        self._root = root
+        self._tracked = tracked
+        self._ignore = ignore
+        self._expected_names = expected_names
+        self._is_in_code: dict[str, bool] = {}
+        self._failure = "" if git.in_repository(root) else _NO_REPOSITORY
+        self._gaps_of_question: list[str] = []
+        self._gaps: list[str] = []
 
-    def of_path(self, name: str, folder: str) -> Loss | None:
+    def loss_of_path(self, name: str, folder: str) -> Loss | None:
         """`name` starts at the root or at `folder`, or is the end of a path."""
-        return self._asking(lambda: self._of_path(name, folder))
+        return self._answer(lambda: self._loss_of_path(name, folder))
 
-    def of_identifier(self, name: str, folder: str) -> Loss | None:
-        return self._asking(lambda: self._of_identifier(name, folder))
+    def loss_of_identifier(self, name: str, folder: str) -> Loss | None:
+        """`name` is a name in code or a module's, mentioned in `folder`."""
+        return self._answer(lambda: self._loss_of_identifier(name, folder))
 
-    def of_contents(self, folder: str) -> Loss | None:
+    def loss_of_contents(self, folder: str) -> Loss | None:
         """The loss of the last files of a folder in which only hooks are left."""
         if any(self._contents(folders.absolute(self._root, folder))):
             return None
-        return self._asking(lambda: self._of_contents(folder))
+        return self._answer(lambda: self._loss_of_contents(folder))
 
-    def _asking(self, question: Callable[[], Loss | None]) -> Loss | None:
-        answer = None
+    def take_gaps(self) -> list[str]:
+        """Why questions since the last call could not be settled."""
+        gaps = list(dict.fromkeys(filter(None, self._gaps)))
+        self._gaps = []
+        return gaps
+
+    def read_ahead(self) -> None:
+        """Read the commits now, which takes seconds the first time. A failure is left for later."""
+        with contextlib.suppress(git.GitError, _NoCommits):
+            self._lost_definitions()
+
+    def _answer(self, question: Callable[[], Loss | None]) -> Loss | None:
+        self._gaps_of_question = []
         try:
-            answer = None if self._failed else question()
-        except git.GitError:
-            self._failed = True
-        # Git may do better the next time, unless it is a first commit that is missing.
-        self._source.relies_on(ANY_FILE if self._failed and "_revision" in vars(self) else GIT)
-        return answer
+            loss = question()
+        except _NoCommits:
+            return None
+        except git.GitError as error:
+            self._failure = self._failure or git.cannot_ask(error)
+            self._gaps.append(self._failure)
+            return None
+        if loss is None:
+            self._gaps += self._gaps_of_question
+        return loss
 
     @cached_property
-    def _revision(self) -> _Revision:
-        head = git.run(self._root, "rev-parse", "--verify", "HEAD")
-        return _revision_at(self._root, decode(head).strip(), fetched_state(self._root) or object())
+    def _history(self) -> _History:
+        if self._failure:
+            raise git.GitError(self._failure)
+        # It prints nothing for HEAD before the first commit.
+        head = git.run(self._root, "rev-list", "--ignore-missing", "-1", "HEAD", "--")
+        if not head:
+            raise _NoCommits
+        replacements = decode(git.run(self._root, "for-each-ref", "refs/replace"))
+        key = self._root, decode(head).strip(), replacements, fetched_state(self._root) or object()
+        if not _history_at(*key).log.is_current():
+            _history_at.cache_clear()
+        return _history_at(*key)
+
+    def _lost_files(self) -> LostFiles:
+        lost = self._history.lost_files
+        self._gaps_of_question += self._history.why_cut_short, lost.why_incomplete
+        return lost
+
+    def _lost_definitions(self) -> LostDefinitions:
+        lost = self._history.lost_definitions
+        self._gaps_of_question += self._history.why_cut_short, lost.why_incomplete
+        return lost
 
     @cached_property
-    def _uncommitted_files(self) -> PathIndex:
+    def _present_files(self) -> PathIndex:
+        """Also those that are not committed yet."""
         options = "-z", "--cached", "--others", "--exclude-standard"
-        return PathIndex(filter(is_ours, git.names(self._root, "ls-files", *options)))
+        return PathIndex(filter(is_ours, git.records(self._root, "ls-files", *options)))
 
     def _has(self, name: str) -> bool:
-        """A folder that holds nothing but hooks and ignored files does not count."""
-        self._source.relies_on(path := folders.absolute(self._root, name))
+        """Whether a path is there. A folder of nothing but hooks and ignored files is not."""
+        path = folders.absolute(self._root, name)
         on_disk = any(self._contents(path)) if os.path.isdir(path) else os.path.lexists(path)
-        return on_disk or self._source.tracked.is_left_out(path)
+        return on_disk or self._tracked.is_left_out(path)
 
     def _contents(self, folder: str) -> Iterator[str]:
-        self._source.relies_on(os.path.join(folder, folders.HOOK))  # and so on its neighbours
+        """The files below `folder`, but for hooks and ignored files."""
         try:
             with os.scandir(folder) as entries:
-                for entry in sorted(entries, key=lambda e: not e.is_file()):  # A file soon ends it.
+                # Files come first, since callers stop at the first one.
+                for entry in sorted(entries, key=lambda entry: not entry.is_file()):
                     is_folder = entry.is_dir(follow_symlinks=False)
                     if entry.name in _BOOKKEEPING or self._ignore.ignores(entry.path, is_folder):
                         continue
@@ -117,85 +174,83 @@ class Past:
         except OSError:
             yield folder  # What cannot be listed is not known to be empty.
 
-    def _of_contents(self, folder: str) -> Loss | None:
+    def _loss_of_contents(self, folder: str) -> Loss | None:
         if self._has(folder):
             return None
-        if folder in self._revision.files.ending_in(folder):
+        if folder in self._history.files.ending_in(folder):
             return Loss(None)
-        return self._checked(self._revision.lost_files.loss(folder))
+        return self._with_new_name_checked(self._lost_files().loss(folder))
 
-    def _of_path(self, written: str, folder: str) -> Loss | None:
+    def _loss_of_path(self, written: str, folder: str) -> Loss | None:
         name = posixpath.normpath(written.replace("\\", "/"))
-        beside = posixpath.normpath(posixpath.join(folder, name))
-        name = beside if name.startswith("../") else name
+        from_folder = posixpath.normpath(posixpath.join(folder, name))
+        if name.startswith("../"):
+            name = from_folder
         if name.split("/")[0] in ("", ".", ".."):
             return None
-        paths = [folders.absolute(self._root, each) for each in (name, beside)]
-        self._source.relies_on(*paths)
+        paths = [folders.absolute(self._root, each) for each in (name, from_folder)]
         if any(map(os.path.isfile, paths)) or (os.path.isdir(paths[0]) and self._has(name)):
             return None
-        committed = self._revision.files.ending_in(name)
+
+        committed = self._history.files.ending_in(name)
         if present := list(filter(self._has, committed)):
             # A whole path is gone even if a longer one ends in it, as after a move into `src`.
-            is_whole = "/" in name and name not in present and beside not in present
-            is_gone = is_whole and not self._has(name)
-            return self._checked(self._revision.lost_files.loss(name)) if is_gone else None
-        lost = self._revision.lost_files
-        known = {path: loss for path in lost.index.ending_in(name) if (loss := lost.loss(path))}
-        known |= dict.fromkeys(committed, Loss(None))
-        if not known:
+            is_whole = "/" in name and name not in present and from_folder not in present
+            if not is_whole or self._has(name):
+                return None
+            return self._with_new_name_checked(self._lost_files().loss(name))
+
+        lost = self._lost_files()
+        losses = {path: loss for path in lost.index.ending_in(name) if (loss := lost.loss(path))}
+        losses |= dict.fromkeys(committed, Loss(None))
+        if not losses or any(map(self._has, self._present_files.ending_in(name))):
             return None
-        self._source.relies_on(ANY_FILE)
-        if any(map(self._has, self._uncommitted_files.ending_in(name))):
-            return None
-        path = min(known, key=lambda path: (path != beside, path != name, known[path].age))
+        path = min(losses, key=lambda path: (path != from_folder, path != name, losses[path].age))
         if self._ignore.ignores(folders.absolute(self._root, path), "." not in name[1:]):
             return None  # It left Git, but not people's disks.
-        return self._checked(known[path])
+        return self._with_new_name_checked(losses[path])
 
-    def _checked(self, loss: Loss | None) -> Loss | None:
+    def _with_new_name_checked(self, loss: Loss | None) -> Loss | None:
+        """`loss`, without its new path if that is gone too."""
         if loss and loss.new_name and not self._has(loss.new_name):
             return loss._replace(new_name="", may_be_renamed=True)
         return loss
 
-    def _of_identifier(self, name: str, folder: str) -> Loss | None:
-        trail = self._renamings(name)
-        if not trail:  # It may be a module's name.
-            loss = self._of_path(name, folder) if "_" in name or name[0].isupper() else None
-            if not loss or self._is_in_code(name):
-                return None
-            stem = os.path.splitext(loss.new_name.rpartition("/")[2])[0]
-            return loss._replace(new_name=stem)
-        if self._is_in_code(name) or self._revision.files.ending_in(name):
+    def _loss_of_identifier(self, name: str, folder: str) -> Loss | None:
+        lost = self._lost_definitions()
+        if name not in lost:
+            return self._loss_of_module(name, folder)
+        if self._code_has(name) or self._history.files.ending_in(name):
             return None
+        trail = lost.trails([name])[name]
         for loss in trail:
-            if loss.new_name and self._is_in_code(loss.new_name):
+            if loss.new_name and self._code_has(loss.new_name):
                 return trail[0]._replace(new_name=loss.new_name)
         return trail[-1]._replace(new_name="")
 
-    def _renamings(self, name: str) -> list[Loss]:
-        """Its loss, and that of each name that it had afterwards."""
-        lost, trail = self._revision.lost_definitions, list[Loss]()
-        while (loss := lost.get(name)) and (not trail or loss.age < trail[-1].age):
-            trail.append(loss)
-            name = loss.new_name
-        return trail
+    def _loss_of_module(self, name: str, folder: str) -> Loss | None:
+        loss = self._loss_of_path(name, folder) if "_" in name or name[0].isupper() else None
+        if not loss or self._code_has(name):
+            return None
+        new_name = os.path.splitext(posixpath.basename(loss.new_name))[0]
+        return loss._replace(new_name=new_name)
 
-    def _is_in_code(self, name: str) -> bool:
-        """The first search takes in every name in doubt that any hook holds."""
-        self._source.relies_on(ANY_FILE)
-        if name not in self._searched:
-            names = {name} if self._searched else {name, *self._names_in_doubt()}
-            names |= {loss.new_name for each in names for loss in self._renamings(each)} - {""}
-            sparse = self._source.tracked.is_sparse(os.path.join(self._root, folders.HOOK))
+    def _code_has(self, name: str) -> bool:
+        """Whether the code holds `name` today. The first search takes in all names in doubt."""
+        if name not in self._is_in_code:
+            if self._failure:
+                raise git.GitError(self._failure)
+            names = {name} if self._is_in_code else {name, *self._names_in_doubt()}
+            trails = self._history.lost_definitions.trails(names).values()
+            names |= {loss.new_name for trail in trails for loss in trail if loss.new_name}
+            sparse = self._tracked.is_sparse(os.path.join(self._root, folders.HOOK))
             found = in_code(self._root, names, sparse)
-            self._searched |= {each: each in found for each in names}
-        return self._searched[name]
+            self._is_in_code |= {each: each in found for each in names}
+        return self._is_in_code[name]
 
     def _names_in_doubt(self) -> Iterator[str]:
-        revision = self._revision
-        texts = (self._source.text(folder) or "" for folder in self._source.hook_folders())
-        for word in {*chain.from_iterable(map(code_words, texts)), *self._names}:
-            paths = revision.lost_files.index.ending_in(word) or revision.files.ending_in(word)
-            if paths or word in revision.lost_definitions:
-                yield word
+        history = self._history
+        for name in set(self._expected_names()):
+            is_module = history.lost_files.index.ending_in(name) or history.files.ending_in(name)
+            if is_module or name in history.lost_definitions:
+                yield name

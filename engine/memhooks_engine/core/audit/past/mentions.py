@@ -18,12 +18,14 @@ _BEFORE_REMOVAL = re.compile(rf"(?i)(?:\(\))?`? (?:was |were |get |got )?{_VERBS
 
 
 class Mention(NamedTuple):
+    """A path, or else a name in code."""
+
     name: str
     is_path: bool
 
 
 def mentions(text: str) -> Iterator[Mention]:
-    """A plain word is none, unless backticks or `()` mark it as code."""
+    """Find what `text` names. A plain word counts only if backticks or `()` mark it as code."""
     if _PLAIN_PROSE.fullmatch(text) and not _A_FOLDER.search(text):
         return
     text = _URL.sub(" ", text)
@@ -54,5 +56,6 @@ def code_words(text: str) -> set[str]:
 
 
 def renamed(text: str, old: str, new: str) -> str:
+    """`text` with each whole mention of `old` replaced by `new`."""
     before = r"[\w/.-]" if "/" in old else r"[\w/-]"
     return re.sub(rf"(?<!{before}){re.escape(old)}(?![\w/-])", lambda _: new, text, flags=re.ASCII)

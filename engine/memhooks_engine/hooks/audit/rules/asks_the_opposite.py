@@ -1,11 +1,12 @@
+"""MX212: find pairs of cues that differ only by a negation or by their order."""
+
 from collections.abc import Iterator
 
 from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.display import quoted
 from memhooks_engine.hooks.audit.examples import cues
 from memhooks_engine.hooks.audit.groups import OPPOSITE, subject_of
-from memhooks_engine.hooks.audit.hook_context import HookContext
-from memhooks_engine.hooks.audit.rule import Rule
+from memhooks_engine.hooks.audit.hook_context import HookContext, HookRule
 from memhooks_engine.hooks.plans import wording
 
 
@@ -21,11 +22,10 @@ def find(context: HookContext) -> Iterator[Finding]:
             yield context.finding(RULE, shown.item, subject, message, cues=members)
 
 
-RULE = Rule(
+RULE = HookRule(
     OPPOSITE,
     "Asks the opposite",
-    safe=False,
-    hint=True,
+    grade="hint",
     why=(
         "One cue differs from another only by a negation, or by swapping its two sides. Often a "
         "decision was reversed and one of them is out of date. Delete that one, or dismiss this."
@@ -33,5 +33,5 @@ RULE = Rule(
     before={".": cues("Why do we retry refunds?", "Why don't we retry refunds?")},
     after={".": cues("Why don't we retry refunds?")},
     find=find,
-    reads_chain=True,
+    reads=("chain", "comparison"),
 )

@@ -1,3 +1,5 @@
+"""MX211: report groups of cues that ask one thing, and offer to merge each group."""
+
 from collections.abc import Iterator
 
 from memhooks_engine.core.audit.findings import Finding, Fix
@@ -5,8 +7,7 @@ from memhooks_engine.core.display import listed, quoted
 from memhooks_engine.core.files import folders
 from memhooks_engine.hooks.audit.examples import cues
 from memhooks_engine.hooks.audit.groups import SAME, subject_of
-from memhooks_engine.hooks.audit.hook_context import HookContext
-from memhooks_engine.hooks.audit.rule import Rule
+from memhooks_engine.hooks.audit.hook_context import HookContext, HookRule
 from memhooks_engine.hooks.edits.moves import common_hook, merging_into
 from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.plans.resolver import Placed
@@ -51,11 +52,10 @@ def _merges(context: HookContext, members: tuple[Placed, ...]) -> Iterator[Fix]:
         yield into(own, "")
 
 
-RULE = Rule(
+RULE = HookRule(
     SAME,
     "Asks the same",
-    safe=False,
-    hint=True,
+    grade="hint",
     why=(
         "Cues anywhere in the repository are copies, or ask one thing in different words. "
         "A sentence model finds the rewordings; numbers, file names and names in code must match."
@@ -72,5 +72,5 @@ RULE = Rule(
         "auth": "scope: auth\n",
     },
     find=find,
-    reads_chain=True,
+    reads=("chain", "comparison", "meaning"),
 )

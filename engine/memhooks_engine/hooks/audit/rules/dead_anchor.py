@@ -1,10 +1,11 @@
+"""MX101: find the files that a generated cue names and that are gone."""
+
 from collections.abc import Iterator
 
 from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.display import counted, shorten
 from memhooks_engine.hooks.audit.examples import cues, generated_cue
-from memhooks_engine.hooks.audit.hook_context import HookContext
-from memhooks_engine.hooks.audit.rule import Rule
+from memhooks_engine.hooks.audit.hook_context import HookContext, HookRule
 
 
 def find(context: HookContext) -> Iterator[Finding]:
@@ -15,12 +16,13 @@ def find(context: HookContext) -> Iterator[Finding]:
             yield context.upkeep_finding(RULE, upkeep, f"no longer there: {names}", title)
 
 
-RULE = Rule(
+RULE = HookRule(
     "MX101",
     "Dead file anchor",
-    safe=True,
+    grade="safe",
     why="A generated cue names a file that is gone, so agents ask their memory about nothing.",
     before={"api": cues(generated_cue("api", "api/app.py", "api/old.py")), "api/app.py": ""},
     after={"api": cues(generated_cue("api", "api/app.py"))},
     find=find,
+    reads=("files",),
 )

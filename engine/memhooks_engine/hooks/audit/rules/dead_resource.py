@@ -1,3 +1,5 @@
+"""MX205: find hand-written resources that name a missing file."""
+
 import contextlib
 import os
 import re
@@ -8,9 +10,7 @@ from memhooks_engine.core.display import quoted
 from memhooks_engine.core.files.changes import FileCheck
 from memhooks_engine.core.frontmatter.editing.operations import KeyPath, Remove
 from memhooks_engine.core.git import GitError
-from memhooks_engine.hooks.audit.hook_context import HookContext
-from memhooks_engine.hooks.audit.renaming import renaming
-from memhooks_engine.hooks.audit.rule import Rule
+from memhooks_engine.hooks.audit.hook_context import HookContext, HookRule, renaming
 from memhooks_engine.hooks.reading import generated
 from memhooks_engine.hooks.reading.model import QUERIES, EntryValue, Item, kind_of, name_of
 
@@ -38,7 +38,7 @@ def missing_file(context: HookContext, resource: EntryValue) -> str | None:
         return None
     paths = _paths(context, name)
     with contextlib.suppress(GitError):
-        if any(map(context.is_on_disk, paths)) or _is_elsewhere(context, paths):
+        if any(map(os.path.lexists, paths)) or _is_elsewhere(context, paths):
             return None
     return name
 
@@ -62,8 +62,8 @@ def _check(
         return
     file, checks = _PLACE_IN_FILE.sub("", name), (FileCheck(context.base, name, False),)
     message = f"the file {quoted(name)} does not exist"
-    if loss := context.past.of_path(file, context.scope):
-        message = loss.told(file)
+    if loss := context.past.loss_of_path(file, context.scope):
+        message = loss.describe(file)
     renamed = loss and loss.new_name
     try:
         _is_elsewhere(context, _paths(context, name))
@@ -89,16 +89,14 @@ def _implied_file(context: HookContext, resource: EntryValue) -> str | None:
     name, kind = name_of(resource), kind_of(resource)
     if not _PATH_LIKE.fullmatch(name) or kind not in (None, *_FILE_KINDS):
         return None
-    in_a_folder = context.is_on_disk(
-        os.path.join(context.root, name.partition("/")[0]), os.path.isdir
-    )
+    in_a_folder = os.path.isdir(os.path.join(context.root, name.partition("/")[0]))
     return name if kind or in_a_folder or name.endswith(_SOURCE_FILES) else None
 
 
-RULE = Rule(
+RULE = HookRule(
     "MX205",
     "Dead file resource",
-    safe=False,
+    grade="review",
     why=(
         "A hand-written resource names a file that is not there, from the root or from the hook's "
         "folder. Memories about a deleted file may still matter, so a person decides: "
@@ -107,4 +105,5 @@ RULE = Rule(
     before={".": "resources:\n  - runbook\n  - {name: docs/old.md, kind: file}\n"},
     after={".": "resources:\n  - runbook\n"},
     find=find,
+    reads=("files",),
 )

@@ -1,10 +1,11 @@
+"""MX102: find generated cues of which no file is left."""
+
 from collections.abc import Iterator
 
 from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.display import quoted
 from memhooks_engine.hooks.audit.examples import cues, generated_cue
-from memhooks_engine.hooks.audit.hook_context import HookContext
-from memhooks_engine.hooks.audit.rule import Rule
+from memhooks_engine.hooks.audit.hook_context import HookContext, HookRule
 from memhooks_engine.hooks.reading.generated import has_stock_text
 
 
@@ -21,10 +22,10 @@ def find(context: HookContext) -> Iterator[Finding]:
             yield context.upkeep_finding(RULE, upkeep, message, "Remove the generated cue")
 
 
-RULE = Rule(
+RULE = HookRule(
     "MX102",
     "Emptied generated cue",
-    safe=True,
+    grade="safe",
     why=(
         "A generated cue exists for its files. `memhooks event` writes another when needed. "
         "If someone reworded it or added fields, the fix is one to review."
@@ -32,4 +33,5 @@ RULE = Rule(
     before={"api": cues("Why two gateways?", generated_cue("api", "api/old.py"))},
     after={"api": cues("Why two gateways?")},
     find=find,
+    reads=("files",),
 )

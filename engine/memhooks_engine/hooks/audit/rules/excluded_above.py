@@ -1,10 +1,11 @@
+"""MX204: find cues that a hook above tells agents to avoid."""
+
 from collections.abc import Iterator
 
 from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.display import quoted
 from memhooks_engine.hooks.audit.examples import cues
-from memhooks_engine.hooks.audit.hook_context import HookContext
-from memhooks_engine.hooks.audit.rule import Rule
+from memhooks_engine.hooks.audit.hook_context import HookContext, HookRule
 from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.reading.model import QUERIES
 
@@ -24,10 +25,10 @@ def _plain(text: str) -> str:
     return " ".join(text.casefold().split()).rstrip("?.")
 
 
-RULE = Rule(
+RULE = HookRule(
     "MX204",
     "Cue excluded higher up",
-    safe=False,
+    grade="review",
     why="`exclude` filters nothing, so the agent is told both to recall this and to avoid it.",
     before={
         ".": "exclude: [the SOAP gateway]\n",
@@ -35,5 +36,5 @@ RULE = Rule(
     },
     after={"api": cues("Who calls v1?")},
     find=find,
-    reads_chain=True,
+    reads=("chain",),
 )

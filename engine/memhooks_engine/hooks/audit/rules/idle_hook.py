@@ -1,10 +1,11 @@
+"""MX106: find hooks that hold nothing."""
+
 from collections.abc import Iterator
 
 from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.frontmatter.editing.lookup import has_comments
 from memhooks_engine.hooks.audit.examples import cues
-from memhooks_engine.hooks.audit.hook_context import HookContext
-from memhooks_engine.hooks.audit.rule import Rule
+from memhooks_engine.hooks.audit.hook_context import HookContext, HookRule
 from memhooks_engine.hooks.edits.builder import Rewrite
 from memhooks_engine.hooks.edits.documents import document_of
 from memhooks_engine.hooks.reading.model import TOP_KEYS
@@ -22,10 +23,10 @@ def find(context: HookContext) -> Iterator[Finding]:
         yield context.finding(RULE, (0, 3), "", "this hook adds nothing to any plan", fix)
 
 
-RULE = Rule(
+RULE = HookRule(
     "MX106",
     "Hook that adds nothing",
-    safe=True,
+    grade="safe",
     why=(
         "It has no cues, settings, comments or prose. "
         "The root's hook is never reported, because it switches MemHooks on."

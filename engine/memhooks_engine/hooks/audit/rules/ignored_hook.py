@@ -1,9 +1,10 @@
+"""MX210: find hooks that change a plan although Git ignores them."""
+
 from collections.abc import Iterator
 
 from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.hooks.audit.examples import cues
-from memhooks_engine.hooks.audit.hook_context import HookContext
-from memhooks_engine.hooks.audit.rule import Rule
+from memhooks_engine.hooks.audit.hook_context import HookContext, HookRule
 from memhooks_engine.hooks.plans.differences import differences
 
 
@@ -14,10 +15,10 @@ def find(context: HookContext) -> Iterator[Finding]:
         yield context.finding(RULE, (0, 3), "", message)
 
 
-RULE = Rule(
+RULE = HookRule(
     "MX210",
     "Git-ignored hook shapes plans",
-    safe=False,
+    grade="review",
     why=(
         "Agents read ignored hooks too, but reviewers and CI never see them. Commit it or delete "
         "it; if it is private on purpose, dismiss the finding. No other rule edits such a hook."
@@ -25,4 +26,5 @@ RULE = Rule(
     before={".gitignore": "api/MEMHOOKS.md\n", "api": cues("Who calls v1?")},
     after={".gitignore": ""},
     find=find,
+    reads=("ignored hooks",),
 )

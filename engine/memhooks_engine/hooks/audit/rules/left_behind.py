@@ -1,11 +1,12 @@
+"""MX103: find generated cues that still have the old name of a folder or file."""
+
 from collections.abc import Iterator
 
 from memhooks_engine.core.audit.findings import Finding, Fix
 from memhooks_engine.core.display import quoted, shorten
 from memhooks_engine.core.files import folders
 from memhooks_engine.hooks.audit.examples import cues, generated_cue
-from memhooks_engine.hooks.audit.hook_context import HookContext
-from memhooks_engine.hooks.audit.rule import Rule
+from memhooks_engine.hooks.audit.hook_context import HookContext, HookRule
 from memhooks_engine.hooks.edits.moves import merging
 from memhooks_engine.hooks.plans.resolver import Placed
 from memhooks_engine.hooks.reading.generated import is_generated, scope_named, scoped_text
@@ -34,10 +35,10 @@ def _twins(context: HookContext) -> Iterator[Finding]:
             yield context.finding(RULE, cue, cue.text, message, fix, to_review=True)
 
 
-RULE = Rule(
+RULE = HookRule(
     "MX103",
     "Left behind by a rename",
-    safe=True,
+    grade="safe",
     why=(
         "A folder or file was renamed, and the generated cue still has the old name. "
         "Pointing it at the new one keeps any fields that were added by hand."
@@ -45,4 +46,5 @@ RULE = Rule(
     before={"gateway": cues(generated_cue("api", "api/app.py")), "gateway/app.py": ""},
     after={"gateway": cues(generated_cue("gateway", "gateway/app.py"))},
     find=find,
+    reads=("files",),
 )

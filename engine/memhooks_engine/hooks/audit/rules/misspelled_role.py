@@ -1,11 +1,12 @@
+"""MX208: find rare roles that look like a typo for a common one."""
+
 from collections.abc import Iterator
 
 from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.frontmatter.editing.operations import Remove, Set
 from memhooks_engine.hooks.audit.examples import cues
-from memhooks_engine.hooks.audit.hook_context import HookContext
-from memhooks_engine.hooks.audit.rule import Rule
+from memhooks_engine.hooks.audit.hook_context import HookContext, HookRule
 from memhooks_engine.hooks.reading.model import QUERIES
 
 
@@ -23,10 +24,10 @@ def find(context: HookContext) -> Iterator[Finding]:
                 )
 
 
-RULE = Rule(
+RULE = HookRule(
     "MX208",
     "Misspelled role",
-    safe=False,
+    grade="review",
     why=(
         "Roles match exactly, so this cue misses the role that it was meant for. "
         "The common spelling must be in use at least twice as often."
@@ -37,4 +38,5 @@ RULE = Rule(
     },
     after={"api": cues("{query: Limits, when: {roles: [reviewer]}}")},
     find=find,
+    reads=("roles",),
 )

@@ -1,3 +1,5 @@
+"""MX213: find mentions of files and names in code that commits took away."""
+
 from collections.abc import Iterator
 
 from memhooks_engine.core.audit.findings import Finding, Fix
@@ -7,9 +9,7 @@ from memhooks_engine.core.display import quoted
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.frontmatter.editing.operations import Remove
 from memhooks_engine.hooks.audit.examples import cues
-from memhooks_engine.hooks.audit.hook_context import HookContext
-from memhooks_engine.hooks.audit.renaming import renaming
-from memhooks_engine.hooks.audit.rule import Rule
+from memhooks_engine.hooks.audit.hook_context import HookContext, HookRule, renaming
 from memhooks_engine.hooks.audit.rules.dead_resource import missing_file
 from memhooks_engine.hooks.edits.builder import Rewrite
 from memhooks_engine.hooks.edits.moves import moving
@@ -20,7 +20,9 @@ _LISTS = "entities", "resources"
 
 
 def find(context: HookContext) -> Iterator[Finding]:
-    if context.hook.folder != context.base and (loss := context.past.of_contents(context.scope)):
+    if context.hook.folder != context.base and (
+        loss := context.past.loss_of_contents(context.scope)
+    ):
         yield _left_alone(context, loss)
     for cue in context.written_cues:
         # MX205 reports the file of a dead resource, and mends the cue's text with it.
@@ -43,10 +45,11 @@ def find(context: HookContext) -> Iterator[Finding]:
 
 
 def _gone(context: HookContext, texts: list[str], reported: list[str]) -> dict[str, Loss]:
+    """What `texts` mention that is gone, but for parts of the names already `reported`."""
     gone: dict[str, Loss] = {}
     for name, is_path in dict.fromkeys(found for text in texts for found in mentions(text)):
         if not any(name in other for other in (*reported, *gone)):
-            ask = context.past.of_path if is_path else context.past.of_identifier
+            ask = context.past.loss_of_path if is_path else context.past.loss_of_identifier
             if loss := ask(name, context.scope):
                 gone[name] = loss
     return gone
@@ -59,13 +62,15 @@ def _finding(
         title = f"Use the new name {', '.join(new_names.values())}"
         if edits := renaming(context, key, item, new_names):
             fixes = [context.fix(title, *edits), *fixes]
-    message = "; ".join(loss.told(name) for name, loss in gone.items())
+    message = "; ".join(loss.describe(name) for name, loss in gone.items())
     subject = item.text if key == QUERIES else f"{NOUNS[key]} {item.text}"
     return context.finding(RULE, item, subject, message, fixes[0], alternatives=fixes[1:])
 
 
 def _left_alone(context: HookContext, loss: Loss) -> Finding:
-    hook, fixes = context.hook, [context.fix("Delete the hook", Rewrite(None))]
+    """The finding for a hook that is all that is left of its folder."""
+    hook = context.hook
+    fixes = [context.fix("Delete the hook", Rewrite(None))]
     message = "only the hook is left in this folder; its last file "
     if loss.new_name:
         home = folders.child(context.base, loss.new_name)
@@ -83,10 +88,10 @@ def _left_alone(context: HookContext, loss: Loss) -> Finding:
     return context.finding(RULE, (0, 3), "", message, fixes[0], alternatives=fixes[1:], cues=placed)
 
 
-RULE = Rule(
+RULE = HookRule(
     "MX213",
     "Names what is gone",
-    safe=False,
+    grade="hint",
     why=(
         "A cue, an entity or a resource names a path, or a name that the code defined, which Git's "
         "history had and the repository no longer has; or a hook is all that is left of a folder. "
@@ -95,6 +100,6 @@ RULE = Rule(
     before={".": cues("Why does charge_card retry?"), "pay.py": "def charge(card): ...\n"},
     after={".": cues("Why does charge retry?")},
     find=find,
-    hint=True,
+    reads=("files", "history"),
     earlier={"pay.py": "def charge_card(card): ...\n"},
 )

@@ -1,3 +1,5 @@
+"""MX207: find cues in the root's hook that name paths of one subtree only."""
+
 import os
 import re
 from collections.abc import Iterator
@@ -7,8 +9,7 @@ from memhooks_engine.core.display import quoted
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.git import GitError
 from memhooks_engine.hooks.audit.examples import cues
-from memhooks_engine.hooks.audit.hook_context import HookContext
-from memhooks_engine.hooks.audit.rule import Rule
+from memhooks_engine.hooks.audit.hook_context import HookContext, HookRule
 from memhooks_engine.hooks.edits.moves import moving
 from memhooks_engine.hooks.plans.resolver import Placed
 from memhooks_engine.hooks.reading import generated
@@ -30,7 +31,7 @@ def find(context: HookContext) -> Iterator[Finding]:
         if not places or (subtree := folders.common(places)) == context.base:
             continue
         words = set(re.findall(r"[\w-]+", _PATH.sub("", cue.text))) - set(subtree.split("/"))
-        if any(context.is_on_disk(os.path.join(context.root, w), os.path.isdir) for w in words):
+        if any(os.path.isdir(os.path.join(context.root, w)) for w in words):
             continue  # It names another folder in passing.
         others = (os.path.join(context.root, name) for name in (*named, *words) if name)
         if sparse and any(_is_out_of_sight(context, path) for path in others):
@@ -51,14 +52,14 @@ def find(context: HookContext) -> Iterator[Finding]:
 
 def _is_out_of_sight(context: HookContext, path: str) -> bool:
     try:
-        return not context.is_on_disk(path) and context.has(path)
+        return not os.path.lexists(path) and context.has(path)
     except GitError:
         return True
 
 
 def _folder_of(context: HookContext, name: str) -> str | None:
     path = os.path.join(context.root, name)
-    if not context.is_on_disk(path, os.path.exists):
+    if not os.path.exists(path):
         return None
     folder = os.path.realpath(path if os.path.isdir(path) else os.path.dirname(path))
     # A document is where an answer is kept, not what the question is about.
@@ -68,12 +69,13 @@ def _folder_of(context: HookContext, name: str) -> str | None:
     return folders.relative(context.source.root, folder)
 
 
-RULE = Rule(
+RULE = HookRule(
     "MX207",
     "Root cue about one subtree",
-    safe=False,
+    grade="review",
     why="Every path that this root cue names lies in one subtree, yet every folder pays for it.",
     before={".": cues("Why two gateways?", "Why does api/v1 page by offset?"), "api/v1/app.py": ""},
     after={".": cues("Why two gateways?"), "api/v1": cues("Why does api/v1 page by offset?")},
     find=find,
+    reads=("files",),
 )

@@ -1,10 +1,11 @@
+"""MX201: find cues that slightly reword another cue of their chain."""
+
 from collections.abc import Iterator
 
 from memhooks_engine.core.audit.findings import Finding, Fix
 from memhooks_engine.core.display import quoted
 from memhooks_engine.hooks.audit.examples import cues
-from memhooks_engine.hooks.audit.hook_context import HookContext
-from memhooks_engine.hooks.audit.rule import Rule
+from memhooks_engine.hooks.audit.hook_context import HookContext, HookRule
 from memhooks_engine.hooks.edits.combining import merge_items
 from memhooks_engine.hooks.edits.moves import merging, remarks_on, rewriting
 from memhooks_engine.hooks.plans import wording
@@ -47,14 +48,14 @@ def _fix(context: HookContext, cue: Item, first: Placed) -> Fix | None:
     return fix._replace(edits=(*fix.edits, *remarks))
 
 
-RULE = Rule(
+RULE = HookRule(
     "MX201",
     "Near-duplicate wording",
-    safe=False,
+    grade="review",
     why=(
         "Two cues in one chain differ only in case, punctuation, filler words, word endings or a "
         "typo, so the agent asks twice. One different word, number or name in code makes "
-        " them different cues."
+        "them different cues."
     ),
     before={
         ".": cues(
@@ -63,5 +64,5 @@ RULE = Rule(
     },
     after={".": cues("query: Why did we choose Postgres?\n    priority: 0.8")},
     find=find,
-    reads_chain=True,
+    reads=("chain",),
 )

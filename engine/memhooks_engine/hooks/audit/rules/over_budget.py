@@ -1,11 +1,12 @@
+"""MX209: find plans that are longer than the agent takes."""
+
 import heapq
 from collections.abc import Iterator
 
 from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.display import counted, listed, quoted
 from memhooks_engine.hooks.audit.examples import cues
-from memhooks_engine.hooks.audit.hook_context import HookContext
-from memhooks_engine.hooks.audit.rule import Rule
+from memhooks_engine.hooks.audit.hook_context import HookContext, HookRule
 from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.plans.measurement import Cost
 from memhooks_engine.hooks.reading.model import GUIDANCE, QUERIES
@@ -32,10 +33,10 @@ def _priced(cost: Cost) -> str:
     return f"{quoted(cost.label)} {cost.size:,}{copies}"
 
 
-RULE = Rule(
+RULE = HookRule(
     "MX209",
     "Plan over the context budget",
-    safe=False,
+    grade="review",
     why=(
         "The plan is longer than the agent takes at once, so guidance and then the cues of lowest "
         "priority are left out. Move cues down to the folders that need them, or remove them. "
@@ -45,5 +46,5 @@ RULE = Rule(
     before={".": cues("Why two gateways?", "Who calls v1?", "Who still calls v1?")},
     after={".": cues("Why two gateways?", "Who calls v1?")},
     find=find,
-    reads_chain=True,
+    reads=("chain", "budget"),
 )

@@ -1,11 +1,12 @@
+"""MX206: find cues that state facts at length, where a question belongs."""
+
 import re
 from collections.abc import Iterator
 
 from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.display import quoted
 from memhooks_engine.hooks.audit.examples import cues
-from memhooks_engine.hooks.audit.hook_context import HookContext
-from memhooks_engine.hooks.audit.rule import Rule
+from memhooks_engine.hooks.audit.hook_context import HookContext, HookRule
 from memhooks_engine.hooks.edits.moves import rewriting
 from memhooks_engine.hooks.plans.resolver import Placed
 from memhooks_engine.hooks.reading.cue_fields import as_fields
@@ -62,10 +63,10 @@ def _stands_alone(question: str, facts: str) -> bool:
     return not _POINTS_BACK.search(question) and len(words) >= (1 if is_named else 3)
 
 
-RULE = Rule(
+RULE = HookRule(
     "MX206",
     "Pasted memory",
-    safe=False,
+    grade="review",
     why=(
         "A cue is a question; its answer belongs in the memory store. Facts pasted here are sent "
         "on every call and go stale. Store them first: the fix drops them. Where the question "

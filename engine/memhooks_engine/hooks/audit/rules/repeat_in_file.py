@@ -1,3 +1,5 @@
+"""MX104: find list items that repeat an earlier one of the same hook exactly."""
+
 from collections.abc import Hashable, Iterator
 
 from memhooks_engine.core.audit.findings import Finding
@@ -5,8 +7,7 @@ from memhooks_engine.core.display import quoted
 from memhooks_engine.core.frontmatter.editing.operations import Remove
 from memhooks_engine.core.values import identity
 from memhooks_engine.hooks.audit.examples import cues
-from memhooks_engine.hooks.audit.hook_context import HookContext
-from memhooks_engine.hooks.audit.rule import Rule
+from memhooks_engine.hooks.audit.hook_context import HookContext, HookRule
 from memhooks_engine.hooks.reading.cue_fields import cue_identity
 from memhooks_engine.hooks.reading.model import NOUNS, QUERIES, Item
 
@@ -29,10 +30,10 @@ def find(context: HookContext) -> Iterator[Finding]:
                 seen[slot] = value, item
 
 
-RULE = Rule(
+RULE = HookRule(
     "MX104",
     "Exact repeat in a file",
-    safe=True,
+    grade="safe",
     why="The second copy changes nothing, and a repeated cue is also sent as an omitted one.",
     before={".": cues("Why two gateways?", "Why two gateways?") + "tags: [api, api]\n"},
     after={".": cues("Why two gateways?") + "tags: [api]\n"},

@@ -1,3 +1,5 @@
+"""MX105: find items and settings that a hook also inherits, unchanged."""
+
 from collections.abc import Iterator
 
 from memhooks_engine.core.audit.findings import Finding
@@ -5,8 +7,7 @@ from memhooks_engine.core.display import quoted
 from memhooks_engine.core.frontmatter.editing.operations import Remove
 from memhooks_engine.core.values import Fields, Value, identity, is_mapping, overlay, same
 from memhooks_engine.hooks.audit.examples import cues
-from memhooks_engine.hooks.audit.hook_context import HookContext
-from memhooks_engine.hooks.audit.rule import Rule
+from memhooks_engine.hooks.audit.hook_context import HookContext, HookRule
 from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.plans.resolver import UNION_KEYS, Placed
 from memhooks_engine.hooks.reading.cue_fields import cue_identity
@@ -60,16 +61,20 @@ def _is_untagged(value: Fields) -> bool:
     return not any(key.startswith("!") for key in value)
 
 
-RULE = Rule(
+RULE = HookRule(
     "MX105",
     "Repeats what is inherited",
-    safe=True,
-    why="The folder gets this from a hook above. The copy only hides later changes made there.",
+    grade="safe",
+    why=(
+        "The folder gets this from a hook above. The copy only hides later changes made there. "
+        "The fix is one to review if Git does not have the item above, or if the plan is over the "
+        "budget and an agent would lose something."
+    ),
     before={
         ".": cues("Why two gateways?") + "tags: [shop]\n",
         "api": cues("Why two gateways?", "Who calls v1?") + "tags: [shop, api]\n",
     },
     after={"api": cues("Who calls v1?") + "tags: [api]\n"},
     find=find,
-    reads_chain=True,
+    reads=("chain",),
 )

@@ -1,3 +1,5 @@
+"""MX202: find cues that many sibling hooks share, and offer to lift them to the parent."""
+
 from collections import Counter
 from collections.abc import Iterator
 
@@ -7,8 +9,7 @@ from memhooks_engine.core.files import folders
 from memhooks_engine.core.frontmatter.editing.lookup import transplant
 from memhooks_engine.core.frontmatter.editing.operations import Remove
 from memhooks_engine.hooks.audit.examples import cues
-from memhooks_engine.hooks.audit.hook_context import HookContext
-from memhooks_engine.hooks.audit.rule import Rule
+from memhooks_engine.hooks.audit.hook_context import HookContext, HookRule
 from memhooks_engine.hooks.edits.builder import Edit
 from memhooks_engine.hooks.edits.documents import document_of
 from memhooks_engine.hooks.plans.resolver import Placed
@@ -63,10 +64,10 @@ def _lifting(copies: list[Placed], parent: str) -> Iterator[tuple[str, Edit]]:
                 yield hook.folder, Remove((QUERIES, item.position), keep_comments=not travels)
 
 
-RULE = Rule(
+RULE = HookRule(
     "MX202",
     "Same cue in many siblings",
-    safe=False,
+    grade="review",
     why=(
         "Three or more sibling hooks, and at least a third of them, have this cue. "
         "In their parent it is written once, and reaches the parent and the other siblings too."
@@ -80,5 +81,5 @@ RULE = Rule(
         **{name: f"scope: {name}\n" for name in ("api", "jobs", "web")},
     },
     find=find,
-    reads_chain=True,
+    reads=("chain",),
 )

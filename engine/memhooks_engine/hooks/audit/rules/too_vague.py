@@ -1,10 +1,11 @@
+"""MX214: find cues that name nothing in particular."""
+
 from collections.abc import Iterator
 
 from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.display import quoted
 from memhooks_engine.hooks.audit.examples import cues
-from memhooks_engine.hooks.audit.hook_context import HookContext
-from memhooks_engine.hooks.audit.rule import Rule
+from memhooks_engine.hooks.audit.hook_context import HookContext, HookRule
 from memhooks_engine.hooks.reading.model import Item
 from memhooks_engine.similarity.vagueness import is_vague
 
@@ -22,11 +23,10 @@ def find(context: HookContext) -> Iterator[Finding]:
             yield context.finding(RULE, cue, cue.text, message, fix, alternatives=[deletion])
 
 
-RULE = Rule(
+RULE = HookRule(
     "MX214",
     "Too vague",
-    safe=False,
-    hint=True,
+    grade="hint",
     why=(
         "Every word of the cue would fit any folder of any repository, so it recalls everything "
         "or nothing. Name the component, decision or failure that it is about."

@@ -1,11 +1,12 @@
+"""MX215: find cues that one hook has twice, with different fields."""
+
 from collections.abc import Iterator
 
 from memhooks_engine.core.audit.findings import Finding, Fix
 from memhooks_engine.core.display import listed, quoted
 from memhooks_engine.core.frontmatter.editing.operations import Remove
 from memhooks_engine.hooks.audit.examples import cues
-from memhooks_engine.hooks.audit.hook_context import HookContext
-from memhooks_engine.hooks.audit.rule import Rule
+from memhooks_engine.hooks.audit.hook_context import HookContext, HookRule
 from memhooks_engine.hooks.edits.moves import merging
 from memhooks_engine.hooks.plans.resolver import Placed
 from memhooks_engine.hooks.reading.cue_fields import cue_identity
@@ -27,10 +28,10 @@ def find(context: HookContext) -> Iterator[Finding]:
             )
 
 
-RULE = Rule(
+RULE = HookRule(
     "MX215",
     "One cue twice, with different fields",
-    safe=False,
+    grade="review",
     why=(
         "A merge of two branches often leaves this. The later copy replaces the earlier one "
         "entirely, so the earlier one's fields are lost."

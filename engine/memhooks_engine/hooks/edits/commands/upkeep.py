@@ -67,7 +67,6 @@ def stale_cues(
         for position, name in enumerate(names):
             if name is None:
                 continue
-            source.relies_on(folders.joined(root, name))
             if old_scope == scope and is_file_inside(root, name, scope):
                 continue  # as nearly all are
             candidates = [name]
@@ -75,7 +74,7 @@ def stale_cues(
                 candidates.insert(0, folders.child(scope, folders.below(old_scope, name)))
             try:
                 for candidate in _then_renamed(candidates, renamed and partial(renamed, cue)):
-                    source.relies_on(path := folders.joined(root, candidate))
+                    path = folders.joined(root, candidate)
                     on_disk = is_file_inside(root, candidate, scope)
                     if not on_disk or candidate != name:
                         checks.append(FileCheck(base, candidate, on_disk))

@@ -1,1 +1,0 @@
-"""Findings that outlast an audit, for as long as their evidence holds."""
