@@ -110,7 +110,7 @@ QUIET = {
     "1 is not 1.0": {".": "backends: {p: {a: [1]}}\n", "a": "backends: {p: {a: [1.0]}}\n"},
     "a cut inherits nothing": {".": "tags: [t]\n", "a": "inherits: false\ntags: [t]\n"},
     "a short entity is not a long one": {".": "entities: [E]\n", "a": "entities: [{name: E}]\n"},
-    "a copy that restores the root's": {".": cues("{query: q, tags: []}"), "a": cues("{query: q, tags: [t]}"), "a/b": cues("{query: q, tags: []}")},
+    "a copy that restores the root's": {".": cues("{query: q, tags: [s]}"), "a": cues("{query: q, tags: [t]}"), "a/b": cues("{query: q, tags: [s]}")},
     "an empty root": {".": ""},
     "a hook with a comment": {".": "", "a": "# Cues to come.\n"},
     "a deliberate widening": {".": cues("{query: q, when: {roles: [qa]}}"), "a": cues("{query: q, when: {}}")},

@@ -78,7 +78,7 @@ def test_a_staged_copy_above_is_shared(repo):
         ("tags: [a, b]", "tags: [a]", "tags `b`"),
         ("resources: [{name: wiki}]", "priority: 1", "resources `wiki`"),
         ("backends: {mem0: {k: 1, n: 2}}", "backends: {mem0: {k: 1}}", "field `backends`"),
-        ("entities: [Lock]", "entities: []", None),
+        ("when: {roles: [qa]}", "when: {}", None),
         ("tags: [a]", "tags: [b]", None),
     ],
 )

@@ -59,6 +59,6 @@ def test_the_cache_follows_attributes_and_keeps_no_names(shop, private_home, fil
     both = ["`first_name` is now `second_name`, renamed", "`old_total` was removed"]
     assert hints(shop) == both
     assert hints(shop) == both  # from the cache
-    cached = [path.read_bytes() for path in private_home.rglob("*.cache")]
+    cached = [path.read_bytes() for path in private_home.rglob("scans/*")]
     assert any(b"commits" in data for data in cached)
     assert not any(b"second_name" in data for data in cached)

@@ -33,7 +33,7 @@ def find(context: HookContext) -> Iterator[Finding]:
 def _dropped(cue: Item, inherited: Item) -> Fields:
     """The fields of `inherited` that `cue` leaves out, wholly or in part.
 
-    A field that `cue` gives another value, or an empty one, was changed on purpose.
+    A field that `cue` gives another value was changed on purpose.
     """
     dropped: Fields = {}
     for key, value in inherited.fields.items():
@@ -73,8 +73,8 @@ RULE = HookRule(
     grade="review",
     why=(
         "A cue replaces an inherited one of the same text entirely, so it loses each field that "
-        "it does not repeat. Without a priority it is the first to fall off the budget. To drop a "
-        "field on purpose, write it empty: `entities: []`, or `when: {}` for every role."
+        "it does not repeat. Without a priority it is the first to fall off the budget. To widen a "
+        "cue to every role on purpose, write `when: {}`. To drop another field, dismiss this."
     ),
     before={
         ".": cues("query: Why two gateways?\n    priority: 0.9"),
