@@ -145,7 +145,8 @@ def _hunks_of(
 
 
 def _excluding(patterns: Iterable[str]) -> list[str]:
-    return [f":(exclude){pattern}" for pattern in patterns]
+    """Pathspecs for `patterns`. Git looks inside a folder unless it is named without a wildcard."""
+    return [f":(exclude){each if each.startswith('*') else each.rstrip('*')}" for each in patterns]
 
 
 def _lost_in(hunks: list[_Hunk]) -> Losses:
