@@ -12,8 +12,8 @@ from memhooks_engine.core.audit.comparing import new_and_fixed
 from memhooks_engine.core.audit.findings import Finding, FindingKey
 from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.files import folders
+from memhooks_engine.hooks.audit.hook_context import HookRule
 from memhooks_engine.hooks.audit.repository_facts import RepositoryFacts
-from memhooks_engine.hooks.audit.rule import Rule
 from memhooks_engine.hooks.audit.run import HookAudit, audit
 from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.plans.comparison import reached
@@ -114,7 +114,7 @@ def audit_both(
     after: AuditedState,
     names: Sequence[str],
     budget: Budget,
-    rules: Sequence[Rule] | None = None,
+    rules: Sequence[HookRule] | None = None,
     renamed: Mapping[str, str] = {},
 ) -> Iterator[AuditPair]:
     """Audit the folders `names` in both states, yielding each as soon as it is done."""
