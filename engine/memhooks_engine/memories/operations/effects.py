@@ -1,9 +1,10 @@
-"""What a change does to the whole store: the problems that come and go."""
+"""Find the problems that a change brings to a store of memories, and those that it fixes."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from memhooks_engine.core.audit.comparing import new_and_fixed
 from memhooks_engine.core.diagnostics import Severity
 from memhooks_engine.core.files.changes import Change
 from memhooks_engine.memories.operations.texts import fault_of
@@ -12,8 +13,7 @@ from memhooks_engine.memories.reading.references import dead_links
 from memhooks_engine.memories.reading.rules import DEAD_LINK, RULES
 from memhooks_engine.memories.reading.store import Store
 
-_Problem = tuple[str, str, str]  # its code, its memory and its message
-# Their own messages name other files, and would come and go whenever one of those moves.
+# Their own messages name other files, and would seem new whenever one of those moves.
 _PLACELESS = {
     "MM034": "id: Another memory has this id",
     "MM040": "A relationship's target could mean several memories",
@@ -30,47 +30,81 @@ class Effect(NamedTuple):
     comes: bool
 
 
+class _Problem(NamedTuple):
+    code: str
+    memory: str  # by its name after the change
+    message: str
+
+
 def effects_of(store: Store, change: Change) -> list[Effect]:
-    """Those that come first, and errors before warnings."""
+    """The new problems, then the fixed ones; among each, errors before warnings."""
     after = store.after(change)
-    moved = {f.takes_from[0]: f.name for f in change.files if f.before is None and f.takes_from}
-    # Prose is parsed only where a link can have changed its meaning.
-    names = {file.name for file in change.files}
-    versions = [side.memories[n] for side in (store, after) for n in names if n in side.memories]
-    known = Counter((memory.path, memory.id, memory.slug) for memory in versions)
-    words = {w.lower() for (_, *both), n in known.items() if n == 1 for w in both if w}
-    names |= {
-        name
-        for name, memory in store.memories.items()
-        if words and (text := (memory.text or "").lower()) and any(w in text for w in words)
+    new_names = {
+        file.takes_from[0]: file.name
+        for file in change.files
+        if file.before is None and file.takes_from
     }
-    was, now = Counter(_problems(store, names, moved)), Counter(_problems(after, names, {}))
-    hidden = {name for name, memory in after.memories.items() if not memory.body_start}
-    gone = Counter(p for p in was - now if p[1] not in hidden)
-    effects = [*_grouped(now - was, True), *_grouped(gone, False)]
-    return sorted(effects, key=lambda each: (not each.comes, each.severity != "error", each.code))
+    suspects = _whose_links_may_differ(store, after, change)
+    new, fixed = new_and_fixed(
+        _problems(store, suspects, new_names),
+        _problems(after, suspects, {}),
+        lambda problem: problem,
+    )
+    # A memory without readable frontmatter hides its other problems, and fixes none.
+    unreadable = {name for name, memory in after.memories.items() if not memory.body_start}
+    fixed = [problem for problem in fixed if problem.memory not in unreadable]
+    return [*_grouped(new, is_new=True), *_grouped(fixed, is_new=False)]
 
 
-def _problems(store: Store, in_prose: set[str], moved: Mapping[str, str]) -> Iterator[_Problem]:
+def _whose_links_may_differ(before: Store, after: Store, change: Change) -> set[str]:
+    """The changed memories, and those that mention an id or a slug that appears or vanishes.
+
+    Finding the links in a memory's prose takes time, so it is done only for these.
+    """
+    names = {file.name for file in change.files}
+    versions = Counter(
+        (memory.path, memory.id, memory.slug)
+        for store in (before, after)
+        for name in names
+        if (memory := store.memories.get(name))
+    )
+    words = set()
+    for (_path, memory_id, slug), count in versions.items():
+        if count == 1:  # Only one side has it.
+            words |= {word.lower() for word in (memory_id, slug) if word}
+    if words:
+        for name, memory in before.memories.items():
+            text = (memory.text or "").lower()
+            if any(word in text for word in words):
+                names.add(name)
+    return names
+
+
+def _problems(store: Store, suspects: set[str], new_names: Mapping[str, str]) -> Iterator[_Problem]:
+    """All that validation finds, and the dead links in the prose of the `suspects`."""
     for memory, problem in store.problems:
-        name, fault = store.name_of(memory), fault_of(problem)
-        message = problem._replace(field=fault.field).summary()
-        yield problem.code, moved.get(name, name), _PLACELESS.get(problem.code, message)
-    for name in in_prose & store.memories.keys():
+        name = store.name_of(memory)
+        message = problem._replace(field=fault_of(problem).field).summary()
+        yield _Problem(
+            problem.code, new_names.get(name, name), _PLACELESS.get(problem.code, message)
+        )
+    for name in suspects & store.memories.keys():
         memory = store.memories[name]
         for target in dead_links(store, memory).keys() - {link.target for link in memory.links}:
             message = f"The link to {mif.written_target(target)} leads nowhere"
-            yield DEAD_LINK, moved.get(name, name), message
+            yield _Problem(DEAD_LINK, new_names.get(name, name), message)
 
 
-def _grouped(problems: Counter[_Problem], comes: bool) -> Iterator[Effect]:
-    by_code: dict[str, list[_Problem]] = {}
+def _grouped(problems: list[_Problem], is_new: bool) -> list[Effect]:
+    by_code = defaultdict(list)
     for problem in sorted(problems):
-        by_code.setdefault(problem[0], []).append(problem)
+        by_code[problem.code].append(problem)
+    groups = []
     for code, alike in by_code.items():
-        first, *others = dict.fromkeys(message for _, _, message in alike)
-        message = f"{first} (and {len(others):,} like it)" if others else first
-        names = tuple(dict.fromkeys(name for _, name, _ in alike))
-        yield Effect(
-            code, RULES[code].severity if code in RULES else "warning", message, names, comes
-        )
+        message, *others = dict.fromkeys(problem.message for problem in alike)
+        if others:
+            message += f" (and {len(others):,} like it)"
+        severity = RULES[code].severity if code in RULES else "warning"
+        names = tuple(dict.fromkeys(problem.memory for problem in alike))
+        groups.append(Effect(code, severity, message, names, is_new))
+    return sorted(groups, key=lambda group: group.severity != "error")
