@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from memhooks_engine.core.display import counted, listed
 from memhooks_engine.core.files.changes import Change
-from memhooks_engine.memories.operations.effects import Effect, effects_of
+from memhooks_engine.memories.operations.problem_changes import ProblemGroup, problem_changes
 from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.store import Store
 from memhooks_engine.recall.coverage import Coverage
@@ -96,18 +96,18 @@ class StoreSession:
 
     def consequences(self, state: Store, change: Change) -> Iterator[list[Row]]:
         yield [paragraph("Checking the store…", "muted")]
-        effects = effects_of(state, change)
+        problems = problem_changes(state, change)
         rows = []
-        for comes, title in (True, "New problems"), (False, "Problems that go"):
-            own = [_effect_row(state, effect) for effect in effects if effect.comes == comes]
-            rows += [heading(title), *own] if own else []
-        yield rows or [paragraph("No problem comes or goes.", "muted")]
+        for is_new, title in (True, "New problems"), (False, "Fixed problems"):
+            if own := [_problem_row(state, each) for each in problems if each.is_new == is_new]:
+                rows += [heading(title), *own]
+        yield rows or [paragraph("No new or fixed problems.", "muted")]
 
 
-def _effect_row(store: Store, effect: Effect) -> Row:
-    mark, style = MARKS[effect.severity] if effect.comes else ("✔", "success")
-    where = listed(effect.names, lambda name: short_name(store, name), 3)
-    if len(effect.names) > 1:
-        where = f"{counted(len(effect.names), 'memory', 'memories')}: {where}"
-    body: Spans = [(f"{effect.code} ", style), effect.message, (f" · {where}", "muted")]
+def _problem_row(store: Store, problem: ProblemGroup) -> Row:
+    mark, style = MARKS[problem.severity] if problem.is_new else ("✔", "success")
+    where = listed(problem.names, lambda name: short_name(store, name), 3)
+    if len(problem.names) > 1:
+        where = f"{counted(len(problem.names), 'memory', 'memories')}: {where}"
+    body: Spans = [(f"{problem.code} ", style), problem.message, (f" · {where}", "muted")]
     return Row(body, [(f"{mark} ", style)], lines=5)

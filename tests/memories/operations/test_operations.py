@@ -7,7 +7,7 @@ from memhooks_engine.core.errors import EditError
 from memhooks_engine.core.writing.writer import commit
 from memhooks_engine.memories.operations import changes as operations
 from memhooks_engine.memories.operations import edits
-from memhooks_engine.memories.operations.effects import effects_of
+from memhooks_engine.memories.operations.problem_changes import problem_changes
 from memhooks_engine.memories.reading.store import open_store
 from tests.support.stores import applied, identifier, memory, store_at, urn
 
@@ -123,15 +123,15 @@ def test_links_that_an_edit_breaks_are_one_line(shop):
     shop.write(prose := f"{HOME}/prose.memory.md", memory(40, "P", f"See [it]({urn(1)})."))
     store, text = store_at(shop), read(shop, REDIS)
     change = edits.replace_source(store, REDIS, text, text.replace(identifier(1), identifier(99)))
-    declared, in_prose = effects_of(store, change)
-    assert (declared.code, len(declared.names), declared.comes) == ("MM039", 31, True)
+    declared, in_prose = problem_changes(store, change)
+    assert (declared.code, len(declared.names), declared.is_new) == ("MM039", 31, True)
     assert (in_prose.code, in_prose.names) == ("MM206", (prose,))
 
 
 def test_a_problem_that_moves_with_its_file_neither_comes_nor_goes(shop):
     shop.write(REDIS, memory(1, "Use Redis", "[[lost]]", "tags: [Cache]\n"))
     store = store_at(shop)
-    assert effects_of(store, operations.retitle(store, REDIS, "Cache")) == []
+    assert problem_changes(store, operations.retitle(store, REDIS, "Cache")) == []
 
 
 @pytest.mark.parametrize("namespace", ["../out", "/", "a b/c", ".archive/x"])

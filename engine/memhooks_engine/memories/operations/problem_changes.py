@@ -20,14 +20,14 @@ _PLACELESS = {
 }
 
 
-class Effect(NamedTuple):
+class ProblemGroup(NamedTuple):
     """One kind of problem, however many memories have it."""
 
     code: str
     severity: Severity
     message: str
     names: tuple[str, ...]
-    comes: bool
+    is_new: bool  # or else fixed
 
 
 class _Problem(NamedTuple):
@@ -36,7 +36,7 @@ class _Problem(NamedTuple):
     message: str
 
 
-def effects_of(store: Store, change: Change) -> list[Effect]:
+def problem_changes(store: Store, change: Change) -> list[ProblemGroup]:
     """The new problems, then the fixed ones; among each, errors before warnings."""
     after = store.after(change)
     new_names = {
@@ -95,7 +95,7 @@ def _problems(store: Store, suspects: set[str], new_names: Mapping[str, str]) ->
             yield _Problem(DEAD_LINK, new_names.get(name, name), message)
 
 
-def _grouped(problems: list[_Problem], is_new: bool) -> list[Effect]:
+def _grouped(problems: list[_Problem], is_new: bool) -> list[ProblemGroup]:
     by_code = defaultdict(list)
     for problem in sorted(problems):
         by_code[problem.code].append(problem)
@@ -106,5 +106,5 @@ def _grouped(problems: list[_Problem], is_new: bool) -> list[Effect]:
             message += f" (and {len(others):,} like it)"
         severity = RULES[code].severity if code in RULES else "warning"
         names = tuple(dict.fromkeys(problem.memory for problem in alike))
-        groups.append(Effect(code, severity, message, names, is_new))
+        groups.append(ProblemGroup(code, severity, message, names, is_new))
     return sorted(groups, key=lambda group: group.severity != "error")
