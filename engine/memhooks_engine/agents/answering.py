@@ -27,7 +27,7 @@ def answer(event: Event) -> tuple[Fields, list[str]]:
 
 def answer_with_faults(event: Event) -> Fields:
     """For an agent whose text has no place for them. It takes the text of several commands."""
-    from memhooks_engine.agents.whole_plans import faults_for
+    from memhooks_engine.agents.prompt_delivery import faults_for
 
     return _reply(event, faults_for(event), [])[0]
 
@@ -45,11 +45,11 @@ def _reply(event: Event, text: str, notices: list[str]) -> tuple[Fields, list[st
 def _text(event: Event) -> tuple[str, list[str]]:
     path, moment = follow(event), event.moment
     if not event.contract.compact:
-        from memhooks_engine.agents import whole_plans
+        from memhooks_engine.agents import prompt_delivery
 
         if moment == PROMPT:
-            return whole_plans.text_for(event, path)
-        (whole_plans.hand_over if moment == HANDOVER else whole_plans.note_files)(event, path)
+            return prompt_delivery.text_for(event, path)
+        (prompt_delivery.hand_over if moment == HANDOVER else prompt_delivery.note_files)(event, path)
         return "", []
     repeats = _repeats(event)
     if moment in (COMPACTION, REQUEST) or not (path or repeats or event.opens):

@@ -38,7 +38,7 @@ def anchor_any_tool() -> int:
         payload = read_event()
         event = Event(payload if isinstance(payload, dict) else {}, None)
         if event.moment == TOOL and not event.contract.compact:
-            from memhooks_engine.agents.whole_plans import note_files
+            from memhooks_engine.agents.prompt_delivery import note_files
 
             note_files(event, event.record_path())
         stamps = files_to_anchor(event)

@@ -4,7 +4,7 @@ import os
 import pytest
 
 from memhooks_engine.agents.contracts import CONTRACTS
-from memhooks_engine.agents.settings_files import connected_agents, handlers_in
+from memhooks_engine.agents.setup.handlers import connected_agents, handlers_in
 from memhooks_engine.agents.setup.registry import TARGETS
 from tests.support.repository import BIN
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from memhooks_engine.agents.json_file import JsonFile, Route
-from memhooks_engine.agents.settings_files import Handler, handlers_in, settings_files
 from memhooks_engine.agents.setup.faults import faults, missing_programs
+from memhooks_engine.agents.setup.handlers import Handler, handlers_in, settings_files
+from memhooks_engine.agents.setup.json_file import JsonFile, Route
 from memhooks_engine.agents.setup.targets import Setup, Status, Target
 from memhooks_engine.agents.setup.wiring import PROJECT_WIRINGS, Wire, Wiring
 from memhooks_engine.core.errors import EditError

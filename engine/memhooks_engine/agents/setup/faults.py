@@ -5,7 +5,7 @@ import os
 import shlex
 from collections.abc import Iterator, Sequence
 
-from memhooks_engine.agents.settings_files import Handler
+from memhooks_engine.agents.setup.handlers import Handler
 from memhooks_engine.agents.setup.targets import missing_program
 from memhooks_engine.agents.setup.wiring import Wiring
 

@@ -6,8 +6,8 @@ import shlex
 import shutil
 from pathlib import Path
 
-from memhooks_engine.agents.settings_files import handlers_in
 from memhooks_engine.agents.setup.faults import faults, missing_programs
+from memhooks_engine.agents.setup.handlers import handlers_in
 from memhooks_engine.agents.setup.targets import Setup, Status, Target, missing_program
 from memhooks_engine.agents.setup.wiring import HERMES, TIMEOUT_SECONDS
 from memhooks_engine.core.errors import EngineError, reason

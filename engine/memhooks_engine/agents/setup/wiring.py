@@ -3,7 +3,7 @@
 from typing import Literal, NamedTuple
 
 from memhooks_engine.agents.contracts import CONTRACTS, PROMPT, START, TOOL, Contract
-from memhooks_engine.agents.settings_files import Handler
+from memhooks_engine.agents.setup.handlers import Handler
 
 TIMEOUT_SECONDS = 10
 

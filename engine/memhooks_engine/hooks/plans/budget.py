@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from memhooks_engine.agents.contracts import CONTRACTS, Contract
-from memhooks_engine.agents.settings_files import connected_agents
+from memhooks_engine.agents.setup.handlers import connected_agents
 from memhooks_engine.core.settings import MAX_CHARS
 from memhooks_engine.hooks.plans.compact_text import CompactFormat
 from memhooks_engine.hooks.plans.json_costs import JsonFormat

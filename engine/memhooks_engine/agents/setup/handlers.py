@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from memhooks_engine.agents.contracts import CONTRACTS, Contract
-from memhooks_engine.agents.json_file import JsonFile, Route
+from memhooks_engine.agents.setup.json_file import JsonFile, Route
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.reading import read_text

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from memhooks_engine.agents.json_file import JsonFile
+from memhooks_engine.agents.setup.json_file import JsonFile
 
 GAPS = ["", " ", "\n", "\r\n\t", " /* c, ] */ ", ' // c" }\n']
 
