@@ -27,6 +27,8 @@ _OVERRIDES = " | overrides the inherited cue\n"
 
 
 class Line(NamedTuple):
+    """One cue, limit or setting as it is sent."""
+
     key: str  # the hook's field
     name: str  # what tells it from the field's other lines, from edit to edit
     text: str  # with its line end
@@ -36,13 +38,16 @@ class Line(NamedTuple):
 
 
 class Section(NamedTuple):
+    """The lines of one hook, which are sent below a heading with its path."""
+
     folder: str
     path: str  # as the agent is told it
     lines: list[Line]
 
 
 def size_of(text: str) -> int:
-    return len(text) if text.isascii() else len(text.encode())
+    """The size in UTF-8 bytes."""
+    return len(text.encode())
 
 
 def inert(text: str) -> str:
@@ -54,7 +59,9 @@ def inert(text: str) -> str:
     return text
 
 
-def line(key: str, name: str, text: str, item: Item | None = None, mark: Hashable = None) -> Line:
+def make_line(
+    key: str, name: str, text: str, item: Item | None = None, mark: Hashable = None
+) -> Line:
     return Line(key, name, text + "\n", size_of(text) + 1, item, mark)
 
 
@@ -62,42 +69,59 @@ def without_override_mark(text: str) -> str:
     return text.removesuffix(_OVERRIDES).removesuffix("\n")
 
 
-class Lineup:
-    """Plans share their hooks, so each hook's lines are written once."""
+class LineRenderer:
+    """Turns plans into sections. Plans share their hooks, so each hook's lines are cached."""
 
     def __init__(self, guidance_cap: int) -> None:
         self.of_hook = lru_cache(_MOST_HOOKS)(lambda hook: list(_lines(hook, guidance_cap)))
 
     def sections(self, plan: Plan, base: str = folders.ROOT) -> list[Section]:
         """One for each of the plan's hooks, with the lines that hold in the plan."""
-        holding = {(hook, QUERIES, item.position) for hook, item in plan.queries.values()}
-        for key, entries in plan.unions.items():
-            holding.update([(hook, key, item.position) for hook, item in entries.values()])
-        overriding: dict[Hook | None, set[int]] = {}
-        for cue, _, by, replacement in plan.omitted:
-            if replacement and cue.hook is not by:
-                overriding.setdefault(by, set()).add(replacement.position)
-        setters: dict[Hashable, Hook] = {path: hook for path, _, hook in plan.settings()}
-        for hook in plan.hooks:
-            setters |= {k: hook for k in ("scope", "sensitivity") if getattr(hook, k) is not None}
+        items = _items_in_force(plan)
+        setters = _setters(plan)
+        overrides = {
+            (omitted.by, omitted.replacement.position)
+            for omitted in plan.omitted
+            if omitted.replacement and omitted.cue.hook is not omitted.by
+        }
         sections = []
         for hook in plan.hooks:
-            overrides = overriding.get(hook)
-            lines = [
-                _as_override(each) if overrides and cue_position(each) in overrides else each
-                for each in self.of_hook(hook)
-                if (
-                    (hook, each.key, each.item.position) in holding
-                    if each.item
-                    else each.mark is None or setters.get(each.mark) is hook
-                )
-            ]
+            lines = []
+            for line in self.of_hook(hook):
+                if line.item:
+                    holds = (hook, line.key, line.item.position) in items
+                else:
+                    holds = line.mark is None or setters.get(line.mark) is hook
+                if holds and overrides and (hook, cue_position(line)) in overrides:
+                    lines.append(_as_override(line))
+                elif holds:
+                    lines.append(line)
             sections.append(Section(hook.folder, folders.below(base, hook.folder), lines))
         return sections
 
 
-def cue_position(each: Line) -> int | None:
-    return each.item.position if each.item and each.key == QUERIES else None
+def _items_in_force(plan: Plan) -> set[tuple[Hook, str, int]]:
+    """The hook, field and position of each cue and list entry that is part of the plan."""
+    items = {(hook, QUERIES, item.position) for hook, item in plan.queries.values()}
+    for key, entries in plan.unions.items():
+        items.update((hook, key, item.position) for hook, item in entries.values())
+    return items
+
+
+def _setters(plan: Plan) -> dict[Hashable, Hook]:
+    """The deepest hook that sets each setting, by the `mark` of its line."""
+    setters: dict[Hashable, Hook] = {path: hook for path, _, hook in plan.settings()}
+    for hook in plan.hooks:
+        if hook.scope is not None:
+            setters["scope"] = hook
+        if hook.sensitivity is not None:
+            setters["sensitivity"] = hook
+    return setters
+
+
+def cue_position(line: Line) -> int | None:
+    """The position of a line's cue in its hook; None for any other line."""
+    return line.item.position if line.item and line.key == QUERIES else None
 
 
 def _as_override(cue: Line) -> Line:
@@ -106,23 +130,25 @@ def _as_override(cue: Line) -> Line:
 
 def _lines(hook: Hook, guidance_cap: int) -> Iterator[Line]:
     if not hook.inherits and hook.folder != folders.ROOT:
-        yield line("inherits", "", _CUT)
+        yield make_line("inherits", "", _CUT)
     for key, value in (("scope", hook.scope), ("sensitivity", hook.sensitivity)):
         if value is not None:
-            yield line(key, "", f"{key}: {inert(value) or '(none)'}", mark=key)
+            yield make_line(key, "", f"{key}: {inert(value) or '(none)'}", mark=key)
     for key in UNION_KEYS:
         word = key if key == "exclude" else NOUNS[key]
         firsts: dict[str, Item] = {}  # `A` and `{name: A}` read the same
         for item in hook.items(key):
             if firsts.setdefault(name := wording.named(item.value), item) is item:
-                yield line(key, name, f"{word}: {inert(name)}", item)
+                yield make_line(key, name, f"{word}: {inert(name)}", item)
     for path, setting in leaves(hook.backends):
         text = f"backend: {inert(wording.setting(path, setting))}"
-        yield line("backends", ".".join(path), text, mark=path)
+        yield make_line("backends", ".".join(path), text, mark=path)
     for cue in hook.queries:
         text = f"{wording.priority(cue)} {inert(cue.text)}"
-        yield line(QUERIES, cue.text, " | ".join([text, *map(inert, wording.details(cue))]), cue)
+        yield make_line(
+            QUERIES, cue.text, " | ".join([text, *map(inert, wording.details(cue))]), cue
+        )
     if hook.guidance:
         prose = short_guidance(hook.guidance, guidance_cap).splitlines()
         quoted = "".join([f"\n| {inert(row.rstrip())}" for row in prose if row.strip()])
-        yield line(GUIDANCE, hook.folder, f"guidance:{quoted}")
+        yield make_line(GUIDANCE, hook.folder, f"guidance:{quoted}")

@@ -8,7 +8,7 @@ from memhooks_engine.core.display import counted
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.settings import MAX_GUIDANCE_CHARS
 from memhooks_engine.hooks.plans import wording
-from memhooks_engine.hooks.plans.compact_lines import Line, Lineup, Section, inert, size_of
+from memhooks_engine.hooks.plans.compact_lines import Line, LineRenderer, Section, inert, size_of
 from memhooks_engine.hooks.plans.measurement import Cost, Part
 from memhooks_engine.hooks.plans.resolver import Plan
 from memhooks_engine.hooks.reading.model import GUIDANCE, NOUNS, QUERIES
@@ -31,14 +31,16 @@ _LIMITS = ("backends", "scope", "exclude", "sensitivity", "inherits")
 _RANKS = {key: rank for rank, key in enumerate((*_EXPENDABLE, *_LIMITS))}
 
 
-class Fitting:
-    """Sections, given in tree order, against a cap."""
+class FittedText:
+    """The text of some sections, given in tree order, less the lines that exceed a cap."""
 
     def __init__(self, sections: Sequence[Section], cap: int) -> None:
-        self._sections, self._cap = sections, cap
-        self.total = _FRAME + sum(
-            [_heading_size(s) + sum([line.size for line in s.lines]) for s in sections if s.lines]
-        )
+        self._sections = sections
+        self._cap = cap
+        self.total = _FRAME  # the size before anything is left out
+        for section in sections:
+            if section.lines:
+                self.total += _heading_size(section) + sum(line.size for line in section.lines)
 
     def is_sent(self, line: Line) -> bool:
         return id(line) not in self._left_out
@@ -54,10 +56,12 @@ class Fitting:
 
     @cached_property
     def _left_out(self) -> dict[int, Line]:
+        """The lines of least worth that must go, by their `id`, as two lines can be equal."""
         if self.total <= self._cap:
             return {}
         placed = [(section, line) for section in self._sections for line in section.lines]
-        size, gone = self.total - _FRAME, dict[int, Line]()
+        size = self.total - _FRAME
+        gone: dict[int, Line] = {}
         remaining = {id(section): len(section.lines) for section in self._sections}
         for section, line in sorted(placed, key=lambda pair: self._worth(*pair)):
             if size <= self._room:
@@ -68,7 +72,10 @@ class Fitting:
         return gone
 
     def _worth(self, section: Section, line: Line) -> tuple[int, float, int, int]:
-        """One that is too long by itself goes first, or it would take all lesser ones with it."""
+        """A sort key: the line to leave out first is the least.
+
+        One that is too long by itself goes first, or it would take all lesser ones with it.
+        """
         is_hopeless = line.key in _EXPENDABLE and self.can_never_fit(section, line)
         priority = line.item.priority if line.item and line.key == QUERIES else None
         return (
@@ -91,7 +98,7 @@ class Fitting:
         return f"memhooks explain {inert(shlex.quote(path))}"
 
     def text(self) -> str:
-        """Empty if there is nothing to say, or no room even to say what is left out."""
+        """The framed text; empty if there is nothing to say, or no room to say what is left out."""
         parts = []
         for section in self._sections:
             if kept := [line.text for line in section.lines if self.is_sent(line)]:
@@ -111,7 +118,9 @@ def _heading_size(section: Section) -> int:
     return size_of(_heading(section))
 
 
-class CompactMeasurement(Fitting):
+class CompactMeasurement(FittedText):
+    """The `Measurement` of a plan in the compact text."""
+
     def __init__(self, sections: Sequence[Section], cap: int) -> None:
         super().__init__(sections, cap)
         if self.total == _FRAME:
@@ -132,7 +141,9 @@ class CompactMeasurement(Fitting):
 
 
 def _position(line: Line) -> int | tuple[str, ...]:
-    return line.item.position if line.item else line.mark if isinstance(line.mark, tuple) else ()
+    if line.item:
+        return line.item.position
+    return line.mark if isinstance(line.mark, tuple) else ()
 
 
 def _label(line: Line) -> str:
@@ -146,16 +157,18 @@ def _label(line: Line) -> str:
 
 
 class CompactFormat:
+    """The `TextFormat` of every agent but Hermes."""
+
     unit = "bytes"
 
     def __init__(self) -> None:
-        self.lineup = Lineup(MAX_GUIDANCE_CHARS.read())
+        self._renderer = LineRenderer(MAX_GUIDANCE_CHARS.read())
 
     def size(self, text: str) -> int:
         return size_of(text)
 
     def measure(self, source: HookSource, folder: str, plan: Plan, cap: int) -> CompactMeasurement:
-        return CompactMeasurement(self.lineup.sections(plan, source.base(folder)), cap)
+        return CompactMeasurement(self._renderer.sections(plan, source.base(folder)), cap)
 
     def text(self, source: HookSource, folder: str, plan: Plan, cap: int) -> str:
         return self.measure(source, folder, plan, cap).text()
