@@ -7,7 +7,6 @@ import os
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from memhooks_engine.agents.event_paths import touched_names
 from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import Change
@@ -15,7 +14,6 @@ from memhooks_engine.core.files.roots import locate
 from memhooks_engine.core.settings import MAX_CHARS
 from memhooks_engine.core.values import Fields, Value
 from memhooks_engine.core.writing.journal import Actor
-from memhooks_engine.hooks.edits.commands import anchors, nearest
 from memhooks_engine.hooks.edits.commands.note_advice import advice_on
 from memhooks_engine.hooks.edits.commands.notes import note_cue, note_fields, remove_cue
 from memhooks_engine.hooks.edits.commands.pruning import Pruning, prune_hooks
@@ -129,29 +127,11 @@ def prune(path: StrPath = ".", *, whole_root: bool = False, dry_run: bool = Fals
 
 def event(payload: Mapping[str, Value]) -> Result:
     """Anchor the files of a finished tool call. Nothing happens in a root without a hook."""
-    results = [_anchor(root, names) for root, names in touched_names(payload).items()]
-    return Result(
-        tuple(path for result in results for path in result.changed),
-        skipped=tuple(why for result in results for why in result.skipped),
-        warnings=tuple(text for result in results for text in result.warnings),
-    )
+    from memhooks_engine.agents.anchoring import files_of_any_tool, write_anchors
 
-
-def _anchor(root: str, names: list[str]) -> Result:
-    tree = _open(root)
-    try:
-        nearest.require_enabled(tree)
-    except nearest.NotEnabled:
-        return Result(())
-    touched = anchors.touched_files(tree, names)
-    doubts: list[str] = []
-
-    def prepare(fresh: WorkingTree) -> Change:
-        change, doubts[:] = anchors.anchor_files(fresh, touched)
-        return change
-
-    result = _write(root, prepare, actor="event")
-    return result._replace(warnings=(*tree.tracked.warnings, *doubts, *result.warnings))
+    session = payload.get("session_id")
+    done = write_anchors(files_of_any_tool(payload), session if isinstance(session, str) else "")
+    return Result(tuple(done.changed), skipped=tuple(done.skipped), warnings=tuple(done.warnings))
 
 
 def _write(

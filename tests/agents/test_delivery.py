@@ -1,4 +1,5 @@
 import json
+import os
 import random
 import subprocess
 import sys
@@ -12,11 +13,11 @@ from memhooks_engine.agents.answering import answer
 from memhooks_engine.agents.contracts import CONTRACTS
 from memhooks_engine.agents.counts import counts_for
 from memhooks_engine.agents.event import Event
-from memhooks_engine.agents.shell_paths import paths_in_command
+from memhooks_engine.agents.named_paths import paths_in_command
 from memhooks_engine.core.files.state import state_path
 from memhooks_engine.core.settings import user_folder
 from memhooks_engine.hooks.plans.budget import Budget
-from memhooks_engine.hooks.plans.compact_text import CLOSING, OPENING
+from memhooks_engine.hooks.plans.compact_text import CLOSING, LABEL, OPENING
 from memhooks_engine.hooks.plans.resolver import Resolver
 from tests.support.repository import Repository, cues
 from tests.support.styled_yaml import ROLES, StyledFile, random_hook
@@ -96,7 +97,132 @@ def test_only_what_has_changed_arrives(project, talk):
     project.hook("a", "exclude: [old]\n" + cues("{query: Both?, priority: 1}", "New?", "Root?"))
     assert talk.read("a/x.py") == ["# a/", "sensitivity: no longer set here", "- New?"]
     project.hook("a", "sensitivity: private\n")
-    assert talk.read("a/x.py") == ["# a/", "sensitivity: private"]
+    assert talk.read("a/x.py") == ["# a/", NO_EXCLUSIONS, "sensitivity: private"]
+
+
+LIMITS = "inherits: false\nscope: s\nexclude: [one, two]\nbackends: {mem0: {top_k: 8, user: u}}\n"
+NO_EXCLUSIONS = "exclude: those sent earlier for this folder no longer hold, unless repeated below"
+
+
+def test_a_removed_exclusion_or_backend_setting_is_withdrawn_once(project, talk):
+    project.hook("b", LIMITS)
+    talk.read("b/x.py")
+    project.hook("b", LIMITS.replace("one, ", "").replace("top_k: 8, ", ""))
+    assert talk.read("b/x.py") == [
+        "# b/",
+        NO_EXCLUSIONS,
+        "backend: mem0.top_k: no longer set here",
+        "exclude: two",
+    ]
+    assert talk.read("b/x.py") == []
+
+
+@pytest.mark.parametrize("gone", ["b/MEMHOOKS.md", "b", "*"])
+def test_the_limits_of_a_deleted_hook_are_withdrawn_wherever_the_agent_is(project, talk, gone):
+    project.hook("b", LIMITS)
+    project.commit()
+    first = talk.read("b/x.py")
+    project.git("rm", "-rq", gone)
+    assert talk.read("README") == [
+        "# b/",
+        "inherits: true (the folders above hold here again)",
+        "scope: no longer set here",
+        NO_EXCLUSIONS,
+        "backend: mem0.top_k: no longer set here",
+        "backend: mem0.user: no longer set here",
+    ]
+    assert talk.read("README") == []
+    project.git("reset", "--hard")
+    assert talk.read("b/x.py") == first
+
+
+def test_hermes_is_told_of_a_deleted_hook_after_its_plan(project):
+    talk = Conversation(project, "hermes")
+    talk.on("post_tool_call", tool_name="read_file", tool_input={"path": "a/x.py"})
+    talk.on("pre_llm_call")
+    (project.path / "a/MEMHOOKS.md").unlink()
+    assert "sensitivity: no longer set here" in talk.on("pre_llm_call")
+    assert "sensitivity: no longer set here" not in talk.on("pre_llm_call")
+
+
+@pytest.mark.parametrize("place", [".claude/worktrees/fix", "../fix"])
+def test_a_worktree_is_the_same_repository_and_only_its_differences_are_sent(project, talk, place):
+    project.commit()
+    project.git("worktree", "add", "-q", place)
+    assert talk.read(f"{place}/a/x.py") == A
+    assert talk.read("a/x.py") == talk.read(f"{place}/a/x.py") == []
+    (project.path / place / "a/MEMHOOKS.md").unlink()
+    assert "sensitivity: no longer set here" in talk.read(f"{place}/a/x.py")
+    assert "sensitivity: private" in talk.read("a/x.py")
+    assert "sensitivity: no longer set here" in talk.read(f"{place}/a/x.py")
+    project.git("worktree", "remove", "--force", place)
+    assert "sensitivity: private" in talk.read("a/x.py")
+
+
+@pytest.mark.parametrize(
+    ("prompt", "is_attached"),
+    [
+        ("Is @a/x.py right?", True),
+        ("See (@a/x.py#L3-9).", True),
+        ("What is in @a/?", True),
+        ('Read @"a/my notes.md"', True),
+        ("Read @a/my\\ notes.md, please", True),
+        ("Read @file:a/x.py:3", True),
+        ("Mail me@a, or @nobody, about a/x.py", False),
+    ],
+)
+def test_a_file_attached_to_a_prompt_touches_its_folder(project, talk, prompt, is_attached):
+    project.write("a/my notes.md")
+    assert talk.on("UserPromptSubmit", prompt=prompt) == (A if is_attached else [])
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "Get-Content a/x.py",
+        r"Get-Content -Path .\a\x.py",
+        r'gc "a\deep\x.py" | Select-Object -First 3',
+        r"Set-Location a\deep\; ls",
+        "gc README,`\r\n a\\x.py",
+    ],
+)
+def test_powershell_names_paths_with_either_slash(talk, command):
+    assert talk.on("PostToolUse", tool_name="PowerShell", tool_input={"command": command}) == A
+
+
+@pytest.mark.parametrize(
+    ("tool", "arguments"),
+    [
+        ("Bash", {"command": "grep -l version p/*/x.json | wc -l"}),
+        ("Bash", {"command": "du p/*"}),
+        ("Bash", {"command": "cat p/[12]/x.json"}),
+        ("Bash", {"command": "grep -r version p/1 p/2 p/3 p/4 p/5 p/6"}),
+        ("PowerShell", {"command": r"Select-String version p\*\x.json"}),
+        ("Glob", {"pattern": "p/{1,2,3,4,5,6}/*.json"}),
+        ("Glob", {"pattern": "p/?/x.json"}),
+    ],
+)
+def test_a_search_over_many_folders_uses_up_none_of_their_cues(project, talk, tool, arguments):
+    project.hook("p", cues("Packages?"))
+    for number in range(8):
+        project.hook(f"p/{number}", cues(f"Package {number}?"))
+        project.write(f"p/{number}/x.json")
+    assert talk.on("PostToolUse", tool_name=tool, tool_input=arguments) == ["# p/", "- Packages?"]
+    assert talk.read("p/1/x.json") == ["# p/1/", "- Package 1?"]
+
+
+@pytest.mark.parametrize(("listed", "typed"), [("api", "Api"), ("cafe\u0301", "caf\u00e9")])
+def test_two_spellings_of_one_folder_are_one(project, talk, monkeypatch, listed, typed):
+    """As on macOS, the second spelling opens the same files, and no listing shows it."""
+    for folder in (listed, typed):
+        project.hook(folder, cues("Once?"))
+        project.write(f"{folder}/x.py")
+    listdir = os.listdir
+    monkeypatch.setattr(os, "listdir", lambda path: [n for n in listdir(path) if n != typed])
+    assert talk.read(f"{typed}/x.py") == [f"# {listed}/", "- Once?"]
+    assert talk.read(f"{listed}/x.py") == []
+    edit = memhooks_engine.event(talk.reading(f"{typed}/x.py"))
+    assert edit.changed == (f"{project.root}/{listed}/MEMHOOKS.md",)
 
 
 def test_an_override_for_other_roles_withholds_the_inherited_cue(project, talk):
@@ -208,6 +334,13 @@ def test_what_is_measured_is_what_is_sent(repo, monkeypatch):
         ('echo "in $(cd a; cat x.py)" b', "a a/x.py b"),
         ("echo '$(cat a/x.py)'", ""),
         ("cd ~\0; ls ~\ud800/* \ud800/* b", "b"),
+        ('bash -e -c "cat a/x.py"', "a/x.py"),
+        ("/bin/bash --login -c 'cat a/x.py'", "a/x.py"),
+        ("env A=1 bash -euo pipefail -c -- 'cat a/x.py' b", "a/x.py"),
+        ("bash --rcfile b -O extglob -cx 'cat a/x.py'", "a/x.py"),
+        ("bash a/x.py -c b", "a/x.py b"),
+        ("pwsh -NoProfile -Command 'gc a\\x.py'", "a/x.py"),
+        ("wc -l a/*", "a"),
         ("git commit -m 'about a and b'", ""),
         ("echo $(cat b/x.py) 'unclosed", "b/x.py"),
     ],
@@ -223,6 +356,7 @@ def test_a_search_touches_each_folder_in_its_braces(talk):
 
 
 def test_a_patch_is_delivered_for_and_anchored_but_a_read_is_not_anchored(project):
+    project.write(".memhooks.toml", '[anchors]\nmode = "existing"\n')
     talk, before = Conversation(project, "codex"), project.snapshot()
     done = project.run("event", "--agent", "claude-code", stdin=json.dumps(talk.reading("a/x.py")))
     assert (done.returncode, done.stdout, project.snapshot()) == (0, "{}\n", before)
@@ -279,11 +413,10 @@ def test_hermes_is_told_of_a_broken_hook_once_beside_the_references_text(project
     def prompt(*earlier):
         history = [{"api_content": text} for text in earlier]
         event = json.dumps(talk.payload("pre_llm_call", extra={"conversation_history": history}))
-        plan, faults = (
-            project.run(verb, "--agent", "hermes", stdin=event) for verb in ("context", "event")
-        )
-        assert "broken" not in json.loads(plan.stdout).get("context", "").replace(project.root, "")
-        return plan.stderr, json.loads(faults.stdout).get("context", "")
+        done = project.run("context", "--agent", "hermes", stdin=event)
+        plan, _, notices = json.loads(done.stdout).get("context", "").partition(LABEL)
+        assert "broken" not in plan.replace(project.root, "")
+        return done.stderr, notices
 
     talk.on("post_tool_call", tool_name="read_file", tool_input={"path": "a/x.py"})
     project.hook(folder, "inherits: perhaps\n")

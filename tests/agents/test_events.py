@@ -107,7 +107,6 @@ def test_a_36_mb_edit_is_anchored_and_answered(repo):
 def test_an_event_past_a_limit_does_not_block(monkeypatch, capsys, depth, why, command, status):
     stdin = io.TextIOWrapper(io.BytesIO(b"[" * depth + b"]" * depth))
     monkeypatch.setattr(json_input, "MAX_EVENT_BYTES", 1 << 20)
-    monkeypatch.setattr("gc.disable", lambda: None)
     monkeypatch.setattr(sys, "stdin", stdin)
     monkeypatch.setattr(sys, "argv", ["memhooks", command])
     assert main() == status

@@ -6,7 +6,7 @@ import random
 import re
 import zlib
 
-from memhooks_engine.agents.shell_paths import paths_in_command
+from memhooks_engine.agents.named_paths import paths_in_command
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files.reading import decode, encode
 from memhooks_engine.core.frontmatter.editing.editor import edit

@@ -1,4 +1,4 @@
-"""The reply to an agent's event.
+"""Answering an agent's event: following its conversation, and deciding whether anything is due.
 
 Most events bring nothing new. That is decided from the record and a few `stat` calls, before
 anything that reads a hook is imported.
@@ -8,85 +8,181 @@ from __future__ import annotations
 
 import os
 
+from memhooks_engine.agents import shelf
 from memhooks_engine.agents.contracts import COMPACTION, HANDOVER, PROMPT, REQUEST, START, TOOL
-from memhooks_engine.agents.conversation import follow
 from memhooks_engine.agents.event import Event
-from memhooks_engine.agents.record import Record, chain_stamp
+from memhooks_engine.agents.record import Record, folder_of, nearest_hook, record_path
 
-TYPE_CHECKING = False
+TYPE_CHECKING = False  # This runs at every tool call, where importing `typing` would show.
 if TYPE_CHECKING:
     from memhooks_engine.core.values import Fields
 
+_MAX_ACTIVE_FOLDERS = 8  # The reference resolves no more for one prompt.
+_AWAITED = "awaited"  # in place of the summary of a compaction that has been dealt with
+
 
 def answer(event: Event) -> tuple[Fields, list[str]]:
-    """The reply, and what the person should be told where the reply has no place for it."""
-    if not event.moment or any(field in event.payload for field in event.contract.alien_fields):
+    """The reply for the agent, and notices for the person."""
+    contract = event.contract
+    if not event.moment or any(field in event.payload for field in contract.foreign_fields):
         return {}, []
-    return _reply(event, *_text(event))
-
-
-def answer_with_faults(event: Event) -> Fields:
-    """For an agent whose text has no place for them. It takes the text of several commands."""
-    from memhooks_engine.agents.prompt_delivery import faults_for
-
-    return _reply(event, faults_for(event), [])[0]
-
-
-def _reply(event: Event, text: str, notices: list[str]) -> tuple[Fields, list[str]]:
-    *outer, key = event.contract.reply
-    reply: Fields = {key: text} if text else {}
-    if reply and outer:
-        reply = {outer[0]: {"hookEventName": event.name, **reply}}
-    if notices and event.contract.notice_field:
-        reply[event.contract.notice_field] = "\n".join(notices)
+    path = _follow_conversation(event)
+    text, notices = _new_lines(event, path) if contract.compact else _whole_plans(event, path)
+    reply: Fields = {contract.text_field: text} if text else {}
+    if reply and contract.reply_wrapper:
+        reply = {contract.reply_wrapper: {"hookEventName": event.name, **reply}}
+    if notices and contract.notice_field:
+        reply[contract.notice_field] = "\n".join(notices)
     return reply, notices
 
 
-def _text(event: Event) -> tuple[str, list[str]]:
-    path, moment = follow(event), event.moment
-    if not event.contract.compact:
-        from memhooks_engine.agents import prompt_delivery
-
-        if moment == PROMPT:
-            return prompt_delivery.text_for(event, path)
-        (prompt_delivery.hand_over if moment == HANDOVER else prompt_delivery.note_files)(event, path)
+def _new_lines(event: Event, path: str) -> tuple[str, list[str]]:
+    """The text for an agent that is sent each line once."""
+    resend = _must_resend(event)
+    if event.moment in (COMPACTION, REQUEST) or not (path or resend or event.is_opening):
         return "", []
-    repeats = _repeats(event)
-    if moment in (COMPACTION, REQUEST) or not (path or repeats or event.opens):
-        return "", []
-    settled = Record.read(path).settled if path and not repeats else {}
+    record = Record() if resend else Record.read(path)
     roles = repr(event.strings("active_roles"))
-    due = {hook: stamp + roles for hook, stamp in _chains(event) if hook}
-    if not (due := {hook: stamp for hook, stamp in due.items() if settled.get(hook) != stamp}):
+    due = {}
+    for folder in _folders_at_work(event):
+        hook, stamp = nearest_hook(folder)
+        if hook and record.settled.get(hook) != stamp + roles:
+            due[hook] = stamp + roles
+    if not due and not record.changed_hooks():
         return "", []
+
     from memhooks_engine.agents.delivery import deliver
 
-    return deliver(event, path, due, repeats)
+    return deliver(event, path, due, resend)
 
 
-def _repeats(event: Event) -> bool:
-    """Whether the plan is due whatever has been sent."""
+def _must_resend(event: Event) -> bool:
+    """Whether the whole plan is due, whatever has been sent."""
     if not event.names_its_agent:  # Such a set-up may not hear of compactions.
         return event.moment in (START, PROMPT)
     return event.contract.resume_drops_start and event.text("source") == "resume"
 
 
-def _chains(event: Event) -> list[tuple[str, str]]:
-    if event.moment == TOOL:
-        paths = event.paths()
-    else:
+def _folders_at_work(event: Event) -> list[str]:
+    paths = event.touched_paths()
+    if event.moment != TOOL:
         cwd = os.path.realpath(event.cwd, strict=True)
-        paths = [cwd, *(os.path.join(cwd, file) for file in event.strings("active_files"))]
-    chains = []
-    for folder in dict.fromkeys(p if os.path.isdir(p) else _holder(p) for p in paths):
+        paths += [cwd, *(os.path.join(cwd, file) for file in event.strings("active_files"))]
+    return [folder for folder in dict.fromkeys(map(folder_of, paths)) if folder]
+
+
+def _whole_plans(event: Event, path: str) -> tuple[str, list[str]]:
+    """The text for an agent that takes it only with a prompt. Its other events just note files."""
+    if event.moment == HANDOVER:
+        # A subagent has a single prompt, so it starts with the files that its parent touched.
+        child = event.extra("child_session_id")
+        if isinstance(child, str):
+            _add_active_files(record_path(event.contract.name, child), Record.read(path).files)
+        return "", []
+    note_touched_files(event)
+    if event.moment != PROMPT:
+        return "", []
+
+    from memhooks_engine.agents.prompt_delivery import deliver_with_prompt
+
+    return deliver_with_prompt(event, path)
+
+
+def note_touched_files(event: Event) -> None:
+    """Remember the event's files, so that the next prompt brings their folders' plans."""
+    files = []
+    for path in filter(os.path.exists, event.touched_paths()):
+        hook, _ = nearest_hook(folder_of(path))
+        if hook and os.path.isdir(path):  # Only files can be active, so the hook stands in.
+            files.append(os.path.join(hook, "MEMHOOKS.md"))
+        elif hook:
+            files.append(os.path.realpath(path))
+    _add_active_files(event.record_path(), files)
+
+
+def _add_active_files(path: str, files: list[str]) -> None:
+    known = Record.read(path).files
+    if path and files and _one_for_each_folder(known + files) != known:
         try:
-            if os.path.isdir(folder):
-                chains.append(chain_stamp(os.path.realpath(folder)))
-        except OSError:  # A folder that cannot be entered must not cost the others.
-            continue
-    return chains
+            with shelf.locked():
+                record = Record.read(path)
+                record.files = _one_for_each_folder(record.files + files)
+                record.write(path)
+        except OSError:  # Its prompts still get the plan of its own folder.
+            return
 
 
-def _holder(file: str) -> str:
-    is_link = os.path.islink(file) and os.path.basename(file) != "MEMHOOKS.md"
-    return os.path.dirname(os.path.realpath(file) if is_link else file)
+def _one_for_each_folder(files: list[str]) -> list[str]:
+    """One existing file for each of the deepest folders; the oldest make room."""
+    by_folder: dict[str, str] = {}
+    for file in filter(os.path.isfile, files):
+        by_folder.setdefault(os.path.join(os.path.dirname(file), ""), file)
+    deepest = [
+        file
+        for folder, file in by_folder.items()
+        if not any(other != folder and other.startswith(folder) for other in by_folder)
+    ]
+    return deepest[-_MAX_ACTIVE_FOLDERS:]
+
+
+def _follow_conversation(event: Event) -> str:
+    """Clear the record after a compaction. Returns its path, or nothing if none can be kept."""
+    path = event.record_path()
+    contract = event.contract
+    if not path:
+        return ""
+    try:
+        if event.moment == START and event.text("source") in ("compact", "clear"):
+            _clear_record(path, "")
+        elif event.moment == COMPACTION:
+            if not (contract.summary_mark and event.text("trigger") == "auto"):
+                _clear_record(path, _AWAITED)
+        elif event.moment == REQUEST:
+            _follow_request(event, path)
+        elif event.moment == TOOL and contract.main_mark:
+            return event.record_path(Record.read(path).speaker)
+    except OSError:
+        return ""
+    return path
+
+
+def _follow_request(event: Event, path: str) -> None:
+    """Notice compactions and subagents, which Gemini shows only in how its requests begin."""
+    from zlib import crc32
+
+    request = event.payload.get("llm_request")
+    messages = request.get("messages") if isinstance(request, dict) else None
+    if not (messages and isinstance(messages, list)):
+        return
+    opening = [ascii(message) for message in messages[:3]]
+    record = Record.read(path)
+
+    mark = event.contract.summary_mark
+    after_mark = next((text for text in opening if mark in text), "").partition(mark)[2]
+    summary = ""
+    if after_mark:
+        summary = str(crc32(after_mark.partition(mark.replace("<", "</"))[0].encode()))
+        if summary != record.summary:
+            _clear_record(path, summary)
+
+    is_main = summary or event.contract.main_mark in opening[0]
+    speaker = "" if is_main else str(crc32(opening[0].encode()))
+    if speaker != record.speaker:
+        if not record.speaker:  # An earlier subagent may have had the same task.
+            _clear_record(event.record_path(speaker), "")
+        with shelf.locked():
+            record = Record.read(path)
+            record.speaker = speaker
+            record.write(path)
+
+
+def _clear_record(path: str, summary: str) -> None:
+    """Forget what was sent, unless this summary belongs to a compaction that already did that."""
+    if os.path.exists(path):
+        with shelf.locked():
+            old = Record.read(path)
+            is_dealt_with = old.summary in (_AWAITED, summary) and summary not in ("", _AWAITED)
+            record = old if is_dealt_with else Record()
+            record.summary = summary
+            record.home = old.home
+            record.write(path)

@@ -1,67 +1,99 @@
-"""What each coding agent sends to a hook and takes from it, and where it is set up.
+"""All that differs between coding agents: their events, tools, replies and settings files.
 
-Every tool call of an agent imports this, so it imports nothing.
+Supporting another agent takes one subclass of `Contract`, listed at the end of this module.
+Every tool call of an agent imports the module, so it uses plain classes.
 """
 
-# The moments of a conversation.
+import os
+
+# The moments of a conversation. Each agent has its own event names for them.
 START = "start"  # also after a compaction, if the event's `source` says so
 PROMPT = "prompt"
 TOOL = "tool"
 COMPACTION = "compaction"  # it takes no text
-REQUEST = "request"  # it takes no text, and shows the conversation
+REQUEST = "request"  # a request to the model; it takes no text, and shows the conversation
 HANDOVER = "handover"  # it takes no text, and names a new subagent's conversation
+
+TIMEOUT_SECONDS = 10  # how long agents are set up to wait for a reply
+_ON_WINDOWS = os.name == "nt"
 
 
 class Tool:
-    """The keys of a tool's arguments that hold paths or globs, a patch, or a shell command."""
+    """Which of a tool's arguments hold paths or globs, a patch, or a shell command."""
 
     def __init__(
-        self, *paths: str, patch: tuple[str, ...] = (), shell: str = "", edits: bool = False
+        self,
+        *paths: str,
+        patch: tuple[str, ...] = (),
+        shell: str = "",
+        powershell: bool = False,
+        edits: bool = False,
     ) -> None:
-        self.paths, self.patch, self.shell, self.edits = paths, patch, shell, edits
+        self.paths = paths
+        self.patch = patch
+        self.shell = shell
+        self.powershell = powershell
+        self.edits = edits
 
 
 class Contract:
-    name: str
+    """How one agent talks to a hook command, and where that command is set up."""
+
+    name: str  # for `--agent` and `setup`
     title: str
-    project_file: str | None
+
+    # What it sends.
     events: dict[str, str]  # those that `context` is set up for, each with its moment
     other_events: dict[str, str] = {}  # answered too, where someone has set them up
-    edit_event: str  # the one that `event` is set up for
-    fault_event = ""  # where the text cannot name a broken hook, `event` does, in reply to this
+    edit_event: str  # the one that `event` is set up for, where anchors are on
     tools: dict[str, Tool]
-
-    session_fields: tuple[str, ...] = ("session_id",)  # the first present counts
+    session_fields: tuple[str, ...] = ("session_id",)  # the first that is present counts
     tool_field = "tool_name"
     arguments_field = "tool_input"
-    telling_fields: dict[str, str] = {}  # without an event name, the first present tells the event
-    alien_fields: tuple[str, ...] = ()  # they show that another agent sent the event
+    event_by_field: dict[str, str] = {}  # for payloads without a name: the first field present
+    foreign_fields: tuple[str, ...] = ()  # they show that another agent ran this one's settings
     summary_mark = ""  # without an event for it, a new message with this shows a compaction
     main_mark = ""  # without a field for it, a request that begins otherwise is a subagent's
     resume_drops_start = False  # the reply to a resume replaces that to the start
 
-    reply: tuple[str, ...] = ("hookSpecificOutput", "additionalContext")  # the keys above the text
+    # What it takes.
+    reply_wrapper = "hookSpecificOutput"  # the object that holds the text, if there is one
+    text_field = "additionalContext"
     notice_field = "systemMessage"  # what the person is shown
-    compact = True  # else the reference's JSON, whole at each prompt
+    compact = True  # if not, it gets the reference's JSON, whole at each prompt
     cap = 10_000  # in UTF-8 bytes; for JSON, in characters
 
+    # How it is set up.
+    project_file = ""  # empty if its settings are only the user's
+    other_files = ""  # a glob of further project files that it runs hooks from
+    subfolder_file = ""  # each clone's own file, if only that is read on a start in a subfolder
+    timeout = ("timeout", TIMEOUT_SECONDS)
+    groups_handlers = True  # handlers stand in groups that hold the matcher
+    allows_comments = False
+    reads_bom = False
+    advice = ""  # what is left to the person after `setup`
+    caveat = ""  # what no setting in the project can mend
+
     def moment(self, event: str) -> str:
-        """Empty for an event that is not answered."""
+        """The moment that an event stands for; empty for one that is not answered."""
         return self.events.get(event) or self.other_events.get(event, "")
 
     def matcher(self, edits_only: bool = False) -> str:
+        """The pattern of tool names that a handler is set up with."""
         return "|".join(name for name, tool in self.tools.items() if tool.edits or not edits_only)
 
 
 class ClaudeCode(Contract):
-    name, title, project_file = "claude-code", "Claude Code", ".claude/settings.json"
+    name = "claude-code"
+    title = "Claude Code"
     events = {
         "SessionStart": START,
         "SubagentStart": START,
+        "UserPromptSubmit": PROMPT,  # A file attached with `@` fires no tool event.
         "PostToolUse": TOOL,
         "PostToolUseFailure": TOOL,
     }
-    other_events = {"UserPromptSubmit": PROMPT, "PreToolUse": TOOL, "PostToolBatch": TOOL}
+    other_events = {"PreToolUse": TOOL, "PostToolBatch": TOOL}
     edit_event = "PostToolUse"
     tools = {
         "Read": Tool("file_path"),
@@ -71,20 +103,33 @@ class ClaudeCode(Contract):
         "Grep": Tool("path", "glob"),
         "Glob": Tool("path", "pattern"),
         "Bash": Tool(shell="command"),
+        "PowerShell": Tool(shell="command", powershell=True),
     }
-    alien_fields = ("tool_result", "initial_prompt")  # from Copilot, which drops the reply
+    foreign_fields = ("tool_result", "initial_prompt")  # from Copilot, which drops the reply
+    project_file = ".claude/settings.json"
+    other_files = ".claude/settings.local.json"
+    subfolder_file = ".claude/settings.local.json"
+    reads_bom = True
+    advice = "Start a new session of Claude Code to load the hooks."
 
 
 class Codex(Contract):
-    name, title, project_file = "codex", "Codex CLI", ".codex/hooks.json"
+    name = "codex"
+    title = "Codex CLI"
     events = {"SessionStart": START, "SubagentStart": START, "PostToolUse": TOOL}
     other_events = {"UserPromptSubmit": PROMPT, "PreToolUse": TOOL}
     edit_event = "PostToolUse"
-    tools = {"apply_patch": Tool(patch=("command",), edits=True), "Bash": Tool(shell="command")}
+    tools = {
+        "apply_patch": Tool(patch=("command",), edits=True),
+        "Bash": Tool(shell="command", powershell=_ON_WINDOWS),
+    }
+    project_file = ".codex/hooks.json"
+    advice = "Codex skips hooks that you have not approved: review them in `/hooks`."
 
 
 class Gemini(Contract):
-    name, title, project_file = "gemini", "Gemini CLI", ".gemini/settings.json"
+    name = "gemini"
+    title = "Gemini CLI"
     events = {
         "BeforeAgent": PROMPT,
         "AfterTool": TOOL,
@@ -102,17 +147,27 @@ class Gemini(Contract):
         "grep_search": Tool("dir_path", "include_pattern"),
         "write_file": Tool("file_path", edits=True),
         "replace": Tool("file_path", edits=True),
-        "run_shell_command": Tool(shell="command"),
+        "run_shell_command": Tool(shell="command", powershell=_ON_WINDOWS),
     }
     summary_mark = "<state_snapshot>"  # `PreCompress` fires whether or not anything is compacted
     main_mark = "<session_context>"
+    project_file = ".gemini/settings.json"
+    timeout = ("timeout", TIMEOUT_SECONDS * 1000)
+    allows_comments = True
+    advice = "Gemini CLI runs a project's hooks only in a folder that you trust."
+    caveat = (
+        "started in a subfolder, Gemini CLI reads no project settings; for cues there, copy "
+        "`hooks` from .gemini/settings.json to ~/.gemini/settings.json"
+    )
 
 
 class Copilot(Contract):
-    name, title, project_file = "copilot", "Copilot CLI", ".github/hooks/memhooks.json"
+    name = "copilot"
+    title = "Copilot CLI"
     events = {
         "sessionStart": START,
         "subagentStart": START,
+        "userPromptSubmitted": PROMPT,
         "postToolUse": TOOL,
         "postToolUseFailure": TOOL,
         "preCompact": COMPACTION,
@@ -127,23 +182,33 @@ class Copilot(Contract):
         "edit": Tool("path", edits=True),
         "apply_patch": Tool(patch=("input", "patch"), edits=True),
         "bash": Tool(shell="command"),
-        "powershell": Tool(shell="command"),
+        "powershell": Tool(shell="command", powershell=True),
     }
-    session_fields, tool_field, arguments_field = ("agentId", "sessionId"), "toolName", "toolArgs"
-    telling_fields = {
+    session_fields = ("agentId", "sessionId")
+    tool_field = "toolName"
+    arguments_field = "toolArgs"
+    event_by_field = {
         "toolName": "postToolUse",
         "agentName": "subagentStart",
         "trigger": "preCompact",
         "source": "sessionStart",
+        "prompt": "userPromptSubmitted",
     }
     resume_drops_start = True
-    reply, notice_field = ("additionalContext",), ""
+    reply_wrapper = ""
+    notice_field = ""
+    project_file = ".github/hooks/memhooks.json"
+    other_files = ".github/hooks/*.json"
+    timeout = ("timeoutSec", TIMEOUT_SECONDS)
+    groups_handlers = False
+    advice = "Copilot CLI runs a project's hooks only in a folder that you trust."
 
 
 class Hermes(Contract):
-    name, title, project_file = "hermes", "Hermes Agent", None
+    name = "hermes"
+    title = "Hermes Agent"
     events = {"pre_llm_call": PROMPT, "post_tool_call": TOOL, "subagent_start": HANDOVER}
-    edit_event, fault_event = "post_tool_call", "pre_llm_call"
+    edit_event = "post_tool_call"
     tools = {
         "read_file": Tool("path"),
         "search_files": Tool("path"),
@@ -151,8 +216,12 @@ class Hermes(Contract):
         "patch": Tool("path", patch=("patch",), edits=True),
         "terminal": Tool(shell="command"),
     }
-    reply, notice_field = ("context",), ""
-    compact, cap = False, 24_000  # Its set-up raises `output_spill.max_chars` to this.
+    reply_wrapper = ""
+    text_field = "context"
+    notice_field = ""
+    compact = False
+    cap = 24_000  # Its set-up raises `output_spill.max_chars` to this.
+    advice = "Hermes asks once to approve each command; `hermes hooks doctor` checks them."
 
 
 _TIGHTEST_FIRST: list[Contract] = [ClaudeCode(), Codex(), Gemini(), Copilot(), Hermes()]

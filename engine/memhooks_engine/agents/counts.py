@@ -13,6 +13,8 @@ MAX_CUES = 5_000  # for each root
 
 
 class Count(NamedTuple):
+    """How often one cue was sent, and how often it was dropped for lack of room."""
+
     sent: int = 0
     dropped: int = 0
     last_sent: float = 0  # seconds since the epoch
@@ -20,16 +22,19 @@ class Count(NamedTuple):
 
 
 class Counts(dict[str, Count]):
+    """The counts of one root, by the hash of each cue's folder and text."""
+
     def of(self, folder: str, text: str) -> Count:
         return self.get(digest(folder, text), Count())
 
 
 def digest(*texts: str) -> str:
+    """A short hash, which stands for repository text in the state folder."""
     return blake2b("\0".join(texts).encode("utf-8", "surrogatepass"), digest_size=8).hexdigest()
 
 
 def counts_for(root: str) -> Counts:
-    """Empty if there are none, or if they cannot be read."""
+    """The stored counts; empty if there are none, or if they cannot be read."""
     with contextlib.suppress(OSError, TypeError, ValueError):
         stored = shelf.read(_path(root))
         return Counts({cue: Count(*map(int, numbers)) for cue, numbers in stored.items()})
@@ -37,8 +42,9 @@ def counts_for(root: str) -> Counts:
 
 
 def add_counts(root: str, cues: Iterable[tuple[str, str, bool]]) -> None:
-    """Each cue is its folder, its text and whether it was sent. The caller holds the lock."""
-    counts, now = counts_for(root), int(time.time())
+    """Count cues, given as folder, text and whether it was sent. The caller holds the lock."""
+    counts = counts_for(root)
+    now = int(time.time())
     for folder, text, is_sent in cues:
         old = counts.pop(key := digest(folder, text), Count())
         counts[key] = (

@@ -1,196 +1,262 @@
-"""What the plans of some folders add to what a conversation already has."""
+"""Building the text that adds to a conversation what it lacks of some folders' plans."""
 
 import os
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from itertools import takewhile
 
 from memhooks_engine.agents import shelf
+from memhooks_engine.agents.checkouts import Checkout, repository_id, spelled_as_on_disk
 from memhooks_engine.agents.counts import add_counts, digest
 from memhooks_engine.agents.event import Event
-from memhooks_engine.agents.record import Record
+from memhooks_engine.agents.record import Record, hook_stamp
+from memhooks_engine.agents.withdrawals import BROKEN, folders_to_review, slot_of, watch, withdraw
 from memhooks_engine.core.display import shorten
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.roots import MissingPath, locate
 from memhooks_engine.core.settings import MAX_CHARS, MAX_GUIDANCE_CHARS
 from memhooks_engine.hooks.plans.compact_lines import (
     Line,
-    Lineup,
+    LineRenderer,
     Section,
     cue_position,
     inert,
-    line,
+    make_line,
     without_override_mark,
 )
-from memhooks_engine.hooks.plans.compact_text import Fitting
+from memhooks_engine.hooks.plans.compact_text import FittedText
 from memhooks_engine.hooks.plans.resolver import Plan, Resolver
 from memhooks_engine.hooks.reading import generated
 from memhooks_engine.hooks.reading.model import QUERIES, Hook
-from memhooks_engine.hooks.reading.sources import WorkingTree
 
-MAX_INSTALMENTS = 3  # A hook of any size must not fill a conversation.
-_BROKEN = "broken"
-_LIFTED = {
-    "inherits": "inherits: true (the folders above hold here again)",
-    "scope": "scope: no longer set here",
-    "sensitivity": "sensitivity: no longer set here",
-    _BROKEN: "repaired: this folder's hook works again",
-}
-_OWN_REPOSITORY = "repository: a separate one (nothing from other repositories holds here)"
+MAX_OVERFLOWS = 3  # A hook of any size must not fill a conversation.
+_OTHER_REPOSITORY = "repository: a separate one (nothing from other repositories holds here)"
 
 
-class _Chain:
-    """The hooks that lead to a folder, as far as they work."""
+def deliver(event: Event, path: str, due: dict[str, str], resend: bool) -> tuple[str, list[str]]:
+    """The text for the agent and notices for the person; the record at `path` is updated.
 
-    def __init__(self, tree: WorkingTree, folder: str, roles: list[str]) -> None:
-        self.root, hooks = tree.root, tree.chain(folder)
-        working = list(takewhile(lambda hook: not hook.errors, hooks))
-        self.plan = Resolver(tree).of_chain(working).for_roles(roles)
-        self.broken = hooks[len(working)] if len(working) < len(hooks) else None
-
-
-def deliver(event: Event, path: str, due: dict[str, str], repeats: bool) -> tuple[str, list[str]]:
-    """The text, and notices for the person. `due` has the stamp of each folder to look at."""
-    trees, roles = dict[str, WorkingTree](), event.strings("active_roles")
-    chains = [
-        _Chain(trees.setdefault(place.root, WorkingTree(place)), place.folder, roles)
-        for place in map(locate, due)
-    ]
-    cap = MAX_CHARS.read(event.contract.cap)
-    try:
-        home = locate(event.cwd).root
-    except MissingPath:  # The agent has removed its own folder.
-        home = chains[0].root
+    `due` has the stamp of each folder to look at. With `resend`, lines sent before are sent again.
+    """
     if path:
         try:
             with shelf.locked():
                 record = Record.read(path)
-                delivery = _Delivery(record, record.home or home, chains, cap, repeats)
+                delivery = _Delivery(event, record, due, resend)
                 if delivery.note_as_sent():
                     record.settled |= due
                 record.write(path)
-                delivery.count()
-            return delivery.told()
+                delivery.count_cues()
+            return delivery.text, delivery.notices()
         except OSError:
-            if not (event.opens or repeats):
+            if not (event.is_opening or resend):
                 return "", []  # What cannot be remembered would be sent at every call.
-    return _Delivery(Record(), home, chains, cap, repeats).told()
+    delivery = _Delivery(event, Record(), due, resend)
+    return delivery.text, delivery.notices()
+
+
+@dataclass
+class _News:
+    """The lines to send for one folder, by their slots."""
+
+    checkout: Checkout
+    folder: str
+    stamp: str  # of its hook, taken before that was read
+    lines: dict[str, Line] = field(default_factory=dict)
+
+    @property
+    def hook_id(self) -> str:
+        return self.checkout.hook_id(self.folder)
+
+    @property
+    def version(self) -> str:
+        """What names this state of the hook."""
+        hook = self.checkout.hooks.hook(self.folder)
+        return digest(self.hook_id, (hook and hook.text) or "")
 
 
 class _Delivery:
-    def __init__(
-        self, record: Record, home: str, chains: list[_Chain], cap: int, repeats: bool
-    ) -> None:
-        self._record, self._repeats = record, repeats
-        self._lineup = Lineup(MAX_GUIDANCE_CHARS.read())
-        record.home = home
-        news: dict[Hook, dict[str, Line]] = {}
-        self._roots: dict[Hook, str] = {}
-        for chain in chains:
-            for hook, lines in self._news(chain):
-                self._roots[hook] = chain.root
-                news.setdefault(hook, {}).update({_slot(each): each for each in lines})
-        self._sections = {
-            hook: Section(hook.folder, self._told_path(hook), list(news[hook].values()))
-            for hook in sorted(news, key=lambda hook: hook.path.split(os.sep)[:-1])
+    """One text: the new lines of each folder, fitted into the agent's cap."""
+
+    def __init__(self, event: Event, record: Record, due: Iterable[str], resend: bool) -> None:
+        self._record = record
+        self._resend = resend
+        self._roles = event.strings("active_roles")
+        self._renderer = LineRenderer(MAX_GUIDANCE_CHARS.read())
+        self._news: dict[str, _News] = {}
+
+        at_work = self._folders_by_root(due)
+        record.home = record.home or _root_of(event.cwd) or next(iter(at_work), "")
+        self._home_repository = repository_id(record.home)
+        for root, names in at_work.items():
+            self._add_checkout(Checkout(root, event.session), names)
+
+        sections = [
+            (news, Section(news.folder, self._told_path(news), list(news.lines.values())))
+            for news in self._news.values()
+        ]
+        self._sections = sorted(sections, key=lambda pair: folders.tree_order(pair[1].path))
+        cap = MAX_CHARS.read(event.contract.cap)
+        self._fitted = FittedText([section for _, section in self._sections], cap)
+        self.text = self._fitted.text()
+
+    def _folders_by_root(self, due: Iterable[str]) -> dict[str, list[str]]:
+        """The folders that are due, and the roots in which a watched hook has changed."""
+        by_root: dict[str, list[str]] = defaultdict(list)
+        for path in due:
+            place = locate(spelled_as_on_disk(path))
+            by_root[place.root].append(place.folder)
+        repositories = set(map(repository_id, by_root))
+        for watched in self._record.changed_hooks():
+            root = watched["root"]
+            if not os.path.isdir(root):
+                watched["stamp"] = ""  # Another worktree will tell what became of the hook.
+            elif repository_id(root) not in repositories:
+                by_root.setdefault(root, [])
+        return by_root
+
+    def _add_checkout(self, checkout: Checkout, names: list[str]) -> None:
+        record = self._record
+        if record.checkouts.get(checkout.repository, checkout.root) != checkout.root:
+            record.settled.clear()  # The lines of this worktree may replace those of the last.
+        record.checkouts[checkout.repository] = checkout.root
+
+        stale = folders_to_review(record, checkout)
+        for folder in dict.fromkeys([*names, *stale]):
+            for each in folders.lineage(folder):
+                stamp = hook_stamp(folders.absolute(checkout.root, each))
+                self._news.setdefault(checkout.hook_id(each), _News(checkout, each, stamp))
+        for folder in stale:
+            self._add(checkout, folder, withdraw(record, checkout, folder, self._renderer))
+        for folder in dict.fromkeys([*names, *stale]):
+            self._add_plan(checkout, folder)
+
+    def _add(self, checkout: Checkout, folder: str, lines: Iterable[Line]) -> None:
+        self._news[checkout.hook_id(folder)].lines |= {slot_of(line): line for line in lines}
+
+    def _add_plan(self, checkout: Checkout, folder: str) -> None:
+        """Add what is new in a folder's plan, which ends above the first broken hook."""
+        chain = checkout.hooks.chain(folder)
+        working = list(takewhile(lambda hook: not hook.errors, chain))
+        plan = Resolver(checkout.hooks).of_chain(working).for_roles(self._roles)
+        for hook, section in zip(plan.hooks, self._renderer.sections(plan), strict=True):
+            lines = section.lines
+            if hook is plan.hooks[0] and checkout.repository != self._home_repository:
+                lines = [make_line("repository", "", _OTHER_REPOSITORY), *lines]
+            self._add(checkout, hook.folder, self._new_among(lines, checkout, plan, hook))
+        if len(working) < len(chain):
+            broken = chain[len(working)]
+            notice = self._broken_line(checkout, broken)
+            if _is_new(notice, self._sent(checkout, broken), {}):
+                self._add(checkout, broken.folder, [notice])
+
+    def _new_among(
+        self, lines: list[Line], checkout: Checkout, plan: Plan, hook: Hook
+    ) -> list[Line]:
+        # For each of the hook's cues that overrides another, what was sent from that one's hook.
+        overridden: dict[int | None, dict[str, str]] = {
+            omitted.replacement.position: self._sent(checkout, omitted.cue.hook)
+            for omitted in plan.omitted
+            if omitted.replacement and omitted.by is hook
         }
-        self._fitting = Fitting(list(self._sections.values()), cap)
+        lines = [*lines, *_withheld_cues(plan, hook, overridden)]
+        if self._resend:
+            return lines
+        version = self._news[checkout.hook_id(hook.folder)].version
+        if self._record.overflows.get(version, 0) >= MAX_OVERFLOWS:
+            return []
+        sent = self._sent(checkout, hook)
+        return [
+            line for line in lines if _is_new(line, sent, overridden.get(cue_position(line), {}))
+        ]
 
-    def _told_path(self, hook: Hook) -> str:
-        return os.path.relpath(os.path.dirname(hook.path), self._record.home).replace(os.sep, "/")
+    def _sent(self, checkout: Checkout, hook: Hook) -> dict[str, str]:
+        return self._record.sent.get(checkout.hook_id(hook.folder), {})
 
-    def _sent(self, hook: Hook) -> dict[str, str]:
-        return self._record.sent.get(digest(hook.path), {})
+    def _told_path(self, news: _News) -> str:
+        """A folder as the agent is told it, which is the same in every worktree."""
+        if news.checkout.repository == self._home_repository:
+            return news.folder
+        path = folders.absolute(news.checkout.root, news.folder)
+        return os.path.relpath(path, self._record.home).replace(os.sep, "/")
 
-    def _news(self, chain: _Chain) -> Iterator[tuple[Hook, list[Line]]]:
-        plan = chain.plan
-        for hook, section in zip(plan.hooks, self._lineup.sections(plan), strict=True):
-            replaced: dict[int | None, Hook] = {
-                item.position: cue.hook for cue, _, by, item in plan.omitted if item and by is hook
-            }
-            sent, lines = self._sent(hook), [*self._lifted(hook), *section.lines]
-            if hook is plan.hooks[0] and chain.root != self._record.home:
-                lines.insert(0, line("repository", "", _OWN_REPOSITORY))
-            lines += self._withheld(plan, hook, replaced)
-            if self._repeats:
-                yield hook, lines
-            elif self._record.instalments.get(_version(hook), 0) < MAX_INSTALMENTS:
-                # An override that changes nothing is no news.
-                above = {key: self._sent(other) for key, other in replaced.items()}
-                yield hook, [n for n in lines if _is_new(n, sent, above.get(cue_position(n), {}))]
-        if hook_in_error := chain.broken:
-            notice = line(_BROKEN, "", f"{_BROKEN}: {self._fault(hook_in_error)}")
-            yield hook_in_error, [notice] if _is_new(notice, self._sent(hook_in_error), {}) else []
+    def _broken_line(self, checkout: Checkout, hook: Hook) -> Line:
+        error = hook.errors[0]
+        name = folders.hook_name(self._told_path(self._news[checkout.hook_id(hook.folder)]))
+        fault = inert(f"{name}:{error.line or 1}: {shorten(error.message, 200)} ({error.code})")
+        outcome = "nothing is sent from this hook or below it until it is repaired"
+        return make_line(BROKEN, "", f"{BROKEN}: {fault}; {outcome}")
 
-    def _lifted(self, hook: Hook) -> Iterator[Line]:
-        """The limits that were sent, and that the hook no longer has."""
-        sent, present = self._sent(hook), {each.key for each in self._lineup.of_hook(hook)}
-        for each in (line(key, "", text) for key, text in _LIFTED.items() if key not in present):
-            if sent.get(_slot(each)) not in (None, _content(each)):
-                yield each
-
-    def _withheld(self, plan: Plan, hook: Hook, replaced: dict[int | None, Hook]) -> Iterator[Line]:
-        """The cues that were sent from above, and that `hook` keeps for other roles."""
-        for (holder, cue), reason, *_ in plan.omitted:
-            if holder is hook and reason == "role_mismatch" and cue.position in replaced:
-                each = line("withheld", cue.text, f"not for your roles here: {inert(cue.text)}")
-                if digest(QUERIES, cue.text) in self._sent(replaced[cue.position]):
-                    yield each
-
-    def _fault(self, hook: Hook) -> str:
-        error, name = hook.errors[0], folders.hook_name(self._told_path(hook))
-        fault = f"{name}:{error.line or 1}: {shorten(error.message, 200)} ({error.code})"
-        return f"{inert(fault)}; nothing is sent from this hook or below it until it is repaired"
-
-    def told(self) -> tuple[str, list[str]]:
-        faults = (n for s in self._sections.values() for n in s.lines if n.text.startswith(_BROKEN))
-        notices = [f"MemHooks: {n.text.strip()}" for n in faults if self._fitting.is_sent(n)]
-        return self._fitting.text(), notices
+    def notices(self) -> list[str]:
+        """What the person should see as well: the hooks that are broken."""
+        return [
+            f"MemHooks: {line.text.strip()}"
+            for _, section in self._sections
+            for line in section.lines
+            if line.key == BROKEN and self._fitted.is_sent(line)
+        ]
 
     def note_as_sent(self) -> bool:
-        """Returns whether nothing is left for a later touch."""
-        record, fitting, is_complete = self._record, self._fitting, True
-        for hook, section in self._sections.items():
+        """Enter the text in the record, and return whether nothing is left for a later touch."""
+        record = self._record
+        is_complete = True
+        for news, section in self._sections:
+            sent = [line for line in section.lines if self._fitted.is_sent(line)]
+            watch(record, news.checkout, news.folder, sent, news.stamp)
             done = [
-                each
-                for each in section.lines
-                if fitting.is_sent(each) or fitting.can_never_fit(section, each)
+                line
+                for line in section.lines
+                if self._fitted.is_sent(line) or self._fitted.can_never_fit(section, line)
             ]
             if done:
-                sent = record.sent.pop(digest(hook.path), {})
-                record.sent[digest(hook.path)] = sent | {_slot(n): _content(n) for n in done}
+                earlier = record.sent.pop(news.hook_id, {})
+                record.sent[news.hook_id] = earlier | {slot_of(n): _content(n) for n in done}
             if len(done) < len(section.lines):
                 is_complete = False
-                if done and not self._repeats:
-                    version = _version(hook)
-                    record.instalments[version] = record.instalments.get(version, 0) + 1
+                if done and not self._resend:
+                    record.overflows[news.version] = record.overflows.get(news.version, 0) + 1
         return is_complete
 
-    def count(self) -> None:
-        by_root: dict[str, list[tuple[str, str, bool]]] = {}
-        for hook, section in self._sections.items():
-            for cue in (each for each in section.lines if each.key == QUERIES):
-                fate = hook.folder, cue.name, self._fitting.is_sent(cue)
-                by_root.setdefault(self._roots[hook], []).append(fate)
+    def count_cues(self) -> None:
+        """Add each cue to this machine's statistics, as sent or as dropped."""
+        by_root: dict[str, list[tuple[str, str, bool]]] = defaultdict(list)
+        for news, section in self._sections:
+            for line in section.lines:
+                if line.key == QUERIES:
+                    fate = (news.folder, line.name, self._fitted.is_sent(line))
+                    by_root[news.checkout.root].append(fate)
         for root, cues in by_root.items():
             add_counts(root, cues)
 
 
-def _version(hook: Hook) -> str:
-    return digest(hook.path, hook.text or "")
+def _root_of(cwd: str) -> str:
+    try:
+        return spelled_as_on_disk(locate(cwd).root)
+    except MissingPath:  # The agent has removed its own folder.
+        return ""
 
 
-def _slot(each: Line) -> str:
-    return digest(each.key, *(each.mark if isinstance(each.mark, tuple) else [each.name]))
+def _withheld_cues(
+    plan: Plan, hook: Hook, overridden: dict[int | None, dict[str, str]]
+) -> Iterator[Line]:
+    """A line for each cue that was sent from above, and that `hook` keeps for other roles."""
+    for omitted in plan.omitted:
+        holder, cue = omitted.cue
+        was_sent = digest(QUERIES, cue.text) in overridden.get(cue.position, {})
+        if holder is hook and omitted.reason == "role_mismatch" and was_sent:
+            yield make_line("withheld", cue.text, f"not for your roles here: {inert(cue.text)}")
 
 
-def _content(each: Line) -> str:
-    """An agent's own edits add anchors to a generated cue, which must not send it again."""
-    cue = each.item if each.key == QUERIES else None
+def _content(line: Line) -> str:
+    """A digest of what a line says. More anchors in a generated cue are no change."""
+    cue = line.item if line.key == QUERIES else None
     if cue and generated.is_generated(cue) and not generated.has_added_fields(cue):
         return digest(cue.text)
-    return digest(without_override_mark(each.text))
+    return digest(without_override_mark(line.text))
 
 
-def _is_new(each: Line, sent: dict[str, str], overridden: dict[str, str]) -> bool:
-    slot = _slot(each)
-    return sent.get(slot, overridden.get(slot)) != _content(each)
+def _is_new(line: Line, sent: dict[str, str], overridden: dict[str, str]) -> bool:
+    """Whether the agent lacks a line. An override that changes nothing is no news."""
+    slot = slot_of(line)
+    return sent.get(slot, overridden.get(slot)) != _content(line)

@@ -1,26 +1,34 @@
-"""An agent's event, read by its contract."""
+"""An event that an agent sends to a hook command: its moment, its conversation and its paths."""
 
 from __future__ import annotations
 
+import json
 import os
 
-from memhooks_engine.agents.contracts import CONTRACTS, PROMPT, START, Contract, Tool
-from memhooks_engine.agents.paths import LONGEST_PATH, joined
-from memhooks_engine.agents.record import record_path
+from memhooks_engine.agents.contracts import CONTRACTS, PROMPT, START, TOOL, Contract, Tool
+from memhooks_engine.agents.named_paths import (
+    LONGEST_PATH,
+    joined,
+    paths_in_command,
+    paths_in_prompt,
+    with_braces_expanded,
+)
+from memhooks_engine.agents.record import folder_of, nearest_hook, record_path
 
-TYPE_CHECKING = False
+TYPE_CHECKING = False  # This runs at every tool call, where importing `typing` would show.
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
     from memhooks_engine.core.values import Fields, Value
 
 MAX_PATHS = 256
+MAX_HOOKS_READ = 5  # A call that reads below more hooks than this is a search.
 _UNKNOWN_TOOL = Tool("file_path", "notebook_path", "path")
 _PATCH_HEADS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 
 
 class Event:
-    """Without a contract, it takes the first that knows the event's name."""
+    """A payload, read by an agent's contract, or else by the first that knows its event name."""
 
     def __init__(self, payload: Value, contract: Contract | None) -> None:
         if not isinstance(payload, dict):
@@ -32,20 +40,27 @@ class Event:
             knowing = (each for each in CONTRACTS.values() if each.moment(self.name))
             contract = next(knowing, CONTRACTS["claude-code"])
         self.contract = contract
-        if contract.telling_fields:  # Set up under Claude Code's names, Copilot does send those.
-            told = (name for field, name in contract.telling_fields.items() if field in payload)
-            self.name = self.name[:1].lower() + self.name[1:] or next(told, "")
+        if contract.event_by_field:
+            # Copilot sends a name only where it was set up under Claude Code's, capital and all.
+            implied = (name for field, name in contract.event_by_field.items() if field in payload)
+            self.name = self.name[:1].lower() + self.name[1:] or next(implied, "")
         self.moment = contract.moment(self.name)
 
     def text(self, *fields: str) -> str:
-        """The first of `fields` that holds one."""
-        return next((v for v in map(self.payload.get, fields) if v and isinstance(v, str)), "")
+        """The value of the first of `fields` that holds text; empty if none does."""
+        values = map(self.payload.get, fields)
+        return next((value for value in values if value and isinstance(value, str)), "")
 
     def strings(self, field: str) -> list[str]:
         values = self.payload.get(field) or []
         if not isinstance(values, list) or not all(isinstance(each, str) for each in values):
             raise ValueError(f"`{field}` must be a list of strings")
         return values
+
+    def extra(self, field: str) -> Value:
+        """A field that Hermes sends below `extra`."""
+        extra = self.payload.get("extra")
+        return extra.get(field) if isinstance(extra, dict) else None
 
     @property
     def cwd(self) -> str:
@@ -55,59 +70,56 @@ class Event:
         return cwd
 
     @property
-    def opens(self) -> bool:
-        """Whether it is the one by which the agent gets its first text."""
+    def session(self) -> str:
+        return self.text(*self.contract.session_fields, "session_id")
+
+    @property
+    def is_opening(self) -> bool:
+        """Whether this is the event by which the agent gets its first text."""
         has_start = START in self.contract.events.values()
         return self.moment == START or (self.moment == PROMPT and not has_start)
 
     def record_path(self, subagent: str = "") -> str:
-        """Empty if no record can be kept."""
-        session = self.text(*self.contract.session_fields, "session_id")
-        try:
-            return session and record_path(
-                self.contract.name, session, subagent or self.text("agent_id")
-            )
-        except Exception:  # There is no home, and naming that error would cost its import.
-            return ""
+        """The file of this conversation's record; empty if none can be kept."""
+        return record_path(self.contract.name, self.session, subagent or self.text("agent_id"))
 
-    def paths(self, edits_only: bool = False) -> list[str]:
-        """What the tool calls named, whether or not it still exists."""
-        batch, found = self.payload.get("tool_calls"), dict[str, None]()
-        for call in batch if isinstance(batch, list) else [self.payload]:
-            for path in self._paths_of(call, edits_only) if isinstance(call, dict) else ():
-                if len(path) <= LONGEST_PATH and "\0" not in path:
-                    found[path] = None
-                if len(found) == MAX_PATHS:
-                    return list(found)
-        return list(found)
+    def touched_paths(self) -> list[str]:
+        """What the tool calls worked on, or what the prompt has attached."""
+        start = start_of_relative_paths(self.payload)
+        if self.moment != TOOL:
+            prompt = self.text("prompt") or self.extra("user_message")
+            return _usable(paths_in_prompt(prompt if isinstance(prompt, str) else "", start))
+        touched: list[str] = []
+        for tool, arguments in self._calls():
+            paths = _usable(_paths_of_call(tool, arguments, start))
+            touched += paths if tool.edits else _without_search_results(paths)
+        return _usable(iter(touched))
 
-    def _paths_of(self, call: Fields, edits_only: bool) -> Iterator[str]:
+    def edited_paths(self) -> list[str]:
+        """What the editing tools named, whether or not it still exists."""
+        start = start_of_relative_paths(self.payload)
+        edits = ((tool, arguments) for tool, arguments in self._calls() if tool.edits)
+        return _usable(path for edit in edits for path in _paths_of_call(*edit, start))
+
+    def _calls(self) -> Iterator[tuple[Tool, Fields]]:
+        """Each tool call of the event, with its arguments."""
         contract = self.contract
-        name = call.get(contract.tool_field) or call.get("tool_name")
-        # Copilot runs Claude Code's hooks too, with its own tools.
-        known = (each.tools.get(str(name)) for each in (contract, *CONTRACTS.values()))
-        tool = next(filter(None, known), _UNKNOWN_TOOL)
-        if edits_only and not tool.edits:
-            return
-        arguments = _arguments(call.get(contract.arguments_field) or call.get("tool_input"))
-        start, named = start_of_relative_paths(self.payload), list[str]()
-        for key in dict.fromkeys((*tool.paths, *_UNKNOWN_TOOL.paths)):
-            texts = _texts(arguments.get(key))
-            paths = [_resolved(start, each) for text in texts for each in _choices(start, text)]
-            if len(paths) == 1 and os.path.isdir(paths[0]):
-                start = paths[0]  # A search's pattern starts in its folder.
-            named += paths
-        for text in (text for key in tool.patch for text in _texts(arguments.get(key))):
-            named += (_resolved(start, path) for path in _patched(text))
-        yield from named
-        if tool.shell:
-            yield from _paths_in_shell(arguments, tool.shell, start)
-        elif not (named or edits_only or tool is _UNKNOWN_TOOL):
-            yield start
+        batch = self.payload.get("tool_calls")
+        for call in batch[:MAX_PATHS] if isinstance(batch, list) else [self.payload]:
+            if not isinstance(call, dict):
+                continue
+            name = str(call.get(contract.tool_field) or call.get("tool_name"))
+            # Copilot runs Claude Code's hooks too, with its own tools.
+            known = (each.tools.get(name) for each in (contract, *CONTRACTS.values()))
+            arguments = call.get(contract.arguments_field) or call.get("tool_input")
+            yield next(filter(None, known), _UNKNOWN_TOOL), _as_fields(arguments)
 
 
 def start_of_relative_paths(payload: Fields) -> str:
-    """Hermes sends its process's folder, but its tools start at an absolute TERMINAL_CWD."""
+    """The folder that a payload's relative paths start in.
+
+    Hermes sends its process's folder, but its tools start at an absolute TERMINAL_CWD.
+    """
     terminal = os.path.expanduser(os.environ.get("TERMINAL_CWD", "").strip())
     if payload.get("hook_event_name") == CONTRACTS["hermes"].edit_event and os.path.isabs(terminal):
         return os.path.realpath(terminal)
@@ -115,51 +127,80 @@ def start_of_relative_paths(payload: Fields) -> str:
     return os.path.realpath(cwd if isinstance(cwd, str) and "\0" not in cwd else ".")
 
 
-def _arguments(value: Value) -> Fields:
-    """Copilot may send them as JSON text, and a patch as it is."""
-    if isinstance(value, str):
-        import json
+def _usable(paths: Iterator[str]) -> list[str]:
+    """The first distinct paths that a file system could hold."""
+    found: dict[str, None] = {}
+    for path in paths:
+        if len(path) <= LONGEST_PATH and "\0" not in path:
+            found[path] = None
+        if len(found) == MAX_PATHS:
+            break
+    return list(found)
 
+
+def _without_search_results(paths: list[str]) -> list[str]:
+    """`paths`; or, if they lie below many hooks, only the folder that holds all of those."""
+    if len(paths) <= MAX_HOOKS_READ:
+        return paths
+    hooks = {nearest_hook(folder)[0] for folder in set(map(folder_of, paths)) if folder} - {""}
+    deepest = [hook for hook in hooks if not any(each.startswith(hook + os.sep) for each in hooks)]
+    return paths if len(deepest) <= MAX_HOOKS_READ else [os.path.commonpath(deepest)]
+
+
+def _paths_of_call(tool: Tool, arguments: Fields, start: str) -> Iterator[str]:
+    named: list[str] = []
+    for key in dict.fromkeys((*tool.paths, *_UNKNOWN_TOOL.paths)):
+        paths = [
+            _before_wildcard(start, choice)
+            for text in _texts(arguments.get(key))
+            for choice in with_braces_expanded(text, start)
+        ]
+        if len(paths) == 1 and os.path.isdir(paths[0]):
+            start = paths[0]  # A search's pattern starts in its folder.
+        named += paths
+    for key in tool.patch:
+        for patch in _texts(arguments.get(key)):
+            named += _paths_in_patch(patch, start)
+    yield from named
+    if tool.shell:
+        yield from _paths_of_shell_call(tool, arguments, start)
+    elif not (named or tool.edits or tool is _UNKNOWN_TOOL):
+        yield start  # A search without a path runs in the current folder.
+
+
+def _paths_of_shell_call(tool: Tool, arguments: Fields, start: str) -> Iterator[str]:
+    for text in _texts(arguments.get("workdir") or arguments.get("dir_path")):
+        if os.path.isdir(folder := joined(start, text)):
+            start = folder
+    yield start
+    for command in _texts(arguments.get(tool.shell)):
+        yield from paths_in_command(command, start, tool.powershell)
+        yield from _paths_in_patch(command, start)
+
+
+def _paths_in_patch(text: str, start: str) -> list[str]:
+    heads = (line for line in text.split("\n") if line.startswith(_PATCH_HEADS))
+    return [joined(start, head.partition(": ")[2].strip()) for head in heads]
+
+
+def _before_wildcard(start: str, text: str) -> str:
+    """The path; for a pattern, the folder before its first wildcard."""
+    path = joined(start, text)
+    if ("*" in text or "?" in text) and not os.path.lexists(path):
+        return os.path.dirname(joined(start, text.replace("?", "*").partition("*")[0]))
+    return path
+
+
+def _as_fields(arguments: Value) -> Fields:
+    """A call's arguments as an object. Copilot may send them as JSON text, and a patch as it is."""
+    if isinstance(arguments, str):
         try:
-            value = json.loads(value)
+            arguments = json.loads(arguments)
         except ValueError:
-            return {"input": value}
-    return value if isinstance(value, dict) else {"input": value}
+            return {"input": arguments}
+    return arguments if isinstance(arguments, dict) else {"input": arguments}
 
 
 def _texts(value: Value) -> list[str]:
     values = value[:MAX_PATHS] if isinstance(value, list) else [value]
     return [text for text in values if text and isinstance(text, str)]
-
-
-def _choices(start: str, text: str) -> list[str]:
-    if "{" not in text:
-        return [text]
-    from memhooks_engine.agents.shell_paths import with_braces_expanded
-
-    return with_braces_expanded(text, start)
-
-
-def _resolved(start: str, text: str) -> str:
-    """A pattern stands for the folder before its first wildcard."""
-    path = joined(start, text)
-    if "*" in text and not os.path.lexists(path):
-        return os.path.dirname(path.partition("*")[0])
-    return path
-
-
-def _patched(text: str) -> list[str]:
-    lines = text.split("\n") if "*** " in text else ()
-    return [line.partition(": ")[2].strip() for line in lines if line.startswith(_PATCH_HEADS)]
-
-
-def _paths_in_shell(arguments: Fields, key: str, start: str) -> Iterator[str]:
-    from memhooks_engine.agents.shell_paths import paths_in_command
-
-    for text in _texts(arguments.get("workdir") or arguments.get("dir_path")):
-        if os.path.isdir(folder := _resolved(start, text)):
-            start = folder
-    yield start
-    for command in _texts(arguments.get(key)):
-        yield from paths_in_command(command, start)
-        yield from (_resolved(start, path) for path in _patched(command))

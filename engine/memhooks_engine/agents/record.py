@@ -1,60 +1,115 @@
-"""What one conversation, or one subagent of it, has been sent. It holds no text of any hook."""
+"""The record of what one conversation has been sent, and the stamps that show if it is current.
+
+A record holds paths, hashes and the names of settings, and no other text of any hook.
+"""
 
 from __future__ import annotations
 
 import os
 
 from memhooks_engine.agents import shelf
-from memhooks_engine.core.files.stamps import stamp_of
 
-MAX_CHAINS = 2_000
+TYPE_CHECKING = False  # This runs at every tool call, where importing `typing` would show.
+if TYPE_CHECKING:
+    from typing import TypedDict
+
+    class WatchedHook(TypedDict):
+        """A hook whose limits were sent, so that the agent must hear when they are withdrawn."""
+
+        root: str  # of the checkout in which it was last read
+        folder: str
+        stamp: str
+        limits: dict[str, list[str]]  # for each line's slot, its field and the setting's name
+
+
+MAX_FOLDERS = 2_000
 MAX_LINES = 20_000
+_HOOK = "MEMHOOKS.md"
 
 
 class Record:
+    """The state of one conversation, or of one subagent. Hooks are keyed by `Checkout.hook_id`."""
+
     def __init__(self) -> None:
-        self.home = ""  # the root that paths are told from
+        self.home = ""  # the root that the paths in a text start from
+        self.checkouts: dict[str, str] = {}  # for each repository, the root of the last one used
+        self.settled: dict[str, str] = {}  # the stamp of each folder that needs nothing more
+        self.sent: dict[str, dict[str, str]] = {}  # by hook and slot, a digest of the line
+        self.watched: dict[str, WatchedHook] = {}
+        self.overflows: dict[str, int] = {}  # how many texts each hook has not fitted into
+        # For an agent whose tool events show neither compactions nor subagents:
         self.summary = ""  # a checksum of the last compaction's summary
-        self.speaker = ""  # the subagent that is at work, where tool events do not say
-        self.files: list[str] = []  # touched, for an agent that is told only at its next prompt
-        self.broken: list[str] = []  # where hooks were broken at that agent's last prompt
-        self.settled: dict[str, str] = {}  # the stamp of each chain or file that needs nothing more
-        self.sent: dict[str, dict[str, str]] = {}  # by hook and line, a digest of the line
-        self.instalments: dict[str, int] = {}  # how many texts each hook has overflowed
+        self.speaker = ""  # the subagent that is at work
+        # For an agent that takes text only with a prompt:
+        self.files: list[str] = []  # those that it has touched
+        self.broken: list[str] = []  # where hooks were broken at its last prompt
 
     @classmethod
     def read(cls, path: str) -> Record:
-        record, stored = cls(), shelf.read(path)
+        """The stored record; an empty one if the file is missing or has another shape."""
+        record = cls()
+        stored = shelf.read(path)
         fields = vars(record)
         if all(type(stored.get(name)) is type(empty) for name, empty in fields.items()):
             fields.update(stored)
         return record
 
     def write(self, path: str) -> None:
-        self.settled = shelf.newest(self.settled, MAX_CHAINS)
-        self.instalments = shelf.newest(self.instalments, MAX_CHAINS)
+        """Store it, less its oldest entries past the bounds. The caller holds `shelf.locked()`."""
+        self.settled = shelf.newest(self.settled, MAX_FOLDERS)
+        self.watched = shelf.newest(self.watched, MAX_FOLDERS)
+        self.overflows = shelf.newest(self.overflows, MAX_FOLDERS)
         excess = sum(map(len, self.sent.values())) - MAX_LINES
         for hook in list(self.sent):
             if excess > 0:
                 excess -= len(self.sent.pop(hook))
         shelf.write(path, vars(self))
 
+    def changed_hooks(self) -> list[WatchedHook]:
+        """The watched hooks that were changed or deleted since they were read."""
+        return [
+            hook
+            for hook in self.watched.values()
+            if hook_stamp(os.path.join(hook["root"], hook["folder"])) != hook["stamp"]
+        ]
 
-def record_path(agent: str, session: str, subagent: str) -> str:
+
+def record_path(owner: str, session: str, subagent: str = "") -> str:
+    """The file for what `owner` keeps of a conversation; empty without a session or a home."""
+    if not session:
+        return ""
     name = f"{session}.{subagent}"
-    if not (name.isascii() and len(name) < 200 and all(map(_is_plain, (session, subagent)))):
+    is_plain = all(letter.isalnum() or letter in "-_" for letter in session + subagent)
+    if not (is_plain and name.isascii() and len(name) < 200):
         from memhooks_engine.agents.counts import digest
 
         name = digest(session, subagent)
-    return os.path.join(shelf.folder("conversations"), f"{agent}.{name}.json")
+    try:
+        return os.path.join(shelf.folder("conversations"), f"{owner}.{name}.json")
+    except Exception:  # There is no home folder. Naming that error would cost its import.
+        return ""
 
 
-def _is_plain(identifier: str) -> bool:
-    return all(character.isalnum() or character in "-_" for character in identifier)
+def folder_of(path: str) -> str:
+    """The canonical folder that is or holds `path`; empty if there is none."""
+    if not os.path.isdir(path):
+        # A linked hook is a fault of the folder that holds the link.
+        is_link = os.path.islink(path) and os.path.basename(path) != _HOOK
+        path = os.path.dirname(os.path.realpath(path) if is_link else path)
+    return os.path.realpath(path) if os.path.isdir(path) else ""
 
 
-def chain_stamp(folder: str) -> tuple[str, str]:
-    """The nearest hook at or above a canonical folder, and what changes if its plan may have.
+def hook_stamp(folder: str) -> str:
+    """A text that changes whenever the hook in `folder` does; empty if none can be seen."""
+    try:
+        status = os.lstat(os.path.join(folder, _HOOK))
+    except OSError:
+        return ""
+    return f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns} "
+
+
+def nearest_hook(folder: str) -> tuple[str, str]:
+    """The nearest folder with a hook at or above a canonical one, and a stamp of its whole chain.
 
     Both are empty where no hook applies.
     """
@@ -62,18 +117,14 @@ def chain_stamp(folder: str) -> tuple[str, str]:
     pinned = pinned and os.path.realpath(pinned)
     if not os.path.join(folder, "").startswith(os.path.join(pinned, "")):
         pinned = ""
-    nearest = stamp = ""
+    nearest = ""
+    stamps = ""
     while True:
-        try:
-            status = os.lstat(os.path.join(folder, "MEMHOOKS.md"))
-        except (FileNotFoundError, NotADirectoryError):
-            pass
-        else:
+        if stamp := hook_stamp(folder):
             nearest = nearest or folder
-            stamp += ":".join(map(str, stamp_of(status))) + " "
+            stamps += stamp
         above = os.path.dirname(folder)
-        if folder in (above, pinned) or (
-            not pinned and os.path.exists(os.path.join(folder, ".git"))
-        ):
-            return nearest, stamp and stamp + pinned
+        is_root = folder == pinned if pinned else os.path.exists(os.path.join(folder, ".git"))
+        if is_root or folder == above:
+            return nearest, (stamps + pinned if nearest else "")
         folder = above

@@ -1,91 +1,76 @@
-"""`context` and `event`, once their arguments are known. What writes is imported only if due."""
+"""`memhooks context` and `memhooks event`, which agents run with an event on standard input.
+
+`context` runs at every tool call, so what it seldom needs is imported only when it is due.
+"""
 
 from __future__ import annotations
 
 import json
 import sys
 
-from memhooks_engine.agents.answering import answer, answer_with_faults
+from memhooks_engine.agents.answering import answer, note_touched_files
 from memhooks_engine.agents.contracts import CONTRACTS, TOOL
-from memhooks_engine.agents.event import Event, start_of_relative_paths
+from memhooks_engine.agents.event import Event
 from memhooks_engine.cli.json_input import read_event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable
+    from argparse import ArgumentParser, Namespace
 
-    from memhooks_engine.api import Result
-    from memhooks_engine.core.values import Fields
+_INPUT = "The event is one JSON object on standard input."
 
 
-def respond(command: str, agent: str | None) -> int:
-    """It always prints JSON."""
-    event = Event(read_event(), CONTRACTS[agent] if agent else None)
-    reply, notices = answer(event) if command == "context" else (_maintain(event), [])
+def context_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--agent", choices=CONTRACTS, help="the agent that sends the event")
+    parser.epilog = f"{_INPUT} The exit status is always 0."
+
+
+def context(arguments: Namespace) -> int:
+    send_context(arguments.agent)
+    return 0
+
+
+def send_context(agent: str | None) -> None:
+    """Print the reply to the event, which is `{}` if there is nothing new."""
+    reply, notices = answer(Event(read_event(), CONTRACTS[agent] if agent else None))
     if notices:
         from memhooks_engine.cli.runtime import complain
 
         complain(*notices)
     sys.stdout.write(json.dumps(reply, separators=(",", ":")) + "\n")
-    return 0
 
 
-def anchor_any_tool() -> int:
-    """`event` without `--agent`, which has an exit status like any other command."""
-    from memhooks_engine.agents.anchoring import files_to_anchor
-
-    try:
-        payload = read_event()
-        event = Event(payload if isinstance(payload, dict) else {}, None)
-        if event.moment == TOOL and not event.contract.compact:
-            from memhooks_engine.agents.prompt_delivery import note_files
-
-            note_files(event, event.record_path())
-        stamps = files_to_anchor(event)
-    except (Exception, KeyboardInterrupt) as error:
-        return _as_command(_raise, error)
-    return _as_command(_anchor_and_tell, event, stamps) if stamps else 0
+def event_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--agent",
+        choices=CONTRACTS,
+        help="the agent that sends the event: anchor its edits if `[anchors]` in .memhooks.toml "
+        "asks for that, and always exit 0",
+    )
+    parser.epilog = _INPUT
 
 
-def _as_command(work: Callable[..., int], *arguments: object) -> int:
-    from memhooks_engine.cli.runtime import run_command
+def event(arguments: Namespace) -> int:
+    """With `--agent`, it prints `{}`; without, it behaves as the reference's command does."""
+    from memhooks_engine.agents import anchoring
+    from memhooks_engine.cli.runtime import complain, say
 
-    return run_command(lambda: work(*arguments))
+    payload = read_event()
+    if arguments.agent:
+        call = Event(payload, CONTRACTS[arguments.agent])
+        files = anchoring.files_of_agents_edit(call)
+    else:
+        call = Event(payload if isinstance(payload, dict) else {}, None)
+        files = anchoring.files_of_any_tool(call.payload)
+        if call.moment == TOOL and not call.contract.compact:
+            note_touched_files(call)  # The reference's set-up runs no `context` after a tool.
 
-
-def _raise(error: BaseException) -> int:
-    raise error
-
-
-def _anchor_and_tell(event: Event, stamps: dict[str, str]) -> int:
-    from memhooks_engine.cli.runtime import complain, report
-
-    result = _anchor(event, event.payload, stamps)
+    result = anchoring.write_anchors(files, call.session)
+    complain(*(f"warning: {text}" for text in result.warnings))
+    complain(*(f"error: skipped {text}" for text in result.skipped))
+    if arguments.agent:
+        say("{}")
+        return 0
     if result.changed:
         complain(f"MemHooks maintained {len(result.changed)} hook file(s).")
-    return report(result)
-
-
-def _maintain(event: Event) -> Fields:
-    from memhooks_engine.agents.anchoring import files_to_anchor
-
-    if event.name and event.name == event.contract.fault_event:
-        return answer_with_faults(event)
-    if stamps := files_to_anchor(event):
-        edit = {"hook_event_name": "PostToolUse", "cwd": start_of_relative_paths(event.payload)}
-        result = _anchor(event, {**edit, "tool_input": {"paths": list(stamps)}}, stamps)
-        if result.warnings or result.skipped:
-            from memhooks_engine.cli.runtime import report
-
-            report(result)
-    return {}
-
-
-def _anchor(event: Event, call: Fields, stamps: dict[str, str]) -> Result:
-    from memhooks_engine import api
-    from memhooks_engine.agents.anchoring import note_as_anchored, stamps_of
-
-    result = api.event(call)
-    if not result.skipped:
-        note_as_anchored(event, stamps_of(stamps) if result.changed else stamps)
-    return result
+    return 1 if result.skipped else 0

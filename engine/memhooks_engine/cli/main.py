@@ -34,7 +34,12 @@ COMMANDS = {
     "explain": Command("explain", "show the plan that a path inherits"),
     "cues": Command("cues", "list every cue, with who added it and when"),
     "diff": Command("diff", "compare plans with a Git revision"),
-    "context": Command("context", "answer an agent's event with the cues that it lacks"),
+    "context": Command(
+        "agent_events",
+        "answer an agent's event with the cues that it lacks",
+        "context_arguments",
+        "context",
+    ),
     "init": Command("editing", "create the hook at the root", "init_arguments", "init"),
     "setup": Command("setup", "connect a coding agent or Git, or show what is connected"),
     "note": Command(
@@ -43,7 +48,15 @@ COMMANDS = {
     "remove": Command(
         "editing", "delete a cue from the nearest hook", "remove_arguments", "remove"
     ),
-    "event": Command("event", "anchor the files of an agent's tool call"),
+    "event": Command(
+        "agent_events", "anchor the files of an agent's tool call", "event_arguments", "event"
+    ),
+    "remove-generated": Command(
+        "setup",
+        "remove all generated cues, and the hooks that hold nothing else",
+        "add_common_arguments",
+        "remove_generated",
+    ),
     "prune": Command(
         "editing", "drop dead anchors and emptied generated cues", "prune_arguments", "prune"
     ),
@@ -69,10 +82,6 @@ def main() -> int:
     names_an_agent = any(each.partition("=")[0] == "--agent" for each in arguments)
     if arguments[:1] == ["context"] or (arguments[:1] == ["event"] and names_an_agent):
         return _fail_open(arguments)
-    if arguments == ["event"]:
-        from memhooks_engine.cli.agent_events import anchor_any_tool
-
-        return anchor_any_tool()
     from memhooks_engine.cli.runtime import run_command
 
     return run_command(lambda: dispatch(arguments))
@@ -80,14 +89,14 @@ def main() -> int:
 
 def _fail_open(arguments: list[str]) -> int:
     """An agent must always get an answer: exit status 2 would block its prompt or its tool."""
-    from memhooks_engine.cli.agent_events import respond
+    from memhooks_engine.cli.agent_events import send_context
 
     try:
         match arguments:  # These run at every tool call, where importing argparse would show.
             case ["context"]:
-                respond("context", None)
-            case [command, "--agent", agent] if agent in CONTRACTS:
-                respond(command, agent)
+                send_context(None)
+            case ["context", "--agent", agent] if agent in CONTRACTS:
+                send_context(agent)
             case _:
                 dispatch(arguments)
         sys.stdout.flush()

@@ -1,18 +1,28 @@
-"""`memhooks setup`."""
+"""`memhooks setup` and `memhooks remove-generated`: each shows a change, and `--apply` makes it."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from functools import partial
 
+from memhooks_engine.agents.setup.cleanup import prepare_cleanup
 from memhooks_engine.agents.setup.registry import TARGETS, root_problems, survey
-from memhooks_engine.agents.setup.targets import STATE_WORDS, Target
+from memhooks_engine.agents.setup.targets import STATE_WORDS, Setup, Target
 from memhooks_engine.cli.runtime import UsageError, complain, say, say_diff
 from memhooks_engine.core.files.roots import locate
 from memhooks_engine.core.writing.writer import checked, commit_or_retry
+from memhooks_engine.hooks.reading.sources import WorkingTree
+
+_UNDO = "`memhooks undo` takes back the files' changes."
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "target", nargs="?", choices=list(TARGETS), help="without one, show what is connected"
     )
+    add_common_arguments(parser)
+
+
+def add_common_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--apply", action="store_true", help="write the change, not only show it")
     parser.add_argument("--cwd", default=".", help="a path in the repository")
 
@@ -27,38 +37,64 @@ def run(arguments: Namespace) -> int:
     return _show_all(root)
 
 
+def remove_generated(arguments: Namespace) -> int:
+    root = locate(arguments.cwd).root
+
+    def prepare() -> Setup:
+        tree = WorkingTree(locate(root))
+        tree.discover()
+        return prepare_cleanup(tree)
+
+    setup = _show_or_apply(prepare, arguments.apply)
+    if setup.is_empty:
+        complain("There is no generated cue to remove.")
+    elif arguments.apply:
+        complain(f"Done: {setup.change.title}. {_UNDO}")
+    else:
+        complain(f"{setup.change.title}? Nothing was written; `--apply` does this.")
+    complain(*(f"warning: {text}" for text in setup.change.notes))
+    return 0
+
+
 def _show_all(root: str) -> int:
     found = survey(root)
     for target, status in found:
         mark, words = STATE_WORDS[status.state]
         say(f"{mark} {target.name:<12} {words:<16} {target.file}")
         say(*(f"    {problem}" for problem in status.problems))
+        say(*(f"    warning: {warning}" for warning in status.warnings))
     say("", "`memhooks setup NAME` shows what it would change, and `--apply` writes it.")
     complain(*(f"warning: {problem}" for problem in root_problems(root)))
-    return int(any(status.problems for _, status in found))
+    return 1 if any(status.problems for _, status in found) else 0
 
 
 def _set_up(target: Target, root: str, apply: bool) -> None:
-    """Standard output has only the diff or the lines, so that it can be piped."""
-    setup = target.prepare(root)
-    change, warnings = setup.change, list[str]()
+    setup = _show_or_apply(partial(target.prepare, root), apply)
+    if setup.lines:
+        complain(*setup.advice)
+    elif setup.is_empty:
+        complain(f"{target.title} is set up already.")
+    elif apply:
+        undo = f" {_UNDO}" if setup.change.files else ""
+        complain(f"{target.title} is set up.{undo}", *setup.advice)
+    else:
+        complain(f"Nothing was written; `memhooks setup {target.name} --apply` does this.")
+    complain(*(f"warning: {text}" for text in (*setup.change.notes, *root_problems(root))))
+
+
+def _show_or_apply(prepare: Callable[[], Setup], apply: bool) -> Setup:
+    """Print a change, having made it if `apply`. Only the diff or the lines go to a pipe."""
+    setup = prepare()
+    change = setup.change
     for file in change.files:
-        checked(root, file)
+        checked(change.root, file)  # So that a preview already shows what cannot be written.
     if apply and change.files:
-        change, warnings = commit_or_retry(change, lambda: target.prepare(root).change, "person")
+        change, warnings = commit_or_retry(change, lambda: prepare().change, "person")
+        change = change._replace(notes=(*change.notes, *warnings))
     say_diff(change.diff())
     say(*setup.lines.splitlines())
     for step in setup.steps:
         if apply:
             step.run()
         complain(f"{'Done' if apply else 'Also'}: {step.description}")
-    if setup.lines:
-        complain(*setup.advice)
-    elif setup.is_empty:
-        complain(f"{target.title} is set up already.")
-    elif apply:
-        undo = " `memhooks undo` takes back the files' changes." if change.files else ""
-        complain(f"{target.title} is set up.{undo}", *setup.advice)
-    else:
-        complain(f"Nothing was written; `memhooks setup {target.name} --apply` does this.")
-    complain(*(f"warning: {text}" for text in (*change.notes, *root_problems(root), *warnings)))
+    return setup._replace(change=change)

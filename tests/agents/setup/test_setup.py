@@ -1,5 +1,7 @@
 import json
 import os
+import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -9,6 +11,7 @@ from memhooks_engine.agents.setup.registry import TARGETS
 from tests.support.repository import BIN
 
 CLAUDE = ".claude/settings.json"
+LOCAL = ".claude/settings.local.json"
 IN_PROJECT = [name for name, contract in CONTRACTS.items() if contract.project_file]
 FIRST_RELEASE = """{
   "hooks": {
@@ -65,7 +68,7 @@ def test_preview_apply_again_and_undo(repo, agent):
 
     assert repo.run("setup", agent, "--apply").stdout == preview.stdout
     assert [contract.name for contract in connected_agents(repo.root)] == [agent]
-    assert TARGETS[agent].status(repo.root) == ("connected", ())
+    assert TARGETS[agent].status(repo.root)[:2] == ("connected", ())
     assert "already" in repo.run("setup", agent, "--apply").stderr
 
     assert repo.run("undo").returncode == 0
@@ -121,9 +124,60 @@ def test_a_set_up_in_the_local_file_is_upgraded_there_until_the_shared_file_has_
     assert not (repo.path / CLAUDE).exists()
 
     repo.write(CLAUDE, FIRST_RELEASE)
-    assert "SessionStart runs `memhooks context` 2 times" in problems(repo, "claude-code")
-    assert set_up(repo, "claude-code", FIRST_RELEASE) == text
+    assert "an old set-up" in problems(repo, "claude-code")
+    assert set_up(repo, "claude-code", FIRST_RELEASE) == text == (repo.path / LOCAL).read_text()
     assert problems(repo, "claude-code") == ""
+
+
+def commands(repo, name):
+    return [each.command for each in handlers_in(json.loads((repo.path / name).read_text()))]
+
+
+def test_claude_code_gets_the_same_handlers_in_the_file_that_subfolders_read(repo):
+    repo.commit()
+    repo.run("setup", "claude-code", "--apply")
+    assert commands(repo, LOCAL) == commands(repo, CLAUDE) != []
+    status = repo.git("status", "--porcelain", "--ignored", "-uall")
+    assert status == f"?? {CLAUDE}\n!! {LOCAL}\n"
+
+    repo.write(LOCAL, '{"model": "mine"}')  # as in a teammate's clone
+    assert "started in a subfolder" in problems(repo, "claude-code")
+    repo.run("setup", "claude-code", "--apply")
+    assert problems(repo, "claude-code") == "" and "mine" in (repo.path / LOCAL).read_text()
+
+
+@pytest.mark.parametrize("agent", IN_PROJECT)
+def test_a_teammate_without_memhooks_sees_nothing(repo, agent):
+    repo.write(".memhooks.toml", '[anchors]\nmode = "existing"\n')
+    set_up(repo, agent, "")
+    for command in set(commands(repo, TARGETS[agent].file)):
+        done = subprocess.run(
+            ["/bin/sh", "-c", command], env={"PATH": "/none"}, capture_output=True
+        )
+        assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+
+
+@pytest.mark.parametrize("agent", CONTRACTS)
+def test_event_is_wired_only_while_anchors_are_on(repo, agent):
+    assert "memhooks event" not in repo.run("setup", agent, "--apply").stdout
+    repo.write(".memhooks.toml", '[anchors]\nmode = "everywhere"\n')
+    assert "memhooks event" in repo.run("setup", agent).stdout
+    assert agent == "hermes" or "edits are not anchored" in problems(repo, agent)
+
+
+@pytest.mark.parametrize("agent", IN_PROJECT)
+def test_the_settings_of_0_2_0_are_upgraded(repo, agent):
+    fresh = set_up(repo, agent, "")
+    old = (Path(__file__).with_name("settings-0.2.0") / f"{agent}.json").read_text()
+    repo.write(TARGETS[agent].file, old)
+    assert "a teammate without `memhooks` sees errors" in problems(repo, agent)
+    assert json.loads(set_up(repo, agent, old)) == json.loads(fresh)
+
+
+def test_a_command_that_the_agent_may_not_find_is_named(repo):
+    assert "only in a virtual environment" in repo.run("setup", "codex", "--apply").stderr
+    set_up(repo, "claude-code", '{"env": {"PATH": "/none"}}')
+    assert "not on the PATH that the agent's settings give it" in problems(repo, "claude-code")
 
 
 def test_a_launcher_and_the_neighbours_of_our_handlers_stay(repo):
@@ -136,7 +190,7 @@ def test_a_launcher_and_the_neighbours_of_our_handlers_stay(repo):
     }
     settings = json.loads(set_up(repo, "claude-code", json.dumps({"hooks": hooks}, indent=2)))
     assert settings["hooks"]["PostToolUse"][0] == {"matcher": "Read|Edit", "hooks": [other]}
-    command = "uv run memhooks context --agent claude-code 2>/dev/null"
+    command = "exec 2>/dev/null; uv run memhooks context --agent claude-code 2>/dev/null; exit 0"
     assert settings["hooks"]["SessionStart"] == [
         {"hooks": [{"command": command, "timeout": 3}], "matcher": ""}
     ]
@@ -198,7 +252,7 @@ def test_hermes_gets_lines_and_no_file_is_written(repo, private_home):
     (private_home / ".hermes").mkdir()
     settings = private_home / ".hermes" / "config.yaml"
     settings.write_text(lines)
-    assert TARGETS["hermes"].status(repo.root) == ("connected", ())
+    assert TARGETS["hermes"].status(repo.root)[:2] == ("connected", ())
     settings.write_text("hooks:\n  pre_llm_call:\n    - command: /gone/memhooks context\n")
     for problem in ("an old set-up", "cannot be run", "output_spill"):
         assert problem in problems(repo, "hermes")

@@ -1,110 +1,213 @@
-"""Setting up the agents that read hooks from a file in the project."""
+"""Setting up the agents that read their handlers from a file in the project."""
 
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 
-from memhooks_engine.agents.setup.faults import faults, missing_programs
-from memhooks_engine.agents.setup.handlers import Handler, handlers_in, settings_files
+from memhooks_engine.agents.contracts import CONTRACTS, Contract
+from memhooks_engine.agents.setup.handlers import (
+    Handler,
+    handlers_in,
+    read_settings,
+    settings_files,
+)
 from memhooks_engine.agents.setup.json_file import JsonFile, Route
-from memhooks_engine.agents.setup.targets import Setup, Status, Target
-from memhooks_engine.agents.setup.wiring import PROJECT_WIRINGS, Wire, Wiring
+from memhooks_engine.agents.setup.targets import (
+    Setup,
+    SetupStep,
+    Status,
+    Target,
+    missing_programs,
+    only_in_virtual_environment,
+)
+from memhooks_engine.agents.setup.wiring import (
+    Wire,
+    command_for,
+    faults,
+    mended_command,
+    programs_of,
+    wires_for,
+)
+from memhooks_engine.core import git
 from memhooks_engine.core.errors import EditError
 from memhooks_engine.core.files.changes import Change, FileChange
+from memhooks_engine.core.files.roots import git_root
+from memhooks_engine.core.scanning.ignore import IgnoreLookup
 from memhooks_engine.core.values import (
     Fields,
-    Value,
     is_list,
     is_mapping,
     list_or_empty,
     mapping_or_empty,
 )
 
+_ENTRY_DEPTH = 3  # of the route to an event's entry: `hooks`, the event, a position
 
-def _status(wiring: Wiring, root: str) -> Status:
-    files = settings_files(wiring.contract, root)
-    if not any(any(handlers_in(file.value)) for file in files):
+
+def _status(contract: Contract, root: str) -> Status:
+    files = settings_files(contract, root)
+    if not _handlers_of(files):
         return Status("absent")
-    problems = tuple(_problems(wiring, root, files))
-    return Status("incomplete" if problems else "connected", problems)
+    return _status_of(contract, root, files)
 
 
-def _problems(wiring: Wiring, root: str, files: list[JsonFile]) -> Iterator[str]:
-    handlers = [handler for file in files for handler in handlers_in(file.value)]
-    yield from faults(handlers, wiring)
-    yield from missing_programs(root, handlers)
+def _status_of(contract: Contract, root: str, files: list[JsonFile]) -> Status:
+    wires = wires_for(contract, root)
+    problems: list[str] = []
+    # The file for subfolders stands alone there. Where both apply, equal handlers run once.
+    personal = [file for file in files if file.name == contract.subfolder_file]
+    shared = [file for file in files if file.name != contract.subfolder_file]
+    for group in filter(None, (shared, personal)):
+        problems += faults(contract, wires, _handlers_of(group))
+    if contract.subfolder_file and not personal:
+        problems.append(
+            f"started in a subfolder it gets no cues: {contract.subfolder_file} has no handlers"
+        )
+
+    programs = programs_of(root, _handlers_of(files))
+    search_path = _path_set_in(files)
+    problems += missing_programs(programs, search_path)
     for file in files:
-        name, settings = file.name, mapping_or_empty(file.value)
-        if file.text.startswith("\ufeff") and not wiring.reads_bom:
-            yield f"{wiring.contract.title} cannot read {name}: save it without a byte-order mark"
-        if settings.get("disableAllHooks") is True:
-            yield f"{name} turns all hooks off with `disableAllHooks`"
-        if mapping_or_empty(settings.get("hooksConfig")).get("enabled") is False:
-            yield f"{name} turns all hooks off with `hooksConfig.enabled`"
+        problems += _obstacles(contract, file)
+    warnings = [contract.caveat] if contract.caveat else []
+    if search_path is None:
+        warnings += only_in_virtual_environment(programs)
+    return Status.present(problems, warnings)
 
 
-def _prepare(wiring: Wiring, root: str) -> Setup:
-    files = settings_files(wiring.contract, root)
-    _connect(files[0], wiring)
-    for file in files[1:]:  # The agent would run these as well.
-        for handler in reversed(list(handlers_in(file.value))):
-            if handler.runs_only_ours:
-                _remove(file, handler.route)
-    changes = tuple(FileChange(f.name, f.original, f.text) for f in files if f.text != f.original)
-    remaining = tuple(_problems(wiring, root, files))
-    change = Change(root, f"Set up {wiring.contract.title}", changes, remaining)
-    return Setup(change, advice=(wiring.advice,))
+def _handlers_of(files: list[JsonFile]) -> list[Handler]:
+    return [handler for file in files for handler in handlers_in(file.value)]
 
 
-def _connect(file: JsonFile, wiring: Wiring) -> None:
-    """Handlers that are there are mended in place, and lend their way of starting `memhooks`."""
+def _path_set_in(files: list[JsonFile]) -> str | None:
+    """The PATH that an agent's settings give its commands, if they give one."""
+    for file in reversed(files):
+        path = mapping_or_empty(mapping_or_empty(file.value).get("env")).get("PATH")
+        if isinstance(path, str):
+            return path
+    return None
+
+
+def _obstacles(contract: Contract, file: JsonFile) -> Iterator[str]:
+    """What keeps a file's handlers from running, and is for the person to change."""
+    settings = mapping_or_empty(file.value)
+    if file.text.startswith("\ufeff") and not contract.reads_bom:
+        yield f"{contract.title} cannot read {file.name}: save it without a byte-order mark"
+    if settings.get("disableAllHooks") is True:
+        yield f"{file.name} turns all hooks off with `disableAllHooks`"
+    if mapping_or_empty(settings.get("hooksConfig")).get("enabled") is False:
+        yield f"{file.name} turns all hooks off with `hooksConfig.enabled`"
+
+
+def _prepare(contract: Contract, root: str) -> Setup:
+    wires = wires_for(contract, root)
+    files = settings_files(contract, root)
+    if contract.subfolder_file and all(file.name != contract.subfolder_file for file in files):
+        files.append(read_settings(contract, root, contract.subfolder_file))
+    launcher = _launcher_in(_handlers_of(files), "memhooks")
+    steps: tuple[SetupStep, ...] = ()
+    for file in files:
+        if file is files[0] or file.name == contract.subfolder_file:
+            _connect(file, contract, wires, launcher)
+        else:
+            _disconnect(file)  # The agent would run its handlers as well.
+        if file.name == contract.subfolder_file and file.original is None:
+            steps = _hiding_from_git(root, file.name)
+
+    changes = tuple(
+        FileChange(file.name, file.original, file.text)
+        for file in files
+        if file.text != file.original
+    )
+    after = _status_of(contract, root, files)
+    change = Change(root, f"Set up {contract.title}", changes, after.problems + after.warnings)
+    return Setup(change, steps, (contract.advice,))
+
+
+def _hiding_from_git(root: str, name: str) -> tuple[SetupStep, ...]:
+    """The step that keeps a personal settings file from being committed, unless Git ignores it."""
+    top = git_root(root)
+    if not (top and git.in_repository(top)) or IgnoreLookup(top).git_ignores(str(Path(root, name))):
+        return ()
+    exclude = Path(git.exclude_file(top))
+
+    def hide() -> None:
+        exclude.parent.mkdir(exist_ok=True)
+        with exclude.open("ab") as file:
+            file.write(f"\n**/{name}\n".encode())
+
+    return (SetupStep(f"have Git ignore {name} in this clone, as it is personal", hide),)
+
+
+def _launcher_in(handlers: list[Handler], default: str) -> str:
+    """How these handlers start `memhooks`, such as `uv run memhooks`."""
+    return next((handler.launcher for handler in handlers if handler.runs_only_ours), default)
+
+
+def _connect(file: JsonFile, contract: Contract, wires: list[Wire], launcher: str) -> None:
+    """Mend the file's handlers in place, and add those that it lacks."""
     if not is_mapping(file.value):
         raise EditError(f"{file.name} must hold a JSON object")
     earlier = list(handlers_in(file.value))
-    if not wiring.grouped and "version" not in file.value:
+    if not contract.groups_handlers and "version" not in file.value:
         file.add((), 1, "version")
     for handler in reversed(earlier):  # From the end, so that the others' routes stay true.
-        _mend(file, wiring, handler, earlier)
-    launcher = next((each.launcher for each in earlier if each.runs_only_ours), "memhooks")
-    for wire in wiring.wires:
-        if not any(map(wire.is_served_by, handlers_in(file.value))):
-            moved = next(filter(wire.is_served_by, earlier), None)
-            start, rest = (moved.launcher, moved.rest) if moved else (launcher, "")
-            _add(file, wiring, wire, wiring.command(start, wire.verb, rest))
+        _mend(file, contract, wires, handler, earlier)
+    for wire in wires:
+        if any(map(wire.is_served_by, handlers_in(file.value))):
+            continue
+        if moved := next(filter(wire.is_served_by, earlier), None):
+            command = mended_command(contract, moved)
+        else:
+            command = command_for(contract, _launcher_in(earlier, launcher), wire.verb)
+        _add(file, contract, wire, command)
 
 
-def _mend(file: JsonFile, wiring: Wiring, handler: Handler, earlier: list[Handler]) -> None:
-    """One that runs other commands too keeps its place and its matcher."""
-    wire = next((wire for wire in wiring.wires if wire.is_served_by(handler)), None)
-    is_old = handler.agent != wiring.contract.name
+def _disconnect(file: JsonFile) -> None:
+    for handler in reversed(list(handlers_in(file.value))):
+        if handler.runs_only_ours:
+            _remove(file, handler.route)
+
+
+def _mend(
+    file: JsonFile, contract: Contract, wires: list[Wire], handler: Handler, earlier: list[Handler]
+) -> None:
+    """Correct or remove one handler. One that runs other commands too keeps its place."""
+    wire = next((wire for wire in wires if wire.is_served_by(handler)), None)
     if handler.runs_only_ours:
-        # An old one on another event did what tool events now do.
-        spare = handler != next(filter(wire.is_served_by, earlier)) if wire else is_old
-        misplaced = wire and not wire.accepts(handler.matcher)
-        shared = len(handler.route) > 3 and len(list_or_empty(_at(file, handler.route[:4]))) > 1
-        if spare or (misplaced and (shared or not handler.matcher)):
+        if wire:
+            is_spare = handler != next(filter(wire.is_served_by, earlier))
+        else:  # Someone may have chosen to run `context` on a further event.
+            is_spare = handler.verb == "event" or handler.agent != contract.name
+        is_misplaced = wire and not wire.accepts(handler.matcher)
+        # A matcher that others' handlers share is not ours to change; `_connect` adds a new entry.
+        is_grouped = len(handler.route) > _ENTRY_DEPTH
+        shares_matcher = is_grouped and len(list_or_empty(file.at(handler.route[:-1]))) > 1
+        if is_spare or (is_misplaced and (shares_matcher or not handler.matcher)):
             _remove(file, handler.route)
             return
-        if wire and misplaced:
-            file.replace((*handler.route[:3], "matcher"), wire.tools)
-    if is_old:
-        command = wiring.command(handler.launcher, handler.verb, handler.rest)
+        if wire and is_misplaced:
+            file.replace((*handler.route[:_ENTRY_DEPTH], "matcher"), wire.tools)
+    command = mended_command(contract, handler)
+    if command != handler.command:
         file.replace((*handler.route, handler.key), command)
 
 
 def _remove(file: JsonFile, route: Route) -> None:
-    """Its group and its event go too, if nothing else is in them."""
-    while len(route) > 2 and len(list_or_empty(_at(file, route[:-1]))) == 1:
-        route = route[:3] if len(route) > 3 else route[:2]
+    """Remove a handler, and its group and its event too if nothing else is in them."""
+    while len(route) >= _ENTRY_DEPTH and len(list_or_empty(file.at(route[:-1]))) == 1:
+        route = route[:_ENTRY_DEPTH] if len(route) > _ENTRY_DEPTH else route[:-1]
     file.remove(route)
 
 
-def _add(file: JsonFile, wiring: Wiring, wire: Wire, command: str) -> None:
-    handler: Fields = {"type": "command", "command": command, **dict([wiring.timeout])}
+def _add(file: JsonFile, contract: Contract, wire: Wire, command: str) -> None:
+    timeout_key, timeout = contract.timeout
+    handler: Fields = {"type": "command", "command": command, timeout_key: timeout}
     entry: Fields = {"matcher": wire.tools} if wire.tools else {}
-    entry |= {"hooks": [handler]} if wiring.grouped else handler
+    entry |= {"hooks": [handler]} if contract.groups_handlers else handler
     if "hooks" not in mapping_or_empty(file.value):
         file.add((), {wire.event: [entry]}, "hooks")
-    elif not is_mapping(events := _at(file, ("hooks",))):
+    elif not is_mapping(events := file.at(("hooks",))):
         raise EditError(f"{file.name}: `hooks` must be an object")
     elif wire.event not in events:
         file.add(("hooks",), [entry], wire.event)
@@ -114,16 +217,10 @@ def _add(file: JsonFile, wiring: Wiring, wire: Wire, command: str) -> None:
         raise EditError(f"{file.name}: `hooks.{wire.event}` must be a list")
 
 
-def _at(file: JsonFile, route: Route) -> Value:
-    value = file.value
-    for key in route:
-        value = mapping_or_empty(value)[key] if isinstance(key, str) else list_or_empty(value)[key]
-    return value
-
-
-def _target(wiring: Wiring) -> Target:
-    contract, status, prepare = wiring.contract, partial(_status, wiring), partial(_prepare, wiring)
-    return Target(contract.name, contract.title, contract.project_file or "", status, prepare)
-
-
-TARGETS = tuple(map(_target, PROJECT_WIRINGS))
+TARGETS = tuple(
+    Target(
+        each.name, each.title, each.project_file, partial(_status, each), partial(_prepare, each)
+    )
+    for each in CONTRACTS.values()
+    if each.project_file
+)

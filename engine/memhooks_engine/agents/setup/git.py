@@ -1,6 +1,6 @@
-"""The merge driver: named in `.gitattributes` for everyone, and defined in each clone."""
+"""Setting up Git's merge driver: `.gitattributes` names it, and each clone defines it."""
 
-from memhooks_engine.agents.setup.targets import Setup, Status, Step, Target, missing_program
+from memhooks_engine.agents.setup.targets import Setup, SetupStep, Status, Target, missing_programs
 from memhooks_engine.core import git
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
@@ -9,7 +9,8 @@ from memhooks_engine.core.files.changes import FileChange
 from memhooks_engine.core.files.reading import decode, read_text
 from memhooks_engine.core.lines import newline_of
 
-_FILE, _DRIVER = ".gitattributes", "memhooks"
+_FILE = ".gitattributes"
+_DRIVER = "memhooks"
 _NAMES = folders.HOOK, folders.DISMISSALS
 _SETTING = f"merge.{_DRIVER}.driver"
 # After a failure Git would keep our side without markers, so its own merge steps in.
@@ -34,22 +35,25 @@ def _unassigned(root: str) -> list[str]:
 def _status(root: str) -> Status:
     if not git.in_repository(root):
         return Status("absent")
-    unassigned, defined = _unassigned(root), _is_defined(root)
+    unassigned = _unassigned(root)
+    defined = _is_defined(root)
     if len(unassigned) == len(_NAMES) and not defined:
         return Status("absent")
     problems = (
         *(f"Git's attributes do not give {name} to the driver" for name in unassigned),
         *(() if defined else ("this clone does not define the driver, so Git merges by lines",)),
-        *missing_program(),
+        *missing_programs(["memhooks"]),
     )
-    return Status("incomplete" if problems else "connected", problems)
+    return Status.present(problems)
 
 
 def _prepare(root: str) -> Setup:
     if not git.in_repository(root):
         raise EngineError(f"{root} is not in a Git repository")
     before = read_text(folders.absolute(root, _FILE))
-    text, builder, unassigned = before or "", ChangeBuilder(root), _unassigned(root)
+    text = before or ""
+    builder = ChangeBuilder(root)
+    unassigned = _unassigned(root)
     lines = {name: f"{name} merge={_DRIVER}" for name in _NAMES}
     present = text.splitlines()
     # The last line that matches counts, so one that is overruled is written again.
@@ -62,9 +66,11 @@ def _prepare(root: str) -> Setup:
     def define() -> None:
         git.run(root, "config", "--local", "--replace-all", _SETTING, _COMMAND)
 
-    steps = () if _is_defined(root) else (Step(f"set {_SETTING} in this clone", define),)
+    steps = () if _is_defined(root) else (SetupStep(f"set {_SETTING} in this clone", define),)
     advice = f"Commit {_FILE}, and run `memhooks setup git --apply` once in every other clone."
-    return Setup(builder.build("Set up Git's merge driver", missing_program()), steps, (advice,))
+    return Setup(
+        builder.build("Set up Git's merge driver", missing_programs(["memhooks"])), steps, (advice,)
+    )
 
 
 TARGET = Target("git", "Git's merge driver", _FILE, _status, _prepare)

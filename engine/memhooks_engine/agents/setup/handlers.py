@@ -1,9 +1,9 @@
-"""Finding our commands in the settings of coding agents."""
+"""Finding the handlers that run `memhooks` in the settings of coding agents."""
 
 import contextlib
-import glob
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from memhooks_engine.agents.contracts import CONTRACTS, Contract
@@ -13,11 +13,14 @@ from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.reading import read_text
 from memhooks_engine.core.values import Value, list_or_empty, mapping_or_empty, text_or_empty
 
-_OTHER_FILES = {"claude-code": ".claude/settings.local.json", "copilot": ".github/hooks/*.json"}
-_ALLOW_COMMENTS = ("gemini",)
+# These go around a shared command, so that a teammate without `memhooks` sees no error. The usual
+# `2>/dev/null || true` would stop PowerShell, which some agents use on Windows, from running it.
+QUIET_START = "exec 2>/dev/null; "
+QUIET_END = "; exit 0"
+
 _COMMAND_KEYS = ("command", "bash")
 _OPERATOR = re.compile(r"[;&|(`\n]")
-_HARMLESS = re.compile(r"2>&1|(?:\|\||;)\s*(?:true|exit 0)\s*$")
+_SUCCESS_AT_END = re.compile(r"\s*(?:\|\||;)\s*(?:true|exit 0)\s*$")
 _CALL = re.compile(
     r"""(?<![\w.-])memhooks(?:\.exe)?["']?(?P<verb>\s+(?:context|event))(?![\w-])"""
     r"(?:\s+--agent[ =](?P<agent>[\w-]+))?"
@@ -25,26 +28,35 @@ _CALL = re.compile(
 
 
 class Handler(NamedTuple):
-    """One that runs a command of ours, as in `uv run memhooks event --agent codex || true`."""
+    """A handler that runs a command of ours, as in `uv run memhooks event --agent codex`."""
 
     event: str
     matcher: str
     route: Route  # hooks, the event, the entry; in a group, also hooks and the handler
     key: str  # the one that holds its command
-    launcher: str  # up to the verb
+    command: str
+    launcher: str  # up to the verb, without QUIET_START
     verb: str
     agent: str | None
-    rest: str
+    rest: str  # after the agent, without an ending such as `|| true`
 
     @property
     def runs_only_ours(self) -> bool:
         """Whether its command holds no other, and is not inside another's quotes."""
         quotes_close = all(self.launcher.count(quote) % 2 == 0 for quote in "\"'")
-        return quotes_close and not _OPERATOR.search(self.launcher + _HARMLESS.sub("", self.rest))
+        return quotes_close and not _OPERATOR.search(self.launcher + self.rest.replace("2>&1", ""))
+
+    def command_naming(self, agent: str) -> str:
+        """Its command with `--agent` set, and nothing else changed."""
+        return _CALL.sub(
+            lambda call: f"{self.command[call.start() : call.end('verb')]} --agent {agent}",
+            self.command,
+            count=1,
+        )
 
 
 def connected_agents(root: str) -> list[Contract]:
-    """Those whose project settings run `memhooks context`, in an old set-up or a new one."""
+    """The agents whose project settings run `memhooks context`."""
     connected = []
     for contract in CONTRACTS.values():
         with contextlib.suppress(EngineError):
@@ -54,33 +66,47 @@ def connected_agents(root: str) -> list[Contract]:
     return connected
 
 
+def read_settings(contract: Contract, root: str, name: str) -> JsonFile:
+    """One of an agent's files, which need not exist. Raises EditError if it is not valid."""
+    return JsonFile(name, read_text(folders.absolute(root, name)), contract.allows_comments)
+
+
 def settings_files(contract: Contract, root: str) -> list[JsonFile]:
     """The project's files that have our handlers, or else the one that should have them."""
-
-    def read(name: str) -> JsonFile:
-        text = read_text(folders.absolute(root, name))
-        return JsonFile(name, text, contract.name in _ALLOW_COMMENTS)
-
-    if contract.project_file is None:
+    if not contract.project_file:
         return []
-    files = [read(contract.project_file)]
-    for path in sorted(glob.glob(_OTHER_FILES.get(contract.name, ""), root_dir=root)):
-        if (name := path.replace("\\", "/")) != contract.project_file:
+    files = [read_settings(contract, root, contract.project_file)]
+    for path in sorted(Path(root).glob(contract.other_files)) if contract.other_files else ():
+        name = path.relative_to(root).as_posix()
+        if name != contract.project_file:
             with contextlib.suppress(EngineError):  # The agent cannot read it either.
-                files.append(read(name))
+                files.append(read_settings(contract, root, name))
     return [file for file in files if any(handlers_in(file.value))] or files[:1]
 
 
 def handlers_in(settings: Value) -> Iterator[Handler]:
+    """Our handlers in an agent's settings, in the order in which they stand."""
     for event, entries in mapping_or_empty(mapping_or_empty(settings).get("hooks")).items():
         for number, entry in enumerate(map(mapping_or_empty, list_or_empty(entries))):
-            matcher, grouped = text_or_empty(entry.get("matcher")), "hooks" in entry
-            members = list_or_empty(entry["hooks"]) if grouped else [entry]
-            for inner, member in enumerate(map(mapping_or_empty, members)):
-                key = next((key for key in _COMMAND_KEYS if key in member), "")
-                if call := _CALL.search(command := text_or_empty(member.get(key))):
-                    route: tuple[str | int, ...] = "hooks", event, number
-                    route += ("hooks", inner) if grouped else ()
-                    launcher, rest = command[: call.start("verb")], command[call.end() :]
-                    verb = call["verb"].strip()
-                    yield Handler(event, matcher, route, key, launcher, verb, call["agent"], rest)
+            matcher = text_or_empty(entry.get("matcher"))
+            route: Route = ("hooks", event, number)
+            members: dict[Route, Value] = {route: entry}
+            if "hooks" in entry:
+                group = enumerate(list_or_empty(entry["hooks"]))
+                members = {(*route, "hooks", position): member for position, member in group}
+            for place, member in members.items():
+                if handler := _handler(event, matcher, place, member):
+                    yield handler
+
+
+def _handler(event: str, matcher: str, route: Route, member: Value) -> Handler | None:
+    fields = mapping_or_empty(member)
+    key = next((key for key in _COMMAND_KEYS if key in fields), "")
+    command = text_or_empty(fields.get(key))
+    call = _CALL.search(command)
+    if not call:
+        return None
+    launcher = command[: call.start("verb")].removeprefix(QUIET_START)
+    rest = _SUCCESS_AT_END.sub("", command[call.end() :])
+    verb = call["verb"].strip()
+    return Handler(event, matcher, route, key, command, launcher, verb, call["agent"], rest)

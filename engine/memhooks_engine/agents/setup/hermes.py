@@ -1,4 +1,4 @@
-"""Hermes has no project file: its settings are the user's, so they are read but never written."""
+"""Setting up Hermes. Its settings are the user's own file, so they are read but never written."""
 
 import json
 import os
@@ -6,16 +6,19 @@ import shlex
 import shutil
 from pathlib import Path
 
-from memhooks_engine.agents.setup.faults import faults, missing_programs
+from ruamel.yaml import YAML
+from ruamel.yaml.error import YAMLError
+
+from memhooks_engine.agents.contracts import CONTRACTS, TIMEOUT_SECONDS
 from memhooks_engine.agents.setup.handlers import handlers_in
-from memhooks_engine.agents.setup.targets import Setup, Status, Target, missing_program
-from memhooks_engine.agents.setup.wiring import HERMES, TIMEOUT_SECONDS
+from memhooks_engine.agents.setup.targets import Setup, Status, Target, missing_programs
+from memhooks_engine.agents.setup.wiring import command_for, faults, programs_of, wires_for
 from memhooks_engine.core.errors import EngineError, reason
 from memhooks_engine.core.files.changes import Change
 from memhooks_engine.core.values import Value, is_number, mapping_or_empty
 
+_HERMES = CONTRACTS["hermes"]
 _USUAL_FILE = "~/.hermes/config.yaml"
-_CAP = HERMES.contract.cap
 
 
 def _file() -> str:
@@ -24,10 +27,7 @@ def _file() -> str:
 
 
 def _settings() -> Value:
-    from ruamel.yaml import YAML
-    from ruamel.yaml.error import YAMLError
-
-    yaml = YAML(typ="safe", pure=True)  # The C parser is not for this; see `frontmatter.libyaml`.
+    yaml = YAML(typ="safe", pure=True)  # The C parser rejects some valid YAML.
     yaml.allow_duplicate_keys = True
     try:
         settings: Value = yaml.load(Path(os.path.expanduser(_file())).read_bytes())
@@ -42,31 +42,36 @@ def _settings() -> Value:
 
 def _status(root: str) -> Status:
     settings = mapping_or_empty(_settings())
-    if not (handlers := list(handlers_in(settings))):
+    handlers = list(handlers_in(settings))
+    if not handlers:
         return Status("absent")
-    problems = (*faults(handlers, HERMES), *missing_programs(root, handlers))
+    problems = list(faults(_HERMES, wires_for(_HERMES, root), handlers))
+    problems += missing_programs(programs_of(root, handlers))
     spill = mapping_or_empty(mapping_or_empty(settings["hooks"]).get("output_spill"))
     limit = spill.get("max_chars")
-    if spill.get("enabled") is not False and not (is_number(limit) and limit >= _CAP):
-        problems += (f"long plans are cut: `output_spill.max_chars` is below {_CAP:,}",)
-    return Status("incomplete" if problems else "connected", problems)
+    if spill.get("enabled") is not False and not (is_number(limit) and limit >= _HERMES.cap):
+        problems.append(f"long plans are cut: `output_spill.max_chars` is below {_HERMES.cap:,}")
+    return Status.present(problems)
 
 
 def _prepare(root: str) -> Setup:
     # `hermes hooks doctor` takes a bare name for a missing file.
-    launcher = shlex.quote(os.path.abspath(found)) if (found := shutil.which("memhooks")) else ""
+    found = shutil.which("memhooks")
+    launcher = shlex.quote(os.path.abspath(found)) if found else "memhooks"
+    wires = wires_for(_HERMES, root)
     lines = ["hooks:"]
-    events = list(HERMES.contract.events)
-    for wire in sorted(HERMES.wires, key=lambda wire: events.index(wire.event)):
-        lines += [] if f"  {wire.event}:" in lines else [f"  {wire.event}:"]
-        command = HERMES.command(launcher or "memhooks", wire.verb)
-        lines.append(f"    - command: {json.dumps(command, ensure_ascii=False)}")
-        lines += [f"      matcher: {wire.tools}"] if wire.tools else []
-        lines.append(f"      timeout: {TIMEOUT_SECONDS}")
-    lines += ["  output_spill:", f"    max_chars: {_CAP}"]
+    for event in _HERMES.events:
+        lines.append(f"  {event}:")
+        for wire in (wire for wire in wires if wire.event == event):
+            command = command_for(_HERMES, launcher, wire.verb)
+            lines.append(f"    - command: {json.dumps(command, ensure_ascii=False)}")
+            if wire.tools:
+                lines.append(f"      matcher: {wire.tools}")
+            lines.append(f"      timeout: {TIMEOUT_SECONDS}")
+    lines += ["  output_spill:", f"    max_chars: {_HERMES.cap}"]
     where = f"Hermes has no project file. These lines go in {_file()}, replacing older ones."
-    change = Change(root, f"Set up {HERMES.contract.title}", (), missing_program())
-    return Setup(change, advice=(where, HERMES.advice), lines="\n".join(lines) + "\n")
+    change = Change(root, f"Set up {_HERMES.title}", (), tuple(missing_programs(["memhooks"])))
+    return Setup(change, advice=(where, _HERMES.advice), lines="\n".join(lines) + "\n")
 
 
-TARGET = Target(HERMES.contract.name, HERMES.contract.title, _USUAL_FILE, _status, _prepare)
+TARGET = Target(_HERMES.name, _HERMES.title, _USUAL_FILE, _status, _prepare)

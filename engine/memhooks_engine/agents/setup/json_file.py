@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 from memhooks_engine.core.errors import EditError
 from memhooks_engine.core.lines import line_start, newline_of, next_line
-from memhooks_engine.core.values import Value
+from memhooks_engine.core.values import Value, list_or_empty, mapping_or_empty
 
 Route: TypeAlias = tuple[str | int, ...]  # keys and indexes, from the top
 
@@ -17,6 +17,8 @@ _DECODER = json.JSONDecoder()
 
 
 class _Member(NamedTuple):
+    """Where one entry of an object or a list stands in the text."""
+
     key: str | int
     start: int  # of its key, if it has one
     value_start: int
@@ -24,8 +26,11 @@ class _Member(NamedTuple):
 
 
 class JsonFile:
+    """A file's `text` and its `value`. Each edit splices the text and parses it again."""
+
     def __init__(self, name: str, text: str | None, allows_comments: bool = False) -> None:
-        self.name, self.original = name, text
+        self.name = name
+        self.original = text
         self._allows_comments = allows_comments
         text = text or ""
         self._newline = newline_of(text)
@@ -35,14 +40,15 @@ class JsonFile:
         self._load(text)
 
     def _blanked(self, text: str) -> str:
-        """Spaces stand for what `json` cannot read, so that offsets stay the same."""
+        """The text with spaces for what `json` cannot read, so that offsets stay the same."""
         text = re.sub(r"\A\ufeff", " ", text)
         if not self._allows_comments:
             return text
         return _STRING_OR_COMMENT.sub(lambda f: re.sub(r".", " ", f[0]) if f[1] else f[0], text)
 
     def _load(self, text: str) -> None:
-        self.text, self._bare = text, self._blanked(text)
+        self.text = text
+        self._bare = self._blanked(text)
         try:
             self.value: Value = json.loads(self._bare)
         except json.JSONDecodeError as error:
@@ -50,32 +56,46 @@ class JsonFile:
         except (RecursionError, ValueError):
             raise EditError(f"{self.name} is nested too deeply, or has a huge number") from None
 
+    def at(self, route: Route) -> Value:
+        """The value at the end of a route that exists."""
+        value = self.value
+        for key in route:
+            if isinstance(key, str):
+                value = mapping_or_empty(value)[key]
+            else:
+                value = list_or_empty(value)[key]
+        return value
+
     def replace(self, route: Route, value: str) -> None:
         member = self._member(route)
         self._splice((member.value_start, member.end, json.dumps(value, ensure_ascii=False)))
 
     def add(self, route: Route, value: Value, key: str | None = None) -> None:
-        """At the end of the list at `route`; with a `key`, of the object."""
+        """Append to the list at `route`, or with a `key` to the object, in the file's layout."""
         parent = self._member(route)
-        members, close = self._members(parent), parent.end - 1
+        members = self._members(parent)
+        close = parent.end - 1
         label = "" if key is None else json.dumps(key) + ": "
+        comma = "," if members else ""
         end = members[-1].end if members else parent.value_start + 1
         on_one_line = self._bare.strip().count("\n") == 0 and bool(self.value)
         if on_one_line or (members and "\n" not in self._bare[parent.value_start : close]):
-            self._splice((end, end, ", " * bool(members) + label + json.dumps(value)))
+            self._splice((end, end, (", " if members else "") + label + json.dumps(value)))
             return
-        outer, step = self._indent_at(parent.start), self._step()
+        outer = self._indent_at(parent.start)
+        step = self._step()
         indent = self._indent_at(members[-1].start) if members else outer + step
         new = "\n" + label + json.dumps(value, indent=step, ensure_ascii=False)
         new = new.replace("\n", self._newline + indent)
         after_comments = len(self.text[:close].rstrip())
         if not members and "\n" not in self.text[after_comments:close]:
             new += self._newline + outer
-        self._splice((end, end, "," * bool(members)), (after_comments, after_comments, new))
+        self._splice((end, end, comma), (after_comments, after_comments, new))
 
     def remove(self, route: Route) -> None:
-        """With its comma, and with its lines if it has them to itself. Comments around it stay."""
-        member, members = self._member(route), self._members(self._member(route[:-1]))
+        """Remove a member, its comma, and any lines that it has to itself. Comments stay."""
+        member = self._member(route)
+        members = self._members(self._member(route[:-1]))
         start, end = member.start, member.end
         if member != members[-1]:
             comma = self._bare.index(",", end)

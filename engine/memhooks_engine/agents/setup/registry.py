@@ -1,9 +1,10 @@
-"""Every target, and the state of them all."""
+"""The list of all that `memhooks setup` can connect, and the state of each."""
 
-import os
+from pathlib import Path
 
 from memhooks_engine.agents.setup import coding_agents, git, hermes
 from memhooks_engine.agents.setup.targets import Status, Target
+from memhooks_engine.core.config import read_config
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
 
@@ -11,13 +12,20 @@ TARGETS = {target.name: target for target in (*coding_agents.TARGETS, hermes.TAR
 
 
 def survey(root: str) -> list[tuple[Target, Status]]:
+    """Every target with its status. Settings that cannot be read are a problem, not an error."""
     return [(target, _status(target, root)) for target in TARGETS.values()]
 
 
 def root_problems(root: str) -> tuple[str, ...]:
-    if os.path.lexists(os.path.join(root, folders.HOOK)):
+    """What is wrong with the repository itself, whichever agent is connected."""
+    try:
+        anchors_are_on = read_config(root).anchors.mode != "off"
+    except EngineError as error:
+        return (str(error),)
+    if Path(root, folders.HOOK).exists():
         return ()
-    return (f"the root has no {folders.HOOK}, so nothing is anchored; `memhooks init` creates it",)
+    loss = "nothing is anchored" if anchors_are_on else "no cue can be noted"
+    return (f"the root has no {folders.HOOK}, so {loss}; `memhooks init` creates it",)
 
 
 def _status(target: Target, root: str) -> Status:

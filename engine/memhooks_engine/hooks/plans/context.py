@@ -50,9 +50,12 @@ def payload_in(source: HookSource, folder: str, plan: Plan, roles: Sequence[str]
 class Bundle:
     """The plans of the folders that hold `files`, else that of `cwd`. Raises if that one fails."""
 
-    def __init__(self, cwd: str, files: Sequence[str], roles: Sequence[str]) -> None:
+    def __init__(
+        self, cwd: str, files: Sequence[str], roles: Sequence[str], source: HookSource | None = None
+    ) -> None:
+        """`source` stands in for the hooks on disk at the root of `cwd`."""
         tree = WorkingTree(locate(cwd))
-        resolver, here, roles = Resolver(tree), tree.location, roles[:MAX_ACTIVE_ROLES]
+        resolver, here, roles = Resolver(source or tree), tree.location, roles[:MAX_ACTIVE_ROLES]
         plan = resolver.plan(here.folder).require_valid()
         self.root = tree.root
         self.faults: list[InvalidHooks] = []
