@@ -163,6 +163,14 @@ HOOK_ACTIONS = ScreenActions(
                 remedy="migrate",
                 unavailable=MainScreen.why_not_working_tree,
             ),
+            Action(
+                "remove_generated",
+                "Z",
+                "Remove generated",
+                "Remove all generated cues, and the hooks that hold nothing else",
+                setup.remove_generated,
+                writes=True,
+            ),
         ],
         "Review": [
             Action(

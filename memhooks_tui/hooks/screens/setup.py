@@ -1,4 +1,4 @@
-"""What is connected, what is wrong, and what setting up would change."""
+"""The set-up dialog: what is connected, what is wrong, and what setting up would change."""
 
 import asyncio
 from collections.abc import Hashable, Iterator
@@ -10,10 +10,12 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container
 from textual.events import Mount
 
+from memhooks_engine.agents.setup.cleanup import prepare_cleanup
 from memhooks_engine.agents.setup.registry import root_problems, survey
 from memhooks_engine.agents.setup.targets import STATE_WORDS, Setup, Status, Target
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.hooks.reading.sources import WorkingTree
+from memhooks_tui.hooks.flows.previewing import preview
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.screens.preview import Outcome, ProposingDialog
@@ -26,6 +28,8 @@ _STYLES = {"connected": "success", "incomplete": "error", "absent": "muted"}
 
 
 class Connection(NamedTuple):
+    """One row of the dialog: an agent, or Git."""
+
     target: Target
     status: Status
     setup: Setup | None  # None if its settings cannot be changed as they are
@@ -106,6 +110,11 @@ async def open_setup(main: MainScreen) -> None:
     await main.app.push_screen(SetupScreen(main.session))
 
 
+async def remove_generated(main: MainScreen) -> None:
+    """Preview the removal of all generated cues."""
+    await preview(main, Intent(prepare_cleanup))
+
+
 def _connections(root: str) -> Iterator[Connection]:
     for target, status in survey(root):
         try:
@@ -119,6 +128,8 @@ def _details(connection: Connection) -> Iterator[Row]:
     _, status, setup = connection
     for problem in status.problems:
         yield Row([problem], lead=[("✖ ", "error")], lines=4)
+    for warning in status.warnings:
+        yield Row([warning], lead=[("⚠ ", "warning")], lines=5)
     if status.state == "connected":
         yield Row(["All is in place."], lead=[("✔ ", "success")])
     if setup is None:

@@ -1,7 +1,8 @@
 import os
 
+from memhooks_engine.hooks.audit.examples import generated_cue
 from tests.support.driver import workbench
-from tests.support.repository import BIN
+from tests.support.repository import BIN, cues
 
 
 async def test_an_agent_is_connected_and_undone(project, monkeypatch):
@@ -39,3 +40,15 @@ async def test_the_merge_driver_is_configured_in_a_fresh_clone(project):
         await ui.press("y")
         await ui.sees("Connections")
     assert "merge-driver" in project.git("config", "merge.memhooks.driver")
+
+
+async def test_generated_cues_are_removed_and_undone(project):
+    hook = project.hook("made", cues(generated_cue("made", "made/x.py")))
+    async with workbench(project.path) as ui:
+        await ui.press("Z")
+        await ui.sees("emptied hook", "y writes")
+        await ui.confirm()
+        assert list(hook.parent.iterdir()) == []
+        await ui.press("u")
+        await ui.confirm()
+    assert hook.exists()
