@@ -22,6 +22,8 @@ class Program:
 
     def __init__(self, repo, home, path):
         self.repo, self.home, self.turns = repo, home, 0
+        self.folder = repo.path  # where it is started
+        self.output = ""  # all that it has printed
         self.model = MockModel(self.asks_for_summary)
         folders = [path, Path(shutil.which("node")).parent, *os.defpath.split(os.pathsep)]
         # Built from nothing, so that no key or address of the caller's can reach the program.
@@ -54,7 +56,7 @@ class Program:
         earlier = len(self.model.requests[MAIN_TASK])
         done = subprocess.run(
             self.command(prompt, resume=bool(self.turns)),
-            cwd=self.repo.path,
+            cwd=self.folder,
             env=self.environment,
             stdin=subprocess.DEVNULL,
             capture_output=True,
@@ -62,6 +64,7 @@ class Program:
             timeout=240,
         )
         self.turns += 1
+        self.output += done.stdout + done.stderr
         assert done.returncode == 0, done.stdout + done.stderr
         assert not self.model.scripts[MAIN_TASK], done.stdout + done.stderr
         return self.model.requests[MAIN_TASK][earlier:]
@@ -84,7 +87,13 @@ class ClaudeCode(Program):
     def command(self, prompt, resume):
         # The package's own launcher is put in place by an install script, which is not run.
         program = next(INSTALLED.glob("node_modules/@anthropic-ai/claude-code-*/claude"))
-        allowed = ["--permission-mode", "default", "--allowedTools", "Read,Write,Agent"]
+        allowed = [
+            "--permission-mode",
+            "default",
+            "--allowedTools",
+            "Read,Write,Agent,EnterWorktree",
+        ]
+        allowed += ["--output-format", "stream-json", "--verbose", "--include-hook-events"]
         return [program, "-p", prompt, *["--continue"] * resume, *allowed]
 
     def read(self, name):

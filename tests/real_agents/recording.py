@@ -27,6 +27,10 @@ def fill(repo):
     repo.commit()
 
 
+def turn_anchors_on(repo):
+    repo.write(".memhooks.toml", '[anchors]\nmode = "existing"\n')
+
+
 def cues_in(text):
     return [cue for cue in (ROOT_CUE, FOLDER_CUE) if cue in text]
 

@@ -5,12 +5,20 @@ import json
 import pytest
 
 from memhooks_engine.agents.contracts import CONTRACTS
-from tests.real_agents.recording import FOLDER_CUE, RECORDINGS, ROOT_MARK, cues_in, fill
+from tests.real_agents.recording import (
+    FOLDER_CUE,
+    RECORDINGS,
+    ROOT_MARK,
+    cues_in,
+    fill,
+    turn_anchors_on,
+)
 
 
 @pytest.mark.parametrize("agent", CONTRACTS)
 def test_a_recorded_conversation(repo, agent):
     fill(repo)
+    turn_anchors_on(repo)
     repo.write("billing/new.txt", "new\n")
     text = (RECORDINGS / f"{agent}.jsonl").read_text().replace(ROOT_MARK, repo.root)
     calls = [json.loads(line) for line in text.splitlines()]

@@ -1,13 +1,21 @@
 """`make test-agents`: each real program, set up by `memhooks setup`, against the mock model."""
 
+import json
 import os
+import re
 import socket
 
 import pytest
 
-from tests.real_agents.mock_model import SUBTASK
+from tests.real_agents.mock_model import MAIN_TASK, SUBTASK, Reply
 from tests.real_agents.programs import PROGRAMS, ClaudeCode, Copilot, Gemini, Hermes
-from tests.real_agents.recording import FOLDER_CUE, ROOT_CUE, Recorder, fill
+from tests.real_agents.recording import FOLDER_CUE, ROOT_CUE, Recorder, fill, turn_anchors_on
+
+WITH_PROJECT_SETTINGS = [kind for kind in PROGRAMS if kind is not Hermes]
+
+
+def each_of(*kinds):
+    return pytest.mark.parametrize("kind", kinds, ids=lambda kind: kind.name)
 
 
 @pytest.fixture
@@ -22,7 +30,9 @@ def start(repo, tmp_path, recorder):
     (tmp_path / "home").mkdir()
     started = []
 
-    def start(kind):
+    def start(kind, anchors=False):
+        if anchors:
+            turn_anchors_on(repo)
         started.append(program := kind(repo, tmp_path / "home", recorder.folder))
         program.set_up()
         repo.commit()
@@ -49,15 +59,17 @@ def delegate(program):
 
 def edit_and_record(program, recorder):
     assert program.repo.git("status", "--porcelain") == ""
-    program.turn(program.create("billing/new.txt"))
+    requests = program.turn(program.create("billing/new.txt"), program.read("billing/d.txt"))
+    requests += program.turn()
+    assert "memhooks:auto" not in "".join(requests)
     assert "billing/new.txt" in program.repo.text("billing")
     if os.environ.get("RECORD"):
         recorder.save(program.name, program.repo)
 
 
-@pytest.mark.parametrize("kind", [k for k in PROGRAMS if k is not Hermes], ids=lambda k: k.name)
+@each_of(*WITH_PROJECT_SETTINGS)
 def test_a_cue_arrives_once_again_after_compaction_and_for_a_subagent(start, recorder, kind):
-    program = start(kind)
+    program = start(kind, anchors=True)
     requests = read_twice(program)
     assert (counts(requests, ROOT_CUE), counts(requests)) == ([1, 1, 1], [0, 1, 1])
 
@@ -75,7 +87,7 @@ def test_a_cue_arrives_once_again_after_compaction_and_for_a_subagent(start, rec
 
 def test_hermes_gets_a_cue_with_the_next_prompt(start, recorder):
     """Its shell hooks add text only to prompts, of which a subagent has just one."""
-    program = start(Hermes)
+    program = start(Hermes, anchors=True)
     requests = read_twice(program)
     assert (counts(requests, ROOT_CUE), counts(requests)) == ([1, 1, 1], [0, 0, 0])
     assert counts(program.turn()) == [1]
@@ -105,8 +117,76 @@ def test_copilot_gets_a_cue_once_where_claude_code_is_set_up_too(start):
     assert (counts(requests, ROOT_CUE), counts(requests)) == ([1, 1, 1], [0, 1, 1])
 
 
-def test_gemini_still_works_where_memhooks_is_not_installed(start, repo, recorder):
+@each_of(*(kind for kind in PROGRAMS if kind is not Gemini))
+def test_a_start_in_a_subfolder_brings_its_plan(start, repo, kind):
+    program = start(kind)
+    program.folder = repo.path / "billing"
+    requests = program.turn()
+    assert (counts(requests, ROOT_CUE), counts(requests)) == ([1], [1])
+
+
+def test_gemini_in_a_subfolder_needs_the_copy_that_setup_advises(start, repo):
+    """It reads the project's settings only from the folder that it starts in."""
     program = start(Gemini)
+    assert "~/.gemini/settings.json" in repo.run("setup", env=program.environment).stdout
+    program.folder = repo.path / "billing"
+    assert counts(program.turn()) == [0]
+
+    shared, own = (folder / ".gemini/settings.json" for folder in (repo.path, program.home))
+    own.write_text(json.dumps(json.loads(own.read_text()) | json.loads(shared.read_text())))
+    for folder, cue in (("billing", FOLDER_CUE), (".", ROOT_CUE)):
+        program.folder, program.turns = repo.path / folder, 0
+        assert counts(program.turn(), cue) == [1]
+
+
+@each_of(*PROGRAMS)
+def test_a_worktree_is_the_same_repository(start, repo, kind):
+    program = start(kind)
+    repo.git("worktree", "add", "-q", ".worktrees/fix")
+    program.turn(program.read(".worktrees/fix/billing/a.txt"), program.read("billing/a.txt"))
+    last = program.turn()[-1]
+    assert last.count(FOLDER_CUE) == 1 and "a separate one" not in last
+    assert last.count(ROOT_CUE) == (2 if kind is Hermes else 1)  # It gets a plan with each prompt.
+
+
+def test_claude_code_enters_a_worktree_and_leaves_it_clean(start, repo):
+    program = start(ClaudeCode)
+    worktree = ".claude/worktrees/fix"
+    requests = program.turn(
+        program.read("billing/a.txt"),
+        Reply("EnterWorktree", {"name": "fix"}),
+        program.read(f"{worktree}/billing/a.txt"),
+        program.create(f"{worktree}/docs/new.txt"),
+    )
+    assert (counts(requests, ROOT_CUE)[-1], counts(requests)[-1]) == (1, 1)
+    assert repo.git("-C", worktree, "ls-files", "--others", "--", ":!.claude") == "docs/new.txt\n"
+
+
+@each_of(*WITH_PROJECT_SETTINGS)
+def test_a_teammate_without_memhooks_sees_no_error(start, repo, recorder, kind):
+    program = start(kind, anchors=True)
     (recorder.folder / "memhooks").unlink()
     repo.write("billing/a.txt", "the content of a file")
     assert counts(read_twice(program), "the content of a file") == [0, 1, 1]
+    logs = "".join(path.read_text() for path in program.home.glob(".copilot/logs/*.log"))
+    errors = r'memhooks: (command )?not found|hook[^\n"]* failed|"outcome":"error"|code 127'
+    assert not re.search(errors, program.output + logs, re.IGNORECASE)
+
+
+@each_of(*PROGRAMS)
+def test_twenty_edits_in_ten_folders_leave_only_the_edited_files(start, repo, kind):
+    def status():
+        return set(repo.git("status", "--porcelain", "--ignored", "-uall").splitlines())
+
+    program = start(kind)
+    names = [f"{folder}/{file}.md" for folder in ("billing", *"abcdefghi") for file in "xy"]
+    before = status()
+    assert before <= {"!! .claude/settings.local.json"}
+    program.turn(*map(program.create, names))
+    assert status() - before == {f"?? {name}" for name in names}
+
+
+@each_of(ClaudeCode, Gemini, Copilot, Hermes)
+def test_a_file_attached_to_the_prompt_brings_its_folders_cues(start, kind):
+    mention = "@file:billing/a.txt" if kind is Hermes else "@billing/a.txt"
+    assert counts(start(kind).turn(prompt=f"{MAIN_TASK} {mention}")) == [1]
