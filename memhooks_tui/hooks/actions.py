@@ -168,7 +168,7 @@ HOOK_ACTIONS = ScreenActions(
                 "Z",
                 "Remove generated",
                 "Remove all generated cues, and the hooks that hold nothing else",
-                setup.remove_generated,
+                cleaning.remove_generated,
                 writes=True,
             ),
         ],

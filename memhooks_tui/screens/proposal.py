@@ -54,11 +54,13 @@ def prepare(workspace: Workspace[State], intent: Intent[State]) -> Proposal:
     """Prepare `intent` on the workspace as it is now. Not for the interface's thread."""
     source = workspace.snapshot()
     prepared = intent.prepare(source)
-    if isinstance(prepared, Setup):
+    if isinstance(prepared, Setup) and not prepared.changes_hooks:
         return _of_setup(prepared)
-    change = prepared.change if isinstance(prepared, Undo) else prepared
+    change = prepared if isinstance(prepared, Change) else prepared.change
     commit: Callable[..., object] = partial(writer.commit, change, "person")
     notes = change.notes
+    if isinstance(prepared, Setup):
+        commit = prepared.commit
     if isinstance(prepared, Undo):
         commit = partial(commit_undo, prepared)
         notes = (*(f"Passed over: {why}" for why in prepared.passed_over), *notes)

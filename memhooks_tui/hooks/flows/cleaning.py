@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from memhooks_engine.agents.setup.cleanup import prepare_cleanup
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.hooks.audit.groups import OPPOSITE
 from memhooks_engine.hooks.edits import repairs
@@ -25,6 +26,11 @@ async def migrate(main: MainScreen) -> None:
     if not main.session.overview.legacy and not main.session.overview.scanning:
         raise EngineError("there are no legacy hooks")
     await main.app.push_screen(MigrationScreen(main.session))
+
+
+async def remove_generated(main: MainScreen) -> None:
+    """Preview the removal of all generated cues."""
+    await preview(main, Intent(prepare_cleanup))
 
 
 def _conflict_in_chain(main: MainScreen) -> Problem | None:

@@ -10,12 +10,10 @@ from textual.binding import Binding, BindingType
 from textual.containers import Container
 from textual.events import Mount
 
-from memhooks_engine.agents.setup.cleanup import prepare_cleanup
 from memhooks_engine.agents.setup.registry import root_problems, survey
 from memhooks_engine.agents.setup.targets import STATE_WORDS, Setup, Status, Target
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.hooks.reading.sources import WorkingTree
-from memhooks_tui.hooks.flows.previewing import preview
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.screens.preview import Outcome, ProposingDialog
@@ -108,11 +106,6 @@ class SetupScreen(ProposingDialog[WorkingTree]):
 
 async def open_setup(main: MainScreen) -> None:
     await main.app.push_screen(SetupScreen(main.session))
-
-
-async def remove_generated(main: MainScreen) -> None:
-    """Preview the removal of all generated cues."""
-    await preview(main, Intent(prepare_cleanup))
 
 
 def _connections(root: str) -> Iterator[Connection]:

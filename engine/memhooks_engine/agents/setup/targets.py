@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import Change
 from memhooks_engine.core.writing import writer
 
@@ -48,6 +49,10 @@ class Setup(NamedTuple):
     @property
     def is_empty(self) -> bool:
         return not self.change.files and not self.steps
+
+    @property
+    def changes_hooks(self) -> bool:
+        return any(Path(file.name).name == folders.HOOK for file in self.change.files)
 
     def commit(self, cancelled: Callable[[], bool] | None = None) -> None:
         writer.commit(self.change, "person", cancelled=cancelled)
