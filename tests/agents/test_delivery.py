@@ -155,8 +155,11 @@ def test_a_worktree_is_the_same_repository_and_only_its_differences_are_sent(pro
     assert "sensitivity: no longer set here" in talk.read(f"{place}/a/x.py")
     assert "sensitivity: private" in talk.read("a/x.py")
     assert "sensitivity: no longer set here" in talk.read(f"{place}/a/x.py")
+    project.hook(f"{place}/c", "scope: only there\n")
+    assert talk.read(f"{place}/c") == ["# c/", "scope: only there"]
     project.git("worktree", "remove", "--force", place)
-    assert "sensitivity: private" in talk.read("a/x.py")
+    assert talk.read("/") == []
+    assert {"sensitivity: private", "scope: no longer set here"} < set(talk.read("a/x.py"))
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,7 @@ def folders_to_review(record: Record, checkout: Checkout) -> dict[str, str]:
         folder = watched["folder"]
         if hook_id == checkout.hook_id(folder):
             stamp = hook_stamp(folders.absolute(checkout.root, folder))
-            if stamp != watched["stamp"]:
+            if stamp != watched["stamp"] or checkout.root != watched["root"]:
                 stale[folder] = stamp
     return stale
 
