@@ -25,6 +25,8 @@ SECONDS_FOR_GIT = 0.08  # Any sooner, and the pane would jump at each step.
 
 
 class Reviewed(Protocol):
+    """What the review needs to know of a finding."""
+
     @property
     def key(self) -> Hashable: ...
     @property
@@ -43,13 +45,18 @@ Found = TypeVar("Found", bound=Reviewed)
 
 
 class Audited(NamedTuple, Generic[Found]):
+    """An audit's result, as the review shows it."""
+
     found: Sequence[Found]
     remarks: Sequence[str] = ()  # below the list, such as what was skipped
     failure: object = None
     whole: bool = True  # False while a check is missing, so that no all-clear is given
+    partial: bool = False  # Slow checks are still running, so findings may come or come back.
 
 
 class FindingsScreen(ProposingDialog[State], Generic[State, Found]):
+    """Lists findings to tick, beside the selected one's reason and fix."""
+
     AUTO_FOCUS = "Checklist"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "preview", "Preview", priority=True),
@@ -65,13 +72,15 @@ class FindingsScreen(ProposingDialog[State], Generic[State, Found]):
         self._audited: Audited[Found] | None = None
         self._members: dict[object, list[Found]] = {}  # what each line of the list stands for
         self._by_rule = True
+        self._has_been_complete = False
+        self._ticked_unasked: set[Hashable] = set()
 
     def audit(self) -> Audited[Found]:
-        """Runs off the interface's thread."""
+        """Get the findings. Runs off the interface's thread."""
         raise NotImplementedError
 
     def explain(self, finding: Found) -> Iterable[Row]:
-        """Runs off the interface's thread."""
+        """Describe a finding and its fix. Runs off the interface's thread."""
         raise NotImplementedError
 
     def origin(self, finding: Found) -> Iterable[Row]:
@@ -105,15 +114,20 @@ class FindingsScreen(ProposingDialog[State], Generic[State, Found]):
         await self.briefly(self.load(), patience=1)
 
     async def load(self) -> None:
+        """Fetch the findings and list them, keeping the ticks and the cursor."""
         try:
             audited = await asyncio.to_thread(self.audit)
         except EngineError as error:
             audited = Audited((), failure=f"The audit failed: {error}")
         self.complain(audited.failure or "")
         fixable = [finding for finding in audited.found if finding.fix]
-        if self._audited is None:
-            self._list.ticked = {finding.key for finding in fixable if finding.grade == "safe"}
-        self._list.ticked &= {finding.key for finding in fixable}
+        if not self._has_been_complete:
+            safe = {finding.key for finding in fixable if finding.grade == "safe"}
+            self._list.ticked |= safe - self._ticked_unasked
+            self._ticked_unasked |= safe
+        if not audited.partial:
+            self._has_been_complete = True
+            self._list.ticked &= {finding.key for finding in fixable}
         self._list.doubtful = {finding.key for finding in fixable if finding.grade == "hint"}
         self._audited = audited
         self._arrange_list()
@@ -131,10 +145,10 @@ class FindingsScreen(ProposingDialog[State], Generic[State, Found]):
             self._members[name] = group
             ticks = tuple(finding.key for finding in group if finding.fix)
             choices.append(Choice(name, ticks, partial(self._group_row, name, group)))
-            for number, finding in enumerate(group):
-                self._members[name, number] = [finding]
+            for finding in group:
+                self._members[finding.key] = [finding]
                 own = (finding.key,) if finding.fix else ()
-                choices.append(Choice((name, number), own, partial(self._row, finding), 2))
+                choices.append(Choice(finding.key, own, partial(self._row, finding), 2))
         if not choices and not audited.failure:
             clean = _remark("✔ Nothing to prune", "success")
             choices.append(clean if audited.whole else _remark("Nothing in what was checked"))
@@ -163,7 +177,7 @@ class FindingsScreen(ProposingDialog[State], Generic[State, Found]):
 
     def ticked(self) -> list[Found]:
         found = self._audited.found if self._audited else ()
-        return [finding for finding in found if finding.key in self._list.ticked]
+        return [finding for finding in found if finding.fix and finding.key in self._list.ticked]
 
     def go_to_next(self, codes: Sequence[str]) -> Found | None:
         """Select the first finding of these rules from the cursor on, going round."""
@@ -207,7 +221,7 @@ class FindingsScreen(ProposingDialog[State], Generic[State, Found]):
         self._arrange_list()
 
     async def reload(self, outcome: Outcome | None) -> None:
-        """After a change that leaves the review open."""
+        """List the findings again after a write, or show why it failed."""
         if outcome == "written":
             await self.briefly(self.load(), patience=1)  # The next key means the new list.
         else:

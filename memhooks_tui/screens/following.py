@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Generic
 
 from textual.message import Message
+from textual.signal import Signal
 
 from memhooks_engine.core.display import printable
 from memhooks_engine.live.failures import Failure
@@ -34,6 +35,7 @@ class FollowingScreen(PaneScreen[State], Generic[State, News]):
         super().__init__(workspace, panes)
         self._live = live
         self._announced: list[Failure] = []
+        self.news_taken_in = Signal[None](self, "news")  # for dialogs that show the same files
 
     @property
     def activity(self) -> str:
@@ -78,6 +80,7 @@ class FollowingScreen(PaneScreen[State], Generic[State, News]):
             self.show_activity(message.news.text)
         else:
             self.take_in(message.news)
+            self.news_taken_in.publish(None)
         self._announce_failures()
 
     def _announce_failures(self) -> None:

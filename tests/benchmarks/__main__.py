@@ -12,7 +12,7 @@ from pathlib import Path
 
 import memhooks_engine
 import memhooks_tui
-from tests.benchmarks import commands, inputs, interface
+from tests.benchmarks import after_a_write, commands, inputs, interface
 from tests.benchmarks.measuring import Install, markdown_table, measure
 from tests.support.repository import BIN, Repository
 
@@ -43,6 +43,7 @@ def real(folder, options):
     subprocess.run(["git", "clone", "-q", options.real, folder], check=True)
     repo = Repository(folder, git=False)
     yield from commands.real_repository(repo)
+    yield from after_a_write.jobs(repo)
 
 
 def _new_repository(folder):

@@ -1,19 +1,22 @@
 """Scanning the repository in the background, then following what other programs do to it."""
 
+import contextlib
 import os
 import time
 from collections.abc import Iterable
 
 from memhooks_engine.core import git
+from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.scanning.ignore import IGNORE_FILES, IgnoreLookup
 from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.live.auditor import Auditor, Findings
+from memhooks_engine.live.current_findings import CurrentFindings
 from memhooks_engine.live.failures import Failure
 from memhooks_engine.live.follower import Follower
 from memhooks_engine.live.overview import Overview
-from memhooks_engine.live.pacing import Pace
+from memhooks_engine.live.pacing import Pace, Status
 
 _AUDIT_SETTINGS = folders.DISMISSALS, folders.SETTINGS
 
@@ -21,15 +24,17 @@ _AUDIT_SETTINGS = folders.DISMISSALS, folders.SETTINGS
 class LiveRepository(Follower[Overview | Findings]):
     """A working tree that is kept equal to the files on disk, and audited.
 
-    It publishes an `Overview` whenever hooks change, and its auditor publishes `Findings`.
+    It publishes an `Overview` whenever hooks change, and `Findings` as they become known.
     """
 
     def __init__(self, tree: WorkingTree) -> None:
         super().__init__(tree.root, (folders.HOOK, *_AUDIT_SETTINGS), Pace())
         self.tree = tree
         self.auditor = Auditor(
-            Budget.for_root(tree.root), self.snapshot, lambda news: self.publish(news)
+            Budget.for_root(tree.root), self._snapshot_to_audit, self._audit_reported
         )
+        self.current = CurrentFindings(lambda findings: self.publish(findings))
+        self._being_audited = tree
         self.folders: set[str] = set()  # all that were walked, with a hook or without
 
     @property
@@ -72,9 +77,13 @@ class LiveRepository(Follower[Overview | Findings]):
 
     def _read_all(self) -> None:
         self._scan(folders.ROOT)
-        self._announce_hooks(files_changed=True)
+        self._publish_overview()
+        self.auditor.note(hooks_changed=True, files_changed=True)
 
     def _after_scan(self) -> None:
+        with self._lock:
+            if not self.failures:
+                self._update_findings()
         self._tell_trouble(git.trouble_with(self.tree.root))
 
     def _read(self, names: Iterable[str]) -> None:
@@ -106,7 +115,11 @@ class LiveRepository(Follower[Overview | Findings]):
                 self._scan(folder)
 
         if hooks_changed or to_scan:
-            self._announce_hooks(files_changed=other_files_changed or bool(to_scan))
+            self._publish_overview()
+            self._update_findings()
+            self.auditor.pace.pause_background_work()  # The screen is drawn before the full audit.
+            files_changed = other_files_changed or bool(to_scan)
+            self.auditor.note(hooks_changed=True, files_changed=files_changed)
         elif other_files_changed:
             # A file that a cue names may have gone.
             self.auditor.note(hooks_changed=False, files_changed=True)
@@ -144,10 +157,27 @@ class LiveRepository(Follower[Overview | Findings]):
             if self._stopped:
                 return
 
-    def _announce_hooks(self, files_changed: bool) -> None:
-        """Publish the hooks as they are now, and have them audited."""
+    def _publish_overview(self) -> None:
         self.publish(Overview(self.tree.hooks(), self.tree.unscanned, self.tree.misnamed))
-        self.auditor.note(hooks_changed=True, files_changed=files_changed)
+
+    def _update_findings(self) -> None:
+        """Publish the findings as far as they are known now. The caller holds the lock."""
+        self.auditor.pace.pause_background_work()
+        # The full audit meets the same failure, such as unreadable settings, and reports it.
+        with contextlib.suppress(EngineError):
+            self.current.update(self.tree.snapshot(), self.auditor.budget)
+
+    def _snapshot_to_audit(self) -> WorkingTree:
+        self._being_audited = self.snapshot()
+        return self._being_audited
+
+    def _audit_reported(self, news: Findings | Status) -> None:
+        if isinstance(news, Status):
+            self.publish(news)
+        else:
+            with self._lock, self._supervising("updating the findings"):
+                self.current.take_full_audit(news, self._being_audited)
+                self._update_findings()
 
 
 def _is_bookkeeping(file: str) -> bool:

@@ -27,7 +27,8 @@ from memhooks_tui.widgets.fitted import FittedPage
 from memhooks_tui.widgets.history_rows import origin_rows
 from memhooks_tui.widgets.rows import Row, label, paragraph
 
-_FOLLOW_SECONDS = 0.25
+_PROGRESS_SECONDS = 0.25
+_WAIT_FOR_FULL_AUDIT = 0.8  # seconds; after that, the review opens with what is known
 _DELETION = "Delete the cue"  # the title of that fix in every rule
 
 
@@ -44,13 +45,15 @@ class PruneScreen(FindingsScreen[WorkingTree, Finding]):
         yield from super().contents()
 
     def on_mount(self) -> None:
-        self.set_interval(_FOLLOW_SECONDS, self._follow)
+        self.set_interval(_PROGRESS_SECONDS, self._show_notice)
+        for screen in self.app.screen_stack:
+            if isinstance(screen, FollowingScreen):
+                screen.news_taken_in.subscribe(self, self._follow)
 
-    async def _follow(self) -> None:
-        """A long comparison, a download or an agent brings findings while the review is open."""
-        if self.is_current and self._shown and self._shown is not self.session.live.auditor.latest:
+    async def _follow(self, _: None) -> None:
+        """A write, a slow check or a download brings findings while the review is open."""
+        if self._shown and self._shown is not self.session.live.current.latest:
             await self.load()
-        self._show_notice()
 
     async def load(self) -> None:
         await super().load()
@@ -64,12 +67,15 @@ class PruneScreen(FindingsScreen[WorkingTree, Finding]):
             self._notice.display = bool(rows)
 
     def _what_is_missing(self) -> str:
-        download, key = self.session.download, key_of("prune-model")
+        download = self.session.download
+        key = key_of("prune-model")
         if download.progress:
             return f"… {download.progress}"
         if self._shown and self._shown.comparing:
             below = (s.activity for s in self.app.screen_stack if isinstance(s, FollowingScreen))
             return f"… More findings may follow: {next(below, '') or 'comparing cues'}"
+        if not self._has_been_complete and self._shown:
+            return "… More findings may follow: reading Git's history"
         if not (self._shown and self._shown.unchecked):
             return ""
         why = self._shown.unchecked
@@ -82,11 +88,17 @@ class PruneScreen(FindingsScreen[WorkingTree, Finding]):
         return f"⚠ Paraphrases were not checked: {why}."
 
     def audit(self) -> Audited[Finding]:
-        self._shown = shown = self.session.live.findings()
+        self.session.live.wait_for_scan()
+        current = self.session.live.current
+        if self._shown is None:
+            current.is_complete.wait(_WAIT_FOR_FULL_AUDIT)
+        partial = not current.is_complete.is_set()
+        self._shown = shown = current.latest
         results = shown.results.values()
         skipped = [f"{label(r.folder)} was skipped: {r.skipped}" for r in results if r.skipped]
-        whole = not (shown.comparing or shown.unchecked)
-        return Audited(shown.found, skipped, shown.failure, whole)
+        skipped += shown.other_unchecked
+        whole = not (partial or shown.comparing or shown.unchecked or shown.other_unchecked)
+        return Audited(shown.found, skipped, shown.failure, whole, partial)
 
     def explain(self, finding: Finding) -> Iterable[Row]:
         return finding_rows(self.session.snapshot(), finding, self.session.budget)

@@ -1,0 +1,74 @@
+"""From a write to the changed row on screen, in a real repository with a hook at its root."""
+
+import re
+import statistics
+
+from tests.benchmarks.interface import FIRST_FRAME, rest
+from tests.benchmarks.measuring import Job
+from tests.support.model import model_folder
+from tests.support.terminal import Terminal
+
+WRITES = 5
+
+
+def _add_repeated_cue(repo, text):
+    """Write a cue twice, which the audit reports. A name in it is looked up in the history."""
+    before, key, after = repo.text().partition("recall_queries:\n")
+    indent = after[: len(after) - len(after.lstrip(" "))]
+    repo.write("MEMHOOKS.md", before + key + f"{indent}- {text}\n" * 2 + after)
+
+
+def _agent_writes(repo, terminal, number):
+    started = terminal.mark()
+    _add_repeated_cue(repo, f"Why was old_step{number} dropped?")
+    return terminal.wait_for(f"step{number}") - started
+
+
+def _confirm(terminal, keys):
+    terminal.send(keys)
+    terminal.wait_for("y writes")
+    rest(terminal)
+    return terminal.send("y")
+
+
+def _delete_a_cue(repo, terminal, number):
+    """The notice is drawn after the panes have the new hook."""
+    sent = _confirm(terminal, "d")
+    return terminal.wait_for("Written") - sent
+
+
+def _dismiss_a_finding(repo, terminal, number):
+    *_, count = re.findall(rb"of (\d+) findings ticked", terminal.output)
+    sent = _confirm(terminal, "gjx")
+    return terminal.wait_for(f"of {int(count) - 1} finding") - sent
+
+
+def _job(name, repo, opening_key, write):
+    def run(install):
+        for number in range(WRITES + 2):
+            _add_repeated_cue(repo, f"Who owns area {number}?")
+        env = install.env | {"MEMHOOKS_MODEL": model}
+        program = install.bin / "memhooks-tui"
+        with Terminal(repo.root, size=(160, 70), env=env, program=program) as terminal:
+            terminal.wait_for(FIRST_FRAME)
+            while not terminal.has_shown(r"\d findings"):
+                terminal.idle(0.1)
+            rest(terminal)
+            terminal.send(opening_key)
+            seconds = []
+            for number in range(WRITES):
+                rest(terminal)
+                seconds.append(write(repo, terminal, number))
+        repo.git("checkout", "-q", ".")
+        repo.git("clean", "-qf")
+        return statistics.median(seconds)
+
+    model = model_folder()
+    return Job(name, run, runs=1)
+
+
+def jobs(repo):
+    yield _job("An agent's write, to its row in the panes", repo, "2", _agent_writes)
+    yield _job("An agent's write, to its row in the prune review", repo, "p", _agent_writes)
+    yield _job("The app's write, to the panes", repo, "2", _delete_a_cue)
+    yield _job("The app's write, to the prune review", repo, "p", _dismiss_a_finding)
