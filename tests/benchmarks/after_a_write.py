@@ -38,8 +38,8 @@ def _delete_a_cue(repo, terminal, number):
 
 
 def _dismiss_a_finding(repo, terminal, number):
-    *_, count = re.findall(rb"of (\d+) findings ticked", terminal.output)
     sent = _confirm(terminal, "gjx")
+    *_, count = re.findall(rb"of (\d+) findings ticked", terminal.output)
     return terminal.wait_for(f"of {int(count) - 1} finding") - sent
 
 
