@@ -7,7 +7,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from memhooks_engine.core.diffing import opcodes
-from memhooks_engine.hooks.merging.choices import Answers, OpenItem, Side
+from memhooks_engine.core.merging.conflicts import Answers, OpenItem, Side
 from memhooks_tui.screens.dialog import Dialog
 from memhooks_tui.widgets.fitted import FittedPage
 from memhooks_tui.widgets.rows import Row, paragraph

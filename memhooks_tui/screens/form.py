@@ -17,9 +17,9 @@ from textual.widgets import Input, Label, TextArea
 
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
+from memhooks_engine.core.merging.conflicts import Answers, OpenItem, Side
+from memhooks_engine.core.merging.rebasing import FieldConflict
 from memhooks_engine.core.values import Fields
-from memhooks_engine.hooks.merging.choices import Answers, OpenItem, Side
-from memhooks_engine.hooks.merging.rivals import FieldConflict
 from memhooks_engine.hooks.search.vocabulary import Vocabulary
 from memhooks_tui.screens.conflicts import ConflictScreen
 from memhooks_tui.screens.preview import Outcome, ProposingDialog

@@ -7,8 +7,8 @@ from memhooks_engine.cli.runtime import UsageError, complain
 from memhooks_engine.core import git
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.reading import decode, encode, read_text
-from memhooks_engine.hooks.merging.files import Versions, merge_file
-from memhooks_engine.hooks.merging.markers import MarkerStyle
+from memhooks_engine.core.merging.documents import Versions, merge_file
+from memhooks_engine.core.merging.lines import MarkerStyle
 
 
 def add_arguments(parser: ArgumentParser) -> None:

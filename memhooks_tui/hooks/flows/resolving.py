@@ -3,7 +3,7 @@
 import asyncio
 
 from memhooks_engine.core.files import folders
-from memhooks_engine.hooks.merging.choices import Answers
+from memhooks_engine.core.merging.conflicts import Answers
 from memhooks_engine.hooks.merging.resolving import resolution_of, resolve_hook, side_names
 from memhooks_tui.hooks.flows.previewing import preview
 from memhooks_tui.hooks.screens.main import MainScreen

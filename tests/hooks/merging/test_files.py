@@ -1,8 +1,8 @@
 import pytest
 
 from memhooks_engine.core.frontmatter.reading.document import parse_document
-from memhooks_engine.hooks.merging.files import Versions, merge_file
-from memhooks_engine.hooks.merging.markers import MarkerStyle
+from memhooks_engine.core.merging.documents import Versions, merge_file
+from memhooks_engine.core.merging.lines import MarkerStyle
 from memhooks_engine.hooks.reading import generated
 from tests.support.repository import cues, hook_text
 

@@ -9,8 +9,8 @@ from memhooks_engine.core.frontmatter.editing.editor import edit
 from memhooks_engine.core.frontmatter.editing.operations import Set
 from memhooks_engine.core.frontmatter.reading.document import parse_document
 from memhooks_engine.core.frontmatter.reading.parser import YamlError
+from memhooks_engine.core.merging.documents import Versions, merge_file
 from memhooks_engine.core.values import identity
-from memhooks_engine.hooks.merging.files import Versions, merge_file
 from tests.support.styled_yaml import StyledFile, random_hook
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from memhooks_engine.hooks.merging.rivals import (
+from memhooks_engine.core.merging.rebasing import (
     FieldConflict,
     MergeConflict,
     rebase_fields,

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import Change
+from memhooks_engine.core.merging.rebasing import rebase_text
 from memhooks_engine.hooks.edits.builder import HookBuilder, Rewrite
 from memhooks_engine.hooks.edits.documents import NEW_HOOK, text_of
-from memhooks_engine.hooks.merging.rivals import rebase_text
 from memhooks_engine.hooks.reading.diagnostics import InvalidHooks
 from memhooks_engine.hooks.reading.sources import HookSource
 

@@ -8,11 +8,11 @@ from memhooks_engine.core.display import counted, quoted
 from memhooks_engine.core.errors import EditError
 from memhooks_engine.core.files.changes import Change
 from memhooks_engine.core.frontmatter.editing.operations import Append, Remove, Set, SetBody
+from memhooks_engine.core.merging.conflicts import Answers
+from memhooks_engine.core.merging.rebasing import rebase_fields
 from memhooks_engine.core.values import Fields, is_mapping, trim
 from memhooks_engine.hooks.edits.builder import Act, Edit, HookBuilder, by_folder
 from memhooks_engine.hooks.edits.refs import Ref, written_value
-from memhooks_engine.hooks.merging.choices import Answers
-from memhooks_engine.hooks.merging.rivals import rebase_fields
 from memhooks_engine.hooks.reading.cue_fields import as_fields, shortest
 from memhooks_engine.hooks.reading.entries import KINDS
 from memhooks_engine.hooks.reading.model import GUIDANCE, NOUNS

@@ -8,11 +8,11 @@ from memhooks_engine.core.files.changes import Change
 from memhooks_engine.core.frontmatter.editing.operations import Remove, Set, SetBody
 from memhooks_engine.core.frontmatter.reading.nodes import Node, Scalar, Sequence
 from memhooks_engine.core.lines import newline_of
+from memhooks_engine.core.merging.conflicts import Answers
+from memhooks_engine.core.merging.rebasing import rebase_fields
 from memhooks_engine.core.values import Fields, Value, same, text_or_empty
 from memhooks_engine.hooks.edits.builder import Edit, HookBuilder
 from memhooks_engine.hooks.edits.documents import document_of
-from memhooks_engine.hooks.merging.choices import Answers
-from memhooks_engine.hooks.merging.rivals import rebase_fields
 from memhooks_engine.hooks.reading.model import GUIDANCE, QUERIES, TOP_KEYS, Hook
 from memhooks_engine.hooks.reading.sources import HookSource
 

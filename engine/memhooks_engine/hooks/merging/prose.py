@@ -7,8 +7,8 @@ from pathlib import Path
 
 from memhooks_engine.core import git
 from memhooks_engine.core.files.reading import decode, encode
-from memhooks_engine.hooks.merging.choices import Referee
-from memhooks_engine.hooks.merging.markers import settled
+from memhooks_engine.core.merging.conflicts import Referee
+from memhooks_engine.core.merging.lines import settled
 
 _MOST_CONFLICTS = 127  # The exit status counts them.
 

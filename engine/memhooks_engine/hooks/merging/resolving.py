@@ -14,9 +14,9 @@ from memhooks_engine.core.files.changes import Change, FileChange
 from memhooks_engine.core.files.reading import MAX_FILE_BYTES, TOO_LARGE, decode, read_text
 from memhooks_engine.core.frontmatter.reading.conflicts import UnresolvedMerge, require_merged
 from memhooks_engine.core.lines import newline_of
-from memhooks_engine.hooks.merging.choices import Answers, OpenItem
-from memhooks_engine.hooks.merging.files import Merge, Versions, merge_file
-from memhooks_engine.hooks.merging.markers import MarkerStyle, settled, style_in
+from memhooks_engine.core.merging.conflicts import Answers, OpenItem
+from memhooks_engine.core.merging.documents import Merge, Versions, merge_file
+from memhooks_engine.core.merging.lines import MarkerStyle, settled, style_in
 from memhooks_engine.hooks.merging.prose import merge_lines
 from memhooks_engine.hooks.reading.sources import HookSource
 

@@ -15,7 +15,7 @@ from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.plans.comparison import Comparer, Comparison, Examined, reached
 from memhooks_engine.hooks.reading.revisions import Revision, commits_of, head_commit, not_fetched
 from memhooks_engine.hooks.reading.sources import HookSource, Pending, WorkingTree
-from memhooks_engine.hooks.review.likeness import best_pairs, hook_words
+from memhooks_engine.similarity.likeness import best_pairs, hook_words
 
 
 class States(NamedTuple):

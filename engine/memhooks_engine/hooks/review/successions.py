@@ -7,7 +7,7 @@ from memhooks_engine.core.files import folders
 from memhooks_engine.hooks.plans.comparison import Comparison
 from memhooks_engine.hooks.reading import generated
 from memhooks_engine.hooks.reading.model import Hook, Item
-from memhooks_engine.hooks.review.likeness import best_pairs, words
+from memhooks_engine.similarity.likeness import best_pairs, words
 
 Spot = tuple[str, str]  # a folder, by its new name, and a cue's text
 

@@ -22,9 +22,9 @@ from memhooks_engine.core.frontmatter.reading.document import Document, parse_do
 from memhooks_engine.core.frontmatter.reading.nodes import Scalar
 from memhooks_engine.core.frontmatter.reading.scalars import plain_value
 from memhooks_engine.core.lines import Lines, newline_of
+from memhooks_engine.core.merging.conflicts import Answers
+from memhooks_engine.core.merging.rebasing import rebase_fields, rebase_text
 from memhooks_engine.core.values import Fields, Value, is_number, text_or_empty
-from memhooks_engine.hooks.merging.choices import Answers
-from memhooks_engine.hooks.merging.rivals import rebase_fields, rebase_text
 from memhooks_engine.memories.migration.upgrade import upgrade
 from memhooks_engine.memories.operations import steps
 from memhooks_engine.memories.operations.builder import StoreBuilder

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from memhooks_engine.core.diffing import opcodes
 from memhooks_engine.core.errors import EditError
 from memhooks_engine.core.lines import newline_of, split_lines
-from memhooks_engine.hooks.merging.choices import OpenItem, Referee
+from memhooks_engine.core.merging.conflicts import OpenItem, Referee
 
 _MARKER = re.compile(r"(<{3,}|\|{3,}|={3,}|>{3,})(?: .*)?\r?\n?")
 

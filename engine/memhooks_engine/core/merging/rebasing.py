@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from memhooks_engine.core.display import listed
 from memhooks_engine.core.errors import EngineError
+from memhooks_engine.core.merging.conflicts import Answers, OpenItem, Referee
+from memhooks_engine.core.merging.documents import Versions, merge_file
+from memhooks_engine.core.merging.lines import MarkerStyle
+from memhooks_engine.core.merging.values import ABSENT, merge_fields
 from memhooks_engine.core.values import Fields, mapping_or_empty, text_or_empty
-from memhooks_engine.hooks.merging.choices import Answers, OpenItem, Referee
-from memhooks_engine.hooks.merging.data import ABSENT, merge_fields
-from memhooks_engine.hooks.merging.files import Versions, merge_file
-from memhooks_engine.hooks.merging.markers import MarkerStyle
 from memhooks_engine.hooks.merging.prose import merge_lines
 
 YOURS, ON_DISK = "yours", "on disk"

@@ -16,9 +16,9 @@ from memhooks_engine.core.frontmatter.reading.document import Document, parse_do
 from memhooks_engine.core.frontmatter.reading.nodes import Collection, Mapping, Node
 from memhooks_engine.core.frontmatter.reading.parser import YamlError
 from memhooks_engine.core.lines import line_start, next_line, split_lines
+from memhooks_engine.core.merging.pairing import numbered, paired
+from memhooks_engine.core.merging.values import ABSENT, Outcome
 from memhooks_engine.core.values import Value, same
-from memhooks_engine.hooks.merging.data import ABSENT, Outcome
-from memhooks_engine.hooks.merging.pairing import numbered, paired
 from memhooks_engine.hooks.merging.prose import unopposed
 
 _FIRST_CONTENT = re.compile(r"^ *[^\s#]", re.MULTILINE)

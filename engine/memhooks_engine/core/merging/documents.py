@@ -11,11 +11,11 @@ from memhooks_engine.core.frontmatter.reading.document import Document, parse_do
 from memhooks_engine.core.frontmatter.reading.nodes import Collection, Mapping, Node
 from memhooks_engine.core.frontmatter.reading.parser import YamlError
 from memhooks_engine.core.lines import newline_of
-from memhooks_engine.hooks.merging.choices import Answers, OpenItem, Referee, Side
-from memhooks_engine.hooks.merging.data import merge_fields
-from memhooks_engine.hooks.merging.markers import MarkerStyle, with_markers
+from memhooks_engine.core.merging.conflicts import Answers, OpenItem, Referee, Side
+from memhooks_engine.core.merging.lines import MarkerStyle, with_markers
+from memhooks_engine.core.merging.values import merge_fields
+from memhooks_engine.core.merging.weaving import merge_line_sets, woven
 from memhooks_engine.hooks.merging.prose import merge_lines, unopposed
-from memhooks_engine.hooks.merging.weaving import merge_line_sets, woven
 from memhooks_engine.hooks.reading.model import GUIDANCE
 
 

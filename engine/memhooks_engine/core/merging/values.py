@@ -7,6 +7,8 @@ from enum import Enum
 from typing import NamedTuple, TypeAlias
 
 from memhooks_engine.core.display import quoted, to_json
+from memhooks_engine.core.merging.conflicts import OpenItem, Referee
+from memhooks_engine.core.merging.pairing import Places, numbered, paired, under_old_names
 from memhooks_engine.core.settings import AUTO_PATHS
 from memhooks_engine.core.values import (
     Fields,
@@ -19,8 +21,6 @@ from memhooks_engine.core.values import (
     same,
     trim,
 )
-from memhooks_engine.hooks.merging.choices import OpenItem, Referee
-from memhooks_engine.hooks.merging.pairing import Places, numbered, paired, under_old_names
 from memhooks_engine.hooks.reading import generated
 from memhooks_engine.hooks.reading.cue_fields import as_fields
 from memhooks_engine.hooks.reading.entries import KINDS
