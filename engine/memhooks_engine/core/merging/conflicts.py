@@ -1,37 +1,70 @@
-"""What a merge cannot settle, and the answers that a person gives."""
+"""The conflicts that a merge finds, and the answers that a person gives to them."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias
+
+from memhooks_engine.core.errors import EditError
+from memhooks_engine.core.frontmatter.reading.document import parse_document
+from memhooks_engine.core.frontmatter.reading.parser import YamlError
+from memhooks_engine.core.values import Value
 
 Side: TypeAlias = Literal["base", "ours", "theirs", "both"]
 
 
-class OpenItem(NamedTuple):
-    """One part that both sides changed, as text to show. None stands for its absence."""
+class Edited(NamedTuple):
+    """An answer that is typed in place of either side. An empty one deletes the part."""
+
+    text: str
+
+    @property
+    def lines(self) -> str:
+        return self.text.removesuffix("\n") + "\n" if self.text else ""
+
+    def yaml_value(self) -> Value:
+        """Raises EditError if the text is not YAML."""
+        indented = "".join(f"  {line}\n" for line in self.text.split("\n"))
+        try:
+            return parse_document(f"---\nvalue:\n{indented}---\n").root.to_value()["value"]
+        except YamlError as error:
+            raise EditError(f"that is not YAML: {error}") from None
+
+
+@dataclass(frozen=True)
+class OpenItem:
+    """One part that both sides changed, with its versions as text. None is an absent version."""
 
     where: str
     base: str | None
     ours: str | None
     theirs: str | None
     can_keep_both: bool = False
+    # For an item that one side no longer has: the key of its list, and its name in the base.
+    missing_item: tuple[str, str] | None = None
+    # Said in place of the usual description. An answer holds whichever way it is described.
+    reason: str = field(default="", compare=False)
 
     def __str__(self) -> str:
+        if self.reason:
+            return f"{self.where}: {self.reason}"
         if self.ours is None or self.theirs is None:
             return f"{self.where}: changed on one side, deleted on the other"
         return f"{self.where}: {'added' if self.base is None else 'changed'} in two ways"
 
 
-Answers: TypeAlias = Mapping[OpenItem, Side]
+Answer: TypeAlias = Side | Edited
+Answers: TypeAlias = Mapping[OpenItem, Answer]
 
 
-class Referee:
-    """Gives the answers that there are, and notes each item that has none."""
+class Chooser:
+    """Gives the answer to each conflict, and collects in `open` those that have none."""
 
     def __init__(self, answers: Answers | None = None, otherwise: Side = "ours") -> None:
-        self._answers, self._otherwise = answers or {}, otherwise
+        self._answers = answers or {}
+        self._otherwise = otherwise
         self.open: list[OpenItem] = []
 
-    def side_for(self, item: OpenItem) -> Side:
-        if item not in self._answers:
-            self.open.append(item)
-        return self._answers.get(item, self._otherwise)
+    def answer(self, conflict: OpenItem) -> Answer:
+        if conflict not in self._answers:
+            self.open.append(conflict)
+        return self._answers.get(conflict, self._otherwise)

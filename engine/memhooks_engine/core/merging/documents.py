@@ -1,4 +1,4 @@
-"""Merging three versions of a file: by meaning where that can be done, else by lines."""
+"""Merging three versions of a file: by its frontmatter's values where possible, else by lines."""
 
 import contextlib
 from collections.abc import Callable
@@ -6,74 +6,126 @@ from typing import NamedTuple
 
 from memhooks_engine.core.diffing import with_line_ends_of
 from memhooks_engine.core.errors import EditError
-from memhooks_engine.core.files import folders
 from memhooks_engine.core.frontmatter.reading.document import Document, parse_document
 from memhooks_engine.core.frontmatter.reading.nodes import Collection, Mapping, Node
 from memhooks_engine.core.frontmatter.reading.parser import YamlError
 from memhooks_engine.core.lines import newline_of
-from memhooks_engine.core.merging.conflicts import Answers, OpenItem, Referee, Side
-from memhooks_engine.core.merging.lines import MarkerStyle, with_markers
+from memhooks_engine.core.merging.conflicts import Answers, Chooser, Edited, OpenItem, Side
+from memhooks_engine.core.merging.lines import MarkerStyle, merge_lines, unopposed, with_markers
+from memhooks_engine.core.merging.rules import MergeRules
 from memhooks_engine.core.merging.values import merge_fields
 from memhooks_engine.core.merging.weaving import merge_line_sets, woven
-from memhooks_engine.hooks.merging.prose import merge_lines, unopposed
-from memhooks_engine.hooks.reading.model import GUIDANCE
 
 
 class Versions(NamedTuple):
+    """The texts of a file that are merged."""
+
     base: str  # empty if both sides created the file
     ours: str
     theirs: str
 
 
 class Merge:
-    """`text` has our side of each item that is `open`."""
+    """A merged file. `text` has our side of each conflict that is still `open`.
 
-    def __init__(self, settle: Callable[[Referee], str], answers: Answers | None = None) -> None:
-        self._settle, self._answers = settle, answers
-        referee = Referee(answers)
-        self.text = settle(referee)
-        self.open: list[OpenItem] = referee.open
+    `build` makes the text from the answers of a chooser. It is called again for each other side.
+    """
+
+    def __init__(self, build: Callable[[Chooser], str], answers: Answers | None = None) -> None:
+        self._build = build
+        self._answers = answers
+        chooser = Chooser(answers)
+        self.text = build(chooser)
+        self.open: list[OpenItem] = chooser.open
         self._texts: dict[Side, str] = {"ours": self.text}
 
     def taking(self, side: Side) -> str:
-        """The result, with that side of each open item."""
+        """The result, with that side of each open conflict."""
         if side not in self._texts:
-            self._texts[side] = self._settle(Referee(self._answers, side))
+            self._texts[side] = self._build(Chooser(self._answers, side))
         return self._texts[side]
 
     def marked(self, style: MarkerStyle) -> str:
-        """The result, with markers around what is open."""
+        """The result, with markers around each open conflict."""
         if not self.open:
             return self.text
         base = self.taking("base") if style.shows_base else ""
         return with_markers(base, self.text, self.taking("theirs"), style)
 
 
-def merge_file(name: str, versions: Versions, answers: Answers | None = None) -> Merge:
+def merge_documents(versions: Versions, rules: MergeRules, answers: Answers | None = None) -> Merge:
+    """Merge a file that has frontmatter. A result with a new error is a conflict of the whole.
+
+    Raises EditError if it is the `answers` that make such an error.
+    """
     if (plain := unopposed(*versions)) is not None:
         return Merge(lambda _: plain)
-    old, left, right = map(newline_of, versions)
-    newline = right if versions.base and left == old else left
-    texts = Versions(*(text.replace("\r\n", "\n") for text in versions))
+    merge = _merge_contents(versions, rules, answers)
+    if merge.open or not (error := rules.new_error(versions.ours, versions.theirs, merge.text)):
+        return merge
+    if _merge_contents(versions, rules, None).open:
+        raise EditError(f"the result would have an error: {error}")
+    return whole_file_conflict(versions, f"the merge would have an error: {error}", answers)
 
-    def merge(settle: Callable[[Referee], str]) -> Merge:
-        model = versions.ours if newline == left else versions.theirs
-        return Merge(lambda referee: with_line_ends_of(model, settle(referee), newline), answers)
 
-    if name.rpartition("/")[2] == folders.DISMISSALS:
-        return merge(lambda _: merge_line_sets(*texts))
+def merge_sets_of_lines(versions: Versions) -> Merge:
+    """Merge a file in which each line stands for itself. That never conflicts."""
+    base, ours, theirs = _with_plain_line_ends(versions)
+    return Merge(lambda _: _with_merged_line_ends(merge_line_sets(base, ours, theirs), versions))
+
+
+def whole_file_conflict(versions: Versions, reason: str, answers: Answers | None) -> Merge:
+    """One conflict for all of a file, where no part can be merged safely."""
+    conflict = OpenItem("the whole file", versions.base or None, *versions[1:], reason=reason)
+
+    def chosen(chooser: Chooser) -> str:
+        answer = chooser.answer(conflict)
+        if isinstance(answer, Edited):
+            return _with_merged_line_ends(answer.lines.replace("\r\n", "\n"), versions)
+        return versions._asdict()[answer]
+
+    return Merge(chosen, answers)
+
+
+def _merge_contents(versions: Versions, rules: MergeRules, answers: Answers | None) -> Merge:
+    texts = _with_plain_line_ends(versions)
+
+    def merge(build: Callable[[Chooser], str]) -> Merge:
+        return Merge(lambda chooser: _with_merged_line_ends(build(chooser), versions), answers)
+
+    def by_values(answers: Answers | None) -> Merge:
+        def build(chooser: Chooser) -> str:
+            return _with_merged_line_ends(_by_values(base, ours, theirs, chooser, rules), versions)
+
+        result = Merge(build, answers)
+        if result.open:
+            result.taking("theirs")  # That must be possible to write, too.
+        return result
+
+    unanswered = None
     with contextlib.suppress(YamlError, EditError):
         base, ours, theirs = map(parse_document, (texts.base or "---\n---\n", *texts[1:]))
-        if _mean_alike(base, ours, theirs):
-            result = merge(lambda referee: _by_meaning(base, ours, theirs, referee))
-            if result.open:
-                result.taking("theirs")  # That must be possible to write, too.
-            return result
-    return merge(lambda referee: merge_lines(*texts, referee, "text"))
+        if _can_merge_values(base, ours, theirs):
+            unanswered = by_values(None)
+    if unanswered is None:
+        return merge(lambda chooser: merge_lines(*texts, chooser))
+    return by_values(answers) if answers else unanswered
 
 
-def _mean_alike(base: Document, ours: Document, theirs: Document) -> bool:
-    """The lists of a legacy hook mean something else, and data cannot hold a repeated key."""
+def _with_plain_line_ends(versions: Versions) -> Versions:
+    return Versions(*(text.replace("\r\n", "\n") for text in versions))
+
+
+def _with_merged_line_ends(text: str, versions: Versions) -> str:
+    """Give `text` our line ends, unless only the other side changed them."""
+    old, left, right = map(newline_of, versions)
+    if versions.base and left == old and right != old:
+        return with_line_ends_of(versions.theirs, text, right)
+    return with_line_ends_of(versions.ours, text, left)
+
+
+def _can_merge_values(base: Document, ours: Document, theirs: Document) -> bool:
+    """Lists mean something else under another schema, and values cannot hold a repeated key."""
     left, right = (each.root.untagged().get("schema") for each in (ours, theirs))
     return left == right and not any(_repeats_key(each.root) for each in (base, ours, theirs))
 
@@ -84,13 +136,17 @@ def _repeats_key(node: Node) -> bool:
     return isinstance(node, Collection) and any(map(_repeats_key, node.values))
 
 
-def _by_meaning(base: Document, ours: Document, theirs: Document, referee: Referee) -> str:
+def _by_values(
+    base: Document, ours: Document, theirs: Document, chooser: Chooser, rules: MergeRules
+) -> str:
     documents = base, ours, theirs
-    data = merge_fields(base.root.to_value(), ours.root.to_value(), theirs.root.to_value(), referee)
-    body = merge_lines(base.body, ours.body, theirs.body, referee, GUIDANCE)
+    old_fields, our_fields, their_fields = (each.root.to_value() for each in documents)
+    fields = merge_fields(old_fields, our_fields, their_fields, chooser, rules)
+    body = merge_lines(base.body, ours.body, theirs.body, chooser, rules.body_name)
     old, left, right = (each.text[: each.yaml_start] for each in documents)
-    opening = unopposed(old, left, right) or left
+    opening_fence = unopposed(old, left, right) or left
     old, left, right = (each.text[each.yaml_end : each.body_start] for each in documents)
-    closing = unopposed(old, left, right) or left
-    closing += "\n" if body and not closing.endswith("\n") else ""
-    return opening + woven(base, ours, theirs, data) + closing + body
+    closing_fence = unopposed(old, left, right) or left
+    if body and not closing_fence.endswith("\n"):
+        closing_fence += "\n"
+    return opening_fence + woven(base, ours, theirs, fields) + closing_fence + body

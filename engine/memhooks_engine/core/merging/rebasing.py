@@ -4,14 +4,12 @@ from collections.abc import Sequence
 
 from memhooks_engine.core.display import listed
 from memhooks_engine.core.errors import EngineError
-from memhooks_engine.core.merging.conflicts import Answers, OpenItem, Referee
-from memhooks_engine.core.merging.documents import Versions, merge_file
-from memhooks_engine.core.merging.lines import MarkerStyle
+from memhooks_engine.core.merging.conflicts import Answers, Chooser, OpenItem
+from memhooks_engine.core.merging.documents import Versions, merge_documents
+from memhooks_engine.core.merging.lines import MarkerStyle, merge_lines
+from memhooks_engine.core.merging.rules import PLAIN_RULES, MergeRules
 from memhooks_engine.core.merging.values import ABSENT, merge_fields
 from memhooks_engine.core.values import Fields, mapping_or_empty, text_or_empty
-from memhooks_engine.hooks.merging.prose import merge_lines
-
-YOURS, ON_DISK = "yours", "on disk"
 
 
 class FieldConflict(EngineError):
@@ -32,22 +30,32 @@ class MergeConflict(EngineError):
 
 
 def rebase_fields(
-    original: Fields, edited: Fields, current: Fields, answers: Answers | None, prose: str = ""
+    original: Fields,
+    edited: Fields,
+    current: Fields,
+    answers: Answers | None,
+    prose: str = "",
+    rules: MergeRules = PLAIN_RULES,
 ) -> Fields:
-    """`current`, with the edit. The text under the key `prose` is merged by lines."""
-    referee, sides = Referee(answers), (original, edited, current)
+    """Apply a form's edit to the `current` fields. The text under the key `prose` merges by lines.
+
+    Raises FieldConflict for the conflicts that `answers` does not settle.
+    """
+    chooser = Chooser(answers)
+    sides = original, edited, current
     old, mine, other = ({k: v for k, v in side.items() if k != prose} for side in sides)
-    merged = merge_fields(old, mine, other, referee).value
+    merged = merge_fields(old, mine, other, chooser, rules).value
     assert merged is not ABSENT
     was, typed, now = (text_or_empty(side.get(prose)) + "\n" for side in sides)
-    text = merge_lines(was, typed, now, referee, prose).strip()
-    if referee.open:
-        raise FieldConflict(referee.open)
+    text = merge_lines(was, typed, now, chooser, prose).strip()
+    if chooser.open:
+        raise FieldConflict(chooser.open)
     return mapping_or_empty(merged) | ({prose: text} if text else {})
 
 
-def rebase_text(original: str, edited: str, current: str) -> str:
-    merge = merge_file("", Versions(original, edited, current))
+def rebase_text(original: str, edited: str, current: str, rules: MergeRules = PLAIN_RULES) -> str:
+    """Apply an edit of a file's source to its `current` text. Raises MergeConflict."""
+    merge = merge_documents(Versions(original, edited, current), rules)
     if merge.open:
-        raise MergeConflict(merge.marked(MarkerStyle(ours=YOURS, theirs=ON_DISK)), current)
+        raise MergeConflict(merge.marked(MarkerStyle(ours="yours", theirs="on disk")), current)
     return merge.text

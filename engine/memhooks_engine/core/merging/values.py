@@ -1,181 +1,244 @@
-"""Merging by meaning: cues by text, other items by name, and fields one by one."""
+"""The three-way merge of frontmatter values: mappings key by key, and lists item by item."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 from enum import Enum
 from typing import NamedTuple, TypeAlias
 
 from memhooks_engine.core.display import quoted, to_json
-from memhooks_engine.core.merging.conflicts import OpenItem, Referee
-from memhooks_engine.core.merging.pairing import Places, numbered, paired, under_old_names
-from memhooks_engine.core.settings import AUTO_PATHS
+from memhooks_engine.core.merging.conflicts import Chooser, Edited, OpenItem
+from memhooks_engine.core.merging.pairing import Key, Places, numbered, paired, possible_rewordings
+from memhooks_engine.core.merging.rules import Field, MergeRules
 from memhooks_engine.core.values import (
     Fields,
     Value,
-    identity,
     is_list,
     is_mapping,
     list_or_empty,
     mapping_or_empty,
     same,
-    trim,
 )
-from memhooks_engine.hooks.reading import generated
-from memhooks_engine.hooks.reading.cue_fields import as_fields
-from memhooks_engine.hooks.reading.entries import KINDS
-from memhooks_engine.hooks.reading.model import LIST_KEYS, NOUNS, QUERIES
 
 
 class Absent(Enum):
+    """Stands for a key or item that a version does not have, since None is YAML's null."""
+
     ABSENT = 0
 
 
 ABSENT = Absent.ABSENT
 Version: TypeAlias = "Value | Absent"
+ThreeWay: TypeAlias = tuple[Version, Version, Version]  # base, ours, theirs
 
 
-class Outcome(NamedTuple):
-    """A merged value. Where both sides had the collection, `parts` are its entries in order."""
+class Merged(NamedTuple):
+    """A merged value. For a collection that both sides had, `parts` are its entries in order."""
 
     value: Version
-    parts: Sequence[tuple[Places, Outcome]] = ()
+    parts: Sequence[tuple[Places, Merged]] = ()
 
 
-class _Spot(NamedTuple):
-    keys: tuple[str, ...] = ()
-    words: tuple[str, ...] = ()  # for people
-    is_item: bool = False
-
-    @property
-    def key(self) -> str:
-        return self.keys[-1] if self.keys else ""
+class _Location(NamedTuple):
+    field: Field
+    words: tuple[str, ...] = ()  # the same place, as a conflict names it
+    is_item: bool = False  # an item of the field's list, not the field's value
 
 
-def merge_fields(base: Fields, ours: Fields, theirs: Fields, referee: Referee) -> Outcome:
-    return _mapping(base, ours, theirs, _Spot(), referee)
+def merge_fields(
+    base: Fields, ours: Fields, theirs: Fields, chooser: Chooser, rules: MergeRules
+) -> Merged:
+    """Merge three versions of a frontmatter. `chooser` is asked about each conflict."""
+    return _Merger(chooser, rules).mapping(base, ours, theirs, _Location(Field((), {})))
+
+
+class _Merger:
+    def __init__(self, chooser: Chooser, rules: MergeRules) -> None:
+        self._chooser = chooser
+        self._rules = rules
+
+    def value(self, versions: ThreeWay, at: _Location) -> Merged:
+        base, ours, theirs = versions
+        old, left, right = map(_or_none, versions)
+        if _equal(ours, theirs) or _equal(base, theirs) or _equal(base, ours):
+            value = theirs if _equal(base, ours) else ours
+            # Its parts are wanted even so: the other side may have written comments between them.
+            unasked = _Merger(Chooser(), self._rules)
+            parts = unasked.collection(old, left, right, at) if left and right else None
+            return parts if parts and _equal(parts.value, value) else Merged(value)
+        if at.is_item:
+            old, left, right = (self._long_form(each, at) for each in (old, left, right))
+            if (left is None and same(old, right)) or (right is None and same(old, left)):
+                return Merged(ABSENT)  # The side that kept it only respelled it.
+            if base is ABSENT and (clash := self._rules.clash(at.field, left, right)):
+                return Merged(self._ask(versions, at, clash)[0])
+        return self.collection(old, left, right, at) or Merged(self._ask(versions, at)[0])
+
+    def collection(self, base: Value, ours: Value, theirs: Value, at: _Location) -> Merged | None:
+        """Merge mappings or lists part by part. None if these values cannot be merged so."""
+        if is_mapping(ours) and is_mapping(theirs) and (base is None or is_mapping(base)):
+            return self.mapping(mapping_or_empty(base), ours, theirs, at)
+        if at.is_item or not (base is None or is_list(base)):
+            return None
+        if not self._rules.merges_as_set(at.field, ours, theirs):
+            return None
+        merged = self._list(list_or_empty(base), list_or_empty(ours), list_or_empty(theirs), at)
+        return merged if merged.value or self._rules.may_be_empty(at.field) else None
+
+    def mapping(self, base: Fields, ours: Fields, theirs: Fields, at: _Location) -> Merged:
+        names = [list(side) for side in (base, ours, theirs)]
+        values = [list(side.values()) for side in (base, ours, theirs)]
+        fields: dict[str, Value] = {}
+        parts = []
+        for places in paired(*map(numbered, names)):
+            key = names[2][places.theirs or 0] if places.ours is None else names[1][places.ours]
+            inner = _Location(Field((*at.field.keys, key), ours), (*at.words, key))
+            part = self.value(_versions_at(values, places), inner)
+            one_side_deleted_it = places.ours is None or places.theirs is None
+            if part.value == [] and part.parts and one_side_deleted_it:
+                part = Merged(ABSENT)
+            if part.value is not ABSENT:
+                fields[key] = part.value
+            parts.append((places, part))
+        return Merged(fields, parts)
+
+    def _list(
+        self, base: list[Value], ours: list[Value], theirs: list[Value], at: _Location
+    ) -> Merged:
+        sides = base, ours, theirs
+        old, left, right = (
+            dict(zip(self._keys(side, at), side, strict=True))
+            for side in sides
+        )
+        left_was = self._rewordings(old, left, right, at)
+        right_was = self._rewordings(old, right, left, at)
+        left_keys = [left_was.get(key, key) for key in left]
+        right_keys = [right_was.get(key, key) for key in right]
+        reworded = {*left_was.values(), *right_was.values()}
+        # What both sides added may then be their rewording of it, whose base is unknown.
+        both_deleted_one = bool(self._gone_twice(old, left, right, at))
+        parts = []
+        for places in paired(list(old), left_keys, right_keys):
+            key = right_keys[places.theirs or 0] if places.ours is None else left_keys[places.ours]
+            item_at = self._item_location(key, at)
+            versions = _versions_at(sides, places)
+            if key in reworded:
+                parts += self._ask_about_rewording(versions, places, item_at)
+            elif both_deleted_one and key not in old and self._differs(key, left, right, at):
+                parts.append((places, Merged(self._ask(versions, item_at)[0])))
+            else:
+                parts.append((places, self.value(versions, item_at)))
+        kept = [(places, part.value) for places, part in parts if part.value is not ABSENT]
+        surplus = self._rules.surplus(at.field, kept, ours, theirs)
+        return Merged(
+            [value for places, value in kept if places not in surplus],
+            [(places, Merged(ABSENT) if places in surplus else part) for places, part in parts],
+        )
+
+    def _keys(self, items: list[Value], at: _Location) -> list[Key]:
+        return numbered(self._rules.name_of(at.field, item) for item in items)
+
+    def _item_location(self, key: Key, at: _Location) -> _Location:
+        name, copy = key
+        words = f"{self._rules.noun(at.field)} {quoted(str(name))}"
+        if copy:
+            words += f" ({copy + 1})"
+        return _Location(at.field, (*at.words[:-1], words), is_item=True)
+
+    def _long_form(self, item: Value, at: _Location) -> Value:
+        return None if item is None else self._rules.long_form(at.field, item)
+
+    def _differs(
+        self, key: Key, one: dict[Key, Value], other: dict[Key, Value], at: _Location
+    ) -> bool:
+        """Whether both versions of a list have this item, and not alike."""
+        if key not in one or key not in other:
+            return False
+        return not same(self._long_form(one[key], at), self._long_form(other[key], at))
+
+    def _gone_twice(
+        self, base: dict[Key, Value], one: dict[Key, Value], other: dict[Key, Value], at: _Location
+    ) -> list[Key]:
+        gone = (key for key in base if key not in one and key not in other)
+        return [key for key in gone if self._rules.may_be_reworded(at.field, base[key])]
+
+    def _rewordings(
+        self, base: dict[Key, Value], side: dict[Key, Value], other: dict[Key, Value], at: _Location
+    ) -> dict[Key, Key]:
+        """The items that only `side` has and that a conflict shows, each with its old key."""
+        new = (key for key in side if key not in base and key not in other)
+        added = [key for key in new if self._rules.may_be_reworded(at.field, side[key])]
+        if not added:
+            return {}
+        edited = [key for key in base if key not in side and self._differs(key, base, other, at)]
+        gone_twice = self._gone_twice(base, side, other, at)
+        return possible_rewordings(added, edited, gone_twice, self._rules.look_alikes)
+
+    def _ask_about_rewording(
+        self, versions: ThreeWay, places: Places, at: _Location
+    ) -> list[tuple[Places, Merged]]:
+        """Ask about an item that a side has replaced by another. Keeping both makes two parts."""
+        base, *sides = (self._rules.name_of(at.field, _or_none(each)) for each in versions)
+        if ABSENT in versions:
+            reason = "reworded or replaced on one side, deleted on the other"
+        elif base in sides:
+            reason = "changed on one side, reworded or replaced on the other"
+        else:
+            reason = "reworded or replaced in two ways"
+        chosen = self._ask(versions, at, reason, can_keep_both=ABSENT not in versions)
+        if len(chosen) == 1:
+            return [(places, Merged(chosen[0]))]
+        return [
+            (Places(None, places.ours, None), Merged(chosen[0])),
+            (Places(None, None, places.theirs), Merged(chosen[1])),
+        ]
+
+    def _ask(
+        self, versions: ThreeWay, at: _Location, reason: str = "", can_keep_both: bool = False
+    ) -> list[Version]:
+        """The version that is chosen or typed for a conflict, or both of them."""
+        base, ours, theirs = versions
+        # Texts are shown and typed as they are. Anything else is YAML.
+        is_text = all(each is ABSENT or isinstance(each, str) for each in versions)
+
+        def shown(version: Version) -> str | None:
+            if version is ABSENT:
+                return None
+            if is_text:
+                return str(version)
+            return _as_yaml(self._long_form(version, at) if at.is_item else version)
+
+        missing = None
+        if at.is_item and base is not ABSENT and (ABSENT in versions or can_keep_both):
+            missing = at.field.key, str(self._rules.name_of(at.field, base))
+        where = ", ".join(at.words)
+        answer = self._chooser.answer(
+            OpenItem(where, shown(base), shown(ours), shown(theirs), can_keep_both, missing, reason)
+        )
+        if not isinstance(answer, Edited):
+            sides = {"base": [base], "ours": [ours], "theirs": [theirs], "both": [ours, theirs]}
+            return sides[answer]
+        if not answer.text.strip():
+            return [ABSENT]
+        return [answer.text.strip() if is_text else answer.yaml_value()]
 
 
 def _equal(left: Version, right: Version) -> bool:
     return left is right if left is ABSENT or right is ABSENT else same(left, right)
 
 
-def _present(version: Version) -> Value:
+def _or_none(version: Version) -> Value:
     return None if version is ABSENT else version
 
 
-def _merge(base: Version, ours: Version, theirs: Version, at: _Spot, referee: Referee) -> Outcome:
-    versions = base, ours, theirs
-    old, left, right = map(_present, versions)
-    if _equal(ours, theirs) or _equal(base, theirs) or _equal(base, ours):
-        value = theirs if _equal(base, ours) else ours
-        # The other side may still have written comments between the parts.
-        opened = _by_parts(old, left, right, at, Referee()) if left and right else None
-        return opened if opened and _equal(opened.value, value) else Outcome(value)
-    if at.is_item and at.key in KINDS:  # Its short and its long form mean the same.
-        old, left, right = (None if v is None else as_fields(at.key, v) for v in (old, left, right))
-        if (left is None and same(old, right)) or (right is None and same(old, left)):
-            return Outcome(ABSENT)
-    return _by_parts(old, left, right, at, referee) or Outcome(_ask(versions, at, referee))
-
-
-def _by_parts(
-    base: Value, ours: Value, theirs: Value, at: _Spot, referee: Referee
-) -> Outcome | None:
-    if is_mapping(ours) and is_mapping(theirs) and (base is None or is_mapping(base)):
-        return _mapping(mapping_or_empty(base), ours, theirs, at, referee)
-    if not _are_sets(base, ours, theirs, at):
-        return None
-    outcome = _list(list_or_empty(base), list_or_empty(ours), list_or_empty(theirs), at, referee)
-    return outcome if outcome.value or at.key != "roles" else None  # No roles means all of them.
-
-
-def _are_sets(base: Value, ours: Value, theirs: Value, at: _Spot) -> bool:
-    """A provider's lists may be ordered. A hook's own list goes with its last item."""
-    if "backends" in at.keys or at.is_item or not (base is None or is_list(base)):
-        return False
-    return all(is_list(side) or (side is None and at.key in LIST_KEYS) for side in (ours, theirs))
-
-
-def _ask(versions: tuple[Version, Version, Version], at: _Spot, referee: Referee) -> Version:
-    base, ours, theirs = (None if each is ABSENT else _shown(each) for each in versions)
-    side = referee.side_for(OpenItem(", ".join(at.words), base, ours, theirs))
-    return versions[("base", "ours", "theirs").index(side)]
-
-
-def _shown(value: Value) -> str:
+def _as_yaml(value: Value) -> str:
     if is_mapping(value) and value:
         return "\n".join(f"{key}: {to_json(item)}" for key, item in value.items())
-    return value if isinstance(value, str) else to_json(value)
+    return to_json(value)
 
 
-def _at(values: Sequence[Sequence[Value]], places: Places) -> tuple[Version, Version, Version]:
+def _versions_at(sides: Sequence[Sequence[Value]], places: Places) -> ThreeWay:
     base, ours, theirs = (
-        ABSENT if place is None else side[place] for side, place in zip(values, places, strict=True)
+        ABSENT if place is None else side[place] for side, place in zip(sides, places, strict=True)
     )
     return base, ours, theirs
-
-
-def _mapping(base: Fields, ours: Fields, theirs: Fields, at: _Spot, referee: Referee) -> Outcome:
-    sides = base, ours, theirs
-    names, values = [list(side) for side in sides], [list(side.values()) for side in sides]
-    fields, parts = dict[str, Value](), []
-    for places in paired(*map(numbered, names)):
-        key = names[2][places.theirs or 0] if places.ours is None else names[1][places.ours]
-        inner = _Spot((*at.keys, key), (*at.words, key))
-        part = _merge(*_at(values, places), inner, referee)
-        if key == "resources" and generated.TAG in list_or_empty(ours.get("tags")):
-            part = _within_limit(part, list_or_empty(ours.get(key)), list_or_empty(theirs.get(key)))
-        if part.value == [] and None in places[1:] and part.parts:
-            part = Outcome(ABSENT)
-        if part.value is not ABSENT:
-            fields[key] = part.value
-        parts.append((places, part))
-    return Outcome(fields, parts)
-
-
-def _name(key: str, item: Value) -> Hashable:
-    name = item.get("query" if key == QUERIES else "name") if is_mapping(item) else item
-    if isinstance(name, str):
-        return trim(name)
-    return to_json(item) if is_mapping(item) else identity(item)
-
-
-def _list(
-    base: list[Value], ours: list[Value], theirs: list[Value], at: _Spot, referee: Referee
-) -> Outcome:
-    sides = base, ours, theirs
-    old, left, right = (numbered(_name(at.key, item) for item in side) for side in sides)
-    if at.key == QUERIES or (at.key not in LIST_KEYS and any(map(is_mapping, base))):
-        left, right = under_old_names(old, left, right)
-    parts = []
-    for places in paired(old, left, right):
-        name, copy = right[places.theirs or 0] if places.ours is None else left[places.ours]
-        present = (_name(at.key, item) for item in _at(sides, places) if item is not ABSENT)
-        if len(rewordings := set(present) - {name}) == 1:  # It is known by its new text.
-            [name] = rewordings
-        words = f"{NOUNS.get(at.key, at.key)} {quoted(str(name))}" + f" ({copy + 1})" * bool(copy)
-        inner = _Spot(at.keys, (*at.words[:-1], words), is_item=True)
-        parts.append((places, _merge(*_at(sides, places), inner, referee)))
-    return _listed(parts)
-
-
-def _listed(parts: Sequence[tuple[Places, Outcome]]) -> Outcome:
-    return Outcome([part.value for _, part in parts if part.value is not ABSENT], parts)
-
-
-def _within_limit(resources: Outcome, ours: list[Value], theirs: list[Value]) -> Outcome:
-    """The oldest anchors go, whichever side is ours. A side over the limit has raised it."""
-    ages = {}
-    for number, (places, part) in enumerate(resources.parts):
-        if name := generated.file_named(_present(part.value)):
-            ends = zip(places[1:], (ours, theirs), strict=True)
-            recency = max(place - len(side) for place, side in ends if place is not None)
-            ages[number] = (1, recency, name) if places.base is None else (0, places.base, name)
-    held = (sum(1 for item in side if generated.file_named(item)) for side in (ours, theirs))
-    excess = len(ages) - max(AUTO_PATHS.read(), *held)
-    if excess <= 0:
-        return resources
-    oldest = set(sorted(ages, key=ages.__getitem__)[:excess])
-    parts = enumerate(resources.parts)
-    return _listed([(at, Outcome(ABSENT) if n in oldest else part) for n, (at, part) in parts])

@@ -1,1 +1,1 @@
-"""The one three-way merge: for Git, for forms and for the source editor."""
+"""Merging hooks: their rules, and finishing the merges that Git has left open."""
