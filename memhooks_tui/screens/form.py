@@ -17,7 +17,7 @@ from textual.widgets import Input, Label, TextArea
 
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
-from memhooks_engine.core.merging.conflicts import Answers, OpenItem, Side
+from memhooks_engine.core.merging.conflicts import Answers
 from memhooks_engine.core.merging.rebasing import FieldConflict
 from memhooks_engine.core.values import Fields
 from memhooks_engine.hooks.search.vocabulary import Vocabulary
@@ -69,7 +69,7 @@ class FormScreen(ProposingDialog[State]):
         """`vocabulary` runs off the interface's thread. A `panel` stands below the fields."""
         super().__init__(title, workspace)
         self.form, self.values = form, values
-        self.answers: dict[OpenItem, Side] = {}  # for fields that a rival changed as well
+        self.answers: Answers = {}  # for fields that a rival changed as well
         self._intent_for, self._folder, self._panel = intent_for, folder, panel
         self._load, self._vocabulary = vocabulary, Vocabulary({})
         self._editors = [

@@ -14,9 +14,10 @@ from memhooks_engine.core.frontmatter.reading.document import parse_document
 from memhooks_engine.core.frontmatter.reading.nodes import Mapping, Sequence
 from memhooks_engine.core.git import GitError
 from memhooks_engine.core.lines import split_lines
-from memhooks_engine.core.merging.documents import Versions, merge_file
+from memhooks_engine.core.merging.documents import Versions
 from memhooks_engine.core.merging.lines import MarkerStyle
 from memhooks_engine.core.scanning.tracking import Tracked
+from memhooks_engine.hooks.merging.rules import merge_file
 from memhooks_engine.hooks.migration.blocks import read_blocks
 from memhooks_engine.hooks.migration.convert import convert
 from memhooks_engine.hooks.migration.decisions import Choices

@@ -1,5 +1,6 @@
 """`memhooks merge-driver`, which Git runs on three temporary files."""
 
+import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
@@ -7,8 +8,10 @@ from memhooks_engine.cli.runtime import UsageError, complain
 from memhooks_engine.core import git
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.reading import decode, encode, read_text
-from memhooks_engine.core.merging.documents import Versions, merge_file
+from memhooks_engine.core.merging.documents import Merge, Versions
 from memhooks_engine.core.merging.lines import MarkerStyle
+from memhooks_engine.hooks.merging.moves import merge_in_repository
+from memhooks_engine.hooks.merging.rules import merge_file
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,11 +28,26 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     versions = Versions(*map(_read, (arguments.base, arguments.ours, arguments.theirs)))
-    merge = merge_file(arguments.name, versions)
+    incoming = _incoming_commit()
+    merge = _merge(arguments.name, versions, incoming)
     style = MarkerStyle(arguments.size, bool(merge.open) and _shows_base())
     Path(arguments.ours).write_bytes(encode(merge.marked(style)))
     complain(*(f"{arguments.name}: {item}" for item in merge.open))
+    if not incoming and any(item.missing_item for item in merge.open):
+        complain(f"{arguments.name}: `memhooks resolve` tells whether that was moved elsewhere")
     return int(bool(merge.open))
+
+
+def _merge(name: str, versions: Versions, incoming: str | None) -> Merge:
+    if git.in_repository(top := str(Path.cwd())):  # Git runs its drivers at the top.
+        return merge_in_repository(top, name, versions, incoming)
+    return merge_file(name, versions)
+
+
+def _incoming_commit() -> str | None:
+    """`git merge` names it in a variable. Rebase and cherry-pick do not name it at all."""
+    commits = [name.removeprefix("GITHEAD_") for name in os.environ if name.startswith("GITHEAD_")]
+    return commits[0] if len(commits) == 1 and commits[0].isalnum() else None
 
 
 def _read(path: str) -> str:

@@ -5,6 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from memhooks_engine.cli.options import add_dry_run, add_path
 from memhooks_engine.cli.runtime import UsageError, complain, say, say_diff
+from memhooks_engine.core.display import listed
 from memhooks_engine.core.files.changes import Change
 from memhooks_engine.hooks.edits.committing import apply
 from memhooks_engine.hooks.merging.resolving import (
@@ -39,7 +40,19 @@ def run(arguments: Namespace) -> int:
     for each in found:
         done = "left as it is: it has no markers" if each.file.before == each.file.after else merged
         say(*(f"{each.file.name}: {what}" for what in each.left or [done]))
-    if any(each.open for each in found):
-        say("Choose with the quick fix in `memhooks-tui`, or edit between the markers.")
-    say("Nothing is staged; `git add` what is merged." if found else "No hook is in conflict.")
+    if not found:
+        say("No hook is in conflict.")
+    elif any(each.open for each in found):
+        say(*_how_to_settle([each.file.name for each in found if each.open]))
+    elif not any(each.left for each in found):
+        say("Nothing is staged; `git add` what is merged.")
     return int(any(each.left for each in found))
+
+
+def _how_to_settle(names: list[str]) -> list[str]:
+    return [
+        f"Both sides' versions are marked in {listed(names)}, and you have to choose. Either",
+        "  edit the file: keep the lines that you want, and delete Git's marker lines;",
+        "  or run `memhooks-tui`, select the hook's folder and press f.",
+        "Then `git add` the file, and go on with the merge or rebase.",
+    ]

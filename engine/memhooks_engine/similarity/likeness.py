@@ -1,6 +1,7 @@
-"""Telling what became of something that is gone, by its words alone.
+"""Matching deleted texts to added ones by word overlap: is this the reworded cue?
 
-Unlike the audit's test for duplicates this may be generous: a reviewer is shown both sides.
+The answer is a guess. Reviews and conflicts use it to show two texts side by side, and nothing
+is ever settled by it.
 """
 
 import re
@@ -8,60 +9,53 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Set
 from typing import TypeVar
 
-from memhooks_engine.hooks.reading import generated
-from memhooks_engine.hooks.reading.model import LIST_KEYS, Hook
+from memhooks_engine.similarity.stems import STOP_WORDS, stem
 
 Key = TypeVar("Key", bound=Hashable)
 
+# In scripts that are written without spaces, each two neighbouring characters stand as a word.
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(rf"(?=([{_UNSPACED}]{{2}}))|([^\W_{_UNSPACED}]+)")
-_ENDING = re.compile(r"(?<=\w{3})(?:ie[sd]|y|ing|e[sd]|(?<!s)s|e)$")
 # What nearly any cue may say, whatever it is about.
-_STOCK = frozenset(
-    """a about an and any are as at be been by did do does for from had has have here how in is it
-    its of on or our over should that the there this to was we were what when where which who why
-    with choose chose chosen pick picked decide decided decision decisions know known made past
+_STOCK_WORDS = STOP_WORDS | frozenset(
+    """over choose chose chosen pick picked decide decided decision decisions know known made past
     previous prior earlier recall use used""".split()
 )
 _TOO_COMMON = 200  # A word that so many share tells nothing, and would make the work quadratic.
+_MOST_CANDIDATES = 10  # for each added text
 
 
 def words(text: str) -> set[str]:
+    """The stems of the words that say what a text is about."""
     found = (pair or word for pair, word in _WORD.findall(text.casefold()))
-    return {_ENDING.sub("", word)[:6] for word in found if word not in _STOCK}
-
-
-def hook_words(hook: Hook) -> set[str]:
-    """Those that outlast a rename of its folder."""
-    texts = [hook.guidance]
-    for item in (item for key in LIST_KEYS for item in hook.items(key)):
-        if generated.has_stock_text(item):
-            anchors = filter(None, map(generated.file_named, item.resources))
-            texts += [name.rpartition("/")[2].partition(".")[0] for name in anchors]
-        else:
-            texts.append(item.text)
-    return words(" ".join(texts))
+    return {stem(word) for word in found if word not in _STOCK_WORDS}
 
 
 def best_pairs(
-    gone: Mapping[Key, Set[str]], come: Mapping[Key, Set[str]], least: Callable[[Key, Key], float]
+    deleted: Mapping[Key, Set[str]],
+    added: Mapping[Key, Set[str]],
+    least: Callable[[Key, Key], float],
 ) -> Iterator[tuple[Key, Key]]:
-    """The likest first, and each key once. `least` is the share of words that a pair must have."""
-    holders: dict[str, list[Key]] = {}
-    for key, its_words in gone.items():
+    """Pair deleted keys with added ones by their words, the likest first and each key once.
+
+    `least` gives the share of words that a pair must have in common.
+    """
+    deleted_with: dict[str, list[Key]] = {}
+    for key, its_words in deleted.items():
         for word in its_words:
-            holders.setdefault(word, []).append(key)
+            deleted_with.setdefault(word, []).append(key)
     scored = []
-    for new, new_words in come.items():
-        lists = (holders.get(word, ()) for word in sorted(new_words))
-        rivals = Counter(old for keys in lists if len(keys) <= _TOO_COMMON for old in keys)
-        for old, _ in rivals.most_common(10):
-            share = 2 * len(gone[old] & new_words) / (len(gone[old]) + len(new_words))
+    for new, new_words in added.items():
+        lists = (deleted_with.get(word, ()) for word in sorted(new_words))
+        candidates = Counter(old for keys in lists if len(keys) <= _TOO_COMMON for old in keys)
+        for old, _ in candidates.most_common(_MOST_CANDIDATES):
+            share = 2 * len(deleted[old] & new_words) / (len(deleted[old]) + len(new_words))
             if share >= least(old, new):
                 scored.append((share - least(old, new), old, new))
-    olds, news = set[Key](), set[Key]()
+    paired_old: set[Key] = set()
+    paired_new: set[Key] = set()
     for _, old, new in sorted(scored, key=lambda score: -score[0]):
-        if old not in olds and new not in news:
-            olds.add(old)
-            news.add(new)
+        if old not in paired_old and new not in paired_new:
+            paired_old.add(old)
+            paired_new.add(new)
             yield old, new

@@ -1,8 +1,11 @@
 import pytest
 
+from memhooks_engine.core.errors import EditError
 from memhooks_engine.core.frontmatter.reading.document import parse_document
-from memhooks_engine.core.merging.documents import Versions, merge_file
+from memhooks_engine.core.merging.conflicts import Edited
+from memhooks_engine.core.merging.documents import Versions
 from memhooks_engine.core.merging.lines import MarkerStyle
+from memhooks_engine.hooks.merging.rules import merge_file
 from memhooks_engine.hooks.reading import generated
 from tests.support.repository import cues, hook_text
 
@@ -28,11 +31,18 @@ CLEAN = {
         cues("query: A?\n    tags: [t]"),
         cues(NEW_A + "\n    tags: [t]"),
     ),
-    "reworded and edited": (
+    "one rewords, the other adds": (
         cues(RETRY),
         cues(RETRY.replace("uploads", "failed uploads")),
-        cues(RETRY.replace("0.5", "0.7")),
-        cues(RETRY.replace("uploads", "failed uploads").replace("0.5", "0.7")),
+        cues(RETRY, "B?"),
+        cues(RETRY.replace("uploads", "failed uploads"), "B?"),
+    ),
+    "both delete": (cues("A?", "B?", "C?"), cues("B?", "C?"), cues("C?"), cues("C?")),
+    "both add for some roles": (
+        "",
+        cues("{query: A?, when: {roles: [a]}}"),
+        cues("{query: A?, when: {roles: [b]}}"),
+        cues("{query: A?, when: {roles: [a, b]}}"),
     ),
     "items by name": (
         "entities: [Cart, {name: Gateway}]\n",
@@ -113,6 +123,14 @@ def test_an_edit_against_a_deletion_marks_the_whole_cue():
         [cues(f"{{query: Q, when: {{roles: {roles}}}}}") for roles in ("[a, b]", "[a]", "[b]")],
         [f"backends: {{p: {{order: {order}}}}}\n" for order in ("[a]", "[a, b]", "[c, a]")],
         ["sensitivity: private\n", "", "sensitivity: public\n"],
+        [cues(RETRY), cues(RETRY.replace("uploads", "failed uploads")), cues(RETRY + "1")],
+        [cues(RETRY), cues("Why do we store times in UTC?"), cues(RETRY + "1")],
+        [cues("Z?", "Why retry?"), cues("Z?", "Is backoff capped?"), cues("Z?")],
+        [cues("{query: A?, tags: [t]}"), cues("B?"), cues("{query: B?, tags: [t]}")],
+        ["", cues("A?"), cues("{query: A?, when: {roles: [a]}}")],
+        [cues(f"{{query: Q, when: {{roles: {roles}}}}}") for roles in ("[a]", "[]", "[a, b]")],
+        [f"entities: [{each}]\n" for each in ("Cart", "Carts", "{name: Cart, type: PART}")],
+        [f"resources: [{each}]\n" for each in ("a.py, z.py", "b.py, z.py", "z.py")],
     ],
 )
 def test_what_both_changed_is_one_conflict(sides):
@@ -156,11 +174,43 @@ def test_dismissals_are_a_set():
     assert merged("a\nb\n", "b\nc\nd\n", "a\nb\nd\ne", name=".memhooks-dismissed") == "b\nc\nd\ne\n"
 
 
-def test_a_conflict_in_a_reworded_cue_is_named_by_the_text_in_the_file():
-    reworded = RETRY.replace("uploads", "failed uploads")
-    sides = (hook_text(cues(cue)) for cue in (RETRY, RETRY + "1", reworded + "2"))
-    [item] = merge_file("MEMHOOKS.md", Versions(*sides)).open
-    assert item.where == "cue `Why do we retry failed uploads?`, priority"
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        ("ours", cues("Why do we retry failed uploads?", "Z?")),
+        ("theirs", cues(RETRY + "1", "Z?")),
+        ("base", cues(RETRY, "Z?")),
+        ("both", cues("Why do we retry failed uploads?", RETRY + "1", "Z?")),
+        (Edited("query: Typed?\npriority: 0.2"), cues("query: Typed?\n    priority: 0.2", "Z?")),
+        (Edited(""), cues("Z?")),
+    ],
+)
+def test_a_rewording_is_shown_beside_an_edit_and_settled_by_the_answer(answer, expected):
+    firsts = RETRY, "Why do we retry failed uploads?", RETRY + "1"
+    versions = Versions(*(hook_text(cues(cue, "Z?")) for cue in firsts))
+    [item] = merge_file("MEMHOOKS.md", versions).open
+    assert item.where == "cue `Why do we retry uploads?`" and "failed" in item.ours
+    settled = merge_file("MEMHOOKS.md", versions, {item: answer})
+    assert not settled.open
+    values = (parse_document(text).root.to_value() for text in (settled.text, hook_text(expected)))
+    assert next(values) == next(values)
+
+
+def test_a_typed_answer_that_adds_an_error_is_refused():
+    versions = Versions(*(hook_text(cues(RETRY + digit)) for digit in "123"))
+    [item] = merge_file("MEMHOOKS.md", versions).open
+    with pytest.raises(EditError, match="MH004"):
+        merge_file("MEMHOOKS.md", versions, {item: Edited("7")})
+
+
+def test_a_clean_merge_that_would_add_an_error_is_a_conflict():
+    base = hook_text(cues("A?", "B?", "C?")).replace("v2", "v1")
+    legacy = base.replace("C?\n", "C?\n  - query: D?\n    memory_types: [experience]\n")
+    migrated = base.replace("v1", "v2")
+    for sides in ((legacy, migrated), (migrated, legacy)):
+        merge = merge_file("MEMHOOKS.md", Versions(base, *sides))
+        assert "MH017" in str(*merge.open)
+        assert (merge.text, merge.taking("theirs")) == sides
 
 
 def test_the_same_line_of_guidance_changed_in_two_ways_is_marked_alone():

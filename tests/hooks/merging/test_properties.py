@@ -1,5 +1,6 @@
 import contextlib
 import copy
+import json
 import random
 import re
 
@@ -9,8 +10,11 @@ from memhooks_engine.core.frontmatter.editing.editor import edit
 from memhooks_engine.core.frontmatter.editing.operations import Set
 from memhooks_engine.core.frontmatter.reading.document import parse_document
 from memhooks_engine.core.frontmatter.reading.parser import YamlError
-from memhooks_engine.core.merging.documents import Versions, merge_file
+from memhooks_engine.core.merging.documents import Versions
+from memhooks_engine.core.merging.lines import MarkerStyle
 from memhooks_engine.core.values import identity
+from memhooks_engine.hooks.merging.rules import HOOK_RULES, merge_file
+from tests.support.repository import cues, hook_text
 from tests.support.styled_yaml import StyledFile, random_hook
 
 
@@ -57,3 +61,45 @@ def test_nothing_added_is_lost_and_sides_can_swap(seed):
     assert unordered(values[0]) == unordered(values[1])
     for word in re.findall(r"(?:left|right)word\d", ours + theirs):
         assert one.text.count(word) == other.text.count(word) == 1
+
+
+def look_alike_side(rng, base, side):
+    """Edit, reword, delete and add among cues that differ by a word. Each edit adds a role."""
+    result = {}
+    for text, roles in base.items():
+        verb = rng.choice(["keep"] * 6 + ["edit", "reword", "delete"])
+        if verb != "delete":
+            reworded = text.replace("retry", f"retry {side}") if verb == "reword" else text
+            result[reworded] = [*roles, f"{side}:{text}"] if verb == "edit" else roles
+    if rng.random() < 0.5:
+        result[f"Why do we retry upload {side}?"] = ["new"]
+    return result
+
+
+@pytest.mark.parametrize("seed", range(200))
+def test_look_alike_cues_never_trade_fields_and_likeness_settles_nothing(seed, monkeypatch):
+    rng = random.Random(seed)
+    base = {f"Why do we retry upload {n}?": [f"role{n}"] for n in range(4)}
+    ours, theirs = (look_alike_side(rng, base, side) for side in ("left", "right"))
+
+    def written(side):
+        entries = ({"query": text, "when": {"roles": roles}} for text, roles in side.items())
+        return hook_text(cues(*map(json.dumps, entries)))
+
+    versions = Versions(*map(written, (base, ours, theirs)))
+    merge = merge_file("", versions)
+    lost_edit = any(
+        one.get(text, roles) != roles and text not in other
+        for one, other in ((ours, theirs), (theirs, ours))
+        for text, roles in base.items()
+    )
+    gone_twice = base.keys() - ours.keys() - theirs.keys()
+    added = (ours.keys() | theirs.keys()) - base.keys()
+    assert bool(merge.open) == bool(lost_edit or (gone_twice and added))
+    for side in ("ours", "theirs"):
+        for cue in parse_document(merge.taking(side)).root.to_value().get("recall_queries") or ():
+            own = {*ours.get(cue["query"], ()), *theirs.get(cue["query"], ())}
+            assert set(cue["when"]["roles"]) == own
+    assert all(text in merge.marked(MarkerStyle()) for text in added)
+    monkeypatch.setattr(HOOK_RULES, "look_alikes", lambda *_: ())
+    assert bool(merge_file("", versions).open) == bool(merge.open)

@@ -6,6 +6,7 @@ from memhooks_engine.core.merging.rebasing import (
     rebase_fields,
     rebase_text,
 )
+from memhooks_engine.hooks.merging.rules import HOOK_RULES
 from tests.support.repository import cues, hook_text
 
 
@@ -30,7 +31,7 @@ def test_what_both_changed_waits_for_answers():
 
 def test_a_source_edit_is_merged_by_cue_or_marked():
     sides = cues("Z?"), cues("Z?", "A?"), cues("Z?", "B?")
-    assert rebase_text(*map(hook_text, sides)) == hook_text(cues("Z?", "A?", "B?"))
+    assert rebase_text(*map(hook_text, sides), HOOK_RULES) == hook_text(cues("Z?", "A?", "B?"))
     with pytest.raises(MergeConflict) as conflict:
         rebase_text("a\nb\n", "a\nmine\n", "a\ntheirs\n")
     assert conflict.value.marked == "a\n<<<<<<< yours\nmine\n=======\ntheirs\n>>>>>>> on disk\n"

@@ -232,3 +232,55 @@ def test_resolve_merges_the_dismissals_and_audit_points_to_it(repo):
     assert "memhooks resolve" in repo.run("audit").stderr
     assert repo.run("resolve").returncode == 0
     assert {subject for _, _, subject in dismissed(repo.root)} == set("bcd")
+
+
+SHARED = "scope: What each of these small hooks has in common\n"
+
+
+def rename_against_a_note(repo, whole_folder):
+    """`main` loses the hook of billing and gains one in search. `topic` notes a cue in billing."""
+    repo.write("billing/pay.py", "pay()\n")
+    repo.hook("billing", SHARED + cues("Old?"))
+    repo.commit()
+    repo.git("checkout", "-q", "-b", "topic")
+    repo.hook("billing", SHARED + cues("Old?", "Cards?"))
+    repo.commit()
+    repo.git("checkout", "-q", "main")
+    if whole_folder:
+        repo.git("mv", "billing", "search")
+    else:
+        repo.git("rm", "billing/MEMHOOKS.md")
+    repo.hook("search", SHARED + cues("Index?"))
+    repo.commit()
+
+
+@pytest.mark.parametrize("command", ["merge", "cherry-pick", "rebase"])
+def test_a_cue_never_follows_a_false_rename_into_another_folder(driven, command):
+    rename_against_a_note(driven, whole_folder=False)
+    conflict(driven, command, "topic")
+    done = driven.run("resolve")
+    assert done.returncode == 1 and "is meant for billing/MEMHOOKS.md" in done.stdout
+    assert "<<<<<<<" in driven.text("search")
+
+
+@pytest.mark.parametrize("command", ["merge", "cherry-pick", "rebase"])
+def test_a_cue_follows_a_folder_that_moved(driven, command):
+    rename_against_a_note(driven, whole_folder=True)
+    driven.git(command, "topic")
+    assert {cue.text for cue in driven.tree().hook("search").queries} == {"Index?", "Cards?"}
+
+
+@pytest.mark.parametrize("command", ["merge", "cherry-pick", "rebase"])
+@pytest.mark.parametrize("verb", ["move", "remove"])
+def test_a_move_against_an_edit_is_named_as_a_move(repo, command, verb):
+    repo.hook(".", cues("Root?"))
+    diverge(repo, cues(OLD, A), cues(OLD + "1", A), cues(OLD, A), "db")
+    repo.git("checkout", "-q", "topic")
+    where = ("--to", repo.root) if verb == "move" else ()
+    repo.run(verb, "--cwd", "db", "--query", "Why retry?", *where, check=True)
+    repo.commit()
+    repo.git("checkout", "-q", "main")
+    conflict(repo, command, "topic")
+    said = repo.run("resolve").stdout
+    assert ("moved to MEMHOOKS.md" if verb == "move" else "deleted on the other") in said
+    assert "delete Git's marker lines" in said and "memhooks resolve" not in said

@@ -9,7 +9,9 @@ async def test_each_open_item_takes_one_key(repo):
     conflict(repo, "rebase", "topic")
     async with workbench(repo.path) as ui:
         await ui.press("f")
-        await ui.sees("scope: added in two ways", "Theirs your commit", "1 of 2")
+        await ui.sees(
+            "scope: added in two ways", "Theirs your commit", "of main", "Ours topic", "1 of 2"
+        )
         await ui.press("t", "left", "o")
         await ui.sees("priority: changed in two ways", "0.51", "0.52")
         await ui.press("t")
@@ -52,3 +54,23 @@ async def test_leaving_the_question_keeps_what_was_typed_and_it_can_be_answered_
         await ui.press("o")
         await ui.confirm()
     assert repo.text() == hook_text("scope: old1\n")
+
+
+async def test_both_can_be_kept_and_a_result_can_be_typed(repo):
+    ours = cues("Why retry uploads?", "query: Z?\n    priority: 0.2")
+    theirs = cues("Why retry twice?", "query: Z?\n    priority: 0.3")
+    diverge(repo, cues("Why retry?", "query: Z?\n    priority: 0.1"), ours, theirs)
+    conflict(repo)
+    async with workbench(repo.path) as ui:
+        await ui.press("f")
+        await ui.sees("main, this branch", "topic, being merged", "Keep both")
+        await ui.press("a")
+        await ui.sees("priority: changed in two ways")
+        await ui.press("e")
+        await ui.sees("Use this")
+        await ui.press("7", "ctrl+s")
+        await ui.sees("MH004")
+        await ui.press("backspace", "end", "5", "ctrl+s")
+        await ui.confirm()
+    both = cues("Why retry uploads?", "Why retry twice?", "query: Z?\n    priority: 0.25")
+    assert repo.text() == hook_text(both)

@@ -39,6 +39,7 @@ class OpenItem:
     ours: str | None
     theirs: str | None
     can_keep_both: bool = False
+    is_yaml: bool = False  # how the versions are shown, and how a typed answer is read
     # For an item that one side no longer has: the key of its list, and its name in the base.
     missing_item: tuple[str, str] | None = None
     # Said in place of the usual description. An answer holds whichever way it is described.

@@ -76,22 +76,21 @@ def merge_sets_of_lines(versions: Versions) -> Merge:
 
 def whole_file_conflict(versions: Versions, reason: str, answers: Answers | None) -> Merge:
     """One conflict for all of a file, where no part can be merged safely."""
-    conflict = OpenItem("the whole file", versions.base or None, *versions[1:], reason=reason)
+    conflict = OpenItem(
+        "the whole file", versions.base or None, versions.ours, versions.theirs, reason=reason
+    )
 
     def chosen(chooser: Chooser) -> str:
         answer = chooser.answer(conflict)
         if isinstance(answer, Edited):
             return _with_merged_line_ends(answer.lines.replace("\r\n", "\n"), versions)
-        return versions._asdict()[answer]
+        return {"base": versions.base, "ours": versions.ours, "theirs": versions.theirs}[answer]
 
     return Merge(chosen, answers)
 
 
 def _merge_contents(versions: Versions, rules: MergeRules, answers: Answers | None) -> Merge:
     texts = _with_plain_line_ends(versions)
-
-    def merge(build: Callable[[Chooser], str]) -> Merge:
-        return Merge(lambda chooser: _with_merged_line_ends(build(chooser), versions), answers)
 
     def by_values(answers: Answers | None) -> Merge:
         def build(chooser: Chooser) -> str:
@@ -108,7 +107,10 @@ def _merge_contents(versions: Versions, rules: MergeRules, answers: Answers | No
         if _can_merge_values(base, ours, theirs):
             unanswered = by_values(None)
     if unanswered is None:
-        return merge(lambda chooser: merge_lines(*texts, chooser))
+        return Merge(
+            lambda chooser: _with_merged_line_ends(merge_lines(*texts, chooser), versions), answers
+        )
+    # What is wrong with a typed answer is told, and is no reason to merge by lines.
     return by_values(answers) if answers else unanswered
 
 

@@ -106,10 +106,7 @@ class _Merger:
         self, base: list[Value], ours: list[Value], theirs: list[Value], at: _Location
     ) -> Merged:
         sides = base, ours, theirs
-        old, left, right = (
-            dict(zip(self._keys(side, at), side, strict=True))
-            for side in sides
-        )
+        old, left, right = (dict(zip(self._keys(side, at), side, strict=True)) for side in sides)
         left_was = self._rewordings(old, left, right, at)
         right_was = self._rewordings(old, right, left, at)
         left_keys = [left_was.get(key, key) for key in left]
@@ -211,10 +208,17 @@ class _Merger:
         missing = None
         if at.is_item and base is not ABSENT and (ABSENT in versions or can_keep_both):
             missing = at.field.key, str(self._rules.name_of(at.field, base))
-        where = ", ".join(at.words)
-        answer = self._chooser.answer(
-            OpenItem(where, shown(base), shown(ours), shown(theirs), can_keep_both, missing, reason)
+        conflict = OpenItem(
+            ", ".join(at.words),
+            shown(base),
+            shown(ours),
+            shown(theirs),
+            can_keep_both,
+            is_yaml=not is_text,
+            missing_item=missing,
+            reason=reason,
         )
+        answer = self._chooser.answer(conflict)
         if not isinstance(answer, Edited):
             sides = {"base": [base], "ours": [ours], "theirs": [theirs], "both": [ours, theirs]}
             return sides[answer]

@@ -1,4 +1,8 @@
-"""Writing merged data with the lines of the side that wrote each part, and everyone's comments."""
+"""Writing merged values as YAML that keeps both sides' style and comments.
+
+Each entry is copied from the lines of the side that wrote it. Only an entry that both sides
+changed is opened, and put together from its children in the same way.
+"""
 
 from __future__ import annotations
 
@@ -16,10 +20,10 @@ from memhooks_engine.core.frontmatter.reading.document import Document, parse_do
 from memhooks_engine.core.frontmatter.reading.nodes import Collection, Mapping, Node
 from memhooks_engine.core.frontmatter.reading.parser import YamlError
 from memhooks_engine.core.lines import line_start, next_line, split_lines
+from memhooks_engine.core.merging.lines import unopposed
 from memhooks_engine.core.merging.pairing import numbered, paired
-from memhooks_engine.core.merging.values import ABSENT, Outcome
+from memhooks_engine.core.merging.values import ABSENT, Merged
 from memhooks_engine.core.values import Value, same
-from memhooks_engine.hooks.merging.prose import unopposed
 
 _FIRST_CONTENT = re.compile(r"^ *[^\s#]", re.MULTILINE)
 
@@ -39,6 +43,7 @@ class _Entry(NamedTuple):
         return positions.column(self.document.text, self.head)
 
     def above(self, column: int) -> str:
+        """The comments and blank lines above it, moved to `column`."""
         text = self.document.text
         return _shifted(text[self.start : line_start(text, self.head)], column - self.column)
 
@@ -58,6 +63,7 @@ class _Entry(NamedTuple):
 
 
 def _entries(document: Document, parent: Node, start: int) -> list[_Entry]:
+    """The entries of a block collection whose lines begin at `start`; none for any other node."""
     if not isinstance(parent, Collection) or not positions.is_block(document, parent) or parent.tag:
         return []
     entries = []
@@ -71,13 +77,14 @@ def _entries(document: Document, parent: Node, start: int) -> list[_Entry]:
 
 
 def _shifted(lines: str, by: int) -> str:
+    """Indent lines by that many spaces more, or fewer if it is negative."""
     if by >= 0:
         return re.sub(r"(?m)^(?=.)", " " * by, lines) if by else lines
     return re.sub(rf"(?m)^ {{1,{-by}}}", "", lines)
 
 
 def merge_line_sets(base: str, ours: str, theirs: str) -> str:
-    """For lines that stand each for itself, such as comments: they never conflict."""
+    """Merge lines that each stand for themselves, such as comments. They never conflict."""
     if (plain := unopposed(base, ours, theirs)) is not None:
         return plain
     old, left, right = map(split_lines, (base, ours, theirs))
@@ -89,8 +96,8 @@ def merge_line_sets(base: str, ours: str, theirs: str) -> str:
     return "".join(line.removesuffix("\n") + "\n" for line in kept)
 
 
-def woven(base: Document, ours: Document, theirs: Document, merged: Outcome) -> str:
-    """The YAML between the fences. Raises EditError if it cannot be made to hold `merged`."""
+def woven(base: Document, ours: Document, theirs: Document, merged: Merged) -> str:
+    """Write the YAML between the fences. Raises EditError if it cannot be made to hold `merged`."""
     assert merged.value is not ABSENT
     documents = base, ours, theirs
     sides = [_entries(each, each.root, each.yaml_start) for each in documents]
@@ -125,12 +132,14 @@ def _missing(base: list[str], side: list[str], present: list[str], column: int) 
 
 
 class _Weaver:
+    """Writes merged collections, and counts the comments so that none is written too often."""
+
     def __init__(self, base: list[str], ours: list[str], theirs: list[str]) -> None:
         old, left, right = Counter(base), Counter(ours), Counter(theirs)
         self._allowed = (left + right - old) | left | right
 
     def once(self, lines: str) -> str:
-        """Each side can have put a different entry below one comment, which stays one."""
+        """Drop the comments that are written already: both sides' entries may be below one."""
         kept = []
         for line in split_lines(lines):
             comment = line.lstrip().removesuffix("\n")
@@ -139,7 +148,8 @@ class _Weaver:
                 kept.append(line)
         return "".join(kept)
 
-    def collection(self, sides: Sequence[list[_Entry]], merged: Outcome, column: int) -> str:
+    def collection(self, sides: Sequence[list[_Entry]], merged: Merged, column: int) -> str:
+        """Write the parts of a collection at `column`, from the entries of its three versions."""
         pieces = []
         for places, part in merged.parts:
             base, ours, theirs = (
@@ -157,7 +167,7 @@ class _Weaver:
         return "".join(pieces)
 
     def _left_by(self, base: _Entry | None, side: _Entry, column: int) -> str:
-        """What a side has newly said about an entry that goes."""
+        """The comments that a side has added to an entry which the merge deletes."""
         old, new = (
             [*re.findall("#.*", each.above(column)), *each.comments()] if each else []
             for each in (base, side)
@@ -165,8 +175,9 @@ class _Weaver:
         return self.once(_missing(old, new, [], column))
 
     def _entry(
-        self, base: _Entry | None, ours: _Entry, theirs: _Entry, merged: Outcome, column: int
+        self, base: _Entry | None, ours: _Entry, theirs: _Entry, merged: Merged, column: int
     ) -> str:
+        """Write one entry: as a side has it, from its children, or else by editing a side's."""
         assert merged.value is not ABSENT
         texts = base.own(column) if base else None, ours.own(column), theirs.own(column)
         plain = unopposed(*texts)
@@ -187,10 +198,12 @@ class _Weaver:
         self,
         entries: tuple[_Entry | None, _Entry, _Entry],
         sides: list[list[_Entry]],
-        merged: Outcome,
+        merged: Merged,
         column: int,
     ) -> str:
-        ours, first = entries[1], sides[1][0]
+        """Write an entry from its merged children, below its key's line or after its dash."""
+        ours = entries[1]
+        first = sides[1][0]
         inner = self.collection(sides, merged, column + first.column - ours.column)
         old, left, right = (
             each.own(column, side[0].start)

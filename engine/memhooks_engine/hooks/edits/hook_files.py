@@ -7,6 +7,7 @@ from memhooks_engine.core.files.changes import Change
 from memhooks_engine.core.merging.rebasing import rebase_text
 from memhooks_engine.hooks.edits.builder import HookBuilder, Rewrite
 from memhooks_engine.hooks.edits.documents import NEW_HOOK, text_of
+from memhooks_engine.hooks.merging.rules import HOOK_RULES
 from memhooks_engine.hooks.reading.diagnostics import InvalidHooks
 from memhooks_engine.hooks.reading.sources import HookSource
 
@@ -34,6 +35,6 @@ def remove_hook(source: HookSource, folder: str) -> Change:
 def replace_source(source: HookSource, folder: str, original: str, edited: str) -> Change:
     """Raises MergeConflict if another writer has changed the same part since `original`."""
     hook = source.hook(folder)
-    text = rebase_text(original, edited, text_of(hook)) if hook else edited
+    text = rebase_text(original, edited, text_of(hook), HOOK_RULES) if hook else edited
     builder = HookBuilder(source).edit(folder, Rewrite(text))
     return builder.build(f"{'Edit' if hook else 'Create'} {folders.hook_name(folder)}")

@@ -13,6 +13,7 @@ from memhooks_engine.core.merging.rebasing import rebase_fields
 from memhooks_engine.core.values import Fields, is_mapping, trim
 from memhooks_engine.hooks.edits.builder import Act, Edit, HookBuilder, by_folder
 from memhooks_engine.hooks.edits.refs import Ref, written_value
+from memhooks_engine.hooks.merging.rules import HOOK_RULES
 from memhooks_engine.hooks.reading.cue_fields import as_fields, shortest
 from memhooks_engine.hooks.reading.entries import KINDS
 from memhooks_engine.hooks.reading.model import GUIDANCE, NOUNS
@@ -38,7 +39,7 @@ def update_entry(
     answers: Answers | None = None,
 ) -> Change:
     current = written_value(source, ref)
-    fields = rebase_fields(original, edited, as_fields(ref.key, current), answers)
+    fields = rebase_fields(original, edited, as_fields(ref.key, current), answers, rules=HOOK_RULES)
     value = fields if is_mapping(current) else shortest(ref.key, fields)
     builder = HookBuilder(source).edit(
         ref.folder, Set(ref.path(source), value, keep_comments=keep_comments)

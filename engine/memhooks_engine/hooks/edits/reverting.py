@@ -6,9 +6,10 @@ from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import FileChange
 from memhooks_engine.core.files.faults import added_error
 from memhooks_engine.core.lines import newline_of
-from memhooks_engine.core.merging.documents import Versions, merge_file
+from memhooks_engine.core.merging.documents import Versions
 from memhooks_engine.hooks.edits.builder import verdict_on
 from memhooks_engine.hooks.edits.documents import NEW_HOOK
+from memhooks_engine.hooks.merging.rules import merge_file
 from memhooks_engine.hooks.reading.reader import read_hook
 
 

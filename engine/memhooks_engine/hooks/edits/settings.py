@@ -13,6 +13,7 @@ from memhooks_engine.core.merging.rebasing import rebase_fields
 from memhooks_engine.core.values import Fields, Value, same, text_or_empty
 from memhooks_engine.hooks.edits.builder import Edit, HookBuilder
 from memhooks_engine.hooks.edits.documents import document_of
+from memhooks_engine.hooks.merging.rules import HOOK_RULES
 from memhooks_engine.hooks.reading.model import GUIDANCE, QUERIES, TOP_KEYS, Hook
 from memhooks_engine.hooks.reading.sources import HookSource
 
@@ -44,7 +45,7 @@ def update_settings(
 ) -> Change:
     hook = source.hook(folder)
     current = settings_of(hook)
-    wanted = rebase_fields(original, edited, current, answers, GUIDANCE)
+    wanted = rebase_fields(original, edited, current, answers, GUIDANCE, HOOK_RULES)
     edits: list[Edit] = []
     for key in {**current, **wanted}:
         if key in wanted and key in current and same(wanted[key], current[key]):

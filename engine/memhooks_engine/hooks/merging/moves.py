@@ -1,5 +1,6 @@
 """Asking Git what moved between the sides of a merge: a whole hook, or one of its cues."""
 
+import contextlib
 import posixpath
 from collections import defaultdict
 from dataclasses import replace
@@ -13,7 +14,8 @@ from memhooks_engine.core.merging.lines import unopposed
 from memhooks_engine.hooks.merging.rules import merge_file
 from memhooks_engine.hooks.reading.reader import read_hook
 
-_ALL_HOOKS = f":(glob)**/{folders.HOOK}"
+# The last commit, on any branch, that the further options select.
+_LAST_COMMIT = "log", "-1", "--all", "--full-history", "--no-follow", "--no-show-signature"
 
 
 def merge_in_repository(
@@ -31,8 +33,8 @@ def merge_in_repository(
     """
     is_hook = posixpath.basename(name) != folders.DISMISSALS
     if is_hook and versions.base and unopposed(*versions) is None:
-        origin = _origin(top, name, base_blob or _blob_of(top, versions.base))
-        if origin and not _moved_with_its_folder(top, origin, name):
+        origin = _unrelated_origin(top, name, base_blob or _blob_of(top, versions.base))
+        if origin:
             reason = (
                 f"Git took this for {origin} renamed, but its folder did not move here; "
                 f"what one side wrote is meant for {origin}"
@@ -40,12 +42,23 @@ def merge_in_repository(
             return whole_file_conflict(versions, reason, answers)
     merge = merge_file(name, versions, answers)
     if incoming and any(conflict.missing_item for conflict in merge.open):
-        merge.open = _with_moves_named(top, name, incoming, merge.open)
+        with contextlib.suppress(git.NotFetched):
+            merge.open = _with_moves_named(top, name, incoming, merge.open)
     return merge
 
 
 def _blob_of(top: str, text: str) -> str:
     return decode(git.run(top, "hash-object", "--stdin", stdin=encode(text))).strip()
+
+
+def _unrelated_origin(top: str, name: str, base_blob: str) -> str | None:
+    """The hook of another folder that Git has taken for this one, if it has."""
+    origin = None
+    with contextlib.suppress(git.NotFetched):  # A partial clone may lack the proof of a move.
+        origin = _origin(top, name, base_blob)
+        if origin and _moved_with_its_folder(top, origin, name):
+            return None
+    return origin
 
 
 def _origin(top: str, name: str, base_blob: str) -> str | None:
@@ -56,20 +69,21 @@ def _origin(top: str, name: str, base_blob: str) -> str | None:
     """
 
     def files_with_base(pathspec: str) -> list[str]:
-        history = "--all", "--full-history", "-m", "-1", f"--find-object={base_blob}"
         listing = "--format=", "--name-only", "--no-renames", "-z"
-        return git.records(top, "log", *history, *listing, "--", pathspec)
+        return git.records(
+            top, *_LAST_COMMIT, "-m", f"--find-object={base_blob}", *listing, "--", pathspec
+        )
 
     if files_with_base(f":(literal){name}"):
         return None
-    return next(iter(files_with_base(_ALL_HOOKS)), None)
+    return next(iter(files_with_base(git.EVERY_HOOK)), None)
 
 
 def _moved_with_its_folder(top: str, origin: str, name: str) -> bool:
     """Whether the commit that deleted the hook `origin` moved its folder to that of `name`."""
     old_folder = posixpath.dirname(origin)
-    deletion = "--all", "--full-history", "-1", "--diff-filter=D", "--no-renames", "--format=%H"
-    commit = decode(git.run(top, "log", *deletion, "--", f":(literal){origin}")).strip()
+    deletion = "--diff-filter=D", "--no-renames", "--format=%H"
+    commit = decode(git.run(top, *_LAST_COMMIT, *deletion, "--", f":(literal){origin}")).strip()
     if not commit:
         return True  # No side lost that hook, so nothing was renamed.
     fields = git.records(
@@ -111,7 +125,7 @@ def _with_moves_named(top: str, name: str, incoming: str, items: list[OpenItem])
 def _items_on_one_side(top: str, incoming: str) -> dict[tuple[str, str], list[tuple[str, str]]]:
     """By list and text, each commit and hook that has an item which the other commit's lacks."""
     options = "-r", "-z", "--raw", "--no-renames"
-    fields = git.records(top, "diff-tree", *options, "HEAD", incoming, "--", _ALL_HOOKS)
+    fields = git.records(top, "diff-tree", *options, "HEAD", incoming, "--", git.EVERY_HOOK)
     blobs = {
         hook: details.split()[2:4] for details, hook in zip(fields[::2], fields[1::2], strict=True)
     }

@@ -1,10 +1,10 @@
 """How hooks merge: cues by their text, entities and resources by name, then field by field."""
 
 import posixpath
+from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 
 from memhooks_engine.core.files import folders
-from memhooks_engine.core.files.faults import added_error
 from memhooks_engine.core.merging.conflicts import Answers
 from memhooks_engine.core.merging.documents import (
     Merge,
@@ -97,9 +97,13 @@ class HookRules(MergeRules):
         result = read_hook(folders.ROOT, "", merged)
         if not result.errors:
             return ""
-        sides = (read_hook(folders.ROOT, "", text) for text in (ours, theirs))
-        first, second = (added_error(verdict_on(side), verdict_on(result)) for side in sides)
-        return f"{first.message} ({first.code})" if first and second else ""
+        known = Counter[str]()
+        for side in (read_hook(folders.ROOT, "", text) for text in (ours, theirs)):
+            if side.schema == result.schema:  # What is an error here was right in a legacy hook.
+                known |= Counter(error.code for error in side.errors)
+        added = Counter(error.code for error in result.errors) - known
+        errors = (error for error in result.errors if error.code in added)
+        return next((f"{error.message} ({error.code})" for error in errors), "")
 
 
 HOOK_RULES = HookRules()

@@ -19,6 +19,7 @@ from memhooks_engine.core.merging.rebasing import rebase_text
 from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.hooks.edits.builder import chain_above, verdict_on
 from memhooks_engine.hooks.edits.documents import document_of
+from memhooks_engine.hooks.merging.rules import HOOK_RULES
 from memhooks_engine.hooks.migration import v1
 from memhooks_engine.hooks.migration.anchors import NO_SUCH_FILE, Anchor
 from memhooks_engine.hooks.migration.convert import Converted, Declared, convert
@@ -141,7 +142,7 @@ class Migrator:
                 name = folders.hook_name(blocker.folder)
                 raise EngineError(f"it waits for {name} to be repaired, because {why}")
         if folder in self.choices.edits:
-            text = rebase_text(*self.choices.edits[folder], converted.hook.text or "")
+            text = rebase_text(*self.choices.edits[folder], converted.hook.text or "", HOOK_RULES)
             converted = converted._replace(hook=read_hook(folder, hook.path, text))
         require_no_new_errors(
             folders.hook_name(folder), verdict_on(hook), verdict_on(converted.hook)

@@ -13,9 +13,11 @@ from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.core.scanning.tracking import left_out_hooks
 from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.plans.comparison import Comparer, Comparison, Examined, reached
+from memhooks_engine.hooks.reading import generated
+from memhooks_engine.hooks.reading.model import LIST_KEYS, Hook
 from memhooks_engine.hooks.reading.revisions import Revision, commits_of, head_commit, not_fetched
 from memhooks_engine.hooks.reading.sources import HookSource, Pending, WorkingTree
-from memhooks_engine.similarity.likeness import best_pairs, hook_words
+from memhooks_engine.similarity.likeness import best_pairs, words
 
 
 class States(NamedTuple):
@@ -153,7 +155,7 @@ def _renames(before: HookSource, after: HookSource, changed: set[str]) -> dict[s
     renamed = {name: same.pop() for name in come if (same := by_text.get(after.text(name)))}
 
     def words_of(source: HookSource, names: Iterable[str]) -> dict[str, set[str]]:
-        return {name: hook_words(hook) for name in names if (hook := source.hook(name))}
+        return {name: _hook_words(hook) for name in names if (hook := source.hook(name))}
 
     def least(old: str, new: str) -> float:
         return 0.25 if old.rpartition("/")[2] == new.rpartition("/")[2] else 0.4
@@ -161,3 +163,15 @@ def _renames(before: HookSource, after: HookSource, changed: set[str]) -> dict[s
     old_words = words_of(before, sorted(name for same in by_text.values() for name in same))
     new_words = words_of(after, (name for name in come if name not in renamed))
     return renamed | {new: old for old, new in best_pairs(old_words, new_words, least)}
+
+
+def _hook_words(hook: Hook) -> set[str]:
+    """The words of a hook that outlast a rename of its folder."""
+    texts = [hook.guidance]
+    for item in (item for key in LIST_KEYS for item in hook.items(key)):
+        if generated.has_stock_text(item):
+            anchors = filter(None, map(generated.file_named, item.resources))
+            texts += [name.rpartition("/")[2].partition(".")[0] for name in anchors]
+        else:
+            texts.append(item.text)
+    return words(" ".join(texts))
