@@ -21,6 +21,7 @@ _STOCK_WORDS = STOP_WORDS | frozenset(
     """over choose chose chosen pick picked decide decided decision decisions know known made past
     previous prior earlier recall use used""".split()
 )
+_COMPARED_LETTERS = 6  # of each stem, so that a mended ending leaves the word the same
 _TOO_COMMON = 200  # A word that so many share tells nothing, and would make the work quadratic.
 _MOST_CANDIDATES = 10  # for each added text
 
@@ -28,7 +29,7 @@ _MOST_CANDIDATES = 10  # for each added text
 def words(text: str) -> set[str]:
     """The stems of the words that say what a text is about."""
     found = (pair or word for pair, word in _WORD.findall(text.casefold()))
-    return {stem(word) for word in found if word not in _STOCK_WORDS}
+    return {stem(word)[:_COMPARED_LETTERS] for word in found if word not in _STOCK_WORDS}
 
 
 def best_pairs(
