@@ -17,7 +17,7 @@ from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files.changes import Change
 from memhooks_engine.core.writing.journal import JournalEntry
 from memhooks_engine.core.writing.undo import Blocked, prepare_undo_of
-from memhooks_engine.hooks.edits.reverting import carried_over
+from memhooks_engine.hooks.edits.reverting import UNDO_RULES
 from memhooks_engine.live.history import PastChange, past_changes
 from memhooks_tui.actions import Action, ScreenActions
 from memhooks_tui.keys import key_of
@@ -165,7 +165,7 @@ class HistoryScreen(ProposingDialog[State]):
     def _standing(self, past: PastChange) -> str:
         verb = "redo" if past.entry.state == "undone" else "undo"
         try:
-            undo = prepare_undo_of(self._root, past.entry, carried_over)
+            undo = prepare_undo_of(self._root, past.entry, UNDO_RULES)
         except Blocked as blocked:
             return f"no {verb}: {blocked.why}"
         part = f", but for {counted(len(undo.skipped), 'file')}" if undo.skipped else ""
@@ -174,7 +174,7 @@ class HistoryScreen(ProposingDialog[State]):
     def intent(self) -> Intent[State]:
         if (past := self._selected) is None:
             raise EngineError("no change is selected")
-        return Intent(lambda _: prepare_undo_of(self._root, past.entry, carried_over))
+        return Intent(lambda _: prepare_undo_of(self._root, past.entry, UNDO_RULES))
 
     async def undo(self) -> None:
         await self._turn(

@@ -37,7 +37,7 @@ def read(path: str) -> dict[str, Any]:
 def locked() -> AbstractContextManager[object]:
     """Raises OSError if the folder cannot be written, or if the lock stays taken."""
     from memhooks_engine.core.writing.access import ensure_file, ensure_folder
-    from memhooks_engine.core.writing.file_lock import holding
+    from memhooks_engine.core.writing.locks import holding
 
     ensure_folder(state_path(), 0o700)
     ensure_file(path := os.path.join(state_path(), "agents.lock"))

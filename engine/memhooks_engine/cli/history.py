@@ -1,17 +1,28 @@
-"""`memhooks history`."""
+"""`memhooks history`, `undo` and `redo`."""
 
 from argparse import ArgumentParser, Namespace
 from datetime import datetime
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
-from memhooks_engine.cli.options import add_path
-from memhooks_engine.cli.runtime import say, say_json
+from memhooks_engine.cli.options import add_dry_run, add_path
+from memhooks_engine.cli.runtime import complain, say, say_diff, say_json
 from memhooks_engine.core.display import counted
+from memhooks_engine.core.errors import EngineError, reason
 from memhooks_engine.core.files.roots import locate
-from memhooks_engine.core.writing.journal import Journal
+from memhooks_engine.core.writing.journal import Actor, Journal
+from memhooks_engine.core.writing.undo import (
+    Blocked,
+    Undo,
+    commit_undo,
+    prepare_undo,
+    prepare_undo_of,
+)
+from memhooks_engine.hooks.edits.reverting import UNDO_RULES
 
 
 class _Recorded(NamedTuple):
+    """One row of the history, with the fields of `--format json`."""
+
     time: str
     actor: str
     state: str
@@ -24,11 +35,19 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_path(parser)
     parser.add_argument("--format", choices=["human", "json"], default="human")
     parser.add_argument("--events", action="store_true", help="list what `event` anchored too")
+    parser.add_argument(
+        "--clear",
+        action="store_true",
+        help="delete this root's history, with the old texts in it; nothing can then be undone",
+    )
 
 
 def run(arguments: Namespace) -> int:
+    root = locate(arguments.path).root
+    if arguments.clear:
+        return _clear(root)
     rows = []
-    for entry in Journal(locate(arguments.path).root).entries():
+    for entry in Journal(root).entries():
         if entry.actor == "event" and not arguments.events:
             continue
         title, count = entry.summary()
@@ -36,8 +55,19 @@ def run(arguments: Namespace) -> int:
         rows.append(_Recorded(moment, entry.actor, entry.state, title, count, entry.id))
     if arguments.format == "json":
         say_json([row._asdict() for row in rows])
+    elif rows:
+        say(*map(_line, rows))
     else:
-        say(*map(_line, rows) if rows else ["No changes are recorded for this root."])
+        say("No changes are recorded for this root.")
+    return 0
+
+
+def _clear(root: str) -> int:
+    try:
+        count = Journal(root).clear()
+    except OSError as error:
+        raise EngineError(f"cannot clear the history: {reason(error)}") from None
+    say(f"Deleted {counted(count, 'recorded change')} of {root}.")
     return 0
 
 
@@ -45,3 +75,48 @@ def _line(row: _Recorded) -> str:
     state = "" if row.state == "done" else f", {row.state}"
     moment = row.time[:19].replace("T", " ")
     return f"{moment}  {row.actor:<6}  {row.title} ({counted(row.files, 'file')}{state})  {row.id}"
+
+
+def add_undo_arguments(parser: ArgumentParser) -> None:
+    add_path(parser)
+    parser.add_argument("--id", help="this change, as `memhooks history` lists it")
+    parser.add_argument("--actor", choices=get_args(Actor), help="pass over the others' changes")
+    parser.add_argument(
+        "--older", action="store_true", help="pass over changes that no longer apply"
+    )
+    add_dry_run(parser)
+
+
+def _prepare(arguments: Namespace, redo: bool) -> Undo:
+    root = locate(arguments.path).root
+    if arguments.id is not None:
+        entry = Journal(root).find(arguments.id)
+        if (entry.state == "undone") != redo:
+            raise EngineError(
+                f"the change {entry.id} is {'not undone' if redo else 'undone already'}"
+            )
+        return prepare_undo_of(root, entry, UNDO_RULES)
+    try:
+        return prepare_undo(root, arguments.actor, arguments.older, UNDO_RULES, redo)
+    except Blocked as error:
+        raise EngineError(f"{error}; --older passes over it to the changes before") from None
+
+
+def undo(arguments: Namespace) -> int:
+    return _write(_prepare(arguments, redo=False), arguments.dry_run)
+
+
+def redo(arguments: Namespace) -> int:
+    return _write(_prepare(arguments, redo=True), arguments.dry_run)
+
+
+def _write(undo: Undo, dry_run: bool) -> int:
+    complain(*(f"passed over: {why}" for why in undo.passed_over))
+    if dry_run:
+        say_diff(undo.change.diff())
+    else:
+        commit_undo(undo)
+    verb = "would restore" if dry_run else "restored"
+    say(f"{undo.change.title} ({verb} {counted(len(undo.change.files), 'file')})")
+    complain(*(f"warning: {note}" for note in undo.change.notes))
+    return 1 if undo.change.notes else 0

@@ -68,8 +68,10 @@ COMMANDS = {
     "resolve": Command("resolve", "merge conflicted hooks by cue, from Git's index"),
     "merge-driver": Command("merge_driver", "merge three versions of a hook, for Git"),
     "history": Command("history", "list the changes that can be undone"),
-    "undo": Command("undo", "take back the last change"),
-    "redo": Command("redo", "make the change again that was undone last"),
+    "undo": Command("history", "take back the last change", "add_undo_arguments", "undo"),
+    "redo": Command(
+        "history", "make the change again that was undone last", "add_undo_arguments", "redo"
+    ),
 }
 
 

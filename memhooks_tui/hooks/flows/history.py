@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from memhooks_engine.core.files.changes import Change
 from memhooks_engine.core.writing.undo import Undo, prepare_undo
-from memhooks_engine.hooks.edits.reverting import carried_over
+from memhooks_engine.hooks.edits.reverting import UNDO_RULES
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.live.history import past_consequences
 from memhooks_engine.memories.reading.store import Store
@@ -21,11 +21,11 @@ Files = TypeVar("Files", WorkingTree, Store)
 
 
 def _last_undo(files: WorkingTree | Store) -> Undo:
-    return prepare_undo(files.root, "person", older=True, carry_over=carried_over)
+    return prepare_undo(files.root, "person", older=True, rules=UNDO_RULES)
 
 
 def _last_redo(files: WorkingTree | Store) -> Undo:
-    return prepare_undo(files.root, older=True, carry_over=carried_over, redo=True)
+    return prepare_undo(files.root, older=True, rules=UNDO_RULES, redo=True)
 
 
 async def undo(screen: PaneScreen[Files]) -> None:

@@ -2,13 +2,18 @@
 
 import contextlib
 import os
+import sys
+import time
 
 from memhooks_engine.core.files.changes import Access
 from memhooks_engine.core.writing.access import create, grant
 
+# Windows refuses to replace a file while a reader, such as a virus scanner, has it open.
+_RETRY_PAUSES = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.3)  # seconds
+
 
 def staged_path(path: str) -> str:
-    """One fixed name is enough: it is used only under the file's lock, so any other is a stray."""
+    """Where the next content of `path` waits. One name is enough, as it is used under a lock."""
     folder, name = os.path.split(path)
     return os.path.join(folder, f".{name}.tmp")
 
@@ -27,10 +32,24 @@ def stage(path: str, data: bytes | bytearray, access: Access | None) -> None:
 
 
 def publish(path: str) -> None:
-    os.replace(staged_path(path), path)
+    """Put the staged content in the place of `path`."""
+    replace(staged_path(path), path)
+
+
+def replace(source: str, target: str) -> None:
+    """Rename `source` over `target`. On Windows, wait up to a second for readers to close them."""
+    if sys.platform == "win32":
+        for pause in _RETRY_PAUSES:
+            try:
+                os.replace(source, target)
+                return
+            except PermissionError:
+                time.sleep(pause)
+    os.replace(source, target)
 
 
 def discard(path: str) -> None:
+    """Delete the staged content of `path`, if there is any."""
     with contextlib.suppress(FileNotFoundError):
         os.unlink(staged_path(path))
 

@@ -22,6 +22,7 @@ from memhooks_engine.core.writing import atomic
 from memhooks_engine.core.writing.access import access_of, ensure_folder
 from memhooks_engine.core.writing.journal import Actor, Journal, JournalEntry
 from memhooks_engine.core.writing.locks import hide_from_git, is_beside_hooks, lock_name, locked
+from memhooks_engine.core.writing.sole_copies import SoleCopyTracker
 
 BATCH = 64  # Each lock is a file descriptor, and a limit of 256 is common.
 _ATTEMPTS = 8
@@ -61,14 +62,17 @@ def commit(
 def _write(
     change: Change, actor: Actor | None, held: set[str], cancelled: Callable[[], bool]
 ) -> list[str]:
-    root, warnings = change.root, list[str]()
+    """Lock, check and write the files batch by batch. Any failure takes them all back."""
+    root = change.root
+    warnings: list[str] = []
     entry: JournalEntry | None = None
     written: dict[str, FileChange] = {}
     with contextlib.ExitStack() as locks:
         taken: set[str] = set()
         try:
             for start in range(0, len(change.files), BATCH):
-                batch, taken = change.files[start : start + BATCH], set()
+                batch = change.files[start : start + BATCH]
+                taken = set()
                 locks.close()
                 locks.enter_context(locked(root, _locks_of(batch) - held, None, cancelled))
                 taken = _locks_of(batch)
@@ -127,7 +131,8 @@ def commit_or_retry(
 
 def checked(root: str, file: FileChange) -> FileChange:
     """Refuse what cannot be written, and note the access that the file must keep."""
-    name, path = file.name, folders.absolute(root, file.name)
+    name = file.name
+    path = folders.absolute(root, name)
     folder = os.path.dirname(path)
     if os.path.isabs(name) or ".." in name.split("/") or os.path.realpath(folder) != folder:
         raise FileError(name, f"{name} leads through a link or out of the root")
@@ -154,6 +159,7 @@ def checked(root: str, file: FileChange) -> FileChange:
 
 
 def _verify(root: str, batch: Sequence[FileChange], written: dict[str, FileChange]) -> None:
+    """Raise Conflict unless these files, and all that they rely on, are as when prepared."""
     expectations = [
         e for file in batch for e in (*file.relies_on, ExpectedContent(file.name, file.before))
     ]
@@ -169,6 +175,7 @@ def _verify(root: str, batch: Sequence[FileChange], written: dict[str, FileChang
 
 
 def _record(change: Change, actor: Actor, warnings: list[str]) -> JournalEntry | None:
+    """Journal a change. A person's change is refused without that; an agent's goes ahead."""
     try:
         return Journal(change.root).record(change, actor)
     except (OSError, EngineError) as error:
@@ -234,9 +241,8 @@ def _roll_back(
 
     The last batch goes back under its locks, `taken`, so that no rival builds on it.
     """
-    from memhooks_engine.core.writing.holders import Holders
-
-    stuck, holders = [], Holders(written)
+    stuck = []
+    tracker = SoleCopyTracker(written)
     for file in reversed(written):
         lock = lock_name(file.name)
         if lock not in taken:
@@ -245,12 +251,12 @@ def _roll_back(
         with contextlib.suppress(EngineError):
             if files.read_text(folders.absolute(root, file.name)) == file.before:
                 continue
-            if file.name not in holders.found:
+            if file.name not in tracker.must_stay:
                 with locked(root, {lock} - held - taken):
                     _replace(root, [file.reverse()], {})
                 continue
         stuck.append(file.name)
-        holders.add_those_of(file)
+        tracker.note_staying(file)
     return stuck
 
 
@@ -263,6 +269,7 @@ def _clear_strays(root: str) -> None:
 
 
 def clear_staged(change: Change) -> None:
+    """Delete the temporary files of a change. Raises EngineError if its writer is alive."""
     for file in change.files:
         path = folders.absolute(change.root, file.name)
         if os.path.lexists(atomic.staged_path(path)):
