@@ -5,54 +5,31 @@ listed history.json. One move was killed between its two files. Only the root in
 header was changed afterwards.
 """
 
-import hashlib
-import json
-import os
-import shutil
-from pathlib import Path
-
 import pytest
 
+from tests.stored.releases import Release
 from tests.support.driver import workbench
 
-STORED = Path(__file__).with_name("0.1.0")
-
-
-def stored(name):
-    return json.loads((STORED / name).read_bytes())
-
-
-def files(name):
-    return {path: text.encode() for path, text in stored(name).items()}
+RELEASE = Release("0.1.0")
 
 
 @pytest.fixture
 def used(repo, private_home, monkeypatch):
-    for name, data in files("after.json").items():
-        repo.write(name, data)
-    for name in files("before.json"):
-        (repo.path / name).parent.mkdir(exist_ok=True)
-    # Where these are kept is part of the format, so the engine is not asked.
-    monkeypatch.setenv("XDG_STATE_HOME", str(private_home / "state"))
-    monkeypatch.setenv("XDG_CONFIG_HOME", str(private_home / "config"))
-    digest = hashlib.sha256(os.fsencode(repo.root)).hexdigest()[:32]
-    shutil.copytree(STORED / "journal", private_home / "state/memhooks-tui/journal" / digest)
-    shutil.copytree(STORED / "config", private_home / "config/memhooks-tui")
-    return repo
+    return RELEASE.restore(repo, private_home, monkeypatch)
 
 
 def test_its_journal_is_listed_as_it_listed_it(used, monkeypatch):
     monkeypatch.setenv("TZ", "UTC")
-    then, now = stored("history.json"), used.json("history")
+    then, now = RELEASE.stored("history.json"), used.json("history")
     assert [{key: entry[key] for key in then[0]} for entry in now] == then
 
 
 def test_its_journal_undoes_to_the_very_bytes(used):
-    for entry in stored("history.json"):
+    for entry in RELEASE.stored("history.json"):
         if entry["state"] != "undone":
             done = used.run("undo")
             assert done.returncode == 0 and entry["title"] in done.stdout, done.stderr
-    assert used.snapshot() == files("before.json")
+    assert used.snapshot() == RELEASE.files("before.json")
     assert {entry["state"] for entry in used.json("history")} == {"undone"}
 
 

@@ -1,16 +1,20 @@
 """Owners, ACLs and extended attributes, and users without a home."""
 
+import contextlib
+import errno
 import fcntl
 import os
 import pwd
 import struct
+import sys
+import time
 
 import pytest
 
 from memhooks_engine.core import preferences
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files.changes import Change, FileChange
-from memhooks_engine.core.writing import writer
+from memhooks_engine.core.writing import atomic, writer
 from memhooks_engine.core.writing.access import access_of
 from memhooks_engine.core.writing.locks import locked
 from memhooks_engine.core.writing.undo import commit_undo, prepare_undo
@@ -66,15 +70,50 @@ def test_all_that_root_creates_belongs_to_the_folders_owner(repo, private_home):
     assert {(path.stat().st_uid, path.stat().st_gid) for path in made} == {(USER, USER)}
 
 
-def test_a_lock_file_that_cannot_be_written_still_locks(repo, monkeypatch):
+def test_our_lock_and_a_plain_flock_exclude_each_other(repo):
     path = repo.write(".MEMHOOKS.md.lock")
-    monkeypatch.setattr(os, "access", lambda *_: False)  # Root may write any file.
     with path.open() as rival:
         with locked(repo.root, [path.name]), pytest.raises(BlockingIOError):
             fcntl.flock(rival, fcntl.LOCK_EX | fcntl.LOCK_NB)
         fcntl.flock(rival, fcntl.LOCK_EX | fcntl.LOCK_NB)
         with pytest.raises(EngineError, match="has held"), locked(repo.root, [path.name], 0.01):
             pass
+
+
+@as_root
+def test_a_new_lock_has_its_hooks_owner_and_mode(repo):
+    hook = repo.write("MEMHOOKS.md", "old")
+    os.chown(hook, USER, USER + 1)
+    hook.chmod(0o664)
+    write(repo, FileChange(hook.name, "old", "new"))
+    assert access_of(str(repo.path / ".MEMHOOKS.md.lock"))[:3] == (0o664, USER, USER + 1)
+
+
+@pytest.mark.skipif(os.geteuid() == 0, reason="root may write any file")
+def test_a_lock_that_cannot_be_taken_is_named(repo):
+    repo.write(".MEMHOOKS.md.lock").chmod(0o444)
+    with pytest.raises(EngineError, match=r"cannot lock \.MEMHOOKS\.md\.lock.*delete it"):
+        write(repo, FileChange("MEMHOOKS.md", None, "new"))
+
+
+@pytest.mark.parametrize("refusals", [3, 100])
+def test_on_windows_a_rename_waits_briefly_for_a_reader(tmp_path, monkeypatch, refusals):
+    source, target = tmp_path / "new", tmp_path / "old"
+    source.write_text("new")
+    target.write_text("old")
+    pauses, rename = [], os.replace
+
+    def replace(*paths):
+        if len(pauses) < refusals:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        rename(*paths)
+
+    with monkeypatch.context() as windows, contextlib.suppress(PermissionError):
+        windows.setattr(sys, "platform", "win32")
+        windows.setattr(os, "replace", replace)
+        windows.setattr(time, "sleep", pauses.append)
+        atomic.replace(str(source), str(target))
+    assert target.read_text() == ("new" if refusals == 3 else "old") and 0 < sum(pauses) <= 1
 
 
 def test_locks_are_hidden_in_every_repository_of_a_change(repo):
