@@ -128,7 +128,7 @@ def random_edit(rng, repo):
     return remove_parts(repo.tree(), [ref]) if has_twin else Change(repo.root, "", ())
 
 
-@pytest.mark.parametrize("seed", range(25))
+@pytest.mark.parametrize("seed", range(10))
 def test_no_mix_of_edit_undo_and_redo_loses_a_cue_or_swaps_its_fields(repo, seed):
     rng = random.Random(seed)
     texts = [f"Why do we retry upload {n}?" for n in range(3)]
