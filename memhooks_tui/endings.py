@@ -14,7 +14,7 @@ from textual.app import App
 
 from memhooks_engine.core.display import printable
 from memhooks_engine.core.files.reading import encode
-from memhooks_engine.core.files.unwritten import keep
+from memhooks_engine.core.files.scratch import keep_unwritten
 from memhooks_tui.screens.source import SourceScreen
 
 _SIGNALS = [signal.SIGTERM] if sys.platform == "win32" else [signal.SIGTERM, signal.SIGHUP]
@@ -64,7 +64,9 @@ def held_back() -> Iterator[list[int]]:
 
 def keep_and_tell_at_exit(name: str, content: bytes) -> None:
     """Save text that was never written, and say where once the screen is gone."""
-    atexit.register(print, f"memhooks-tui: {printable(keep(name, content))}", file=sys.__stderr__)
+    atexit.register(
+        print, f"memhooks-tui: {printable(keep_unwritten(name, content))}", file=sys.__stderr__
+    )
 
 
 def _keep_open_sources(app: App[None]) -> None:

@@ -14,8 +14,7 @@ from textual.app import App, SuspendNotSupported
 
 from memhooks_engine.core.errors import EngineError, reason
 from memhooks_engine.core.files.reading import Unreadable, encode, read_text
-from memhooks_engine.core.files.scratch import scratch_folder
-from memhooks_engine.core.files.unwritten import keep
+from memhooks_engine.core.files.scratch import keep_unwritten, scratch_folder
 from memhooks_tui import endings
 
 _GRACE = 2  # seconds that an editor gets to end in
@@ -102,7 +101,7 @@ def _saved_text(copy: Path, original: str) -> str:
         saved = read_text(str(copy))
         return original if saved is None else saved
     except Unreadable as error:
-        kept = keep(copy.name, copy.read_bytes())
+        kept = keep_unwritten(copy.name, copy.read_bytes())
         raise EngineError(f"{str(error).removeprefix(f'{copy}: ')}; {kept}") from None
 
 

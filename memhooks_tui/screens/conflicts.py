@@ -58,13 +58,11 @@ class ConflictScreen(Dialog[Answers]):
 
     def _show(self) -> None:
         item = self._item
-        ours, theirs = self._whose
         self.box.border_subtitle = f"{len(self._chosen) + 1} of {len(self._items)}"
         rows = [
             paragraph(str(item), "strong"),
             *_version("b", "Base", "before either change", item.base, item.base),
-            *_version("o", "Ours", ours, item.ours, item.base),
-            *_version("t", "Theirs", theirs, item.theirs, item.base),
+            *_both_sides(item, self._whose, keys=("o", "t")),
         ]
         self._page.show(rows, restart=True)
         self.complain("")
@@ -84,7 +82,9 @@ class ConflictScreen(Dialog[Answers]):
             self._take(side)
 
     def action_edit(self) -> None:
-        self.app.push_screen(AnswerEditor(self._item, self._require_usable), self._take)
+        self.app.push_screen(
+            AnswerEditor(self._item, self._whose, self._require_usable), self._take
+        )
 
     async def _require_usable(self, answer: Answer) -> None:
         if isinstance(answer, Edited) and self._item.is_yaml:
@@ -115,15 +115,24 @@ class AnswerEditor(Dialog[Edited]):
     AUTO_FOCUS = "TextArea"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "use", "Use this", priority=True)]
 
-    def __init__(self, item: OpenItem, check: Callable[[Edited], Awaitable[None]]) -> None:
+    def __init__(
+        self, item: OpenItem, whose: tuple[str, str], check: Callable[[Edited], Awaitable[None]]
+    ) -> None:
         super().__init__(f"Edit {item.where}")
         self.box.border_subtitle = "an empty text deletes it"
         self._check = check
         self._text = Editable(_first_draft(item))
-        self._editor = TextArea(self._text.shown, compact=True)
+        self._editor = TextArea(self._text.shown)
+        self._editor.border_title = "Result"
+        self._sides = FittedPage()
+        self._rows = list(_both_sides(item, whose, keys=(" ", " ")))
 
     def contents(self) -> ComposeResult:
+        yield self._sides
         yield self._editor
+
+    def on_mount(self) -> None:
+        self._sides.show(self._rows)
 
     async def action_use(self) -> None:
         answer = Edited(self._text.restore(self._editor.text))
@@ -143,6 +152,11 @@ def _first_draft(item: OpenItem) -> str:
     if item.can_keep_both and not item.missing_item:
         return f"{item.ours}{item.theirs}"
     return item.ours or item.theirs or ""
+
+
+def _both_sides(item: OpenItem, whose: tuple[str, str], keys: tuple[str, str]) -> Iterator[Row]:
+    yield from _version(keys[0], "Ours", whose[0], item.ours, item.base)
+    yield from _version(keys[1], "Theirs", whose[1], item.theirs, item.base)
 
 
 def _version(key: str, name: str, whose: str, text: str | None, base: str | None) -> Iterator[Row]:

@@ -62,6 +62,8 @@ class ChangeList(Fitted[PastChange | Row]):
 
 
 class HistoryScreen(ProposingDialog[State]):
+    """Lists the journal, and shows the diff and the effect of the selected change."""
+
     AUTO_FOCUS = "ChangeList"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "cancel", "Close", priority=True),
@@ -80,7 +82,8 @@ class HistoryScreen(ProposingDialog[State]):
     ) -> None:
         """`effect_of` yields ever fuller rows, off the interface's thread."""
         super().__init__("History", workspace)
-        self._root, self._effect_of = root, effect_of
+        self._root = root
+        self._effect_of = effect_of
         self._known: dict[JournalEntry, PastChange] = {}
         self._shown: PastChange | None = None
         self._shows_events = False
@@ -149,7 +152,7 @@ class HistoryScreen(ProposingDialog[State]):
         try:
             change = await asyncio.to_thread(past.entry.change, self._root)
             self._show_diff(await asyncio.to_thread(list, diff_rows(change.files)))
-            self._changes.border_subtitle = plain(await asyncio.to_thread(self._standing, past))
+            self._changes.border_subtitle = plain(await asyncio.to_thread(self._availability, past))
             steps = self._effect_of(change)
             while rows := await asyncio.to_thread(next, steps, None):
                 self._effects.show(rows)
@@ -162,7 +165,8 @@ class HistoryScreen(ProposingDialog[State]):
         if first >= self._diff.size.height > 0:
             self._diff.go_to(first - 1)
 
-    def _standing(self, past: PastChange) -> str:
+    def _availability(self, past: PastChange) -> str:
+        """Say whether a change can be undone or redone now, and with which key."""
         verb = "redo" if past.entry.state == "undone" else "undo"
         try:
             undo = prepare_undo_of(self._root, past.entry, UNDO_RULES)
@@ -177,14 +181,14 @@ class HistoryScreen(ProposingDialog[State]):
         return Intent(lambda _: prepare_undo_of(self._root, past.entry, UNDO_RULES))
 
     async def undo(self) -> None:
-        await self._turn(
+        await self._undo_or_redo(
             undone=False, refusal=f"undone already; {key_of('history-redo')} redoes it"
         )
 
     async def redo(self) -> None:
-        await self._turn(undone=True, refusal="not undone")
+        await self._undo_or_redo(undone=True, refusal="not undone")
 
-    async def _turn(self, undone: bool, refusal: str) -> None:
+    async def _undo_or_redo(self, undone: bool, refusal: str) -> None:
         await self._list()
         if self._selected and (self._selected.entry.state == "undone") != undone:
             self.complain(f"This change is {refusal}.", "⚠")

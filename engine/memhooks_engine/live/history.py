@@ -14,8 +14,11 @@ from memhooks_engine.live.pacing import Pace
 
 
 class PastChange:
+    """A journal entry as the history screen lists and searches it."""
+
     def __init__(self, root: str, entry: JournalEntry) -> None:
-        self.root, self.entry = root, entry
+        self.root = root
+        self.entry = entry
         self.title, self.file_count = entry.summary()
 
     @cached_property
@@ -35,7 +38,7 @@ class PastChange:
 def past_changes(
     root: str, known: Mapping[JournalEntry, PastChange]
 ) -> dict[JournalEntry, PastChange]:
-    """Newest first. Those that are `known` are not read again."""
+    """List a root's changes, newest first. Those that are `known` are not read again."""
     return {entry: known.get(entry) or PastChange(root, entry) for entry in Journal(root).entries()}
 
 

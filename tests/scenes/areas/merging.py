@@ -3,7 +3,7 @@ import os
 import subprocess
 from unittest import mock
 
-from memhooks_tui.screens.conflicts import ConflictScreen
+from memhooks_tui.screens.conflicts import AnswerEditor, ConflictScreen
 from tests.scenes.scene import Scene
 from tests.scenes.stage import NOW
 from tests.support.repository import cues
@@ -21,4 +21,7 @@ def stopped_rebase(repo):
         repo.git("rebase", "topic")
 
 
-SCENES = [Scene("conflict", ConflictScreen, "3 f", "your commit", stopped_rebase)]
+SCENES = [
+    Scene("conflict", ConflictScreen, "3 f", "your commit", stopped_rebase),
+    Scene("conflict-edit", AnswerEditor, "3 f e", "Result", stopped_rebase),
+]

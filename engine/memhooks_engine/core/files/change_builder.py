@@ -8,14 +8,14 @@ from memhooks_engine.core.files.changes import Change, ExpectedContent, FileChan
 
 
 class ChangeBuilder:
-    """Each step is prepared on the files as the steps before it leave them."""
+    """Collects steps, each prepared on the files as the steps before it leave them."""
 
     def __init__(self, root: str) -> None:
         self.root = root
         self._steps: dict[str, list[FileChange]] = {}
 
     def add(self, *files: FileChange) -> None:
-        """One step, such as the files of another change. A refused step leaves no trace."""
+        """Add one step, such as the files of another change. A refused step leaves no trace."""
         for file in files:
             if file.name in self._steps and self._steps[file.name][-1].after != file.before:
                 raise EditError(f"two edits of {file.name} cannot be made together")
@@ -26,7 +26,11 @@ class ChangeBuilder:
         return Change(self.root, title, self.files(), tuple(notes))
 
     def files(self) -> tuple[FileChange, ...]:
-        """Those that end up changed, in an order in which a crash can repeat but never lose."""
+        """The files that end up changed, in the order of writing.
+
+        A file that gains a text comes before the one that gives it up, so a crash between the
+        two leaves the text twice and never loses it.
+        """
         files = {name: _joined(steps) for name, steps in self._steps.items()}
         awaited = {name: self._awaited(file) for name, file in files.items()}
         takers: dict[str, list[str]] = {}
@@ -50,7 +54,7 @@ class ChangeBuilder:
         ]
 
     def _on_disk(self, file: FileChange) -> FileChange:
-        """The writer sees no step's result, only what the first step started from."""
+        """Restate preconditions on an earlier step's result in terms of the files on disk."""
         if not any(precondition.file in self._steps for precondition in file.relies_on):
             return file
         preconditions = (
@@ -63,8 +67,7 @@ class ChangeBuilder:
 
 
 def _joined(steps: list[FileChange]) -> FileChange:
-    if len(steps) == 1:
-        return steps[0]
+    """All steps on one file as one."""
     return steps[0]._replace(
         after=steps[-1].after,
         relies_on=tuple(dict.fromkeys(each for step in steps for each in step.relies_on)),
@@ -73,7 +76,11 @@ def _joined(steps: list[FileChange]) -> FileChange:
 
 
 def _bypass(idle: FileChange, files: dict[str, FileChange], takers: dict[str, list[str]]) -> None:
-    """`idle` ends as it began: it had what it was given, or passed that on. Others count on it."""
+    """Take a file that ends as it began out of the change.
+
+    It already had what it was given, or passed that on. So the files around it rely on it staying
+    as it is, and those that took from it now take from its givers.
+    """
     givers = [name for name in idle.takes_from if name in files]
     heirs = [name for name in takers.get(idle.name, ()) if name in files]
     preconditions: tuple[Precondition, ...] = (
@@ -91,10 +98,11 @@ def _bypass(idle: FileChange, files: dict[str, FileChange], takers: dict[str, li
 
 
 def _each_after(names: list[str], earlier: Mapping[str, list[str]]) -> list[str]:
-    """`names`, with those that must be `earlier` than one moved up before it. Circles are cut."""
+    """Sort `names` so that each follows those listed as `earlier` than it. Cycles are cut."""
     if not any(earlier.values()):
         return names
-    ordered, unseen = [], set(names)
+    ordered = []
+    unseen = set(names)
     stack = [(name, False) for name in reversed(names)]
     while stack:
         name, ready = stack.pop()
@@ -102,5 +110,6 @@ def _each_after(names: list[str], earlier: Mapping[str, list[str]]) -> list[str]
             ordered.append(name)
         elif name in unseen:
             unseen.remove(name)
-            stack += [(name, True), *((first, False) for first in reversed(earlier.get(name, ())))]
+            stack.append((name, True))
+            stack += [(first, False) for first in reversed(earlier.get(name, ()))]
     return ordered

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
+from memhooks_engine.core.diffing import unified_diff
 from memhooks_engine.core.files import folders
 
 
 class ExpectedContent(NamedTuple):
-    """A file that a change was prepared on without changing it. None means that it is absent."""
+    """A precondition: the file `name` has this text, or is absent if that is None."""
 
     name: str
     text: str | None
@@ -21,7 +22,7 @@ class ExpectedContent(NamedTuple):
 
 
 class FileCheck(NamedTuple):
-    """Whether `name` is a regular file inside the folder `base`."""
+    """A precondition: `name` is, or is not, a regular file inside the folder `base`."""
 
     base: str
     name: str
@@ -40,6 +41,8 @@ Precondition: TypeAlias = ExpectedContent | FileCheck
 
 
 class Access(NamedTuple):
+    """Who may use a file."""
+
     mode: int
     owner: int
     group: int
@@ -48,6 +51,8 @@ class Access(NamedTuple):
 
 
 class FileChange(NamedTuple):
+    """One file's text before and after a change. None means that the file is absent."""
+
     name: str
     before: str | None
     after: str | None
@@ -57,17 +62,19 @@ class FileChange(NamedTuple):
     made_folders: tuple[str, ...] = ()  # those that come and go with it, the deepest first
 
     def reverse(self) -> "FileChange":
+        """The step that takes this one back."""
         return self._replace(before=self.after, after=self.before, relies_on=(), takes_from=())
 
     def diff(self, names: tuple[str, str] | None = None) -> Iterator[str]:
-        from memhooks_engine.core.diffing import unified_diff
-
+        """The lines of a unified diff. `names` replace the usual two in its header."""
         old_name = "/dev/null" if self.before is None else f"a/{self.name}"
         new_name = "/dev/null" if self.after is None else f"b/{self.name}"
         return unified_diff(self.before or "", self.after or "", *(names or (old_name, new_name)))
 
 
 class Change(NamedTuple):
+    """Changes to files under one root, which are written, and undone, together."""
+
     root: str
     title: str
     files: tuple[FileChange, ...]  # in the order of writing: those that gain come first

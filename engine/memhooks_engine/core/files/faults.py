@@ -1,4 +1,4 @@
-"""Judging an edit by the faults of its file before and after, be that a hook or a memory."""
+"""Checking an edit of a hook or a memory, by comparing the file's problems before and after."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -8,6 +8,8 @@ from memhooks_engine.core.errors import EditError
 
 
 class Fault(NamedTuple):
+    """One problem of a file, in the form that hooks and memories share."""
+
     code: str
     field: str  # where a code has several; without list positions, which an edit may shift
     message: str
@@ -40,11 +42,14 @@ class Verdict(NamedTuple):
 
 
 class Repair(NamedTuple):
+    """A quick fix: its title, and the whole text of the file after it."""
+
     title: str
     text: str
 
 
 def added_error(old: Verdict, new: Verdict) -> Fault | None:
+    """An error that `new` has more often than `old`, preferably one with a new message."""
     before, after = ([fault for fault in each.faults if fault.serious] for each in (old, new))
     if not after or not old.parsed:
         return None
@@ -55,7 +60,7 @@ def added_error(old: Verdict, new: Verdict) -> Fault | None:
 
 
 def require_no_new_errors(name: str, old: Verdict, new: Verdict) -> None:
-    """An edit may leave the errors that were there, and may add none."""
+    """Raise EditError if an edit adds an error. It may leave those that were there."""
     if fault := added_error(old, new):
         place = name + (f":{fault.line}" if fault.line else "")
         raise EditError(f"{fault.message} ({fault.code} at {place})")
@@ -85,4 +90,5 @@ def verified_repair(
 
 
 def no_repair(code: str) -> EditError:
+    """The error for a problem that has no quick fix."""
     return EditError(f"there is no quick fix for this {code}; open its line", remedy="open")

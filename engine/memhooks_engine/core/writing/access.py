@@ -15,6 +15,7 @@ _CONTENT_HASHES = ("security.ima", "security.evm")
 
 
 def access_of(path: str, with_times: bool = False) -> Access:
+    """Read a file's mode, owner and extended attributes."""
     status = os.stat(path)
     times = (status.st_atime_ns, status.st_mtime_ns) if with_times else None
     attributes = tuple(_attributes(path).items())
@@ -65,12 +66,13 @@ def create(path: StrPath, mode: int = 0o666) -> int:
 
 
 def ensure_file(path: StrPath) -> None:
+    """Create an empty file, unless it exists."""
     with contextlib.suppress(FileExistsError):
         os.close(create(path))
 
 
 def ensure_folder(path: StrPath, mode: int = 0o777) -> None:
-    """`mode` is for the last folder alone."""
+    """Create a folder and those above it, unless they exist. `mode` is for the last alone."""
     if not os.path.exists(above := _above(path)) and above != _above(above):
         ensure_folder(above)
     with contextlib.suppress(FileExistsError):
@@ -83,7 +85,7 @@ def _above(path: StrPath) -> str:
 
 
 def _hand_over(path: StrPath, descriptor: int | None = None) -> None:
-    """What root leaves in someone's folder, through sudo or a container, must not lock them out."""
+    """Give what root creates, through sudo or a container, to the owner of its folder."""
     if sys.platform != "win32" and os.geteuid() == 0:
         with contextlib.suppress(OSError):  # A network share may deny it even to root.
             folder = os.stat(_above(path))

@@ -105,7 +105,7 @@ def sides_of_merge(path: str) -> Sides:
         return ask("rev-parse", "--quiet", "--verify", f"{reference}^{{commit}}")
 
     def described(commit: str) -> str:
-        return ask("log", "-1", "--format=%h “%s”", commit, "--")
+        return ask("log", "-1", "--no-show-signature", "--format=“%s”", commit, "--")
 
     def branch_at(commit: str) -> str:
         options = f"--points-at={commit}", "--format=%(refname:short)", "--count=1"
