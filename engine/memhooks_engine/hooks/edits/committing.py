@@ -6,7 +6,6 @@ from collections.abc import Callable
 from memhooks_engine.core.files.changes import Change
 from memhooks_engine.core.files.roots import locate
 from memhooks_engine.core.writing.journal import Actor
-from memhooks_engine.core.writing.writer import commit_or_retry
 from memhooks_engine.hooks.reading.sources import WorkingTree
 
 
@@ -24,4 +23,7 @@ def apply(
     change = afresh()
     if dry_run or not change.files:
         return change, []
+    # Readers and dry runs import this module too, and need not load filelock.
+    from memhooks_engine.core.writing.writer import commit_or_retry
+
     return commit_or_retry(change, afresh, actor)
