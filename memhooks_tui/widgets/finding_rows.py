@@ -24,10 +24,12 @@ GRADES = {
 
 
 def saving(characters: int) -> str:
+    """Write a saving as a change in size, such as `-95`."""
     return f"{-characters:+,}" if characters else ""
 
 
 def finding_rows(source: HookSource, finding: Finding, budget: Budget) -> Iterator[Row]:
+    """Explain a finding: its message, its rule, its fixes, and the diff of the usual fix."""
     rule = RULES[finding.code]
     yield heading(f"{rule.code} {rule.name}", finding.diagnostic.place(label(finding.owner)))
     if finding.code in (SAME, OPPOSITE):

@@ -14,7 +14,7 @@ from memhooks_engine.live.repository import LiveRepository
 
 
 class MigrationRun:
-    """Not to be made or run on the interface's thread."""
+    """Migrates every hook in memory, to show and then write. Not for the interface's thread."""
 
     def __init__(self, live: LiveRepository, choices: Choices) -> None:
         self.source = live.snapshot()
@@ -27,7 +27,9 @@ class MigrationRun:
             for above in self.legacy.keys() & folders.lineage(folder):
                 self.legacy[above].append(folder)
         self.advice = list(root_advice(self.source))
-        self._hooks, self._choices, self._pace = hooks, choices, live.pace
+        self._hooks = hooks
+        self._choices = choices
+        self._pace = live.pace
         self._finished = threading.Event()
         self._usable = True
 
@@ -47,6 +49,7 @@ class MigrationRun:
             self._finished.set()
 
     def progress(self) -> str:
+        """Say how far it has come or, at the end, how many plans change."""
         if len(self.outcomes) < len(self._hooks):
             doing = "stopped at" if self._finished.is_set() else "preparing"
             return f"{doing} {len(self.outcomes):,} of {len(self._hooks):,}"
@@ -63,11 +66,15 @@ class MigrationRun:
         return {outcome.folder for outcome in outcomes if outcome.problem}
 
     def change(self, source: WorkingTree, chosen: list[str], choices: Choices) -> Change:
-        """What was prepared serves once, and only while no hook and no choice has changed."""
+        """Build the change for the `chosen` hooks.
+
+        What was prepared is used once, and only while no hook and no choice has changed.
+        """
         names = sorted(with_chains(source, chosen), key=folders.tree_order)
         if choices is self._choices and list(source.hooks()) == self._hooks:
             self._finished.wait()
-            usable, self._usable = self._usable, False
+            usable = self._usable
+            self._usable = False
             if usable and self.outcomes.keys() >= set(names):
                 return change_for(source, map(self.outcomes.__getitem__, names))
         return change_for(source, Migrator(source, choices).outcomes(names))

@@ -7,6 +7,8 @@ from textual.app import ComposeResult
 
 from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.errors import EngineError
+from memhooks_engine.hooks.edits.misnamed import rename_title
+from memhooks_engine.hooks.edits.repairs import repair_for
 from memhooks_engine.live.overview import Problem
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.keys import actions_of, key_of, with_key
@@ -25,6 +27,8 @@ def problem_row(diagnostic: Diagnostic, where: str) -> Row:
 
 
 class ProblemList(RowList[Problem | Row]):
+    """Lists problems. `fix_title` says what the action `fix_action` would do for one."""
+
     def __init__(
         self,
         fix_title: Callable[[Problem], str] = lambda problem: "",
@@ -32,7 +36,9 @@ class ProblemList(RowList[Problem | Row]):
         fix_action: str = "fix",
     ) -> None:
         super().__init__()
-        self.fix_title, self._name_of, self._fix_action = fix_title, name_of, fix_action
+        self.fix_title = fix_title
+        self._name_of = name_of
+        self._fix_action = fix_action
 
     def draw(self, item: Problem | Row) -> Row:
         if isinstance(item, Row):
@@ -60,6 +66,8 @@ class ProblemList(RowList[Problem | Row]):
 
 
 class DiagnosticsPane(Pane):
+    """Lists errors, warnings and findings, of the repository or of the selected chain."""
+
     NAME = "Diagnostics"
     rows: ProblemList
 
@@ -74,12 +82,14 @@ class DiagnosticsPane(Pane):
         yield self.rows
 
     def update(self) -> None:
-        session, whole = self.session, self.whole_repository
+        session = self.session
+        whole = self.whole_repository
         state = id(session.overview), id(session.findings), whole or session.folder
         if state == self._shown[0]:
             return
         self._shown = state, session.overview, session.findings  # Kept alive, so the ids stay true.
-        problems, findings = session.overview.problems, session.findings.found
+        problems = session.overview.problems
+        findings = session.findings.found
         if not whole:
             chain = session.source.chain(session.folder)
             problems = [Problem(hook.folder, item) for hook in chain for item in hook.diagnostics]
@@ -102,9 +112,7 @@ class DiagnosticsPane(Pane):
         return isinstance(problem, Problem) and bool(self.rows.fix_title(problem))
 
     def _fix_title(self, problem: Problem) -> str:
-        from memhooks_engine.hooks.edits.misnamed import rename_title
-        from memhooks_engine.hooks.edits.repairs import repair_for
-
+        """Say what the fix key would do for this problem; empty if nothing."""
         if problem.diagnostic.code == "MX008" and not self.session.read_only:
             return rename_title(self.session.source, problem.folder)
         hook = self.session.source.hook(problem.folder)

@@ -1,8 +1,10 @@
 """The prune review of hooks: every finding with its reason, its diff and what it saves."""
 
 from collections.abc import Iterable
+from typing import ClassVar
 
 from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
 
 from memhooks_engine.core.audit.dismissals import dismiss
 from memhooks_engine.core.audit.findings import Finding
@@ -16,9 +18,9 @@ from memhooks_engine.live.auditor import Findings
 from memhooks_engine.similarity import model
 from memhooks_tui.actions import Action, ScreenActions
 from memhooks_tui.hooks.screens.fix_choice import offer_fixes
-from memhooks_tui.hooks.screens.model_consent import ModelConsentScreen
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.keys import key_of
+from memhooks_tui.screens.dialog import Dialog
 from memhooks_tui.screens.findings import Audited, FindingsScreen
 from memhooks_tui.screens.following import FollowingScreen
 from memhooks_tui.screens.proposal import Intent
@@ -27,12 +29,46 @@ from memhooks_tui.widgets.fitted import FittedPage
 from memhooks_tui.widgets.history_rows import origin_rows
 from memhooks_tui.widgets.rows import Row, label, paragraph
 
+
+class ModelConsentScreen(Dialog[bool]):
+    """Asks before the sentence model is downloaded."""
+
+    AUTO_FOCUS = "FittedPage"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("y", "agree", "Download", priority=True),
+        Binding("n,q", "cancel", show=False),
+    ]
+
+    def __init__(self) -> None:
+        super().__init__("Download the sentence model?")
+        self.box.border_subtitle = "y downloads, Esc cancels"
+
+    def contents(self) -> ComposeResult:
+        chosen = model.chosen_model()
+        page = FittedPage()
+        size = f" ({model.DEFAULT_MEGABYTES} MB)" if chosen.name == model.DEFAULT_NAME else ""
+        page.items = [
+            paragraph("The model finds cues that ask the same in other words."),
+            paragraph(
+                f"{chosen.name}{size} comes once from Hugging Face, into your cache folder. "
+                "It runs on this machine: no text of the repository leaves it.",
+                gap=True,
+            ),
+        ]
+        yield page
+
+    def action_agree(self) -> None:
+        self.finish(True)
+
+
 _PROGRESS_SECONDS = 0.25
 _WAIT_FOR_FULL_AUDIT = 0.8  # seconds; after that, the review opens with what is known
 _DELETION = "Delete the cue"  # the title of that fix in every rule
 
 
 class PruneScreen(FindingsScreen[WorkingTree, Finding]):
+    """Reviews the audit of the hooks, and follows it as files change."""
+
     def __init__(self, session: Session) -> None:
         super().__init__("Prune", session)
         self.session = session

@@ -1,7 +1,7 @@
 import os
 
 from memhooks_tui.hooks.screens.groups import GroupScreen, OppositesScreen
-from memhooks_tui.hooks.screens.model_consent import ModelConsentScreen
+from memhooks_tui.hooks.screens.prune import ModelConsentScreen
 from memhooks_tui.screens.form import FormScreen
 from memhooks_tui.screens.picker import PickerScreen
 from tests.scenes.scene import Scene
