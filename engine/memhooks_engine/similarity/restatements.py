@@ -12,7 +12,7 @@ from rapidfuzz import fuzz
 
 from memhooks_engine.core.display import listed, quoted
 from memhooks_engine.similarity.model import WHY_NOT, NoModel, Progress, readiness
-from memhooks_engine.similarity.rewording import AFFIRMATIONS, NEGATIONS
+from memhooks_engine.similarity.rewording import AFFIRMATIONS, NEGATIONS, is_same_word
 from memhooks_engine.similarity.vetoes import opposites_of
 from memhooks_engine.similarity.words import FRAME, Word, is_readable, stems_of, words_in
 
@@ -49,7 +49,24 @@ class Passage(NamedTuple):
 def disagreement(one: Passage, other: Passage) -> str:
     """How two passages on one subject may contradict each other; empty if words show no way."""
     whole = [f"{passage.title}. {passage.text}" for passage in (one, other)]
-    return disagreement_of_texts(one.text, other.text) or disagreement_of_texts(*whole)
+    return (
+        disagreement_of_texts(one.text, other.text)
+        or disagreement_of_texts(*whole)
+        or _one_word_replaced(one.text, other.text)
+    )
+
+
+def _one_word_replaced(one: str, other: str) -> str:
+    """No list knows every number or opposite, so a lone word that differs is always shown."""
+    ours = [word for word in _subject_words(one) if word.stem not in FRAME]
+    theirs = [word for word in _subject_words(other) if word.stem not in FRAME]
+    if len(ours) != len(theirs) or len(ours) < _FEWEST_WORDS:
+        return ""
+    differing = [(a, b) for a, b in zip(ours, theirs, strict=True) if not is_same_word(a, b)]
+    if len(differing) != 1:
+        return ""
+    word, rival = differing[0]
+    return f"one says {quoted(word.written)}, the other {quoted(rival.written)}"
 
 
 def disagreement_of_texts(one: str, other: str) -> str:

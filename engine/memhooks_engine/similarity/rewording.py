@@ -26,7 +26,8 @@ _INSTEAD_OF = [word_of("instead").stem, OF]
 _LONGEST_SIDE = 4
 
 
-def _is_same_word(one: Word, other: Word) -> bool:
+def is_same_word(one: Word, other: Word) -> bool:
+    """Whether two words differ at most in their ending, or by a typo."""
     if one.is_name != other.is_name:
         return one.written.casefold() == other.written.casefold()
     if one.stem == other.stem:
@@ -53,7 +54,7 @@ def is_reworded(ours: Wording, theirs: Wording) -> bool:
     """Whether they have the same words, in an order that means the same."""
     if not ours.shares_names_with(theirs):
         return False
-    if len(ours.words) == len(theirs.words) and all(map(_is_same_word, ours.words, theirs.words)):
+    if len(ours.words) == len(theirs.words) and all(map(is_same_word, ours.words, theirs.words)):
         return True
     # Order carries meaning, so words may move only in the ways that are known not to change it.
     one, other = middles(ours.stems, theirs.stems)

@@ -18,6 +18,7 @@ PAIRS = [
     ("Retry", "Try 3 times, 10 s apart.", "Retry", "Try 10 times, 3 s apart.", "another order"),
     ("Logs", "We keep the logs for days.", "Logs", "We keep the logs for 30 days.", "only one"),
     ("Gzip", "Gzip is enabled on the proxy.", "Gzip", "Gzip is disabled on the proxy.", "`enabled`"),
+    ("Logs", "We keep logs for twenty days.", "Logs", "We keep logs for thirty days.", "`thirty`"),
     ("Steps", f"{LONG * 15} We log it.", "Steps", f"{LONG * 15} We never log it.", "a negation"),
 ]  # fmt: skip
 

@@ -92,7 +92,7 @@ STORE_RULES = {
         "Possible contradiction",
         "hint",
         "An older memory of the project says much the same, but the two differ by a negation, a "
-        "number, or a word and its opposite. Read both. Then link them as a conflict, let one "
+        "number, an opposite or a single word. Read both. Then link them as a conflict, let one "
         "supersede the other, or archive one. Memories that are linked are left alone.",
     ),
 }
