@@ -27,7 +27,7 @@ def _commit_row(what: str, commit: Commit | None) -> Row:
     return Row(body, [(f"{commit.date:%Y-%m-%d}  ", "muted")], lines=4, more=more)
 
 
-def origin_rows(source: HookSource, finding: Finding, _others: object) -> Iterator[Row]:
+def origin_rows(source: HookSource, finding: Finding) -> Iterator[Row]:
     """Who added the cue that `finding` points at, if any. It runs Git: call it in a thread."""
     hook = source.hook(finding.owner)
     place = finding.diagnostic

@@ -13,7 +13,7 @@ from memhooks_engine.core.values import Fields
 from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.hooks.review import diff_report
-from memhooks_engine.hooks.review.revision_diff import compare_states, states
+from memhooks_engine.hooks.review.revision_diff import compare_states, load_states
 from memhooks_engine.hooks.review.revision_range import THIS_BRANCH, resolve_range
 from memhooks_engine.hooks.review.summary import summarize
 
@@ -47,7 +47,7 @@ def run(arguments: Namespace) -> int:
         commits = resolve_range(tree.root, arguments.revisions)
         if commits.new is None:
             tree.discover()
-        both = states(tree, "..".join(filter(None, commits[:2])), path)
+        both = load_states(tree, commits, path)
         budget = Budget.for_root(tree.root, arguments.agent)
         diff = compare_states(both.before, both.after, budget, both.top, arguments.role)
         summary = summarize(diff, both.deleted)

@@ -15,7 +15,7 @@ from memhooks_engine.hooks.audit.problem_changes import (
     folders_to_audit,
 )
 from memhooks_engine.hooks.plans.budget import Budget
-from memhooks_engine.hooks.plans.comparison import Comparer, Comparison, reached
+from memhooks_engine.hooks.plans.comparison import Comparison, PlanComparer, reached
 from memhooks_engine.hooks.reading.sources import HookSource, Pending, WorkingTree
 from memhooks_engine.live.pacing import Pace
 
@@ -38,7 +38,7 @@ def consequences(
     changed = set(after.texts)
     problems = [*diagnostic_changes(before, after, changed), *_fixed_file_names(before, change)]
 
-    comparer = Comparer(before, after, changed, budget)
+    comparer = PlanComparer(before, after, changed, budget)
     names = reached({*before.hook_folders(), *changed}, changed)
     step = max(_LEAST_STEP, len(names) // _MOST_REPORTS)
     results = [

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.plans.comparison import Comparison, Effect, HookEvent
 from memhooks_engine.hooks.reading.sources import WorkingTree
-from memhooks_engine.hooks.review.revision_diff import compare_states, states
+from memhooks_engine.hooks.review.revision_diff import compare_states, load_states
 from memhooks_engine.hooks.review.revision_range import Note, resolve_range
 from memhooks_engine.hooks.review.summary import Summary, summarize
 from memhooks_engine.live.overview import Overview
@@ -31,7 +31,7 @@ class RevisionView(NamedTuple):
 def compare(tree: WorkingTree, revisions: str, budget: Budget, roles: list[str]) -> RevisionView:
     """Compare as `memhooks diff` does. It runs Git, so it is not for the interface's thread."""
     commits = resolve_range(tree.root, revisions)
-    both = states(tree, "..".join(filter(None, commits[:2])))
+    both = load_states(tree, commits)
     diff = compare_states(both.before, both.after, budget, roles=roles)
     effects: dict[str, list[Effect]] = {}
     for effect in diff.effects:

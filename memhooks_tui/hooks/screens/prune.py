@@ -140,8 +140,7 @@ class PruneScreen(FindingsScreen[WorkingTree, Finding]):
         return finding_rows(self.session.snapshot(), finding, self.session.budget)
 
     def origin(self, finding: Finding) -> Iterable[Row]:
-        others = self._shown.found if self._shown else ()
-        return origin_rows(self.session.snapshot(), finding, others)
+        return origin_rows(self.session.snapshot(), finding)
 
     def show_grouping(self, by_rule: bool) -> None:
         self._list.border_subtitle = (

@@ -127,7 +127,7 @@ def test_what_is_dropped_and_charged_agrees_with_the_texts_that_are_sent(repo):
             ):
                 assert {d.text for d in here if (d.verb, d.noun) == (verb, "cue")} == expected, seed
                 seen |= {verb} if expected else set()
-            shifts = [s for cause in comparison.causes for s in cause.shifts if s.folder == folder]
+            shifts = [s for cause in comparison.causes for s in cause.sizes if s.folder == folder]
             growth = budget.size_in(after, folder) - budget.size_in(before, folder)
             assert sum(shift.after - shift.before for shift in shifts) == growth, seed
     assert seen == {"dropped", "restored"}

@@ -89,7 +89,7 @@ class Difference(NamedTuple):
 
 
 def differences(old: Plan, new: Plan) -> Iterator[Difference]:
-    """How the contents of two plans differ. What fits a budget is worked out in `charges`."""
+    """How the contents of two plans differ. What fits a budget is worked out in `comparison`."""
     found = list(_compare_contents(old, new))
     if new.errors and not old.errors:
         error = new.errors[0]

@@ -1,6 +1,5 @@
 """The hooks of a Git revision, read from the object store without touching the checkout."""
 
-import contextlib
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
@@ -116,51 +115,6 @@ def not_fetched(root: str, what: str, commits: Sequence[str]) -> git.GitError:
     )
 
 
-def commits_of(root: str, revisions: str) -> tuple[str, str | None]:
-    """The two commits of `A..B` or `A...B`; for a lone revision, that one and None."""
-    git.top_level(root)
-    for dots in ("...", ".."):
-        if dots in revisions:
-            old, new = (_commit(root, name or "HEAD") for name in revisions.split(dots, 1))
-            return (_merge_base(root, old, new) if dots == "..." else old), new
-    return _commit(root, revisions), None
-
-
 def head_commit(root: str) -> str:
     """Empty before the first commit."""
     return decode(git.run(root, "rev-list", "--ignore-missing", "-1", "HEAD", "--")).strip()
-
-
-def _commit(root: str, name: str) -> str:
-    with contextlib.suppress(git.GitError):
-        found = git.run(root, "rev-parse", "--verify", "--end-of-options", f"{name}^{{commit}}")
-        return decode(found).strip()
-    if not git.run(root, "rev-list", "--all", "--max-count=1"):
-        raise git.GitError("the repository has no commits yet, so there is nothing to compare with")
-    raise git.GitError(f"`{name}` is not a revision{_shallow_hint(root)}")
-
-
-def _merge_base(root: str, one: str, other: str) -> str:
-    try:
-        return decode(git.run(root, "merge-base", one, other)).strip()
-    except git.GitError:
-        raise git.GitError(f"the two revisions share no history{_shallow_hint(root)}") from None
-
-
-def _shallow_hint(root: str) -> str:
-    shallow = git.is_shallow(root)
-    return "; this clone is shallow, and `git fetch --unshallow` gets the rest" if shallow else ""
-
-
-def suggestions(root: str) -> list[tuple[str, str]]:
-    """Revisions worth comparing with, each with its subject line."""
-    named = git.run(
-        root,
-        "for-each-ref",
-        "--count=50",
-        "--sort=-committerdate",
-        "--format=%(refname:short) %(subject)",
-    )
-    recent = git.run(root, "log", "--max-count=30", "--format=%h %s")
-    lines = ["HEAD the last commit", *decode(named + recent).split("\n")[:-1]]
-    return [(name, subject) for name, _, subject in (line.partition(" ") for line in lines)]

@@ -15,8 +15,8 @@ from memhooks_engine.hooks.plans.differences import FieldChange, cue_changes, un
 from memhooks_engine.hooks.plans.resolver import Resolver
 from memhooks_engine.hooks.reading import generated
 from memhooks_engine.hooks.reading.model import GENERATED_QUESTION, Item
+from memhooks_engine.hooks.review.cue_matching import CueMatch, cues_of, match_cues
 from memhooks_engine.hooks.review.entries import Entry
-from memhooks_engine.hooks.review.successions import Succession, cues_of, successions
 from memhooks_engine.hooks.review.text_changes import TextChange
 
 IMPORTANT = 0.8  # A cue of this priority or more is important.
@@ -45,8 +45,8 @@ class CueEntries:
         self._diff = diff
         self._before = Resolver(diff.before)
         self._after = Resolver(diff.after)
-        self._successions = [*successions(diff), *self._rewritten_automatic_cues()]
-        self.moved_or_reworded = {succession.new.text for succession in self._successions}
+        self._matches = [*match_cues(diff), *self._rewritten_automatic_cues()]
+        self.moved_or_reworded = {match.new.text for match in self._matches}
 
     def old_cue(self, effect: Effect) -> Item | None:
         """The cue that `effect` is about, as the first folder that it reaches had it before."""
@@ -61,23 +61,21 @@ class CueEntries:
 
     def entries(self, effects: Iterable[Effect]) -> Iterator[Entry]:
         """One for each effect, but only one for a move, a rewording, or all automatic upkeep."""
-        succession_at = {
-            place: number
-            for number, succession in enumerate(self._successions)
-            for place in succession.spots
+        match_at = {
+            place: number for number, match in enumerate(self._matches) for place in match.places
         }
-        by_succession: dict[int, list[Effect]] = defaultdict(list)
+        by_match: dict[int, list[Effect]] = defaultdict(list)
         upkeep = []
         for effect in effects:
             place = effect.cause, effect.difference.text
-            if place in succession_at:
-                by_succession[succession_at[place]].append(effect)
+            if place in match_at:
+                by_match[match_at[place]].append(effect)
             elif self._is_upkeep(effect):
                 upkeep.append(effect)
             else:
                 yield self._single(effect)
-        for number, its_effects in by_succession.items():
-            yield _moved_or_reworded(self._successions[number], its_effects)
+        for number, its_effects in by_match.items():
+            yield _moved_or_reworded(self._matches[number], its_effects)
         if upkeep:
             yield self._upkeep(upkeep)
 
@@ -103,7 +101,7 @@ class CueEntries:
                 priority=cue.priority,
             )
 
-    def _rewritten_automatic_cues(self) -> Iterator[Succession]:
+    def _rewritten_automatic_cues(self) -> Iterator[CueMatch]:
         """A hook has one automatic cue, so a new one with an unusual text replaces the old."""
         for folder in sorted(self._diff.changed):
             old, new = map(cues_of, self._diff.hooks_of(folder))
@@ -113,7 +111,7 @@ class CueEntries:
                 filter(generated.has_stock_text, lost), filter(_is_automatic, gained), strict=False
             ):
                 if not self._has_standard_text(now, folder):
-                    yield Succession([folder], was, folder, now)
+                    yield CueMatch([folder], was, folder, now)
 
     def _single(self, effect: Effect) -> Entry:
         old = self.old_cue(effect)
@@ -244,8 +242,8 @@ def _changed(old: Item, new: Item, effect: Effect) -> Entry:
     return _with_risks(entry, old, new)
 
 
-def _moved_or_reworded(succession: Succession, effects: list[Effect]) -> Entry:
-    origins, old, folder, new = succession
+def _moved_or_reworded(match: CueMatch, effects: list[Effect]) -> Entry:
+    origins, old, folder, new = match
     fields = list(cue_changes(old, new))
     details = [field.words for field in fields]
     if origins != [folder]:

@@ -9,8 +9,7 @@ from memhooks_engine.core.files import folders
 from memhooks_engine.core.values import Fields
 from memhooks_engine.hooks.audit.problem_changes import ProblemChange
 from memhooks_engine.hooks.plans import wording
-from memhooks_engine.hooks.plans.charges import Shift
-from memhooks_engine.hooks.plans.comparison import Cause, Comparison
+from memhooks_engine.hooks.plans.comparison import Cause, Comparison, SizeChange
 from memhooks_engine.hooks.plans.differences import SIGNS
 from memhooks_engine.hooks.reading.model import NOUNS, QUERIES
 from memhooks_engine.hooks.review.entries import RISK_KINDS, Entry
@@ -159,24 +158,24 @@ def _effect_lines(cause: Cause, diff: Comparison, quote: Quote) -> Iterator[tupl
 
 def _size_lines(cause: Cause, diff: Comparison, quote: Quote) -> Iterator[str]:
     budget = diff.budget
-    shifts = [shift for shift in cause.shifts if shift.before != shift.after]
-    if not shifts:
+    sizes = [size for size in cause.sizes if size.before != size.after]
+    if not sizes:
         return
-    growths = [shift.after - shift.before for shift in shifts]
+    growths = [size.after - size.before for size in sizes]
     span = f"{min(growths):+,}"
     if max(growths) != min(growths):
         span += f" to {max(growths):+,}"
-    longest = max(diff.sizes[shift.folder].after for shift in shifts)
+    longest = max(diff.sizes[size.folder].after for size in sizes)
     yield f"size: {span} {budget.unit}; the longest plan has {budget.of_cap(longest)}"
 
-    def crossing(shift: Shift) -> str:
-        if shift.before <= budget.cap < shift.after:
+    def crossing(size: SizeChange) -> str:
+        if size.before <= budget.cap < size.after:
             return "over"
-        return "within" if shift.after <= budget.cap < shift.before else ""
+        return "within" if size.after <= budget.cap < size.before else ""
 
     for side in ("over", "within"):
         # Another hook's change may take back what this one's does, so the total must agree.
-        names = [s.folder for s in shifts if crossing(s) == crossing(diff.sizes[s.folder]) == side]
+        names = [s.folder for s in sizes if crossing(s) == crossing(diff.sizes[s.folder]) == side]
         if names:
             yield f"now {side} the budget: {listed(names, quote)}"
 
@@ -267,9 +266,9 @@ def _budget_json(cause: Cause) -> list[Fields]:
                 cues[folder, difference.verb].append(difference.text)
     return [
         {
-            **shift._asdict(),
-            "pushed_off": sorted(cues[shift.folder, "dropped"]),
-            "let_in": sorted(cues[shift.folder, "restored"]),
+            **size._asdict(),
+            "pushed_off": sorted(cues[size.folder, "dropped"]),
+            "let_in": sorted(cues[size.folder, "restored"]),
         }
-        for shift in cause.shifts
+        for size in cause.sizes
     ]

@@ -22,8 +22,8 @@ from memhooks_engine.hooks.review.cue_entries import (
     rank,
     with_priority,
 )
+from memhooks_engine.hooks.review.cue_matching import cues_of
 from memhooks_engine.hooks.review.entries import Entry, Kind
-from memhooks_engine.hooks.review.successions import cues_of
 from memhooks_engine.hooks.review.text_changes import TextChange, sentence_changes
 
 _CUE = NOUNS[QUERIES]

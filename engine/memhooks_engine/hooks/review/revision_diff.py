@@ -1,6 +1,8 @@
-"""The two Git states that revisions name, and their comparison."""
+"""Load the hooks of two revisions, or of one and the working tree, and compare their plans."""
 
 import os
+import posixpath
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -12,57 +14,71 @@ from memhooks_engine.core.files.roots import MissingPath
 from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.core.scanning.tracking import left_out_hooks
 from memhooks_engine.hooks.plans.budget import Budget
-from memhooks_engine.hooks.plans.comparison import Comparer, Comparison, Examined, reached
+from memhooks_engine.hooks.plans.comparison import Comparison, FolderResult, PlanComparer, reached
 from memhooks_engine.hooks.reading import generated
 from memhooks_engine.hooks.reading.model import LIST_KEYS, Hook
-from memhooks_engine.hooks.reading.revisions import Revision, commits_of, head_commit, not_fetched
+from memhooks_engine.hooks.reading.revisions import Revision, head_commit, not_fetched
 from memhooks_engine.hooks.reading.sources import HookSource, Pending, WorkingTree
+from memhooks_engine.hooks.review.revision_range import RevisionRange
 from memhooks_engine.similarity.likeness import best_pairs, words
+
+# The share of their words that two hooks must have in common for one to be the other, renamed.
+_MIN_OVERLAP = 0.4
+_MIN_OVERLAP_OF_NAMESAKES = 0.25
 
 
 class States(NamedTuple):
+    """The two sides of a comparison."""
+
     before: HookSource
     after: HookSource
     unseen: list[str]  # folders that a change reaches, whose own hook a partial clone lacks
-    deleted: set[str] | None  # or renamed; None unless the files on disk are those of `after`
-    top: str
-    commit: str  # of `after`; empty for the working tree
+    deleted: set[str] | None  # or renamed files; None unless those on disk are of `after`
+    top: str  # only the plans at and below this folder are to be compared
 
     @property
     def warnings(self) -> list[str]:
-        lacks = f"not compared, as this partial clone lacks their hooks: {listed(self.unseen)}"
-        return [lacks] if self.unseen else []
+        if not self.unseen:
+            return []
+        return [f"not compared, as this partial clone lacks their hooks: {listed(self.unseen)}"]
 
 
-def states(tree: WorkingTree, revisions: str, path: str = folders.ROOT) -> States:
-    """The two states that `revisions` names. `tree` has been discovered.
+def load_states(tree: WorkingTree, commits: RevisionRange, path: str = folders.ROOT) -> States:
+    """Read both sides. If the later one is the working tree, `tree` has been discovered.
 
     `path` is a folder or a file, on disk or in either state.
     """
-    old, new = commits_of(tree.root, revisions)
-    before = Revision.of(tree.root, old)
-    stored = Revision.of(tree.root, new) if new else Revision(tree.root, left_out_hooks(tree.root))
-    after = stored.read() if new else as_committed(tree, before, stored.read())
+    root = tree.root
+    before = Revision.of(root, commits.old)
+    after: HookSource
+    if commits.new:
+        after = stored = Revision.of(root, commits.new).read()
+    else:
+        stored = Revision(root, left_out_hooks(root)).read()  # what a sparse checkout leaves out
+        after = as_committed(tree, before, stored)
     before.read(after)
     top = _folder_of(path, tree, before, stored)
-    is_checked_out = not new or new == head_commit(tree.root)
-    deleted = _deleted_files(tree.root, old, new) if is_checked_out else None
-    lacking = {name for name in (*before.unfetched, *stored.unfetched) if _in_line(name, top)}
+    is_checked_out = commits.new is None or commits.new == head_commit(root)
+    deleted = _deleted_files(root, commits) if is_checked_out else None
+
+    lacking = {name for name in (*before.unfetched, *stored.unfetched) if _in_one_chain(name, top)}
     if not lacking:
-        return States(before, after, [], deleted, top, new or "")
-    changed = {name for name in _changed(before, after) if _in_line(name, top)}
+        return States(before, after, [], deleted, top)
+    # A partial clone can do without a hook only if that is unchanged, and above no change.
+    changed = {name for name in _changed(before, after) if _in_one_chain(name, top)}
     changed |= {n for n in lacking if before.unfetched.get(n) != stored.unfetched.get(n)}
     if needed := lacking & {above for name in changed for above in folders.lineage(name)}:
-        sides = {old: before, new or "HEAD": stored}
-        commits = [commit for commit, side in sides.items() if needed & side.unfetched.keys()]
-        raise not_fetched(tree.root, counted(len(needed), "hook"), commits)
-    return States(before, after, reached(lacking, changed), deleted, top, new or "")
+        sides = {commits.old: before, commits.new or "HEAD": stored}
+        to_fetch = [commit for commit, side in sides.items() if needed & side.unfetched.keys()]
+        raise not_fetched(root, counted(len(needed), "hook"), to_fetch)
+    return States(before, after, reached(lacking, changed), deleted, top)
 
 
-def _deleted_files(root: str, old: str, new: str | None) -> set[str]:
-    command, commits = ("diff-tree", [old, new]) if new else ("diff-index", [old])
+def _deleted_files(root: str, commits: RevisionRange) -> set[str]:
     options = "-r", "-z", "--relative", "--name-only", "--no-renames", "--diff-filter=D"
-    return set(git.records(root, command, *options, *commits, "--"))
+    if commits.new:
+        return set(git.records(root, "diff-tree", *options, commits.old, commits.new, "--"))
+    return set(git.records(root, "diff-index", *options, commits.old, "--"))
 
 
 def _folder_of(path: str, tree: WorkingTree, *revisions: Revision) -> str:
@@ -74,8 +90,8 @@ def _folder_of(path: str, tree: WorkingTree, *revisions: Revision) -> str:
     raise MissingPath(path, "no such file or folder, on disk or in these revisions")
 
 
-class _Committable(Pending):
-    """It reads each text once, since a comparison asks for it several times."""
+class _TreeAsCommitted(Pending):
+    """The working tree as a commit of it would be. Each text is read once, however often asked."""
 
     @cached_property
     def _read(self) -> dict[str, str | None]:
@@ -99,11 +115,12 @@ class _Committable(Pending):
 
 def as_committed(tree: WorkingTree, before: Revision, left_out: Revision) -> HookSource:
     """The working tree as Git sees it: whole, with no ignored hook or nested repository."""
-    tracked, listed = set(before.hook_folders()), set(tree.hook_folders())
-    hidden = {f for f in listed - tracked if f in tree.ignored or tree.base(f) != folders.ROOT}
-    unwalked = {folder: tree.text(folder) for folder in tracked - listed}
+    tracked = set(before.hook_folders())
+    found = set(tree.hook_folders())
+    hidden = {f for f in found - tracked if f in tree.ignored or tree.base(f) != folders.ROOT}
+    unwalked = {folder: tree.text(folder) for folder in tracked - found}
     outside = {folder: left_out.text(folder) for folder in left_out.hook_folders()}
-    return _Committable(tree, dict.fromkeys(hidden) | unwalked | outside)
+    return _TreeAsCommitted(tree, dict.fromkeys(hidden) | unwalked | outside)
 
 
 def _changed(before: HookSource, after: HookSource) -> set[str]:
@@ -111,7 +128,8 @@ def _changed(before: HookSource, after: HookSource) -> set[str]:
     return {name for name in names if before.text(name) != after.text(name)}
 
 
-def _in_line(one: str, other: str) -> bool:
+def _in_one_chain(one: str, other: str) -> bool:
+    """Whether either folder is the other, or below it."""
     return folders.contains(one, other) or folders.contains(other, one)
 
 
@@ -122,19 +140,20 @@ def compare_states(
     top: str = folders.ROOT,
     roles: Sequence[str] = (),
 ) -> Comparison:
+    """Compare the plans at and below `top`, following renamed folders."""
     names = {*before.hook_folders(), *after.hook_folders()}
     changed = _changed(before, after)
     renamed = _renames(before, after, changed)
     changed -= set(renamed.values())
     top = next((new for new, old in renamed.items() if old == top), top)
-    related = (name for name in {*names, top} - set(renamed.values()) if _in_line(name, top))
-    comparer = Comparer(before, after, changed, budget, roles, renamed)
+    related = (name for name in {*names, top} - set(renamed.values()) if _in_one_chain(name, top))
+    comparer = PlanComparer(before, after, changed, budget, roles, renamed)
 
     for name in changed:  # The summary needs these too, and what a worker parses is lost.
         before.hook(renamed.get(name, name))
         after.hook(name)
 
-    def examine(folder: str) -> Examined:
+    def examine(folder: str) -> FolderResult:
         """Where an equal cue comes from is no change to a reviewer."""
         result = comparer.examine(folder)
         return result._replace(differences=[d for d in result.differences if d.verb != "moved"])
@@ -143,26 +162,30 @@ def compare_states(
 
 
 def _renames(before: HookSource, after: HookSource, changed: set[str]) -> dict[str, str]:
-    """A folder that is gone, and a new one whose hook is the same, or much like it."""
+    """The old name of each new folder whose hook is that of a vanished one, or much like it."""
     names = sorted(changed)
     gone = [name for name in names if after.text(name) is None and not after.has_folder(name)]
     if not gone:
         return {}
-    come = [name for name in names if before.text(name) is None and not before.has_folder(name)]
-    by_text: dict[str | None, list[str]] = {}
+    added = [name for name in names if before.text(name) is None and not before.has_folder(name)]
+    gone_by_text = defaultdict(list)
     for name in reversed(gone):
-        by_text.setdefault(before.text(name), []).append(name)
-    renamed = {name: same.pop() for name in come if (same := by_text.get(after.text(name)))}
+        gone_by_text[before.text(name)].append(name)
+    renamed = {}
+    for name in added:
+        if twins := gone_by_text[after.text(name)]:
+            renamed[name] = twins.pop()
 
     def words_of(source: HookSource, names: Iterable[str]) -> dict[str, set[str]]:
-        return {name: _hook_words(hook) for name in names if (hook := source.hook(name))}
+        return {name: _hook_words(hook) for name in sorted(names) if (hook := source.hook(name))}
 
-    def least(old: str, new: str) -> float:
-        return 0.25 if old.rpartition("/")[2] == new.rpartition("/")[2] else 0.4
+    def min_overlap(old: str, new: str) -> float:
+        are_namesakes = posixpath.basename(old) == posixpath.basename(new)
+        return _MIN_OVERLAP_OF_NAMESAKES if are_namesakes else _MIN_OVERLAP
 
-    old_words = words_of(before, sorted(name for same in by_text.values() for name in same))
-    new_words = words_of(after, (name for name in come if name not in renamed))
-    return renamed | {new: old for old, new in best_pairs(old_words, new_words, least)}
+    old_words = words_of(before, set(gone) - set(renamed.values()))
+    new_words = words_of(after, set(added) - set(renamed))
+    return renamed | {new: old for old, new in best_pairs(old_words, new_words, min_overlap)}
 
 
 def _hook_words(hook: Hook) -> set[str]:
