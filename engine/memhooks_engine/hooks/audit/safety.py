@@ -17,7 +17,7 @@ from memhooks_engine.core.settings import MAX_CHARS
 from memhooks_engine.core.values import identity
 from memhooks_engine.hooks.edits.builder import Edit, edited
 from memhooks_engine.hooks.plans.compact_text import CompactFormat
-from memhooks_engine.hooks.plans.json_costs import JsonFormat
+from memhooks_engine.hooks.plans.json_text import JsonFormat
 from memhooks_engine.hooks.plans.measurement import Measurement, TextFormat, names_in
 from memhooks_engine.hooks.plans.resolver import UNION_KEYS, Plan, Resolver
 from memhooks_engine.hooks.reading import generated

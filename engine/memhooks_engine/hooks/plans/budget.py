@@ -8,7 +8,7 @@ from memhooks_engine.agents.contracts import CONTRACTS, Contract
 from memhooks_engine.agents.setup.handlers import connected_agents
 from memhooks_engine.core.settings import MAX_CHARS
 from memhooks_engine.hooks.plans.compact_text import CompactFormat
-from memhooks_engine.hooks.plans.json_costs import JsonFormat
+from memhooks_engine.hooks.plans.json_text import JsonFormat
 from memhooks_engine.hooks.plans.measurement import Measurement, TextFormat
 from memhooks_engine.hooks.plans.resolver import Plan, Resolver
 from memhooks_engine.hooks.reading.sources import HookSource

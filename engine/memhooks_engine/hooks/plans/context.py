@@ -1,4 +1,4 @@
-"""What an agent receives: the plans of the folders that it is working in, within a budget."""
+"""The JSON that an agent is sent: the plans of the folders that it works in, within a budget."""
 
 import json
 import os
@@ -8,9 +8,9 @@ from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.roots import locate
 from memhooks_engine.core.settings import MAX_GUIDANCE_CHARS
 from memhooks_engine.core.values import Fields, identity, list_or_empty, text_or_empty, trim, union
-from memhooks_engine.hooks.plans.json_text import LABEL, fit, records
-from memhooks_engine.hooks.plans.plan_json import PLAN_VERSION, plan_json
-from memhooks_engine.hooks.plans.resolver import Plan, Resolver
+from memhooks_engine.hooks.plans.json_text import LABEL, fit, payload, payload_in, records
+from memhooks_engine.hooks.plans.plan_json import PLAN_VERSION
+from memhooks_engine.hooks.plans.resolver import Resolver
 from memhooks_engine.hooks.reading.diagnostics import InvalidHooks
 from memhooks_engine.hooks.reading.model import GUIDANCE, QUERIES
 from memhooks_engine.hooks.reading.sources import HookSource, WorkingTree
@@ -19,10 +19,6 @@ MAX_ACTIVE_FILES = 64
 MAX_ACTIVE_ROLES = 32
 MAX_TARGETS = 8
 
-_SINGLE_KEYS = (
-    *("plan_version", "root", "target", "sources", "scope", "sensitivity", QUERIES, "entities"),
-    *("resources", "tags", "exclude", "backends", GUIDANCE, "omitted_queries"),
-)
 _CONTEXT_KEYS = (
     "target",
     "scope",
@@ -36,26 +32,20 @@ _CONTEXT_KEYS = (
 _POLICY_KEYS = ("scope", "sensitivity", "exclude", "backends")
 
 
-def payload(plan: Plan, root: str, target: str, roles: Sequence[str] = ()) -> Fields:
-    """One plan as it is sent, before any trimming."""
-    data = plan_json(plan, root, target, roles)
-    return {key: data["effective_queries" if key == QUERIES else key] for key in _SINGLE_KEYS}
-
-
-def payload_in(source: HookSource, folder: str, plan: Plan, roles: Sequence[str] = ()) -> Fields:
-    root, target = source.base_path(folder), folders.absolute(source.root, folder)
-    return payload(plan, root, target, roles)
-
-
 class Bundle:
-    """The plans of the folders that hold `files`, else that of `cwd`. Raises if that one fails."""
+    """The plans that are sent together: those of the folders that hold `files`, or else of `cwd`.
+
+    Raises if the plan of `cwd` has errors. Those of the other plans are kept in `faults`.
+    """
 
     def __init__(
         self, cwd: str, files: Sequence[str], roles: Sequence[str], source: HookSource | None = None
     ) -> None:
         """`source` stands in for the hooks on disk at the root of `cwd`."""
         tree = WorkingTree(locate(cwd))
-        resolver, here, roles = Resolver(source or tree), tree.location, roles[:MAX_ACTIVE_ROLES]
+        resolver = Resolver(source or tree)
+        here = tree.location
+        roles = roles[:MAX_ACTIVE_ROLES]
         plan = resolver.plan(here.folder).require_valid()
         self.root = tree.root
         self.faults: list[InvalidHooks] = []
@@ -70,7 +60,7 @@ class Bundle:
             self._payloads = [payload(plan, here.root, here.target, roles)]
 
     def text(self, cap: int) -> str:
-        """Empty if no hook applies."""
+        """The text to send, in at most `cap` characters. It is empty if no hook applies."""
         if not (sent := self._payloads):
             return ""
         return fit(sent[0] if len(sent) == 1 else _combined(sent), cap, MAX_GUIDANCE_CHARS.read())
@@ -97,6 +87,8 @@ def _active_folders(tree: WorkingTree, files: Sequence[str]) -> list[str]:
 
 
 def _combined(plans: list[Fields]) -> Fields:
+    """One payload for several. What they share is listed once, with the plans that have it."""
+
     def shared(key: str) -> list[Fields]:
         items: dict[Hashable, tuple[Fields, list[str]]] = {}
         for number, plan in enumerate(plans):
