@@ -1,4 +1,8 @@
-"""What has gone stale in a generated cue, and the edits that mend it."""
+"""Find what has gone stale in a generated cue, and the edits that mend it.
+
+An anchor is a resource that names a file. It is dead if that file is gone, and moved if the file
+or its folder was renamed.
+"""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -34,14 +38,16 @@ class Upkeep(NamedTuple):
 
     @property
     def emptied(self) -> bool:
+        """Whether no resource would be left."""
         return len(self.dead) == len(self.cue.resources)
 
     @property
     def removes_handiwork(self) -> bool:
-        """A reworded cue may also be one that someone wrote, and tagged by mistake."""
+        """Whether removing the cue would lose someone's work: added fields, or a rewording."""
         return self.emptied and (has_added_fields(self.cue) or not has_stock_text(self.cue))
 
     def operations(self, keep_cue: bool = False) -> list[Operation]:
+        """The edits that mend the cue. An emptied one is removed, unless `keep_cue`."""
         path = (QUERIES, self.cue.position)
         if self.emptied and not keep_cue:
             return [Remove(path, keep_comments=True)]
@@ -53,16 +59,31 @@ class Upkeep(NamedTuple):
         ]
 
 
+class _Fate(NamedTuple):
+    """What became of the file of one anchor."""
+
+    name: str | None  # None if it is gone
+    checks: list[FileCheck]  # what that answer relies on
+    doubt: str = ""
+
+
 def stale_cues(
     source: HookSource, hook: Hook, renamed: Callable[[Item, str], str | None] | None = None
 ) -> Iterator[Upkeep]:
-    """`renamed` gives an anchor's new name. Raises Unreadable if a file's fate cannot be told."""
+    """Each generated cue of `hook` that needs mending.
+
+    `renamed` gives an anchor's new name. Raises Unreadable if a file's fate cannot be told.
+    """
     base = source.base(hook.folder)
-    root, scope = folders.absolute(source.root, base), folders.below(base, hook.folder)
+    root = folders.absolute(source.root, base)
+    scope = folders.below(base, hook.folder)
     texts = {cue.text for cue in hook.queries}
     for cue in filter(is_generated, hook.queries):
         old_scope = scope_named(cue.text) or scope
-        dead, moved, checks, doubt = {}, {}, [], ""
+        dead = {}
+        moved = {}
+        checks = []
+        doubt = ""
         names = [file_named(resource) for resource in cue.resources]
         for position, name in enumerate(names):
             if name is None:
@@ -72,21 +93,14 @@ def stale_cues(
             candidates = [name]
             if old_scope != scope and _left_behind(name, old_scope, scope):
                 candidates.insert(0, folders.child(scope, folders.below(old_scope, name)))
-            try:
-                for candidate in _then_renamed(candidates, renamed and partial(renamed, cue)):
-                    path = folders.joined(root, candidate)
-                    on_disk = is_file_inside(root, candidate, scope)
-                    if not on_disk or candidate != name:
-                        checks.append(FileCheck(base, candidate, on_disk))
-                    exists = on_disk or source.tracked.is_left_out(path)
-                    if exists:
-                        break
-            except GitError as error:
-                exists, doubt = False, str(error)
-            if not exists or (candidate != name and candidate in names):
+            all_names = _then_renamed(candidates, partial(renamed, cue) if renamed else None)
+            fate = _find_file(source, hook.folder, name, all_names)
+            checks += fate.checks
+            doubt = fate.doubt or doubt
+            if fate.name is None or (fate.name != name and fate.name in names):
                 dead[position] = name
-            elif candidate != name:
-                moved[position] = candidate
+            elif fate.name != name:
+                moved[position] = fate.name
         # A second cue for the same scope would override the first, and lose its anchors.
         taken = old_scope == scope or scoped_text(scope) in texts
         if not taken and len(dead) < len(names):
@@ -95,6 +109,24 @@ def stale_cues(
         upkeep = Upkeep(cue, text, dead, moved, tuple(checks), doubt)
         if upkeep.text or dead or moved or upkeep.emptied:
             yield upkeep
+
+
+def _find_file(source: HookSource, folder: str, name: str, candidates: Iterator[str]) -> _Fate:
+    """The first of `candidates` for the anchor `name` that exists, if only in Git's index."""
+    base = source.base(folder)
+    root = folders.absolute(source.root, base)
+    checks = []
+    try:
+        for candidate in candidates:
+            path = folders.joined(root, candidate)
+            on_disk = is_file_inside(root, candidate, folders.below(base, folder))
+            if not on_disk or candidate != name:
+                checks.append(FileCheck(base, candidate, on_disk))
+            if on_disk or source.tracked.is_left_out(path):
+                return _Fate(candidate, checks)
+    except GitError as error:
+        return _Fate(None, checks, str(error))
+    return _Fate(None, checks)
 
 
 def _left_behind(name: str, old_scope: str, scope: str) -> bool:
@@ -110,7 +142,7 @@ def _then_renamed(
 
 
 def upkeep_of(source: HookSource, hook: Hook, renames: Renames) -> list[Upkeep]:
-    """As the reference prunes, but a cue that someone has added to follows Git's renames."""
+    """What `prune` would mend. Unlike in the reference, a cue with added fields follows renames."""
 
     def renamed(cue: Item, name: str) -> str | None:
         repository = source.base_path(hook.folder)
@@ -120,7 +152,7 @@ def upkeep_of(source: HookSource, hook: Hook, renames: Renames) -> list[Upkeep]:
 
 
 def why_kept(upkeep: Upkeep) -> str:
-    """Why only a person may make this upkeep, if that is so."""
+    """Why only a person may mend this cue; empty if a command may."""
     if upkeep.doubt:
         return f"anchors of missing files are kept, as {upkeep.doubt}"
     if upkeep.removes_handiwork:
