@@ -7,6 +7,7 @@ import sys
 from functools import partial
 
 from tests.benchmarks.measuring import Job, command, first_time, repeated, timed
+from tests.support.model import model_folder
 
 REFERENCE = os.environ.get("MEMHOOKS_REFERENCE")
 SAMPLED_PLANS = 200
@@ -89,4 +90,10 @@ def memories(repo):
 
 
 def real_repository(repo):
+    with_model = {"MEMHOOKS_MODEL": model_folder()}
+    first_audit = first_time(repo, "audit", env=with_model, statuses=FINDINGS_OR_NONE)
+    log = partial(timed, "git", "log -p --no-merges", repo.path)
+    yield Job(
+        "A first `audit`, with the model", first_audit, "`git log -p --no-merges`", log, runs=3
+    )
     yield Job("`audit`, repeated", command(repo, "audit", statuses=FINDINGS_OR_NONE))
