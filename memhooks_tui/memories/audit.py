@@ -17,7 +17,7 @@ from memhooks_tui.memories.screen import MemoriesScreen
 from memhooks_tui.memories.session import StoreSession, short_name
 from memhooks_tui.screens.findings import Audited, FindingsScreen
 from memhooks_tui.screens.preview import propose
-from memhooks_tui.screens.proposal import Intent
+from memhooks_tui.screens.workspace import Intent
 from memhooks_tui.widgets.diff_rows import diff_rows
 from memhooks_tui.widgets.rows import Row, heading, paragraph
 

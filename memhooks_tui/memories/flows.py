@@ -17,7 +17,6 @@ from memhooks_engine.recall.coverage import exclusions_of
 from memhooks_engine.recall.local import Recalled
 from memhooks_tui.hooks.flows import editing
 from memhooks_tui.hooks.flows.editing import edit_here, edit_outside
-from memhooks_tui.hooks.flows.previewing import preview
 from memhooks_tui.hooks.panes.plan_entries import Listed
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.memories.columns import title_of
@@ -26,8 +25,9 @@ from memhooks_tui.memories.recall import RecallScreen, memory_picker
 from memhooks_tui.memories.screen import MemoriesScreen
 from memhooks_tui.memories.session import StoreSession
 from memhooks_tui.screens.history import HistoryScreen
-from memhooks_tui.screens.proposal import Intent
+from memhooks_tui.screens.preview import preview
 from memhooks_tui.screens.source import SourceFile
+from memhooks_tui.screens.workspace import Intent
 from memhooks_tui.widgets.rows import Row
 
 

@@ -14,11 +14,11 @@ from textual.message import Message
 
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.memories.reading.model import Memory
-from memhooks_tui.hooks.panes.diagnostics import MARKS
 from memhooks_tui.memories.columns import MEMORY_COLUMNS, MemoryRecord, title_of
 from memhooks_tui.memories.session import StoreSession
 from memhooks_tui.widgets.mark_list import MARKED, MarkList
 from memhooks_tui.widgets.pane import Pane
+from memhooks_tui.widgets.problem_list import MARKS
 from memhooks_tui.widgets.rows import Row, Span, heading, paragraph
 from memhooks_tui.widgets.tables.pane import TablePane
 from memhooks_tui.widgets.tables.table_data import TableData

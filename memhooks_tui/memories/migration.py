@@ -16,7 +16,7 @@ from memhooks_engine.memories.reading.store import Store
 from memhooks_tui.memories.columns import title_of
 from memhooks_tui.memories.session import StoreSession
 from memhooks_tui.screens.migration_dialog import MigrationDialog
-from memhooks_tui.screens.proposal import Intent
+from memhooks_tui.screens.workspace import Intent
 from memhooks_tui.widgets.checklist import Choice
 from memhooks_tui.widgets.row_list import RowList
 from memhooks_tui.widgets.rows import Row, paragraph

@@ -19,11 +19,11 @@ from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.reading.rules import Violation
 from memhooks_engine.memories.reading.store import Store
-from memhooks_tui.hooks.panes.diagnostics import ProblemList
 from memhooks_tui.keys import key_of
 from memhooks_tui.memories.columns import MemoryRecord, title_of
 from memhooks_tui.memories.session import StoreSession, short_name
 from memhooks_tui.widgets.pane import Pane, Target
+from memhooks_tui.widgets.problem_list import ProblemList
 from memhooks_tui.widgets.row_list import LazyList, RowList
 from memhooks_tui.widgets.rows import Row, Span, heading, label, paragraph, plain
 

@@ -10,9 +10,9 @@ from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.store import Store
 from memhooks_engine.recall.coverage import Coverage
 from memhooks_tui.hooks.lookups import live_store, require_wanted
-from memhooks_tui.hooks.panes.diagnostics import MARKS
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.widgets.mark_list import Marks
+from memhooks_tui.widgets.problem_list import MARKS
 from memhooks_tui.widgets.rows import Row, Spans, heading, paragraph
 
 

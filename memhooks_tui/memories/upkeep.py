@@ -18,15 +18,14 @@ from memhooks_engine.memories.reading.locations import project_name
 from memhooks_engine.memories.reading.store import Store
 from memhooks_engine.recall.local import Recalled
 from memhooks_tui.hooks.flows import editing
-from memhooks_tui.hooks.flows.previewing import preview, tell_failure
 from memhooks_tui.memories.columns import title_of
 from memhooks_tui.memories.flows import open_source
 from memhooks_tui.memories.recall import memory_picker
 from memhooks_tui.memories.screen import MemoriesScreen
 from memhooks_tui.screens.form import FormScreen
 from memhooks_tui.screens.picker import PickerScreen
-from memhooks_tui.screens.preview import Outcome, propose
-from memhooks_tui.screens.proposal import Intent
+from memhooks_tui.screens.preview import Outcome, preview, propose, tell_failure
+from memhooks_tui.screens.workspace import Intent
 from memhooks_tui.widgets.inputs import fields
 from memhooks_tui.widgets.inputs.fields import Field
 from memhooks_tui.widgets.rows import Row

@@ -12,8 +12,8 @@ from memhooks_engine.core.diffing import opcodes
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.merging.conflicts import Answer, Answers, Edited, OpenItem, Side
 from memhooks_tui.screens.dialog import Dialog
-from memhooks_tui.widgets.fitted import FittedPage
 from memhooks_tui.widgets.inputs.editable import Editable
+from memhooks_tui.widgets.row_list import FittedPage
 from memhooks_tui.widgets.rows import Row, paragraph
 
 

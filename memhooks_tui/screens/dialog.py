@@ -11,7 +11,7 @@ from textual.screen import ModalScreen
 from textual.widgets import Footer, Static
 
 from memhooks_tui.screens.acting import ActingScreen, Answer
-from memhooks_tui.widgets.fitted import FittedPage
+from memhooks_tui.widgets.row_list import FittedPage
 from memhooks_tui.widgets.rows import Row, plain
 
 PATIENCE = 0.3  # seconds for which background work may hold up the next key

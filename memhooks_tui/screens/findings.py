@@ -14,8 +14,7 @@ from textual.events import Mount
 from memhooks_engine.core.display import counted
 from memhooks_engine.core.errors import EngineError
 from memhooks_tui.screens.preview import Outcome, ProposingDialog, propose
-from memhooks_tui.screens.proposal import Intent
-from memhooks_tui.screens.workspace import State, Workspace
+from memhooks_tui.screens.workspace import Intent, State, Workspace
 from memhooks_tui.widgets.checklist import Checklist, Choice
 from memhooks_tui.widgets.finding_rows import ORIGIN, saving
 from memhooks_tui.widgets.row_list import Page

@@ -23,12 +23,11 @@ from memhooks_engine.core.values import Fields
 from memhooks_engine.hooks.search.vocabulary import Vocabulary
 from memhooks_tui.screens.conflicts import ConflictScreen
 from memhooks_tui.screens.preview import Outcome, ProposingDialog
-from memhooks_tui.screens.proposal import Intent
-from memhooks_tui.screens.workspace import State, Workspace
+from memhooks_tui.screens.workspace import Intent, State, Workspace
 from memhooks_tui.widgets.inputs import fields
-from memhooks_tui.widgets.inputs.completion import CompletingInput
 from memhooks_tui.widgets.inputs.field_editors import FieldEditor, Options, editor_for
 from memhooks_tui.widgets.inputs.fields import Field
+from memhooks_tui.widgets.inputs.line import CompletingInput
 from memhooks_tui.widgets.row_list import Page
 from memhooks_tui.widgets.rows import Row, Span
 
@@ -43,6 +42,8 @@ class FormEdited(Message, bubble=False):
 
 
 class FormScreen(ProposingDialog[State]):
+    """Edits `values` through the fields of `form`, and previews what `intent_for` makes of them."""
+
     AUTO_FOCUS = ".first Input, .first TextArea, .first Options"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "submit", "Preview", priority=True),
@@ -68,10 +69,14 @@ class FormScreen(ProposingDialog[State]):
     ) -> None:
         """`vocabulary` runs off the interface's thread. A `panel` stands below the fields."""
         super().__init__(title, workspace)
-        self.form, self.values = form, values
+        self.form = form
+        self.values = values
         self.answers: Answers = {}  # for fields that a rival changed as well
-        self._intent_for, self._folder, self._panel = intent_for, folder, panel
-        self._load, self._vocabulary = vocabulary, Vocabulary({})
+        self._intent_for = intent_for
+        self._folder = folder
+        self._panel = panel
+        self._load = vocabulary
+        self._vocabulary = Vocabulary({})
         self._editors = [
             editor_for(field, fields.value_of(field, values, form), self._complete)
             for field in form
@@ -82,7 +87,8 @@ class FormScreen(ProposingDialog[State]):
         self._written_words = {word for editor in self._editors for word in _words(editor)}
         self._accepted: list[str] = []
         self._advice = Page("advice")
-        self._advice.can_focus, self._advice.styles.height = False, 1
+        self._advice.can_focus = False
+        self._advice.styles.height = 1
 
     def contents(self) -> ComposeResult:
         with VerticalScroll(can_focus=False):
@@ -119,15 +125,19 @@ class FormScreen(ProposingDialog[State]):
 
     @on(DescendantFocus)
     def advise(self) -> None:
-        """Completions for the focused field or, while there are none, the first doubt."""
-        offers, offer = list[str](), None
+        """Show completions for the focused field or, while there are none, the first warning."""
+        offers = list[str]()
+        offer = None
         if isinstance(focused := self.focused, CompletingInput):
-            offers, offer = [each for each in focused.offers if each != focused.word], focused.offer
+            offers = [each for each in focused.offers if each != focused.word]
+            offer = focused.offer
         doubts = []
         for label, editor in zip(self._labels, self._editors, strict=True):
             own = [] if offer and editor.has_focus_within else self._doubts(editor)
             if label.has_class("doubted") != bool(own):
-                label.set_class(bool(own), "doubted").update(editor.field.label + " ⚠" * bool(own))
+                label.set_class(bool(own), "doubted").update(
+                    f"{editor.field.label} ⚠" if own else editor.field.label
+                )
             doubts += own
         doubts = [doubt for doubt in doubts if doubt not in self._accepted]
         row = Row([(f"⚠ {doubts[0]}", "warning")] if doubts else [])
@@ -151,6 +161,7 @@ class FormScreen(ProposingDialog[State]):
         return {"submit": not in_text, "preview_text": in_text}.get(action, True)
 
     async def action_submit(self) -> None:
+        """Preview, unless a value looks like a typo: then warn, and accept it on the next Enter."""
         self.answers = {}  # Whoever comes back to the form may want to choose anew.
         await self._catch_up()
         await asyncio.wait([self._loading], timeout=_WAIT_FOR_SCAN)
@@ -163,7 +174,7 @@ class FormScreen(ProposingDialog[State]):
         self.advise()
         if not doubted[0][0].has_focus_within:
             self.set_focus(doubted[0][0].stops()[0])
-        sentences = (d[0].upper() + d[1:] + "." * (d[-1] != "?") for d in doubts)
+        sentences = map(_as_sentence, doubts)
         self.complain(f"{' '.join(sentences)} Enter again keeps it.", "⚠")
 
     def previewed(self, outcome: Outcome | None) -> None:
@@ -182,7 +193,7 @@ class FormScreen(ProposingDialog[State]):
         await self.action_submit()
 
     async def _catch_up(self) -> None:
-        """Keys with priority overtake the letters that were typed just before them."""
+        """Wait for typed letters to arrive, since keys with priority overtake them."""
         done = asyncio.Event()
         if self.focused and self.focused.call_later(done.set):
             await done.wait()
@@ -218,6 +229,11 @@ class FormScreen(ProposingDialog[State]):
 
     def intent(self) -> Intent[State]:
         return self._intent_for(self._edited_values(focus_fault=True))
+
+
+def _as_sentence(text: str) -> str:
+    ending = "" if text.endswith("?") else "."
+    return text[0].upper() + text[1:] + ending
 
 
 def _words(editor: FieldEditor) -> Iterator[tuple[str, str]]:

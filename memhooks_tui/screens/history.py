@@ -22,12 +22,10 @@ from memhooks_engine.live.history import PastChange, past_changes
 from memhooks_tui.actions import Action, ScreenActions
 from memhooks_tui.keys import key_of
 from memhooks_tui.screens.preview import Outcome, ProposingDialog
-from memhooks_tui.screens.proposal import Intent
-from memhooks_tui.screens.workspace import State, Workspace
+from memhooks_tui.screens.workspace import Intent, State, Workspace
 from memhooks_tui.widgets.diff_rows import diff_rows
-from memhooks_tui.widgets.fitted import Fitted
 from memhooks_tui.widgets.inputs.line import LineInput
-from memhooks_tui.widgets.row_list import Page
+from memhooks_tui.widgets.row_list import Fitted, Page
 from memhooks_tui.widgets.rows import Row, Span, paragraph, plain
 
 _FOLLOW_SECONDS = 2

@@ -11,9 +11,9 @@ from textual.widgets import Static
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.errors import EngineError
 from memhooks_tui.screens.dialog import Dialog
-from memhooks_tui.widgets.fitted import Fitted
 from memhooks_tui.widgets.inputs.editable import Editable
 from memhooks_tui.widgets.inputs.line import LineInput
+from memhooks_tui.widgets.row_list import Fitted
 from memhooks_tui.widgets.rows import Row, plain
 from memhooks_tui.widgets.themes import FOCUSED_CURSOR
 

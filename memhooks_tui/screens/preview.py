@@ -15,9 +15,9 @@ from textual.screen import Screen
 from memhooks_engine.core.display import counted, printable
 from memhooks_engine.core.errors import Conflict, EngineError
 from memhooks_tui.screens.dialog import PATIENCE, Dialog
-from memhooks_tui.screens.proposal import Intent, Proposal, prepare
-from memhooks_tui.screens.workspace import State, Workspace
-from memhooks_tui.widgets.fitted import FittedPage
+from memhooks_tui.screens.panes import PaneScreen
+from memhooks_tui.screens.workspace import Intent, Proposal, State, Workspace, prepare
+from memhooks_tui.widgets.row_list import FittedPage
 from memhooks_tui.widgets.rows import paragraph, plain
 
 Outcome = Literal["written"] | EngineError  # None when it was simply cancelled
@@ -171,3 +171,23 @@ class ProposingDialog(Dialog[Outcome], Generic[State]):
             self.finish(outcome)
         elif outcome:
             self.complain(outcome)
+
+
+async def preview(
+    screen: PaneScreen[State], intent: Intent[State], written: Callable[[], None] | None = None
+) -> None:
+    """Preview a change straight from the panes. `written` is called if it is written."""
+
+    def closed(outcome: Outcome | None) -> None:
+        if outcome == "written" and written:
+            written()
+        tell_failure(screen, outcome)
+
+    await propose(screen, screen.workspace, intent, closed)
+
+
+def tell_failure(screen: PaneScreen[State], outcome: Outcome | None) -> None:
+    """Show a notice if a preview ended in a failure."""
+    if outcome and outcome != "written":
+        message = screen.with_key(printable(str(outcome)), outcome.remedy)
+        screen.notify(message, severity="error", markup=False)

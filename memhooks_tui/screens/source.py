@@ -1,4 +1,4 @@
-"""A hook's source in an editor, with diagnostics that follow the typing."""
+"""The built-in editor for a hook or a memory, with diagnostics that follow the typing."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -19,19 +19,20 @@ from memhooks_engine.hooks.edits.hook_files import replace_source
 from memhooks_engine.hooks.reading.reader import read_hook
 from memhooks_engine.hooks.reading.sources import HookSource, WorkingTree
 from memhooks_engine.live.overview import Problem
-from memhooks_tui.hooks.panes.diagnostics import ProblemList, problem_row
 from memhooks_tui.screens.preview import Outcome, ProposingDialog
-from memhooks_tui.screens.proposal import Intent
-from memhooks_tui.screens.workspace import State, Workspace
+from memhooks_tui.screens.workspace import Intent, State, Workspace
 from memhooks_tui.widgets.inputs.editable import Editable
-from memhooks_tui.widgets.inputs.text_search import TextSearch
+from memhooks_tui.widgets.inputs.line import TextSearch
 from memhooks_tui.widgets.pane import Target
+from memhooks_tui.widgets.problem_list import ProblemList, problem_row
 from memhooks_tui.widgets.rows import Row, paragraph
 
 _MAX_HIGHLIGHTED = 100_000  # Highlighting runs over the whole text on every key.
 
 
 class SourceFile(NamedTuple, Generic[State]):
+    """A file to edit, with the functions that check and write it."""
+
     name: str
     text: str
     target: Target  # where the cursor starts
@@ -40,12 +41,13 @@ class SourceFile(NamedTuple, Generic[State]):
 
 
 class SourceProblems(ProblemList):
-    """They name no key, since keys only type here."""
+    """The problems of the text being edited. They name no key, since keys only type here."""
 
     def draw(self, item: Problem | Row) -> Row:
         if isinstance(item, Row):
             return item
-        line, column = item.diagnostic.line, item.diagnostic.column
+        line = item.diagnostic.line
+        column = item.diagnostic.column
         return problem_row(item.diagnostic, f"line {line}, column {column}" if line else "")
 
     def draw_selected(self, item: Problem | Row) -> Row:
@@ -55,6 +57,8 @@ class SourceProblems(ProblemList):
 
 
 class SourceScreen(ProposingDialog[State]):
+    """Edits a file's text, and previews the result on Ctrl+S."""
+
     AUTO_FOCUS = "TextArea"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("ctrl+s", "preview", "Preview", priority=True),
@@ -146,7 +150,8 @@ class SourceScreen(ProposingDialog[State]):
         if not self._search.display:
             super().action_cancel()
             return
-        self._search.display, self.box.border_subtitle = False, None
+        self._search.display = False
+        self.box.border_subtitle = None
         self.editor.move_cursor(min(self.editor.selection))  # Typing must not replace the match.
         self.set_focus(self.editor)
 
@@ -155,7 +160,8 @@ class SourceScreen(ProposingDialog[State]):
 
     def previewed(self, outcome: Outcome | None) -> None:
         if isinstance(outcome, MergeConflict):
-            self._original, self._text = outcome.current, Editable(outcome.marked)
+            self._original = outcome.current
+            self._text = Editable(outcome.marked)
             self.editor.load_text(self._text.shown)
         super().previewed(outcome)
 
@@ -181,7 +187,8 @@ class DraftScreen(SourceScreen[State]):
 
 
 def editor_theme(theme: Theme) -> TextAreaTheme:
-    key, constant = Style(color=theme.primary), Style(color=theme.warning)
+    key = Style(color=theme.primary)
+    constant = Style(color=theme.warning)
     colours = {
         "yaml.field": key,
         "comment": Style(dim=True, italic=True),
@@ -198,7 +205,9 @@ def editor_theme(theme: Theme) -> TextAreaTheme:
 
 
 def hook_source(source: HookSource, target: Target) -> SourceFile[WorkingTree]:
-    folder, hook = target.folder, source.hook(target.folder)
+    """Describe the hook of `target` for the editor; a new one if the folder has none."""
+    folder = target.folder
+    hook = source.hook(target.folder)
     return SourceFile(
         folders.hook_name(folder),
         text_of(hook) if hook else NEW_HOOK,

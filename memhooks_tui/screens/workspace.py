@@ -1,10 +1,18 @@
-"""What previews and editors need of the files behind a screen, be they hooks or memories."""
+"""Preparing a change for its preview, whether the files are hooks or memories.
 
-from collections.abc import Iterable, Iterator
-from typing import Protocol, TypeVar
+An `Intent` is prepared on a snapshot of a `Workspace`, which gives a `Proposal` to show and commit.
+"""
 
-from memhooks_engine.core.files.changes import Change
-from memhooks_tui.widgets.rows import Row
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from typing import Concatenate, Generic, NamedTuple, ParamSpec, Protocol, TypeVar
+
+from memhooks_engine.agents.setup.targets import Setup
+from memhooks_engine.core.files.changes import Change, ExpectedContent
+from memhooks_engine.core.writing import writer
+from memhooks_engine.core.writing.undo import Undo, commit_undo
+from memhooks_tui.widgets.diff_rows import diff_rows
+from memhooks_tui.widgets.rows import Row, paragraph
 
 State = TypeVar("State")
 
@@ -23,3 +31,70 @@ class Workspace(Protocol[State]):
 
     def refresh(self, names: Iterable[str]) -> None:
         """Read these files again, after a write."""
+
+
+Arguments = ParamSpec("Arguments")
+State_contra = TypeVar("State_contra", contravariant=True)
+
+
+class Intent(Generic[State_contra]):
+    """A change that can be prepared on any snapshot: a `partial` whose types are checked."""
+
+    def __init__(
+        self,
+        prepare: Callable[Concatenate[State_contra, Arguments], Change | Undo | Setup],
+        /,
+        *arguments: Arguments.args,
+        **keywords: Arguments.kwargs,
+    ) -> None:
+        self.prepare: Callable[[State_contra], Change | Undo | Setup] = lambda state: prepare(
+            state, *arguments, **keywords
+        )
+
+
+class Proposal(NamedTuple):
+    """A prepared change, with the rows of its preview and the function that writes it."""
+
+    change: Change
+    commit: Callable[..., object]
+    diff: list[Row]
+    effects: list[Row]
+    fuller_effects: Iterator[list[Row]]  # not for the interface's thread
+    can_commit: bool
+
+    @property
+    def files_read(self) -> list[str]:
+        """The files that the change writes or relies on."""
+        relied = (
+            e.name for f in self.change.files for e in f.relies_on if isinstance(e, ExpectedContent)
+        )
+        return list(dict.fromkeys([*(file.name for file in self.change.files), *relied]))
+
+
+def prepare(workspace: Workspace[State], intent: Intent[State]) -> Proposal:
+    """Prepare `intent` on the workspace as it is now. Not for the interface's thread."""
+    source = workspace.snapshot()
+    prepared = intent.prepare(source)
+    if isinstance(prepared, Setup) and not prepared.changes_hooks:
+        return _of_setup(prepared)
+    change = prepared if isinstance(prepared, Change) else prepared.change
+    commit: Callable[..., object] = partial(writer.commit, change, "person")
+    notes = change.notes
+    if isinstance(prepared, Setup):
+        commit = prepared.commit
+    if isinstance(prepared, Undo):
+        commit = partial(commit_undo, prepared)
+        notes = (*(f"Passed over: {why}" for why in prepared.passed_over), *notes)
+    warnings = [paragraph(f"⚠ {note}", "warning") for note in notes]
+    effects = (warnings + rows for rows in workspace.consequences(source, change))
+    diff = list(diff_rows(change.files)) or [paragraph("No file changes.", "muted")]
+    can_commit = bool(change.files) or isinstance(prepared, Undo)
+    return Proposal(change, commit, diff, next(effects), effects, can_commit)
+
+
+def _of_setup(setup: Setup) -> Proposal:
+    """Propose connecting an agent. That changes no plan, so its effects are advice."""
+    diff = [*diff_rows(setup.change.files), *(paragraph(step.description) for step in setup.steps)]
+    effects = [paragraph(f"⚠ {note}", "warning") for note in setup.change.notes]
+    effects += map(paragraph, setup.advice)
+    return Proposal(setup.change, setup.commit, diff, effects, iter(()), not setup.is_empty)

@@ -8,7 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import ItemGrid
 
-from memhooks_tui.widgets.fitted import FittedPage
+from memhooks_tui.widgets.row_list import FittedPage
 from memhooks_tui.widgets.rows import Row, plain
 
 _NARROWEST = 25

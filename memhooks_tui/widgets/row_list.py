@@ -10,6 +10,7 @@ from rich.segment import Segment
 from rich.style import Style
 from textual import events
 from textual.binding import Binding, BindingType
+from textual.geometry import Size
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
@@ -287,3 +288,29 @@ class Page(RowList[Row]):
 
     def draw(self, item: Row) -> Row:
         return item
+
+
+class Fitted(RowList[Item]):
+    """A list as tall as its rows. Give it `height: auto`; it scrolls past its `max-height`."""
+
+    def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
+        height, room = 0, max(width - 2, 4)  # less the cursor's mark and the scrollbar
+        # Textual leaves a relative `max-height` out when it measures the dialog around the list.
+        limit = self.styles.max_height
+        most = int(limit.resolve(container, viewport)) if limit else viewport.height
+        most -= self.styles.gutter.height
+        for number, item in enumerate(self.items):
+            row = self.draw(item)
+            height += len(lay_out(row, room, lambda _: Style(), self.app.console))
+            height += row.gap and number > 0
+            if height > most:
+                break
+        return max(min(height, most), 1)
+
+    def show(self, items: Sequence[Item], key: Hashable = None, restart: bool = False) -> None:
+        super().show(items, key, restart)
+        self.refresh(layout=True)
+
+
+class FittedPage(Page, Fitted[Row]):
+    """Rows to read, as tall as they need."""

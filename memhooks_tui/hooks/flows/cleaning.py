@@ -7,7 +7,6 @@ from memhooks_engine.core.errors import EngineError
 from memhooks_engine.hooks.audit.groups import OPPOSITE
 from memhooks_engine.hooks.edits import repairs
 from memhooks_engine.live.overview import Problem
-from memhooks_tui.hooks.flows.previewing import preview, tell_failure
 from memhooks_tui.hooks.flows.resolving import resolve
 from memhooks_tui.hooks.panes.plan_entries import Fault
 from memhooks_tui.hooks.screens.fix_choice import offer_fixes
@@ -15,7 +14,8 @@ from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.hooks.screens.migration import MigrationScreen
 from memhooks_tui.hooks.screens.prune import PruneScreen
 from memhooks_tui.keys import key_of
-from memhooks_tui.screens.proposal import Intent
+from memhooks_tui.screens.preview import preview, tell_failure
+from memhooks_tui.screens.workspace import Intent
 
 
 async def prune(main: MainScreen) -> None:

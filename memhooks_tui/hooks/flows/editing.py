@@ -14,14 +14,13 @@ from memhooks_engine.hooks.reading.model import NOUNS, QUERIES
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_tui.external_editor import edit_copy
 from memhooks_tui.hooks.flows.neighbours import NeighbourPanel
-from memhooks_tui.hooks.flows.previewing import preview
 from memhooks_tui.hooks.lookups import vocabulary_of
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.screens.form import FormScreen
 from memhooks_tui.screens.panes import PaneScreen
-from memhooks_tui.screens.proposal import Intent
+from memhooks_tui.screens.preview import preview
 from memhooks_tui.screens.source import SourceFile, SourceScreen, hook_source
-from memhooks_tui.screens.workspace import State
+from memhooks_tui.screens.workspace import Intent, State
 from memhooks_tui.widgets.inputs.fields import ENTRY_FORMS, SETTINGS_FORM, YAML, Field
 
 

@@ -12,11 +12,11 @@ from memhooks_engine.hooks.edits.refs import named_cues
 from memhooks_engine.hooks.reading.model import name_of
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_tui.hooks.flows.marking import chosen_cues
-from memhooks_tui.hooks.flows.previewing import preview
 from memhooks_tui.hooks.lookups import vocabulary_of
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.screens.picker import PickerScreen
-from memhooks_tui.screens.proposal import Intent
+from memhooks_tui.screens.preview import preview
+from memhooks_tui.screens.workspace import Intent
 from memhooks_tui.widgets.inputs.fields import NUMBER
 from memhooks_tui.widgets.rows import Row
 

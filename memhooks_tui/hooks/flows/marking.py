@@ -10,11 +10,11 @@ from memhooks_engine.hooks.edits.refs import Ref
 from memhooks_engine.hooks.reading.model import QUERIES
 from memhooks_tui.actions import Action
 from memhooks_tui.hooks.flows import editing
-from memhooks_tui.hooks.flows.previewing import preview
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.keys import action_named, key_of
 from memhooks_tui.screens.picker import PickerScreen
-from memhooks_tui.screens.proposal import Intent
+from memhooks_tui.screens.preview import preview
+from memhooks_tui.screens.workspace import Intent
 from memhooks_tui.widgets.rows import Row, Span, label
 
 _FOR_MARKS = ("priority", "role", "tag", "move", "copy", "merge", "delete")

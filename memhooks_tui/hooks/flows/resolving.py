@@ -6,10 +6,10 @@ from functools import partial
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.merging.conflicts import Answers
 from memhooks_engine.hooks.merging.resolving import resolution_of, resolve_hook, sides_of_merge
-from memhooks_tui.hooks.flows.previewing import preview
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.screens.conflicts import ConflictScreen
-from memhooks_tui.screens.proposal import Intent
+from memhooks_tui.screens.preview import preview
+from memhooks_tui.screens.workspace import Intent
 
 
 async def resolve(main: MainScreen, folder: str) -> None:

@@ -19,10 +19,10 @@ from memhooks_engine.live.store import LiveStore
 from memhooks_engine.recall.local import Answer
 from memhooks_tui.hooks.lookups import coverages, live_store
 from memhooks_tui.hooks.panes.cue_columns import CUE_COLUMNS, CueRecord, span_text
-from memhooks_tui.hooks.panes.diagnostics import MARKS
 from memhooks_tui.hooks.panes.plan_entries import Listed, target_of
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.widgets.pane import Target
+from memhooks_tui.widgets.problem_list import MARKS
 from memhooks_tui.widgets.rows import Row, place_name
 from memhooks_tui.widgets.tables.pane import TablePane
 from memhooks_tui.widgets.tables.table_data import TableData

@@ -19,7 +19,7 @@ from memhooks_tui.hooks.session import Session
 from memhooks_tui.screens.form import FormScreen
 from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.screens.preview import Outcome, propose
-from memhooks_tui.screens.proposal import Intent
+from memhooks_tui.screens.workspace import Intent
 from memhooks_tui.widgets.inputs.fields import TEXT, Field
 from memhooks_tui.widgets.rows import Row
 

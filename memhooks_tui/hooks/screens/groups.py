@@ -23,9 +23,9 @@ from memhooks_tui.actions import Action, ScreenActions
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.keys import key_of
 from memhooks_tui.screens.preview import ProposingDialog, propose
-from memhooks_tui.screens.proposal import Intent
+from memhooks_tui.screens.workspace import Intent
 from memhooks_tui.widgets.cards import Card, Cards
-from memhooks_tui.widgets.fitted import FittedPage
+from memhooks_tui.widgets.row_list import FittedPage
 from memhooks_tui.widgets.rows import Row, label, paragraph
 
 

@@ -20,8 +20,8 @@ from memhooks_tui.hooks.session import Session
 from memhooks_tui.keys import key_of
 from memhooks_tui.screens.migration_dialog import MigrationDialog
 from memhooks_tui.screens.picker import PickerScreen
-from memhooks_tui.screens.proposal import Intent
 from memhooks_tui.screens.source import DraftScreen, SourceScreen, hook_source
+from memhooks_tui.screens.workspace import Intent
 from memhooks_tui.widgets.checklist import Choice
 from memhooks_tui.widgets.decision_list import Decision, DecisionList, lines_for
 from memhooks_tui.widgets.pane import Target

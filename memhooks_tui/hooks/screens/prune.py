@@ -23,10 +23,10 @@ from memhooks_tui.keys import key_of
 from memhooks_tui.screens.dialog import Dialog
 from memhooks_tui.screens.findings import Audited, FindingsScreen
 from memhooks_tui.screens.following import FollowingScreen
-from memhooks_tui.screens.proposal import Intent
+from memhooks_tui.screens.workspace import Intent
 from memhooks_tui.widgets.finding_rows import finding_rows
-from memhooks_tui.widgets.fitted import FittedPage
 from memhooks_tui.widgets.history_rows import origin_rows
+from memhooks_tui.widgets.row_list import FittedPage
 from memhooks_tui.widgets.rows import Row, label, paragraph
 
 

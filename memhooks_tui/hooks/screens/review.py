@@ -14,9 +14,9 @@ from memhooks_engine.hooks.review.entries import Entry, TextLine
 from memhooks_engine.hooks.review.summary import NEW_PROBLEMS
 from memhooks_engine.hooks.review.text_changes import reveal_invisible
 from memhooks_engine.live.revision_view import RevisionView
-from memhooks_tui.hooks.panes.diagnostics import problem_row
 from memhooks_tui.screens.dialog import Dialog
-from memhooks_tui.widgets.fitted import Fitted
+from memhooks_tui.widgets.problem_list import problem_row
+from memhooks_tui.widgets.row_list import Fitted
 from memhooks_tui.widgets.rows import Row, heading, label, paragraph
 
 _SIGN_STYLES = {"+": "success", "-": "error", "~": "warning", "✔": "success"}

@@ -17,7 +17,7 @@ from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.screens.preview import Outcome, ProposingDialog
-from memhooks_tui.screens.proposal import Intent
+from memhooks_tui.screens.workspace import Intent
 from memhooks_tui.widgets.diff_rows import diff_rows
 from memhooks_tui.widgets.row_list import Page, RowList
 from memhooks_tui.widgets.rows import Row, heading, paragraph, plain

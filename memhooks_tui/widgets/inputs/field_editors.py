@@ -16,10 +16,10 @@ from textual.widgets import Input, TextArea
 from memhooks_engine.core.display import printable
 from memhooks_engine.core.values import Value, list_or_empty
 from memhooks_tui.widgets.inputs import fields
-from memhooks_tui.widgets.inputs.completion import CompletingInput
 from memhooks_tui.widgets.inputs.editable import Editable
 from memhooks_tui.widgets.inputs.field_rows import Cells, Columns, Written
 from memhooks_tui.widgets.inputs.fields import Field
+from memhooks_tui.widgets.inputs.line import CompletingInput
 
 Complete = Callable[[str, str], list[str]]  # from a kind of value, and what was typed
 _MAX_ROWS = 40  # Each cell is a widget, so a longer list is edited as text.
