@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from operator import attrgetter
 from typing import NamedTuple
 
-from memhooks_engine.memories.audit.ageing import FADED_BELOW
+from memhooks_engine.memories.audit.housekeeping import FADED_BELOW
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.reading.rules import Violation
 from memhooks_engine.memories.reading.store import Store

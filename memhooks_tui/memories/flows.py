@@ -10,7 +10,7 @@ from memhooks_engine.core.files.changes import Change
 from memhooks_engine.hooks.plans.resolver import Resolver
 from memhooks_engine.hooks.reading.model import QUERIES
 from memhooks_engine.memories.operations import edits
-from memhooks_engine.memories.operations.texts import text_of
+from memhooks_engine.memories.operations.builder import text_of
 from memhooks_engine.memories.reading.model import Memory, read_memory
 from memhooks_engine.memories.reading.store import Store
 from memhooks_engine.recall.coverage import exclusions_of

@@ -24,8 +24,8 @@ from memhooks_engine.hooks.migration.decisions import Choices
 from memhooks_engine.hooks.plans.resolver import EMPTY
 from memhooks_engine.hooks.reading.reader import read_hook
 from memhooks_engine.memories.migration.upgrade import upgrade
-from memhooks_engine.memories.reading.links.names import Names
 from memhooks_engine.memories.reading.model import read_memory
+from memhooks_engine.memories.reading.targets import Names
 from tests.core.frontmatter.test_editor_properties import inside, random_operation
 from tests.support.styled_yaml import StyledFile, random_hook
 

@@ -12,7 +12,7 @@ from memhooks_engine.hooks.plans.resolver import EMPTY
 from memhooks_engine.hooks.reading.markers import Damage
 from memhooks_engine.hooks.reading.reader import read_hook
 from memhooks_engine.memories.migration.upgrade import upgrade
-from memhooks_engine.memories.reading.links.names import Names
+from memhooks_engine.memories.reading.targets import Names
 from tests.fuzz.targets import TARGETS, seeds
 from tests.support.memories import memory_text
 

@@ -6,9 +6,8 @@ from pathlib import Path
 import pytest
 
 from memhooks_engine.memories.migration.upgrade import upgrade
-from memhooks_engine.memories.reading.links.names import Names
 from memhooks_engine.memories.reading.model import Memory
-from memhooks_engine.memories.reading.targets import Targets
+from memhooks_engine.memories.reading.targets import Names, Targets
 from tests.support.memories import OTHER_ID, memory_text
 
 URN = f"urn:mif:{OTHER_ID}"

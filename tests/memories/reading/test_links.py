@@ -6,9 +6,9 @@ import pytest
 
 from memhooks_engine.memories.migration.upgrade import upgrade
 from memhooks_engine.memories.reading.body import read_body
-from memhooks_engine.memories.reading.links.names import Names
 from memhooks_engine.memories.reading.markdown import read_markup
 from memhooks_engine.memories.reading.store import Store, rest_of_store
+from memhooks_engine.memories.reading.targets import Names
 from tests.memories.migration.test_migrate import NAMES, SECTION, URN, USES, migrate
 from tests.memories.test_validate import findings, validate
 from tests.support.memories import memory_text

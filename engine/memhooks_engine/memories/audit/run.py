@@ -7,7 +7,7 @@ from memhooks_engine.core.audit.dismissals import dismissed
 from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.audit.rules import AuditReport
 from memhooks_engine.core.audit.selection import enabled_codes
-from memhooks_engine.memories.audit import ageing, code, filing, links, rules
+from memhooks_engine.memories.audit import code, housekeeping, links, rules
 from memhooks_engine.memories.audit.context import StoreContext
 from memhooks_engine.memories.audit.copies import copies
 from memhooks_engine.memories.reading.rules import DEAD_LINK
@@ -16,12 +16,12 @@ from memhooks_engine.similarity.model import Progress, unreported
 from memhooks_engine.similarity.restatements import Restatements
 
 _FINDERS: dict[Callable[[StoreContext], Iterable[Finding]], set[str]] = {
-    ageing.expired: {rules.EXPIRED},
-    ageing.faded: {rules.FADED},
-    ageing.superseded: {rules.SUPERSEDED},
+    housekeeping.expired: {rules.EXPIRED},
+    housekeeping.faded: {rules.FADED},
+    housekeeping.superseded: {rules.SUPERSEDED},
     links.dead: {rules.MOVED_LINK, DEAD_LINK},
     code.stale_code: {rules.CODE_GONE, rules.CODE_RENAMED},
-    filing.misfiled: {rules.MISFILED},
+    housekeeping.misfiled: {rules.MISFILED},
     links.derived_from_later: {rules.DERIVED_FROM_LATER},
 }
 

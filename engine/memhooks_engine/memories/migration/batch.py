@@ -15,11 +15,10 @@ from memhooks_engine.core.writing import writer
 from memhooks_engine.core.writing.access import access_of
 from memhooks_engine.memories.migration.upgrade import Upgrade, upgrade
 from memhooks_engine.memories.reading import mif
-from memhooks_engine.memories.reading.links.names import Names
 from memhooks_engine.memories.reading.locations import journal_root, walk_store
 from memhooks_engine.memories.reading.model import memory_text
 from memhooks_engine.memories.reading.scopes import targets_of
-from memhooks_engine.memories.reading.targets import Targets
+from memhooks_engine.memories.reading.targets import Names, Targets
 
 BACKUP_SUFFIX = ".pre-mif-1.4.1.bak"
 _MAX_FAILED_WRITES = 20

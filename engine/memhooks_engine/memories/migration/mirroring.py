@@ -7,7 +7,7 @@ from memhooks_engine.core.frontmatter.reading.document import Document
 from memhooks_engine.core.lines import newline_of
 from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.body import Body, edge_text, read_body
-from memhooks_engine.memories.reading.links.names import Names
+from memhooks_engine.memories.reading.targets import Names
 
 _UNWRITABLE = "it cannot be written as a link"
 

@@ -33,7 +33,7 @@ from memhooks_engine.memories.migration.mirroring import migrated_edges, mirror
 from memhooks_engine.memories.reading import checks, mif
 from memhooks_engine.memories.reading.body import read_body
 from memhooks_engine.memories.reading.checks import cut_off, cut_values
-from memhooks_engine.memories.reading.links.names import Names
+from memhooks_engine.memories.reading.targets import Names
 
 _ALIAS = re.compile(r"\|(.*)\]\]")  # of a wiki-link
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from datetime import UTC, datetime
 from urllib.parse import unquote
@@ -11,18 +12,19 @@ from memhooks_engine.core.errors import EditError
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.change_builder import ChangeBuilder
 from memhooks_engine.core.files.changes import Change, FileChange
-from memhooks_engine.core.files.faults import require_no_new_errors
+from memhooks_engine.core.files.faults import Fault, Verdict, require_no_new_errors
 from memhooks_engine.core.files.reading import Unreadable
 from memhooks_engine.core.frontmatter.editing.editor import edit
 from memhooks_engine.core.frontmatter.editing.operations import Operation
+from memhooks_engine.core.frontmatter.reading.document import Document, parse_document
 from memhooks_engine.core.frontmatter.reading.parser import YamlError
 from memhooks_engine.core.writing.access import access_of
 from memhooks_engine.memories.operations.relinking import Relinker
 from memhooks_engine.memories.operations.rewriting import with_modified
-from memhooks_engine.memories.operations.texts import document_of, text_of, verdict_on
 from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.model import Memory, memory_text, read_memory
 from memhooks_engine.memories.reading.places import numbered_names
+from memhooks_engine.memories.reading.rules import Violation
 from memhooks_engine.memories.reading.store import Store
 from memhooks_engine.memories.reading.targets import folded
 
@@ -210,3 +212,27 @@ class StoreBuilder:
             access = access_of(self._path(name))
         moved = FileChange(place, None, text, access=access, takes_from=(name, *givers))
         return [moved, FileChange(name, before, None)]
+
+
+def text_of(store: Store, name: str) -> str:
+    memory = store.memories.get(name)
+    if memory is None or memory.text is None:
+        raise EditError(f"{name}: {memory.problems[0].values[0] if memory else 'the file is gone'}")
+    return memory.text
+
+
+def document_of(text: str) -> Document:
+    try:
+        return parse_document(text)
+    except YamlError as error:
+        raise EditError(f"{error}; repair the source first") from None
+
+
+def fault_of(problem: Violation) -> Fault:
+    field = re.sub(r"\[\d+\]", "", problem.field)
+    serious = problem.severity == "error"
+    return Fault(problem.code, field, problem.message(), problem.line, serious)
+
+
+def verdict_on(memory: Memory) -> Verdict:
+    return Verdict(list(map(fault_of, memory.problems)), bool(memory.body_start))

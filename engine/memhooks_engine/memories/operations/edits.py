@@ -27,8 +27,13 @@ from memhooks_engine.core.merging.rebasing import rebase_fields, rebase_text
 from memhooks_engine.core.values import Fields, Value, is_number, text_or_empty
 from memhooks_engine.memories.migration.upgrade import upgrade
 from memhooks_engine.memories.operations import steps
-from memhooks_engine.memories.operations.builder import StoreBuilder
-from memhooks_engine.memories.operations.texts import document_of, fault_of, text_of, verdict_on
+from memhooks_engine.memories.operations.builder import (
+    StoreBuilder,
+    document_of,
+    fault_of,
+    text_of,
+    verdict_on,
+)
 from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.model import Memory, read_memory
 from memhooks_engine.memories.reading.rules import Violation

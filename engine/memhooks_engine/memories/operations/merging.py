@@ -11,9 +11,8 @@ from memhooks_engine.core.frontmatter.reading.document import Document
 from memhooks_engine.core.lines import line_start, next_line
 from memhooks_engine.core.values import Value, leaves
 from memhooks_engine.memories.operations import prose, rewriting, steps
-from memhooks_engine.memories.operations.builder import StoreBuilder
+from memhooks_engine.memories.operations.builder import StoreBuilder, document_of
 from memhooks_engine.memories.operations.relinking import Relinker
-from memhooks_engine.memories.operations.texts import document_of
 from memhooks_engine.memories.reading import checks, places
 from memhooks_engine.memories.reading.body import read_body
 from memhooks_engine.memories.reading.references import Reference, references_in

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from memhooks_engine.core.audit.comparing import new_and_fixed
 from memhooks_engine.core.diagnostics import Severity
 from memhooks_engine.core.files.changes import Change
-from memhooks_engine.memories.operations.texts import fault_of
+from memhooks_engine.memories.operations.builder import fault_of
 from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.references import dead_links
 from memhooks_engine.memories.reading.rules import DEAD_LINK, RULES

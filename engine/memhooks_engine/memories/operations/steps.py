@@ -21,9 +21,8 @@ from memhooks_engine.core.frontmatter.reading.document import parse_document
 from memhooks_engine.core.frontmatter.reading.nodes import Collection
 from memhooks_engine.core.values import Value
 from memhooks_engine.memories.operations import rewriting
-from memhooks_engine.memories.operations.builder import StoreBuilder
+from memhooks_engine.memories.operations.builder import StoreBuilder, document_of, text_of
 from memhooks_engine.memories.operations.relinking import spelling
-from memhooks_engine.memories.operations.texts import document_of, text_of
 from memhooks_engine.memories.reading import mif, places
 from memhooks_engine.memories.reading.body import read_body
 from memhooks_engine.memories.reading.model import CodeRef, read_memory

@@ -12,7 +12,6 @@ from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import Change
 from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.memories.reading import mif, places
-from memhooks_engine.memories.reading.links.names import Names
 from memhooks_engine.memories.reading.locations import Projects, journal_root, projects_of
 from memhooks_engine.memories.reading.model import Link, Memory, load_memory, read_memory
 from memhooks_engine.memories.reading.rules import OF_CODE_FILES, Violation
@@ -22,7 +21,7 @@ from memhooks_engine.memories.reading.scopes import (
     other_files_under,
     scopes_of,
 )
-from memhooks_engine.memories.reading.targets import Targets, folded, name_in, project_of
+from memhooks_engine.memories.reading.targets import Names, Targets, folded, name_in, project_of
 
 
 class RestOfStore(NamedTuple):
