@@ -25,7 +25,7 @@ from memhooks_engine.hooks.plans.resolver import EMPTY
 from memhooks_engine.hooks.reading.reader import read_hook
 from memhooks_engine.memories.migration.upgrade import upgrade
 from memhooks_engine.memories.reading.model import read_memory
-from memhooks_engine.memories.reading.targets import Names
+from memhooks_engine.memories.reading.targets import TargetNames
 from tests.core.frontmatter.test_editor_properties import inside, random_operation
 from tests.support.styled_yaml import StyledFile, random_hook
 
@@ -101,8 +101,8 @@ def reader(data):
     for cue in hook.queries:
         assert 0 <= cue.start <= cue.end <= len(text)
     read_memory("a.memory.md", text, None)
-    if upgraded := upgrade(text, Names(), {}).text:
-        assert upgrade(upgraded, Names(), {}).text is None
+    if upgraded := upgrade(text, TargetNames(), {}).text:
+        assert upgrade(upgraded, TargetNames(), {}).text is None
 
 
 def _paths(node, above=()):

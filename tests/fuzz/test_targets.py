@@ -12,7 +12,7 @@ from memhooks_engine.hooks.plans.resolver import EMPTY
 from memhooks_engine.hooks.reading.markers import Damage
 from memhooks_engine.hooks.reading.reader import read_hook
 from memhooks_engine.memories.migration.upgrade import upgrade
-from memhooks_engine.memories.reading.targets import Names
+from memhooks_engine.memories.reading.targets import TargetNames
 from tests.fuzz.targets import TARGETS, seeds
 from tests.support.memories import memory_text
 
@@ -34,7 +34,7 @@ def test_a_mark_after_the_fence_is_named_since_it_would_shift_every_span():
 
 def test_a_relationship_type_with_a_space_gains_no_line_that_cannot_be_read_back():
     text = memory_text("relationships:\n  - {type: 'see also: notes', target: other}\n")
-    assert "## Relationships" not in (upgrade(text, Names(), {}).text or "")
+    assert "## Relationships" not in (upgrade(text, TargetNames(), {}).text or "")
 
 
 def test_a_tag_on_the_whole_frontmatter_hides_no_key(tmp_path):

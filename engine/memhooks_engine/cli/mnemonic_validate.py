@@ -13,7 +13,6 @@ from memhooks_engine.cli.runtime import complain, run_command, say, say_json
 from memhooks_engine.core.diagnostics import Code
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import roots
-from memhooks_engine.core.process import exit_at_once
 from memhooks_engine.core.writing.writer import commit_or_retry
 from memhooks_engine.memories.reading import reports, validation
 from memhooks_engine.memories.reading.locations import default_store
@@ -25,10 +24,6 @@ _MIGRATION_ADVICE = (
     "Some of these are older forms of MIF. `mnemonic-migrate-mif --diff PATH` shows how it would "
     "update them, and `--apply` does it."
 )
-
-
-def program() -> None:
-    exit_at_once(main())
 
 
 def main() -> int:

@@ -39,7 +39,9 @@ _FILLER = frozenset(
     """a an the our we i is are was were be been being do does did has have had please exactly
     really actually again ever just here that remind me 的 了 吗 呢""".split()
 )
-OF, NOT, BLANK = "of", "not", "_"
+OF = "of"
+NOT = "not"
+BLANK = "_"
 _NUMBERS = "two three four five six seven eight nine ten eleven twelve".split()
 _SAME_WORD = {
     **dict.fromkeys(["in", "for", "about", "regarding", "concerning"], OF),
@@ -73,6 +75,7 @@ class Word(NamedTuple):
 
 @functools.lru_cache(maxsize=50_000)
 def word_of(written: str) -> Word:
+    """Classify one written word, and find its stem."""
     if written.startswith("`"):
         name = written.strip("` ").removesuffix("()")
         return Word(name, name, True)
@@ -108,6 +111,7 @@ def words_in(text: str) -> list[Word]:
 
 
 def stems_of(words: str) -> frozenset[str]:
+    """The stems of a list of words that spaces separate."""
     return frozenset(word_of(word).stem for word in words.split())
 
 
@@ -129,6 +133,8 @@ def _in_outline(word: Word) -> str:
 
 
 class Wording(NamedTuple):
+    """A question taken apart into words, for comparing it with another."""
+
     words: tuple[Word, ...]  # without filler; none for a text that is too long to be a question
     passive: bool
     capitalized: tuple[str, ...] = ()  # the words whose capital marks a proper name
@@ -176,6 +182,6 @@ def is_readable(text: str) -> bool:
 
 
 def differ_only_in_form(one: str, other: str) -> bool:
-    """In case or punctuation. Numbers and names in code keep both."""
+    """Whether two texts differ only in case or punctuation, outside numbers and code."""
     letters = [_NO_LETTER.sub("", text).casefold() for text in (one, other)]
     return letters[0] == letters[1] and Wording.of(one).shares_names_with(Wording.of(other))

@@ -7,11 +7,11 @@ import pytest
 
 from memhooks_engine.memories.migration.upgrade import upgrade
 from memhooks_engine.memories.reading.model import Memory
-from memhooks_engine.memories.reading.targets import Names, Targets
+from memhooks_engine.memories.reading.targets import TargetNames, Targets
 from tests.support.memories import OTHER_ID, memory_text
 
 URN = f"urn:mif:{OTHER_ID}"
-NAMES = Names(
+NAMES = TargetNames(
     "/m.memory.md", lambda: Targets([Memory("/other.memory.md", (), OTHER_ID, title="Other [1]")])
 )
 USES, LINE = f"relationships:\n  - type: uses\n    target: {URN}\n", f"- uses [Other (1)]({URN})\n"

@@ -8,7 +8,7 @@ from memhooks_engine.memories.migration.upgrade import upgrade
 from memhooks_engine.memories.reading.body import read_body
 from memhooks_engine.memories.reading.markdown import read_markup
 from memhooks_engine.memories.reading.store import Store, rest_of_store
-from memhooks_engine.memories.reading.targets import Names
+from memhooks_engine.memories.reading.targets import TargetNames
 from tests.memories.migration.test_migrate import NAMES, SECTION, URN, USES, migrate
 from tests.memories.test_validate import findings, validate
 from tests.support.memories import memory_text
@@ -81,7 +81,7 @@ def test_no_mirror_is_written_where_it_would_be_no_link(opening):
 
 def test_a_commented_out_line_is_neither_rewritten_nor_promoted():
     text = memory_text(body=f"{SECTION}<!--\n- uses [[other]]\n- uses [x]({URN})\n-->\n")
-    assert upgrade(text, NAMES, {}) == upgrade(memory_text(), Names(), {})
+    assert upgrade(text, NAMES, {}) == upgrade(memory_text(), TargetNames(), {})
 
 
 def identifier(number):

@@ -26,12 +26,14 @@ _LAST_NAME = re.compile(r"(?:\w+(?:\.|::|#|->))*(\w+)(?:\(.*\))?")
 
 
 def stale_code(context: StoreContext) -> Iterator[Finding]:
-    store, root = context.store, context.store.repository
+    store = context.store
+    root = context.store.repository
     if not root or not any(memory.code_refs for memory in context.live):
         return
     own = store.projects.own
     tracked = Tracked()
-    ignore, words_in = IgnoreLookup(root, tracked), functools.lru_cache(256)(_words_in)
+    ignore = IgnoreLookup(root, tracked)
+    words_in = functools.lru_cache(256)(_words_in)
     doubts = []
     for memory in context.live:
         for ref in memory.code_refs if store.project_of(memory) in own else ():
@@ -42,10 +44,12 @@ def stale_code(context: StoreContext) -> Iterator[Finding]:
             if not os.path.lexists(path):
                 with contextlib.suppress(GitError):  # A clone lacks these, but not people's disks.
                     is_elsewhere = ignore.ignores(path) or tracked.is_left_out(path)
-                    doubts += [] if is_elsewhere else [(memory, ref, file, "")]
+                    if not is_elsewhere:
+                        doubts.append((memory, ref, file, ""))
             elif (name := _LAST_NAME.fullmatch(ref.symbol)) and (words := words_in(path)):
                 is_there = name[1] in words or name[1] in re.findall(r"\w+", file)
-                doubts += [] if is_there else [(memory, ref, file, name[1])]
+                if not is_there:
+                    doubts.append((memory, ref, file, name[1]))
     past = Past(root, tracked, ignore, lambda: [symbol for *_, symbol in doubts if symbol])
     for memory, ref, file, symbol in doubts:
         loss = (
@@ -71,12 +75,16 @@ def _finding(
     lack = f"has no {quoted(symbol)}" if symbol else "does not exist"
     message = loss.describe(symbol or file) if loss else f"{quoted(file)} {lack}"
     removal = context.fix("Remove the reference", steps.remove_code_ref, memory, ref)
-    code, fixes = rules.CODE_GONE, [removal, context.archiving(memory)]
+    code = rules.CODE_GONE
+    fixes = [removal, context.archiving(memory)]
     if loss and loss.new_name:
-        key, value = "file", loss.new_name
+        key = "file"
+        value = loss.new_name
         if symbol:
-            key, value = "symbol", re.sub(rf"\b{symbol}\b", loss.new_name, ref.symbol)
+            key = "symbol"
+            value = re.sub(rf"\b{symbol}\b", loss.new_name, ref.symbol)
         following = context.fix(f"Point it at {value}", steps.set_code_ref, memory, ref, key, value)
-        code, fixes = rules.CODE_RENAMED, [following, removal]
+        code = rules.CODE_RENAMED
+        fixes = [following, removal]
     subject = f"{ref.file}: {ref.symbol}" if ref.symbol else ref.file
     return context.finding(code, memory, ref.line, subject, message, *fixes)

@@ -65,10 +65,12 @@ class StoreContext:
         other: Memory | None = None,
     ) -> Finding:
         """`at` is a line, or the key whose line it is."""
-        name, grade = self.store.name_of(memory), STORE_RULES[code].grade
+        name = self.store.name_of(memory)
+        grade = STORE_RULES[code].grade
         line = at if isinstance(at, int) else _line_of(memory, at)
         source = Lines(memory.text or "").text(line).rstrip()
-        column, length = len(source) - len(source.lstrip()) + 1, len(source.lstrip())
+        column = len(source) - len(source.lstrip()) + 1
+        length = len(source.lstrip())
         severity: Severity = "hint" if grade == "hint" else "note"
         found = Diagnostic(
             code, severity, message, memory.path, line, column, length, fixes[0].title

@@ -18,7 +18,7 @@ from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.locations import journal_root, walk_store
 from memhooks_engine.memories.reading.model import memory_text
 from memhooks_engine.memories.reading.scopes import targets_of
-from memhooks_engine.memories.reading.targets import Names, Targets
+from memhooks_engine.memories.reading.targets import TargetNames, Targets
 
 BACKUP_SUFFIX = ".pre-mif-1.4.1.bak"
 _MAX_FAILED_WRITES = 20
@@ -72,7 +72,7 @@ def prepare(paths: Sequence[str], files: Sequence[str]) -> list[MigratedMemory]:
     ) -> MigratedMemory | None:
         try:
             text = memory_text(path)
-            result = upgrade(text, Names(path, lambda: store_of(path) or Targets()), {})
+            result = upgrade(text, TargetNames(path, lambda: store_of(path) or Targets()), {})
         except Unreadable as error:
             return MigratedMemory(path, None, Upgrade(error=f"unreadable: {error.cause}"))
         except _StoreWanted:

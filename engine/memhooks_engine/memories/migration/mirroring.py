@@ -7,7 +7,7 @@ from memhooks_engine.core.frontmatter.reading.document import Document
 from memhooks_engine.core.lines import newline_of
 from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.body import Body, edge_text, read_body
-from memhooks_engine.memories.reading.targets import Names
+from memhooks_engine.memories.reading.targets import TargetNames
 
 _UNWRITABLE = "it cannot be written as a link"
 
@@ -19,13 +19,13 @@ class Mirrored(NamedTuple):
     body_only: list[tuple[str, str]]  # edges that the frontmatter should gain
 
 
-def migrated_edges(body: Body, names: Names) -> list[tuple[str, str]]:
+def migrated_edges(body: Body, names: TargetNames) -> list[tuple[str, str]]:
     """Each line's type and bare target, once its wiki-link is rewritten."""
     return [(e.type, names.id_of(e.target) if e.is_wiki else e.target) for e in body.edges]
 
 
 def mirror(
-    document: Document, body: Body, declared: list[tuple[str, str]], names: Names
+    document: Document, body: Body, declared: list[tuple[str, str]], names: TargetNames
 ) -> Mirrored:
     """Rewrite wiki-links under `## Relationships`, and add a line for each of `declared`."""
     changes = []

@@ -33,7 +33,7 @@ from memhooks_engine.memories.migration.mirroring import migrated_edges, mirror
 from memhooks_engine.memories.reading import checks, mif
 from memhooks_engine.memories.reading.body import read_body
 from memhooks_engine.memories.reading.checks import cut_off, cut_values
-from memhooks_engine.memories.reading.targets import Names
+from memhooks_engine.memories.reading.targets import TargetNames
 
 _ALIAS = re.compile(r"\|(.*)\]\]")  # of a wiki-link
 
@@ -56,7 +56,7 @@ class Upgrade(NamedTuple):
     error: str | None = None
 
 
-def upgrade(text: str, names: Names, answers: Mapping[str, str]) -> Upgrade:
+def upgrade(text: str, names: TargetNames, answers: Mapping[str, str]) -> Upgrade:
     """Migrate the text of one memory. `answers` holds the answers to its questions, by field."""
     try:
         document = parse_document(text)
@@ -79,7 +79,7 @@ def upgrade(text: str, names: Names, answers: Mapping[str, str]) -> Upgrade:
 class _Upgrader:
     """Collects the edits, notes and questions for one memory."""
 
-    def __init__(self, document: Document, names: Names, answers: Mapping[str, str]) -> None:
+    def __init__(self, document: Document, names: TargetNames, answers: Mapping[str, str]) -> None:
         self.document = document
         self.names = names
         self.answers = answers

@@ -215,6 +215,7 @@ class StoreBuilder:
 
 
 def text_of(store: Store, name: str) -> str:
+    """A memory's text. Raises EditError if it is gone or unreadable."""
     memory = store.memories.get(name)
     if memory is None or memory.text is None:
         raise EditError(f"{name}: {memory.problems[0].values[0] if memory else 'the file is gone'}")
@@ -222,6 +223,7 @@ def text_of(store: Store, name: str) -> str:
 
 
 def document_of(text: str) -> Document:
+    """Parse a memory for editing. Raises EditError if its YAML is broken."""
     try:
         return parse_document(text)
     except YamlError as error:
@@ -229,10 +231,12 @@ def document_of(text: str) -> Document:
 
 
 def fault_of(problem: Violation) -> Fault:
+    """A problem in the form in which edits compare them."""
     field = re.sub(r"\[\d+\]", "", problem.field)
     serious = problem.severity == "error"
     return Fault(problem.code, field, problem.message(), problem.line, serious)
 
 
 def verdict_on(memory: Memory) -> Verdict:
+    """A memory's own problems, and whether it can be parsed."""
     return Verdict(list(map(fault_of, memory.problems)), bool(memory.body_start))

@@ -36,15 +36,15 @@ from memhooks_engine.memories.operations.builder import (
 )
 from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.model import Memory, read_memory
-from memhooks_engine.memories.reading.rules import Violation
+from memhooks_engine.memories.reading.rules import LEGACY_CODES, Violation
 from memhooks_engine.memories.reading.store import Store
 
 BODY = "(body)"
-LEGACY_CODES = frozenset(["MM007", "MM009", "MM018", "MM019", "MM025", "MM026", "MM027", "MM028"])
 
 
 def _rewrite(store: Store, name: str, text: str, title: str) -> Change:
-    before, old = text_of(store, name), store.memories[name]
+    before = text_of(store, name)
+    old = store.memories[name]
     new = read_memory(old.path, text, store.repository)
     require_no_new_errors(name, verdict_on(old), verdict_on(new))
     builder = ChangeBuilder(store.root)
@@ -53,6 +53,7 @@ def _rewrite(store: Store, name: str, text: str, title: str) -> Change:
 
 
 def fields_of(store: Store, name: str) -> Fields:
+    """A memory's keys as the form edits them, with its text under `BODY`."""
     document = document_of(text_of(store, name))
     return document.root.to_value() | {BODY: document.body.replace("\r\n", "\n").strip()}
 
@@ -60,14 +61,17 @@ def fields_of(store: Store, name: str) -> Fields:
 def update_fields(
     store: Store, name: str, original: Fields, edited: Fields, answers: Answers | None = None
 ) -> Change:
-    document, current = document_of(text_of(store, name)), fields_of(store, name)
+    """Apply what changed between `original` and `edited` to the memory as it is now."""
+    document = document_of(text_of(store, name))
+    current = fields_of(store, name)
     wanted = rebase_fields(original, edited, current, answers, BODY)
     operations: list[Operation] = [
         Remove((key,)) for key in current if key not in wanted and key != BODY
     ]
     operations += [Set((key,), value) for key, value in wanted.items() if key != BODY]
     if (body := text_or_empty(wanted.get(BODY))) != current[BODY]:
-        old, newline = document.body.strip(), newline_of(document.text)
+        old = document.body.strip()
+        newline = newline_of(document.text)
         lead, _, tail = document.body.partition(old) if old else (newline, "", newline)
         operations.append(SetBody(lead + with_line_ends_of(old, body, newline) + tail))
     builder = StoreBuilder(store)
@@ -91,12 +95,14 @@ def replace_source(store: Store, name: str, original: str, edited: str) -> Chang
 
 
 def migrate(store: Store, names: Iterable[str], answers: Mapping[str, Mapping[str, str]]) -> Change:
-    """`answers` holds, per memory, the answers to its questions."""
-    files, notes = [], []
+    """Migrate memories. `answers` holds, for each, the answers to its questions."""
+    files = []
+    notes = []
     for name in names:
         before = text_of(store, name)
         result = upgrade(before, store.names_for(store.memories[name]), answers.get(name, {}))
-        files += [FileChange(name, before, result.text)] if result.text else []
+        if result.text:
+            files.append(FileChange(name, before, result.text))
         notes += [f"{name}: {note}" for note in (*result.notes, result.error) if note]
     builder = ChangeBuilder(store.root)
     builder.add(*files)
@@ -104,7 +110,7 @@ def migrate(store: Store, names: Iterable[str], answers: Mapping[str, Mapping[st
 
 
 def quick_fix(store: Store, name: str, problem: Violation) -> Change:
-    """The problem is looked for again, so this can follow another write."""
+    """Repair one problem. It is looked for again, so this can follow another write."""
     text_of(store, name)
     memory = store.memories[name]
     found = verdict_on(memory).find(fault_of(problem))
@@ -115,6 +121,7 @@ def quick_fix(store: Store, name: str, problem: Violation) -> Change:
 
 
 def repair_for(store: Store, memory: Memory, problem: Violation) -> Repair | None:
+    """The repair of a problem, if there is one that removes it and adds no other."""
     return verified_repair(
         fault_of(problem),
         verdict_on(memory),
@@ -126,13 +133,17 @@ def repair_for(store: Store, memory: Memory, problem: Violation) -> Repair | Non
 def _propose(store: Store, memory: Memory, problem: Violation) -> Repair | None:
     text = memory.text or ""
     offset = Lines(text).offset(problem.line or 1, problem.column or 1)
-    title, repaired = "", None
+    title = ""
+    repaired = None
     if problem.code in ("MM000", "MM043"):
-        title, repaired = "Put the value in quotes", quote_value(text, offset) if offset else None
+        title = "Put the value in quotes"
+        repaired = quote_value(text, offset) if offset else None
     elif problem.code == "MM042":
-        title, repaired = "Join the two blocks", join_blocks(parse_document(text))
+        title = "Join the two blocks"
+        repaired = join_blocks(parse_document(text))
     elif problem.code in LEGACY_CODES:
-        title, repaired = "Migrate this memory", upgrade(text, store.names_for(memory), {}).text
+        title = "Migrate this memory"
+        repaired = upgrade(text, store.names_for(memory), {}).text
     elif problem.code in ("MM011", "MM012", "MM023", "MM031", "MM033"):
         title, repaired = _respell(parse_document(text), offset, problem.code)
     return Repair(title, repaired) if repaired else None
@@ -150,13 +161,17 @@ def _respell(document: Document, offset: int, code: str) -> tuple[str, str | Non
         if (tag := re.sub(r"[^a-z0-9]+", "-", mif.kebab(word)).strip("-"))
     ]
     if code == "MM033":
-        title, value = "Make `tags` a list", tags
+        title = "Make `tags` a list"
+        value = tags
     elif code == "MM012" and node.text.isascii() and len(tags) == 1:
-        title, value = f"Spell it {tags[0]}", tags[0]
+        title = f"Spell it {tags[0]}"
+        value = tags[0]
     elif code == "MM031":
-        title, value = "Write the id in lower case", node.text.lower()
+        title = "Write the id in lower case"
+        value = node.text.lower()
     elif code in ("MM011", "MM023") and is_number(plain_value(node.text)):
-        title, value = "Make it a number", plain_value(node.text)
+        title = "Make it a number"
+        value = plain_value(node.text)
     else:
         return "", None
     return title, edit(document, [Set(path, value)]).text

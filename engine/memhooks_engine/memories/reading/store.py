@@ -21,7 +21,13 @@ from memhooks_engine.memories.reading.scopes import (
     other_files_under,
     scopes_of,
 )
-from memhooks_engine.memories.reading.targets import Names, Targets, folded, name_in, project_of
+from memhooks_engine.memories.reading.targets import (
+    TargetNames,
+    Targets,
+    folded,
+    name_in,
+    project_of,
+)
 
 
 class RestOfStore(NamedTuple):
@@ -159,8 +165,8 @@ class Store:
             if folded(path.replace(os.sep, "/")).endswith(f"/{spelling}") and os.path.isfile(path)
         ]
 
-    def names_for(self, memory: Memory) -> Names:
-        return Names(memory.path, lambda: self.targets)
+    def names_for(self, memory: Memory) -> TargetNames:
+        return TargetNames(memory.path, lambda: self.targets)
 
     def problems_of(self, memory: Memory) -> list[Violation]:
         """A memory's problems. Another project's code is not expected in this repository."""

@@ -203,8 +203,11 @@ def is_path(name: str) -> bool:
     return "/" in name or name.endswith(".md")
 
 
-class Names:
-    """The store as one linking file sees it. `store` is called only if a link needs it."""
+class TargetNames:
+    """Finds the id and the title of what one file's links mean.
+
+    `store` is called only if a link needs it.
+    """
 
     def __init__(self, source: str = "", store: Callable[[], Targets] = Targets) -> None:
         self._source = source
