@@ -7,11 +7,11 @@ from memhooks_tui.hooks.flows import (
     cleaning,
     editing,
     finding,
-    history,
     labelling,
     marking,
     neighbours,
     reviewing,
+    undoing,
     viewing,
 )
 from memhooks_tui.hooks.screens import setup
@@ -28,12 +28,12 @@ UNDO: Action[PaneScreen[Any]] = Action(
     "u",
     "Undo",
     "Preview and undo your last change",
-    history.undo,
+    undoing.undo,
     writes=True,
     in_footer=True,
 )
 REDO: Action[PaneScreen[Any]] = Action(
-    "redo", "U", "Redo", "Preview and redo what was undone last", history.redo, writes=True
+    "redo", "U", "Redo", "Preview and redo what was undone last", undoing.redo, writes=True
 )
 
 HOOK_ACTIONS = ScreenActions(
@@ -123,7 +123,7 @@ HOOK_ACTIONS = ScreenActions(
                 "H",
                 "History",
                 "List people's and agents' changes; undo or redo any",
-                history.show_history,
+                undoing.show_history,
             ),
         ],
         "Clean up": [
