@@ -180,6 +180,8 @@ def test_twenty_edits_in_ten_folders_leave_only_the_edited_files(start, repo, ki
 
     program = start(kind)
     names = [f"{folder}/{file}.md" for folder in ("billing", *"abcdefghi") for file in "xy"]
+    for name in names:
+        (repo.path / name).parent.mkdir(exist_ok=True)
     before = status()
     assert before <= {"!! .claude/settings.local.json"}
     program.turn(*map(program.create, names))
