@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import memhooks_engine
-from memhooks_engine.agents import shelf
+from memhooks_engine.agents import state_files
 from memhooks_engine.agents.answering import answer
 from memhooks_engine.agents.contracts import CONTRACTS
 from memhooks_engine.agents.counts import counts_for
@@ -460,7 +460,7 @@ def test_an_agent_always_gets_json_and_status_0(repo, command, agent):
 
 
 def test_records_are_bounded_and_hold_no_text(project, private_home, monkeypatch):
-    monkeypatch.setattr(shelf, "MAX_FILES", 3)
+    monkeypatch.setattr(state_files, "MAX_FILES", 3)
     for session in ("1", "2", "3", "../../4"):
         Conversation(project, session=session).on("UserPromptSubmit", prompt="Secret?")
     assert state_path() == str(user_folder("state"))

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import os
 
-from memhooks_engine.agents import shelf
+from memhooks_engine.agents import state_files
 from memhooks_engine.agents.contracts import COMPACTION, HANDOVER, PROMPT, REQUEST, START, TOOL
 from memhooks_engine.agents.event import Event
 from memhooks_engine.agents.record import Record, folder_of, nearest_hook, record_path
@@ -104,7 +104,7 @@ def _add_active_files(path: str, files: list[str]) -> None:
     known = Record.read(path).files
     if path and files and _one_for_each_folder(known + files) != known:
         try:
-            with shelf.locked():
+            with state_files.locked():
                 record = Record.read(path)
                 record.files = _one_for_each_folder(record.files + files)
                 record.write(path)
@@ -170,7 +170,7 @@ def _follow_request(event: Event, path: str) -> None:
     if speaker != record.speaker:
         if not record.speaker:  # An earlier subagent may have had the same task.
             _clear_record(event.record_path(speaker), "")
-        with shelf.locked():
+        with state_files.locked():
             record = Record.read(path)
             record.speaker = speaker
             record.write(path)
@@ -179,7 +179,7 @@ def _follow_request(event: Event, path: str) -> None:
 def _clear_record(path: str, summary: str) -> None:
     """Forget what was sent, unless this summary belongs to a compaction that already did that."""
     if os.path.exists(path):
-        with shelf.locked():
+        with state_files.locked():
             old = Record.read(path)
             is_dealt_with = old.summary in (_AWAITED, summary) and summary not in ("", _AWAITED)
             record = old if is_dealt_with else Record()

@@ -5,7 +5,7 @@ import os
 import unicodedata
 from pathlib import Path
 
-from memhooks_engine.agents import shelf
+from memhooks_engine.agents import state_files
 from memhooks_engine.agents.counts import digest
 from memhooks_engine.agents.record import MAX_FOLDERS, record_path
 from memhooks_engine.core import git
@@ -37,7 +37,7 @@ class Checkout:
     def __init__(self, root: str, session: str) -> None:
         self.root = root
         self.repository = repository_id(root)
-        own_anchors = shelf.read(record_path(_ANCHORS, session))
+        own_anchors = state_files.read(record_path(_ANCHORS, session))
         names = (folders.relative(root, file) for file in own_anchors)
         self.hooks: HookSource = without_anchors(WorkingTree(locate(root)), filter(None, names))
 
@@ -49,9 +49,11 @@ class Checkout:
 def note_own_anchors(session: str, files: list[str]) -> None:
     """Remember the files that a conversation has had anchored."""
     path = record_path(_ANCHORS, session)
-    if path and not set(files) <= shelf.read(path).keys():
-        with contextlib.suppress(OSError), shelf.locked():  # A sandbox may forbid it.
-            shelf.write(path, shelf.newest(shelf.read(path) | dict.fromkeys(files), MAX_FOLDERS))
+    if path and not set(files) <= state_files.read(path).keys():
+        with contextlib.suppress(OSError), state_files.locked():  # A sandbox may forbid it.
+            state_files.write(
+                path, state_files.newest(state_files.read(path) | dict.fromkeys(files), MAX_FOLDERS)
+            )
 
 
 def repository_id(root: str) -> str:

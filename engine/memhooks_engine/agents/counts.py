@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from hashlib import blake2b
 from typing import NamedTuple
 
-from memhooks_engine.agents import shelf
+from memhooks_engine.agents import state_files
 
 MAX_CUES = 5_000  # for each root
 
@@ -36,7 +36,7 @@ def digest(*texts: str) -> str:
 def counts_for(root: str) -> Counts:
     """The stored counts; empty if there are none, or if they cannot be read."""
     with contextlib.suppress(OSError, TypeError, ValueError):
-        stored = shelf.read(_path(root))
+        stored = state_files.read(_path(root))
         return Counts({cue: Count(*map(int, numbers)) for cue, numbers in stored.items()})
     return Counts()
 
@@ -53,8 +53,8 @@ def add_counts(root: str, cues: Iterable[tuple[str, str, bool]]) -> None:
             else old._replace(dropped=old.dropped + 1, last_dropped=now)
         )
     with contextlib.suppress(OSError):  # No delivery fails for its statistics.
-        shelf.write(_path(root), shelf.newest(counts, MAX_CUES))
+        state_files.write(_path(root), state_files.newest(counts, MAX_CUES))
 
 
 def _path(root: str) -> str:
-    return os.path.join(shelf.folder("counts"), digest(root))
+    return os.path.join(state_files.folder("counts"), digest(root))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
 
-from memhooks_engine.agents import shelf
+from memhooks_engine.agents import state_files
 from memhooks_engine.agents.checkouts import Checkout, repository_id, spelled_as_on_disk
 from memhooks_engine.agents.counts import add_counts, digest
 from memhooks_engine.agents.event import Event
@@ -41,7 +41,7 @@ def deliver(event: Event, path: str, due: dict[str, str], resend: bool) -> tuple
     """
     if path:
         try:
-            with shelf.locked():
+            with state_files.locked():
                 record = Record.read(path)
                 delivery = _Delivery(event, record, due, resend)
                 if delivery.note_as_sent():

@@ -7,7 +7,7 @@ import contextlib
 import json
 import os
 
-from memhooks_engine.agents import shelf
+from memhooks_engine.agents import state_files
 from memhooks_engine.agents.checkouts import Checkout, spelled_as_on_disk
 from memhooks_engine.agents.counts import add_counts
 from memhooks_engine.agents.event import Event
@@ -52,7 +52,7 @@ def deliver_with_prompt(event: Event, path: str) -> tuple[str, list[str]]:
     room = MAX_CHARS.read(event.contract.cap) - len(postscript)
     plans = bundle.text(room) if bundle else ""
     if path:
-        with contextlib.suppress(OSError), shelf.locked():
+        with contextlib.suppress(OSError), state_files.locked():
             latest = Record.read(path)
             latest.broken = list(broken)
             latest.watched = record.watched

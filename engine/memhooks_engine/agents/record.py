@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 
-from memhooks_engine.agents import shelf
+from memhooks_engine.agents import state_files
 
 TYPE_CHECKING = False  # This runs at every tool call, where importing `typing` would show.
 if TYPE_CHECKING:
@@ -48,22 +48,22 @@ class Record:
     def read(cls, path: str) -> Record:
         """The stored record; an empty one if the file is missing or has another shape."""
         record = cls()
-        stored = shelf.read(path)
+        stored = state_files.read(path)
         fields = vars(record)
         if all(type(stored.get(name)) is type(empty) for name, empty in fields.items()):
             fields.update(stored)
         return record
 
     def write(self, path: str) -> None:
-        """Store it, less its oldest entries past the bounds. The caller holds `shelf.locked()`."""
-        self.settled = shelf.newest(self.settled, MAX_FOLDERS)
-        self.watched = shelf.newest(self.watched, MAX_FOLDERS)
-        self.overflows = shelf.newest(self.overflows, MAX_FOLDERS)
+        """Store it, less its oldest entries past the bounds. The caller holds the lock."""
+        self.settled = state_files.newest(self.settled, MAX_FOLDERS)
+        self.watched = state_files.newest(self.watched, MAX_FOLDERS)
+        self.overflows = state_files.newest(self.overflows, MAX_FOLDERS)
         excess = sum(map(len, self.sent.values())) - MAX_LINES
         for hook in list(self.sent):
             if excess > 0:
                 excess -= len(self.sent.pop(hook))
-        shelf.write(path, vars(self))
+        state_files.write(path, vars(self))
 
     def changed_hooks(self) -> list[WatchedHook]:
         """The watched hooks that were changed or deleted since they were read."""
@@ -85,7 +85,7 @@ def record_path(owner: str, session: str, subagent: str = "") -> str:
 
         name = digest(session, subagent)
     try:
-        return os.path.join(shelf.folder("conversations"), f"{owner}.{name}.json")
+        return os.path.join(state_files.folder("conversations"), f"{owner}.{name}.json")
     except Exception:  # There is no home folder. Naming that error would cost its import.
         return ""
 

@@ -10,7 +10,7 @@ import os
 
 from memhooks_engine.core.files.state import state_path
 
-TYPE_CHECKING = False
+TYPE_CHECKING = False  # This runs at every tool call, where importing `typing` would show.
 if TYPE_CHECKING:
     from contextlib import AbstractContextManager
     from typing import Any, TypeVar
@@ -22,10 +22,12 @@ _LOCK_SECONDS = 5  # Agents are set up to wait for 10.
 
 
 def folder(kind: str) -> str:
+    """The folder of one kind of file, such as `conversations`."""
     return os.path.join(state_path(), "agents", kind)
 
 
 def read(path: str) -> dict[str, Any]:
+    """A file's object; empty if the file is missing or damaged."""
     try:
         with open(path, "rb") as file:
             data = json.loads(file.read())
@@ -35,7 +37,7 @@ def read(path: str) -> dict[str, Any]:
 
 
 def locked() -> AbstractContextManager[object]:
-    """Raises OSError if the folder cannot be written, or if the lock stays taken."""
+    """Take the writers' lock. Raises OSError if it cannot be made, or if it stays taken."""
     from memhooks_engine.core.writing.access import ensure_file, ensure_folder
     from memhooks_engine.core.writing.locks import holding
 
@@ -45,11 +47,14 @@ def locked() -> AbstractContextManager[object]:
 
 
 def write(path: str, data: object) -> None:
+    """Replace a file. A new one pushes out the oldest of its kind past MAX_FILES."""
     from memhooks_engine.core.writing import access, atomic
 
     if not os.path.exists(path):
-        access.ensure_folder(holder := os.path.dirname(path), 0o700)
-        if len(others := [f"{holder}/{name}" for name in os.listdir(holder)]) >= MAX_FILES:
+        holder = os.path.dirname(path)
+        access.ensure_folder(holder, 0o700)
+        others = [os.path.join(holder, name) for name in os.listdir(holder)]
+        if len(others) >= MAX_FILES:
             for old in sorted(others, key=os.path.getmtime)[: 1 - MAX_FILES]:
                 os.unlink(old)
     atomic.discard(path)
@@ -59,4 +64,5 @@ def write(path: str, data: object) -> None:
 
 
 def newest(entries: dict[str, Kept], limit: int) -> dict[str, Kept]:
+    """The entries that were added last."""
     return dict(list(entries.items())[-limit:])
