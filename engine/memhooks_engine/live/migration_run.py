@@ -6,9 +6,9 @@ from memhooks_engine.core.display import counted
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import Change
 from memhooks_engine.hooks.migration.decisions import Choices
-from memhooks_engine.hooks.migration.generations import generation
 from memhooks_engine.hooks.migration.migrator import Migrator, Outcome, change_for, with_chains
 from memhooks_engine.hooks.migration.report import root_advice
+from memhooks_engine.hooks.migration.v1 import generation
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.live.repository import LiveRepository
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.files import folders
-from memhooks_engine.hooks.migration.generations import generation
+from memhooks_engine.hooks.migration.v1 import generation
 from memhooks_engine.hooks.reading.model import Hook, role_counts
 
 

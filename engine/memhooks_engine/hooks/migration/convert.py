@@ -20,12 +20,12 @@ from memhooks_engine.core.lines import BOM, newline_of
 from memhooks_engine.core.scanning.tracking import Tracked
 from memhooks_engine.core.values import Fields, mapping_or_empty, text_or_empty, trim
 from memhooks_engine.hooks.edits.documents import NEW_HOOK, text_of
-from memhooks_engine.hooks.migration import clashes, fields, misread, v1
+from memhooks_engine.hooks.migration import clashes, misread, provider_fields, v1
 from memhooks_engine.hooks.migration.anchors import Anchor, generated_cue_edits, judge
 from memhooks_engine.hooks.migration.blocks import read_blocks
 from memhooks_engine.hooks.migration.decisions import Choices, Decisions
-from memhooks_engine.hooks.migration.generations import OPENS, has_old_frontmatter
-from memhooks_engine.hooks.migration.leftovers import without_empty_keys
+from memhooks_engine.hooks.migration.empty_keys import without_empty_keys
+from memhooks_engine.hooks.migration.v1 import OPENS, has_old_frontmatter
 from memhooks_engine.hooks.plans.resolver import EMPTY, Plan, merge_backends
 from memhooks_engine.hooks.reading.cue_fields import shortest
 from memhooks_engine.hooks.reading.markers import Damage
@@ -75,22 +75,22 @@ def convert(
         blocks = read_blocks(document.text, document.body_start, lambda name: judged(name).is_file)
     except Damage as damage:  # Its offset has to be in the file as it is on disk.
         raise Damage(str(damage), damage.offset - len(document.text) + len(text_of(hook))) from None
-    has_dormant_keys = hook.schema == LEGACY_SCHEMA and bool(fields.dormant_keys(document))
+    has_dormant_keys = hook.schema == LEGACY_SCHEMA and bool(provider_fields.dormant_keys(document))
     document = _as_meant(hook, document, decisions, remarks)
     old = hook if document.text == hook.text else _reread(hook, document)
     declared = Declared(old, has_old_frontmatter(hook), _provider_fields(document), blocks.notes)
     inherited = inherited if old.inherits else EMPTY
     anchors = [_decided(judged(name), hook.folder, choices) for name in blocks.anchors]
-    questions = fields.questions_about(document, blocks.notes, decisions)
+    questions = provider_fields.questions_about(document, blocks.notes, decisions)
 
     # Say the same in v2.
     settings = mapping_or_empty(inherited.backends.get(decisions.backend))
-    operations = list(fields.to_v2(document, settings, decisions))
+    operations = list(provider_fields.to_v2(document, settings, decisions))
     for note in blocks.notes:
-        cue = shortest(QUERIES, fields.note_in_v2(note, decisions))
+        cue = shortest(QUERIES, provider_fields.note_in_v2(note, decisions))
         operations.append(Append((QUERIES,), cue))
     names = list(dict.fromkeys(anchor.name for anchor in anchors if anchor.kept))
-    operations += generated_cue_edits(old, fields.written_cues(document), scope, names)
+    operations += generated_cue_edits(old, provider_fields.written_cues(document), scope, names)
     if blocks.prose != document.body:
         operations.append(SetBody(blocks.prose))
     document = without_empty_keys(edit(document, operations), remarks)
@@ -106,7 +106,7 @@ def convert(
     found = clashes.find_clashes(new, inherited, overrides, noted)
     if found:
         _require_mergeable(hook, new)
-        cues = fields.written_cues(document)
+        cues = provider_fields.written_cues(document)
         backends = merge_backends(inherited.backends, new.backends)
         settled = [op for clash in found for op in clashes.settle(clash, cues, backends, decisions)]
         document = without_empty_keys(edit(document, settled), remarks)
@@ -158,13 +158,13 @@ def _as_meant(hook: Hook, document: Document, decisions: Decisions, remarks: lis
     if (stated := document.root.get("inherits")) and v1.is_unclear(stated.to_value()):
         source = document.text[stated.start : stated.end]
         remarks.append(f"`inherits: {source}` did not cut inheritance, and becomes `true`")
-    if hook.schema == LEGACY_SCHEMA and (dormant := fields.dormant_keys(document)):
+    if hook.schema == LEGACY_SCHEMA and (dormant := provider_fields.dormant_keys(document)):
         inactive = decisions.dormant == "inactive"
         for name in sorted({str(path[-1]) for path in dormant}):
             fate = f"stays inactive as `v1_{name}`" if inactive else "takes effect now"
             remarks.append(f"`{name}` had no effect in v1, and {fate}")
-        document = edit(document, fields.deactivate(document, dormant) if inactive else [])
-    return edit(document, fields.loose_values(document))
+        document = edit(document, provider_fields.deactivate(document, dormant) if inactive else [])
+    return edit(document, provider_fields.loose_values(document))
 
 
 def _with_frontmatter(text: str) -> Document:

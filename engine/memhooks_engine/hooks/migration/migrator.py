@@ -24,14 +24,14 @@ from memhooks_engine.hooks.migration import v1
 from memhooks_engine.hooks.migration.anchors import NO_SUCH_FILE, Anchor
 from memhooks_engine.hooks.migration.convert import Converted, Declared, convert
 from memhooks_engine.hooks.migration.decisions import Choices, Decisions
-from memhooks_engine.hooks.migration.fields import destination
-from memhooks_engine.hooks.migration.generations import generation
-from memhooks_engine.hooks.migration.meaning import (
+from memhooks_engine.hooks.migration.old_plans import (
     MeaningChange,
     OldPlan,
     differences,
     skipped_by_plugin,
 )
+from memhooks_engine.hooks.migration.provider_fields import destination
+from memhooks_engine.hooks.migration.v1 import generation
 from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.plans.resolver import EMPTY, Plan
 from memhooks_engine.hooks.reading.markers import Damage

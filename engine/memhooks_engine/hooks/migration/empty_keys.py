@@ -16,7 +16,7 @@ from memhooks_engine.core.frontmatter.reading.document import Document, parse_do
 from memhooks_engine.core.frontmatter.reading.nodes import Mapping
 from memhooks_engine.core.lines import line_start, next_line
 from memhooks_engine.hooks.migration.boilerplate import described_by
-from memhooks_engine.hooks.migration.fields import cue_mappings
+from memhooks_engine.hooks.migration.provider_fields import cue_mappings
 from memhooks_engine.hooks.reading.model import PROVIDER_KEYS, QUERY_KEYS, TOP_KEYS
 
 _COMMENT_LINE = re.compile(r"[ \t]*#")

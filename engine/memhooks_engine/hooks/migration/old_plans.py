@@ -25,7 +25,7 @@ from memhooks_engine.core.values import (
 from memhooks_engine.hooks.migration import v1
 from memhooks_engine.hooks.migration.convert import Declared
 from memhooks_engine.hooks.migration.decisions import Decisions
-from memhooks_engine.hooks.migration.fields import cue_in_v2
+from memhooks_engine.hooks.migration.provider_fields import cue_in_v2
 from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.plans.resolver import EMPTY, UNION_KEYS, Plan
 from memhooks_engine.hooks.reading.cue_fields import as_fields, with_float_salience
