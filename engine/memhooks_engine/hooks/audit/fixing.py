@@ -19,8 +19,8 @@ from memhooks_engine.hooks.audit.rules import idle_hook
 from memhooks_engine.hooks.audit.run import audit, enabled_rules
 from memhooks_engine.hooks.audit.safety import SafetyCheck, altered_plans
 from memhooks_engine.hooks.edits.builder import (
-    Act,
     Edit,
+    EditGroup,
     HookBuilder,
     Rewrite,
     by_folder,
@@ -148,12 +148,12 @@ class _Fixer:
         return True
 
 
-def _act(state: HookSource, finding: Finding) -> Act:
+def _act(state: HookSource, finding: Finding) -> EditGroup:
     assert finding.fix
     preconditions: list[Precondition] = [*finding.fix.checks]
     if "chain" in RULES[finding.code].reads:
         preconditions += chain_above(state, finding.owner)
-    return Act(by_folder(finding.fix.edits), preconditions)
+    return EditGroup(by_folder(finding.fix.edits), preconditions)
 
 
 def _edits_of(finding: Finding) -> Sequence[tuple[str, Edit]]:

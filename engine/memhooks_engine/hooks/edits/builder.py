@@ -39,7 +39,7 @@ class Remark(NamedTuple):
 Edit: TypeAlias = Operation | Rewrite | Remark
 
 
-class Act(NamedTuple):
+class EditGroup(NamedTuple):
     """Edits that belong together, by folder: what some hooks lose in it, the others gain."""
 
     edits: Mapping[str, Sequence[Edit]]
@@ -146,21 +146,21 @@ class HookBuilder(ChangeBuilder):
         self, folder: str, *edits: Edit, relies_on: Sequence[Precondition] = ()
     ) -> "HookBuilder":
         """Add a step that edits one hook."""
-        return self.step(Act({folder: edits}, relies_on)) if edits else self
+        return self.step(EditGroup({folder: edits}, relies_on)) if edits else self
 
-    def step(self, act: Act) -> "HookBuilder":
+    def step(self, group: EditGroup) -> "HookBuilder":
         """Add a step that edits any number of hooks."""
-        self.record([act], {f: edited(self.state, f, edits) for f, edits in act.edits.items()})
+        self.record([group], {f: edited(self.state, f, edits) for f, edits in group.edits.items()})
         return self
 
-    def record(self, acts: Iterable[Act], results: Mapping[str, Hook | None]) -> None:
-        """Add one step made of several acts, for which `edited` has made `results` already."""
+    def record(self, groups: Iterable[EditGroup], results: Mapping[str, Hook | None]) -> None:
+        """Add one step made of several groups, for which `edited` has made `results` already."""
         preconditions: dict[str, dict[Precondition, None]] = {folder: {} for folder in results}
         givers: dict[str, dict[str, None]] = {folder: {} for folder in results}
-        for act in acts:
-            losers = [folder for folder, edits in act.edits.items() if _loses(edits)]
-            for folder, edits in act.edits.items():
-                preconditions[folder] |= dict.fromkeys(act.relies_on)
+        for group in groups:
+            losers = [folder for folder, edits in group.edits.items() if _loses(edits)]
+            for folder, edits in group.edits.items():
+                preconditions[folder] |= dict.fromkeys(group.relies_on)
                 self._remarks += [item.text for item in edits if isinstance(item, Remark)]
                 if _gains(edits):
                     givers[folder] |= {folders.hook_name(f): None for f in losers if f != folder}

@@ -18,6 +18,7 @@ When you learn something that will matter later, leave a cue with `memhooks note
 
 
 def create_root_hook(source: HookSource) -> Change:
+    """Create the hook at the root, unless a valid one is there."""
     builder = HookBuilder(source)
     if hook := source.hook(folders.ROOT):
         if hook.errors:
@@ -33,7 +34,10 @@ def remove_hook(source: HookSource, folder: str) -> Change:
 
 
 def replace_source(source: HookSource, folder: str, original: str, edited: str) -> Change:
-    """Raises MergeConflict if another writer has changed the same part since `original`."""
+    """Make an edit of a hook's whole text on the file as it is now.
+
+    Raises if another writer has changed the same part since `original`.
+    """
     hook = source.hook(folder)
     text = rebase_text(original, edited, text_of(hook), HOOK_RULES) if hook else edited
     builder = HookBuilder(source).edit(folder, Rewrite(text))

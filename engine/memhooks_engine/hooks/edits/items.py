@@ -11,7 +11,7 @@ from memhooks_engine.core.frontmatter.editing.operations import Append, Remove, 
 from memhooks_engine.core.merging.conflicts import Answers
 from memhooks_engine.core.merging.rebasing import rebase_fields
 from memhooks_engine.core.values import Fields, is_mapping, trim
-from memhooks_engine.hooks.edits.builder import Act, Edit, HookBuilder, by_folder
+from memhooks_engine.hooks.edits.builder import Edit, EditGroup, HookBuilder, by_folder
 from memhooks_engine.hooks.edits.refs import Ref, written_value
 from memhooks_engine.hooks.merging.rules import HOOK_RULES
 from memhooks_engine.hooks.reading.cue_fields import as_fields, shortest
@@ -21,7 +21,9 @@ from memhooks_engine.hooks.reading.sources import HookSource
 
 
 def add_entry(source: HookSource, folder: str, key: str, fields: Fields) -> Change:
-    hook, text = source.hook(folder), trim(str(fields.get(KINDS[key].keys[0])))
+    """Add a cue, an entity or a resource, unless the hook has one with its text."""
+    hook = source.hook(folder)
+    text = trim(str(fields.get(KINDS[key].keys[0])))
     if hook and (twin := next((item for item in hook.items(key) if item.text == text), None)):
         raise EditError(
             f"this {NOUNS[key]} is on line {hook.lines.number(twin.start)} already; edit that one"
@@ -38,6 +40,7 @@ def update_entry(
     keep_comments: bool = False,
     answers: Answers | None = None,
 ) -> Change:
+    """Make the edit from `original` to `edited` on the entry as it is now."""
     current = written_value(source, ref)
     fields = rebase_fields(original, edited, as_fields(ref.key, current), answers, rules=HOOK_RULES)
     value = fields if is_mapping(current) else shortest(ref.key, fields)
@@ -48,11 +51,13 @@ def update_entry(
 
 
 def remove_parts(source: HookSource, refs: Iterable[Ref]) -> Change:
+    """Delete items, settings or guidance from any number of hooks."""
+
     def removal(ref: Ref) -> tuple[str, Edit]:
         return ref.folder, SetBody("") if ref.key == GUIDANCE else Remove(ref.path(source))
 
     refs = list(refs)
-    builder = HookBuilder(source).step(Act(by_folder(map(removal, refs))))
+    builder = HookBuilder(source).step(EditGroup(by_folder(map(removal, refs))))
     first = refs[0]
     what = f"{NOUNS[first.key]} {quoted(first.text)}" if first.key in NOUNS else first.key
     return builder.build(f"Delete {what if len(refs) == 1 else counted(len(refs), 'item')}")

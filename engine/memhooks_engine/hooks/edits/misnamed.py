@@ -22,9 +22,11 @@ def rename_title(source: HookSource, folder: str) -> str:
 
 
 def rename_to_hook(source: HookSource, folder: str, path: str) -> Change:
-    """Where the folder has a hook already, the two are joined."""
-    name, text = folders.child(folder, os.path.basename(path)), read_text(path)
-    hook, wanted = source.hook(folder), folders.hook_name(folder)
+    """Rename the file at `path` to MEMHOOKS.md, or join it to the hook that its folder has."""
+    name = folders.child(folder, os.path.basename(path))
+    text = read_text(path)
+    hook = source.hook(folder)
+    wanted = folders.hook_name(folder)
     if text is None:
         raise EditError(f"{name} is no longer there")
     if hook and os.path.samefile(path, hook.path):

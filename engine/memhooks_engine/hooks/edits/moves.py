@@ -15,7 +15,7 @@ from memhooks_engine.core.frontmatter.editing.lookup import comments_of, node_at
 from memhooks_engine.core.frontmatter.editing.operations import Annotate, Append, Remove, Set
 from memhooks_engine.core.scanning.ignore import IgnoreLookup
 from memhooks_engine.core.values import Fields, text_or_empty
-from memhooks_engine.hooks.edits.builder import Act, Edit, HookBuilder, Remark, by_folder
+from memhooks_engine.hooks.edits.builder import Edit, EditGroup, HookBuilder, Remark, by_folder
 from memhooks_engine.hooks.edits.combining import Merged, merge_items
 from memhooks_engine.hooks.edits.documents import document_of
 from memhooks_engine.hooks.edits.refs import Ref, named_cues
@@ -157,7 +157,7 @@ def move_cues(
             if cue.item.text in present:
                 notes.append(f"{quoted(cue.item.text)} is there already, so the two are merged")
             edits += moving(builder.state, cue, destination, copy)
-        builder.step(Act(by_folder(edits)))
+        builder.step(EditGroup(by_folder(edits)))
     verb = "Copy" if copy else "Move"
     return builder.build(f"{verb} {named_cues(coming)} to {name}", notes)
 
@@ -165,7 +165,7 @@ def move_cues(
 def merge_into_first(source: HookSource, refs: Sequence[Ref]) -> Change:
     """Merge cues into the first of them."""
     kept, *others = placed_cues(source, refs)
-    builder = HookBuilder(source).step(Act(by_folder(merging(kept, others))))
+    builder = HookBuilder(source).step(EditGroup(by_folder(merging(kept, others))))
     return builder.build(f"Merge {len(refs)} cues into {quoted(kept.item.text)}")
 
 
@@ -184,4 +184,4 @@ def merge_group(
     destination = common_hook(source, [c.hook.folder for c in cues]) if lift else kept.hook.folder
     edits = by_folder(merging_into(source, kept, rest, destination))
     title = f"Merge {len(cues)} cues into {quoted(kept.item.text)}"
-    return HookBuilder(source).step(Act(edits)).build(title)
+    return HookBuilder(source).step(EditGroup(edits)).build(title)

@@ -43,6 +43,7 @@ def update_settings(
     edited: Fields,
     answers: Answers | None = None,
 ) -> Change:
+    """Make the edit from `original` to `edited` on the settings as they are now."""
     hook = source.hook(folder)
     current = settings_of(hook)
     wanted = rebase_fields(original, edited, current, answers, GUIDANCE, HOOK_RULES)

@@ -58,7 +58,7 @@ class Outcome(NamedTuple):
     skipped_cues: tuple[tuple[str, str], ...] = ()  # by Hindsight's plugin, and for which key
 
 
-class _Link(NamedTuple):
+class _ChainState(NamedTuple):
     """The state of a chain after one of its hooks."""
 
     hook: Hook
@@ -67,61 +67,63 @@ class _Link(NamedTuple):
     shared: Plan = EMPTY  # the same without Git-ignored hooks, whose content must not be copied
     old: OldPlan = OldPlan()
     unsettled: tuple[Hook, ...] = ()  # hooks that it inherits from and that stay as they are
-    touched: bool = False
-    edited: bool = False
+    touched: bool = False  # whether a hook of the chain is migrated
+    edited: bool = False  # whether a person has edited such a migration
 
 
 class Migrator:
+    """Works out what migration would make of each folder. It writes nothing."""
+
     def __init__(self, source: HookSource, choices: Choices) -> None:
         self.source = source
         self.choices = choices
         self.budget = Budget.for_root(self.source.root)
-        self._trail: list[_Link] = []
+        self._trail: list[_ChainState] = []
 
     def outcomes(self, names: Collection[str]) -> Iterator[Outcome]:
         return parallel_map(self.outcome, sorted(names, key=folders.tree_order))
 
     def outcome(self, folder: str) -> Outcome:
-        trail, link = self._trail, None
+        trail = self._trail  # The last chain is remembered, as the next one mostly shares it.
+        link = None
         for depth, hook in enumerate(self.source.chain(folder)):
             if depth == len(trail) or trail[depth].hook is not hook:
-                trail[depth:] = [self._link(hook, link or _Link(hook, Outcome("")))]
+                trail[depth:] = [self._link(hook, link or _ChainState(hook, Outcome("")))]
             link = trail[depth]
         return link.outcome if link and link.hook.folder == folder else Outcome(folder)
 
-    def _link(self, hook: Hook, above: _Link) -> _Link:
+    def _link(self, hook: Hook, above: _ChainState) -> _ChainState:
+        """The state of a chain once `hook`, migrated if need be, is added to it."""
         folder = hook.folder
         outcome, converted = self._attempt(hook, above)
-        new, declared = (
-            (converted.hook, converted.declared) if converted else (hook, Declared(hook))
-        )
+        new = converted.hook if converted else hook
+        declared = converted.declared if converted else Declared(hook)
         plan = shared = above.plan.extended(new)
         if folder in self.source.ignored:
             shared = above.shared
         elif above.shared is not above.plan:
             shared = above.shared.extended(new)
         old = above.old.extended(declared, self.choices.decisions(folder) if converted else None)
-        unsettled = (*above.unsettled, hook) if outcome.problem else above.unsettled * new.inherits
-        touched, edited = (
-            above.touched or bool(converted),
-            above.edited or folder in self.choices.edits,
-        )
-        link = _Link(hook, outcome, plan, shared, old, unsettled, touched, edited)
+        if outcome.problem:
+            unsettled = (*above.unsettled, hook)
+        else:
+            unsettled = above.unsettled if new.inherits else ()
+        touched = above.touched or bool(converted)
+        edited = above.edited or folder in self.choices.edits
+        link = _ChainState(hook, outcome, plan, shared, old, unsettled, touched, edited)
         return self._compared(link) if touched and not plan.errors and not unsettled else link
 
-    def _attempt(self, hook: Hook, above: _Link) -> tuple[Outcome, Converted | None]:
+    def _attempt(self, hook: Hook, above: _ChainState) -> tuple[Outcome, Converted | None]:
         outcome = Outcome(hook.folder, generation(hook))
         if not outcome.generation:
-            fault = None if hook.parsed else hook.errors[0]
-            return (
-                outcome._replace(problem=fault.message, line=fault.line) if fault else outcome
-            ), None
+            if not hook.parsed:
+                outcome = outcome._replace(problem=hook.errors[0].message, line=hook.errors[0].line)
+            return outcome, None
         try:
             converted = self._convert(hook, above)
         except (YamlError, Damage) as damage:
-            return outcome._replace(
-                problem=str(damage), line=hook.lines.number(damage.offset)
-            ), None
+            line = hook.lines.number(damage.offset)
+            return outcome._replace(problem=str(damage), line=line), None
         except EngineError as error:
             return outcome._replace(problem=str(error)), None
         return outcome._replace(
@@ -132,9 +134,10 @@ class Migrator:
             errors=tuple(f"line {e.line}: {e.message} [{e.code}]" for e in converted.hook.errors),
         ), converted
 
-    def _convert(self, hook: Hook, above: _Link) -> Converted:
-        folder, base = hook.folder, self.source.base(hook.folder)
-        root, scope = folders.absolute(self.source.root, base), folders.below(base, folder)
+    def _convert(self, hook: Hook, above: _ChainState) -> Converted:
+        folder = hook.folder
+        root = self.source.base_path(folder)
+        scope = folders.below(self.source.base(folder), folder)
         inherited = above.plan if folder in self.source.ignored else above.shared
         converted = convert(hook, root, scope, inherited, self.choices, self.source.tracked)
         for blocker in above.unsettled if converted.hook.inherits else ():
@@ -151,20 +154,22 @@ class Migrator:
             raise EngineError(converted.hook.errors[0].message)
         return converted
 
-    def _compared(self, link: _Link) -> _Link:
+    def _compared(self, link: _ChainState) -> _ChainState:
+        """`link`, with how its plan differs from the old one and whether it outgrows the budget."""
         folder = link.hook.folder
-        meddling = "a migrated hook was edited by hand" if link.edited else ""
+        cause = "a migrated hook was edited by hand" if link.edited else ""
         if link.shared is not link.plan:
-            meddling = meddling or "nothing of a Git-ignored hook is copied into a shared one"
-        found = tuple(differences(link.old, link.plan, meddling))
-        length, cap = self.budget.measure(self.source, folder, link.plan).total, self.budget.cap
+            cause = cause or "nothing of a Git-ignored hook is copied into a shared one"
+        found = tuple(differences(link.old, link.plan, cause))
+        length = self.budget.measure(self.source, folder, link.plan).total
+        cap = self.budget.cap
         resolved = not any(hook.errors for hook in self.source.chain(folder))
         pushed = length > cap and not (resolved and self.budget.size_in(self.source, folder) > cap)
         return link._replace(
             outcome=link.outcome._replace(
                 compared=True,
                 differences=found,
-                over_budget=length * pushed,
+                over_budget=length if pushed else 0,
                 skipped_cues=tuple(skipped_by_plugin(link.plan)),
             )
         )
@@ -200,9 +205,12 @@ def with_chains(source: HookSource, chosen: Iterable[str]) -> set[str]:
 
 
 def change_for(source: HookSource, outcomes: Iterable[Outcome]) -> Change:
-    files, notes = [], []
+    """The change that writes these outcomes, with a note for each hook that is left as it is."""
+    files = []
+    notes = []
     for outcome in outcomes:
-        hook, name = source.hook(outcome.folder), folders.hook_name(outcome.folder)
+        hook = source.hook(outcome.folder)
+        name = folders.hook_name(outcome.folder)
         if hook and outcome.text is not None and outcome.text != hook.text:
             relies_on: list[Precondition] = [*chain_above(source, outcome.folder)]
             junk = (a.name for a in outcome.anchors if a.remark == NO_SUCH_FILE and not a.kept)
