@@ -14,7 +14,7 @@ from textual.widgets.text_area import TextAreaTheme
 from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.merging.rebasing import MergeConflict
-from memhooks_engine.hooks.edits.documents import NEW_HOOK, text_of
+from memhooks_engine.hooks.edits.builder import NEW_HOOK, text_of
 from memhooks_engine.hooks.edits.hook_files import replace_source
 from memhooks_engine.hooks.reading.reader import read_hook
 from memhooks_engine.hooks.reading.sources import HookSource, WorkingTree

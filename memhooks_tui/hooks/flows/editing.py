@@ -5,10 +5,9 @@ from functools import partial
 from memhooks_engine.core.errors import EditError, EngineError
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.values import Fields
-from memhooks_engine.hooks.edits.hook_files import create_root_hook
+from memhooks_engine.hooks.edits.hook_files import create_root_hook, settings_of, update_settings
 from memhooks_engine.hooks.edits.items import add_entry, update_entry
 from memhooks_engine.hooks.edits.refs import Ref, written_value
-from memhooks_engine.hooks.edits.settings import settings_of, update_settings
 from memhooks_engine.hooks.reading.cue_fields import as_fields, in_order
 from memhooks_engine.hooks.reading.model import NOUNS, QUERIES
 from memhooks_engine.hooks.reading.sources import WorkingTree

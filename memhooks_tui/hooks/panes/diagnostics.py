@@ -5,7 +5,7 @@ import contextlib
 from textual.app import ComposeResult
 
 from memhooks_engine.core.errors import EngineError
-from memhooks_engine.hooks.edits.misnamed import rename_title
+from memhooks_engine.hooks.edits.hook_files import rename_title
 from memhooks_engine.hooks.edits.repairs import repair_for
 from memhooks_engine.live.overview import Problem
 from memhooks_tui.hooks.session import Session

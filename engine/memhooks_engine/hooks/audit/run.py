@@ -16,8 +16,7 @@ from memhooks_engine.hooks.audit.groups import Groups
 from memhooks_engine.hooks.audit.hook_context import HookContext, HookRule, advice
 from memhooks_engine.hooks.audit.registry import RULES
 from memhooks_engine.hooks.audit.repository_facts import RepositoryFacts
-from memhooks_engine.hooks.edits.builder import by_folder
-from memhooks_engine.hooks.edits.documents import document_of
+from memhooks_engine.hooks.edits.builder import by_folder, document_of
 from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.reading.sources import HookSource
 

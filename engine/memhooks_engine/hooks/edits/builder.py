@@ -17,10 +17,13 @@ from memhooks_engine.core.frontmatter.editing.operations import (
     Operation,
     Remove,
 )
-from memhooks_engine.hooks.edits.documents import document_of, text_of
-from memhooks_engine.hooks.reading.model import Hook
+from memhooks_engine.core.frontmatter.reading.document import Document, parse_document
+from memhooks_engine.core.frontmatter.reading.parser import YamlError
+from memhooks_engine.hooks.reading.model import SCHEMA, Hook
 from memhooks_engine.hooks.reading.reader import read_hook
 from memhooks_engine.hooks.reading.sources import HookSource, Pending
+
+NEW_HOOK = f"---\nschema: {SCHEMA}\n---\n"
 
 
 class Rewrite(NamedTuple):
@@ -198,3 +201,20 @@ def as_it_is(source: HookSource, folder: str) -> ExpectedContent:
     """The precondition that the hook of `folder` stays as it is, or stays absent."""
     hook = source.hook(folder)
     return ExpectedContent(folders.hook_name(folder), hook.text if hook else None)
+
+
+def document_of(hook: Hook | None) -> Document:
+    """The nodes of a hook, or of the one that would be created."""
+    if hook is None:
+        return parse_document(NEW_HOOK)
+    try:
+        return parse_document(text_of(hook))
+    except YamlError as error:
+        place = f"{folders.hook_name(hook.folder)}:{hook.lines.number(error.offset)}"
+        raise EditError(f"{place}: {error}; repair the source first") from None
+
+
+def text_of(hook: Hook) -> str:
+    if hook.text is None:
+        raise EditError(f"{folders.hook_name(hook.folder)}: {hook.errors[0].message}")
+    return hook.text

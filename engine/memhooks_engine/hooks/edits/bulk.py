@@ -10,8 +10,7 @@ from memhooks_engine.core.files.changes import Change
 from memhooks_engine.core.frontmatter.editing.lookup import node_at
 from memhooks_engine.core.frontmatter.editing.operations import KeyPath, Operation, Remove, Set
 from memhooks_engine.core.values import Fields, Value, is_mapping
-from memhooks_engine.hooks.edits.builder import HookBuilder
-from memhooks_engine.hooks.edits.documents import document_of
+from memhooks_engine.hooks.edits.builder import HookBuilder, document_of
 from memhooks_engine.hooks.edits.refs import Ref, named_cues
 from memhooks_engine.hooks.reading.cue_fields import as_fields, conditions, in_order, list_in
 from memhooks_engine.hooks.reading.entries import written_entry

@@ -15,9 +15,15 @@ from memhooks_engine.core.frontmatter.editing.lookup import comments_of, node_at
 from memhooks_engine.core.frontmatter.editing.operations import Annotate, Append, Remove, Set
 from memhooks_engine.core.scanning.ignore import IgnoreLookup
 from memhooks_engine.core.values import Fields, text_or_empty
-from memhooks_engine.hooks.edits.builder import Edit, EditGroup, HookBuilder, Remark, by_folder
+from memhooks_engine.hooks.edits.builder import (
+    Edit,
+    EditGroup,
+    HookBuilder,
+    Remark,
+    by_folder,
+    document_of,
+)
 from memhooks_engine.hooks.edits.combining import Merged, merge_items
-from memhooks_engine.hooks.edits.documents import document_of
 from memhooks_engine.hooks.edits.refs import Ref, named_cues
 from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.plans.resolver import Placed

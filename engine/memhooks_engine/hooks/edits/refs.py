@@ -10,7 +10,7 @@ from memhooks_engine.core.files import folders
 from memhooks_engine.core.frontmatter.editing.operations import KeyPath
 from memhooks_engine.core.frontmatter.reading.nodes import Sequence
 from memhooks_engine.core.values import Value
-from memhooks_engine.hooks.edits.documents import document_of
+from memhooks_engine.hooks.edits.builder import document_of
 from memhooks_engine.hooks.reading.entries import written_entry
 from memhooks_engine.hooks.reading.model import LIST_KEYS, Hook, Item
 from memhooks_engine.hooks.reading.sources import HookSource

@@ -19,7 +19,7 @@ from memhooks_engine.core.merging.rules import PLAIN_RULES
 from memhooks_engine.core.writing.journal import DamagedEntry, Journal, JournalEntry, NamedItem
 from memhooks_engine.core.writing.locks import is_beside_hooks
 from memhooks_engine.core.writing.undo import Blocked, Undo, UndoRules
-from memhooks_engine.hooks.edits.documents import NEW_HOOK
+from memhooks_engine.hooks.edits.builder import NEW_HOOK
 from memhooks_engine.hooks.merging.rules import merge_file
 from memhooks_engine.hooks.reading import generated
 from memhooks_engine.hooks.reading.entries import KINDS

@@ -19,7 +19,7 @@ from memhooks_engine.core.frontmatter.reading.document import (
 from memhooks_engine.core.lines import BOM, newline_of
 from memhooks_engine.core.scanning.tracking import Tracked
 from memhooks_engine.core.values import Fields, mapping_or_empty, text_or_empty, trim
-from memhooks_engine.hooks.edits.documents import NEW_HOOK, text_of
+from memhooks_engine.hooks.edits.builder import NEW_HOOK, text_of
 from memhooks_engine.hooks.migration import clashes, misread, provider_fields, v1
 from memhooks_engine.hooks.migration.anchors import Anchor, generated_cue_edits, judge
 from memhooks_engine.hooks.migration.blocks import read_blocks

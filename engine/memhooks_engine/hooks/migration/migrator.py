@@ -17,8 +17,7 @@ from memhooks_engine.core.files.faults import require_no_new_errors
 from memhooks_engine.core.frontmatter.reading.parser import YamlError
 from memhooks_engine.core.merging.rebasing import rebase_text
 from memhooks_engine.core.parallel import parallel_map
-from memhooks_engine.hooks.edits.builder import chain_above, verdict_on
-from memhooks_engine.hooks.edits.documents import document_of
+from memhooks_engine.hooks.edits.builder import chain_above, document_of, verdict_on
 from memhooks_engine.hooks.merging.rules import HOOK_RULES
 from memhooks_engine.hooks.migration import v1
 from memhooks_engine.hooks.migration.anchors import NO_SUCH_FILE, Anchor

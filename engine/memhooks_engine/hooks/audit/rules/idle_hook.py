@@ -6,8 +6,7 @@ from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.frontmatter.editing.lookup import has_comments
 from memhooks_engine.hooks.audit.examples import cues
 from memhooks_engine.hooks.audit.hook_context import HookContext, HookRule
-from memhooks_engine.hooks.edits.builder import Rewrite
-from memhooks_engine.hooks.edits.documents import document_of
+from memhooks_engine.hooks.edits.builder import Rewrite, document_of
 from memhooks_engine.hooks.reading.model import TOP_KEYS
 
 

@@ -10,8 +10,7 @@ from memhooks_engine.core.frontmatter.editing.lookup import transplant
 from memhooks_engine.core.frontmatter.editing.operations import Remove
 from memhooks_engine.hooks.audit.examples import cues
 from memhooks_engine.hooks.audit.hook_context import HookContext, HookRule
-from memhooks_engine.hooks.edits.builder import Edit
-from memhooks_engine.hooks.edits.documents import document_of
+from memhooks_engine.hooks.edits.builder import Edit, document_of
 from memhooks_engine.hooks.plans.resolver import Placed
 from memhooks_engine.hooks.reading import generated
 from memhooks_engine.hooks.reading.cue_fields import cue_identity

@@ -15,9 +15,8 @@ from memhooks_engine.core.frontmatter.editing.operations import Append, Operatio
 from memhooks_engine.core.git import Renames
 from memhooks_engine.core.scanning.ignore import IgnoreLookup
 from memhooks_engine.core.settings import AUTO_PATHS
-from memhooks_engine.hooks.edits.builder import HookBuilder, Rewrite, edited
+from memhooks_engine.hooks.edits.builder import HookBuilder, Rewrite, document_of, edited
 from memhooks_engine.hooks.edits.commands.upkeep import upkeep_of, why_kept
-from memhooks_engine.hooks.edits.documents import document_of
 from memhooks_engine.hooks.reading import generated
 from memhooks_engine.hooks.reading.model import GENERATED_QUESTION, QUERIES, Hook, Item
 from memhooks_engine.hooks.reading.sources import HookSource, Pending, WorkingTree
