@@ -5,13 +5,13 @@ import contextlib
 import os
 import sys
 
+from memhooks_engine.agents.budgets import budget_for_agent
 from memhooks_engine.agents.contracts import CONTRACTS
 from memhooks_engine.core import cache_switch
 from memhooks_engine.core.display import printable
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files.roots import locate
 from memhooks_engine.core.version import __version__
-from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.review.revision_range import resolve_range
 from memhooks_tui.demo import demo_repository
 
@@ -64,7 +64,7 @@ def run(arguments: argparse.Namespace) -> int:
             resolve_range(location.root, arguments.diff)  # A bad one is told before the screen.
         session = Session(location, arguments.read_only, arguments.diff, arguments.memories)
         if arguments.agent:
-            session.budget = Budget.for_agent(arguments.agent)
+            session.budget = budget_for_agent(arguments.agent)
         app = Workbench(session)
         run_until_ended(app)
         return app.return_code or 0

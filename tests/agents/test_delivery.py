@@ -10,13 +10,13 @@ import pytest
 import memhooks_engine
 from memhooks_engine.agents import state_files
 from memhooks_engine.agents.answering import answer
+from memhooks_engine.agents.budgets import budget_for_root
 from memhooks_engine.agents.contracts import CONTRACTS
 from memhooks_engine.agents.counts import counts_for
 from memhooks_engine.agents.event import Event
 from memhooks_engine.agents.named_paths import paths_in_command
 from memhooks_engine.core.files.state import state_path
 from memhooks_engine.core.settings import user_folder
-from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.plans.compact_text import CLOSING, LABEL, OPENING
 from memhooks_engine.hooks.plans.resolver import Resolver
 from tests.support.repository import Repository, cues
@@ -310,7 +310,7 @@ def test_what_is_measured_is_what_is_sent(repo, monkeypatch):
         for folder in (".", "a", "a/b"):
             repo.write(f"{folder}/MEMHOOKS.md", StyledFile(rng, random_hook(rng)).text)
         tree, roles = repo.tree(), rng.sample(ROLES, rng.randint(0, 1))
-        plan, budget = Resolver(tree).plan("a/b").for_roles(roles), Budget.for_root(repo.root)
+        plan, budget = Resolver(tree).plan("a/b").for_roles(roles), budget_for_root(repo.root)
         talk = Conversation(repo, session=str(seed))
         sent = talk.send(talk.reading("a/b", active_roles=roles))
         assert sent == budget.text(tree, "a/b", plan) and len(sent.encode()) <= budget.cap, seed

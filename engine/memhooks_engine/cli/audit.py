@@ -3,6 +3,7 @@
 import threading
 from argparse import ArgumentParser, Namespace
 
+from memhooks_engine.agents.budgets import budget_for_root
 from memhooks_engine.cli import auditing
 from memhooks_engine.cli.model_progress import Meter, download_model
 from memhooks_engine.cli.options import add_agent, add_path
@@ -67,7 +68,7 @@ def run(arguments: Namespace) -> int:
         auditing.report_fixes(_COMMAND, arguments, change, "memhooks undo --actor person")
     tree = WorkingTree(locate(arguments.path))
     names = _read_hooks(tree)
-    report = _audit(tree, names, rules, Budget.for_root(tree.root, arguments.agent))
+    report = _audit(tree, names, rules, budget_for_root(tree.root, arguments.agent))
     return auditing.report_audit(_COMMAND, arguments, tree.root, report, len(names))
 
 

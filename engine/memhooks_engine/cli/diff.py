@@ -4,13 +4,13 @@ import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
+from memhooks_engine.agents.budgets import budget_for_root
 from memhooks_engine.cli.options import add_agent, add_path
 from memhooks_engine.cli.runtime import UsageError, complain, say, say_json
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.roots import locate
 from memhooks_engine.core.values import Fields
-from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.hooks.review import diff_report
 from memhooks_engine.hooks.review.revision_diff import compare_states, load_states
@@ -48,7 +48,7 @@ def run(arguments: Namespace) -> int:
         if commits.new is None:
             tree.discover()
         both = load_states(tree, commits, path)
-        budget = Budget.for_root(tree.root, arguments.agent)
+        budget = budget_for_root(tree.root, arguments.agent)
         diff = compare_states(both.before, both.after, budget, both.top, arguments.role)
         summary = summarize(diff, both.deleted)
     except EngineError as error:  # Status 1 means that plans differ, and nothing else.

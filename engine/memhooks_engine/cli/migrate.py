@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser, Namespace
 
+from memhooks_engine.agents.budgets import budget_for_root
 from memhooks_engine.cli.options import add_path
 from memhooks_engine.cli.runtime import UsageError, complain, say, say_diff, say_json, with_progress
 from memhooks_engine.core.display import counted
@@ -39,7 +40,9 @@ def run(arguments: Namespace) -> int:
         tree.discover(tree.location.folder)
         names = with_chains(tree, [tree.location.folder]) | set(tree.hook_folders())
         outcomes[:] = with_progress(
-            Migrator(tree, choices).outcomes(names), len(names), "preparing"
+            Migrator(tree, choices, budget_for_root(tree.root)).outcomes(names),
+            len(names),
+            "preparing",
         )
         outcomes.extend(Outcome(f, problem=d.message) for f, d in tree.unscanned.items())
         advice[:] = report.root_advice(tree)
@@ -61,7 +64,7 @@ def run(arguments: Namespace) -> int:
             }
         )
     else:
-        _tell(worth_telling, Budget.for_root(change.root))
+        _tell(worth_telling, budget_for_root(change.root))
         if arguments.diff:
             say_diff(change.diff())
         complain(*(f"warning: {text}" for text in advice))

@@ -2,6 +2,7 @@
 
 import threading
 
+from memhooks_engine.agents.budgets import budget_for_root
 from memhooks_engine.core.display import counted
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import Change
@@ -38,7 +39,7 @@ class MigrationRun:
         self._finished.set()
 
     def prepare_all(self) -> None:
-        migrator = Migrator(self.source, self._choices)
+        migrator = Migrator(self.source, self._choices, budget_for_root(self.source.root))
         try:
             for hook in self._hooks:
                 self._pace.yield_to_ui()

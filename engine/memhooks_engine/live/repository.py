@@ -5,11 +5,11 @@ import os
 import time
 from collections.abc import Iterable
 
+from memhooks_engine.agents.budgets import budget_for_root
 from memhooks_engine.core import git
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.scanning.ignore import IGNORE_FILES, IgnoreLookup
-from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.live.auditor import Auditor, Findings
 from memhooks_engine.live.current_findings import CurrentFindings
@@ -31,7 +31,7 @@ class LiveRepository(Follower[Overview | Findings]):
         super().__init__(tree.root, (folders.HOOK, *_AUDIT_SETTINGS), Pace())
         self.tree = tree
         self.auditor = Auditor(
-            Budget.for_root(tree.root), self._snapshot_to_audit, self._audit_reported
+            budget_for_root(tree.root), self._snapshot_to_audit, self._audit_reported
         )
         self.current = CurrentFindings(lambda findings: self.publish(findings))
         self._being_audited = tree

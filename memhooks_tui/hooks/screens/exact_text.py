@@ -9,6 +9,7 @@ from textual.containers import Horizontal
 from textual.content import Content
 from textual.widgets import Input, Label
 
+from memhooks_engine.agents.budgets import budget_for_agent
 from memhooks_engine.agents.contracts import CONTRACTS
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.settings import MAX_CHARS
@@ -68,7 +69,7 @@ class ContextScreen(Dialog[None]):
     def action_switch(self, step: int) -> None:
         names = list(CONTRACTS)
         position = names.index(self.session.budget.agent.name) + step
-        self._show(budget := Budget.for_agent(names[position % len(names)]))
+        self._show(budget := budget_for_agent(names[position % len(names)]))
         self._cap.value = str(budget.cap)
         self._cap.select_all()
 
@@ -76,7 +77,7 @@ class ContextScreen(Dialog[None]):
         session = self.session
         session.budget = budget
         tabs = (
-            (f" {agent.title} ", "bold reverse" if agent is budget.agent else "dim")
+            (f" {agent.title} ", "bold reverse" if agent.name == budget.agent.name else "dim")
             for agent in CONTRACTS.values()
         )
         self._agents.update(Content.assemble(*tabs))

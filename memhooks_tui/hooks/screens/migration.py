@@ -6,6 +6,7 @@ from functools import partial
 from textual import on
 from textual.events import Mount
 
+from memhooks_engine.agents.budgets import budget_for_root
 from memhooks_engine.core.display import counted
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
@@ -124,7 +125,8 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
         folder = self.files.selected and self.files.selected.key
         if run is None or not isinstance(folder, str):
             return None
-        return await asyncio.to_thread(Migrator(run.source, self._choices).outcome, folder)
+        migrator = Migrator(run.source, self._choices, budget_for_root(run.source.root))
+        return await asyncio.to_thread(migrator.outcome, folder)
 
     async def show_selected(self) -> None:
         outcome = await self._selected()

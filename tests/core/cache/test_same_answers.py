@@ -10,13 +10,13 @@ import time
 import pytest
 
 import memhooks_engine as memhooks
+from memhooks_engine.agents.budgets import budget_for_agent
 from memhooks_engine.core.audit.dismissals import dismissed
 from memhooks_engine.core.files import stamps
 from memhooks_engine.core.scanning import discovery
 from memhooks_engine.hooks.audit.grouping import group_cues, written_texts
 from memhooks_engine.hooks.audit.incremental import IncrementalAudit
 from memhooks_engine.hooks.audit.run import audit, audit_hook, enabled_rules
-from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.reading import reader, validation
 from memhooks_engine.hooks.reading.generated import scoped_text
 from memhooks_engine.similarity.links import Linker
@@ -24,7 +24,7 @@ from tests.support.repository import cues, hook_text
 
 SEEDS = range(int(os.environ.get("CACHE_SEEDS", 4)))
 FOLDERS = ["a", "a/b", "a/b/c", "d", "d/e", "build"]
-BUDGET = Budget.for_agent("hermes")
+BUDGET = budget_for_agent("hermes")
 SWAP = str.maketrans("AB", "BA")  # an edit that keeps the size
 PATTERNS = ["a/", "b", "build/", "d/e/MEMHOOKS.md", "!d/e", "*.py", "MEMHOOKS.md", "memhooks.md"]
 

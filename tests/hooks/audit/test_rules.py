@@ -1,11 +1,11 @@
 import pytest
 
+from memhooks_engine.agents.budgets import budget_for_agent
 from memhooks_engine.core.writing import writer
 from memhooks_engine.hooks.audit.examples import generated_cue, is_hook
 from memhooks_engine.hooks.audit.fixing import fix_chosen
 from memhooks_engine.hooks.audit.manual import EXPLANATIONS
 from memhooks_engine.hooks.audit.registry import RULES
-from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.reading.reader import read_hook
 from tests.support.repository import Repository, cues, hook_text
 
@@ -26,7 +26,7 @@ def test_a_rule_does_what_its_example_says(repo, tmp_path, findings, monkeypatch
         repo.commit()
     if rule.code == "MX209":
         monkeypatch.setenv(
-            "MEMHOOKS_MAX_CHARS", str(Budget.for_agent("claude-code").size_in(repo.tree(), ".") - 1)
+            "MEMHOOKS_MAX_CHARS", str(budget_for_agent("claude-code").size_in(repo.tree(), ".") - 1)
         )
     found = findings(rule.code)
     assert found and all(finding.grade == rule.grade for finding in found)

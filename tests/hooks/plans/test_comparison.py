@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from memhooks_engine.hooks.plans.budget import Budget
+from memhooks_engine.agents.budgets import budget_for_agent
 from memhooks_engine.hooks.plans.differences import FieldChange
 from memhooks_engine.hooks.plans.resolver import Resolver
 from memhooks_engine.hooks.reading.sources import Pending
@@ -34,7 +34,7 @@ def squeeze(repo, monkeypatch):
 
     def squeeze(folder, room):
         repo.commit()
-        size = Budget.for_agent("hermes").size_in(repo.tree(), folder)
+        size = budget_for_agent("hermes").size_in(repo.tree(), folder)
         monkeypatch.setenv("MEMHOOKS_MAX_CHARS", str(size + room))
 
     return squeeze
@@ -92,7 +92,7 @@ def test_differences_say_what_changed_as_data(repo):
     before = repo.tree()
     root = cues("{query: One?, when: {roles: [qa]}}") + "sensitivity: public\nexclude: [old]\n"
     texts = {".": hook_text(root, "Be long."), "a": hook_text("inherits: false\n" + cues("Two?"))}
-    edit, cut = compare_states(before, Pending(before, texts), Budget.for_agent("hermes")).causes
+    edit, cut = compare_states(before, Pending(before, texts), budget_for_agent("hermes")).causes
     assert [field for effect in edit.effects for field in effect.difference.fields] == [
         FieldChange("priority", ("0.9",), ()),
         FieldChange("roles", (), ("qa",)),
@@ -116,7 +116,7 @@ def test_what_is_dropped_and_charged_agrees_with_the_texts_that_are_sent(repo):
             Pending(tree, {name: StyledFile(rng, random_hook(rng)).text for name in FOLDERS})
             for _ in range(2)
         )
-        budget = Budget.for_agent("hermes")._replace(cap=rng.randint(600, 3000))
+        budget = budget_for_agent("hermes")._replace(cap=rng.randint(600, 3000))
         comparison = compare_states(before, after, budget)
         for folder in FOLDERS:
             (had, got), (has, gets) = sent(before, folder), sent(after, folder)

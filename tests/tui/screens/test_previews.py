@@ -1,7 +1,7 @@
+from memhooks_engine.agents.budgets import budget_for_agent
 from memhooks_engine.core.audit.dismissals import dismiss
 from memhooks_engine.core.files.changes import Change, FileChange
 from memhooks_engine.hooks.audit.run import audit
-from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.live.consequences import consequences
 from memhooks_engine.live.pacing import Pace
 from tests.support.driver import workbench
@@ -9,7 +9,7 @@ from tests.support.repository import cues, hook_text
 
 
 def problems(repo, change):
-    *_, last = consequences(repo.tree(), change, Budget.for_agent("claude-code"), Pace())
+    *_, last = consequences(repo.tree(), change, budget_for_agent("claude-code"), Pace())
     return [(problem.diagnostic.code, problem.folder, problem.is_new) for problem in last.problems]
 
 
@@ -22,7 +22,7 @@ async def test_a_cue_that_takes_a_far_plan_over_the_budget_shows_what_falls_off(
     for number in range(40):
         repo.hook(f"p{number}")
     repo.hook("z", cues("{query: Who calls v1?, priority: 1}"))
-    size = Budget.for_agent("claude-code").size_in(repo.tree(), "z")
+    size = budget_for_agent("claude-code").size_in(repo.tree(), "z")
     monkeypatch.setenv("MEMHOOKS_MAX_CHARS", str(size + 10))
     async with workbench(repo.path) as ui:
         await ui.type("aWhat broke?\t0.5\n")

@@ -62,7 +62,7 @@ class RepositoryFacts:
         self.resolver = Resolver(source)
         self.clone_resolver = Resolver(source.as_cloned()) if source.ignored else self.resolver
         self.ignore = IgnoreLookup(source.root, source.tracked)
-        self.budget = budget or Budget.for_root(source.root)
+        self.budget = budget or Budget.default()
         self.renames = git.Renames()
         self.safety = SafetyCheck(source)
         self._pasts: dict[str, Past] = {}

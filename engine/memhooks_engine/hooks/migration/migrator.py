@@ -73,10 +73,10 @@ class _ChainState(NamedTuple):
 class Migrator:
     """Works out what migration would make of each folder. It writes nothing."""
 
-    def __init__(self, source: HookSource, choices: Choices) -> None:
+    def __init__(self, source: HookSource, choices: Choices, budget: Budget | None = None) -> None:
         self.source = source
         self.choices = choices
-        self.budget = Budget.for_root(self.source.root)
+        self.budget = budget or Budget.default()
         self._trail: list[_ChainState] = []
 
     def outcomes(self, names: Collection[str]) -> Iterator[Outcome]:
