@@ -6,7 +6,7 @@ from pathlib import Path
 from textual.keys import format_key
 
 from memhooks_engine.hooks.audit.manual import EXPLANATIONS, explanation_lines
-from memhooks_engine.memories.audit.rules import STORE_RULES
+from memhooks_engine.memories.audit.registry import STORE_RULES
 from memhooks_engine.memories.reading.rules import RULES
 from memhooks_tui.actions import by_heading
 from memhooks_tui.app import ALL_ACTIONS

@@ -6,7 +6,7 @@ from memhooks_engine.core.audit.dismissals import dismiss
 from memhooks_engine.core.audit.findings import Finding, Fix
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.memories.audit.fixing import fix_chosen, fixed
-from memhooks_engine.memories.audit.rules import STORE_RULES
+from memhooks_engine.memories.audit.registry import STORE_RULES
 from memhooks_engine.memories.audit.run import audit_store
 from memhooks_engine.memories.reading.store import Store
 from memhooks_tui.actions import Action, ScreenActions

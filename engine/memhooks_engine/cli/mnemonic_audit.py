@@ -18,8 +18,8 @@ from memhooks_engine.core.files import roots
 from memhooks_engine.core.values import Fields
 from memhooks_engine.core.writing.writer import commit_or_retry
 from memhooks_engine.memories.audit.fixing import fix_all_safe
-from memhooks_engine.memories.audit.rules import BY_MEANING, STORE_RULES
-from memhooks_engine.memories.audit.run import audit_store, not_compared
+from memhooks_engine.memories.audit.registry import STORE_RULES
+from memhooks_engine.memories.audit.run import audit_store, needing_model, not_compared
 from memhooks_engine.memories.reading.locations import default_store
 from memhooks_engine.memories.reading.store import Store, open_store
 from memhooks_engine.memories.reading.validation import find_files
@@ -72,7 +72,7 @@ def run(arguments: Namespace) -> int:
 
 def _audit(store: Store, codes: list[str]) -> AuditReport:
     """Audit the store, downloading the sentence model if need be."""
-    needs_model = not BY_MEANING.isdisjoint(codes) and len(store.memories) > 1
+    needs_model = needing_model(codes) and len(store.memories) > 1
     meter = Meter()
     try:
         failure = download_model(meter) if needs_model else ""

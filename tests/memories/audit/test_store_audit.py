@@ -5,7 +5,7 @@ import pytest
 from memhooks_engine.core.audit.dismissals import dismiss
 from memhooks_engine.core.writing.writer import commit
 from memhooks_engine.memories.audit.fixing import fix_chosen
-from memhooks_engine.memories.audit.rules import STORE_RULES
+from memhooks_engine.memories.audit.registry import STORE_RULES
 from memhooks_engine.memories.audit.run import audit_store
 from tests.support.stores import memory, store_at
 

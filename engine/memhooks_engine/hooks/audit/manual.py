@@ -4,11 +4,12 @@ import textwrap
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from memhooks_engine.core.audit.rules import Context, Rule
 from memhooks_engine.core.files import folders
 from memhooks_engine.hooks.audit.examples import cues, is_hook
 from memhooks_engine.hooks.audit.registry import RULES
 from memhooks_engine.hooks.reading.diagnostics import CODES
-from memhooks_engine.memories.audit.rules import STORE_RULES
+from memhooks_engine.memories.audit.registry import STORE_RULES
 
 
 class Explanation(NamedTuple):
@@ -105,12 +106,14 @@ def _protocol_explanation(code: str) -> Explanation:
     return Explanation(title, severity, why + advice, *examples)
 
 
-EXPLANATIONS = {code: _protocol_explanation(code) for code in CODES} | {
-    code: Explanation(rule.name, rule.grade, rule.why, rule.before, rule.after, rule.earlier)
-    for code, rule in RULES.items()
-}
-EXPLANATIONS |= {
-    code: Explanation(rule.name, rule.grade, rule.why, {}, {}) for code, rule in STORE_RULES.items()
+def _rule_explanation(rule: Rule[Context]) -> Explanation:
+    return Explanation(rule.name, rule.grade, rule.why, rule.before, rule.after, rule.earlier)
+
+
+EXPLANATIONS = {
+    **{code: _protocol_explanation(code) for code in CODES},
+    **{code: _rule_explanation(rule) for code, rule in RULES.items()},
+    **{code: _rule_explanation(rule) for code, rule in STORE_RULES.items()},
 }
 
 

@@ -116,8 +116,10 @@ class SafetyCheck:
                 continue
             roles = sorted({role for cue in old.queries.values() for role in cue.item.roles})
             for active in [[], *([role] for role in roles)]:
-                was = limit.format.measure(self._source, folder, old.for_roles(active), limit.cap)
                 now = limit.format.measure(after.source, folder, new.for_roles(active), limit.cap)
+                if now.total <= limit.cap:
+                    continue
+                was = limit.format.measure(self._source, folder, old.for_roles(active), limit.cap)
                 if lost := _newly_left_out(old, was, now):
                     where = folders.hook_name(folder)
                     return f"the plan of {where} is over the budget, and agents would lose {lost}"

@@ -15,8 +15,7 @@ from memhooks_engine.core.files.reading import Unreadable, read_text
 from memhooks_engine.core.git import GitError
 from memhooks_engine.core.scanning.ignore import IgnoreLookup
 from memhooks_engine.core.scanning.tracking import Tracked
-from memhooks_engine.memories.audit import rules
-from memhooks_engine.memories.audit.context import StoreContext
+from memhooks_engine.memories.audit.context import StoreContext, StoreRule
 from memhooks_engine.memories.operations import steps
 from memhooks_engine.memories.reading.model import CodeRef, Memory
 
@@ -58,7 +57,7 @@ def stale_code(context: StoreContext) -> Iterator[Finding]:
             else past.loss_of_path(file, folders.ROOT)
         )
         yield _finding(context, memory, ref, file, symbol, loss)
-    context.unchecked += [incomplete_history(rules.CODE_RENAMED, gap) for gap in past.take_gaps()]
+    context.unchecked += [incomplete_history(CODE_RENAMED.code, gap) for gap in past.take_gaps()]
 
 
 def _words_in(path: str) -> set[str] | None:
@@ -75,7 +74,7 @@ def _finding(
     lack = f"has no {quoted(symbol)}" if symbol else "does not exist"
     message = loss.describe(symbol or file) if loss else f"{quoted(file)} {lack}"
     removal = context.fix("Remove the reference", steps.remove_code_ref, memory, ref)
-    code = rules.CODE_GONE
+    rule = CODE_GONE
     fixes = [removal, context.archiving(memory)]
     if loss and loss.new_name:
         key = "file"
@@ -84,7 +83,32 @@ def _finding(
             key = "symbol"
             value = re.sub(rf"\b{symbol}\b", loss.new_name, ref.symbol)
         following = context.fix(f"Point it at {value}", steps.set_code_ref, memory, ref, key, value)
-        code = rules.CODE_RENAMED
+        rule = CODE_RENAMED
         fixes = [following, removal]
     subject = f"{ref.file}: {ref.symbol}" if ref.symbol else ref.file
-    return context.finding(code, memory, ref.line, subject, message, *fixes)
+    return context.finding(rule, memory, ref.line, subject, message, *fixes)
+
+
+CODE_GONE = StoreRule(
+    "MM207",
+    "Code that is gone",
+    grade="review",
+    why=(
+        "A code reference names a file that the working folder's repository lacks, or a symbol "
+        "that its file lacks. Only the memories of that repository's project are checked."
+    ),
+    find=stale_code,
+    reads=("files",),
+)
+
+CODE_RENAMED = StoreRule(
+    "MM208",
+    "Code that was renamed",
+    grade="review",
+    why=(
+        "Git shows the new name of a code reference's file or symbol. A store serves every "
+        "branch, so a person decides whether to follow."
+    ),
+    find=stale_code,
+    reads=("files", "history"),
+)

@@ -5,8 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from memhooks_engine.core.audit.findings import Finding
-from memhooks_engine.memories.audit import rules
-from memhooks_engine.memories.audit.context import StoreContext
+from memhooks_engine.memories.audit.context import StoreContext, StoreRule
 from memhooks_engine.memories.operations import merging, steps
 from memhooks_engine.memories.reading import places
 from memhooks_engine.memories.reading.model import Memory
@@ -26,8 +25,8 @@ class _Entry(NamedTuple):
     passage: Passage
 
 
-def copies(context: StoreContext, restatements: Restatements | None) -> Iterator[Finding]:
-    """Exact copies; with `restatements`, near-copies and contradictions in other words too."""
+def copies(context: StoreContext) -> Iterator[Finding]:
+    """Find exact copies, and also near-copies and contradictions if those are asked for."""
     projects: dict[tuple[str, ...], list[_Entry]] = {}
     for memory in sorted(context.live, key=lambda m: (m.life.created or context.now, len(m.path))):
         prose = _COMMENT.sub("", merging.prose_of(memory.text or "", memory.body_start))
@@ -44,10 +43,10 @@ def copies(context: StoreContext, restatements: Restatements | None) -> Iterator
             # The texts are the same, but the titles may still disagree.
             how = disagreement(entry.passage, original.passage._replace(text=entry.passage.text))
             if not how:
-                yield _copy(context, rules.COPY, entry.memory, original.memory)
+                yield _copy(context, COPY, entry.memory, original.memory)
             elif not _are_distinct(context, entry.memory, original.memory):
                 yield _contradiction(context, entry.memory, original.memory, how)
-        if restatements:
+        if restatements := context.restatements:
             yield from _near_copies(context, list(originals.values()), restatements)
 
 
@@ -65,7 +64,7 @@ def _near_copies(
             if how := disagreement(passage, older_passage):
                 yield _contradiction(context, memory, older, how)
             else:
-                yield _copy(context, rules.NEAR_COPY, memory, older)
+                yield _copy(context, NEAR_COPY, memory, older)
             break
 
 
@@ -81,15 +80,15 @@ def _are_distinct(context: StoreContext, one: Memory, other: Memory) -> bool:
     )
 
 
-def _copy(context: StoreContext, code: str, memory: Memory, older: Memory) -> Finding:
+def _copy(context: StoreContext, rule: StoreRule, memory: Memory, older: Memory) -> Finding:
     name_of = context.store.name_of
-    verb = "repeats" if code == rules.COPY else "seems to say the same as"
+    verb = "repeats" if rule is COPY else "seems to say the same as"
     fixes = (
         context.fix("Merge it into the older one", merging.merge, memory, name_of(older)),
         context.fix("Merge the older one into it", merging.merge, older, name_of(memory)),
     )
     message = f"it {verb} {context.named(older)}"
-    return context.finding(code, memory, "title", older.title, message, *fixes, other=older)
+    return context.finding(rule, memory, "title", older.title, message, *fixes, other=older)
 
 
 def _contradiction(context: StoreContext, memory: Memory, older: Memory, how: str) -> Finding:
@@ -100,5 +99,43 @@ def _contradiction(context: StoreContext, memory: Memory, older: Memory, how: st
         context.archiving(memory),
     )
     message = f"it may contradict {context.named(older)}: {how}"
-    code = rules.CONTRADICTION
-    return context.finding(code, memory, "title", older.title, message, *fixes, other=older)
+    rule = CONTRADICTION
+    return context.finding(rule, memory, "title", older.title, message, *fixes, other=older)
+
+
+COPY = StoreRule(
+    "MM204",
+    "Copy of a memory",
+    grade="review",
+    why=(
+        "An older memory of the project has the same text, but for spacing and case. "
+        "A merge keeps the tags, references and links of both, and archives the copy."
+    ),
+    find=copies,
+)
+
+NEAR_COPY = StoreRule(
+    "MM205",
+    "Near-copy of a memory",
+    grade="hint",
+    why=(
+        "An older memory of the project seems to say the same in other words. Memories that are "
+        "linked, that name different things, or that tell of different days are left alone. "
+        "Without the sentence model, only those with one title or one text are compared."
+    ),
+    find=copies,
+    reads=("meaning",),
+)
+
+CONTRADICTION = StoreRule(
+    "MM211",
+    "Possible contradiction",
+    grade="hint",
+    why=(
+        "An older memory of the project says much the same, but the two differ by a negation, a "
+        "number, an opposite or a single word. Read both. Then link them as a conflict, let one "
+        "supersede the other, or archive one. Memories that are linked are left alone."
+    ),
+    find=copies,
+    reads=("meaning",),
+)

@@ -6,7 +6,7 @@ from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.display import counted
 from memhooks_engine.core.errors import EditError
 from memhooks_engine.core.files.changes import Change
-from memhooks_engine.memories.audit.rules import STORE_RULES
+from memhooks_engine.memories.audit.registry import STORE_RULES
 from memhooks_engine.memories.audit.run import audit_store
 from memhooks_engine.memories.operations import merging, steps
 from memhooks_engine.memories.operations.builder import StoreBuilder

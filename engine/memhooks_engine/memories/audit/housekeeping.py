@@ -6,8 +6,7 @@ from datetime import datetime
 from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.display import counted
 from memhooks_engine.core.files import folders
-from memhooks_engine.memories.audit import rules
-from memhooks_engine.memories.audit.context import StoreContext
+from memhooks_engine.memories.audit.context import StoreContext, StoreRule
 from memhooks_engine.memories.operations import steps
 from memhooks_engine.memories.reading import places
 from memhooks_engine.memories.reading.model import Memory
@@ -24,7 +23,7 @@ def expired(context: StoreContext) -> Iterator[Finding]:
             )
             message = f"it expired on {end.date()}, by its `{key}`"
             fixes = context.archiving(memory), lifting
-            yield context.finding(rules.EXPIRED, memory, key, memory.title, message, *fixes)
+            yield context.finding(EXPIRED, memory, key, memory.title, message, *fixes)
 
 
 def faded(context: StoreContext) -> Iterator[Finding]:
@@ -37,7 +36,7 @@ def faded(context: StoreContext) -> Iterator[Finding]:
         since = "it was created" if life.used == life.created else "its last access"
         message = f"its strength is down to {strength:.2f}, {age} after {since}"
         fix = context.archiving(memory)
-        yield context.finding(rules.FADED, memory, "decay", memory.title, message, fix)
+        yield context.finding(FADED, memory, "decay", memory.title, message, fix)
 
 
 def superseded(context: StoreContext) -> Iterator[Finding]:
@@ -53,9 +52,7 @@ def superseded(context: StoreContext) -> Iterator[Finding]:
                 continue
             message = f"it is superseded by {context.named(new)}"
             fix = context.archiving(old)
-            yield context.finding(
-                rules.SUPERSEDED, old, "title", old.title, message, fix, other=new
-            )
+            yield context.finding(SUPERSEDED, old, "title", old.title, message, fix, other=new)
 
 
 def misfiled(context: StoreContext) -> Iterator[Finding]:
@@ -78,4 +75,47 @@ def misfiled(context: StoreContext) -> Iterator[Finding]:
             title = f"Make its namespace {folder}"
             fixes.append(context.fix(title, steps.set_namespace, memory, folder))
         message = f"its namespace is {namespace}, but it lies in {folder}/"
-        yield context.finding(rules.MISFILED, memory, "namespace", namespace, message, *fixes)
+        yield context.finding(MISFILED, memory, "namespace", namespace, message, *fixes)
+
+
+EXPIRED = StoreRule(
+    "MM201",
+    "Expired memory",
+    grade="review",
+    why=(
+        "`temporal.validUntil` has passed, or `temporal.ttl` has run out since `created`. "
+        "A date without a time lasts to the end of that day, in UTC. Archive it or lift the limit."
+    ),
+    find=expired,
+)
+
+FADED = StoreRule(
+    "MM202",
+    "Faded memory",
+    grade="hint",
+    why=(
+        "By its own decay model its strength is under 0.1, counted from `lastAccessed` or else "
+        "`created`. The strength is never written back. Few tools note an access, so this mostly "
+        "measures age."
+    ),
+    find=faded,
+)
+
+SUPERSEDED = StoreRule(
+    "MM203",
+    "Superseded but still live",
+    grade="review",
+    why=("A live memory supersedes this one, so a search returns both the old answer and the new."),
+    find=superseded,
+)
+
+MISFILED = StoreRule(
+    "MM209",
+    "Folder and namespace disagree",
+    grade="review",
+    why=(
+        "The file lies in the folder of another namespace, so a search by folder misses it. "
+        "Move the file, or take the namespace from the folder."
+    ),
+    find=misfiled,
+)

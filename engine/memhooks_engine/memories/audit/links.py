@@ -4,13 +4,12 @@ from collections.abc import Iterator
 
 from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.display import quoted
-from memhooks_engine.memories.audit import rules
-from memhooks_engine.memories.audit.context import StoreContext
+from memhooks_engine.memories.audit.context import StoreContext, StoreRule
 from memhooks_engine.memories.audit.moves import Moves
 from memhooks_engine.memories.operations import steps
 from memhooks_engine.memories.reading import mif
+from memhooks_engine.memories.reading import rules as reading_rules
 from memhooks_engine.memories.reading.references import dead_links
-from memhooks_engine.memories.reading.rules import DEAD_LINK
 
 
 def dead(context: StoreContext) -> Iterator[Finding]:
@@ -22,11 +21,11 @@ def dead(context: StoreContext) -> Iterator[Finding]:
         written = mif.written_target(link.target)
         if other := moves.proven(memory, link):
             name = store.name_of(other)
-            code = rules.MOVED_LINK
+            rule = MOVED_LINK
             message = f"{quoted(written)} is now {name}"
             fixes = [context.fix("Point the link at it", steps.repoint, memory, link.target, name)]
         else:
-            code = DEAD_LINK
+            rule = DEAD_LINK
             message = f"the link to {quoted(written)} leads to no memory"
             fixes = [context.fix("Remove the link", steps.repoint, memory, link.target, None)]
             if other := moves.namesake(memory, link):
@@ -34,7 +33,7 @@ def dead(context: StoreContext) -> Iterator[Finding]:
                 title = f"Point the link at {quoted(other.title or other.slug)}"
                 name = store.name_of(other)
                 fixes.append(context.fix(title, steps.repoint, memory, link.target, name))
-        yield context.finding(code, memory, link.line, written, message, *fixes, other=other)
+        yield context.finding(rule, memory, link.line, written, message, *fixes, other=other)
 
 
 def derived_from_later(context: StoreContext) -> Iterator[Finding]:
@@ -64,5 +63,41 @@ def derived_from_later(context: StoreContext) -> Iterator[Finding]:
         other = origin if source is child else child
         subject = mif.written_target(link.target)
         yield context.finding(
-            rules.DERIVED_FROM_LATER, source, link.line, subject, message, *fixes, other=other
+            DERIVED_FROM_LATER, source, link.line, subject, message, *fixes, other=other
         )
+
+
+MOVED_LINK = StoreRule(
+    "MM101",
+    "Link to a moved memory",
+    grade="safe",
+    why=(
+        "A link leads nowhere, but the memory that it was made for is still there: Git shows which "
+        "id the missing file had, or the file's name begins with an id. The fix points the link "
+        "at that memory."
+    ),
+    find=dead,
+)
+
+DEAD_LINK = StoreRule(
+    reading_rules.DEAD_LINK,
+    "Dead link",
+    grade="review",
+    why=(
+        "A relationship, a `[[link]]`, or a Markdown link to an id or a `.memory.md` file means no "
+        "memory. The fix removes the relationship, and leaves the words of a link in prose. "
+        "If another memory has the link's file name, you may choose to point the link at that."
+    ),
+    find=dead,
+)
+
+DERIVED_FROM_LATER = StoreRule(
+    "MM210",
+    "Derived from a later memory",
+    grade="review",
+    why=(
+        "It was created before the memory that it claims to come from. The link may be the wrong "
+        "way round, or one of the dates is wrong."
+    ),
+    find=derived_from_later,
+)

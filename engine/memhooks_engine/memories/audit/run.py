@@ -1,55 +1,52 @@
-"""Running the rules over a store."""
+"""Run the rules over a store of memories."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Collection, Iterable
 from datetime import UTC, datetime
 
 from memhooks_engine.core.audit.dismissals import dismissed
-from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.audit.rules import AuditReport
 from memhooks_engine.core.audit.selection import enabled_codes
-from memhooks_engine.memories.audit import code, housekeeping, links, rules
 from memhooks_engine.memories.audit.context import StoreContext
-from memhooks_engine.memories.audit.copies import copies
-from memhooks_engine.memories.reading.rules import DEAD_LINK
+from memhooks_engine.memories.audit.registry import STORE_RULES
 from memhooks_engine.memories.reading.store import Store
 from memhooks_engine.similarity.model import Progress, unreported
 from memhooks_engine.similarity.restatements import Restatements
-
-_FINDERS: dict[Callable[[StoreContext], Iterable[Finding]], set[str]] = {
-    housekeeping.expired: {rules.EXPIRED},
-    housekeeping.faded: {rules.FADED},
-    housekeeping.superseded: {rules.SUPERSEDED},
-    links.dead: {rules.MOVED_LINK, DEAD_LINK},
-    code.stale_code: {rules.CODE_GONE, rules.CODE_RENAMED},
-    housekeeping.misfiled: {rules.MISFILED},
-    links.derived_from_later: {rules.DERIVED_FROM_LATER},
-}
 
 
 def audit_store(
     store: Store, codes: Collection[str] | None = None, progress: Progress = unreported
 ) -> AuditReport:
-    """By default the files at the root say which rules run. Archived memories have no findings."""
-    wanted = set(enabled_codes(store.root, rules.STORE_RULES) if codes is None else codes)
-    context = StoreContext(store, datetime.now(UTC))
-    found = [each for find, finds in _FINDERS.items() if finds & wanted for each in find(context)]
-    restatements = Restatements(progress) if wanted & rules.BY_MEANING else None
-    if restatements or rules.COPY in wanted:
-        found += copies(context, restatements)
+    """Audit the memories that are not archived.
+
+    By default the settings file at the root says which rules run.
+    """
+    if codes is None:
+        codes = enabled_codes(store.root, STORE_RULES)
+    restatements = Restatements(progress) if needing_model(codes) else None
+    context = StoreContext(store, datetime.now(UTC), restatements)
     left_out = dismissed(store.root)
-    kept = {each.key: each for each in found if each.code in wanted and each.key not in left_out}
+    found = {}
+    # Related rules share one function, which runs once and finds for all of them.
+    for find in dict.fromkeys(STORE_RULES[code].find for code in sorted(codes)):
+        for finding in find(context):
+            if finding.code in codes and finding.key not in left_out:
+                found[finding.key] = finding
+    findings = sorted(found.values(), key=lambda f: (f.owner, f.diagnostic.line, f.code))
     skipped = [
         f"{memory.path}: {memory.problems[0].code}: {memory.problems[0].values[0]}"
         for memory in store.in_order
         if not (memory.body_start or store.is_archived(memory))
     ]
-    findings = sorted(kept.values(), key=lambda f: (f.owner, f.diagnostic.line, f.code))
     if restatements and restatements.unchecked:
-        context.unchecked.append(not_compared(wanted, restatements.unchecked))
+        context.unchecked.append(not_compared(codes, restatements.unchecked))
     return AuditReport(findings, skipped, context.unchecked)
+
+
+def needing_model(codes: Iterable[str]) -> list[str]:
+    """Those of `codes` whose rules use the sentence model."""
+    return sorted(code for code in codes if "meaning" in STORE_RULES[code].reads)
 
 
 def not_compared(codes: Iterable[str], why: str) -> str:
     """The line with which an audit says that the sentence model was not used."""
-    affected = ", ".join(sorted(rules.BY_MEANING.intersection(codes)))
-    return f"memories were not compared by meaning ({affected}): {why}"
+    return f"memories were not compared by meaning ({', '.join(needing_model(codes))}): {why}"
