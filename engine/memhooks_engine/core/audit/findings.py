@@ -8,8 +8,7 @@ from typing import Literal, NamedTuple, TypeAlias
 
 from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.files.changes import FileCheck
-from memhooks_engine.core.frontmatter.editing.operations import KeyPath, Set
-from memhooks_engine.hooks.edits.builder import Edit
+from memhooks_engine.core.frontmatter.editing.operations import Edit, KeyPath, Set
 
 FindingKey: TypeAlias = tuple[str, str, str]  # code, owner and subject: a line of the dismissals
 

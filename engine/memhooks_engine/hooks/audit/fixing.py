@@ -10,7 +10,13 @@ from memhooks_engine.core.display import counted, listed
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import Change, Precondition
-from memhooks_engine.core.frontmatter.editing.operations import Append, KeyPath, SetBody
+from memhooks_engine.core.frontmatter.editing.operations import (
+    Append,
+    Edit,
+    KeyPath,
+    Rewrite,
+    SetBody,
+)
 from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.hooks.audit.groups import found_again
 from memhooks_engine.hooks.audit.hook_context import HookRule
@@ -19,10 +25,8 @@ from memhooks_engine.hooks.audit.rules import idle_hook
 from memhooks_engine.hooks.audit.run import audit, enabled_rules
 from memhooks_engine.hooks.audit.safety import SafetyCheck, altered_plans
 from memhooks_engine.hooks.edits.builder import (
-    Edit,
     EditGroup,
     HookBuilder,
-    Rewrite,
     by_folder,
     chain_above,
     edited,

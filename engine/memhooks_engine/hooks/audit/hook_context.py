@@ -14,9 +14,8 @@ from memhooks_engine.core.audit.rules import Rule
 from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import FileCheck
-from memhooks_engine.core.frontmatter.editing.operations import KeyPath, Remove, Set
+from memhooks_engine.core.frontmatter.editing.operations import Edit, KeyPath, Remove, Set
 from memhooks_engine.hooks.audit.repository_facts import RepositoryFacts
-from memhooks_engine.hooks.edits.builder import Edit
 from memhooks_engine.hooks.edits.commands.upkeep import Upkeep, stale_cues
 from memhooks_engine.hooks.plans.measurement import Measurement
 from memhooks_engine.hooks.plans.resolver import EMPTY, Placed, Plan

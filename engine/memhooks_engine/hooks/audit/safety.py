@@ -13,9 +13,10 @@ from memhooks_engine.core import git
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.reading import is_file_inside
+from memhooks_engine.core.frontmatter.editing.operations import Edit
 from memhooks_engine.core.settings import MAX_CHARS
 from memhooks_engine.core.values import identity
-from memhooks_engine.hooks.edits.builder import Edit, edited
+from memhooks_engine.hooks.edits.builder import edited
 from memhooks_engine.hooks.plans.compact_text import CompactFormat
 from memhooks_engine.hooks.plans.json_text import JsonFormat
 from memhooks_engine.hooks.plans.measurement import Measurement, TextFormat, names_in

@@ -1,7 +1,7 @@
 """Build a change out of edits to any number of hooks, and refuse one that adds an error."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.errors import EditError
@@ -13,9 +13,11 @@ from memhooks_engine.core.frontmatter.editing.editor import edit
 from memhooks_engine.core.frontmatter.editing.operations import (
     Annotate,
     Append,
-    KeyPath,
+    Edit,
     Operation,
+    Remark,
     Remove,
+    Rewrite,
 )
 from memhooks_engine.core.frontmatter.reading.document import Document, parse_document
 from memhooks_engine.core.frontmatter.reading.parser import YamlError
@@ -24,22 +26,6 @@ from memhooks_engine.hooks.reading.reader import read_hook
 from memhooks_engine.hooks.reading.sources import HookSource, Pending
 
 NEW_HOOK = f"---\nschema: {SCHEMA}\n---\n"
-
-
-class Rewrite(NamedTuple):
-    """Replace a hook's whole text. None deletes the file."""
-
-    text: str | None
-
-
-class Remark(NamedTuple):
-    """Changes nothing, but adds a note about the item at `path` to the change."""
-
-    path: KeyPath
-    text: str
-
-
-Edit: TypeAlias = Operation | Rewrite | Remark
 
 
 class EditGroup(NamedTuple):

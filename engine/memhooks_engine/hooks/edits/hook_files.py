@@ -11,7 +11,7 @@ from memhooks_engine.core.files.change_builder import ChangeBuilder
 from memhooks_engine.core.files.changes import Change, FileChange
 from memhooks_engine.core.files.reading import read_text
 from memhooks_engine.core.frontmatter.editing.joining import join_blocks
-from memhooks_engine.core.frontmatter.editing.operations import Remove, Set, SetBody
+from memhooks_engine.core.frontmatter.editing.operations import Edit, Remove, Rewrite, Set, SetBody
 from memhooks_engine.core.frontmatter.reading.document import parse_document
 from memhooks_engine.core.frontmatter.reading.nodes import Node, Scalar, Sequence
 from memhooks_engine.core.frontmatter.reading.parser import YamlError
@@ -19,15 +19,7 @@ from memhooks_engine.core.lines import BOM, newline_of
 from memhooks_engine.core.merging.conflicts import Answers
 from memhooks_engine.core.merging.rebasing import rebase_fields, rebase_text
 from memhooks_engine.core.values import Fields, Value, same, text_or_empty
-from memhooks_engine.hooks.edits.builder import (
-    NEW_HOOK,
-    Edit,
-    HookBuilder,
-    Rewrite,
-    document_of,
-    edited,
-    text_of,
-)
+from memhooks_engine.hooks.edits.builder import NEW_HOOK, HookBuilder, document_of, edited, text_of
 from memhooks_engine.hooks.merging.rules import HOOK_RULES
 from memhooks_engine.hooks.reading.diagnostics import InvalidHooks
 from memhooks_engine.hooks.reading.model import GUIDANCE, QUERIES, TOP_KEYS, Hook

@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from memhooks_engine.core.display import counted, quoted
 from memhooks_engine.core.errors import EditError
 from memhooks_engine.core.files.changes import Change
-from memhooks_engine.core.frontmatter.editing.operations import Append, Remove, Set, SetBody
+from memhooks_engine.core.frontmatter.editing.operations import Append, Edit, Remove, Set, SetBody
 from memhooks_engine.core.merging.conflicts import Answers
 from memhooks_engine.core.merging.rebasing import rebase_fields
 from memhooks_engine.core.values import Fields, is_mapping, trim
-from memhooks_engine.hooks.edits.builder import Edit, EditGroup, HookBuilder, by_folder
+from memhooks_engine.hooks.edits.builder import EditGroup, HookBuilder, by_folder
 from memhooks_engine.hooks.edits.refs import Ref, written_value
 from memhooks_engine.hooks.merging.rules import HOOK_RULES
 from memhooks_engine.hooks.reading.cue_fields import as_fields, shortest

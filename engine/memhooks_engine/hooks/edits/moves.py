@@ -12,17 +12,17 @@ from memhooks_engine.core.errors import EditError
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import Change
 from memhooks_engine.core.frontmatter.editing.lookup import comments_of, node_at, transplant
-from memhooks_engine.core.frontmatter.editing.operations import Annotate, Append, Remove, Set
+from memhooks_engine.core.frontmatter.editing.operations import (
+    Annotate,
+    Append,
+    Edit,
+    Remark,
+    Remove,
+    Set,
+)
 from memhooks_engine.core.scanning.ignore import IgnoreLookup
 from memhooks_engine.core.values import Fields, text_or_empty
-from memhooks_engine.hooks.edits.builder import (
-    Edit,
-    EditGroup,
-    HookBuilder,
-    Remark,
-    by_folder,
-    document_of,
-)
+from memhooks_engine.hooks.edits.builder import EditGroup, HookBuilder, by_folder, document_of
 from memhooks_engine.hooks.edits.combining import Merged, merge_items
 from memhooks_engine.hooks.edits.refs import Ref, named_cues
 from memhooks_engine.hooks.plans import wording

@@ -15,6 +15,7 @@ from memhooks_engine.core.frontmatter.editing.operations import (
     Operation,
     Remove,
     Rename,
+    Rewrite,
     Set,
     apply_splices,
 )
@@ -28,13 +29,7 @@ from memhooks_engine.core.frontmatter.reading.parser import YamlError
 from memhooks_engine.core.frontmatter.reading.scalars import plain_value
 from memhooks_engine.core.lines import BOM
 from memhooks_engine.core.values import Value, is_list, is_mapping, is_number
-from memhooks_engine.hooks.edits.builder import (
-    HookBuilder,
-    Rewrite,
-    document_of,
-    fault_of,
-    verdict_on,
-)
+from memhooks_engine.hooks.edits.builder import HookBuilder, document_of, fault_of, verdict_on
 from memhooks_engine.hooks.edits.hook_files import rename_to_hook
 from memhooks_engine.hooks.reading.checker import nearest_key
 from memhooks_engine.hooks.reading.entries import KINDS

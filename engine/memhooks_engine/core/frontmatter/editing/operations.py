@@ -72,3 +72,19 @@ def apply_splices(text: str, splices: Iterable[Splice], start: int = 0, end: int
         start = max(start, splice.end)
     pieces.append(text[start:] if end < 0 else text[start:end])
     return "".join(pieces)
+
+
+class Rewrite(NamedTuple):
+    """Replace a file's whole text. None deletes the file."""
+
+    text: str | None
+
+
+class Remark(NamedTuple):
+    """Changes nothing, but adds a note about the item at `path` to the change."""
+
+    path: KeyPath
+    text: str
+
+
+Edit: TypeAlias = Operation | Rewrite | Remark

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.frontmatter.editing.lookup import has_comments
+from memhooks_engine.core.frontmatter.editing.operations import Rewrite
 from memhooks_engine.hooks.audit.examples import cues
 from memhooks_engine.hooks.audit.hook_context import HookContext, HookRule
-from memhooks_engine.hooks.edits.builder import Rewrite, document_of
+from memhooks_engine.hooks.edits.builder import document_of
 from memhooks_engine.hooks.reading.model import TOP_KEYS
 
 

@@ -7,11 +7,10 @@ from memhooks_engine.core.audit.past.commits import Loss
 from memhooks_engine.core.audit.past.mentions import mentions
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.files import folders
-from memhooks_engine.core.frontmatter.editing.operations import Remove
+from memhooks_engine.core.frontmatter.editing.operations import Remove, Rewrite
 from memhooks_engine.hooks.audit.examples import cues
 from memhooks_engine.hooks.audit.hook_context import HookContext, HookRule, renaming
 from memhooks_engine.hooks.audit.rules.dead_resource import missing_file
-from memhooks_engine.hooks.edits.builder import Rewrite
 from memhooks_engine.hooks.edits.moves import moving
 from memhooks_engine.hooks.plans.resolver import Placed
 from memhooks_engine.hooks.reading.model import NOUNS, QUERIES, Item, name_of

@@ -7,10 +7,10 @@ from memhooks_engine.core.audit.findings import Finding, Fix
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.frontmatter.editing.lookup import transplant
-from memhooks_engine.core.frontmatter.editing.operations import Remove
+from memhooks_engine.core.frontmatter.editing.operations import Edit, Remove
 from memhooks_engine.hooks.audit.examples import cues
 from memhooks_engine.hooks.audit.hook_context import HookContext, HookRule
-from memhooks_engine.hooks.edits.builder import Edit, document_of
+from memhooks_engine.hooks.edits.builder import document_of
 from memhooks_engine.hooks.plans.resolver import Placed
 from memhooks_engine.hooks.reading import generated
 from memhooks_engine.hooks.reading.cue_fields import cue_identity

@@ -11,11 +11,17 @@ from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.change_builder import ChangeBuilder
 from memhooks_engine.core.files.changes import Change, FileCheck
 from memhooks_engine.core.frontmatter.editing.lookup import has_comments
-from memhooks_engine.core.frontmatter.editing.operations import Append, Operation, Remove, Set
+from memhooks_engine.core.frontmatter.editing.operations import (
+    Append,
+    Operation,
+    Remove,
+    Rewrite,
+    Set,
+)
 from memhooks_engine.core.git import Renames
 from memhooks_engine.core.scanning.ignore import IgnoreLookup
 from memhooks_engine.core.settings import AUTO_PATHS
-from memhooks_engine.hooks.edits.builder import HookBuilder, Rewrite, document_of, edited
+from memhooks_engine.hooks.edits.builder import HookBuilder, document_of, edited
 from memhooks_engine.hooks.edits.commands.upkeep import upkeep_of, why_kept
 from memhooks_engine.hooks.reading import generated
 from memhooks_engine.hooks.reading.model import GENERATED_QUESTION, QUERIES, Hook, Item
