@@ -126,9 +126,9 @@ def entries_of(session: Session, plan: Plan, arrangement: Arrangement) -> Iterat
 
 def _changes(comparison: RevisionView, folder: str) -> Iterator[PlanEntry]:
     effects = comparison.effects.get(folder, ())
-    shift = comparison.diff.sizes.get(folder)
-    context = f"context {shift.before:,} → {shift.after:,}" if shift else ""
-    yield heading(f"Changes: {comparison.revisions}", context if effects else "none here")
+    size = comparison.diff.sizes.get(folder)
+    growth = f"{size.before:,} → {size.after:,} {comparison.diff.budget.unit}" if size else ""
+    yield heading(f"Changes: {comparison.revisions}", growth if effects else "none here")
     yield from map(Changed, effects)
 
 
