@@ -32,9 +32,10 @@ def _confirm(terminal, keys):
 
 
 def _delete_a_cue(repo, terminal, number):
-    """The notice is drawn after the panes have the new hook."""
-    sent = _confirm(terminal, "d")
-    return terminal.wait_for("Written") - sent
+    """Each of the first cues is written twice, so deleting a copy removes a warning."""
+    sent = _confirm(terminal, "g" + "j" * number + "d")
+    *_, count = re.findall(rb"(\d+) warnings", terminal.output)
+    return terminal.wait_for(f"{int(count) - 1} warning") - sent
 
 
 def _dismiss_a_finding(repo, terminal, number):
