@@ -53,6 +53,6 @@ def _how_to_settle(names: list[str]) -> list[str]:
     return [
         f"Both sides' versions are marked in {listed(names)}, and you have to choose. Either",
         "  edit the file: keep the lines that you want, and delete Git's marker lines;",
-        "  or run `memhooks-tui`, select the hook's folder and press f.",
+        "  or run `memhooks-tui`, select the hook's folder and choose Fix.",
         "Then `git add` the file, and go on with the merge or rebase.",
     ]
