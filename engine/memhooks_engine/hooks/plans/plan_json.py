@@ -1,19 +1,22 @@
 """A plan as `memhooks/plan-v1` data."""
 
+import functools
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
+from typing import NamedTuple
 
 from memhooks_engine.core.values import (
     Fields,
     Value,
+    identity,
     is_list,
     is_mapping,
     list_or_empty,
     mapping_or_empty,
     text_or_empty,
-    union,
 )
 from memhooks_engine.hooks.plans.resolver import Placed, Plan, merge_backends
+from memhooks_engine.hooks.reading.model import Hook
 from memhooks_engine.hooks.reading.schema import CUE_FIELDS, Field, Shape
 
 PLAN_VERSION = "memhooks/plan-v1"
@@ -25,16 +28,44 @@ def query_text(cue: Placed) -> str:
     return value if isinstance(value, str) else text_or_empty(value.get("query"))
 
 
+class _OwnFields(NamedTuple):
+    """What a cue says itself, sorted by how a plan combines that with what its hooks say."""
+
+    values: Fields  # taken as they are
+    lists: dict[str, dict[Hashable, Value]]  # added to the plan's; each item by its identity
+    settings: dict[str, Fields]  # laid over the plan's
+
+
+@functools.lru_cache(maxsize=256)  # The plans below a hook come in a row, and share its cues.
+def _own_fields(hook: Hook, position: int) -> _OwnFields:
+    cue = hook.queries[position]
+    own = _OwnFields({"source": hook.path, "query": query_text(Placed(hook, cue))}, {}, {})
+    for field in CUE_FIELDS:
+        value = field.value_in(cue.fields)
+        if value is None:
+            continue
+        if not field.adds_to_hook:
+            own.values[field.name] = value
+        elif field.shape is Shape.SETTINGS:
+            own.settings[field.name] = mapping_or_empty(value)
+        else:
+            own.lists[field.name] = {identity(item): item for item in list_or_empty(value)}
+    return own
+
+
 def effective_queries(plan: Plan) -> list[Fields]:
     """Each cue with every field filled in, and with all that the plan's hooks add to it."""
-    defaults = {field.name: _default(plan, field) for field in CUE_FIELDS}
+    defaults: Fields = {"source": "", "query": ""}
+    defaults |= {field.name: _default(plan, field) for field in CUE_FIELDS}
     queries = []
-    for cue in plan.queries.values():
-        query = {"source": cue.hook.path, "query": query_text(cue), **defaults}
-        own = cue.item.fields
-        for field in CUE_FIELDS:
-            if field.key in own and (value := field.value_in(own)) is not None:
-                query[field.name] = _joined(field, query[field.name], value)
+    for hook, cue in plan.queries.values():
+        own = _own_fields(hook, cue.position)
+        query = defaults | own.values
+        for name, items in own.lists.items():
+            added = [item for mark, item in items.items() if mark not in plan.unions[name]]
+            query[name] = list_or_empty(defaults[name]) + added
+        for name, settings in own.settings.items():
+            query[name] = merge_backends(plan.backends, settings)
         queries.append(query)
     return queries
 
@@ -46,14 +77,6 @@ def _default(plan: Plan, field: Field) -> Value:
     if field.adds_to_hook:
         return _values(plan, field.key)
     return [] if field.is_list else None
-
-
-def _joined(field: Field, default: Value, own: Value) -> Value:
-    if field.shape is Shape.SETTINGS:
-        return merge_backends(mapping_or_empty(default), mapping_or_empty(own))
-    if field.adds_to_hook:
-        return union(list_or_empty(default), list_or_empty(own))
-    return own
 
 
 def plan_json(plan: Plan, root: str, target: str, roles: Sequence[str] = ()) -> Fields:
