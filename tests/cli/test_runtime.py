@@ -18,7 +18,7 @@ def test_a_diff_keeps_its_line_ends_where_python_would_translate_them(monkeypatc
 
 @pytest.mark.parametrize(
     "command",
-    ["memhooks validate --all", "memhooks audit", "memhooks context"],
+    ["memhooks validate --all", "memhooks audit", "memhooks context", "mnemonic-validate ."],
 )
 def test_a_profiler_gets_to_write_its_output(repo, tmp_path, command):
     repo.hook(".", cues("Why is paging by cursor?"))

@@ -1,5 +1,1 @@
 """Commands: they parse arguments, call the engine and print."""
-
-from memhooks_engine.core import process
-
-process.is_ours = True

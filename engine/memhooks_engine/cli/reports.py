@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from urllib.parse import quote
 
 from memhooks_engine.cli.runtime import say, say_json
 from memhooks_engine.cli.snippets import lines_of, write_diagnostics
@@ -93,8 +94,6 @@ def _region(item: Diagnostic) -> Fields:
 
 
 def _result(root: str, item: Diagnostic) -> Fields:
-    from urllib.parse import quote
-
     location: Fields = {"artifactLocation": {"uri": quote(os.fsencode(_name(root, item.path)))}}
     if item.line or os.path.isfile(item.path):  # Code scanning wants a line for every file.
         location["region"] = _region(item)

@@ -143,3 +143,16 @@ def test_the_arguments_are_part_of_the_key(repo):
 def test_a_closure_is_refused(repo):
     with pytest.raises(AssertionError, match="closure"):
         Cache(repo.root, lambda path: path)
+
+
+@pytest.mark.parametrize("program", ["mnemonic-validate", "mnemonic-audit"])
+def test_a_deleted_memory_goes_at_the_next_scan(repo, holders, program):
+    for number in range(100):
+        repo.write(f"store/{number}.memory.md", "---\nid: plain\n---\n")
+    memory = repo.write("store/secret.memory.md", f"---\nid: {SECRET}\n---\n")
+    settle()
+    repo.run("store", program="mnemonic-validate")
+    assert holders()
+    memory.unlink()
+    repo.run("store", program=program)
+    assert not holders()

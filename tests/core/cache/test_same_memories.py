@@ -72,4 +72,4 @@ def test_only_what_changed_is_read_again(stocked, monkeypatch):
         validation, "load_memory", lambda p, *a, **k: read.append(p) or load(p, *a, **k)
     )
     answers(GROUPS)
-    assert read == ["s/c.memory.md"]
+    assert read == [f"{stocked.root}/s/c.memory.md"]

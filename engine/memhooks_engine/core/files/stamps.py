@@ -21,13 +21,13 @@ def last_change(status: os.stat_result) -> int:
     return max(status.st_mtime_ns, status.st_ctime_ns)
 
 
-def stamp(path: str, read_since: int | None = None) -> Stamp | None:
+def stamp(path: str) -> Stamp | None:
     """The stamp of `path`, or None if it cannot be trusted and so must match nothing.
 
-    Take it before reading the file, or give the time, in nanoseconds, at which reading began.
-    A file that is as young as a tick of its clock could change again and keep its stamp.
+    Take it before reading the file. A file that is as young as a tick of its clock could change
+    again and keep its stamp.
     """
-    now = read_since or time.time_ns()
+    now = time.time_ns()
     try:
         status = os.lstat(path)
     except (FileNotFoundError, NotADirectoryError):

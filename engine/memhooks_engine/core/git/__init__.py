@@ -21,7 +21,6 @@ from memhooks_engine.core.git.queries import (
     ignore_settings,
     is_blob_of,
     is_shallow,
-    names,
     top_level,
     trouble_with,
 )
@@ -51,7 +50,6 @@ __all__ = [
     "is_repository",
     "is_shallow",
     "last_commits",
-    "names",
     "records",
     "run",
     "settings_text",

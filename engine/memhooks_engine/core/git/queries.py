@@ -10,7 +10,6 @@ from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.reading import MAX_FILE_BYTES, TOO_LARGE, Unreadable, decode
 from memhooks_engine.core.git.layout import in_repository
 from memhooks_engine.core.git.running import GitError, cannot_ask, records, run, streamed
-from memhooks_engine.core.names import Names
 
 EVERY_HOOK = f":(glob)**/{folders.HOOK}"  # a pathspec
 
@@ -29,11 +28,6 @@ class ChangedFile(NamedTuple):
     path: str
     on_disk: bool
     staged: str | Unreadable | None  # what a commit would hold, if that is not what is on disk
-
-
-def names(folder: str, *arguments: str) -> Names:
-    """As `records`, where they may be all the files of a repository."""
-    return Names(decode(run(folder, *arguments)))
 
 
 def top_level(folder: str) -> str:

@@ -2,13 +2,12 @@
 
 import functools
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from memhooks_engine.core import cache_switch, git
-from memhooks_engine.core.cache.memo import Memo
+from memhooks_engine.core.cache.per_file import Cache
 from memhooks_engine.core.files import folders, roots
 from memhooks_engine.core.files.reading import Unreadable
-from memhooks_engine.core.files.stamps import stamp
 from memhooks_engine.core.git import ChangedFile
 from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.memories.reading import mif
@@ -109,43 +108,37 @@ def validate_files(
 ) -> Iterator[Memory]:
     """Check each file by itself. `lazily` is for a caller that may stop early; it has no cache."""
     repository = roots.git_root(os.getcwd())
-    is_cached = not (lazily or cache_switch.is_off() or len(files) < _WORTH_CACHING)
-
-    def check(path: str) -> _Checked:
-        memory = load_memory(path, repository, groups, brief=True)
-        # A link's stamp says nothing of its target, and a failure to read may pass.
-        lasts = (
-            is_cached
-            and not os.path.islink(path)
-            and all(p.code != "MM000" for p in memory.problems)
-        )
-        links = list(map(tuple, memory.links))
-        return memory.problems, memory.id, memory.id_line, links, memory.code_file_states, lasts
-
-    if not is_cached:
-        results: Iterable[_Checked] = parallel_map(check, files)
+    results: Iterable[_Checked]
+    if lazily or cache_switch.is_off() or len(files) < _WORTH_CACHING:
+        results = parallel_map(lambda path: _check(path, repository, groups), files)
     else:
-        results = _cached(check, files, repository, groups)
+        results = _cached(files, repository, groups)
     for path, (problems, identifier, line, links, _, _) in zip(files, results, strict=True):
         yield Memory(path, problems, identifier, line, list(map(Link._make, links)))
 
 
+def _check(path: str, repository: str | None, groups: Collection[str]) -> _Checked:
+    memory = load_memory(path, repository, groups, brief=True)
+    # A link's stamp says nothing of its target, and a failure to read may pass.
+    lasts = not os.path.islink(path) and all(p.code != "MM000" for p in memory.problems)
+    links = list(map(tuple, memory.links))
+    return memory.problems, memory.id, memory.id_line, links, memory.code_file_states, lasts
+
+
 def _cached(
-    check: Callable[[str], _Checked],
-    files: Sequence[str],
-    repository: str | None,
-    groups: Collection[str],
+    files: Sequence[str], repository: str | None, groups: Collection[str]
 ) -> list[_Checked]:
     """An answer holds while its file has its stamp, and its code files look as they did."""
     look = functools.cache(functools.partial(code_file_state, repository or ""))
 
-    def holds(answer: _Checked) -> bool:
+    def is_valid(answer: _Checked) -> bool:
         *_, code_file_states, lasts = answer
         return lasts and all(look(each.file, each.counted) == each for each in code_file_states)
 
-    root = os.path.commonpath([os.path.realpath(f) for f in set(map(os.path.dirname, files))])
-    memo = Memo[_Checked](root, f"memories {sorted(groups)} {repository}", holds)
-    return memo.map(check, ((path, stamp(path) or None) for path in files))
+    real = {folder: os.path.realpath(folder) for folder in set(map(os.path.dirname, files))}
+    paths = (os.path.join(real[folder], name) for folder, name in map(os.path.split, files))
+    root = os.path.commonpath(list(real.values()))
+    return Cache(root, _check, repository, tuple(sorted(groups)), is_valid=is_valid).map(paths)
 
 
 def without_slug_warnings(paths: Sequence[str], results: list[Memory]) -> list[Memory]:
