@@ -1,0 +1,1 @@
+"""Pruning cues: the review queue, decisions about cues, and the proposals of agents."""
