@@ -374,6 +374,13 @@ def test_a_patch_is_delivered_for_and_anchored_but_a_read_is_not_anchored(projec
     assert "a/x.py" in project.text("a")
 
 
+def test_copilot_gets_its_plan_with_the_start_even_if_the_prompt_comes_first(project):
+    talk = Conversation(project, "copilot")
+    assert talk.on("", prompt="Go") == []
+    assert talk.on("", source="new") == ["# ./", "- Root?", "- Both?"]
+    assert talk.on("", prompt="See @a/x.py") == A
+
+
 def test_gemini_shows_compactions_and_subagents_in_its_requests(project):
     talk = Conversation(project, "gemini")
 

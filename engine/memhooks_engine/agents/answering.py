@@ -65,7 +65,10 @@ def _must_resend(event: Event) -> bool:
 
 def _folders_at_work(event: Event) -> list[str]:
     paths = event.touched_paths()
-    if event.moment != TOOL:
+    # Copilot runs its first prompt's hook beside the start's. The folder's plan must go with the
+    # start, since a resume sends it again and replaces only that text.
+    left_to_start = event.moment == PROMPT and event.contract.resume_drops_start
+    if event.moment != TOOL and not left_to_start:
         cwd = os.path.realpath(event.cwd, strict=True)
         paths += [cwd, *(os.path.join(cwd, file) for file in event.strings("active_files"))]
     return [folder for folder in dict.fromkeys(map(folder_of, paths)) if folder]
