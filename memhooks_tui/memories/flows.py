@@ -13,8 +13,7 @@ from memhooks_engine.memories.operations import edits
 from memhooks_engine.memories.operations.builder import text_of
 from memhooks_engine.memories.reading.model import Memory, read_memory
 from memhooks_engine.memories.reading.store import Store
-from memhooks_engine.recall.coverage import exclusions_of
-from memhooks_engine.recall.local import Recalled
+from memhooks_engine.recall.interface import RecalledMemory, RecallRequest
 from memhooks_tui.hooks.flows import editing
 from memhooks_tui.hooks.flows.editing import edit_here, edit_outside
 from memhooks_tui.hooks.panes.plan_entries import Listed
@@ -56,28 +55,38 @@ async def recall(main: MainScreen) -> None:
     if not (isinstance(entry, Listed) and entry.key == QUERIES):
         raise EngineError("select a cue in the plan")
     folder = entry.hook.folder if main.pane is main.table else session.folder
-    exclusions = exclusions_of(Resolver(session.source).plan(folder))
+    request = RecallRequest.of_cue(Resolver(session.source).plan(folder), entry.item)
+    store_session = StoreSession(session)
 
-    async def picked(hit: Recalled | None) -> None:
-        if hit:
-            await open_memories(main, hit.memory)
+    async def picked(recalled: RecalledMemory | None) -> None:
+        if memory := _in_store(store_session, recalled):
+            await open_memories(main, memory)
 
-    await main.app.push_screen(RecallScreen(StoreSession(session), entry.item, exclusions), picked)
+    await main.app.push_screen(RecallScreen(store_session, request), picked)
 
 
-def _show(screen: MemoriesScreen, hit: Recalled | None) -> None:
-    if hit and screen.pane is screen.table:
+def _in_store(session: StoreSession, recalled: RecalledMemory | None) -> Memory | None:
+    store = session.store
+    return store.memories.get(store.name_at(recalled.id)) if recalled else None
+
+
+def _show(screen: MemoriesScreen, memory: Memory | None) -> None:
+    if memory and screen.pane is screen.table:
         screen.action_pane(1)
-    if hit:
-        screen.select(hit.memory)
+    if memory:
+        screen.select(memory)
 
 
 async def recall_gap(screen: MemoriesScreen) -> None:
     if not (cue := screen.gap_cue):
         raise EngineError("select a cue in Coverage")
-    exclusions = exclusions_of(Resolver(screen.main.session.source).plan(cue.hook.folder))
-    dialog = RecallScreen(screen.session, cue.item, exclusions)
-    await screen.app.push_screen(dialog, partial(_show, screen))
+    plan = Resolver(screen.main.session.source).plan(cue.hook.folder)
+
+    def picked(recalled: RecalledMemory | None) -> None:
+        _show(screen, _in_store(screen.session, recalled))
+
+    dialog = RecallScreen(screen.session, RecallRequest.of_cue(plan, cue.item))
+    await screen.app.push_screen(dialog, picked)
 
 
 async def find(screen: MemoriesScreen) -> None:

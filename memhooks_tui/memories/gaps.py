@@ -6,11 +6,12 @@ from typing import NamedTuple
 from memhooks_engine.core.display import counted
 from memhooks_engine.hooks.edits.refs import Ref
 from memhooks_engine.hooks.plans import wording
-from memhooks_engine.hooks.plans.resolver import Placed
+from memhooks_engine.hooks.plans.resolver import EMPTY, Placed
+from memhooks_engine.hooks.reading import generated
 from memhooks_engine.hooks.reading.model import QUERIES
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.recall.coverage import Coverage
-from memhooks_engine.recall.local import Answer, RecallQuery
+from memhooks_engine.recall.interface import Answer, RecallRequest
 from memhooks_tui.memories.columns import title_of
 from memhooks_tui.memories.session import StoreSession
 from memhooks_tui.widgets.rows import Row, label, paragraph
@@ -46,10 +47,13 @@ _COLUMNS: list[Column[Gap]] = [
 
 
 def _why_silent(answer: Answer) -> str:
-    if answer.hits:
-        return f"All that it finds is withheld by the exclusion `{answer.hits[0].excluded_by}`."
-    nearest = f" The nearest memory: {title_of(answer.nearest)}" if answer.nearest else ""
-    return f"It recalls nothing.{nearest}"
+    if withheld := [memory for memory in answer.withheld if not memory.distant]:
+        return f"All that it finds is withheld by the exclusion `{withheld[0].excluded_by}`."
+    if answer.memories:
+        return f"It recalls only distant memories. The nearest: {answer.memories[0].title}"
+    if answer.ranked_by == "words":
+        return "No memory shares a word with it."
+    return "It recalls nothing."
 
 
 class CoveragePane(TablePane[Gap]):
@@ -64,11 +68,11 @@ class CoveragePane(TablePane[Gap]):
         if coverage := self.session.coverage:
             cues = len(coverage.answers)
             memories = len(coverage.own)
-            answered = sum(bool(answer.sent) for answer in coverage.answers.values())
+            answered = sum(bool(answer.close) for answer in coverage.answers.values())
             self.resubtitle(
                 f"{answered:,} of {counted(cues, 'cue')} hit · "
                 f"{memories - len(coverage.unreached):,} of {memories:,} memories reached · "
-                + ("by meaning too" if coverage.by_meaning else "by keywords")
+                + ("by meaning" if coverage.by_meaning else "by words")
             )
         self.fill(self._stages(coverage) if coverage else iter(()))
 
@@ -78,14 +82,13 @@ class CoveragePane(TablePane[Gap]):
         for cue in coverage.silent:
             hook, item = cue
             why = _why_silent(answer := coverage.answers[hook, item.position])
-            if answer.nearest:
-                near[answer.nearest.path] = f" It is the nearest to: {wording.brief(item.text)}"
+            if answer.memories:
+                near[answer.memories[0].id] = f" It is the nearest to: {wording.brief(item.text)}"
             if not coverage.own:
                 why = "The store holds no live memory of this repository's project."
-            question = RecallQuery.of(item)
-            text = (
-                wording.brief(item.text) if question.text else f"Files: {', '.join(question.names)}"
-            )
+            text = wording.brief(item.text)
+            if generated.is_generated(item):
+                text = f"Files: {', '.join(RecallRequest.of_cue(EMPTY, item).names)}"
             gaps[Ref.to(hook, QUERIES, item)] = Gap(cue, text, label(hook.folder), why)
         for memory in coverage.unreached:
             name = self.session.store.name_of(memory)

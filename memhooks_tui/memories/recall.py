@@ -2,10 +2,12 @@
 
 import asyncio
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import islice
 
-from memhooks_engine.hooks.reading.model import Item
-from memhooks_engine.recall.local import Recall, Recalled, RecallQuery
+from memhooks_engine.memories.reading.model import Memory
+from memhooks_engine.recall.interface import RecalledMemory, RecallRequest
+from memhooks_engine.recall.local import LocalBackend
 from memhooks_tui.hooks.lookups import require_wanted
 from memhooks_tui.memories.columns import title_of
 from memhooks_tui.memories.session import StoreSession
@@ -13,51 +15,49 @@ from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.widgets.rows import Row, Spans, plain
 
 _MOST_NAMED = 100
+_MOST_BY_WORDS = 10
 
 
-def _title(method: str) -> str:
-    return f"Recall by {method} (the real backend may rank otherwise)"
+def _title(ranked_by: str) -> str:
+    return f"The nearest memories in the local store, by {ranked_by}"
 
 
-def _hit_row(hit: Recalled) -> Row:
-    title = (title_of(hit.memory), "")
+def _recalled_row(memory: RecalledMemory) -> Row:
+    style = "muted" if memory.distant else ""
     more: list[Spans] = []
-    if hit.excluded_by:
-        title = title[0], "muted struck"
-        more.append([(f"withheld: it matches the exclusion `{hit.excluded_by}`", "warning")])
-    elif hit.falls_short:
-        title = title[0], "muted"
-        more.append([("Nothing is recalled; this is only the nearest.", "warning")])
-    if hit.outdated:
-        more.append([(hit.outdated, "warning")])
-    return Row([title], tail=[(hit.memory.namespace, "muted")], lines=2, more=more)
+    if memory.excluded_by:
+        style = "muted struck"
+        more.append([(f"withheld: it matches the exclusion `{memory.excluded_by}`", "warning")])
+    if memory.outdated:
+        more.append([(memory.outdated, "warning")])
+    closeness = "" if memory.score is None else f"{memory.score:.2f}"
+    if memory.distant:
+        closeness = f"distant {closeness}"
+    title = memory.title or memory.text
+    return Row([(title, style)], tail=[(closeness, "muted")], lines=2, more=more)
 
 
-class RecallScreen(PickerScreen[Recalled]):
-    """Lists what a cue recalls: by keywords at once, then by meaning when that is ready."""
+class RecallScreen(PickerScreen[RecalledMemory]):
+    """Lists what a cue recalls: by words at once, then by meaning when that is ready."""
 
-    def __init__(self, session: StoreSession, cue: Item, exclusions: Sequence[str]) -> None:
+    def __init__(self, session: StoreSession, request: RecallRequest) -> None:
         self._live = session.live
-        question = RecallQuery.of(cue)
-        written = " ".join((question.text or " ".join(question.names)).split())
+        written = " ".join(request.text.split()) or request.query
 
-        def search(typed: str) -> list[Recalled]:
-            asked = question if typed == written else RecallQuery(typed)
-            hits, nearest = self._live.recall().ask(asked, exclusions)
-            return hits or ([Recalled(nearest, falls_short=True)] if nearest else [])
+        def search(typed: str) -> list[RecalledMemory]:
+            asked = request if typed == written else replace(request, text=typed, names=())
+            answer = self._live.runner().ask(asked)
+            return [*answer.memories, *answer.withheld]
 
-        super().__init__(_title("keywords"), "a question", search, _hit_row, written)
+        super().__init__(_title("words"), "a question", search, _recalled_row, written)
 
     def on_mount(self) -> None:
         self.run_worker(self._add_meaning())
 
     async def _add_meaning(self) -> None:
         with self.explaining("Recall"):
-            live = self._live
-            if await asyncio.to_thread(
-                lambda: live.compute_embeddings(live.recall(), require_wanted)
-            ):
-                self.box.border_title = plain(_title("keywords and meaning"))
+            if await asyncio.to_thread(self._live.use_model, require_wanted):
+                self.box.border_title = plain(_title("meaning"))
                 async with self._searching:
                     self._answered = None
                 await self._catch_up()
@@ -65,21 +65,22 @@ class RecallScreen(PickerScreen[Recalled]):
 
 def memory_picker(
     session: StoreSession, title: str, without: Sequence[str] = ()
-) -> PickerScreen[Recalled]:
+) -> PickerScreen[Memory]:
     """A dialog that picks any memory, the archived and other projects' too."""
 
-    def search(typed: str) -> list[Recalled]:
+    def search(typed: str) -> list[Memory]:
         store = session.snapshot()
         wanted = typed.casefold()
         listed = [memory for group in session.live.groups for memory in group.memories]
         named = (m for m in listed if wanted in m.title.casefold() or wanted in m.slug)
-        found = Recall(session.live.index, listed).ask(RecallQuery(typed)).sent
+        backend = LocalBackend(listed, index=session.live.index)
+        ranking = backend.search(RecallRequest(typed))
+        found = (backend.memories[each.id] for each in islice(ranking.memories, _MOST_BY_WORDS))
         memories = {store.name_of(m): m for m in (*islice(named, _MOST_NAMED), *found)}
-        return [Recalled(memory) for name, memory in memories.items() if name not in without]
+        return [memory for name, memory in memories.items() if name not in without]
 
-    def row_of(hit: Recalled) -> Row:
+    def row_of(memory: Memory) -> Row:
         store = session.store
-        memory = hit.memory
         parts = ["archived" if store.is_archived(memory) else "", *store.project_of(memory)[-1:]]
         place = " · ".join(filter(None, [*parts, memory.namespace]))
         return Row([title_of(memory)], tail=[(place, "muted")], lines=2)

@@ -15,8 +15,8 @@ from memhooks_engine.memories.operations import changes as operations
 from memhooks_engine.memories.operations import edits
 from memhooks_engine.memories.reading import mif, places
 from memhooks_engine.memories.reading.locations import project_name
+from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.reading.store import Store
-from memhooks_engine.recall.local import Recalled
 from memhooks_tui.hooks.flows import editing
 from memhooks_tui.memories.columns import title_of
 from memhooks_tui.memories.flows import open_source
@@ -174,9 +174,9 @@ async def move(screen: MemoriesScreen) -> None:
 async def _pick_other(
     screen: MemoriesScreen, title: str, names: list[str], then: Callable[[str], object]
 ) -> None:
-    def picked(hit: Recalled | None) -> None:
-        if hit:
-            screen.call_next(then, screen.session.store.name_of(hit.memory))
+    def picked(memory: Memory | None) -> None:
+        if memory:
+            screen.call_next(then, screen.session.store.name_of(memory))
 
     await screen.app.push_screen(memory_picker(screen.session, title, names), picked)
 

@@ -1,12 +1,17 @@
+from pathlib import Path
+
 import pytest
 
 from memhooks_engine.memories.reading.model import read_memory
-from memhooks_engine.recall.local import Recall, RecallIndex, RecallQuery
+from memhooks_engine.recall.interface import RecallRequest
+from memhooks_engine.recall.local import LocalBackend
+from memhooks_engine.recall.runner import RecallRunner
+from memhooks_engine.recall.word_search import WordIndex
 from tests.support.memories import memory_text
 from tests.support.stores import memory, store_at, urn
 
 
-class Index(RecallIndex):
+class Index(WordIndex):
     def __init__(self):
         super().__init__()
         self.memories = {}
@@ -18,8 +23,9 @@ def put(index, name, title, body=""):
 
 
 def recalled(index, text, *exclusions):
-    answer = Recall(index, index.memories.values()).ask(RecallQuery(text), exclusions)
-    return [(hit.memory.path, hit.excluded_by) for hit in answer.hits]
+    runner = RecallRunner(LocalBackend(index.memories.values(), index=index))
+    answer = runner.ask(RecallRequest(text, exclusions=exclusions))
+    return [(memory.id, memory.excluded_by) for memory in (*answer.memories, *answer.withheld)]
 
 
 @pytest.fixture
@@ -64,14 +70,14 @@ def test_what_no_longer_holds_is_marked_and_comes_after_its_successors(repo):
     for slug, text in texts.items():
         repo.write(f"{slug}.memory.md", text)
     store = store_at(repo)
-    index = RecallIndex()
-    for each in store.in_order:
-        index.update(each.path, each)
-    hits = Recall(index, store.in_order, store.successors).ask(RecallQuery("protocol")).hits
-    assert {hit.memory.slug: hit.outdated for hit in hits} == {
+    runner = RecallRunner(LocalBackend(store.in_order, store.successors))
+    found = runner.ask(RecallRequest("protocol")).memories
+    marks = {Path(each.id).name.removesuffix(".memory.md"): each.outdated for each in found}
+    assert marks == {
         "grpc": "",
         "rest": "superseded by `gRPC`",
         "trial": "expired on 2026-02-01",
         "soap": "superseded by `REST protocol`",
     }
-    assert (hits[0].memory.slug, hits[-1].memory.slug) == ("grpc", "soap")
+    assert [slug for slug in marks if slug != "trial"] == ["grpc", "rest", "soap"]
+    assert next(iter(marks)) == "grpc"

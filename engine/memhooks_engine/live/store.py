@@ -14,9 +14,10 @@ from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.locations import journal_root, walk_store
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.reading.store import Store, rest_of_store
-from memhooks_engine.recall.coverage import Coverage, coverage_of, recallable
-from memhooks_engine.recall.local import Recall, RecallIndex
-from memhooks_engine.similarity.model import NoModel, readiness
+from memhooks_engine.recall.coverage import Coverage, coverage_of, own_memories
+from memhooks_engine.recall.local import LocalBackend, recallable
+from memhooks_engine.recall.runner import RecallRunner
+from memhooks_engine.recall.word_search import WordIndex
 
 _QUIET_SECONDS = 1
 
@@ -51,11 +52,11 @@ class LiveStore(Follower[Store]):
     ) -> None:
         self.path = os.path.realpath(path)
         self.latest = Store(journal_root(path), repository, {})
-        self.index = RecallIndex()
+        self.index = WordIndex()
         self.groups: list[MemoryGroup] = []
         self._was_named = was_named
-        self._recall: tuple[Store, Recall] | None = None
-        self._coverage: tuple[Recall, Mapping[str, Hook], Coverage] | None = None
+        self._recall: tuple[Store, LocalBackend, RecallRunner] | None = None
+        self._coverage: tuple[RecallRunner, Mapping[str, Hook], Coverage] | None = None
         self._top = folders.relative(self.latest.root, self.path) or folders.ROOT
         super().__init__(self.latest.root, (mif.SUFFIX,), pace)
 
@@ -64,21 +65,15 @@ class LiveStore(Follower[Store]):
         with self._whole():
             return self.latest
 
-    def recall(self) -> Recall:
-        """A search over what this repository's cues may recall. Not for the interface's thread."""
-        store = self.snapshot()
-        kept = self._recall
-        if not kept or kept[0] is not store:
-            memories = recallable(store, self._was_named)
-            kept = self._recall = store, Recall(self.index, memories, store.successors)
-        return kept[1]
+    def runner(self) -> RecallRunner:
+        """Searches what this repository's cues may recall. Not for the interface's thread."""
+        return self._current_recall()[2]
 
-    def compute_embeddings(self, recall: Recall, check: Callable[[], None]) -> bool:
-        """Let `recall` search by meaning too; False if it cannot. `check` may raise, to stop."""
-        if recall.by_meaning or readiness() != "ready":
-            return recall.by_meaning
-        from memhooks_engine.similarity.encoder import load_encoder
-
+    def use_model(self, check: Callable[[], None]) -> bool:
+        """Let the runner search by meaning; False if it cannot. `check` may raise, to stop."""
+        _, backend, runner = self._current_recall()
+        if backend.by_meaning:
+            return True
         started = time.monotonic()
 
         def progress(done: int, total: int) -> None:
@@ -87,39 +82,48 @@ class LiveStore(Follower[Store]):
                 self.publish(Status(f"reading for meaning: {done:,} of {total:,}"))
 
         try:
-            recall.compute_embeddings(load_encoder(), progress)
-        except NoModel:
-            return False  # The audit says why, and the views say "by keywords".
+            if backend.use_model(progress):
+                runner.forget()
         finally:
-            self.publish(Status(""))
-        return True
+            if time.monotonic() - started > _QUIET_SECONDS:
+                self.publish(Status(""))
+        return backend.by_meaning
 
     def coverages(
         self, source: HookSource, hooks: Mapping[str, Hook], check: Callable[[], None]
     ) -> Iterator[Coverage]:
-        """Yield the coverage by keywords, then by meaning once the model has read the store."""
-        recall = self.recall()
+        """Yield the coverage by words, then by meaning once the model has read the store."""
+        store, backend, runner = self._current_recall()
         kept = self._coverage
 
-        def yield_to_ui() -> None:
+        def progress(done: int, total: int) -> None:
             self.pace.yield_to_ui()
             check()
 
         def compute() -> Coverage:
-            coverage = coverage_of(self.latest, recall, source, hooks.values(), yield_to_ui)
-            self._coverage = recall, hooks, coverage
+            own = own_memories(store, backend)
+            coverage = coverage_of(runner, source, hooks.values(), own, progress)
+            self._coverage = runner, hooks, coverage
             return coverage
 
-        shown = kept[2] if kept and kept[0] is recall and kept[1] is hooks else None
+        shown = kept[2] if kept and kept[0] is runner and kept[1] is hooks else None
         if shown or not (kept and kept[2].by_meaning):
             yield (shown := shown or compute())
-        if self.compute_embeddings(recall, check) != (shown and shown.by_meaning):
+        if self.use_model(check) != (shown and shown.by_meaning):
             yield compute()
+
+    def _current_recall(self) -> tuple[Store, LocalBackend, RecallRunner]:
+        store = self.snapshot()
+        kept = self._recall
+        if not kept or kept[0] is not store:
+            backend = LocalBackend(recallable(store, self._was_named), store.successors, self.index)
+            kept = self._recall = store, backend, RecallRunner(backend)
+        return kept
 
     def _read_all(self) -> None:
         # The index is made anew, since a failure may have left it ahead of the store.
         empty = Store(self._root, self.latest.repository, {}, rest_of_store(self.path))
-        index = RecallIndex()
+        index = WordIndex()
         store = self._reloaded(empty, index, [self._top]) or empty
         self.latest = store
         self.index = index
@@ -134,7 +138,7 @@ class LiveStore(Follower[Store]):
             self.groups = _groups_of(store)
             self.publish(store)
 
-    def _reloaded(self, store: Store, index: RecallIndex, names: Iterable[str]) -> Store | None:
+    def _reloaded(self, store: Store, index: WordIndex, names: Iterable[str]) -> Store | None:
         """None if no memory differs."""
         files = {file for name in names for file in self._files_at(store, name)}
         paced = self.pace.with_progress(

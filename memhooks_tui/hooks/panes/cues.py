@@ -16,7 +16,7 @@ from memhooks_engine.hooks.reading.model import QUERIES, Hook
 from memhooks_engine.hooks.review.cue_facts import CuePlace, ages, problems_by_cue, weigh
 from memhooks_engine.live.auditor import Findings
 from memhooks_engine.live.store import LiveStore
-from memhooks_engine.recall.local import Answer
+from memhooks_engine.recall.interface import Answer
 from memhooks_tui.hooks.lookups import coverages, live_store
 from memhooks_tui.hooks.panes.cue_columns import CUE_COLUMNS, CueRecord, span_text
 from memhooks_tui.hooks.panes.plan_entries import Listed, target_of
@@ -85,7 +85,7 @@ class CuesPane(TablePane[CueRecord]):
                 at = hook, cue.position
                 facts = known.costs.get(at), known.reach.get(at), known.ages.get(at)
                 count = counts.of(hook.folder, cue.text)[:2] if counts else ()
-                hits = len(answer.sent) if (answer := self._answers.get(at)) else None
+                hits = len(answer.close) if (answer := self._answers.get(at)) else None
                 record = CueRecord(hook, cue, problems.get(at, ()), *facts, hits, *count)
                 yield Ref.to(hook, QUERIES, cue), record
 

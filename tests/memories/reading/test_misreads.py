@@ -5,7 +5,7 @@ from memhooks_engine.memories.migration.upgrade import upgrade
 from memhooks_engine.memories.operations.edits import repair_for
 from memhooks_engine.memories.reading.model import read_memory
 from memhooks_engine.memories.reading.store import Store
-from memhooks_engine.recall.local import RecallIndex
+from memhooks_engine.recall.word_search import WordIndex
 from tests.memories.migration.test_migrate import NAMES, USES, migrate
 from tests.support.memories import OTHER_ID, memory_text
 
@@ -24,7 +24,7 @@ def test_an_unresolved_merge_is_named_and_left_alone(parts):
     result = upgrade(memory.text, NAMES, {})
     assert result.text is None and "unresolved merge" in result.error
     assert repair(memory) is None
-    index = RecallIndex()
+    index = WordIndex()
     index.update("m", memory)
     assert index.search("tokens") == []
 

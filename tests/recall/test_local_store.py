@@ -1,9 +1,8 @@
 import pytest
 
-from memhooks_engine.recall.coverage import recallable
-from memhooks_engine.recall.local import Recall, RecallIndex, RecallQuery
-from memhooks_engine.similarity.encoder import load_encoder
-from memhooks_engine.similarity.model import unreported
+from memhooks_engine.recall.interface import RecallRequest
+from memhooks_engine.recall.local import LocalBackend, recallable
+from memhooks_engine.recall.runner import RecallRunner
 from tests.support import ferry_store
 from tests.support.repository import Repository
 from tests.support.stores import memory, store_at
@@ -16,31 +15,33 @@ def store(tmp_path):
 
 
 def recall_in(store, repo, was_named=False):
-    opened, index = store_at(store, repo), RecallIndex()
-    for each in opened.in_order:
-        index.update(each.path, each)
-    return Recall(index, recallable(opened, was_named))
+    return LocalBackend(recallable(store_at(store, repo), was_named))
 
 
-def slugs(recall, text):
-    return [each.slug for each in recall.ask(RecallQuery(text)).sent]
+def slugs(backend, text):
+    answer = RecallRunner(backend).ask(RecallRequest(text))
+    return [backend.memories[each.id].slug for each in answer.memories]
 
 
-def agreement(recall):
-    """How many answered cues find their answer, and the unanswered ones that find something."""
-    found = sum(slug in slugs(recall, cue) for cue, slug in ferry_store.ANSWERED.items())
-    return found, [cue for cue in ferry_store.UNANSWERED if slugs(recall, cue)]
+def in_top_three(backend):
+    return sum(slug in slugs(backend, cue)[:3] for cue, slug in ferry_store.ANSWERED.items())
 
 
-def test_keywords_tell_most_answered_cues_from_the_rest(store, repo):
-    found, wrongly = agreement(recall_in(store, repo))
-    assert found >= 15 and wrongly == []
+def test_words_rank_most_answers_near_the_top(store, repo):
+    assert in_top_three(recall_in(store, repo)) >= 15
 
 
-def test_meaning_finds_more_and_nothing_wrongly(store, repo, model):
-    (recall := recall_in(store, repo)).compute_embeddings(load_encoder(), unreported)
-    found, wrongly = agreement(recall)
-    assert found >= 18 and wrongly == []
+def test_meaning_ranks_more_there(store, repo, model):
+    backend = recall_in(store, repo)
+    assert backend.use_model()
+    assert in_top_three(backend) >= 18
+
+
+def test_the_nearest_are_shown_however_far_they_are(store, repo, model):
+    backend = recall_in(store, repo)
+    backend.use_model()
+    answer = RecallRunner(backend).ask(RecallRequest("How do zebras sleep?"))
+    assert len(answer.memories) == 5 and answer.finds_nothing_close
 
 
 @pytest.mark.parametrize("was_named", [False, True])

@@ -1,0 +1,106 @@
+"""Ranks local memories by the words that they share with a question."""
+
+import functools
+import math
+import re
+import sqlite3
+import threading
+from collections import defaultdict
+from collections.abc import Collection
+
+from memhooks_engine.memories.reading.model import Memory
+from memhooks_engine.similarity.stems import STOP_WORDS
+from memhooks_engine.similarity.words import FRAME, stems_of, word_of
+
+_MAX_KEYWORDS = 24
+_LEAST_PREFIX = 6
+_MOST_WORDS_KEPT = 2_500
+_FORGET = "INSERT INTO texts(texts, rowid, title, tags, body) VALUES('delete', ?, ?, ?, ?)"
+_WORD = re.compile(r"[^\W_]+")
+_OF_NO_SUBJECT = FRAME | stems_of(
+    """architectural important relevant decided convention gotcha pitfall issue problem learn
+    rule requirement rather"""
+)
+
+
+def keywords(text: str) -> list[str]:
+    """The words of a text in lower case, each once, without the stop words."""
+    words = _WORD.findall(text.lower())
+    return list(dict.fromkeys(word for word in words if word not in STOP_WORDS))
+
+
+def _search_words(question: str) -> list[str]:
+    """The words to search for. Those that only shape a question count if it has no others."""
+    words = keywords(question)
+    topical = [word for word in words if word_of(word).stem not in _OF_NO_SUBJECT]
+    return (topical or words)[:_MAX_KEYWORDS]
+
+
+class WordIndex:
+    """The words of every memory, kept in memory only. Any thread may use it."""
+
+    def __init__(self) -> None:
+        self._database = sqlite3.connect(":memory:", check_same_thread=False)
+        self._database.execute(
+            "CREATE VIRTUAL TABLE texts USING fts5(title, tags, body, content='', "
+            "tokenize='porter unicode61 remove_diacritics 2')"
+        )
+        self._rows: dict[str, int] = {}
+        self._memories: dict[int, Memory] = {}
+        self._next_row = 1
+        self._lock = threading.Lock()
+
+    def update(self, path: str, memory: Memory | None) -> None:
+        with self._lock:
+            if (row := self._rows.pop(path, None)) is not None:
+                # An index that keeps no text has to be told what it is to forget.
+                self._database.execute(_FORGET, (row, *_columns(self._memories.pop(row))))
+            if memory and memory.body_start:
+                row = self._rows[path] = self._next_row
+                self._memories[row] = memory
+                self._next_row = row + 1
+                add = "INSERT INTO texts(rowid, title, tags, body) VALUES(?, ?, ?, ?)"
+                self._database.execute(add, (row, *_columns(memory)))
+
+    def search(self, word: str) -> list[tuple[str, float]]:
+        """Paths, each with its BM25. A keyword is letters and digits, so never query syntax."""
+        search = "SELECT rowid, -bm25(texts, 4, 2, 1) FROM texts(?)"
+        with self._lock:
+            found = self._database.execute(search, [f'"{word}"']).fetchall()
+            if not found and len(word) >= _LEAST_PREFIX:  # such as Postgres, for PostgreSQL
+                found = self._database.execute(search, [f'"{word}"*']).fetchall()
+            return [(self._memories[row].path, score) for row, score in found]
+
+
+def _columns(memory: Memory) -> tuple[str, str, str]:
+    labels = " ".join([memory.namespace, *memory.tags, *memory.code_files])
+    return memory.title, labels, (memory.text or "")[memory.body_start :]
+
+
+class WordSearch:
+    """Searches some of the memories of an index, given by their paths."""
+
+    def __init__(self, index: WordIndex, paths: Collection[str]) -> None:
+        self._index = index
+        self._paths = paths
+        self._holders = functools.lru_cache(_MOST_WORDS_KEPT)(self._look_up)
+
+    def ranked(self, question: str) -> list[tuple[str, float]]:
+        """The paths of the memories that hold any of the question's words, best first.
+
+        Each comes with the share of those words that it holds, in which rare words count more.
+        """
+        found = [self._holders(word) for word in _search_words(question)]
+        # A word that no memory has says no more than one that a single memory has.
+        weights = [math.log(1 + (len(self._paths) + 1) / max(len(each), 1)) for each in found]
+        shares: defaultdict[str, float] = defaultdict(float)
+        bm25: defaultdict[str, float] = defaultdict(float)
+        for weight, holders in zip(weights, found, strict=True):
+            share = weight / sum(weights)
+            for path, score in holders:
+                shares[path] += share
+                bm25[path] += score
+        return sorted(shares.items(), key=lambda pair: (-pair[1], -bm25[pair[0]], pair[0]))
+
+    def _look_up(self, word: str) -> list[tuple[str, float]]:
+        return [(path, score) for path, score in self._index.search(word) if path in self._paths]
