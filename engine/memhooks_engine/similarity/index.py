@@ -52,6 +52,25 @@ class VectorIndex:
             for row, scores in enumerate(vectors[first:end] @ vectors[:end].T, first):
                 yield texts[row], _best(texts, scores[:row], count, least)
 
+    def closest_other(
+        self, texts: Sequence[str], among: Sequence[str], progress: Progress = unreported
+    ) -> Iterator[tuple[str, str, float]]:
+        """Each of `texts` with the closest text in `among` besides itself, and their cosine."""
+        if not texts or not among:
+            return
+        columns = {text: column for column, text in enumerate(among)}
+        candidates = self._vectors[[self._rows[text] for text in among]].T
+        for start in range(0, len(texts), _BLOCK):
+            block = texts[start : start + _BLOCK]
+            all_scores = self._vectors[[self._rows[text] for text in block]] @ candidates
+            for text, scores in zip(block, all_scores, strict=True):
+                if text in columns:
+                    scores[columns[text]] = -np.inf
+                best = int(scores.argmax())
+                if among[best] != text:
+                    yield text, among[best], float(scores[best])
+            progress(start + len(block), len(texts))
+
 
 def _best(
     texts: Sequence[str], scores: Vectors, count: int, least: float

@@ -7,7 +7,7 @@ is ever settled by it.
 import re
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Set
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 from memhooks_engine.similarity.stems import STOP_WORDS, stem
 
@@ -23,13 +23,34 @@ _STOCK_WORDS = STOP_WORDS | frozenset(
 )
 _COMPARED_LETTERS = 6  # of each stem, so that a mended ending leaves the word the same
 _TOO_COMMON = 200  # A word that so many share tells nothing, and would make the work quadratic.
-_MOST_CANDIDATES = 10  # for each added text
+_MOST_CANDIDATES = 10  # for each text that is looked up
 
 
 def words(text: str) -> set[str]:
     """The stems of the words that say what a text is about."""
     found = (pair or word for pair, word in _WORD.findall(text.casefold()))
     return {stem(word)[:_COMPARED_LETTERS] for word in found if word not in _STOCK_WORDS}
+
+
+class WordIndex(Generic[Key]):
+    """Finds the texts that share the most words with another, without comparing all of them."""
+
+    def __init__(self, words_of: Mapping[Key, Set[str]]) -> None:
+        self._words_of = words_of
+        self._keys_with: dict[str, list[Key]] = {}
+        for key, its_words in words_of.items():
+            for word in its_words:
+                self._keys_with.setdefault(word, []).append(key)
+
+    def alike(self, wanted: Set[str]) -> Iterator[tuple[Key, float]]:
+        """The likeliest few, each with the share of words that it has in common with `wanted`."""
+        candidates: Counter[Key] = Counter()
+        for word in sorted(wanted):
+            if len(keys := self._keys_with.get(word, ())) <= _TOO_COMMON:
+                candidates.update(keys)
+        for key, _ in candidates.most_common(_MOST_CANDIDATES):
+            its_words = self._words_of[key]
+            yield key, 2 * len(its_words & wanted) / (len(its_words) + len(wanted))
 
 
 def best_pairs(
@@ -41,16 +62,10 @@ def best_pairs(
 
     `least` gives the share of words that a pair must have in common.
     """
-    deleted_with: dict[str, list[Key]] = {}
-    for key, its_words in deleted.items():
-        for word in its_words:
-            deleted_with.setdefault(word, []).append(key)
+    index = WordIndex(deleted)
     scored = []
     for new, new_words in added.items():
-        lists = (deleted_with.get(word, ()) for word in sorted(new_words))
-        candidates = Counter(old for keys in lists if len(keys) <= _TOO_COMMON for old in keys)
-        for old, _ in candidates.most_common(_MOST_CANDIDATES):
-            share = 2 * len(deleted[old] & new_words) / (len(deleted[old]) + len(new_words))
+        for old, share in index.alike(new_words):
             if share >= least(old, new):
                 scored.append((share - least(old, new), old, new))
     paired_old: set[Key] = set()

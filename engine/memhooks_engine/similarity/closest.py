@@ -1,0 +1,88 @@
+"""Find for each of many texts the closest other one: by meaning if possible, or else by words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from memhooks_engine.similarity.likeness import WordIndex, words
+from memhooks_engine.similarity.model import WHY_NOT, NoModel, Progress, readiness, unreported
+from memhooks_engine.similarity.words import is_readable
+
+if TYPE_CHECKING:
+    from memhooks_engine.similarity.index import VectorIndex
+
+
+class Match(NamedTuple):
+    text: str
+    closeness: float  # up to 1: the cosine, or the share of words in common
+    by_meaning: bool
+
+
+class ClosestTexts:
+    """Compares all texts when it is made, which is quick given an `earlier` one of similar texts.
+
+    It never downloads the model.
+    """
+
+    def __init__(
+        self,
+        texts: Iterable[str],
+        earlier: ClosestTexts | None = None,
+        progress: Progress = unreported,
+    ) -> None:
+        distinct = sorted(set(texts))
+        self.why_by_words = ""  # why the model was not used; empty if it was
+        self._index: VectorIndex | None = None
+        self._by_meaning: dict[str, Match] = {}
+        try:
+            self._compare_by_meaning(list(filter(is_readable, distinct)), earlier, progress)
+        except NoModel as error:
+            self.why_by_words = str(error)
+        self._by_words = _compare_by_words(distinct, set(distinct) - self._by_meaning.keys())
+
+    def of(self, text: str) -> Match | None:
+        """The closest other text. By words, a text that shares none has no match."""
+        return self._by_meaning.get(text) or self._by_words.get(text)
+
+    def _compare_by_meaning(
+        self, texts: Sequence[str], earlier: ClosestTexts | None, progress: Progress
+    ) -> None:
+        if (state := readiness()) != "ready":
+            raise NoModel(WHY_NOT.get(state, "the sentence model is turned off"))
+        if len(texts) < 2:
+            return
+        from memhooks_engine.similarity.encoder import load_encoder
+        from memhooks_engine.similarity.index import VectorIndex
+
+        encoder = load_encoder()
+        old_index = earlier._index if earlier else None
+        self._index = VectorIndex(encoder, texts, old_index, progress)
+
+        # An earlier match that is still there can only be beaten by a new text.
+        known = (
+            earlier._by_meaning if earlier and old_index and old_index.encoder is encoder else {}
+        )
+        present = set(texts)
+        matches = {t: match for t, match in known.items() if t in present and match.text in present}
+        new = [text for text in texts if text not in known]
+        unmatched = [text for text in texts if text not in matches]
+        for asked, among in (list(matches), new), (unmatched, texts):
+            for text, other, cosine in self._index.closest_other(asked, among, progress):
+                if text not in matches or cosine > matches[text].closeness:
+                    matches[text] = Match(other, cosine, by_meaning=True)
+        self._by_meaning = matches
+
+
+def _compare_by_words(texts: Sequence[str], wanted: set[str]) -> dict[str, Match]:
+    if not wanted:
+        return {}
+    words_of = {text: words(text) for text in texts}
+    index = WordIndex(words_of)
+    matches = {}
+    for text in wanted:
+        others = [(other, share) for other, share in index.alike(words_of[text]) if other != text]
+        if others:
+            other, share = max(others, key=lambda pair: pair[1])
+            matches[text] = Match(other, share, by_meaning=False)
+    return matches
