@@ -12,6 +12,7 @@ from memhooks_engine.core.audit.dismissals import dismissed
 from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.audit.rules import Input
 from memhooks_engine.core.files import folders
+from memhooks_engine.hooks.audit.kept_cues import read_kept
 from memhooks_engine.hooks.audit.run import HookAudit, audit, enabled_rules
 from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.reading.model import Hook
@@ -61,7 +62,9 @@ def _without_dismissed(findings: Findings, root: str) -> Findings:
     if not findings.found:
         return findings
     unwanted = dismissed(root)
-    return findings._replace(found=[each for each in findings.found if each.key not in unwanted])
+    kept = read_kept(root)
+    found = [each for each in findings.found if not (each.key in unwanted or kept.settles(each))]
+    return findings._replace(found=found)
 
 
 def _patched(

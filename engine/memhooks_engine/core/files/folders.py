@@ -7,6 +7,7 @@ from collections.abc import Collection, Iterable, Sequence
 HOOK = "MEMHOOKS.md"
 HOOK_LOCK = f".{HOOK}.lock"
 DISMISSALS = ".memhooks-dismissed"
+KEPT = ".memhooks-kept"  # a folder
 SETTINGS = ".memhooks.toml"
 ROOT = "."
 

@@ -31,6 +31,8 @@ def is_beside_hooks(name: str) -> bool:
 
 def lock_name(name: str) -> str:
     """The lock of a file. mnemonic takes none, so memories share one outside the store."""
+    if folders.parent(name) == folders.KEPT:
+        return HOOK_LOCK
     return folders.child(folders.parent(name), HOOK_LOCK) if is_beside_hooks(name) else _MEMORY_LOCK
 
 

@@ -43,7 +43,7 @@ class IncrementalAudit:
         facts = RepositoryFacts(source, budget, groups)
         left_out = dismissed(source.root)
         conditions: list[object] = [rules, budget, left_out, set(source.ignored)]
-        conditions += facts.misspelled_roles, _git_state(source)
+        conditions += facts.kept, facts.misspelled_roles, _git_state(source)
         earlier = self._facts
         self._facts = None
         unaffected = {}

@@ -11,6 +11,7 @@ from memhooks_engine.core.files import folders
 from memhooks_engine.core.scanning.ignore import IgnoreLookup
 from memhooks_engine.core.scanning.tracking import left_out_hooks
 from memhooks_engine.hooks.audit.groups import Groups
+from memhooks_engine.hooks.audit.kept_cues import KeptCues, read_kept
 from memhooks_engine.hooks.audit.safety import SafetyCheck
 from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.plans.resolver import Resolver
@@ -83,6 +84,10 @@ class RepositoryFacts:
     def _names_in_code(self) -> Iterator[str]:
         for folder in self.source.hook_folders():
             yield from code_words(self.source.text(folder) or "")
+
+    @cached_property
+    def kept(self) -> KeptCues:
+        return read_kept(self.source.root)
 
     @cached_property
     def children(self) -> dict[str, list[str]]:

@@ -90,6 +90,7 @@ def audit_hook(
                 unchecked += [incomplete_history(rule.code, gap) for gap in gaps]
     except EngineError as error:
         return HookAudit(folder, skipped=str(error))
+    found = [finding for finding in found if not facts.kept.settles(finding)]
     if not measure:
         return HookAudit(folder, found, unchecked=unchecked)
     found = [f._replace(saved=_saved(facts.source, f.fix)) if f.fix else f for f in found]
