@@ -1,0 +1,347 @@
+"""The review queue: each cue that nobody has kept yet, the most suspect first, with all reasons.
+
+It is built from findings that exist already, and judges nothing itself.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from memhooks_engine.core.audit.findings import Finding
+from memhooks_engine.core.display import counted, listed
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.frontmatter.editing.operations import Remove
+from memhooks_engine.hooks.audit.kept_cues import folder_of, read_kept
+from memhooks_engine.hooks.audit.registry import RULES
+from memhooks_engine.hooks.audit.rules import asks_the_same, near_duplicate
+from memhooks_engine.hooks.audit.run import enabled_rules
+from memhooks_engine.hooks.pruning.actions import Add, Keep, ProposedAction, describe
+from memhooks_engine.hooks.pruning.ids import Cue, cues_in
+from memhooks_engine.hooks.pruning.signs import signs_in
+from memhooks_engine.hooks.reading.generated import is_written, written_cue_texts
+from memhooks_engine.hooks.reading.model import QUERIES, Hook, Item
+from memhooks_engine.hooks.reading.sources import HookSource
+from memhooks_engine.similarity.closest import ClosestTexts
+from memhooks_engine.similarity.model import Progress, unreported
+
+# From here on, the nearest cue counts as a reason.
+_CLOSE_BY_MEANING = 0.6
+_CLOSE_BY_WORDS = 0.4
+_HIGH_PRIORITY = 0.8
+_FEWEST_PRIORITIES = 5  # Fewer say nothing about a habit.
+# Where a finding of these rules cites the cue that its fix leaves standing.
+_ORIGINAL_AT = {asks_the_same.RULE.code: 0, near_duplicate.RULE.code: -1}
+
+
+class Kind(StrEnum):
+    """The kinds of reasons, in the order in which they put cues in the queue."""
+
+    SAFE_FIX = "safe fix"
+    PROPOSAL = "proposal"
+    FINDING = "finding"
+    SIGN = "sign"
+    NEAR = "near"
+    # A finding or a close pair involves the cue, but suspects the other one. That one's entry shows
+    # this cue, so its own comes with the rest.
+    RELATED = "related"
+
+
+_RANKS = {kind: rank for rank, kind in enumerate(Kind)}
+
+
+class Reason(NamedTuple):
+    """Why a cue deserves a look. Its text may come from anyone, so never show it as markup."""
+
+    kind: Kind
+    title: str  # the same for all reasons of one sort, to select entries by: `Too vague`
+    text: str
+
+
+class Nearest(NamedTuple):
+    """The cue that is most like another."""
+
+    cue: Cue
+    hook: Hook
+    item: Item
+    closeness: float  # up to 1
+    by_meaning: bool  # or else by the words that they share
+
+    @property
+    def is_close(self) -> bool:
+        return self.closeness >= (_CLOSE_BY_MEANING if self.by_meaning else _CLOSE_BY_WORDS)
+
+
+@dataclass
+class QueueEntry:
+    """One cue to review."""
+
+    cue: Cue
+    hook: Hook
+    item: Item
+    reasons: list[Reason] = field(default_factory=list)  # the weightiest first
+    findings: list[Finding] = field(default_factory=list)  # those that need a decision
+    proposed: list[ProposedAction] = field(default_factory=list)
+    nearest: Nearest | None = None
+
+    @property
+    def id(self) -> str:
+        return self.cue.id
+
+    @property
+    def folder(self) -> str:
+        return self.cue.folder
+
+    @property
+    def kind(self) -> Kind:
+        """That of its weightiest reason."""
+        kinds = {reason.kind for reason in self.reasons}
+        return next((kind for kind in Kind if kind in kinds), Kind.RELATED)
+
+
+@dataclass(frozen=True)
+class ReviewQueue:
+    """All that waits for a decision, and what was and was not checked to find it."""
+
+    safe_fixes: list[Finding]  # the first step
+    removed_by_safe_fixes: list[QueueEntry]  # these need no decision of their own
+    entries: list[QueueEntry]
+    additions: list[Add]  # proposed cues
+    other_findings: list[Finding]  # those that need a decision and cite no cue
+    kept: int  # the number of cues that are left out because someone kept them
+    checked: list[str]
+    not_checked: list[str]
+    priority_remark: str  # empty unless most priorities are near the top
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.safe_fixes or self.entries or self.additions or self.other_findings)
+
+    @property
+    def headline(self) -> str:
+        """Such as `12 cues to review, 3 safe fixes`."""
+        cues = len(self.entries) + len(self.additions)
+        parts = [f"{counted(cues, 'cue') if cues else 'No cues'} to review"]
+        if self.safe_fixes:
+            parts.append(counted(len(self.safe_fixes), "safe fix", "safe fixes"))
+        if self.other_findings:
+            parts.append(counted(len(self.other_findings), "other finding"))
+        return ", ".join(parts)
+
+
+def compare_cues(
+    source: HookSource, earlier: ClosestTexts | None = None, progress: Progress = unreported
+) -> ClosestTexts:
+    """Find each cue's nearest, for `build_queue`. This is the slow part, unless given `earlier`."""
+    hooks = (hook for hook in source.hooks() if not hook.errors)
+    texts = (text for hook in hooks for text in written_cue_texts(hook))
+    return ClosestTexts(texts, earlier, progress)
+
+
+def build_queue(
+    source: HookSource,
+    findings: Iterable[Finding],
+    proposed: Iterable[ProposedAction] = (),
+    closest: ClosestTexts | None = None,
+    *,
+    unchecked: Iterable[str] = (),
+    more_reasons: Mapping[Cue, Sequence[Reason]] | None = None,
+    top: str = folders.ROOT,
+) -> ReviewQueue:
+    """Build the queue of the cues at and below `top`, from the audit's `findings` there.
+
+    Without `closest` it has the same entries, but none knows its nearest cue. `unchecked` is what
+    the audit could not check. `more_reasons` rank by their kind, and bring no kept cue back.
+    """
+    findings = list(findings)
+    proposed = list(proposed)
+    kept = read_kept(source.root)
+    entries = {
+        cue: QueueEntry(cue, hook, item)
+        for hook in source.hooks()
+        if not hook.errors
+        for cue, item in zip(cues_in(hook), hook.queries, strict=True)
+    }
+    _add_safe_fixes(entries.values(), findings)
+    _add_proposals(entries, proposed)
+    _add_findings(source.root, entries.values(), findings)
+    if closest:
+        _add_nearest(entries.values(), closest)
+
+    shown = [entry for entry in entries.values() if folders.contains(top, entry.folder)]
+    written = [entry for entry in shown if is_written(entry.item)]
+    removed = []
+    waiting = []
+    kept_count = 0
+    for entry in shown:
+        if entry.proposed:
+            waiting.append(entry)
+        elif entry.kind is Kind.SAFE_FIX:
+            removed.append(entry)
+        elif kept.has(entry.folder, entry.cue.text, entry.findings):
+            kept_count += 1
+        elif entry.findings or is_written(entry.item):
+            waiting.append(entry)
+    for entry in waiting:
+        entry.reasons += _signs(entry.item)
+        entry.reasons += (more_reasons or {}).get(entry.cue, ())
+    _add_close_pairs(waiting)
+    for entry in waiting:
+        entry.reasons.sort(key=lambda reason: _RANKS[reason.kind])
+
+    return ReviewQueue(
+        safe_fixes=[finding for finding in findings if finding.safe],
+        removed_by_safe_fixes=removed,
+        entries=sorted(waiting, key=_place_in_queue),
+        additions=[a for a in proposed if isinstance(a, Add) and folders.contains(top, a.to)],
+        other_findings=[each for each in findings if not each.safe and not each.citations],
+        kept=kept_count,
+        checked=list(_checked(source, len(written), kept_count, closest)),
+        not_checked=[*unchecked, *_not_checked(source, top, len(shown) - len(written), closest)],
+        priority_remark=_priority_remark([entry.item for entry in written]),
+    )
+
+
+def _add_safe_fixes(entries: Iterable[QueueEntry], findings: Sequence[Finding]) -> None:
+    """Give a reason to each cue that a safe fix removes."""
+    removals = {
+        (folder, edit.path): finding
+        for finding in findings
+        if finding.safe and finding.fix
+        for folder, edit in finding.fix.edits
+        if isinstance(edit, Remove)
+    }
+    for entry in entries:
+        if finding := removals.get((entry.folder, (QUERIES, entry.item.position))):
+            entry.reasons.append(_finding_reason(Kind.SAFE_FIX, finding))
+
+
+def _add_proposals(entries: Mapping[Cue, QueueEntry], proposed: Iterable[ProposedAction]) -> None:
+    for action in proposed:
+        if not isinstance(action, Add) and (entry := entries.get(action.cue)):
+            text = f"{describe(action)}: {action.reason}" if action.reason else describe(action)
+            entry.proposed.append(action)
+            entry.reasons.append(Reason(Kind.PROPOSAL, f"Proposed: {action.do}", text))
+
+
+def _add_findings(root: str, entries: Iterable[QueueEntry], findings: Iterable[Finding]) -> None:
+    citing: dict[tuple[str, str], list[tuple[Finding, Kind]]] = {}
+    for finding in findings:
+        if finding.safe:
+            continue
+        cited = [(folder_of(root, each), each.text) for each in finding.citations]
+        original = cited[_ORIGINAL_AT[finding.code]] if finding.code in _ORIGINAL_AT else None
+        for place in dict.fromkeys(cited):
+            kind = Kind.RELATED if place == original else Kind.FINDING
+            citing.setdefault(place, []).append((finding, kind))
+    for entry in entries:
+        for finding, kind in citing.get((entry.folder, entry.cue.text), ()):
+            entry.findings.append(finding)
+            entry.reasons.append(_finding_reason(kind, finding))
+
+
+def _finding_reason(kind: Kind, finding: Finding) -> Reason:
+    return Reason(kind, RULES[finding.code].name, f"{finding.code}: {finding.diagnostic.message}")
+
+
+def _signs(item: Item) -> list[Reason]:
+    signs = signs_in(item.text) if is_written(item) else ()
+    return [Reason(Kind.SIGN, sign.partition(" (")[0].capitalize(), sign) for sign in signs]
+
+
+def _add_nearest(entries: Iterable[QueueEntry], closest: ClosestTexts) -> None:
+    """Give each written cue its nearest: a copy if it has one. Cues about to go are no one's."""
+    written = [entry for entry in entries if is_written(entry.item)]
+    with_text: dict[str, list[QueueEntry]] = {}
+    for entry in written:
+        if entry.kind is not Kind.SAFE_FIX:
+            with_text.setdefault(entry.cue.text, []).append(entry)
+    for entry in written:
+        copies = with_text.get(entry.cue.text, ())
+        match = closest.of(entry.cue.text)
+        if other := next((copy for copy in copies if copy is not entry), None):
+            entry.nearest = Nearest(
+                other.cue, other.hook, other.item, 1.0, not closest.why_by_words
+            )
+        elif match and match.text in with_text:
+            other = with_text[match.text][0]
+            entry.nearest = Nearest(
+                other.cue, other.hook, other.item, match.closeness, match.by_meaning
+            )
+
+
+def _add_close_pairs(waiting: Sequence[QueueEntry]) -> None:
+    """Give a reason to each cue whose nearest is close. A pair moves only one of its cues up."""
+    shown_pairs = {
+        (entry.cue, entry.nearest.cue)
+        for entry in waiting
+        if entry.nearest and entry.kind is not Kind.RELATED
+    }
+    for entry in sorted(reversed(waiting), key=_likelier_copy):
+        nearest = entry.nearest
+        if nearest and nearest.is_close:
+            kind = Kind.RELATED if (nearest.cue, entry.cue) in shown_pairs else Kind.NEAR
+            shown_pairs.add((entry.cue, nearest.cue))
+            measure = "meaning" if nearest.by_meaning else "words"
+            text = f"is close to {nearest.cue.id} in {measure} ({nearest.closeness:.2f})"
+            entry.reasons.append(Reason(kind, "Close to another cue", text))
+
+
+def _likelier_copy(entry: QueueEntry) -> tuple[int, int]:
+    """A sort key: of two like cues, the one that had less care, or else lies deeper, is first."""
+    return len(entry.item.fields), -len(folders.lineage(entry.folder))
+
+
+def _place_in_queue(entry: QueueEntry) -> tuple[float, ...]:
+    """A sort key. Ties stay in the order of the tree."""
+    kind = Kind.PROPOSAL if entry.proposed else entry.kind
+    rank = _RANKS[kind]
+    closeness = entry.nearest.closeness if entry.nearest else 0
+    match kind:
+        case Kind.PROPOSAL:
+            return rank, all(isinstance(action, Keep) for action in entry.proposed)
+        case Kind.FINDING:
+            return rank, all(finding.grade == "hint" for finding in entry.findings)
+        case Kind.SIGN:
+            return rank, -sum(reason.kind is Kind.SIGN for reason in entry.reasons), -closeness
+        case Kind.NEAR:
+            return rank, -closeness
+        case _:  # A needless cue does the most harm where it pushes others out of the budget.
+            return rank, -(entry.item.priority or 0)
+
+
+def _checked(
+    source: HookSource, written: int, kept: int, closest: ClosestTexts | None
+) -> Iterator[str]:
+    yield f"{counted(written, 'cue')}, by {counted(len(enabled_rules(source.root)), 'audit rule')}"
+    if closest:
+        yield f"each cue's nearest, by {'words' if closest.why_by_words else 'meaning'}"
+    if kept:
+        yield f"{counted(kept, 'cue')} kept in a review, with no new text or finding since"
+
+
+def _not_checked(
+    source: HookSource, top: str, generated: int, closest: ClosestTexts | None
+) -> Iterator[str]:
+    if broken := [folders.hook_name(hook.folder) for hook in source.hooks(top) if hook.errors]:
+        yield f"the cues of hooks with errors: {listed(broken, limit=5)}"
+    if source.tracked.is_sparse(source.path(folders.ROOT)):
+        yield "any hooks outside the sparse checkout"
+    if closest and closest.why_by_words:
+        yield f"nearest cues by meaning: {closest.why_by_words}"
+    if turned_off := sorted(RULES.keys() - {rule.code for rule in enabled_rules(source.root)}):
+        yield f"the rules that {folders.SETTINGS} turns off: {listed(turned_off, limit=5)}"
+    if generated:
+        yield f"{counted(generated, 'automatic cue')}, which only a finding brings up for review"
+    yield "whether a kept cue still matters, and whether any cue is missing"
+
+
+def _priority_remark(cues: Sequence[Item]) -> str:
+    priorities = [cue.priority for cue in cues if cue.priority is not None]
+    high = sum(priority >= _HIGH_PRIORITY for priority in priorities)
+    if len(priorities) < _FEWEST_PRIORITIES or high * 2 <= len(priorities):
+        return ""
+    return (
+        f"{high:,} of {len(priorities):,} priorities are {_HIGH_PRIORITY} or more, "
+        "so they say little about which cues matter most."
+    )
