@@ -100,7 +100,7 @@ class LiveRepository(Follower[Overview | Findings]):
                     to_scan.add(folder)
             elif file == folders.HOOK:
                 hooks_changed |= self._reload_hook(folder, ignore)
-            elif name in _AUDIT_SETTINGS or folders.contains(folders.KEPT, name):
+            elif name in _AUDIT_SETTINGS or folder == folders.KEPT:
                 hooks_changed = True
             elif file in IGNORE_FILES or folders.hook_lookalikes([file]):
                 to_scan.add(folder)

@@ -277,7 +277,7 @@ def _add_close_pairs(waiting: Sequence[QueueEntry]) -> None:
         for entry in waiting
         if entry.nearest and entry.kind is not Kind.RELATED
     }
-    for entry in sorted(reversed(waiting), key=_likelier_copy):
+    for entry in sorted(waiting, key=_likelier_copy):
         nearest = entry.nearest
         if nearest and nearest.is_close:
             kind = Kind.RELATED if (nearest.cue, entry.cue) in shown_pairs else Kind.NEAR
@@ -287,9 +287,9 @@ def _add_close_pairs(waiting: Sequence[QueueEntry]) -> None:
             entry.reasons.append(Reason(kind, "Close to another cue", text))
 
 
-def _likelier_copy(entry: QueueEntry) -> tuple[int, int]:
-    """A sort key: of two like cues, the one that had less care, or else lies deeper, is first."""
-    return len(entry.item.fields), -len(folders.lineage(entry.folder))
+def _likelier_copy(entry: QueueEntry) -> tuple[int, int, int]:
+    """A sort key: of two like cues, the first has fewer fields, lies deeper or was noted later."""
+    return len(entry.item.fields), -len(folders.lineage(entry.folder)), -entry.item.position
 
 
 def _place_in_queue(entry: QueueEntry) -> tuple[float, ...]:
