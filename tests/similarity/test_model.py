@@ -73,6 +73,14 @@ def test_what_needs_no_model_fetches_none(reworded, hub, options):
     assert hub == []
 
 
+@pytest.mark.parametrize("option", ["--fix", "--diff"])
+def test_fixing_uses_the_model_only_if_it_is_there(reworded, hub, option):
+    assert "not compared by meaning" in reworded.run("audit", option).stderr
+    reworded.run("audit")
+    done = reworded.run("audit", option)
+    assert "not compared" not in done.stderr and "hint" in done.stdout + done.stderr
+
+
 def assert_one_line_says(repo, words):
     done = repo.run("audit")
     (line,) = done.stderr.splitlines()

@@ -68,7 +68,8 @@ def run(arguments: Namespace) -> int:
         auditing.report_fixes(_COMMAND, arguments, change, "memhooks undo --actor person")
     tree = WorkingTree(locate(arguments.path))
     names = _read_hooks(tree)
-    report = _audit(tree, names, rules, budget_for_root(tree.root, arguments.agent))
+    budget = budget_for_root(tree.root, arguments.agent)
+    report = _audit(tree, names, rules, budget, auditing.may_download(arguments))
     return auditing.report_audit(_COMMAND, arguments, tree.root, report, len(names))
 
 
@@ -80,12 +81,14 @@ def _read_hooks(tree: WorkingTree) -> list[str]:
 
 
 def _audit(
-    tree: WorkingTree, names: list[str], rules: list[HookRule], budget: Budget
+    tree: WorkingTree, names: list[str], rules: list[HookRule], budget: Budget, may_download: bool
 ) -> AuditReport:
     # Git reads the history while the sentence model loads. Each takes seconds the first time.
     history = threading.Thread(target=_read_history, args=(tree, names, rules), daemon=True)
     history.start()
-    groups, unchecked = _compare_cues(tree, rules) if needs_groups(rules) else ({}, [])
+    groups, unchecked = (
+        _compare_cues(tree, rules, may_download) if needs_groups(rules) else ({}, [])
+    )
     history.join()
 
     results = list(audit(tree, names, rules, budget=budget, groups=groups))
@@ -110,13 +113,15 @@ def _read_history(tree: WorkingTree, names: list[str], rules: list[HookRule]) ->
             RepositoryFacts(tree).past(tree.root).read_ahead()
 
 
-def _compare_cues(tree: WorkingTree, rules: list[HookRule]) -> tuple[Groups, list[str]]:
-    """Group the cues, downloading the model if need be. Also returns what was not checked."""
+def _compare_cues(
+    tree: WorkingTree, rules: list[HookRule], may_download: bool
+) -> tuple[Groups, list[str]]:
+    """Group the cues that are alike. Also returns what was not checked."""
     texts = written_texts(tree)
     by_meaning = len(texts) > 1 and needs_model(rules)
     meter = Meter()
     try:
-        failure = download_model(meter) if by_meaning else ""
+        failure = download_model(meter) if by_meaning and may_download else ""
         links = Linker(tree.root, by_meaning).links(texts, meter.show)
     finally:
         meter.clear()

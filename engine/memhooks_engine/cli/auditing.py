@@ -56,6 +56,11 @@ def chosen_codes(arguments: Namespace, root: str, known: Collection[str]) -> lis
         raise UsageError(str(error)) from None
 
 
+def may_download(arguments: Namespace) -> bool:
+    """Whether to fetch a missing sentence model. No safe fix needs it, so fixing never does."""
+    return not (arguments.fix or arguments.diff)
+
+
 def report_fixes(command: AuditCommand, arguments: Namespace, change: Change, undo: str) -> None:
     """Say what `--fix` did, or show it for `--diff`. `undo` is the command that takes it back."""
     complain(*(f"warning: {note}" for note in change.notes))

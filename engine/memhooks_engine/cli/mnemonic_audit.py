@@ -64,18 +64,18 @@ def run(arguments: Namespace) -> int:
             store = opened()
         undo = f"memhooks undo {shlex.quote(store.root)} --actor person"
         auditing.report_fixes(_COMMAND, arguments, change, undo)
-    report = _audit(store, codes)
+    report = _audit(store, codes, auditing.may_download(arguments))
     report.skipped.extend(f"{m.path}: {m.problems[0].values[0]}" for m in find_files([path])[1])
     live = sum(not store.is_archived(memory) for memory in store.in_order)
     return auditing.report_audit(_COMMAND, arguments, store.root, report, live)
 
 
-def _audit(store: Store, codes: list[str]) -> AuditReport:
-    """Audit the store, downloading the sentence model if need be."""
+def _audit(store: Store, codes: list[str], may_download: bool) -> AuditReport:
+    """Audit the store, downloading the sentence model if that is needed and allowed."""
     needs_model = needing_model(codes) and len(store.memories) > 1
     meter = Meter()
     try:
-        failure = download_model(meter) if needs_model else ""
+        failure = download_model(meter) if needs_model and may_download else ""
         report = audit_store(store, codes, partial(meter.show, "reading"))
     finally:
         meter.clear()
