@@ -14,13 +14,14 @@ from memhooks_engine.core.files.roots import locate
 from memhooks_engine.core.settings import MAX_CHARS
 from memhooks_engine.core.values import Fields, Value
 from memhooks_engine.core.writing.journal import Actor
-from memhooks_engine.hooks.edits.commands.notes import advice_on, note_cue, note_fields, remove_cue
+from memhooks_engine.hooks.edits.commands.notes import note_cue, note_fields, remove_cue
 from memhooks_engine.hooks.edits.commands.pruning import Pruning, prune_hooks
 from memhooks_engine.hooks.edits.committing import apply
 from memhooks_engine.hooks.edits.hook_files import create_root_hook
 from memhooks_engine.hooks.plans.context import Bundle
 from memhooks_engine.hooks.plans.plan_json import plan_json
 from memhooks_engine.hooks.plans.resolver import Resolver
+from memhooks_engine.hooks.pruning.note_advice import advice_on
 from memhooks_engine.hooks.reading import validation
 from memhooks_engine.hooks.reading.sources import WorkingTree
 
@@ -94,14 +95,14 @@ def note(
 
 def write_note(fields: Fields, cwd: StrPath) -> Result:
     """`note`, for a cue that is given as its fields."""
-    advice: list[str] = []
+    trees: list[WorkingTree] = []  # one for each attempt to write
 
     def prepare(tree: WorkingTree) -> Change:
-        change = note_cue(tree, fields)
-        advice[:] = advice_on(tree, fields)
-        return change
+        trees.append(tree)
+        return note_cue(tree, fields)
 
     result = _about_nearest(cwd, _write(cwd, prepare))
+    advice = advice_on(trees[-1], fields)  # It asks Git, so it waits until no lock is held.
     return result._replace(warnings=(*result.warnings, *advice))
 
 

@@ -46,12 +46,17 @@ def init(arguments: Namespace) -> int:
 
 
 def note_arguments(parser: ArgumentParser) -> None:
-    _add_cue_location(parser)
+    parser.add_argument("text", nargs="?", metavar="TEXT", help="the cue: a question to recall by")
+    parser.add_argument("--query", help="the same as TEXT")
+    _add_cwd(parser)
     _add_field_options(parser)
 
 
 def note(arguments: Namespace) -> int:
-    result = api.write_note(_given_fields(arguments.query, arguments), arguments.cwd)
+    if (arguments.text is None) == (arguments.query is None):
+        raise UsageError('give the cue\'s text once, as in: memhooks note "Why do we retry twice?"')
+    text = arguments.query if arguments.text is None else arguments.text
+    result = api.write_note(_given_fields(text, arguments), arguments.cwd)
     say(f"Updated {result.hook}" if result.changed else f"Already in {result.hook}")
     return report(result)
 
@@ -140,6 +145,10 @@ def prune(arguments: Namespace) -> int:
 
 def _add_cue_location(parser: ArgumentParser) -> None:
     parser.add_argument("--query", required=True, help="the cue's text")
+    _add_cwd(parser)
+
+
+def _add_cwd(parser: ArgumentParser) -> None:
     parser.add_argument("--cwd", default=".", help="use the nearest hook at or above this folder")
 
 

@@ -1,9 +1,9 @@
 """Noting, editing and removing a cue that a command names by its text."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 
-from memhooks_engine.core.display import listed, quoted
+from memhooks_engine.core.display import quoted
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files.changes import Change
 from memhooks_engine.core.frontmatter.editing.operations import Append, Remove, Set
@@ -25,14 +25,10 @@ from memhooks_engine.hooks.edits.combining import enriched
 from memhooks_engine.hooks.edits.commands.nearest import nearest_hook
 from memhooks_engine.hooks.edits.items import update_entry
 from memhooks_engine.hooks.edits.refs import Ref, written_value
-from memhooks_engine.hooks.plans import wording
-from memhooks_engine.hooks.plans.resolver import Resolver
 from memhooks_engine.hooks.reading.cue_fields import as_fields, in_order, restyled
-from memhooks_engine.hooks.reading.model import QUERIES, Hook, Item, roles_of
+from memhooks_engine.hooks.reading.model import QUERIES, Hook, Item
 from memhooks_engine.hooks.reading.schema import CUE_FIELDS, Field, Shape
 from memhooks_engine.hooks.reading.sources import WorkingTree
-from memhooks_engine.similarity.vagueness import is_vague
-from memhooks_engine.similarity.words import differ_only_in_form
 
 _SPACES = re.compile(f"[{WHITESPACE}]+")
 
@@ -149,21 +145,3 @@ def remove_cue(tree: WorkingTree, query: str) -> Change:
     removals = [Remove((QUERIES, cue.position)) for cue in copies_of(hook, query)]
     builder = HookBuilder(tree).edit(hook.folder, *removals)
     return builder.build(f"Remove {quoted(collapsed(query))}")
-
-
-def advice_on(tree: WorkingTree, fields: Fields) -> Iterator[str]:
-    """Advice on a cue that is being noted. It goes by words alone, and stops no write."""
-    text, plan = text_or_empty(fields["query"]), Resolver(tree).plan(tree.location.folder)
-    old = effective_copy(plan.hooks[-1], text)
-    had = old or (plan.queries[text].item if text in plan.queries else None)
-    if had and not had.roles and (roles := roles_of(fields)):
-        yield f"{quoted(text)} was for every role, and is now only for {listed(roles)}"
-    if old:
-        return  # Nothing is added.
-    if text not in plan.queries or len(fields) == 1:  # With fields, a repeat is an override.
-        twins = (cue for other, cue in plan.queries.items() if differ_only_in_form(text, other))
-        if twin := next(twins, None):
-            where = wording.place(twin.hook, twin.item.start)
-            yield f"the plan already has {quoted(twin.item.text)} at {where}"
-    if is_vague(text) and not (fields.get("entities") or fields.get("resources")):
-        yield f"{quoted(text)} is too vague to recall anything in particular; name its subject"
