@@ -63,6 +63,7 @@ COMMANDS = {
     "edit": Command("editing", "reword a cue or change its fields", "edit_arguments", "edit"),
     "move": Command("editing", "move or copy a cue to another hook", "move_arguments", "move"),
     "audit": Command("audit", "find bloat, and fix what is safe to fix"),
+    "propose": Command("propose", "propose changes to cues, for a person to review"),
     "rule": Command("rule", "explain a diagnostic or audit code"),
     "migrate": Command("migrate", "bring legacy hooks to memhooks/v2"),
     "resolve": Command("resolve", "merge conflicted hooks by cue, from Git's index"),

@@ -37,13 +37,16 @@ _MAX_ROUNDS = 25
 
 
 def fix_all_safe(
-    source: HookSource, names: Sequence[str], rules: Iterable[HookRule] | None = None
+    source: HookSource,
+    names: Sequence[str],
+    rules: Iterable[HookRule] | None = None,
+    is_wanted: Callable[[Finding], bool] = lambda finding: True,
 ) -> Change:
-    """Apply the safe fixes in these folders until none is left."""
+    """Apply the wanted safe fixes in these folders until none is left."""
     rules = enabled_rules(source.root) if rules is None else rules
     safe = [rule for rule in rules if rule.grade == "safe"]
     fixer = _Fixer(source)
-    fixer.run(names, safe, _if_safe)
+    fixer.run(names, safe, lambda finding: _if_safe(finding) if is_wanted(finding) else None)
     return fixer.change()
 
 

@@ -51,6 +51,16 @@ def _with(fields: Fields, key: str, value: Value) -> Fields:
     return {name: old for name, old in fields.items() if name != key or old in (None, [], {})}
 
 
+def with_values(fields: Fields, values: Fields) -> Fields:
+    """A cue's `fields` with `values` in their place, each by its `Field.name`."""
+    for name, value in values.items():
+        if name == "roles":
+            fields = _with(fields, "when", _with(conditions(fields), name, value))
+        else:
+            fields = _with(fields, name, value)
+    return in_order(fields)
+
+
 def set_priority(source: HookSource, refs: Sequence[Ref], priority: float | None) -> Change:
     title = f"Set the priority of {named_cues(refs)} to {'none' if priority is None else priority}"
     return _revised(source, refs, lambda fields: _with(fields, "priority", priority), title)

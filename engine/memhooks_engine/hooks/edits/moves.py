@@ -46,7 +46,8 @@ def remarks_on(cue: Placed, merged: Merged) -> Iterator[Remark]:
         yield Remark((QUERIES, cue.item.position), f"{text} {difference}")
 
 
-def _comments_on(cues: Sequence[Placed]) -> tuple[str, ...]:
+def comments_on(cues: Sequence[Placed]) -> tuple[str, ...]:
+    """The comments that travel with these cues."""
     comments: list[str] = []
     for hook, item in cues:
         comments += comments_of(document_of(hook), (QUERIES, item.position))
@@ -75,7 +76,7 @@ def merging(
     """Edits that merge `others` into `kept`, which keeps its own values."""
     folder = kept.hook.folder
     merged = merge_items(kept.item, [other.item for other in others])
-    yield folder, Annotate((QUERIES, kept.item.position), _comments_on(others))
+    yield folder, Annotate((QUERIES, kept.item.position), comments_on(others))
     yield folder, rewriting(kept, merged.fields)
     for remark in remarks_on(kept, merged):
         yield folder, remark
@@ -106,7 +107,7 @@ def merging_into(
         yield from merging(twin, members, remove=False)
     else:
         merged = merge_items(survivor.item, [other.item for other in others])
-        comments = tuple(dict.fromkeys(_comments_on(members)))
+        comments = tuple(dict.fromkeys(comments_on(members)))
         yield destination, Append((QUERIES,), rewriting(survivor, merged.fields).value, comments)
         for remark in remarks_on(survivor, merged):
             yield survivor.hook.folder, remark
@@ -139,6 +140,18 @@ def _rounds(refs: Sequence[Ref]) -> list[list[Ref]]:
     return list(rounds.values())
 
 
+def require_destination(source: HookSource, destination: str, origins: Sequence[str]) -> None:
+    """Refuse a hook that has errors, or that would hide from Git the cues that `origins` lose."""
+    name = folders.hook_name(destination)
+    if (there := source.hook(destination)) and there.errors:
+        raise EditError(f"repair {name} first: {there.errors[0].message}")
+    ignore = IgnoreLookup(source.root, source.tracked)
+    hides = origins and ignore.git_ignores(source.path(destination))
+    if hides and not all(ignore.git_ignores(source.path(origin)) for origin in origins):
+        why = f"Git ignores {name}, so other clones would lose the cue"
+        raise EditError("; ".join([why, *source.tracked.warnings]))
+
+
 def move_cues(
     source: HookSource, refs: Sequence[Ref], destination: str, copy: bool = False
 ) -> Change:
@@ -146,15 +159,9 @@ def move_cues(
     name = folders.hook_name(destination)
     builder = HookBuilder(source)
     notes = []
-    if (there := source.hook(destination)) and there.errors:
-        raise EditError(f"repair {name} first: {there.errors[0].message}")
     if not (coming := [ref for ref in refs if ref.folder != destination]):
         raise EditError(f"{quoted(refs[0].text)} is in {name} already")
-    ignore = IgnoreLookup(source.root, source.tracked)
-    hides = not copy and ignore.git_ignores(source.path(destination))
-    if hides and not all(ignore.git_ignores(source.path(ref.folder)) for ref in coming):
-        why = f"Git ignores {name}, so other clones would lose the cue"
-        raise EditError("; ".join([why, *source.tracked.warnings]))
+    require_destination(source, destination, [] if copy else [ref.folder for ref in coming])
     for some in _rounds(coming):
         edits: list[tuple[str, Edit]] = []
         there = builder.state.hook(destination)

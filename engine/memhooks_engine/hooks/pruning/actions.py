@@ -4,6 +4,7 @@ An action names cues as they are before any action is carried out, so their orde
 Texts and reasons may come from anyone: show them as text, never as markup.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import ClassVar, TypeAlias
 
@@ -81,8 +82,11 @@ class ApplyFix:
     """Apply `finding.fix`, which `Finding.choosing` sets. A proposal cannot hold this."""
 
     do: ClassVar[str] = "fix"
-    finding: Finding = field(hash=False)
+    finding: Finding
     reason: str = ""
+
+    def __hash__(self) -> int:
+        return hash(self.finding.key)
 
 
 CueAction: TypeAlias = Keep | Delete | Merge | Reword | Move | SetFields
@@ -112,3 +116,22 @@ def describe(action: Action) -> str:
             return f"Add {quoted(text)} to {folders.hook_name(to)}"
         case ApplyFix(finding):
             return finding.fix.title if finding.fix else "Leave it as it is"
+
+
+def outcomes(actions: Iterable[Action]) -> dict[Cue, Cue]:
+    """For each cue that an action names, the folder and text that rewording and moving give it."""
+    actions = list(actions)
+    texts = {each.cue: each.text for each in actions if isinstance(each, Reword)}
+    homes = {each.cue: each.to for each in actions if isinstance(each, Move)}
+    results = {}
+    for cue in (cue for action in actions for cue in cues_named(action)):
+        result = Cue(homes.get(cue, cue.folder), texts.get(cue, cue.text))
+        results[cue] = cue if (result.folder, result.text) == (cue.folder, cue.text) else result
+    return results
+
+
+def cues_named(action: Action) -> tuple[Cue, ...]:
+    """The action's own cue, and the one that it is merged into."""
+    if isinstance(action, Add | ApplyFix):
+        return ()
+    return (action.cue, action.into) if isinstance(action, Merge) else (action.cue,)
