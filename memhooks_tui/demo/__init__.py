@@ -8,7 +8,11 @@ from importlib import resources
 from pathlib import Path
 
 from memhooks_engine.core import cache_switch, git
+from memhooks_engine.core.files.roots import locate
 from memhooks_engine.core.files.scratch import scratch_folder
+from memhooks_engine.hooks.pruning.proposal_format import read_proposal
+from memhooks_engine.hooks.pruning.proposals import leave_proposal
+from memhooks_engine.hooks.reading.sources import WorkingTree
 
 NAME = "tidewater"
 _SIGNATURE = "Demo <demo@example.invalid> 1783328400 +0000"
@@ -37,6 +41,15 @@ def start_demo(root: Path) -> None:
     cache_switch.turn_off()
     with contextlib.suppress(git.GitError):  # All but the plan diff works without Git.
         _make_history(root)
+    leave_demo_proposal(root)
+
+
+def leave_demo_proposal(root: Path) -> None:
+    """Leave what an agent would propose for the demo's cues."""
+    tree = WorkingTree(locate(root))
+    tree.discover()
+    data = resources.files(__name__).joinpath("proposal.json").read_bytes()
+    leave_proposal(tree, read_proposal(tree, data))
 
 
 def _make_history(root: Path) -> None:
