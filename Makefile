@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-agents reference lint bench docs snapshots screenshots validate-memories validate-memories-ci validate-memories-changed
+.PHONY: run test test-agents test-backends reference lint bench docs snapshots screenshots validate-memories validate-memories-ci validate-memories-changed
 
 run: .venv/installed
 	$(BIN)/memhooks-tui --demo
@@ -12,6 +12,10 @@ test: .venv/installed
 # The agents get a network with nothing but loopback. RECORD=1 renews what `make test` replays.
 test-agents: .venv/agents/installed
 	unshare --map-root-user --net sh -c 'ip link set lo up && $(BIN)/pytest -q tests/real_agents/trials.py'
+
+# Starts a real Hindsight and a real Mem0 on loopback. RECORD=1 renews what `make test` replays.
+test-backends: .venv/backends/installed
+	$(BIN)/pytest -q tests/recall/trials.py
 
 reference: .venv/reference/bin/memhooks
 
@@ -44,7 +48,7 @@ validate-memories-changed: .venv/installed
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev,similar]'
+	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev,similar,hindsight,mem0]'
 	touch $@
 
 .venv/agents/installed: | .venv/installed
@@ -52,6 +56,11 @@ validate-memories-changed: .venv/installed
 		@openai/codex@0.177.4 @google/gemini-cli@0.72.0 @github/copilot@1.0.102
 	$(PYTHON) -m venv .venv/agents/hermes
 	.venv/agents/hermes/bin/pip install --quiet --disable-pip-version-check hermes-agent==0.19.0
+	touch $@
+
+.venv/backends/installed: | .venv/installed
+	$(PYTHON) -m venv .venv/backends
+	.venv/backends/bin/pip install --quiet --disable-pip-version-check 'hindsight-api-slim[embedded-db,local-onnx]==1.2.0'
 	touch $@
 
 .venv/reference/bin/memhooks: | .venv/installed

@@ -1,28 +1,184 @@
-"""The user's own settings on recall: which backend each repository is connected to."""
+"""The user's own settings on recall: which backend each repository is connected to.
 
+They are in `backends.toml`, outside every repository, with a table for each repository's path.
+"""
+
+import contextlib
+import ipaddress
 import os
+import re
 import tomllib
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
 
+from memhooks_engine.core.errors import EngineError, reason
+from memhooks_engine.core.files.roots import git_root
+from memhooks_engine.core.git.layout import git_folder, settings_text, shared_folder
 from memhooks_engine.core.settings import user_folder
+
+_REMOTE_KEYS = ("key_variable", "sensitivities", "timeout")
+# For each backend, the keys that its table must have, and those that it may have.
+KEYS = {
+    "local": ((), ()),
+    "hindsight": (("address", "bank"), ("tags", *_REMOTE_KEYS)),
+    "mem0": (("config", "filters"), _REMOTE_KEYS),
+}
+_VARIABLE_NAME = re.compile(r"[A-Z_][A-Z0-9_]*")
+_LONGEST_TIMEOUT = 600
 
 
 @dataclass(frozen=True)
 class Connection:
-    """One repository's entry in the settings."""
+    """One repository's table in the settings."""
 
     backend: str = "local"
     memories_for_agents: bool = False  # whether `memhooks context` sends the memories themselves
+    address: str = ""
+    bank: str = ""
+    tags: list[str] = field(default_factory=list)  # a memory must have them all
+    config: str = ""  # the path of Mem0's own configuration
+    filters: dict[str, str] = field(default_factory=dict)  # a memory must match them all
+    key_variable: str = ""  # the environment variable that holds the key
+    sensitivities: list[str] = field(default_factory=list)  # those whose cues may be sent
+    timeout: float = 15  # seconds
+
+    @classmethod
+    def of_table(cls, table: dict[str, Any]) -> "Connection":
+        """Check a table of settings. Messages quote no value, which could be a misplaced key."""
+        backend = table.get("backend", "local")
+        if not isinstance(backend, str) or backend not in KEYS:
+            raise EngineError(f"`backend` must be one of {', '.join(KEYS)}")
+        required, optional = KEYS[backend]
+        known = ("backend", "memories_for_agents", *required, *optional)
+        for key, value in table.items():
+            if key not in known:
+                raise EngineError(f"`{key}` is no setting of {backend}; it has {', '.join(known)}")
+            if expected := _expected_instead(key, value):
+                raise EngineError(f"`{key}` must be {expected}")
+        for key in required:
+            if not table.get(key):
+                raise EngineError(f"{backend} needs `{key}`")
+        connection = cls(**table)
+        if connection.address:
+            require_safe_address(connection.address)
+        return connection
+
+    def as_table(self) -> dict[str, Any]:
+        """The backend's name, and the settings that differ from their defaults."""
+        defaults = asdict(Connection())
+        differing = {key: value for key, value in asdict(self).items() if value != defaults[key]}
+        return {"backend": self.backend, **differing}
+
+
+def _expected_instead(key: str, value: object) -> str:
+    """What a setting must be, if `value` is not that."""
+    match key:
+        case "memories_for_agents":
+            expected = "true or false"
+            is_right = isinstance(value, bool)
+        case "tags" | "sensitivities":
+            expected = "a list of texts"
+            is_right = isinstance(value, list) and all(map(_is_text, value))
+        case "filters":
+            expected = 'a table of exact texts, such as { user_id = "alice" }'
+            is_right = isinstance(value, dict) and all(
+                _is_text(each) and each != "*" for each in value.values()
+            )
+        case "timeout":
+            expected = f"a number of seconds above 0, and at most {_LONGEST_TIMEOUT}"
+            is_right = isinstance(value, int | float) and 0 < value <= _LONGEST_TIMEOUT
+        case "key_variable":
+            expected = "the name of an environment variable, in capitals, and not the key itself"
+            is_right = isinstance(value, str) and bool(not value or _VARIABLE_NAME.fullmatch(value))
+        case "config":
+            expected = "an absolute path"
+            is_right = isinstance(value, str) and os.path.isabs(os.path.expanduser(value))
+        case _:
+            expected = "a text"
+            is_right = _is_text(value)
+    return "" if is_right else expected
+
+
+def _is_text(value: object) -> bool:
+    return isinstance(value, str) and bool(value.strip()) and value.isprintable()
+
+
+def require_safe_address(address: str) -> None:
+    """Raise unless an address is HTTPS, or plain HTTP to this machine, and holds no secret."""
+    try:
+        parts = urlsplit(address)
+        is_whole = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        is_whole = False
+    if not is_whole or " " in address:
+        raise EngineError("the address must be like https://HOST or http://127.0.0.1:PORT")
+    if "@" in parts.netloc or parts.query or parts.fragment:
+        raise EngineError("the address must hold no password, `?` or `#`; a key goes in a variable")
+    if parts.scheme == "http" and not _is_loopback(parts.hostname or ""):
+        raise EngineError(f"plain http is only for this machine; use https for {parts.hostname}")
+
+
+def _is_loopback(host: str) -> bool:
+    with contextlib.suppress(ValueError):
+        return ipaddress.ip_address(host).is_loopback
+    return host == "localhost"
 
 
 def settings_file() -> Path:
     return user_folder("config") / "backends.toml"
 
 
+def settings_as_text() -> str:
+    """The text of the settings; empty if there are none."""
+    try:
+        return settings_file().read_bytes().decode("utf-8-sig")
+    except (FileNotFoundError, NotADirectoryError, EngineError):  # The last: no home folder.
+        return ""
+    except OSError as error:
+        raise EngineError(f"{settings_file()}: {reason(error)}") from None
+    except UnicodeError:
+        raise EngineError(f"{settings_file()}: it is not UTF-8") from None
+
+
+def read_table(root: str) -> tuple[str, dict[str, Any]]:
+    """The name of a repository's table and its unchecked settings, which are empty without one."""
+    try:
+        tables = tomllib.loads(settings_as_text())
+    except tomllib.TOMLDecodeError as error:
+        raise EngineError(f"{settings_file()}: {error}") from None
+    path = _in_main_checkout(os.path.realpath(root))
+    for name, table in tables.items():
+        folder = os.path.expanduser(name)
+        if not isinstance(table, dict) or not os.path.isabs(folder):
+            example = '["/home/me/shop"]'
+            problem = f"`{name}` must be under a repository's absolute path, such as {example}"
+            raise EngineError(f"{settings_file()}: {problem}")
+        if _in_main_checkout(os.path.realpath(folder)) == path:
+            return name, table
+    return path, {}
+
+
 def read_connection(root: str) -> Connection:
-    """The connection of the repository at `root`. Without an entry, it is the local store."""
-    if not settings_file().exists():
-        return Connection()
-    entries = tomllib.loads(settings_file().read_text("utf-8-sig"))
-    return Connection(**entries.get(os.path.realpath(root), {}))
+    """The connection of the repository at `root`. Without a table, it is the local store."""
+    name, table = read_table(root)
+    try:
+        return Connection.of_table(table)
+    except EngineError as error:
+        raise EngineError(f"{settings_file()}, under {name}: {error}") from None
+
+
+def _in_main_checkout(root: str) -> str:
+    """The same folder in the main checkout, if `root` is in a linked worktree of one."""
+    if not (checkout := git_root(root)):
+        return root
+    with contextlib.suppress(OSError, ValueError):
+        own = Path(git_folder(checkout)).resolve()
+        shared = Path(shared_folder(checkout)).resolve()
+        # A `.git` file can claim any repository, so that repository must list this checkout too.
+        listed = own / settings_text(str(own / "gitdir")).strip()
+        is_listed = own.parent == shared / "worktrees" and listed.parent.samefile(checkout)
+        if is_listed and shared.name == ".git":
+            return str(shared.parent / Path(root).relative_to(checkout))
+    return root

@@ -18,9 +18,13 @@ LIMIT = 5  # memories in an answer, unless a hook asks its backend for another n
 class BackendError(EngineError):
     """The backend gave no usable answer. That says nothing about what a cue recalls."""
 
+    @classmethod
+    def too_slow(cls, source: str, seconds: float) -> "BackendError":
+        return cls(f"{source} did not answer within {round(seconds, 1):g} s")
+
 
 class NotAllowed(EngineError):
-    """The user's settings forbid one request, so it is not sent. Other requests still are."""
+    """One request must not or cannot be searched for. Other requests still are."""
 
 
 @dataclass(frozen=True)
@@ -32,12 +36,13 @@ class RecallRequest:
     exclusions: tuple[str, ...] = ()
     sensitivity: str | None = None
     settings: Fields = field(default_factory=dict, hash=False)  # `backends`, by provider
+    plan_has_errors: bool = False
 
     @classmethod
     def of_text(cls, plan: Plan, text: str) -> "RecallRequest":
         """The request for a question that is asked in a plan's folder."""
         exclusions = tuple(entry.item.text for entry in plan.unions["exclude"].values())
-        return cls(text, (), exclusions, plan.sensitivity, plan.backends)
+        return cls(text, (), exclusions, plan.sensitivity, plan.backends, bool(plan.errors))
 
     @classmethod
     def of_cue(cls, plan: Plan, cue: Item) -> "RecallRequest":
@@ -117,6 +122,10 @@ class Backend(Protocol):
     @property
     def concurrency(self) -> int:
         """How many searches may run at once, each in a thread of its own."""
+
+    @property
+    def timeout(self) -> float | None:
+        """The seconds to wait for its next answer; None if it needs no network."""
 
     def search(self, request: RecallRequest) -> Ranking:
         """Raises BackendError if the search fails, and NotAllowed if it must not be made."""

@@ -56,6 +56,7 @@ class LocalBackend:
     name = "local"
     source = "the local store"
     concurrency = 1
+    timeout = None
 
     def __init__(
         self,
@@ -92,14 +93,18 @@ class LocalBackend:
         return self.by_meaning
 
     def search(self, request: RecallRequest) -> Ranking:
+        unhonoured = tuple(
+            f"{quoted(f'backends.{name}')} is ignored: the local store has no settings"
+            for name in request.settings
+        )
         if self._meaning and is_readable(request.query):
             encoder, vectors = self._meaning
             cosines = vectors @ encoder.vectors([request.query])[0]
             order = (-cosines).argsort(kind="stable")
             scored = ((self._paths[row], float(cosines[row])) for row in order)
-            return Ranking(self._recalled(scored, DISTANT_COSINE), "meaning")
+            return Ranking(self._recalled(scored, DISTANT_COSINE), "meaning", unhonoured)
         # Few shared words do not show that a memory is about something else, so none is distant.
-        return Ranking(self._recalled(self._words.ranked(request.query), 0), "words")
+        return Ranking(self._recalled(self._words.ranked(request.query), 0), "words", unhonoured)
 
     @cached_property
     def _words(self) -> WordSearch:
@@ -152,26 +157,35 @@ class StoreFolder:
     name = LocalBackend.name
     source = LocalBackend.source
     concurrency = 1
+    timeout = None
 
-    def __init__(self, root: str, folder: str = "", progress: Progress = unreported) -> None:
-        """Without a `folder`, this is the user's default store. `progress` counts memories."""
+    def __init__(self, root: str, folder: str = "") -> None:
+        """Without a `folder`, this is the user's default store."""
         self._root = root
         self._folder = folder
-        self._progress = progress
+        self._store: LocalBackend | None = None
+        self._tried_model = False
+
+    def read(self) -> LocalBackend:
+        """The store, which is read once. Raises BackendError if there is none."""
+        if self._store is None:
+            folder = self._folder or default_store()
+            if not os.path.isdir(folder):
+                advice = "pass --memories DIR, set MNEMONIC_ROOT, or connect a backend"
+                raise BackendError(f"there is no store at {folder}; {advice}")
+            store = open_store(folder, git_root(self._root))
+            memories = recallable(store, bool(self._folder))
+            if not memories:
+                raise BackendError(f"the store at {folder} holds no memory of this repository")
+            self._store = LocalBackend(memories, store.successors)
+        return self._store
 
     def search(self, request: RecallRequest) -> Ranking:
-        return self.opened.search(request)
-
-    @cached_property
-    def opened(self) -> LocalBackend:
-        folder = self._folder or default_store()
-        if not os.path.isdir(folder):
-            advice = "pass --memories DIR, set MNEMONIC_ROOT, or connect a backend"
-            raise BackendError(f"there is no store at {folder}; {advice}")
-        store = open_store(folder, git_root(self._root))
-        backend = LocalBackend(recallable(store, bool(self._folder)), store.successors)
-        backend.use_model(self._progress)
-        return backend
+        store = self.read()
+        if not self._tried_model:
+            self._tried_model = True
+            store.use_model()
+        return store.search(request)
 
 
 def _body(memory: Memory) -> str:

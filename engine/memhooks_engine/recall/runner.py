@@ -6,6 +6,7 @@ import threading
 import time
 import unicodedata
 from collections.abc import Sequence
+from typing import TypeAlias
 
 from memhooks_engine.recall.interface import (
     Answer,
@@ -18,6 +19,8 @@ from memhooks_engine.recall.interface import (
 from memhooks_engine.recall.word_search import keywords
 from memhooks_engine.similarity.model import Progress, unreported
 from memhooks_engine.similarity.stems import stem
+
+_Outcome: TypeAlias = tuple[RecallRequest, Answer] | Exception
 
 
 class RecallRunner:
@@ -40,10 +43,7 @@ class RecallRunner:
 
     def ask(self, request: RecallRequest) -> Answer:
         """Answer one request. Raises BackendError."""
-        answers = self._answers
-        if request not in answers:
-            answers[request] = self._search(request)
-        return answers[request]
+        return self.ask_all([request])[0]
 
     def ask_all(
         self,
@@ -53,14 +53,16 @@ class RecallRunner:
     ) -> list[Answer]:
         """Answer all requests, several at a time, starting with the first.
 
-        Raises BackendError at the first failure, or after `seconds`. `progress` is called in the
-        caller's thread, and may raise to stop. What was answered by then stays in `cached`.
+        Raises BackendError at the first failure, after `seconds` in all, or when no answer has
+        come for the backend's timeout. `progress` is called in the caller's thread, and may raise
+        to stop. What was answered by then stays in `cached`.
         """
-        deadline = None if seconds is None else time.monotonic() + seconds
-        answers = {request: self.cached(request) for request in requests}
+        started = time.monotonic()
+        kept = self._answers
+        answers = {request: kept.get(request) for request in requests}
         missing = [request for request, answer in answers.items() if answer is None]
         waiting = iter(missing)
-        finished: queue.SimpleQueue[tuple[RecallRequest, Answer] | Exception] = queue.SimpleQueue()
+        finished: queue.SimpleQueue[_Outcome] = queue.SimpleQueue()
         stopped = threading.Event()
 
         def work() -> None:
@@ -68,7 +70,8 @@ class RecallRunner:
                 for request in waiting:
                     if stopped.is_set():
                         return
-                    finished.put((request, self.ask(request)))
+                    answer = kept[request] = self._search(request)
+                    finished.put((request, answer))
             except Exception as error:  # The caller's thread raises it.
                 finished.put(error)
 
@@ -77,19 +80,29 @@ class RecallRunner:
             threading.Thread(target=work, name="recall", daemon=True).start()
         try:
             for done in range(1, len(missing) + 1):
-                left = None if deadline is None else max(deadline - time.monotonic(), 0)
-                outcome = finished.get(timeout=left)
+                outcome = self._next_of(finished, started, seconds)
                 if isinstance(outcome, Exception):
                     raise outcome
                 answers[outcome[0]] = outcome[1]
                 progress(done, len(missing))
-        except queue.Empty:
-            raise BackendError(
-                f"{self.backend.source} did not answer within {seconds:.2g} seconds"
-            ) from None
         finally:
             stopped.set()
         return [answer for request in requests if (answer := answers[request])]
+
+    def _next_of(
+        self, finished: queue.SimpleQueue[_Outcome], started: float, seconds: float | None
+    ) -> _Outcome:
+        """Wait for an outcome, until the nearer of the backend's timeout and the deadline."""
+        limit = wait = self.backend.timeout
+        if seconds is not None:
+            left = max(started + seconds - time.monotonic(), 0)
+            if wait is None or left < wait:
+                limit = seconds
+                wait = left
+        try:
+            return finished.get(timeout=wait)
+        except queue.Empty:
+            raise BackendError.too_slow(self.backend.source, limit or 0) from None
 
     def _search(self, request: RecallRequest) -> Answer:
         if not request.query:

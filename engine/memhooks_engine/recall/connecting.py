@@ -1,0 +1,92 @@
+"""Connects a repository to a backend: tries the connection, and writes it to the settings."""
+
+from collections import Counter
+from typing import Any
+
+import tomlkit
+
+from memhooks_engine.core.display import counted
+from memhooks_engine.core.files.roots import locate
+from memhooks_engine.core.settings import LOCK_TIMEOUT
+from memhooks_engine.core.writing import atomic
+from memhooks_engine.core.writing.access import access_of, ensure_folder
+from memhooks_engine.core.writing.locks import holding
+from memhooks_engine.hooks.plans.resolver import Resolver
+from memhooks_engine.hooks.reading.sources import WorkingTree
+from memhooks_engine.recall.connections import (
+    Connection,
+    read_table,
+    settings_as_text,
+    settings_file,
+)
+from memhooks_engine.recall.interface import NotAllowed, RecallRequest
+from memhooks_engine.recall.registry import open_backend
+from memhooks_engine.recall.remote import RemoteBackend
+from memhooks_engine.recall.runner import RecallRunner
+
+# A trial sends nothing from the repository.
+_TRIAL = RecallRequest("What was decided about this project?")
+
+
+def try_connection(connection: Connection, root: str) -> list[str]:
+    """Make one search, and return warnings. Raises BackendError if the search fails."""
+    backend = open_backend(connection, root)
+    if not isinstance(backend, RemoteBackend):
+        return []
+    warnings = _unhonoured_in_repository(backend, root)
+    if not RecallRunner(backend).ask(_TRIAL).memories:
+        warnings.insert(0, f"{backend.source} answers, but a trial search found no memory there")
+    return warnings
+
+
+def _unhonoured_in_repository(backend: RemoteBackend[Any], root: str) -> list[str]:
+    """Which of the repository's cues would not be sent, and which settings would be ignored."""
+    tree = WorkingTree(locate(root))
+    tree.discover()
+    resolver = Resolver(tree)
+    refusals: Counter[str] = Counter()
+    ignored: dict[str, None] = {}
+    for folder in tree.hook_folders():
+        plan = resolver.plan(folder)
+        own_cues = (cue for hook, cue in plan.queries.values() if hook.folder == folder)
+        for cue in own_cues:
+            try:
+                _, notes = backend.prepare(RecallRequest.of_cue(plan, cue))
+                ignored.update(dict.fromkeys(notes))
+            except NotAllowed as refusal:
+                refusals[str(refusal)] += 1
+    unsent = [f"{counted(n, 'cue')} will not be asked: {why}" for why, n in refusals.items()]
+    return [*unsent, *ignored]
+
+
+def table_text(root: str, connection: Connection) -> str:
+    """The repository's table, as it would be written."""
+    return _with_connection("", read_table(root)[0], connection)
+
+
+def save_connection(root: str, connection: Connection) -> None:
+    """Write the repository's table, and leave the rest of the settings as they are."""
+    path = settings_file().resolve()  # It may be a link into a folder of dotfiles.
+    ensure_folder(path.parent)
+    with holding(str(settings_file().with_suffix(".lock")), LOCK_TIMEOUT.read()):
+        text = _with_connection(settings_as_text(), read_table(root)[0], connection)
+        atomic.stage(str(path), text.encode(), access_of(str(path)) if path.exists() else None)
+        atomic.publish(str(path))
+
+
+def _with_connection(text: str, name: str, connection: Connection) -> str:
+    document = tomlkit.parse(text)
+    table = document.setdefault(name, tomlkit.table())
+    wanted = connection.as_table()
+    for key in [key for key in table if key not in wanted]:
+        del table[key]
+    for key, value in wanted.items():
+        if table.get(key) != value:  # An unchanged line keeps its comment.
+            table[key] = _inline(value) if isinstance(value, dict) else value
+    return tomlkit.dumps(document)
+
+
+def _inline(values: dict[str, str]) -> object:
+    table = tomlkit.inline_table()
+    table.update(values)
+    return table
