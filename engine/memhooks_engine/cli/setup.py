@@ -7,6 +7,7 @@ from functools import partial
 from memhooks_engine.agents.setup.cleanup import prepare_cleanup
 from memhooks_engine.agents.setup.registry import TARGETS, root_problems, survey
 from memhooks_engine.agents.setup.targets import STATE_WORDS, Setup, Target
+from memhooks_engine.cli import setup_backend
 from memhooks_engine.cli.runtime import UsageError, complain, say, say_diff
 from memhooks_engine.core.files.roots import locate
 from memhooks_engine.core.writing.writer import checked, commit_or_retry
@@ -17,8 +18,12 @@ _UNDO = "`memhooks undo` takes back the files' changes."
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "target", nargs="?", choices=list(TARGETS), help="without one, show what is connected"
+        "target",
+        nargs="?",
+        choices=[*TARGETS, *setup_backend.BACKENDS],
+        help="without one, show what is connected",
     )
+    setup_backend.add_arguments(parser)
     add_common_arguments(parser)
 
 
@@ -29,6 +34,10 @@ def add_common_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     root = locate(arguments.cwd).root
+    backend_settings = setup_backend.given_settings(arguments)
+    if arguments.target in setup_backend.BACKENDS:
+        setup_backend.connect(arguments.target, backend_settings, root, arguments.apply)
+        return 0
     if arguments.target:
         _set_up(TARGETS[arguments.target], root, arguments.apply)
         return 0
@@ -63,7 +72,8 @@ def _show_all(root: str) -> int:
         say(f"{mark} {target.name:<12} {words:<16} {target.file}")
         say(*(f"    {problem}" for problem in status.problems))
         say(*(f"    warning: {warning}" for warning in status.warnings))
-    say("", "`memhooks setup NAME` shows what it would change, and `--apply` writes it.")
+    say("", setup_backend.describe(root))
+    say("`memhooks setup NAME` shows what it would change, and `--apply` writes it.")
     complain(*(f"warning: {problem}" for problem in root_problems(root)))
     return 1 if any(status.problems for _, status in found) else 0
 

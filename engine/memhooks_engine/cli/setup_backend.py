@@ -1,0 +1,109 @@
+"""`memhooks setup hindsight`, `mem0` and `local`: choose this repository's memory backend."""
+
+import os
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from typing import Any
+
+from memhooks_engine.cli.runtime import UsageError, complain, say
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.recall.connecting import save_connection, table_text, try_connection
+from memhooks_engine.recall.connections import (
+    KEYS,
+    Connection,
+    read_connection,
+    read_table,
+    settings_file,
+)
+from memhooks_engine.recall.registry import open_backend
+
+BACKENDS = tuple(KEYS)
+_OPTIONS = {  # by the key that each sets
+    "address": "--address",
+    "bank": "--bank",
+    "tags": "--tag",
+    "config": "--config",
+    "filters": "--filter",
+    "key_variable": "--key-variable",
+    "sensitivities": "--sensitivity",
+    "timeout": "--timeout",
+    "memories_for_agents": "--memories-for-agents",
+}
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("for a memory backend")
+
+    def add(key: str, **details: Any) -> None:
+        group.add_argument(_OPTIONS[key], dest=key, **details)
+
+    add("address", metavar="URL", help="hindsight: where its API is")
+    add("bank", metavar="NAME", help="hindsight: the one bank to search")
+    add("tags", action="append", metavar="TAG", help="hindsight: only memories with this tag")
+    add("config", metavar="FILE", help="mem0: its configuration, as JSON")
+    add("filters", action="append", metavar="FIELD=VALUE", help="mem0: such as user_id=alice")
+    add("key_variable", metavar="NAME", help="the environment variable that holds the key")
+    add("sensitivities", action="append", metavar="LABEL", help="send cues of this sensitivity")
+    add("timeout", type=float, metavar="SECONDS", help="how long to wait for an answer")
+    add(
+        "memories_for_agents",
+        action=BooleanOptionalAction,
+        help="let `memhooks context` give agents the memories themselves",
+    )
+
+
+def given_settings(arguments: Namespace) -> dict[str, Any]:
+    """The settings that the options give. Raises UsageError for one that the target lacks."""
+    given = {key: value for key in _OPTIONS if (value := getattr(arguments, key)) is not None}
+    required, optional = KEYS.get(arguments.target, ((), ()))
+    for key in given:
+        is_common = key == "memories_for_agents" and arguments.target in KEYS
+        if not is_common and key not in (*required, *optional):
+            target = arguments.target or "this list"
+            raise UsageError(f"{_OPTIONS[key]} does not apply to {target}")
+    if "config" in given:
+        given["config"] = os.path.abspath(os.path.expanduser(given["config"]))
+    if "filters" in given:
+        if not all(pair.find("=") > 0 for pair in given["filters"]):
+            raise UsageError("--filter needs FIELD=VALUE, such as user_id=alice")
+        given["filters"] = dict(pair.split("=", 1) for pair in given["filters"])
+    for key in ("tags", "sensitivities"):
+        if key in given:  # An empty value clears the list.
+            given[key] = [text.strip() for text in given[key] if text.strip()]
+    return given
+
+
+def connect(name: str, given: dict[str, Any], root: str, apply: bool) -> None:
+    """Try the backend `name` with the `given` settings over the saved ones; save if `apply`."""
+    _, saved = read_table(root)
+    kept = saved if saved.get("backend", "local") == name else {}
+    table = {**kept, **given, "backend": name}
+    if missing := [_OPTIONS[key] for key in KEYS[name][0] if key not in table]:
+        raise UsageError(f"`memhooks setup {name}` needs {' and '.join(missing)}")
+    try:
+        connection = Connection.of_table(table)
+    except EngineError as error:
+        raise UsageError(str(error)) from None
+    warnings = try_connection(connection, root)
+    source = open_backend(connection, root).source
+    say(*table_text(root, connection).splitlines())
+    if name != "local":
+        complain(f"{source} answers.")
+    if connection.as_table() == (saved or Connection().as_table()):
+        complain(f"This repository recalls from {source} already.")
+    elif apply:
+        save_connection(root, connection)
+        complain(f"This repository now recalls from {source}; that is saved in {settings_file()}.")
+    else:
+        complain(f"Nothing was written; `--apply` saves this in {settings_file()}.")
+    complain(*(f"warning: {text}" for text in warnings))
+
+
+def describe(root: str) -> str:
+    """A line on where the repository recalls from. It contacts nothing."""
+    try:
+        connection = read_connection(root)
+    except EngineError as error:
+        return f"Memories cannot be recalled: {error}"
+    for_agents = ", and agents are given them" if connection.memories_for_agents else ""
+    source = open_backend(connection, root).source
+    return f"Memories come from {source}{for_agents}; `setup {'|'.join(BACKENDS)}` changes that."
