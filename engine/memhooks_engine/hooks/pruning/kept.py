@@ -17,6 +17,7 @@ from memhooks_engine.hooks.audit.kept_cues import (
     marks_of,
     read_kept,
 )
+from memhooks_engine.hooks.audit.repository_facts import RepositoryFacts
 from memhooks_engine.hooks.edits.builder import HookBuilder
 from memhooks_engine.hooks.pruning.ids import Cue
 from memhooks_engine.hooks.reading.sources import HookSource
@@ -68,7 +69,7 @@ def _records_of_findings(root: str, keys: Set[str], findings: Iterable[Finding])
 
 def _present_keys(source: HookSource) -> set[str] | None:
     """The keys of all cues under the root, or None if some cannot be seen."""
-    if source.tracked.is_sparse(source.path(folders.ROOT)):
+    if RepositoryFacts(source).left_out:
         return None
     # A command may have looked at one folder only, so the hooks that it knows are not enough.
     names = set(source.hook_folders())
