@@ -59,3 +59,13 @@ def test_its_settings_and_its_dismissed_group_hide_the_same_findings(used, name,
     assert hidden not in used.run("audit").stdout
     (used.path / name).unlink()
     assert hidden in used.run("audit").stdout
+
+
+def test_its_dismissed_group_is_no_reason_for_a_review(used):
+    def reasons():
+        queue = used.json("cues", "--to-review")
+        return [why for cue in queue if "uploads" in cue["query"] for why in cue["reasons"]]
+
+    assert reasons() == []
+    (used.path / ".memhooks-dismissed").unlink()
+    assert any(why.startswith("MX211") for why in reasons())

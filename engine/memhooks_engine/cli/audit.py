@@ -69,7 +69,7 @@ def run(arguments: Namespace) -> int:
     tree = WorkingTree(locate(arguments.path))
     names = _read_hooks(tree)
     budget = budget_for_root(tree.root, arguments.agent)
-    report = _audit(tree, names, rules, budget, auditing.may_download(arguments))
+    report = audit_tree(tree, names, rules, budget, auditing.may_download(arguments))
     return auditing.report_audit(_COMMAND, arguments, tree.root, report, len(names))
 
 
@@ -80,9 +80,10 @@ def _read_hooks(tree: WorkingTree) -> list[str]:
     return [name for name in tree.hook_folders() if folders.contains(tree.location.folder, name)]
 
 
-def _audit(
+def audit_tree(
     tree: WorkingTree, names: list[str], rules: list[HookRule], budget: Budget, may_download: bool
 ) -> AuditReport:
+    """Audit the hooks of the folders `names`. Every hook of `tree` must have been read."""
     # Git reads the history while the sentence model loads. Each takes seconds the first time.
     history = threading.Thread(target=_read_history, args=(tree, names, rules), daemon=True)
     history.start()

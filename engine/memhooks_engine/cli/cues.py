@@ -1,17 +1,34 @@
-"""`memhooks cues`: list the cues at and below a folder, with who added each and when."""
+"""`memhooks cues`: list the cues at and below a folder, or those that wait for a review."""
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 
+from memhooks_engine.agents.budgets import budget_for_root
+from memhooks_engine.cli.audit import audit_tree
+from memhooks_engine.cli.model_progress import Meter
 from memhooks_engine.cli.options import add_path
 from memhooks_engine.cli.runtime import complain, say, say_json
-from memhooks_engine.core.display import counted
+from memhooks_engine.core.display import counted, listed, quoted
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.roots import locate
 from memhooks_engine.core.values import Fields
+from memhooks_engine.hooks.audit.kept_cues import folder_of
+from memhooks_engine.hooks.audit.run import enabled_rules
+from memhooks_engine.hooks.edits.commands.notes import collapsed
 from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.plans.plan_json import finite
-from memhooks_engine.hooks.reading.model import Hook, Item
+from memhooks_engine.hooks.pruning.actions import describe
+from memhooks_engine.hooks.pruning.ids import Cue, cue_id, cues_in
+from memhooks_engine.hooks.pruning.proposals import waiting_proposal
+from memhooks_engine.hooks.pruning.queue import (
+    Kind,
+    QueueEntry,
+    Reason,
+    ReviewQueue,
+    build_queue,
+    compare_cues,
+)
+from memhooks_engine.hooks.reading.model import Hook, Item, name_of
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.hooks.review.cue_history import CueHistory, CueRecord
 from memhooks_engine.hooks.review.cue_log import Commit
@@ -19,32 +36,51 @@ from memhooks_engine.hooks.review.cue_log import Commit
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_path(parser, "only the hooks at and below this folder")
+    parser.add_argument(
+        "--to-review",
+        action="store_true",
+        help="only the cues that nobody has kept yet, the most suspect first, with the reasons",
+    )
     parser.add_argument("--format", choices=["human", "json"], default="human")
 
 
 def run(arguments: Namespace) -> int:
     tree = WorkingTree(locate(arguments.path))
-    tree.discover(tree.location.folder)
-    if tree.location.folder == folders.ROOT:  # The cache gives all hooks, or none.
+    # A review compares cues with those of every other folder.
+    start = folders.ROOT if arguments.to_review else tree.location.folder
+    tree.discover(start)
+    if start == folders.ROOT:  # The cache gives all hooks, or none.
         tree.read_all()
     hooks = list(tree.hooks(tree.location.folder))
-    history = CueHistory(tree)
-    cues = [(hook, cue, history.of(hook.folder, cue)) for hook in hooks for cue in hook.queries]
-    if arguments.format == "json":
-        say_json([finite(_as_json(*each)) for each in cues])
+    if arguments.to_review:
+        _list_queue(tree, arguments.format)
+        left_out = [hook for hook in hooks if hook.errors]
     else:
-        say(*(line for each in cues for line in _as_text(*each)))
-        say(f"{counted(len(cues), 'cue')} in {counted(len(hooks), 'hook')}.")
-    faults = [*tree.unscanned.values(), *(hook.errors[0] for hook in hooks if not hook.parsed)]
+        _list_cues(tree, hooks, arguments.format)
+        left_out = [hook for hook in hooks if not hook.parsed]
+    faults = [*tree.unscanned.values(), *(hook.errors[0] for hook in left_out)]
     complain(*(f"error[{e.code}]: cues may be missing: {e.place()}: {e.message}" for e in faults))
     return int(bool(faults))
 
 
-def _as_text(hook: Hook, cue: Item, record: CueRecord) -> Iterator[str]:
-    yield f"{wording.place(hook, cue.start)}: {wording.brief(cue.text)}"
-    priority = [] if cue.priority is None else [f"priority {cue.priority}"]
-    if fields := priority + wording.details(cue):
-        yield f"  {'; '.join(fields)}"
+def _list_cues(tree: WorkingTree, hooks: list[Hook], form: str) -> None:
+    history = CueHistory(tree)
+    cues = [
+        (cue, hook, item, history.of(hook.folder, item))
+        for hook in hooks
+        for cue, item in zip(cues_in(hook), hook.queries, strict=True)
+    ]
+    if form == "json":
+        say_json([finite(_as_json(*each)) for each in cues])
+    else:
+        say(*(line for each in cues for line in _as_text(*each)))
+        say(f"{counted(len(cues), 'cue')} in {counted(len(hooks), 'hook')}.")
+
+
+def _as_text(cue: Cue, hook: Hook, item: Item, record: CueRecord) -> Iterator[str]:
+    yield f"{wording.place(hook, item.start)}: {wording.brief(item.text)}"
+    priority = [] if item.priority is None else [f"priority {item.priority}"]
+    yield f"  {'; '.join([f'id {cue.id}', *priority, *wording.details(item)])}"
     added = record.added
     yield f"  {record.words}" + (f" in {added.commit[:7]}: {added.subject}" if added else "")
 
@@ -53,13 +89,104 @@ def _commit_json(commit: Commit | None) -> Fields | None:
     return {**commit._asdict(), "date": commit.date.isoformat()} if commit else None
 
 
-def _as_json(hook: Hook, cue: Item, record: CueRecord) -> Fields:
+def _as_json(cue: Cue, hook: Hook, item: Item, record: CueRecord) -> Fields:
     return {
-        **cue.fields,
-        "query": cue.text,
-        "path": folders.hook_name(hook.folder),
-        "line": hook.lines.number(cue.start),
+        **item.fields,
+        **_identity_json(cue),
+        "line": hook.lines.number(item.start),
         "added": _commit_json(record.added),
         "history": record.state,
         "changes": [{"change": what, "in": _commit_json(commit)} for commit, what in record.later],
     }
+
+
+def _identity_json(cue: Cue) -> Fields:
+    return {"id": cue.id, "path": folders.hook_name(cue.folder), "query": cue.text}
+
+
+def _list_queue(tree: WorkingTree, form: str) -> None:
+    queue = _review_queue(tree)
+    entries = [*queue.removed_by_safe_fixes, *queue.entries]
+    if form == "json":
+        history = CueHistory(tree)
+        say_json([finite(_entry_json(entry, history)) for entry in entries])
+        complain(*(f"note: {line}" for line in _summary(queue)))
+    else:
+        say(*(line for entry in entries for line in _entry_text(tree.root, entry)))
+        say(*_summary(queue))
+
+
+def _review_queue(tree: WorkingTree) -> ReviewQueue:
+    """Audit the hooks and build the queue. Nothing is downloaded, and no write is needed."""
+    top = tree.location.folder
+    # The hooks above count too: the audit of a parent finds what its children share.
+    names = [
+        name
+        for name in tree.hook_folders()
+        if folders.contains(top, name) or folders.contains(name, top)
+    ]
+    rules = enabled_rules(tree.root)
+    report = audit_tree(tree, names, rules, budget_for_root(tree.root), may_download=False)
+    meter = Meter()
+    try:
+        closest = compare_cues(tree, None, lambda *count: meter.show("comparing cues", *count))
+    finally:
+        meter.clear()
+    proposal = waiting_proposal(tree)
+    complain(*(f"warning: {notice}" for notice in proposal.notices))
+    unchecked = [*report.unchecked, *(f"the audit skipped {why}" for why in report.skipped)]
+    return build_queue(
+        tree, report.findings, proposal.actions, closest, unchecked=unchecked, top=top
+    )
+
+
+def _entry_json(entry: QueueEntry, history: CueHistory) -> Fields:
+    record = history.of(entry.folder, entry.item)
+    return {
+        **_as_json(entry.cue, entry.hook, entry.item, record),
+        "reasons": [reason.text for reason in entry.reasons],
+        "nearest": _identity_json(entry.nearest.cue) if entry.nearest else None,
+    }
+
+
+def _entry_text(root: str, entry: QueueEntry) -> Iterator[str]:
+    """One line for the cue, and one for its reasons if it has any. Agents read hundreds."""
+    item = entry.item
+    fields = [entry.folder]
+    if item.priority is not None:
+        fields.append(f"priority {item.priority}")
+    if item.roles:
+        fields.append(f"roles {','.join(item.roles)}")
+    if item.resources:
+        fields.append(f"resources {listed([name_of(each) for each in item.resources], limit=3)}")
+    yield f"{entry.id} [{'; '.join(fields)}] {collapsed(wording.brief(item.text))}"
+    if entry.reasons:
+        yield "  " + "; ".join(_briefly(root, entry, reason) for reason in entry.reasons)
+
+
+def _briefly(root: str, entry: QueueEntry, reason: Reason) -> str:
+    """A reason that repeats no text of a cue. It names other cues by the ids that actions take."""
+    finding = reason.finding
+    if finding is None:
+        return reason.text
+    if reason.kind is Kind.SAFE_FIX:
+        return f"a safe fix removes it ({finding.code} {reason.title})"
+    cited = {cue_id(folder_of(root, each), each.text): None for each in finding.citations}
+    if len(cited) > 1:
+        others = [other for other in cited if other != entry.id]
+        return f"{finding.code} {reason.title}, with {listed(others, limit=5)}"
+    return reason.text.replace(quoted(entry.cue.text), "it")
+
+
+def _summary(queue: ReviewQueue) -> Iterator[str]:
+    """What the queue holds besides cues, and how far an empty one can be trusted."""
+    for action in queue.additions:
+        yield f"Proposed: {describe(action)}"
+    for finding in queue.other_findings:
+        yield f"{folders.hook_name(finding.owner)}: {finding.code}: {finding.diagnostic.message}"
+    advice = "; `memhooks audit --fix` applies those" if queue.safe_fixes else ""
+    yield f"{queue.headline}{advice}."
+    if queue.priority_remark:
+        yield queue.priority_remark
+    yield from (f"Checked: {what}." for what in queue.checked)
+    yield from (f"Not checked: {what}." for what in queue.not_checked)

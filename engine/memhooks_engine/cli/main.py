@@ -32,7 +32,7 @@ class Command:
 COMMANDS = {
     "validate": Command("validate", "check a hook, a subtree or the whole repository"),
     "explain": Command("explain", "show the plan that a path inherits"),
-    "cues": Command("cues", "list every cue, with who added it and when"),
+    "cues": Command("cues", "list every cue with its id and author, or those to review"),
     "diff": Command("diff", "compare plans with a Git revision"),
     "context": Command(
         "agent_events",

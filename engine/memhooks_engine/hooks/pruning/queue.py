@@ -8,13 +8,16 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from memhooks_engine.core.audit.findings import Finding
+from memhooks_engine.core.audit.dismissals import dismissed
+from memhooks_engine.core.audit.findings import Finding, FindingKey
 from memhooks_engine.core.display import counted, listed
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.frontmatter.editing.operations import Remove
+from memhooks_engine.hooks.audit.groups import OPPOSITE, SAME, Distinctions, subject_of
 from memhooks_engine.hooks.audit.kept_cues import folder_of, read_kept
 from memhooks_engine.hooks.audit.registry import RULES
-from memhooks_engine.hooks.audit.rules import asks_the_same, near_duplicate
+from memhooks_engine.hooks.audit.repository_facts import RepositoryFacts
+from memhooks_engine.hooks.audit.rules import near_duplicate
 from memhooks_engine.hooks.audit.run import enabled_rules
 from memhooks_engine.hooks.pruning.actions import Add, Keep, ProposedAction, describe
 from memhooks_engine.hooks.pruning.ids import Cue, cues_in
@@ -31,7 +34,7 @@ _CLOSE_BY_WORDS = 0.4
 _HIGH_PRIORITY = 0.8
 _FEWEST_PRIORITIES = 5  # Fewer say nothing about a habit.
 # Where a finding of these rules cites the cue that its fix leaves standing.
-_ORIGINAL_AT = {asks_the_same.RULE.code: 0, near_duplicate.RULE.code: -1}
+_ORIGINAL_AT = {SAME: 0, near_duplicate.RULE.code: -1}
 
 
 class Kind(StrEnum):
@@ -56,6 +59,7 @@ class Reason(NamedTuple):
     kind: Kind
     title: str  # the same for all reasons of one sort, to select entries by: `Too vague`
     text: str
+    finding: Finding | None = None  # the one that it stands for, if any
 
 
 class Nearest(NamedTuple):
@@ -122,10 +126,10 @@ class ReviewQueue:
         """Such as `12 cues to review, 3 safe fixes`."""
         cues = len(self.entries) + len(self.additions)
         parts = [f"{counted(cues, 'cue') if cues else 'No cues'} to review"]
-        if self.safe_fixes:
-            parts.append(counted(len(self.safe_fixes), "safe fix", "safe fixes"))
         if self.other_findings:
             parts.append(counted(len(self.other_findings), "other finding"))
+        if self.safe_fixes:
+            parts.append(counted(len(self.safe_fixes), "safe fix", "safe fixes"))
         return ", ".join(parts)
 
 
@@ -185,10 +189,11 @@ def build_queue(
     for entry in waiting:
         entry.reasons += _signs(entry.item)
         entry.reasons += (more_reasons or {}).get(entry.cue, ())
-    _add_close_pairs(waiting)
+    _add_close_pairs(waiting, dismissed(source.root))
     for entry in waiting:
         entry.reasons.sort(key=lambda reason: _RANKS[reason.kind])
 
+    findings = [finding for finding in findings if folders.contains(top, finding.owner)]
     return ReviewQueue(
         safe_fixes=[finding for finding in findings if finding.safe],
         removed_by_safe_fixes=removed,
@@ -241,7 +246,8 @@ def _add_findings(root: str, entries: Iterable[QueueEntry], findings: Iterable[F
 
 
 def _finding_reason(kind: Kind, finding: Finding) -> Reason:
-    return Reason(kind, RULES[finding.code].name, f"{finding.code}: {finding.diagnostic.message}")
+    text = f"{finding.code}: {finding.diagnostic.message}"
+    return Reason(kind, RULES[finding.code].name, text, finding)
 
 
 def _signs(item: Item) -> list[Reason]:
@@ -270,8 +276,16 @@ def _add_nearest(entries: Iterable[QueueEntry], closest: ClosestTexts) -> None:
             )
 
 
-def _add_close_pairs(waiting: Sequence[QueueEntry]) -> None:
+def _add_close_pairs(waiting: Sequence[QueueEntry], dismissals: set[FindingKey]) -> None:
     """Give a reason to each cue whose nearest is close. A pair moves only one of its cues up."""
+    distinctions = Distinctions(dismissals)
+
+    def was_told_apart(one: Cue, other: Cue) -> bool:
+        both = subject_of([one.text, other.text])
+        keys = [(OPPOSITE, cue.folder, both) for cue in (one, other)]
+        keys += [(near_duplicate.RULE.code, cue.folder, cue.text) for cue in (one, other)]
+        return distinctions.part(one.text, other.text) or not dismissals.isdisjoint(keys)
+
     shown_pairs = {
         (entry.cue, entry.nearest.cue)
         for entry in waiting
@@ -279,7 +293,7 @@ def _add_close_pairs(waiting: Sequence[QueueEntry]) -> None:
     }
     for entry in sorted(waiting, key=_likelier_copy):
         nearest = entry.nearest
-        if nearest and nearest.is_close:
+        if nearest and nearest.is_close and not was_told_apart(entry.cue, nearest.cue):
             kind = Kind.RELATED if (nearest.cue, entry.cue) in shown_pairs else Kind.NEAR
             shown_pairs.add((entry.cue, nearest.cue))
             measure = "meaning" if nearest.by_meaning else "words"
@@ -325,8 +339,11 @@ def _not_checked(
 ) -> Iterator[str]:
     if broken := [folders.hook_name(hook.folder) for hook in source.hooks(top) if hook.errors]:
         yield f"the cues of hooks with errors: {listed(broken, limit=5)}"
-    if source.tracked.is_sparse(source.path(folders.ROOT)):
-        yield "any hooks outside the sparse checkout"
+    if RepositoryFacts(source).left_out:
+        yield "the hooks outside the sparse checkout"
+    records = folders.absolute(source.root, folders.KEPT)
+    if source.tracked.is_sparse(records) and source.tracked.is_left_out(records):
+        yield f"which cues were kept; run `git sparse-checkout add {folders.KEPT}`"
     if closest and closest.why_by_words:
         yield f"nearest cues by meaning: {closest.why_by_words}"
     if turned_off := sorted(RULES.keys() - {rule.code for rule in enabled_rules(source.root)}):
