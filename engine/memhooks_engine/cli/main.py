@@ -32,6 +32,7 @@ class Command:
 COMMANDS = {
     "validate": Command("validate", "check a hook, a subtree or the whole repository"),
     "explain": Command("explain", "show the plan that a path inherits"),
+    "recall": Command("recall", "show the memories that a path's plan recalls"),
     "cues": Command("cues", "list every cue with its id and author, or those to review"),
     "diff": Command("diff", "compare plans with a Git revision"),
     "context": Command(
@@ -41,7 +42,7 @@ COMMANDS = {
         "context",
     ),
     "init": Command("editing", "create the hook at the root", "init_arguments", "init"),
-    "setup": Command("setup", "connect a coding agent or Git, or show what is connected"),
+    "setup": Command("setup", "connect an agent, Git or a memory backend, or list them"),
     "note": Command(
         "editing", "add a cue to the nearest hook, or enrich it", "note_arguments", "note"
     ),
