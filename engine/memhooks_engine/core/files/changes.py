@@ -72,6 +72,19 @@ class FileChange(NamedTuple):
         return unified_diff(self.before or "", self.after or "", *(names or (old_name, new_name)))
 
 
+class Deletions(NamedTuple):
+    """What someone asked a change to delete.
+
+    Whatever else it removes may have gone only because a copy stayed, so undo and redo guard that.
+    """
+
+    everything: bool = False  # all that it removes
+    texts: tuple[str, ...] = ()  # or else the items with these texts
+
+    def include(self, text: str) -> bool:
+        return self.everything or text in self.texts
+
+
 class Change(NamedTuple):
     """Changes to files under one root, which are written, and undone, together."""
 
@@ -79,6 +92,11 @@ class Change(NamedTuple):
     title: str
     files: tuple[FileChange, ...]  # in the order of writing: those that gain come first
     notes: tuple[str, ...] = ()  # what someone should know before it is written
+    deletions: Deletions = Deletions()
+
+    def deleting_on_request(self) -> "Change":
+        """This change, marked as one in which someone asked for all that it removes to go."""
+        return self._replace(deletions=Deletions(everything=True))
 
     def diff(self) -> Iterator[str]:
         return (line for file in self.files for line in file.diff())

@@ -5,6 +5,7 @@ A file is named `<nanoseconds>-<process>.<actor>.<state>`. It holds up to three 
 1. A header: `format`, `root`, `title` and the number of `files`. It may also have
    - `made_folders`: how many folders were made for each new file;
    - `preconditions`: what the change relied on. Releases up to 0.2.0 did not record that;
+   - `deletions`: what someone asked it to delete. Releases up to 0.2.0 show that in the title;
    - `duplicates`: what its undo brought back although another file had it too.
 2. The files, each as its name, its text before and after, its access, and the files it took from.
 3. The extended attributes of the deleted files, in hexadecimal, if they had any.
@@ -25,6 +26,7 @@ from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import (
     Access,
     Change,
+    Deletions,
     ExpectedContent,
     FileChange,
     FileCheck,
@@ -51,6 +53,7 @@ Actor = Literal["person", "agent", "event"]  # The last anchors the files of too
 State = Literal["pending", "done", "interrupted", "undone"]
 
 _ENTRY_NAME = re.compile(r"[0-9]{1,20}-[0-9]+\.\w+\.\w+")
+_OLD_TITLES_OF_DELETIONS = ("Delete ", "Remove ", "Edit ", "Rename ")
 _MALFORMED = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
 
 
@@ -167,7 +170,8 @@ class JournalEntry(NamedTuple):
             attributes = json.loads(file.readline() or "{}")
             files = (_file_change(row, attributes) for row in rows)
             depths = header.get("made_folders", {})
-            return Change(root, header["title"], tuple(_with_folders(f, depths) for f in files))
+            changed = tuple(_with_folders(each, depths) for each in files)
+            return Change(root, header["title"], changed, deletions=_deletions(header))
 
     @contextlib.contextmanager
     def _opened(self) -> Iterator[tuple[dict[str, Any], BinaryIO]]:
@@ -245,6 +249,13 @@ def _recorded_precondition(row: Any) -> RecordedContent | RecordedCheck:
     raise ValueError("a precondition is incomplete")
 
 
+def _deletions(header: dict[str, Any]) -> Deletions:
+    if "deletions" not in header:
+        return Deletions(everything=header["title"].startswith(_OLD_TITLES_OF_DELETIONS))
+    recorded = header["deletions"]
+    return Deletions(bool(recorded["everything"]), tuple(map(str, recorded["texts"])))
+
+
 def _file_change(row: Any, attributes: dict[str, dict[str, str]]) -> FileChange:
     match row:
         case [str(name), str() | None as before, str() | None as after, kept, [*givers]] if (
@@ -314,6 +325,7 @@ class Journal:
             "root": self._root,
             "title": change.title,
             "files": len(change.files),
+            "deletions": change.deletions._asdict(),
         }
         if not is_part:
             relied_on = dict.fromkeys(each for file in change.files for each in file.relies_on)

@@ -142,7 +142,7 @@ def _prepare_redo(entry: JournalEntry, original: Change, rules: UndoRules) -> Un
     if not steps:
         raise Blocked("its files are as after it")
     steps[0] = steps[0]._replace(relies_on=_preconditions_now(original.root, entry))
-    return Undo(entry, Change(original.root, f"Redo: {original.title}", tuple(steps)), ())
+    return Undo(entry, original._replace(title=f"Redo: {original.title}", files=tuple(steps)), ())
 
 
 def _preconditions_now(root: str, entry: JournalEntry) -> tuple[Precondition, ...]:
@@ -221,4 +221,4 @@ def _part_taken_back(undo: Undo) -> Change:
         file.reverse()._replace(takes_from=givers[file.name])
         for file in reversed(undo.change.files)
     )
-    return Change(whole.root, f"{whole.title} (in part)", tuple(files))
+    return whole._replace(title=f"{whole.title} (in part)", files=tuple(files))

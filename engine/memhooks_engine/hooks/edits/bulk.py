@@ -137,4 +137,5 @@ def rename_label(source: HookSource, kind: Label, old: str, new: str) -> Change:
             name = folders.hook_name(hook.folder)
             errors = counted(len(hook.errors), "error")
             notes.append(f"{name} mentions {quoted(old)}, but has {errors} and is left as it is")
-    return builder.build(f"Rename {kind} {quoted(old)} to {quoted(new)}", notes)
+    title = f"Rename {kind} {quoted(old)} to {quoted(new)}"
+    return builder.build(title, notes).deleting_on_request()

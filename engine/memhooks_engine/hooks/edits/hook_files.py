@@ -46,7 +46,7 @@ def create_root_hook(source: HookSource) -> Change:
 
 def remove_hook(source: HookSource, folder: str) -> Change:
     builder = HookBuilder(source).edit(folder, Rewrite(None))
-    return builder.build(f"Delete {folders.hook_name(folder)}")
+    return builder.build(f"Delete {folders.hook_name(folder)}").deleting_on_request()
 
 
 def replace_source(source: HookSource, folder: str, original: str, edited: str) -> Change:
@@ -57,7 +57,8 @@ def replace_source(source: HookSource, folder: str, original: str, edited: str) 
     hook = source.hook(folder)
     text = rebase_text(original, edited, text_of(hook), HOOK_RULES) if hook else edited
     builder = HookBuilder(source).edit(folder, Rewrite(text))
-    return builder.build(f"{'Edit' if hook else 'Create'} {folders.hook_name(folder)}")
+    title = f"{'Edit' if hook else 'Create'} {folders.hook_name(folder)}"
+    return builder.build(title).deleting_on_request()
 
 
 def settings_of(hook: Hook | None) -> Fields:
@@ -97,8 +98,8 @@ def update_settings(
             edits.append(Set((key,), wanted[key], before=TOP_KEYS[TOP_KEYS.index(key) + 1 :]))
         else:
             edits.append(Remove((key,)))
-    verb = "Edit" if hook else "Create"
-    return HookBuilder(source).edit(folder, *edits).build(f"{verb} {folders.hook_name(folder)}")
+    title = f"{'Edit' if hook else 'Create'} {folders.hook_name(folder)}"
+    return HookBuilder(source).edit(folder, *edits).build(title).deleting_on_request()
 
 
 def _guidance_edit(hook: Hook | None, guidance: str) -> SetBody:

@@ -47,7 +47,7 @@ def update_entry(
     builder = HookBuilder(source).edit(
         ref.folder, Set(ref.path(source), value, keep_comments=keep_comments)
     )
-    return builder.build(f"Edit {NOUNS[ref.key]} {quoted(ref.text)}")
+    return builder.build(f"Edit {NOUNS[ref.key]} {quoted(ref.text)}").deleting_on_request()
 
 
 def remove_parts(source: HookSource, refs: Iterable[Ref]) -> Change:
@@ -60,4 +60,5 @@ def remove_parts(source: HookSource, refs: Iterable[Ref]) -> Change:
     builder = HookBuilder(source).step(EditGroup(by_folder(map(removal, refs))))
     first = refs[0]
     what = f"{NOUNS[first.key]} {quoted(first.text)}" if first.key in NOUNS else first.key
-    return builder.build(f"Delete {what if len(refs) == 1 else counted(len(refs), 'item')}")
+    title = f"Delete {what if len(refs) == 1 else counted(len(refs), 'item')}"
+    return builder.build(title).deleting_on_request()

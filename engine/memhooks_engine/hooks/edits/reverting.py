@@ -28,8 +28,6 @@ from memhooks_engine.hooks.reading.reader import read_hook
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.memories.reading import mif
 
-# How every release titles the changes in which someone asked for that very text to go.
-_DELIBERATE = ("Delete ", "Remove ", "Edit ", "Rename ")
 _MEMORY = "memory"
 
 
@@ -156,14 +154,14 @@ def _check_redo(redo: Undo, original: Change, copies: _Copies) -> None:
     is_same_again = preconditions is not None and all(
         file.before == texts_then[file.name] for file in redo.change.files
     )
-    had_a_copy = set(redo.entry.duplicates())
+    had_a_copy = set(redo.entry.duplicates()) | _Copies(original).in_change
     if preconditions is None:  # An entry of an earlier release has no record of that.
         for _, later in _later_changes(original.root, redo.entry):
             had_a_copy.update(item for _, item in _removed_by(later.files))
     for _, item in lost:
         # A memory that is not deleted on request goes because of another, which must be named.
         is_vouched_for = is_same_again and (item.noun != _MEMORY or bool(preconditions))
-        if item in had_a_copy or not (is_vouched_for or original.title.startswith(_DELIBERATE)):
+        if item in had_a_copy or not (is_vouched_for or original.deletions.include(item.text)):
             raise Blocked(f"it would delete the last copy of {_named(item)}")
 
 
@@ -184,8 +182,9 @@ def _check_undo(undo: Undo, original: Change, copies: _Copies) -> None:
             given_up.setdefault(item, set()).add(name)
         # Such as the rewordings that were merged into a cue, which alone stands for them now.
         kept = _Copies(later).in_change
-        left_no_copy = not later.title.startswith(_DELIBERATE) and any(
-            item not in kept and copies.is_gone(item) for item in given_up
+        left_no_copy = any(
+            not later.deletions.include(item.text) and item not in kept and copies.is_gone(item)
+            for item in given_up
         )
         for name, item in removed:
             if given_up.get(item, set()) - {name} and (name in relied_on or copies.is_gone(item)):

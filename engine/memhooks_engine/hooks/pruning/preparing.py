@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.errors import EditError
 from memhooks_engine.core.files import folders
-from memhooks_engine.core.files.changes import Change
+from memhooks_engine.core.files.changes import Change, Deletions
 from memhooks_engine.hooks.audit.fixing import fix_all_safe, fix_chosen
 from memhooks_engine.hooks.audit.rules import idle_hook
 from memhooks_engine.hooks.audit.run import enabled_rules
@@ -21,7 +21,12 @@ from memhooks_engine.hooks.pruning.actions import (
     cues_named,
 )
 from memhooks_engine.hooks.pruning.clashes import clashes, drop_stale
-from memhooks_engine.hooks.pruning.composing import side_effects, survivors_of, write_survivors
+from memhooks_engine.hooks.pruning.composing import (
+    Survivor,
+    side_effects,
+    survivors_of,
+    write_survivors,
+)
 from memhooks_engine.hooks.pruning.ids import Cue
 from memhooks_engine.hooks.pruning.kept import record_keeps
 from memhooks_engine.hooks.reading.sources import HookSource
@@ -83,7 +88,16 @@ def prepare_change(
         reviewed += [Cue(survivor.folder, survivor.text) for survivor in survivors]
     if by_person or keeps:
         record_keeps(builder, [cue for cue in reviewed if _is_in(builder.state, cue)], findings)
-    return builder.build(_title(fresh, safe_fixes), notes)
+    change = builder.build(_title(fresh, safe_fixes), notes)
+    return change._replace(deletions=_deletions(edits, survivors))
+
+
+def _deletions(edits: Sequence[Action], survivors: Sequence[Survivor]) -> Deletions:
+    """The texts that were deleted or replaced, except those that another cue now stands for."""
+    deleted = {action.cue.text for action in edits if isinstance(action, Delete)}
+    reworded = {part.text for s in survivors for part in s.parts[:1] if part.text != s.text}
+    merged = {part.text for survivor in survivors for part in survivor.parts[1:]}
+    return Deletions(texts=tuple(sorted((deleted | reworded) - merged)))
 
 
 def _safe_fixes_beside(source: HookSource, edits: Sequence[Action]) -> Change:

@@ -61,7 +61,7 @@ def restore(store: Store, names: Collection[str]) -> Change:
 
 def delete(store: Store, names: Collection[str]) -> Change:
     """Delete memories and the relationships to them. Links in prose become plain text."""
-    return _for_each(store, names, "Delete", StoreBuilder.delete)
+    return _for_each(store, names, "Delete", StoreBuilder.delete).deleting_on_request()
 
 
 def _for_each(

@@ -184,7 +184,7 @@ def remove_generated_cues(source: HookSource) -> Change:
     title = f"Remove {counted(cue_count, 'generated cue')}"
     if deleted := sum(file.after is None for file in builder.files()):
         title += f" and {counted(deleted, 'emptied hook')}"
-    return builder.build(title, notes)
+    return builder.build(title, notes).deleting_on_request()
 
 
 def _holds_nothing(hook: Hook) -> bool:

@@ -144,4 +144,4 @@ def remove_cue(tree: WorkingTree, query: str) -> Change:
     hook = nearest_hook(tree)
     removals = [Remove((QUERIES, cue.position)) for cue in copies_of(hook, query)]
     builder = HookBuilder(tree).edit(hook.folder, *removals)
-    return builder.build(f"Remove {quoted(collapsed(query))}")
+    return builder.build(f"Remove {quoted(collapsed(query))}").deleting_on_request()
