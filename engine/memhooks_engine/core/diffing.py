@@ -4,8 +4,6 @@ from collections.abc import Hashable, Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import Any
 
-from rapidfuzz.distance import Levenshtein
-
 from memhooks_engine.core.lines import split_lines
 
 Opcode = tuple[str, int, int, int, int]
@@ -23,6 +21,8 @@ class _Matcher(SequenceMatcher[Hashable]):
     def get_opcodes(self) -> list[Any]:
         if len(self._old) * len(self._new) <= _MAX_PAIRS:
             return super().get_opcodes()
+        from rapidfuzz.distance import Levenshtein  # It is slow to import, and rarely needed.
+
         # rapidfuzz would compare the items by their hashes, which may collide.
         numbers: dict[Hashable, int] = {}
         old = [numbers.setdefault(item, len(numbers)) for item in self._old]

@@ -4,7 +4,6 @@ import functools
 import re
 
 import snowballstemmer
-from rapidfuzz.distance import Prefix
 
 STOP_WORDS = frozenset(
     """a about after all an and any are as at be been before but by can could did do does each
@@ -30,7 +29,10 @@ def uninflected(word: str) -> str:
     Use it where equal keys are taken to mean the same.
     """
     root = stem(word)
-    ending = word[Prefix.similarity(word, root) :]
+    shared = len(root)
+    while not word.startswith(root[:shared]):  # A stem may end otherwise, as "happi" does.
+        shared -= 1
+    ending = word[shared:]
     ending = ending.removeprefix(root[-1:])  # the doubled letter of "pinned"
     key = root + _INFLECTION.sub("", ending)
     return _BRITISH_ENDING.sub(lambda found: "iz" if found[0] == "is" else "or", key)

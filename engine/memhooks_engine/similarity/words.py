@@ -13,7 +13,11 @@ _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"  # `\w` lacks them
 
 
-def _word_pattern(letter: str, unspaced: str) -> re.Pattern[str]:
+@functools.cache
+def _word_pattern(only_ascii: bool) -> re.Pattern[str]:
+    """The ranges above are slow to compile and to match, so ASCII has a pattern without them."""
+    letter = r"\w" if only_ascii else rf"(?:[^\W{_UNSPACED}]|[{_MARKS}])"
+    unspaced = "(?!)" if only_ascii else f"[{_UNSPACED}]"
     return re.compile(
         rf"""`[^`]{{1,200}}`
         | {unspaced}
@@ -24,8 +28,6 @@ def _word_pattern(letter: str, unspaced: str) -> re.Pattern[str]:
     )
 
 
-_WORD = _word_pattern(rf"(?:[^\W{_UNSPACED}]|[{_MARKS}])", f"[{_UNSPACED}]")
-_ASCII_WORD = _word_pattern(r"\w", "(?!)")  # The ranges above take 5 ms to compile.
 _CODE = re.compile(r"[\d_./:+#@$€£%<>=(]|^-")
 _CAMEL = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}")
 _NO_LETTER = re.compile(r"\W+")
@@ -101,7 +103,7 @@ def _normalized(text: str) -> str:
 
 
 def _split(text: str) -> list[Word]:
-    pattern = _ASCII_WORD if text.isascii() else _WORD
+    pattern = _word_pattern(text.isascii())
     return [word_of(written) for written in pattern.findall(text)]
 
 

@@ -6,12 +6,13 @@ import functools
 import html
 import re
 from collections.abc import Callable
-from typing import Literal, NamedTuple
-
-from markdown_it import MarkdownIt, rules_inline
-from markdown_it.rules_inline import StateInline
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from memhooks_engine.core.lines import Lines
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+    from markdown_it.rules_inline import StateInline
 
 # In a table, the bar is escaped.
 _WIKI = re.compile(r"\[\[(?P<target>[^\[\]|\n]+?)(?:\\?\|(?P<label>[^\[\]\n]*))?\]\]")
@@ -184,6 +185,8 @@ def _noting(
 
 @functools.cache
 def _parser() -> MarkdownIt:
+    from markdown_it import MarkdownIt, rules_inline  # It is slow to import; many runs need none.
+
     parser = MarkdownIt("commonmark").disable(["emphasis", "entity", "newline"])
     parser.inline.ruler2.enableOnly([])
     parser.normalizeLink = str  # type: ignore[method-assign,assignment]  # Nothing is rendered.
