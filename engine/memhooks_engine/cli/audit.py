@@ -27,7 +27,7 @@ from memhooks_engine.hooks.audit.groups import SAME, Groups
 from memhooks_engine.hooks.audit.hook_context import HookRule
 from memhooks_engine.hooks.audit.registry import RULES
 from memhooks_engine.hooks.audit.repository_facts import RepositoryFacts
-from memhooks_engine.hooks.audit.run import audit, unchecked_in
+from memhooks_engine.hooks.audit.run import audit, audit_hook, unchecked_in
 from memhooks_engine.hooks.edits.committing import apply
 from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.reading.sources import WorkingTree
@@ -85,14 +85,15 @@ def audit_tree(
 ) -> AuditReport:
     """Audit the hooks of the folders `names`. Every hook of `tree` must have been read."""
     # Git reads the history while the sentence model loads. Each takes seconds the first time.
-    history = threading.Thread(target=_read_history, args=(tree, names, rules), daemon=True)
+    facts = RepositoryFacts(tree)
+    history = threading.Thread(target=_read_history, args=(facts, names, rules), daemon=True)
     history.start()
     groups, unchecked = (
         _compare_cues(tree, rules, may_download) if needs_groups(rules) else ({}, [])
     )
     history.join()
 
-    results = list(audit(tree, names, rules, budget=budget, groups=groups))
+    results = list(audit(tree, names, rules, budget=budget, groups=groups, earlier=facts))
     findings = [finding for result in results for finding in result.findings]
     findings.sort(key=lambda finding: (folders.tree_order(finding.owner), finding.diagnostic.line))
     skipped = [f"{tree.path(each.folder)}: {each.skipped}" for each in results if each.skipped]
@@ -106,12 +107,14 @@ def audit_tree(
     return AuditReport(findings, skipped, unchecked)
 
 
-def _read_history(tree: WorkingTree, names: list[str], rules: list[HookRule]) -> None:
-    """Read the commits ahead of the rules, if a cue mentions a name in code."""
-    if any("history" in rule.reads for rule in rules):
-        texts = (cue.text for name in names if (hook := tree.hook(name)) for cue in hook.queries)
+def _read_history(facts: RepositoryFacts, names: list[str], rules: list[HookRule]) -> None:
+    """Try the rules that read history on the hooks that mention code; `facts` keeps the answers."""
+    rules = [rule for rule in rules if "history" in rule.reads]
+    for name in names if rules else ():
+        hook = facts.source.hook(name)
+        texts = [cue.text for cue in hook.queries] if hook else []
         if any(not mention.is_path for text in texts for mention in mentions(text)):
-            RepositoryFacts(tree).past(tree.root).read_ahead()
+            audit_hook(facts, name, rules, left_out=(), measure=False)
 
 
 def _compare_cues(

@@ -44,14 +44,17 @@ def audit(
     budget: Budget | None = None,
     left_out: Container[FindingKey] | None = None,
     groups: Groups | None = None,
+    earlier: RepositoryFacts | None = None,
 ) -> Iterator[HookAudit]:
     """Audit the hooks of the folders `names`. `measure` adds what things cost and would save.
 
     By default the budget is the environment's, and the files at the root say which rules run and
     which findings are dismissed. `groups` are the cues that resemble each other, which take the
-    whole repository to find: see `grouping`.
+    whole repository to find: see `grouping`. `earlier` holds answers about the same files.
     """
     facts = RepositoryFacts(source, budget, groups)
+    if earlier:
+        facts.reuse(earlier)
     chosen = enabled_rules(source.root) if rules is None else list(rules)
     unwanted = dismissed(source.root) if left_out is None else left_out
     return parallel_map(lambda folder: audit_hook(facts, folder, chosen, unwanted, measure), names)

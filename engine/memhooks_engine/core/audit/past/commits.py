@@ -100,30 +100,53 @@ class CommitLog:
         attributes = git.run(self.root, "check-attr", "-z", "--stdin", "--all", stdin=paths)
         return b"\0".join([self._version, config, attributes])
 
-    def read(self, table: str, reader: Reader, commits: list[Commit]) -> Reading:
-        """The losses of `commits`. Only those that the cache's `table` lacks go to `reader`."""
+    def read(
+        self, table: str, reader: Reader, commits: list[Commit], until: str | None = None
+    ) -> Reading:
+        """The losses of `commits`. Only those that the cache's `table` lacks go to `reader`.
+
+        Reading may stop once the latest loss of the name `until` is known. The result then has
+        the losses down to the first commit that was left unread.
+        """
         known = self._cached.tables.get(table, {})
         unseen = [commit for commit in commits if (commit.id, commit.parent) not in known]
-        found, error = _read_around_damage(reader, unseen)
+        needed = set()
+        for commit in commits:
+            cached = known.get((commit.id, commit.parent))
+            if cached is None:
+                needed.add(commit.id)
+            elif until in cached:
+                break
+
+        def is_last(commit_id: str, losses: Losses) -> bool:
+            needed.discard(commit_id)
+            return until is not None and (until in losses or not needed)
+
+        found, error = _read_around_damage(reader, unseen if needed else [], is_last)
         if found:
             known |= {(c.id, c.parent): found[c.id] for c in unseen if c.id in found}
             self._cached.tables[table] = known
             self._cached = self._cached._replace(settings=self._settings())
             database.save(self.root, _CACHE_SECTION, self._cached)
+        unread = [commit for commit in unseen if commit.id not in found]
+        if unread and not error:
+            commits = commits[: commits.index(unread[0])]
         ages = {commit.id: age for age, commit in enumerate(self.commits)}
         losses = [
             (name, Loss(commit, new_name, ages[commit.id]))
             for commit in commits
             for name, new_name in known.get((commit.id, commit.parent), {}).items()
         ]
-        unread = [commit for commit in unseen if commit.id not in found]
         return Reading(losses, unread, _why_unread(unread, error))
 
 
 def _read_around_damage(
-    reader: Reader, commits: list[Commit]
+    reader: Reader, commits: list[Commit], is_last: Callable[[str, Losses], bool]
 ) -> tuple[dict[str, Losses], git.GitError | None]:
-    """Read every commit that can be read. Returns their losses, and the last error if any."""
+    """Read every commit that can be read. Returns their losses, and the last error if any.
+
+    It stops at the commit that `is_last`, unless it has met damage, which it would meet again.
+    """
     found: dict[str, Losses] = {}
     error = None
     unreadable = 0
@@ -133,6 +156,8 @@ def _read_around_damage(
         try:
             for commit_id, losses in reader(batch):
                 found[commit_id] = losses
+                if not error and is_last(commit_id, losses):
+                    return found, None
         except git.NotFetched as not_fetched:
             return found, not_fetched  # Older commits would lack their contents too.
         except git.GitError as failure:
@@ -147,7 +172,7 @@ def _read_around_damage(
 
 
 def _why_unread(unread: list[Commit], error: git.GitError | None) -> str:
-    if not unread:
+    if not (unread and error):
         return ""
     reason = str(error).removeprefix("git: ")
     return f"Git could not read {counted(len(unread), 'commit')} ({reason})"

@@ -3,6 +3,7 @@
 import fnmatch
 import hashlib
 import re
+import threading
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
@@ -69,23 +70,36 @@ class _Hunk(NamedTuple):
 class LostDefinitions:
     """The latest loss of each name. The name may have come back since.
 
+    Commits are read from the newest, and only as far back as the names that are asked for need.
     The cache holds digests of the names, so that it keeps no text of a file that is gone.
     """
 
     def __init__(self, log: CommitLog, changed_paths: Collection[str]) -> None:
-        self._root = log.root
+        self._log = log
         # Git holds every pattern against every entry of every tree, so it gets only those in use.
         self._left_out = [p for p in (*_NOT_CODE, *_NOT_OURS) if fnmatch.filter(changed_paths, p)]
         self._names: dict[str, str] = {}  # new names, by their digest
-        reading = log.read("definitions", self._read, log.commits)
-        self.why_incomplete = reading.why_unread
-        self._losses = dict(reversed(reading.losses))
+        self._losses: dict[str, Loss] = {}
+        self._has_read_all = False
+        self._reading = threading.Lock()  # The audits of hooks and of memories share this object.
+        self.why_incomplete = ""
 
-    def __contains__(self, name: str) -> bool:
-        return _digest(name) in self._losses
+    def search(self, name: str) -> bool:
+        """Read back to the latest loss of `name`, and say whether there is one."""
+        digest = _digest(name)
+        with self._reading:
+            if digest not in self._losses and not self._has_read_all:
+                reading = self._log.read("definitions", self._read, self._log.commits, digest)
+                self._losses = dict(reversed(reading.losses))
+                self.why_incomplete = reading.why_unread
+                self._has_read_all = bool(reading.why_unread) or not reading.unread
+        return digest in self._losses
 
     def trails(self, names: Iterable[str]) -> dict[str, list[Loss]]:
-        """For each name its loss, followed by that of each name that it had afterwards."""
+        """For each name its loss, followed by that of each name that it had afterwards.
+
+        It knows only the losses that `search` has come across.
+        """
         trails = {name: self._trail(_digest(name)) for name in names}
         to_read = {
             loss.commit
@@ -108,7 +122,7 @@ class LostDefinitions:
         return trail
 
     def _read(self, commits: list[Commit]) -> Iterator[tuple[str, Losses]]:
-        for commit_id, hunks in _hunks_of(self._root, commits, self._left_out):
+        for commit_id, hunks in _hunks_of(self._log.root, commits, self._left_out):
             lost = _lost_in(hunks)
             self._names.update((_digest(new), new) for new in lost.values())
             yield commit_id, {_digest(old): _digest(new) for old, new in lost.items()}

@@ -1,9 +1,8 @@
 """Tell whether a path or a name in code is gone from a repository, and how it went.
 
-Git is asked only when that is in doubt, and then about all names at once.
+The code is searched for all names at once, and history is read only for those that it lacks.
 """
 
-import contextlib
 import functools
 import os
 import posixpath
@@ -106,11 +105,6 @@ class Past:
         self._gaps = []
         return gaps
 
-    def read_ahead(self) -> None:
-        """Read the commits now, which takes seconds the first time. A failure is left for later."""
-        with contextlib.suppress(git.GitError, _NoCommits):
-            self._lost_definitions()
-
     def _answer(self, question: Callable[[], Loss | None]) -> Loss | None:
         self._gaps_of_question = []
         try:
@@ -141,11 +135,6 @@ class Past:
 
     def _lost_files(self) -> LostFiles:
         lost = self._history.lost_files
-        self._gaps_of_question += self._history.why_cut_short, lost.why_incomplete
-        return lost
-
-    def _lost_definitions(self) -> LostDefinitions:
-        lost = self._history.lost_definitions
         self._gaps_of_question += self._history.why_cut_short, lost.why_incomplete
         return lost
 
@@ -217,10 +206,18 @@ class Past:
         return loss
 
     def _loss_of_identifier(self, name: str, folder: str) -> Loss | None:
-        lost = self._lost_definitions()
-        if name not in lost:
+        # Most names are still there, which is far quicker to tell than what history holds.
+        if name.isidentifier() and self._code_has(name):
+            return None
+        modules = self._history.files.ending_in(name)
+        if any(map(self._has, modules)):
+            return None
+        lost = self._history.lost_definitions
+        was_defined = lost.search(name)
+        self._gaps_of_question += self._history.why_cut_short, lost.why_incomplete
+        if not was_defined:
             return self._loss_of_module(name, folder)
-        if self._code_has(name) or self._history.files.ending_in(name):
+        if modules or self._code_has(name):
             return None
         trail = lost.trails([name])[name]
         for loss in trail:
@@ -236,21 +233,20 @@ class Past:
         return loss._replace(new_name=new_name)
 
     def _code_has(self, name: str) -> bool:
-        """Whether the code holds `name` today. The first search takes in all names in doubt."""
+        """Whether the code holds `name` today. A search takes in the names that may come next."""
         if name not in self._is_in_code:
             if self._failure:
                 raise git.GitError(self._failure)
-            names = {name} if self._is_in_code else {name, *self._names_in_doubt()}
-            trails = self._history.lost_definitions.trails(names).values()
-            names |= {loss.new_name for trail in trails for loss in trail if loss.new_name}
+            names = {name, *self._likely_names()} - self._is_in_code.keys()
             sparse = self._tracked.is_sparse(os.path.join(self._root, folders.HOOK))
             found = in_code(self._root, names, sparse)
             self._is_in_code |= {each: each in found for each in names}
         return self._is_in_code[name]
 
-    def _names_in_doubt(self) -> Iterator[str]:
-        history = self._history
-        for name in set(self._expected_names()):
-            is_module = history.lost_files.index.ending_in(name) or history.files.ending_in(name)
-            if is_module or name in history.lost_definitions:
-                yield name
+    def _likely_names(self) -> Iterable[str]:
+        """At first all that are expected; then the new names of those that the code lacks."""
+        if not self._is_in_code:
+            return filter(str.isidentifier, self._expected_names())
+        lacking = [name for name, is_there in self._is_in_code.items() if not is_there]
+        trails = self._history.lost_definitions.trails(lacking).values()
+        return [loss.new_name for trail in trails for loss in trail if loss.new_name]
