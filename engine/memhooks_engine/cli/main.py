@@ -43,6 +43,7 @@ COMMANDS = {
     ),
     "init": Command("editing", "create the hook at the root", "init_arguments", "init"),
     "setup": Command("setup", "connect an agent, Git or a memory backend, or list them"),
+    "skill": Command("skill", "print the skill that teaches an agent to recall, note and tidy"),
     "note": Command(
         "editing", "add a cue to the nearest hook, or enrich it", "note_arguments", "note"
     ),
