@@ -93,6 +93,14 @@ def test_apply_is_one_change_that_undo_takes_back(project):
     assert project.snapshot() == before
 
 
+def test_an_applied_keep_takes_a_cue_with_a_finding_out_of_the_queue(repo):
+    vague = "What do I need to know?"
+    repo.hook(".", cues(vague))
+    assert repo.json("cues", "--to-review")[0]["reasons"]
+    propose(repo, act("keep", cue_id(".", vague)), options=["--apply"])
+    assert repo.json("cues", "--to-review") == []
+
+
 def test_a_dry_run_writes_nothing(project):
     before = project.snapshot()
     done = propose(project, act("delete", A), options=["--apply", "--dry-run", "--diff"])

@@ -5,14 +5,18 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from memhooks_engine.agents.budgets import budget_for_root
+from memhooks_engine.cli.audit import audit_tree
 from memhooks_engine.cli.options import add_dry_run
 from memhooks_engine.cli.runtime import UsageError, complain, say, say_diff, say_json
+from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.display import counted, quoted
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import Change, FileChange
 from memhooks_engine.core.files.reading import MAX_FILE_BYTES
 from memhooks_engine.core.files.roots import locate
 from memhooks_engine.core.writing.writer import commit_or_retry
+from memhooks_engine.hooks.audit.run import enabled_rules
 from memhooks_engine.hooks.pruning.actions import Add, Keep, ProposedAction, describe
 from memhooks_engine.hooks.pruning.preparing import prepare_change
 from memhooks_engine.hooks.pruning.proposal_format import InvalidProposal, as_json, read_proposal
@@ -78,13 +82,16 @@ def _propose(arguments: Namespace) -> int:
         actions = list(waiting.actions)
         warnings += waiting.notices
 
-    change = _prepare(tree, actions)
     is_applied = arguments.apply and not arguments.dry_run
+    findings = _findings_on_kept(tree, actions) if is_applied else []
+
+    def prepare(tree: WorkingTree) -> Change:
+        return prepare_change(tree, actions, findings=findings, by_person=False)
+
+    change = prepare(tree)
     earlier = 0
     if is_applied:
-        change, more = commit_or_retry(
-            change, lambda: _prepare(_scan(arguments.cwd), actions), "agent"
-        )
+        change, more = commit_or_retry(change, lambda: prepare(_scan(arguments.cwd)), "agent")
         warnings += more
         settle(_scan(arguments.cwd), actions)
     elif arguments.file and actions and not arguments.dry_run:
@@ -129,8 +136,13 @@ def _read(file: str) -> bytes:
         return stream.read(MAX_FILE_BYTES + 1)
 
 
-def _prepare(tree: WorkingTree, actions: Sequence[ProposedAction]) -> Change:
-    return prepare_change(tree, actions, by_person=False)
+def _findings_on_kept(tree: WorkingTree, actions: Sequence[ProposedAction]) -> Sequence[Finding]:
+    """The audit's findings, if a cue is kept. Unless they are recorded, they bring it back."""
+    if not any(isinstance(action, Keep) for action in actions):
+        return []
+    rules = enabled_rules(tree.root)
+    budget = budget_for_root(tree.root)
+    return audit_tree(tree, tree.hook_folders(), rules, budget, may_download=False).findings
 
 
 def _hooks_in(change: Change) -> list[FileChange]:

@@ -253,6 +253,11 @@ def test_an_earlier_note_can_be_undone_unless_a_review_counted_on_it(repo, kind)
 
 FOLDERS = [".", "a", "a/b", "c"]
 TEXTS = ["One?", "Two?", "Three?", "Four?"]
+LAYOUTS = [
+    "  - query: {0}  # {1}\n    tags: [{1}]\n",
+    "  # {1}\n  - query: {0}\n    tags: [{1}]\n",
+    "- {{query: '{0}', tags: [{1}]}}  # {1}\n",
+]
 
 
 def random_action(chance, all_cues):
@@ -290,7 +295,7 @@ def test_any_actions_that_do_not_clash_lose_nothing_in_any_order(repo, seed):
     repo.write("c/code.py")
     for folder in FOLDERS[:3]:
         entries = zip(chance.choices(TEXTS, k=3), marks, strict=False)
-        lines = (f"  - query: {text}  # {mark}\n    tags: [{mark}]\n" for text, mark in entries)
+        lines = (LAYOUTS[seed % 3].format(text, mark) for text, mark in entries)
         repo.hook(folder, "recall_queries:\n" + "".join(lines))
     tree = repo.tree()
     mark_of = {cue: cue.ref.find(tree).tags[0] for cue in cues_of(repo).values()}

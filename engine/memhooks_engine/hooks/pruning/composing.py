@@ -128,7 +128,7 @@ def write_survivors(
 
 
 def _rewriting(source: HookSource, survivor: Survivor) -> Iterator[tuple[str, Edit]]:
-    """Edits that give the survivor's first part its final text and fields, and all comments."""
+    """Edits that give the survivor's first part its final text and fields."""
     if not survivor.parts:
         return
     first = survivor.parts[0]
@@ -145,7 +145,8 @@ def _rewriting(source: HookSource, survivor: Survivor) -> Iterator[tuple[str, Ed
         own, *theirs = (_given(item, survivor.values) for item in items)
         merged = merge_items(own, theirs)
         fields = as_fields(QUERIES, restyled(written, merged.fields))
-        yield first.folder, Annotate(path, comments_on(others))
+        if first.folder == survivor.folder:
+            yield first.folder, Annotate(path, comments_on(others))
         for remark in remarks_on(kept, merged._replace(fields=fields | new_text)):
             yield first.folder, remark
     fields = with_values(fields | new_text, survivor.values)
@@ -172,7 +173,11 @@ def _placing(
     first, *gone = survivor.parts
     if first.folder != survivor.folder:
         document = document_of(rewritten.hook(first.folder))
-        yield survivor.folder, transplant(document, first.ref.path(source))
+        arrival = transplant(document, first.ref.path(source))
+        # These join it only here: in its old hook, they could be taken for a heading and stay.
+        comments = comments_on(placed_cues(source, [part.ref for part in gone]))
+        lines = (*comments, *arrival.lines) if arrival.lines else ()
+        yield survivor.folder, arrival._replace(comments=comments + arrival.comments, lines=lines)
         gone.append(first)
     for part in gone:
         yield part.folder, Remove(part.ref.path(source))
