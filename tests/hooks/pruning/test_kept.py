@@ -1,6 +1,7 @@
 """Keeping cues: what it settles, when it lapses, and that branches never conflict over it."""
 
 import random
+from queue import SimpleQueue
 
 import pytest
 
@@ -11,6 +12,8 @@ from memhooks_engine.hooks.edits.builder import HookBuilder
 from memhooks_engine.hooks.edits.committing import apply
 from memhooks_engine.hooks.pruning.ids import Cue
 from memhooks_engine.hooks.pruning.kept import record_keeps
+from memhooks_engine.live.auditor import Findings
+from memhooks_engine.live.repository import LiveRepository
 from tests.support.repository import cues
 from tests.support.reviewing import findings_of, queue_of, texts_of
 
@@ -186,3 +189,24 @@ def test_branches_never_conflict(repo, command, seed):
     assert repo.git("status", "--porcelain") == ""
     assert recorded(repo) == {cue_key(".", text) for text in expected}
     assert set(texts_of(queue_of(repo))) == set(texts) - expected
+
+
+def test_a_running_app_notices_what_another_program_keeps(repo):
+    repo.hook(".", cues(with_files(RETRY, "old.py"), with_files(LEDGER, "older.py")))
+    counts = SimpleQueue()
+    live = LiveRepository(repo.tree())
+    live.publish = lambda news: isinstance(news, Findings) and counts.put(len(news.found))
+
+    def wait_for(count):
+        while counts.get(timeout=60) != count:
+            continue
+
+    live.start()
+    try:
+        wait_for(2)
+        keep(repo, RETRY)  # This creates the folder.
+        wait_for(1)
+        keep(repo, LEDGER)
+        wait_for(0)
+    finally:
+        live.stop()
