@@ -12,9 +12,10 @@ from memhooks_engine.core.audit.comparing import new_and_fixed
 from memhooks_engine.core.audit.findings import Finding, FindingKey
 from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.files import folders
+from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.hooks.audit.hook_context import HookRule
 from memhooks_engine.hooks.audit.repository_facts import RepositoryFacts
-from memhooks_engine.hooks.audit.run import HookAudit, audit
+from memhooks_engine.hooks.audit.run import HookAudit, audit_hook, enabled_rules
 from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.plans.comparison import reached
 from memhooks_engine.hooks.reading.model import Hook
@@ -118,11 +119,23 @@ def audit_both(
     renamed: Mapping[str, str] = {},
 ) -> Iterator[AuditPair]:
     """Audit the folders `names` in both states, yielding each as soon as it is done."""
-    old_names = [renamed.get(name, name) for name in names]
-    old_audits = audit(before.source, old_names, rules, False, budget, before.dismissed)
-    new_audits = audit(after.source, names, rules, False, budget, after.dismissed)
-    for old, new in zip(old_audits, new_audits, strict=True):
-        yield AuditPair(old, new)
+    chosen = enabled_rules(after.source.root) if rules is None else list(rules)
+    old_facts = RepositoryFacts(before.source, budget)
+    new_facts = RepositoryFacts(after.source, budget)
+
+    def audit_pair(name: str, check_safety: bool) -> AuditPair:
+        old_name = renamed.get(name, name)
+        old = audit_hook(old_facts, old_name, chosen, before.dismissed, False, check_safety)
+        new = audit_hook(new_facts, name, chosen, after.dismissed, False, check_safety)
+        return AuditPair(old, new)
+
+    def compare(name: str) -> AuditPair:
+        # Checking fixes is most of an audit's work, and only findings that come or go are shown.
+        pair = audit_pair(name, check_safety=False)
+        old, new = ({each.key for each in side.findings if each.safe} for side in pair)
+        return pair if old == new else audit_pair(name, check_safety=True)
+
+    return parallel_map(compare, names)
 
 
 def finding_changes(

@@ -66,8 +66,12 @@ def audit_hook(
     rules: list[HookRule],
     left_out: Container[FindingKey],
     measure: bool = True,
+    check_safety: bool = True,
 ) -> HookAudit:
-    """Audit one hook. The findings whose keys are in `left_out` were dismissed."""
+    """Audit one hook. The findings whose keys are in `left_out` were dismissed.
+
+    Without `check_safety` the findings are the same, but none of their fixes may be trusted.
+    """
     hook = facts.source.hook(folder)
     if hook is None:
         return HookAudit(folder)
@@ -87,7 +91,8 @@ def audit_hook(
     found = []
     try:
         for rule in rules:
-            found += _findings_of(rule, context, left_out)
+            of_rule = _findings_of(rule, context, left_out)
+            found += _checked_for_safety(rule, context, of_rule) if check_safety else of_rule
             gaps = context.past.take_gaps()
             if "history" in rule.reads:
                 unchecked += [incomplete_history(rule.code, gap) for gap in gaps]
@@ -118,13 +123,18 @@ def _gap_in_chain(context: HookContext) -> str:
 def _findings_of(
     rule: HookRule, context: HookContext, left_out: Container[FindingKey]
 ) -> list[Finding]:
-    """What `rule` finds. Fixes that turn out not to be safe here become ones to review."""
-    found = [
+    return [
         finding
         for finding in rule.find(context)
         if finding.key not in left_out
         and not (finding.fixes and _is_cut_short(context.source, finding))
     ]
+
+
+def _checked_for_safety(
+    rule: HookRule, context: HookContext, found: list[Finding]
+) -> list[Finding]:
+    """Turn the fixes that are not safe here into ones to review."""
     safe = [finding for finding in found if finding.safe]
     if not safe or not _objection(rule, context, safe):
         return found
