@@ -127,8 +127,12 @@ class CompactMeasurement(FittedText):
             self.total = 0
 
     def fallen(self, key: str) -> list[str]:
-        lines = (line for section in self._sections for line in section.lines if self._left_out)
-        return [line.name for line in lines if line.key == key and not self.is_sent(line)]
+        return [line.name for line in self._fallen_lines if line.key == key]
+
+    @cached_property
+    def _fallen_lines(self) -> list[Line]:
+        gone = self._left_out
+        return [line for section in self._sections for line in section.lines if id(line) in gone]
 
     def costs(self) -> dict[Part, Cost]:
         return {

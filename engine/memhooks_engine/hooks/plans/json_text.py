@@ -4,8 +4,8 @@ Sending and measuring start from the same rendered parts, so they always agree.
 """
 
 import json
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from memhooks_engine.core.files import folders
@@ -22,7 +22,7 @@ from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.plans.measurement import Cost, Part, names_in
 from memhooks_engine.hooks.plans.plan_json import PLAN_VERSION, plan_json
 from memhooks_engine.hooks.plans.resolver import Plan
-from memhooks_engine.hooks.reading.model import CUE_LISTS, GUIDANCE, NOUNS, QUERIES
+from memhooks_engine.hooks.reading.model import CUE_LISTS, GUIDANCE, NOUNS, QUERIES, Hook
 from memhooks_engine.hooks.reading.sources import HookSource
 
 LABEL = (
@@ -51,6 +51,7 @@ _DROP_ORDER = (GUIDANCE, _OMITTED, "sources", QUERIES, "resources", "entities")
 _REPEATED = (*CUE_LISTS, "backends")  # what the plan's hooks set is sent again in every cue
 _CUT_MARK = "\n[guidance truncated]"
 _ROOM_FOR_A_COUNT = 32
+_MOST_HOOKS = 300  # whose lengths are kept
 _TOO_LARGE = "Routing exceeds budget; inspect with memhooks explain."
 
 compact = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
@@ -102,10 +103,11 @@ class _Trimming(NamedTuple):
 class _Sizes:
     """The rendered length of a payload, and of each item that trimming can drop from it."""
 
-    def __init__(self, data: Fields) -> None:
+    def __init__(self, data: Fields, own_lengths: list[int]) -> None:
+        """`own_lengths` has the `_own_length` of each cue."""
         self._data = data
         names = [name for name in _DROP_ORDER if name in data]
-        self.items = {QUERIES: _cue_lengths(records(data, QUERIES))}
+        self.items = {QUERIES: _cue_lengths(records(data, QUERIES), own_lengths)}
         for name in names:
             if name != QUERIES:
                 self.items[name] = [_length(item) for item in list_or_empty(data[name])]
@@ -148,22 +150,28 @@ class _Sizes:
         return sorted(positions, key=lambda position: ranks[position])
 
 
-def _cue_lengths(cues: list[Fields]) -> list[int]:
+def _own_length(cue: Fields) -> int:
+    """The length of a cue without what its plan adds to, which is the same in every plan."""
+    placeholders = dict.fromkeys(_REPEATED, 0)  # one character each
+    return _length(cue | placeholders) - len(placeholders)
+
+
+def _cue_lengths(cues: list[Fields], own_lengths: list[int]) -> list[int]:
     """A value that many cues share is rendered once: repeated, it can dwarf the hooks."""
     shared = {id(cue[key]): cue[key] for cue in cues for key in _REPEATED}
     shared_lengths = {identity: _length(value) for identity, value in shared.items()}
-    placeholders = dict.fromkeys(_REPEATED, 0)  # one character each
-    lengths = []
-    for cue in cues:
-        own = _length(cue | placeholders) - len(placeholders)
-        lengths.append(own + sum(shared_lengths[id(cue[key])] for key in _REPEATED))
+    lengths = own_lengths.copy()
+    for key in _REPEATED:
+        for position, cue in enumerate(cues):
+            lengths[position] += shared_lengths[id(cue[key])]
     return lengths
 
 
 def fit(plan: Fields, cap: int, guidance_cap: int) -> str:
     """The text to send for a payload; empty if `cap` has no room even for the label."""
     data = _with_short_guidance(plan, guidance_cap)
-    dropped, hopeless = _Sizes(data).trimmed(cap)
+    own_lengths = [_own_length(cue) for cue in records(data, QUERIES)]
+    dropped, hopeless = _Sizes(data, own_lengths).trimmed(cap)
     if hopeless:
         data = {
             "plan_version": PLAN_VERSION,
@@ -191,6 +199,8 @@ class JsonFormat:
 
     def __init__(self) -> None:
         self._guidance_cap = MAX_GUIDANCE_CHARS.read()
+        # Plans share their hooks, so the own lengths of each hook's cues are kept, by position.
+        self._lengths_in: Callable[[Hook], dict[int, int]] = lru_cache(_MOST_HOOKS)(lambda _: {})
 
     def size(self, text: str) -> int:
         return len(text)
@@ -200,7 +210,13 @@ class JsonFormat:
 
     def measure(self, source: HookSource, folder: str, plan: Plan, cap: int) -> "JsonMeasurement":
         data = _with_short_guidance(payload_in(source, folder, plan), self._guidance_cap)
-        return JsonMeasurement(plan, _Sizes(data), cap)
+        own_lengths = []
+        for (hook, item), cue in zip(plan.queries.values(), records(data, QUERIES), strict=True):
+            known = self._lengths_in(hook)
+            if item.position not in known:
+                known[item.position] = _own_length(cue)
+            own_lengths.append(known[item.position])
+        return JsonMeasurement(plan, _Sizes(data, own_lengths), cap)
 
 
 class JsonMeasurement:
