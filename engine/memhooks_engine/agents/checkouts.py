@@ -12,7 +12,6 @@ from memhooks_engine.core import git
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.roots import git_root, locate
-from memhooks_engine.hooks.edits.commands.anchors import without_anchors
 from memhooks_engine.hooks.reading.sources import HookSource, WorkingTree
 
 _ANCHORS = "anchors"  # in place of an agent's name, so that subagents share this record
@@ -39,7 +38,12 @@ class Checkout:
         self.repository = repository_id(root)
         own_anchors = state_files.read(record_path(_ANCHORS, session))
         names = (folders.relative(root, file) for file in own_anchors)
-        self.hooks: HookSource = without_anchors(WorkingTree(locate(root)), filter(None, names))
+        self.hooks: HookSource = WorkingTree(locate(root))
+        if own_anchors:
+            # This loads the editor, which a conversation without anchors need not wait for.
+            from memhooks_engine.hooks.edits.commands.anchors import without_anchors
+
+            self.hooks = without_anchors(self.hooks, filter(None, names))
 
     def hook_id(self, folder: str) -> str:
         """What names a folder's hook in a record, the same in every worktree."""
