@@ -101,8 +101,6 @@ class HindsightBackend(RemoteBackend[Fields]):
         return Ranking(memories, "Hindsight")
 
     def _require_success(self, server: str, status: int, body: bytes) -> None:
-        if status == 400 and b"too long" in body:
-            raise NotAllowed("it is longer than Hindsight accepts")
         if status == 404:
             bank = quoted(self.connection.bank)
             raise BackendError(f"{server} has no bank {bank}, or that address is not its API")

@@ -9,7 +9,7 @@ import asyncio
 import contextlib
 import json
 from http.client import HTTPConnection, HTTPException, HTTPSConnection
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple, cast
 from urllib.parse import urlsplit
 
 from hindsight_client_api import ApiClient, Configuration, MemoryApi
@@ -67,5 +67,7 @@ def post_recall(connection: Connection, key: str | None, search: Fields) -> Repl
 
 def results_in(body: bytes) -> list[RecallResult]:
     """The memories in a reply. Raises one of `UNREADABLE`."""
-    results: list[Any] = RecallResponse.from_dict(json.loads(body)).results
-    return results
+    reply = json.loads(body)
+    if not isinstance(reply.get("results"), list):  # The client takes `{}` for an empty list.
+        raise ValueError("no list of results")
+    return list(RecallResponse.from_dict(reply).results)

@@ -24,7 +24,7 @@ class BackendError(EngineError):
 
 
 class NotAllowed(EngineError):
-    """One request must not or cannot be searched for. Other requests still are."""
+    """One request must not be sent. Other requests still are."""
 
 
 @dataclass(frozen=True)
