@@ -18,7 +18,7 @@ class Reply(NamedTuple):
 
 class Request(NamedTuple):
     path: str
-    headers: dict
+    headers: object  # its keys are of any case
     body: dict
 
 
@@ -45,6 +45,9 @@ class MockServer(ThreadingHTTPServer):
         self.shutdown()
         self.server_close()
 
+    def reply_to(self, request):
+        return self.answer(request.body)
+
     def handle_error(self, request, address):
         """A client that gives up closes its connection, which is no fault here."""
 
@@ -52,9 +55,10 @@ class MockServer(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers.get("Content-Length", 0))) or "{}")
-        self.server.requests.append(Request(self.path, dict(self.headers), body))
+        request = Request(self.path, self.headers, body)
+        self.server.requests.append(request)
         time.sleep(self.server.delay)
-        reply = self.server.answer(body)
+        reply = self.server.reply_to(request)
         data = reply.body if isinstance(reply.body, bytes) else json.dumps(reply.body).encode()
         self.send_response(reply.status)
         headers = {"Content-Type": "application/json", "Content-Length": len(data), **reply.headers}
