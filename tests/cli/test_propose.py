@@ -236,6 +236,17 @@ def test_a_stale_action_is_a_notice_and_goes_with_the_settled_ones(project):
     assert not (project.path / FOLDER).exists()
 
 
+def test_a_merge_that_waits_follows_its_target(project):
+    propose(project, act("merge", C, into=A), act("reword", A, text="New?"), act("delete", B))
+    _, reword, _ = waiting_proposal(project.tree()).actions
+    commit(prepare_change(project.tree(), [reword]), "person")
+    project.run("remove", "--query", "B?")
+    notices = settle(project.tree(), [reword])
+    assert notices == ["Dropped a `delete`: `B?` is no longer in MEMHOOKS.md"]
+    (merge,) = waiting_proposal(project.tree()).actions
+    assert (merge.cue.text, merge.into.text) == ("C?", "New?")
+
+
 def test_a_committed_proposal_is_neither_read_nor_written(project):
     propose(project, act("delete", A))
     project.git("add", "--force", FOLDER)

@@ -93,7 +93,8 @@ def _propose(arguments: Namespace) -> int:
     if is_applied:
         change, more = commit_or_retry(change, lambda: prepare(_scan(arguments.cwd)), "agent")
         warnings += more
-        settle(_scan(arguments.cwd), actions)
+        dropped = settle(_scan(arguments.cwd), actions)
+        warnings += (notice for notice in dropped if notice not in warnings)
     elif arguments.file and actions and not arguments.dry_run:
         rest = leave_proposal(tree, actions)
         earlier = len(rest.actions)
@@ -184,7 +185,7 @@ def _outcome(
         yield f"Applied {proposed}, which changed {hooks}."
     else:
         yield f"{proposed} would change {hooks}. No hook was written."
-        yield "To review the proposal, open memhooks-tui and choose Prune."
+        yield "To review the proposal, open memhooks-tui and choose Review."
     if earlier:
         advice = "`memhooks propose --discard` removes all"
         yield f"Still waiting from before: {counted(earlier, 'action')}; {advice}."

@@ -20,7 +20,6 @@ from memhooks_engine.core.frontmatter.editing.operations import (
     Remove,
     Set,
 )
-from memhooks_engine.core.scanning.ignore import IgnoreLookup
 from memhooks_engine.core.values import Fields, text_or_empty
 from memhooks_engine.hooks.edits.builder import EditGroup, HookBuilder, by_folder, document_of
 from memhooks_engine.hooks.edits.combining import Merged, merge_items
@@ -145,7 +144,7 @@ def require_destination(source: HookSource, destination: str, origins: Sequence[
     name = folders.hook_name(destination)
     if (there := source.hook(destination)) and there.errors:
         raise EditError(f"repair {name} first: {there.errors[0].message}")
-    ignore = IgnoreLookup(source.root, source.tracked)
+    ignore = source.ignore_rules
     hides = origins and ignore.git_ignores(source.path(destination))
     if hides and not all(ignore.git_ignores(source.path(origin)) for origin in origins):
         why = f"Git ignores {name}, so other clones would lose the cue"

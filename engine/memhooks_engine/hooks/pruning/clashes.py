@@ -7,7 +7,6 @@ from typing import NamedTuple, TypeVar
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.errors import EditError, EngineError
 from memhooks_engine.core.files import folders
-from memhooks_engine.core.scanning.ignore import IgnoreLookup
 from memhooks_engine.core.values import Value, same
 from memhooks_engine.hooks.edits.builder import require_checked_out
 from memhooks_engine.hooks.edits.moves import placed_cues, require_destination
@@ -151,8 +150,7 @@ def _require_applicable(source: HookSource, action: Action) -> None:
     if isinstance(action, Add):
         _require_folder(source, action.to)
         require_destination(source, action.to, origins=[])
-        ignore = IgnoreLookup(source.root, source.tracked)
-        if not source.hook(action.to) and ignore.git_ignores(source.path(action.to)):
+        if not source.hook(action.to) and source.ignore_rules.git_ignores(source.path(action.to)):
             raise EditError(f"Git ignores {folders.hook_name(action.to)}; choose another folder")
         return
     cue = action.cue

@@ -8,8 +8,8 @@ the `actions` as they were proposed, and the `cues` that they name, each as it w
 import contextlib
 import json
 import os
-from collections.abc import Collection, Hashable, Iterator, Sequence
-from dataclasses import astuple
+from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from dataclasses import astuple, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,8 +23,15 @@ from memhooks_engine.core.values import Value, list_or_empty, mapping_or_empty
 from memhooks_engine.core.writing import atomic
 from memhooks_engine.core.writing.access import ensure_file, ensure_folder
 from memhooks_engine.core.writing.locks import holding
-from memhooks_engine.hooks.pruning.actions import Action, Add, ProposedAction, cues_named
-from memhooks_engine.hooks.pruning.clashes import clashes, drop_stale
+from memhooks_engine.hooks.pruning.actions import (
+    Action,
+    Add,
+    Merge,
+    ProposedAction,
+    cues_named,
+    outcomes,
+)
+from memhooks_engine.hooks.pruning.clashes import clashes, drop_stale, why_stale
 from memhooks_engine.hooks.pruning.ids import Cue
 from memhooks_engine.hooks.pruning.proposal_format import (
     InvalidProposal,
@@ -89,21 +96,36 @@ def _subject(action: ProposedAction) -> Cue:
     return Cue(action.to, action.text) if isinstance(action, Add) else action.cue
 
 
-def settle(source: HookSource, actions: Collection[Action]) -> None:
-    """Remove `actions` from the waiting proposal, and those that are stale in `source`.
+def settle(source: HookSource, actions: Collection[Action]) -> list[str]:
+    """Remove `actions` from the waiting proposal, once their change is written or overruled.
 
-    Call this once their change is written, or they are overruled.
+    Those that are stale in `source` go too. Returns a notice for each of them.
     """
     try:
         _require_own_folder(source.root, source.tracked)
         if not _stored_actions(source.root):
-            return
+            return []
     except EngineError:
-        return  # It is ignored, and stays for the person to look at.
+        return []  # It is ignored, and stays for the person to look at.
     settled = set(actions)
+    new_forms = outcomes(actions)
     with _locked(source.root, source.tracked):
-        waiting = waiting_proposal(source).actions
-        _store(source.root, [action for action in waiting if action not in settled])
+        rest = [action for action in _stored_actions(source.root) if action not in settled]
+        followed = [_following(source, action, new_forms) for action in rest]
+        fresh, notices = drop_stale(source, rest if clashes(followed) else followed)
+        _store(source.root, fresh)
+    return notices
+
+
+def _following(
+    source: HookSource, action: ProposedAction, new_forms: Mapping[Cue, Cue]
+) -> ProposedAction:
+    """A merge that still waits follows its target, if that has been reworded or moved."""
+    if isinstance(action, Merge) and action.into in new_forms and why_stale(source, action):
+        followed = replace(action, into=new_forms[action.into])
+        if not why_stale(source, followed):
+            return followed
+    return action
 
 
 def discard_proposal(root: str) -> bool:
@@ -133,7 +155,7 @@ def _locked(root: str, tracked: Tracked) -> Iterator[None]:
         ensure_folder(folder)
         ensure_file(folder / _LOCK)
         with holding(str(folder / _LOCK), LOCK_TIMEOUT.read()):
-            _replace(folder / _IGNORE, b"*\n")
+            _write(folder / _IGNORE, b"*\n")
             try:
                 yield
             finally:
@@ -168,10 +190,10 @@ def _store(root: str, actions: Sequence[ProposedAction]) -> None:
     data = json.dumps(stored).encode()
     if len(data) > MAX_FILE_BYTES:
         raise InvalidProposal("with its cues it is larger than the limit of 4 MiB; send a part")
-    _replace(path, data)
+    _write(path, data)
 
 
-def _replace(path: Path, data: bytes) -> None:
+def _write(path: Path, data: bytes) -> None:
     atomic.stage(str(path), data, None)
     atomic.publish(str(path))
 

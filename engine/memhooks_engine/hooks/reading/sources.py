@@ -14,6 +14,7 @@ from memhooks_engine.core.files import folders, roots
 from memhooks_engine.core.files.changes import Change
 from memhooks_engine.core.files.reading import Unreadable, read_text
 from memhooks_engine.core.scanning.discovery import Visit
+from memhooks_engine.core.scanning.ignore import IgnoreLookup
 from memhooks_engine.core.scanning.tracking import Tracked
 from memhooks_engine.hooks.reading.diagnostics import diagnostic
 from memhooks_engine.hooks.reading.model import Hook
@@ -30,6 +31,11 @@ class HookSource:
     @cached_property
     def tracked(self) -> Tracked:
         return Tracked()
+
+    @cached_property
+    def ignore_rules(self) -> IgnoreLookup:
+        """Shared by its callers, as reading the rules may run Git."""
+        return IgnoreLookup(self.root, self.tracked)
 
     def hook(self, folder: str) -> Hook | None:
         raise NotImplementedError
@@ -189,6 +195,7 @@ class WorkingTree(HookSource):
 
     def _forget_index(self) -> None:
         vars(self).pop("tracked", None)
+        vars(self).pop("ignore_rules", None)
 
     def _note_problems(self, visit: Visit) -> None:
         folder, failure = visit.folder, visit.failure
