@@ -116,6 +116,7 @@ class ReviewQueue:
     checked: list[str]
     not_checked: list[str]
     priority_remark: str  # empty unless most priorities are near the top
+    by_cue: dict[Cue, QueueEntry]  # every cue, also those that need no review
 
     @property
     def is_empty(self) -> bool:
@@ -201,6 +202,7 @@ def build_queue(
         additions=[a for a in proposed if isinstance(a, Add) and folders.contains(top, a.to)],
         other_findings=[each for each in findings if not each.safe and not each.citations],
         kept=kept_count,
+        by_cue=entries,
         checked=list(_checked(source, len(written), kept_count, closest)),
         not_checked=[*unchecked, *_not_checked(source, top, len(shown) - len(written), closest)],
         priority_remark=_priority_remark([entry.item for entry in written]),

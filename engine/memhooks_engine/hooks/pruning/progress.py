@@ -1,0 +1,265 @@
+"""A person's way through the review queue: where they are, and what they have decided so far.
+
+Nothing is written until `prepare_decisions` has made one change of all decisions.
+"""
+
+from collections.abc import Hashable, Iterable, Sequence
+
+from memhooks_engine.core.audit.dismissals import dismiss
+from memhooks_engine.core.audit.findings import Finding
+from memhooks_engine.core.display import counted
+from memhooks_engine.core.files.changes import Change
+from memhooks_engine.hooks.audit.kept_cues import folder_of
+from memhooks_engine.hooks.pruning.actions import (
+    Action,
+    Add,
+    ApplyFix,
+    Delete,
+    Merge,
+    Move,
+    Reword,
+)
+from memhooks_engine.hooks.pruning.clashes import clashes, why_stale
+from memhooks_engine.hooks.pruning.ids import Cue
+from memhooks_engine.hooks.pruning.preparing import prepare_change
+from memhooks_engine.hooks.pruning.queue import QueueEntry, ReviewQueue
+from memhooks_engine.hooks.pruning.steps import (
+    Decision,
+    SafeFixes,
+    Step,
+    findings_of,
+    folder_of_step,
+    step_key,
+    steps_of,
+    suggestion,
+)
+from memhooks_engine.hooks.reading.sources import HookSource
+
+END = "end"  # the place after the last step
+
+
+class ReviewProgress:
+    """The steps in their order, a cursor, and the decisions. It outlasts changes to the hooks."""
+
+    def __init__(self, source: HookSource) -> None:
+        self.source = source  # the hooks that `queue` was built from
+        self.queue: ReviewQueue | None = None
+        self.steps: dict[Hashable, Step] = {}
+        self.order: list[Hashable] = [END]
+        self.position = 0
+        self.decisions: dict[Hashable, Decision] = {}
+        self._furthest = -1  # No step up to this position changes its place.
+        # For each deciding, where the cursor was and the decisions that it replaced.
+        self._undo: list[tuple[Hashable, dict[Hashable, Decision | None]]] = []
+
+    @property
+    def key(self) -> Hashable:
+        return self.order[self.position]
+
+    @property
+    def step(self) -> Step | None:
+        """The step under the cursor. None at the end, and if it went while it was looked at."""
+        return self.steps.get(self.key)
+
+    @property
+    def cues(self) -> dict[Cue, QueueEntry]:
+        """An entry for every cue, also those that need no review."""
+        return self.queue.by_cue if self.queue else {}
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._undo)
+
+    def undecided(self) -> list[Step]:
+        keys = (key for key in self.order if key in self.steps and key not in self.decisions)
+        return [self.steps[key] for key in keys]
+
+    def suggestion(self, step: Step) -> Decision | None:
+        return suggestion(step, self.source, self.cues)
+
+    def take_queue(self, queue: ReviewQueue, source: HookSource) -> list[str]:
+        """Follow a new queue of the hooks `source`. Returns a notice for each dropped decision."""
+        self.queue = queue
+        self.source = source
+        notices = self._drop_stale()
+        here = self.key
+        waiting = {step_key(step): step for step in steps_of(queue)}
+        self.steps = {key: decision.step for key, decision in self.decisions.items()} | waiting
+        for key in (*self.decisions, here):
+            if isinstance(key, Cue) and key in queue.by_cue:
+                self.steps[key] = queue.by_cue[key]
+        if len(self.order) == 1:
+            self.restart()
+            return notices
+
+        # A step that has gone stays under the cursor, so that the next key cannot hit another.
+        seen = self.order[: self._furthest + 1]
+        seen = [key for key in seen if key != END and (key in self.steps or key == here)]
+        self.order = [*dict.fromkeys([*seen, *waiting, *self.steps]), END]
+        self._furthest = len(seen) - 1
+        self.position = self.order.index(here)
+        return notices
+
+    def restart(self) -> None:
+        """Forget all decisions, and go to the start of the queue."""
+        self.decisions = {}
+        self._undo = []
+        self.steps = {step_key(step): step for step in steps_of(self.queue)} if self.queue else {}
+        self.order = [*self.steps, END]
+        self.position = 0
+        self._furthest = 0
+
+    def clear(self) -> None:
+        """Forget all decisions and the queue, which writing them has put out of date."""
+        self.queue = None
+        self.restart()
+
+    def go_to(self, key: Hashable) -> None:
+        """Put the cursor on a step, or on any cue. One that is not in the queue is put in."""
+        if key not in self.order:
+            if not isinstance(key, Cue) or key not in self.cues:
+                return
+            self.steps[key] = self.cues[key]
+            self.order.insert(self.position, key)
+            self._furthest += 1
+        if self.step is None and self.key not in (END, key):
+            del self.order[self.position]
+            self._furthest -= 1
+        self.position = self.order.index(key)
+        if key != END:
+            self._furthest = max(self._furthest, self.position)
+
+    def move(self, distance: int) -> None:
+        self.go_to(self.order[max(min(self.position + distance, len(self.order) - 1), 0)])
+
+    def clashing(self, new: Sequence[Decision]) -> list[Decision]:
+        """The earlier decisions that cannot stand beside the `new` ones."""
+        groups = self._clash_groups(new)
+        replaced = {step_key(decision.step) for decision in new}
+        earlier = dict.fromkeys(key for group in groups for key in group if key not in replaced)
+        return [self.decisions[key] for key in earlier]
+
+    def without_clashes(self, new: Sequence[Decision]) -> list[Decision]:
+        """Those of `new` that clash neither with an earlier decision nor with each other."""
+        clashing = {key for group in self._clash_groups(new) for key in group}
+        return [decision for decision in new if step_key(decision.step) not in clashing]
+
+    def decide(self, new: Sequence[Decision]) -> None:
+        """Record decisions in place of any that they clash with, and move on to an open step."""
+        changes: dict[Hashable, Decision | None] = {
+            step_key(decision.step): None for decision in self.clashing(new)
+        }
+        for decision in [*self._sharing_a_fix(new), *new]:
+            changes[step_key(decision.step)] = decision
+        self._undo.append((self.key, {key: self.decisions.get(key) for key in changes}))
+        self._apply(changes)
+        if self.key in changes or self.step is None:
+            later = self.order[self.position :]
+            still_open = (key for key in later if key in self.steps and key not in self.decisions)
+            self.go_to(next(still_open, END))
+
+    def undo(self) -> list[str]:
+        """Take back the last deciding, and return to where it was made. Notices as `take_queue`."""
+        key, before = self._undo.pop()
+        self._apply(before)
+        self.go_to(key)
+        return self._drop_stale()
+
+    def _apply(self, changes: dict[Hashable, Decision | None]) -> None:
+        for key, decision in changes.items():
+            if decision is None:
+                self.decisions.pop(key, None)
+                continue
+            self.decisions[key] = decision
+            if key not in self.steps:
+                self.steps[key] = decision.step
+                if key not in self.order:
+                    self.order.insert(len(self.order) - 1, key)
+                    self.position += self.order[self.position] == key  # It stays at the end.
+
+    def _sharing_a_fix(self, new: Sequence[Decision]) -> list[Decision]:
+        """One fix may settle several cues. Repeat it at each of their steps that is still open."""
+        fixes = {fix.finding.key: fix for fix in actions_in(new) if isinstance(fix, ApplyFix)}
+        return [
+            Decision(step, (fixes[finding.key],))
+            for step in (self.undecided() if fixes else ())
+            if isinstance(step, QueueEntry) and not step.proposed and len(step.findings) == 1
+            for finding in step.findings
+            if finding.key in fixes
+        ]
+
+    def _clash_groups(self, new: Sequence[Decision]) -> list[set[Hashable]]:
+        """The keys of the steps in each clash that the `new` decisions would bring about."""
+        fresh = {step_key(decision.step): decision for decision in new}
+        owned = [
+            (key, action)
+            for key, decision in (self.decisions | fresh).items()
+            for action in decision.actions
+        ]
+        found = clashes([action for _, action in owned])
+        groups = [{owned[position][0] for position in clash.positions} for clash in found]
+
+        # A fix is looked for again in the end, and is not found if another action took its cue.
+        taken = {a.cue: key for key, a in owned if isinstance(a, Delete | Merge | Move | Reword)}
+        for key, action in owned:
+            for cited in action.finding.citations if isinstance(action, ApplyFix) else ():
+                cue = Cue(folder_of(self.source.root, cited), cited.text)
+                if cue in taken:
+                    groups.append({key, taken[cue]})
+        return [group for group in groups if not group.isdisjoint(fresh)]
+
+    def _drop_stale(self) -> list[str]:
+        notices = []
+        for key, decision in list(self.decisions.items()):
+            if why := self._why_stale(decision):
+                del self.decisions[key]
+                notices.append(f"Your decision to {decision.verb} was dropped: {why}")
+        return notices
+
+    def _why_stale(self, decision: Decision) -> str | None:
+        folder = folder_of_step(decision.step)
+        hook = self.source.hook(folder) if folder else None
+        if hook and hook.errors:
+            return None  # Someone may be halfway through an edit. The preview checks again.
+        actions = decision.actions
+        if isinstance(decision.step, QueueEntry) and isinstance(actions[0], ApplyFix):
+            actions = (Delete(decision.step.cue),)  # A fix needs its cue unchanged, as this does.
+        return next(filter(None, (why_stale(self.source, action) for action in actions)), None)
+
+
+def actions_in(decisions: Iterable[Decision]) -> list[Action]:
+    return [action for decision in decisions for action in decision.actions]
+
+
+def proposals_answered(decisions: Iterable[Decision]) -> list[Action]:
+    """The proposed actions that the decisions accept or overrule."""
+    answered: list[Action] = []
+    for decision in decisions:
+        if isinstance(decision.step, Add):
+            answered.append(decision.step)
+        elif isinstance(decision.step, QueueEntry):
+            answered += decision.step.proposed
+    return answered
+
+
+def prepare_decisions(source: HookSource, decisions: Sequence[Decision]) -> Change:
+    """Make one change of all decisions."""
+    change = prepare_change(
+        source,
+        actions_in(decisions),
+        safe_fixes=any(isinstance(decision.step, SafeFixes) for decision in decisions),
+        # A keep settles only the findings that were on screen when it was decided.
+        findings=[finding for decision in decisions for finding in findings_of(decision.step)],
+    )
+    dismissed = [
+        decision.step.key
+        for decision in decisions
+        if isinstance(decision.step, Finding) and not decision.actions
+    ]
+    if not dismissed:
+        return change
+    title = f"{change.title}, and dismiss" if change.files else "Dismiss"
+    return change._replace(
+        title=f"{title} {counted(len(dismissed), 'finding')}",
+        files=(*change.files, *dismiss(source.root, dismissed).files),
+    )
