@@ -36,6 +36,8 @@ class Action(Generic[ScreenT_contra]):
     """Failures with this remedy name its key."""
     unavailable: Callable[[ScreenT_contra], str | None] | None = None
     """Says why it cannot be done now, if so. It then leaves the footer and the palette."""
+    same_as: str = ""
+    """The id of an action with the same meaning elsewhere. A key chosen for that does this too."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ from textual.theme import Theme
 from textual.worker import WorkerFailed, get_current_worker
 
 from memhooks_engine.core import preferences
-from memhooks_engine.core.display import printable
+from memhooks_engine.core.display import counted, printable
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.live.failures import record
 from memhooks_tui import keys
@@ -24,9 +24,10 @@ from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.memories.actions import MEMORY_ACTIONS, MEMORY_ACTIONS_IN_HOOKS
 from memhooks_tui.screens.acting import ActingScreen
-from memhooks_tui.screens.dialog import Dialog
+from memhooks_tui.screens.dialog import Dialog, QuestionScreen
 from memhooks_tui.screens.following import FAILURE_SECONDS
 from memhooks_tui.widgets.row_list import RowList
+from memhooks_tui.widgets.rows import paragraph
 from memhooks_tui.widgets.themes import DARK, LIGHT
 
 Arguments = ParamSpec("Arguments")
@@ -69,6 +70,7 @@ class Workbench(App[None]):
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
+        self._quit_question: QuestionScreen | None = None
         self.register_theme(DARK)
         self.register_theme(LIGHT)
         remembered = preferences.read_theme()
@@ -82,7 +84,8 @@ class Workbench(App[None]):
             raise EngineError(f"{preferences.keys_file()}: {error}") from None
 
     def get_default_screen(self) -> MainScreen:
-        return MainScreen(self.session)
+        self._main = MainScreen(self.session)
+        return self._main
 
     def on_load(self) -> None:
         asyncio.get_running_loop().set_default_executor(SupervisedThreads())
@@ -111,7 +114,16 @@ class Workbench(App[None]):
     async def action_quit(self) -> None:
         dialogs = [screen for screen in self.screen_stack if isinstance(screen, Dialog)]
         work = [unsaved for dialog in dialogs if (unsaved := dialog.unsaved()) is not None]
-        if not work or dialogs[-1].may_lose(work, "Ctrl+Q"):
+        if work and not dialogs[-1].may_lose(work, "Ctrl+Q"):
+            return
+        decisions = len(self._main.queue.progress.decisions)
+        if decisions and self.screen is not self._quit_question:
+            lost = f"The review holds {counted(decisions, 'unwritten decision')}."
+            advice = f"To write, open it with {keys.key_of('prune')} and preview them there."
+            rows = [paragraph(lost, "warning"), paragraph(advice)]
+            self._quit_question = QuestionScreen("Quit without writing?", rows, "y quits")
+            await self.push_screen(self._quit_question, lambda yes: self.exit() if yes else None)
+        else:
             self.exit()
 
     def on_unmount(self) -> None:

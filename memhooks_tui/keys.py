@@ -13,6 +13,18 @@ from textual.keys import format_key
 from memhooks_engine.core.errors import EngineError, Remedy
 from memhooks_tui.actions import Action, ScreenActions, by_heading, with_dialogs
 
+# Earlier releases had these actions, so a `keys.toml` may name them.
+_REMOVED_IDS = {
+    "prune-open",
+    "prune-regroup",
+    "group-keep",
+    "group-drop",
+    "group-lift",
+    "group-distinct",
+    "opposite-delete",
+    "opposite-keep",
+}
+
 
 class Keymap:
     """Actions and their keys. `chosen` holds a person's own keys, by action id."""
@@ -24,7 +36,7 @@ class Keymap:
             groups = by_heading(each for each in self.declared if each.screen is screen)
             self.by_screen[screen] = [action for group in groups.values() for action in group]
         self.by_id = {action.id: action for own in self.by_screen.values() for action in own}
-        if unknown := chosen.keys() - self.by_id.keys():
+        if unknown := chosen.keys() - self.by_id.keys() - _REMOVED_IDS:
             ids = ", ".join(self.by_id)
             raise EngineError(f"there is no action `{min(unknown)}`; the ids are {ids}")
 
@@ -34,8 +46,13 @@ class Keymap:
         for actions in self.by_screen.values():
             # A default gives way to a person's own use of that key on any screen of the action.
             taken = self._keys_of_all(action.id for action in actions if action.id in chosen)
+            inheriting = [a for a in actions if a.same_as in chosen and a.id not in chosen]
+            for action in inheriting:
+                inherited = [key for key in self.keys[action.same_as] if key not in taken]
+                self.keys[action.id] = inherited
+                taken.update(inherited)
             for action in actions:
-                if action.id not in chosen:
+                if action.id not in chosen and action not in inheriting:
                     self.keys[action.id] = [key for key in self.keys[action.id] if key not in taken]
 
     def _keys_of_all(self, names: Iterable[str]) -> set[str]:
@@ -86,7 +103,7 @@ def key_of(name: str) -> str:
     if not keys_of(name):
         return f"Ctrl+P › {action_named(name).label}"
     *modifiers, last = keys_of(name)[0].split("+")
-    last = format_key(last)
+    last = last.capitalize() if last in ("enter", "tab") else format_key(last)
     return "+".join(map(str.capitalize, [*modifiers, last])) if modifiers else last
 
 

@@ -9,16 +9,14 @@ from memhooks_tui.hooks.flows import (
     finding,
     labelling,
     marking,
-    neighbours,
     reviewing,
     undoing,
     viewing,
 )
+from memhooks_tui.hooks.pruning.actions import QUEUE_ACTIONS
 from memhooks_tui.hooks.screens import setup
-from memhooks_tui.hooks.screens.groups import GROUP_ACTIONS, OPPOSITES_ACTIONS
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.hooks.screens.migration import MIGRATION_ACTIONS
-from memhooks_tui.hooks.screens.prune import PRUNE_ACTIONS
 from memhooks_tui.screens.actions import GENERAL, MARK_ALL, RANGE, UNMARK
 from memhooks_tui.screens.history import HISTORY_ACTIONS
 from memhooks_tui.screens.panes import PaneScreen
@@ -130,8 +128,8 @@ HOOK_ACTIONS = ScreenActions(
             Action(
                 "prune",
                 "p",
-                "Prune",
-                "Review what can be pruned",
+                "Review",
+                "Review the cues that nobody has kept yet, the most suspect first",
                 cleaning.prune,
                 in_footer=True,
                 unavailable=MainScreen.why_not_working_tree,
@@ -223,8 +221,9 @@ HOOK_ACTIONS = ScreenActions(
                 "neighbours",
                 "tilde",
                 "Nearest",
-                "List the cues that are nearest to the selected one",
-                neighbours.list_neighbours,
+                "Open the review at the selected cue, beside its nearest",
+                cleaning.review_cue,
+                unavailable=MainScreen.why_not_working_tree,
             ),
             Action(
                 "summary",
@@ -313,5 +312,5 @@ HOOK_ACTIONS = ScreenActions(
         ],
         "General": GENERAL,
     },
-    dialogs=[PRUNE_ACTIONS, GROUP_ACTIONS, MIGRATION_ACTIONS, OPPOSITES_ACTIONS, HISTORY_ACTIONS],
+    dialogs=[QUEUE_ACTIONS, MIGRATION_ACTIONS, HISTORY_ACTIONS],
 )

@@ -50,6 +50,7 @@ class Session:
         self.memories: LiveStore | None = None  # opened on first use
         self.selected_memory: str | None = None
         self.forbids_writing = read_only
+        self.is_closed = False
         self._resolver = Resolver(self.tree)
 
     @property
@@ -91,6 +92,7 @@ class Session:
         )
 
     def close(self) -> None:
+        self.is_closed = True
         self.live.stop()
         if self.memories:
             self.memories.stop()

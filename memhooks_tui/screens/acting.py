@@ -12,6 +12,7 @@ from memhooks_engine.core.display import printable
 from memhooks_engine.core.errors import EngineError, Remedy
 from memhooks_tui import keys
 from memhooks_tui.actions import Action
+from memhooks_tui.widgets.bars import Hint
 
 Answer = TypeVar("Answer")
 
@@ -35,6 +36,21 @@ class ActingScreen(Screen[Answer]):
         """List the actions that can be done now, for the footer and the palette."""
         own = keys.actions_of(type(self))
         return [action for action in own if not self.why_unavailable(action)]
+
+    def hints_for(self, *names: str, **labelled: str) -> list[Hint]:
+        """Make hints for the named actions that are offered now and have a key.
+
+        A keyword gives an action another label.
+        """
+        offered = {action.id for action in self.offered() if keys.keys_of(action.id)}
+        labels = {
+            name: keys.action_named(name).label for name in names if name in offered
+        } | labelled
+        return [
+            Hint(keys.key_of(name), label, f"perform('{name}')")
+            for name, label in labels.items()
+            if name in offered
+        ]
 
     def on_compose(self) -> None:
         # Textual's keymap can neither unbind a key nor hide one, so the bindings are made here.
@@ -68,5 +84,8 @@ class ActingScreen(Screen[Answer]):
         try:
             yield
         except EngineError as error:
-            message = self.with_key(printable(str(error)), error.remedy)
-            self.notify(message, title=title, severity="warning", markup=False)
+            self.show_failure(title, error)
+
+    def show_failure(self, title: str, error: EngineError) -> None:
+        message = self.with_key(printable(str(error)), error.remedy)
+        self.notify(message, title=title, severity="warning", markup=False)

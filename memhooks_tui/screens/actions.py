@@ -5,7 +5,7 @@ from typing import Any
 from memhooks_tui import keys
 from memhooks_tui.actions import Action, by_heading
 from memhooks_tui.screens.following import FollowingScreen
-from memhooks_tui.screens.help import MOVEMENT, HelpScreen, symbols
+from memhooks_tui.screens.help import MOVEMENT, HelpScreen, described, symbols
 from memhooks_tui.screens.panes import PaneScreen
 from memhooks_tui.widgets.themes import DARK, LIGHT
 
@@ -27,15 +27,13 @@ async def show_help(screen: PaneScreen[Any]) -> None:
     """List the keys of the screen and of the dialogs that it opens."""
     own = keys.declared_for(type(screen))
     dialogs = [dialog for declared in own for dialog in declared.dialogs]
-    sections = {"Move": MOVEMENT}
-    for heading, actions in by_heading([*own, *dialogs]).items():
-        sections[heading] = {keys.key_of(action.id): action.help for action in actions}
-    sections["Symbols"] = symbols()
+    groups = described(by_heading([*own, *dialogs]))
+    sections = {"Move": MOVEMENT, **groups, "Symbols": symbols()}
     await screen.app.push_screen(HelpScreen(sections))
 
 
-def quit_app(screen: PaneScreen[Any]) -> None:
-    screen.app.exit()
+async def quit_app(screen: PaneScreen[Any]) -> None:
+    await screen.app.action_quit()
 
 
 def mark_range(screen: PaneScreen[Any]) -> None:

@@ -97,3 +97,25 @@ class ReadingScreen(Dialog[None]):
 
     def contents(self) -> ComposeResult:
         yield self.page
+
+
+class QuestionScreen(Dialog[bool]):
+    """Asks for a yes. `yes` says what that does, such as `y downloads`."""
+
+    AUTO_FOCUS = "Page"
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("y", "agree", "Yes", priority=True),
+        Binding("n", "cancel", show=False),
+    ]
+
+    def __init__(self, question: str, rows: Sequence[Row], yes: str) -> None:
+        super().__init__(question)
+        self.box.border_subtitle = f"{yes}, Esc cancels"
+        self._page = FittedPage()
+        self._page.show(rows)
+
+    def contents(self) -> ComposeResult:
+        yield self._page
+
+    def action_agree(self) -> None:
+        self.finish(True)

@@ -1,7 +1,7 @@
 """Reviewing an audit of any kind: findings to tick, each with its reason and its fix."""
 
 import asyncio
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import partial
 from typing import ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
@@ -16,11 +16,8 @@ from memhooks_engine.core.errors import EngineError
 from memhooks_tui.screens.preview import Outcome, ProposingDialog, propose
 from memhooks_tui.screens.workspace import Intent, State, Workspace
 from memhooks_tui.widgets.checklist import Checklist, Choice
-from memhooks_tui.widgets.finding_rows import ORIGIN, saving
 from memhooks_tui.widgets.row_list import Page
 from memhooks_tui.widgets.rows import Row, heading, paragraph
-
-SECONDS_FOR_GIT = 0.08  # Any sooner, and the pane would jump at each step.
 
 
 class Reviewed(Protocol):
@@ -50,7 +47,6 @@ class Audited(NamedTuple, Generic[Found]):
     remarks: Sequence[str] = ()  # below the list, such as what was skipped
     failure: object = None
     whole: bool = True  # False while a check is missing, so that no all-clear is given
-    partial: bool = False  # Slow checks are still running, so findings may come or come back.
 
 
 class FindingsScreen(ProposingDialog[State], Generic[State, Found]):
@@ -71,8 +67,6 @@ class FindingsScreen(ProposingDialog[State], Generic[State, Found]):
         self._audited: Audited[Found] | None = None
         self._members: dict[object, list[Found]] = {}  # what each line of the list stands for
         self._by_rule = True
-        self._has_been_complete = False
-        self._ticked_unasked: set[Hashable] = set()
 
     def audit(self) -> Audited[Found]:
         """Get the findings. Runs off the interface's thread."""
@@ -81,13 +75,6 @@ class FindingsScreen(ProposingDialog[State], Generic[State, Found]):
     def explain(self, finding: Found) -> Iterable[Row]:
         """Describe a finding and its fix. Runs off the interface's thread."""
         raise NotImplementedError
-
-    def origin(self, finding: Found) -> Iterable[Row]:
-        """The rows for `ORIGIN`, which may come late. Runs off the interface's thread."""
-        return ()
-
-    def show_grouping(self, by_rule: bool) -> None:
-        """For a screen whose footer has no room for the key that regroups."""
 
     def rule_name(self, code: str) -> str:
         raise NotImplementedError
@@ -120,13 +107,9 @@ class FindingsScreen(ProposingDialog[State], Generic[State, Found]):
             audited = Audited((), failure=f"The audit failed: {error}")
         self.complain(audited.failure or "")
         fixable = [finding for finding in audited.found if finding.fix]
-        if not self._has_been_complete:
-            safe = {finding.key for finding in fixable if finding.grade == "safe"}
-            self._list.ticked |= safe - self._ticked_unasked
-            self._ticked_unasked |= safe
-        if not audited.partial:
-            self._has_been_complete = True
-            self._list.ticked &= {finding.key for finding in fixable}
+        if self._audited is None:
+            self._list.ticked = {finding.key for finding in fixable if finding.grade == "safe"}
+        self._list.ticked &= {finding.key for finding in fixable}
         self._list.doubtful = {finding.key for finding in fixable if finding.grade == "hint"}
         self._audited = audited
         self._arrange_list()
@@ -152,7 +135,6 @@ class FindingsScreen(ProposingDialog[State], Generic[State, Found]):
             clean = _remark("✔ Nothing to prune", "success")
             choices.append(clean if audited.whole else _remark("Nothing in what was checked"))
         self._list.show([*choices, *map(_remark, audited.remarks)])
-        self.show_grouping(self._by_rule)
         self.on_checklist_ticked()
         self.on_row_list_highlighted()
 
@@ -178,16 +160,6 @@ class FindingsScreen(ProposingDialog[State], Generic[State, Found]):
         found = self._audited.found if self._audited else ()
         return [finding for finding in found if finding.fix and finding.key in self._list.ticked]
 
-    def go_to_next(self, codes: Sequence[str]) -> Found | None:
-        """Select the first finding of these rules from the cursor on, going round."""
-        items = self._list.items
-        cursor = self._list.cursor
-        for index in (*range(cursor, len(items)), *range(cursor)):
-            if items[index].indent and (one := self._members[items[index].key][0]).code in codes:
-                self._list.go_to(index)
-                return one
-        return None
-
     def on_checklist_ticked(self) -> None:
         ticked = self.ticked()
         total = counted(len(self._audited.found) if self._audited else 0, "finding")
@@ -200,19 +172,8 @@ class FindingsScreen(ProposingDialog[State], Generic[State, Found]):
 
     async def _explain(self) -> None:
         shown = self.current()[:1]
-
-        async def rows(of: Callable[[Found], Iterable[Row]]) -> list[Row]:
-            return await asyncio.to_thread(lambda: [row for one in shown for row in of(one)])
-
-        def filled(origin: list[Row]) -> list[Row]:
-            return [row for each in explained for row in (origin if each is ORIGIN else [each])]
-
-        explained = await rows(self.explain)
-        asking = asyncio.ensure_future(rows(self.origin))
-        in_time, _ = await asyncio.wait([asking], timeout=SECONDS_FOR_GIT)
-        if not in_time:
-            self._detail.show(filled([]), restart=True)
-        self._detail.show(filled(await asking), restart=bool(in_time))
+        rows = await asyncio.to_thread(lambda: [row for one in shown for row in self.explain(one)])
+        self._detail.show(rows, restart=True)
 
     def action_regroup(self) -> None:
         self._by_rule = not self._by_rule
@@ -242,6 +203,11 @@ class FindingsScreen(ProposingDialog[State], Generic[State, Found]):
         if not (chosen := self.ticked()):
             raise EngineError("nothing is ticked")
         return self.fixing(chosen)
+
+
+def saving(characters: int) -> str:
+    """Write a saving as a change in size, such as `-95`."""
+    return f"{-characters:+,}" if characters else ""
 
 
 def _rank(group: Sequence[Reviewed]) -> tuple[bool, int]:

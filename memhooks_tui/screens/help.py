@@ -2,13 +2,14 @@
 
 import itertools
 import textwrap
-from collections.abc import Iterator, Mapping
-from typing import ClassVar, TypeAlias
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, ClassVar, TypeAlias
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from memhooks_engine.core.display import quoted
+from memhooks_tui.actions import Action
 from memhooks_tui.keys import key_of
 from memhooks_tui.screens.dialog import Dialog
 from memhooks_tui.widgets.inputs.line import LineInput
@@ -31,6 +32,14 @@ MOVEMENT = {
     "Esc": "Clear the filter, leave the table or drop the marks; close a dialog",
     "Ctrl+P": "Find a command by name",
 }
+
+
+def described(groups: Mapping[str, Sequence[Action[Any]]]) -> dict[str, Mapping[str, str]]:
+    """Make a section of each group of actions."""
+    return {
+        heading: {key_of(action.id): action.help for action in actions}
+        for heading, actions in groups.items()
+    }
 
 
 def symbols() -> dict[str, str]:

@@ -7,7 +7,6 @@ from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import Input
 
-from memhooks_tui.keys import action_named, key_of, keys_of
 from memhooks_tui.screens.acting import ActingScreen
 from memhooks_tui.screens.workspace import State, Workspace
 from memhooks_tui.widgets.bars import Hint, KeyBar, StatusBar, TabBar
@@ -81,19 +80,6 @@ class PaneScreen(ActingScreen[None], Generic[State]):
             return self.hints_for(**{"mark-all": "Mark all that match"}) + keys
         usual = (action.id for action in self.offered() if action.in_footer)
         return self.pane_hints() + self.hints_for(*usual)
-
-    def hints_for(self, *names: str, **labelled: str) -> list[Hint]:
-        """Make hints for the named actions that are offered now and have a key.
-
-        A keyword gives an action another label.
-        """
-        offered = {action.id for action in self.offered() if keys_of(action.id)}
-        labels = {name: action_named(name).label for name in names if name in offered} | labelled
-        return [
-            Hint(key_of(name), label, f"perform('{name}')")
-            for name, label in labels.items()
-            if name in offered
-        ]
 
     def show_hints(self) -> None:
         last = [] if isinstance(self.focused, Input) else self.hints_for("help")

@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator
 
-from memhooks_engine.core.audit.findings import Finding
-from memhooks_engine.hooks.reading.sources import HookSource
-from memhooks_engine.hooks.review.cue_history import CueHistory, CueRecord, age
+from memhooks_engine.hooks.review.cue_history import CueRecord, age
 from memhooks_engine.hooks.review.cue_log import Commit
 from memhooks_tui.widgets.rows import Row, Span, paragraph
 
@@ -25,19 +23,3 @@ def _commit_row(what: str, commit: Commit | None) -> Row:
     body: list[Span] = [what, (f"  {age(commit.date)} by ", "muted"), (commit.author, "strong")]
     more = [[(f"{commit.commit[:7]} ", "accent"), (commit.subject, "muted")]]
     return Row(body, [(f"{commit.date:%Y-%m-%d}  ", "muted")], lines=4, more=more)
-
-
-def origin_rows(source: HookSource, finding: Finding) -> Iterator[Row]:
-    """Who added the cue that `finding` points at, if any. It runs Git: call it in a thread."""
-    hook = source.hook(finding.owner)
-    place = finding.diagnostic
-    if hook is None or not place.line or place.line > len(hook.lines):
-        return
-    offset = hook.lines.offset(place.line, place.column or 1)
-    for cue in hook.queries:
-        if cue.start <= offset < cue.end:
-            record = CueHistory(source).of(hook.folder, cue)
-            body: list[Span] = [record.words]
-            if record.added:
-                body.append((f": {record.added.subject}", "muted"))
-            yield Row(body, [(f"{'Cue':<9}", "muted")], lines=3)

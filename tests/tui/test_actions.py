@@ -65,7 +65,7 @@ async def test_hints_name_the_keys_that_are_bound(repo, private_home):
         await ui.press("3")
         await ui.sees("(press Ctrl+G)")
         await ui.press("question_mark")
-        await ui.sees("which `Ctrl+G` migrates", "Dismiss the selected findings")
+        await ui.sees("which `Ctrl+G` migrates", "Keep the cue, and remember")
 
 
 async def test_an_engine_error_gets_the_key_of_its_remedy(repo, private_home):
@@ -93,6 +93,6 @@ async def test_a_dialog_has_its_own_table(project, private_home):
     async with workbench(project.path) as ui:
         await ui.sees("d Delete")
         await ui.press("p")
-        await ui.sees("d Dismiss")
-        assert "Dismiss" in [command.title for command in ui.app.get_system_commands(ui.app.screen)]
+        await ui.sees("d Keep")
+        assert "Keep" in [command.title for command in ui.app.get_system_commands(ui.app.screen)]
         assert "x" not in ui.app.screen.active_bindings

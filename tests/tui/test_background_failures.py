@@ -46,11 +46,10 @@ async def test_the_prune_review_does_not_wait_for_an_audit_that_failed(demo, bro
             await ui.sees("the audit failed", "R rescans", inside="StatusBar")
             await ui.sees("traceback in")
             await ui.press("p")
-            await ui.sees(CRASH, inside="#complaint")
-            await ui.stops_seeing("Auditing")
-            assert "Nothing to prune" not in ui.text()
+            await ui.sees(CRASH, inside="#notices")
+            assert "No cues to review" not in ui.text()
         await ui.press("escape", "R", "p")
-        await ui.sees("of 19 findings ticked")
+        await ui.sees("10 safe fixes")
         await ui.press("escape")
         await ui.stops_seeing("failed", inside="StatusBar")
 
@@ -62,12 +61,12 @@ async def test_nothing_waits_for_a_first_scan_that_failed(demo, broken):
             ui = Driver(await stack.enter_async_context(app.run_test(size=(160, 48))))
             await ui.sees("the scan failed", inside="StatusBar")
             assert "scanning" not in ui.text("StatusBar")
-            for key in "pmF":
+            for key, line in ("p", "#notices"), ("m", "#complaint"), ("F", "#complaint"):
                 await ui.press(key)
-                await ui.sees("the scan failed", CRASH, inside="#complaint")
+                await ui.sees("the scan failed", CRASH, inside=line)
                 await ui.press("escape")
         await rescan(ui)
-        await ui.sees("findings", inside="StatusBar")
+        await ui.sees("cues to review", inside="StatusBar")
 
 
 async def test_changes_are_still_followed_after_one_could_not_be_read(project, broken):
@@ -120,10 +119,8 @@ async def test_a_rescan_recovers_a_store_that_could_not_be_read(demo, store, bro
         ("memhooks_engine.hooks.migration.migrator.Migrator.outcome", ["m", "e"]),
         ("memhooks_engine.hooks.search.index.SearchIndex.search", ["F", "enter"]),
         ("memhooks_tui.hooks.session.Session.consequences", ["a", "x", "enter"]),
-        ("memhooks_tui.hooks.screens.prune.finding_rows", ["p"]),
-        ("memhooks_tui.hooks.screens.prune.PruneScreen._arrange_list", ["p"]),
     ],
-    ids=["migration", "search", "preview", "a finding's detail", "a worker's own code"],
+    ids=["migration", "search", "preview"],
 )
 async def test_a_dialog_shows_the_failure_of_its_work(demo, broken, target, keys):
     async with workbench(demo.path) as ui:
@@ -131,6 +128,23 @@ async def test_a_dialog_shows_the_failure_of_its_work(demo, broken, target, keys
             await ui.press(*keys)
             await ui.sees(CRASH, "traceback in", inside="#complaint")
         await ui.press("escape", "escape")
+        await ui.sees("Diagnostics")
+
+
+@pytest.mark.parametrize(
+    "target",
+    [
+        "memhooks_tui.hooks.queue_follower.build_queue",
+        "memhooks_engine.hooks.pruning.progress.ReviewProgress.take_queue",
+    ],
+    ids=["in a thread", "a worker's own code"],
+)
+async def test_the_review_shows_the_failure_of_its_work(demo, broken, target):
+    async with workbench(demo.path) as ui:
+        with broken(target):
+            await ui.press("p")
+            await ui.sees(CRASH, "traceback in")
+        await ui.press("escape")
         await ui.sees("Diagnostics")
 
 

@@ -18,20 +18,23 @@ KEYS = [
     *"jjjjkkhlgG1223aedsupmfrMCJwbDnNcvFAozt4x[",
     *["enter", "escape", "space", "tab", "y"] * 4,
     *["ctrl+s", "slash", "question_mark", "backspace", "down", "up", "pagedown", "shift+tab", "f8"],
-    *"TTVVXPHUSOo",
+    *"TTVVXPHUSOoKK",
+    "less_than_sign",
     *["asterisk", "at", "number_sign", "percent_sign", "minus", "tilde", "equals_sign"],
     *["shift+down", "shift+up", "left", "right", "ctrl+f", "ctrl+d", "ctrl+u", "end"],
 ]
 # Random keys alone would seldom get as far as a write.
-SURE_WRITES = ["a x enter y", "p enter y", "m enter y"]
+SURE_WRITES = ["a x enter y", "p y enter y escape", "m enter y"]
 PHRASES = [
     *SURE_WRITES,
     *["2 j d y", "3 f y", "2 e x enter y", "u y", "U y", "2 M enter y", "2 V j j d y"],
     *["1 T V j j at x enter y", "1 T space space J y", "1 T asterisk P 1 enter y"],
     *["1 T slash w h y asterisk number_sign x enter y", "percent_sign enter x enter y"],
     *["H j u y", "H U y", "S enter y"],
+    *["p j d J K enter y", "p asterisk enter enter y", "p j e x enter k M enter enter y"],
     # These leave a screen open for the random keys that follow.
     *["1 T", "1 T slash", "1 T o V G", "H", "H slash", "S", "D enter equals_sign", "s ctrl+f"],
+    *["p", "p y y", "p j j less_than_sign tab", "p G k", "p asterisk down enter", "2 tilde"],
     *["2 e tab tab tab tab", "2 e tab tab tab tab tab x tab", "1 e shift+tab shift+tab shift+tab"],
 ]
 
@@ -105,3 +108,34 @@ async def test_a_branch_switch_under_the_interface(demo):
             await ui.sees("12 hooks", "Why did sign-in change")
         demo.hook("backend/auth", cues("Still watched?"))
         await ui.sees("Still watched?")
+
+
+REVIEW_KEYS = [*"yyyKKdddJJjjkkuugGfeMPx", "less_than_sign", "tab", "tilde", "asterisk", "pagedown"]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+async def test_any_decisions_in_the_review_make_one_change_that_can_be_undone(demo, seed):
+    rng = random.Random(seed)
+    async with workbench(demo.path, (80, 24)) as ui:
+        await ui.step("p")
+        review = ui.app.screen
+        for _ in range(50):
+            if rng.random() < 0.1:
+                written = rng.sample(["Outside?", "outside", "Why is every write idempotent?"], 2)
+                demo.hook("zone", cues(*written))
+                ui.app.session.refresh(["zone"])
+                await ui.idle()
+            await ui.step(rng.choice(REVIEW_KEYS))
+            if ui.app.screen is not review:
+                await ui.step("enter")
+            if ui.app.screen is not review:
+                await ui.step("escape")
+        before = demo.snapshot()
+        await ui.step("g", "y", "enter")
+        await ui.sees("y writes")
+        assert demo.snapshot() == before
+        await ui.step("y")
+        assert demo.snapshot() != before and not review.progress.decisions
+    assert not log_file().exists(), log_file().read_text()
+    undo_everything(demo.root)
+    assert demo.snapshot() == before

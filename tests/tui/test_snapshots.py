@@ -22,7 +22,6 @@ BASES = {
     "MigrationDialog",
     "PaneScreen",
     "ProposingDialog",
-    "_SideBySide",
 }
 
 

@@ -4,22 +4,32 @@ from functools import partial
 
 from memhooks_engine.agents.setup.cleanup import prepare_cleanup
 from memhooks_engine.core.errors import EngineError
-from memhooks_engine.hooks.audit.groups import OPPOSITE
+from memhooks_engine.hooks.audit.groups import OPPOSITE, SAME
 from memhooks_engine.hooks.edits import repairs
+from memhooks_engine.hooks.pruning.ids import Cue
+from memhooks_engine.hooks.reading.model import QUERIES
 from memhooks_engine.live.overview import Problem
 from memhooks_tui.hooks.flows.resolving import resolve
 from memhooks_tui.hooks.panes.plan_entries import Fault
+from memhooks_tui.hooks.pruning.deciding import open_review
 from memhooks_tui.hooks.screens.fix_choice import offer_fixes
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.hooks.screens.migration import MigrationScreen
-from memhooks_tui.hooks.screens.prune import PruneScreen
 from memhooks_tui.keys import key_of
 from memhooks_tui.screens.preview import preview, tell_failure
 from memhooks_tui.screens.workspace import Intent
 
 
 async def prune(main: MainScreen) -> None:
-    await main.app.push_screen(PruneScreen(main.session))
+    await open_review(main)
+
+
+async def review_cue(main: MainScreen) -> None:
+    """Open the review at the selected cue, whether or not it was kept."""
+    ref = main.target().ref
+    if not ref or ref.key != QUERIES:
+        raise EngineError("select a cue in the plan or the table")
+    await open_review(main, Cue(ref.folder, ref.text, ref.occurrence))
 
 
 async def migrate(main: MainScreen) -> None:
@@ -54,7 +64,11 @@ async def quick_fix(main: MainScreen) -> None:
         await preview(
             main, Intent(repairs.quick_fix, folder=problem.folder, problem=problem.diagnostic)
         )
-    elif problem.finding.fixes or problem.finding.code == OPPOSITE:
+    elif problem.finding.code in (SAME, OPPOSITE):
+        own = [each for each in problem.finding.citations if each.path == problem.diagnostic.path]
+        cited = min(own, key=lambda each: abs(each.line - (problem.diagnostic.line or 0)))
+        await open_review(main, Cue(problem.folder, cited.text))
+    elif problem.finding.fixes:
         await offer_fixes(main, main.session, problem.finding, partial(tell_failure, main))
     else:
         raise EngineError(

@@ -3,7 +3,7 @@
 import functools
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from typing import Literal, NamedTuple, cast, get_args
+from typing import Literal, NamedTuple, get_args
 
 from memhooks_engine.core.display import counted, quoted
 from memhooks_engine.hooks.edits import bulk
@@ -14,10 +14,10 @@ from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_tui.hooks.flows.marking import chosen_cues
 from memhooks_tui.hooks.lookups import vocabulary_of
 from memhooks_tui.hooks.screens.main import MainScreen
+from memhooks_tui.hooks.screens.pickers import Priority, priority_picker
 from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.screens.preview import preview
 from memhooks_tui.screens.workspace import Intent
-from memhooks_tui.widgets.inputs.fields import NUMBER
 from memhooks_tui.widgets.rows import Row
 
 
@@ -61,24 +61,13 @@ async def priority(main: MainScreen) -> None:
     """Ask for a priority, and preview giving it to the chosen cues."""
     refs = chosen_cues(main)
 
-    def choices(typed: str) -> list[Choice]:
-        numbers: list[float | None] = [0.9, 0.7, 0.5, 0.3, None]
-        if typed:
-            numbers = [
-                None if "none".startswith(typed.lower()) else cast("float", NUMBER.read(typed))
-            ]
-        return [
-            Choice(
-                "none" if number is None else str(number),
-                "dropped first" if number is None else "",
-                Intent(bulk.set_priority, refs, number),
-            )
-            for number in numbers
-        ]
+    async def picked(choice: Priority | None) -> None:
+        if choice:
+            with main.explaining("Priority"):
+                intent = Intent(bulk.set_priority, refs, choice.number)
+                await preview(main, intent, main.clear_marks)
 
-    await _choose(
-        main, f"Priority of {named_cues(refs)}", "0 to 1, or none", choices, main.clear_marks
-    )
+    await main.app.push_screen(priority_picker(named_cues(refs)), picked)
 
 
 async def _relabel(main: MainScreen, kind: Literal["role", "tag"]) -> None:

@@ -2,7 +2,6 @@
 
 from memhooks_engine.core.display import counted
 from memhooks_engine.core.errors import EngineError
-from memhooks_engine.core.files import folders
 from memhooks_engine.hooks.edits.hook_files import remove_hook
 from memhooks_engine.hooks.edits.items import remove_parts
 from memhooks_engine.hooks.edits.moves import merge_into_first, move_cues
@@ -11,11 +10,12 @@ from memhooks_engine.hooks.reading.model import QUERIES
 from memhooks_tui.actions import Action
 from memhooks_tui.hooks.flows import editing
 from memhooks_tui.hooks.screens.main import MainScreen
+from memhooks_tui.hooks.screens.pickers import folder_picker
 from memhooks_tui.keys import action_named, key_of
 from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.screens.preview import preview
 from memhooks_tui.screens.workspace import Intent
-from memhooks_tui.widgets.rows import Row, Span, label
+from memhooks_tui.widgets.rows import Row, Span
 
 _FOR_MARKS = ("priority", "role", "tag", "move", "copy", "merge", "delete")
 
@@ -76,26 +76,6 @@ async def move(main: MainScreen, copy: bool = False) -> None:
     """Ask for a folder, and preview moving or copying the chosen cues there."""
     session = main.session
     refs = chosen_cues(main)
-    near = folders.lineage(session.folder)[::-1]
-
-    def search(typed: str) -> list[str]:
-        hooks = session.overview.hooks
-        wanted = typed.casefold().strip("/ ").removeprefix("./")
-        found = [name for name in session.live.folders if wanted in name.casefold()]
-        found.sort(
-            key=lambda n: (
-                n.casefold() != wanted,
-                n not in near,
-                n not in hooks,
-                folders.tree_order(n),
-            )
-        )
-        return [name for name in found if any(ref.folder != name for ref in refs)]
-
-    def look(name: str) -> Row:
-        return Row(
-            [label(name)], tail=[("" if name in session.overview.hooks else "new hook", "muted")]
-        )
 
     async def picked(destination: str | None) -> None:
         if destination:
@@ -104,7 +84,8 @@ async def move(main: MainScreen, copy: bool = False) -> None:
                 await preview(main, intent, main.clear_marks)
 
     title = f"{'Copy' if copy else 'Move'} to"
-    await main.app.push_screen(PickerScreen(title, "a folder", search, look), picked)
+    picker = folder_picker(session, title, session.folder, [ref.folder for ref in refs])
+    await main.app.push_screen(picker, picked)
 
 
 async def copy(main: MainScreen) -> None:

@@ -1,6 +1,5 @@
 """Choosing one of a finding's fixes, and typing the text that it needs."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from typing import Any
 
@@ -10,11 +9,8 @@ from memhooks_engine.core.audit.findings import Blank, Finding, Fix
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.values import Fields, text_or_empty, trim
 from memhooks_engine.hooks.audit.fixing import fix_chosen
-from memhooks_engine.hooks.audit.group_review import weigh_members
-from memhooks_engine.hooks.audit.groups import OPPOSITE, SAME
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.hooks.search.vocabulary import Vocabulary
-from memhooks_tui.hooks.screens.groups import GroupScreen, OppositesScreen
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.screens.form import FormScreen
 from memhooks_tui.screens.picker import PickerScreen
@@ -39,10 +35,7 @@ async def offer_fixes(
             except EngineError as error:
                 then(error)
 
-    if finding.code in (SAME, OPPOSITE):
-        await _open_group(screen, session, finding, then)
-    else:
-        await pick_fix(screen, finding, make)
+    await pick_fix(screen, finding, make)
 
 
 async def pick_fix(
@@ -61,18 +54,6 @@ async def pick_fix(
         title = f"Fix {finding.code}: {finding.diagnostic.message}"
         picker = PickerScreen(title, "choose a fix", matching, lambda fix: Row([fix.title]))
         await screen.app.push_screen(picker, make)
-
-
-async def _open_group(
-    screen: Screen[Any], session: Session, finding: Finding, then: Callable[[Outcome | None], Any]
-) -> None:
-    members = await asyncio.to_thread(
-        lambda: weigh_members(session.snapshot(), finding, session.budget)
-    )
-    if finding.code == SAME:
-        await screen.app.push_screen(GroupScreen(session, members), then)
-    else:
-        await screen.app.push_screen(OppositesScreen(session, members, finding), then)
 
 
 def _form(session: Session, finding: Finding, title: str, blank: Blank) -> FormScreen[WorkingTree]:

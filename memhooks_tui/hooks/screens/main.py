@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from memhooks_engine.core.display import counted
+from memhooks_engine.core.display import counted, printable
 from memhooks_engine.hooks.reading.model import QUERIES, Item
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.live.auditor import Findings
@@ -19,6 +19,7 @@ from memhooks_tui.hooks.panes.diagnostics import DiagnosticsPane
 from memhooks_tui.hooks.panes.hooks import HooksPane
 from memhooks_tui.hooks.panes.plan import PlanPane
 from memhooks_tui.hooks.panes.plan_entries import Fault, Group, PlanEntry
+from memhooks_tui.hooks.queue_follower import QueueFollower
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.keys import key_of
 from memhooks_tui.screens.following import FollowingScreen
@@ -45,9 +46,36 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         self.diagnostics = DiagnosticsPane(session)
         self.table = CuesPane(session)
         super().__init__(session, session.live, [self.hooks, self.plan, self.diagnostics])
+        self.queue = QueueFollower(self, session)
 
     def on_mount(self) -> None:
+        self.queue.changed.subscribe(self, self._queue_changed)
+        self.queue.start()
         self.call_after_refresh(self.session.live.start)
+
+    def _queue_changed(self, notices: list[str]) -> None:
+        self.show_activity()
+        if notices and self.is_current:
+            more = f" (and {len(notices) - 1:,} more like this)" if notices[1:] else ""
+            text = printable(notices[0] + more)
+            self.notify(text, title="Review", severity="warning", markup=False)
+
+    def _review_counts(self) -> list[Span]:
+        """Say what waits for the review, the most pressing first."""
+        progress = self.queue.progress
+        if self.session.shows_history or not progress.queue:
+            return []
+        spans: list[Span] = []
+        if progress.decisions:
+            unwritten = counted(len(progress.decisions), "unwritten decision")
+            spans.append((f"  ✎ {unwritten}", "warning strong"))
+        if not progress.queue.is_empty:
+            first, comma, rest = progress.queue.headline.partition(",")
+            spans.append((f"  ◆ {first}", "accent"))
+            if self.queue.proposal.actions:
+                spans.append((", with a proposal", "accent strong"))
+            spans.append((comma + rest, "accent"))
+        return spans
 
     def subject(self) -> str:
         return os.path.basename(self.session.tree.root)
@@ -66,10 +94,9 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
                 state = counted(len(session.comparison.effects), "folder changes", "folders change")
             spans.append((f"  Δ {session.revisions}: {state}", "accent strong"))
         spans += problem_counts(overview.error_count, overview.warning_count)
-        if found := len(session.findings.found):
-            spans.append((f"  ◆ {counted(found, 'finding')}", "accent"))
+        spans += self._review_counts()
         if session.findings.unchecked:
-            spans.append((f"  paraphrases unchecked; {key_of('prune')} says why", "muted"))
+            spans.append((f"  similar wordings not checked; {key_of('prune')} says why", "muted"))
         if overview.legacy:
             spans.append((f"  {counted(len(overview.legacy), 'legacy hook')}", "warning"))
         return spans
@@ -195,11 +222,15 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
                 self.action_pane(1)  # The offer to create one is there, and may be folded away.
         else:
             self.session.working_findings = news
+            self.queue.refresh()
             self.show_activity()
             for pane in [self.table] if self.pane is self.table else (self.hooks, self.diagnostics):
                 pane.update()
             self.lay_out_panes()
             self.show_hints()
+
+    def on_screen_resume(self) -> None:
+        self.show_activity()  # The review may have made decisions.
 
     def on_hook_tree_folder_selected(self) -> None:
         self.plan.update()

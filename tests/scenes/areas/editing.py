@@ -1,4 +1,3 @@
-from memhooks_tui.hooks.screens.prune import PruneScreen
 from memhooks_tui.screens.form import FormScreen
 from memhooks_tui.screens.preview import PreviewScreen
 from memhooks_tui.screens.source import SourceScreen
@@ -9,5 +8,4 @@ SCENES = [
     Scene("form", FormScreen, f"{AUTH_OVERRIDE} e", "Why rotate"),
     Scene("source", SourceScreen, "j s", "priority: 7"),
     Scene("preview", PreviewScreen, f"{AUTH_OVERRIDE} d", "cue `Why rotate", screenshot="wide"),
-    Scene("prune", PruneScreen, "p j j j", "ticked", screenshot="wide"),
 ]

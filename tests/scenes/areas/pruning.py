@@ -1,7 +1,8 @@
 import os
 
-from memhooks_tui.hooks.screens.groups import GroupScreen, OppositesScreen
-from memhooks_tui.hooks.screens.prune import ModelConsentScreen
+from memhooks_tui.hooks.pruning.dialogs import RewordScreen
+from memhooks_tui.hooks.pruning.screen import QueueScreen
+from memhooks_tui.screens.dialog import QuestionScreen
 from memhooks_tui.screens.form import FormScreen
 from memhooks_tui.screens.picker import PickerScreen
 from tests.scenes.scene import Scene
@@ -18,10 +19,13 @@ def before_the_download(demo):
 
 
 SCENES = [
-    Scene("group", GroupScreen, "p o", "Survives", with_model),
-    Scene("opposites", OppositesScreen, "p G o", "JavaScript"),
-    Scene("fixes", PickerScreen, "p G k k k k f", "holds.py"),
-    Scene("model", ModelConsentScreen, "p D", "23 MB", before_the_download),
-    Scene("neighbours", PickerScreen, "G 2 j j j tilde", "rounded per ticket", with_model),
+    Scene("prune", QueueScreen, "p y y", "Your agent proposes", with_model, screenshot="wide"),
+    Scene("prune-safe", QueueScreen, "p", "safe fixes"),
+    Scene("prune-end", QueueScreen, "p y y d K G", "4 decisions"),
+    Scene("prune-many", PickerScreen, "p asterisk", "all that your agent proposes"),
+    Scene("prune-reword", RewordScreen, "p j e", "Reword the cue"),
+    Scene("prune-quit", QuestionScreen, "p y escape q", "1 unwritten decision"),
+    Scene("prune-nearest", QueueScreen, "G 2 j j j tilde", "rounded per ticket", with_model),
+    Scene("model", QuestionScreen, "p L", "23 MB", before_the_download),
     Scene("form-neighbours", FormScreen, "a r e f u n d s", "rounded", with_model),
 ]

@@ -40,13 +40,13 @@ def ferries(repo):
     return repo
 
 
-@pytest.mark.parametrize(("key", "inside"), [("3", "#diagnostics"), ("p", "#choices")])
+@pytest.mark.parametrize(("key", "inside"), [("3", "#diagnostics"), ("p", "#steps")])
 async def test_an_agents_write_shows_before_the_full_audit(ferries, key, inside):
     async with workbench(ferries.path, size=(240, 60)) as ui:
-        await ui.step(key)
+        await ui.step(key, "j")
         with slow_full_audit():
             ferries.hook("api", cues(SECOND, INHERITED))
-            await ui.sees("refunds rounded" if key == "p" else "MX105", inside=inside)
+            await ui.sees("1 safe fix" if key == "p" else "MX105", inside=inside)
             found = ui.app.session.findings.found
             assert [finding.code for finding in found] == ["MX105", "MX205"]
             assert "fare" not in ui.text(inside)
@@ -58,32 +58,43 @@ async def test_a_copy_is_no_longer_offered_once_its_original_is_gone(ferries):
     ferries.hook("api", cues(INHERITED, "Who calls the old ticket service?"))
     async with workbench(ferries.path) as ui:
         await ui.step("p")
-        await ui.sees("1 of 1 finding ticked")
+        await ui.sees("1 safe fix", inside="#steps")
         with slow_full_audit():
             ferries.hook(".", cues("Which ports refuse late boarding?"))
-            await ui.sees("0 of 0 findings ticked")
-            assert "Nothing to prune" not in ui.text()
+            await ui.stops_seeing("safe fix")
+            await ui.sees("More reasons may follow")
 
 
-async def test_a_dismissed_finding_goes_before_the_full_audit(ferries):
+async def test_a_kept_cue_goes_before_the_full_audit(ferries):
     async with workbench(ferries.path) as ui:
-        await ui.step("p", "j")
-        await ui.sees("of 2 findings")
+        await ui.step("p")
+        await ui.sees("1 of 3")
         with slow_full_audit():
-            await ui.press("x")
+            await ui.press("x", "enter")
             await ui.sees("y writes")
             await ui.press("y")
-            await ui.sees("of 1 finding")
+            await ui.sees("1 of 2")
+            assert len(ui.app.session.findings.found) == 1
 
 
-async def test_the_cursor_stays_on_its_finding_when_one_above_it_goes(ferries):
+async def test_the_cursor_stays_on_its_cue_when_one_above_it_goes(ferries):
     async with workbench(ferries.path) as ui:
         await ui.step("p", "j")
-        [above] = ui.app.screen.current()
-        await ui.step("j")
-        [selected] = ui.app.screen.current()
-        kept = SECOND if "fare" in above.citations[0].text else FIRST
-        ferries.hook("api", cues(kept, "{query: Why a?, resources: [{name: a.py, kind: file}]}"))
-        await ui.stops_seeing(above.citations[0].text, inside="#choices")
+        await ui.sees("timetable", inside="#cue")
+        ferries.hook("api", cues("{query: Why a?, resources: [{name: a.py, kind: file}]}", SECOND))
+        await ui.stops_seeing("fare")
         await ui.idle()
-        assert [finding.key for finding in ui.app.screen.current()] == [selected.key]
+        await ui.sees("timetable", inside="#cue")
+
+
+async def test_late_findings_reorder_only_what_has_not_been_seen(repo):
+    repo.hook(".", cues(INHERITED, "Who calls the old ticket service?"))
+    async with workbench(repo.path) as ui:
+        await ui.step("p")
+        with slow_full_audit():
+            repo.hook(".", cues(INHERITED, "Who calls the old ticket service?", FIRST))
+            await ui.sees("1 of 3")
+        await ui.idle()
+        await ui.sees(INHERITED, inside="#cue")
+        await ui.step("j")
+        await ui.sees("2 of 3", "fare capped", "MX205")

@@ -194,10 +194,8 @@ async def test_read_only_never_writes(demo):
         assert "a Add" not in ui.text()
         await ui.press("a")
         await ui.sees("this session is read-only")
-        await ui.press("p", "enter")
-        await ui.sees("Preview: Prune")
-        await ui.press("y")
-        await ui.sees("files · read-only")
+        await ui.step("p", "y", "enter", "y")
+        await ui.sees("you can look, but not decide")
     assert demo.snapshot() == before
 
 
@@ -206,8 +204,7 @@ async def test_prune_and_migrate_are_undone_to_the_byte(demo):
     async with workbench(demo.path) as ui:
         await ui.press("p")
         await ui.sees("Dead file anchor")
-        await ui.press("enter")
-        await ui.confirm()
+        await ui.step("y", "enter", "y", "escape")
         assert "sms_codes" not in demo.text("backend/auth")
         await ui.press("m")
         await ui.sees("kiosk/printer")

@@ -4,17 +4,19 @@ from tests.support.driver import workbench
 from tests.support.repository import cues, hook_text
 
 
-@pytest.mark.parametrize("keys", [("3", "f"), ("p", "j", "f")], ids=["diagnostics", "prune"])
-async def test_a_cue_with_a_dead_resource_is_reworded(repo, keys):
+@pytest.mark.parametrize(
+    ("keys", "to_preview"), [("3 f", ""), ("p f", "\n")], ids=["diagnostics", "review"]
+)
+async def test_a_cue_with_a_dead_resource_is_reworded(repo, keys, to_preview):
     repo.hook(".", cues("query: Why retry\n    resources: [wiki, {name: x.py, kind: file}]"))
     async with workbench(repo.path) as ui:
         await ui.sees("MX205", inside="#diagnostics")
-        for key in keys:
-            await ui.step(key)
+        await ui.step(*keys.split())
         await ui.sees("Reword the cue", "Delete the cue", "choose a fix")
         await ui.press("enter")
-        await ui.sees("New text")
-        await ui.type(" refunds?\n")
+        await ui.stops_seeing("choose a fix")
+        await ui.idle()
+        await ui.type(" refunds?\n" + to_preview)
         await ui.sees("y writes")
         await ui.step("y")
         await ui.until(lambda: "refunds" in repo.text())

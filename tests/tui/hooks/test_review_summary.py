@@ -95,8 +95,8 @@ async def test_the_prune_review_gives_a_cues_age_and_author(repo):
     repo.hook("api", cues("Root?", "Own?"))
     repo.commit()
     async with workbench(repo.path) as ui:
-        await ui.press("p")
-        await ui.sees("Cue added today by Test: step")
+        await ui.step("p", "j")
+        await ui.sees("added today by Test", inside="#cue")
 
 
 async def test_the_source_strip_follows_the_selected_change(repo):

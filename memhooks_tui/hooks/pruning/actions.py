@@ -1,0 +1,199 @@
+"""The actions of the review. One that the panes have too takes its key from there."""
+
+from memhooks_tui import keys
+from memhooks_tui.actions import Action, ScreenActions, by_heading
+from memhooks_tui.hooks.pruning import deciding
+from memhooks_tui.hooks.pruning.screen import QueueScreen
+from memhooks_tui.screens.help import HelpScreen, described
+
+_FIXED_KEYS = {
+    "g G": "Go to the first entry, or to the end",
+    "PgUp PgDn": "Scroll a long entry",
+    "Esc": "Close the review. Your decisions wait until you open it again",
+}
+_WORDS = {
+    "cue": "A question that an agent asks its memory before it works in a folder",
+    "hook": "A MEMHOOKS.md file: the cues of a folder and of the folders below it",
+    "proposal": "What your agent suggests, left here by `memhooks propose`",
+    "finding": "What a rule of the audit reports",
+    "safe fix": "One that removes only what is repeated or dead",
+}
+
+
+async def show_help(screen: QueueScreen) -> None:
+    sections = described(by_heading(keys.declared_for(QueueScreen)))
+    await screen.app.push_screen(HelpScreen(sections | {"Also": _FIXED_KEYS, "Words": _WORDS}))
+
+
+QUEUE_ACTIONS = ScreenActions(
+    QueueScreen,
+    {
+        "Deciding in the review": [
+            Action(
+                "prune-accept",
+                "y",
+                "Accept",
+                "Accept the proposal, or else the suggested fix",
+                deciding.accept,
+                writes=True,
+                unavailable=deciding.needs_a_suggestion,
+            ),
+            Action(
+                "prune-dismiss",
+                "K,x",
+                "Keep",
+                "Keep the cue, and remember that; dismiss a finding that is about no cue",
+                deciding.keep,
+                writes=True,
+                unavailable=deciding.needs_something_to_keep,
+            ),
+            Action(
+                "prune-delete",
+                "d",
+                "Delete",
+                "Delete the cue, or decline a new one",
+                deciding.delete,
+                writes=True,
+                unavailable=deciding.needs_a_text,
+                same_as="delete",
+            ),
+            Action(
+                "prune-merge",
+                "J,greater_than_sign",
+                "Merge",
+                "Merge this cue into the other one, whose text stays",
+                deciding.merge,
+                writes=True,
+                unavailable=deciding.needs_another_cue,
+                same_as="merge",
+            ),
+            Action(
+                "prune-absorb",
+                "less_than_sign",
+                "Merge the other in",
+                "Merge the other cue into this one, whose text stays",
+                deciding.absorb,
+                writes=True,
+                unavailable=deciding.needs_another_cue,
+            ),
+            Action(
+                "prune-reword",
+                "e",
+                "Reword",
+                "Give the cue a new text",
+                deciding.reword,
+                writes=True,
+                unavailable=deciding.needs_a_text,
+                same_as="edit",
+            ),
+            Action(
+                "prune-move",
+                "M",
+                "Move",
+                "Move the cue to another folder",
+                deciding.move,
+                writes=True,
+                unavailable=deciding.needs_a_text,
+                same_as="move",
+            ),
+            Action(
+                "prune-priority",
+                "P",
+                "Priority",
+                "Set the cue's priority",
+                deciding.set_priority,
+                writes=True,
+                unavailable=deciding.needs_a_text,
+                same_as="priority",
+            ),
+            Action(
+                "prune-fix",
+                "f",
+                "Fixes",
+                "Choose among all fixes of the findings",
+                deciding.choose_fix,
+                writes=True,
+                unavailable=deciding.needs_fixes,
+                same_as="fix",
+            ),
+            Action(
+                "prune-many",
+                "asterisk",
+                "Many at once",
+                "Accept or keep many at once: all, by reason or by folder",
+                deciding.decide_many,
+                writes=True,
+                unavailable=deciding.needs_open_steps,
+                same_as="mark-all",
+            ),
+            Action(
+                "prune-undo",
+                "u",
+                "Undo",
+                "Take back the last decision",
+                deciding.undo,
+                writes=True,
+                unavailable=deciding.needs_undo,
+                same_as="undo",
+            ),
+            Action(
+                "prune-preview",
+                "enter",
+                "Preview",
+                "Preview all decisions as one change, and write it",
+                deciding.preview,
+                writes=True,
+                unavailable=deciding.needs_decisions,
+            ),
+        ],
+        "Looking around in the review": [
+            Action(
+                "prune-skip",
+                "down,j,right,l,n",
+                "Skip",
+                "Go to the next entry without deciding",
+                deciding.skip,
+            ),
+            Action(
+                "prune-back",
+                "up,k,left,h,N",
+                "Back",
+                "Go to the previous entry, where you can decide again",
+                deciding.go_back,
+            ),
+            Action(
+                "prune-visit",
+                "tab",
+                "Go to the other cue",
+                "Go to the cue that is shown beside this one",
+                deciding.visit_other,
+                unavailable=deciding.needs_another_cue,
+            ),
+            Action(
+                "prune-nearest",
+                "tilde",
+                "Next nearest",
+                "Show the next nearest cue beside this one",
+                deciding.next_nearest,
+                unavailable=deciding.needs_a_cue,
+                same_as="neighbours",
+            ),
+            Action(
+                "prune-model",
+                "L",
+                "Get the model",
+                "Download the sentence model, after asking",
+                deciding.fetch_model,
+                unavailable=deciding.needs_a_download,
+            ),
+            Action(
+                "prune-help",
+                "question_mark",
+                "Help",
+                "Show the keys of the review",
+                show_help,
+                same_as="help",
+            ),
+        ],
+    },
+)

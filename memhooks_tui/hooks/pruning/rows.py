@@ -1,0 +1,259 @@
+"""The words of the review, as rows: a step's card, its reasons, the progress and the last page."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from memhooks_engine.core.audit.findings import Finding
+from memhooks_engine.core.display import counted, quoted
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.frontmatter.editing.rendering import inline_text
+from memhooks_engine.hooks.audit.registry import RULES
+from memhooks_engine.hooks.plans import wording
+from memhooks_engine.hooks.pruning.actions import (
+    Action,
+    Add,
+    ApplyFix,
+    Merge,
+    Reword,
+    describe,
+)
+from memhooks_engine.hooks.pruning.progress import ReviewProgress, actions_in
+from memhooks_engine.hooks.pruning.queue import Kind, QueueEntry, Reason, ReviewQueue
+from memhooks_engine.hooks.pruning.steps import Decision, SafeFixes, Step, folder_of_step
+from memhooks_tui.keys import key_of
+from memhooks_tui.widgets.rows import Row, Span, heading, label, paragraph
+
+_WHOLE = 400  # lines: enough for any cue
+_LISTED_FIXES = 8  # of one rule
+_BAR_CELLS = 12
+# By a decision's verb. The others are edits.
+_MARKS = {
+    "keep": ("✔", "success"),
+    "dismiss": ("✔", "success"),
+    "delete": ("✘", "error"),
+    "decline": ("✘", "error"),
+    "merge": ("⇒", "warning"),
+    "add": ("+", "success"),
+}
+_EDIT_MARK = ("✎", "accent")
+
+
+def mark_of(decision: Decision) -> tuple[str, str]:
+    """A decision's symbol, and its style."""
+    return _MARKS.get(decision.verb, _EDIT_MARK)
+
+
+def step_text(step: Step) -> str:
+    """Name a step in one line."""
+    match step:
+        case SafeFixes():
+            return counted(len(step.findings), "safe fix", "safe fixes")
+        case QueueEntry():
+            return step.cue.text
+        case Add():
+            return step.text
+        case Finding():
+            return step.diagnostic.message
+
+
+def list_row(step: Step, decision: Decision | None) -> Row:
+    """A step in the list: what was decided or else its main reason, its text, and its folder."""
+    if decision:
+        mark, style = mark_of(decision)
+        state = f"{mark} {decision.verb}"
+    else:
+        style = "muted"
+        state = f"· {_main_reason(step)}"
+    folder = folder_of_step(step)
+    text_style = "muted" if decision else ""
+    return Row(
+        [(step_text(step), text_style)],
+        [(f"{state:<30.30} ", style)],
+        [(label(folder) if folder else "", "muted")],
+    )
+
+
+def _main_reason(step: Step) -> str:
+    match step:
+        case SafeFixes():
+            return "Safe to apply"
+        case QueueEntry():
+            return step.reasons[0].title if step.reasons else "Not reviewed yet"
+        case Add():
+            return "Proposed: add"
+        case Finding():
+            return RULES[step.code].name
+
+
+def progress_row(progress: ReviewProgress) -> Row:
+    """The top line: the place in the queue, a bar, and the decisions by kind."""
+    total = len(progress.order) - 1
+    body: list[Span] = [("Review  ", "strong accent")]
+    if not total:
+        return Row(body)
+    place = f"{progress.position + 1:,} of {total:,}" if progress.position < total else "End"
+    filled = math.ceil((_BAR_CELLS - 1) * len(progress.decisions) / total)
+    filled += len(progress.decisions) == total  # Only then is the bar full.
+    body += [(f"{place}  ", "strong"), ("■" * filled, "success")]
+    body += [("·" * (_BAR_CELLS - filled), "muted")]
+    if progress.decisions:
+        body.append(f"  {len(progress.decisions):,} decided, not written yet")
+    return Row(body)
+
+
+def cue_rows(entry: QueueEntry, origin: str, progress: ReviewProgress) -> Iterator[Row]:
+    """A cue's card: its whole text, where it is, who added it, its fields, and what awaits it."""
+    yield Row([(entry.cue.text, "strong")], lines=_WHOLE)
+    place: list[Span] = [(folders.hook_name(entry.folder), "accent")]
+    fields = wording.details(entry.item)
+    if entry.item.priority is not None:
+        fields = [f"priority {wording.priority(entry.item)}", *fields]
+    yield Row(place, lines=4)
+    yield Row([(origin or "…", "muted")], lines=2)  # Its line is there before Git answers.
+    if fields:
+        yield Row([(" · ".join(fields), "muted")], lines=8)
+    if decision := progress.decisions.get(entry.cue):
+        yield decision_row(decision)
+    merges = (each for each in actions_in(progress.decisions.values()) if isinstance(each, Merge))
+    if count := sum(merge.into == entry.cue for merge in merges):
+        yield paragraph(f"⇐ You decided to merge {counted(count, 'cue')} into it", "warning")
+
+
+def decision_row(decision: Decision) -> Row:
+    mark, style = mark_of(decision)
+    return Row([(f"You decided: {decision.words}", style)], [(f"{mark} ", style)], lines=4)
+
+
+def addition_rows(addition: Add) -> Iterator[Row]:
+    yield Row([(addition.text, "strong")], lines=_WHOLE)
+    yield paragraph(folders.hook_name(addition.to), "accent")
+    for name, value in addition.values.items():
+        yield paragraph(f"{name} {inline_text(value)}", "muted")
+
+
+def finding_rows(finding: Finding) -> Iterator[Row]:
+    """The card of a finding that concerns no cue."""
+    yield Row([(_sentence(finding.diagnostic.message), "strong")], lines=_WHOLE)
+    yield paragraph(finding.diagnostic.place(folders.hook_name(finding.owner)), "accent")
+
+
+def safe_fixes_card(step: SafeFixes) -> Iterator[Row]:
+    yield paragraph(step_text(step), "strong")
+    yield paragraph("They remove only what is repeated or dead, so agents are asked the same.")
+
+
+def _safe_fix_rows(findings: Iterable[Finding]) -> Iterator[Row]:
+    """The safe fixes, by rule."""
+    by_rule: dict[str, list[Finding]] = {}
+    for finding in findings:
+        by_rule.setdefault(finding.code, []).append(finding)
+    for code, found in sorted(by_rule.items()):
+        yield Row([(RULES[code].name, "strong"), (f"  {code}", "muted")])
+        for finding in found[:_LISTED_FIXES]:
+            place = (label(finding.owner), "accent")
+            yield Row([_sentence(finding.diagnostic.message)], ["  "], [place], lines=3)
+        if more := len(found[_LISTED_FIXES:]):
+            yield Row([(f"and {more:,} more, which the preview shows", "muted")], ["  "])
+
+
+def reason_rows(step: Step) -> Iterator[Row]:
+    """All reasons for looking at a step, but for the proposal, which is shown apart."""
+    if isinstance(step, Finding):
+        yield from _finding_reason(step, step.diagnostic.message, with_message=False)
+    if isinstance(step, SafeFixes):
+        yield from _safe_fix_rows(step.findings)
+    if not isinstance(step, QueueEntry):
+        return
+    for finding in step.findings:
+        message = finding.diagnostic.message.replace(quoted(step.cue.text), "this cue", 1)
+        yield from _finding_reason(finding, message)
+    of_findings = {RULES[finding.code].name for finding in step.findings}
+    for reason in step.reasons:
+        if reason.kind is Kind.PROPOSAL or reason.title in of_findings:
+            continue
+        yield Row([_reason_text(reason, step)], ["• "], lines=6)
+    if not step.reasons:
+        yield paragraph("Nothing marks it as suspect. Is it still worth asking here?", "muted")
+
+
+def _reason_text(reason: Reason, entry: QueueEntry) -> str:
+    if entry.nearest and entry.nearest.cue.id in reason.text:  # An id means nothing on screen.
+        return f"Close to {quoted(entry.nearest.cue.text)} in {label(entry.nearest.cue.folder)}"
+    return _sentence(reason.text)
+
+
+def _finding_reason(finding: Finding, message: str, with_message: bool = True) -> Iterator[Row]:
+    rule = RULES[finding.code]
+    doubt = ", may be wrong" if finding.grade == "hint" else ""
+    title: list[Span] = [(rule.name, "warning strong"), (f"  {rule.code}{doubt}", "muted")]
+    text: Span = _sentence(message) if with_message else rule.why
+    yield Row(title, ["• "], lines=8, more=[[text]])
+
+
+def _sentence(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def suggestion_rows(suggested: Decision) -> Iterator[Row]:
+    """What accepting would do, each action with its reason."""
+    if isinstance(suggested.step, SafeFixes):
+        yield paragraph("Apply them all", "strong")
+        return
+    for action in suggested.actions:
+        yield from _action_rows(action)
+
+
+def _action_rows(action: Action) -> Iterator[Row]:
+    what = describe(action)
+    if isinstance(action, Reword):
+        what = f"Reword to: {action.text}"  # whole, since it is about to be written
+    elif isinstance(action, Add):
+        what = f"Add it to {folders.hook_name(action.to)}"
+    yield Row([(what, "strong")], lines=_WHOLE)
+    if action.reason:
+        yield Row([action.reason], lines=4)
+    if loss := lost_by(action):
+        yield paragraph(loss, "warning")
+
+
+def lost_by(action: Action) -> str:
+    """Say which folders would no longer be asked a question after a merge, if any."""
+    losing: tuple[str, ...] = ()
+    if isinstance(action, ApplyFix) and action.finding.fix:
+        losing = action.finding.fix.losing
+    elif isinstance(action, Merge) and not folders.contains(action.into.folder, action.cue.folder):
+        losing = (action.cue.folder,)
+    names = ", ".join(map(label, losing))
+    return f"Agents in {names} will no longer be asked this." if losing else ""
+
+
+def end_rows(progress: ReviewProgress, is_complete: bool) -> Iterator[Row]:
+    """The last page's card: what is decided and what is open, or that nothing waits."""
+    tally = Counter(decision.verb for decision in progress.decisions.values())
+    still_open = len(progress.undecided())
+    if tally:
+        yield paragraph(f"{counted(tally.total(), 'decision')}, not written yet", "strong")
+        spans: list[Span] = []
+        for verb, count in tally.most_common():
+            mark, style = _MARKS.get(verb, _EDIT_MARK)
+            spans += [(f"{mark} ", style), f"{count:,} {verb}   "]
+        yield Row(spans, lines=3)
+        yield paragraph("Enter previews them as one change, which you can undo.", "accent", True)
+    if still_open:
+        keys = f"{key_of('prune-back')} goes back, and {key_of('prune-many')} decides many at once"
+        yield paragraph(f"{still_open:,} not decided, and left for the next review: {keys}.")
+    if not tally and not still_open:
+        if is_complete:
+            yield paragraph("✔ No cues to review", "success strong")
+        else:
+            yield paragraph("No cues to review so far. The checks are still running.", "strong")
+
+
+def checked_rows(queue: ReviewQueue) -> Iterator[Row]:
+    """What was and was not checked, so that an empty queue promises no more than it knows."""
+    if queue.priority_remark:
+        yield Row([(queue.priority_remark, "warning")], [("⚠ ", "warning")], lines=4)
+    for title, phrases in ("Checked", queue.checked), ("Not checked", queue.not_checked):
+        yield heading(title)
+        yield from (Row([_sentence(phrase)], ["• "], lines=6) for phrase in phrases)
