@@ -35,12 +35,17 @@ def journal_root(folder: str) -> str:
 
 
 def walk_store(top: str, failed: Callable[[str, str], object]) -> Iterator[tuple[str, list[str]]]:
+    """Scan a store: as `list_store`, after clearing the cache of what has changed there."""
+    forget_changed(os.path.realpath(top))
+    return list_store(top, failed)
+
+
+def list_store(top: str, failed: Callable[[str, str], object]) -> Iterator[tuple[str, list[str]]]:
     """Yield each folder in order, with the paths in it that are named like memories."""
 
     def report(error: OSError) -> None:
         failed(error.filename, reason(error))
 
-    forget_changed(os.path.realpath(top))
     for folder, subfolders, files in os.walk(top, onerror=report):
         subfolders[:] = sorted(
             name

@@ -11,7 +11,7 @@ from memhooks_engine.core.files.reading import MAX_FILE_BYTES, decode
 from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.core.scanning import tracking
 from memhooks_engine.memories.reading import mif
-from memhooks_engine.memories.reading.locations import default_store, walk_store
+from memhooks_engine.memories.reading.locations import default_store, list_store
 from memhooks_engine.memories.reading.model import Memory, load_memory, read_memory
 from memhooks_engine.memories.reading.targets import Targets, real_names
 
@@ -133,7 +133,7 @@ def _above_namespace(folder: str) -> str:
 
 def files_under(folder: str) -> list[str]:
     """The memory files below `folder`."""
-    return [file for _, files in walk_store(folder, lambda *failure: None) for file in files]
+    return [file for _, files in list_store(folder, lambda *failure: None) for file in files]
 
 
 def _files_in_repository(repository: str) -> list[str]:

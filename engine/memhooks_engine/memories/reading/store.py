@@ -12,11 +12,15 @@ from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import Change
 from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.memories.reading import mif, places
-from memhooks_engine.memories.reading.locations import Projects, journal_root, projects_of
+from memhooks_engine.memories.reading.locations import (
+    Projects,
+    journal_root,
+    projects_of,
+    walk_store,
+)
 from memhooks_engine.memories.reading.model import Link, Memory, load_memory, read_memory
 from memhooks_engine.memories.reading.rules import OF_CODE_FILES, Violation
 from memhooks_engine.memories.reading.scopes import (
-    files_under,
     load_name,
     other_files_under,
     scopes_of,
@@ -214,7 +218,7 @@ def open_store(folder: str, repository: str | None) -> Store:
     """The memories under `folder`, read once."""
     folder = os.path.realpath(folder)
     root = journal_root(folder)
-    paths = files_under(folder)
+    paths = [file for _, files in walk_store(folder, lambda *failure: None) for file in files]
     memories = parallel_map(lambda path: load_memory(path, repository), paths)
     by_name = {folders.relative(root, memory.path) or memory.path: memory for memory in memories}
     return Store(root, repository, by_name, rest_of_store(folder))
