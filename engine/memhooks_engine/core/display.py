@@ -37,9 +37,10 @@ def escape_unsafe(json_text: str) -> str:
 def to_json(value: object, indent: int | None = None) -> str:
     """JSON that is safe to print in a terminal."""
     separators = None if indent else (",", ":")
-    return escape_unsafe(
-        json.dumps(value, indent=indent, separators=separators, ensure_ascii=False)
+    text = json.dumps(
+        value, indent=indent, separators=separators, ensure_ascii=False, check_circular=False
     )
+    return escape_unsafe(text)
 
 
 def shorten(text: str, limit: int = 60) -> str:

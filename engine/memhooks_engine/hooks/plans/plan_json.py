@@ -40,7 +40,7 @@ class _OwnFields(NamedTuple):
 def _own_fields(hook: Hook, position: int) -> _OwnFields:
     cue = hook.queries[position]
     own = _OwnFields({"source": hook.path, "query": query_text(Placed(hook, cue))}, {}, {})
-    for field in CUE_FIELDS:
+    for field in CUE_FIELDS if is_mapping(cue.value) else ():  # Most cues are only a text.
         value = field.value_in(cue.fields)
         if value is None:
             continue
