@@ -30,6 +30,7 @@ def small(folder, options):
     deepest = inputs.hooks(repo, 300)
     repo.commit()
     yield from commands.small_jobs(repo, deepest)
+    yield from interface.review_keys(repo)
 
 
 def memories(folder, options):

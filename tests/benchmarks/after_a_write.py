@@ -38,10 +38,17 @@ def _delete_a_cue(repo, terminal, number):
     return terminal.wait_for(f"{int(count) - 1} warning") - sent
 
 
-def _dismiss_a_finding(repo, terminal, number):
-    sent = _confirm(terminal, "gjx")
-    *_, count = re.findall(rb"of (\d+) findings ticked", terminal.output)
-    return terminal.wait_for(f"of {int(count) - 1} finding") - sent
+def _keep_a_cue(repo, terminal, number):
+    sent = _confirm(terminal, "GkK\r")
+    *_, count = re.findall(rb"\d+ of (\d+)", terminal.output)
+    return terminal.wait_for(f"1 of {int(count) - 1}") - sent
+
+
+def _agent_writes_a_note(repo, terminal, number):
+    *_, count = re.findall(rb"\d+ of (\d+)", terminal.output)
+    started = terminal.mark()
+    _add_repeated_cue(repo, f"{number}: moved to old_step{number} in PR 12 on 2026-03-01")
+    return terminal.wait_for(f"1 of {int(count) + 1}") - started
 
 
 def _job(name, repo, opening_key, write):
@@ -52,7 +59,7 @@ def _job(name, repo, opening_key, write):
         program = install.bin / "memhooks-tui"
         with Terminal(repo.root, size=(160, 70), env=env, program=program) as terminal:
             terminal.wait_for(FIRST_FRAME)
-            while not terminal.has_shown(r"\d findings"):
+            while not terminal.has_shown("to review"):
                 terminal.idle(0.1)
             rest(terminal)
             terminal.send(opening_key)
@@ -70,6 +77,6 @@ def _job(name, repo, opening_key, write):
 
 def jobs(repo):
     yield _job("An agent's write, to its row in the panes", repo, "2", _agent_writes)
-    yield _job("An agent's write, to its row in the prune review", repo, "p", _agent_writes)
+    yield _job("An agent's write, to the review's queue", repo, "p", _agent_writes_a_note)
     yield _job("The app's write, to the panes", repo, "2", _delete_a_cue)
-    yield _job("The app's write, to the prune review", repo, "p", _dismiss_a_finding)
+    yield _job("The app's write, to the review", repo, "p", _keep_a_cue)

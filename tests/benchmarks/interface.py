@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import os
+import statistics
 import time
 from pathlib import Path
 
@@ -72,3 +73,27 @@ def _outside_edit(repo, apps):
         return terminals[install.bin].wait_for(f"`{key}`") - started
 
     return run
+
+
+def review_keys(repo):
+    """From a decision's key until the next entry is drawn whole: the median of 40 cues."""
+
+    def at(size):
+        def run(install):
+            program = install.bin / "memhooks-tui"
+            with Terminal(repo.root, size=size, env=install.env, program=program) as terminal:
+                terminal.wait_for("to review")
+                terminal.send("p")
+                rest(terminal)
+                terminal.send("j")
+                seconds = []
+                for key in "Kd" * 20:
+                    terminal.idle(0.05)
+                    sent = terminal.send(key)
+                    seconds.append(terminal.wait_for_quiet(0.15) - sent)
+            return statistics.median(seconds)
+
+        return run
+
+    for width, height in (80, 24), (140, 40):
+        yield Job(f"The review's next entry, at {width}x{height}", at((width, height)), runs=1)

@@ -398,15 +398,10 @@ async def preview(screen: QueueScreen) -> None:
         return change
 
     async def closed(outcome: Outcome | None) -> None:
-        if outcome == "written" or isinstance(outcome, _NothingToWrite):
-            screen.progress.clear()
-            screen.say()
-            answered = proposals_answered(decisions)
-            with screen.explaining("The proposal"):
-                await asyncio.to_thread(lambda: settle(session.snapshot(), answered))
-                if isinstance(outcome, _NothingToWrite):
-                    screen.say(paragraph(str(outcome), "muted"))
-            await screen.follower.catch_up()
+        if outcome == "written":
+            await _start_afresh(screen, decisions)
+        elif isinstance(outcome, _NothingToWrite):
+            await _start_afresh(screen, decisions, paragraph(str(outcome), "muted"))
         elif outcome:
             screen.complain(outcome)
 
@@ -414,6 +409,17 @@ async def preview(screen: QueueScreen) -> None:
         await propose(screen, session, Intent(prepare), closed)
     except _NothingToWrite as outcome:
         await closed(outcome)
+
+
+async def _start_afresh(screen: QueueScreen, done: list[Decision], *message: Row) -> None:
+    """Take what is `done` out of the waiting proposal, and show what is left to review."""
+    screen.progress.clear()
+    screen.say(*message)
+    screen.is_settling = True
+    with screen.explaining("The proposal"):
+        await asyncio.to_thread(lambda: settle(screen.session.snapshot(), proposals_answered(done)))
+    await screen.follower.catch_up()
+    screen.is_settling = False
 
 
 async def fetch_model(screen: QueueScreen) -> None:

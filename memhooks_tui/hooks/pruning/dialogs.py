@@ -15,7 +15,6 @@ from memhooks_engine.hooks.pruning.steps import (
     Decision,
     SafeFixes,
     Step,
-    findings_of,
     folder_of_step,
     is_proposed,
     keeping,
@@ -87,8 +86,8 @@ def _batches(progress: ReviewProgress) -> Iterator[Batch]:
         everything = "all that your agent proposes" + (", and the safe fixes" if safe else "")
         yield accepting([*safe, *proposed], everything)
     unsuggested = [step for step in steps if not progress.suggestion(step)]
-    unsuspected = [step for step in unsuggested if not findings_of(step)]
-    yield kept(unsuspected, "all with no proposal or finding")
+    unsuspected = [step for step in unsuggested if not progress.open_findings(step)]
+    yield kept(unsuspected, "all with no proposal or open finding")
     yield accepting(steps, "all proposals and fixes")
     yield kept(steps, "all that are left")
 

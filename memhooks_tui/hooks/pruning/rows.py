@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from memhooks_engine.core.audit.findings import Finding
-from memhooks_engine.core.display import counted, quoted
+from memhooks_engine.core.display import counted, quoted, shorten
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.frontmatter.editing.rendering import inline_text
 from memhooks_engine.hooks.audit.registry import RULES
@@ -13,13 +13,13 @@ from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.pruning.actions import (
     Action,
     Add,
-    ApplyFix,
     Merge,
+    Move,
     Reword,
     describe,
 )
 from memhooks_engine.hooks.pruning.progress import ReviewProgress, actions_in
-from memhooks_engine.hooks.pruning.queue import Kind, QueueEntry, Reason, ReviewQueue
+from memhooks_engine.hooks.pruning.queue import Kind, QueueEntry, ReviewQueue
 from memhooks_engine.hooks.pruning.steps import Decision, SafeFixes, Step, folder_of_step
 from memhooks_tui.keys import key_of
 from memhooks_tui.widgets.rows import Row, Span, heading, label, paragraph
@@ -27,6 +27,7 @@ from memhooks_tui.widgets.rows import Row, Span, heading, label, paragraph
 _WHOLE = 400  # lines: enough for any cue
 _LISTED_FIXES = 8  # of one rule
 _BAR_CELLS = 12
+_STATE_COLUMNS = 28
 # By a decision's verb. The others are edits.
 _MARKS = {
     "keep": ("✔", "success"),
@@ -69,7 +70,7 @@ def list_row(step: Step, decision: Decision | None) -> Row:
     text_style = "muted" if decision else ""
     return Row(
         [(step_text(step), text_style)],
-        [(f"{state:<30.30} ", style)],
+        [(f"{shorten(state, _STATE_COLUMNS):<{_STATE_COLUMNS}} ", style)],
         [(label(folder) if folder else "", "muted")],
     )
 
@@ -169,18 +170,16 @@ def reason_rows(step: Step) -> Iterator[Row]:
         message = finding.diagnostic.message.replace(quoted(step.cue.text), "this cue", 1)
         yield from _finding_reason(finding, message)
     of_findings = {RULES[finding.code].name for finding in step.findings}
+    cited = {citation.text for finding in step.findings for citation in finding.citations}
     for reason in step.reasons:
         if reason.kind is Kind.PROPOSAL or reason.title in of_findings:
             continue
-        yield Row([_reason_text(reason, step)], ["• "], lines=6)
+        if not step.nearest or step.nearest.cue.id not in reason.text:
+            yield Row([_sentence(reason.text)], ["• "], lines=6)
+        elif (near := step.nearest.cue).text not in cited:  # Its id would mean nothing on screen.
+            yield Row([f"Close to {quoted(near.text)} in {label(near.folder)}"], ["• "], lines=6)
     if not step.reasons:
         yield paragraph("Nothing marks it as suspect. Is it still worth asking here?", "muted")
-
-
-def _reason_text(reason: Reason, entry: QueueEntry) -> str:
-    if entry.nearest and entry.nearest.cue.id in reason.text:  # An id means nothing on screen.
-        return f"Close to {quoted(entry.nearest.cue.text)} in {label(entry.nearest.cue.folder)}"
-    return _sentence(reason.text)
 
 
 def _finding_reason(finding: Finding, message: str, with_message: bool = True) -> Iterator[Row]:
@@ -195,13 +194,25 @@ def _sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-def suggestion_rows(suggested: Decision) -> Iterator[Row]:
+def suggestion_rows(suggested: Decision, progress: ReviewProgress) -> Iterator[Row]:
     """What accepting would do, each action with its reason."""
     if isinstance(suggested.step, SafeFixes):
         yield paragraph("Apply them all", "strong")
         return
     for action in suggested.actions:
         yield from _action_rows(action)
+        if isinstance(action, Merge) and not _stays_asked(action, progress):
+            loss = f"Agents in {label(action.cue.folder)} will no longer be asked this."
+            yield paragraph(loss, "warning")
+
+
+def _stays_asked(merge: Merge, progress: ReviewProgress) -> bool:
+    """Whether the surviving cue ends up at or above the merged one, by decision or proposal."""
+    survivor = progress.cues.get(merge.into)
+    decision = progress.decisions.get(merge.into)
+    planned = decision.actions if decision else survivor.proposed if survivor else ()
+    home = next((each.to for each in planned if isinstance(each, Move)), merge.into.folder)
+    return folders.contains(home, merge.cue.folder)
 
 
 def _action_rows(action: Action) -> Iterator[Row]:
@@ -213,19 +224,6 @@ def _action_rows(action: Action) -> Iterator[Row]:
     yield Row([(what, "strong")], lines=_WHOLE)
     if action.reason:
         yield Row([action.reason], lines=4)
-    if loss := lost_by(action):
-        yield paragraph(loss, "warning")
-
-
-def lost_by(action: Action) -> str:
-    """Say which folders would no longer be asked a question after a merge, if any."""
-    losing: tuple[str, ...] = ()
-    if isinstance(action, ApplyFix) and action.finding.fix:
-        losing = action.finding.fix.losing
-    elif isinstance(action, Merge) and not folders.contains(action.into.folder, action.cue.folder):
-        losing = (action.cue.folder,)
-    names = ", ".join(map(label, losing))
-    return f"Agents in {names} will no longer be asked this." if losing else ""
 
 
 def end_rows(progress: ReviewProgress, is_complete: bool) -> Iterator[Row]:
@@ -237,9 +235,13 @@ def end_rows(progress: ReviewProgress, is_complete: bool) -> Iterator[Row]:
         spans: list[Span] = []
         for verb, count in tally.most_common():
             mark, style = _MARKS.get(verb, _EDIT_MARK)
-            spans += [(f"{mark} ", style), f"{count:,} {verb}   "]
+            spans += [
+                (f"{mark} ", style),
+                "the safe fixes   " if verb == "apply" else f"{count:,} to {verb}   ",
+            ]
         yield Row(spans, lines=3)
-        yield paragraph("Enter previews them as one change, which you can undo.", "accent", True)
+        preview = f"{key_of('prune-preview')} previews them as one change, which you can undo."
+        yield paragraph(preview, "accent", gap=True)
     if still_open:
         keys = f"{key_of('prune-back')} goes back, and {key_of('prune-many')} decides many at once"
         yield paragraph(f"{still_open:,} not decided, and left for the next review: {keys}.")

@@ -27,6 +27,7 @@ from memhooks_tui.widgets.themes import FOCUSED
 
 _PROGRESS_SECONDS = 0.25
 _NOTICES_SHOWN = 2
+_ROOM_FOR_ALL_KEYS = 55  # columns of the other cue's border
 _LINES_BESIDE = 4  # the most that a cue takes at half the width
 
 
@@ -49,6 +50,7 @@ class StepList(RowList[Hashable], can_focus=False):
     def __init__(self, progress: ReviewProgress) -> None:
         super().__init__("steps")
         self._progress = progress
+        self.border_title = "Queue · the most suspect first"
 
     def draw(self, item: Hashable) -> Row:
         if step := self._progress.steps.get(item):
@@ -98,6 +100,7 @@ class QueueScreen(Dialog[None]):
         self.read_only = main.session.read_only
         self.chosen_other: OtherCue | None = None  # in place of the usual one, for this step
         self.doubted: object = None  # the decisions whose clash is being warned of
+        self.is_settling = False  # A proposal that was just carried out looks stale meanwhile.
         self._shown_key: Hashable = None
         self._message: list[Row] = []
         self._notices: list[str] = []
@@ -128,13 +131,17 @@ class QueueScreen(Dialog[None]):
         self.follower.changed.subscribe(self, self._queue_changed, immediate=True)
         self.set_interval(_PROGRESS_SECONDS, self._show_status)
         self._notices = list(self.follower.proposal.notices)
+        if (queue := self.progress.queue) and queue.priority_remark and self.progress.step:
+            self._message = [paragraph(queue.priority_remark, "muted")]
         self.show_step()
 
     def on_resize(self) -> None:
+        self.show_step()
         self.call_after_refresh(self._list.follow)
 
     def _queue_changed(self, notices: list[str]) -> None:
-        self._notices += notices
+        if not self.is_settling:
+            self._notices += notices
         self.show_step()
 
     @property
@@ -200,7 +207,8 @@ class QueueScreen(Dialog[None]):
         decided = [rows.decision_row(decision)] if decision else []
         match step:
             case QueueEntry():
-                self._card.fill(self._cue_rows(step), "This cue")
+                merge = self._border_keys({"prune-merge": "merge into the other cue"})
+                self._card.fill(self._cue_rows(step), "This cue", merge)
             case Add():
                 self._card.fill([*rows.addition_rows(step), *decided], "A new cue")
             case Finding():
@@ -225,13 +233,16 @@ class QueueScreen(Dialog[None]):
         self._other.styles.column_span = 2 if is_long else 1
         self._suggestion.styles.dock = "bottom" if is_long else "none"
         if other:
-            hints = self.hints_for(
-                **{"prune-absorb": "merge it in", "prune-visit": "go", "prune-nearest": "next"}
-            )
-            keys = " · ".join(f"{hint.key} {hint.label}" for hint in hints)
+            labels = {"prune-absorb": "merge it here", "prune-nearest": "show another"}
+            if half >= _ROOM_FOR_ALL_KEYS:
+                labels["prune-visit"] = "go to it"
+            keys = self._border_keys(labels)
             self._other.fill(self._cue_rows(self.progress.cues[other.cue]), other.title, keys)
         else:
             self._other.fill([])
+
+    def _border_keys(self, labels: dict[str, str]) -> str:
+        return " · ".join(f"{hint.key} {hint.label}" for hint in self.hints_for(**labels))
 
     def _cue_rows(self, entry: QueueEntry) -> Iterator[Row]:
         return rows.cue_rows(entry, self.follower.origins.get(entry.cue, ""), self.progress)
@@ -253,7 +264,7 @@ class QueueScreen(Dialog[None]):
         title = "Your agent proposes" if is_proposed(suggested.step) else "Suggested fix"
         if not self.read_only:
             title += f" · {key_of('prune-accept')} accepts"
-        self._suggestion.fill(rows.suggestion_rows(suggested), title)
+        self._suggestion.fill(rows.suggestion_rows(suggested, self.progress), title)
 
     def _show_status(self) -> None:
         shown = self._notices[:_NOTICES_SHOWN]
@@ -295,7 +306,10 @@ class QueueScreen(Dialog[None]):
         if self.read_only:
             deciding = [Hint("Read-only:", "you can look, but not decide", "")]
         self._deciding_keys.update(deciding)
-        moving = self.hints_for("prune-skip", "prune-back", "prune-undo", "prune-many")
+        self._deciding_keys.display = bool(deciding)
+        moving = self.hints_for("prune-skip") if self.progress.key != END else []
+        moving += self.hints_for("prune-back") if self.progress.position else []
+        moving += self.hints_for("prune-undo", "prune-many")
         moving += [*self.hints_for("prune-preview"), Hint("Esc", "Close", "cancel")]
         self._moving_keys.update(moving + self.hints_for("prune-help"))
 

@@ -55,7 +55,7 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
 
     def _queue_changed(self, notices: list[str]) -> None:
         self.show_activity()
-        if notices and self.is_current:
+        if notices and self.is_active:
             more = f" (and {len(notices) - 1:,} more like this)" if notices[1:] else ""
             text = printable(notices[0] + more)
             self.notify(text, title="Review", severity="warning", markup=False)

@@ -9,6 +9,7 @@ from memhooks_engine.core.audit.dismissals import dismiss
 from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.display import counted
 from memhooks_engine.core.files.changes import Change
+from memhooks_engine.hooks.audit.groups import SAME
 from memhooks_engine.hooks.audit.kept_cues import folder_of
 from memhooks_engine.hooks.pruning.actions import (
     Action,
@@ -27,15 +28,17 @@ from memhooks_engine.hooks.pruning.steps import (
     Decision,
     SafeFixes,
     Step,
+    cited_entries,
     findings_of,
     folder_of_step,
+    group_merges,
     step_key,
     steps_of,
-    suggestion,
 )
 from memhooks_engine.hooks.reading.sources import HookSource
 
 END = "end"  # the place after the last step
+_TAKING = (Delete, Merge, Move, Reword)  # After these, no finding cites the cue as it did.
 
 
 class ReviewProgress:
@@ -75,7 +78,38 @@ class ReviewProgress:
         return [self.steps[key] for key in keys]
 
     def suggestion(self, step: Step) -> Decision | None:
-        return suggestion(step, self.source, self.cues)
+        """What accepting means at a step: the proposal or, failing that, a finding's usual fix."""
+        if isinstance(step, SafeFixes):
+            return Decision(step)
+        if isinstance(step, Add):
+            return Decision(step, (step,))
+        if isinstance(step, QueueEntry) and step.proposed:
+            return Decision(step, tuple(step.proposed))
+        for finding in self.open_findings(step):
+            if finding.code == SAME and isinstance(step, QueueEntry):
+                if merge := next(group_merges(step, finding, self.source, self.cues), None):
+                    return merge
+            elif finding.fix:
+                return Decision(step, (ApplyFix(finding),))
+        return None
+
+    def open_findings(self, step: Step) -> list[Finding]:
+        """The findings of a step, less those that decisions about other cues have overtaken."""
+        own = step_key(step)
+
+        def is_open(finding: Finding) -> bool:
+            cited = [entry.cue for entry in cited_entries(finding, self.source.root, self.cues)]
+            others = [cue for cue in cited if cue != own]
+            taken = [cue for cue in others if self._is_taken(cue)]
+            if finding.code == SAME:  # A group lasts while its best cue and one more do.
+                return len(taken) < len(others) and cited[0] not in taken
+            return not taken
+
+        return list(filter(is_open, findings_of(step)))
+
+    def _is_taken(self, cue: Cue) -> bool:
+        actions = decision.actions if (decision := self.decisions.get(cue)) else ()
+        return any(isinstance(action, _TAKING) for action in actions)
 
     def take_queue(self, queue: ReviewQueue, source: HookSource) -> list[str]:
         """Follow a new queue of the hooks `source`. Returns a notice for each dropped decision."""
@@ -200,7 +234,7 @@ class ReviewProgress:
         groups = [{owned[position][0] for position in clash.positions} for clash in found]
 
         # A fix is looked for again in the end, and is not found if another action took its cue.
-        taken = {a.cue: key for key, a in owned if isinstance(a, Delete | Merge | Move | Reword)}
+        taken = {a.cue: key for key, a in owned if isinstance(a, _TAKING)}
         for key, action in owned:
             for cited in action.finding.citations if isinstance(action, ApplyFix) else ():
                 cue = Cue(folder_of(self.source.root, cited), cited.text)

@@ -140,23 +140,6 @@ def edits_in(decision: Decision | None) -> list[Action]:
     return [each for each in decision.actions if isinstance(each, Reword | Move | SetFields)]
 
 
-def suggestion(step: Step, source: HookSource, cues: Mapping[Cue, QueueEntry]) -> Decision | None:
-    """What accepting means at a step: the proposal or, failing that, a finding's usual fix."""
-    if isinstance(step, SafeFixes):
-        return Decision(step)
-    if isinstance(step, Add):
-        return Decision(step, (step,))
-    if isinstance(step, QueueEntry) and step.proposed:
-        return Decision(step, tuple(step.proposed))
-    for finding in findings_of(step):
-        if finding.code == SAME and isinstance(step, QueueEntry):
-            if merge := next(_group_merges(step, finding, source, cues), None):
-                return merge
-        elif finding.fix:
-            return Decision(step, (ApplyFix(finding),))
-    return None
-
-
 class TypedFix(NamedTuple):
     """A fix that needs a text before it can be a decision."""
 
@@ -170,7 +153,7 @@ def all_fixes(
     """Every fix that the findings of a step offer."""
     for finding in findings_of(step):
         if finding.code == SAME and isinstance(step, QueueEntry):
-            yield from _group_merges(step, finding, source, cues)
+            yield from group_merges(step, finding, source, cues)
             continue
         for fix in finding.fixes:
             if fix.blank:
@@ -185,7 +168,7 @@ def cited_entries(finding: Finding, root: str, cues: Mapping[Cue, QueueEntry]) -
     return [cues[cue] for cue in cited if cue in cues]
 
 
-def _group_merges(
+def group_merges(
     entry: QueueEntry, finding: Finding, source: HookSource, cues: Mapping[Cue, QueueEntry]
 ) -> Iterator[Decision]:
     """Merge one cue into the best of its group, which stays or moves up to a hook above both.
