@@ -176,3 +176,30 @@ def test_hints_count_only_when_strict_and_are_never_applied(shop):
     (result,) = json.loads(shop.run("audit", "--format=sarif", *only).stdout)["runs"][0]["results"]
     assert (result["level"], result["properties"]) == ("note", {"tags": ["hint"]})
     assert "title=MX213 (hint)::" in shop.run("audit", "--format=github", *only).stdout
+
+
+def test_history_that_was_read_in_part_gives_the_latest_loss(repo):
+    """Each audit reads only back to its name, so the cache has gaps that the next one meets."""
+
+    def commit(subject, *names):
+        repo.write("code.py", "".join(f"def {name}(): ...\n" for name in names))
+        repo.git("add", "code.py")
+        repo.git("commit", "-qm", subject)
+
+    def message_about(name):
+        repo.hook(".", cues(f"Why is {name} slow?"))
+        done = repo.run("audit", "--select", "MX213", "--format", "json")
+        assert done.stderr == ""
+        (finding,) = json.loads(done.stdout)
+        return finding["message"]
+
+    commit("Start", "old_job", "mid_job", "new_job")
+    commit("First loss", "mid_job", "new_job")
+    commit("Second loss", "new_job")
+    assert "Second loss" in message_about("mid_job")
+    commit("Comeback", "mid_job", "new_job")
+    commit("Third loss", "new_job")
+    commit("Fourth loss")
+    assert "Fourth loss" in message_about("new_job")
+    assert "Third loss" in message_about("mid_job")
+    assert "First loss" in message_about("old_job")
