@@ -28,9 +28,9 @@ def test_setup_previews_then_saves_and_keeps_the_rest(repo, server):
     write_settings(before)
     repo.hook(".", cues("Why?", "When?") + "sensitivity: internal\n")
     options = ["setup", "hindsight", "--address", server.address, "--bank", "ferry"]
-    preview = repo.run(*options)
+    preview = repo.run(*options, "--tag", "typo")
     assert 'bank = "ferry"' in preview.stdout and settings_file().read_text() == before
-    assert "2 cues will not be asked" in preview.stderr and "found no memory" in preview.stderr
+    assert "2 cues will not be asked" in preview.stderr and "check your tags" in preview.stderr
     repo.run(*options, "--apply")
     repo.run("setup", "hindsight", "--sensitivity", "internal", "--memories-for-agents", "--apply")
     assert read_connection(repo.root) == Connection(

@@ -25,7 +25,7 @@ from memhooks_engine.recall.remote import RemoteBackend
 from memhooks_engine.recall.runner import RecallRunner
 
 # A trial sends nothing from the repository.
-_TRIAL = RecallRequest("What was decided about this project?")
+_TRIAL = RecallRequest("What was decided about this project?", settings={"mem0": {"threshold": 0}})
 
 
 def try_connection(connection: Connection, root: str) -> list[str]:
@@ -34,8 +34,11 @@ def try_connection(connection: Connection, root: str) -> list[str]:
     if not isinstance(backend, RemoteBackend):
         return []
     warnings = _unhonoured_in_repository(backend, root)
-    if not RecallRunner(backend).ask(_TRIAL).memories:
-        warnings.insert(0, f"{backend.source} answers, but a trial search found no memory there")
+    answer = RecallRunner(backend).ask(_TRIAL)
+    # A wrong bank or collection fails, but a wrong tag or filter only finds nothing.
+    if not answer.memories and (connection.tags or connection.filters):
+        narrowing = "tags" if connection.tags else "filters"
+        warnings.append(f"a trial found no memory; if cues find none, check your {narrowing}")
     return warnings
 
 
