@@ -217,3 +217,56 @@ def test_the_same_line_of_guidance_changed_in_two_ways_is_marked_alone():
     sides = (hook_text(cues("A?"), f"First.\n\n{word}\n") for word in ("old", "mine", "other"))
     marked = "First.\n\n<<<<<<< ours\nmine\n=======\nother\n>>>>>>> theirs\n"
     assert merged(*sides) == hook_text(cues("A?"), marked)
+
+
+FOR_A, FOR_B = "{query: Who?, when: {roles: [a]}}", "{query: Who?, when: {roles: [b]}}"
+URGENT_A, URGENT_B = (cue.replace("Who?", "Who?, priority: 0.9") for cue in (FOR_A, FOR_B))
+FIRM, FRUIT = "{name: Apple, type: ORG}", "{name: Apple, type: FOOD}"
+
+
+@pytest.mark.parametrize(
+    ("base", "ours", "theirs"),
+    [
+        (cues(FOR_A, FOR_B), cues(FOR_B), cues(URGENT_A, FOR_B)),
+        (cues(FOR_A, FOR_B), cues(URGENT_B), cues(URGENT_A, FOR_B)),
+        (cues(FOR_A, FOR_B), cues(URGENT_B), cues(FOR_A)),
+        (
+            f"entities: [{FIRM}, {FRUIT}]\n",
+            f"entities: [{FRUIT}]\n",
+            f"entities: [{{name: Apple, type: ORG, salience: 0.9}}, {FRUIT}]\n",
+        ),
+    ],
+)
+def test_an_edit_of_a_deleted_entry_never_lands_on_its_namesake(base, ours, theirs):
+    for sides in (ours, theirs), (theirs, ours):
+        assert merge_file("", Versions(*map(hook_text, (base, *sides)))).open
+
+
+@pytest.mark.parametrize(
+    ("base", "ours", "theirs", "wanted"),
+    [
+        ([FOR_A, FOR_B], [FOR_B], [FOR_A, URGENT_B], [URGENT_B]),
+        ([FOR_A, FOR_B], [FOR_B, FOR_A], [URGENT_A, FOR_B], [FOR_B, URGENT_A]),
+        ([FOR_B], [FOR_A, FOR_B], [URGENT_B], [FOR_A, URGENT_B]),
+        (
+            [FOR_A, FOR_B, "X?"],
+            [URGENT_A, URGENT_B, "X?"],
+            [FOR_A, FOR_B, "X?", "Y?"],
+            [URGENT_A, URGENT_B, "X?", "Y?"],
+        ),
+        ([], [FOR_A, FOR_B], [FOR_B], [FOR_A, FOR_B]),
+    ],
+)
+def test_an_edit_stays_with_its_own_entry_among_namesakes(base, ours, theirs, wanted):
+    for sides in (ours, theirs), (theirs, ours):
+        yamls = (cues(*side) if side else "" for side in (base, *sides))
+        assert merged_yaml(*yamls) == hook_text(cues(*wanted))
+
+
+def test_an_error_that_broken_yaml_was_hiding_does_not_refuse_a_choice():
+    base = hook_text("scope: a\ntags: [t]\n" + cues("query: A?"))
+    ours = hook_text("scope: [b\ntags: [t]\n" + cues("quer: A?"))
+    versions = Versions(base, ours, base.replace("scope: a", "scope: c"))
+    (conflict,) = merge_file("", versions).open
+    result = merge_file("", versions, {conflict: "theirs"})
+    assert (result.open, result.text) == ([], ours.replace("[b", "c"))

@@ -1,10 +1,11 @@
 """Lining up the entries of three versions of a list or mapping, by their names.
 
 Only an equal name makes two entries the same one. An entry that was reworded is therefore one
-deleted and one added, and no other side's edit can land on it.
+deleted and one added, and no other side's edit can land on it. Entries that share a name are
+told apart by their contents.
 """
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import NamedTuple, TypeAlias
 
@@ -21,6 +22,13 @@ class Places(NamedTuple):
     theirs: int | None
 
 
+class Entry(NamedTuple):
+    """An entry of a list, as far as pairing looks at it."""
+
+    name: Hashable
+    contents: Hashable
+
+
 def numbered(names: Iterable[Hashable]) -> list[Key]:
     """Make a key of each name, so that repeated names stay apart."""
     seen = Counter[Hashable]()
@@ -29,6 +37,68 @@ def numbered(names: Iterable[Hashable]) -> list[Key]:
         keys.append((name, seen[name]))
         seen[name] += 1
     return keys
+
+
+def keyed(
+    base: Sequence[Entry], ours: Sequence[Entry], theirs: Sequence[Entry]
+) -> tuple[list[Key], list[Key], list[Key]]:
+    """The keys of each version's entries. An entry has one key in all versions that hold it."""
+    base_keys = numbered(entry.name for entry in base)
+    in_base = dict(zip(base_keys, base, strict=True))
+    used = Counter(entry.name for entry in base)
+
+    def with_new_keys(known: dict[int, Key], entries: Sequence[Entry]) -> list[Key]:
+        keys = []
+        for place, entry in enumerate(entries):
+            if place in known:
+                keys.append(known[place])
+            else:
+                keys.append((entry.name, used[entry.name]))
+                used[entry.name] += 1
+        return keys
+
+    our_keys = with_new_keys(_recognised(dict(enumerate(ours)), in_base), ours)
+    we_added = {key: entry for key, entry in zip(our_keys, ours, strict=True) if key not in in_base}
+    known = _recognised(dict(enumerate(theirs)), in_base)
+    they_added = {place: entry for place, entry in enumerate(theirs) if place not in known}
+    known |= _recognised(they_added, we_added)
+    return base_keys, our_keys, with_new_keys(known, theirs)
+
+
+def _recognised(entries: dict[int, Entry], earlier: dict[Key, Entry]) -> dict[int, Key]:
+    """By position, the key of each of `entries` that is one of the `earlier` ones.
+
+    It is if the two are equal, or else if each is the only one left with that name. Where several
+    are left, nothing says which became which, so they count as deleted and added.
+    """
+    found: dict[int, Key] = {}
+    # Of several equal entries, each is first taken for the one in its own place.
+    names = numbered(entry.name for entry in entries.values())
+    for (place, entry), key in zip(entries.items(), names, strict=True):
+        if earlier.get(key) == entry:
+            found[place] = key
+
+    taken = set(found.values())
+    free: dict[Entry, deque[Key]] = {}
+    for key, entry in earlier.items():
+        if key not in taken:
+            free.setdefault(entry, deque()).append(key)
+    changed: dict[Hashable, list[int]] = {}
+    for place, entry in entries.items():
+        if place in found:
+            continue
+        if free.get(entry):
+            found[place] = free[entry].popleft()
+        else:
+            changed.setdefault(entry.name, []).append(place)
+
+    left: dict[Hashable, list[Key]] = {}
+    for entry, keys in free.items():
+        left.setdefault(entry.name, []).extend(keys)
+    for name, places in changed.items():
+        if len(places) == len(left.get(name, ())) == 1:
+            found[places[0]] = left[name][0]
+    return found
 
 
 def paired(base: Sequence[Key], ours: Sequence[Key], theirs: Sequence[Key]) -> list[Places]:

@@ -8,11 +8,20 @@ from typing import NamedTuple, TypeAlias
 
 from memhooks_engine.core.display import quoted, to_json
 from memhooks_engine.core.merging.conflicts import Chooser, Edited, OpenItem
-from memhooks_engine.core.merging.pairing import Key, Places, numbered, paired, possible_rewordings
+from memhooks_engine.core.merging.pairing import (
+    Entry,
+    Key,
+    Places,
+    keyed,
+    numbered,
+    paired,
+    possible_rewordings,
+)
 from memhooks_engine.core.merging.rules import Field, MergeRules
 from memhooks_engine.core.values import (
     Fields,
     Value,
+    identity,
     is_list,
     is_mapping,
     list_or_empty,
@@ -106,7 +115,8 @@ class _Merger:
         self, base: list[Value], ours: list[Value], theirs: list[Value], at: _Location
     ) -> Merged:
         sides = base, ours, theirs
-        old, left, right = (dict(zip(self._keys(side, at), side, strict=True)) for side in sides)
+        keys = keyed(*(self._entries(side, at) for side in sides))
+        old, left, right = (dict(zip(keys[n], sides[n], strict=True)) for n in range(3))
         left_was = self._rewordings(old, left, right, at)
         right_was = self._rewordings(old, right, left, at)
         left_keys = [left_was.get(key, key) for key in left]
@@ -132,8 +142,11 @@ class _Merger:
             [(places, Merged(ABSENT) if places in surplus else part) for places, part in parts],
         )
 
-    def _keys(self, items: list[Value], at: _Location) -> list[Key]:
-        return numbered(self._rules.name_of(at.field, item) for item in items)
+    def _entries(self, items: list[Value], at: _Location) -> list[Entry]:
+        return [
+            Entry(self._rules.name_of(at.field, item), identity(self._long_form(item, at)))
+            for item in items
+        ]
 
     def _item_location(self, key: Key, at: _Location) -> _Location:
         name, copy = key

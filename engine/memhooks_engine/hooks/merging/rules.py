@@ -97,8 +97,11 @@ class HookRules(MergeRules):
         result = read_hook(folders.ROOT, "", merged)
         if not result.errors:
             return ""
+        sides = [read_hook(folders.ROOT, "", text) for text in (ours, theirs)]
+        if not all(side.parsed for side in sides):  # Broken YAML hides a side's other errors.
+            return ""
         known = Counter[str]()
-        for side in (read_hook(folders.ROOT, "", text) for text in (ours, theirs)):
+        for side in sides:
             if side.schema == result.schema:  # What is an error here was right in a legacy hook.
                 known |= Counter(error.code for error in side.errors)
         added = Counter(error.code for error in result.errors) - known
