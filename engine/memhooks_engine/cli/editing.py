@@ -57,7 +57,9 @@ def note(arguments: Namespace) -> int:
         raise UsageError('give the cue\'s text once, as in: memhooks note "Why do we retry twice?"')
     text = arguments.query if arguments.text is None else arguments.text
     result = api.write_note(_given_fields(text, arguments), arguments.cwd)
-    say(f"Updated {result.hook}" if result.changed else f"Already in {result.hook}")
+    say(f"Updated {result.hook}")  # Scripts for the reference expect this after every note.
+    if not result.changed:
+        complain("warning: the hook had this cue already, so nothing was written")
     return report(result)
 
 
