@@ -25,6 +25,7 @@ _CANDIDATES = 3  # earlier passages that are compared with each one
 _LEAD = 200  # characters
 _FIRST_WORDS = 8  # Passages that begin with the same ones are compared.
 _FEWEST_WORDS = 3  # A shorter text says nothing without its title.
+_MOST_IN_A_NEGATION = 3  # words, as in "ne … pas encore"
 _SENTENCE_END = re.compile(r"[.?!] ")
 _OPENING = 1000  # characters; more than the model reads
 _PREFIX = 6  # letters that two forms of a word share, as Postgres and PostgreSQL do
@@ -53,7 +54,30 @@ def disagreement(one: Passage, other: Passage) -> str:
         disagreement_of_texts(one.text, other.text)
         or disagreement_of_texts(*whole)
         or _one_word_replaced(one.text, other.text)
+        or _few_words_added(one.text, other.text)
     )
+
+
+def has_same_words(one: str, other: str) -> bool:
+    """Whether two texts differ at most in case, punctuation, endings and words like "the"."""
+    return [word.stem for word in words_in(one)] == [word.stem for word in words_in(other)]
+
+
+def _few_words_added(one: str, other: str) -> str:
+    """No list knows every language's negations, so a few words that one text adds are shown."""
+    shorter, longer = sorted((words_in(one), words_in(other)), key=len)
+    if len(longer) - len(shorter) > _MOST_IN_A_NEGATION:
+        return ""
+    added = []
+    matched = 0
+    for word in longer:
+        if matched < len(shorter) and word.stem == shorter[matched].stem:
+            matched += 1
+        elif word.stem not in FRAME:
+            added.append(word.written)
+    if not added or matched < len(shorter):
+        return ""
+    return f"only one says {listed(added, quoted)}"
 
 
 def _one_word_replaced(one: str, other: str) -> str:

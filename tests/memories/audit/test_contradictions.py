@@ -19,6 +19,9 @@ PAIRS = [
     ("Logs", "We keep the logs for days.", "Logs", "We keep the logs for 30 days.", "only one"),
     ("Gzip", "Gzip is enabled on the proxy.", "Gzip", "Gzip is disabled on the proxy.", "`enabled`"),
     ("Logs", "We keep logs for twenty days.", "Logs", "We keep logs for thirty days.", "`thirty`"),
+    ("Freitag", "Wir liefern am Freitag aus.", "Freitag", "Wir liefern am Freitag nicht aus.", "only one says `nicht`"),
+    ("Vendredi", "Nous ne livrons pas le vendredi.", "Vendredi", "Nous livrons le vendredi.", "`pas`"),
+    ("Deploys", "We deploy on Fridays.", "Deploys", "We hardly deploy on Fridays.", "`hardly`"),
     ("Steps", f"{LONG * 15} We log it.", "Steps", f"{LONG * 15} We never log it.", "a negation"),
 ]  # fmt: skip
 
@@ -56,3 +59,15 @@ def test_a_negation_or_a_number_is_a_possible_contradiction(findings, pair):
 )
 def test_the_same_negation_or_number_in_other_words_is_none(findings, text, other):
     assert [finding.code for finding in findings("Rule", text, "Rule", other)] == ["MM205"]
+
+
+def test_only_the_same_words_in_the_same_order_are_called_the_same(findings):
+    text = "The gateway calls the ledger before it writes the cache."
+    (swapped,) = findings(
+        "Order", text, "Order", "The ledger calls the gateway before it writes the cache."
+    )
+    assert "see whether they agree" in swapped.diagnostic.message
+    (same,) = findings(
+        "Order", text, "Order", "A gateway calls a ledger, before it writes a cache!"
+    )
+    assert "has the same words as" in same.diagnostic.message

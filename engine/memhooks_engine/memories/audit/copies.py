@@ -14,6 +14,7 @@ from memhooks_engine.similarity.restatements import (
     Restatements,
     alike_by_words,
     disagreement,
+    has_same_words,
 )
 
 _TELLING_LENGTH = 60  # A shorter text, such as "TODO", is a copy only under the same title.
@@ -43,7 +44,7 @@ def copies(context: StoreContext) -> Iterator[Finding]:
             # The texts are the same, but the titles may still disagree.
             how = disagreement(entry.passage, original.passage._replace(text=entry.passage.text))
             if not how:
-                yield _copy(context, COPY, entry.memory, original.memory)
+                yield _copy(context, COPY, entry, original)
             elif not _are_distinct(context, entry.memory, original.memory):
                 yield _contradiction(context, entry.memory, original.memory, how)
         if restatements := context.restatements:
@@ -64,7 +65,7 @@ def _near_copies(
             if how := disagreement(passage, older_passage):
                 yield _contradiction(context, memory, older, how)
             else:
-                yield _copy(context, NEAR_COPY, memory, older)
+                yield _copy(context, NEAR_COPY, project[number], project[older_number])
             break
 
 
@@ -80,14 +81,20 @@ def _are_distinct(context: StoreContext, one: Memory, other: Memory) -> bool:
     )
 
 
-def _copy(context: StoreContext, rule: StoreRule, memory: Memory, older: Memory) -> Finding:
+def _copy(context: StoreContext, rule: StoreRule, entry: _Entry, original: _Entry) -> Finding:
+    memory = entry.memory
+    older = original.memory
     name_of = context.store.name_of
-    verb = "repeats" if rule is COPY else "seems to say the same as"
     fixes = (
         context.fix("Merge it into the older one", merging.merge, memory, name_of(older)),
         context.fix("Merge the older one into it", merging.merge, older, name_of(memory)),
     )
-    message = f"it {verb} {context.named(older)}"
+    if rule is COPY:
+        message = f"it repeats {context.named(older)}"
+    elif has_same_words(entry.passage.text, original.passage.text):
+        message = f"it has the same words as {context.named(older)}"
+    else:
+        message = f"it is much like {context.named(older)}; read both to see whether they agree"
     return context.finding(rule, memory, "title", older.title, message, *fixes, other=older)
 
 
@@ -119,7 +126,8 @@ NEAR_COPY = StoreRule(
     "Near-copy of a memory",
     grade="hint",
     why=(
-        "An older memory of the project seems to say the same in other words. Memories that are "
+        "An older memory of the project is much like it. Unless the two have the same words in "
+        "the same order, that is no proof that they agree, so read both. Memories that are "
         "linked, that name different things, or that tell of different days are left alone. "
         "Without the sentence model, only those with one title or one text are compared."
     ),
@@ -133,7 +141,8 @@ CONTRADICTION = StoreRule(
     grade="hint",
     why=(
         "An older memory of the project says much the same, but the two differ by a negation, a "
-        "number, an opposite or a single word. Read both. Then link them as a conflict, let one "
+        "number, an opposite, a single word, or up to three words that only one has. "
+        "Read both. Then link them as a conflict, let one "
         "supersede the other, or archive one. Memories that are linked are left alone."
     ),
     find=copies,

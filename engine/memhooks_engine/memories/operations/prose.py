@@ -12,8 +12,7 @@ from memhooks_engine.core.frontmatter.editing.operations import Splice, apply_sp
 from memhooks_engine.core.lines import newline_of
 from memhooks_engine.memories.operations.rewriting import heading_span
 from memhooks_engine.memories.reading.body import prose_in
-from memhooks_engine.similarity.restatements import disagreement_of_texts
-from memhooks_engine.similarity.words import words_in
+from memhooks_engine.similarity.restatements import disagreement_of_texts, has_same_words
 
 _Path = tuple[str, ...]  # the headings above some text, outermost first
 
@@ -100,7 +99,7 @@ def _has_same_words(one: str, other: str) -> bool:
     """But for case, punctuation, endings and words like "the". In markup, every sign counts."""
     if _MARKUP.findall(one) != _MARKUP.findall(other) or "```" in one or "~~~" in one:
         return False
-    return [word.stem for word in words_in(one)] == [word.stem for word in words_in(other)]
+    return has_same_words(one, other)
 
 
 def _nearest(path: _Path, ends: dict[_Path, int]) -> _Path:
