@@ -109,3 +109,19 @@ def test_a_deleted_memory_leaves_the_words_of_an_html_link(shop):
     shop.write(NOTE, memory(3, "Note", '<a href="../decisions/boxes.memory.md">sizes</a>'))
     applied(shop, operations.delete, [BOXES])
     assert read(shop, NOTE) == memory(3, "Note", "<a>sizes</a>")
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("[[#Boxes]]", "[[#Big parcels]]"),
+        ("[[#Boxes|Boxes]] [[#Prices]]", "[[#Big parcels|Big parcels]] [[#Prices]]"),
+        ("[top](#boxes) `[[#Boxes]]`", "[top](#big-parcels) `[[#Boxes]]`"),
+    ],
+)
+def test_a_link_to_the_own_title_follows_a_new_title(shop, before, after):
+    shop.write(BOXES, memory(1, "Boxes", before))
+    shop.write(NOTE, memory(3, "Note", f"[[boxes]] {before}"))
+    applied(shop, operations.retitle, BOXES, "Big parcels")
+    assert after in read(shop, f"{HOME}/big-parcels.memory.md")
+    assert f"[[big-parcels]] {before}" in read(shop, NOTE)

@@ -57,6 +57,9 @@ class Relinker:
             if old and (heir := self._heirs.get(old.path, old)) and heir.id == old.id
         }
         for reference, old in zip(references, meant, strict=True):
+            if reference.target.startswith("#"):
+                yield from self._within_file(text, reference, old_path, new_path)
+                continue
             if old is None:
                 yield from self._to_other_file(reference, old_path, new_path)
                 continue
@@ -76,6 +79,19 @@ class Relinker:
             label = heir.title if shows_title and heir.title != old.title else ""
             if label or target != reference.target:
                 yield Relink(reference, target, label, old.title)
+
+    def _within_file(
+        self, text: str, link: Reference, old_path: str, new_path: str
+    ) -> Iterator[Relink]:
+        """Make a link to the file's own title, such as `[[#Title]]`, follow a new title."""
+        heir = self._heirs.get(old_path)
+        if heir is None or heir.path != new_path:  # A memory that is merged keeps its title.
+            return
+        old = self._before.memories[folders.relative(self._before.root, old_path) or ""]
+        target = _with_new_heading(link, old, heir)
+        if target != link.target:
+            label = heir.title if reads_as(label_of(text, link), old.title) else ""
+            yield Relink(link, target, label, old.title)
 
     def _meant(self, source: str, reference: Reference) -> Memory | None:
         found = self._before.targets.meant(source, reference.target, reference.is_wiki)
