@@ -116,3 +116,12 @@ def test_where_no_process_can_be_started_the_work_is_done_all_the_same(monkeypat
     monkeypatch.setattr(parallel, "_usable_cores", lambda: 2)
     monkeypatch.setattr("os.fork", refuse)
     assert list(parallel.parallel_map(str, range(900))) == list(map(str, range(900)))
+
+
+def test_the_sweep_names_a_misnamed_hook_that_came_before_the_watch_or_was_edited(repo):
+    watch = watch_process.Watch(repo.root, "MEMHOOKS.md")
+    watch.listed_at["."] = time.time()
+    repo.write("MEMHOOK.md", "")
+    assert "MEMHOOK.md" in set(watch.sweep())
+    repo.write("MEMHOOK.md", "---\n")
+    assert "MEMHOOK.md" in set(watch.sweep())

@@ -41,6 +41,11 @@ class Watch:
         self.sweep_now = threading.Event()
         self.output = threading.Lock()
 
+    def matters(self, name: str) -> bool:
+        """Whether this file's contents are read. Those of a misnamed hook are, to warn of it."""
+        is_misnamed = bool(folders.hook_lookalikes([os.path.basename(name)]))
+        return is_misnamed or name.endswith(self.suffixes)
+
     def add(self, names: list[str], since: float) -> None:
         """Start watching these folders, which were listed at the time `since`."""
         new = [name for name in names if name not in self.listed_at]
@@ -96,7 +101,7 @@ class Watch:
             changed = set()
             for kind, path in batch:
                 name = folders.relative(self.root, path)
-                if name and (kind != watchfiles.Change.modified or name.endswith(self.suffixes)):
+                if name and (kind != watchfiles.Change.modified or self.matters(name)):
                     changed.add(name)
                     if kind == watchfiles.Change.deleted:
                         self.forget(name)
@@ -147,7 +152,7 @@ class Watch:
                     self.listed_at.pop(folder, None)
                     yield folder
                     continue
-                files = self.files[folder] = tuple(n for n in entries if n.endswith(self.suffixes))
+                files = self.files[folder] = tuple(n for n in entries if self.matters(n))
                 if moved:
                     subfolders = (inside(name) for name in entries if entries[name])
                     yield from (name for name in subfolders if name not in self.listed_at)
