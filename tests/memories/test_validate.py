@@ -112,7 +112,8 @@ def test_nothing_to_validate_and_no_store(repo):
         == '{"summary": {"total": 0}, "results": []}\n'
     )
     done = validate(repo)
-    assert (done.returncode, done.stderr) == (1, "No mnemonic directories found\n")
+    assert done.returncode == 1
+    assert done.stderr.startswith("No mnemonic directories found\nnote: there is no store at ")
     assert validate(repo, "--check", "nope").returncode == 2
 
 

@@ -20,7 +20,7 @@ from memhooks_engine.core.writing.writer import commit_or_retry
 from memhooks_engine.memories.audit.fixing import fix_all_safe
 from memhooks_engine.memories.audit.registry import STORE_RULES
 from memhooks_engine.memories.audit.run import audit_store, needing_model, not_compared
-from memhooks_engine.memories.reading.locations import default_store
+from memhooks_engine.memories.reading.locations import find_store
 from memhooks_engine.memories.reading.store import Store, open_store
 from memhooks_engine.memories.reading.validation import find_files
 
@@ -50,7 +50,7 @@ def main() -> int:
 
 
 def run(arguments: Namespace) -> int:
-    path = arguments.path or default_store()
+    path = arguments.path or find_store(os.getcwd(), option="a path")
     if not os.path.isdir(path):
         why = "name a folder of the store" if os.path.lexists(path) else "no such directory"
         raise EngineError(f"{path}: {why}")

@@ -10,7 +10,7 @@ from memhooks_engine.cli.options import Parser
 from memhooks_engine.cli.runtime import UsageError, complain, run_command, say, say_diff
 from memhooks_engine.core.files.changes import FileChange
 from memhooks_engine.memories.migration import batch
-from memhooks_engine.memories.reading.locations import default_store
+from memhooks_engine.memories.reading.locations import NoStore, default_store, find_store
 
 _NAME = "mnemonic-migrate-mif"
 
@@ -27,10 +27,19 @@ def main() -> int:
     return run_command(lambda: run(parser.parse(sys.argv[1:])))
 
 
+def _store() -> str:
+    """The store to migrate. A missing one is reported like any other path that is skipped."""
+    try:
+        return find_store(os.getcwd(), option="a path")
+    except NoStore as missing:
+        complain(f"note: {missing}")
+        return default_store()
+
+
 def run(arguments: Namespace) -> int:
     if arguments.no_backup and not arguments.apply:
         raise UsageError("--no-backup goes with --apply")
-    paths = arguments.paths or [default_store()]
+    paths = arguments.paths or [_store()]
     files, skipped = batch.find_files(paths)
     results = batch.prepare(paths, files)
     root = ""

@@ -14,7 +14,7 @@ from memhooks_engine.core.diagnostics import Code
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import roots
 from memhooks_engine.memories.reading import reports, validation
-from memhooks_engine.memories.reading.locations import default_store
+from memhooks_engine.memories.reading.locations import NoStore, default_store, find_store
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.reading.rules import GROUPS, LEGACY_CODES, RULES
 from memhooks_engine.memories.reading.scopes import scopes_of
@@ -51,10 +51,13 @@ def main() -> int:
 
 
 def run(arguments: Namespace) -> int:
-    store = default_store()
-    if not (arguments.paths or arguments.changed or os.path.isdir(store)):
-        complain("No mnemonic directories found")
-        return 1
+    try:
+        store = find_store(os.getcwd(), option="a path")
+    except NoStore as missing:
+        if not (arguments.paths or arguments.changed):
+            complain("No mnemonic directories found", f"note: {missing}")
+            return 1
+        store = default_store()
     results = _validate(arguments, arguments.paths or [store])
     now = datetime.now(UTC)
     if arguments.format == "sarif":

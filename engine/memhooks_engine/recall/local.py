@@ -7,7 +7,6 @@ question; without it, the share of the question's words that it holds.
 from __future__ import annotations
 
 import contextlib
-import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cached_property
@@ -16,7 +15,7 @@ from typing import TYPE_CHECKING
 
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.files.roots import git_root
-from memhooks_engine.memories.reading.locations import default_store
+from memhooks_engine.memories.reading.locations import NoStore, default_store, find_store
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.reading.store import Store, open_store
 from memhooks_engine.recall.interface import (
@@ -48,6 +47,11 @@ def recallable(store: Store, was_named: bool) -> list[Memory]:
     if was_named and len(projects) < 2 and not store.projects.own:
         return live
     return list(filter(store.concerns_repository, live))
+
+
+def none_recallable(folder: str) -> str:
+    """The message for a store in which `recallable` finds nothing."""
+    return f"the store at {folder} holds no memory of this repository; --memories DIR names another"
 
 
 class LocalBackend:
@@ -160,7 +164,7 @@ class StoreFolder:
     timeout = None
 
     def __init__(self, root: str, folder: str = "") -> None:
-        """Without a `folder`, this is the user's default store."""
+        """Without a `folder`, this is the store that `find_store` finds."""
         self._root = root
         self._folder = folder
         self._store: LocalBackend | None = None
@@ -169,14 +173,14 @@ class StoreFolder:
     def read(self) -> LocalBackend:
         """The store, which is read once. Raises BackendError if there is none."""
         if self._store is None:
-            folder = self._folder or default_store()
-            if not os.path.isdir(folder):
-                advice = "pass --memories DIR, set MNEMONIC_ROOT, or connect a backend"
-                raise BackendError(f"there is no store at {folder}; {advice}")
+            try:
+                folder = find_store(self._root, self._folder)
+            except NoStore as error:
+                raise BackendError(f"{error}, or connect a backend") from None
             store = open_store(folder, git_root(self._root))
-            memories = recallable(store, bool(self._folder))
+            memories = recallable(store, bool(self._folder) or folder != default_store())
             if not memories:
-                raise BackendError(f"the store at {folder} holds no memory of this repository")
+                raise BackendError(none_recallable(folder))
             self._store = LocalBackend(memories, store.successors)
         return self._store
 

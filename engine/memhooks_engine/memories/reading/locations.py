@@ -9,14 +9,19 @@ from typing import NamedTuple
 
 from memhooks_engine.core import git
 from memhooks_engine.core.cache.per_file import forget_changed
-from memhooks_engine.core.errors import reason
+from memhooks_engine.core.errors import EngineError, reason
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.reading import decode
-from memhooks_engine.core.files.roots import locate
+from memhooks_engine.core.files.roots import git_root, locate
 from memhooks_engine.memories.reading import mif
 
 
+class NoStore(EngineError):
+    """There are no local memories to read. The message says where they were looked for."""
+
+
 def default_store() -> str:
+    """The folder of the user's own store, which may not exist."""
     configured = os.environ.get("MNEMONIC_ROOT")
     if not configured:
         config = os.path.expanduser("~/.config/mnemonic/config.json")
@@ -26,6 +31,29 @@ def default_store() -> str:
     return os.path.expanduser(
         configured if configured and isinstance(configured, str) else "~/.claude/mnemonic"
     )
+
+
+def find_store(start: str, named: str = "", option: str = "--memories DIR") -> str:
+    """The `named` store, else the user's, else that of the repository around `start`.
+
+    The user's comes first unless it is empty, so that a clone cannot replace their memories.
+    Raises NoStore, whose advice is to name one with `option`.
+    """
+    if named:
+        if not os.path.isdir(named):
+            raise NoStore(f"there is no store at {named}; {option} must name a folder")
+        return named
+    repository = os.path.realpath(git_root(start) or start)
+    users = default_store()
+    inside = os.path.join(repository, ".claude", "mnemonic")
+    # A link in a repository must not choose a folder outside it.
+    is_inside = os.path.isdir(inside) and folders.relative(repository, os.path.realpath(inside))
+    if is_inside and not any(files for _, files in walk_store(users, lambda *failure: None)):
+        return inside
+    if os.path.isdir(users):
+        return users
+    places = " or at ".join(dict.fromkeys([users, inside]))
+    raise NoStore(f"there is no store at {places}; name one with {option} or MNEMONIC_ROOT")
 
 
 def journal_root(folder: str) -> str:
