@@ -32,6 +32,7 @@ class RecallRunner:
     def __init__(self, backend: Backend) -> None:
         self.backend = backend
         self._answers: dict[RecallRequest, Answer] = {}
+        self._asking: dict[RecallRequest, threading.Lock] = {}
 
     def cached(self, request: RecallRequest) -> Answer | None:
         """The answer if it is known already. This never waits."""
@@ -40,6 +41,7 @@ class RecallRunner:
     def forget(self) -> None:
         """Drop all answers, since the backend's memories may have changed."""
         self._answers = {}
+        self._asking = {}
 
     def ask(self, request: RecallRequest) -> Answer:
         """Answer one request. Raises BackendError."""
@@ -70,7 +72,9 @@ class RecallRunner:
                 for request in waiting:
                     if stopped.is_set():
                         return
-                    answer = kept[request] = self._search(request)
+                    # Another caller may be asking the same at this moment.
+                    with self._asking.setdefault(request, threading.Lock()):
+                        answer = kept[request] = kept.get(request) or self._search(request)
                     finished.put((request, answer))
             except Exception as error:  # The caller's thread raises it.
                 finished.put(error)
