@@ -2,6 +2,8 @@
 
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
+from functools import partial
+from operator import attrgetter
 
 from memhooks_engine.agents.budgets import budget_for_root
 from memhooks_engine.cli.audit import audit_tree
@@ -9,6 +11,7 @@ from memhooks_engine.cli.model_progress import Meter
 from memhooks_engine.cli.options import add_path
 from memhooks_engine.cli.runtime import complain, say, say_json
 from memhooks_engine.core.display import counted, listed, quoted
+from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.roots import locate
 from memhooks_engine.core.values import Fields
@@ -32,6 +35,10 @@ from memhooks_engine.hooks.reading.model import Hook, Item, name_of
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.hooks.review.cue_history import CueHistory, CueRecord
 from memhooks_engine.hooks.review.cue_log import Commit
+from memhooks_engine.recall.connections import read_connection
+from memhooks_engine.recall.local import StoreFolder
+from memhooks_engine.recall.runner import RecallRunner
+from memhooks_engine.recall.signs import RecallSigns, cue_requests, recall_signs
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -40,6 +47,9 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--to-review",
         action="store_true",
         help="only the cues that nobody has kept yet, the most suspect first, with the reasons",
+    )
+    parser.add_argument(
+        "--memories", default="", metavar="DIR", help="with --to-review: ask this store of memories"
     )
     parser.add_argument("--format", choices=["human", "json"], default="human")
 
@@ -53,7 +63,7 @@ def run(arguments: Namespace) -> int:
         tree.read_all()
     hooks = list(tree.hooks(tree.location.folder))
     if arguments.to_review:
-        _list_queue(tree, arguments.format)
+        _list_queue(tree, arguments.format, arguments.memories)
         left_out = [hook for hook in hooks if hook.errors]
     else:
         _list_cues(tree, hooks, arguments.format)
@@ -104,8 +114,8 @@ def _identity_json(cue: Cue) -> Fields:
     return {"id": cue.id, "path": folders.hook_name(cue.folder), "query": cue.text}
 
 
-def _list_queue(tree: WorkingTree, form: str) -> None:
-    queue = _review_queue(tree)
+def _list_queue(tree: WorkingTree, form: str, memories: str) -> None:
+    queue = _review_queue(tree, memories)
     entries = [*queue.removed_by_safe_fixes, *queue.entries]
     if form == "json":
         history = CueHistory(tree)
@@ -116,7 +126,7 @@ def _list_queue(tree: WorkingTree, form: str) -> None:
         say(*_summary(queue))
 
 
-def _review_queue(tree: WorkingTree) -> ReviewQueue:
+def _review_queue(tree: WorkingTree, memories: str) -> ReviewQueue:
     """Audit the hooks and build the queue. Nothing is downloaded, and no write is needed."""
     top = tree.location.folder
     # The hooks above count too: the audit of a parent finds what its children share.
@@ -130,14 +140,39 @@ def _review_queue(tree: WorkingTree) -> ReviewQueue:
     meter = Meter()
     try:
         closest = compare_cues(tree, None, lambda *count: meter.show("comparing cues", *count))
+        recalled = _local_recall_signs(tree, memories, meter)
     finally:
         meter.clear()
     proposal = waiting_proposal(tree)
     complain(*(f"warning: {notice}" for notice in proposal.notices))
     unchecked = [*report.unchecked, *(f"the audit skipped {why}" for why in report.skipped)]
-    return build_queue(
-        tree, report.findings, proposal.actions, closest, unchecked=unchecked, top=top
+    queue = build_queue(
+        tree,
+        report.findings,
+        proposal.actions,
+        closest,
+        unchecked=[*unchecked, *recalled.not_checked],
+        more_reasons=recalled.reasons,
+        top=top,
     )
+    queue.checked.extend(recalled.checked)
+    return queue
+
+
+def _local_recall_signs(tree: WorkingTree, memories: str, meter: Meter) -> RecallSigns:
+    """Ask the local store. A listing never contacts a connected backend."""
+    try:
+        backend = "local" if memories else read_connection(tree.root).backend
+        if backend != "local":
+            return RecallSigns.unknown(f"a listing does not ask {backend}; `memhooks recall` does")
+        store = StoreFolder(tree.root, memories).read()
+    except EngineError as error:
+        return RecallSigns.unknown(error)
+    store.use_model(partial(meter.show, "reading memory"))
+    requests = cue_requests(tree)
+    progress = partial(meter.show, "asking cue")
+    answers = RecallRunner(store).ask_all(list(requests.values()), progress)
+    return recall_signs(dict(zip(requests, answers, strict=True)), store.source, attrgetter("id"))
 
 
 def _entry_json(entry: QueueEntry, history: CueHistory) -> Fields:
