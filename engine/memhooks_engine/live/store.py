@@ -15,6 +15,7 @@ from memhooks_engine.memories.reading.locations import journal_root, walk_store
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.reading.store import Store, rest_of_store
 from memhooks_engine.recall.coverage import Coverage, coverage_of, own_memories
+from memhooks_engine.recall.interface import Answer, RecallRequest
 from memhooks_engine.recall.local import LocalBackend, recallable
 from memhooks_engine.recall.runner import RecallRunner
 from memhooks_engine.recall.word_search import WordIndex
@@ -69,6 +70,15 @@ class LiveStore(Follower[Store]):
         """Searches what this repository's cues may recall. Not for the interface's thread."""
         return self._current_recall()[2]
 
+    def has_recallable(self) -> bool:
+        """Whether the runner has any memory to search. Not for the interface's thread."""
+        return bool(self._current_recall()[1].memories)
+
+    def cached(self, request: RecallRequest) -> Answer | None:
+        """The runner's answer, if it has one for the files as they are now. This never waits."""
+        kept = self._recall
+        return kept[2].cached(request) if kept and kept[0] is self.latest else None
+
     def use_model(self, check: Callable[[], None]) -> bool:
         """Let the runner search by meaning; False if it cannot. `check` may raise, to stop."""
         _, backend, runner = self._current_recall()
@@ -113,12 +123,13 @@ class LiveStore(Follower[Store]):
             yield compute()
 
     def _current_recall(self) -> tuple[Store, LocalBackend, RecallRunner]:
-        store = self.snapshot()
-        kept = self._recall
-        if not kept or kept[0] is not store:
-            backend = LocalBackend(recallable(store, self._was_named), store.successors, self.index)
-            kept = self._recall = store, backend, RecallRunner(backend)
-        return kept
+        with self._whole():
+            store = self.latest
+            if not self._recall or self._recall[0] is not store:
+                memories = recallable(store, self._was_named)
+                backend = LocalBackend(memories, store.successors, self.index)
+                self._recall = store, backend, RecallRunner(backend)
+            return self._recall
 
     def _read_all(self) -> None:
         # The index is made anew, since a failure may have left it ahead of the store.
