@@ -1,6 +1,5 @@
 """What search, completion and recall look things up in. Each is built when first needed."""
 
-import os
 import threading
 from collections.abc import Callable, Iterator
 from functools import lru_cache
@@ -10,13 +9,11 @@ from weakref import WeakKeyDictionary
 from textual.worker import get_current_worker
 
 from memhooks_engine.core.errors import EngineError
-from memhooks_engine.core.files import roots
 from memhooks_engine.hooks.audit.cue_neighbours import CueNeighbours, Neighbour
 from memhooks_engine.hooks.search.vocabulary import Vocabulary, hook_vocabulary, repository_files
 from memhooks_engine.live.overview import Overview
 from memhooks_engine.live.pacing import Status
 from memhooks_engine.live.store import LiveStore
-from memhooks_engine.memories.reading.locations import default_store
 from memhooks_engine.recall.coverage import Coverage
 from memhooks_engine.similarity.model import readiness
 from memhooks_tui.hooks.session import Session
@@ -83,19 +80,6 @@ class NearestFinder:
 
 
 nearest_finder = lru_cache(maxsize=1)(NearestFinder)
-
-
-def live_store(hooks: Session) -> LiveStore:
-    """Return the memory store, opening it on first use. For the interface's thread only."""
-    if not hooks.memories:
-        path = hooks.memories_path or default_store()
-        if not os.path.isdir(path):
-            advice = "pass --memories DIR or set MNEMONIC_ROOT"
-            raise EngineError(f"there is no store at {path}; {advice}")
-        repository = roots.git_root(hooks.tree.root)
-        hooks.memories = LiveStore(path, repository, hooks.live.pace, bool(hooks.memories_path))
-        hooks.memories.scan()
-    return hooks.memories
 
 
 def require_wanted() -> None:

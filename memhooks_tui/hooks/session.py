@@ -16,9 +16,9 @@ from memhooks_engine.live.auditor import Findings
 from memhooks_engine.live.consequences import consequences
 from memhooks_engine.live.model_download import ModelDownload
 from memhooks_engine.live.overview import Overview
+from memhooks_engine.live.recall import LiveRecall
 from memhooks_engine.live.repository import LiveRepository
 from memhooks_engine.live.revision_view import RevisionView
-from memhooks_engine.live.store import LiveStore
 from memhooks_tui.widgets.consequence_rows import consequence_rows
 from memhooks_tui.widgets.rows import Row, place_name
 
@@ -46,8 +46,7 @@ class Session:
         self.comparison: RevisionView | None = None
         self.working_overview = Overview(self.tree.chain(self.folder), scanning=True)
         self.working_findings = Findings([], {})
-        self.memories_path = memories
-        self.memories: LiveStore | None = None  # opened on first use
+        self.recall = LiveRecall(location.root, memories, self.live.pace)
         self.selected_memory: str | None = None
         self.forbids_writing = read_only
         self.is_closed = False
@@ -94,8 +93,7 @@ class Session:
     def close(self) -> None:
         self.is_closed = True
         self.live.stop()
-        if self.memories:
-            self.memories.stop()
+        self.recall.stop()
 
     def snapshot(self) -> WorkingTree:
         return self.live.snapshot()

@@ -1,1 +1,1 @@
-"""The Memories screen, and the recall preview that joins it to the hooks."""
+"""The Memories screen, and the Coverage that joins it to the hooks."""

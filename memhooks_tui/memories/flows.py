@@ -8,6 +8,7 @@ from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import Change
 from memhooks_engine.hooks.plans.resolver import Resolver
+from memhooks_engine.hooks.pruning.ids import Cue
 from memhooks_engine.hooks.reading.model import QUERIES
 from memhooks_engine.memories.operations import edits
 from memhooks_engine.memories.operations.builder import text_of
@@ -17,10 +18,12 @@ from memhooks_engine.recall.interface import RecalledMemory, RecallRequest
 from memhooks_tui.hooks.flows import editing
 from memhooks_tui.hooks.flows.editing import edit_here, edit_outside
 from memhooks_tui.hooks.panes.plan_entries import Listed
+from memhooks_tui.hooks.recalling import RecallScreen
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.memories.columns import title_of
+from memhooks_tui.memories.finding import memory_picker
 from memhooks_tui.memories.migration import MemoryMigrationScreen
-from memhooks_tui.memories.recall import RecallScreen, memory_picker
+from memhooks_tui.memories.remote_coverage import RemoteCoverageScreen
 from memhooks_tui.memories.screen import MemoriesScreen
 from memhooks_tui.memories.session import StoreSession
 from memhooks_tui.screens.history import HistoryScreen
@@ -43,6 +46,19 @@ async def close(screen: MemoriesScreen) -> None:
 
 
 async def open_coverage(main: MainScreen) -> None:
+    session = main.session
+
+    def picked(cue: Cue | None) -> None:
+        if cue:
+            with main.explaining("Coverage"):
+                main.reveal(cue.folder, QUERIES, cue.ref.find(session.source))
+
+    session.recall.try_again()
+    if failure := session.recall.failure:
+        raise failure
+    if session.recall.is_remote:
+        await main.app.push_screen(RemoteCoverageScreen(session), picked)
+        return
     screen = MemoriesScreen(main)
     await main.app.push_screen(screen)
     screen.came_for_coverage = True
@@ -56,13 +72,12 @@ async def recall(main: MainScreen) -> None:
         raise EngineError("select a cue in the plan")
     folder = entry.hook.folder if main.pane is main.table else session.folder
     request = RecallRequest.of_cue(Resolver(session.source).plan(folder), entry.item)
-    store_session = StoreSession(session)
 
     async def picked(recalled: RecalledMemory | None) -> None:
-        if memory := _in_store(store_session, recalled):
+        if recalled and (memory := _in_store(StoreSession(session), recalled)):
             await open_memories(main, memory)
 
-    await main.app.push_screen(RecallScreen(store_session, request), picked)
+    await main.app.push_screen(RecallScreen(session.recall, request, opens_local=True), picked)
 
 
 def _in_store(session: StoreSession, recalled: RecalledMemory | None) -> Memory | None:
@@ -85,7 +100,8 @@ async def recall_gap(screen: MemoriesScreen) -> None:
     def picked(recalled: RecalledMemory | None) -> None:
         _show(screen, _in_store(screen.session, recalled))
 
-    dialog = RecallScreen(screen.session, RecallRequest.of_cue(plan, cue.item))
+    request = RecallRequest.of_cue(plan, cue.item)
+    dialog = RecallScreen(screen.main.session.recall, request, opens_local=True)
     await screen.app.push_screen(dialog, picked)
 
 

@@ -12,6 +12,7 @@ from memhooks_engine.hooks.reading.model import QUERIES
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.recall.coverage import Coverage
 from memhooks_engine.recall.interface import Answer, RecallRequest
+from memhooks_engine.recall.signs import why_nothing
 from memhooks_tui.memories.columns import title_of
 from memhooks_tui.memories.session import StoreSession
 from memhooks_tui.widgets.rows import Row, label, paragraph
@@ -37,9 +38,9 @@ _COLUMNS: list[Column[Gap]] = [
     Column(
         ("is",),
         "Gap",
-        lambda gap: "cue: no hit" if gap.is_cue else "unreached",
+        lambda gap: "no match" if gap.is_cue else "not recalled",
         words=lambda gap: ["cue" if gap.is_cue else "memory"],
-        width=11,
+        width=12,
         style="warning",
     ),
     Column(("in",), "Where", lambda g: g.place, None, lambda g: [g.place], 30, 1, "accent"),
@@ -50,10 +51,8 @@ def _why_silent(answer: Answer) -> str:
     if withheld := [memory for memory in answer.withheld if not memory.distant]:
         return f"All that it finds is withheld by the exclusion `{withheld[0].excluded_by}`."
     if answer.memories:
-        return f"It recalls only distant memories. The nearest: {answer.memories[0].title}"
-    if answer.ranked_by == "words":
-        return "No memory shares a word with it."
-    return "It recalls nothing."
+        return f"It may recall only distant memories. The nearest: {answer.memories[0].title}"
+    return f"It {why_nothing(answer)}."
 
 
 class CoveragePane(TablePane[Gap]):
@@ -70,8 +69,8 @@ class CoveragePane(TablePane[Gap]):
             memories = len(coverage.own)
             answered = sum(bool(answer.close) for answer in coverage.answers.values())
             self.resubtitle(
-                f"{answered:,} of {counted(cues, 'cue')} hit · "
-                f"{memories - len(coverage.unreached):,} of {memories:,} memories reached · "
+                f"Local store: {answered:,} of {counted(cues, 'cue')} match, "
+                f"{memories - len(coverage.unreached):,} of {memories:,} memories recalled, "
                 + ("by meaning" if coverage.by_meaning else "by words")
             )
         self.fill(self._stages(coverage) if coverage else iter(()))
@@ -92,7 +91,7 @@ class CoveragePane(TablePane[Gap]):
             gaps[Ref.to(hook, QUERIES, item)] = Gap(cue, text, label(hook.folder), why)
         for memory in coverage.unreached:
             name = self.session.store.name_of(memory)
-            why = f"No cue reaches {name}.{near.get(memory.path, '')}"
+            why = f"No cue recalls {name}.{near.get(memory.path, '')}"
             gaps[name] = Gap(memory, title_of(memory), memory.namespace, why)
         yield TableData(_COLUMNS, gaps, self.session.yield_to_ui)
 
@@ -102,7 +101,13 @@ class CoveragePane(TablePane[Gap]):
     def show_selected(self) -> None:
         super().show_selected()
         if self._loaded and not self.rows.data.records:
-            self._detail.show([paragraph("✔ No cue or memory goes unmet.", "success")])
+            self._detail.show(
+                [
+                    paragraph(
+                        "✔ Every cue recalls a memory, and every memory is recalled.", "success"
+                    )
+                ]
+            )
 
     def chosen(self) -> list[Hashable]:
         """The marked or the selected: a cue's `Ref`, or a memory's name."""

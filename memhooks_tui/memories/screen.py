@@ -121,9 +121,9 @@ class MemoriesScreen(FollowingScreen[Store, Store]):
         if self.pane is self.gaps:
             of_cue = {"memory-edit": "Reword", "memory-create": "Write its memory"}
             own = self.hints_for(**of_cue) if self.gap_cue else self.hints_for("memory-cue")
-            rest = self.hints_for(
-                "memory-delete", "memory-recall" if self.gap_cue else "memory-archive"
-            )
+            # A cue that recalls nothing may only lack its memory, so deleting is not suggested.
+            others = ["memory-recall"] if self.gap_cue else ["memory-delete", "memory-archive"]
+            rest = self.hints_for(*others)
             return [*own, *rest, *self.hints_for("memory-filter"), back, mark]
         if count := len(self.session.marks):
             hints = self.hints_for(**{"memory-archive": f"Archive {count:,}"})

@@ -9,7 +9,7 @@ from memhooks_engine.memories.operations.problem_changes import ProblemGroup, pr
 from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.store import Store
 from memhooks_engine.recall.coverage import Coverage
-from memhooks_tui.hooks.lookups import live_store, require_wanted
+from memhooks_tui.hooks.lookups import require_wanted
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.widgets.mark_list import Marks
 from memhooks_tui.widgets.problem_list import MARKS
@@ -46,7 +46,7 @@ class StoreSession:
 
     def __init__(self, hooks: Session) -> None:
         self.hooks = hooks
-        self.live = live_store(hooks)
+        self.live = hooks.recall.open_store()
         self.marks: Marks = {}  # names of memories
         self.coverage: Coverage | None = None
 

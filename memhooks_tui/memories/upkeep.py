@@ -19,8 +19,8 @@ from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.reading.store import Store
 from memhooks_tui.hooks.flows import editing
 from memhooks_tui.memories.columns import title_of
+from memhooks_tui.memories.finding import memory_picker
 from memhooks_tui.memories.flows import open_source
-from memhooks_tui.memories.recall import memory_picker
 from memhooks_tui.memories.screen import MemoriesScreen
 from memhooks_tui.screens.form import FormScreen
 from memhooks_tui.screens.picker import PickerScreen

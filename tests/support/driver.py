@@ -58,8 +58,8 @@ class Driver:
         session = self.app.session
         if not session.overview.scanning:
             session.live.findings()
-        if session.memories:
-            session.memories.snapshot()
+        if session.recall.store:
+            session.recall.store.snapshot()
 
     def _is_busy(self):
         app, screen = self.app, self.app.screen

@@ -1,5 +1,6 @@
 """A store of memories and its recall index, kept in step with the files."""
 
+import contextlib
 import os
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -19,8 +20,9 @@ from memhooks_engine.recall.interface import Answer, RecallRequest
 from memhooks_engine.recall.local import LocalBackend, recallable
 from memhooks_engine.recall.runner import RecallRunner
 from memhooks_engine.recall.word_search import WordIndex
+from memhooks_engine.similarity.model import Progress
 
-_QUIET_SECONDS = 1
+_REPORT_SECONDS = 0.5
 
 
 class MemoryGroup(NamedTuple):
@@ -84,20 +86,29 @@ class LiveStore(Follower[Store]):
         _, backend, runner = self._current_recall()
         if backend.by_meaning:
             return True
-        started = time.monotonic()
-
-        def progress(done: int, total: int) -> None:
-            check()
-            if time.monotonic() - started > _QUIET_SECONDS:
-                self.publish(Status(f"reading for meaning: {done:,} of {total:,}"))
-
-        try:
+        with self._reporting("reading memories", check) as progress:
             if backend.use_model(progress):
                 runner.forget()
-        finally:
-            if time.monotonic() - started > _QUIET_SECONDS:
-                self.publish(Status(""))
         return backend.by_meaning
+
+    @contextlib.contextmanager
+    def _reporting(self, verb: str, check: Callable[[], None]) -> Iterator[Progress]:
+        """Give a `Progress` that calls `check`, and tells the status bar if the work is slow."""
+        started = reported = time.monotonic()
+
+        def progress(done: int, total: int) -> None:
+            nonlocal reported
+            self.pace.yield_to_ui()
+            check()
+            if time.monotonic() - reported > _REPORT_SECONDS:
+                reported = time.monotonic()
+                self.publish(Status(f"{verb}: {done:,} of {total:,}"))
+
+        try:
+            yield progress
+        finally:
+            if reported != started:
+                self.publish(Status(""))
 
     def coverages(
         self, source: HookSource, hooks: Mapping[str, Hook], check: Callable[[], None]
@@ -106,13 +117,10 @@ class LiveStore(Follower[Store]):
         store, backend, runner = self._current_recall()
         kept = self._coverage
 
-        def progress(done: int, total: int) -> None:
-            self.pace.yield_to_ui()
-            check()
-
         def compute() -> Coverage:
             own = own_memories(store, backend)
-            coverage = coverage_of(runner, source, hooks.values(), own, progress)
+            with self._reporting("asking cues", check) as progress:
+                coverage = coverage_of(runner, source, hooks.values(), own, progress)
             self._coverage = runner, hooks, coverage
             return coverage
 

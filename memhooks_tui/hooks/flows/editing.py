@@ -8,12 +8,15 @@ from memhooks_engine.core.values import Fields
 from memhooks_engine.hooks.edits.hook_files import create_root_hook, settings_of, update_settings
 from memhooks_engine.hooks.edits.items import add_entry, update_entry
 from memhooks_engine.hooks.edits.refs import Ref, written_value
+from memhooks_engine.hooks.plans.resolver import Resolver
 from memhooks_engine.hooks.reading.cue_fields import as_fields, in_order
 from memhooks_engine.hooks.reading.model import NOUNS, QUERIES
 from memhooks_engine.hooks.reading.sources import WorkingTree
+from memhooks_engine.recall.interface import RecallRequest
 from memhooks_tui.external_editor import edit_copy
 from memhooks_tui.hooks.flows.neighbours import NeighbourPanel
 from memhooks_tui.hooks.lookups import vocabulary_of
+from memhooks_tui.hooks.recalling import DraftRecall
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.screens.form import FormScreen
 from memhooks_tui.screens.panes import PaneScreen
@@ -73,7 +76,12 @@ def entry_form(main: MainScreen, ref: Ref) -> FormScreen[WorkingTree]:
     title = f"Edit {NOUNS[ref.key]} in {folders.hook_name(ref.folder)}"
     form = ENTRY_FORMS[ref.key]
     words = partial(vocabulary_of, main.session)
-    screen = FormScreen(title, main.session, form, original, intent, words, ref.folder)
+    panel = None
+    if ref.key == QUERIES:
+        tree = main.session.tree
+        request = RecallRequest.of_cue(Resolver(tree).plan(ref.folder), ref.find(tree))
+        panel = DraftRecall(main.session.recall, request, ref.text)
+    screen = FormScreen(title, main.session, form, original, intent, words, ref.folder, panel=panel)
     return screen
 
 

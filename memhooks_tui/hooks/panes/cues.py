@@ -17,7 +17,7 @@ from memhooks_engine.hooks.review.cue_facts import CuePlace, ages, problems_by_c
 from memhooks_engine.live.auditor import Findings
 from memhooks_engine.live.store import LiveStore
 from memhooks_engine.recall.interface import Answer
-from memhooks_tui.hooks.lookups import coverages, live_store
+from memhooks_tui.hooks.lookups import coverages
 from memhooks_tui.hooks.panes.cue_columns import CUE_COLUMNS, CueRecord, span_text
 from memhooks_tui.hooks.panes.plan_entries import Listed, target_of
 from memhooks_tui.hooks.session import Session
@@ -54,9 +54,9 @@ class CuesPane(TablePane[CueRecord]):
     def update(self) -> None:
         self._round += 1
         session = self.session
-        store = None
-        with contextlib.suppress(EngineError):  # Without a store there is no column of hits.
-            store = live_store(session)
+        session.recall.connect()
+        # Without a local store there is no column of hits: a listing asks no remote backend.
+        store = None if session.recall.is_remote else session.recall.store
         self.fill(self._stages(session.overview.hooks, session.findings, store, self._round))
 
     def _stages(

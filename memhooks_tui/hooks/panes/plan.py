@@ -1,4 +1,4 @@
-"""The resolved plan of the selected folder, above the source of its selected item."""
+"""The resolved plan of the selected folder, above its selected item's memories and source."""
 
 import asyncio
 from collections.abc import Hashable
@@ -11,6 +11,7 @@ from textual.message import Message
 from memhooks_engine.hooks.plans.measurement import Cost, Part
 from memhooks_engine.hooks.plans.resolver import Plan
 from memhooks_engine.hooks.reading.model import QUERIES, Item
+from memhooks_engine.recall.interface import RecallRequest
 from memhooks_tui.hooks.panes.deliveries import Deliveries
 from memhooks_tui.hooks.panes.plan_entries import (
     Arrangement,
@@ -27,7 +28,9 @@ from memhooks_tui.hooks.panes.plan_entries import (
     target_of,
 )
 from memhooks_tui.hooks.panes.plan_rows import draw_entry
+from memhooks_tui.hooks.recalling import RecallList
 from memhooks_tui.hooks.session import Session
+from memhooks_tui.keys import key_of
 from memhooks_tui.widgets.bars import gauge
 from memhooks_tui.widgets.change_source import change_source
 from memhooks_tui.widgets.mark_list import MarkList
@@ -35,6 +38,8 @@ from memhooks_tui.widgets.pane import Pane, Target
 from memhooks_tui.widgets.row_list import Page
 from memhooks_tui.widgets.rows import Row, label, plain
 from memhooks_tui.widgets.source_view import SourceView
+
+_ROOM_FOR_BOTH = 30  # lines; in a shorter terminal a cue's memories take its source's place
 
 
 class PlanList(MarkList[PlanEntry]):
@@ -86,7 +91,7 @@ class PlanList(MarkList[PlanEntry]):
 
 
 class PlanPane(Pane):
-    """The budget's gauge, the plan's entries, and the source of the selected one."""
+    """The budget's gauge, the plan's entries, and the selected one's memories and source."""
 
     NAME = "Plan"
     rows: PlanList
@@ -98,6 +103,9 @@ class PlanPane(Pane):
         self.arrangement = Arrangement()
         self._deliveries = Deliveries(session.tree.root)
         self.source = SourceView()
+        retry = f"{key_of('rescan')} tries again"
+        self.recalled = RecallList(session.recall, retry, key=key_of("recall"))
+        self.recalled.display = False
         self._gauge = Page("gauge")
         self._gauge.can_focus = False
         self._folder = session.folder
@@ -105,7 +113,14 @@ class PlanPane(Pane):
     def compose(self) -> ComposeResult:
         yield self._gauge
         yield self.rows
+        yield self.recalled
         yield self.source
+
+    def on_resize(self) -> None:
+        self._share_room()
+
+    def on_recall_list_store_changed(self) -> None:
+        self._share_room()
 
     def update(self) -> None:
         session = self.session
@@ -167,6 +182,7 @@ class PlanPane(Pane):
     def show_selected(self) -> None:
         entry = self.rows.selected
         self._show_deliveries()
+        self._show_recalled()
         if isinstance(entry, Changed) and (comparison := self.session.comparison):
             self.source.show_rows(*change_source(comparison.diff, entry.effect))
         elif isinstance(entry, Fault):
@@ -177,6 +193,26 @@ class PlanPane(Pane):
             self.source.show_lines(hook or entry.hook, *lines)
         else:
             self.source.show_lines(self.session.source.hook(self.session.folder), 1, 0)
+
+    def _show_recalled(self) -> None:
+        session = self.session
+        entry = self.rows.selected
+        request = None
+        # The first frame is drawn before the scan, and must not wait for a store or its settings.
+        if isinstance(entry, Listed) and entry.key == QUERIES and not session.overview.scanning:
+            request = RecallRequest.of_cue(session.plan(), entry.item)
+        self.recalled.follow(request)
+        self._share_room()
+
+    def _share_room(self) -> None:
+        """Show the memories, the source or both, so that the list keeps its height."""
+        recalled = self.recalled
+        has_room = self.app.size.height >= _ROOM_FOR_BOTH
+        if recalled.request or not has_room:
+            recalled.display = bool(recalled.request)
+        shares = recalled.display and not recalled.has_class("no-store")
+        self.source.display = has_room or not shares
+        self.set_class(shares and has_room, "both")
 
     def _show_deliveries(self) -> None:
         entry = self.rows.selected

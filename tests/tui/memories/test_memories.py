@@ -47,7 +47,7 @@ async def test_relationships_go_both_ways_and_cues_lead_back_to_the_hooks(demo, 
 async def test_a_cue_shows_what_it_would_recall_and_what_is_excluded(demo, store):
     async with workbench(demo.path) as ui:
         await ui.press("2", "j", "j", "v")
-        await ui.sees("may rank otherwise", "Store sailing times in UTC", "withheld", inside="#box")
+        await ui.sees("the local store", "Store sailing times in UTC", "excluded", inside="#box")
         await ui.press("enter")
         await ui.sees("Memory store-sailing-times-in-utc")
 
