@@ -15,6 +15,7 @@ from memhooks_engine.hooks.pruning.queue import ReviewQueue, build_queue, compar
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.hooks.review.cue_history import CueHistory
 from memhooks_engine.similarity.closest import ClosestTexts
+from memhooks_tui.hooks.recall_survey import RecallSurvey
 from memhooks_tui.hooks.session import Session
 
 _PATIENCE = 0.6  # seconds; after that, the review opens with what is known
@@ -46,7 +47,7 @@ class _Job:
 class QueueFollower:
     """Builds the queue in the background, and publishes `changed` whenever more is known.
 
-    The nearest cues and Git's history are slow, and are left until a review has been opened.
+    The nearest cues, recall and Git's history are slow, and wait until a review has been opened.
     """
 
     def __init__(self, screen: Screen[Any], session: Session) -> None:
@@ -64,12 +65,16 @@ class QueueFollower:
         self._building = _Job(screen, self._build)
         self._comparing = _Job(screen, self._compare)
         self._dating = _Job(screen, self._read_origins)
+        self.survey = RecallSurvey(session, self._building.request)
+        self._recalling = _Job(screen, self.survey.run)
 
     def start(self) -> None:
         self._stamp = proposal_stamp(self._session.tree.root)
         self._screen.set_interval(_POLL_SECONDS, self._poll)
 
     def _poll(self) -> None:
+        if self.survey.is_outdated:
+            self._recalling.request()
         stamp = proposal_stamp(self._session.tree.root)
         if stamp != self._stamp:
             self._stamp = stamp
@@ -81,6 +86,7 @@ class QueueFollower:
         if self._wants_details:
             self._comparing.request()
             self._dating.request()
+            self._recalling.request()
 
     async def catch_up(self) -> None:
         """Wait briefly for a fresh queue and, unless decisions are waiting, go to its start."""
@@ -121,9 +127,16 @@ class QueueFollower:
         proposal = waiting_proposal(source)
         unchecked = [f"similar wordings: {findings.unchecked}"] if findings.unchecked else []
         unchecked += findings.other_unchecked
+        recalled = self.survey.signs
         queue = build_queue(
-            source, findings.found, proposal.actions, self._closest, unchecked=unchecked
+            source,
+            findings.found,
+            proposal.actions,
+            self._closest,
+            unchecked=[*unchecked, *recalled.not_checked],
+            more_reasons=recalled.reasons,
         )
+        queue.checked.extend(recalled.checked)
         return source, proposal, queue, is_complete and not findings.comparing
 
     async def _compare(self) -> None:

@@ -74,7 +74,7 @@ def test_all_commands_look_in_the_same_places(repo, tmp_path, monkeypatch):
     repo.hook(".", CUES)
 
     def outputs():
-        programs = ("mnemonic-validate", "mnemonic-audit", "mnemonic-migrate")
+        programs = ("mnemonic-validate", "mnemonic-audit", "mnemonic-migrate-mif")
         runs = [repo.run("recall"), *(repo.run(program=program) for program in programs)]
         return [done.stdout + done.stderr for done in runs]
 

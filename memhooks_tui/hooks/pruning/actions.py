@@ -179,6 +179,15 @@ QUEUE_ACTIONS = ScreenActions(
                 same_as="neighbours",
             ),
             Action(
+                "prune-recall",
+                "v",
+                "Recall",
+                "Read the memories that this cue recalls, or ask again after a failure",
+                deciding.show_recalled,
+                unavailable=deciding.needs_a_text,
+                same_as="recall",
+            ),
+            Action(
                 "prune-model",
                 "L",
                 "Get the model",

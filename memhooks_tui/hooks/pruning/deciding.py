@@ -44,6 +44,8 @@ from memhooks_tui.hooks.lookups import nearest_finder
 from memhooks_tui.hooks.pruning import rows
 from memhooks_tui.hooks.pruning.dialogs import Batch, RewordScreen, batch_picker, model_question
 from memhooks_tui.hooks.pruning.screen import OtherCue, QueueScreen, nearness
+from memhooks_tui.hooks.recall_survey import request_of_step
+from memhooks_tui.hooks.recalling import DraftRecall, RecallScreen
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.hooks.screens.pickers import Priority, folder_picker, priority_picker
 from memhooks_tui.keys import key_of
@@ -256,6 +258,18 @@ def _addition(screen: QueueScreen, step: Add) -> Add:
     return next((a for a in (decision.actions if decision else ()) if isinstance(a, Add)), step)
 
 
+async def show_recalled(screen: QueueScreen) -> None:
+    if request := request_of_step(screen.progress.source, _step(screen)):
+        await screen.app.push_screen(RecallScreen(screen.session.recall, request))
+
+
+def _reword_dialog(screen: QueueScreen, step: Step, draft: str) -> RewordScreen:
+    text = rows.step_text(step)
+    request = request_of_step(screen.progress.source, step)
+    recalled = DraftRecall(screen.session.recall, request, text) if request else None
+    return RewordScreen(text, draft, recalled)
+
+
 async def reword(screen: QueueScreen) -> None:
     step = _step(screen)
     text = rows.step_text(step)
@@ -269,7 +283,7 @@ async def reword(screen: QueueScreen) -> None:
         elif new:
             _edit(screen, step, lambda cue: Reword(cue, new))
 
-    await screen.app.push_screen(RewordScreen(text, draft), typed)
+    await screen.app.push_screen(_reword_dialog(screen, step, draft), typed)
 
 
 async def move(screen: QueueScreen) -> None:
@@ -323,7 +337,7 @@ async def choose_fix(screen: QueueScreen) -> None:
         if isinstance(choice, Decision):
             _answer(screen, choice)
         elif choice and choice.fix.blank:
-            dialog = RewordScreen(rows.step_text(step), choice.fix.blank.draft)
+            dialog = _reword_dialog(screen, step, choice.fix.blank.draft)
             await screen.app.push_screen(dialog, partial(filled, choice))
 
     picker = PickerScreen("Fixes", "choose a fix", matching, lambda f: Row([title(f)], lines=3))

@@ -21,6 +21,7 @@ from memhooks_engine.hooks.pruning.steps import (
     reason_titles,
 )
 from memhooks_engine.similarity import model
+from memhooks_tui.hooks.recalling import DraftRecall
 from memhooks_tui.screens.dialog import Dialog, QuestionScreen
 from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.widgets.inputs.editable import Editable
@@ -29,26 +30,34 @@ from memhooks_tui.widgets.rows import Row, label, paragraph
 
 
 class RewordScreen(Dialog[str]):
-    """Asks for a cue's new text, with the present one above it."""
+    """Asks for a cue's new text, with the present one above it, and what it recalls below."""
 
     AUTO_FOCUS = "TextArea"
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "confirm", "Reword", priority=True)]
 
-    def __init__(self, present: str, draft: str) -> None:
+    def __init__(self, present: str, draft: str, recalled: DraftRecall | None) -> None:
         super().__init__("Reword the cue")
         self.box.border_subtitle = "Ctrl+U clears the text"
         self._present = FittedPage()
         self._present.can_focus = False
         self._present.show([Row([present], [("Now  ", "muted")], lines=5)])
+        self._recalled = recalled
         self._draft = Editable(draft, one_line=True)
         self._editor = TextArea(self._draft.shown, compact=True, highlight_cursor_line=False)
 
     def contents(self) -> ComposeResult:
         yield self._present
         yield self._editor
+        if self._recalled:
+            yield self._recalled
 
     def on_mount(self) -> None:
         self._editor.move_cursor(self._editor.document.end)
+        self.on_text_area_changed()
+
+    def on_text_area_changed(self) -> None:
+        if self._recalled:
+            self._recalled.retype(self._draft.restore(self._editor.text))
 
     def unsaved(self) -> str | None:
         return None if self._editor.text == self._draft.shown else self._editor.text

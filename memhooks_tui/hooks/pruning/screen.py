@@ -17,6 +17,8 @@ from memhooks_engine.hooks.pruning.queue import QueueEntry
 from memhooks_engine.hooks.pruning.steps import SafeFixes, Step, cited_entries, is_proposed
 from memhooks_engine.similarity import model
 from memhooks_tui.hooks.pruning import rows
+from memhooks_tui.hooks.recall_survey import request_of_step
+from memhooks_tui.hooks.recalling import RecallList
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.keys import key_of
 from memhooks_tui.screens.dialog import Dialog
@@ -112,6 +114,8 @@ class QueueScreen(Dialog[None]):
         self._other = Card("other")
         self._reasons = Card("reasons")
         self._suggestion = Card("suggestion")
+        key = key_of("prune-recall")
+        self._recalled = RecallList(self.session.recall, f"{key} tries again", key=key)
         self._status = Card("notices")
         self._deciding_keys = KeyBar()
         self._moving_keys = KeyBar()
@@ -123,6 +127,7 @@ class QueueScreen(Dialog[None]):
             yield ItemGrid(self._card, self._other, id="cards")
             yield self._suggestion
             yield self._reasons
+            yield self._recalled
         yield self._status
         yield self._deciding_keys
         yield self._moving_keys
@@ -168,6 +173,8 @@ class QueueScreen(Dialog[None]):
             for cited in cited_entries(finding, self.session.tree.root, self.progress.cues):
                 if cited.cue != entry.cue:
                     yield OtherCue(cited.cue, RULES[finding.code].name)
+        if twin := self.follower.survey.signs.twins.get(entry.cue):
+            yield OtherCue(twin, "Recalls the same memories")
         if nearest := entry.nearest:
             title = f"Nearest cue · {nearness(nearest.closeness, nearest.by_meaning)}"
             yield OtherCue(nearest.cue, title)
@@ -199,6 +206,8 @@ class QueueScreen(Dialog[None]):
         self._show_cards(progress.step)
         self._show_reasons(progress.step)
         self._show_suggestion(progress.step)
+        self._recalled.follow(request_of_step(progress.source, progress.step))
+        self._recalled.display = bool(self._recalled.request)
         self._show_status()
         self._show_keys()
 
@@ -282,6 +291,8 @@ class QueueScreen(Dialog[None]):
         download = self.session.download
         if download.progress:
             return f"… {download.progress}"
+        if asking := self.follower.survey.progress:
+            return f"… More reasons may follow: {asking}"
         if self.progress.queue and not self.follower.is_complete:
             return f"… More reasons may follow: {self.main.activity or 'still checking'}"
         if model.readiness() != "not downloaded":

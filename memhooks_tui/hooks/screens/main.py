@@ -77,6 +77,11 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
             spans.append((comma + rest, "accent"))
         return spans
 
+    def rescan(self) -> None:
+        super().rescan()
+        self.session.recall.forget()
+        self.plan.show_selected()
+
     def subject(self) -> str:
         return os.path.basename(self.session.tree.root)
 
@@ -150,7 +155,9 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
             hints += self.hints_for("next", "previous", "summary", "why", "compare")
         if self.pane is self.plan:
             hints += self.hints_for("add", "edit", "delete") + mark
-            hints += self.hints_for("range", "table", "prune", "fold", "arrange", "neighbours")
+            hints += self.hints_for(
+                "recall", "table", "prune", "range", "fold", "arrange", "neighbours"
+            )
         if self.session.overview.legacy:
             hints += self.hints_for("migrate")
         return hints + self.hints_for(

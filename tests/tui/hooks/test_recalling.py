@@ -126,6 +126,50 @@ async def test_the_form_asks_when_the_typing_rests(repo, server):
     assert "since" not in repo.text(".")
 
 
+async def test_reasons_arrive_in_the_queue_without_moving_the_cursor(repo, server):
+    released = threading.Event()
+
+    def one_memory(body):
+        released.wait()
+        return hindsight_reply() if "yaks" in body["query"] else hindsight_reply("The ledger")
+
+    server.answer = one_memory
+    async with workbench(repo.path, SMALL) as ui:
+        await ui.press("p")
+        await ui.sees("Why UTC?", inside="#cue")
+        released.set()
+        await ui.sees("Recalls the same memories as `Who pays refunds?`", "90% match The ledger")
+        assert "Why UTC?" in ui.text("#cue")
+        await ui.press("j")
+        await ui.sees("Which yaks?", "Recalls nothing, perhaps")
+        assert not ui.app.screen.query_one("#suggestion").display
+        assert len(server.requests) == 3
+        await ui.press("e", "ctrl+u")
+        await ui.type("Which ledger?")
+        await ui.sees("Would recall", "The ledger", inside="#box")
+
+
+async def test_a_queue_without_answers_has_no_reasons_until_they_come(repo, server):
+    server.answer = lambda body: Reply(status=500)
+    async with workbench(repo.path, SMALL) as ui:
+        await ui.step("p")
+        await ui.sees("Not known; v tries again")
+        assert ui.text().count("HTTP 500") == 1
+        await ui.step("G")
+        await ui.sees("What the cues recall: Hindsight at")
+        server.answer = answer
+        await ui.step("g", "v", "escape", "G")
+        await ui.sees("What 3 cues would recall from Hindsight")
+
+
+async def test_rescanning_asks_again(repo, server):
+    async with workbench(repo.path) as ui:
+        await ui.sees("On Why UTC?")
+        server.answer = lambda body: hindsight_reply("A newer memory")
+        await ui.press("R")
+        await ui.sees("A newer memory")
+
+
 async def test_coverage_of_a_backend_says_what_it_cannot_know(repo, server):
     server.answer = lambda body: Reply(status=503)
     async with workbench(repo.path, SMALL) as ui:
