@@ -37,6 +37,14 @@ def test_meaning_ranks_more_there(store, repo, model):
     assert in_top_three(backend) >= 18
 
 
+def test_a_name_past_what_the_model_reads_is_found(store, repo, model):
+    body = "We met on Monday, and went through the list of open points. " * 30 + "Drop qxflag."
+    store.write("default/repo/_episodic/sessions/notes.memory.md", memory(99, "Notes", body))
+    backend = recall_in(store, repo)
+    backend.use_model()
+    assert "notes" in slugs(backend, "Why qxflag?")[:3]
+
+
 def test_the_nearest_are_shown_however_far_they_are(store, repo, model):
     backend = recall_in(store, repo)
     backend.use_model()

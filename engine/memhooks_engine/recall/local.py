@@ -1,7 +1,7 @@
 """The default backend: a folder of `*.memory.md` files, searched on this machine.
 
-It ranks and does not judge. With the sentence model a memory's score is its cosine with the
-question; without it, the share of the question's words that it holds.
+It ranks and does not judge. With the sentence model, a memory's score is mostly its cosine with the
+question, and partly the share of the question's words that it holds. Without it, that share alone.
 """
 
 from __future__ import annotations
@@ -32,8 +32,10 @@ from memhooks_engine.similarity.words import is_readable
 if TYPE_CHECKING:
     from memhooks_engine.similarity.encoder import Encoder, Vectors
 
-# A memory with a lower cosine is still listed, but is marked as distant.
-DISTANT_COSINE = 0.25
+# Shared words find what the model misses: names from code, and all past a memory's opening.
+_WEIGHT_OF_WORDS = 0.25
+# A memory with a lower score is still listed, but is marked as distant.
+_DISTANT_SCORE = 0.2
 _OPENING = 1_000  # characters; more than the model reads
 
 
@@ -74,6 +76,7 @@ class LocalBackend:
         """
         self.memories = {memory.path: memory for memory in memories if memory.body_start}
         self._paths = list(self.memories)
+        self._rows = {path: row for row, path in enumerate(self._paths)}
         self._successors = successors or {}
         self._index = index
         self._meaning: tuple[Encoder, Vectors] | None = None
@@ -101,14 +104,17 @@ class LocalBackend:
             f"{quoted(f'backends.{name}')} is ignored: the local store has no settings"
             for name in request.settings
         )
-        if self._meaning and is_readable(request.query):
-            encoder, vectors = self._meaning
-            cosines = vectors @ encoder.vectors([request.query])[0]
-            order = (-cosines).argsort(kind="stable")
-            scored = ((self._paths[row], float(cosines[row])) for row in order)
-            return Ranking(self._recalled(scored, DISTANT_COSINE), "meaning", unhonoured)
-        # Few shared words do not show that a memory is about something else, so none is distant.
-        return Ranking(self._recalled(self._words.ranked(request.query), 0), "words", unhonoured)
+        shares = self._words.ranked(request.query)
+        if not (self._meaning and is_readable(request.query)):
+            # Few shared words do not show that a memory is about something else: none is distant.
+            return Ranking(self._recalled(shares, 0), "words", unhonoured)
+        encoder, vectors = self._meaning
+        scores = (vectors @ encoder.vectors([request.query])[0]) * (1 - _WEIGHT_OF_WORDS)
+        for path, share in shares:
+            scores[self._rows[path]] += share * _WEIGHT_OF_WORDS
+        order = (-scores).argsort(kind="stable").tolist()
+        scored = zip([self._paths[row] for row in order], scores[order].tolist(), strict=True)
+        return Ranking(self._recalled(scored, _DISTANT_SCORE), "meaning", unhonoured)
 
     @cached_property
     def _words(self) -> WordSearch:
