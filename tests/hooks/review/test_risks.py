@@ -143,6 +143,11 @@ def test_a_changed_text_of_an_automatic_cue_is_a_risk(repo, text):
         (cues(cue(LOGS.replace("never", "now"), priority=1.0), RELEASE), "reworded important cue"),
         (ROOT + f"exclude: ['{LOGS}']\n", "excluded important cue"),
         (ROOT + "exclude: [Customer data]\n", "excluded important cue"),
+        (ROOT + "exclude: [logs customer data]\n", "excluded important cue"),
+        (
+            cues(cue(LOGS, priority=1.0, tags=["memhooks:auto"]), RELEASE),
+            "marked a written cue as automatic",
+        ),
         (cues(cue(LOGS, priority=0.8), RELEASE), None),
         (cues(cue(LOGS, priority=1.0)), None),
         (ROOT + "exclude: [log, release]\n", None),
@@ -228,3 +233,9 @@ def test_only_like_sentences_are_shown_as_a_rewording():
         TextChange(before="Ask first."),
         TextChange("Run all tests.", "Run no tests."),
     ]
+
+
+def test_an_important_cue_that_moves_out_of_plans_shows_its_priority(repo):
+    set_root(repo, cues(RELEASE))
+    repo.hook("attic", cues(cue(LOGS, priority=1.0)))
+    assert "(priority 1.0; from MEMHOOKS.md; lost by 2 folders)" in repo.run("diff").stdout

@@ -81,12 +81,12 @@ class CueEntries:
 
     def excluded_by(self, exclusion: Effect) -> Iterator[Entry]:
         """A risk for each important cue whose text holds the words of a new exclusion."""
-        phrase = _plain_words(exclusion.difference.text)
+        excluded = _plain_words(exclusion.difference.text)
         cues: dict[str, Item] = {}
         reach: dict[str, list[str]] = defaultdict(list)
         for folder in exclusion.folders:
             for text, placed in self._after.plan(folder).queries.items():
-                if is_important(placed.item) and f" {phrase} " in f" {_plain_words(text)} ":
+                if is_important(placed.item) and excluded and excluded <= _plain_words(text):
                     cues.setdefault(text, placed.item)
                     reach[text].append(folder)
         for text, cue in cues.items():
@@ -250,7 +250,7 @@ def _moved_or_reworded(match: CueMatch, effects: list[Effect]) -> Entry:
         details.insert(0, f"from {listed(origins, folders.hook_name, 3)}")
     if old.text == new.text:
         details += _reach_changes(effects)
-    elif is_important(old) and old.priority == new.priority:
+    if is_important(old) and old.priority == new.priority:
         details.insert(0, f"priority {old.priority}")
     entry = Entry(
         "moved",
@@ -291,6 +291,8 @@ def _with_risks(entry: Entry, old: Item, new: Item) -> Entry:
         return replace(entry, kind="important", title=f"{entry.title}, sharply lowered")
     if old.text != new.text and (_is_automatic(old) or _is_automatic(new)):
         return replace(entry, kind="generated_text", title="changed the text of an automatic cue")
+    if _is_automatic(new) and not _is_automatic(old):
+        return replace(entry, kind="generated_text", title="marked a written cue as automatic")
     if _has_narrower_roles(old, new):
         return replace(entry, kind="roles", title=f"{entry.title}, with narrowed roles")
     if not same(old.backends, new.backends):
@@ -326,5 +328,5 @@ def _references(cue: Item | None) -> list[str]:
     return [wording.named(resource).removesuffix(" (file)") for resource in resources]
 
 
-def _plain_words(text: str) -> str:
-    return " ".join(re.findall(r"\w+", text.casefold()))
+def _plain_words(text: str) -> set[str]:
+    return set(re.findall(r"\w+", text.casefold()))
