@@ -105,3 +105,13 @@ def test_a_damaged_entry_is_named_and_stops_nothing(repo, text):
     commit_undo(prepare_undo(repo.root, older=True))
     write(repo, FileChange("b/MEMHOOKS.md", "old", "new"))
     assert (repo.text("a"), repo.text("b")) == ("old", "new")
+
+
+def test_the_redo_of_a_move_does_not_bring_back_a_cue_that_was_deleted_since(repo):
+    repo.hook(".", cues("Why UTC?", "Who owns it?"))
+    repo.hook("a", cues("Who calls v1?"))
+    repo.run("move", "--query", "Why UTC?", "--to", "a")
+    repo.run("undo")
+    repo.hook(".", cues("Who owns it?"))
+    assert "MEMHOOKS.md no longer has what it moved" in repo.run("redo").stderr
+    assert "Why UTC?" not in repo.text("a")

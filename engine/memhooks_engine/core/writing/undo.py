@@ -123,7 +123,7 @@ def _prepare_undo(entry: JournalEntry, original: Change, rules: UndoRules) -> Un
         raise Blocked(_changed_since(changed))
     # A write or an undo that was cut short may have left nothing to do but to tidy up.
     if not restored and entry.state not in ("pending", "interrupted"):
-        raise Blocked("its files are as before it")
+        raise Blocked("nothing of what it did is left in the files that it changed")
     notes = [f"{name} has been changed since, and is left as it is" for name in changed]
     notes += [
         f"{name} is left as it is too: it holds text that {tracker.must_stay[name]} gave up"
@@ -140,7 +140,12 @@ def _prepare_redo(entry: JournalEntry, original: Change, rules: UndoRules) -> Un
         raise Blocked(_changed_since(changed))
     steps = [step for step in applied.values() if step and step.before != step.after]
     if not steps:
-        raise Blocked("its files are as after it")
+        raise Blocked("what it did is in its files already")
+    # Otherwise the redo of a move would bring back what has been deleted at its source since.
+    written = {step.name for step in steps}
+    givers = (giver for step in steps for giver in step.takes_from)
+    if emptied := [giver for giver in givers if giver in applied and giver not in written]:
+        raise Blocked(f"{emptied[0]} no longer has what it moved")
     steps[0] = steps[0]._replace(relies_on=_preconditions_now(original.root, entry))
     return Undo(entry, original._replace(title=f"Redo: {original.title}", files=tuple(steps)), ())
 
