@@ -7,8 +7,7 @@ from memhooks_engine.core.audit.dismissals import dismiss
 from memhooks_engine.core.writing import writer
 from memhooks_engine.hooks.audit.cue_neighbours import CueNeighbours
 from memhooks_engine.hooks.audit.fixing import fix_chosen
-from memhooks_engine.hooks.audit.groups import mark_distinct, members_of, ref_to
-from memhooks_engine.hooks.edits.moves import merge_group
+from memhooks_engine.hooks.audit.groups import SAME, subject_of
 from memhooks_engine.live import comparer
 from memhooks_engine.live.auditor import Findings
 from memhooks_engine.live.repository import LiveRepository
@@ -29,10 +28,6 @@ def lay_out(repo, hooks):
 
 def texts(findings):
     return [[cue.text for cue in finding.citations] for finding in findings]
-
-
-def refs(repo, finding):
-    return list(map(ref_to, members_of(repo.tree(), finding)))
 
 
 CASES = {
@@ -88,16 +83,16 @@ def test_a_fix_moves_the_survivor_up_only_if_asked(repo, findings, choice, effec
     assert repo.tree().hook_folders() == hooks
 
 
-@pytest.mark.parametrize(("lift", "home"), [(False, "b"), (True, ".")])
-def test_the_survivor_takes_fields_and_comments(repo, findings, lift, home):
-    first = f"recall_queries:\n  - {A}\n  - q\n  # Rounding.\n  - query: {A}\n    priority: 0.9\n"
-    lay_out(repo, {"a": first, "b": cues(f"query: {B}\n    tags: [money]")})
-    other, survivor = refs(repo, *findings("MX211"))
-    writer.commit(merge_group(repo.tree(), survivor, [other], lift), "person")
+@pytest.mark.parametrize(("choice", "home"), [(0, "a"), (1, ".")])
+def test_the_survivor_takes_fields_and_comments(repo, findings, choice, home):
+    other = f"recall_queries:\n  - {B}\n  - q\n  # Rounding.\n  - query: {B}\n    tags: [money]\n"
+    lay_out(repo, {"a": cues(f"query: {A}\n    priority: 0.9"), "b": other})
+    (group,) = findings("MX211")
+    writer.commit(fix_chosen(repo.tree(), [group.choosing(group.fixes[choice].title)]), "person")
     (cue,) = repo.tree().hook(home).queries
-    assert cue.value == {"query": B, "priority": 0.9, "tags": ["money"]}
+    assert cue.value == {"query": A, "priority": 0.9, "tags": ["money"]}
     assert "# Rounding." in repo.text(home)
-    assert repo.text("a") == hook_text(cues("q"))
+    assert repo.text("b") == hook_text(cues("q"))
 
 
 def test_not_the_same_outlasts_a_new_member(repo, findings):
@@ -110,11 +105,14 @@ def test_not_the_same_outlasts_a_new_member(repo, findings):
 
 def test_a_dropped_member_leaves_the_rest_a_group(repo, findings):
     lay_out(repo, {"a": cues(A), "b": cues(B), "c": cues(C), "d/e": cues(A)})
-    for place, rest in (2, [A, A, C]), (1, [A, C]):
-        members = refs(repo, *findings())
-        writer.commit(mark_distinct(repo.root, members, [members[place]]), "person")
+    for lines, rest in (
+        ([("b", [A, B]), ("b", [B, C])], [A, A, C]),
+        ([("d/e", [A])], [A, C]),
+    ):
+        keys = [(SAME, folder, subject_of(pair)) for folder, pair in lines]
+        writer.commit(dismiss(repo.root, keys), "person")
         assert texts(findings()) == [rest]
-    writer.commit(mark_distinct(repo.root, refs(repo, *findings())), "person")
+    writer.commit(dismiss(repo.root, [(SAME, "a", subject_of([A, C]))]), "person")
     assert [A, C] not in texts(findings())
 
 

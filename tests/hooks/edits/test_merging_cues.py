@@ -8,7 +8,7 @@ from memhooks_engine.core.writing.writer import commit
 from memhooks_engine.hooks.audit.fixing import fix_chosen
 from memhooks_engine.hooks.audit.run import audit
 from memhooks_engine.hooks.edits.combining import merge_cues
-from memhooks_engine.hooks.edits.moves import merge_group, merge_into_first
+from memhooks_engine.hooks.edits.moves import merge_into_first
 from memhooks_engine.hooks.edits.refs import Ref
 from memhooks_engine.hooks.reading.model import QUERIES, roles_of
 from tests.support.repository import cues
@@ -38,22 +38,14 @@ def test_moving_onto_a_twin_keeps_its_values_and_names_the_others(repo, options)
     ]
 
 
-@pytest.mark.parametrize(
-    ("merge", "home"),
-    [
-        (lambda tree, first, second: merge_group(tree, first, [second]), "a"),
-        (lambda tree, first, second: merge_group(tree, first, [second], lift=True), "."),
-        (lambda tree, first, second: merge_into_first(tree, [first, second]), "a"),
-    ],
-)
-def test_a_rewording_does_not_raise_the_survivors_priority(repo, merge, home):
+def test_a_rewording_does_not_raise_the_survivors_priority(repo):
     repo.hook(".")
     repo.hook("a", cues("{query: Why UTC, priority: 0.8}"))
     repo.hook("b", cues("{query: Why not local time, priority: 0.9}"))
     refs = Ref("a", QUERIES, "Why UTC"), Ref("b", QUERIES, "Why not local time")
-    change = merge(repo.tree(), *refs)
+    change = merge_into_first(repo.tree(), refs)
     commit(change, "person")
-    assert only_cue(repo, home) == {"query": "Why UTC", "priority": 0.8}
+    assert only_cue(repo, "a") == {"query": "Why UTC", "priority": 0.8}
     assert change.notes == ("`Why UTC` keeps priority 0.8, not 0.9",)
 
 

@@ -11,7 +11,7 @@ from memhooks_engine.core.writing.journal import Journal
 from memhooks_engine.core.writing.undo import Blocked, commit_undo, prepare_undo, prepare_undo_of
 from memhooks_engine.core.writing.writer import commit
 from memhooks_engine.hooks.edits.items import add_entry, remove_parts, update_entry
-from memhooks_engine.hooks.edits.moves import merge_group, move_cues
+from memhooks_engine.hooks.edits.moves import merge_into_first, move_cues
 from memhooks_engine.hooks.edits.refs import Ref
 from memhooks_engine.hooks.edits.reverting import UNDO_RULES
 from memhooks_engine.hooks.reading.model import QUERIES
@@ -90,8 +90,8 @@ def test_a_merge_of_rewordings_keeps_its_survivor(repo, folder):
     repo.hook(".", cues("Who owns it?"))
     repo.hook("a", cues("Why universal time?"))
     add(repo, folder)
-    members = Ref(folder, QUERIES, UTC), [Ref("a", QUERIES, "Why universal time?")]
-    commit(merge_group(repo.tree(), *members), "person")
+    members = Ref(folder, QUERIES, UTC), Ref("a", QUERIES, "Why universal time?")
+    commit(merge_into_first(repo.tree(), members), "person")
     with pytest.raises(Blocked, match="counted on"):
         turn(repo, "Add")
     turn(repo, "Merge")

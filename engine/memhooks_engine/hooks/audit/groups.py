@@ -2,17 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import NamedTuple
 
-from memhooks_engine.core.audit.dismissals import dismiss
 from memhooks_engine.core.audit.findings import Finding, FindingKey
 from memhooks_engine.core.files import folders
-from memhooks_engine.core.files.changes import Change
 from memhooks_engine.hooks.edits.commands.notes import collapsed
-from memhooks_engine.hooks.edits.refs import Ref
 from memhooks_engine.hooks.plans.resolver import Placed
-from memhooks_engine.hooks.reading.model import QUERIES
 from memhooks_engine.hooks.reading.sources import HookSource
 
 SAME, OPPOSITE = "MX211", "MX212"
@@ -60,20 +56,6 @@ def found_again(source: HookSource, findings: Iterable[Finding]) -> Groups:
         and len(members := tuple(members_of(source, finding))) == len(finding.citations)
     )
     return by_place(groups)
-
-
-def ref_to(cue: Placed) -> Ref:
-    return Ref.to(cue.hook, QUERIES, cue.item)
-
-
-def mark_distinct(root: str, members: Sequence[Ref], dropped: Sequence[Ref] = ()) -> Change:
-    """Remember that no two of `members` are the same, or only that `dropped` are not the rest."""
-    texts = [member.text for member in members if member not in dropped]
-    keys = [] if dropped else [(SAME, members[0].folder, subject_of(texts))]
-    for one in dropped:
-        pairs = [[one.text]] if one.text in texts else [[one.text, text] for text in texts]
-        keys += [(SAME, one.folder, subject_of(pair)) for pair in pairs]
-    return dismiss(root, keys)._replace(title="Mark cues as not the same")
 
 
 class Distinctions:

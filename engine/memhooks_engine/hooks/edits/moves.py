@@ -186,14 +186,3 @@ def common_hook(source: HookSource, names: Sequence[str]) -> str:
     above = folders.lineage(folders.common(names), source.base(names[0]))
     shared = (f for f in reversed(above) if source.hook(f) and f not in source.ignored)
     return next(shared, above[0])
-
-
-def merge_group(
-    source: HookSource, survivor: Ref, others: Sequence[Ref], lift: bool = False
-) -> Change:
-    """Merge cues that ask the same into `survivor`. `lift` moves it to their common hook."""
-    kept, *rest = cues = placed_cues(source, [survivor, *others])
-    destination = common_hook(source, [c.hook.folder for c in cues]) if lift else kept.hook.folder
-    edits = by_folder(merging_into(source, kept, rest, destination))
-    title = f"Merge {len(cues)} cues into {quoted(kept.item.text)}"
-    return HookBuilder(source).step(EditGroup(edits)).build(title)
