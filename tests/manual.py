@@ -29,7 +29,8 @@ find = "ctrl+f,F"
 
 Your keys win over the defaults; an action that loses its key stays in the palette (Ctrl+P). The
 footer, help and every hint show your keys. An unknown id, or one key that you give to two actions
-of a screen, stops the app with a message. Keys without an id are fixed."""
+of a screen, stops the app with a message. Keys without an id are fixed. A key that you give to an
+action of the panes, such as `delete`, does the same in the review, unless you rebind it there."""
 
 
 def table(header, rows):

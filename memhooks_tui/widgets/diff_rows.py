@@ -11,7 +11,7 @@ from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.plans.comparison import Effect
 from memhooks_engine.hooks.plans.differences import SIGNS
 from memhooks_engine.memories.reading import mif
-from memhooks_tui.widgets.rows import Row, Span, heading
+from memhooks_tui.widgets.rows import Row, Span, heading, paragraph
 
 VERB_STYLES = {
     "broken": "error",
@@ -38,9 +38,13 @@ _LINE_LOOKS = {"+": ("success", "added"), "-": ("error", "removed"), "@": ("mute
 def diff_rows(files: Iterable[FileChange]) -> Iterator[Row]:
     """For each file in tree order, a heading and then its unified diff."""
     in_order = sorted(files, key=lambda file: folders.tree_order(folders.parent(file.name)))
-    for file, state in _with_states(in_order):
+    records = [file for file in in_order if folders.parent(file.name) == folders.KEPT]
+    for file, state in _with_states([file for file in in_order if file not in records]):
         yield heading(file.name, state)._replace(lines=4)
         yield from map(_line_row, islice(file.diff(), 2, None))  # past the two names
+    for file, state in _with_states(records):  # Their hashes would tell a reader nothing.
+        yield heading(file.name, state)
+        yield paragraph("A record of kept cues, to commit with the hooks", "muted")
 
 
 def _line_row(line: str) -> Row:

@@ -1,4 +1,4 @@
-"""The README's animation: the demo's bloat, pruned in the real app."""
+"""The README's animation: the demo's proposal, reviewed in the real app."""
 
 import io
 import shutil
@@ -16,17 +16,18 @@ from tests.support.driver import Driver
 NAME = "pruning"
 # The keys, the caption, a text that shows that they did what was meant, and the seconds.
 STEPS = [
-    ("", "Agents have been adding cues for months", "findings", 2.5),
-    ("p", "p: every finding, with its reason and its fix", "ticked", 2.5),
-    ("o", "o: three wordings of one question", "Survives", 2.5),
-    ("2 m", "2 picks the survivor, m moves it up", "moves to", 2),
-    ("enter", "Every change is previewed", "y writes", 2.5),
-    ("y o", "These two contradict each other", "opposite", 2),
-    ("d y G f", "Git knows that this file was renamed", "new name", 2),
-    ("enter y G d", "This one recalls nothing in particular", "need to know", 2),
-    ("y a", "a ticks the rest", "ticked", 2),
-    ("enter", "One change, and u undoes it", "y writes", 2.5),
-    ("y 3", "Clean", "No problems", 4),
+    ("", "Agents have been adding cues for months", "with a proposal", 2.5),
+    ("p", "p: the review starts with the safe fixes", "What they fix", 2.5),
+    ("y", "Then one cue at a time, with your agent's proposal", "Set priority", 3),
+    ("y", "y accepts; K keeps the cue, and d deletes it", "Move to backend", 2.5),
+    ("y y y", "Every proposal comes with its reason", "Reword to", 3),
+    ("y y y y y y", "The nearest cue stands beside it", "tide tables", 3),
+    ("asterisk", "* accepts the rest of the proposal", "all that your agent proposes", 2),
+    ("enter asterisk", "and keeps what is left", "no proposal or open finding", 2),
+    ("enter", "Findings that are about no cue get their turn too", "MX205", 2.5),
+    ("y", "Nothing is written yet", "not written yet", 2.5),
+    ("enter", "One change, previewed; u undoes it", "y writes", 2.5),
+    ("y", "Clean. The next review holds only what is new", "No cues to review", 4),
 ]
 
 
@@ -34,13 +35,10 @@ def only_bloat(demo):
     with_model(demo)
     for broken in ("api", "kiosk"):
         shutil.rmtree(demo.path / broken)
-    demo.write(
-        "backend/timetable/MEMHOOKS.md", demo.text("backend/timetable").replace("#412", "412")
-    )
 
 
 async def frames():
-    async with played(Scene(NAME, MainScreen, "", "findings", only_bloat), "small") as app:
+    async with played(Scene(NAME, MainScreen, "", "to review", only_bloat), "small") as app:
         ui = Driver(Pilot(app))
         for keys, caption, sign, seconds in STEPS:
             await ui.step(*keys.split())

@@ -11,6 +11,7 @@ import pytest
 from memhooks_engine.hooks.pruning.ids import cue_id
 from memhooks_engine.hooks.review.cue_history import CueHistory
 from memhooks_engine.similarity import model as sentence_model
+from memhooks_tui.demo import leave_demo_proposal
 from tests.support.driver import workbench
 from tests.support.model import model_folder
 from tests.support.repository import cues, hook_text
@@ -97,6 +98,18 @@ async def test_150_cues_with_a_proposal_are_cleaned_in_few_keys(repo, bloated, k
         await ui.step("escape", "u", "y")
     hooks = {name: data for name, data in before.items() if "proposal" not in name}
     assert repo.snapshot() == hooks
+
+
+async def test_the_demo_is_clean_in_under_twenty_keys(demo):
+    leave_demo_proposal(demo.path)
+    keys = "p asterisk enter asterisk enter y enter y".split()
+    async with workbench(demo.path) as ui:
+        await ui.step(*keys[:-1])
+        await ui.sees("y writes")
+        assert "Do not edit" not in ui.text("#diff")  # The kept file's hashes are left out.
+        await ui.step(keys[-1])
+        await ui.sees("No cues to review", "hooks with errors")
+        assert "Dropped" not in ui.text()
 
 
 async def test_an_entry_shows_the_cue_its_origin_reasons_proposal_and_nearest(repo):
