@@ -174,7 +174,7 @@ async def test_a_clash_is_explained_at_once_and_can_be_overruled(repo):
         await ui.step("p", "J", "d")
         await ui.sees("clashes with your decision to merge `refunds rounded`", "1 decided")
         await ui.step("d")
-        await ui.sees("Open again: `refunds rounded`", "1 delete")
+        await ui.sees("Open again: `refunds rounded`", "1 to delete")
         await ui.step("u", "enter", "y")
     assert texts(repo) == [ASKED]
 
