@@ -1,20 +1,23 @@
 """The skill that teaches an agent to recall, note and tidy, in the Agent Skills format.
 
-Its frontmatter holds a checksum of the rest. So a copy that any release installed can be told
-from one that a person has edited since.
+A copy's frontmatter holds a checksum of the rest. So a copy that any release installed can be
+told from one that a person has edited since.
 """
 
 import hashlib
 import re
-from importlib import resources
+from pathlib import Path
 
-NAME = "memhooks"
+from memhooks_engine.core.files.reading import encode
+
+SKILLS_FOLDER = Path(__file__).with_name("skills")
+SKILL_FILE = "memhooks/SKILL.md"  # inside any folder of skills
 _CHECKSUM = re.compile(r"^metadata:\n  checksum: sha256-(\w+)\n", re.MULTILINE)
 
 
 def skill_text() -> str:
     """The skill as it is printed and installed."""
-    text = resources.files(__package__).joinpath("SKILL.md").read_text(encoding="utf-8")
+    text = (SKILLS_FOLDER / SKILL_FILE).read_text(encoding="utf-8")
     metadata = f"metadata:\n  checksum: sha256-{_checksum(text)}\n"
     return text.replace("\n---\n", f"\n{metadata}---\n", 1)
 
@@ -26,4 +29,4 @@ def is_unedited(text: str) -> bool:
 
 
 def _checksum(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:16]
+    return hashlib.sha256(encode(text)).hexdigest()[:16]
