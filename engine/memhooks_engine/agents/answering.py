@@ -60,7 +60,7 @@ def _must_resend(event: Event) -> bool:
     """Whether the whole plan is due, whatever has been sent."""
     if not event.names_its_agent:  # Such a set-up may not hear of compactions.
         return event.moment in (START, PROMPT)
-    return event.contract.resume_drops_start and event.text("source") == "resume"
+    return event.replaces_start
 
 
 def _folders_at_work(event: Event) -> list[str]:

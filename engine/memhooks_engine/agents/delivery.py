@@ -10,6 +10,7 @@ from memhooks_engine.agents import state_files
 from memhooks_engine.agents.checkouts import Checkout, repository_id, spelled_as_on_disk
 from memhooks_engine.agents.counts import add_counts, digest
 from memhooks_engine.agents.event import Event
+from memhooks_engine.agents.memory_delivery import SentCue, with_memories
 from memhooks_engine.agents.record import Record, hook_stamp
 from memhooks_engine.agents.withdrawals import BROKEN, folders_to_review, slot_of, watch, withdraw
 from memhooks_engine.core.display import shorten
@@ -39,6 +40,16 @@ def deliver(event: Event, path: str, due: dict[str, str], resend: bool) -> tuple
 
     `due` has the stamp of each folder to look at. With `resend`, lines sent before are sent again.
     """
+    delivery = _recorded_delivery(event, path, due, resend)
+    if delivery is None:
+        return "", []
+    text, notices = with_memories(event, path, delivery.text, delivery.sent_cues())
+    return text, [*delivery.notices(), *notices]
+
+
+def _recorded_delivery(
+    event: Event, path: str, due: dict[str, str], resend: bool
+) -> "_Delivery | None":
     if path:
         try:
             with state_files.locked():
@@ -48,12 +59,11 @@ def deliver(event: Event, path: str, due: dict[str, str], resend: bool) -> tuple
                     record.settled |= due
                 record.write(path)
                 delivery.count_cues()
-            return delivery.text, delivery.notices()
+            return delivery
         except OSError:
             if not (event.is_opening or resend):
-                return "", []  # What cannot be remembered would be sent at every call.
-    delivery = _Delivery(event, Record(), due, resend)
-    return delivery.text, delivery.notices()
+                return None  # What cannot be remembered would be sent at every call.
+    return _Delivery(event, Record(), due, resend)
 
 
 @dataclass
@@ -64,6 +74,7 @@ class _News:
     folder: str
     stamp: str  # of its hook, taken before that was read
     lines: dict[str, Line] = field(default_factory=dict)
+    plans: dict[str, Plan] = field(default_factory=dict)  # by slot, the plan that brought a line
 
     @property
     def hook_id(self) -> str:
@@ -144,7 +155,11 @@ class _Delivery:
             lines = section.lines
             if hook is plan.hooks[0] and checkout.repository != self._home_repository:
                 lines = [make_line("repository", "", _OTHER_REPOSITORY), *lines]
-            self._add(checkout, hook.folder, self._new_among(lines, checkout, plan, hook))
+            lines = self._new_among(lines, checkout, plan, hook)
+            self._add(checkout, hook.folder, lines)
+            plans = self._news[checkout.hook_id(hook.folder)].plans
+            for line in lines:
+                plans.setdefault(slot_of(line), plan)
         if len(working) < len(chain):
             broken = chain[len(working)]
             notice = self._broken_line(checkout, broken)
@@ -195,6 +210,15 @@ class _Delivery:
             for _, section in self._sections
             for line in section.lines
             if line.key == BROKEN and self._fitted.is_sent(line)
+        ]
+
+    def sent_cues(self) -> list[SentCue]:
+        """The cues that are in the text."""
+        return [
+            SentCue(news.checkout.root, news.folder, line.item, news.plans[slot])
+            for news, _ in self._sections
+            for slot, line in news.lines.items()
+            if self.text and line.key == QUERIES and line.item and self._fitted.is_sent(line)
         ]
 
     def note_as_sent(self) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import os
+import time
 
 from memhooks_engine.agents.contracts import CONTRACTS, PROMPT, START, TOOL, Contract, Tool
 from memhooks_engine.agents.named_paths import (
@@ -34,6 +35,7 @@ class Event:
         if not isinstance(payload, dict):
             raise ValueError("the event must be a JSON object")
         self.payload: Fields = payload
+        self.received = time.monotonic()
         self.names_its_agent = contract is not None
         self.name = self.text("hook_event_name")
         if contract is None:
@@ -78,6 +80,17 @@ class Event:
         """Whether this is the event by which the agent gets its first text."""
         has_start = START in self.contract.events.values()
         return self.moment == START or (self.moment == PROMPT and not has_start)
+
+    @property
+    def replaces_start(self) -> bool:
+        """Whether the reply to this event takes the place of the reply to the start."""
+        return self.contract.resume_drops_start and self.text("source") == "resume"
+
+    def earlier_texts(self) -> str:
+        """What was added to the prompts that Hermes still has. A compaction takes it away."""
+        history = self.extra("conversation_history")
+        messages = history if isinstance(history, list) else []
+        return "".join(str(each.get("api_content")) for each in messages if isinstance(each, dict))
 
     def record_path(self, subagent: str = "") -> str:
         """The file of this conversation's record; empty if none can be kept."""

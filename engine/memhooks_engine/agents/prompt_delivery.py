@@ -11,12 +11,12 @@ from memhooks_engine.agents import state_files
 from memhooks_engine.agents.checkouts import Checkout, spelled_as_on_disk
 from memhooks_engine.agents.counts import add_counts
 from memhooks_engine.agents.event import Event
+from memhooks_engine.agents.memory_delivery import SentCue, with_memories
 from memhooks_engine.agents.record import Record, hook_stamp, nearest_hook
 from memhooks_engine.agents.withdrawals import folders_to_review, watch, withdraw
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.roots import locate
 from memhooks_engine.core.settings import MAX_CHARS, MAX_GUIDANCE_CHARS
-from memhooks_engine.core.values import list_or_empty, mapping_or_empty
 from memhooks_engine.hooks.plans.compact_lines import LineRenderer, inert
 from memhooks_engine.hooks.plans.compact_text import CLOSING, LABEL
 from memhooks_engine.hooks.plans.context import Bundle
@@ -28,7 +28,7 @@ _MAX_NOTICES = 20  # The plans need the room.
 def deliver_with_prompt(event: Event, path: str) -> tuple[str, list[str]]:
     """The text for the agent and notices for the person; the record at `path` is updated."""
     record = Record.read(path)
-    history = _earlier_texts(event)
+    history = event.earlier_texts()
     due = _files_without_plan(record, history)
     cwd = spelled_as_on_disk(os.path.realpath(event.cwd))
     files = [*event.strings("active_files"), *map(spelled_as_on_disk, due)]
@@ -60,13 +60,22 @@ def deliver_with_prompt(event: Event, path: str) -> tuple[str, list[str]]:
                 latest.settled |= due.values()
                 add_counts(bundle.root, bundle.fates(plans))
             latest.write(path)
-    return (plans + postscript if room >= 0 else ""), notices
+    if room < 0:
+        return "", notices
+    cues = _cues_in(bundle, plans) if bundle and plans else []
+    text, memory_notices = with_memories(event, path, plans + postscript, cues)
+    return text, [*notices, *memory_notices]
 
 
-def _earlier_texts(event: Event) -> str:
-    """What was added to the prompts that Hermes still has. A compaction takes it away."""
-    messages = map(mapping_or_empty, list_or_empty(event.extra("conversation_history")))
-    return "".join(str(message.get("api_content")) for message in messages)
+def _cues_in(bundle: Bundle, text: str) -> list[SentCue]:
+    """The cues of a bundle that its `text` had room for, each with the first plan that has it."""
+    sent = {(folder, cue) for folder, cue, is_sent in bundle.fates(text) if is_sent}
+    cues: dict[tuple[str, str], SentCue] = {}
+    for plan in bundle.plans:
+        for hook, item in plan.queries.values():
+            cue = SentCue(bundle.root, hook.folder, item, plan)
+            cues.setdefault((hook.folder, item.text), cue)
+    return [cue for name, cue in cues.items() if name in sent]
 
 
 def _files_without_plan(record: Record, history: str) -> dict[str, tuple[str, str]]:

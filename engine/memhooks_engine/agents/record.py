@@ -1,6 +1,6 @@
 """The record of what one conversation has been sent, and the stamps that show if it is current.
 
-A record holds paths, hashes and the names of settings, and no other text of any hook.
+A record holds paths, hashes and the names of settings, and no other text of a hook or a memory.
 """
 
 from __future__ import annotations
@@ -21,6 +21,12 @@ if TYPE_CHECKING:
         stamp: str
         limits: dict[str, list[str]]  # for each line's slot, its field and the setting's name
 
+    class SentMemory(TypedDict):
+        """What shows whether a memory is still in the conversation."""
+
+        moment: str  # at which it was sent
+        heading: str  # a digest of the line above it
+
 
 MAX_FOLDERS = 2_000
 MAX_LINES = 20_000
@@ -37,6 +43,10 @@ class Record:
         self.sent: dict[str, dict[str, str]] = {}  # by hook and slot, a digest of the line
         self.watched: dict[str, WatchedHook] = {}
         self.overflows: dict[str, int] = {}  # how many texts each hook has not fitted into
+        # Where the user has agents given the memories themselves:
+        self.asked: dict[str, None] = {}  # a digest of each cue that the backend was asked
+        self.memories: dict[str, SentMemory] = {}  # by a digest of the text
+        self.failure = ""  # a digest of the last failure that the person was told of
         # For an agent whose tool events show neither compactions nor subagents:
         self.summary = ""  # a checksum of the last compaction's summary
         self.speaker = ""  # the subagent that is at work
@@ -59,6 +69,8 @@ class Record:
         self.settled = state_files.newest(self.settled, MAX_FOLDERS)
         self.watched = state_files.newest(self.watched, MAX_FOLDERS)
         self.overflows = state_files.newest(self.overflows, MAX_FOLDERS)
+        self.asked = state_files.newest(self.asked, MAX_LINES)
+        self.memories = state_files.newest(self.memories, MAX_LINES)
         excess = sum(map(len, self.sent.values())) - MAX_LINES
         for hook in list(self.sent):
             if excess > 0:

@@ -36,14 +36,14 @@ def read(path: str) -> dict[str, Any]:
     return data if isinstance(data, dict) else {}
 
 
-def locked() -> AbstractContextManager[object]:
+def locked(seconds: float = _LOCK_SECONDS) -> AbstractContextManager[object]:
     """Take the writers' lock. Raises OSError if it cannot be made, or if it stays taken."""
     from memhooks_engine.core.writing.access import ensure_file, ensure_folder
     from memhooks_engine.core.writing.locks import holding
 
     ensure_folder(state_path(), 0o700)
     ensure_file(path := os.path.join(state_path(), "agents.lock"))
-    return holding(path, _LOCK_SECONDS)
+    return holding(path, seconds)
 
 
 def write(path: str, data: object) -> None:

@@ -10,7 +10,7 @@ from memhooks_engine.core.settings import MAX_GUIDANCE_CHARS
 from memhooks_engine.core.values import Fields, identity, list_or_empty, text_or_empty, trim, union
 from memhooks_engine.hooks.plans.json_text import LABEL, fit, payload, payload_in, records
 from memhooks_engine.hooks.plans.plan_json import PLAN_VERSION
-from memhooks_engine.hooks.plans.resolver import Resolver
+from memhooks_engine.hooks.plans.resolver import Plan, Resolver
 from memhooks_engine.hooks.reading.diagnostics import InvalidHooks
 from memhooks_engine.hooks.reading.model import GUIDANCE, QUERIES
 from memhooks_engine.hooks.reading.sources import HookSource, WorkingTree
@@ -49,14 +49,17 @@ class Bundle:
         plan = resolver.plan(here.folder).require_valid()
         self.root = tree.root
         self.faults: list[InvalidHooks] = []
+        self.plans: list[Plan] = []  # for these roles
         self._payloads: list[Fields] = []
         for folder in _active_folders(tree, files[:MAX_ACTIVE_FILES]):
             active = resolver.plan(folder)
             if active.errors:
                 self.faults.append(InvalidHooks(active.errors))
             elif active.hooks and tree.base(folder) == folders.ROOT:
+                self.plans.append(active.for_roles(roles))
                 self._payloads.append(payload_in(tree, folder, active, roles))
         if not self._payloads and plan.hooks:
+            self.plans = [plan.for_roles(roles)]
             self._payloads = [payload(plan, here.root, here.target, roles)]
 
     def text(self, cap: int) -> str:
