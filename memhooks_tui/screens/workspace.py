@@ -94,7 +94,9 @@ def prepare(workspace: Workspace[State], intent: Intent[State]) -> Proposal:
 
 def _of_setup(setup: Setup) -> Proposal:
     """Propose connecting an agent. That changes no plan, so its effects are advice."""
-    diff = [*diff_rows(setup.change.files), *(paragraph(step.description) for step in setup.steps)]
+    # The files keep their own order, in which the settings come before the long skill.
+    diff = [row for file in setup.change.files for row in diff_rows([file])]
+    diff += (paragraph(step.description) for step in setup.steps)
     effects = [paragraph(f"⚠ {note}", "warning") for note in setup.change.notes]
     effects += map(paragraph, setup.advice)
     return Proposal(setup.change, setup.commit, diff, effects, iter(()), not setup.is_empty)

@@ -23,6 +23,7 @@ class Program:
     def __init__(self, repo, home, path):
         self.repo, self.home, self.turns = repo, home, 0
         self.folder = repo.path  # where it is started
+        self.options = []  # further ones, for Codex
         self.output = ""  # all that it has printed
         self.model = MockModel(self.asks_for_summary)
         folders = [path, Path(shutil.which("node")).parent, *os.defpath.split(os.pathsep)]
@@ -38,8 +39,8 @@ class Program:
         messages = request.get("messages") or request.get("input") or request["contents"]
         return self.summary_words in json.dumps(messages[-2:])
 
-    def set_up(self):
-        done = self.repo.run("setup", self.name, "--apply", env=self.environment)
+    def set_up(self, *options):
+        done = self.repo.run("setup", self.name, "--apply", *options, env=self.environment)
         assert done.returncode == 0, done.stderr
         self.configure(done.stdout)
 
@@ -102,6 +103,9 @@ class ClaudeCode(Program):
     def create(self, name):
         return Reply("Write", {"file_path": f"{self.repo.root}/{name}", "content": "new\n"})
 
+    def shell(self, command):
+        return Reply("Bash", {"command": command})
+
     def compact(self):
         self.turn(prompt="/compact")
 
@@ -132,10 +136,13 @@ class Codex(Program):
 
     def command(self, prompt, resume):
         start = [NPM_BIN / "codex", "exec", *["resume", "--last"] * resume]
-        return [*start, "--dangerously-bypass-hook-trust", prompt]
+        return [*start, *self.options, "--dangerously-bypass-hook-trust", prompt]
 
     def read(self, name):
-        return Reply("exec_command", {"cmd": f"cat {name}", "login": False})
+        return self.shell(f"cat {name}")
+
+    def shell(self, command):
+        return Reply("exec_command", {"cmd": command, "login": False})
 
     def create(self, name):
         return Reply("apply_patch", f"*** Begin Patch\n*** Add File: {name}\n+new\n*** End Patch\n")
@@ -178,6 +185,9 @@ class Gemini(Program):
 
     def create(self, name):
         return Reply("write_file", {"file_path": name, "content": "new\n"})
+
+    def shell(self, command):
+        return Reply("run_shell_command", {"command": command})
 
     def delegate(self):
         return [Reply("invoke_agent", {"agent_name": "generalist", "prompt": SUBTASK})]
@@ -224,7 +234,7 @@ class Hermes(Program):
         self.write(".hermes/config.yaml", f"model: {json.dumps(model)}\n{others}{printed}")
 
     def command(self, prompt, resume):
-        options = ["-Q", "--accept-hooks", "-t", "file,delegation", *["--continue"] * resume]
+        options = ["-Q", "--accept-hooks", "-t", "file,delegation,skills", *["--continue"] * resume]
         return [INSTALLED / "hermes" / "bin" / "hermes", "chat", *options, "-q", prompt]
 
     def read(self, name):

@@ -7,8 +7,9 @@ import socket
 
 import pytest
 
+from memhooks_engine.hooks.pruning.ids import cue_id
 from tests.real_agents.mock_model import MAIN_TASK, SUBTASK, Reply
-from tests.real_agents.programs import PROGRAMS, ClaudeCode, Copilot, Gemini, Hermes
+from tests.real_agents.programs import PROGRAMS, ClaudeCode, Codex, Copilot, Gemini, Hermes
 from tests.real_agents.recording import FOLDER_CUE, ROOT_CUE, Recorder, fill, turn_anchors_on
 
 WITH_PROJECT_SETTINGS = [kind for kind in PROGRAMS if kind is not Hermes]
@@ -192,3 +193,58 @@ def test_twenty_edits_in_ten_folders_leave_only_the_edited_files(start, repo, ki
 def test_a_file_attached_to_the_prompt_brings_its_folders_cues(start, kind):
     mention = "@file:billing/a.txt" if kind is Hermes else "@billing/a.txt"
     assert counts(start(kind).turn(prompt=f"{MAIN_TASK} {mention}")) == [1]
+
+
+@each_of(*PROGRAMS)
+def test_the_skill_is_listed(start, repo, kind):
+    program = start(kind)
+    if kind is not Gemini:  # It reads a project's skills only where it is started.
+        program.folder = repo.path / "billing"
+    entry = "memhooks/SKILL.md" if kind is Codex else "Work with MEMHOOKS.md files"
+    assert counts(program.turn(), entry) == [1]
+
+
+@each_of(ClaudeCode, Codex, Gemini)
+def test_the_allow_rule_lets_a_note_through_and_nothing_else(start, repo, kind):
+    """Nobody is there to approve a command, and Codex's sandbox lets none write."""
+    program = start(kind)
+    program.options = ["--sandbox", "read-only"] if kind is Codex else []
+    note = program.shell('memhooks note "Why two ledgers?" --cwd billing')
+    program.turn(note)
+    assert "two ledgers" not in repo.text("billing")
+
+    program.set_up("--allow-notes")
+    program.turns = 0
+    program.turn(note, program.shell(f'memhooks remove --query "{ROOT_CUE}"'))
+    assert "two ledgers" in repo.text("billing") and ROOT_CUE in repo.text(".")
+
+
+def test_codex_reviews_and_proposes_in_its_sandbox(start, repo):
+    program = start(Codex)
+    # The repository lies in the temporary folder, which the sandbox would leave open as a whole.
+    no_tmp = "sandbox_workspace_write={exclude_slash_tmp=true,exclude_tmpdir_env_var=true}"
+    program.options = ["--sandbox", "workspace-write", "-c", no_tmp]
+    cue = cue_id("billing", FOLDER_CUE)
+    actions = json.dumps([{"do": "delete", "cue": cue, "reason": "Refunds are gone."}])
+    requests = program.turn(
+        program.shell("touch ~/outside"),
+        program.shell("memhooks cues --to-review"),
+        program.shell(f"memhooks propose - <<'JSON'\n{actions}\nJSON"),
+    )
+    assert not (program.home / "outside").exists()
+    assert cue in requests[2]
+    assert f"{cue} `{FOLDER_CUE}`: Delete" in repo.run("propose").stdout
+    assert repo.git("status", "--porcelain") == ""
+
+
+@each_of(*PROGRAMS)
+def test_a_memory_arrives_once(start, repo, tmp_path, kind):
+    memory = "The bank takes queued refunds only at night."
+    store = tmp_path / "store" / "default"
+    store.mkdir(parents=True)
+    (store / "refunds.memory.md").write_text(f"---\ntitle: Refunds\n---\n{memory}\n")
+    program = start(kind)
+    program.environment["MNEMONIC_ROOT"] = str(store.parent)
+    repo.run("setup", "local", "--memories-for-agents", "--apply", env=program.environment)
+    assert counts(read_twice(program), memory) == ([0, 0, 0] if kind is Hermes else [0, 1, 1])
+    assert counts(program.turn(), memory) == [1]

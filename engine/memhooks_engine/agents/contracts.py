@@ -36,6 +36,22 @@ class Tool:
         self.edits = edits
 
 
+class AllowRule:
+    """A rule that lets an agent run `memhooks note`, and nothing else, without asking.
+
+    It is an entry of the JSON list `section.key`, or without those a line of the file.
+    """
+
+    def __init__(
+        self, file: str, text: str, section: str = "", key: str = "", caution: str = ""
+    ) -> None:
+        self.file = file
+        self.text = text
+        self.section = section
+        self.key = key
+        self.caution = caution  # what else it brings about
+
+
 class Contract:
     """How one agent talks to a hook command, and where that command is set up."""
 
@@ -71,6 +87,8 @@ class Contract:
     groups_handlers = True  # handlers stand in groups that hold the matcher
     allows_comments = False
     reads_bom = False
+    skills_folder = ".agents/skills"  # in the project
+    allow_rule: AllowRule | None = None
     advice = ""  # what is left to the person after `setup`
     caveat = ""  # what no setting in the project can mend
 
@@ -110,6 +128,8 @@ class ClaudeCode(Contract):
     other_files = ".claude/settings.local.json"
     subfolder_file = ".claude/settings.local.json"
     reads_bom = True
+    skills_folder = ".claude/skills"
+    allow_rule = AllowRule(subfolder_file, "Bash(memhooks note *)", "permissions", "allow")
     advice = "Start a new session of Claude Code to load the hooks."
 
 
@@ -124,6 +144,11 @@ class Codex(Contract):
         "Bash": Tool(shell="command", powershell=_ON_WINDOWS),
     }
     project_file = ".codex/hooks.json"
+    allow_rule = AllowRule(
+        ".codex/rules/memhooks.rules",
+        'prefix_rule(pattern = ["memhooks", "note"], decision = "allow")',
+        caution="Codex then runs `memhooks note` outside its sandbox.",
+    )
     advice = "Codex skips hooks that you have not approved: review them in `/hooks`."
 
 
@@ -154,6 +179,7 @@ class Gemini(Contract):
     project_file = ".gemini/settings.json"
     timeout = ("timeout", TIMEOUT_SECONDS * 1000)
     allows_comments = True
+    allow_rule = AllowRule(project_file, "run_shell_command(memhooks note)", "tools", "allowed")
     advice = "Gemini CLI runs a project's hooks only in a folder that you trust."
     caveat = (
         "started in a subfolder, Gemini CLI reads no project settings; for cues there, copy "

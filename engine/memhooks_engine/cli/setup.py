@@ -23,6 +23,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         choices=[*TARGETS, *setup_backend.BACKENDS],
         help="without one, show what is connected",
     )
+    parser.add_argument(
+        "--allow-notes",
+        action="store_true",
+        help="add the rule that lets the agent run `memhooks note` without your approval",
+    )
     setup_backend.add_arguments(parser)
     add_common_arguments(parser)
 
@@ -35,6 +40,9 @@ def add_common_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     root = locate(arguments.cwd).root
     backend_settings = setup_backend.given_settings(arguments)
+    if arguments.allow_notes:
+        _set_up(_allowing_notes(arguments.target), root, arguments.apply, " --allow-notes")
+        return 0
     if arguments.target in setup_backend.BACKENDS:
         setup_backend.connect(arguments.target, backend_settings, root, arguments.apply)
         return 0
@@ -78,7 +86,16 @@ def _show_all(root: str) -> int:
     return 1 if any(status.problems for _, status in found) else 0
 
 
-def _set_up(target: Target, root: str, apply: bool) -> None:
+def _allowing_notes(name: str | None) -> Target:
+    """The target `name`, made to add its allow rule as well."""
+    target = TARGETS.get(name or "")
+    if not (target and target.prepare_allowing_notes):
+        names = (each.name for each in TARGETS.values() if each.prepare_allowing_notes)
+        raise UsageError(f"--allow-notes needs one of {', '.join(names)}")
+    return target._replace(prepare=target.prepare_allowing_notes)
+
+
+def _set_up(target: Target, root: str, apply: bool, options: str = "") -> None:
     setup = _show_or_apply(partial(target.prepare, root), apply)
     if setup.lines:
         complain(*setup.advice)
@@ -88,7 +105,9 @@ def _set_up(target: Target, root: str, apply: bool) -> None:
         undo = f" {_UNDO}" if setup.change.files else ""
         complain(f"{target.title} is set up.{undo}", *setup.advice)
     else:
-        complain(f"Nothing was written; `memhooks setup {target.name} --apply` does this.")
+        complain(f"Nothing was written; `memhooks setup {target.name}{options} --apply` does this.")
+    if setup.offer:
+        complain(setup.offer)
     complain(*(f"warning: {text}" for text in (*setup.change.notes, *root_problems(root))))
 
 

@@ -51,6 +51,7 @@ class SetupScreen(ProposingDialog[WorkingTree]):
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "set_up", "Set up", priority=True),
+        Binding("a", "allow_notes", "Allow notes"),
         Binding("tab,left,right,h,l", "app.focus_next", "Other side", key_display="tab"),
         Binding("escape", "cancel", "Close", priority=True),
         Binding("q", "cancel", show=False),
@@ -59,6 +60,7 @@ class SetupScreen(ProposingDialog[WorkingTree]):
     def __init__(self, session: Session) -> None:
         super().__init__("Set-up", session)
         self._root = session.tree.root
+        self._allows_notes = False  # whether the next preview has the allow rule too
         self._list, self._detail = ConnectionList("connections"), Page("connection")
         self._list.border_title = "Connections"
 
@@ -83,11 +85,21 @@ class SetupScreen(ProposingDialog[WorkingTree]):
     def intent(self) -> Intent[WorkingTree]:
         if not (connection := self._list.selected):
             raise EngineError("the settings are still being read")
+        target = connection.target
+        if self._allows_notes:
+            if not (prepare := target.prepare_allowing_notes):
+                raise EngineError(f"{target.title} has no such rule in a project")
+            return Intent(lambda tree: prepare(tree.root))
         if connection.setup and connection.setup.is_empty:
-            raise EngineError(f"there is nothing to write for {connection.target.title}")
-        return Intent(lambda tree: connection.target.prepare(tree.root))
+            raise EngineError(f"there is nothing to write for {target.title}")
+        return Intent(lambda tree: target.prepare(tree.root))
+
+    async def action_allow_notes(self) -> None:
+        self._allows_notes = True
+        await self.action_preview()
 
     async def action_set_up(self) -> None:
+        self._allows_notes = False
         connection = self._list.selected
         if connection and connection.setup and connection.setup.lines:
             self.app.copy_to_clipboard(connection.setup.lines)
@@ -127,6 +139,8 @@ def _details(connection: Connection) -> Iterator[Row]:
         yield Row(["All is in place."], lead=[("✔ ", "success")])
     if setup is None:
         return
+    if setup.offer:
+        yield paragraph(setup.offer, "muted")
     if setup.lines and status.state != "connected":
         yield from (paragraph(text) for text in setup.advice)
         yield heading("Enter copies these lines")
@@ -134,6 +148,7 @@ def _details(connection: Connection) -> Iterator[Row]:
     elif setup.is_empty:
         yield from (paragraph(text, "muted") for text in setup.advice[-1:])
     else:
-        yield heading("Enter previews this change", gap=bool(status.problems))
+        yield heading("Enter previews this change", gap=bool(status.problems or setup.offer))
         yield from (paragraph(step.description) for step in setup.steps)
-        yield from diff_rows(setup.change.files)
+        for file in setup.change.files:  # In their own order: the settings before the long skill.
+            yield from diff_rows([file])

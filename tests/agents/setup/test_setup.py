@@ -138,7 +138,7 @@ def test_claude_code_gets_the_same_handlers_in_the_file_that_subfolders_read(rep
     repo.run("setup", "claude-code", "--apply")
     assert commands(repo, LOCAL) == commands(repo, CLAUDE) != []
     status = repo.git("status", "--porcelain", "--ignored", "-uall")
-    assert status == f"?? {CLAUDE}\n!! {LOCAL}\n"
+    assert status == f"?? {CLAUDE}\n?? .claude/skills/memhooks/SKILL.md\n!! {LOCAL}\n"
 
     repo.write(LOCAL, '{"model": "mine"}')  # as in a teammate's clone
     assert "started in a subfolder" in problems(repo, "claude-code")

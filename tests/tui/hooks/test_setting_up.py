@@ -21,6 +21,26 @@ async def test_an_agent_is_connected_and_undone(project, monkeypatch):
     assert not (project.path / ".codex").exists()
 
 
+async def test_the_allow_rule_is_written_only_by_its_own_key(project, monkeypatch):
+    monkeypatch.setenv("PATH", f"{BIN}{os.pathsep}{os.defpath}")
+    rules = project.path / ".codex/rules/memhooks.rules"
+    async with workbench(project.path) as ui:
+        await ui.press("S", "j")
+        await ui.sees("Codex CLI not set up", "Allow notes")
+        await ui.press("a")
+        await ui.sees("y writes")
+        await ui.press("escape", "enter")
+        await ui.sees("y writes")
+        await ui.press("y")
+        await ui.sees("Connections", "All is in place", "--allow-notes")
+        assert (project.path / ".codex/hooks.json").exists() and not rules.exists()
+        await ui.press("a")
+        await ui.sees("y writes", "prefix_rule", "outside its sandbox")
+        await ui.press("y")
+        await ui.sees("Connections")
+    assert rules.exists()
+
+
 async def test_broken_settings_are_named_and_hermes_lines_are_copied(project):
     project.write(".claude/settings.json", '{"[/a]": 1,}')
     async with workbench(project.path) as ui:

@@ -20,6 +20,7 @@ from memhooks_engine.agents.setup.targets import (
     missing_programs,
     only_in_virtual_environment,
 )
+from memhooks_engine.agents.setup.teaching import add_rule, offer_of_rule, skill_state
 from memhooks_engine.agents.setup.wiring import (
     Wire,
     command_for,
@@ -48,7 +49,9 @@ def _status(contract: Contract, root: str) -> Status:
     files = settings_files(contract, root)
     if not _handlers_of(files):
         return Status("absent")
-    return _status_of(contract, root, files)
+    handlers = _status_of(contract, root, files)
+    skill = skill_state(contract, root)
+    return Status.present(handlers.problems + skill.problems, handlers.warnings + skill.warnings)
 
 
 def _status_of(contract: Contract, root: str, files: list[JsonFile]) -> Status:
@@ -99,7 +102,7 @@ def _obstacles(contract: Contract, file: JsonFile) -> Iterator[str]:
         yield f"{file.name} turns all hooks off with `hooksConfig.enabled`"
 
 
-def _prepare(contract: Contract, root: str) -> Setup:
+def _prepare(contract: Contract, root: str, allow_notes: bool = False) -> Setup:
     wires = wires_for(contract, root)
     files = settings_files(contract, root)
     if contract.subfolder_file and all(file.name != contract.subfolder_file for file in files):
@@ -114,14 +117,20 @@ def _prepare(contract: Contract, root: str) -> Setup:
         if file.name == contract.subfolder_file and file.original is None:
             steps = _hiding_from_git(root, file.name)
 
+    rule_changes = add_rule(contract, root, files) if allow_notes else ()
     changes = tuple(
         FileChange(file.name, file.original, file.text)
         for file in files
         if file.text != file.original
     )
     after = _status_of(contract, root, files)
-    change = Change(root, f"Set up {contract.title}", changes, after.problems + after.warnings)
-    return Setup(change, steps, (contract.advice,))
+    skill = skill_state(contract, root)
+    notes = after.problems + after.warnings + skill.warnings
+    if allow_notes and contract.allow_rule and contract.allow_rule.caution:
+        notes += (contract.allow_rule.caution,)
+    change = Change(root, f"Set up {contract.title}", changes + rule_changes + skill.changes, notes)
+    offer = "" if allow_notes else offer_of_rule(contract, root)
+    return Setup(change, steps, (contract.advice,), offer=offer)
 
 
 def _hiding_from_git(root: str, name: str) -> tuple[SetupStep, ...]:
@@ -219,7 +228,12 @@ def _add(file: JsonFile, contract: Contract, wire: Wire, command: str) -> None:
 
 TARGETS = tuple(
     Target(
-        each.name, each.title, each.project_file, partial(_status, each), partial(_prepare, each)
+        each.name,
+        each.title,
+        each.project_file,
+        partial(_status, each),
+        partial(_prepare, each),
+        partial(_prepare, each, allow_notes=True) if each.allow_rule else None,
     )
     for each in CONTRACTS.values()
     if each.project_file

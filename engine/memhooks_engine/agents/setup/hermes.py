@@ -1,4 +1,8 @@
-"""Setting up Hermes. Its settings are the user's own file, so they are read but never written."""
+"""Setting up Hermes. Its settings are the user's own file, so they are read but never written.
+
+It looks for no skill in a project. Its settings name the folder of our own copy, which is always
+current, and which no repository can change.
+"""
 
 import json
 import os
@@ -13,9 +17,10 @@ from memhooks_engine.agents.contracts import CONTRACTS, TIMEOUT_SECONDS
 from memhooks_engine.agents.setup.handlers import handlers_in
 from memhooks_engine.agents.setup.targets import Setup, Status, Target, missing_programs
 from memhooks_engine.agents.setup.wiring import command_for, faults, programs_of, wires_for
+from memhooks_engine.agents.skill import SKILLS_FOLDER
 from memhooks_engine.core.errors import EngineError, reason
 from memhooks_engine.core.files.changes import Change
-from memhooks_engine.core.values import Value, is_number, mapping_or_empty
+from memhooks_engine.core.values import Value, is_number, list_or_empty, mapping_or_empty
 
 _HERMES = CONTRACTS["hermes"]
 _USUAL_FILE = "~/.hermes/config.yaml"
@@ -51,7 +56,15 @@ def _status(root: str) -> Status:
     limit = spill.get("max_chars")
     if spill.get("enabled") is not False and not (is_number(limit) and limit >= _HERMES.cap):
         problems.append(f"long plans are cut: `output_spill.max_chars` is below {_HERMES.cap:,}")
+    named = mapping_or_empty(settings.get("skills")).get("external_dirs")
+    skill_folders = [named] if isinstance(named, str) else list_or_empty(named)
+    if SKILLS_FOLDER.resolve() not in (_resolved(str(each)) for each in skill_folders):
+        problems.append("it is not taught to recall, note and tidy: see `skills.external_dirs`")
     return Status.present(problems)
+
+
+def _resolved(folder: str) -> Path:
+    return Path(os.path.realpath(os.path.expanduser(os.path.expandvars(folder))))
 
 
 def _prepare(root: str) -> Setup:
@@ -69,7 +82,9 @@ def _prepare(root: str) -> Setup:
                 lines.append(f"      matcher: {wire.tools}")
             lines.append(f"      timeout: {TIMEOUT_SECONDS}")
     lines += ["  output_spill:", f"    max_chars: {_HERMES.cap}"]
-    where = f"Hermes has no project file. These lines go in {_file()}, replacing older ones."
+    skills_folder = json.dumps(str(SKILLS_FOLDER), ensure_ascii=False)
+    lines += ["skills:", "  external_dirs:", f"    - {skills_folder}"]
+    where = f"Hermes has no project file. Merge these lines into {_file()}, replacing older ones."
     change = Change(root, f"Set up {_HERMES.title}", (), tuple(missing_programs(["memhooks"])))
     return Setup(change, advice=(where, _HERMES.advice), lines="\n".join(lines) + "\n")
 

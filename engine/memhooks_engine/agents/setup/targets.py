@@ -45,6 +45,7 @@ class Setup(NamedTuple):
     steps: tuple[SetupStep, ...] = ()
     advice: tuple[str, ...] = ()  # what is left to the person
     lines: str = ""  # for a file outside the repository, which the person edits
+    offer: str = ""  # what more could be set up, if the person asks for it
 
     @property
     def is_empty(self) -> bool:
@@ -66,8 +67,9 @@ class Target(NamedTuple):
     name: str
     title: str
     file: str
-    status: Callable[[str], Status]  # both take the root
+    status: Callable[[str], Status]  # each takes the root
     prepare: Callable[[str], Setup]
+    prepare_allowing_notes: Callable[[str], Setup] | None = None  # if it has a rule for that
 
 
 def missing_programs(programs: Iterable[str], search_path: str | None = None) -> list[str]:
