@@ -2,6 +2,7 @@
 
 import functools
 import os
+import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from importlib.metadata import version
@@ -98,9 +99,17 @@ class Encoder:
         return rows
 
 
-_loaded = functools.lru_cache(maxsize=1)(Encoder)
+_loading = threading.Lock()
+
+
+@functools.lru_cache(maxsize=1)
+def _loaded(model: Model) -> Encoder:
+    # Python waits for a pool at exit. A daemon thread that it ends inside the runtime aborts it.
+    with ThreadPoolExecutor(1) as pool:
+        return pool.submit(Encoder, model).result()
 
 
 def load_encoder() -> Encoder:
     """The chosen model, loaded once. It never downloads. Raises NoModel."""
-    return _loaded(chosen_model())
+    with _loading:
+        return _loaded(chosen_model())
