@@ -216,7 +216,8 @@ class RecallList(RowList[RecalledMemory | Row], can_focus=False):
             title += f"; {self._key} says why"
         if title != self._title:
             self._title = title
-            self.border_title = plain(f" {title} ")
+            is_boxed = self.styles.border_left[0]  # Textual pads a title only between corners.
+            self.border_title = plain(title if is_boxed else f" {title} ")
 
     def _items(self) -> Iterator[RecalledMemory | Row]:
         answer = self._answer

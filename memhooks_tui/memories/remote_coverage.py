@@ -26,7 +26,7 @@ from memhooks_tui.widgets.row_list import FittedPage, RowList
 from memhooks_tui.widgets.rows import Row, label, paragraph
 
 _PROGRESS_SECONDS = 0.2
-_CANNOT_KNOW = "Not known: the memories that no cue reaches, since a backend is only searched."
+_CANNOT_KNOW = "A backend is only searched, so memories that no cue recalls are unknown."
 
 
 class Asked(NamedTuple):

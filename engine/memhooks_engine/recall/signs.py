@@ -112,7 +112,8 @@ def _weak_cues(asked: Mapping[Cue, Answer]) -> Iterator[tuple[Cue, Reason]]:
         if not answer.memories:
             yield cue, Reason(kind, NOTHING, why_nothing(answer))
         elif stands_out or answer.finds_nothing_close:
-            figures = f"best match {max(score, 0):.0%}, against {usual:.0%} for the typical cue"
+            others = f"against {usual:.0%} for the typical cue" if is_rare else "like many others"
+            figures = f"best match {max(score, 0):.0%}, {others}"
             yield cue, Reason(kind, DISTANT, f"may recall only distant memories ({figures})")
 
 

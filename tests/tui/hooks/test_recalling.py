@@ -178,7 +178,7 @@ async def test_coverage_of_a_backend_says_what_it_cannot_know(repo, server):
         assert "nothing" not in ui.text("#box")
         server.answer = answer
         await ui.press("R")
-        await ui.sees("2 of 3 cues recall something", "memories that no cue reaches")
+        await ui.sees("2 of 3 cues recall something", "memories that no cue recalls")
         await ui.sees("nothing Which yaks?", "It recalls nothing")
         await ui.step("enter")
         assert ui.app.screen.plan.target().ref.text == "Which yaks?"
