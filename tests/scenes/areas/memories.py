@@ -1,9 +1,30 @@
+from functools import cache
+
 from memhooks_tui.hooks.recalling import RecallScreen
 from memhooks_tui.memories.audit import StoreAuditScreen
 from memhooks_tui.memories.migration import MemoryMigrationScreen
+from memhooks_tui.memories.remote_coverage import RemoteCoverageScreen
 from memhooks_tui.memories.screen import MemoriesScreen
 from memhooks_tui.screens.form import FormScreen
 from tests.scenes.scene import Scene
+from tests.support.backends import MockServer, connect, hindsight_reply
+
+
+@cache
+def _hindsight():
+    """A scene has no end at which to stop a server, so all share one."""
+
+    def answer(body):
+        if "alerts" in body["query"]:
+            return hindsight_reply()
+        return hindsight_reply("Sailing times are stored in UTC", "Refunds are rounded per ticket")
+
+    return MockServer(answer).__enter__()
+
+
+def _connect(demo):
+    connect(demo, _hindsight(), sensitivities=["internal"])
+
 
 SCENES = [
     Scene("memories", MemoriesScreen, "4 j j", "6 memories", screenshot="wide"),
@@ -11,6 +32,7 @@ SCENES = [
     Scene("memory-table", MemoriesScreen, "4 T", "Namespace"),
     Scene("memory-audit", StoreAuditScreen, "4 p", "ticked"),
     Scene("coverage", MemoriesScreen, "5", "no match"),
+    Scene("coverage-remote", RemoteCoverageScreen, "5 j", "recall something", _connect),
     Scene("cue-recall", RecallScreen, "2 j j v", "excluded"),
     Scene("memory-migration", MemoryMigrationScreen, "4 m", "Old"),
 ]
