@@ -96,4 +96,5 @@ def real_repository(repo):
     yield Job(
         "A first `audit`, with the model", first_audit, "`git log -p --no-merges`", log, runs=3
     )
-    yield Job("`audit`, repeated", command(repo, "audit", statuses=FINDINGS_OR_NONE))
+    audit = command(repo, "audit", env=with_model, statuses=FINDINGS_OR_NONE)
+    yield Job("`audit`, repeated", repeated(audit, repo.path / "MEMHOOKS.md"))
