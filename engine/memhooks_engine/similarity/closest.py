@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 
 class Match(NamedTuple):
+    """The closest other text, and how close it is."""
+
     text: str
     closeness: float  # up to 1: the cosine, or the share of words in common
     by_meaning: bool
@@ -60,9 +62,9 @@ class ClosestTexts:
         self._index = VectorIndex(encoder, texts, old_index, progress)
 
         # An earlier match that is still there can only be beaten by a new text.
-        known = (
-            earlier._by_meaning if earlier and old_index and old_index.encoder is encoder else {}
-        )
+        known: dict[str, Match] = {}
+        if earlier and old_index and old_index.encoder is encoder:
+            known = earlier._by_meaning
         present = set(texts)
         matches = {t: match for t, match in known.items() if t in present and match.text in present}
         new = [text for text in texts if text not in known]

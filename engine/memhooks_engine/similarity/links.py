@@ -1,4 +1,7 @@
-"""Which of many texts ask the same, or the opposite. Only new texts are ever compared."""
+"""Find the pairs of texts that ask the same, or the opposite. Such a pair is a link.
+
+Links are cached, so that each run compares only the texts that are new.
+"""
 
 from __future__ import annotations
 
@@ -23,9 +26,7 @@ if TYPE_CHECKING:
     from memhooks_engine.similarity.index import VectorIndex
 
 _MOST_BY_MEANING = 16  # candidates that are checked for one text
-_WORTH_KEEPING = 20  # texts
-_NO_KEY = bytes(8)
-_REWORDING, _OPPOSITE, _CODE = slice(0, 8), slice(8, 16), slice(16, 24)  # of `_keys_of`
+_WORTH_CACHING = 20  # texts
 
 Stage = Callable[[str, int, int], object]  # what is being done, how much is done, of how much
 
@@ -36,10 +37,21 @@ class _Link(NamedTuple):
     is_same: bool  # or else they are opposites
 
 
+class _Keys(NamedTuple):
+    """Digests of what a text must share with another for the two to be compared at all.
+
+    A text is left out of a comparison for which its key is empty.
+    """
+
+    rewording: bytes
+    opposite: bytes
+    code: bytes  # its numbers and identifiers, for the comparison by meaning
+
+
 class _Compared(NamedTuple):
     """What the cache keeps. It has digests in place of texts, which may be removed as secrets."""
 
-    keys: dict[bytes, bytes]  # of each text; each was compared with all the others
+    keys: dict[bytes, _Keys]  # by the digest of each text that was compared with all the others
     links: list[tuple[bytes, bytes, bool]]
 
 
@@ -59,7 +71,7 @@ class Linker:
         self.by_meaning = by_meaning
         self._model: str | None = None
         self._broken: dict[str, str] = {}  # models that failed to load, with the reason
-        self._compared: dict[str, bytes] = {}
+        self._compared: dict[str, _Keys] = {}
         self._links: list[_Link] = []
         self._index: VectorIndex | None = None
 
@@ -96,11 +108,12 @@ class Linker:
         return ("", self._broken[model]) if model in self._broken else (model, "")
 
     def _load(self, model: str, texts: Collection[str]) -> None:
+        """Start from the cached links of `model`, unless those are loaded already."""
         if model != self._model:
             self._model = model
             kept = database.load(self._root, f"links {model}")
             keys, links = kept if isinstance(kept, _Compared) else _Compared({}, [])
-            text_of = {_digest(ascii(text)): text for text in texts} if keys else {}
+            text_of = {_digest(text): text for text in texts} if keys else {}
             self._compared = {text: keys[name] for name, text in text_of.items() if name in keys}
             self._links = [
                 _Link(text_of[one], text_of[other], is_same)
@@ -109,45 +122,32 @@ class Linker:
             ]
 
     def _save(self, model: str) -> None:
-        name_of = {text: _digest(ascii(text)) for text in self._compared}
+        name_of = {text: _digest(text) for text in self._compared}
         keys = {name_of[text]: key for text, key in self._compared.items()}
         links = [(name_of[one], name_of[other], is_same) for one, other, is_same in self._links]
         database.save(self._root, f"links {model}", _Compared(keys, links))
 
-    def _unlink_all_but(self, texts: Collection[str]) -> None:
-        self._links = [link for link in self._links if link.one in texts and link.other in texts]
-
     def _update(self, model: str, texts: Set[str], stage: Stage) -> None:
+        """Forget the texts that are gone, and compare the new ones with all the others."""
         self._load(model, texts)
-        keys = self._compared  # It is changed in place: a copy can take tens of megabytes.
-        if keys.keys() == texts:
+        if self._compared.keys() == texts:
             return
-        self._model = None  # Whatever stops this halfway, the next call starts from the cache.
-        for text in [text for text in keys if text not in texts]:
-            del keys[text]
-        self._unlink_all_but(texts)
-        if new := sorted(text for text in texts if text not in keys):
-            keys.update((text, _keys_of(Wording.of(text))) for text in new)
-            self._links += self._by_words(keys, new)
-            if model:
-                self._links += self._by_model(keys, new, stage)
-            if len(keys) >= _WORTH_KEEPING:
-                self._save(model)
-        self._model = model
+        keys = {text: key for text, key in self._compared.items() if text in texts}
+        links = [link for link in self._links if link.one in texts and link.other in texts]
+        new = sorted(text for text in texts if text not in keys)
+        keys.update((text, _keys_of(Wording.of(text))) for text in new)
+        links += _links_by_words(keys, new)
+        if model:
+            links += self._links_by_model(keys, new, stage)
+        self._compared = keys
+        self._links = links
+        if new and len(keys) >= _WORTH_CACHING:
+            self._save(model)
 
-    def _by_words(self, keys: dict[str, bytes], new: list[str]) -> Iterator[_Link]:
-        for part, holds in (_REWORDING, is_reworded), (_OPPOSITE, is_opposite):
-            for group, start in _grouped(keys, new, part):
-                rivals = [(other, Wording.of(other)) for other in group[:MOST_RIVALS]]
-                for place, text in enumerate(group[start:], start):
-                    wording = Wording.of(text)
-                    for other, other_wording in rivals[:place]:
-                        if holds(wording, other_wording):
-                            yield _Link(text, other, holds is is_reworded)
-
-    def _by_model(self, keys: dict[str, bytes], new: list[str], stage: Stage) -> Iterator[_Link]:
-        readable = {text: key for text, key in keys.items() if is_readable(text)}
-        groups = _grouped(readable, [text for text in new if text in readable], _CODE)
+    def _links_by_model(
+        self, keys: dict[str, _Keys], new: list[str], stage: Stage
+    ) -> Iterator[_Link]:
+        groups = _grouped({text: key.code for text, key in keys.items() if is_readable(text)}, new)
         if not groups:
             return
         from memhooks_engine.similarity.encoder import load_encoder
@@ -175,27 +175,45 @@ class Linker:
             stage("comparing cues", done, total)
 
 
-def _keys_of(wording: Wording) -> bytes:
-    """Digests of what it must share with a text to be compared. Wordings take far more memory."""
-    keys = rewording_key(wording), opposite_key(wording), wording.words and sorted(wording.code)
-    return b"".join(_NO_KEY if key in ("", ()) else _digest(ascii(key)) for key in keys)
+def _links_by_words(keys: dict[str, _Keys], new: list[str]) -> Iterator[_Link]:
+    rewordings = _grouped({text: key.rewording for text, key in keys.items()}, new)
+    opposites = _grouped({text: key.opposite for text, key in keys.items()}, new)
+    for groups, is_linked in (rewordings, is_reworded), (opposites, is_opposite):
+        for group, start in groups:
+            rivals = [(other, Wording.of(other)) for other in group[:MOST_RIVALS]]
+            for place, text in enumerate(group[start:], start):
+                wording = Wording.of(text)
+                for other, other_wording in rivals[:place]:
+                    if is_linked(wording, other_wording):
+                        yield _Link(text, other, is_same=is_linked is is_reworded)
 
 
-def _digest(text: str) -> bytes:
-    return hashlib.blake2b(text.encode(), digest_size=len(_NO_KEY)).digest()
+def _keys_of(wording: Wording) -> _Keys:
+    rewording = rewording_key(wording)
+    opposite = opposite_key(wording)
+    return _Keys(
+        rewording=_digest(rewording) if rewording else b"",
+        opposite=_digest(opposite) if opposite else b"",
+        code=_digest(sorted(wording.code)) if wording.words else b"",
+    )
 
 
-def _grouped(keys: dict[str, bytes], new: list[str], part: slice) -> list[tuple[list[str], int]]:
+def _digest(value: object) -> bytes:
+    return hashlib.blake2b(ascii(value).encode(), digest_size=8).digest()
+
+
+def _grouped(key_of: dict[str, bytes], new: list[str]) -> list[tuple[list[str], int]]:
     """Group the texts that share a key, for those keys that a new text has.
 
     Each group has its known texts first, and comes with the position of its first new one.
     """
-    fresh: dict[bytes, list[str]] = {}
+    new_by_key: dict[bytes, list[str]] = {}
     for text in new:
-        fresh.setdefault(keys[text][part], []).append(text)
-    fresh.pop(_NO_KEY, None)
-    old: dict[bytes, list[str]] = {}
-    for text in sorted({text for text, key in keys.items() if key[part] in fresh}.difference(new)):
-        old.setdefault(keys[text][part], []).append(text)
-    groups = ((old.get(key, []), texts) for key, texts in fresh.items())
-    return [(known + texts, len(known)) for known, texts in groups if known or len(texts) > 1]
+        if key := key_of.get(text):
+            new_by_key.setdefault(key, []).append(text)
+    known_by_key: dict[bytes, list[str]] = {key: [] for key in new_by_key}
+    for text in key_of.keys() - new:
+        if key_of[text] in known_by_key:
+            known_by_key[key_of[text]].append(text)
+    groups = [(sorted(known) + new_by_key[key], len(known)) for key, known in known_by_key.items()]
+    return [(texts, start) for texts, start in groups if len(texts) > 1]

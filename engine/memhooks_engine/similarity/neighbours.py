@@ -1,4 +1,4 @@
-"""The texts that are nearest to another: by meaning if the model can tell, or else by words."""
+"""Search texts for those nearest to a typed one: by meaning if possible, or else by words."""
 
 from __future__ import annotations
 

@@ -22,12 +22,18 @@ _LEAST_SCORE = 0.9
 
 
 class Candidate(NamedTuple):
+    """One text of a pair, as words and as the model's vector."""
+
     wording: Wording
     vector: Vectors
 
 
 def asks_the_same(one: Candidate, other: Candidate, encoder: Encoder) -> bool:
-    """Whether two texts, whose cosine is at least LEAST_COSINE, are paraphrases."""
+    """Whether two texts, whose cosine is at least LEAST_COSINE, are paraphrases.
+
+    Checks of the words can veto the pair. Otherwise it is scored: the cosine, less penalties for
+    words that only one text has, plus the closeness of the parts that differ.
+    """
     ours = one.wording
     theirs = other.wording
     closeness = encoder.closeness
@@ -39,29 +45,31 @@ def asks_the_same(one: Candidate, other: Candidate, encoder: Encoder) -> bool:
         return False
     our_extra = _without_partner(our_own, their_own, ours, closeness)
     their_extra = _without_partner(their_own, our_own, theirs, closeness)
-    if _has_proper(our_extra, ours) or _has_proper(their_extra, theirs):
+    if _has_proper_name(our_extra, ours) or _has_proper_name(their_extra, theirs):
         return False
     if min(len(our_extra), len(their_extra)) > 1 and recombines(ours, theirs):
         return False
     apart = one.vector - other.vector
     score = float(one.vector @ other.vector)
-    score -= min(_pull(our_extra, apart, encoder), _pull(their_extra, -apart, encoder))
+    score -= min(
+        _distance_added(our_extra, apart, encoder), _distance_added(their_extra, -apart, encoder)
+    )
     if (our_extra or their_extra) and _is_substitution(ours, theirs):
         score -= _SUBSTITUTED
-    if _qualified(ours, our_extra) & _qualified(theirs, their_extra):
+    if _qualified_words(ours, our_extra) & _qualified_words(theirs, their_extra):
         score -= _QUALIFIED_OTHERWISE
-    our_rest = _unshared(ours, theirs)
-    their_rest = _unshared(theirs, ours)
+    our_rest = _unshared_text(ours, theirs)
+    their_rest = _unshared_text(theirs, ours)
     score += closeness(our_rest, their_rest) if our_rest and their_rest else _ONE_SIDED
     return score >= _LEAST_SCORE
 
 
-def _pull(extra: list[Word], apart: Vectors, encoder: Encoder) -> float:
+def _distance_added(extra: list[Word], apart: Vectors, encoder: Encoder) -> float:
     """How far the weightiest of these words draws its text away from the other."""
     return max((float(encoder.part(word.written.lower()) @ apart) for word in extra), default=0)
 
 
-def _unshared(wording: Wording, other: Wording) -> str:
+def _unshared_text(wording: Wording, other: Wording) -> str:
     shared = set(other.stems)
     return " ".join(word.written.lower() for word in wording.words if word.stem not in shared)
 
@@ -81,7 +89,7 @@ def _is_bare_negation(own: list[Word], other_own: list[Word]) -> bool:
     return not other_own and any(word.stem in NEGATIONS for word in own)
 
 
-def _has_proper(words: list[Word], wording: Wording) -> bool:
+def _has_proper_name(words: list[Word], wording: Wording) -> bool:
     return any(word.written in wording.capitalized for word in words)
 
 
@@ -109,6 +117,6 @@ def _is_substitution(ours: Wording, theirs: Wording) -> bool:
     )
 
 
-def _qualified(wording: Wording, extra: list[Word]) -> set[str]:
+def _qualified_words(wording: Wording, extra: list[Word]) -> set[str]:
     """What its extra words stand before, as "pool" in "thread pool"."""
     return {after.stem for word, after in pairwise(wording.words) if word in extra} - FRAME

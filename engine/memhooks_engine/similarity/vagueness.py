@@ -1,4 +1,4 @@
-"""Texts that name nothing to recall, and texts whose subject is wherever they stand."""
+"""Recognise vague cues, and cues such as "this module" whose subject depends on the folder."""
 
 import re
 

@@ -1,4 +1,4 @@
-"""Vectors on disk, by model and by a hash of the text. Without it all is only slower."""
+"""Cache the model's vectors in SQLite, keyed by a hash of the model and the text."""
 
 import contextlib
 import hashlib
@@ -13,11 +13,13 @@ _MOST_VECTORS = 200_000
 
 
 class VectorCache:
+    """Reads and writes the vectors of one model. Any failure counts as a miss."""
+
     def __init__(self, model: str) -> None:
         self._model = model
 
     def read(self, texts: Iterable[str]) -> dict[str, bytes]:
-        """Of a few hundred at most: an old SQLite takes only 999 parameters."""
+        """The cached vectors of `texts`. Pass at most 999, the parameters an old SQLite takes."""
         by_key = {self._key(text): text for text in texts}
         query = f"SELECT key, vector FROM vectors WHERE key IN ({','.join('?' * len(by_key))})"
         with contextlib.suppress(OSError, EngineError, sqlite3.Error), _opened() as database:

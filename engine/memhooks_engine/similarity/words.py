@@ -1,8 +1,7 @@
-"""A text as words: their stems, and the names and numbers that must match exactly."""
+"""Split a text into words: their stems, and the names and numbers that must match exactly."""
 
 import functools
 import re
-import sys
 import unicodedata
 from typing import NamedTuple
 
@@ -70,6 +69,8 @@ _MOST_CHARACTERS = 1000
 
 
 class Word(NamedTuple):
+    """One word of a text. A name is an identifier, a path or a number."""
+
     written: str
     stem: str  # empty for a word that carries no meaning; a name's is the name
     is_name: bool
@@ -84,7 +85,8 @@ def word_of(written: str) -> Word:
     bare, apostrophe, ending = written.partition("'")
     word = NOT if apostrophe and ending.lower() == "t" else bare.casefold()
     if word != NOT and word not in _PROSE and (_CODE.search(bare) or _CAMEL.search(bare)):
-        return Word(name := bare.removesuffix("()"), name, True)
+        name = bare.removesuffix("()")
+        return Word(name, name, True)
     if written.isupper() and written != "I" and word in _FILLER | {"in"}:  # as in "plan A"
         return Word(bare, word, False)
     if word in _FILLER:
@@ -129,6 +131,7 @@ FRAME = stems_of(
 
 
 def _in_outline(word: Word) -> str:
+    """How a word shows in `Wording.outline`."""
     if word.stem:
         return word.stem if word.stem in FRAME else BLANK
     return "a" if word.written in ("a", "an", "the") else word.written.lower()
@@ -154,7 +157,7 @@ class Wording(NamedTuple):
         meant = tuple(word for word in words if word.stem)
         outline = " ".join(map(_in_outline, words))
         proper = () if is_title else tuple(capitalized)
-        return cls(meant, bool(_PASSIVE.search(text)), proper, sys.intern(outline))
+        return cls(meant, bool(_PASSIVE.search(text)), proper, outline)
 
     @property
     def stems(self) -> list[str]:
