@@ -52,6 +52,7 @@ def _visits(root: str, start: str, tracked: Tracked) -> Iterator[Visit]:
 
 
 def _tracks_the_same(indexes: dict[str, Stamp | None]) -> bool:
+    """Whether each index that the cached walk consulted is unchanged."""
     return all(
         was is not None
         and was == stamp(git.index_file(repository))

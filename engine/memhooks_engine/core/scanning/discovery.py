@@ -11,8 +11,6 @@ from memhooks_engine.core.files.stamps import Stamp, stamp
 from memhooks_engine.core.scanning.ignore import RULE_NAMES, IgnoreLookup, rule_texts
 from memhooks_engine.core.scanning.tracking import Tracked
 
-_RULE_NAMES = frozenset(RULE_NAMES)
-
 
 class Visit(NamedTuple):
     """What a walk found in one folder."""
@@ -52,6 +50,7 @@ class Listing(NamedTuple):
 
 
 def listing_of(path: str) -> Listing:
+    """List a folder, without following links."""
     names = []
     subfolders = []
     with os.scandir(path) as found:
@@ -60,7 +59,7 @@ def listing_of(path: str) -> Listing:
             if entry.is_dir(follow_symlinks=False):
                 subfolders.append(entry.name)
     subfolders.sort(reverse=True)
-    rule_names = tuple(sorted(_RULE_NAMES.intersection(names)))
+    rule_names = tuple(name for name in RULE_NAMES if name in names)
     lookalikes = folders.hook_lookalikes(names)
     return Listing(subfolders, folders.HOOK in names, lookalikes, rule_names)
 
@@ -78,7 +77,7 @@ def walk(root: str, start: str, tracked: Tracked) -> Iterator[Visit | None]:
         return
     verdict = lookup.judge(top, True)
     # An ignored folder is scanned if it is asked for.
-    rules = verdict.inside._replace(for_scans=False) if verdict.skipped else verdict.inside
+    rules = verdict.inside._replace(covered_for_scans=False) if verdict.skipped else verdict.inside
     pending = [(start, top, rules)]
     while pending:
         folder, path, rules = pending.pop()
@@ -93,7 +92,7 @@ def walk(root: str, start: str, tracked: Tracked) -> Iterator[Visit | None]:
             yield Visit(folder, failure=reason(error))
             continue
         digest = texts.digest() if texts else b""
-        seen = (folder_stamp, listing.outline, listing.rule_names, digest)
+        seen = (folder_stamp, listing.outline, listing.rule_names, digest)  # for the cache
         if folder != start and ".git" in listing.rule_names and git.is_nested_worktree(path):
             yield Visit(folder, *seen, is_other_worktree=True)
             continue

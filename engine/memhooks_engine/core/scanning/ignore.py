@@ -1,4 +1,8 @@
-"""Git's ignore rules, asked top down about one name at a time, as Git itself asks them."""
+"""Decide which paths are ignored, by `.gitignore`, Git's exclude files and `.ignore`.
+
+As in Git, the rules are applied from the top down, one name at a time, and a tracked file is never
+ignored by Git's patterns.
+"""
 
 import contextlib
 import hashlib
@@ -17,7 +21,10 @@ IGNORE_FILES = (".gitignore", ".ignore")
 RULE_NAMES = (".git", *IGNORE_FILES)
 
 
-def _verdict(files: tuple[PatternFile, ...], path: str, name: str, is_folder: bool) -> bool | None:
+def _first_verdict(
+    files: tuple[PatternFile, ...], path: str, name: str, is_folder: bool
+) -> bool | None:
+    """What the strongest file with a matching pattern says; None if no pattern matches."""
     for file in files:
         verdict = file.verdict(path, name, is_folder)
         if verdict is not None:
@@ -48,16 +55,18 @@ def rule_texts(folder: str, names: Sequence[str]) -> RuleTexts:
         global_file, any_case = git.ignore_settings(folder)
         settings = _settings_text(git.exclude_file(folder)), _settings_text(global_file)
         shared = git.shared_folder(folder)
-    texts = (_file_text(os.path.join(folder, n)) if n in names else "" for n in IGNORE_FILES)
-    return RuleTexts(tuple(names), settings, any_case, shared, *texts)
+    gitignore = _file_text(os.path.join(folder, ".gitignore")) if ".gitignore" in names else ""
+    ignore = _file_text(os.path.join(folder, ".ignore")) if ".ignore" in names else ""
+    return RuleTexts(tuple(names), settings, any_case, shared, gitignore, ignore)
 
 
 def rule_texts_in(folder: str) -> RuleTexts:
+    """Read the rules of a folder that has not been listed."""
     return rule_texts(folder, [n for n in RULE_NAMES if os.path.lexists(os.path.join(folder, n))])
 
 
 def rules_above(root: str, path: str) -> list[RuleTexts]:
-    """Of each folder above `path`, from the top of the repository that holds `root`."""
+    """Read the rules of each folder above `path`, from the top of the repository of `root`."""
     top = roots.git_root(root) or root
     above = folders.lineage(folders.relative(top, path) or folders.ROOT)[:-1]
     return [rule_texts_in(folders.absolute(top, name)) for name in above]
@@ -70,20 +79,20 @@ class IgnoreRules(NamedTuple):
     git_files: tuple[PatternFile, ...] | None = None  # None outside a repository
     any_case: bool = False
     # A pattern for the folder, or one above, covers all in it that is not tracked:
-    for_git: bool = False
-    for_scans: bool = False  # unless `.ignore` took that back
+    covered_for_git: bool = False
+    covered_for_scans: bool = False  # unless `.ignore` took that back
 
-    def judge(self, path: str, name: str, is_folder: bool, tracked: Tracked) -> "Verdict":
+    def judge(self, path: str, name: str, is_folder: bool, tracked: Tracked) -> "IgnoreStatus":
         """Decide about one entry of the folder. Git is asked only if a pattern covers it."""
-        tool = _verdict(self.tool_files, path, name, is_folder) if self.tool_files else None
-        matched = bool(self.git_files and _verdict(self.git_files, path, name, is_folder))
-        if not (matched or tool or self.for_git or self.for_scans):
-            return Verdict(False, False, self)
-        for_git = matched or self.for_git
-        for_scans = (matched or self.for_scans) and tool is None
-        by_git = for_git and not tracked.tracks(path)
-        inside = self._replace(for_git=for_git, for_scans=for_scans)
-        return Verdict(bool(tool) or (by_git and for_scans), by_git, inside)
+        tool = _first_verdict(self.tool_files, path, name, is_folder)
+        matched = bool(_first_verdict(self.git_files or (), path, name, is_folder))
+        if not (matched or tool or self.covered_for_git or self.covered_for_scans):
+            return IgnoreStatus(False, False, self)
+        covered_for_git = matched or self.covered_for_git
+        covered_for_scans = (matched or self.covered_for_scans) and tool is None
+        by_git = covered_for_git and not tracked.tracks(path)
+        inside = self._replace(covered_for_git=covered_for_git, covered_for_scans=covered_for_scans)
+        return IgnoreStatus(bool(tool) or (by_git and covered_for_scans), by_git, inside)
 
     def entering(self, folder: str, added: RuleTexts) -> "IgnoreRules":
         """The rules inside `folder`, a child of this one."""
@@ -100,7 +109,9 @@ class IgnoreRules(NamedTuple):
         return rules._replace(tool_files=read(added.ignore) + rules.tool_files)
 
 
-class Verdict(NamedTuple):
+class IgnoreStatus(NamedTuple):
+    """Whether a file or folder is ignored."""
+
     skipped: bool  # by scans, for which `.ignore` has the last word
     by_git: bool  # Git ignores it, so other clones lack it
     inside: IgnoreRules  # what a folder hands down
@@ -113,6 +124,7 @@ def _file_text(path: str) -> str:
 
 
 def _settings_text(path: str) -> str:
+    """The text of an exclude file; empty if it holds no pattern."""
     try:
         text = git.settings_text(path)
     except OSError:
@@ -128,12 +140,13 @@ class IgnoreLookup:
         self._top = roots.git_root(root) or root
         self._in_other_worktree: dict[str, bool] = {}
         self._tracked = tracked or Tracked()
-        self._folders: dict[str, Verdict] = {}
+        self._folders: dict[str, IgnoreStatus] = {}
 
-    def judge(self, path: str, is_folder: bool = False) -> Verdict:
+    def judge(self, path: str, is_folder: bool = False) -> IgnoreStatus:
+        """Decide about an absolute path, after each of the folders above it."""
         folder = os.path.dirname(path)
         if path == self._top or not folders.relative(self._top, path):
-            return Verdict(False, False, IgnoreRules())
+            return IgnoreStatus(False, False, IgnoreRules())
         if folder not in self._folders:
             own = self.judge(folder, True)
             if (added := rule_texts_in(folder)).names:

@@ -13,7 +13,7 @@ _FOLDER_MARK, _FILE_MARK, _EITHER_MARK = "/\0d", "/\0f", "/\0?"
 _TRAILING_SPACES = re.compile(r"(?<!\\) +$")
 # Patterns are bytes, so a character above 255 can stand in for a bracket while pathspec reads one.
 _STAND_IN = "\u0100"
-# It may take in too much, never too little.
+# The parts of a pattern that are not literal. It may match too much, never too little.
 _WILDCARDS = re.compile(r"\\.?|\[(?:.*\])?|[*?]", re.DOTALL)
 
 
@@ -93,7 +93,7 @@ class PatternFile:
         if (
             last in self._names
             or last.endswith(self._endings)
-            or any(map(whole.__contains__, self._needles))
+            or any(needle in whole for needle in self._needles)
         ):
             for pattern in self._patterns:
                 is_likely = last.endswith(pattern.ending) and pattern.needle in whole

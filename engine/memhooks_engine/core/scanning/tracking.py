@@ -1,4 +1,4 @@
-"""What Git tracks, which is neither what ignore rules let through nor what is on disk."""
+"""Ask Git's index which files are tracked, and which of those are not checked out."""
 
 import os
 from bisect import bisect_left
@@ -89,6 +89,7 @@ class Tracked:
         return self._indexes[repository]
 
     def _repository(self, folder: str) -> str | None:
+        """The top of the repository that holds `folder`, remembered for each folder on the way."""
         unknown = []
         while folder not in self._repositories:
             above = os.path.dirname(folder)
@@ -103,7 +104,7 @@ class Tracked:
 
 
 def fetched_state(root: str) -> Hashable:
-    """It changes when a shallow or partial clone gets more of its history; None if unsure."""
+    """A value that changes when a shallow or partial clone fetches more history; None if unsure."""
     if not (repository := roots.git_root(root)):
         return ()
     shared = git.shared_folder(repository)
