@@ -1,4 +1,8 @@
-"""Which comments are an entry's own, and so go where it goes. In doubt, a comment stays."""
+"""Decide which comments belong to a YAML entry, and so are moved or removed with it.
+
+Headings of several entries, and entries that were commented out, belong to none. In doubt, a
+comment stays where it is.
+"""
 
 import re
 from collections.abc import Iterator
@@ -11,32 +15,35 @@ from memhooks_engine.core.frontmatter.reading.document import Document
 from memhooks_engine.core.frontmatter.reading.nodes import Collection, Mapping
 from memhooks_engine.core.lines import split_lines
 
-_OLD_ITEM = re.compile(r"#[# \t]*+-(?!-)")
-_OLD_ENTRY = re.compile(
+_COMMENTED_OUT_ITEM = re.compile(r"#[# \t]*+-(?!-)")
+_COMMENTED_OUT_ENTRY = re.compile(
     r"""#[# \t]*+(?:-(?!-)|[{\[]|[a-z_@][\w.-]*+:(?:\s|$)|(["']).*\1(?::.*|,)?\s*$|.*\?\s*$)"""
 )
-_OLD_FLOW_ITEM = re.compile(r"#\s*\S+\s*$|.*,\s*$")
+_COMMENTED_OUT_FLOW_ITEM = re.compile(r"#\s*\S+\s*$|.*,\s*$")
+# A title of up to three words, a line that ends in a colon or a rule, or one about several items.
 _HEADING = re.compile(
     r"#\s*+(?:[A-Z\d][^\s.]*+(?:\s++[^\s.]++){0,2}\s*$|.*(?::|[-=*#─]{2})\s*$)"
     r"|.*\b(?i:these|those|below|following|next|both|all|rest|section|group|cues|queries|questions)\b"
 )
+# Words and dates with which people explain why one item is there.
 _REASON = re.compile(
     r"\b(?:this|it|why|because|since|after|until|added|asked|keep|see|todo|fixme)\b|\d", re.I
 )
 
 
-class _Places(NamedTuple):
+class _NearbyComments(NamedTuple):
     above: list[Comment]
     within: list[Comment]
     below: list[Comment]
 
 
-def _places(document: Document, parent: Collection, index: int) -> _Places:
+def _nearby_comments(document: Document, parent: Collection, index: int) -> _NearbyComments:
+    """The comments that touch an entry, by where they stand."""
     text, entry = document.text, positions.entry_of(document, parent, index)
     key = parent.keys[index : index + 1] if isinstance(parent, Mapping) else []
     shares_line = parent.flow and not positions.is_alone_on_lines(text, entry)
     span = (entry.head, entry.value.end) if shares_line else positions.own_lines(text, entry)
-    places = _Places([], [], [])
+    places = _NearbyComments([], [], [])
     for comment in positions.comments_between(document, *span, *key, entry.value):
         if comment.start < entry.head:
             places.above.append(comment)
@@ -49,7 +56,7 @@ def _places(document: Document, parent: Collection, index: int) -> _Places:
 
 def all_comments(document: Document, parent: Collection, index: int) -> list[Comment]:
     """The comments on an entry's lines, whichever entry they belong to."""
-    return [comment for place in _places(document, parent, index) for comment in place]
+    return [comment for place in _nearby_comments(document, parent, index) for comment in place]
 
 
 def own_comments(
@@ -60,25 +67,25 @@ def own_comments(
     `or_shared` adds a reason given above it, which may hold for the next entries as well.
     """
     text, value = document.text, parent.values[index]
-    above, within, below = _places(document, parent, index)
+    above, within, below = _nearby_comments(document, parent, index)
     if above and (
-        any(_is_entry(comment.text, parent) for comment in above)
+        any(_is_commented_out(comment.text, parent) for comment in above)
         or _heads_others(document, parent, index, above, or_shared)
     ):
         above = []
     if isinstance(parent, Mapping):
-        if any(_is_entry(comment.text, parent) for comment in below):
+        if any(_is_commented_out(comment.text, parent) for comment in below):
             below = []
         if within and isinstance(value, Collection) and value not in document.aliases:
             inner = {c for n in range(len(value.values)) for c in own_comments(document, value, n)}
             within = [c for c in within if c in inner or not positions.starts_line(text, c.start)]
-    elif any(_OLD_ITEM.match(comment.text) for comment in below):
+    elif any(_COMMENTED_OUT_ITEM.match(comment.text) for comment in below):
         below = []
-    return above + list(_without_old_items(text, within)) + below
+    return above + list(_without_commented_out_items(text, within)) + below
 
 
-def _without_old_items(text: str, comments: list[Comment]) -> Iterator[Comment]:
-    """Adjacent comment lines stay together if one of them is a list item that was switched off."""
+def _without_commented_out_items(text: str, comments: list[Comment]) -> Iterator[Comment]:
+    """Leave out each run of adjacent comment lines that holds a commented-out list item."""
     runs: list[list[Comment]] = []
     for comment in comments:
         last = runs[-1][-1] if runs else None
@@ -87,36 +94,43 @@ def _without_old_items(text: str, comments: list[Comment]) -> Iterator[Comment]:
         else:
             runs.append([comment])
     for run in runs:
-        if not any(_OLD_ITEM.match(comment.text) for comment in run):
+        if not any(_COMMENTED_OUT_ITEM.match(comment.text) for comment in run):
             yield from run
 
 
 def comments_left(document: Document, draft: Draft, index: int) -> list[Comment]:
     """The comments that stay when an entry goes."""
     assert isinstance(draft.node, Collection)
-    taken = _taken(document, draft, index)
+    taken = _removed_comments(document, draft, index)
     return [c for c in all_comments(document, draft.node, index) if c not in taken]
 
 
-def _taken(document: Document, draft: Draft, index: int) -> set[Comment]:
+def _removed_comments(document: Document, draft: Draft, index: int) -> set[Comment]:
+    """The comments that the draft removes along with an entry, or with parts of it."""
     assert isinstance(draft.node, Collection)
     if not draft.removed.get(index, True):
         return set(own_comments(document, draft.node, index))
     inner = draft.children.get(index)
     if inner is None or inner.node in document.aliases:
         return set()
-    return {c for n in {*inner.removed, *inner.children} for c in _taken(document, inner, n)}
+    return {
+        c for n in {*inner.removed, *inner.children} for c in _removed_comments(document, inner, n)
+    }
 
 
-def _is_entry(comment: str, parent: Collection) -> bool:
-    """Whether it reads as YAML that someone switched off."""
-    return bool(_OLD_ENTRY.match(comment) or (parent.flow and _OLD_FLOW_ITEM.match(comment)))
+def _is_commented_out(comment: str, parent: Collection) -> bool:
+    """Whether a comment reads as YAML that someone commented out."""
+    return bool(
+        _COMMENTED_OUT_ENTRY.match(comment)
+        or (parent.flow and _COMMENTED_OUT_FLOW_ITEM.match(comment))
+    )
 
 
 def _heads_others(
     document: Document, parent: Collection, index: int, above: list[Comment], or_shared: bool
 ) -> bool:
-    if isinstance(parent, Mapping) and _names(parent.keys[index].text, above):
+    """Whether the comments `above` an entry are about the following entries too."""
+    if isinstance(parent, Mapping) and _mentions_key(parent.keys[index].text, above):
         return False
     if any(_HEADING.match(comment.text) for comment in above):
         return True
@@ -128,7 +142,7 @@ def _heads_others(
     return any(_has_follower(document, parent, member) for member in group)
 
 
-def _names(key: str, comments: list[Comment]) -> bool:
+def _mentions_key(key: str, comments: list[Comment]) -> bool:
     def words(text: str) -> str:
         return "".join(
             f" {word.removesuffix('s')} " for word in re.findall(r"[^\W_]+", text.lower())
@@ -147,5 +161,5 @@ def _has_follower(document: Document, parent: Collection, index: int) -> bool:
     if isinstance(parent, Mapping) and lines[:1] == [""]:
         return False  # Keys are grouped by blank lines; long items are often just spaced by them.
     if remarks := list(filter(None, lines)):
-        return any(_is_entry(remark, parent) for remark in remarks)
+        return any(_is_commented_out(remark, parent) for remark in remarks)
     return not is_last

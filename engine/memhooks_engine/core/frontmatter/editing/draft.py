@@ -20,7 +20,7 @@ from memhooks_engine.core.values import Value, identity, is_list, is_mapping
 
 
 class Draft:
-    """What becomes of one node. A node that does not exist yet is None."""
+    """The pending edits of one node and its children. `node` is None for one that is new."""
 
     def __init__(self, node: Node | None) -> None:
         self.node = node
@@ -75,6 +75,7 @@ class Draft:
         return self.node.index(step) if isinstance(self.node, Mapping) else None
 
     def _step(self, step: str | int, before: tuple[str, ...], comments: tuple[str, ...]) -> "Draft":
+        """The draft of the child `step`. A missing key is added above the first key of `before`."""
         if isinstance(step, int) or self._find(step) is not None:
             return self.child(self.index(step))
         self._require(Mapping, "mapping")
@@ -85,6 +86,7 @@ class Draft:
         return self._add(min(followers, default=self.size), step, comments)
 
     def _require(self, shape: type[Collection], name: str) -> None:
+        """Raise EditError unless entries can be added: the node has this shape, or is empty."""
         empty = self.node is None or (isinstance(self.node, Scalar) and self.node.value is None)
         if self.replaced or not (empty or isinstance(self.node, shape)):
             raise EditError(f"the value to add to is not a {name}")

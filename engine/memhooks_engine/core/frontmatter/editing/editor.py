@@ -27,7 +27,7 @@ from memhooks_engine.core.values import Value, identity, is_list, is_mapping
 
 def edit(document: Document, operations: Iterable[Operation]) -> Document:
     """Apply the operations. Raises EditError unless the result is exactly what they ask for."""
-    draft, splices = _prepared(document, operations)
+    draft, splices = _draft_and_splices(document, operations)
     if not splices:
         return document
     return read_back(apply_splices(document.text, splices), draft.intended())
@@ -55,10 +55,14 @@ def read_back(text: str, intended: Value) -> Document:
 
 def size_change(document: Document, operations: Iterable[Operation]) -> int:
     """By how many characters the text would grow."""
-    return sum(len(text) - (end - start) for start, end, text in _prepared(document, operations)[1])
+    _, splices = _draft_and_splices(document, operations)
+    return sum(len(text) - (end - start) for start, end, text in splices)
 
 
-def _prepared(document: Document, operations: Iterable[Operation]) -> tuple[Draft, list[Splice]]:
+def _draft_and_splices(
+    document: Document, operations: Iterable[Operation]
+) -> tuple[Draft, list[Splice]]:
+    """Gather the operations in a draft, and work out the splices that carry it out."""
     draft = Draft(document.root)
     body = []
     for operation in operations:
@@ -84,11 +88,11 @@ def _prepared(document: Document, operations: Iterable[Operation]) -> tuple[Draf
     splices = splicer.within(draft)
     while _detach_aliases(document, draft, splices):
         splices = splicer.within(draft)
-    return draft, splices + _spare_blank_lines(document, splices) + body
+    return draft, splices + _surplus_blank_lines(document, splices) + body
 
 
-def _spare_blank_lines(document: Document, splices: list[Splice]) -> list[Splice]:
-    """Deleted lines leave no blank line next to another, or above the closing fence."""
+def _surplus_blank_lines(document: Document, splices: list[Splice]) -> list[Splice]:
+    """Remove the blank lines that deletions would leave next to another, or above the fence."""
     text, written = document.text, {splice.start for splice in splices if splice.text}
     gaps: list[tuple[int, int]] = []
     for start, end, _ in sorted(splices):
@@ -140,6 +144,7 @@ def _edited_nodes(draft: Draft) -> set[Node]:
 
 
 def _holds(node: Node, value: Value) -> bool:
+    """Whether `node` has exactly this value."""
     if type(node) is Scalar and type(value) is str:
         return node.value == value
     if type(node) is Sequence and is_list(value):
@@ -155,7 +160,7 @@ _HEADER = re.compile(r"(?<!\S)([|>])[-+]?(\d?)[-+]?")
 
 
 def restored_ends(document: Document, node: Node, wanted: Value) -> Iterator[Splice]:
-    """What gives the block scalars in `node` the final line ends that they have in `wanted`."""
+    """The splices that give the block scalars in `node` their final line ends from `wanted`."""
     if node in document.aliases:
         return
     if isinstance(node, Mapping) and is_mapping(wanted):
@@ -167,10 +172,10 @@ def restored_ends(document: Document, node: Node, wanted: Value) -> Iterator[Spl
     elif isinstance(node, Scalar) and node.style in ("|", ">") and isinstance(wanted, str):
         same_text = node.text.rstrip("\n") == wanted.rstrip("\n")
         if same_text and node.text != wanted:
-            yield _restored(document, node, wanted)
+            yield _restored_end(document, node, wanted)
 
 
-def _restored(document: Document, node: Scalar, wanted: str) -> Splice:
+def _restored_end(document: Document, node: Scalar, wanted: str) -> Splice:
     text, fence = document.text, document.yaml_end
     header = _HEADER.search(text, node.start, node.end)
     assert header

@@ -1,4 +1,4 @@
-"""Adding and removing entries between brackets, where commas have to come out right."""
+"""Add and remove the entries of flow collections, `[...]` and `{...}`, with their commas."""
 
 import re
 
@@ -87,6 +87,7 @@ def commented(document: Document, offset: int, comments: list[str]) -> str:
 
 
 def _removal(document: Document, draft: Draft, index: int) -> list[Splice]:
+    """The splices that remove an entry and its comma, but keep others' comments."""
     node = draft.node
     assert isinstance(node, Collection)
     text, entry = document.text, positions.entry_of(document, node, index)

@@ -1,4 +1,4 @@
-"""Making one frontmatter block of stacked ones."""
+"""Repair a file that has several frontmatter blocks in a row, by joining them into one."""
 
 from collections.abc import Iterator
 
@@ -23,7 +23,10 @@ _MAX_BLOCKS = 16  # Each join reads the whole file again.
 
 
 def join_blocks(document: Document) -> str | None:
-    """The text with one block. Of two values for one setting, the later becomes a comment."""
+    """The text with one block, or None if they cannot be joined.
+
+    Of two values for one setting, the later becomes a comment.
+    """
     for _ in range(_MAX_BLOCKS):
         found = match_second(document)
         if found is None:
@@ -56,7 +59,8 @@ def _overlap(first: Document, second: Document, path: KeyPath) -> Iterator[Opera
     for key, new in lower.pairs():
         inner, old = (*path, key.text), upper.get(key.text)
         if old is None:
-            yield from relocate(second, inner, inner) if path else ()
+            if path:  # A top-level key comes along with the rest of its block.
+                yield from relocate(second, inner, inner)
             continue
         yield Remove(inner, keep_comments=True)
         if isinstance(old, Mapping) and isinstance(new, Mapping):

@@ -1,4 +1,4 @@
-"""Finding entries in a document, and lifting them out of it."""
+"""Find entries in a document by their path, and build the operations that move them."""
 
 from memhooks_engine.core.frontmatter.editing import positions
 from memhooks_engine.core.frontmatter.editing.comments import all_comments, own_comments
@@ -57,7 +57,7 @@ def has_comments(document: Document) -> bool:
 
 
 def transplant(document: Document, path: KeyPath) -> Append:
-    """What adds the list item at `path` to another file, as it is written here."""
+    """The operation that adds the list item at `path` to another file, as it is written here."""
     parent, index = entry_at(document, path)
     node = parent.values[index]
     lines: tuple[str, ...] = ()
@@ -78,7 +78,7 @@ def transplant(document: Document, path: KeyPath) -> Append:
 def relocate(
     document: Document, old: KeyPath, new: KeyPath, before: tuple[str, ...] = ()
 ) -> list[Operation]:
-    """What moves an entry under another key, with its comments and the spelling of its value."""
+    """The operations that move an entry under another key, with its comments and spelling."""
     node = node_at(document, old)
     source = document.text[node.start : node.end]
     as_written = isinstance(node, Scalar) and "\n" not in source and source[:1] not in "&*"

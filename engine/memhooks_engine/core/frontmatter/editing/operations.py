@@ -40,11 +40,15 @@ class Annotate(NamedTuple):
 
 
 class Remove(NamedTuple):
+    """Remove the entry at `path` and, unless `keep_comments`, the comments that belong to it."""
+
     path: KeyPath
     keep_comments: bool = False
 
 
 class Rename(NamedTuple):
+    """Give the entry at `path` another key."""
+
     path: KeyPath
     key: str
 
@@ -59,6 +63,8 @@ Operation: TypeAlias = Set | Append | Annotate | Remove | Rename | SetBody
 
 
 class Splice(NamedTuple):
+    """Replace the characters from `start` to `end` with `text`."""
+
     start: int
     end: int
     text: str = ""

@@ -38,6 +38,7 @@ class EntrySpan(NamedTuple):
 
 
 def entry_of(document: Document, parent: Collection, index: int) -> EntrySpan:
+    """Locate the entry `index` of a collection."""
     value = parent.values[index]
     floor = parent.values[index - 1].end if index else document.yaml_start
     if isinstance(parent, Mapping):
@@ -62,13 +63,14 @@ def column(text: str, offset: int) -> int:
 
 
 def starts_line(text: str, offset: int) -> bool:
+    """Whether only spaces and tabs come before `offset` on its line."""
     while offset and text[offset - 1] in " \t":
         offset -= 1
     return text[offset - 1] == "\n"
 
 
 def own_lines(text: str, entry: EntrySpan) -> tuple[int, int]:
-    """The lines of an entry and the comments that touch it: level above, or deeper below.
+    """The span of an entry's lines, with comments level above it or indented below it.
 
     An entry that shares its first line with a dash starts at its head.
     """
@@ -134,6 +136,7 @@ def has_block_scalar(node: Node) -> bool:
 
 
 def is_block(document: Document, node: Node) -> bool:
+    """Whether `node` is a list or mapping that is written out without brackets."""
     return isinstance(node, Collection) and not node.flow and node not in document.aliases
 
 

@@ -18,14 +18,18 @@ _NONCHARACTERS = re.compile("[\ufdd0\ufdd1\ufffe\uffff]")
 
 
 class Layout(NamedTuple):
+    """The indentation of a file."""
+
     step: int = 2  # how far a nested mapping is indented
     dash: int = 2  # how far a list's dashes are indented under their key
 
 
 def scalar_text(value: Value, style: str = "", flow: bool = False) -> str:
     """`value` on one line, in the quoting `style` where that can hold it."""
-    if isinstance(value, float) and not math.isfinite(value):
-        return ".nan" if math.isnan(value) else ".inf" if value > 0 else "-.inf"
+    if isinstance(value, float) and math.isnan(value):
+        return ".nan"
+    if isinstance(value, float) and math.isinf(value):
+        return ".inf" if value > 0 else "-.inf"
     if not isinstance(value, str):
         return json.dumps(value)
     if value.isprintable() or not (UNSAFE_IN_LINE.search(value) or _NONCHARACTERS.search(value)):
@@ -62,11 +66,12 @@ def key_text(key: str, flow: bool = False) -> str:
 
 
 def pair_text(key: str, value: Value, style: str = "") -> str:
+    """`key: value` on one line, as it may stand inside braces."""
     return f"{key_text(key, flow=True)}: {inline_text(value, style, flow=True)}"
 
 
 def fits_inline(value: Value) -> bool:
-    """Scalars, empty collections and short lists of single words read best on their key's line."""
+    """Whether `value` goes on its key's line: a scalar, an empty collection or a few words."""
     if is_mapping(value):
         return not value
     if is_list(value):

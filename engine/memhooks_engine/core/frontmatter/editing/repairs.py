@@ -46,12 +46,13 @@ def _in_quotes(value: str) -> str:
 
 
 def quote_whole(document: Document, node: Scalar) -> Splice:
-    """A scalar on one line in quotes, with whatever a `#` cut off."""
+    """The splice that quotes a one-line scalar, together with whatever a `#` cut off."""
     cut = None if node.style else CUT_BY_COMMENT.match(document.text, node.end)
     rest = re.split(r"(?<!\s)\s+#\s", cut[0])[0].rstrip() if cut else ""
     return requoted(document, node, node.text + rest)._replace(end=node.end + len(rest))
 
 
 def requoted(document: Document, node: Scalar, value: str) -> Splice:
+    """The splice that replaces a scalar with `value` in double quotes."""
     comments = comments_between(document, node.start, node.start, node)  # on a block's header
     return Splice(node.start, node.end, "  ".join([scalar_text(value, '"'), *texts(comments)]))

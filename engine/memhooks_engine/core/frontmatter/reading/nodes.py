@@ -52,6 +52,8 @@ class Collection(Node):
 
 
 class Sequence(Collection):
+    """A YAML list."""
+
     __slots__ = ()
 
     def to_value(self) -> Value:
@@ -60,6 +62,8 @@ class Sequence(Collection):
 
 
 class Mapping(Collection):
+    """A YAML mapping. `keys` and `values` are parallel lists, so a repeated key is kept."""
+
     __slots__ = ("keys",)
     keys: list[Scalar]
 
