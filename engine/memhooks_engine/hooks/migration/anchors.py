@@ -36,7 +36,7 @@ class Anchor(NamedTuple):
     in_doubt: bool = False  # whether it is a file could not be told
 
 
-def judge(tracked: Tracked, root: str, scope: str, written: str) -> Anchor:
+def check_anchor(tracked: Tracked, root: str, scope: str, written: str) -> Anchor:
     """Find the file that an old anchor names, also under a shorter path or a new name."""
     if UNSAFE_IN_LINE.search(written):
         return Anchor(written, written, False, "it is broken over two lines")
@@ -91,7 +91,7 @@ def generated_cue_edits(
 
 
 def _require_well_formed(hook: Hook, cues: list[Item]) -> None:
-    """Merging goes by the fields that the reader kept."""
+    """Refuse to merge cues with a malformed field: the reader drops it, so it would be lost."""
     malformed = {kind.malformed for kind in KINDS.values()}
     for error in hook.errors:
         offset = hook.lines.offset(error.line or 1, error.column or 1)

@@ -19,7 +19,7 @@ _ANCHOR = re.compile(r"- `((?:[^`\n]|\n(?![-\r\n]))++)`[ \t]*\r?\n")
 _FENCE = re.compile(r"[ \t]*+(`{3,}+(?!.*`)|~{3,}+)(.*)\n")
 _NOTES_FENCE = re.compile(r"^```(?:json[ \t]*\r?\n|[ \t]*\r?\n\s*+\[)", re.MULTILINE | re.I)
 # A glob, a placeholder, a variable, or a place within a file.
-_TYPED = re.compile(r"[*?<{]|^[~$]|\.\w+(?:[#:]|[ \t]*\()")
+_TYPED_BY_HAND = re.compile(r"[*?<{]|^[~$]|\.\w+(?:[#:]|[ \t]*\()")
 _HTML_COMMENT = re.compile(r"[ \t]*<!--(?s:.*?)(?:-->.*\n|\Z)")
 
 
@@ -93,11 +93,14 @@ def _is_machine_made(name: str) -> bool:
     is_tidy = posixpath.normpath(name) == name and not name.startswith(("/", "../"))
     is_phrase = " " in name and "/" not in name
     return (
-        is_tidy and not (is_phrase or _TYPED.search(name)) and bool(posixpath.splitext(name)[1][1:])
+        is_tidy
+        and not (is_phrase or _TYPED_BY_HAND.search(name))
+        and bool(posixpath.splitext(name)[1][1:])
     )
 
 
 def _closing_fence(text: str, fence: re.Match[str], limit: int) -> int:
+    """The offset of the line that closes a code fence."""
     offset = fence.end()
     while offset < limit:
         line = _FENCE.match(text, offset, limit)
@@ -125,8 +128,9 @@ def _joined(pieces: list[str], newline: str) -> str:
 
 
 def _json_notes(source: str, offset: int) -> list[Fields]:
+    """Parse a JSON array of notes into cues. `offset` is where it starts in the file."""
     try:
-        notes: Value = json.loads(source, object_pairs_hook=_without_repeats)
+        notes: Value = json.loads(source, object_pairs_hook=_refuse_repeated_keys)
         require_writable(notes)
     except json.JSONDecodeError as error:
         raise Damage(f"the notes are not valid JSON: {error.msg}", offset + error.pos) from None
@@ -139,12 +143,16 @@ def _json_notes(source: str, offset: int) -> list[Fields]:
         if not trim(text_or_empty(cue.get("query"))):
             raise Damage(f"note {number} has no `query` text", offset)
     return [
-        {key: _named(key, value) for key, value in cue.items() if value not in (None, [], {})}
+        {
+            key: _with_name_keys(key, value)
+            for key, value in cue.items()
+            if value not in (None, [], {})
+        }
         for cue in cues
     ]
 
 
-def _without_repeats(pairs: list[tuple[str, Value]]) -> Fields:
+def _refuse_repeated_keys(pairs: list[tuple[str, Value]]) -> Fields:
     fields: Fields = {}
     for key, value in pairs:
         if fields.setdefault(key, value) != value:
@@ -152,8 +160,8 @@ def _without_repeats(pairs: list[tuple[str, Value]]) -> Fields:
     return fields
 
 
-def _named(key: str, value: Value) -> Value:
-    """0.5.0 also took `text` for an entity's or resource's name."""
+def _with_name_keys(key: str, value: Value) -> Value:
+    """Rename `text` to `name` in entities and resources, as 0.5.0 accepted both."""
     if key not in ("entities", "resources") or not is_list(value):
         return value
     return [

@@ -67,7 +67,7 @@ def _any_of(texts: Iterable[str]) -> str:
 
 
 def around_boilerplate(prose: str) -> list[str]:
-    """The stretches between whole lines of boilerplate, less its sentences on other lines."""
+    """Split `prose` at lines of boilerplate, and drop boilerplate sentences from other lines."""
     if not prose.strip():
         return [prose]
     whole, partial = _patterns()
@@ -76,6 +76,7 @@ def around_boilerplate(prose: str) -> list[str]:
 
 @functools.cache
 def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """The patterns for whole lines of boilerplate, and for its sentences within a line."""
     sentence = _any_of(_SENTENCES)
     run = rf"{sentence}(?:{_SPACE}{sentence})*"
     return (

@@ -29,7 +29,7 @@ from memhooks_engine.hooks.reading.model import QUERIES, Hook, Item, roles_of
 from memhooks_engine.hooks.reading.schema import Shape, keys_of_shape
 
 
-class Clash(NamedTuple):
+class SameTextCues(NamedTuple):
     """The copies of one text that a hook has, and the one that it inherits."""
 
     text: str
@@ -39,24 +39,24 @@ class Clash(NamedTuple):
 
 def find_clashes(
     hook: Hook, inherited: Plan, overrides: Container[str], noted: Container[str]
-) -> list[Clash]:
+) -> list[SameTextCues]:
     """The texts of which v2 would lose a copy.
 
     Those in `overrides` replace an inherited cue on purpose; those in `noted` are new.
     """
     clashes = []
     for text, own in hook.cues_by_text().items():
-        above = None if text in overrides else inherited.queries.get(text)
-        differs = above and cue_identity(above.item.value) != cue_identity(own[0].value)
         if not text:
             continue
+        above = None if text in overrides else inherited.queries.get(text)
+        differs = above and cue_identity(above.item.value) != cue_identity(own[0].value)
         if differs or (len(own) > 1 and (text not in overrides or text in noted)):
-            clashes.append(Clash(text, above.item if above else None, own))
+            clashes.append(SameTextCues(text, above.item if above else None, own))
     return clashes
 
 
 def settle(
-    clash: Clash, written: list[Value], scope: Fields, decisions: Decisions
+    clash: SameTextCues, written: list[Value], scope: Fields, decisions: Decisions
 ) -> Iterator[Operation]:
     """The edits that leave one cue of a clash, as `decisions` say.
 
@@ -100,6 +100,7 @@ def pooled(cues: list[Fields]) -> Fields:
 
 
 def _merged(cues: list[Fields], scope: Fields) -> Fields:
+    """Pool the cues, and widen their backends' type lists. `scope` holds the hook's backends."""
     merged = pooled(cues)
     resolved = [overlay_fields(scope, mapping_or_empty(cue.get("backends"))) for cue in cues]
     backends: Fields = {}

@@ -21,7 +21,7 @@ from memhooks_engine.core.scanning.tracking import Tracked
 from memhooks_engine.core.values import Fields, mapping_or_empty, text_or_empty, trim
 from memhooks_engine.hooks.edits.builder import NEW_HOOK, text_of
 from memhooks_engine.hooks.migration import clashes, misread, provider_fields, v1
-from memhooks_engine.hooks.migration.anchors import Anchor, generated_cue_edits, judge
+from memhooks_engine.hooks.migration.anchors import Anchor, check_anchor, generated_cue_edits
 from memhooks_engine.hooks.migration.blocks import read_blocks
 from memhooks_engine.hooks.migration.decisions import Choices, Decisions
 from memhooks_engine.hooks.migration.empty_keys import without_empty_keys
@@ -70,7 +70,7 @@ def convert(
 
     # Read what the hook said, by the rules of its time.
     document = _with_frontmatter(text_of(hook))
-    judged = functools.cache(functools.partial(judge, tracked, root, scope))
+    judged = functools.cache(functools.partial(check_anchor, tracked, root, scope))
     try:
         blocks = read_blocks(document.text, document.body_start, lambda name: judged(name).is_file)
     except Damage as damage:  # Its offset has to be in the file as it is on disk.

@@ -17,7 +17,7 @@ class Decisions(NamedTuple):
     anchors: str = "existing"
 
 
-class Question(NamedTuple):
+class MigrationQuestion(NamedTuple):
     """One choice, as the command and the app offer it."""
 
     label: str
@@ -26,18 +26,20 @@ class Question(NamedTuple):
 
 
 QUESTIONS = {
-    "backend": Question("Provider", "The provider that `bank` and the type lists are for", {}),
-    "pages": Question(
+    "backend": MigrationQuestion(
+        "Provider", "The provider that `bank` and the type lists are for", {}
+    ),
+    "pages": MigrationQuestion(
         "Pages, models",
         "Where `knowledge_pages` and `mental_models` go",
         {"resources": "become resources", "backend": "stay lists, under the provider"},
     ),
-    "connection_types": Question(
+    "connection_types": MigrationQuestion(
         "Connections",
         "Where `connection_types` go; upstream's Hindsight plugin skips any cue that has them",
         {"backend": "go under the provider", "drop": "are dropped"},
     ),
-    "clashes": Question(
+    "clashes": MigrationQuestion(
         "Same-text cues",
         "v1 kept every cue of one text, and v2 keeps one",
         {
@@ -46,12 +48,12 @@ QUESTIONS = {
             "earlier": "the earlier one wins",
         },
     ),
-    "dormant": Question(
+    "dormant": MigrationQuestion(
         "Ignored keys",
         "Keys that v1 ignored and v2 would act on",
         {"inactive": "stay inactive, as v1_<key>", "activate": "take effect"},
     ),
-    "anchors": Question(
+    "anchors": MigrationQuestion(
         "Anchors",
         "Which anchors stay; the old maintainer took any dotted word for a file",
         {"existing": "those that name a file stay", "all": "all stay", "none": "none stays"},
@@ -75,7 +77,7 @@ class Choices(NamedTuple):
         if folder is not None:
             own = {**self.per_hook.get(folder, {}), name: answer}
             return self._replace(per_hook={**self.per_hook, folder: own})
-        others = {
-            f: {k: v for k, v in own.items() if k != name} for f, own in self.per_hook.items()
-        }
+        others = {other: dict(answers) for other, answers in self.per_hook.items()}
+        for answers in others.values():
+            answers.pop(name, None)
         return self._replace(for_all=self.for_all._replace(**{name: answer}), per_hook=others)

@@ -1,4 +1,8 @@
-"""Find text that the old loader showed whole, and that YAML cuts at ` #` or splits at `: `."""
+"""Keep texts whole that YAML would cut at ` #` or split at `: `.
+
+The loaders of v1 hooks did not parse YAML, and showed such a text whole. Migration puts it in
+quotes, or reports it where the `#` may start a true comment.
+"""
 
 import re
 from collections.abc import Iterator
@@ -65,6 +69,7 @@ def _values(
 
 
 def _holds_one_text(key: str, parent: Collection) -> bool:
+    """Whether a value at this place is one text, as opposed to a list or a mapping."""
     return not isinstance(parent, Mapping) or key not in (*LIST_KEYS, *v1.UNION_KEYS, "backends")
 
 

@@ -14,6 +14,7 @@ from memhooks_engine.hooks.reading.model import GENERATED_QUESTION, LEGACY_SCHEM
 TYPE_KEYS = ("memory_types", "connection_types")
 PAGE_KINDS = {"knowledge_pages": "knowledge-page", "mental_models": "mental-model"}
 UNION_KEYS = (*TYPE_KEYS, *PAGE_KINDS)
+# v1 ignored these keys, and v2 acts on them.
 DORMANT_KEYS = ("resources", "backends")
 DORMANT_QUERY_KEYS = (*DORMANT_KEYS, "tags", "bank", *PAGE_KINDS)
 
@@ -35,6 +36,7 @@ def as_list(value: Value) -> list[Value]:
 
 
 def page_name(page: Value) -> str:
+    """The name of an item of `knowledge_pages` or `mental_models`."""
     name = page.get("name") if is_mapping(page) else page
     return name if isinstance(name, str) else inline_text(name)
 
@@ -71,7 +73,9 @@ def generation(hook: Hook) -> str | None:
             return "no frontmatter"
         if LEGACY_SCHEMA not in hook.text:
             return "no schema"
-        return "0.3/0.4" if _SINCE_0_3.search(hook.text) else "0.2" if has_blocks else "0.1/0.2"
+        if _SINCE_0_3.search(hook.text):
+            return "0.3/0.4"
+        return "0.2" if has_blocks else "0.1/0.2"
     if has_blocks or (hook.errors and hook.errors[0].message.startswith("`inherits` must")):
         return "0.5.0"
     if any(error.code in ("MH016", "MH017") for error in hook.errors):

@@ -1,4 +1,4 @@
-"""A migration run over files and folders."""
+"""Migrate many memory files to the current MIF: find them, prepare each, write one change."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -25,6 +25,8 @@ _MAX_FAILED_WRITES = 20
 
 
 class MigratedMemory(NamedTuple):
+    """One file, and the outcome of its migration."""
+
     path: str
     before: str | None  # only if it changes
     upgrade: Upgrade

@@ -45,6 +45,8 @@ class BodyLink(NamedTuple):
 
 
 class Markup(NamedTuple):
+    """The links of a body, and the spans in which nothing is a link."""
+
     links: list[BodyLink]
     hidden: list[tuple[int, int]]  # code, comments and HTML tags
 
@@ -93,6 +95,7 @@ def _parsed(text: str, start: int) -> Markup:
 
 
 def _destination(source: str, at: int, shift: int) -> tuple[str, tuple[int, int]]:
+    """Parse the link target at `at`. Its span is moved by `shift`, to count from the file."""
     at = space.end() if (space := _SPACE.match(source, at)) else at
     found = _parser().helpers.parseLinkDestination(source, at, len(source))
     return found.str, (shift + at, shift + max(at, found.pos))
@@ -162,7 +165,7 @@ class _LinkCollector:
 
 
 def _wiki(state: StateInline, silent: bool) -> bool:
-    """Inside another link's text, brackets are only text."""
+    """The parser's rule for `[[wiki links]]`. Inside another link's text they are only text."""
     found = not (silent or state.linkLevel) and _WIKI.match(state.src, state.pos, state.posMax)
     if found:
         state.pos = found.end()
@@ -172,6 +175,8 @@ def _wiki(state: StateInline, silent: bool) -> bool:
 def _noting(
     name: str, rule: Callable[[StateInline, bool], bool]
 ) -> Callable[[StateInline, bool], bool]:
+    """Wrap an inline rule of the parser, so that the collector learns where it matched."""
+
     def noted(state: StateInline, silent: bool) -> bool:
         start = state.pos
         matched = rule(state, silent)
