@@ -1,4 +1,4 @@
-"""Numbers and folders that come from the environment."""
+"""Read the limits that environment variables set, and locate the user's folders."""
 
 import contextlib
 import os

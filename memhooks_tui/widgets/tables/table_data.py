@@ -105,11 +105,11 @@ class TableData(Generic[Record]):
         """The positions of the records that meet every term, in the order of `column`."""
         rows = self._every if column is None else self.cells[column].orders[descending]
         for term in self.terms(typed):
-            met = set(self._meeting(term, rows))
+            met = set(self._rows_matching(term, rows))
             rows = [row for row in rows if (row in met) != term.negated]
         return rows
 
-    def _meeting(self, term: Term, rows: list[int]) -> list[int]:
+    def _rows_matching(self, term: Term, rows: list[int]) -> list[int]:
         column = self.columns[term.column]
         cells = self.cells[term.column]
         if term.relation and term.value == "none" and term.value not in cells.known:

@@ -1,4 +1,7 @@
-"""Where state and cache are. Every tool call of an agent asks, so this imports next to nothing."""
+"""Locate the user's state and cache folders.
+
+Every tool call of an agent asks for them, so this module imports next to nothing.
+"""
 
 from __future__ import annotations
 

@@ -18,7 +18,7 @@ class Neighbour(NamedTuple):
 
 
 class CueNeighbours:
-    """Of one snapshot. Make it off the interface's thread, from an `earlier` one if any."""
+    """Searches the cues of one snapshot. Building it is slow, unless from an `earlier` one."""
 
     def __init__(
         self,

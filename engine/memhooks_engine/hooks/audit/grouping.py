@@ -22,22 +22,34 @@ from memhooks_engine.similarity.rewording import is_reworded
 from memhooks_engine.similarity.vagueness import points_at_its_place
 from memhooks_engine.similarity.words import Wording
 
-_Key = tuple[tuple[str, bool], str]  # a reach and a text
+
+class _Scope(NamedTuple):
+    """The part of the tree within which cues may be grouped.
+
+    That is all below one root, or below one hook with `inherits: false`. A cue about "this module"
+    has a local scope, since it asks something else in another folder.
+    """
+
+    folder: str
+    is_local: bool
 
 
 class _Candidate(NamedTuple):
     cue: Placed
-    # Only cues of one reach are grouped: those below the same cut or root, or, for a cue about
-    # "this module", those of the one hook.
-    reach: tuple[str, bool]
-    is_local: bool
+    scope: _Scope
+    is_local: bool  # It is about "this module", whatever its scope.
+
+
+_Key = tuple[_Scope, str]  # with a cue's text
 
 
 def needs_groups(rules: Iterable[HookRule]) -> bool:
+    """Whether any of these rules reports groups of cues."""
     return any("comparison" in rule.reads for rule in rules)
 
 
 def needs_model(rules: Iterable[HookRule]) -> bool:
+    """Whether any of these rules uses the sentence model."""
     return any("meaning" in rule.reads for rule in rules)
 
 
@@ -53,62 +65,70 @@ def group_cues(
     distinctions = Distinctions(dismissed)
     candidates = [c for c in _candidates(source, links) if not distinctions.is_own_copy(c.cue)]
     candidates.sort(key=_rank)
-    filed: dict[_Key, list[Placed]] = {}
-    for cue, reach, _ in candidates:
-        filed.setdefault((reach, cue.item.text), []).append(cue)
-    found = [*_opposites(filed, links), *_groups_around_best(filed, links, distinctions)]
-    return by_place(
-        Group(code, members, inside[0])
-        for code, members in found
-        if (inside := [cue for cue in members if folders.contains(top, cue.hook.folder)])
-    )
+    cues_by_key: dict[_Key, list[Placed]] = {}
+    for cue, scope, _ in candidates:
+        cues_by_key.setdefault((scope, cue.item.text), []).append(cue)
+    found = [
+        *_opposites(cues_by_key, links),
+        *_groups_around_best(cues_by_key, links, distinctions),
+    ]
+    groups = []
+    for code, members in found:
+        inside = [cue for cue in members if folders.contains(top, cue.hook.folder)]
+        if inside:
+            groups.append(Group(code, members, shown_at=inside[0]))
+    return by_place(groups)
 
 
 def _rank(candidate: _Candidate) -> tuple[bool, int, float, int]:
-    """The best cue reaches furthest, and has had the most care. Ties stay in the tree's order."""
+    """Sort the best cue first: the one that most folders inherit, then by priority and fields."""
     hook, item = candidate.cue
     depth = len(folders.lineage(hook.folder))
     return candidate.is_local, depth, -(item.priority or 0), -len(item.fields)
 
 
 def _groups_around_best(
-    filed: dict[_Key, list[Placed]],
+    cues_by_key: dict[_Key, list[Placed]],
     links: Links,
     distinctions: Distinctions,
 ) -> Iterator[tuple[str, tuple[Placed, ...]]]:
-    """Each member matches its group's best cue, so that no chain of likenesses grows."""
-    order = {key: place for place, key in enumerate(filed)}
+    """Group each cue, best first, with the remaining cues that ask the same as it does.
+
+    Every member matches the group's best cue, so that no chain of small likenesses forms a group.
+    """
+    order = {key: place for place, key in enumerate(cues_by_key)}
     taken: set[_Key] = set()
-    for reach, best in filed:
-        if (reach, best) in taken:
+    for scope, best in cues_by_key:
+        if (scope, best) in taken:
             continue
         texts = [best]
-        partners = (t for t in links.same.get(best, ()) if (reach, t) in order)
-        for text in sorted(partners, key=lambda text: order[reach, text]):
+        partners = (t for t in links.same.get(best, ()) if (scope, t) in order)
+        for text in sorted(partners, key=lambda text: order[scope, text]):
             opposites = links.opposite.get(text, ())
-            if (reach, text) not in taken and not any(
+            if (scope, text) not in taken and not any(
                 other in opposites or distinctions.part(text, other) for other in texts
             ):
                 texts.append(text)
-        taken.update((reach, text) for text in texts)
-        members = tuple(
-            cue
-            for text in texts
-            for cue in filed[reach, text][: 1 if distinctions.part(text, text) else None]
-        )
+        taken.update((scope, text) for text in texts)
+        members: list[Placed] = []
+        for text in texts:
+            copies = cues_by_key[scope, text]
+            # If a person said that the copies of a text are not the same, only the best one joins.
+            members += copies[:1] if distinctions.part(text, text) else copies
         if len(members) > 1:
-            yield SAME, members
+            yield SAME, tuple(members)
 
 
 def _opposites(
-    filed: dict[_Key, list[Placed]], links: Links
+    cues_by_key: dict[_Key, list[Placed]], links: Links
 ) -> Iterator[tuple[str, tuple[Placed, ...]]]:
+    """Each pair of cues in one scope that ask the opposite."""
     seen = set()
-    for (reach, text), cues in filed.items():
-        seen.add((reach, text))
+    for (scope, text), cues in cues_by_key.items():
+        seen.add((scope, text))
         for other in sorted(links.opposite.get(text, ())):
-            if (reach, other) in seen:
-                yield OPPOSITE, (cues[0], filed[reach, other][0])
+            if (scope, other) in seen:
+                yield OPPOSITE, (cues[0], cues_by_key[scope, other][0])
 
 
 def _candidates(source: HookSource, links: Links) -> Iterator[_Candidate]:
@@ -125,7 +145,8 @@ def _candidates(source: HookSource, links: Links) -> Iterator[_Candidate]:
         return {finding.subject for finding in shared_by_siblings.find(HookContext(facts, parent))}
 
     for hook, texts in written.items():
-        if not (own := linked.intersection(texts)) or hook.folder in source.ignored:
+        own = linked.intersection(texts)
+        if not own or hook.folder in source.ignored:
             continue
         parents = source.chain(hook.folder)[:-1]
         above = facts.resolver.of_chain(parents)
@@ -135,7 +156,8 @@ def _candidates(source: HookSource, links: Links) -> Iterator[_Candidate]:
             continue
         first = inherited.hooks[0] if inherited.hooks else hook
         top = source.base(hook.folder) if first.inherits else first.folder
-        for text, cue in {cue.text: cue for cue in hook.queries if cue.text in own}.items():
+        last_copies = {cue.text: cue for cue in hook.queries if cue.text in own}
+        for text, cue in last_copies.items():
             is_shared = counts[text] > 1 and parents and text in shared_below(parents[-1])
             if is_shared or not is_written(cue):
                 continue
@@ -146,11 +168,12 @@ def _candidates(source: HookSource, links: Links) -> Iterator[_Candidate]:
             rivals = [plan[other] for other in sorted(near)]
             if not (is_too_vague(cue) or _is_near_duplicate(Placed(hook, cue), rivals)):
                 is_local = points_at_its_place(text)
-                reach = _local_reach(hook.folder, top, rivals) if is_local else (top, False)
-                yield _Candidate(Placed(hook, cue), reach, is_local)
+                scope = _local_scope(hook.folder, top, rivals) if is_local else _Scope(top, False)
+                yield _Candidate(Placed(hook, cue), scope, is_local)
 
 
 def _is_near_duplicate(cue: Placed, rivals: list[Placed]) -> bool:
+    """Whether `cue` rewords an inherited or earlier cue, which another rule reports."""
     return any(
         (rival.hook is not cue.hook or rival.item.position < cue.item.position)
         and is_reworded(Wording.of(cue.item.text), Wording.of(rival.item.text))
@@ -158,8 +181,8 @@ def _is_near_duplicate(cue: Placed, rivals: list[Placed]) -> bool:
     )
 
 
-def _local_reach(folder: str, top: str, rivals: list[Placed]) -> tuple[str, bool]:
-    """A cue about its own place goes only with `rivals`, which its folder is asked too."""
+def _local_scope(folder: str, top: str, rivals: list[Placed]) -> _Scope:
+    """The scope of a cue about "this module". `rivals` are the similar cues in its plan."""
     if not all(points_at_its_place(rival.item.text) for rival in rivals):
-        return top, False
-    return folders.common([folder, *(rival.hook.folder for rival in rivals)]), True
+        return _Scope(top, False)
+    return _Scope(folders.common([folder, *(rival.hook.folder for rival in rivals)]), True)

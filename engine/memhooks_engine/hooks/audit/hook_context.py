@@ -16,7 +16,7 @@ from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import FileCheck
 from memhooks_engine.core.frontmatter.editing.operations import Edit, KeyPath, Remove, Set
 from memhooks_engine.hooks.audit.repository_facts import RepositoryFacts
-from memhooks_engine.hooks.edits.commands.upkeep import Upkeep, stale_cues
+from memhooks_engine.hooks.edits.commands.upkeep import StaleCue, stale_cues
 from memhooks_engine.hooks.plans.measurement import Measurement
 from memhooks_engine.hooks.plans.resolver import EMPTY, Placed, Plan
 from memhooks_engine.hooks.reading import generated
@@ -50,7 +50,7 @@ class HookContext:
         return [self.inherited, self.facts.clone_resolver.inherited(self.hook.folder)]
 
     @cached_property
-    def stale_cues(self) -> list[Upkeep]:
+    def stale_cues(self) -> list[StaleCue]:
         """Its generated cues whose files or folder were deleted or renamed."""
 
         def renamed(cue: Item, name: str) -> str | None:
@@ -160,15 +160,15 @@ class HookContext:
             fixes=fixes,
         )
 
-    def upkeep_finding(
-        self, rule: HookRule, upkeep: Upkeep, message: str, title: str, to_review: bool = False
+    def stale_cue_finding(
+        self, rule: HookRule, stale: StaleCue, message: str, title: str, to_review: bool = False
     ) -> Finding:
         """A finding about a stale generated cue. Its fix is one to review if Git had doubts."""
-        fix = self.fix(title, *upkeep.operations(), checks=upkeep.checks)
-        if upkeep.doubt:
+        fix = self.fix(title, *stale.operations(), checks=stale.checks)
+        if stale.doubt:
             to_review = True
-            message = f"{message}, but {upkeep.doubt}"
-        return self.finding(rule, upkeep.cue, upkeep.cue.text, message, fix, to_review=to_review)
+            message = f"{message}, but {stale.doubt}"
+        return self.finding(rule, stale.cue, stale.cue.text, message, fix, to_review=to_review)
 
 
 HookRule: TypeAlias = Rule[HookContext]

@@ -1,4 +1,4 @@
-"""How commands write: prepare without a lock, and again under it if another writer was first."""
+"""Write a command's change: prepare it, and again under the lock if another writer was first."""
 
 import os
 from collections.abc import Callable

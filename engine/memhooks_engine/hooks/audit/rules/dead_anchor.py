@@ -9,11 +9,11 @@ from memhooks_engine.hooks.audit.hook_context import HookContext, HookRule
 
 
 def find(context: HookContext) -> Iterator[Finding]:
-    for upkeep in context.stale_cues:
-        if not (upkeep.emptied or upkeep.text or upkeep.moved):
-            names = shorten(", ".join(upkeep.dead.values()), 200)
-            title = f"Remove {counted(len(upkeep.dead), 'dead anchor')}"
-            yield context.upkeep_finding(RULE, upkeep, f"no longer there: {names}", title)
+    for stale in context.stale_cues:
+        if not (stale.emptied or stale.text or stale.moved):
+            names = shorten(", ".join(stale.dead.values()), 200)
+            title = f"Remove {counted(len(stale.dead), 'dead anchor')}"
+            yield context.stale_cue_finding(RULE, stale, f"no longer there: {names}", title)
 
 
 RULE = HookRule(

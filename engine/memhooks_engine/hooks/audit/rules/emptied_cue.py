@@ -10,16 +10,16 @@ from memhooks_engine.hooks.reading.generated import has_stock_text
 
 
 def find(context: HookContext) -> Iterator[Finding]:
-    for upkeep in context.stale_cues:
-        if upkeep.emptied and not has_stock_text(upkeep.cue):
-            message = f"{quoted(upkeep.cue.text)} is tagged as generated, and has no file left"
-            yield context.upkeep_finding(RULE, upkeep, message, "Remove the cue", to_review=True)
-        elif upkeep.removes_handiwork:
+    for stale in context.stale_cues:
+        if stale.emptied and not has_stock_text(stale.cue):
+            message = f"{quoted(stale.cue.text)} is tagged as generated, and has no file left"
+            yield context.stale_cue_finding(RULE, stale, message, "Remove the cue", to_review=True)
+        elif stale.removal_loses_edits:
             message = "none of this generated cue's files is left; someone added fields to it"
-            yield context.upkeep_finding(RULE, upkeep, message, "Remove the cue", to_review=True)
-        elif upkeep.emptied:
+            yield context.stale_cue_finding(RULE, stale, message, "Remove the cue", to_review=True)
+        elif stale.emptied:
             message = "none of this generated cue's files is left"
-            yield context.upkeep_finding(RULE, upkeep, message, "Remove the generated cue")
+            yield context.stale_cue_finding(RULE, stale, message, "Remove the generated cue")
 
 
 RULE = HookRule(

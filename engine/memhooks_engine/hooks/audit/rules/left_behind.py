@@ -13,14 +13,14 @@ from memhooks_engine.hooks.reading.generated import is_generated, scope_named, s
 
 
 def find(context: HookContext) -> Iterator[Finding]:
-    for upkeep in context.stale_cues:
-        if not upkeep.emptied and (upkeep.text or upkeep.moved):
-            message = f"renamed to {shorten(', '.join(upkeep.moved.values()), 200)}"
-            if upkeep.text:
+    for stale in context.stale_cues:
+        if not stale.emptied and (stale.text or stale.moved):
+            message = f"renamed to {shorten(', '.join(stale.moved.values()), 200)}"
+            if stale.text:
                 message = (
-                    f"the generated cue still says {quoted(scope_named(upkeep.cue.text) or '')}"
+                    f"the generated cue still says {quoted(scope_named(stale.cue.text) or '')}"
                 )
-            yield context.upkeep_finding(RULE, upkeep, message, "Point it at the new names")
+            yield context.stale_cue_finding(RULE, stale, message, "Point it at the new names")
     yield from _twins(context)
 
 

@@ -22,7 +22,7 @@ from memhooks_engine.core.git import Renames
 from memhooks_engine.core.scanning.ignore import IgnoreLookup
 from memhooks_engine.core.settings import AUTO_PATHS
 from memhooks_engine.hooks.edits.builder import HookBuilder, document_of, edited
-from memhooks_engine.hooks.edits.commands.upkeep import upkeep_of, why_kept
+from memhooks_engine.hooks.edits.commands.upkeep import prunable_cues, why_kept
 from memhooks_engine.hooks.reading import generated
 from memhooks_engine.hooks.reading.model import GENERATED_QUESTION, QUERIES, Hook, Item
 from memhooks_engine.hooks.reading.sources import HookSource, Pending, WorkingTree
@@ -75,14 +75,14 @@ def _prune(
     operations: list[Operation] = []
     checks: list[FileCheck] = []
     warnings = []
-    for upkeep in upkeep_of(tree, hook, renames) if hook else ():
-        is_refilled = gets_anchors and upkeep.cue.text == generated.scoped_text(folder)
-        keep_cue = is_refilled and generated.has_added_fields(upkeep.cue)
-        if upkeep.doubt:
-            warnings.append(f"{tree.path(folder)}: {why_kept(upkeep)}")
-        elif keep_cue or not why_kept(upkeep):
-            operations += upkeep.operations(keep_cue)
-            checks += upkeep.checks
+    for stale in prunable_cues(tree, hook, renames) if hook else ():
+        is_refilled = gets_anchors and stale.cue.text == generated.scoped_text(folder)
+        keep_cue = is_refilled and generated.has_added_fields(stale.cue)
+        if stale.doubt:
+            warnings.append(f"{tree.path(folder)}: {why_kept(stale)}")
+        elif keep_cue or not why_kept(stale):
+            operations += stale.operations(keep_cue)
+            checks += stale.checks
     steps.edit(folder, *operations, relies_on=checks)
     return warnings
 

@@ -1,4 +1,4 @@
-"""The hook that an agent's command works on. Such a command touches none that has an error."""
+"""Find the hook that a command such as `note` writes to, and refuse one that has errors."""
 
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders

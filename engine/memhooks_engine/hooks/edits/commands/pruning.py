@@ -12,7 +12,7 @@ from memhooks_engine.core.git import Renames
 from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.hooks.edits.builder import HookBuilder
 from memhooks_engine.hooks.edits.commands.nearest import require_enabled
-from memhooks_engine.hooks.edits.commands.upkeep import upkeep_of, why_kept
+from memhooks_engine.hooks.edits.commands.upkeep import prunable_cues, why_kept
 from memhooks_engine.hooks.reading.diagnostics import InvalidHooks
 from memhooks_engine.hooks.reading.sources import WorkingTree
 
@@ -57,12 +57,12 @@ def prune_hooks(tree: WorkingTree, whole_root: bool) -> Pruning:
 def _prune_hook(tree: WorkingTree, folder: str, renames: Renames) -> Pruning:
     hook = tree.hook(folder)
     try:
-        found = upkeep_of(tree, hook, renames) if hook else []
+        found = prunable_cues(tree, hook, renames) if hook else []
         if not found:
             return Pruning()
-        due = [upkeep for upkeep in found if not why_kept(upkeep)]
-        operations = [operation for upkeep in due for operation in upkeep.operations()]
-        checks = [check for upkeep in due for check in upkeep.checks]
+        due = [stale for stale in found if not why_kept(stale)]
+        operations = [operation for stale in due for operation in stale.operations()]
+        checks = [check for stale in due for check in stale.checks]
         files = HookBuilder(tree).edit(folder, *operations, relies_on=checks).files()
     except InvalidHooks as error:
         return Pruning(skipped=(str(error),))
@@ -71,7 +71,7 @@ def _prune_hook(tree: WorkingTree, folder: str, renames: Renames) -> Pruning:
     reasons = filter(None, map(why_kept, found))
     return Pruning(
         files,
-        resources_removed=sum(len(upkeep.dead) for upkeep in due),
-        queries_removed=sum(upkeep.emptied for upkeep in due),
+        resources_removed=sum(len(stale.dead) for stale in due),
+        queries_removed=sum(stale.emptied for stale in due),
         warnings=tuple(f"{tree.path(folder)}: {why}" for why in reasons),
     )

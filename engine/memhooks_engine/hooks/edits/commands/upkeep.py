@@ -26,7 +26,7 @@ from memhooks_engine.hooks.reading.model import QUERIES, Hook, Item
 from memhooks_engine.hooks.reading.sources import HookSource
 
 
-class Upkeep(NamedTuple):
+class StaleCue(NamedTuple):
     """What has gone stale in one generated cue. Anchors are given by their position."""
 
     cue: Item
@@ -42,7 +42,7 @@ class Upkeep(NamedTuple):
         return len(self.dead) == len(self.cue.resources)
 
     @property
-    def removes_handiwork(self) -> bool:
+    def removal_loses_edits(self) -> bool:
         """Whether removing the cue would lose someone's work: added fields, or a rewording."""
         return self.emptied and (has_added_fields(self.cue) or not has_stock_text(self.cue))
 
@@ -52,14 +52,17 @@ class Upkeep(NamedTuple):
         if self.emptied and not keep_cue:
             return [Remove(path, keep_comments=True)]
         anchors = (*path, "resources")
-        return [
-            *([Set((*path, "query"), self.text)] if self.text else []),
-            *(Set((*anchors, position, "name"), name) for position, name in self.moved.items()),
-            *(Remove((*anchors, position), keep_comments=True) for position in self.dead),
-        ]
+        operations: list[Operation] = []
+        if self.text:
+            operations.append(Set((*path, "query"), self.text))
+        for position, name in self.moved.items():
+            operations.append(Set((*anchors, position, "name"), name))
+        for position in self.dead:
+            operations.append(Remove((*anchors, position), keep_comments=True))
+        return operations
 
 
-class _Fate(NamedTuple):
+class _FoundFile(NamedTuple):
     """What became of the file of one anchor."""
 
     name: str | None  # None if it is gone
@@ -69,10 +72,10 @@ class _Fate(NamedTuple):
 
 def stale_cues(
     source: HookSource, hook: Hook, renamed: Callable[[Item, str], str | None] | None = None
-) -> Iterator[Upkeep]:
+) -> Iterator[StaleCue]:
     """Each generated cue of `hook` that needs mending.
 
-    `renamed` gives an anchor's new name. Raises Unreadable if a file's fate cannot be told.
+    `renamed` gives an anchor's new name. Raises Unreadable if it cannot tell whether a file exists.
     """
     base = source.base(hook.folder)
     root = folders.absolute(source.root, base)
@@ -93,25 +96,25 @@ def stale_cues(
             candidates = [name]
             if old_scope != scope and _left_behind(name, old_scope, scope):
                 candidates.insert(0, folders.child(scope, folders.below(old_scope, name)))
-            all_names = _then_renamed(candidates, partial(renamed, cue) if renamed else None)
-            fate = _find_file(source, hook.folder, name, all_names)
-            checks += fate.checks
-            doubt = fate.doubt or doubt
-            if fate.name is None or (fate.name != name and fate.name in names):
+            all_names = _with_new_names(candidates, partial(renamed, cue) if renamed else None)
+            found = _find_file(source, hook.folder, name, all_names)
+            checks += found.checks
+            doubt = found.doubt or doubt
+            if found.name is None or (found.name != name and found.name in names):
                 dead[position] = name
-            elif fate.name != name:
-                moved[position] = fate.name
+            elif found.name != name:
+                moved[position] = found.name
         # A second cue for the same scope would override the first, and lose its anchors.
         taken = old_scope == scope or scoped_text(scope) in texts
         if not taken and len(dead) < len(names):
             texts.add(scoped_text(scope))
         text = None if taken else scoped_text(scope)
-        upkeep = Upkeep(cue, text, dead, moved, tuple(checks), doubt)
-        if upkeep.text or dead or moved or upkeep.emptied:
-            yield upkeep
+        stale = StaleCue(cue, text, dead, moved, tuple(checks), doubt)
+        if stale.text or dead or moved or stale.emptied:
+            yield stale
 
 
-def _find_file(source: HookSource, folder: str, name: str, candidates: Iterator[str]) -> _Fate:
+def _find_file(source: HookSource, folder: str, name: str, candidates: Iterator[str]) -> _FoundFile:
     """The first of `candidates` for the anchor `name` that exists, if only in Git's index."""
     base = source.base(folder)
     root = folders.absolute(source.root, base)
@@ -123,17 +126,18 @@ def _find_file(source: HookSource, folder: str, name: str, candidates: Iterator[
             if not on_disk or candidate != name:
                 checks.append(FileCheck(base, candidate, on_disk))
             if on_disk or source.tracked.is_left_out(path):
-                return _Fate(candidate, checks)
+                return _FoundFile(candidate, checks)
     except GitError as error:
-        return _Fate(None, checks, str(error))
-    return _Fate(None, checks)
+        return _FoundFile(None, checks, str(error))
+    return _FoundFile(None, checks)
 
 
 def _left_behind(name: str, old_scope: str, scope: str) -> bool:
+    """Whether an anchor still names a file in the folder's old place."""
     return folders.contains(old_scope, name) and folders.parent(name) != scope
 
 
-def _then_renamed(
+def _with_new_names(
     candidates: list[str], renamed: Callable[[str], str | None] | None
 ) -> Iterator[str]:
     yield from candidates
@@ -141,7 +145,7 @@ def _then_renamed(
         yield from filter(None, map(renamed, candidates))
 
 
-def upkeep_of(source: HookSource, hook: Hook, renames: Renames) -> list[Upkeep]:
+def prunable_cues(source: HookSource, hook: Hook, renames: Renames) -> list[StaleCue]:
     """What `prune` would mend. Unlike in the reference, a cue with added fields follows renames."""
 
     def renamed(cue: Item, name: str) -> str | None:
@@ -151,10 +155,10 @@ def upkeep_of(source: HookSource, hook: Hook, renames: Renames) -> list[Upkeep]:
     return list(stale_cues(source, valid(hook), renamed))
 
 
-def why_kept(upkeep: Upkeep) -> str:
+def why_kept(stale: StaleCue) -> str:
     """Why only a person may mend this cue; empty if a command may."""
-    if upkeep.doubt:
-        return f"anchors of missing files are kept, as {upkeep.doubt}"
-    if upkeep.removes_handiwork:
+    if stale.doubt:
+        return f"anchors of missing files are kept, as {stale.doubt}"
+    if stale.removal_loses_edits:
         return "an emptied generated cue is kept, as someone edited it; see `memhooks audit`"
     return ""
