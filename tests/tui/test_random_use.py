@@ -8,6 +8,7 @@ import pytest
 from memhooks_engine.core.writing import writer
 from memhooks_engine.core.writing.journal import Journal
 from memhooks_engine.core.writing.undo import commit_undo, prepare_undo
+from memhooks_engine.hooks.edits.reverting import UNDO_RULES
 from memhooks_engine.live.failures import log_file
 from memhooks_tui.screens.preview import PreviewScreen
 from tests.support.driver import workbench
@@ -48,7 +49,7 @@ async def click_somewhere(ui, rng):
 
 def undo_everything(root):
     while any(entry.state != "undone" for entry in Journal(root).entries()):
-        commit_undo(prepare_undo(root))
+        commit_undo(prepare_undo(root, rules=UNDO_RULES))
 
 
 @pytest.mark.parametrize("seed", SEEDS)

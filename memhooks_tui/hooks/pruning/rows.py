@@ -152,8 +152,8 @@ def _safe_fix_rows(findings: Iterable[Finding]) -> Iterator[Row]:
     for code, found in sorted(by_rule.items()):
         yield Row([(RULES[code].name, "strong"), (f"  {code}", "muted")])
         for finding in found[:_LISTED_FIXES]:
-            place = (label(finding.owner), "accent")
-            yield Row([_sentence(finding.diagnostic.message)], ["  "], [place], lines=3)
+            place = (f"{label(finding.owner)}  ", "accent")
+            yield Row([place, _sentence(finding.diagnostic.message)], ["  "], lines=3)
         if more := len(found[_LISTED_FIXES:]):
             yield Row([(f"and {more:,} more, which the preview shows", "muted")], ["  "])
 
@@ -252,10 +252,14 @@ def end_rows(progress: ReviewProgress, is_complete: bool) -> Iterator[Row]:
             yield paragraph("No cues to review so far. The checks are still running.", "strong")
 
 
+def warning_row(text: str) -> Row:
+    return Row([(text, "warning")], [("⚠ ", "warning")], lines=4)
+
+
 def checked_rows(queue: ReviewQueue) -> Iterator[Row]:
     """What was and was not checked, so that an empty queue promises no more than it knows."""
     if queue.priority_remark:
-        yield Row([(queue.priority_remark, "warning")], [("⚠ ", "warning")], lines=4)
+        yield warning_row(queue.priority_remark)
     for title, phrases in ("Checked", queue.checked), ("Not checked", queue.not_checked):
         yield heading(title)
         yield from (Row([_sentence(phrase)], ["• "], lines=6) for phrase in phrases)

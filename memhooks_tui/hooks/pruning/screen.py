@@ -29,6 +29,7 @@ from memhooks_tui.widgets.themes import FOCUSED
 
 _PROGRESS_SECONDS = 0.25
 _NOTICES_SHOWN = 2
+_OTHER_CUES_LINES = 6  # More would push the suggestion out of view.
 _ROOM_FOR_ALL_KEYS = 55  # columns of the other cue's border
 _LINES_BESIDE = 4  # the most that a cue takes at half the width
 
@@ -112,6 +113,7 @@ class QueueScreen(Dialog[None]):
         self._entry = VerticalScroll(id="entry")
         self._card = Card("cue")
         self._other = Card("other")
+        self._cards = ItemGrid(self._card, self._other, id="cards")
         self._reasons = Card("reasons")
         self._suggestion = Card("suggestion")
         key = key_of("prune-recall")
@@ -124,7 +126,7 @@ class QueueScreen(Dialog[None]):
         yield self._top
         yield self._list
         with self._entry:
-            yield ItemGrid(self._card, self._other, id="cards")
+            yield self._cards
             yield self._suggestion
             yield self._reasons
             yield self._recalled
@@ -137,7 +139,7 @@ class QueueScreen(Dialog[None]):
         self.set_interval(_PROGRESS_SECONDS, self._show_status)
         self._notices = list(self.follower.proposal.notices)
         if (queue := self.progress.queue) and queue.priority_remark and self.progress.step:
-            self._message = [paragraph(queue.priority_remark, "muted")]
+            self._message = [rows.warning_row(queue.priority_remark)]
         self.show_step()
 
     def on_resize(self) -> None:
@@ -238,15 +240,15 @@ class QueueScreen(Dialog[None]):
         # A long cue gets the whole width, and cannot push the suggestion out of view.
         half = self.app.size.width // 2
         is_long = step is not None and len(rows.step_text(step)) > _LINES_BESIDE * half
-        self._card.styles.column_span = 1 if other and not is_long else 2
-        self._other.styles.column_span = 2 if is_long else 1
+        self._cards.styles.grid_size_columns = 2 if other and not is_long else 1
         self._suggestion.styles.dock = "bottom" if is_long else "none"
         if other:
             labels = {"prune-absorb": "merge it here", "prune-nearest": "show another"}
             if half >= _ROOM_FOR_ALL_KEYS:
                 labels["prune-visit"] = "go to it"
             keys = self._border_keys(labels)
-            self._other.fill(self._cue_rows(self.progress.cues[other.cue]), other.title, keys)
+            text, *facts = self._cue_rows(self.progress.cues[other.cue])
+            self._other.fill([text._replace(lines=_OTHER_CUES_LINES), *facts], other.title, keys)
         else:
             self._other.fill([])
 
@@ -279,7 +281,7 @@ class QueueScreen(Dialog[None]):
         shown = self._notices[:_NOTICES_SHOWN]
         if more := len(self._notices[_NOTICES_SHOWN:]):
             shown[-1] += f" (and {more:,} more like this)"
-        lines = [Row([(text, "warning")], [("⚠ ", "warning")], lines=3) for text in shown]
+        lines = [rows.warning_row(text) for text in shown]
         if failure := self.follower.failure:
             lines.append(Row([(str(failure), "error")], [("✖ ", "error")], lines=4))
         if background := self._background():

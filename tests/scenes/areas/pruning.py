@@ -21,6 +21,7 @@ def before_the_download(demo):
 SCENES = [
     Scene("prune", QueueScreen, "p y y", "Your agent proposes", with_model, screenshot="wide"),
     Scene("prune-safe", QueueScreen, "p", "safe fixes"),
+    Scene("prune-light", QueueScreen, "t p y y y y d k", "You decided"),
     Scene("prune-end", QueueScreen, "p y y d K G", "4 decisions"),
     Scene("prune-many", PickerScreen, "p asterisk", "all that your agent proposes"),
     Scene("prune-reword", RewordScreen, "p j e", "Reword the cue"),
