@@ -2,7 +2,7 @@
 
 from memhooks_tui import keys
 from memhooks_tui.actions import Action, ScreenActions, by_heading
-from memhooks_tui.hooks.pruning import deciding
+from memhooks_tui.hooks.pruning import conditions, deciding
 from memhooks_tui.hooks.pruning.screen import QueueScreen
 from memhooks_tui.screens.help import HelpScreen, described
 
@@ -36,7 +36,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "Accept the proposal, or else the suggested fix",
                 deciding.accept,
                 writes=True,
-                unavailable=deciding.needs_a_suggestion,
+                unavailable=conditions.needs_a_suggestion,
             ),
             Action(
                 "prune-dismiss",
@@ -45,7 +45,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "Keep the cue, and remember that; dismiss a finding that is about no cue",
                 deciding.keep,
                 writes=True,
-                unavailable=deciding.needs_something_to_keep,
+                unavailable=conditions.needs_something_to_keep,
             ),
             Action(
                 "prune-delete",
@@ -54,7 +54,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "Delete the cue, or decline a new one",
                 deciding.delete,
                 writes=True,
-                unavailable=deciding.needs_a_text,
+                unavailable=conditions.needs_a_text,
                 same_as="delete",
             ),
             Action(
@@ -64,7 +64,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "Merge this cue into the other one, whose text stays",
                 deciding.merge,
                 writes=True,
-                unavailable=deciding.needs_another_cue,
+                unavailable=conditions.needs_another_cue,
                 same_as="merge",
             ),
             Action(
@@ -74,7 +74,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "Merge the other cue into this one, whose text stays",
                 deciding.absorb,
                 writes=True,
-                unavailable=deciding.needs_another_cue,
+                unavailable=conditions.needs_another_cue,
             ),
             Action(
                 "prune-reword",
@@ -83,7 +83,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "Give the cue a new text",
                 deciding.reword,
                 writes=True,
-                unavailable=deciding.needs_a_text,
+                unavailable=conditions.needs_a_text,
                 same_as="edit",
             ),
             Action(
@@ -93,7 +93,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "Move the cue to another folder",
                 deciding.move,
                 writes=True,
-                unavailable=deciding.needs_a_text,
+                unavailable=conditions.needs_a_text,
                 same_as="move",
             ),
             Action(
@@ -103,7 +103,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "Set the cue's priority",
                 deciding.set_priority,
                 writes=True,
-                unavailable=deciding.needs_a_text,
+                unavailable=conditions.needs_a_text,
                 same_as="priority",
             ),
             Action(
@@ -113,7 +113,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "Choose among all fixes of the findings",
                 deciding.choose_fix,
                 writes=True,
-                unavailable=deciding.needs_fixes,
+                unavailable=conditions.needs_fixes,
                 same_as="fix",
             ),
             Action(
@@ -123,7 +123,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "Accept or keep many at once: all, by reason or by folder",
                 deciding.decide_many,
                 writes=True,
-                unavailable=deciding.needs_open_steps,
+                unavailable=conditions.needs_open_steps,
                 same_as="mark-all",
             ),
             Action(
@@ -133,7 +133,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "Take back the last decision",
                 deciding.undo,
                 writes=True,
-                unavailable=deciding.needs_undo,
+                unavailable=conditions.needs_undo,
                 same_as="undo",
             ),
             Action(
@@ -143,7 +143,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "Preview all decisions as one change, and write it",
                 deciding.preview,
                 writes=True,
-                unavailable=deciding.needs_decisions,
+                unavailable=conditions.needs_decisions,
             ),
         ],
         "Looking around in the review": [
@@ -167,7 +167,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "Go to the other cue",
                 "Go to the cue that is shown beside this one",
                 deciding.visit_other,
-                unavailable=deciding.needs_another_cue,
+                unavailable=conditions.needs_another_cue,
             ),
             Action(
                 "prune-nearest",
@@ -175,7 +175,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "Next nearest",
                 "Show the next nearest cue beside this one",
                 deciding.next_nearest,
-                unavailable=deciding.needs_a_cue,
+                unavailable=conditions.needs_a_cue,
                 same_as="neighbours",
             ),
             Action(
@@ -184,7 +184,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "Recall",
                 "Read the memories that this cue recalls, or ask again after a failure",
                 deciding.show_recalled,
-                unavailable=deciding.needs_a_text,
+                unavailable=conditions.needs_a_text,
                 same_as="recall",
             ),
             Action(
@@ -193,7 +193,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "Get the model",
                 "Download the sentence model, after asking",
                 deciding.fetch_model,
-                unavailable=deciding.needs_a_download,
+                unavailable=conditions.needs_a_download,
             ),
             Action(
                 "prune-help",

@@ -1,4 +1,4 @@
-"""What the keys of the review do, and why one cannot be used at the moment."""
+"""What the keys of the review do."""
 
 import asyncio
 from collections.abc import Callable
@@ -48,7 +48,6 @@ from memhooks_tui.hooks.recall_survey import request_of_step
 from memhooks_tui.hooks.recalling import DraftRecall, RecallScreen
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.hooks.screens.pickers import Priority, folder_picker, priority_picker
-from memhooks_tui.keys import key_of
 from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.screens.preview import Outcome, propose
 from memhooks_tui.screens.workspace import Intent
@@ -66,61 +65,6 @@ async def open_review(main: MainScreen, cue: Cue | None = None) -> None:
     if cue:
         progress.go_to(cue)
     await main.app.push_screen(QueueScreen(main))
-
-
-def needs_a_step(screen: QueueScreen) -> str | None:
-    return None if screen.progress.step else "there is nothing to decide here"
-
-
-def needs_a_cue(screen: QueueScreen) -> str | None:
-    return None if isinstance(screen.progress.step, QueueEntry) else "this is only for cues"
-
-
-def needs_a_text(screen: QueueScreen) -> str | None:
-    """Allow a cue, or one that is proposed."""
-    return None if isinstance(screen.progress.step, Add) else needs_a_cue(screen)
-
-
-def needs_something_to_keep(screen: QueueScreen) -> str | None:
-    if isinstance(screen.progress.step, Add):
-        return f"this cue is not there yet; {key_of('prune-accept')} adds it"
-    return needs_a_step(screen)
-
-
-def needs_another_cue(screen: QueueScreen) -> str | None:
-    return None if screen.other else needs_a_cue(screen) or "no other cue is like this one"
-
-
-def needs_a_suggestion(screen: QueueScreen) -> str | None:
-    step = screen.progress.step
-    if step and not screen.progress.suggestion(step):
-        return f"nothing is proposed for this; {key_of('prune-dismiss')} keeps it"
-    return needs_a_step(screen)
-
-
-def needs_fixes(screen: QueueScreen) -> str | None:
-    return None if _fixes(screen) else "no finding here has a fix"
-
-
-def needs_open_steps(screen: QueueScreen) -> str | None:
-    is_open = len(screen.progress.steps) > len(screen.progress.decisions)
-    return None if is_open else "nothing is left to decide"
-
-
-def needs_decisions(screen: QueueScreen) -> str | None:
-    return None if screen.progress.decisions else "nothing is decided yet"
-
-
-def needs_undo(screen: QueueScreen) -> str | None:
-    if screen.progress.can_undo:
-        return None
-    return f"no decision is waiting; outside the review, {key_of('undo')} undoes a written change"
-
-
-def needs_a_download(screen: QueueScreen) -> str | None:
-    if model.readiness() != "not downloaded" or screen.session.download.progress:
-        return "there is nothing to download"
-    return None
 
 
 def skip(screen: QueueScreen) -> None:
@@ -313,14 +257,9 @@ async def set_priority(screen: QueueScreen) -> None:
     await screen.app.push_screen(priority_picker(f"cue {quoted(rows.step_text(step))}"), picked)
 
 
-def _fixes(screen: QueueScreen) -> list[Decision | TypedFix]:
-    progress = screen.progress
-    return list(all_fixes(progress.step, progress.source, progress.cues)) if progress.step else []
-
-
 async def choose_fix(screen: QueueScreen) -> None:
     step = _step(screen)
-    fixes = _fixes(screen)
+    fixes = list(all_fixes(step, screen.progress.source, screen.progress.cues))
 
     def title(fix: Decision | TypedFix) -> str:
         return fix.words if isinstance(fix, Decision) else fix.fix.title

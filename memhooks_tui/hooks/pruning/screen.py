@@ -247,8 +247,8 @@ class QueueScreen(Dialog[None]):
             if half >= _ROOM_FOR_ALL_KEYS:
                 labels["prune-visit"] = "go to it"
             keys = self._border_keys(labels)
-            text, *facts = self._cue_rows(self.progress.cues[other.cue])
-            self._other.fill([text._replace(lines=_OTHER_CUES_LINES), *facts], other.title, keys)
+            first, *facts = self._cue_rows(self.progress.cues[other.cue])
+            self._other.fill([first._replace(lines=_OTHER_CUES_LINES), *facts], other.title, keys)
         else:
             self._other.fill([])
 
