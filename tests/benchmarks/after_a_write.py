@@ -38,17 +38,23 @@ def _delete_a_cue(repo, terminal, number):
     return terminal.wait_for(f"{int(count) - 1} warning") - sent
 
 
+def _review_length(terminal):
+    """The last total in the review's heading. The status bar counts "3 of 20" too."""
+    *_, count = re.findall(rb"Review .{0,100}?\d+ of (\d+)", terminal.output)
+    return int(count)
+
+
 def _keep_a_cue(repo, terminal, number):
     sent = _confirm(terminal, "GkK\r")
-    *_, count = re.findall(rb"\d+ of (\d+)", terminal.output)
-    return terminal.wait_for(f"1 of {int(count) - 1}") - sent
+    count = _review_length(terminal)
+    return terminal.wait_for(f"1 of {count - 1}") - sent
 
 
 def _agent_writes_a_note(repo, terminal, number):
-    *_, count = re.findall(rb"\d+ of (\d+)", terminal.output)
+    count = _review_length(terminal)
     started = terminal.mark()
     _add_repeated_cue(repo, f"{number}: moved to old_step{number} in PR 12 on 2026-03-01")
-    return terminal.wait_for(f"1 of {int(count) + 1}") - started
+    return terminal.wait_for(f"1 of {count + 1}") - started
 
 
 def _job(name, repo, opening_key, write):
