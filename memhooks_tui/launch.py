@@ -7,10 +7,10 @@ import sys
 
 from memhooks_engine.agents.budgets import budget_for_agent
 from memhooks_engine.agents.contracts import CONTRACTS
-from memhooks_engine.core import cache_switch
 from memhooks_engine.core.display import printable
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files.roots import locate
+from memhooks_engine.core.settings import turn_cache_off
 from memhooks_engine.core.version import __version__
 from memhooks_engine.hooks.review.revision_range import resolve_range
 from memhooks_tui.demo import demo_repository
@@ -35,13 +35,14 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def main() -> int:
+    """Run the app, and return its exit status."""
     arguments = parse_arguments()
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         advice = "use `memhooks validate` or `memhooks explain` in scripts"
         print(f"memhooks-tui needs a terminal; {advice}", file=sys.stderr)
         return 2
     if arguments.no_cache:
-        cache_switch.turn_off()
+        turn_cache_off()
     try:
         return run(arguments)
     except EngineError as error:

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from importlib import resources
 from pathlib import Path
 
-from memhooks_engine.core import cache_switch, git
+from memhooks_engine.core import git
 from memhooks_engine.core.files.roots import locate
 from memhooks_engine.core.files.scratch import scratch_folder
+from memhooks_engine.core.settings import turn_cache_off
 from memhooks_engine.hooks.pruning.proposal_format import read_proposal
 from memhooks_engine.hooks.pruning.proposals import leave_proposal
 from memhooks_engine.hooks.reading.sources import WorkingTree
@@ -19,7 +20,10 @@ _SIGNATURE = "Demo <demo@example.invalid> 1783328400 +0000"
 
 
 def demo_files() -> dict[str, str]:
-    """They are kept in one text file, so that no tool takes them for this project's own hooks."""
+    """The demo's files by name.
+
+    They are kept in one text file, so that no tool takes them for this project's own hooks.
+    """
     archive = resources.files(__name__).joinpath("repository.txt").read_text("utf-8")
     parts = re.split(r"^=== (.+)\n", archive, flags=re.MULTILINE)
     return dict(zip(parts[1::2], parts[2::2], strict=True))
@@ -38,7 +42,7 @@ def start_demo(root: Path) -> None:
     os.environ["MEMHOOKS_STATE_DIR"] = str(root.parent / "state")
     os.environ["MNEMONIC_ROOT"] = str(root.parent / "memories")
     os.environ["MEMHOOKS_ROOT"] = str(root)
-    cache_switch.turn_off()
+    turn_cache_off()
     with contextlib.suppress(git.GitError):  # All but the plan diff works without Git.
         _make_history(root)
     leave_demo_proposal(root)

@@ -40,6 +40,8 @@ def _when(nanoseconds: int) -> str:
 
 
 class ChangeList(Fitted[PastChange | Row]):
+    """The journal's changes, one a row."""
+
     def draw(self, item: PastChange | Row) -> Row:
         if isinstance(item, Row):
             return item

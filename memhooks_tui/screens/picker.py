@@ -21,6 +21,8 @@ Picked = TypeVar("Picked")
 
 
 class Results(Fitted[Picked], can_focus=False):
+    """The matches below a picker's text box."""
+
     UNFOCUSED = FOCUSED_CURSOR  # The keys move it while the text box has the focus.
 
     def __init__(self, look: Callable[[Picked], Row]) -> None:

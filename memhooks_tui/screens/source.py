@@ -187,6 +187,7 @@ class DraftScreen(SourceScreen[State]):
 
 
 def editor_theme(theme: Theme) -> TextAreaTheme:
+    """The source editor's syntax colours for one of the app's themes."""
     key = Style(color=theme.primary)
     constant = Style(color=theme.warning)
     colours = {

@@ -102,7 +102,9 @@ _CELLS = 10
 
 
 def budget_style(share: float) -> str:
-    return "error strong" if share > 1 else "warning" if share > 0.8 else "muted"
+    if share > 1:
+        return "error strong"
+    return "warning" if share > 0.8 else "muted"
 
 
 def gauge(total: int, budget: Budget, cues_lost: int) -> Row:

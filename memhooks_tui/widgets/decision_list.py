@@ -12,7 +12,7 @@ from memhooks_tui.widgets.row_list import RowList
 from memhooks_tui.widgets.rows import Row, Spans
 
 
-class Decision(NamedTuple):
+class AnsweredQuestion(NamedTuple):
     """A question about a migration, with its current answer."""
 
     name: str
@@ -20,7 +20,7 @@ class Decision(NamedTuple):
     own: bool  # it differs from the answer for all hooks
 
 
-DecisionLine = report.ReportLine | Decision | Anchor
+DecisionLine = report.ReportLine | AnsweredQuestion | Anchor
 
 
 def lines_for(outcome: Outcome, choices: Choices, budget: Budget) -> Iterator[DecisionLine]:
@@ -29,14 +29,16 @@ def lines_for(outcome: Outcome, choices: Choices, budget: Budget) -> Iterator[De
     for name, answer in choices.decisions(outcome.folder)._asdict().items():
         # An answer may be what stops a hook, so those that were given can be taken back there.
         if name in outcome.questions or (outcome.problem and answer != getattr(Decisions(), name)):
-            yield Decision(name, answer, answer != getattr(choices.for_all, name))
+            yield AnsweredQuestion(name, answer, answer != getattr(choices.for_all, name))
     yield from sorted(outcome.anchors, key=lambda anchor: anchor.is_file)
     yield from report.remark_lines(outcome)
 
 
 class DecisionList(RowList[DecisionLine]):
+    """The choices of a migration, each with its current answer."""
+
     def draw(self, item: DecisionLine) -> Row:
-        if isinstance(item, Decision):
+        if isinstance(item, AnsweredQuestion):
             question = QUESTIONS[item.name]
             answer = question.answers.get(item.answer, item.answer)
             tail = [("this hook", "warning")] if item.own else []
@@ -48,10 +50,10 @@ class DecisionList(RowList[DecisionLine]):
 
     def draw_selected(self, item: DecisionLine) -> Row:
         row = self.draw(item)
-        if isinstance(item, Decision):
+        if isinstance(item, AnsweredQuestion):
             prompt: Spans = [(QUESTIONS[item.name].prompt, "muted")]
             return row._replace(more=[prompt], lines=3)
         return row
 
     def key_of(self, item: DecisionLine) -> Hashable:
-        return item[0] if isinstance(item, Decision | Anchor) else None
+        return item[0] if isinstance(item, AnsweredQuestion | Anchor) else None

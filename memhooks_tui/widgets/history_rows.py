@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from memhooks_engine.hooks.review.cue_history import CueRecord, age
-from memhooks_engine.hooks.review.cue_log import Commit
+from memhooks_engine.hooks.review.cue_log import HookCommit
 from memhooks_tui.widgets.rows import Row, Span, paragraph
 
 
@@ -17,7 +17,7 @@ def record_rows(record: CueRecord) -> Iterator[Row]:
         yield _commit_row(what, commit)
 
 
-def _commit_row(what: str, commit: Commit | None) -> Row:
+def _commit_row(what: str, commit: HookCommit | None) -> Row:
     if commit is None:
         return Row([what], [("uncommitted ", "warning")], lines=4)
     body: list[Span] = [what, (f"  {age(commit.date)} by ", "muted"), (commit.author, "strong")]

@@ -32,6 +32,7 @@ def heading(title: str, note: str = "", gap: bool = True) -> Row:
 
 
 def paragraph(text: str, style: str = "", gap: bool = False) -> Row:
+    """A row of text that wraps over several lines."""
     return Row([(text, style)], lines=12, gap=gap)
 
 

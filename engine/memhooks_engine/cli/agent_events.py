@@ -51,7 +51,10 @@ def event_arguments(parser: ArgumentParser) -> None:
 
 
 def event(arguments: Namespace) -> int:
-    """With `--agent`, it prints `{}`; without, it behaves as the reference's command does."""
+    """Record the files that an agent touched as anchors.
+
+    With `--agent`, it prints `{}`; without, it behaves as the reference's command does.
+    """
     from memhooks_engine.agents import anchoring
     from memhooks_engine.cli.runtime import complain, say
 

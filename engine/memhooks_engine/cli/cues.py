@@ -34,7 +34,7 @@ from memhooks_engine.hooks.pruning.queue import (
 from memhooks_engine.hooks.reading.model import Hook, Item, name_of
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.hooks.review.cue_history import CueHistory, CueRecord
-from memhooks_engine.hooks.review.cue_log import Commit
+from memhooks_engine.hooks.review.cue_log import HookCommit
 from memhooks_engine.recall.connections import read_connection
 from memhooks_engine.recall.local import StoreFolder
 from memhooks_engine.recall.runner import RecallRunner
@@ -95,7 +95,7 @@ def _as_text(cue: Cue, hook: Hook, item: Item, record: CueRecord) -> Iterator[st
     yield f"  {record.words}" + (f" in {added.commit[:7]}: {added.subject}" if added else "")
 
 
-def _commit_json(commit: Commit | None) -> Fields | None:
+def _commit_json(commit: HookCommit | None) -> Fields | None:
     return {**commit._asdict(), "date": commit.date.isoformat()} if commit else None
 
 

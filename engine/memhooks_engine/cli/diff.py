@@ -55,7 +55,7 @@ def run(arguments: Namespace) -> int:
         raise UsageError(str(error)) from None
 
     complain(*(f"warning: {text}" for text in both.warnings))
-    report = diff_report.Report(diff, summary, commits.note, arguments.details)
+    report = diff_report.DiffReport(diff, summary, commits.note, arguments.details)
     if arguments.format == "json":
         compared: Fields = {"revisions": arguments.revisions, "base": commits.old}
         say_json(compared | diff_report.as_json(report))

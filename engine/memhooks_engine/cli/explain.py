@@ -6,11 +6,11 @@ from argparse import ArgumentParser, Namespace
 from memhooks_engine.cli.options import add_path
 from memhooks_engine.cli.runtime import complain
 from memhooks_engine.cli.snippets import write_diagnostics
-from memhooks_engine.core import cache_switch
 from memhooks_engine.core.display import printable, to_json
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.roots import MissingPath, locate
 from memhooks_engine.core.parallel import parallel_map
+from memhooks_engine.core.settings import cache_is_off
 from memhooks_engine.hooks.plans.plan_json import plan_json
 from memhooks_engine.hooks.plans.plan_text import as_text
 from memhooks_engine.hooks.plans.resolver import Plan, Resolver
@@ -56,7 +56,7 @@ def _explain_all(tree: WorkingTree, arguments: Namespace) -> int:
         return _rendered(plan, root, target, arguments).encode()
 
     tree.discover()
-    if not cache_switch.is_off():  # Otherwise each worker reads the hooks that it needs.
+    if not cache_is_off():  # Otherwise each worker reads the hooks that it needs.
         tree.read_all()
     failed = bool(tree.unscanned)
     write_diagnostics(sys.stderr, tree.unscanned.values())

@@ -8,7 +8,7 @@ from memhooks_engine.cli.runtime import UsageError, complain
 from memhooks_engine.core import git
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.reading import decode, encode, read_text
-from memhooks_engine.core.merging.documents import Merge, Versions
+from memhooks_engine.core.merging.documents import DocumentMerge, Versions
 from memhooks_engine.core.merging.lines import MarkerStyle
 from memhooks_engine.hooks.merging.moves import merge_in_repository
 from memhooks_engine.hooks.merging.rules import merge_file
@@ -38,7 +38,7 @@ def run(arguments: Namespace) -> int:
     return int(bool(merge.open))
 
 
-def _merge(name: str, versions: Versions, incoming: str | None) -> Merge:
+def _merge(name: str, versions: Versions, incoming: str | None) -> DocumentMerge:
     if git.in_repository(top := str(Path.cwd())):  # Git runs its drivers at the top.
         return merge_in_repository(top, name, versions, incoming)
     return merge_file(name, versions)

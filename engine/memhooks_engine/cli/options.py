@@ -5,7 +5,7 @@ from typing import NoReturn
 
 from memhooks_engine.agents.contracts import CONTRACTS
 from memhooks_engine.cli.runtime import UsageError
-from memhooks_engine.core import cache_switch
+from memhooks_engine.core.settings import turn_cache_off
 
 
 class Parser(argparse.ArgumentParser):
@@ -18,7 +18,7 @@ class Parser(argparse.ArgumentParser):
             parse = self.parse_args if "--" in arguments else self.parse_intermixed_args
             parsed = parse(arguments)
         if parsed.no_cache:
-            cache_switch.turn_off()
+            turn_cache_off()
         return parsed
 
     def error(self, message: str) -> NoReturn:
@@ -29,10 +29,8 @@ def add_path(parser: argparse.ArgumentParser, summary: str = "a path in the repo
     parser.add_argument("path", nargs="?", default=".", metavar="PATH", help=summary)
 
 
-def add_agent(
-    parser: argparse.ArgumentParser, summary: str = "measure plans as this agent gets them"
-) -> None:
-    parser.add_argument("--agent", choices=CONTRACTS, help=summary)
+def add_agent(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--agent", choices=CONTRACTS, help="measure plans as this agent gets them")
 
 
 def add_dry_run(parser: argparse.ArgumentParser) -> None:

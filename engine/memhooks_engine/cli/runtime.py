@@ -74,7 +74,7 @@ def say(*lines: str) -> None:
 
 
 def complain(*lines: str) -> None:
-    """As `say`, on standard error."""
+    """Print lines on standard error, with control characters escaped."""
     sys.stderr.write("".join(printable(line) + "\n" for line in lines))
 
 

@@ -40,6 +40,8 @@ class AnchorConfig:
 
 @dataclass(frozen=True)
 class Config:
+    """The tables of `.memhooks.toml`."""
+
     audit: AuditConfig
     anchors: AnchorConfig
 

@@ -11,7 +11,7 @@ _MAX_PAIRS = 1_000_000
 
 
 class _Matcher(SequenceMatcher[Hashable]):
-    """Uses rapidfuzz for long inputs. difflib reads best, but is quadratic if lines repeat."""
+    """A matcher that uses rapidfuzz for long inputs, where difflib can be quadratic."""
 
     def __init__(self, old: Sequence[Hashable], new: Sequence[Hashable]) -> None:
         super().__init__(None, old, new)
@@ -31,7 +31,7 @@ class _Matcher(SequenceMatcher[Hashable]):
 
 
 def opcodes(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[Opcode]:
-    """As `difflib.SequenceMatcher.get_opcodes`."""
+    """The steps that turn `old` into `new`, as `difflib.SequenceMatcher.get_opcodes` lists them."""
     return _Matcher(old, new).get_opcodes()
 
 

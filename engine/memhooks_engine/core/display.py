@@ -48,6 +48,7 @@ def shorten(text: str, limit: int = 60) -> str:
 
 
 def quoted(text: str) -> str:
+    """`text` in backticks, shortened for a message."""
     return f"`{shorten(text)}`"
 
 
@@ -60,9 +61,11 @@ def code_span(text: str) -> str:
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
+    """A number with its noun, as in "1 hook" or "1,200 hooks"."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
 def listed(names: Sequence[str], quote: Callable[[str], str] = str, limit: int = 8) -> str:
+    """Names joined by commas, ending in "and 3 more" past `limit`."""
     more = f" and {len(names) - limit:,} more" if len(names) > limit else ""
     return ", ".join(map(quote, names[:limit])) + more

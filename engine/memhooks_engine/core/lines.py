@@ -5,7 +5,6 @@ from functools import cached_property
 from itertools import accumulate
 
 BOM = "\ufeff"
-_NEAR_THE_TOP = 2048  # Up to here, counting is quicker than listing every line.
 
 
 class Lines:
@@ -23,8 +22,7 @@ class Lines:
         return len(self._starts) - 1
 
     def number(self, offset: int) -> int:
-        if 0 <= offset < _NEAR_THE_TOP:
-            return self._text.count("\n", 0, offset) + 1
+        """The line that holds `offset`, from 1."""
         return min(max(bisect_right(self._starts, offset), 1), len(self))
 
     def position(self, offset: int) -> tuple[int, int]:
@@ -55,4 +53,5 @@ def line_start(text: str, offset: int) -> int:
 
 
 def next_line(text: str, offset: int) -> int:
+    """The offset at which the line after `offset` starts, or else the text's end."""
     return text.find("\n", offset) + 1 or len(text)

@@ -1,4 +1,4 @@
-"""Read the limits that environment variables set, and locate the user's folders."""
+"""Settings from the environment: limits, the switch for the cache, and the user's folders."""
 
 import contextlib
 import os
@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from memhooks_engine.core.errors import EngineError
+
+_NO_CACHE = "MEMHOOKS_NO_CACHE"
 
 
 class Variable(NamedTuple):
@@ -38,6 +40,15 @@ def user_folder(kind: Literal["state", "config", "cache"]) -> Path:
         if (folder := find("memhooks-tui", appauthor=False)).is_absolute():
             return folder
     raise EngineError(f"there is no {kind} folder, since HOME names no folder")
+
+
+def cache_is_off() -> bool:
+    return os.environ.get(_NO_CACHE, "") not in ("", "0")
+
+
+def turn_cache_off() -> None:
+    """Turn the cache off, for this process and those that it starts."""
+    os.environ[_NO_CACHE] = "1"
 
 
 LOCK_TIMEOUT = Variable("MEMHOOKS_LOCK_TIMEOUT", 10, 3600)

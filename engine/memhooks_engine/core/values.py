@@ -60,7 +60,7 @@ def is_number(value: Value) -> TypeGuard[float]:
 
 
 def is_mapping(value: Value) -> TypeGuard[Fields]:
-    """After `isinstance`, mypy would take the contents for `Any` and check nothing."""
+    """Whether a value is a mapping. Unlike `isinstance`, it keeps the contents' types for mypy."""
     return isinstance(value, dict)
 
 

@@ -95,7 +95,7 @@ class Auditor:
             self._changed.notify_all()
 
     def compare_again(self) -> None:
-        """The model has arrived, or a long comparison has ended."""
+        """Ask for an audit that compares cues anew, as when the model has arrived."""
         self.note(hooks_changed=True)
 
     def settled(self) -> Findings:

@@ -25,6 +25,8 @@ _MOST_REPORTS = 20  # Showing one takes time for each plan.
 
 
 class Consequences(NamedTuple):
+    """What a pending change would do to plans and problems, for its preview."""
+
     comparison: Comparison
     problems: Sequence[ProblemChange]
     pending: str = ""  # what is not known yet

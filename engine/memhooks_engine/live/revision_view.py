@@ -12,6 +12,8 @@ from memhooks_engine.live.overview import Overview
 
 
 class RevisionView(NamedTuple):
+    """A comparison of revisions, indexed for the app's panes."""
+
     revisions: str
     diff: Comparison
     effects: dict[str, list[Effect]]  # by the folder that they reach

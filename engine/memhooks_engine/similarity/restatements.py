@@ -39,6 +39,8 @@ _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
 
 
 class Passage(NamedTuple):
+    """The title and text of a memory, for comparing it with others."""
+
     title: str
     text: str
 

@@ -1,7 +1,7 @@
-"""What words alone can tell: that a text is another one slightly reworded, or its opposite.
+"""Tell by words alone that a text is another one slightly reworded, or its opposite.
 
-A score cannot: "enable X" and "disable X" score higher than most true rewordings. So two texts
-are alike only if every word that carries meaning has its partner in the other.
+A score cannot: "enable X" and "disable X" score higher than most true rewordings. So two texts are
+alike only if every word that carries meaning has its partner in the other.
 """
 
 import re
@@ -58,12 +58,12 @@ def is_reworded(ours: Wording, theirs: Wording) -> bool:
         return True
     # Order carries meaning, so words may move only in the ways that are known not to change it.
     one, other = middles(ours.stems, theirs.stems)
-    if _is_other_voice(ours, theirs, one, other) or _is_other_voice(theirs, ours, other, one):
+    if _is_passive_of(ours, theirs, one, other) or _is_passive_of(theirs, ours, other, one):
         return True
     return _turns_around(one, other) or _turns_around(other, one)
 
 
-def _is_other_voice(active: Wording, passive: Wording, one: list[str], other: list[str]) -> bool:
+def _is_passive_of(active: Wording, passive: Wording, one: list[str], other: list[str]) -> bool:
     """Whether one is the passive of the other, as "X was chosen" is of "choose X"."""
     if active.passive or not passive.passive or not one or other != [*one[1:], one[0]]:
         return False
@@ -72,7 +72,10 @@ def _is_other_voice(active: Wording, passive: Wording, one: list[str], other: li
 
 
 def _turns_around(one: list[str], other: list[str]) -> bool:
-    """As "policy for webhooks" to "webhook policy", and "bugs and faults" to "faults and bugs"."""
+    """Whether two parts swap around a joining word, which keeps the meaning.
+
+    "policy for webhooks" is "webhook policy", and "bugs and faults" is "faults and bugs".
+    """
     return any(
         other == [*one[place + 1 :], *([] if word == OF else [word]), *one[:place]]
         for place, word in enumerate(one[:20])
@@ -80,7 +83,7 @@ def _turns_around(one: list[str], other: list[str]) -> bool:
     )
 
 
-def _affirmed(wording: Wording) -> tuple[list[str], int]:
+def _without_negations(wording: Wording) -> tuple[list[str], int]:
     """Its stems without the negations, and how many those were."""
     stems = []
     negations = 0
@@ -88,21 +91,24 @@ def _affirmed(wording: Wording) -> tuple[list[str], int]:
         if word.stem in NEGATIONS or word.stem == "non":
             negations += 1
         elif word.stem not in AFFIRMATIONS:
-            stems.append(word.stem if word.is_name else _NEGATED.sub("", word.stem))
-            negations += stems[-1] != word.stem and not word.stem.startswith("en")
+            bare = word.stem if word.is_name else _NEGATED.sub("", word.stem)
+            stems.append(bare)
+            # "enable" loses its prefix only so that it matches "disable".
+            if bare != word.stem and not word.stem.startswith("en"):
+                negations += 1
     return stems, negations
 
 
 def opposite_key(wording: Wording) -> str:
     """A key that a text shares with its opposite; empty for a text too short to tell."""
-    stems = _affirmed(wording)[0]
+    stems = _without_negations(wording)[0]
     return " ".join(sorted(stems)) if len(stems) >= 2 else ""
 
 
 def is_opposite(ours: Wording, theirs: Wording) -> bool:
     """Whether they differ only by a negation, or only by swapping two sides."""
-    (one, our_negations) = _affirmed(ours)
-    (other, their_negations) = _affirmed(theirs)
+    one, our_negations = _without_negations(ours)
+    other, their_negations = _without_negations(theirs)
     if (our_negations - their_negations) % 2:
         return one == other
     return ours.passive == theirs.passive and swaps_sides(one, other)
@@ -125,4 +131,5 @@ def swaps_sides(one: list[str], other: list[str]) -> bool:
 
 
 def _is_directed(link: list[str]) -> bool:
+    """Whether the words between two things give them an order, as "calls" does and "and" not."""
     return link[-2:] == _INSTEAD_OF or (OF not in link and _JOINERS.isdisjoint(link))

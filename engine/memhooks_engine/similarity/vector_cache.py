@@ -5,9 +5,8 @@ import hashlib
 import sqlite3
 from collections.abc import Iterable, Iterator
 
-from memhooks_engine.core import cache_switch
 from memhooks_engine.core.errors import EngineError
-from memhooks_engine.core.settings import user_folder
+from memhooks_engine.core.settings import cache_is_off, user_folder
 
 _MOST_VECTORS = 200_000
 
@@ -40,7 +39,7 @@ class VectorCache:
 
 @contextlib.contextmanager
 def _opened() -> Iterator[sqlite3.Connection]:
-    if cache_switch.is_off():
+    if cache_is_off():
         raise EngineError("the cache is off")
     path = user_folder("cache") / "vectors.sqlite3"
     path.parent.mkdir(0o700, parents=True, exist_ok=True)

@@ -58,17 +58,17 @@ _REASONS = stems_of("reason rationale purpose cause lead led motivate point")
 def differ_plainly(ours: Wording, theirs: Wording, closeness: Closeness) -> bool:
     """Whether any of the signs shows that the two ask different things."""
     return (
-        _fills_blanks_otherwise(ours, theirs, closeness)
-        or len({_asked(ours), _asked(theirs)} - {""}) > 1
+        _has_other_subject(ours, theirs, closeness)
+        or len({_answer_wanted(ours), _answer_wanted(theirs)} - {""}) > 1
         or not ours.shares_names_with(theirs)
         or _contrasts(ours, theirs)
         or _contrasts(theirs, ours)
-        or _is_turned(ours, theirs)
+        or _has_swapped_sides(ours, theirs)
     )
 
 
-def _fills_blanks_otherwise(ours: Wording, theirs: Wording, closeness: Closeness) -> bool:
-    """One sentence about other things: it has, in some place, a word that is no synonym."""
+def _has_other_subject(ours: Wording, theirs: Wording, closeness: Closeness) -> bool:
+    """Whether the two have one sentence pattern, filled in with a word that is no synonym."""
     if ours.outline != theirs.outline or len(ours.outline.replace(BLANK, "").split()) < 2:
         return False
     return any(
@@ -77,7 +77,7 @@ def _fills_blanks_otherwise(ours: Wording, theirs: Wording, closeness: Closeness
     )
 
 
-def _asked(wording: Wording) -> str:
+def _answer_wanted(wording: Wording) -> str:
     """The kind of answer that it wants, or nothing where its first words leave that open."""
     first, second = [*wording.stems, "", ""][:2]
     if first == "how":
@@ -85,14 +85,14 @@ def _asked(wording: Wording) -> str:
     return "why" if second in _REASONS else _ASKED.get(first, "")
 
 
-def _content(wording: Wording) -> list[str]:
+def _subject_stems(wording: Wording) -> list[str]:
     return [stem for stem in wording.stems if stem not in FRAME]
 
 
-def _is_turned(ours: Wording, theirs: Wording) -> bool:
+def _has_swapped_sides(ours: Wording, theirs: Wording) -> bool:
     """Whether two things have changed sides, as in "A over B" and "B instead of A"."""
-    one = _content(ours)
-    other = _content(theirs)
+    one = _subject_stems(ours)
+    other = _subject_stems(theirs)
     if ("by" in ours.stems) != ("by" in theirs.stems) and ours.passive != theirs.passive:
         return one == other and len(one) > 2  # "A calls B" and "A is called by B"
     if any(
@@ -100,14 +100,18 @@ def _is_turned(ours: Wording, theirs: Wording) -> bool:
         and second in one
         and one.index(second) < one.index(first)
         and other.index(first) < other.index(second)
-        for first, second in product(_goals(ours) - _goals(theirs), _goals(theirs) - _goals(ours))
+        for first, second in product(
+            _direction_targets(ours) - _direction_targets(theirs),
+            _direction_targets(theirs) - _direction_targets(ours),
+        )
     ):
         return True
     is_swap = len(one) == 3 and ours.passive == theirs.passive and swaps_sides(one, other)
     return is_swap or is_opposite(ours, theirs)
 
 
-def _goals(wording: Wording) -> set[str]:
+def _direction_targets(wording: Wording) -> set[str]:
+    """The words that follow one such as "to", "over" or "before"."""
     stems = [stem for stem in wording.stems if stem in _DIRECTIONS or stem not in FRAME]
     return {stem for previous, stem in pairwise(stems) if previous in _DIRECTIONS} - _DIRECTIONS
 
@@ -149,7 +153,7 @@ def recombines(ours: Wording, theirs: Wording) -> bool:
 
 def _terms(wording: Wording) -> dict[str, set[str]]:
     """For each word of its subject, the others that stand right beside it."""
-    stems = iter(_content(wording))
+    stems = iter(_subject_stems(wording))
     line = [next(stems) if place == BLANK else "" for place in wording.outline.split()]
     beside: dict[str, set[str]] = {}
     for one, other in filter(all, pairwise(line)):

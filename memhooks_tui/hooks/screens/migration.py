@@ -24,7 +24,7 @@ from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.screens.source import DraftScreen, SourceScreen, hook_source
 from memhooks_tui.screens.workspace import Intent
 from memhooks_tui.widgets.checklist import Choice
-from memhooks_tui.widgets.decision_list import Decision, DecisionList, lines_for
+from memhooks_tui.widgets.decision_list import AnsweredQuestion, DecisionList, lines_for
 from memhooks_tui.widgets.pane import Target
 from memhooks_tui.widgets.rows import Row, label, paragraph
 from memhooks_tui.widgets.source_view import aligned
@@ -151,7 +151,7 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
             self._prepare_again(
                 choices._replace(anchors={**choices.anchors, (folder, line.written): not stays})
             )
-        elif isinstance(line, Decision):
+        elif isinstance(line, AnsweredQuestion):
             decide = partial(self._answer, line.name, None if for_all else folder)
             if answers := list(QUESTIONS[line.name].answers):
                 current = getattr(choices.decisions(folder), line.name)

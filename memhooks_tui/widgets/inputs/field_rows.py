@@ -20,7 +20,7 @@ from memhooks_engine.core.values import (
 Cells = tuple[str, ...]
 
 
-class Column(NamedTuple):
+class FieldColumn(NamedTuple):
     """One cell of each row, and the key of the entry that it holds."""
 
     key: str
@@ -45,7 +45,7 @@ def text_of(value: Value) -> str:
 class Columns:
     """Converts a list of entries to rows of cells, and back."""
 
-    def __init__(self, *columns: Column) -> None:
+    def __init__(self, *columns: FieldColumn) -> None:
         self.columns = columns
 
     def rows(self, value: Value) -> list[Written] | None:

@@ -19,7 +19,7 @@ from memhooks_engine.core.values import (
 from memhooks_engine.hooks.reading import schema
 from memhooks_engine.hooks.reading.model import GUIDANCE, NOUNS
 from memhooks_engine.hooks.reading.schema import Shape
-from memhooks_tui.widgets.inputs.field_rows import Column, Columns, SettingColumns, text_of
+from memhooks_tui.widgets.inputs.field_rows import Columns, FieldColumn, SettingColumns, text_of
 
 
 class Format(NamedTuple):
@@ -104,20 +104,20 @@ WORDS = Format(_show_words, _read_words)
 LINES = Format(_show_lines, _read_lines, multiline=True)
 MAPPING = Format(_show_mapping, _read_mapping, multiline=True)
 
-_SALIENCE_CELL = Column("salience", "salience", "11", read=_read_number)
+_SALIENCE_CELL = FieldColumn("salience", "salience", "11", read=_read_number)
 _ENTITY_ROWS = Columns(
-    Column("name", "add an entity", "3fr", "entity"),
-    Column("type", "type", "1fr", "type"),
+    FieldColumn("name", "add an entity", "3fr", "entity"),
+    FieldColumn("type", "type", "1fr", "type"),
     _SALIENCE_CELL,
 )
 _RESOURCE_ROWS = Columns(
-    Column("name", "add a resource or a file", "3fr", "resource"),
-    Column("kind", "kind", "1fr", "kind"),
+    FieldColumn("name", "add a resource or a file", "3fr", "resource"),
+    FieldColumn("kind", "kind", "1fr", "kind"),
     _SALIENCE_CELL,
 )
 _SETTING_ROWS = SettingColumns(
-    Column("path", "add a setting, such as mem0.top_k", "1fr", "setting"),
-    Column("value", "value", "1fr"),
+    FieldColumn("path", "add a setting, such as mem0.top_k", "1fr", "setting"),
+    FieldColumn("value", "value", "1fr"),
 )
 _ROWS = {"entities": _ENTITY_ROWS, "resources": _RESOURCE_ROWS, "backends": _SETTING_ROWS}
 # For each shape of value: its format, and how to type it.

@@ -12,6 +12,8 @@ from textual.widgets.text_area import Selection
 
 
 class LineInput(Input):
+    """A one-line text box that keeps typed characters from the screen's key bindings."""
+
     def check_consume_key(self, key: str, character: str | None) -> bool:
         """Textual finds no character for the keys that it renames, such as `slash` and `minus`."""
         return key in REPLACED_KEYS or super().check_consume_key(key, character)

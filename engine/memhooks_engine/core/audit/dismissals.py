@@ -21,10 +21,12 @@ _HEADER = "# Findings that `memhooks audit` leaves out: [rule, folder, subject],
 
 
 def dismissed(root: str) -> set[FindingKey]:
+    """Read the keys of the findings that were dismissed at `root`."""
     return dismissed_in(read_text(folders.absolute(root, DISMISSALS)))
 
 
 def dismissed_in(text: str | None) -> set[FindingKey]:
+    """Parse the text of the dismissals file."""
     keys = set()
     for number, line in enumerate((text or "").removeprefix(BOM).split("\n"), 1):
         if line.strip() and not line.lstrip().startswith("#"):
@@ -41,6 +43,7 @@ def dismissed_in(text: str | None) -> set[FindingKey]:
 
 
 def dismiss(root: str, keys: Iterable[FindingKey]) -> Change:
+    """Prepare the change that adds `keys` to the dismissals file."""
     before, new = read_text(folders.absolute(root, DISMISSALS)), sorted(set(keys) - dismissed(root))
     text = before or _HEADER
     lines = [*([] if text.endswith("\n") else [""]), *map(to_json, new)]

@@ -46,7 +46,7 @@ def _start(name: str, known: Collection[str]) -> str:
 
 
 def enabled_codes(root: str, known: Collection[str]) -> list[str]:
-    """Those of the `known` codes that the root's settings leave on."""
+    """Select the `known` codes that the root's settings leave on."""
     config = read_config(root).audit
     try:
         return Selection(config.select, config.ignore).within(min(known)[:2]).applied(known, known)

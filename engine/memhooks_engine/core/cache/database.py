@@ -21,11 +21,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from memhooks_engine.core import cache_switch
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.stamps import stamp_of
 from memhooks_engine.core.files.state import cache_path
+from memhooks_engine.core.settings import cache_is_off
 from memhooks_engine.core.version import __version__
 
 MAX_BYTES = 256 * 1024 * 1024
@@ -42,11 +42,12 @@ def load(root: str, section: str) -> object:
 
 
 def save(root: str, section: str, value: object) -> None:
+    """Replace the value of a section. Does nothing if the cache is off."""
     if found := _section(root, section):
         found.write(value)
 
 
-class Section(NamedTuple):
+class CacheSection(NamedTuple):
     """One file of the cache. A line of JSON says what it holds, and a pickle follows."""
 
     root: str
@@ -87,7 +88,7 @@ class Section(NamedTuple):
         return json.dumps(fields).encode() + b"\n"
 
 
-def saved_sections() -> Iterator[Section]:
+def saved_sections() -> Iterator[CacheSection]:
     """Every section of every root. Files that are damaged or unfinished are deleted on the way.
 
     An unfinished one was left by a killed process, or a rival is writing it and loses its save.
@@ -106,25 +107,25 @@ def saved_sections() -> Iterator[Section]:
             _delete(path)
 
 
-def _section_in(path: Path) -> Section | None:
+def _section_in(path: Path) -> CacheSection | None:
     if path.suffix == _SUFFIX:
         with contextlib.suppress(OSError, ValueError), path.open("rb") as file:
             match json.loads(file.readline()):
                 case [str(root), str(name), *_]:
-                    return Section(root, name, path)
+                    return CacheSection(root, name, path)
     return None
 
 
-def _section(root: str, name: str) -> Section | None:
-    """None if the cache is off, or lies in the repository, whose files anyone may have written."""
+def _section(root: str, name: str) -> CacheSection | None:
+    """Locate a section. None if the cache is off, or lies in the untrusted repository."""
     try:
         folder = _folder()
     except EngineError:
         return None
-    if cache_switch.is_off() or folders.relative(root, str(folder)):
+    if cache_is_off() or folders.relative(root, str(folder)):
         return None
     number = zlib.crc32(json.dumps([root, name]).encode())
-    return Section(root, name, folder / f"{number:08x}{_SUFFIX}")
+    return CacheSection(root, name, folder / f"{number:08x}{_SUFFIX}")
 
 
 def _folder() -> Path:
@@ -155,7 +156,7 @@ def _is_ours(status: os.stat_result) -> bool:
 
 @functools.cache
 def _installation() -> str:
-    """It changes with our version, our source files, Python and the installed libraries."""
+    """A fingerprint of our version and source files, Python and the installed libraries."""
     paths = {path for path in sys.path if path.endswith("-packages") and os.path.isdir(path)}
     for folder, subfolders, names in os.walk(Path(__file__).parents[2]):
         subfolders[:] = [name for name in subfolders if name != "__pycache__"]

@@ -6,11 +6,11 @@ import pickle
 from collections.abc import Callable, Iterable, Iterator
 from typing import Generic, TypeAlias, TypeVar, cast
 
-from memhooks_engine.core import cache_switch
 from memhooks_engine.core.cache import database
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.stamps import Stamp, stamp
 from memhooks_engine.core.parallel import parallel_map
+from memhooks_engine.core.settings import cache_is_off
 
 Result = TypeVar("Result")
 
@@ -40,7 +40,7 @@ class Cache(Generic[Result]):
         self._root = root
         self._compute = lambda path: compute(path, *arguments)
         self._is_valid = is_valid
-        self._is_on = not cache_switch.is_off()
+        self._is_on = not cache_is_off()
         self._section = f"{_PREFIX}{compute.__module__}.{compute.__qualname__}{arguments!r}"
         self._stamp = functools.cache(stamp)  # Each is taken once, before its file is read.
         _forget_changed(root, self._stamp, but=self._section if self._is_on else "")
@@ -105,13 +105,13 @@ def _forget_changed(top: str, stamp_now: Callable[[str], Stamp | None], but: str
             _drop_changed(section, top, stamp_now)
 
 
-def _holds_files_below(section: database.Section, top: str) -> bool:
+def _holds_files_below(section: database.CacheSection, top: str) -> bool:
     overlaps = folders.relative(section.root, top) or folders.relative(top, section.root)
     return section.name.startswith(_PREFIX) and bool(overlaps)
 
 
 def _drop_changed(
-    section: database.Section, top: str, stamp_now: Callable[[str], Stamp | None]
+    section: database.CacheSection, top: str, stamp_now: Callable[[str], Stamp | None]
 ) -> None:
     saved = cast(_Entries | None, section.read())
     if saved is None:  # What it holds cannot be told.

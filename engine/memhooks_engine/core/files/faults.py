@@ -25,7 +25,7 @@ class Fault(NamedTuple):
         return self.kind == other.kind and self.message == other.message
 
 
-class Verdict(NamedTuple):
+class FileFaults(NamedTuple):
     """All that is wrong with one version of a file."""
 
     faults: Sequence[Fault] = ()
@@ -48,7 +48,7 @@ class Repair(NamedTuple):
     text: str
 
 
-def added_error(old: Verdict, new: Verdict) -> Fault | None:
+def added_error(old: FileFaults, new: FileFaults) -> Fault | None:
     """An error that `new` has more often than `old`, preferably one with a new message."""
     before, after = ([fault for fault in each.faults if fault.serious] for each in (old, new))
     if not after or not old.parsed:
@@ -59,7 +59,7 @@ def added_error(old: Verdict, new: Verdict) -> Fault | None:
     return min(candidates, key=lambda fault: (fault.kind, fault.message) in known, default=None)
 
 
-def require_no_new_errors(name: str, old: Verdict, new: Verdict) -> None:
+def require_no_new_errors(name: str, old: FileFaults, new: FileFaults) -> None:
     """Raise EditError if an edit adds an error. It may leave those that were there."""
     if fault := added_error(old, new):
         place = name + (f":{fault.line}" if fault.line else "")
@@ -68,9 +68,9 @@ def require_no_new_errors(name: str, old: Verdict, new: Verdict) -> None:
 
 def verified_repair(
     fault: Fault,
-    old: Verdict,
+    old: FileFaults,
     propose: Callable[[], Repair | None],
-    judge: Callable[[str], Verdict],
+    judge: Callable[[str], FileFaults],
 ) -> Repair | None:
     """What `propose` makes, if that is seen to remove `fault` and to add no error."""
     try:
@@ -80,7 +80,7 @@ def verified_repair(
     if repair is None:
         return None
 
-    def count(verdict: Verdict) -> int:
+    def count(verdict: FileFaults) -> int:
         # A parser that stops on a later line has got past this one.
         alike = filter(fault.is_like, verdict.faults)
         return sum(old.parsed or other.line == fault.line for other in alike)

@@ -11,7 +11,9 @@ KEPT = ".memhooks-kept"  # a folder
 SETTINGS = ".memhooks.toml"
 ROOT = "."
 
-_LIKE_A_HOOK = r"(?i)\.?mem(?:ory)?[-_ ]?hooks?(?:\.md)?(?:\.(?:md|markdown|txt|ya?ml))? *"
+_LIKE_A_HOOK = re.compile(
+    r"\.?mem(?:ory)?[-_ ]?hooks?(?:\.md)?(?:\.(?:md|markdown|txt|ya?ml))? *", re.IGNORECASE
+)
 
 
 def parent(name: str) -> str:
@@ -19,6 +21,7 @@ def parent(name: str) -> str:
 
 
 def child(folder: str, name: str) -> str:
+    """The root-relative name of `name`, which is relative to `folder`."""
     if folder == ROOT:
         return name
     return folder if name == ROOT else f"{folder}/{name}"
@@ -29,10 +32,8 @@ def hook_name(folder: str) -> str:
 
 
 def hook_lookalikes(names: Collection[str]) -> list[str]:
-    """Those of a folder's `names` that someone may have typed for a hook's."""
-    if "".join(names).lower().count("hook") == (HOOK in names):  # as in nearly every folder
-        return []
-    return [name for name in names if name != HOOK and re.fullmatch(_LIKE_A_HOOK, name)]
+    """Find the file names that someone may have typed for a hook's, such as `memhooks.md`."""
+    return [name for name in names if name != HOOK and _LIKE_A_HOOK.fullmatch(name)]
 
 
 def lineage(folder: str, top: str = ROOT) -> list[str]:
@@ -49,6 +50,7 @@ def holding(files: Iterable[str]) -> set[str]:
 
 
 def contains(folder: str, name: str) -> bool:
+    """Whether `name` is `folder` itself, or lies somewhere below it."""
     return folder in (ROOT, name) or name.startswith(folder + "/")
 
 
@@ -87,13 +89,8 @@ def nesting(names: Iterable[str]) -> dict[str, list[str]]:
 
 
 def absolute(root: str, name: str) -> str:
+    """The absolute path of a root-relative name."""
     return root if name == ROOT else root.rstrip(os.sep) + os.sep + name.replace("/", os.sep)
-
-
-def joined(root: str, name: str) -> str:
-    """As `os.path.join`, which is slow enough to show in a scan."""
-    is_plain = os.sep == "/" and name[:1] != "/" and root != "/"
-    return f"{root}/{name}" if is_plain else os.path.join(root, name)
 
 
 def relative(root: str, path: str) -> str | None:

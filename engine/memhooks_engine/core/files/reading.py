@@ -23,7 +23,7 @@ class Unreadable(EngineError):
 
 
 class NotRegular(Unreadable):
-    """It is a link, a folder or a special file."""
+    """A path is a link, a folder or a special file, where a regular file is needed."""
 
 
 def decode(data: bytes) -> str:
@@ -32,6 +32,7 @@ def decode(data: bytes) -> str:
 
 
 def encode(text: str) -> bytes:
+    """Text as UTF-8. Bytes that were not valid when it was decoded come back as they were."""
     return text.encode("utf-8", "surrogateescape")
 
 
@@ -71,7 +72,7 @@ def is_file_inside(root: str, name: str, real_folder: str = folders.ROOT) -> boo
 
     `real_folder` is known to be reached without links, which spares resolving its files.
     """
-    path = folders.joined(root, name)
+    path = os.path.join(root, name)
     try:
         if folders.is_directly_in(real_folder, name) and stat.S_ISREG(os.lstat(path).st_mode):
             return True

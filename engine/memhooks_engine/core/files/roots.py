@@ -8,6 +8,8 @@ from memhooks_engine.core.files import folders
 
 
 class MissingPath(EngineError):
+    """The path that a command was given cannot be found."""
+
     def __init__(self, path: str, message: str) -> None:
         super().__init__(f"{path}: {message}")
         self.path = path
@@ -49,7 +51,7 @@ def git_root(start: str) -> str | None:
 
 def has_git_entry(path: str) -> bool:
     # `os.path.exists` pays for an exception at each miss.
-    return "\0" not in path and os.access(folders.joined(path, ".git"), os.F_OK)
+    return "\0" not in path and os.access(os.path.join(path, ".git"), os.F_OK)
 
 
 def _configured_root(start: str) -> str | None:

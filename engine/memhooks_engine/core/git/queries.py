@@ -25,6 +25,8 @@ class TreeEntry(NamedTuple):
 
 
 class ChangedFile(NamedTuple):
+    """A file that Git reports as changed."""
+
     path: str
     on_disk: bool
     staged: str | Unreadable | None  # what a commit would hold, if that is not what is on disk
@@ -91,7 +93,7 @@ def changes(folder: str, pathspec: str, untracked: bool = True) -> list[ChangedF
 
 
 def fetched(folder: str, names: Iterable[str]) -> set[str]:
-    """Those of the named blobs that are here; a partial clone lacks some."""
+    """Select the blobs that are in the repository; a partial clone lacks some."""
     options = ["--objects", "--missing=print", "--ignore-missing", "--stdin"]
     listing = run(folder, "rev-list", *options, stdin="".join(f"{n}\n" for n in names).encode())
     return {name for name in decode(listing).split() if not name.startswith("?")}

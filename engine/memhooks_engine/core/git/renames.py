@@ -14,7 +14,7 @@ class Renames:
         self._history = functools.cache(_history)
 
     def present_name(self, repository: str, name: str) -> str | None:
-        """None if the file was not renamed. Raises GitError if that cannot be told."""
+        """The name that a renamed file has now, or None. Raises GitError if Git cannot tell."""
         history = self._history(repository)
         if history.trouble:
             raise GitError(history.trouble)

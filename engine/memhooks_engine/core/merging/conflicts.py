@@ -22,7 +22,7 @@ class Edited(NamedTuple):
         return self.text.removesuffix("\n") + "\n" if self.text else ""
 
     def yaml_value(self) -> Value:
-        """Raises EditError if the text is not YAML."""
+        """Parse the text as a YAML value. Raises EditError if it is none."""
         indented = "".join(f"  {line}\n" for line in self.text.split("\n"))
         try:
             return parse_document(f"---\nvalue:\n{indented}---\n").root.to_value()["value"]

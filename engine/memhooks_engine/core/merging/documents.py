@@ -25,7 +25,7 @@ class Versions(NamedTuple):
     theirs: str
 
 
-class Merge:
+class DocumentMerge:
     """A merged file. `text` has our side of each conflict that is still `open`.
 
     `build` makes the text from the answers of a chooser. It is called again for each other side.
@@ -53,13 +53,15 @@ class Merge:
         return with_markers(base, self.text, self.taking("theirs"), style)
 
 
-def merge_documents(versions: Versions, rules: MergeRules, answers: Answers | None = None) -> Merge:
+def merge_documents(
+    versions: Versions, rules: MergeRules, answers: Answers | None = None
+) -> DocumentMerge:
     """Merge a file that has frontmatter. A result with a new error is a conflict of the whole.
 
     Raises EditError if it is the `answers` that make such an error.
     """
     if (plain := unopposed(*versions)) is not None:
-        return Merge(lambda _: plain)
+        return DocumentMerge(lambda _: plain)
     merge = _merge_contents(versions, rules, answers)
     if merge.open or not (error := rules.new_error(versions.ours, versions.theirs, merge.text)):
         return merge
@@ -68,13 +70,15 @@ def merge_documents(versions: Versions, rules: MergeRules, answers: Answers | No
     return whole_file_conflict(versions, f"the merge would have an error: {error}", answers)
 
 
-def merge_sets_of_lines(versions: Versions) -> Merge:
+def merge_sets_of_lines(versions: Versions) -> DocumentMerge:
     """Merge a file in which each line stands for itself. That never conflicts."""
     base, ours, theirs = _with_plain_line_ends(versions)
-    return Merge(lambda _: _with_merged_line_ends(merge_line_sets(base, ours, theirs), versions))
+    return DocumentMerge(
+        lambda _: _with_merged_line_ends(merge_line_sets(base, ours, theirs), versions)
+    )
 
 
-def whole_file_conflict(versions: Versions, reason: str, answers: Answers | None) -> Merge:
+def whole_file_conflict(versions: Versions, reason: str, answers: Answers | None) -> DocumentMerge:
     """One conflict for all of a file, where no part can be merged safely."""
     conflict = OpenItem(
         "the whole file", versions.base or None, versions.ours, versions.theirs, reason=reason
@@ -86,17 +90,19 @@ def whole_file_conflict(versions: Versions, reason: str, answers: Answers | None
             return _with_merged_line_ends(answer.lines.replace("\r\n", "\n"), versions)
         return {"base": versions.base, "ours": versions.ours, "theirs": versions.theirs}[answer]
 
-    return Merge(chosen, answers)
+    return DocumentMerge(chosen, answers)
 
 
-def _merge_contents(versions: Versions, rules: MergeRules, answers: Answers | None) -> Merge:
+def _merge_contents(
+    versions: Versions, rules: MergeRules, answers: Answers | None
+) -> DocumentMerge:
     texts = _with_plain_line_ends(versions)
 
-    def by_values(answers: Answers | None) -> Merge:
+    def by_values(answers: Answers | None) -> DocumentMerge:
         def build(chooser: Chooser) -> str:
             return _with_merged_line_ends(_by_values(base, ours, theirs, chooser, rules), versions)
 
-        result = Merge(build, answers)
+        result = DocumentMerge(build, answers)
         if result.open:
             result.taking("theirs")  # That must be possible to write, too.
         return result
@@ -107,7 +113,7 @@ def _merge_contents(versions: Versions, rules: MergeRules, answers: Answers | No
         if _can_merge_values(base, ours, theirs):
             unanswered = by_values(None)
     if unanswered is None:
-        return Merge(
+        return DocumentMerge(
             lambda chooser: _with_merged_line_ends(merge_lines(*texts, chooser), versions), answers
         )
     # What is wrong with a typed answer is told, and is no reason to merge by lines.

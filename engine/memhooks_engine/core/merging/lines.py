@@ -22,6 +22,8 @@ _NEXT_MARKERS = {"": "<", "<": "|=", "|": "=", "=": ">"}
 
 
 class MarkerStyle(NamedTuple):
+    """How conflict markers are written: their length, labels, and whether the base is shown."""
+
     size: int = _USUAL_SIZE
     shows_base: bool = False
     ours: str = "ours"

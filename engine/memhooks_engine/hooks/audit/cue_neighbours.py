@@ -13,6 +13,8 @@ from memhooks_engine.similarity.neighbours import Neighbours
 
 
 class Neighbour(NamedTuple):
+    """A cue that is near a text, and how near."""
+
     cue: Placed
     score: float  # up to 1
 

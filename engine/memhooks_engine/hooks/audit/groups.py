@@ -1,4 +1,7 @@
-"""Cues that belong together across hooks, and a person's word that some do not."""
+"""Groups of cues that ask the same or the opposite, and the dismissals that keep cues apart.
+
+`grouping` finds the groups, and the rules MX211 and MX212 report them.
+"""
 
 from __future__ import annotations
 
@@ -15,6 +18,8 @@ SAME, OPPOSITE = "MX211", "MX212"
 
 
 class Group(NamedTuple):
+    """Cues that ask the same, or two that ask the opposite. `code` says which."""
+
     code: str
     members: tuple[Placed, ...]  # the best first
     shown_at: Placed
@@ -24,6 +29,7 @@ Groups = dict[str, list[Group]]  # by the folder whose audit reports them
 
 
 def by_place(groups: Iterable[Group]) -> Groups:
+    """File groups under the folder whose audit reports them."""
     placed: Groups = {}
     for group in groups:
         placed.setdefault(group.shown_at.hook.folder, []).append(group)
@@ -31,7 +37,7 @@ def by_place(groups: Iterable[Group]) -> Groups:
 
 
 def subject_of(texts: Iterable[str]) -> str:
-    """The texts, one a line; twice where several cues have one."""
+    """The subject of a group's finding: its texts, sorted, one a line, and none more than twice."""
     lines = sorted(map(collapsed, texts))
     return "\n".join(line for n, line in enumerate(lines) if n < 2 or line != lines[n - 2])
 
@@ -48,43 +54,48 @@ def members_of(source: HookSource, finding: Finding) -> list[Placed]:
 
 
 def found_again(source: HookSource, findings: Iterable[Finding]) -> Groups:
-    """The groups that `findings` show, with no new comparison."""
-    groups = (
-        Group(SAME, members, next(m for m in members if m.hook.folder == finding.owner))
-        for finding in findings
-        if finding.code == SAME
-        and len(members := tuple(members_of(source, finding))) == len(finding.citations)
-    )
+    """Rebuild the groups of `findings` from `source`, where all their members are still there."""
+    groups = []
+    for finding in findings:
+        if finding.code != SAME:
+            continue
+        members = members_of(source, finding)
+        if len(members) == len(finding.citations):
+            shown_at = next(cue for cue in members if cue.hook.folder == finding.owner)
+            groups.append(Group(SAME, tuple(members), shown_at))
     return by_place(groups)
 
 
 class Distinctions:
-    """What the dismissals of MX211 say. They go by texts, so they outlast moves and new members."""
+    """Which cues a person has said are not the same, by dismissing a finding of MX211.
+
+    A dismissal lists texts, so it outlasts moves and new members of the group.
+    """
 
     def __init__(self, dismissed: Iterable[FindingKey]) -> None:
-        self._lines: dict[str, set[int]] = {}
-        self._repeatable: set[str] = set()
-        self._own_copies: set[tuple[str, str]] = set()
-        subjects = [key[1:] for key in dismissed if key[0] == SAME and isinstance(key[2], str)]
-        for number, (folder, subject) in enumerate(subjects):
+        self._dismissals_of: dict[str, set[int]] = {}  # by text, each dismissal by its number
+        self._listed_twice: set[str] = set()  # Copies of such a text are not the same.
+        self._single_cues: set[tuple[str, str]] = set()  # folder and text
+        for number, (code, folder, subject) in enumerate(dismissed):
+            if code != SAME or not isinstance(subject, str):
+                continue
             texts = subject.split("\n")
             if len(texts) == 1:
-                self._own_copies.add((folder, subject))
+                self._single_cues.add((folder, subject))
             for text in texts:
-                if number in (lines := self._lines.setdefault(text, set())):
-                    self._repeatable.add(text)
-                lines.add(number)
+                numbers = self._dismissals_of.setdefault(text, set())
+                if number in numbers:
+                    self._listed_twice.add(text)
+                numbers.add(number)
 
     def part(self, one: str, other: str) -> bool:
-        """Whether cues with these texts, which may be equal, are not the same."""
-        if not self._lines:
-            return False
-        one, other = collapsed(one), collapsed(other)
+        """Whether cues with these texts, which may be equal, were said not to be the same."""
+        one = collapsed(one)
+        other = collapsed(other)
         if one == other:
-            return one in self._repeatable
-        return not self._lines.get(one, set()).isdisjoint(self._lines.get(other, ()))
+            return one in self._listed_twice
+        return bool(self._dismissals_of.get(one, set()) & self._dismissals_of.get(other, set()))
 
     def is_own_copy(self, cue: Placed) -> bool:
-        return bool(self._own_copies) and (
-            (cue.hook.folder, collapsed(cue.item.text)) in self._own_copies
-        )
+        """Whether this one cue was taken out of its group, while other copies of it stayed."""
+        return (cue.hook.folder, collapsed(cue.item.text)) in self._single_cues

@@ -60,7 +60,7 @@ class HookContext:
 
     @cached_property
     def written_cues(self) -> list[Item]:
-        """Its cues that count and that someone wrote: not generated, nor overridden in the file."""
+        """The hook's cues that someone wrote, less those overridden later in the file."""
         return [cue for *_, cue in self.copies.values() if not generated.is_generated(cue)]
 
     @cached_property
@@ -79,7 +79,7 @@ class HookContext:
 
     @property
     def scope(self) -> str:
-        """Its folder, as seen from its own repository."""
+        """The hook's folder, as seen from its own repository."""
         return folders.below(self.base, self.hook.folder)
 
     @property

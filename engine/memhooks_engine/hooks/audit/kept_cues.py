@@ -41,6 +41,8 @@ class Record(NamedTuple):
 
 
 class KeptFile(NamedTuple):
+    """One file in `.memhooks-kept`."""
+
     text: str
     records: frozenset[Record]
 

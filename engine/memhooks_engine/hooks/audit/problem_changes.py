@@ -23,12 +23,16 @@ from memhooks_engine.hooks.reading.sources import HookSource
 
 
 class ProblemChange(NamedTuple):
+    """A diagnostic or finding that a change brings or fixes."""
+
     folder: str
     diagnostic: Diagnostic  # placed in the state that has it
     is_new: bool  # or else fixed
 
 
 class AuditedState(NamedTuple):
+    """The hooks and dismissals on one side of a change."""
+
     source: HookSource
     dismissed: Set[FindingKey]
 
@@ -49,7 +53,10 @@ class _Placed(NamedTuple):
 def diagnostic_changes(
     before: HookSource, after: HookSource, changed: Iterable[str], renamed: Mapping[str, str] = {}
 ) -> list[ProblemChange]:
-    """Of the hooks in the folders `changed`. `renamed` gives a folder's old name by its new one."""
+    """Find the diagnostics that are new or fixed in the hooks of the folders `changed`.
+
+    `renamed` gives a folder's old name by its new one.
+    """
     was: list[_Placed] = []
     now: list[_Placed] = []
     for folder in sorted(changed, key=folders.tree_order):
@@ -88,7 +95,7 @@ def _on_its_cue(placed: _Placed) -> Hashable:
 
 
 def folders_to_audit(before: AuditedState, after: AuditedState, changed: Set[str]) -> list[str]:
-    """Those whose findings may differ, in tree order."""
+    """The folders whose findings a change may affect, in tree order."""
     names = {*before.source.hook_folders(), *changed}
     is_everywhere = _misspelled_roles_differ(before.source, after.source, changed)
     below = reached(names, {folders.ROOT} if is_everywhere else changed)

@@ -8,7 +8,7 @@ from memhooks_engine.core.errors import EditError
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.change_builder import ChangeBuilder
 from memhooks_engine.core.files.changes import Change, ExpectedContent, FileChange, Precondition
-from memhooks_engine.core.files.faults import Fault, Verdict, require_no_new_errors
+from memhooks_engine.core.files.faults import Fault, FileFaults, require_no_new_errors
 from memhooks_engine.core.frontmatter.editing.editor import edit
 from memhooks_engine.core.frontmatter.editing.operations import (
     Annotate,
@@ -93,9 +93,9 @@ def fault_of(problem: Diagnostic) -> Fault:
     return Fault(problem.code, "", problem.message, problem.line, serious)
 
 
-def verdict_on(hook: Hook | None) -> Verdict:
+def verdict_on(hook: Hook | None) -> FileFaults:
     """A hook's diagnostics in that form."""
-    return Verdict(list(map(fault_of, hook.diagnostics)), hook.parsed) if hook else Verdict()
+    return FileFaults(list(map(fault_of, hook.diagnostics)), hook.parsed) if hook else FileFaults()
 
 
 class _Stepped(Pending):

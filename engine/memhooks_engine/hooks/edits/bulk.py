@@ -99,7 +99,9 @@ def relabel(
 
 
 def labels_of(cue: Item, kind: Label) -> Sequence[EntryValue]:
-    return cue.roles if kind == "role" else cue.tags if kind == "tag" else cue.entities
+    if kind == "role":
+        return cue.roles
+    return cue.tags if kind == "tag" else cue.entities
 
 
 def _label_lists(hook: Hook, kind: Label) -> Iterator[tuple[KeyPath, Sequence[EntryValue]]]:

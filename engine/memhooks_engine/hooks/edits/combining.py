@@ -34,22 +34,24 @@ from memhooks_engine.hooks.reading.schema import (
 )
 
 
-class Merged(NamedTuple):
+class MergedCue(NamedTuple):
+    """The fields of a merged cue, and where its parts differed."""
+
     fields: Fields
     differences: list[str]  # each completes a sentence that starts with the surviving cue
 
 
-def merge_items(survivor: Item, others: Iterable[Item]) -> Merged:
+def merge_items(survivor: Item, others: Iterable[Item]) -> MergedCue:
     """Merge each of `others` into `survivor` in turn."""
     fields = as_fields(QUERIES, survivor.value)
     differences = []
     for other in others:
         fields, found = merge_cues(fields, as_fields(QUERIES, other.value))
         differences += found
-    return Merged(fields, list(dict.fromkeys(differences)))
+    return MergedCue(fields, list(dict.fromkeys(differences)))
 
 
-def merge_cues(survivor: Fields, other: Fields) -> Merged:
+def merge_cues(survivor: Fields, other: Fields) -> MergedCue:
     """Merge `other` into `survivor`, and say how the two differed.
 
     The survivor keeps its text and every value that it has, and takes what only the other has.
@@ -70,7 +72,7 @@ def merge_cues(survivor: Fields, other: Fields) -> Merged:
             merged[field.key] = value
         else:
             merged.pop(field.key, None)
-    return Merged(in_order(merged), differences)
+    return MergedCue(in_order(merged), differences)
 
 
 def _fill(own: Fields, other: Fields, prefix: str, differences: list[str]) -> Fields:

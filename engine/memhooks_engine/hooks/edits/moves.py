@@ -22,7 +22,7 @@ from memhooks_engine.core.frontmatter.editing.operations import (
 )
 from memhooks_engine.core.values import Fields, text_or_empty
 from memhooks_engine.hooks.edits.builder import EditGroup, HookBuilder, by_folder, document_of
-from memhooks_engine.hooks.edits.combining import Merged, merge_items
+from memhooks_engine.hooks.edits.combining import MergedCue, merge_items
 from memhooks_engine.hooks.edits.refs import Ref, named_cues
 from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.plans.resolver import Placed
@@ -38,7 +38,7 @@ def rewriting(cue: Placed, fields: Fields) -> Set:
     return Set(path, restyled(written, fields), keep_comments=True)
 
 
-def remarks_on(cue: Placed, merged: Merged) -> Iterator[Remark]:
+def remarks_on(cue: Placed, merged: MergedCue) -> Iterator[Remark]:
     """A note for each value in which merged cues differed. `cue` is the one that is edited."""
     text = quoted(wording.brief(text_or_empty(merged.fields["query"])))
     for difference in merged.differences:

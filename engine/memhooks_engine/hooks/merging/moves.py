@@ -9,7 +9,7 @@ from memhooks_engine.core import git
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.reading import MAX_FILE_BYTES, decode, encode
 from memhooks_engine.core.merging.conflicts import Answers, OpenItem
-from memhooks_engine.core.merging.documents import Merge, Versions, whole_file_conflict
+from memhooks_engine.core.merging.documents import DocumentMerge, Versions, whole_file_conflict
 from memhooks_engine.core.merging.lines import unopposed
 from memhooks_engine.hooks.merging.rules import merge_file
 from memhooks_engine.hooks.reading.reader import read_hook
@@ -25,7 +25,7 @@ def merge_in_repository(
     incoming: str | None,
     answers: Answers | None = None,
     base_blob: str | None = None,
-) -> Merge:
+) -> DocumentMerge:
     """Merge the file `name` of the repository at `top`, with what Git knows of moves.
 
     `incoming` is the commit that is merged into HEAD, where that is known. `base_blob` is Git's

@@ -20,7 +20,7 @@ from memhooks_engine.core.files.reading import MAX_FILE_BYTES, TOO_LARGE, decode
 from memhooks_engine.core.frontmatter.reading.conflicts import UnresolvedMerge, require_merged
 from memhooks_engine.core.lines import newline_of
 from memhooks_engine.core.merging.conflicts import Answers, OpenItem
-from memhooks_engine.core.merging.documents import Merge, Versions
+from memhooks_engine.core.merging.documents import DocumentMerge, Versions
 from memhooks_engine.core.merging.lines import merge_lines, style_in, without_markers
 from memhooks_engine.hooks.merging.moves import merge_in_repository
 from memhooks_engine.hooks.reading.sources import HookSource
@@ -170,24 +170,26 @@ def _resolve_file(
     read_markers = partial(without_markers, text, style.size)
     if not both_have_it:
         # The markers were committed, so the index has no versions. Each place is asked about.
-        merge = Merge(read_markers, answers)
+        merge = DocumentMerge(read_markers, answers)
         return Resolution(unchanged._replace(after=text if merge.open else merge.text), merge.open)
     path = folders.absolute(root, name)
-    merge = _merge_from_index(path, stages, Merge(read_markers), answers)
+    merge = _merge_from_index(path, stages, DocumentMerge(read_markers), answers)
     return Resolution(unchanged._replace(after=merge.marked(style)), merge.open)
 
 
-def _merge_from_index(path: str, stages: Stages, on_disk: Merge, answers: Answers | None) -> Merge:
+def _merge_from_index(
+    path: str, stages: Stages, on_disk: DocumentMerge, answers: Answers | None
+) -> DocumentMerge:
     """Merge the index's versions, with any edits that the marked file `on_disk` has had since."""
     top = git.top_level(str(Path(path).parent))
     name = folders.relative(top, path) or posixpath.basename(path)
     incoming = sides_of_merge(top).incoming
 
-    def merge(versions: Versions, answers: Answers | None = None) -> Merge:
+    def merge(versions: Versions, answers: Answers | None = None) -> DocumentMerge:
         return merge_in_repository(top, name, versions, incoming, answers, stages.base)
 
     versions = _staged_versions(top, stages, newline_of(on_disk.text))
-    as_git_left_it = _both_sides(Merge(partial(merge_lines, *versions)))
+    as_git_left_it = _both_sides(DocumentMerge(partial(merge_lines, *versions)))
     as_the_driver_left_it = _both_sides(merge(versions))
     if _both_sides(on_disk) not in (as_git_left_it, as_the_driver_left_it):
         # Someone has worked on the file. Its own two sides hold that work, so they are merged.
@@ -195,7 +197,7 @@ def _merge_from_index(path: str, stages: Stages, on_disk: Merge, answers: Answer
     return merge(versions, answers)
 
 
-def _both_sides(merge: Merge) -> tuple[str, str]:
+def _both_sides(merge: DocumentMerge) -> tuple[str, str]:
     return merge.taking("ours"), merge.taking("theirs")
 
 

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.merging.conflicts import Answers
 from memhooks_engine.core.merging.documents import (
-    Merge,
+    DocumentMerge,
     Versions,
     merge_documents,
     merge_sets_of_lines,
@@ -26,7 +26,7 @@ from memhooks_engine.similarity.likeness import best_pairs, words
 _LEAST_SHARED_WORDS = 0.3  # for a conflict to show a new cue as the rewording of a deleted one
 
 
-def merge_file(name: str, versions: Versions, answers: Answers | None = None) -> Merge:
+def merge_file(name: str, versions: Versions, answers: Answers | None = None) -> DocumentMerge:
     """Merge three versions of a hook, or of the file of dismissals if that is what `name` is."""
     if posixpath.basename(name) == folders.DISMISSALS:
         return merge_sets_of_lines(versions)

@@ -70,17 +70,17 @@ def convert(
 
     # Read what the hook said, by the rules of its time.
     document = _with_frontmatter(text_of(hook))
-    judged = functools.cache(functools.partial(check_anchor, tracked, root, scope))
+    checked = functools.cache(functools.partial(check_anchor, tracked, root, scope))
     try:
-        blocks = read_blocks(document.text, document.body_start, lambda name: judged(name).is_file)
+        blocks = read_blocks(document.text, document.body_start, lambda name: checked(name).is_file)
     except Damage as damage:  # Its offset has to be in the file as it is on disk.
         raise Damage(str(damage), damage.offset - len(document.text) + len(text_of(hook))) from None
     has_dormant_keys = hook.schema == LEGACY_SCHEMA and bool(provider_fields.dormant_keys(document))
-    document = _as_meant(hook, document, decisions, remarks)
+    document = _respelled(hook, document, decisions, remarks)
     old = hook if document.text == hook.text else _reread(hook, document)
     declared = Declared(old, has_old_frontmatter(hook), _provider_fields(document), blocks.notes)
     inherited = inherited if old.inherits else EMPTY
-    anchors = [_decided(judged(name), hook.folder, choices) for name in blocks.anchors]
+    anchors = [_decided(checked(name), hook.folder, choices) for name in blocks.anchors]
     questions = provider_fields.questions_about(document, blocks.notes, decisions)
 
     # Say the same in v2.
@@ -147,7 +147,9 @@ def _require_mergeable(original: Hook, new: Hook) -> None:
     raise Damage(f"{error.message}; its cues can be merged once that is repaired", offset)
 
 
-def _as_meant(hook: Hook, document: Document, decisions: Decisions, remarks: list[str]) -> Document:
+def _respelled(
+    hook: Hook, document: Document, decisions: Decisions, remarks: list[str]
+) -> Document:
     """The frontmatter respelled, so that YAML reads what the old loader did."""
     if has_old_frontmatter(hook) and (quotes := list(misread.quotes(document))):
         document = parse_document(apply_splices(document.text, quotes))

@@ -61,6 +61,7 @@ def _empty_keys(mapping: Mapping, known: tuple[str, ...]) -> Iterator[tuple[str,
 
 
 def _comment_above(text: str, entry: positions.EntrySpan) -> tuple[int, int]:
+    """The span of the comment lines directly above an entry."""
     start = end = line_start(text, entry.head)
     while positions.starts_line(text, entry.head) and start > entry.floor:
         above = line_start(text, start - 1)
@@ -71,6 +72,7 @@ def _comment_above(text: str, entry: positions.EntrySpan) -> tuple[int, int]:
 
 
 def _is_annotated(document: Document, entry: positions.EntrySpan) -> bool:
+    """Whether an entry has a comment on its lines, or a commented-out item below."""
     below = next_line(document.text, entry.value.end)
     return "#" in document.text[entry.head : below] or bool(
         _DISABLED_ITEM.match(document.text, below)

@@ -83,15 +83,16 @@ class Migrator:
         return parallel_map(self.outcome, sorted(names, key=folders.tree_order))
 
     def outcome(self, folder: str) -> Outcome:
+        """Migrate the chain down to `folder` in memory, and say what becomes of that folder."""
         trail = self._trail  # The last chain is remembered, as the next one mostly shares it.
-        link = None
+        state = None
         for depth, hook in enumerate(self.source.chain(folder)):
             if depth == len(trail) or trail[depth].hook is not hook:
-                trail[depth:] = [self._link(hook, link or _ChainState(hook, Outcome("")))]
-            link = trail[depth]
-        return link.outcome if link and link.hook.folder == folder else Outcome(folder)
+                trail[depth:] = [self._extended(hook, state or _ChainState(hook, Outcome("")))]
+            state = trail[depth]
+        return state.outcome if state and state.hook.folder == folder else Outcome(folder)
 
-    def _link(self, hook: Hook, above: _ChainState) -> _ChainState:
+    def _extended(self, hook: Hook, above: _ChainState) -> _ChainState:
         """The state of a chain once `hook`, migrated if need be, is added to it."""
         folder = hook.folder
         outcome, converted = self._attempt(hook, above)
@@ -109,10 +110,11 @@ class Migrator:
             unsettled = above.unsettled if new.inherits else ()
         touched = above.touched or bool(converted)
         edited = above.edited or folder in self.choices.edits
-        link = _ChainState(hook, outcome, plan, shared, old, unsettled, touched, edited)
-        return self._compared(link) if touched and not plan.errors and not unsettled else link
+        state = _ChainState(hook, outcome, plan, shared, old, unsettled, touched, edited)
+        return self._compared(state) if touched and not plan.errors and not unsettled else state
 
     def _attempt(self, hook: Hook, above: _ChainState) -> tuple[Outcome, Converted | None]:
+        """Migrate one hook if it is old. A failure becomes the outcome's `problem`."""
         outcome = Outcome(hook.folder, generation(hook))
         if not outcome.generation:
             if not hook.parsed:
@@ -134,13 +136,15 @@ class Migrator:
         ), converted
 
     def _convert(self, hook: Hook, above: _ChainState) -> Converted:
+        """Convert a hook, apply a person's edits to the result, and refuse any new error."""
         folder = hook.folder
         root = self.source.base_path(folder)
         scope = folders.below(self.source.base(folder), folder)
         inherited = above.plan if folder in self.source.ignored else above.shared
         converted = convert(hook, root, scope, inherited, self.choices, self.source.tracked)
-        for blocker in above.unsettled if converted.hook.inherits else ():
-            if why := _dependence(converted, blocker, self.choices.decisions(folder)):
+        blockers = above.unsettled if converted.hook.inherits else ()
+        for blocker in blockers:
+            if why := _why_it_must_wait(converted, blocker, self.choices.decisions(folder)):
                 name = folders.hook_name(blocker.folder)
                 raise EngineError(f"it waits for {name} to be repaired, because {why}")
         if folder in self.choices.edits:
@@ -153,28 +157,28 @@ class Migrator:
             raise EngineError(converted.hook.errors[0].message)
         return converted
 
-    def _compared(self, link: _ChainState) -> _ChainState:
-        """`link`, with how its plan differs from the old one and whether it outgrows the budget."""
-        folder = link.hook.folder
-        cause = "a migrated hook was edited by hand" if link.edited else ""
-        if link.shared is not link.plan:
+    def _compared(self, state: _ChainState) -> _ChainState:
+        """Add to `state` how its plan differs from the old one, and whether it is over budget."""
+        folder = state.hook.folder
+        cause = "a migrated hook was edited by hand" if state.edited else ""
+        if state.shared is not state.plan:
             cause = cause or "nothing of a Git-ignored hook is copied into a shared one"
-        found = tuple(differences(link.old, link.plan, cause))
-        length = self.budget.measure(self.source, folder, link.plan).total
+        found = tuple(differences(state.old, state.plan, cause))
+        length = self.budget.measure(self.source, folder, state.plan).total
         cap = self.budget.cap
         resolved = not any(hook.errors for hook in self.source.chain(folder))
         pushed = length > cap and not (resolved and self.budget.size_in(self.source, folder) > cap)
-        return link._replace(
-            outcome=link.outcome._replace(
+        return state._replace(
+            outcome=state.outcome._replace(
                 compared=True,
                 differences=found,
                 over_budget=length if pushed else 0,
-                skipped_cues=tuple(skipped_by_plugin(link.plan)),
+                skipped_cues=tuple(skipped_by_plugin(state.plan)),
             )
         )
 
 
-def _dependence(converted: Converted, damaged: Hook, decisions: Decisions) -> str:
+def _why_it_must_wait(converted: Converted, damaged: Hook, decisions: Decisions) -> str:
     """Why a hook's migration could come out differently once `damaged`, above it, is readable."""
     above = document_of(damaged).root.to_value() if damaged.parsed else None
     for key in v1.UNION_KEYS:
@@ -193,7 +197,7 @@ def _dependence(converted: Converted, damaged: Hook, decisions: Decisions) -> st
 
 
 def _letters(text: str) -> str:
-    """Enough to recognise a cue however it was quoted, escaped or folded."""
+    """The letters and digits of a text, which do not change with quoting, escapes or folding."""
     text = re.sub(r"\\u([0-9a-fA-F]{4})", lambda escape: chr(int(escape[1], 16)), text)
     return re.sub(r"\\[nt]|\W", "", text)
 

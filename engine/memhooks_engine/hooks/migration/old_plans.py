@@ -106,17 +106,18 @@ def differences(old: OldPlan, new: Plan, unusual_cause: str) -> Iterator[Meaning
         cue = new.queries.get(text)
         now = [as_fields(QUERIES, cue.item.value)] if cue else []
         variants = old.cues[text]
-        if [_view(variant, {}) for variant in variants] == [_view(each, {}) for each in now]:
+        if [_meaning(variant, {}) for variant in variants] == [_meaning(each, {}) for each in now]:
             continue
         decided = _CLASH_REASONS[old.decisions.clashes] if len(variants) > 1 else ""
         why = unusual_cause or decided or "`connection_types` were dropped"
-        for what, roles in _by_role(variants, now, new.backends).items():
+        for what, roles in _differences_by_role(variants, now, new.backends).items():
             everyone = roles == [EVERY_ROLE]
             whom = "" if everyone else " and ".join(_audiences(roles))
             yield MeaningChange(", ".join(roles), f"{quoted(text)} {what}", why, whom)
 
 
 def _audiences(roles: list[str]) -> Iterator[str]:
+    """Name roles within a sentence, as in "the role `ops`"."""
     if named := [role for role in roles if role not in (ANY_OTHER_ROLE, _NO_ROLE)]:
         noun = "roles" if len(named) > 1 else "role"
         yield f"the {noun} {listed(named, quoted)}"
@@ -137,6 +138,7 @@ def skipped_by_plugin(plan: Plan) -> Iterator[tuple[str, str]]:
 
 
 def _scope_differences(old: OldPlan, new: Plan) -> Iterator[tuple[str, str]]:
+    """How all but the cues differ. Each difference comes with its cause, if that is known."""
     common = old.common
     provider = mapping_or_empty(new.backends.get(old.decisions.backend))
     for key in UNION_KEYS:
@@ -165,7 +167,7 @@ def _members(value: Value) -> set[Hashable]:
     return set(map(identity, v1.as_list(value)))
 
 
-def _view(cue: Fields, scope: Fields) -> dict[str, str]:
+def _meaning(cue: Fields, scope: Fields) -> dict[str, str]:
     """What an agent is told about a cue, in words that are equal when the meaning is."""
     view = {key: _listed(cue[key]) for key in ("entities", "resources", "tags") if cue.get(key)}
     if (priority := cue.get("priority")) is not None:
@@ -185,26 +187,32 @@ def _listed(entries: Value) -> str:
     return ", ".join(sorted(names))
 
 
-def _by_role(variants: list[Fields], now: list[Fields], scope: Fields) -> dict[str, list[str]]:
+def _differences_by_role(
+    variants: list[Fields], now: list[Fields], scope: Fields
+) -> dict[str, list[str]]:
     """Each way in which the cue differs, with the roles for which it does."""
     named = sorted({role for cue in variants + now for role in roles_of(cue)})
     roles = [*named, ANY_OTHER_ROLE, _NO_ROLE]
     found: dict[str, list[str]] = {}
     for role in roles:
-        before, after = (
-            union(
-                {key: text for key, text in _view(cue, scope).items() if key != "roles"}
-                for cue in cues
-                if role == _NO_ROLE or not roles_of(cue) or role in roles_of(cue)
-            )
-            for cues in (variants, now)
-        )
+        before = _meanings_for(role, variants, scope)
+        after = _meanings_for(role, now, scope)
         if before != after:
             found.setdefault(_described(before, after), []).append(role)
     return {what: [EVERY_ROLE] if some == roles else some for what, some in found.items()}
 
 
+def _meanings_for(role: str, cues: list[Fields], scope: Fields) -> list[dict[str, str]]:
+    """What an agent with this role is told by these cues, without repeats."""
+    sent = [cue for cue in cues if role == _NO_ROLE or not roles_of(cue) or role in roles_of(cue)]
+    meanings = [_meaning(cue, scope) for cue in sent]
+    for meaning in meanings:
+        meaning.pop("roles", None)
+    return union(meanings)
+
+
 def _described(before: list[dict[str, str]], after: list[dict[str, str]]) -> str:
+    """Say in words how the meanings of a cue differ."""
     if not before or not after:
         return "is gained" if after else "is lost"
     changes = []

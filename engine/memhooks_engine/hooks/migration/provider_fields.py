@@ -39,6 +39,7 @@ def cue_mappings(document: Document) -> Iterator[tuple[KeyPath, Mapping]]:
 
 
 def written_cues(document: Document) -> list[Value]:
+    """The hook's cues as its file has them, with any malformed fields."""
     cues = document.root.get(QUERIES)
     return [cue.to_value() for cue in cues.values] if isinstance(cues, Sequence) else []
 
@@ -159,6 +160,7 @@ def _setting(mapping: Mapping, provider: str, name: str) -> Value:
 def _move_keys(
     document: Document, path: KeyPath, mapping: Mapping, inherited: Fields, decisions: Decisions
 ) -> Iterator[Operation]:
+    """The edits that move the provider fields of one mapping: the hook's own, or a cue's."""
     for key, node in mapping.pairs():
         name = key.text
         value = node.to_value()

@@ -13,6 +13,8 @@ from memhooks_engine.hooks.reading.sources import HookSource
 
 
 class ReportLine(NamedTuple):
+    """One line of a migration's report, with the style to show it in."""
+
     tone: Literal["error", "warning", "success", "muted"]
     text: str
 
@@ -53,6 +55,7 @@ def remark_lines(outcome: Outcome) -> Iterator[ReportLine]:
 
 
 def anchor_lines(outcome: Outcome) -> Iterator[ReportLine]:
+    """A line for each anchor that was dropped, renamed or in doubt."""
     for anchor in outcome.anchors:
         if anchor.remark or not anchor.kept:
             fate = "kept" if anchor.kept else "dropped"

@@ -46,7 +46,7 @@ class Cause(NamedTuple):
 
     @property
     def folders(self) -> list[str]:
-        """Those that any of its effects reaches."""
+        """The folders that any of its effects reaches, in tree order."""
         names = {name for effect in self.effects for name in effect.folders}
         return sorted(names, key=folders.tree_order)
 
@@ -101,15 +101,16 @@ class _Stage(NamedTuple):
 
 
 def reached(names: Iterable[str], changed: Set[str]) -> list[str]:
-    """Those of `names` that are at or below a changed folder, in tree order."""
+    """Select the `names` that are at or below a changed folder, in tree order."""
     below = (name for name in names if not changed.isdisjoint(folders.lineage(name)))
     return sorted(below, key=folders.tree_order)
 
 
 class PlanComparer:
-    """Call `examine` for each folder that is reached, in tree order, then `gather` the results.
+    """Compares the plans of two states of the hooks, folder by folder.
 
-    The caller runs that loop, and so may spread it over processes, or tell its progress.
+    Call `examine` for each folder that is reached, in tree order, then `gather` the results. The
+    caller runs that loop, and so may spread it over processes, or tell its progress.
     """
 
     def __init__(

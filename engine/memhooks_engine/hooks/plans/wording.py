@@ -71,10 +71,12 @@ def details(item: Item) -> list[str]:
 
 
 def setting(path: tuple[str, ...], value: Value) -> str:
+    """A backend setting on one line, as in `hindsight.bank: shop`."""
     return f"{'.'.join(path)}: {inline_text(value)}"
 
 
 def why_omitted(omission: Omitted, place: Callable[[Hook, int], str] = place) -> str:
+    """Say why a cue is not in a plan."""
     if omission.by is None:
         return f"only for {', '.join(omission.cue.item.roles)}"
     if omission.replacement is None:

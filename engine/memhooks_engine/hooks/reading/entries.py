@@ -17,7 +17,7 @@ from memhooks_engine.hooks.reading.model import (
 from memhooks_engine.hooks.reading.schema import CUE_FIELDS, ENTRY_FIELDS, Field, Shape
 
 
-class Kind(NamedTuple):
+class EntryKind(NamedTuple):
     """A kind of entry: its fields by key, and the code of each thing that can be wrong with it."""
 
     noun: str
@@ -33,8 +33,8 @@ class Kind(NamedTuple):
         return tuple(self.fields)
 
 
-def _kind(key: str, *codes: str) -> Kind:
-    return Kind(NOUNS[key], {field.key: field for field in ENTRY_FIELDS[key]}, *codes)
+def _kind(key: str, *codes: str) -> EntryKind:
+    return EntryKind(NOUNS[key], {field.key: field for field in ENTRY_FIELDS[key]}, *codes)
 
 
 KINDS = {
@@ -47,7 +47,7 @@ KINDS = {
 _KEYS_OF_LISTS = {key for field in CUE_FIELDS if field.is_list for key in field.path}
 
 
-def read_entries(check: Checker, node: Sequence, kind: Kind) -> list[Item]:
+def read_entries(check: Checker, node: Sequence, kind: EntryKind) -> list[Item]:
     """Read a list of entries, and report what is wrong with each to `check`."""
     items = []
     text_key = kind.keys[0]
@@ -72,7 +72,7 @@ def read_entries(check: Checker, node: Sequence, kind: Kind) -> list[Item]:
     return items
 
 
-def _read_fields(check: Checker, node: Mapping, kind: Kind) -> Fields:
+def _read_fields(check: Checker, node: Mapping, kind: EntryKind) -> Fields:
     """The well-formed fields: known ones in the protocol's order, then the others by name."""
     known: Fields = {}
     unknown: Fields = {}
@@ -118,7 +118,7 @@ def _reject(check: Checker, key: Scalar, value: Node, code: str, expected: str) 
     check.wrong_type(key, value, code, expected)
 
 
-def _read_text(check: Checker, kind: Kind, key: Scalar, node: Node) -> str | None:
+def _read_text(check: Checker, kind: EntryKind, key: Scalar, node: Node) -> str | None:
     if isinstance(node, Scalar) and isinstance(node.value, str):
         check.check_text(node)
         return node.value
@@ -126,7 +126,7 @@ def _read_text(check: Checker, kind: Kind, key: Scalar, node: Node) -> str | Non
     return None
 
 
-def _read_weight(check: Checker, kind: Kind, key: Scalar, node: Node) -> float | None:
+def _read_weight(check: Checker, kind: EntryKind, key: Scalar, node: Node) -> float | None:
     if not isinstance(node, Scalar) or not is_number(node.value):
         _reject(check, key, node, kind.malformed, "a number")
         return None
@@ -136,7 +136,7 @@ def _read_weight(check: Checker, kind: Kind, key: Scalar, node: Node) -> float |
     return float(node.value)
 
 
-def _read_words(check: Checker, kind: Kind, key: Scalar, node: Node) -> list[str] | None:
+def _read_words(check: Checker, kind: EntryKind, key: Scalar, node: Node) -> list[str] | None:
     if _is_null(node):
         return None
     words = _texts(node)
@@ -145,7 +145,7 @@ def _read_words(check: Checker, kind: Kind, key: Scalar, node: Node) -> list[str
     return [word.text for word in words] if words else None
 
 
-def _read_inner_entries(check: Checker, kind: Kind, key: Scalar, node: Node) -> Value:
+def _read_inner_entries(check: Checker, kind: EntryKind, key: Scalar, node: Node) -> Value:
     if isinstance(node, Sequence):
         return [item.value for item in read_entries(check, node, KINDS[key.text])] or None
     if not _is_null(node):
@@ -153,7 +153,7 @@ def _read_inner_entries(check: Checker, kind: Kind, key: Scalar, node: Node) -> 
     return None
 
 
-def _read_settings(check: Checker, kind: Kind, key: Scalar, node: Node) -> Fields | None:
+def _read_settings(check: Checker, kind: EntryKind, key: Scalar, node: Node) -> Fields | None:
     if isinstance(node, Mapping) and _has_text_keys(node):
         opaque(node)
         return read_backends(check, key, node) or None
@@ -162,7 +162,7 @@ def _read_settings(check: Checker, kind: Kind, key: Scalar, node: Node) -> Field
     return None
 
 
-def _read_condition(check: Checker, kind: Kind, when: Scalar, node: Node) -> Fields | None:
+def _read_condition(check: Checker, kind: EntryKind, when: Scalar, node: Node) -> Fields | None:
     """An empty `when` is kept, unlike other empty fields: it says "for every role" on purpose."""
     if _is_null(node):
         return {}
@@ -189,7 +189,7 @@ def _read_condition(check: Checker, kind: Kind, when: Scalar, node: Node) -> Fie
 
 
 # Each reader returns None for a value that is malformed or empty, which a plan leaves out.
-_READERS: dict[Shape, Callable[[Checker, Kind, Scalar, Node], Value]] = {
+_READERS: dict[Shape, Callable[[Checker, EntryKind, Scalar, Node], Value]] = {
     Shape.TEXT: _read_text,
     Shape.WEIGHT: _read_weight,
     Shape.ROLES: _read_condition,

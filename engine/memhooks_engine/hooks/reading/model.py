@@ -51,7 +51,7 @@ class Item(NamedTuple):
 
     @property
     def fields(self) -> Fields:
-        """Empty for the short form."""
+        """The item's fields; empty if it is written as a plain string."""
         return {} if isinstance(self.value, str) else self.value
 
     @property

@@ -21,7 +21,7 @@ _LINK_MODE = "120000"
 
 
 class Revision(HookSource):
-    """It knows its folders at once, and their hooks after `read`."""
+    """The hooks of one Git commit. It knows their folders at once, and the hooks after `read`."""
 
     @classmethod
     def of(cls, root: str, commit: str) -> "Revision":
@@ -116,5 +116,5 @@ def not_fetched(root: str, what: str, commits: Sequence[str]) -> git.GitError:
 
 
 def head_commit(root: str) -> str:
-    """Empty before the first commit."""
+    """The id of HEAD; empty before the first commit."""
     return decode(git.run(root, "rev-list", "--ignore-missing", "-1", "HEAD", "--")).strip()

@@ -23,6 +23,8 @@ class Shape(Enum):
 
 
 class Field(NamedTuple):
+    """The description of one field that a cue or another entry may have."""
+
     key: str  # as a file has it
     shape: Shape
     hint: str = ""  # what to write there, for forms and `--help`
@@ -44,7 +46,7 @@ class Field(NamedTuple):
         return self.shape in (Shape.ROLES, Shape.WORDS, Shape.ENTRIES)
 
     def value_in(self, entry: Fields) -> Value:
-        """None if the entry has none."""
+        """This field's value in an entry; None if it has none."""
         value = entry.get(self.key)
         if self.shape is Shape.ROLES:
             return value.get("roles") if is_mapping(value) else None

@@ -70,7 +70,7 @@ class HookSource:
         return [hook for f in folders.lineage(folder, self.base(folder)) if (hook := self.hook(f))]
 
     def as_cloned(self) -> HookSource:
-        """What other clones have: no Git-ignored hooks."""
+        """The hooks that other clones have, without the Git-ignored ones."""
         return Pending(self, dict.fromkeys(self.ignored)) if self.ignored else self
 
     def path(self, folder: str) -> str:
@@ -156,7 +156,7 @@ class WorkingTree(HookSource):
             self._keep(folder, hook)
 
     def reading(self) -> Iterator[str]:
-        """As `read_all`, but one hook at a time, giving each folder once its hook is read."""
+        """Read each listed hook, one at a time, and yield its folder."""
         cache = self._cache()
         for folder in self.hook_folders():
             path = self.path(folder)
@@ -180,7 +180,7 @@ class WorkingTree(HookSource):
         return Cache(self.root, _hook_at, self.root, is_valid=lambda hook: bool(hook and hook.text))
 
     def _keep(self, folder: str, hook: Hook | None) -> None:
-        """An unchanged hook stays the same object, by which the app knows it."""
+        """Remember a hook that was read. An unchanged one stays the object that the app knows."""
         known = self._hooks.get(folder)
         if hook is None:
             self.reload(folder)
@@ -188,12 +188,13 @@ class WorkingTree(HookSource):
             self._hooks[folder] = hook
 
     def visits(self, start: str) -> Iterator[Visit]:
-        """For one pass: each folder at and below `start`, as soon as it is found."""
+        """Walk from `start` and yield each folder as it is found, without listing its hook."""
         for visit in walk(self.root, start, self.tracked):
             self._note_problems(visit)
             yield visit
 
     def _forget_index(self) -> None:
+        """Drop the two cached properties, so that Git's index is read again when needed."""
         vars(self).pop("tracked", None)
         vars(self).pop("ignore_rules", None)
 
@@ -226,7 +227,10 @@ class WorkingTree(HookSource):
             forget_changed(self.path(folder))
         if (folder in self._listed) == bool(new):
             return new is not old
-        self._listed ^= {folder}
+        if new:
+            self._listed.add(folder)
+        else:
+            self._listed.discard(folder)
         self._order = None
         return True
 

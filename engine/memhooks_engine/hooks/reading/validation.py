@@ -20,7 +20,7 @@ from memhooks_engine.hooks.reading.sources import WorkingTree
 _STAGE_AGAIN = "the file on disk no longer has this; stage it again with `git add`"
 
 
-class Report(NamedTuple):
+class ValidationReport(NamedTuple):
     """The diagnostics of a run, and how many hooks it `checked`."""
 
     root: str
@@ -29,12 +29,12 @@ class Report(NamedTuple):
     warnings: tuple[str, ...] = ()
 
 
-def validate(path: str, whole_root: bool = False) -> Report:
+def validate(path: str, whole_root: bool = False) -> ValidationReport:
     """Check the hook at `path`, all hooks below that folder, or all hooks of its root."""
     try:
         location = locate(path)
     except MissingPath as error:
-        return Report(os.getcwd(), 0, [missing_path(error)])
+        return ValidationReport(os.getcwd(), 0, [missing_path(error)])
     if not whole_root and not os.path.isdir(location.target):
         report = validate_files(location.root, [location.target])
         report.diagnostics.extend(filter(None, [misnamed_hook(location.target)]))
@@ -47,11 +47,11 @@ def validate(path: str, whole_root: bool = False) -> Report:
     return report._replace(warnings=tree.tracked.warnings)
 
 
-def _validate_below(tree: WorkingTree, top: str) -> Report:
+def _validate_below(tree: WorkingTree, top: str) -> ValidationReport:
     """Only the diagnostics are cached, which load several times faster than whole hooks."""
     paths = (tree.path(visit.folder) for visit in tree.visits(top) if visit.has_shared_hook)
     by_hook = Cache(tree.root, _check, tree.root, is_valid=_comes_from_the_text).map(paths)
-    return Report(tree.root, len(by_hook), list(chain.from_iterable(by_hook)))
+    return ValidationReport(tree.root, len(by_hook), list(chain.from_iterable(by_hook)))
 
 
 def _comes_from_the_text(diagnostics: Sequence[Diagnostic]) -> bool:
@@ -64,7 +64,7 @@ def _check(path: str, root: str) -> Sequence[Diagnostic]:
     return hook.diagnostics if hook else ()
 
 
-def validate_changed(path: str, whole_root: bool = False) -> Report:
+def validate_changed(path: str, whole_root: bool = False) -> ValidationReport:
     """Check only the hooks that Git sees as modified, staged or new, on disk and as staged."""
     location = locate(path)
     top = location.root if whole_root else folders.absolute(location.root, location.folder)
@@ -80,7 +80,7 @@ def validate_changed(path: str, whole_root: bool = False) -> Report:
                 for item in _diagnostics_of(path, staged)
                 if (item.path, item.code, item.message) not in known
             )
-    return Report(location.root, len(changed), found)
+    return ValidationReport(location.root, len(changed), found)
 
 
 def _diagnostics_of(path: str, text: str | Unreadable) -> Sequence[Diagnostic]:
@@ -89,9 +89,9 @@ def _diagnostics_of(path: str, text: str | Unreadable) -> Sequence[Diagnostic]:
     return read_hook(folders.ROOT, path, text).diagnostics
 
 
-def validate_files(root: str, paths: Iterable[str]) -> Report:
+def validate_files(root: str, paths: Iterable[str]) -> ValidationReport:
     by_hook = list(parallel_map(lambda path: _check(path, root), paths))
-    return Report(root, len(by_hook), list(chain.from_iterable(by_hook)))
+    return ValidationReport(root, len(by_hook), list(chain.from_iterable(by_hook)))
 
 
 def missing_path(error: MissingPath) -> Diagnostic:

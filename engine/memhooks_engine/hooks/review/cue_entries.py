@@ -55,7 +55,7 @@ class CueEntries:
         return placed.item if placed else None
 
     def new_cue(self, effect: Effect) -> Item | None:
-        """As `old_cue`, after the change."""
+        """The cue that an effect is about, as it is after the change."""
         placed = self._after.plan(effect.folders[0]).queries.get(effect.difference.text)
         return placed.item if placed else None
 

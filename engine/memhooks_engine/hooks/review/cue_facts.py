@@ -18,6 +18,8 @@ CuePlace: TypeAlias = tuple[Hook, int]  # a hook, and a position among its cues
 
 
 class Weights(NamedTuple):
+    """The size of each cue, and the number of folders that get it."""
+
     costs: Mapping[CuePlace, int]  # in the plan of the cue's own folder
     reach: Mapping[CuePlace, int]  # how many plans hold it
 

@@ -19,7 +19,7 @@ from memhooks_engine.hooks.plans.differences import cue_changes
 from memhooks_engine.hooks.reading.model import Item
 from memhooks_engine.hooks.reading.revisions import head_commit
 from memhooks_engine.hooks.reading.sources import HookSource
-from memhooks_engine.hooks.review.cue_log import Commit, LogEntry, cue_log
+from memhooks_engine.hooks.review.cue_log import HookCommit, LogEntry, cue_log
 
 _WHY_UNKNOWN = {
     "uncommitted": "not committed yet",
@@ -33,14 +33,14 @@ _DAYS_IN = {"year": 365, "month": 30, "day": 1}
 class CueEvent(NamedTuple):
     """A move of a cue, or a change to its fields."""
 
-    commit: Commit | None  # None if it is not committed
+    commit: HookCommit | None  # None if it is not committed
     what: str
 
 
 class CueRecord(NamedTuple):
     """The commit that added a cue, and the later events."""
 
-    added: Commit | None
+    added: HookCommit | None
     state: str = "committed"  # or why `added` is None: a key of `_WHY_UNKNOWN`, or `unavailable`
     later: tuple[CueEvent, ...] = ()  # oldest first
     trouble: str = ""  # why it is unavailable
@@ -72,7 +72,7 @@ class _Copy:
     number: int  # of the commit that added it, counted from the oldest
     is_gone: bool = False
 
-    def continued(self, commit: Commit | None, folder: str, cue: Item) -> "_Copy":
+    def continued(self, commit: HookCommit | None, folder: str, cue: Item) -> "_Copy":
         """This copy, once `commit` has made it `cue` in `folder`."""
         changes = [change.words for change in cue_changes(self.cue, cue)]
         if folder != self.folder:
@@ -215,7 +215,7 @@ def _likeliest_origin(copies: list[_Copy], folder: str) -> _Copy | None:
     return min(copies, key=distance, default=None)
 
 
-def _pass_record_on(copies: dict[str, _Copy], gone: _Copy, commit: Commit) -> None:
+def _pass_record_on(copies: dict[str, _Copy], gone: _Copy, commit: HookCommit) -> None:
     """A cue that was copied once, and later removed where it first was, has moved."""
     if len(copies) != 2:
         return

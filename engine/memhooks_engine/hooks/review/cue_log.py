@@ -16,7 +16,9 @@ _BLOCK_LIST = re.compile(rf"\n{QUERIES}:[ \t\r]*(?:#.*)?(?:\n[ \t\r]*(?:#.*)?)*?
 _NEXT_KEY = re.compile(r"\n(?:---|[^-\s#])")
 
 
-class Commit(NamedTuple):
+class HookCommit(NamedTuple):
+    """A commit that changed a hook, as the history of a cue shows it."""
+
     commit: str
     author: str
     date: datetime  # the author's
@@ -35,7 +37,7 @@ class HookChange(NamedTuple):
 class LogEntry(NamedTuple):
     """One commit, with what it does to the cues of each hook."""
 
-    commit: Commit
+    commit: HookCommit
     is_merge: bool
     changes: list[HookChange]
 
@@ -86,12 +88,12 @@ def _differing(old: _Version, new: _Version) -> tuple[dict[str, Item], dict[str,
     return before, after
 
 
-def _commits(root: str, tip: str) -> list[tuple[Commit, int, list[_File]]]:
+def _commits(root: str, tip: str) -> list[tuple[HookCommit, int, list[_File]]]:
     """The commits that touch a hook, oldest first, each with its count of parents and its hooks."""
     order = "--date-order", "--reverse", "--format=%H%x00%P%x00%aN%x00%aI%x00%s"
     listing = "--raw", "-c", "--root", "--no-abbrev", "--no-renames", "--no-follow", "--relative"
     fields = iter(git.records(root, "log", "-z", *order, *listing, tip, "--", git.EVERY_HOOK))
-    commits: list[tuple[Commit, int, list[_File]]] = []
+    commits: list[tuple[HookCommit, int, list[_File]]] = []
     for field in filter(None, map(str.strip, fields)):
         if field.startswith(":"):
             *parts, _status = field.split()  # the file's modes, then as many blobs
@@ -99,7 +101,7 @@ def _commits(root: str, tip: str) -> list[tuple[Commit, int, list[_File]]]:
             commits[-1][2].append(_File(folders.parent(next(fields)), blobs))
         else:
             parents, author, date, subject = (next(fields) for _ in range(4))
-            commit = Commit(
+            commit = HookCommit(
                 field, author, datetime.fromisoformat(date or "1970-01-01T00Z"), subject
             )
             commits.append((commit, len(parents.split()), []))

@@ -22,14 +22,16 @@ _MAX_BUDGET_EFFECTS = 10  # One root cue can push something else off in each of 
 _MAX_COMMENT = 60_000  # GitHub takes 65,536 characters.
 
 
-class Report(NamedTuple):
+class DiffReport(NamedTuple):
+    """All that `memhooks diff` prints, in any format."""
+
     diff: Comparison
     summary: Summary
     note: Note | None  # about the revisions
     details: bool  # whether to print long lists whole, and then each hook's effects
 
 
-def as_text(report: Report) -> Iterator[str]:
+def as_text(report: DiffReport) -> Iterator[str]:
     """The lines for a terminal."""
     quote = reveal_invisible
     summary, left_out = (report.summary, "") if report.details else abridge(report.summary)
@@ -57,7 +59,7 @@ def as_text(report: Report) -> Iterator[str]:
                 yield f"  {sign} {line}"
 
 
-def as_markdown(report: Report) -> Iterator[str]:
+def as_markdown(report: DiffReport) -> Iterator[str]:
     """The lines of a pull-request comment. If entries do not fit in one, it opens by saying so."""
     kept = []
     left_out = 0
@@ -77,7 +79,7 @@ def as_markdown(report: Report) -> Iterator[str]:
         yield from block.split("\n")
 
 
-def _markdown_blocks(report: Report) -> Iterator[str]:
+def _markdown_blocks(report: DiffReport) -> Iterator[str]:
     """Pieces that are kept or left out whole. A paragraph starts with its blank line."""
     summary = report.summary
     yield summary.headline
@@ -180,7 +182,7 @@ def _size_lines(cause: Cause, diff: Comparison, quote: Quote) -> Iterator[str]:
             yield f"now {side} the budget: {listed(names, quote)}"
 
 
-def as_json(report: Report) -> Fields:
+def as_json(report: DiffReport) -> Fields:
     """Everything, whatever `report.details` says."""
     diff, summary = report.diff, report.summary
     return {

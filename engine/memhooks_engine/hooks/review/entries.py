@@ -44,7 +44,10 @@ class TextLine(NamedTuple):
 
 @dataclass(frozen=True)
 class Entry:
-    """Only `title` is in our own words. `text`, `detail` and `changes` quote the repository."""
+    """One item of a review's summary: a change or a risk.
+
+    Only `title` is in our own words. `text`, `detail` and `changes` quote the repository.
+    """
 
     kind: Kind
     sign: str

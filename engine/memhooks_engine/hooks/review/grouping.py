@@ -33,6 +33,8 @@ _NAMED = 3  # A longer list is counted on the entry's own line.
 
 
 class Topic(Enum):
+    """What an effect is about. The effects of one topic are summarised together."""
+
     CUES = auto()  # a hook's own cues
     GUIDANCE = auto()
     BACKENDS = auto()

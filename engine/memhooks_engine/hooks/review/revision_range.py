@@ -26,6 +26,8 @@ class Note(NamedTuple):
 
 
 class RevisionRange(NamedTuple):
+    """The two revisions to compare."""
+
     old: str
     new: str | None  # None for the working tree
     note: Note | None = None

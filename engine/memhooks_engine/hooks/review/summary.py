@@ -22,6 +22,8 @@ _MAX_ABRIDGED = 8  # problems, and changes with nothing new to read, in the shor
 
 @dataclass(frozen=True)
 class Summary:
+    """What a reviewer is told about a change: its risks, other changes and problems."""
+
     hooks: int  # how many cause a change
     folders: int  # how many of those with a hook get another plan
     risks: list[Entry]

@@ -36,7 +36,7 @@ class Run(NamedTuple):
 
     @property
     def marked(self) -> str:
-        """In the notation of `git diff --word-diff`."""
+        """The text in the notation of `git diff --word-diff`."""
         if self.change == "removed":
             return f"[-{self.text}-]"
         if self.change == "added":

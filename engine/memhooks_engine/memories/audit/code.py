@@ -25,6 +25,7 @@ _LAST_NAME = re.compile(r"(?:\w+(?:\.|::|#|->))*(\w+)(?:\(.*\))?")
 
 
 def stale_code(context: StoreContext) -> Iterator[Finding]:
+    """Report code references that no longer match the repository's files."""
     store = context.store
     root = context.store.repository
     if not root or not any(memory.code_refs for memory in context.live):

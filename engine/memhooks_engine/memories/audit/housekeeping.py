@@ -15,6 +15,7 @@ FADED_BELOW = 0.1  # as in mnemonic's gc
 
 
 def expired(context: StoreContext) -> Iterator[Finding]:
+    """Report memories whose expiry date has passed."""
     for memory in context.live:
         if (end := memory.life.expires) and end < context.now:
             key = memory.life.expiry_key
@@ -27,6 +28,7 @@ def expired(context: StoreContext) -> Iterator[Finding]:
 
 
 def faded(context: StoreContext) -> Iterator[Finding]:
+    """Report memories whose strength has decayed since they were last used."""
     for memory in context.live:
         life = memory.life
         strength = memory.life.strength(context.now)
@@ -40,6 +42,7 @@ def faded(context: StoreContext) -> Iterator[Finding]:
 
 
 def superseded(context: StoreContext) -> Iterator[Finding]:
+    """Report live memories that another one supersedes."""
     successors = context.store.successors
 
     def age(memory: Memory) -> tuple[datetime, str]:
@@ -56,6 +59,7 @@ def superseded(context: StoreContext) -> Iterator[Finding]:
 
 
 def misfiled(context: StoreContext) -> Iterator[Finding]:
+    """Report memories whose folder does not match their namespace."""
     store = context.store
     for memory in context.live:
         namespace = memory.namespace

@@ -13,6 +13,8 @@ _UNWRITABLE = "it cannot be written as a link"
 
 
 class Mirrored(NamedTuple):
+    """A body whose Relationships section was made to agree with the frontmatter."""
+
     body: str
     changes: list[str]
     notes: list[str]

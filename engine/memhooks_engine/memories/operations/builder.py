@@ -12,7 +12,7 @@ from memhooks_engine.core.errors import EditError
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.change_builder import ChangeBuilder
 from memhooks_engine.core.files.changes import Change, FileChange
-from memhooks_engine.core.files.faults import Fault, Verdict, require_no_new_errors
+from memhooks_engine.core.files.faults import Fault, FileFaults, require_no_new_errors
 from memhooks_engine.core.files.reading import Unreadable
 from memhooks_engine.core.frontmatter.editing.editor import edit
 from memhooks_engine.core.frontmatter.editing.operations import Operation
@@ -237,6 +237,6 @@ def fault_of(problem: Violation) -> Fault:
     return Fault(problem.code, field, problem.message(), problem.line, serious)
 
 
-def verdict_on(memory: Memory) -> Verdict:
+def verdict_on(memory: Memory) -> FileFaults:
     """A memory's own problems, and whether it can be parsed."""
-    return Verdict(list(map(fault_of, memory.problems)), bool(memory.body_start))
+    return FileFaults(list(map(fault_of, memory.problems)), bool(memory.body_start))

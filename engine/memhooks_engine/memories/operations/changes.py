@@ -18,12 +18,14 @@ def create(
     project: Sequence[str] = (),
     tags: Sequence[str] = (),
 ) -> Change:
+    """Prepare a new memory."""
     builder = StoreBuilder(store)
     steps.create(builder, title, namespace, body, project, tags)
     return builder.build(f"Create {quoted(title)}")
 
 
 def retitle(store: Store, name: str, title: str) -> Change:
+    """Prepare the change of a memory's title."""
     builder = StoreBuilder(store)
     steps.retitle(builder, name, title)
     return builder.build(f"Retitle {name}")
@@ -42,20 +44,24 @@ def move(
 
 
 def link(store: Store, names: Collection[str], kind: str, other: str) -> Change:
+    """Prepare a relationship of type `kind` from each of `names` to `other`."""
     return _for_each(
         store, names, "Link", partial(steps.link, kind=kind, other=other), f" to {other}"
     )
 
 
 def merge(store: Store, names: Collection[str], into: str) -> Change:
+    """Prepare the merge of each of `names` into the memory `into`."""
     return _for_each(store, names, "Merge", partial(merging.merge, into=into), f" into {into}")
 
 
 def archive(store: Store, names: Collection[str]) -> Change:
+    """Prepare the move of memories into the archive."""
     return _for_each(store, names, "Archive", steps.archive)
 
 
 def restore(store: Store, names: Collection[str]) -> Change:
+    """Prepare the move of memories out of the archive."""
     return _for_each(store, names, "Restore", steps.restore)
 
 

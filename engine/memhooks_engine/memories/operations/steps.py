@@ -50,6 +50,7 @@ def create(
     project: Sequence[str],
     tags: Sequence[str],
 ) -> None:
+    """Add a new memory, with a new id."""
     title = _checked_title(title)
     namespace = places.checked_namespace(namespace)
     identifier = str(uuid.uuid4())
@@ -158,6 +159,7 @@ def set_value(builder: StoreBuilder, name: str, path: KeyPath, value: Value) -> 
 
 
 def retype_link(builder: StoreBuilder, name: str, kind: str, target: str, new_kind: str) -> None:
+    """Change the type of a memory's relationship to `target`."""
     document = document_of(builder.text(name))
     wanted = (kind, target)
     edges = (e for e in read_body(document.text, document.body_start).edges if e.relation == wanted)
@@ -191,6 +193,7 @@ def remove_code_ref(builder: StoreBuilder, name: str, ref: CodeRef) -> None:
 
 
 def archive(builder: StoreBuilder, name: str) -> None:
+    """Move a memory into the archive, keeping its folders."""
     top = builder.store.top
     place = builder.place(name)
     if places.is_archived(name):

@@ -44,6 +44,7 @@ class Body(NamedTuple):
 
 
 def read_body(text: str, start: int) -> Body:
+    """Find the wiki links and the Relationships section of the body that begins at `start`."""
     if text.find("[[", start) < 0 and text.find("Relationships", start) < 0:
         return Body(start, [], None, [])
     first = _past_plain_blocks(text, start)

@@ -91,6 +91,7 @@ def moment_of(node: Node | None) -> datetime | None:
 
 
 def schema(document: Document, mappings: Mappings) -> Iterator[Found]:
+    """Check the required fields and the values of the frontmatter."""
     top = mappings[()]
     values = {key: value_in(top, key) for key in mif.REQUIRED}
     for key, value in values.items():
@@ -131,6 +132,7 @@ def _misread(document: Document, title: Node) -> str:
 
 
 def nested_mappings(top: Entries) -> Mappings:
+    """The entries of each mapping that MIF knows, by its path of keys."""
     mappings: Mappings = {}
     for path in mif.RENAMED:
         mappings[path] = entries_of(node_in(mappings[path[:-1]], path[-1])) if path else top
@@ -199,6 +201,7 @@ def code_refs(top: Entries, repository: str | None, seen: list[CodeFileState]) -
 
 
 def citations(top: Entries) -> Iterator[Found]:
+    """Check the `citations` list."""
     listed = node_in(top, "citations")
     if is_other_than_list(listed):
         yield _bad("MM036", "citations", top, "citations")
@@ -246,6 +249,7 @@ def relationships(top: Entries) -> Iterator[Relationship]:
 
 
 def links(declared: list[Relationship], body: Body) -> Iterator[Found]:
+    """Check the body's links, and that they agree with the declared relationships."""
     for link in body.wiki_links:
         if _HEX.fullmatch(link.target) and not mif.is_uuid(link.target):
             yield "MM024", "body", link.start, (link.target,)

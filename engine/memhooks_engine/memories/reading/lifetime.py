@@ -34,6 +34,7 @@ class Lifetime(NamedTuple):
 
 
 def lifetime_of(top: Entries) -> Lifetime:
+    """Read a memory's dates and decay settings from its frontmatter."""
     mappings = checks.nested_mappings(top)
     temporal = mappings["temporal",]
     decay = mappings["temporal", "decay"]

@@ -21,7 +21,7 @@ class NoStore(EngineError):
 
 
 def default_store() -> str:
-    """The folder of the user's own store, which may not exist."""
+    """The store that mnemonic would use: from MNEMONIC_ROOT, its config file, or its default."""
     configured = os.environ.get("MNEMONIC_ROOT")
     if not configured:
         config = os.path.expanduser("~/.config/mnemonic/config.json")

@@ -40,7 +40,7 @@ class BodyLink(NamedTuple):
     label_span: tuple[int, int]  # empty if it shows no text of its own
 
     def is_embedded(self, text: str) -> bool:
-        """As in `![[x]]`, which shows a picture or another note."""
+        """Whether the link is an embed, as in `![[x]]`, which shows a picture or another note."""
         return self.form == "wiki" and text.endswith("!", 0, self.start)
 
 

@@ -108,7 +108,7 @@ def read_memory(
     groups: Container[str] = GROUPS,
     brief: bool = False,
 ) -> Memory:
-    """As `load_memory`, for a text that is at hand."""
+    """Parse and check a memory's text. `load_memory` does so for a file."""
     try:
         document = parse_document(text)
         if not document.root.keys:

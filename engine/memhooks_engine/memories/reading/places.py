@@ -36,6 +36,7 @@ def archived(name: str, now: datetime) -> str:
 
 
 def unarchived(name: str) -> str:
+    """The name that an archived memory has once it is restored."""
     return _IN_ARCHIVE.sub("", name, count=1)
 
 

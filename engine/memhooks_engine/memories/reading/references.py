@@ -30,6 +30,7 @@ class Reference(NamedTuple):
 
 
 def references_in(document: Document) -> list[Reference]:
+    """List all that a memory refers to, in its frontmatter and its body."""
     text = document.text
     top = checks.entries_of(document.root)
     declared = [
@@ -56,6 +57,7 @@ def _in_properties(top: checks.Entries) -> Iterator[Reference]:
 
 
 def references_in_body(text: str, start: int) -> list[Reference]:
+    """List the links of the body that begins at `start`."""
     kinds = {edge.link.start: edge.type for edge in read_body(text, start).edges}
     return [
         Reference(
@@ -70,6 +72,8 @@ def references_in_body(text: str, start: int) -> list[Reference]:
 
 
 class DeadLink(NamedTuple):
+    """A link whose target does not exist."""
+
     target: str  # bare
     line: int
     is_wiki: bool

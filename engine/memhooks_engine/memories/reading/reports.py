@@ -50,6 +50,7 @@ def _of(memory: Memory, severity: str) -> list[Violation]:
 
 
 def summary(results: Sequence[Memory]) -> dict[str, int]:
+    """Count the files, errors and warnings of a validation."""
     faulty = [memory for memory in results if memory.problems]
     return {
         "total": len(results),
@@ -60,6 +61,8 @@ def summary(results: Sequence[Memory]) -> dict[str, int]:
 
 
 def as_json(results: Sequence[Memory], now: datetime) -> Fields:
+    """The report of `mnemonic-validate` as JSON data."""
+
     def findings(memory: Memory, severity: str) -> list[Fields]:
         return [
             {
@@ -90,6 +93,8 @@ def _stamp(now: datetime) -> str:
 
 
 def as_markdown(results: Sequence[Memory], now: datetime) -> Iterator[str]:
+    """The lines of the Markdown report of `mnemonic-validate`."""
+
     def line(problem: Violation) -> str:
         place = f" (line {problem.line})" if problem.line else ""
         field = _escaped(problem.field) if problem.code == "MM030" else problem.field

@@ -13,6 +13,8 @@ DEAD_LINK = "MM206"  # the audit's, which also reads prose
 
 
 class Requirement(NamedTuple):
+    """One check of the validator, with the template of its message."""
+
     group: str
     severity: Severity
     condition: str
@@ -73,6 +75,8 @@ RULES = {
 
 
 class Violation(NamedTuple):
+    """A requirement that a memory fails, and where."""
+
     code: str
     field: str
     values: tuple[str, ...] = ()
@@ -94,7 +98,7 @@ class Violation(NamedTuple):
         return f"{message} (in the staged copy; stage the file again)" if self.staged else message
 
     def summary(self) -> str:
-        """For the screen, where mnemonic's lead-in would only repeat the cause."""
+        """The message for the screen, without mnemonic's lead-in, which only repeats the cause."""
         return self.values[0] if self.code == "MM000" else f"{self.field}: {self.message()}"
 
     def diagnostic(self, path: str) -> Diagnostic:

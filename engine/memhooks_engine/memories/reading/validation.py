@@ -4,12 +4,13 @@ import functools
 import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from memhooks_engine.core import cache_switch, git
+from memhooks_engine.core import git
 from memhooks_engine.core.cache.per_file import Cache
 from memhooks_engine.core.files import folders, roots
 from memhooks_engine.core.files.reading import Unreadable
 from memhooks_engine.core.git import ChangedFile
 from memhooks_engine.core.parallel import parallel_map
+from memhooks_engine.core.settings import cache_is_off
 from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.checks import CodeFileState, code_file_state
 from memhooks_engine.memories.reading.locations import default_store, walk_store
@@ -109,7 +110,7 @@ def validate_files(
     """Check each file by itself. `lazily` is for a caller that may stop early; it has no cache."""
     repository = roots.git_root(os.getcwd())
     results: Iterable[_Checked]
-    if lazily or cache_switch.is_off() or len(files) < _WORTH_CACHING:
+    if lazily or cache_is_off() or len(files) < _WORTH_CACHING:
         results = parallel_map(lambda path: _check(path, repository, groups), files)
     else:
         results = _cached(files, repository, groups)

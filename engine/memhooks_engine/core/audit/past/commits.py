@@ -19,6 +19,8 @@ _CACHE_SECTION = "commits"
 
 
 class Commit(NamedTuple):
+    """A commit, as a finding names it."""
+
     id: str
     parent: str
     date: str

@@ -177,7 +177,7 @@ def _lost_in(hunks: list[_Hunk]) -> Losses:
 
 
 def in_code(root: str, names: Collection[str], sparse: bool) -> set[str]:
-    """Those of `names` that some file other than prose holds, whether or not it is checked out."""
+    """Select the `names` that occur in a file other than prose, checked out or not."""
     plain = "-h", "--no-line-number", "--no-column", "--no-color", "--no-recurse-submodules"
     command = "grep", *plain, "-I", "-o", "-w", "-E", "-f", "-"
     pattern = "|".join(sorted(names, key=len, reverse=True)).encode()

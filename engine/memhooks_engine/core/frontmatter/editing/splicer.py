@@ -82,6 +82,7 @@ class Splicer:
         return self._lines(lines, 0)
 
     def _addition_lines(self, additions: list[Addition], style: str = "") -> list[str]:
+        """The lines of new entries in block style, not yet indented."""
         lines: list[str] = []
         for new in additions:
             if new.lines:
@@ -102,6 +103,7 @@ class Splicer:
         return lines
 
     def _block_entries(self, node: Collection, draft: Draft, inner: list[Splice]) -> list[Splice]:
+        """Add to `inner` the splices that add and remove entries of a block list or mapping."""
         document, text = self.document, self.text
         head = positions.entry_of(document, node, 0).head if node.values else node.start
         indent = positions.column(text, head)
@@ -130,6 +132,7 @@ class Splicer:
         return splices
 
     def _value(self, parent: Collection, index: int, draft: Draft) -> list[Splice]:
+        """The splices that change one entry's value: within it if possible, or else as a whole."""
         node = parent.values[index]
         if not draft.replaced and isinstance(node, Collection) and self._is_editable(node):
             emptied = len(draft.removed) == len(node.values) and not draft.added
@@ -141,6 +144,7 @@ class Splicer:
         return self._replace_inline(parent, index, draft, value)
 
     def _is_editable(self, node: Collection) -> bool:
+        """Whether entries can be spliced into a collection, so that it need not be written anew."""
         if node in self.document.aliases:
             return False
         if not node.values:  # `[]` is the only way to be empty, so it says nothing about style.
@@ -150,6 +154,7 @@ class Splicer:
     def _replace_block(
         self, parent: Collection, index: int, node: Collection, draft: Draft, value: Value
     ) -> list[Splice]:
+        """Replace a block collection with a value on its key's line. Others' comments stay."""
         document, text = self.document, self.text
         first = positions.entry_of(document, node, 0)
         indent = positions.column(text, first.head)
@@ -170,6 +175,7 @@ class Splicer:
     def _replace_inline(
         self, parent: Collection, index: int, draft: Draft, value: Value
     ) -> list[Splice]:
+        """Replace a scalar, an alias or a flow collection, with a block below it if need be."""
         document, text, node = self.document, self.text, parent.values[index]
         style = node.style if isinstance(node, Scalar) else ""
         if style in ("|", ">") and isinstance(node, Scalar) and node not in document.aliases:
@@ -214,7 +220,7 @@ class Splicer:
     def _replace_block_scalar(
         self, parent: Collection, index: int, node: Scalar, value: Value
     ) -> list[Splice]:
-        """Keep the `|` or `>` form where it can hold the value, and the header's comment always."""
+        """Replace a `|` or `>` scalar, in that form if it can hold the value. Comments stay."""
         text = self.text
         header = _BLOCK_HEADER.match(text, node.start)
         content = next_line(text, node.start)
@@ -241,6 +247,7 @@ class Splicer:
 
 
 def _suits_block(value: str, style: str) -> bool:
+    """Whether a `|` or `>` scalar can hold `value` exactly."""
     lines = value.removesuffix("\n").split("\n")
     return bool(
         lines[0][:1].strip()

@@ -74,7 +74,7 @@ class Mapping(Collection):
         return {key.text: value.to_value() for key, value in self.pairs()}
 
     def pairs(self) -> Iterator[tuple[Scalar, Node]]:
-        return zip(self.keys, self.values)  # noqa: B905  (a keyword doubles its time)
+        return zip(self.keys, self.values, strict=False)
 
     def index(self, name: str) -> int | None:
         """Where `name` is. Of repeated keys the last counts."""
@@ -88,8 +88,8 @@ class Mapping(Collection):
         return None if index is None else self.values[index]
 
 
-def empty_mapping(start: int, end: int, flow: bool = False, tag: str | None = None) -> Mapping:
-    mapping = Mapping(start, end, flow, tag)
+def empty_mapping(start: int, end: int) -> Mapping:
+    mapping = Mapping(start, end, flow=False)
     mapping.keys = []
     return mapping
 

@@ -69,6 +69,8 @@ class NotAMapping(YamlError):
 
 
 class Parsed(NamedTuple):
+    """The nodes of one YAML text."""
+
     root: Node | None
     aliases: dict[Node, Node]  # each alias, and the anchored node that it repeats
 
@@ -89,7 +91,8 @@ def parse_yaml(text: str, base: int = 0) -> Parsed:
 
 
 def _parse(text: str, base: int) -> Parsed:
-    # Masks would alter a tag, so text with one gets them only once it has been rejected.
+    """Parse the text as it is and, if libyaml rejects it, again with `?` and `:` masked."""
+    # Text that is likely to be rejected is masked at once, unless masks could alter a tag in it.
     has_marks = "?" in text and ("?," in text or "?]" in text or "?}" in text)
     if (has_marks or _USUAL_COLON in text) and "!" not in text and _can_mask(text):
         with contextlib.suppress(MarkedYAMLError):
@@ -104,6 +107,7 @@ def _parse(text: str, base: int) -> Parsed:
 
 
 def _can_mask(text: str) -> bool:
+    """Whether the stand-in characters are absent from the text, also as escapes."""
     return (text.isascii() and "\\" not in text) or not _MASKS_IN_USE.search(text)
 
 
@@ -143,6 +147,7 @@ def _explained(error: MarkedYAMLError, text: str, base: int) -> YamlError:
 
 
 def _signed_text(text: str, offset: int, context: Any) -> re.Match[str] | None:
+    """The line at the fault, if its value starts with a character that is special in YAML."""
     for place in (offset, context.index if context else offset):
         line = value_on_line(text, place)
         if line and line[1].strip() and line.start(2) <= place and starts_with_sign(line[2]):
@@ -268,6 +273,7 @@ class _Builder:
         return YamlError(problem, key.start)
 
     def _expand(self, event: Any, depth: int) -> Node:
+        """The node of an alias: a copy of its anchor's. Raises past the limits on expansion."""
         start = event.start_mark.index + self.base
         target = self.anchors.get(event.anchor)
         if target is None:
@@ -319,6 +325,7 @@ def parse_value(text: str) -> Value:
 
 
 def first_repeated_key(node: Node) -> Scalar | None:
+    """Find the first key that a mapping has twice, at any depth."""
     if isinstance(node, Mapping):
         seen = set()
         for key in node.keys:

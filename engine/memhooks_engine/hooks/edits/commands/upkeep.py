@@ -4,6 +4,7 @@ An anchor is a resource that names a file. It is dead if that file is gone, and 
 or its folder was renamed.
 """
 
+import os
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
@@ -121,7 +122,7 @@ def _find_file(source: HookSource, folder: str, name: str, candidates: Iterator[
     checks = []
     try:
         for candidate in candidates:
-            path = folders.joined(root, candidate)
+            path = os.path.join(root, candidate)
             on_disk = is_file_inside(root, candidate, folders.below(base, folder))
             if not on_disk or candidate != name:
                 checks.append(FileCheck(base, candidate, on_disk))
