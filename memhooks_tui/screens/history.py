@@ -94,8 +94,10 @@ class HistoryScreen(ProposingDialog[State]):
         self._filter.display = False
         self._changes = ChangeList("changes")
         self._changes.add_class("framed")
-        self._diff, self._effects = Page("diff"), Page("effects")
-        self._diff.border_title, self._effects.border_title = "Diff", "Effect"
+        self._diff = Page("diff")
+        self._effects = Page("effects")
+        self._diff.border_title = "Diff"
+        self._effects.border_title = "Effect"
 
     def contents(self) -> ComposeResult:
         yield self._filter
@@ -218,7 +220,8 @@ class HistoryScreen(ProposingDialog[State]):
 
     def action_cancel(self) -> None:
         if self._filter.display:
-            self._filter.value, self._filter.display = "", False
+            self._filter.value = ""
+            self._filter.display = False
             self.set_focus(self._changes)
         else:
             self.finish()

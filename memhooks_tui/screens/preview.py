@@ -63,8 +63,10 @@ class PreviewScreen(Dialog[Outcome], Generic[State]):
         self._proposal: Proposal | None = None
         self._failure: EngineError | None = None
         self._writing = self._cancelled = False
-        self._diff, self._effects = FittedPage("diff"), FittedPage("effects")
-        self._diff.border_title, self._effects.border_title = "Diff", "Effect"
+        self._diff = FittedPage("diff")
+        self._effects = FittedPage("effects")
+        self._diff.border_title = "Diff"
+        self._effects.border_title = "Effect"
 
     def contents(self) -> ComposeResult:
         yield ItemGrid(self._diff, self._effects, classes="sides")
@@ -115,7 +117,8 @@ class PreviewScreen(Dialog[Outcome], Generic[State]):
 
     async def action_write(self) -> None:
         if self._proposal and self._proposal.can_commit and not self._writing:
-            self._writing, self._cancelled = True, False
+            self._writing = True
+            self._cancelled = False
             self.complain("Writing, or waiting for a lock; Esc ends a wait", mark="…")
             await self.briefly(self._write(self._proposal))
 
@@ -126,7 +129,8 @@ class PreviewScreen(Dialog[Outcome], Generic[State]):
             finally:
                 await asyncio.to_thread(self.workspace.refresh, proposal.files_read)
         except Conflict as conflict:
-            self._failure, self._proposal = conflict, None
+            self._failure = conflict
+            self._proposal = None
             self._preparing = asyncio.ensure_future(
                 asyncio.to_thread(prepare, self.workspace, self.intent)
             )

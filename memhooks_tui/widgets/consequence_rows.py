@@ -33,7 +33,8 @@ def consequence_rows(consequences: Consequences) -> list[Row]:
 
 def _cost_rows(comparison: Comparison) -> Iterator[Row]:
     """Of the longest plan whose size changes, since that is the nearest to the cap."""
-    budget, sizes = comparison.budget, comparison.sizes.values()
+    budget = comparison.budget
+    sizes = comparison.sizes.values()
     changed = [size for size in sizes if size.before != size.after]
     if size := max(changed or sizes, key=lambda size: size.after, default=None):
         body: list[Span] = [

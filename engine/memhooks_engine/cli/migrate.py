@@ -25,7 +25,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     for name, (_, prompt, answers) in QUESTIONS.items():
         default = getattr(Decisions(), name)
         meanings = "".join(f"; {answer}: {meaning}" for answer, meaning in answers.items())
-        option, summary = f"--{name.replace('_', '-')}", f"{prompt}{meanings} (default: {default})"
+        option = f"--{name.replace('_', '-')}"
+        summary = f"{prompt}{meanings} (default: {default})"
         parser.add_argument(option, default=default, choices=answers or None, help=summary)
 
 

@@ -84,7 +84,9 @@ def _description(code: Code) -> str:
 
 def _region(item: Diagnostic) -> Fields:
     """Its end is the place after its last character."""
-    line, column, lines = item.line or 1, item.column or 1, lines_of(item.path)
+    line = item.line or 1
+    column = item.column or 1
+    lines = lines_of(item.path)
     end = line, column
     if line <= len(lines):
         last_line, _ = lines.position(last := lines.offset(line, column) + item.length - 1)

@@ -24,7 +24,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    path, found = arguments.path, list[Resolution]()
+    path = arguments.path
+    found = list[Resolution]()
     if path and os.path.isfile(path) and os.path.basename(path) not in MERGED_NAMES:
         raise UsageError(f"{path} is neither a hook nor a folder")
 

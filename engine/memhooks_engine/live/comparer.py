@@ -42,7 +42,8 @@ class Comparer:
     def links(self, texts: Set[str], by_meaning: bool) -> tuple[Links, bool]:
         """The links among `texts`, and whether they are final or still the earlier ones."""
         if self._failure:
-            failure, self._failure = self._failure, None
+            failure = self._failure
+            self._failure = None
             raise failure
         if self._is_busy:
             return self._latest, False

@@ -44,7 +44,8 @@ def dismissed_in(text: str | None) -> set[FindingKey]:
 
 def dismiss(root: str, keys: Iterable[FindingKey]) -> Change:
     """Prepare the change that adds `keys` to the dismissals file."""
-    before, new = read_text(folders.absolute(root, DISMISSALS)), sorted(set(keys) - dismissed(root))
+    before = read_text(folders.absolute(root, DISMISSALS))
+    new = sorted(set(keys) - dismissed(root))
     text = before or _HEADER
     lines = [*([] if text.endswith("\n") else [""]), *map(to_json, new)]
     after = text + "".join(line + newline_of(text) for line in lines)

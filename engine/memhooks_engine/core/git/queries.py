@@ -77,7 +77,8 @@ def changes(folder: str, pathspec: str, untracked: bool = True) -> list[ChangedF
             path = os.path.normpath(os.path.join(top, name))
             on_disk[path] = os.path.lexists(path)
             if kind == "1":
-                in_index, in_tree = fields[0][0], fields[0][1]
+                in_index = fields[0][0]
+                in_tree = fields[0][1]
                 if in_index not in ".D" and (in_tree != "." or not on_disk[path]):
                     staged[path] = fields[-1]
     contents = blobs(top, list(staged.values()), MAX_FILE_BYTES) if staged else {}

@@ -135,7 +135,9 @@ class _Weaver:
     """Writes merged collections, and counts the comments so that none is written too often."""
 
     def __init__(self, base: list[str], ours: list[str], theirs: list[str]) -> None:
-        old, left, right = Counter(base), Counter(ours), Counter(theirs)
+        old = Counter(base)
+        left = Counter(ours)
+        right = Counter(theirs)
         self._allowed = (left + right - old) | left | right
 
     def once(self, lines: str) -> str:
@@ -159,7 +161,8 @@ class _Weaver:
             if part.value is ABSENT:
                 pieces += [self._left_by(base, side, column) for side in (ours, theirs) if side]
                 continue
-            left, right = ours or theirs, theirs or ours
+            left = ours or theirs
+            right = theirs or ours
             assert left and right
             above = (each.above(column) if each else "" for each in (base, left, right))
             pieces.append(self.once(merge_line_sets(*above)))
@@ -224,7 +227,8 @@ class _Weaver:
 
 def _respelled(base: _Entry | None, kept: _Entry, other: _Entry, value: Value, column: int) -> str:
     """The lines of `kept`, made to hold `value`, with the new comments of `other`."""
-    text, present = kept.own(column), kept.comments()
+    text = kept.own(column)
+    present = kept.comments()
     if not same(kept.node.to_value(), value):
         document = parse_document(f"---\nentry:\n{kept.own(2)}end:\n---\n")
         holder = document.root.values[0]

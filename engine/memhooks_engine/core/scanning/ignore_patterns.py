@@ -9,7 +9,9 @@ from memhooks_engine.core.files.reading import encode
 
 # pathspec lets a pattern match all that lies below its match, which gets negation wrong.
 # Ending both pattern and path in a marker that no name can hold makes the match exact.
-_FOLDER_MARK, _FILE_MARK, _EITHER_MARK = "/\0d", "/\0f", "/\0?"
+_FOLDER_MARK = "/\0d"
+_FILE_MARK = "/\0f"
+_EITHER_MARK = "/\0?"
 _TRAILING_SPACES = re.compile(r"(?<!\\) +$")
 # Patterns are bytes, so a character above 255 can stand in for a bracket while pathspec reads one.
 _STAND_IN = "\u0100"
@@ -88,7 +90,8 @@ class PatternFile:
 
     def verdict(self, path: str, name: str, is_folder: bool) -> bool | None:
         """Whether the last pattern that matches ignores it; None if none matches."""
-        name, path = _bytewise(name), _bytewise(path[self._prefix :]).replace(os.sep, "/")
+        name = _bytewise(name)
+        path = _bytewise(path[self._prefix :]).replace(os.sep, "/")
         last, whole = (name.lower(), path.lower()) if self._any_case else (name, path)
         if (
             last in self._names

@@ -31,7 +31,8 @@ def grant(descriptor: int, access: Access) -> None:
         with contextlib.suppress(OSError):
             os.fchown(descriptor, owner, group)
     if sys.platform == "linux" and access.attributes is not None:
-        wanted, inherited = dict(access.attributes), _attributes(descriptor)
+        wanted = dict(access.attributes)
+        inherited = _attributes(descriptor)
         if _ACL in inherited and _ACL not in wanted:
             os.removexattr(descriptor, _ACL)
         # The ACL goes last: it may take away the right to set the others.

@@ -118,7 +118,8 @@ def placed_cues(source: HookSource, refs: Sequence[Ref]) -> list[Placed]:
     """Find the cues that `refs` name. One in a hook with errors is refused."""
     cues = []
     for ref in refs:
-        item, hook = ref.find(source), source.hook(ref.folder)
+        item = ref.find(source)
+        hook = source.hook(ref.folder)
         assert hook
         if hook.errors:  # Merging goes by the well-formed fields, and would drop the rest.
             raise EditError(

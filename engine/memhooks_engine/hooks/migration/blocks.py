@@ -68,7 +68,8 @@ def _read_block(
             else:
                 kept = text[offset:end]
         elif comment := _HTML_COMMENT.match(text, offset, limit):
-            kept, end = comment[0], comment.end()
+            kept = comment[0]
+            end = comment.end()
         elif has_notes and not array and (bullet := _BULLET.match(text, offset, limit)):
             found.notes.append({"query": " ".join(map(trim, trim(bullet[1]).split("\n")))})
             end = bullet.end()

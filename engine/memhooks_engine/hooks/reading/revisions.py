@@ -56,7 +56,8 @@ class Revision(HookSource):
 
     def read(self, twin: HookSource | None = None) -> "Revision":
         """Load the texts. Those that `twin` has too are shared with it, which spares Git."""
-        self._twin, wanted = twin, {}
+        self._twin = twin
+        wanted = {}
         for folder, blob in self._blobs.items():
             text = twin.text(folder) if twin else None
             if text is not None and git.is_blob_of(blob, encode(text)):

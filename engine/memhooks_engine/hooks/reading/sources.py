@@ -199,13 +199,15 @@ class WorkingTree(HookSource):
         vars(self).pop("ignore_rules", None)
 
     def _note_problems(self, visit: Visit) -> None:
-        folder, failure = visit.folder, visit.failure
+        folder = visit.folder
+        failure = visit.failure
         for file in visit.lookalikes:
             name = folders.child(folder, file)
             if problem := misnamed_hook(folders.absolute(self.root, name)):
                 self.misnamed = self.misnamed | {name: problem}
         if failure:
-            path, message = folders.absolute(self.root, folder), "the folder cannot be scanned"
+            path = folders.absolute(self.root, folder)
+            message = "the folder cannot be scanned"
             self.unscanned |= {folder: diagnostic("MH030", f"{message}: {failure}", path)}
 
     def text(self, folder: str) -> str | None:
@@ -237,7 +239,8 @@ class WorkingTree(HookSource):
     def snapshot(self) -> WorkingTree:
         """A copy that later reloads leave alone, so that a change sees one state throughout."""
         twin = copy.copy(self)
-        twin._hooks, twin._listed = self._hooks.copy(), self._listed.copy()
+        twin._hooks = self._hooks.copy()
+        twin._listed = self._listed.copy()
         twin._forget_index()  # No scan follows `git add`.
         twin.ignored = {f for f in self.ignored if not twin.tracked.tracks(self.path(f))}
         return twin

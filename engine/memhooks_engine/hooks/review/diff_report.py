@@ -184,7 +184,8 @@ def _size_lines(cause: Cause, diff: Comparison, quote: Quote) -> Iterator[str]:
 
 def as_json(report: DiffReport) -> Fields:
     """Everything, whatever `report.details` says."""
-    diff, summary = report.diff, report.summary
+    diff = report.diff
+    summary = report.summary
     return {
         "differs": bool(diff.causes),
         "note": report.note.words() if report.note else None,

@@ -96,7 +96,8 @@ def _topics(diff: Comparison, cause: Cause, cues: CueEntries) -> Iterator[tuple[
     starts_cutting = new is not None and not new.inherits and (old is None or old.inherits)
     for effect in _merge_equal(cause.effects):
         difference = effect.difference
-        verb, noun = difference.verb, difference.noun
+        verb = difference.verb
+        noun = difference.noun
         is_lost_setting = verb == "lost" and noun in ("setting", "backend")
         if difference.is_of_budget:
             topic = _budget_topic(effect, cues)
@@ -148,13 +149,21 @@ def _separate_entry(diff: Comparison, effect: Effect) -> Entry:
         return _setting_entry(diff, effect)
     kind: Kind
     if difference.noun == _EXCLUSION:
-        kind, title, text = "exclusion", "lost exclusion", difference.text
+        kind = "exclusion"
+        title = "lost exclusion"
+        text = difference.text
     elif difference.verb == "mended":
-        kind, title, text = "mended", "the plan works again", ""
+        kind = "mended"
+        title = "the plan works again"
+        text = ""
     elif difference.detail:  # It names the new error.
-        kind, title, text = "broken", f"broken plan: {difference.text}", ""
+        kind = "broken"
+        title = f"broken plan: {difference.text}"
+        text = ""
     else:
-        kind, title, text = "other", "was broken already", listed(effect.folders, limit=_NAMED)
+        kind = "other"
+        title = "was broken already"
+        text = listed(effect.folders, limit=_NAMED)
     sign = SIGNS[difference.verb]
     return Entry(kind, sign, effect.cause, title, text, difference.detail, [effect])
 

@@ -39,7 +39,8 @@ class Vocabulary:
         self, used: Mapping[str, Counter[str]], root: str = "", files: Sequence[str] = ()
     ) -> None:
         """`used` counts the values of each kind, such as "role". `files` lie below `root`."""
-        self._root, self._files = root, files
+        self._root = root
+        self._files = files
         self._values = {"file": files}
         for kind, customary in (dict.fromkeys(used, ()) | _CUSTOMARY).items():
             counts = used.get(kind, Counter())

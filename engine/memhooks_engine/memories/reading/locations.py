@@ -58,7 +58,8 @@ def find_store(start: str, named: str = "", option: str = "--memories DIR") -> s
 
 def journal_root(folder: str) -> str:
     """The root whose history holds changes to the memories in `folder`."""
-    folder, store = os.path.realpath(folder), os.path.realpath(default_store())
+    folder = os.path.realpath(folder)
+    store = os.path.realpath(default_store())
     return locate(store if folders.relative(store, folder) else folder).root
 
 

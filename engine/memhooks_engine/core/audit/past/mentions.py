@@ -30,7 +30,8 @@ def mentions(text: str) -> Iterator[Mention]:
         return
     text = _URL.sub(" ", text)
     for token in _TOKEN.finditer(text):
-        name, start = token[0].rstrip(".-"), token.start()
+        name = token[0].rstrip(".-")
+        start = token.start()
         end = start + len(name)
         is_code = text[end : end + 1] == "`" or text[end : end + 2] == "()"
         is_folder = _A_FOLDER.match(text, end) and text[:start][-5:].rstrip("` ").endswith("the")

@@ -39,7 +39,8 @@ class _NearbyComments(NamedTuple):
 
 def _nearby_comments(document: Document, parent: Collection, index: int) -> _NearbyComments:
     """The comments that touch an entry, by where they stand."""
-    text, entry = document.text, positions.entry_of(document, parent, index)
+    text = document.text
+    entry = positions.entry_of(document, parent, index)
     key = parent.keys[index : index + 1] if isinstance(parent, Mapping) else []
     shares_line = parent.flow and not positions.is_alone_on_lines(text, entry)
     span = (entry.head, entry.value.end) if shares_line else positions.own_lines(text, entry)
@@ -66,7 +67,8 @@ def own_comments(
 
     `or_shared` adds a reason given above it, which may hold for the next entries as well.
     """
-    text, value = document.text, parent.values[index]
+    text = document.text
+    value = parent.values[index]
     above, within, below = _nearby_comments(document, parent, index)
     if above and (
         any(_is_commented_out(comment.text, parent) for comment in above)
@@ -153,7 +155,8 @@ def _mentions_key(key: str, comments: list[Comment]) -> bool:
 
 def _has_follower(document: Document, parent: Collection, index: int) -> bool:
     """Whether another entry, live or commented out, comes before the next remark."""
-    text, is_last = document.text, index + 1 == len(parent.values)
+    text = document.text
+    is_last = index + 1 == len(parent.values)
     start = positions.own_lines(text, positions.entry_of(document, parent, index))[1]
     gap = positions.SKIPPED_LINES.match(text, start)
     assert gap

@@ -176,7 +176,8 @@ def restored_ends(document: Document, node: Node, wanted: Value) -> Iterator[Spl
 
 
 def _restored_end(document: Document, node: Scalar, wanted: str) -> Splice:
-    text, fence = document.text, document.yaml_end
+    text = document.text
+    fence = document.yaml_end
     header = _HEADER.search(text, node.start, node.end)
     assert header
     if not wanted.endswith("\n"):

@@ -90,7 +90,8 @@ def _removal(document: Document, draft: Draft, index: int) -> list[Splice]:
     """The splices that remove an entry and its comma, but keep others' comments."""
     node = draft.node
     assert isinstance(node, Collection)
-    text, entry = document.text, positions.entry_of(document, node, index)
+    text = document.text
+    entry = positions.entry_of(document, node, index)
     comma = _COMMA.match(text, entry.value.end)
     comments = positions.texts(comments_left(document, draft, index))
     if positions.is_alone_on_lines(text, entry):

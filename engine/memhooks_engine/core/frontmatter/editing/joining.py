@@ -52,12 +52,14 @@ def _joined(first: Document, second: Document) -> Document:
 
 def _overlap(first: Document, second: Document, path: KeyPath) -> Iterator[Operation]:
     """For the keys that both have: additions to the first block, and removals from the second."""
-    upper, lower = node_at(first, path), node_at(second, path)
+    upper = node_at(first, path)
+    lower = node_at(second, path)
     assert isinstance(upper, Mapping) and isinstance(lower, Mapping)
     if len({key.text for key in lower.keys}) < len(lower.keys):
         raise EngineError("a key is given twice")
     for key, new in lower.pairs():
-        inner, old = (*path, key.text), upper.get(key.text)
+        inner = (*path, key.text)
+        old = upper.get(key.text)
         if old is None:
             if path:  # A top-level key comes along with the rest of its block.
                 yield from relocate(second, inner, inner)

@@ -37,11 +37,13 @@ def path_at(document: Document, offset: int) -> KeyPath:
     path: KeyPath = ()
     node: Node | None = document.root
     while isinstance(node, Collection) and node not in document.aliases:
-        parent, node = node, None
+        parent = node
+        node = None
         for index, value in enumerate(parent.values):
             key = parent.keys[index] if isinstance(parent, Mapping) else None
             if (key or value).start <= offset <= value.end:
-                path, node = (*path, key.text if key else index), value
+                path = (*path, key.text if key else index)
+                node = value
                 break
     return path
 

@@ -104,7 +104,8 @@ class Splicer:
 
     def _block_entries(self, node: Collection, draft: Draft, inner: list[Splice]) -> list[Splice]:
         """Add to `inner` the splices that add and remove entries of a block list or mapping."""
-        document, text = self.document, self.text
+        document = self.document
+        text = self.text
         head = positions.entry_of(document, node, 0).head if node.values else node.start
         indent = positions.column(text, head)
         after_dash = not positions.starts_line(text, head)
@@ -155,7 +156,8 @@ class Splicer:
         self, parent: Collection, index: int, node: Collection, draft: Draft, value: Value
     ) -> list[Splice]:
         """Replace a block collection with a value on its key's line. Others' comments stay."""
-        document, text = self.document, self.text
+        document = self.document
+        text = self.text
         first = positions.entry_of(document, node, 0)
         indent = positions.column(text, first.head)
         splices = [
@@ -176,7 +178,9 @@ class Splicer:
         self, parent: Collection, index: int, draft: Draft, value: Value
     ) -> list[Splice]:
         """Replace a scalar, an alias or a flow collection, with a block below it if need be."""
-        document, text, node = self.document, self.text, parent.values[index]
+        document = self.document
+        text = self.text
+        node = parent.values[index]
         style = node.style if isinstance(node, Scalar) else ""
         if style in ("|", ">") and isinstance(node, Scalar) and node not in document.aliases:
             splices = self._replace_block_scalar(parent, index, node, value)

@@ -40,7 +40,9 @@ def _markers(text: str) -> Iterator[int]:
     opened: dict[int, int] = {}
     divided: dict[int, int] = {}
     for marker in _MARKER.finditer(text):
-        sign, size, offset = marker[1][0], len(marker[1]), marker.start(1)
+        sign = marker[1][0]
+        size = len(marker[1])
+        offset = marker.start(1)
         if sign == "<":
             opened[size] = offset
         elif sign == "=" and size in opened:

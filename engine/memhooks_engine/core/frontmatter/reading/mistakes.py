@@ -48,7 +48,8 @@ _SECOND = re.compile(
 
 def match_second(document: Document) -> re.Match[str] | None:
     """Match a second frontmatter block at the top of the body."""
-    text, start = document.text, document.body_start
+    text = document.text
+    start = document.body_start
     return _SECOND.match(text, start) if text.find("---", start) >= 0 else None
 
 

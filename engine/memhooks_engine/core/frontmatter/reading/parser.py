@@ -134,9 +134,11 @@ def _explained(error: MarkedYAMLError, text: str, base: int) -> YamlError:
         offset = text.rfind("\\", 0, offset + 1)
         problem = backslash_problem(text[offset : offset + 2])
     elif unclosed := _ESCAPED_END.search(text, 0, next_line(text, offset)):
-        problem, offset = backslash_problem(unclosed[1]), unclosed.start(1)
+        problem = backslash_problem(unclosed[1])
+        offset = unclosed.start(1)
     elif signed := _signed_text(text, offset, error.context_mark):
-        problem, offset = sign_problem(signed[2]), signed.start(2)
+        problem = sign_problem(signed[2])
+        offset = signed.start(2)
     elif problem == "did not find expected key" and text[offset - 1 : offset] in ("'", '"'):
         problem = "a quote inside quoted text is not escaped"
     elif problem.startswith("mapping values are not allowed"):

@@ -37,7 +37,8 @@ def _named(cue: Placed, shown: Placed) -> str:
 def _merges(context: HookContext, members: tuple[Placed, ...]) -> Iterator[Fix]:
     """The survivor stays unless asked: moving it up puts the question into many more plans."""
     best, *others = members
-    own, homes = best.hook.folder, [member.hook.folder for member in members]
+    own = best.hook.folder
+    homes = [member.hook.folder for member in members]
 
     def into(folder: str, effect: str) -> Fix:
         title = f"Merge them into {quoted(best.item.text)} in {folders.hook_name(folder)}{effect}"

@@ -60,7 +60,8 @@ def _check(
 ) -> Iterator[Finding]:
     if not (name := missing_file(context, resource)):
         return
-    file, checks = _PLACE_IN_FILE.sub("", name), (FileCheck(context.base, name, False),)
+    file = _PLACE_IN_FILE.sub("", name)
+    checks = (FileCheck(context.base, name, False),)
     message = f"the file {quoted(name)} does not exist"
     if loss := context.past.loss_of_path(file, context.scope):
         message = loss.describe(file)
@@ -86,7 +87,8 @@ def _check(
 
 def _implied_file(context: HookContext, resource: EntryValue) -> str | None:
     """A name that reads as a path may also be a page of the memory store, so it needs a sign."""
-    name, kind = name_of(resource), kind_of(resource)
+    name = name_of(resource)
+    kind = kind_of(resource)
     if not _PATH_LIKE.fullmatch(name) or kind not in (None, *_FILE_KINDS):
         return None
     in_a_folder = os.path.isdir(os.path.join(context.root, name.partition("/")[0]))

@@ -74,7 +74,8 @@ def _left_alone(context: HookContext, loss: Loss) -> Finding:
     if loss.new_name:
         home = folders.child(context.base, loss.new_name)
         message += f"moved to {quoted(home)} in {loss.commit}"
-        there, name = context.source.hook(home), folders.hook_name(home)
+        there = context.source.hook(home)
+        name = folders.hook_name(home)
         if there is None:
             edits = (home, Rewrite(hook.text)), (hook.folder, Rewrite(None))
             fixes.insert(0, Fix(f"Move the hook to {name}", edits))

@@ -28,7 +28,8 @@ def find(context: HookContext) -> Iterator[Finding]:
         if first := next(rivals, None):
             where = wording.place(first.hook, first.item.start)
             message = f"{quoted(cue.text)} says the same as {quoted(first.item.text)} at {where}"
-            fix, both = _fix(context, cue, first), [Placed(context.hook, cue), first]
+            fix = _fix(context, cue, first)
+            both = [Placed(context.hook, cue), first]
             yield context.finding(RULE, cue, cue.text, message, fix, cues=both)
 
 

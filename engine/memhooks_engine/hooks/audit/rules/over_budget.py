@@ -15,8 +15,10 @@ _NAMED = 3
 
 
 def find(context: HookContext) -> Iterator[Finding]:
-    budget, measurement = context.facts.budget, context.measurement
-    cap, total = budget.cap, measurement.total
+    budget = context.facts.budget
+    measurement = context.measurement
+    cap = budget.cap
+    total = measurement.total
     if total <= cap or total - cap <= context.inherited_length > cap:
         return  # Below a folder that is over already, only a second cause is news.
     falls = f"its {GUIDANCE} will be cut" if measurement.fallen(GUIDANCE) else "it will be trimmed"

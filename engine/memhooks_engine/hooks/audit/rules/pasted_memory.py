@@ -44,8 +44,10 @@ def find(context: HookContext) -> Iterator[Finding]:
         asks = [s for s in sentences if s.endswith(("?", "？")) or _REQUEST.match(s)]
         words = sum(len(s.split()) for s in sentences) - sum(len(s.split()) for s in asks)
         if words >= _FEWEST_WORDS and (len(sentences) - len(asks) > 1 or words >= 40):
-            question, facts = " ".join(asks), " ".join(s for s in sentences if s not in asks)
-            rewording, fix = context.rewording(cue, draft=question), None
+            question = " ".join(asks)
+            facts = " ".join(s for s in sentences if s not in asks)
+            rewording = context.rewording(cue, draft=question)
+            fix = None
             if _stands_alone(question, facts) and question not in context.plan.queries:
                 fields = as_fields(QUERIES, cue.value) | {"query": question}
                 fix = context.fix(

@@ -19,7 +19,8 @@ def find(context: HookContext) -> Iterator[Finding]:
     for cue in context.written_cues:
         if cue.text not in context.inherited.queries and is_too_vague(cue):
             message = f"{quoted(cue.text)} names nothing in particular to recall"
-            fix, deletion = context.rewording(cue), context.deletion(cue)
+            fix = context.rewording(cue)
+            deletion = context.deletion(cue)
             yield context.finding(RULE, cue, cue.text, message, fix, alternatives=[deletion])
 
 

@@ -33,7 +33,8 @@ def touched_files(tree: WorkingTree, names: list[str]) -> dict[str, list[str]]:
     touched: dict[str, list[str]] = {}
     ignore = IgnoreLookup(tree.root, tree.tracked)
     for name in names:
-        folder, path = folders.parent(name), folders.absolute(tree.root, name)
+        folder = folders.parent(name)
+        path = folders.absolute(tree.root, name)
         if tree.base(folder) == folders.ROOT:
             files = touched.setdefault(folder, [])
             if os.path.isfile(path) and not ignore.ignores(path):
