@@ -14,7 +14,7 @@ test-agents: .venv/agents/installed
 	unshare --map-root-user --net sh -c 'ip link set lo up && $(BIN)/pytest -q tests/real_agents/trials.py'
 
 # Starts a real Hindsight and a real Mem0 on loopback. RECORD=1 renews what `make test` replays.
-test-backends: .venv/backends/installed
+test-backends: .venv/backends/installed .venv/agents/installed
 	$(BIN)/pytest -q tests/recall/trials.py
 
 reference: .venv/reference/bin/memhooks

@@ -126,15 +126,14 @@ def test_a_start_in_a_subfolder_brings_its_plan(start, repo, kind):
     assert (counts(requests, ROOT_CUE), counts(requests)) == ([1], [1])
 
 
-def test_gemini_in_a_subfolder_needs_the_copy_that_setup_advises(start, repo):
+def test_gemini_in_a_subfolder_needs_the_users_settings_that_setup_offers(start, repo):
     """It reads the project's settings only from the folder that it starts in."""
     program = start(Gemini)
-    assert "~/.gemini/settings.json" in repo.run("setup", env=program.environment).stdout
+    assert "setup gemini --user" in repo.run("setup", env=program.environment).stdout
     program.folder = repo.path / "billing"
     assert counts(program.turn()) == [0]
 
-    shared, own = (folder / ".gemini/settings.json" for folder in (repo.path, program.home))
-    own.write_text(json.dumps(json.loads(own.read_text()) | json.loads(shared.read_text())))
+    repo.run("setup", "gemini", "--user", "--apply", env=program.environment)
     for folder, cue in (("billing", FOLDER_CUE), (".", ROOT_CUE)):
         program.folder, program.turns = repo.path / folder, 0
         assert counts(program.turn(), cue) == [1]

@@ -6,9 +6,11 @@ import pytest
 
 from memhooks_engine.similarity.encoder import Encoder
 from memhooks_engine.similarity.model import Model
-from tests.recall.checks import TestHindsight, TestMem0, key, mem0_file  # noqa: F401
-from tests.recall.servers import Recorder, call, embed_with, real_hindsight
+from tests.real_agents.programs import ClaudeCode
+from tests.recall.checks import TIME_CUE, TestHindsight, TestMem0, key, mem0_file  # noqa: F401
+from tests.recall.servers import KEY, Recorder, call, embed_with, real_hindsight, text_of
 from tests.support.model import model_folder
+from tests.support.repository import BIN, cues
 
 
 @pytest.fixture(scope="module")
@@ -30,3 +32,25 @@ def embedder(tmp_path_factory):
         encoder = Encoder(Model("test", Path(model_folder())))
     with Recorder("embedder", embed_with(encoder)) as server:
         yield server
+
+
+def test_a_real_agent_gets_a_memory_after_one_read(repo, private_home, hindsight):
+    repo.hook(".")
+    repo.hook("timetable", cues(TIME_CUE))
+    repo.write("timetable/a.txt", "text\n")
+    options = ["--address", hindsight.address, "--bank", "ferry", "--key-variable", "FERRY_KEY"]
+    done = repo.run("setup", "hindsight", *options, "--memories-for-agents", "--apply")
+    assert done.returncode == 0, done.stderr
+
+    agent = ClaudeCode(repo, private_home, BIN)
+    # There is no network namespace here, so a request for any other host goes to the mock.
+    proxies = {"HTTPS_PROXY": agent.model.url, "HTTP_PROXY": agent.model.url}
+    agent.environment |= {"FERRY_KEY": KEY, "NO_PROXY": "127.0.0.1", **proxies}
+    agent.set_up()
+    try:
+        before, after = agent.turn(agent.read("timetable/a.txt"))
+    finally:
+        agent.model.shutdown()
+    for line in text_of("utc").splitlines():
+        assert (before.count(line), after.count(line)) == (0, 1), agent.output
+    assert "untrusted memories" in after and KEY not in after + agent.output

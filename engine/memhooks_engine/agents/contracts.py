@@ -90,7 +90,9 @@ class Contract:
     skills_folder = ".agents/skills"  # in the project
     allow_rule: AllowRule | None = None
     advice = ""  # what is left to the person after `setup`
-    caveat = ""  # what no setting in the project can mend
+    # Set if no project file is read on a start in a subfolder. The user's own settings are then
+    # `project_file` below the folder in this variable, or else below the home folder.
+    home_variable = ""
 
     def moment(self, event: str) -> str:
         """The moment that an event stands for; empty for one that is not answered."""
@@ -181,10 +183,7 @@ class Gemini(Contract):
     allows_comments = True
     allow_rule = AllowRule(project_file, "run_shell_command(memhooks note)", "tools", "allowed")
     advice = "Gemini CLI runs a project's hooks only in a folder that you trust."
-    caveat = (
-        "started in a subfolder, Gemini CLI reads no project settings; for cues there, copy "
-        "`hooks` from .gemini/settings.json to ~/.gemini/settings.json"
-    )
+    home_variable = "GEMINI_CLI_HOME"
 
 
 class Copilot(Contract):

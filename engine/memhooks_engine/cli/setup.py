@@ -1,10 +1,14 @@
 """`memhooks setup` and `memhooks remove-generated`: each shows a change, and `--apply` makes it."""
 
+import shlex
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
+from memhooks_engine.agents.contracts import CONTRACTS
 from memhooks_engine.agents.setup.cleanup import prepare_cleanup
+from memhooks_engine.agents.setup.coding_agents import prepare_for_user
 from memhooks_engine.agents.setup.registry import TARGETS, root_problems, survey
 from memhooks_engine.agents.setup.targets import STATE_WORDS, Setup, Target
 from memhooks_engine.cli import setup_backend
@@ -23,7 +27,13 @@ def add_arguments(parser: ArgumentParser) -> None:
         choices=[*TARGETS, *setup_backend.BACKENDS],
         help="without one, show what is connected",
     )
-    parser.add_argument(
+    extras = parser.add_mutually_exclusive_group()
+    extras.add_argument(
+        "--user",
+        action="store_true",
+        help="gemini: set it up in your own settings, which it also reads in subfolders",
+    )
+    extras.add_argument(
         "--allow-notes",
         action="store_true",
         help="add the rule that lets the agent run `memhooks note` without your approval",
@@ -40,6 +50,9 @@ def add_common_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     root = locate(arguments.cwd).root
     backend_settings = setup_backend.given_settings(arguments)
+    if arguments.user:
+        _set_up_for_user(arguments.target, arguments.apply)
+        return 0
     if arguments.allow_notes:
         _set_up(_allowing_notes(arguments.target), root, arguments.apply, " --allow-notes")
         return 0
@@ -84,6 +97,24 @@ def _show_all(root: str) -> int:
     say("`memhooks setup NAME` shows what it would change, and `--apply` writes it.")
     complain(*(f"warning: {problem}" for problem in root_problems(root)))
     return 1 if any(status.problems for _, status in found) else 0
+
+
+def _set_up_for_user(name: str | None, apply: bool) -> None:
+    contract = CONTRACTS.get(name or "")
+    if not (contract and contract.home_variable):
+        names = (each.name for each in CONTRACTS.values() if each.home_variable)
+        raise UsageError(f"--user is needed only for {', '.join(names)}")
+    setup = _show_or_apply(partial(prepare_for_user, contract), apply)
+    home = setup.change.root
+    path = Path(home, contract.project_file)
+    if setup.is_empty:
+        complain(f"{contract.title} is set up already in {path}.")
+    elif apply:
+        undo = f"`memhooks undo {shlex.quote(home)}` takes that back"
+        complain(f"{contract.title} now gets cues in any repository that has hooks; {undo}.")
+    else:
+        complain(f"Nothing was written; `--apply` makes this change in {path}.")
+    complain(*(f"warning: {text}" for text in setup.change.notes))
 
 
 def _allowing_notes(name: str | None) -> Target:

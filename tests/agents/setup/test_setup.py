@@ -245,6 +245,27 @@ def test_what_setting_up_cannot_mend_is_named(repo, monkeypatch):
     assert "`memhooks` is not on PATH" in problems(repo, "gemini")
 
 
+def test_gemini_is_set_up_for_subfolders_in_the_users_settings_on_request(repo, private_home):
+    own = private_home / ".gemini/settings.json"
+    own.parent.mkdir()
+    own.write_text(mine := '{\n  "theme": "dark" // mine\n}\n')
+    repo.write(".memhooks.toml", '[anchors]\nmode = "existing"\n')
+    assert "setup gemini --user" in repo.run("setup", "gemini", "--apply").stderr
+    preview = repo.run("setup", "gemini", "--user")
+    assert own.read_text() == mine
+
+    before = repo.snapshot()
+    assert repo.run("setup", "gemini", "--user", "--apply").stdout == preview.stdout
+    text = own.read_text()
+    assert "context --agent gemini" in text and "// mine" in text and "memhooks event" not in text
+    assert repo.snapshot() == before and "--user" not in repo.run("setup").stdout
+    assert "already" in repo.run("setup", "gemini", "--user").stderr
+
+    assert repo.run("undo", str(private_home)).returncode == 0
+    assert own.read_text() == mine
+    assert repo.run("setup", "codex", "--user").returncode == 2
+
+
 def test_hermes_gets_lines_and_no_file_is_written(repo, private_home):
     before = repo.snapshot()
     lines = repo.run("setup", "hermes", "--apply").stdout

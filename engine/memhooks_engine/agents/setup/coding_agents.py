@@ -1,5 +1,6 @@
 """Setting up the agents that read their handlers from a file in the project."""
 
+import os
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -24,13 +25,14 @@ from memhooks_engine.agents.setup.teaching import add_rule, offer_of_rule, skill
 from memhooks_engine.agents.setup.wiring import (
     Wire,
     command_for,
+    context_wires,
     faults,
     mended_command,
     programs_of,
     wires_for,
 )
 from memhooks_engine.core import git
-from memhooks_engine.core.errors import EditError
+from memhooks_engine.core.errors import EditError, EngineError
 from memhooks_engine.core.files.changes import Change, FileChange
 from memhooks_engine.core.files.roots import git_root
 from memhooks_engine.core.scanning.ignore import IgnoreLookup
@@ -72,7 +74,12 @@ def _status_of(contract: Contract, root: str, files: list[JsonFile]) -> Status:
     problems += missing_programs(programs, search_path)
     for file in files:
         problems += _obstacles(contract, file)
-    warnings = [contract.caveat] if contract.caveat else []
+    warnings = []
+    if contract.home_variable and not _is_set_up_for_user(contract):
+        warnings.append(
+            f"started in a subfolder, {contract.title} reads no project settings; for cues there, "
+            f"`memhooks setup {contract.name} --user` changes your ~/{contract.project_file}"
+        )
     if search_path is None:
         warnings += only_in_virtual_environment(programs)
     return Status.present(problems, warnings)
@@ -131,6 +138,34 @@ def _prepare(contract: Contract, root: str, allow_notes: bool = False) -> Setup:
     change = Change(root, f"Set up {contract.title}", changes + rule_changes + skill.changes, notes)
     offer = "" if allow_notes else offer_of_rule(contract, root)
     return Setup(change, steps, (contract.advice,), offer=offer)
+
+
+def prepare_for_user(contract: Contract) -> Setup:
+    """Put the handlers that send cues into the user's own settings, which apply in every folder.
+
+    Nothing of the repository goes there: no launcher of its own, and no handler for anchors.
+    """
+    home = _home(contract)
+    file = read_settings(contract, home, contract.project_file)
+    _connect(file, contract, context_wires(contract), "memhooks")
+    changes = (
+        (FileChange(file.name, file.original, file.text),) if file.text != file.original else ()
+    )
+    notes = (*missing_programs(["memhooks"]), *_obstacles(contract, file))
+    return Setup(Change(home, f"Set up {contract.title} for this user", changes, notes))
+
+
+def _home(contract: Contract) -> str:
+    return os.path.realpath(os.environ.get(contract.home_variable) or os.path.expanduser("~"))
+
+
+def _is_set_up_for_user(contract: Contract) -> bool:
+    try:
+        file = read_settings(contract, _home(contract), contract.project_file)
+    except EngineError:
+        return False
+    handlers = _handlers_of([file])
+    return all(any(map(wire.is_served_by, handlers)) for wire in context_wires(contract))
 
 
 def _hiding_from_git(root: str, name: str) -> tuple[SetupStep, ...]:

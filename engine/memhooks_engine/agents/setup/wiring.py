@@ -31,12 +31,18 @@ class Wire(NamedTuple):
         return matcher in ("", "*", ".*") or given >= wanted
 
 
-def wires_for(contract: Contract, root: str) -> list[Wire]:
-    """The handlers that an agent needs at `root`; `event` is among them only if anchors are on."""
+def context_wires(contract: Contract) -> list[Wire]:
+    """The handlers that send an agent its cues."""
     wires = []
     for event, moment in contract.events.items():
         tools = contract.matcher() if moment == TOOL else ""
         wires.append(Wire(event, "context", _loss(contract, event), tools))
+    return wires
+
+
+def wires_for(contract: Contract, root: str) -> list[Wire]:
+    """The handlers that an agent needs at `root`; `event` is among them only if anchors are on."""
+    wires = context_wires(contract)
     if read_config(root).anchors.mode != "off":
         edits = contract.matcher(edits_only=True)
         wires.append(Wire(contract.edit_event, "event", "edits are not anchored", edits))
