@@ -48,7 +48,11 @@ def test_a_real_agent_gets_a_memory_after_one_read(repo, private_home, hindsight
     agent.environment |= {"FERRY_KEY": KEY, "NO_PROXY": "127.0.0.1", **proxies}
     agent.set_up()
     try:
-        before, after = agent.turn(agent.read("timetable/a.txt"))
+        for _ in range(3):  # On a busy machine, `context` rightly gives up at its deadline.
+            agent.turns, agent.output = 0, ""
+            before, after = agent.turn(agent.read("timetable/a.txt"))
+            if "did not answer in time" not in agent.output:
+                break
     finally:
         agent.model.shutdown()
     for line in text_of("utc").splitlines():
