@@ -40,7 +40,7 @@ def _delete_a_cue(repo, terminal, number):
 
 def _review_length(terminal):
     """The last total in the review's heading. The status bar counts "3 of 20" too."""
-    *_, count = re.findall(rb"Review .{0,100}?\d+ of (\d+)", terminal.output)
+    *_, count = re.findall(r"Review +\d+ of (\d+)", terminal.shown)
     return int(count)
 
 
@@ -53,7 +53,7 @@ def _keep_a_cue(repo, terminal, number):
 def _agent_writes_a_note(repo, terminal, number):
     count = _review_length(terminal)
     started = terminal.mark()
-    _add_repeated_cue(repo, f"{number}: moved to old_step{number} in PR 12 on 2026-03-01")
+    _add_repeated_cue(repo, f"Job {number} moved to old_step{number} in PR 12 on 2026-03-01")
     return terminal.wait_for(f"1 of {count + 1}") - started
 
 
@@ -74,7 +74,7 @@ def _job(name, repo, opening_key, write):
                 rest(terminal)
                 seconds.append(write(repo, terminal, number))
         repo.git("checkout", "-q", ".")
-        repo.git("clean", "-qf")
+        repo.git("clean", "-qfd")
         return statistics.median(seconds)
 
     model = model_folder()

@@ -80,8 +80,13 @@ class Terminal:
             last = time.perf_counter()
         return last
 
+    @property
+    def shown(self):
+        """All text so far, without escape sequences."""
+        return _ESCAPES.sub(b"", self.output).decode(errors="replace")
+
     def has_shown(self, pattern):
-        return bool(re.search(pattern, _ESCAPES.sub(b"", self.output).decode(errors="replace")))
+        return bool(re.search(pattern, self.shown))
 
     def idle(self, seconds):
         deadline = time.perf_counter() + seconds
