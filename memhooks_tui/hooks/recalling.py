@@ -210,6 +210,8 @@ class RecallList(RowList[RecalledMemory | Row], can_focus=False):
         title = f"{self._heading} {self.recall.source}"
         if self._answer and self._answer.ranked_by in ("meaning", "words"):
             title += f", by {self._answer.ranked_by}"
+        elif self._answer and self._is_asking:
+            title += ", asking again…"
         if no_store:
             title = "No memories to recall"
         if no_store and self._key:
@@ -229,7 +231,6 @@ class RecallList(RowList[RecalledMemory | Row], can_focus=False):
             if not answer.memories:
                 yield paragraph(f"It {why_nothing(answer)}.", "muted")
             yield from sorted([*answer.memories, *answer.withheld], key=attrgetter("distant"))
-            yield from (paragraph(f"⚠ {note}", "warning") for note in answer.unhonoured)
         elif failure := self.recall.failure:
             yield failure_row(failure, self._retry)
         else:
@@ -264,8 +265,15 @@ class DraftRecall(RecallList):
 
 
 class _Choices(RecallList):
+    """Has a cursor, and also names the hooks' settings that had no effect."""
+
     has_cursor = True
     UNFOCUSED = FOCUSED_CURSOR  # The keys move it while the text box has the focus.
+
+    def _items(self) -> Iterator[RecalledMemory | Row]:
+        yield from super()._items()
+        for note in self._answer.unhonoured if self._answer else ():
+            yield paragraph(f"⚠ {note}", "warning")
 
 
 class RecallScreen(Dialog[RecalledMemory]):

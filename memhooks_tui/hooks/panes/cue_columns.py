@@ -85,7 +85,7 @@ CUE_COLUMNS: list[Column[CueRecord]] = [
     ),
     _names(("role", "roles"), "Roles", lambda cue: cue.item.roles, rank=2),
     _names(("tag", "tags"), "Tags", lambda cue: cue.item.tags, rank=7),
-    count_column("hits", rank=2),
+    count_column("hits", rank=2)._replace(names=("recalls", "hits"), title="Recalls"),
     count_column("cost", rank=3),
     count_column("reach", rank=8),
     Column(("age",), "Age", lambda cue: span_text(cue.age), attrgetter("age"), rank=5, units=DAYS),

@@ -55,7 +55,7 @@ class CuesPane(TablePane[CueRecord]):
         self._round += 1
         session = self.session
         session.recall.connect()
-        # Without a local store there is no column of hits: a listing asks no remote backend.
+        # Without a local store there is no Recalls column: a listing asks no remote backend.
         store = None if session.recall.is_remote else session.recall.store
         self.fill(self._stages(session.overview.hooks, session.findings, store, self._round))
 
@@ -117,7 +117,7 @@ class CuesPane(TablePane[CueRecord]):
         if record.sent:
             facts.append(f"sent {counted(record.sent, 'time')}")
         if record.hits is not None:
-            facts.append(f"recalls {record.hits or 'nothing'}")
+            facts.append(f"recalls {counted(record.hits, 'close memory', 'close memories')}")
         details = " · ".join([*facts, *wording.details(cue)])
         rows = [Row([cue.text], lines=2), Row([(details, "muted")], lines=2)]
         for problem in record.problems:

@@ -32,7 +32,7 @@ async def write(ui, *keys):
 async def test_coverage_lists_both_gaps_and_its_keys_close_them(repo, store):
     async with workbench(repo.path) as ui:
         await ui.press("T")
-        await ui.sees("Hits", "recalls 1")
+        await ui.sees("Recalls", "recalls 1")
         await ui.press("5")
         await ui.sees("Which yaks? no match", "Otters not recalled", "1 of 3 memories")
         assert "Yaks" not in ui.text() and "ebras" not in ui.text()
@@ -47,7 +47,7 @@ async def test_coverage_lists_both_gaps_and_its_keys_close_them(repo, store):
         await write(ui, "g", "d")
         assert "yaks" not in repo.text(".")
         await ui.press("escape")
-        await ui.sees("Hits")
+        await ui.sees("Recalls")
 
 
 async def test_browsing_and_the_audit(repo, store):
