@@ -14,7 +14,7 @@ import pytest
 
 from memhooks_engine.cli.main import dispatch
 from memhooks_engine.cli.runtime import run_command
-from memhooks_engine.hooks.edits.commands.upkeep import stale_cues
+from memhooks_engine.hooks.edits.commands.stale_cues import stale_cues
 from tests.support.repository import Repository
 from tests.support.styled_yaml import ROLES, TEXTS, StyledFile, entries, random_hook
 

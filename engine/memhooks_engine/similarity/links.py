@@ -10,7 +10,7 @@ import hashlib
 from collections.abc import Callable, Collection, Iterator, Set
 from typing import TYPE_CHECKING, NamedTuple
 
-from memhooks_engine.core.cache import database
+from memhooks_engine.core.cache import sections
 from memhooks_engine.similarity.model import WHY_NOT, NoModel, chosen_model, readiness
 from memhooks_engine.similarity.paraphrases import LEAST_COSINE, Candidate, asks_the_same
 from memhooks_engine.similarity.rewording import (
@@ -111,7 +111,7 @@ class Linker:
         """Start from the cached links of `model`, unless those are loaded already."""
         if model != self._model:
             self._model = model
-            kept = database.load(self._root, f"links {model}")
+            kept = sections.load(self._root, f"links {model}")
             keys, links = kept if isinstance(kept, _Compared) else _Compared({}, [])
             text_of = {_digest(text): text for text in texts} if keys else {}
             self._compared = {text: keys[name] for name, text in text_of.items() if name in keys}
@@ -125,7 +125,7 @@ class Linker:
         name_of = {text: _digest(text) for text in self._compared}
         keys = {name_of[text]: key for text, key in self._compared.items()}
         links = [(name_of[one], name_of[other], is_same) for one, other, is_same in self._links]
-        database.save(self._root, f"links {model}", _Compared(keys, links))
+        sections.save(self._root, f"links {model}", _Compared(keys, links))
 
     def _update(self, model: str, texts: Set[str], stage: Stage) -> None:
         """Forget the texts that are gone, and compare the new ones with all the others."""

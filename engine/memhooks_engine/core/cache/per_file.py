@@ -6,7 +6,7 @@ import pickle
 from collections.abc import Callable, Iterable, Iterator
 from typing import Generic, TypeAlias, TypeVar, cast
 
-from memhooks_engine.core.cache import database
+from memhooks_engine.core.cache import sections
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.stamps import Stamp, stamp
 from memhooks_engine.core.parallel import parallel_map
@@ -44,7 +44,7 @@ class Cache(Generic[Result]):
         self._section = f"{_PREFIX}{compute.__module__}.{compute.__qualname__}{arguments!r}"
         self._stamp = functools.cache(stamp)  # Each is taken once, before its file is read.
         _forget_changed(root, self._stamp, but=self._section if self._is_on else "")
-        saved = cast(_Entries, database.load(root, self._section) or {})
+        saved = cast(_Entries, sections.load(root, self._section) or {})
         self._entries = _unchanged(saved, self._stamp)
         self._needs_saving = len(self._entries) < len(saved)
 
@@ -53,7 +53,7 @@ class Cache(Generic[Result]):
         if not self._is_on or not self._stamp(path) or path not in self._entries:
             return None
         _, data = self._entries[path]
-        result = cast(Result, database.unpickled(data))
+        result = cast(Result, sections.unpickled(data))
         return result if self._is_valid(result) else None
 
     def put(self, path: str, result: Result) -> None:
@@ -65,7 +65,7 @@ class Cache(Generic[Result]):
     def save(self) -> None:
         """Write the cache, without the files that have changed during the scan."""
         if self._needs_saving:
-            database.save(self._root, self._section, _unchanged(self._entries, stamp))
+            sections.save(self._root, self._section, _unchanged(self._entries, stamp))
             self._needs_saving = False
 
     def map(self, paths: Iterable[str]) -> list[Result]:
@@ -98,20 +98,20 @@ def forget_changed(top: str) -> None:
 
 
 def _forget_changed(top: str, stamp_now: Callable[[str], Stamp | None], but: str = "") -> None:
-    for section in database.saved_sections():
+    for section in sections.saved_sections():
         if not os.path.isdir(section.root):
             section.delete()
         elif _holds_files_below(section, top) and (section.root, section.name) != (top, but):
             _drop_changed(section, top, stamp_now)
 
 
-def _holds_files_below(section: database.CacheSection, top: str) -> bool:
+def _holds_files_below(section: sections.CacheSection, top: str) -> bool:
     overlaps = folders.relative(section.root, top) or folders.relative(top, section.root)
     return section.name.startswith(_PREFIX) and bool(overlaps)
 
 
 def _drop_changed(
-    section: database.CacheSection, top: str, stamp_now: Callable[[str], Stamp | None]
+    section: sections.CacheSection, top: str, stamp_now: Callable[[str], Stamp | None]
 ) -> None:
     saved = cast(_Entries | None, section.read())
     if saved is None:  # What it holds cannot be told.

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple, cast
 
 from memhooks_engine.core import git
-from memhooks_engine.core.cache import database
+from memhooks_engine.core.cache import sections
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.stamps import Stamp, stamp
 from memhooks_engine.core.scanning import discovery
@@ -30,13 +30,13 @@ def walk(root: str, start: str, tracked: Tracked) -> Iterator[Visit]:
 def _visits(root: str, start: str, tracked: Tracked) -> Iterator[Visit]:
     section = f"walk {start}"
     above = [rules.digest() for rules in rules_above(root, folders.absolute(root, start))]
-    last = cast(_Walk | None, database.load(root, section))
+    last = cast(_Walk | None, sections.load(root, section))
     if last and last.rules_above == above and _tracks_the_same(last.indexes):
         visits = list(map(Visit._make, last.visits))
         relisted = _bring_up_to_date(root, visits)
         if relisted is not None:
             if relisted >= _WORTH_SAVING:
-                database.save(root, section, last._replace(visits=list(map(tuple, visits))))
+                sections.save(root, section, last._replace(visits=list(map(tuple, visits))))
             yield from visits
             return
     visits = []
@@ -48,7 +48,7 @@ def _visits(root: str, start: str, tracked: Tracked) -> Iterator[Visit]:
             visits.append(visit)
             yield visit
     if is_whole and not tracked.trouble:
-        database.save(root, section, _Walk(list(map(tuple, visits)), above, tracked.index_stamps))
+        sections.save(root, section, _Walk(list(map(tuple, visits)), above, tracked.index_stamps))
 
 
 def _tracks_the_same(indexes: dict[str, Stamp | None]) -> bool:

@@ -16,7 +16,7 @@ from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import FileCheck
 from memhooks_engine.core.frontmatter.editing.operations import Edit, KeyPath, Remove, Set
 from memhooks_engine.hooks.audit.repository_facts import RepositoryFacts
-from memhooks_engine.hooks.edits.commands.upkeep import StaleCue, stale_cues
+from memhooks_engine.hooks.edits.commands.stale_cues import StaleCue, stale_cues
 from memhooks_engine.hooks.plans.measurement import Measurement
 from memhooks_engine.hooks.plans.resolver import EMPTY, Placed, Plan
 from memhooks_engine.hooks.reading import generated

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple, TypeAlias
 
 from memhooks_engine.core import git
-from memhooks_engine.core.cache import database
+from memhooks_engine.core.cache import sections
 from memhooks_engine.core.display import counted, quoted
 from memhooks_engine.core.files.reading import decode, encode
 
@@ -81,7 +81,7 @@ class CommitLog:
         self.commits = [Commit(*line.split(" ", 3)) for line in lines[:MAX_COMMITS]]
         self.is_cut_short = len(lines) > MAX_COMMITS
         self._version = git.run(root, "version") + encode(replacements)
-        cached = database.load(root, _CACHE_SECTION)
+        cached = sections.load(root, _CACHE_SECTION)
         self._cached = cached if isinstance(cached, _Cached) else _Cached(b"", set(), {})
         if not self.is_current():
             self._cached = _Cached(b"", set(), {})
@@ -129,7 +129,7 @@ class CommitLog:
             known |= {(c.id, c.parent): found[c.id] for c in unseen if c.id in found}
             self._cached.tables[table] = known
             self._cached = self._cached._replace(settings=self._settings())
-            database.save(self.root, _CACHE_SECTION, self._cached)
+            sections.save(self.root, _CACHE_SECTION, self._cached)
         unread = [commit for commit in unseen if commit.id not in found]
         if unread and not error:
             commits = commits[: commits.index(unread[0])]

@@ -22,7 +22,7 @@ from memhooks_engine.core.git import Renames
 from memhooks_engine.core.scanning.ignore import IgnoreLookup
 from memhooks_engine.core.settings import AUTO_PATHS
 from memhooks_engine.hooks.edits.builder import HookBuilder, document_of, edited
-from memhooks_engine.hooks.edits.commands.upkeep import prunable_cues, why_kept
+from memhooks_engine.hooks.edits.commands.stale_cues import prunable_cues, why_kept
 from memhooks_engine.hooks.reading import generated
 from memhooks_engine.hooks.reading.model import GENERATED_QUESTION, QUERIES, Hook, Item
 from memhooks_engine.hooks.reading.sources import HookSource, Pending, WorkingTree

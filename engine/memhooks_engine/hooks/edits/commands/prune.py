@@ -12,7 +12,7 @@ from memhooks_engine.core.git import Renames
 from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.hooks.edits.builder import HookBuilder
 from memhooks_engine.hooks.edits.commands.nearest import require_enabled
-from memhooks_engine.hooks.edits.commands.upkeep import prunable_cues, why_kept
+from memhooks_engine.hooks.edits.commands.stale_cues import prunable_cues, why_kept
 from memhooks_engine.hooks.reading.diagnostics import InvalidHooks
 from memhooks_engine.hooks.reading.sources import WorkingTree
 

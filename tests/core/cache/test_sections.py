@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from memhooks_engine.core.cache import database
+from memhooks_engine.core.cache import sections
 from tests.support.repository import BIN
 
 
@@ -37,15 +37,15 @@ def test_damage_only_costs_time(repo, folder):
     rng = random.Random(1)
     value = list(range(5000))
     for _ in range(100):
-        database.save(repo.root, "numbers", value)
-        assert database.load(repo.root, "numbers") == value
+        sections.save(repo.root, "numbers", value)
+        assert sections.load(repo.root, "numbers") == value
         [file] = folder.iterdir()
         data = bytearray(file.read_bytes())
         for _ in range(3):
             data[rng.randrange(rng.choice([200, len(data)]))] = rng.randrange(256)
         file.write_bytes(data[: rng.choice([None, None, rng.randrange(len(data))])])
-        assert database.load(repo.root, "numbers") in (None, value)
-        assert len(list(database.saved_sections())) <= 1
+        assert sections.load(repo.root, "numbers") in (None, value)
+        assert len(list(sections.saved_sections())) <= 1
 
 
 def test_a_cache_that_cannot_be_made_changes_no_answer(project, tmp_path):
@@ -60,10 +60,10 @@ def test_a_file_that_cannot_be_replaced_is_dropped(repo, monkeypatch):
     def refuse(source, target):
         raise PermissionError
 
-    database.save(repo.root, "word", "old")
+    sections.save(repo.root, "word", "old")
     monkeypatch.setattr(os, "replace", refuse)
-    database.save(repo.root, "word", "new")
-    assert database.load(repo.root, "word") is None
+    sections.save(repo.root, "word", "new")
+    assert sections.load(repo.root, "word") is None
 
 
 def test_rivals_all_get_the_right_answer(project):
@@ -91,19 +91,19 @@ def test_files_that_are_not_the_cache_s_are_left_alone(project, folder):
 
 
 def test_the_oldest_goes_when_it_is_full(repo, folder, monkeypatch):
-    monkeypatch.setattr(database, "MAX_BYTES", 250_000)
+    monkeypatch.setattr(sections, "MAX_BYTES", 250_000)
     for name in "abcd":
-        database.save(repo.root, name, name * 100_000)
+        sections.save(repo.root, name, name * 100_000)
         for file in folder.iterdir():
             earlier = file.stat().st_mtime - 10
             os.utime(file, (earlier, earlier))
-    assert [name for name in "abcd" if database.load(repo.root, name)] == ["c", "d"]
+    assert [name for name in "abcd" if sections.load(repo.root, name)] == ["c", "d"]
 
 
 def test_another_version_and_anything_but_data_are_not_loaded(repo, monkeypatch):
-    database.save(repo.root, "function", os.getcwd)
-    assert database.load(repo.root, "function") is None
-    database.save(repo.root, "number", 1)
-    assert database.load(repo.root, "number") == 1
-    monkeypatch.setattr(database, "_installation", lambda: "next")
-    assert database.load(repo.root, "number") is None
+    sections.save(repo.root, "function", os.getcwd)
+    assert sections.load(repo.root, "function") is None
+    sections.save(repo.root, "number", 1)
+    assert sections.load(repo.root, "number") == 1
+    monkeypatch.setattr(sections, "_installation", lambda: "next")
+    assert sections.load(repo.root, "number") is None
