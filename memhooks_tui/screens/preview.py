@@ -1,4 +1,4 @@
-"""The one gate before every write: the diff, and what it does to each plan."""
+"""The preview that comes before every write: the diff, and what it does to each plan."""
 
 from __future__ import annotations
 

@@ -12,9 +12,8 @@ from memhooks_engine.hooks.reading.model import NOUNS, QUERIES
 from memhooks_engine.live.consequences import Consequences
 from memhooks_tui.widgets.bars import budget_style
 from memhooks_tui.widgets.diff_rows import effect_row
+from memhooks_tui.widgets.problem_list import MARKS
 from memhooks_tui.widgets.rows import Row, Span, heading, label, paragraph, place_name
-
-_MARKS = {"error": ("✖ ", "error"), "warning": ("⚠ ", "warning"), "note": ("◆ ", "accent")}
 
 
 def consequence_rows(consequences: Consequences) -> list[Row]:
@@ -32,7 +31,7 @@ def consequence_rows(consequences: Consequences) -> list[Row]:
 
 
 def _cost_rows(comparison: Comparison) -> Iterator[Row]:
-    """Of the longest plan whose size changes, since that is the nearest to the cap."""
+    """Show the size of the longest plan that changes, since that is the nearest to the cap."""
     budget = comparison.budget
     sizes = comparison.sizes.values()
     changed = [size for size in sizes if size.before != size.after]
@@ -99,6 +98,7 @@ def _reach_heading(names: Sequence[str], below: Counter[str]) -> Row:
 
 def _problem_row(problem: ProblemChange) -> Row:
     item = problem.diagnostic
-    mark, style = _MARKS[item.severity] if problem.is_new else ("✔ ", "success")
+    mark, style = MARKS[item.severity] if problem.is_new else ("✔", "success")
     place = place_name(problem.folder) + (f":{item.line}" if item.line else "")
-    return Row([(f"{item.code} ", style), item.message], [(mark, style)], [(place, "muted")], 4)
+    body: list[Span] = [(f"{item.code} ", style), item.message]
+    return Row(body, [(f"{mark} ", style)], [(place, "muted")], lines=4)

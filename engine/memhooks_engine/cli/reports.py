@@ -83,7 +83,7 @@ def _description(code: Code) -> str:
 
 
 def _region(item: Diagnostic) -> Fields:
-    """Its end is the place after its last character."""
+    """The SARIF region of a diagnostic. It ends after the last character."""
     line = item.line or 1
     column = item.column or 1
     lines = lines_of(item.path)

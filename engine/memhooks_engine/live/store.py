@@ -158,7 +158,7 @@ class LiveStore(Follower[Store]):
             self.publish(store)
 
     def _reloaded(self, store: Store, index: WordIndex, names: Iterable[str]) -> Store | None:
-        """None if no memory differs."""
+        """Read the files at `names` again into a new store and index; None if no memory differs."""
         files = {file for name in names for file in self._files_at(store, name)}
         paced = self.pace.with_progress(
             files, len(files), "reading", lambda status: self.publish(status)

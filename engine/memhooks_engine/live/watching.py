@@ -1,4 +1,4 @@
-"""Being told which files have changed.
+"""Watch folders for changed files, through a process of its own.
 
 The watching is done in another process, because setting up 10,000 watches holds the interpreter
 lock for half a second. Both sides speak lines of JSON.

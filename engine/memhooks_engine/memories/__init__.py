@@ -1,1 +1,1 @@
-"""`*.memory.md` files: checks, migration and the recall preview."""
+"""`*.memory.md` files: reading, the audit, operations and migration."""

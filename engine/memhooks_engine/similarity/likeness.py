@@ -14,8 +14,8 @@ from memhooks_engine.similarity.stems import STOP_WORDS, stem
 Key = TypeVar("Key", bound=Hashable)
 
 # In scripts that are written without spaces, each two neighbouring characters stand as a word.
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"(?=([{_UNSPACED}]{{2}}))|([^\W_{_UNSPACED}]+)")
+UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(rf"(?=([{UNSPACED}]{{2}}))|([^\W_{UNSPACED}]+)")
 # What nearly any cue may say, whatever it is about.
 _STOCK_WORDS = STOP_WORDS | frozenset(
     """over choose chose chosen pick picked decide decided decision decisions know known made past

@@ -66,7 +66,7 @@ def has_same_words(one: str, other: str) -> bool:
 
 
 def _few_words_added(one: str, other: str) -> str:
-    """No list knows every language's negations, so a few words that one text adds are shown."""
+    """Name the few words that only one text has: they may be a negation that no list knows."""
     shorter, longer = sorted((words_in(one), words_in(other)), key=len)
     if len(longer) - len(shorter) > _MOST_IN_A_NEGATION:
         return ""
@@ -83,7 +83,7 @@ def _few_words_added(one: str, other: str) -> str:
 
 
 def _one_word_replaced(one: str, other: str) -> str:
-    """No list knows every number or opposite, so a lone word that differs is always shown."""
+    """Name the one word that differs: it may be a number or an opposite that no list knows."""
     ours = [word for word in _subject_words(one) if word.stem not in FRAME]
     theirs = [word for word in _subject_words(other) if word.stem not in FRAME]
     if len(ours) != len(theirs) or len(ours) < _FEWEST_WORDS:

@@ -47,8 +47,10 @@ def dismiss(root: str, keys: Iterable[FindingKey]) -> Change:
     before = read_text(folders.absolute(root, DISMISSALS))
     new = sorted(set(keys) - dismissed(root))
     text = before or _HEADER
-    lines = [*([] if text.endswith("\n") else [""]), *map(to_json, new)]
-    after = text + "".join(line + newline_of(text) for line in lines)
+    newline = newline_of(text)
+    if not text.endswith("\n"):
+        text += newline
+    after = text + "".join(to_json(key) + newline for key in new)
     builder = ChangeBuilder(root)
     if new:
         builder.add(FileChange(DISMISSALS, before, after))

@@ -44,6 +44,7 @@ class NotFetched(GitError):
 
 
 def cannot_ask(error: GitError) -> str:
+    """Word a failure of Git for a warning."""
     return f"Git cannot be asked ({str(error).removeprefix('git: ')})"
 
 

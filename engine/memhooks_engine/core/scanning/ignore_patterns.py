@@ -20,7 +20,7 @@ _WILDCARDS = re.compile(r"\\.?|\[(?:.*\])?|[*?]", re.DOTALL)
 
 
 def _bytewise(text: str) -> str:
-    """Git matches bytes, so `?` does not match `é`."""
+    """Spell a text with one character a byte. Git matches bytes, so `?` does not match `é`."""
     return text if text.isascii() else encode(text).decode("latin-1")
 
 

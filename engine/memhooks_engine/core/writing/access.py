@@ -1,4 +1,4 @@
-"""Who may use a file: kept when it is replaced, and its folder's owner when root creates it."""
+"""Keep a file's owner, mode and attributes when it is replaced, and set those of a new one."""
 
 import contextlib
 import errno

@@ -219,7 +219,7 @@ class JournalEntry(NamedTuple):
                 os.unlink(current)
 
     def _possible_paths(self) -> list[str]:
-        """It may have been marked since it was listed, here or by a rival."""
+        """The entry's path in each state, since a rival may have changed that after the listing."""
         return [self.path, *map(self._path_when, get_args(State))]
 
     def _path_when(self, state: str) -> str:

@@ -177,7 +177,7 @@ def _edited_text(state: HookSource, folder: str, edits: list[Edit]) -> tuple[str
 
 
 def _compatible(findings: list[Finding]) -> list[Finding]:
-    """As many as can be made together: none of two fixes' paths may contain the other."""
+    """Select findings whose fixes can be made together: no edited path contains another."""
     taken: set[tuple[str, KeyPath]] = set()
     crossed: set[tuple[str, KeyPath]] = set()
     batch = []

@@ -59,7 +59,7 @@ def edited(source: HookSource, folder: str, edits: Sequence[Edit]) -> Hook | Non
         return None
     else:
         new = read_hook(folder, path, rewrite.text)
-    require_no_new_errors(folders.hook_name(folder), verdict_on(old), verdict_on(new))
+    require_no_new_errors(folders.hook_name(folder), faults_of(old), faults_of(new))
     return new
 
 
@@ -93,8 +93,8 @@ def fault_of(problem: Diagnostic) -> Fault:
     return Fault(problem.code, "", problem.message, problem.line, serious)
 
 
-def verdict_on(hook: Hook | None) -> FileFaults:
-    """A hook's diagnostics in that form."""
+def faults_of(hook: Hook | None) -> FileFaults:
+    """A hook's diagnostics, in the form that `core.files.faults` compares."""
     return FileFaults(list(map(fault_of, hook.diagnostics)), hook.parsed) if hook else FileFaults()
 
 

@@ -29,7 +29,7 @@ from memhooks_engine.core.frontmatter.reading.parser import YamlError
 from memhooks_engine.core.frontmatter.reading.scalars import plain_value
 from memhooks_engine.core.lines import BOM
 from memhooks_engine.core.values import Value, is_list, is_mapping, is_number
-from memhooks_engine.hooks.edits.builder import HookBuilder, document_of, fault_of, verdict_on
+from memhooks_engine.hooks.edits.builder import HookBuilder, document_of, fault_of, faults_of
 from memhooks_engine.hooks.edits.hook_files import rename_to_hook
 from memhooks_engine.hooks.reading.checker import nearest_key
 from memhooks_engine.hooks.reading.entries import KINDS
@@ -60,7 +60,7 @@ def quick_fix(source: HookSource, folder: str, problem: Diagnostic) -> Change:
     if problem.code == "MX008":
         return rename_to_hook(source, folder, problem.path)
     hook = source.hook(folder)
-    found = verdict_on(hook).find(fault_of(problem))
+    found = faults_of(hook).find(fault_of(problem))
     if hook is None or found is None:
         raise EditError("that problem is no longer there")
     if repair := repair_for(hook, hook.diagnostics[found]):
@@ -74,9 +74,9 @@ def repair_for(hook: Hook, problem: Diagnostic) -> Repair | None:
     """The repair for a diagnostic, if there is one that mends it and adds no error."""
     return verified_repair(
         fault_of(problem),
-        verdict_on(hook),
+        faults_of(hook),
         lambda: _propose(hook, problem),
-        lambda text: verdict_on(read_hook(hook.folder, hook.path, text)),
+        lambda text: faults_of(read_hook(hook.folder, hook.path, text)),
     )
 
 

@@ -17,7 +17,7 @@ from memhooks_engine.core.files.faults import require_no_new_errors
 from memhooks_engine.core.frontmatter.reading.parser import YamlError
 from memhooks_engine.core.merging.rebasing import rebase_text
 from memhooks_engine.core.parallel import parallel_map
-from memhooks_engine.hooks.edits.builder import chain_above, document_of, verdict_on
+from memhooks_engine.hooks.edits.builder import chain_above, document_of, faults_of
 from memhooks_engine.hooks.merging.rules import HOOK_RULES
 from memhooks_engine.hooks.migration import v1
 from memhooks_engine.hooks.migration.anchors import NO_SUCH_FILE, Anchor
@@ -150,9 +150,7 @@ class Migrator:
         if folder in self.choices.edits:
             text = rebase_text(*self.choices.edits[folder], converted.hook.text or "", HOOK_RULES)
             converted = converted._replace(hook=read_hook(folder, hook.path, text))
-        require_no_new_errors(
-            folders.hook_name(folder), verdict_on(hook), verdict_on(converted.hook)
-        )
+        require_no_new_errors(folders.hook_name(folder), faults_of(hook), faults_of(converted.hook))
         if not converted.hook.parsed:
             raise EngineError(converted.hook.errors[0].message)
         return converted

@@ -4,7 +4,6 @@ The loaders of v1 hooks did not parse YAML, and showed such a text whole. Migrat
 quotes, or reports it where the `#` may start a true comment.
 """
 
-import re
 from collections.abc import Iterator
 
 from memhooks_engine.core.display import quoted
@@ -13,7 +12,7 @@ from memhooks_engine.core.frontmatter.editing.rendering import scalar_text
 from memhooks_engine.core.frontmatter.editing.repairs import quote_whole
 from memhooks_engine.core.frontmatter.reading.document import Document
 from memhooks_engine.core.frontmatter.reading.nodes import Collection, Mapping, Node, Scalar
-from memhooks_engine.core.frontmatter.reading.scalars import CUT_BY_COMMENT
+from memhooks_engine.core.frontmatter.reading.scalars import COMMENT_AFTER_VALUE, CUT_BY_COMMENT
 from memhooks_engine.hooks.migration import v1
 from memhooks_engine.hooks.reading.checker import nearest_key
 from memhooks_engine.hooks.reading.model import LIST_KEYS, QUERIES
@@ -22,7 +21,6 @@ from memhooks_engine.hooks.reading.model import LIST_KEYS, QUERIES
 _FREE_TEXT = (*LIST_KEYS, *v1.PAGE_KINDS, "scope", "query", "name")
 _SENTENCE_LISTS = (QUERIES, "exclude", "tags", *v1.PAGE_KINDS)
 _NEVER_TEXT = ("schema", "inherits", "priority", "salience")
-_COMMENT = re.compile(r"[ \t]+(#[^\r\n]*)")
 
 
 def quotes(document: Document) -> Iterator[Splice]:
@@ -50,7 +48,7 @@ def cut_values(document: Document) -> Iterator[str]:
     for key, parent, node in _values(document, document.root):
         if not isinstance(node, Scalar) or node.style or key in _NEVER_TEXT:
             continue
-        comment = _COMMENT.match(document.text, node.end)
+        comment = COMMENT_AFTER_VALUE.match(document.text, node.end)
         if comment and (not node.is_blank or _holds_one_text(key, parent)):
             value = quoted(node.text) if node.text else f"an empty `{key}` value"
             yield f"`{comment[1].rstrip()}` is read as a comment, and is not part of {value}"

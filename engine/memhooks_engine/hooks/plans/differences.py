@@ -121,7 +121,7 @@ def _compare_contents(old: Plan, new: Plan) -> Iterator[Difference]:
 
 
 def _compare_list(key: str, old: Plan, new: Plan) -> Iterator[Difference]:
-    """Of entities, resources, tags or exclusions."""
+    """Compare the entities, resources, tags or exclusions of two plans."""
     was = old.unions[key]
     now = new.unions[key]
     for mark, placed in was.items():
@@ -161,7 +161,7 @@ def _compare_cues(old: Plan, new: Plan) -> Iterator[Difference]:
 
 
 def _compare_cue(was: Placed, now: Placed) -> Iterator[Difference]:
-    """Of two cues with one text. Yields nothing if they are equal and from the same hook."""
+    """Compare two cues with one text. Yields nothing if they are equal and from one hook."""
     fields = tuple(cue_changes(was.item, now.item))
     details = [field.words for field in fields]
     move = None

@@ -141,7 +141,10 @@ class _Sizes:
         return _Trimming(dropped, size > cap)
 
     def _drop_order(self, name: str) -> Sequence[int]:
-        """From the front; cues by priority, those without one before even 0.0."""
+        """The order in which a list's items are dropped to fit the budget.
+
+        That is from the front, but cues go by priority, and those without one first.
+        """
         positions = range(len(self.items[name]))
         if name != QUERIES:
             return positions

@@ -139,7 +139,7 @@ def _commit(root: str, name: str) -> str:
 
 
 def _merge_base(root: str, *commits: str) -> str:
-    """Empty if they share no history."""
+    """The merge base of commits; empty if they share no history."""
     return _output(root, "merge-base", *commits)
 
 

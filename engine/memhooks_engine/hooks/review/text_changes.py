@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from rapidfuzz import fuzz, process
 
 from memhooks_engine.core.diffing import opcodes
+from memhooks_engine.similarity.likeness import UNSPACED
 
 _SENTENCE_BREAK = re.compile(
     r"""
@@ -19,8 +20,7 @@ _SENTENCE_BREAK = re.compile(
     re.VERBOSE,
 )
 # Scripts that are written without spaces are compared character by character.
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_TOKEN = re.compile(rf"[^\W{_UNSPACED}]+|\s+|.")
+_TOKEN = re.compile(rf"[^\W{UNSPACED}]+|\s+|.")
 _VARIATION_SELECTORS = range(0xE0100, 0xE01F0)
 
 _MIN_SIMILARITY = 60  # of 100, for two sentences to be shown as a rewording

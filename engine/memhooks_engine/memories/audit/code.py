@@ -1,4 +1,4 @@
-"""Code references that the repository no longer bears out."""
+"""Rules for code references whose file or name is gone from the repository."""
 
 import contextlib
 import functools
@@ -62,7 +62,7 @@ def stale_code(context: StoreContext) -> Iterator[Finding]:
 
 
 def _words_in(path: str) -> set[str] | None:
-    """None for a folder, or a file that cannot be read."""
+    """The words in a file; None for a folder, or a file that cannot be read."""
     try:
         return {"", *re.findall(r"\w+", read_text(path) or "")}
     except Unreadable:

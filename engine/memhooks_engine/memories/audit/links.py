@@ -1,4 +1,4 @@
-"""Links that lead nowhere, or back in time."""
+"""Rules for links that are dead, or that derive a memory from a later one."""
 
 from collections.abc import Iterator
 

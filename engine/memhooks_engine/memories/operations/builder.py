@@ -203,7 +203,7 @@ class StoreBuilder:
     def _files(self, name: str, place: str, before: str, text: str) -> list[FileChange]:
         if text != before:
             old, new = (read_memory(self._path(name), each, None) for each in (before, text))
-            require_no_new_errors(name, verdict_on(old), verdict_on(new))
+            require_no_new_errors(name, faults_of(old), faults_of(new))
         givers = tuple(giver for giver in self._heirs if self.heir(giver) == name)
         if place == name:
             return [FileChange(name, before, text, takes_from=givers)]
@@ -237,6 +237,6 @@ def fault_of(problem: Violation) -> Fault:
     return Fault(problem.code, field, problem.message(), problem.line, serious)
 
 
-def verdict_on(memory: Memory) -> FileFaults:
+def faults_of(memory: Memory) -> FileFaults:
     """A memory's own problems, and whether it can be parsed."""
     return FileFaults(list(map(fault_of, memory.problems)), bool(memory.body_start))

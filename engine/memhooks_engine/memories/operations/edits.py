@@ -1,4 +1,4 @@
-"""What a person asks of a memory, turned into a change."""
+"""Prepare edits within one memory: its fields, its source text, and quick fixes."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -31,8 +31,8 @@ from memhooks_engine.memories.operations.builder import (
     StoreBuilder,
     document_of,
     fault_of,
+    faults_of,
     text_of,
-    verdict_on,
 )
 from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.model import Memory, read_memory
@@ -46,7 +46,7 @@ def _rewrite(store: Store, name: str, text: str, title: str) -> Change:
     before = text_of(store, name)
     old = store.memories[name]
     new = read_memory(old.path, text, store.repository)
-    require_no_new_errors(name, verdict_on(old), verdict_on(new))
+    require_no_new_errors(name, faults_of(old), faults_of(new))
     builder = ChangeBuilder(store.root)
     builder.add(FileChange(name, before, text))
     return builder.build(title)
@@ -113,7 +113,7 @@ def quick_fix(store: Store, name: str, problem: Violation) -> Change:
     """Repair one problem. It is looked for again, so this can follow another write."""
     text_of(store, name)
     memory = store.memories[name]
-    found = verdict_on(memory).find(fault_of(problem))
+    found = faults_of(memory).find(fault_of(problem))
     repair = None if found is None else repair_for(store, memory, memory.problems[found])
     if not repair:
         raise no_repair(problem.code)
@@ -124,9 +124,9 @@ def repair_for(store: Store, memory: Memory, problem: Violation) -> Repair | Non
     """The repair of a problem, if there is one that removes it and adds no other."""
     return verified_repair(
         fault_of(problem),
-        verdict_on(memory),
+        faults_of(memory),
         lambda: _propose(store, memory, problem),
-        lambda text: verdict_on(read_memory(memory.path, text, store.repository)),
+        lambda text: faults_of(read_memory(memory.path, text, store.repository)),
     )
 
 

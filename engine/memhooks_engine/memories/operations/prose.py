@@ -75,7 +75,7 @@ def _above_title(body: str) -> str:
 
 
 def _is_new(block: str, ours: Sequence[str], notes: list[str]) -> bool:
-    """False only if one of `ours` has the same words in the same order."""
+    """Whether a paragraph should be added: none of `ours` has the same words in the same order."""
     plain = _plain(block)
     rivals = [_plain(each) for each in ours]
     if plain in rivals:
@@ -96,7 +96,7 @@ def _is_new(block: str, ours: Sequence[str], notes: list[str]) -> bool:
 
 
 def _has_same_words(one: str, other: str) -> bool:
-    """But for case, punctuation, endings and words like "the". In markup, every sign counts."""
+    """Whether two paragraphs have the same words and exactly the same markup. Code never has."""
     if _MARKUP.findall(one) != _MARKUP.findall(other) or "```" in one or "~~~" in one:
         return False
     return has_same_words(one, other)

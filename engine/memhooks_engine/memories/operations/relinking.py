@@ -1,4 +1,4 @@
-"""Making each link mean in one state of a store what it meant in another."""
+"""Rewrite links so that they reach the same memories after a move, a retitle or a merge."""
 
 import os
 import re

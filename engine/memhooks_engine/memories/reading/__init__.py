@@ -1,1 +1,1 @@
-"""One memory file: its text, its links and its checks."""
+"""Reading and checking memories, their links, and whole stores."""

@@ -93,7 +93,7 @@ def prose_in(text: str, start: int = 0) -> str:
 
 
 def _without_code(text: str, hidden: list[tuple[int, int]]) -> str:
-    """Of the same length, with a filler for all that is hidden but its last line end."""
+    """Blank out the `hidden` spans but for their last line ends, so that offsets still hold."""
     ends = ((start, end - text.endswith("\n", start, end)) for start, end in hidden)
     return apply_splices(text, (Splice(start, end, "\0" * (end - start)) for start, end in ends))
 

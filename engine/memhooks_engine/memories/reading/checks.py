@@ -19,7 +19,7 @@ from memhooks_engine.core.frontmatter.reading.nodes import (
     Sequence,
 )
 from memhooks_engine.core.frontmatter.reading.parser import first_repeated_key
-from memhooks_engine.core.frontmatter.reading.scalars import CUT_BY_COMMENT
+from memhooks_engine.core.frontmatter.reading.scalars import COMMENT_AFTER_VALUE, CUT_BY_COMMENT
 from memhooks_engine.core.values import Value, is_number
 from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.body import Body
@@ -35,7 +35,6 @@ _TAG = re.compile(r"[a-z0-9-]+")
 _URL = re.compile(r"https?://[^\s/$.?#].\S*", re.IGNORECASE)
 _HEX = re.compile(r"[a-f0-9-]+")
 
-_COMMENT = re.compile(r"[ \t]+(#[^\r\n]*)")
 # After other keys, `# words` with its space is taken for a comment that was meant.
 _FREE_TEXT = ("title", "summary", "label")
 
@@ -315,7 +314,7 @@ def _cut_values(document: Document, parent: Collection, above: str) -> Iterator[
         if isinstance(node, Collection):
             yield from _cut_values(document, node, field)
         elif isinstance(node, Scalar) and not node.style:
-            comment = _COMMENT.match(document.text, node.end)
+            comment = COMMENT_AFTER_VALUE.match(document.text, node.end)
             is_text = node.is_blank or type(node.value) is str
             if comment and (key in _FREE_TEXT or (is_text and comment[1][1:2].strip())):
                 yield field, comment[1].rstrip()

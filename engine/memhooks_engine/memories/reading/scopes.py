@@ -137,7 +137,7 @@ def files_under(folder: str) -> list[str]:
 
 
 def _files_in_repository(repository: str) -> list[str]:
-    """Git knows them without a walk through dependencies and build output."""
+    """Ask Git for the memory files, which spares a walk through dependencies and build output."""
     options = ["-z", "--cached", "--others", "--exclude-standard", "--", f"*{mif.SUFFIX}"]
     try:
         names = git.records(repository, "ls-files", *options)

@@ -1,4 +1,4 @@
-"""A whole store in memory, for browsing."""
+"""All the memories of a store, loaded and indexed by their links."""
 
 from __future__ import annotations
 

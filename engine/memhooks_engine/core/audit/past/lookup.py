@@ -140,7 +140,7 @@ class Past:
 
     @cached_property
     def _present_files(self) -> PathIndex:
-        """Also those that are not committed yet."""
+        """The repository's files, with those that are not committed yet."""
         options = "-z", "--cached", "--others", "--exclude-standard"
         return PathIndex(filter(is_ours, git.records(self._root, "ls-files", *options)))
 

@@ -54,7 +54,10 @@ def _markers(text: str) -> Iterator[int]:
 
 
 def _example_lines(text: str) -> Iterator[int]:
-    """Git conflicts in code blocks too, so a block is an example only if introduced as one."""
+    """Find the code blocks that show conflict markers as an example.
+
+    Git can conflict in a code block too, so a block counts only if it is introduced as one.
+    """
     if not _ABOUT_MARKERS.search(text):
         return
     from markdown_it import MarkdownIt  # It is slow to import, and hardly any file gets here.

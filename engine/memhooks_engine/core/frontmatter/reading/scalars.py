@@ -9,6 +9,7 @@ from memhooks_engine.core.lines import line_start, next_line
 from memhooks_engine.core.values import Value, is_number
 
 CORE_TAG = "tag:yaml.org,2002:"
+COMMENT_AFTER_VALUE = re.compile(r"[ \t]+(#[^\r\n]*)")
 CUT_BY_COMMENT = re.compile(r" #[^\s#][^\r\n]*")  # after plain text, as in `PR #12`
 
 WORDS: dict[str, Value] = {

@@ -59,7 +59,7 @@ def find(context: HookContext) -> Iterator[Finding]:
 
 
 def _stands_alone(question: str, facts: str) -> bool:
-    """Without the facts, `Why did that happen?` asks about nothing."""
+    """Whether the question makes sense without the facts, unlike "Why did that happen?"."""
     words = set(_SUBJECT_WORD.findall(question.lower())) - _NO_SUBJECT
     is_named = any(word[:5] in facts.lower() for word in words)
     return not _POINTS_BACK.search(question) and len(words) >= (1 if is_named else 3)
