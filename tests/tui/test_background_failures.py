@@ -100,9 +100,13 @@ async def test_a_rescan_replaces_a_watcher_that_failed(project, tmp_path, fault)
 
 
 async def test_a_rescan_recovers_a_store_that_could_not_be_read(demo, store, broken):
+    # A store that is there at the start is read at once.
+    folder = demo.path.parent / "memories"
+    away = folder.rename(demo.path.parent / "away")
     async with workbench(demo.path) as ui:
+        away.rename(folder)
         with broken("memhooks_engine.memories.reading.store.Store.prepare"):
-            await ui.press("4", "R")
+            await ui.press("4")
             await ui.sees("the scan failed", inside="#memories")
             await ui.press("slash")
             await ui.sees(CRASH, inside="#store #detail")

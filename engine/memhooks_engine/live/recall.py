@@ -60,6 +60,8 @@ class LiveRecall:
             was_named = bool(self._named_store) or path != default_store()
             self.store = LiveStore(path, git_root(self._root), self._pace, was_named)
             self.store.scan()
+            if isinstance(self._failure, NoStore):
+                self._failure = None
         return self.store
 
     def connect(self) -> None:
