@@ -199,3 +199,10 @@ def test_a_git_hook_refuses_a_broken_staged_copy(repo, on_disk):
     said = refusal.value.stderr.decode()
     assert said.count("Invalid UUID format") == 1
     assert ("in the staged copy" in said) == (on_disk != "broken")
+
+
+@pytest.mark.parametrize("body", ["Step 1]: pin the version\n", "The range is (0, 1](strict)\n"])
+def test_a_closing_bracket_alone_is_no_link(repo, body):
+    repo.write("a/b/m.memory.md", memory_text(body=body))
+    done = subprocess.run([f"{BIN}/mnemonic-audit", repo.root], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr

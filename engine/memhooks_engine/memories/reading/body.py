@@ -81,8 +81,8 @@ def _past_plain_blocks(text: str, start: int) -> int:
 
     Parsing is slow, and only a fence or HTML reaches past a blank line to an unindented one.
     """
-    present = [mark for mark in _MAY_MATTER if mark[0] in text]  # One character is found faster.
-    first = min([at for mark in present if (at := text.find(mark, start)) >= 0])
+    offsets = [text.find(mark, start) for mark in _MAY_MATTER]
+    first = min((offset for offset in offsets if offset >= 0), default=len(text))
     plain = _UP_TO_A_BLOCK.match(text, start, first + 1)
     return plain.end() if plain else start
 
