@@ -16,7 +16,7 @@ from memhooks_engine.core.display import counted, printable
 from memhooks_engine.core.errors import Conflict, EngineError
 from memhooks_tui.screens.dialog import PATIENCE, Dialog
 from memhooks_tui.screens.panes import PaneScreen
-from memhooks_tui.screens.workspace import Intent, Proposal, State, Workspace, prepare
+from memhooks_tui.screens.workspace import Intent, PreparedChange, State, Workspace, prepare
 from memhooks_tui.widgets.row_list import FittedPage
 from memhooks_tui.widgets.rows import paragraph, plain
 
@@ -54,13 +54,13 @@ class PreviewScreen(Dialog[Outcome], Generic[State]):
         self,
         workspace: Workspace[State],
         intent: Intent[State],
-        preparing: asyncio.Future[Proposal],
+        preparing: asyncio.Future[PreparedChange],
     ) -> None:
         super().__init__("Preview")
         self.workspace = workspace
         self.intent = intent
         self._preparing = preparing
-        self._proposal: Proposal | None = None
+        self._proposal: PreparedChange | None = None
         self._failure: EngineError | None = None
         self._writing = self._cancelled = False
         self._diff = FittedPage("diff")
@@ -84,7 +84,7 @@ class PreviewScreen(Dialog[Outcome], Generic[State]):
         except EngineError as error:
             self.finish(error)
 
-    def _present(self, proposal: Proposal) -> None:
+    def _present(self, proposal: PreparedChange) -> None:
         self._proposal = proposal
         self.box.border_title = plain(f"Preview: {proposal.change.title}")
         verdict = "read-only" if self.workspace.read_only else "y writes, Esc cancels"
@@ -93,7 +93,7 @@ class PreviewScreen(Dialog[Outcome], Generic[State]):
         self._effects.show(proposal.effects, restart=True)
         self.call_after_refresh(self.run_worker, partial(self._fill_in, proposal), group="effects")
 
-    async def _fill_in(self, proposal: Proposal) -> None:
+    async def _fill_in(self, proposal: PreparedChange) -> None:
         """Work out the slower effects a step at a time, so that the work ends with the preview."""
         try:
             while rows := await asyncio.to_thread(next, proposal.fuller_effects, None):
@@ -122,7 +122,7 @@ class PreviewScreen(Dialog[Outcome], Generic[State]):
             self.complain("Writing, or waiting for a lock; Esc ends a wait", mark="…")
             await self.briefly(self._write(self._proposal))
 
-    async def _write(self, proposal: Proposal) -> None:
+    async def _write(self, proposal: PreparedChange) -> None:
         try:
             try:
                 await asyncio.to_thread(proposal.commit, cancelled=lambda: self._cancelled)

@@ -1,6 +1,7 @@
 """Preparing a change for its preview, whether the files are hooks or memories.
 
-An `Intent` is prepared on a snapshot of a `Workspace`, which gives a `Proposal` to show and commit.
+An `Intent` is prepared on a snapshot of a `Workspace`. That gives a `PreparedChange`, to show and
+to commit.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -52,7 +53,7 @@ class Intent(Generic[State_contra]):
         )
 
 
-class Proposal(NamedTuple):
+class PreparedChange(NamedTuple):
     """A prepared change, with the rows of its preview and the function that writes it."""
 
     change: Change
@@ -71,7 +72,7 @@ class Proposal(NamedTuple):
         return list(dict.fromkeys([*(file.name for file in self.change.files), *relied]))
 
 
-def prepare(workspace: Workspace[State], intent: Intent[State]) -> Proposal:
+def prepare(workspace: Workspace[State], intent: Intent[State]) -> PreparedChange:
     """Prepare `intent` on the workspace as it is now. Not for the interface's thread."""
     source = workspace.snapshot()
     prepared = intent.prepare(source)
@@ -89,14 +90,14 @@ def prepare(workspace: Workspace[State], intent: Intent[State]) -> Proposal:
     effects = (warnings + rows for rows in workspace.consequences(source, change))
     diff = list(diff_rows(change.files)) or [paragraph("No file changes.", "muted")]
     can_commit = bool(change.files) or isinstance(prepared, Undo)
-    return Proposal(change, commit, diff, next(effects), effects, can_commit)
+    return PreparedChange(change, commit, diff, next(effects), effects, can_commit)
 
 
-def _of_setup(setup: Setup) -> Proposal:
+def _of_setup(setup: Setup) -> PreparedChange:
     """Propose connecting an agent. That changes no plan, so its effects are advice."""
     # The files keep their own order, in which the settings come before the long skill.
     diff = [row for file in setup.change.files for row in diff_rows([file])]
     diff += (paragraph(step.description) for step in setup.steps)
     effects = [paragraph(f"⚠ {note}", "warning") for note in setup.change.notes]
     effects += map(paragraph, setup.advice)
-    return Proposal(setup.change, setup.commit, diff, effects, iter(()), not setup.is_empty)
+    return PreparedChange(setup.change, setup.commit, diff, effects, iter(()), not setup.is_empty)

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from memhooks_engine.hooks.review.cue_history import CueRecord, age
+from memhooks_engine.hooks.review.cue_history import CueOrigin, age
 from memhooks_engine.hooks.review.cue_log import HookCommit
 from memhooks_tui.widgets.rows import Row, Span, paragraph
 
 
-def record_rows(record: CueRecord) -> Iterator[Row]:
+def record_rows(record: CueOrigin) -> Iterator[Row]:
     """The commit that added a cue, then each later move or change."""
     if record.added:
         yield _commit_row("added", record.added)

@@ -33,7 +33,7 @@ from memhooks_engine.hooks.pruning.queue import (
 )
 from memhooks_engine.hooks.reading.model import Hook, Item, name_of
 from memhooks_engine.hooks.reading.sources import WorkingTree
-from memhooks_engine.hooks.review.cue_history import CueHistory, CueRecord
+from memhooks_engine.hooks.review.cue_history import CueHistory, CueOrigin
 from memhooks_engine.hooks.review.cue_log import HookCommit
 from memhooks_engine.recall.connections import read_connection
 from memhooks_engine.recall.local import StoreFolder
@@ -87,7 +87,7 @@ def _list_cues(tree: WorkingTree, hooks: list[Hook], form: str) -> None:
         say(f"{counted(len(cues), 'cue')} in {counted(len(hooks), 'hook')}.")
 
 
-def _as_text(cue: Cue, hook: Hook, item: Item, record: CueRecord) -> Iterator[str]:
+def _as_text(cue: Cue, hook: Hook, item: Item, record: CueOrigin) -> Iterator[str]:
     yield f"{wording.place(hook, item.start)}: {wording.brief(item.text)}"
     priority = [] if item.priority is None else [f"priority {item.priority}"]
     yield f"  {'; '.join([f'id {cue.id}', *priority, *wording.details(item)])}"
@@ -99,7 +99,7 @@ def _commit_json(commit: HookCommit | None) -> Fields | None:
     return {**commit._asdict(), "date": commit.date.isoformat()} if commit else None
 
 
-def _as_json(cue: Cue, hook: Hook, item: Item, record: CueRecord) -> Fields:
+def _as_json(cue: Cue, hook: Hook, item: Item, record: CueOrigin) -> Fields:
     return {
         **item.fields,
         **_identity_json(cue),

@@ -47,9 +47,10 @@ def _explain_all(tree: WorkingTree, arguments: Namespace) -> int:
     resolver = Resolver(tree)
 
     def explain(folder: str) -> bytes | str:
-        """The plan, encoded by the worker since there can be hundreds of megabytes; or why not."""
+        """The plan as bytes to print, or a line that says why there is none."""
         plan = resolver.plan(folder)
-        root, target = tree.base_path(folder), folders.absolute(tree.root, folder)
+        root = tree.base_path(folder)
+        target = folders.absolute(tree.root, folder)
         if plan.errors:
             first = plan.errors[0]
             return f"error[{first.code}]: no plan for {target}: {first.place()}: {first.message}"

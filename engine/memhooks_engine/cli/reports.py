@@ -45,6 +45,7 @@ def sarif(
     codes: Mapping[str, Code],
     unchecked: Sequence[str] = (),
 ) -> Fields:
+    """A SARIF 2.1.0 log of the diagnostics."""
     rules: list[Fields] = [
         {
             "id": code,
@@ -70,7 +71,7 @@ def sarif(
 
 
 def _level(severity: Severity) -> str:
-    """SARIF has no level for a hint, so a tag tells it from a note."""
+    """The SARIF level of a severity. It has none for a hint, which `_tags` marks."""
     return "note" if severity == "hint" else severity
 
 
@@ -89,7 +90,8 @@ def _region(item: Diagnostic) -> Fields:
     lines = lines_of(item.path)
     end = line, column
     if line <= len(lines):
-        last_line, _ = lines.position(last := lines.offset(line, column) + item.length - 1)
+        last = lines.offset(line, column) + item.length - 1
+        last_line = lines.number(last)
         last_column = min(last - lines.offset(last_line, 1) + 1, len(lines.text(last_line)))
         end = max(end, (last_line, last_column + 1))
     return {"startLine": line, "startColumn": column, "endLine": end[0], "endColumn": end[1]}
@@ -123,7 +125,7 @@ def _annotation(root: str, item: Diagnostic) -> str:
 
 
 def _name(root: str, path: str) -> str:
-    """GitHub looks a name up from the top of the checkout, which `root` need not be."""
+    """The path that GitHub looks up: from the top of the checkout, which `root` need not be."""
     folder, file = os.path.split(os.path.abspath(path))
     path = os.path.join(os.path.realpath(folder), file)
     for top in _checkouts(root, path):

@@ -50,7 +50,8 @@ class Repair(NamedTuple):
 
 def added_error(old: FileFaults, new: FileFaults) -> Fault | None:
     """An error that `new` has more often than `old`, preferably one with a new message."""
-    before, after = ([fault for fault in each.faults if fault.serious] for each in (old, new))
+    before = [fault for fault in old.faults if fault.serious]
+    after = [fault for fault in new.faults if fault.serious]
     if not after or not old.parsed:
         return None
     added = Counter(fault.kind for fault in after) - Counter(fault.kind for fault in before)
@@ -80,9 +81,9 @@ def verified_repair(
     if repair is None:
         return None
 
-    def count(verdict: FileFaults) -> int:
+    def count(version: FileFaults) -> int:
         # A parser that stops on a later line has got past this one.
-        alike = filter(fault.is_like, verdict.faults)
+        alike = filter(fault.is_like, version.faults)
         return sum(old.parsed or other.line == fault.line for other in alike)
 
     new = judge(repair.text)

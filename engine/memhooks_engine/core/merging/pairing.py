@@ -22,7 +22,7 @@ class Places(NamedTuple):
     theirs: int | None
 
 
-class Entry(NamedTuple):
+class NamedEntry(NamedTuple):
     """An entry of a list, as far as pairing looks at it."""
 
     name: Hashable
@@ -40,14 +40,14 @@ def numbered(names: Iterable[Hashable]) -> list[Key]:
 
 
 def keyed(
-    base: Sequence[Entry], ours: Sequence[Entry], theirs: Sequence[Entry]
+    base: Sequence[NamedEntry], ours: Sequence[NamedEntry], theirs: Sequence[NamedEntry]
 ) -> tuple[list[Key], list[Key], list[Key]]:
     """The keys of each version's entries. An entry has one key in all versions that hold it."""
     base_keys = numbered(entry.name for entry in base)
     in_base = dict(zip(base_keys, base, strict=True))
     used = Counter(entry.name for entry in base)
 
-    def with_new_keys(known: dict[int, Key], entries: Sequence[Entry]) -> list[Key]:
+    def with_new_keys(known: dict[int, Key], entries: Sequence[NamedEntry]) -> list[Key]:
         keys = []
         for place, entry in enumerate(entries):
             if place in known:
@@ -65,7 +65,7 @@ def keyed(
     return base_keys, our_keys, with_new_keys(known, theirs)
 
 
-def _recognised(entries: dict[int, Entry], earlier: dict[Key, Entry]) -> dict[int, Key]:
+def _recognised(entries: dict[int, NamedEntry], earlier: dict[Key, NamedEntry]) -> dict[int, Key]:
     """By position, the key of each of `entries` that is one of the `earlier` ones.
 
     It is if the two are equal, or else if each is the only one left with that name. Where several
@@ -79,7 +79,7 @@ def _recognised(entries: dict[int, Entry], earlier: dict[Key, Entry]) -> dict[in
             found[place] = key
 
     taken = set(found.values())
-    free: dict[Entry, deque[Key]] = {}
+    free: dict[NamedEntry, deque[Key]] = {}
     for key, entry in earlier.items():
         if key not in taken:
             free.setdefault(entry, deque()).append(key)

@@ -9,15 +9,15 @@ from typing import NamedTuple, TypeAlias
 from memhooks_engine.core.display import quoted, to_json
 from memhooks_engine.core.merging.conflicts import Chooser, Edited, OpenItem
 from memhooks_engine.core.merging.pairing import (
-    Entry,
     Key,
+    NamedEntry,
     Places,
     keyed,
     numbered,
     paired,
     possible_rewordings,
 )
-from memhooks_engine.core.merging.rules import Field, MergeRules
+from memhooks_engine.core.merging.rules import MergeField, MergeRules
 from memhooks_engine.core.values import (
     Fields,
     Value,
@@ -49,7 +49,7 @@ class Merged(NamedTuple):
 
 
 class _Location(NamedTuple):
-    field: Field
+    field: MergeField
     words: tuple[str, ...] = ()  # the same place, as a conflict names it
     is_item: bool = False  # an item of the field's list, not the field's value
 
@@ -58,7 +58,7 @@ def merge_fields(
     base: Fields, ours: Fields, theirs: Fields, chooser: Chooser, rules: MergeRules
 ) -> Merged:
     """Merge three versions of a frontmatter. `chooser` is asked about each conflict."""
-    return _Merger(chooser, rules).mapping(base, ours, theirs, _Location(Field((), {})))
+    return _Merger(chooser, rules).mapping(base, ours, theirs, _Location(MergeField((), {})))
 
 
 class _Merger:
@@ -101,7 +101,7 @@ class _Merger:
         parts = []
         for places in paired(*map(numbered, names)):
             key = names[2][places.theirs or 0] if places.ours is None else names[1][places.ours]
-            inner = _Location(Field((*at.field.keys, key), ours), (*at.words, key))
+            inner = _Location(MergeField((*at.field.keys, key), ours), (*at.words, key))
             part = self.value(_versions_at(values, places), inner)
             one_side_deleted_it = places.ours is None or places.theirs is None
             if part.value == [] and part.parts and one_side_deleted_it:
@@ -142,9 +142,9 @@ class _Merger:
             [(places, Merged(ABSENT) if places in surplus else part) for places, part in parts],
         )
 
-    def _entries(self, items: list[Value], at: _Location) -> list[Entry]:
+    def _entries(self, items: list[Value], at: _Location) -> list[NamedEntry]:
         return [
-            Entry(self._rules.name_of(at.field, item), identity(self._long_form(item, at)))
+            NamedEntry(self._rules.name_of(at.field, item), identity(self._long_form(item, at)))
             for item in items
         ]
 

@@ -71,11 +71,9 @@ class HookContext:
     def inherited_length(self) -> int:
         """The size of the plan that it inherits."""
         above = self.inherited.hooks
-        return (
-            self.facts.budget.measure(self.source, above[-1].folder, self.inherited).total
-            if above
-            else 0
-        )
+        if not above:
+            return 0
+        return self.facts.budget.measure(self.source, above[-1].folder, self.inherited).total
 
     @property
     def scope(self) -> str:
@@ -190,9 +188,10 @@ def renaming(context: HookContext, key: str, item: Item, names: Mapping[str, str
     if key == QUERIES and _with_new_names(names, item.text) in context.copies.keys() - {item.text}:
         return []
     parts: list[tuple[KeyPath, str, EntryValue]] = [((key, item.position), key, item.value)]
-    for inner in ("entities", "resources") if key == QUERIES else ():
-        entries = enumerate(item.listed(inner))
-        parts += [((key, item.position, inner, n), inner, entry) for n, entry in entries]
+    if key == QUERIES:
+        for inner in ("entities", "resources"):
+            entries = enumerate(item.listed(inner))
+            parts += [((key, item.position, inner, n), inner, entry) for n, entry in entries]
     edits = []
     for path, kind, value in parts:
         field = KINDS[kind].keys[0]

@@ -72,6 +72,7 @@ def resolutions(root: str, path: str, answers: Answers | None = None) -> Iterato
 
 
 def change_for(root: str, resolved: list[Resolution]) -> Change:
+    """Prepare the change that writes merged files."""
     builder = ChangeBuilder(root)
     builder.add(*(each.file for each in resolved))
     return builder.build(f"Resolve the merge of {counted(len(builder.files()), 'file')}")

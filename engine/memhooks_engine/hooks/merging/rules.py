@@ -13,7 +13,7 @@ from memhooks_engine.core.merging.documents import (
     merge_sets_of_lines,
 )
 from memhooks_engine.core.merging.pairing import Key, Places
-from memhooks_engine.core.merging.rules import Field, MergeRules
+from memhooks_engine.core.merging.rules import MergeField, MergeRules
 from memhooks_engine.core.settings import AUTO_PATHS
 from memhooks_engine.core.values import Value, is_list, is_mapping, list_or_empty, mapping_or_empty
 from memhooks_engine.hooks.reading import generated
@@ -38,17 +38,17 @@ class HookRules(MergeRules):
 
     body_name = GUIDANCE
 
-    def noun(self, field: Field) -> str:
+    def noun(self, field: MergeField) -> str:
         return NOUNS.get(field.key, field.key)
 
-    def name_of(self, field: Field, item: Value) -> Hashable:
+    def name_of(self, field: MergeField, item: Value) -> Hashable:
         query = mapping_or_empty(item).get("query") if field.key == QUERIES else None
         return super().name_of(field, query if isinstance(query, str) else item)
 
-    def long_form(self, field: Field, item: Value) -> Value:
+    def long_form(self, field: MergeField, item: Value) -> Value:
         return as_fields(field.key, item) if field.key in KINDS else item
 
-    def merges_as_set(self, field: Field, ours: Value, theirs: Value) -> bool:
+    def merges_as_set(self, field: MergeField, ours: Value, theirs: Value) -> bool:
         if "backends" in field.keys:  # A provider's list may be ordered.
             return False
         if field.key == "roles" and not (ours and theirs):  # No roles means every role.
@@ -57,10 +57,10 @@ class HookRules(MergeRules):
         may_be_absent = field.key in LIST_KEYS
         return all(is_list(side) or (side is None and may_be_absent) for side in (ours, theirs))
 
-    def may_be_empty(self, field: Field) -> bool:
+    def may_be_empty(self, field: MergeField) -> bool:
         return field.key != "roles"
 
-    def may_be_reworded(self, field: Field, item: Value) -> bool:
+    def may_be_reworded(self, field: MergeField, item: Value) -> bool:
         """Generated cues and their anchors come and go by themselves, on every branch."""
         if field.key == QUERIES:
             return not _is_generated(item)
@@ -70,7 +70,7 @@ class HookRules(MergeRules):
         old, new = ({key: words(str(key[0])) for key in keys} for keys in (deleted, added))
         return best_pairs(old, new, lambda _old, _new: _LEAST_SHARED_WORDS)
 
-    def clash(self, field: Field, ours: Value, theirs: Value) -> str:
+    def clash(self, field: MergeField, ours: Value, theirs: Value) -> str:
         if field.key != QUERIES:
             return ""
         if bool(roles_of(mapping_or_empty(ours))) == bool(roles_of(mapping_or_empty(theirs))):
@@ -78,7 +78,7 @@ class HookRules(MergeRules):
         return "added for every role on one side, and for some roles on the other"
 
     def surplus(
-        self, field: Field, merged: Sequence[tuple[Places, Value]], ours: Value, theirs: Value
+        self, field: MergeField, merged: Sequence[tuple[Places, Value]], ours: Value, theirs: Value
     ) -> set[Places]:
         """The oldest anchors of a generated cue go. A side that is over the limit has raised it."""
         if not _holds_anchors(field):
@@ -116,7 +116,7 @@ def _is_generated(cue: Value) -> bool:
     return is_mapping(cue) and generated.TAG in list_or_empty(cue.get("tags"))
 
 
-def _holds_anchors(field: Field) -> bool:
+def _holds_anchors(field: MergeField) -> bool:
     return field.key == "resources" and _is_generated(field.holder)
 
 

@@ -42,7 +42,7 @@ class Revision(HookSource):
     ) -> None:
         self.root = root
         self.unfetched: dict[str, str] = {}  # folder: the blob that a partial clone lacks
-        self._twin: HookSource | None = None
+        self._similar: HookSource | None = None
         self._hooks: dict[str, Hook] = {}
         self._texts: dict[str, str] = {}
         self._listing = listing
@@ -54,12 +54,12 @@ class Revision(HookSource):
                 self._blobs[folder] = blob
         self._order = sorted(entries, key=folders.tree_order)
 
-    def read(self, twin: HookSource | None = None) -> "Revision":
-        """Load the texts. Those that `twin` has too are shared with it, which spares Git."""
-        self._twin = twin
+    def read(self, similar: HookSource | None = None) -> "Revision":
+        """Load the texts. Those that a `similar` source has too are taken from it, not from Git."""
+        self._similar = similar
         wanted = {}
         for folder, blob in self._blobs.items():
-            text = twin.text(folder) if twin else None
+            text = similar.text(folder) if similar else None
             if text is not None and git.is_blob_of(blob, encode(text)):
                 self._texts[folder] = text
             else:
@@ -99,16 +99,19 @@ class Revision(HookSource):
 
     def hook(self, folder: str) -> Hook | None:
         if folder not in self._hooks and (text := self._texts.get(folder)) is not None:
-            shared = self._twin and self._twin.hook(folder)
-            same = shared and shared.text == text
-            self._hooks[folder] = (
-                shared if shared and same else read_hook(folder, self.path(folder), text)
-            )
+            shared = self._similar and self._similar.hook(folder)
+            if shared and shared.text == text:
+                self._hooks[folder] = shared
+            else:
+                self._hooks[folder] = read_hook(folder, self.path(folder), text)
         return self._hooks.get(folder)
 
 
 def not_fetched(root: str, what: str, commits: Sequence[str]) -> git.GitError:
-    """Comparing with the empty tree makes Git fetch all the hooks of a commit in one request."""
+    """The error for a partial clone that lacks hooks, with the command that fetches them.
+
+    Comparing with the empty tree makes Git fetch all the hooks of a commit in one request.
+    """
     empty = decode(git.run(root, "hash-object", "-t", "tree", "--stdin")).strip()
     commands = (f'git diff --shortstat {empty} {c[:12]} -- ":/*{folders.HOOK}"' for c in commits)
     return git.GitError(

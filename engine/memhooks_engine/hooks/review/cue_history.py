@@ -37,7 +37,7 @@ class CueEvent(NamedTuple):
     what: str
 
 
-class CueRecord(NamedTuple):
+class CueOrigin(NamedTuple):
     """The commit that added a cue, and the later events."""
 
     added: HookCommit | None
@@ -66,7 +66,7 @@ def age(date: datetime) -> str:
 class _Copy:
     """One copy of a cue, as it was last seen."""
 
-    record: CueRecord
+    record: CueOrigin
     folder: str
     cue: Item
     number: int  # of the commit that added it, counted from the oldest
@@ -101,15 +101,15 @@ class CueHistory:
         self._source = source
         self._tip = tip
         self._yield_to_ui = yield_to_ui
-        self._by_repository: dict[str, _Copies | CueRecord] = {}
+        self._by_repository: dict[str, _Copies | CueOrigin] = {}
 
-    def of(self, folder: str, cue: Item) -> CueRecord:
+    def of(self, folder: str, cue: Item) -> CueOrigin:
         """The record of one cue of the hook in `folder`, with any uncommitted move or change."""
         base = self._source.base(folder)
         if base not in self._by_repository:
             self._by_repository[base] = self._read(self._source.base_path(folder))
         history = self._by_repository[base]
-        if isinstance(history, CueRecord):
+        if isinstance(history, CueOrigin):
             return history
         inner = folders.below(base, folder)
         copies = history.get(cue.text, {})
@@ -118,22 +118,22 @@ class CueHistory:
             vanished = [each for each in copies.values() if not self._still_has(base, each)]
             copy = _likeliest_origin(vanished, inner)
         if copy is None:
-            return CueRecord(None, "uncommitted")
+            return CueOrigin(None, "uncommitted")
         return copy.continued(None, inner, cue).record
 
     def _still_has(self, base: str, copy: _Copy) -> bool:
         hook = self._source.hook(folders.child(base, copy.folder))
         return hook is not None and any(cue.text == copy.cue.text for cue in hook.queries)
 
-    def _read(self, root: str) -> _Copies | CueRecord:
+    def _read(self, root: str) -> _Copies | CueOrigin:
         """The copies in one repository or, if Git cannot tell, the record that all cues get."""
         if not git.in_repository(root):
-            return CueRecord(None, "unversioned")
+            return CueOrigin(None, "unversioned")
         try:
             tip = self._tip or head_commit(root)
             return _replay(root, tip, self._yield_to_ui) if tip else {}
         except git.GitError as error:
-            return CueRecord(None, "unavailable", trouble=git.cannot_ask(error))
+            return CueOrigin(None, "unavailable", trouble=git.cannot_ask(error))
 
 
 def _replay(root: str, tip: str, yield_to_ui: Callable[[], None]) -> _Copies:
@@ -171,7 +171,7 @@ def _apply(all_copies: _Copies, number: int, entry: LogEntry) -> None:
                 continued.add((text, origin.folder))
                 copies[folder] = origin.continued(commit, folder, cue)
             else:
-                record = CueRecord(None, gap) if gap else CueRecord(commit)
+                record = CueOrigin(None, gap) if gap else CueOrigin(commit)
                 copies[folder] = _Copy(record, folder, cue, number)
     for text, gone in removed.items():
         for copy in gone:

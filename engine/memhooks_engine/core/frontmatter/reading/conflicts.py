@@ -36,7 +36,7 @@ def require_merged(text: str) -> None:
 
 
 def _markers(text: str) -> Iterator[int]:
-    """The ends of whole conflicts, and what is left of half-settled ones."""
+    """The offsets of the first and last marker of each conflict, and of markers left alone."""
     opened: dict[int, int] = {}
     divided: dict[int, int] = {}
     for marker in _MARKER.finditer(text):

@@ -1,6 +1,5 @@
 """What a scalar means by the YAML 1.2 core schema, and which text YAML takes for syntax."""
 
-import functools
 import math
 import re
 
@@ -40,7 +39,6 @@ def plain_value(text: str) -> Value:
     return text if number is None else number
 
 
-@functools.lru_cache(256)  # The same few priorities come again and again.
 def _number(text: str) -> float | None:
     if _INTEGER.fullmatch(text):
         return int(text, 0)
@@ -90,11 +88,13 @@ def starts_with_sign(value: str) -> bool:
 
 
 def sign_problem(value: str) -> str:
+    """The message for unquoted text whose first character is YAML syntax."""
     sign = "a backtick" if value[0] == "`" else f"`{value[0]}`"
     return f"text that starts with {sign} needs quotes"
 
 
 def backslash_problem(escape: str) -> str:
+    """The message for a backslash in double quotes that was not meant as an escape."""
     return (
         f"in double quotes a backslash starts an escape, as in {quoted(escape)}; "
         "double each backslash, or use single quotes"

@@ -35,7 +35,10 @@ def _named(cue: Placed, shown: Placed) -> str:
 
 
 def _merges(context: HookContext, members: tuple[Placed, ...]) -> Iterator[Fix]:
-    """The survivor stays unless asked: moving it up puts the question into many more plans."""
+    """Offer to merge a group where its best cue is and, if folders would lose it, further up.
+
+    The first is the default, since moving a cue up puts it into many more plans.
+    """
     best, *others = members
     own = best.hook.folder
     homes = [member.hook.folder for member in members]

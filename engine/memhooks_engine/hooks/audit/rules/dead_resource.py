@@ -44,14 +44,14 @@ def missing_file(context: HookContext, resource: EntryValue) -> str | None:
 
 
 def _paths(context: HookContext, name: str) -> list[str]:
-    """People write paths from the root or from the hook."""
+    """The paths that a name may mean: from the root or the hook, without a line or anchor."""
     spellings = {name, _PLACE_IN_FILE.sub("", name).replace("\\", "/")}
     starts = context.root, os.path.dirname(context.hook.path)
     return [os.path.normpath(os.path.join(start, each)) for start in starts for each in spellings]
 
 
 def _is_elsewhere(context: HookContext, paths: list[str]) -> bool:
-    """A clone lacks ignored files, and a sparse checkout others."""
+    """Whether a missing path may exist in other checkouts: it is ignored, or not checked out."""
     return any(context.facts.ignore.ignores(path) or context.has(path) for path in paths)
 
 
@@ -67,11 +67,14 @@ def _check(
         message = loss.describe(file)
     renamed = loss and loss.new_name
     try:
+        # Only asked so that it raises if Git could not tell whether the file is missing.
         _is_elsewhere(context, _paths(context, name))
         renamed = renamed or context.facts.renames.present_name(context.root, name)
-        renamed = renamed if renamed and context.has(os.path.join(context.root, renamed)) else None
+        if renamed and not context.has(os.path.join(context.root, renamed)):
+            renamed = None
     except GitError as error:
-        message += "" if loss else f" here, but {error}"
+        if not loss:
+            message += f" here, but {error}"
     removal = Remove(path, keep_comments=True)
     fixes = [context.fix("Remove the resource", removal)]
     if path[0] == QUERIES:  # Without the resource, nothing would show that the cue is stale.
@@ -80,13 +83,17 @@ def _check(
         names = {file: renamed}
         names.setdefault(os.path.basename(file), os.path.basename(renamed))
         edits = renaming(context, str(path[0]), item, names)
-        fixes[:0] = [context.fix(f"Point it at {renamed}", *edits)] if edits else []
+        if edits:
+            fixes.insert(0, context.fix(f"Point it at {renamed}", *edits))
     usual, *others = (fix._replace(checks=checks) for fix in fixes)
     yield context.finding(RULE, item, name, message, usual, alternatives=others)
 
 
 def _implied_file(context: HookContext, resource: EntryValue) -> str | None:
-    """A name that reads as a path may also be a page of the memory store, so it needs a sign."""
+    """The name of a resource that is not of kind `file`, if it clearly names one.
+
+    A name that reads as a path may also be a page of the memory store, so it needs a second sign.
+    """
     name = name_of(resource)
     kind = kind_of(resource)
     if not _PATH_LIKE.fullmatch(name) or kind not in (None, *_FILE_KINDS):

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from memhooks_engine.core.audit.findings import Finding, Fix
 from memhooks_engine.core.display import quoted, shorten
-from memhooks_engine.core.files import folders
 from memhooks_engine.hooks.audit.examples import cues, generated_cue
 from memhooks_engine.hooks.audit.hook_context import HookContext, HookRule
 from memhooks_engine.hooks.edits.moves import merging
@@ -21,14 +20,19 @@ def find(context: HookContext) -> Iterator[Finding]:
                     f"the generated cue still says {quoted(scope_named(stale.cue.text) or '')}"
                 )
             yield context.stale_cue_finding(RULE, stale, message, "Point it at the new names")
-    yield from _twins(context)
+    yield from _second_generated_cues(context)
 
 
-def _twins(context: HookContext) -> Iterator[Finding]:
-    """A stale cue beside the folder's own cannot take its text, so the two are to be merged."""
-    own = context.copies.get(scoped_text(folders.below(context.base, context.hook.folder)))
-    for cue in filter(is_generated, context.hook.queries) if own and not context.stale_cues else ():
-        if own and cue.text != own[-1].text and (scope := scope_named(cue.text)):
+def _second_generated_cues(context: HookContext) -> Iterator[Finding]:
+    """Find generated cues that name another folder, in a hook that has its own one too.
+
+    Such a cue cannot take the right text, which is in use, so the fix merges the two.
+    """
+    own = context.copies.get(scoped_text(context.scope))
+    if not own or context.stale_cues:
+        return
+    for cue in filter(is_generated, context.hook.queries):
+        if cue.text != own[-1].text and (scope := scope_named(cue.text)):
             edits = merging(Placed(context.hook, own[-1]), [Placed(context.hook, cue)])
             fix = Fix("Merge it into this folder's generated cue", tuple(edits))
             message = f"a second generated cue still says {quoted(scope)}"
