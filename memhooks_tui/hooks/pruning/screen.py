@@ -286,7 +286,9 @@ class QueueScreen(Dialog[None]):
             lines.append(Row([(str(failure), "error")], [("✖ ", "error")], lines=4))
         if background := self._background():
             lines.append(Row([(background, "muted")], lines=3))
-        self._status.fill([*lines, *self._message])
+        lines += self._message
+        if lines != self._status.items:  # A timer calls this too, and must not repaint for nothing.
+            self._status.fill(lines)
 
     def _background(self) -> str:
         """Say what is still being checked, or cannot be without the model."""
