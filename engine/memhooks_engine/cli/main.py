@@ -9,6 +9,9 @@ from memhooks_engine.agents.contracts import CONTRACTS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from argparse import Namespace
+    from types import ModuleType
+
     from memhooks_engine.cli.options import Parser
 
 
@@ -28,6 +31,23 @@ class Command:
         self.arguments = arguments
         self.run = run
 
+    def add_arguments(self, parser: Parser) -> None:
+        getattr(self._load(), self.arguments)(parser)
+
+    def execute(self, options: Namespace) -> int:
+        return int(getattr(self._load(), self.run)(options))
+
+    def _load(self) -> ModuleType:
+        import importlib
+
+        return importlib.import_module(f"memhooks_engine.cli.{self.module}")
+
+
+_DESCRIPTION = (
+    "Check, explain and maintain MEMHOOKS.md files. Such a file is a hook. It holds cues: "
+    "questions that an AI agent looks up in its memory before it works in that folder. A folder's "
+    "plan is all that an agent gets there, from its own hook and from those above."
+)
 
 COMMANDS = {
     "validate": Command("validate", "check a hook, a subtree or the whole repository"),
@@ -75,6 +95,7 @@ COMMANDS = {
     "redo": Command(
         "history", "make the change again that was undone last", "add_undo_arguments", "redo"
     ),
+    "completion": Command("completion", "print a script for tab completion in bash or zsh"),
 }
 
 
@@ -116,31 +137,28 @@ def _fail_open(arguments: list[str]) -> int:
 
 
 def dispatch(arguments: list[str]) -> int:
-    import importlib
-
     from memhooks_engine.cli.options import Parser
 
     if arguments[:1] == ["help"]:
         arguments = [*arguments[1:2], "--help"]
     if not arguments or arguments[0] not in COMMANDS:
-        _overview().parse_args(arguments)
+        parser, _ = overview(Parser)
+        parser.parse_args(arguments)
     name = arguments[0]
     command = COMMANDS[name]
-    module = importlib.import_module(f"memhooks_engine.cli.{command.module}")
     parser = Parser(f"memhooks {name}", description=command.summary, allow_abbrev=False)
-    add_arguments = getattr(module, command.arguments)
-    run = getattr(module, command.run)
-    add_arguments(parser)
-    return int(run(parser.parse(arguments[1:])))
+    command.add_arguments(parser)
+    return command.execute(parser.parse(arguments[1:]))
 
 
-def _overview() -> Parser:
-    from memhooks_engine.cli.options import Parser
+def overview(parser_class: type[Parser]) -> tuple[Parser, dict[str, Parser]]:
+    """The parser of `memhooks` itself, and that of each command, still without its options."""
     from memhooks_engine.core.version import __version__
 
-    parser = Parser("memhooks", description="Check, explain and maintain MEMHOOKS.md files.")
+    parser = parser_class("memhooks", description=_DESCRIPTION)
     parser.add_argument("-V", "--version", action="version", version=f"memhooks {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for name, command in COMMANDS.items():
-        commands.add_parser(name, help=command.summary)
-    return parser
+    subparsers = {
+        name: commands.add_parser(name, help=command.summary) for name, command in COMMANDS.items()
+    }
+    return parser, subparsers

@@ -11,8 +11,11 @@ from memhooks_engine.core.settings import turn_cache_off
 class Parser(argparse.ArgumentParser):
     """A parser that raises UsageError, and gives every command `--no-cache`."""
 
-    def parse(self, arguments: list[str]) -> argparse.Namespace:
+    def add_no_cache(self) -> None:
         self.add_argument("--no-cache", action="store_true", help="neither read nor fill the cache")
+
+    def parse(self, arguments: list[str]) -> argparse.Namespace:
+        self.add_no_cache()
         parsed, rest = self.parse_known_args(arguments)
         if rest:  # Only the first honours `--`, and only the second lets paths follow the options.
             parse = self.parse_args if "--" in arguments else self.parse_intermixed_args
