@@ -63,7 +63,9 @@ def run(arguments: argparse.Namespace) -> int:
         location = locate(path)
         if arguments.diff:
             resolve_range(location.root, arguments.diff)  # A bad one is told before the screen.
-        session = Session(location, arguments.read_only, arguments.diff, arguments.memories)
+        session = Session(
+            location, arguments.read_only, arguments.diff, arguments.memories, arguments.demo
+        )
         if arguments.agent:
             session.budget = budget_for_agent(arguments.agent)
         app = Workbench(session)

@@ -264,6 +264,13 @@ HOOK_ACTIONS = ScreenActions(
                 "Show which agents are connected, and connect one",
                 setup.open_setup,
             ),
+            Action(
+                "ask-agent",
+                "I",
+                "Ask for first cues",
+                "Copy a request that makes your agent propose first cues",
+                setup.ask_agent,
+            ),
         ],
         "Many cues at once": [
             Action(

@@ -31,7 +31,12 @@ class Session:
     """
 
     def __init__(
-        self, location: Location, read_only: bool = False, revisions: str = "", memories: str = ""
+        self,
+        location: Location,
+        read_only: bool = False,
+        revisions: str = "",
+        memories: str = "",
+        is_demo: bool = False,
     ) -> None:
         self.tree = WorkingTree(location)
         self.live = LiveRepository(self.tree)
@@ -49,6 +54,9 @@ class Session:
         self.recall = LiveRecall(location.root, memories, self.live.pace)
         self.selected_memory: str | None = None
         self.forbids_writing = read_only
+        self.is_demo = is_demo
+        self.connected_agents: list[str] | None = None  # their titles, once they are known
+        self.has_written = False
         self.is_closed = False
         self._resolver = Resolver(self.tree)
 
@@ -99,6 +107,7 @@ class Session:
         return self.live.snapshot()
 
     def refresh(self, names: Iterable[str]) -> None:
+        self.has_written = True
         self.live.refresh(names)
 
     def consequences(self, state: WorkingTree, change: Change) -> Iterator[list[Row]]:

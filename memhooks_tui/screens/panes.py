@@ -51,11 +51,17 @@ class PaneScreen(ActingScreen[None], Generic[State]):
         raise NotImplementedError
 
     def compose(self) -> ComposeResult:
-        yield self._status
+        yield from self.top_bars()
         yield self._tabs
         yield Horizontal(*self.panes, id="panes")
         if self.table is not None:
             yield self.table
+        yield from self.bottom_bars()
+
+    def top_bars(self) -> ComposeResult:
+        yield self._status
+
+    def bottom_bars(self) -> ComposeResult:
         yield self._keys
 
     def on_mount(self) -> None:

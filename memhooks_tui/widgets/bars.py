@@ -11,7 +11,7 @@ from textual.message import Message
 
 from memhooks_engine.core.display import counted
 from memhooks_engine.hooks.plans.budget import Budget
-from memhooks_tui.widgets.row_list import Page
+from memhooks_tui.widgets.row_list import FittedPage, Page
 from memhooks_tui.widgets.rows import Row, Span
 
 
@@ -72,6 +72,27 @@ class KeyBar(Page, can_focus=False):
     def on_click(self, event: events.Click) -> None:
         if hint := next((hint for hint, end in self._fitting() if event.x < end), None):
             self.screen.call_later(self.screen.run_action, hint.action)
+
+
+class NextStepBar(Page, can_focus=False):
+    """One line that names the next useful step. A click takes it."""
+
+    _row: Row | None = None
+    _action = ""
+
+    def update(self, row: Row, action: str) -> None:
+        self._action = action
+        if row != self._row:
+            self._row = row
+            self.show([row])
+
+    def on_click(self, event: events.Click) -> None:
+        if self._action:
+            self.screen.call_later(self.screen.run_action, self._action)
+
+
+class Introduction(FittedPage, can_focus=False):
+    """A few lines above the panes, for someone who sees them for the first time."""
 
 
 class TabBar(Page, can_focus=False):

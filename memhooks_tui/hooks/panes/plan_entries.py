@@ -13,6 +13,7 @@ from memhooks_engine.hooks.plans.resolver import Omitted, Plan
 from memhooks_engine.hooks.reading.model import GUIDANCE, QUERIES, Hook, Item
 from memhooks_engine.hooks.reading.reader import readable_part
 from memhooks_engine.live.revision_view import RevisionView
+from memhooks_tui.hooks.guidance import first_steps
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.keys import key_of
 from memhooks_tui.widgets.pane import Target
@@ -113,15 +114,7 @@ def entries_of(session: Session, plan: Plan, arrangement: Arrangement) -> Iterat
             f"No hook applies to this folder. Press {key_of('add')} to add a cue here.", "muted"
         )
     else:
-        yield heading("No MEMHOOKS.md here yet")
-        yield paragraph(
-            "A hook tells agents what to recall before they work in a folder.", gap=True
-        )
-        if not session.read_only:
-            yield paragraph(
-                f"Press Enter to create the first hook, or {key_of('add')} to start with a cue.",
-                gap=True,
-            )
+        yield from first_steps(session)
 
 
 def _changes(comparison: RevisionView, folder: str) -> Iterator[PlanEntry]:

@@ -6,14 +6,18 @@ import asyncio
 import os
 from typing import ClassVar
 
+from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
+from textual.widgets import Input
 
+from memhooks_engine.agents.setup.registry import connected_agents
 from memhooks_engine.core.display import counted, printable
 from memhooks_engine.hooks.reading.model import QUERIES, Item
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.live.auditor import Findings
-from memhooks_engine.live.overview import Overview
+from memhooks_engine.live.overview import Overview, Problem
 from memhooks_engine.live.revision_view import compare
+from memhooks_tui.hooks.guidance import NextStep, demo_introduction, next_step
 from memhooks_tui.hooks.panes.cues import CuesPane
 from memhooks_tui.hooks.panes.diagnostics import DiagnosticsPane
 from memhooks_tui.hooks.panes.hooks import HooksPane
@@ -23,10 +27,10 @@ from memhooks_tui.hooks.queue_follower import QueueFollower
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.keys import key_of
 from memhooks_tui.screens.following import FollowingScreen
-from memhooks_tui.widgets.bars import Hint, problem_counts
+from memhooks_tui.widgets.bars import Hint, Introduction, NextStepBar, problem_counts
 from memhooks_tui.widgets.mark_list import MarkList
 from memhooks_tui.widgets.pane import Target
-from memhooks_tui.widgets.rows import Span
+from memhooks_tui.widgets.rows import Row, Span
 
 
 class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
@@ -47,14 +51,66 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         self.table = CuesPane(session)
         super().__init__(session, session.live, [self.hooks, self.plan, self.diagnostics])
         self.queue = QueueFollower(self, session)
+        self._introduction = Introduction()
+        self._introduction.display = session.is_demo
+        self._next_step = NextStepBar()
+
+    def top_bars(self) -> ComposeResult:
+        yield from super().top_bars()
+        yield self._introduction
+
+    def bottom_bars(self) -> ComposeResult:
+        yield self._next_step
+        yield from super().bottom_bars()
 
     def on_mount(self) -> None:
         self.queue.changed.subscribe(self, self._queue_changed)
         self.queue.start()
         self.call_after_refresh(self.session.live.start)
+        self.call_after_refresh(self.look_for_agents)
+        self._introduction.show(demo_introduction())
+
+    def on_screen_suspend(self) -> None:
+        self._introduction.display = False  # Whoever opens a dialog has found their way in.
+
+    def look_for_agents(self) -> None:
+        """Find out in the background which agents are connected."""
+
+        async def look() -> None:
+            session = self.session
+            session.connected_agents = await asyncio.to_thread(connected_agents, session.tree.root)
+            if not session.overview.hooks:
+                self.plan.update()  # It shows which parts are there.
+            self.show_hints()
+
+        self.run_worker(look, exclusive=True, group="agents")  # type: ignore[arg-type]
+
+    def show_hints(self) -> None:
+        """Redraw the footer, and the next step above it."""
+        super().show_hints()
+        session = self.session
+        self._next_step.display = not (session.read_only or session.revisions)
+        step = next_step(session, self.queue.progress, self._fix_step())
+        if step and not isinstance(self.focused, Input):  # In a filter, its key would be typed.
+            self._next_step.update(step.row(), step.action)
+        else:
+            self._next_step.update(Row([]), "")
+
+    def _fix_step(self) -> NextStep | None:
+        """Say how to mend the error or warning that is selected in Diagnostics, if one is."""
+        problem = self.diagnostics.rows.selected if self.pane is self.diagnostics else None
+        if not isinstance(problem, Problem):
+            return None
+        if problem.finding:
+            return NextStep("go up to the errors and warnings", "g", "focused.edge(-1)")
+        kind = problem.diagnostic.severity
+        if self.diagnostics.offers_fix or problem.diagnostic.remedy == "resolve":
+            return NextStep.by_action(f"preview the fix for this {kind}", "fix")
+        return NextStep.by_action(f"open the file at this {kind}, and mend it by hand", "source")
 
     def _queue_changed(self, notices: list[str]) -> None:
         self.show_activity()
+        self.show_hints()
         if notices and self.is_active:
             more = f" (and {len(notices) - 1:,} more like this)" if notices[1:] else ""
             text = printable(notices[0] + more)
@@ -73,13 +129,14 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
             first, comma, rest = progress.queue.headline.partition(",")
             spans.append((f"  ◆ {first}", "accent"))
             if self.queue.proposal.actions:
-                spans.append((", with a proposal", "accent strong"))
+                spans.append((", with a proposal from your agent", "accent strong"))
             spans.append((comma + rest, "accent"))
         return spans
 
     def rescan(self) -> None:
         super().rescan()
         self.session.recall.forget()
+        self.look_for_agents()
         self.plan.show_selected()
 
     def subject(self) -> str:
@@ -97,13 +154,13 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
             state = "comparing…"
             if session.comparison:
                 state = counted(len(session.comparison.effects), "folder changes", "folders change")
-            spans.append((f"  Δ {session.revisions}: {state}", "accent strong"))
+            spans.append((f"  compared with {session.revisions}: {state}", "accent strong"))
         spans += problem_counts(overview.error_count, overview.warning_count)
         spans += self._review_counts()
-        if session.findings.unchecked:
-            spans.append((f"  similar wordings not checked; {key_of('prune')} says why", "muted"))
         if overview.legacy:
-            spans.append((f"  {counted(len(overview.legacy), 'legacy hook')}", "warning"))
+            spans.append((f"  {counted(len(overview.legacy), 'hook')} in an old format", "warning"))
+        if session.findings.unchecked:
+            spans.append((f"  similar-wording check is off ({key_of('prune')} says why)", "muted"))
         return spans
 
     def target(self) -> Target:
@@ -186,6 +243,8 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         super().lay_out_panes()
         quiet = self.diagnostics.is_quiet and not self.has_class("folded")
         self.set_class(quiet, "quiet", update=quiet != self.has_class("quiet"))
+        empty = not (self.session.overview.hooks or self.session.overview.scanning)
+        self.set_class(empty, "no-hooks", update=empty != self.has_class("no-hooks"))
 
     def view_changed(self) -> None:
         """Redraw and compare again, after the hooks, the roles or the budget have changed."""
@@ -238,6 +297,7 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
 
     def on_screen_resume(self) -> None:
         self.show_activity()  # The review may have made decisions.
+        self.show_hints()
 
     def on_hook_tree_folder_selected(self) -> None:
         self.plan.update()

@@ -14,6 +14,7 @@ from memhooks_engine.agents.setup.registry import root_problems, survey
 from memhooks_engine.agents.setup.targets import STATE_WORDS, Setup, Status, Target
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.hooks.reading.sources import WorkingTree
+from memhooks_tui.hooks.guidance import FIRST_CUES_REQUEST
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.screens.preview import Outcome, ProposingDialog
@@ -22,6 +23,7 @@ from memhooks_tui.widgets.diff_rows import diff_rows
 from memhooks_tui.widgets.row_list import Page, RowList
 from memhooks_tui.widgets.rows import Row, heading, paragraph, plain
 
+_COPYING_SECONDS = 20  # long enough to copy a notice by hand
 _STYLES = {"connected": "success", "incomplete": "error", "absent": "muted"}
 
 
@@ -117,7 +119,14 @@ class SetupScreen(ProposingDialog[WorkingTree]):
 
 
 async def open_setup(main: MainScreen) -> None:
-    await main.app.push_screen(SetupScreen(main.session))
+    await main.app.push_screen(SetupScreen(main.session), lambda _: main.look_for_agents())
+
+
+def ask_agent(main: MainScreen) -> None:
+    """Copy the words that make an agent propose first cues, and show them too."""
+    main.app.copy_to_clipboard(FIRST_CUES_REQUEST)
+    title = "Paste this to your agent (copied, if your terminal allows it)"
+    main.notify(FIRST_CUES_REQUEST, title=title, markup=False, timeout=_COPYING_SECONDS)
 
 
 def _connections(root: str) -> Iterator[Connection]:

@@ -16,6 +16,12 @@ def survey(root: str) -> list[tuple[Target, Status]]:
     return [(target, _status(target, root)) for target in TARGETS.values()]
 
 
+def connected_agents(root: str) -> list[str]:
+    """The titles of the agents that are fully set up."""
+    agents = (target for target in TARGETS.values() if target is not git.TARGET)
+    return [agent.title for agent in agents if _status(agent, root).state == "connected"]
+
+
 def root_problems(root: str) -> tuple[str, ...]:
     """What is wrong with the repository itself, whichever agent is connected."""
     try:

@@ -1,0 +1,122 @@
+"""What the app tells a newcomer: the demo's introduction, first steps, and the next useful step."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from memhooks_engine.core.display import counted
+from memhooks_engine.hooks.pruning.progress import ReviewProgress
+from memhooks_tui.hooks.session import Session
+from memhooks_tui.keys import key_of
+from memhooks_tui.widgets.rows import Row, heading, paragraph
+
+FIRST_CUES_REQUEST = (
+    "Run `memhooks skill`, and follow it to propose first cues for this repository."
+)
+
+
+class NextStep(NamedTuple):
+    """Something useful to do, and how to start on it."""
+
+    task: str
+    key: str = ""
+    action: str = ""  # of the screen, for a click
+
+    @classmethod
+    def by_action(cls, task: str, name: str) -> "NextStep":
+        return cls(task, key_of(name), f"perform('{name}')")
+
+    def row(self) -> Row:
+        if not self.key:
+            return Row([("✔ ", "success"), self.task])
+        return Row(
+            [("Next: ", "strong"), "press ", (self.key, "strong accent"), f" to {self.task}"]
+        )
+
+
+def next_step(session: Session, review: ReviewProgress, fix: NextStep | None) -> NextStep | None:
+    """Choose the most useful thing to do; None while that is not known.
+
+    `fix` mends the selected error or warning, if the Diagnostics pane is on one.
+    """
+    overview = session.overview
+    queue = review.queue
+    if overview.scanning:
+        return None
+    if review.decisions:
+        decisions = counted(len(review.decisions), "decision")
+        return NextStep.by_action(f"return to the review and write {decisions}", "prune")
+    if overview.legacy:
+        hooks = counted(len(overview.legacy), "hook")
+        return NextStep.by_action(f"migrate {hooks} from an old format", "migrate")
+    if overview.error_count:
+        return fix or NextStep(
+            f"see and fix {counted(overview.error_count, 'error')}", "3", "pane(2)"
+        )
+    if not overview.hooks:
+        return NextStep("create the first hook", "Enter", "open")
+    if not queue:
+        return None
+    if cues := len(queue.entries) + len(queue.additions):
+        return NextStep.by_action(f"review {counted(cues, 'cue')}", "prune")
+    if not queue.is_empty:
+        findings = len(queue.safe_fixes) + len(queue.other_findings)
+        return NextStep.by_action(f"review {counted(findings, 'finding')}", "prune")
+    if overview.warning_count:
+        warnings = counted(overview.warning_count, "warning")
+        return fix or NextStep(f"see and fix {warnings}", "3", "pane(2)")
+    if session.connected_agents is None:
+        return None
+    if not session.connected_agents:
+        return NextStep.by_action("connect an agent, so that it gets these cues", "setup")
+    if not review.cues:
+        return NextStep.by_action("copy a request that your agent propose first cues", "ask-agent")
+    return NextStep("Nothing to do now. Come back when agents have added cues.")
+
+
+def demo_introduction() -> list[Row]:
+    """Say in three lines what the demo is and what to press."""
+    lines = (
+        "A hook (MEMHOOKS.md) holds cues: questions that an AI agent asks its memory.",
+        "This demo is a throw-away project whose hooks need cleaning. Try anything.",
+        f"Follow “Next” at the bottom. ↑ ↓ and Tab move, {key_of('help')} explains what you see.",
+    )
+    return [Row([(line, "accent")], lines=2) for line in lines]
+
+
+def first_steps(session: Session) -> Iterator[Row]:
+    """Explain the three parts to a repository without hooks, and show which are there."""
+    yield heading("No MEMHOOKS.md here yet", "Recall takes three parts.", gap=False)
+    create = f"Press Enter to create the first hook, or {key_of('add')} to start with a cue."
+    yield _part(
+        "Hooks",
+        "files of cues: questions to ask before working in a folder",
+        is_there=False,
+        state="None yet." if session.read_only else create,
+    )
+    agents = ", ".join(session.connected_agents or ())
+    yield _part(
+        "An agent",
+        "such as Claude Code: it gets the cues as it works",
+        is_there=bool(agents),
+        state=f"Connected: {agents}." if agents else f"Press {key_of('setup')} to connect one.",
+    )
+    session.recall.connect()
+    has_store = not session.recall.failure
+    connect = "None found. `memhooks setup` lists the ones that you can connect."
+    yield _part(
+        "A memory store",
+        "it holds the answers, and does the recalling",
+        is_there=has_store,
+        state=f"Found: {session.recall.source}." if has_store else connect,
+    )
+    yield paragraph(
+        f"Your agent can propose first cues. Press {key_of('ask-agent')} to copy a request "
+        f"for it, and then {key_of('prune')} to review what it proposes.",
+        gap=True,
+    )
+
+
+def _part(name: str, meaning: str, is_there: bool, state: str) -> Row:
+    mark = ("✔ ", "success") if is_there else ("○ ", "warning")
+    body = [(name, "strong"), (f"  {meaning}", "muted")]
+    return Row(body, [mark], lines=3, more=[[state]], gap=True)
