@@ -102,8 +102,14 @@ def key_of(name: str) -> str:
     """Say what to press for an action. One that has lost its key is still in the palette."""
     if not keys_of(name):
         return f"Ctrl+P › {action_named(name).label}"
-    *modifiers, last = keys_of(name)[0].split("+")
-    last = last.capitalize() if last in ("enter", "tab") else format_key(last)
+    return key_label(keys_of(name)[0])
+
+
+def key_label(key: str) -> str:
+    """Turn Textual's name of a key into what is printed on it, such as `Ctrl+S`."""
+    *modifiers, last = key.split("+")
+    last = last if last == "enter" else format_key(last)
+    last = last.capitalize() if len(last) > 1 else last
     return "+".join(map(str.capitalize, [*modifiers, last])) if modifiers else last
 
 

@@ -21,10 +21,23 @@ from memhooks_tui.memories.listing import MemoryTable, StorePane
 from memhooks_tui.memories.panes import MemoryPane, StoreProblemsPane
 from memhooks_tui.memories.session import StoreSession
 from memhooks_tui.screens.following import FollowingScreen
+from memhooks_tui.screens.help import Sections
 from memhooks_tui.widgets.bars import Hint, problem_counts
 from memhooks_tui.widgets.pane import Target
 from memhooks_tui.widgets.rows import Span
 
+_FEW_KEYS = 8
+_SYMBOLS = {
+    "✖ ⚠": "An error or a warning in a memory's file",
+    "✔": "Marked, to change many at once",
+}
+_WORDS = {
+    "memory": "A note that an agent or a person kept: a decision, a fix, a lesson",
+    "store": "The folder that holds the memories, one file each",
+    "cue": "A question that an agent asks the store before it works",
+    "recall": "To find the memories that match a cue",
+    "coverage": "Which cues recall nothing, and which memories no cue recalls",
+}
 _FOLLOW_SECONDS = 0.2
 
 
@@ -114,6 +127,10 @@ class MemoriesScreen(FollowingScreen[Store, Store]):
     def hints(self) -> list[Hint]:
         on_cue = self.gap_cue and self.focused is not self.gaps.search
         return self.pane_hints() if on_cue else super().hints()
+
+    def pane_help(self) -> Sections:
+        keys = {hint.key: hint.help or hint.label for hint in self.hints()[:_FEW_KEYS]}
+        return {"Keys here": keys, "Symbols": _SYMBOLS, "Words": _WORDS}
 
     def pane_hints(self) -> list[Hint]:
         mark = Hint("Space", "Mark", "focused.mark")

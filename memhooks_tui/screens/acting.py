@@ -47,7 +47,7 @@ class ActingScreen(Screen[Answer]):
             name: keys.action_named(name).label for name in names if name in offered
         } | labelled
         return [
-            Hint(keys.key_of(name), label, f"perform('{name}')")
+            Hint(keys.key_of(name), label, f"perform('{name}')", keys.action_named(name).help)
             for name, label in labels.items()
             if name in offered
         ]

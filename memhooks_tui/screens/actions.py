@@ -24,12 +24,12 @@ def toggle_theme(screen: PaneScreen[Any]) -> None:
 
 
 async def show_help(screen: PaneScreen[Any]) -> None:
-    """List the keys of the screen and of the dialogs that it opens."""
+    """Explain the focused pane, and then list the keys of the screen and of its dialogs."""
     own = keys.declared_for(type(screen))
     dialogs = [dialog for declared in own for dialog in declared.dialogs]
     groups = described(by_heading([*own, *dialogs]))
     sections = {"Move": MOVEMENT, **groups, "Symbols": symbols()}
-    await screen.app.push_screen(HelpScreen(sections))
+    await screen.app.push_screen(HelpScreen(sections, screen.pane_help()))
 
 
 async def quit_app(screen: PaneScreen[Any]) -> None:
@@ -63,6 +63,13 @@ GENERAL: list[Action[FollowingScreen[Any, Any]]] = [
     Action("rescan", "R", "Rescan", "Read every file again", rescan, remedy="rescan"),
     Action("zoom", "z", "Zoom", "Show one pane at a time, or all three", zoom),
     Action("theme", "t", "Light or dark", "Switch between the light and dark themes", toggle_theme),
-    Action("help", "question_mark", "Help", "Show keys and symbols", show_help, in_footer=True),
+    Action(
+        "help",
+        "question_mark",
+        "Help",
+        "Explain this pane; again, list every key",
+        show_help,
+        in_footer=True,
+    ),
     Action("quit", "q", "Quit", "Quit", quit_app, in_footer=True),
 ]

@@ -8,9 +8,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Vertical
 from textual.screen import ModalScreen
-from textual.widgets import Footer, Static
+from textual.widgets import Static
 
+from memhooks_tui.keys import key_label
 from memhooks_tui.screens.acting import ActingScreen, Answer
+from memhooks_tui.widgets.bars import Hint, KeyBar
 from memhooks_tui.widgets.row_list import FittedPage
 from memhooks_tui.widgets.rows import Row, plain
 
@@ -29,6 +31,7 @@ class Dialog(ModalScreen[Answer | None], ActingScreen[Answer | None]):
         self.box.border_title = plain(title)
         self._complaint = Static(id="complaint")
         self._complaint.display = False
+        self._footer = KeyBar("footer")
         self._warned_of: object = None
 
     def contents(self) -> ComposeResult:
@@ -38,12 +41,26 @@ class Dialog(ModalScreen[Answer | None], ActingScreen[Answer | None]):
         with self.box:
             yield from self.contents()
             yield self._complaint
-        yield Footer(compact=True, show_command_palette=False)
+        yield self._footer
 
     def on_mount(self) -> None:
         self.app.clear_notifications()
         # Focus is wanted at once, not a message later: the next key may be waiting already.
         self.set_focus(self.query(self.AUTO_FOCUS).first())
+        self.bindings_updated_signal.subscribe(self, lambda _: self._show_footer())
+        self._show_footer()
+
+    def _show_footer(self) -> None:
+        """Offer the keys that work with the present focus. The way out comes last, and stays."""
+        hints: dict[str, Hint] = {}
+        for key, active in self.active_bindings.items():
+            binding = active.binding
+            if binding.show and active.enabled:
+                label = binding.key_display or key_label(key)
+                hint = Hint(label, binding.description, f"app.simulate_key({key!r})")
+                hints.setdefault(binding.action, hint)
+        ordered = sorted(hints.values(), key=lambda hint: (hint.key == "Esc", hint.key == "Tab"))
+        self._footer.update(ordered)
 
     async def briefly(
         self, work: Coroutine[object, object, None], patience: float = PATIENCE

@@ -19,6 +19,7 @@ from memhooks_tui.widgets.rows import Row, Span, paragraph
 Sections: TypeAlias = Mapping[str, Mapping[str, str]]  # by heading, what each key does
 
 _LEAST_COLUMN = 70
+_BRIEF_WIDTH = 84  # of the first page's box, as in workbench.tcss
 _MARGINS = 4
 _GAP = 2
 
@@ -42,17 +43,22 @@ def described(groups: Mapping[str, Sequence[Action[Any]]]) -> dict[str, Mapping[
     }
 
 
+def keyed(**meanings: str) -> dict[str, str]:
+    """Put each action's key in the place of its id."""
+    return {key_of(name): meaning for name, meaning in meanings.items()}
+
+
 def symbols() -> dict[str, str]:
     """Say what each symbol in the panes means."""
     return {
         "● ↑": "An item of this folder's hook; an inherited one",
         "✖ ⚠": "Errors and warnings; a folded folder counts those inside",
-        "◆": "A finding of the audit",
+        "◆": "A finding: a cue that may be repeated, outdated or vague",
         "4 12%": "A hook's own cues, and its plan's share of the context budget",
         "Δ ~": "In a comparison: a hook that changes plans; a plan that it reaches",
-        "✘": "An item that does not fit the budget; the number beside each is its cost",
-        "✂": "`inherits: false` cuts the chain here",
-        "old": f"A legacy hook, which `{key_of('migrate')}` migrates",
+        "✘": "An item that is left out, since it does not fit the budget",
+        "✂": "This hook inherits nothing from above (`inherits: false`)",
+        "old": f"A hook in an old format, which `{key_of('migrate')}` migrates",
     }
 
 
@@ -92,18 +98,23 @@ def _rows(sections: Sections, room: int) -> list[Row]:
 
 
 class HelpScreen(Dialog[None]):
-    """Lists keys and symbols by section, and filters them as a search is typed."""
+    """Lists keys and symbols by section, and filters them as a search is typed.
+
+    It opens with `first_page`, if there is one. A search looks through everything.
+    """
 
     AUTO_FOCUS = "Page"
     BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("question_mark", "turn_page", "All keys", priority=True),
         Binding("slash", "search", "Search", priority=True),
         Binding("escape", "cancel", "Close", priority=True),
         Binding("q,question_mark,enter", "close", show=False, priority=True),
         Binding("down", "read", show=False),  # out of the search box
     ]
 
-    def __init__(self, sections: Sections) -> None:
+    def __init__(self, sections: Sections, first_page: Sections | None = None) -> None:
         super().__init__("Help")
+        self._first_page = first_page
         self._sections = sections
         self._search = LineInput("", "a key, or words of what it does", id="filter", compact=True)
         self._search.display = False
@@ -121,11 +132,23 @@ class HelpScreen(Dialog[None]):
 
     def _show(self) -> None:
         typed = self._search.value.strip()
-        rows = _rows(_matching(self._sections, typed), self.app.size.width - _MARGINS)
+        sections = self._first_page or _matching(self._sections, typed)
+        width = min(self.app.size.width, _BRIEF_WIDTH) if self._first_page else self.app.size.width
+        rows = _rows(sections, width - _MARGINS)
+        self.set_class(bool(self._first_page), "brief")
         nothing = paragraph(f"Nothing matches {quoted(typed)}.", "muted")
         self._page.show(rows or [nothing], restart=True)
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "turn_page" or bool(self._first_page)
+
+    def action_turn_page(self) -> None:
+        self._first_page = None
+        self.refresh_bindings()
+        self._show()
+
     def action_search(self) -> None:
+        self.action_turn_page()
         self._search.display = True
         self.set_focus(self._search)
 

@@ -70,7 +70,7 @@ class HistoryScreen(ProposingDialog[State]):
         Binding("q", "cancel", show=False, priority=True),
         Binding("enter", "open", show=False, priority=True),
         Binding("down", "open", show=False),  # out of the filter
-        Binding("tab,right,l", "app.focus_next", "Next", key_display="tab"),
+        Binding("tab,right,l", "app.focus_next", "Next"),
         Binding("left,h", "app.focus_previous", show=False),
     ]
 

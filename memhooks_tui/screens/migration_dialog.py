@@ -22,7 +22,7 @@ class MigrationDialog(ProposingDialog[State]):
         Binding("enter", "preview", "Preview", priority=True),
         Binding("space", "decide(True)", "Change for all", priority=True),
         Binding("o", "decide(False)", "Only here", priority=True),
-        Binding("tab,right,l", "app.focus_next", "Next", key_display="tab", priority=True),
+        Binding("tab,right,l", "app.focus_next", "Next", priority=True),
         Binding("left,h", "app.focus_previous", show=False, priority=True),
     ]
 

@@ -8,6 +8,7 @@ from textual.containers import Horizontal
 from textual.widgets import Input
 
 from memhooks_tui.screens.acting import ActingScreen
+from memhooks_tui.screens.help import Sections
 from memhooks_tui.screens.workspace import State, Workspace
 from memhooks_tui.widgets.bars import Hint, KeyBar, StatusBar, TabBar
 from memhooks_tui.widgets.mark_list import MarkList
@@ -77,6 +78,10 @@ class PaneScreen(ActingScreen[None], Generic[State]):
 
     def pane_hints(self) -> list[Hint]:
         """List the footer's hints that concern the focused pane."""
+        raise NotImplementedError
+
+    def pane_help(self) -> Sections:
+        """Make the first page of help: the focused pane's few keys, its symbols and its words."""
         raise NotImplementedError
 
     def hints(self) -> list[Hint]:

@@ -46,7 +46,7 @@ class PreviewScreen(Dialog[Outcome], Generic[State]):
     AUTO_FOCUS = "#diff"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("y", "write", "Write", priority=True),
-        Binding("tab,left,right,h,l", "app.focus_next", "Other side", key_display="tab"),
+        Binding("tab,left,right,h,l", "app.focus_next", "Other side"),
         Binding("n,q", "cancel", show=False),
     ]
 

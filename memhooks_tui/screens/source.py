@@ -64,7 +64,7 @@ class SourceScreen(ProposingDialog[State]):
         Binding("ctrl+s", "preview", "Preview", priority=True),
         Binding("f8", "next_problem", "Next problem", priority=True),
         Binding("ctrl+f", "search", "Search", priority=True),
-        Binding("enter,down", "match(1)", "Next match", key_display="⏎", priority=True),
+        Binding("enter,down", "match(1)", "Next match", priority=True),
         Binding("up", "match(-1)", "Previous", priority=True),
     ]
 

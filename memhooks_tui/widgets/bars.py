@@ -43,6 +43,7 @@ class Hint(NamedTuple):
     key: str
     label: str
     action: str  # of the screen, for a click
+    help: str = ""  # a longer label
 
 
 class KeyBar(Page, can_focus=False):

@@ -64,7 +64,7 @@ async def test_hints_name_the_keys_that_are_bound(repo, private_home):
         await ui.sees("Press Ctrl+G to migrate them", "· X: ")
         await ui.press("3")
         await ui.sees("(press Ctrl+G)")
-        await ui.press("question_mark")
+        await ui.press("question_mark", "question_mark")
         await ui.sees("which `Ctrl+G` migrates", "Keep the cue, and remember")
 
 
@@ -84,7 +84,7 @@ async def test_a_chosen_key_wins_over_a_default(repo, private_home):
     async with workbench(repo.path, size=(240, 48)) as ui:
         await ui.sees("press Ctrl+P › Add to add one", "a Help")
         assert "Add" in [command.title for command in ui.app.get_system_commands(ui.app.screen)]
-        await ui.press("a")
+        await ui.press("a", "question_mark")
         await ui.sees("Find a command by name")
 
 

@@ -11,7 +11,7 @@ def write_keys(repo, home, text):
 async def test_keys_can_be_rebound_and_help_follows(project, private_home):
     write_keys(project, private_home, 'add = "+,ctrl+n"\n')
     async with workbench(project.path) as ui:
-        await ui.press("a", "question_mark")
+        await ui.press("a", "question_mark", "question_mark")
         await ui.sees("Add a cue to the selected folder")
         assert "a Add a cue" not in ui.text("#box")
         await ui.press("escape", "plus")

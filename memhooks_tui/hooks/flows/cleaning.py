@@ -33,8 +33,6 @@ async def review_cue(main: MainScreen) -> None:
 
 
 async def migrate(main: MainScreen) -> None:
-    if not main.session.overview.legacy and not main.session.overview.scanning:
-        raise EngineError("there are no legacy hooks")
     await main.app.push_screen(MigrationScreen(main.session))
 
 

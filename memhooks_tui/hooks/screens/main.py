@@ -17,6 +17,7 @@ from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.live.auditor import Findings
 from memhooks_engine.live.overview import Overview, Problem
 from memhooks_engine.live.revision_view import compare
+from memhooks_tui.hooks import pane_help
 from memhooks_tui.hooks.guidance import NextStep, demo_introduction, next_step
 from memhooks_tui.hooks.panes.cues import CuesPane
 from memhooks_tui.hooks.panes.diagnostics import DiagnosticsPane
@@ -27,6 +28,7 @@ from memhooks_tui.hooks.queue_follower import QueueFollower
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.keys import key_of
 from memhooks_tui.screens.following import FollowingScreen
+from memhooks_tui.screens.help import Sections
 from memhooks_tui.widgets.bars import Hint, Introduction, NextStepBar, problem_counts
 from memhooks_tui.widgets.mark_list import MarkList
 from memhooks_tui.widgets.pane import Target
@@ -181,6 +183,42 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
     def marking_pane(self) -> PlanPane:
         return self.plan
 
+    def pane_help(self) -> Sections:
+        pages = {
+            self.hooks: pane_help.for_tree,
+            self.plan: pane_help.for_plan,
+            self.diagnostics: pane_help.for_diagnostics,
+            self.table: pane_help.for_table,
+        }
+        return pages[self.pane]()
+
+    def hints_for(self, *names: str, **labelled: str) -> list[Hint]:
+        """Make hints, leaving out the actions that have nothing to act on."""
+        idle = self._idle_actions()
+        useful = {name: label for name, label in labelled.items() if name not in idle}
+        return super().hints_for(*(name for name in names if name not in idle), **useful)
+
+    def _idle_actions(self) -> set[str]:
+        """Name the actions that the selection, or the repository, gives nothing to do."""
+        session = self.session
+        ref = self.target().ref
+        queue = self.queue.progress.queue
+        is_on_hook = self.pane is self.hooks and session.folder in session.overview.hooks
+        has_choice = bool(ref or session.marks or is_on_hook)
+        is_useful = {
+            ("edit", "delete"): has_choice,
+            ("recall", "neighbours"): bool(ref and ref.key == QUERIES),
+            ("range", "mark-all"): self.pane.rows.selected is not None,
+            ("fold",): self.plan.rows.group is not None,
+            ("table", "find", "arrange"): bool(session.overview.hooks),
+            ("source",): self.target().folder in session.overview.hooks,
+            ("prune",): not (queue and queue.is_empty),
+            ("undo",): session.has_written,
+            ("next", "previous"): bool(session.comparison and session.comparison.causes),
+            ("why",): self.entry() is not None,
+        }
+        return {name for names, useful in is_useful.items() if not useful for name in names}
+
     def pane_hints(self) -> list[Hint]:
         return [*self._mark_hints(), *self._pane_hints()]
 
@@ -215,8 +253,9 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
             hints += self.hints_for(
                 "recall", "table", "prune", "range", "fold", "arrange", "neighbours"
             )
-        if self.session.overview.legacy:
-            hints += self.hints_for("migrate")
+        hints += self.hints_for("migrate")
+        if not self.session.overview.hooks:
+            hints += self.hints_for("init", "setup", "ask-agent")
         return hints + self.hints_for(
             "add", "edit", "delete", "table", "prune", "find", "undo", "quit", "history"
         )
@@ -226,6 +265,12 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         if self.session.shows_history:
             return f"the panes show a revision; press {key_of('compare')} to stop comparing"
         return None
+
+    def why_no_migration(self) -> str | None:
+        overview = self.session.overview
+        if not overview.legacy and not overview.scanning:
+            return "no hook is in an old format"
+        return self.why_not_working_tree()
 
     def why_read_only(self) -> str | None:
         return self.why_not_working_tree() or super().why_read_only()

@@ -54,7 +54,7 @@ class SetupScreen(ProposingDialog[WorkingTree]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "set_up", "Set up", priority=True),
         Binding("a", "allow_notes", "Allow notes"),
-        Binding("tab,left,right,h,l", "app.focus_next", "Other side", key_display="tab"),
+        Binding("tab,left,right,h,l", "app.focus_next", "Other side"),
         Binding("escape", "cancel", "Close", priority=True),
         Binding("q", "cancel", show=False),
     ]

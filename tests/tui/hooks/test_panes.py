@@ -135,6 +135,8 @@ async def test_the_mouse_selects(project):
 async def test_help_and_the_palette_list_the_actions(project):
     async with workbench(project.path) as ui:
         await ui.press("question_mark")
+        await ui.sees("Keys in Hooks", "? All keys")
+        await ui.press("question_mark")
         await ui.sees("a Add a cue to the selected folder", "/ Filter the tree", "q Quit")
         await ui.press("slash", *"quit")
         await ui.stops_seeing("Add a cue")
@@ -142,7 +144,7 @@ async def test_help_and_the_palette_list_the_actions(project):
         await ui.type("s")
         await ui.sees("Nothing matches `quits`")
         await ui.press("escape", "slash", "M")
-        await ui.stops_seeing("Migrate legacy hooks")
+        await ui.stops_seeing("Migrate the hooks")
         await ui.sees("M Move the marked")
         await ui.press("enter", "q", "ctrl+p")
         await ui.type("roles")
