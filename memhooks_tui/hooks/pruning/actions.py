@@ -6,6 +6,16 @@ from memhooks_tui.hooks.pruning import conditions, deciding
 from memhooks_tui.hooks.pruning.screen import QueueScreen
 from memhooks_tui.screens.help import HelpScreen, described
 
+_FEW_KEYS = {
+    "prune-accept": "Accept the proposal, or else the suggested fix",
+    "prune-dismiss": "Keep the cue as it is; it will not come up again",
+    "prune-delete": "Delete the cue",
+    "prune-reword": "Reword it",
+    "prune-skip": "Skip it for now",
+    "prune-many": "Decide many at once",
+    "prune-undo": "Take back the last decision",
+    "prune-preview": "Preview all decisions, and write them; until then nothing changes",
+}
 _FIXED_KEYS = {
     "g G": "Go to the first entry, or to the end",
     "PgUp PgDn": "Scroll a long entry",
@@ -22,7 +32,10 @@ _WORDS = {
 
 async def show_help(screen: QueueScreen) -> None:
     sections = described(by_heading(keys.declared_for(QueueScreen)))
-    await screen.app.push_screen(HelpScreen(sections | {"Also": _FIXED_KEYS, "Words": _WORDS}))
+    few_keys = {keys.key_of(name): meaning for name, meaning in _FEW_KEYS.items()}
+    first_page = {"Keys in the review": few_keys, "Words": _WORDS}
+    everything = sections | {"Also": _FIXED_KEYS, "Words": _WORDS}
+    await screen.app.push_screen(HelpScreen(everything, first_page))
 
 
 QUEUE_ACTIONS = ScreenActions(

@@ -131,7 +131,8 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
             first, comma, rest = progress.queue.headline.partition(",")
             spans.append((f"  ◆ {first}", "accent"))
             if self.queue.proposal.actions:
-                spans.append((", with a proposal from your agent", "accent strong"))
+                spans.append((", with a proposal", "accent strong"))
+                spans.append((" from your agent", "accent strong"))  # The first to be left out.
             spans.append((comma + rest, "accent"))
         return spans
 

@@ -3,9 +3,13 @@
 import re
 
 import pytest
+from textual.pilot import Pilot
 
 from memhooks_tui.hooks.guidance import FIRST_CUES_REQUEST
-from tests.support.driver import workbench
+from memhooks_tui.hooks.screens.main import MainScreen
+from tests.scenes.scene import Scene
+from tests.scenes.stage import played
+from tests.support.driver import Driver, workbench
 
 
 async def test_the_introduction_swallows_no_key_and_goes_after_a_dialog(project):
@@ -58,8 +62,42 @@ async def test_the_footer_offers_only_what_can_be_done(repo):
 
 
 async def test_a_dialogs_footer_keeps_whole_hints_and_the_way_out(project):
-    async with workbench(project.path, size=(40, 24)) as ui:
+    async with workbench(project.path, size=(34, 24)) as ui:
         await ui.step("S")
         assert ui.text("#footer") == "Enter Set up Esc Close"
         await ui.pilot.click("#footer", offset=(16, 0))
         await ui.until(lambda: len(ui.app.screen_stack) == 1)
+
+
+async def decide_everything(ui):
+    """Accept what the review suggests, keep the rest, and go to the preview."""
+    while hint := re.search(
+        r"(y) Accept|(K) (Keep|Dismiss)", " ".join(ui.screen().split("\n")[-2:])
+    ):
+        await ui.step(hint[1] or hint[2])
+    await ui.step("enter")
+
+
+async def test_following_the_next_step_cleans_the_whole_demo():
+    async with played(Scene("steps", MainScreen, "", "Next:"), "small") as app:
+        ui = Driver(Pilot(app))
+        taken = []
+        while "connect an agent" not in (step := ui.text("NextStepBar")):
+            taken.append(step)
+            assert len(taken) < 15, taken
+            key = re.match(r"Next: press (\S+)", step)[1]
+            await ui.step(key)
+            if key == "m":
+                await ui.step("enter")
+            if key == "p":
+                await decide_everything(ui)
+            if key != "3":
+                assert "y writes" in ui.text(), (taken, ui.screen())
+                await ui.step("y")
+                app.clear_notifications()
+            if len(app.screen_stack) > 1:
+                await ui.step("escape")
+        assert "migrate 2 hooks" in taken[0]
+        assert not app.session.overview.problems and not app.session.findings.found
+        await ui.step("S", "enter", "y", "escape")
+        await ui.sees("Nothing to do now", inside="NextStepBar")
