@@ -162,7 +162,7 @@ MEMORY_ACTIONS = ScreenActions(
                 "memory-migrate",
                 "m",
                 "Migrate",
-                "Migrate legacy memories",
+                "Convert old memories to the Memory Interchange Format (MIF) 1.4.2",
                 flows.migrate,
                 in_footer=True,
             ),

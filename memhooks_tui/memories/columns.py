@@ -73,8 +73,10 @@ class MemoryRecord(NamedTuple):
         """Its most pressing fact, for the narrow list."""
         if self.states and not self.archived:
             return self.states[0], "warning"
-        strength = "" if self.strength is None else f"{self.strength:.0%} "
-        return strength + span_text(self.age), "muted"
+        if self.strength is not None:
+            return f"strength {self.strength:.0%}", "muted"
+        age = span_text(self.age)
+        return (f"{age} old" if age else ""), "muted"
 
     def facts(self) -> Iterator[tuple[str, str, str]]:
         """The name, value and style of each fact that the details show."""

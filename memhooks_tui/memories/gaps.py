@@ -37,7 +37,7 @@ _COLUMNS: list[Column[Gap]] = [
     Column(("text",), "Cue or memory", lambda g: g.text, words=lambda g: [g.text], style=""),
     Column(
         ("is",),
-        "Gap",
+        "Problem",
         lambda gap: "no match" if gap.is_cue else "not recalled",
         words=lambda gap: ["cue" if gap.is_cue else "memory"],
         width=12,
@@ -84,7 +84,7 @@ class CoveragePane(TablePane[Gap]):
             if answer.memories:
                 near[answer.memories[0].id] = f" It is the nearest to: {wording.brief(item.text)}"
             if not coverage.own:
-                why = "The store holds no live memory of this repository's project."
+                why = "The store holds no current memory of this repository's project."
             text = wording.brief(item.text)
             if generated.is_generated(item):
                 text = f"Files: {', '.join(RecallRequest.of_cue(EMPTY, item).names)}"

@@ -43,7 +43,7 @@ class QuestionList(RowList[Asked | Row]):
 class MemoryMigrationScreen(MigrationDialog[Store]):
     def __init__(self, session: StoreSession) -> None:
         self._questions = QuestionList("decisions")
-        super().__init__(session, "Legacy memories", self._questions)
+        super().__init__(session, "Memories in an old format", self._questions)
         self.session = session
         self._found: dict[str, Upgrade] = {}
         self._answers: dict[str, dict[str, str]] = {}

@@ -80,7 +80,12 @@ class MemoryPane(Pane):
         for cue, rank in cues[:_MOST_CUES]:
             place = [(f"{label(cue.hook.folder)}:{cue.hook.lines.number(cue.item.start)}", "muted")]
             yield MemoryLine(
-                Row([wording.brief(cue.item.text)], [(f"#{rank:<3}", "accent")], place, lines=3),
+                Row(
+                    [wording.brief(cue.item.text)],
+                    [(f"match #{rank:<3}", "accent")],
+                    place,
+                    lines=3,
+                ),
                 cue,
             )
         if len(cues) > _MOST_CUES:
@@ -136,7 +141,9 @@ class StoreProblemsPane(Pane):
             problems = [pair for pair in problems if pair[0] is current]
         key = key_of("memory-reach")
         self.resubtitle(
-            f"store · {key}: this memory" if self.whole_store else f"this memory · {key}: store"
+            f"all memories · {key}: only this one"
+            if self.whole_store
+            else f"this memory · {key}: all"
         )
         if problems is not self._problems or not problems:
             self._problems = problems

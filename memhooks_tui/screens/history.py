@@ -15,7 +15,7 @@ from textual.events import Mount
 from memhooks_engine.core.display import counted, quoted
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files.changes import Change
-from memhooks_engine.core.writing.journal import JournalEntry
+from memhooks_engine.core.writing.journal import JournalEntry, actor_label
 from memhooks_engine.core.writing.undo import Blocked, prepare_undo_of
 from memhooks_engine.hooks.edits.reverting import UNDO_RULES
 from memhooks_engine.live.past_changes import PastChange, past_changes
@@ -48,7 +48,7 @@ class ChangeList(Fitted[PastChange | Row]):
         entry = item.entry
         lead = [
             (f"{_when(entry.nanoseconds):<13}", "muted"),
-            (f"{entry.actor:<8}", "accent" if entry.actor == "person" else "muted"),
+            (f"{actor_label(entry.actor):<10}", "accent" if entry.actor == "person" else "muted"),
         ]
         tail: list[Span] = [(f"{entry.state}  ", "warning")] if entry.state != "done" else []
         tail.append((counted(item.file_count, "file"), "muted"))
@@ -129,7 +129,9 @@ class HistoryScreen(ProposingDialog[State]):
             listed = [each for each in found if everything or each.entry.actor != "event"]
             subtitle = counted(len(listed), "change")
             if hidden := len(found) - len(listed):
-                subtitle += f" · {key_of('history-events')} shows {hidden:,} more that anchor files"
+                subtitle += (
+                    f" · {key_of('history-events')} shows {hidden:,} updates of automatic cues"
+                )
             self.box.border_subtitle = plain(subtitle)
             empty = f"No change mentions {quoted(typed)}." if typed else "No changes yet."
             self._changes.show(listed or [paragraph(empty, "muted")], restart=restart)
@@ -260,8 +262,8 @@ HISTORY_ACTIONS = ScreenActions(
             Action(
                 "history-events",
                 "a",
-                "Anchoring",
-                "Show or hide what `memhooks event` anchored",
+                "Automatic",
+                "Show or hide the updates of automatic cues",
                 HistoryScreen.toggle_events,
                 in_footer=True,
             ),

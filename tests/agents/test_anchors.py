@@ -158,7 +158,7 @@ def test_generated_cues_are_removed_after_a_preview_and_come_back_by_undo(repo):
     repo.hook("broken", "inherits: perhaps\n")
     before = repo.snapshot()
     preview = repo.run("remove-generated")
-    assert "Remove 5 generated cues and 1 emptied hook" in preview.stderr
+    assert "Remove 5 automatic cues and 1 emptied hook" in preview.stderr
     assert "valued/MEMHOOKS.md" in preview.stderr and "broken/MEMHOOKS.md" in preview.stderr
     assert repo.snapshot() == before
 
@@ -167,7 +167,7 @@ def test_generated_cues_are_removed_after_a_preview_and_come_back_by_undo(repo):
     assert (repo.text(), repo.text("mixed")) == (hook_text(), hook_text(cues("Mine?")))
     assert repo.text("prose") == hook_text("", "Be brief.\n")
     assert "# Keep this." in repo.text("remark") and "priority: 0.9" in repo.text("valued")
-    assert "no generated cue" in repo.run("remove-generated", "--apply").stderr
+    assert "no automatic cue" in repo.run("remove-generated", "--apply").stderr
 
     assert repo.run("undo").returncode == 0
     assert repo.snapshot() == before

@@ -49,7 +49,7 @@ def test_reformatting_and_ignored_hooks_are_no_change(repo):
     )
     repo.write(".gitignore", "/mine/MEMHOOKS.md\nc/\n")
     repo.hook("mine", cues("Private?"))
-    assert repo.run("diff", "HEAD", "--exit-code").stdout == "No plan differs.\n"
+    assert repo.run("diff", "HEAD", "--exit-code").stdout == "Nothing changes in what agents get.\n"
 
 
 def test_fields_settings_guidance_and_broken_plans(repo):

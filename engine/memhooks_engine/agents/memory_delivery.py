@@ -124,7 +124,7 @@ def _new_memories(
     room = MAX_CHARS.read(event.contract.cap) - size(text + OPENING + CLOSING)
     parts = []
     for cue, (source, answer) in zip(cues, found, strict=True):
-        cue_line = f"cue: {inert(wording.brief(cue.item.text))}\n"
+        cue_line = f"cue: {inert(wording.brief(cue.item.text, '(generated)'))}\n"
         for memory in answer.close:
             key = digest(memory.text)
             if memory.outdated or key in record.memories or not memory.text.strip():

@@ -44,7 +44,7 @@ def event_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--agent",
         choices=CONTRACTS,
-        help="the agent that sends the event: anchor its edits if `[anchors]` in .memhooks.toml "
+        help="the agent that sends the event: record its edits if `[anchors]` in .memhooks.toml "
         "asks for that, and always exit 0",
     )
     parser.epilog = _INPUT

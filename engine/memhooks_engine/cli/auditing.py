@@ -34,7 +34,11 @@ def add_audit_options(parser: ArgumentParser, example: str) -> None:
     parser.add_argument(
         "--fix", action="store_true", help="apply the safe fixes, as one undoable change"
     )
-    parser.add_argument("--strict", action="store_true", help="let hints count for the exit status")
+    parser.add_argument(
+        "--strict",
+        action="store_true",
+        help="exit with 1 for hints too, which are findings that may be wrong",
+    )
     for option, effect in (("--select", "run only these rules"), ("--ignore", "leave these out")):
         parser.add_argument(
             option,
@@ -93,7 +97,9 @@ def report_audit(
 
 def _write_findings(command: AuditCommand, form: str, root: str, report: AuditReport) -> None:
     rules = {finding.code: EXPLANATIONS[finding.code] for finding in report.findings}
-    codes = {code: Code(_severity(rule.grade), rule.name, rule.why) for code, rule in rules.items()}
+    codes = {
+        code: Code(_severity(rule.grade), rule.json_name, rule.why) for code, rule in rules.items()
+    }
     shown = [f.diagnostic._replace(severity=_severity(f.grade)) for f in report.findings]
     unchecked = [*report.unchecked, *(f"skipped {why}" for why in report.skipped)]
     write_report(form, root, shown, codes, command.tool, unchecked)
@@ -109,7 +115,7 @@ def finding_json(finding: Finding, owner_key: str, cited: Fields, **of_fix: int)
     if finding.fix:
         fix = {"title": finding.fix.title, "safe": finding.safe, **of_fix}
     return finding.diagnostic.to_json() | {
-        "rule": EXPLANATIONS[finding.code].name,
+        "rule": EXPLANATIONS[finding.code].json_name,
         owner_key: finding.owner,
         "subject": finding.subject,
         "grade": finding.grade,

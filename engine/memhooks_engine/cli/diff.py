@@ -29,12 +29,16 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     add_path(parser, "only the plans at and below this folder")
     parser.add_argument("--format", choices=["human", "json", "markdown"], default="human")
-    parser.add_argument("--role", action="append", default=[], help="an active role; repeatable")
+    parser.add_argument(
+        "--role", action="append", default=[], help="as an agent with this role; repeatable"
+    )
     parser.add_argument(
         "--details", action="store_true", help="the whole summary, then each hook's effects"
     )
     add_agent(parser)
-    parser.add_argument("--exit-code", action="store_true", help="exit with 1 if plans differ")
+    parser.add_argument(
+        "--exit-code", action="store_true", help="exit with 1 if what agents get changes"
+    )
     parser.add_argument("--fail-on", choices=["risk"], help="exit with 1 if the summary has a risk")
 
 

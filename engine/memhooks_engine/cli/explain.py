@@ -20,7 +20,9 @@ from memhooks_engine.hooks.reading.validation import missing_path
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_path(parser, "a folder or a file")
-    parser.add_argument("--role", action="append", default=[], help="an active role; repeatable")
+    parser.add_argument(
+        "--role", action="append", default=[], help="as an agent with this role; repeatable"
+    )
     parser.add_argument("--format", choices=["human", "json"], default="human")
     parser.add_argument(
         "--all", action="store_true", help="every folder with a hook; as JSON, one a line"

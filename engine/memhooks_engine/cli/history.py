@@ -9,7 +9,7 @@ from memhooks_engine.cli.runtime import complain, say, say_diff, say_json
 from memhooks_engine.core.display import counted
 from memhooks_engine.core.errors import EngineError, reason
 from memhooks_engine.core.files.roots import locate
-from memhooks_engine.core.writing.journal import Actor, Journal
+from memhooks_engine.core.writing.journal import Actor, Journal, actor_label
 from memhooks_engine.core.writing.undo import (
     Blocked,
     Undo,
@@ -18,6 +18,11 @@ from memhooks_engine.core.writing.undo import (
     prepare_undo_of,
 )
 from memhooks_engine.hooks.edits.reverting import UNDO_RULES
+
+_ACTOR_HELP = (
+    "only changes by this actor: person (the app, `audit --fix`, `migrate`), agent (other "
+    "commands, whoever typed them) or event (updates of automatic cues)"
+)
 
 
 class _Recorded(NamedTuple):
@@ -34,7 +39,9 @@ class _Recorded(NamedTuple):
 def add_arguments(parser: ArgumentParser) -> None:
     add_path(parser)
     parser.add_argument("--format", choices=["human", "json"], default="human")
-    parser.add_argument("--events", action="store_true", help="list what `event` anchored too")
+    parser.add_argument(
+        "--events", action="store_true", help="list the updates of automatic cues too"
+    )
     parser.add_argument(
         "--clear",
         action="store_true",
@@ -74,13 +81,14 @@ def _clear(root: str) -> int:
 def _line(row: _Recorded) -> str:
     state = "" if row.state == "done" else f", {row.state}"
     moment = row.time[:19].replace("T", " ")
-    return f"{moment}  {row.actor:<6}  {row.title} ({counted(row.files, 'file')}{state})  {row.id}"
+    actor = actor_label(row.actor)
+    return f"{moment}  {actor:<9}  {row.title} ({counted(row.files, 'file')}{state})  {row.id}"
 
 
 def add_undo_arguments(parser: ArgumentParser) -> None:
     add_path(parser)
     parser.add_argument("--id", help="this change, as `memhooks history` lists it")
-    parser.add_argument("--actor", choices=get_args(Actor), help="pass over the others' changes")
+    parser.add_argument("--actor", choices=get_args(Actor), help=_ACTOR_HELP)
     parser.add_argument(
         "--older", action="store_true", help="pass over changes that no longer apply"
     )

@@ -50,14 +50,14 @@ _DESCRIPTION = (
 )
 
 COMMANDS = {
-    "validate": Command("validate", "check a hook, a subtree or the whole repository"),
-    "explain": Command("explain", "show the plan that a path inherits"),
-    "recall": Command("recall", "show the memories that a path's plan recalls"),
+    "validate": Command("validate", "check a hook, a folder or all hooks for errors"),
+    "explain": Command("explain", "show the plan: what an agent gets for a path"),
+    "recall": Command("recall", "show the memories that a path's cues find"),
     "cues": Command("cues", "list every cue with its id and author, or those to review"),
-    "diff": Command("diff", "compare plans with a Git revision"),
+    "diff": Command("diff", "show how a branch or an edit changes what agents get"),
     "context": Command(
         "agent_events",
-        "answer an agent's event with the cues that it lacks",
+        "give an agent the cues that it lacks (agents run this)",
         "context_arguments",
         "context",
     ),
@@ -65,31 +65,37 @@ COMMANDS = {
     "setup": Command("setup", "connect an agent, Git or a memory backend, or list them"),
     "skill": Command("skill", "print the skill that teaches an agent to recall, note and tidy"),
     "note": Command(
-        "editing", "add a cue to the nearest hook, or enrich it", "note_arguments", "note"
+        "editing", "add a cue to the nearest hook, or add fields to one", "note_arguments", "note"
     ),
     "remove": Command(
         "editing", "delete a cue from the nearest hook", "remove_arguments", "remove"
     ),
     "event": Command(
-        "agent_events", "anchor the files of an agent's tool call", "event_arguments", "event"
+        "agent_events",
+        "record the files that an agent used in an automatic cue",
+        "event_arguments",
+        "event",
     ),
     "remove-generated": Command(
         "setup",
-        "remove all generated cues, and the hooks that hold nothing else",
+        "remove all automatic cues, and the hooks that hold nothing else",
         "add_common_arguments",
         "remove_generated",
     ),
     "prune": Command(
-        "editing", "drop dead anchors and emptied generated cues", "prune_arguments", "prune"
+        "editing",
+        "drop missing files from automatic cues, and such cues with no file left",
+        "prune_arguments",
+        "prune",
     ),
     "edit": Command("editing", "reword a cue or change its fields", "edit_arguments", "edit"),
     "move": Command("editing", "move or copy a cue to another hook", "move_arguments", "move"),
-    "audit": Command("audit", "find bloat, and fix what is safe to fix"),
+    "audit": Command("audit", "find repeated, stale and needless cues, and fix what is safe"),
     "propose": Command("propose", "propose changes to cues, for a person to review"),
-    "rule": Command("rule", "explain a diagnostic or audit code"),
-    "migrate": Command("migrate", "bring legacy hooks to memhooks/v2"),
-    "resolve": Command("resolve", "merge conflicted hooks by cue, from Git's index"),
-    "merge-driver": Command("merge_driver", "merge three versions of a hook, for Git"),
+    "rule": Command("rule", "explain a problem's code, such as MH004"),
+    "migrate": Command("migrate", "convert hooks in an old format to memhooks/v2"),
+    "resolve": Command("resolve", "resolve Git's merge conflicts in hooks, cue by cue"),
+    "merge-driver": Command("merge_driver", "merge three versions of a hook (Git runs this)"),
     "history": Command("history", "list the changes that can be undone"),
     "undo": Command("history", "take back the last change", "add_undo_arguments", "undo"),
     "redo": Command(

@@ -16,7 +16,9 @@ _NAME = "mnemonic-migrate-mif"
 
 
 def main() -> int:
-    parser = Parser(_NAME, description="Rewrite legacy forms in *.memory.md files to MIF 1.4.2.")
+    parser = Parser(
+        _NAME, description="Convert memories to the Memory Interchange Format (MIF) 1.4.2."
+    )
     parser.add_argument(
         "paths", nargs="*", metavar="path", help="files or folders; default: the store"
     )

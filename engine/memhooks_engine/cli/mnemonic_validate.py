@@ -20,13 +20,17 @@ from memhooks_engine.memories.reading.rules import GROUPS, LEGACY_CODES, RULES
 from memhooks_engine.memories.reading.scopes import scopes_of
 
 _MIGRATION_ADVICE = (
-    "Some of these are older forms of MIF. `mnemonic-migrate-mif --diff PATH` shows how it would "
+    "Some of these are older forms of MIF, the Memory Interchange Format. "
+    "`mnemonic-migrate-mif --diff PATH` shows how it would "
     "update them, and `--apply` does it."
 )
 
 
 def main() -> int:
-    parser = Parser("mnemonic-validate", description="Check *.memory.md files against MIF 1.4.2.")
+    parser = Parser(
+        "mnemonic-validate",
+        description="Check memories against the Memory Interchange Format (MIF) 1.4.2.",
+    )
     parser.add_argument(
         "paths", nargs="*", metavar="path", help="files or folders; default: the store"
     )

@@ -35,7 +35,9 @@ class Question(NamedTuple):
 def add_arguments(parser: ArgumentParser) -> None:
     add_path(parser, "a folder or a file")
     parser.add_argument("--query", metavar="Q", help="ask this, and not the plan's cues")
-    parser.add_argument("--role", action="append", default=[], help="an active role; repeatable")
+    parser.add_argument(
+        "--role", action="append", default=[], help="as an agent with this role; repeatable"
+    )
     parser.add_argument(
         "--memories", default="", metavar="DIR", help="search this store of *.memory.md files"
     )

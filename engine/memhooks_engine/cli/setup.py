@@ -77,7 +77,7 @@ def remove_generated(arguments: Namespace) -> int:
 
     setup = _show_or_apply(prepare, arguments.apply)
     if setup.is_empty:
-        complain("There is no generated cue to remove.")
+        complain("There is no automatic cue to remove.")
     elif arguments.apply:
         complain(f"Done: {setup.change.title}. {_UNDO}")
     else:

@@ -105,7 +105,7 @@ def next_change(main: MainScreen, direction: int = 1) -> None:
     """
     causes = _comparison(main).diff.causes[::direction]
     if not causes:
-        raise EngineError("no plan differs")
+        raise EngineError("nothing changes in what agents get")
     folder = main.session.folder
     entry = main.entry()
     owner = entry.effect.cause if isinstance(entry, Changed) else folder

@@ -172,5 +172,5 @@ def test_the_budget_finding_names_what_falls_off_and_what_costs_most(repo, findi
     assert findings("MX209") == []  # The compact text says the entity once.
     (finding,) = (f for f in repo.json("audit", "--agent", "hermes") if f["code"] == "MX209")
     assert "cues: `Lowest?`" in finding["message"]
-    assert "Costliest: `entity LongLong" in finding["message"]
+    assert "Longest: `entity LongLong" in finding["message"]
     assert "(62 copies)" in finding["message"]

@@ -55,7 +55,7 @@ def test_a_cue_appears_once_with_all_its_reasons(repo):
     [entry] = queue_of(repo, [Delete(Cue(".", text))], more_reasons=more).entries
     assert [reason.title for reason in entry.reasons] == [
         "Proposed: delete",
-        "Dead file resource",
+        "Resource names a missing file",
         "Is no question",
         "Names a pull request or issue",
         "Recalls nothing",

@@ -227,5 +227,8 @@ def test_a_move_says_how_many_folders_lose_the_cue(repo):
 def test_a_comparison_from_a_subfolder_says_what_it_leaves_out(repo):
     repo.hook("api", "inherits: false\n")
     limit = "Only the plans at and below web/ were compared."
-    assert repo.run("diff", "HEAD", cwd="web").stdout == f"No plan differs.\n{limit}\n"
+    assert (
+        repo.run("diff", "HEAD", cwd="web").stdout
+        == f"Nothing changes in what agents get.\n{limit}\n"
+    )
     assert "Only the plans" not in repo.run("diff", "HEAD").stdout

@@ -203,7 +203,7 @@ async def test_prune_and_migrate_are_undone_to_the_byte(demo):
     before = demo.snapshot()
     async with workbench(demo.path) as ui:
         await ui.press("p")
-        await ui.sees("Dead file anchor")
+        await ui.sees("Automatic cue lists a missing file")
         await ui.step("y", "enter", "y", "escape")
         assert "sms_codes" not in demo.text("backend/auth")
         await ui.press("m")

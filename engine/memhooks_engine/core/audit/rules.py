@@ -31,6 +31,7 @@ class Rule(Generic[Context]):
     why: str
     find: Callable[[Context], Iterable[Finding]]
     reads: tuple[Input, ...] = ()
+    json_name: str = ""  # what reports for programs call it, if not `name`; scripts rely on it
     # An example: files by name, before and after the fix, and in the commit before.
     before: Mapping[str, str] = field(default_factory=dict)
     after: Mapping[str, str | None] = field(default_factory=dict)

@@ -52,9 +52,17 @@ _STRAY_SECONDS = 60  # A temporary file this old was left by a writer that was k
 Actor = Literal["person", "agent", "event"]  # The last anchors the files of tool calls.
 State = Literal["pending", "done", "interrupted", "undone"]
 
+# A command cannot tell whether a person or an agent typed it, so the history does not claim to.
+_ACTOR_LABELS = {"agent": "command", "event": "automatic"}
+
 _ENTRY_NAME = re.compile(r"[0-9]{1,20}-[0-9]+\.\w+\.\w+")
 _OLD_TITLES_OF_DELETIONS = ("Delete ", "Remove ", "Edit ", "Rename ")
 _MALFORMED = (ValueError, TypeError, LookupError, AttributeError, RecursionError)
+
+
+def actor_label(actor: str) -> str:
+    """What the history shows people for an actor."""
+    return _ACTOR_LABELS.get(actor, actor)
 
 
 def _digest(text: str) -> str:

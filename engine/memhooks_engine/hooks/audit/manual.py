@@ -21,6 +21,7 @@ class Explanation(NamedTuple):
     before: Mapping[str, str | None]
     after: Mapping[str, str | None]
     earlier: Mapping[str, str | None] | None = None
+    json_name: str = ""  # an audit rule's name in reports for programs
 
 
 def _cue(fields: str) -> str:
@@ -67,16 +68,16 @@ _PROTOCOL = {
     "MH028": ("A MEMHOOKS_ variable is not a whole number in its range.", "", ""),
     "MH029": ("A link could lead reads and writes out of the repository.", "", ""),
     "MH030": ("A folder could not be listed, so the scan is incomplete.", "", ""),
-    "MX001": ("It is read here as if absent, but the reference command gives MH000.", "", ""),
+    "MX001": ("It is read here as if absent, but the `memhooks` written in Rust gives MH000.", "", ""),
     "MX002": (
-        "The reference command takes an indented `---` for the end of the frontmatter, and "
-        "silently drops every key below it.",
+        "The `memhooks` written in Rust takes an indented `---` for the end of the frontmatter, "
+        "and silently drops every key below it.",
         "scope: |\n  API\n  ---\ntags: [api]\n",
         'scope: "API\\n---\\n"\ntags: [api]\n',
     ),
     "MX003": ("In YAML a space and `#` start a comment.", cues("What broke in PR #12?"), cues('"What broke in PR #12?"')),
     "MX004": ("Releases 0.2 to 0.5.0 kept notes and anchors between comment markers in the body.", "", ""),
-    "MX005": ("Release 0.5.1 gave every generated cue one text, so only the deepest survives.", "", ""),
+    "MX005": ("Release 0.5.1 gave every automatic cue one text, so only the deepest survives.", "", ""),
     "MX006": (
         "Only the first block is frontmatter. The quick fix joins lists and mappings; where the "
         "blocks disagree on a value, the first stays and the second becomes a comment.",
@@ -107,7 +108,8 @@ def _protocol_explanation(code: str) -> Explanation:
 
 
 def _rule_explanation(rule: Rule[Context]) -> Explanation:
-    return Explanation(rule.name, rule.grade, rule.why, rule.before, rule.after, rule.earlier)
+    examples = (rule.before, rule.after, rule.earlier)
+    return Explanation(rule.name, rule.grade, rule.why, *examples, rule.json_name or rule.name)
 
 
 EXPLANATIONS = {
@@ -119,7 +121,7 @@ EXPLANATIONS = {
 
 def explanation_lines(code: str) -> Iterator[str]:
     """The entry for `code`, in Markdown."""
-    name, grade, why, before, after, earlier = EXPLANATIONS[code]
+    name, grade, why, before, after, earlier, _ = EXPLANATIONS[code]
     yield from (f"## {code}: {name} ({grade})", "", *textwrap.wrap(why, 100))
     for title, files in (("An earlier commit", earlier), ("Before", before), ("After", after)):
         if files:

@@ -98,7 +98,7 @@ def convert(
     if blocks.notes:
         remarks.append(f"promoted from the body to cues: {counted(len(blocks.notes), 'note')}")
     if any(cue.text == GENERATED_QUESTION for cue in old.queries):
-        remarks.append("the generated cue gains its scope, and no longer hides those above it")
+        remarks.append("the automatic cue gains its scope, and no longer hides those above it")
 
     # Leave one cue of each text. Under v2 frontmatter a cue overrides its parent's on purpose.
     overrides = set() if declared.accumulates else {cue.text for cue in old.queries}

@@ -22,9 +22,9 @@ def place(hook: Hook, offset: int) -> str:
     return f"{folders.hook_name(hook.folder)}:{hook.lines.number(offset)}"
 
 
-def brief(text: str) -> str:
-    """A cue's text, without the long question that all generated cues share."""
-    return text.replace(GENERATED_QUESTION, "(generated)")
+def brief(text: str, label: str = "(automatic cue)") -> str:
+    """A cue's text, without the long question that all automatic cues share."""
+    return text.replace(GENERATED_QUESTION, label)
 
 
 def priority(item: Item) -> str:

@@ -38,7 +38,7 @@ class Summary:
     @property
     def headline(self) -> str:
         if not self.folders:
-            return "No plan differs."
+            return "Nothing changes in what agents get."
         files = counted(self.hooks, "file changes", "files change")
         counts = [counted(len(self.risks), "risk")] if self.risks else []
         counts.append(f"{counted(self.new_texts, 'new text')} to read")

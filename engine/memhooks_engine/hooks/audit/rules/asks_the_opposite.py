@@ -24,7 +24,7 @@ def find(context: HookContext) -> Iterator[Finding]:
 
 RULE = HookRule(
     OPPOSITE,
-    "Asks the opposite",
+    "Asks the opposite of another cue",
     grade="hint",
     why=(
         "One cue differs from another only by a negation, or by swapping its two sides. Often a "
@@ -34,4 +34,5 @@ RULE = HookRule(
     after={".": cues("Why don't we retry refunds?")},
     find=find,
     reads=("chain", "comparison"),
+    json_name="Asks the opposite",
 )

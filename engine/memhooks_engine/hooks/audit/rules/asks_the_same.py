@@ -58,7 +58,7 @@ def _merges(context: HookContext, members: tuple[Placed, ...]) -> Iterator[Fix]:
 
 RULE = HookRule(
     SAME,
-    "Asks the same",
+    "Asks the same as another cue",
     grade="hint",
     why=(
         "Cues anywhere in the repository are copies, or ask one thing in different words. "
@@ -77,4 +77,5 @@ RULE = HookRule(
     },
     find=find,
     reads=("chain", "comparison", "meaning"),
+    json_name="Asks the same",
 )

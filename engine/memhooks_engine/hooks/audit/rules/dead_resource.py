@@ -104,7 +104,7 @@ def _implied_file(context: HookContext, resource: EntryValue) -> str | None:
 
 RULE = HookRule(
     "MX205",
-    "Dead file resource",
+    "Resource names a missing file",
     grade="review",
     why=(
         "A hand-written resource names a file that is not there, from the root or from the hook's "
@@ -115,4 +115,5 @@ RULE = HookRule(
     after={".": "resources:\n  - runbook\n"},
     find=find,
     reads=("files",),
+    json_name="Dead file resource",
 )

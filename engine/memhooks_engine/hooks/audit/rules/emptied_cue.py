@@ -1,4 +1,4 @@
-"""MX102: find generated cues of which no file is left."""
+"""MX102: find automatic cues of which no file is left."""
 
 from collections.abc import Iterator
 
@@ -12,26 +12,27 @@ from memhooks_engine.hooks.reading.generated import has_stock_text
 def find(context: HookContext) -> Iterator[Finding]:
     for stale in context.stale_cues:
         if stale.emptied and not has_stock_text(stale.cue):
-            message = f"{quoted(stale.cue.text)} is tagged as generated, and has no file left"
+            message = f"{quoted(stale.cue.text)} is tagged as automatic, and has no file left"
             yield context.stale_cue_finding(RULE, stale, message, "Remove the cue", to_review=True)
         elif stale.removal_loses_edits:
-            message = "none of this generated cue's files is left; someone added fields to it"
+            message = "none of this automatic cue's files is left; someone added fields to it"
             yield context.stale_cue_finding(RULE, stale, message, "Remove the cue", to_review=True)
         elif stale.emptied:
-            message = "none of this generated cue's files is left"
-            yield context.stale_cue_finding(RULE, stale, message, "Remove the generated cue")
+            message = "none of this automatic cue's files is left"
+            yield context.stale_cue_finding(RULE, stale, message, "Remove the automatic cue")
 
 
 RULE = HookRule(
     "MX102",
-    "Emptied generated cue",
+    "Automatic cue whose files are gone",
     grade="safe",
     why=(
-        "A generated cue exists for its files. `memhooks event` writes another when needed. "
+        "An automatic cue exists for its files. `memhooks event` writes another when needed. "
         "If someone reworded it or added fields, the fix is one to review."
     ),
     before={"api": cues("Why two gateways?", generated_cue("api", "api/old.py"))},
     after={"api": cues("Why two gateways?")},
     find=find,
     reads=("files",),
+    json_name="Emptied automatic cue",
 )

@@ -17,7 +17,7 @@ def find(context: HookContext) -> Iterator[Finding]:
 
 RULE = HookRule(
     "MX210",
-    "Git-ignored hook shapes plans",
+    "Agents read a hook that Git ignores",
     grade="review",
     why=(
         "Agents read ignored hooks too, but reviewers and CI never see them. Commit it or delete "
@@ -27,4 +27,5 @@ RULE = HookRule(
     after={".gitignore": ""},
     find=find,
     reads=("ignored hooks",),
+    json_name="Git-ignored hook shapes plans",
 )

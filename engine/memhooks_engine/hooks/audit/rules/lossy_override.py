@@ -69,7 +69,7 @@ def _described(key: str, cue: Item, inherited: Item) -> str:
 
 RULE = HookRule(
     "MX203",
-    "Override drops fields",
+    "Copy loses the inherited cue's fields",
     grade="review",
     why=(
         "A cue replaces an inherited one of the same text entirely, so it loses each field that "
@@ -83,4 +83,5 @@ RULE = HookRule(
     after={"api": cues("query: Why two gateways?\n    priority: 0.9\n    tags: [api]")},
     find=find,
     reads=("chain",),
+    json_name="Override drops fields",
 )

@@ -90,7 +90,7 @@ def _left_alone(context: HookContext, loss: Loss) -> Finding:
 
 RULE = HookRule(
     "MX213",
-    "Names what is gone",
+    "Mentions what no longer exists",
     grade="hint",
     why=(
         "A cue, an entity or a resource names a path, or a name that the code defined, which Git's "
@@ -102,4 +102,5 @@ RULE = HookRule(
     find=find,
     reads=("files", "history"),
     earlier={"pay.py": "def charge_card(card): ...\n"},
+    json_name="Names what is gone",
 )

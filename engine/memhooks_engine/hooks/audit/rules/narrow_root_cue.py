@@ -71,11 +71,12 @@ def _folder_of(context: HookContext, name: str) -> str | None:
 
 RULE = HookRule(
     "MX207",
-    "Root cue about one subtree",
+    "Root cue about only one folder",
     grade="review",
     why="Every path that this root cue names lies in one subtree, yet every folder pays for it.",
     before={".": cues("Why two gateways?", "Why does api/v1 page by offset?"), "api/v1/app.py": ""},
     after={".": cues("Why two gateways?"), "api/v1": cues("Why does api/v1 page by offset?")},
     find=find,
     reads=("files",),
+    json_name="Root cue about one subtree",
 )

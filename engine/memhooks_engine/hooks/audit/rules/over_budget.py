@@ -24,20 +24,21 @@ def find(context: HookContext) -> Iterator[Finding]:
     falls = f"its {GUIDANCE} will be cut" if measurement.fallen(GUIDANCE) else "it will be trimmed"
     if lost := [wording.brief(text) for text in measurement.fallen(QUERIES)]:
         falls = f"agents lose {counted(len(lost), 'cue')}: {listed(lost, quoted, _NAMED)}"
-    dearest = heapq.nlargest(_NAMED, measurement.costs().values())
+    longest = heapq.nlargest(_NAMED, measurement.costs().values())
     need = f"the plan needs {budget.of_cap(total)} for {budget.agent.title}"
-    message = f"{need}, so {falls}. Costliest: {', '.join(map(_priced, dearest))}"
+    sizes = ", ".join(_with_size(cost, budget.unit) for cost in longest)
+    message = f"{need}, so {falls}. Longest: {sizes}"
     yield context.finding(RULE, (0, 3), "", message)
 
 
-def _priced(cost: Cost) -> str:
+def _with_size(cost: Cost, unit: str) -> str:
     copies = f" ({cost.copies} copies)" if cost.copies > 1 else ""
-    return f"{quoted(cost.label)} {cost.size:,}{copies}"
+    return f"{quoted(cost.label)} {cost.size:,} {unit}{copies}"
 
 
 RULE = HookRule(
     "MX209",
-    "Plan over the context budget",
+    "Plan too long for the agent",
     grade="review",
     why=(
         "The plan is longer than the agent takes at once, so guidance and then the cues of lowest "
@@ -49,4 +50,5 @@ RULE = HookRule(
     after={".": cues("Why two gateways?", "Who calls v1?")},
     find=find,
     reads=("chain", "budget"),
+    json_name="Plan over the context budget",
 )

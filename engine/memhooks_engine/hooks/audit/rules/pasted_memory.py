@@ -67,7 +67,7 @@ def _stands_alone(question: str, facts: str) -> bool:
 
 RULE = HookRule(
     "MX206",
-    "Pasted memory",
+    "Cue holds its own answer",
     grade="review",
     why=(
         "A cue is a question; its answer belongs in the memory store. Facts pasted here are sent "
@@ -83,4 +83,5 @@ RULE = HookRule(
     },
     after={".": cues("Why did checkout fail in March?")},
     find=find,
+    json_name="Pasted memory",
 )

@@ -65,7 +65,7 @@ def _lifting(copies: list[Placed], parent: str) -> Iterator[tuple[str, Edit]]:
 
 RULE = HookRule(
     "MX202",
-    "Same cue in many siblings",
+    "Same cue in many sibling folders",
     grade="review",
     why=(
         "Three or more sibling hooks, and at least a third of them, have this cue. "
@@ -81,4 +81,5 @@ RULE = HookRule(
     },
     find=find,
     reads=("chain",),
+    json_name="Same cue in many siblings",
 )

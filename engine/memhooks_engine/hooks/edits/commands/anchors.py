@@ -64,7 +64,7 @@ def anchor_files(tree: WorkingTree, touched: dict[str, list[str]]) -> tuple[Chan
         else:
             builder.add(*steps.files())
     files = sorted({name for names in touched.values() for name in names})
-    title = f"Anchor {listed(files, limit=3)}" if files else "Drop dead anchors"
+    title = f"Anchor {listed(files, limit=3)}" if files else "Drop references to missing files"
     return builder.build(title, skipped), warnings
 
 
@@ -171,7 +171,7 @@ def remove_generated_cues(source: HookSource) -> Change:
             if _is_untouched(cue)
         ]
         if len(removals) < len(cues):
-            notes.append(f"{name}: a generated cue is kept, as someone has edited it")
+            notes.append(f"{name}: an automatic cue is kept, as someone has edited it")
         if not removals:
             continue
         try:
@@ -182,7 +182,7 @@ def remove_generated_cues(source: HookSource) -> Change:
         is_kept = after and (hook.folder == folders.ROOT or not _holds_nothing(after))
         builder.edit(hook.folder, Rewrite(after.text if after and is_kept else None))
         cue_count += len(removals)
-    title = f"Remove {counted(cue_count, 'generated cue')}"
+    title = f"Remove {counted(cue_count, 'automatic cue')}"
     if deleted := sum(file.after is None for file in builder.files()):
         title += f" and {counted(deleted, 'emptied hook')}"
     return builder.build(title, notes).deleting_on_request()

@@ -159,7 +159,7 @@ def prunable_cues(source: HookSource, hook: Hook, renames: Renames) -> list[Stal
 def why_kept(stale: StaleCue) -> str:
     """Why only a person may mend this cue; empty if a command may."""
     if stale.doubt:
-        return f"anchors of missing files are kept, as {stale.doubt}"
+        return f"references to missing files are kept, as {stale.doubt}"
     if stale.removal_loses_edits:
-        return "an emptied generated cue is kept, as someone edited it; see `memhooks audit`"
+        return "an automatic cue without files is kept, as someone edited it; see `memhooks audit`"
     return ""
