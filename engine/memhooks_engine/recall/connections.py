@@ -53,6 +53,8 @@ class Connection:
         required, optional = KEYS[backend]
         known = ("backend", "memories_for_agents", *required, *optional)
         for key, value in table.items():
+            if key not in known and "backend" not in table:
+                raise EngineError(f"`backend` is missing, and the default, local, has no `{key}`")
             if key not in known:
                 raise EngineError(f"`{key}` is no setting of {backend}; it has {', '.join(known)}")
             if expected := _expected_instead(key, value):
@@ -89,6 +91,7 @@ def _expected_instead(key: str, value: object) -> str:
         case "timeout":
             expected = f"a number of seconds above 0, and at most {_LONGEST_TIMEOUT}"
             is_right = isinstance(value, int | float) and 0 < value <= _LONGEST_TIMEOUT
+            is_right &= not isinstance(value, bool)  # Python takes `true` for 1.
         case "key_variable":
             expected = "the name of an environment variable, in capitals, and not the key itself"
             is_right = isinstance(value, str) and bool(not value or _VARIABLE_NAME.fullmatch(value))
@@ -149,6 +152,7 @@ def read_table(root: str) -> tuple[str, dict[str, Any]]:
     except tomllib.TOMLDecodeError as error:
         raise EngineError(f"{settings_file()}: {error}") from None
     path = _in_main_checkout(os.path.realpath(root))
+    own = []
     for name, table in tables.items():
         folder = os.path.expanduser(name)
         if not isinstance(table, dict) or not os.path.isabs(folder):
@@ -156,8 +160,11 @@ def read_table(root: str) -> tuple[str, dict[str, Any]]:
             problem = f"`{name}` must be under a repository's absolute path, such as {example}"
             raise EngineError(f"{settings_file()}: {problem}")
         if _in_main_checkout(os.path.realpath(folder)) == path:
-            return name, table
-    return path, {}
+            own.append(name)
+    if len(own) > 1:
+        problem = f"`{own[0]}` and `{own[1]}` are the same repository; keep one of the two tables"
+        raise EngineError(f"{settings_file()}: {problem}")
+    return (own[0], tables[own[0]]) if own else (path, {})
 
 
 def read_connection(root: str) -> Connection:
