@@ -10,7 +10,7 @@ async def test_an_agents_older_change_is_found_undone_and_redone(project):
     async with workbench(project.path, (80, 24)) as ui:
         await ui.step("H", "slash")
         await ui.type("cache\n")
-        await ui.sees("1 change", "agent", "gains cue Why the cache?", "u undoes it")
+        await ui.sees("1 change", "command", "gains cue Why the cache?", "u undoes it")
         await ui.step("u", "y")
         await ui.sees("undone", "U redoes it")
         assert "cache" not in project.text("api") and "DNS" in project.text("api")
