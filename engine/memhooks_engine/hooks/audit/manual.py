@@ -102,9 +102,9 @@ _PROTOCOL = {
 def _protocol_explanation(code: str) -> Explanation:
     why, before, after = _PROTOCOL[code]
     severity, title, help = CODES[code]
-    examples = ({folders.ROOT: text} if before else {} for text in (before, after))
+    broken, mended = ({folders.ROOT: text} if before else {} for text in (before, after))
     advice = f" {help[0].upper()}{help[1:]}." if help else ""
-    return Explanation(title, severity, why + advice, *examples)
+    return Explanation(title, severity, why + advice, broken, mended)
 
 
 def _rule_explanation(rule: Rule[Context]) -> Explanation:
