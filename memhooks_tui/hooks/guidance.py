@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from memhooks_engine.core.display import counted
 from memhooks_engine.hooks.pruning.progress import ReviewProgress
+from memhooks_engine.memories.reading.locations import NoStore
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.keys import key_of
 from memhooks_tui.widgets.rows import Row, heading, paragraph
@@ -70,6 +71,8 @@ def next_step(session: Session, review: ReviewProgress, fix: NextStep | None) ->
         return NextStep.by_action("connect an agent, so that it gets these cues", "setup")
     if not review.cues:
         return NextStep.by_action("copy a request that your agent propose first cues", "ask-agent")
+    if isinstance(session.recall.failure, NoStore):
+        return NextStep("The hooks are clean. To connect a memory store, run `memhooks setup`.")
     return NextStep("Nothing to do now. Come back when agents have added cues.")
 
 
@@ -101,13 +104,17 @@ def first_steps(session: Session) -> Iterator[Row]:
         state=f"Connected: {agents}." if agents else f"Press {key_of('setup')} to connect one.",
     )
     session.recall.connect()
-    has_store = not session.recall.failure
-    connect = "None found. `memhooks setup` lists the ones that you can connect."
+    failure = session.recall.failure
+    store = f"Found: {session.recall.source}."
+    if isinstance(failure, NoStore):
+        store = "None found. Run `memhooks setup hindsight` (or mem0), or use --memories."
+    elif failure:
+        store = f"It cannot be used: {failure}"
     yield _part(
         "A memory store",
         "it holds the answers, and does the recalling",
-        is_there=has_store,
-        state=f"Found: {session.recall.source}." if has_store else connect,
+        is_there=not failure,
+        state=store,
     )
     yield paragraph(
         f"Your agent can propose first cues. Press {key_of('ask-agent')} to copy a request "

@@ -26,6 +26,16 @@ from memhooks_tui.widgets.bars import Hint, problem_counts
 from memhooks_tui.widgets.pane import Target
 from memhooks_tui.widgets.rows import Span
 
+_FOR_A_MEMORY = {
+    "memory-edit",
+    "memory-retitle",
+    "memory-move",
+    "memory-link",
+    "memory-archive",
+    "memory-delete",
+    "memory-source",
+    "memory-cue",
+}
 _FEW_KEYS = 8
 _SYMBOLS = {
     "✖ ⚠": "An error or a warning in a memory's file",
@@ -131,6 +141,17 @@ class MemoriesScreen(FollowingScreen[Store, Store]):
     def pane_help(self) -> Sections:
         keys = {hint.key: hint.help or hint.label for hint in self.hints()[:_FEW_KEYS]}
         return {"Keys here": keys, "Symbols": _SYMBOLS, "Words": _WORDS}
+
+    def idle_actions(self) -> set[str]:
+        marks = self.session.marks
+        idle = set() if len(marks) > 1 else {"memory-merge"}
+        if not (marks or self.selected_name() or self.gap_cue):
+            idle |= _FOR_A_MEMORY
+        if not self.session.store.memories:
+            idle |= {"memory-table", "memory-filter", "memory-audit"}
+        if not self.session.store.problems:
+            idle.add("memory-fix")
+        return idle
 
     def pane_hints(self) -> list[Hint]:
         mark = Hint("Space", "Mark", "focused.mark")

@@ -37,12 +37,17 @@ class ActingScreen(Screen[Answer]):
         own = keys.actions_of(type(self))
         return [action for action in own if not self.why_unavailable(action)]
 
+    def idle_actions(self) -> set[str]:
+        """Name the actions that have nothing to act on now. The footer leaves them out."""
+        return set()
+
     def hints_for(self, *names: str, **labelled: str) -> list[Hint]:
         """Make hints for the named actions that are offered now and have a key.
 
         A keyword gives an action another label.
         """
         offered = {action.id for action in self.offered() if keys.keys_of(action.id)}
+        offered -= self.idle_actions()
         labels = {
             name: keys.action_named(name).label for name in names if name in offered
         } | labelled

@@ -86,6 +86,7 @@ class PreviewScreen(Dialog[Outcome], Generic[State]):
 
     def _present(self, proposal: PreparedChange) -> None:
         self._proposal = proposal
+        self.refresh_bindings()
         self.box.border_title = plain(f"Preview: {proposal.change.title}")
         verdict = "read-only" if self.workspace.read_only else "y writes, Esc cancels"
         self.box.border_subtitle = f"{counted(len(proposal.change.files), 'file')} · {verdict}"
@@ -113,7 +114,8 @@ class PreviewScreen(Dialog[Outcome], Generic[State]):
         self._cancelled = True  # An app that is ending must not wait for a lock.
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return not (action == "write" and self.workspace.read_only)
+        can_commit = self._proposal is None or self._proposal.can_commit
+        return action != "write" or (can_commit and not self.workspace.read_only)
 
     async def action_write(self) -> None:
         if self._proposal and self._proposal.can_commit and not self._writing:

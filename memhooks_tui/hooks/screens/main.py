@@ -162,7 +162,7 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         spans += self._review_counts()
         if overview.legacy:
             spans.append((f"  {counted(len(overview.legacy), 'hook')} in an old format", "warning"))
-        if session.findings.unchecked:
+        if session.findings.unchecked and overview.hooks:
             spans.append((f"  similar-wording check is off ({key_of('prune')} says why)", "muted"))
         return spans
 
@@ -193,14 +193,7 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         }
         return pages[self.pane]()
 
-    def hints_for(self, *names: str, **labelled: str) -> list[Hint]:
-        """Make hints, leaving out the actions that have nothing to act on."""
-        idle = self._idle_actions()
-        useful = {name: label for name, label in labelled.items() if name not in idle}
-        return super().hints_for(*(name for name in names if name not in idle), **useful)
-
-    def _idle_actions(self) -> set[str]:
-        """Name the actions that the selection, or the repository, gives nothing to do."""
+    def idle_actions(self) -> set[str]:
         session = self.session
         ref = self.target().ref
         queue = self.queue.progress.queue

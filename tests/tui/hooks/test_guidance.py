@@ -7,6 +7,7 @@ from textual.pilot import Pilot
 
 from memhooks_tui.hooks.guidance import FIRST_CUES_REQUEST
 from memhooks_tui.hooks.screens.main import MainScreen
+from memhooks_tui.memories.screen import MemoriesScreen
 from tests.scenes.scene import Scene
 from tests.scenes.stage import played
 from tests.support.driver import Driver, workbench
@@ -101,3 +102,11 @@ async def test_following_the_next_step_cleans_the_whole_demo():
         assert not app.session.overview.problems and not app.session.findings.found
         await ui.step("S", "enter", "y", "escape")
         await ui.sees("Nothing to do now", inside="NextStepBar")
+
+
+async def test_help_and_the_footer_follow_the_memories_too():
+    async with played(Scene("memories", MemoriesScreen, "4", "memories"), "wide") as app:
+        ui = Driver(Pilot(app))
+        assert "e Edit" in ui.text("KeyBar") and "Merge" not in ui.text("KeyBar")
+        await ui.step("question_mark")
+        await ui.sees("Keys here", "To find the memories that match a cue")
