@@ -1,6 +1,8 @@
 """The app leads a newcomer: the next step, the demo's introduction, and the first steps."""
 
+import os
 import re
+import sysconfig
 
 import pytest
 from textual.pilot import Pilot
@@ -79,7 +81,9 @@ async def decide_everything(ui):
     await ui.step("enter")
 
 
-async def test_following_the_next_step_cleans_the_whole_demo():
+async def test_following_the_next_step_cleans_the_whole_demo(monkeypatch):
+    # An agent counts as connected only if it can run the command.
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
     async with played(Scene("steps", MainScreen, "", "Next:"), "small") as app:
         ui = Driver(Pilot(app))
         taken = []
