@@ -135,7 +135,9 @@ def gauge(total: int, budget: Budget, cues_lost: int) -> Row:
     filled = max(min(round(share * _CELLS), _CELLS), 1)
     style = budget_style(share).replace("muted", "success")
     body: list[Span] = [("■" * filled, style), ("·" * (_CELLS - filled), "muted")]
-    body += [(f" {share:.0%}", style), (f"  {budget.of_cap(total)}, {budget.agent.title}", "muted")]
+    body.append((f" {share:.0%} of budget", style))
     if share > 1:
-        body.insert(3, (f"  {counted(cues_lost, 'cue')} lost" if cues_lost else "  trimmed", style))
+        lost = counted(cues_lost, "cue") if cues_lost else "details"
+        body.append((f", {lost} left out", style))
+    body.append((f"  {budget.of_cap(total)}, {budget.agent.title}", "muted"))
     return Row(body)

@@ -290,6 +290,13 @@ class Page(RowList[Row]):
         return item
 
 
+class ColumnTitles(Page, can_focus=False):
+    """The line above a list that says what its columns hold."""
+
+    def set_titles(self, left: str, right: str = "") -> None:
+        self.show([Row([(left, "muted")], tail=[(right, "muted")])])
+
+
 class Fitted(RowList[Item]):
     """A list as tall as its rows. Give it `height: auto`; it scrolls past its `max-height`."""
 

@@ -1,6 +1,7 @@
 """Rows of styled text, and laying one out. All repository text reaches the screen through here."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise, takewhile
 from typing import NamedTuple, TypeAlias
 
 from rich.cells import cell_len
@@ -13,6 +14,10 @@ from memhooks_engine.core.files import folders
 
 Span: TypeAlias = str | tuple[str, str]  # text, or text and the names of its styles
 Spans: TypeAlias = Sequence[Span]
+
+UNCUT = 10_000  # as `Row.lines`, for a text that must be shown whole
+_PAST_DIFFERENCE = 20  # characters, so that the word in which two texts differ can be read
+_LEAST_TAIL = 22  # cells that a row's tail may always take
 
 
 class Row(NamedTuple):
@@ -51,6 +56,23 @@ def plain(text: str) -> Text:
     return Text(printable(text))
 
 
+def shortened(text: str, length: int) -> str:
+    """Cut a text to `length` characters, the last of which is then `…`."""
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
+def shortened_apart(texts: Iterable[str], length: int) -> dict[str, str]:
+    """Map each text to its first `length` characters, or to more if another one starts alike."""
+    lengths = dict.fromkeys(sorted(texts), length)
+    # In sorted order, the text that shares the longest start with another is its neighbour.
+    for pair in pairwise(list(lengths)):
+        shared = takewhile(lambda both: both[0] == both[1], zip(*pair, strict=False))
+        needed = len(list(shared)) + _PAST_DIFFERENCE
+        for text in pair:
+            lengths[text] = max(lengths[text], needed)
+    return {text: shortened(text, needed) for text, needed in lengths.items()}
+
+
 def lay_out(row: Row, width: int, style_of: Callable[[str], Style], console: Console) -> list[Text]:
     """Wrap and cut a row into lines of `width` cells."""
 
@@ -79,7 +101,7 @@ def lay_out(row: Row, width: int, style_of: Callable[[str], Style], console: Con
     tail = styled(row.tail)
     lead.truncate(max(width * 2 // 3, 0))
     room = max(width - lead.cell_len, 2)
-    if tail.cell_len > (longest := max(room * 2 // 5, 18)):  # A place's end says most.
+    if tail.cell_len > (longest := max(room * 2 // 5, _LEAST_TAIL)):  # A place's end says most.
         tail = Text("…", style_of("muted")) + tail[1 - longest :]
     first, *rest = wrapped(styled(row.body), max(room - tail.cell_len - bool(tail), 2))
     padding = " " * (room - cell_len(first.plain) - tail.cell_len) if tail else ""

@@ -26,6 +26,10 @@ class SourceView(RowList[int | Row], can_focus=False):
         self.show_text(name, hook.lines if hook and hook.text else None, range(first, last + 1))
 
     def show_text(self, name: str, lines: Lines | None, lit: range) -> None:
+        if lines and len(lit) == 1:
+            name += f", line {lit[0]}"
+        elif lines and lit:
+            name += f", lines {lit[0]}-{lit[-1]}"
         self._set_title(name)
         self._lines = lines or self._lines
         self._lit = lit

@@ -30,19 +30,30 @@ class CueRecord(NamedTuple):
     dropped: int | None = None
 
 
-def count_column(name: str, rank: int) -> Column[Any]:
-    """Make the column of the records' whole-number attribute `name`."""
+def count_column(
+    name: str, rank: int, title: str = "", aliases: tuple[str, ...] = ()
+) -> Column[Any]:
+    """Make the column of the records' whole-number attribute `name`.
+
+    A filter calls it by `name` or by one of `aliases`.
+    """
 
     def text(record: object) -> str:
         return "" if (number := getattr(record, name)) is None else f"{number:,}"
 
     return Column(
-        (name,), name.capitalize(), text, attrgetter(name), width=7, rank=rank, is_count=True
+        (name, *aliases),
+        title or name.capitalize(),
+        text,
+        attrgetter(name),
+        width=7,
+        rank=rank,
+        is_count=True,
     )
 
 
 def _names(
-    names: tuple[str, str], title: str, words: Callable[[CueRecord], Sequence[str]], rank: int = 0
+    names: tuple[str, ...], title: str, words: Callable[[CueRecord], Sequence[str]], rank: int = 0
 ) -> Column[CueRecord]:
     return Column(names, title, lambda cue: " ".join(words(cue)), words=words, width=16, rank=rank)
 
@@ -59,13 +70,15 @@ def _codes(cue: CueRecord) -> list[str]:
     return list(dict.fromkeys(problem.code for problem in cue.problems))
 
 
-CUE_COLUMNS: list[Column[CueRecord]] = [
+_SIZE_COLUMN = count_column("cost", rank=1, aliases=("bytes", "characters"))
+_COLUMNS: list[Column[CueRecord]] = [
     Column(
         ("cue",),
         "Cue",
         lambda cue: wording.brief(cue.item.text),
         words=lambda cue: [" ".join(cue.item.text.split())],
         style="",
+        overflow="wrap",
     ),
     Column(
         ("in", "folder"),
@@ -74,10 +87,11 @@ CUE_COLUMNS: list[Column[CueRecord]] = [
         words=lambda cue: folders.lineage(cue.hook.folder)[1:] or [folders.ROOT],
         width=30,
         style="accent",
+        overflow="cut start",
     ),
     Column(
         ("priority", "pri"),
-        "Pri",
+        "Priority",
         lambda cue: "" if cue.item.priority is None else wording.priority(cue.item),
         lambda cue: cue.item.priority,
         rank=1,
@@ -85,13 +99,13 @@ CUE_COLUMNS: list[Column[CueRecord]] = [
     ),
     _names(("role", "roles"), "Roles", lambda cue: cue.item.roles, rank=2),
     _names(("tag", "tags"), "Tags", lambda cue: cue.item.tags, rank=7),
-    count_column("hits", rank=2)._replace(names=("recalls", "hits"), title="Recalls"),
-    count_column("cost", rank=3),
-    count_column("reach", rank=8),
+    count_column("hits", rank=3, title="Memories", aliases=("recalls", "memories")),
+    _SIZE_COLUMN,
+    count_column("reach", rank=8, title="In plans", aliases=("plans",)),
     Column(("age",), "Age", lambda cue: span_text(cue.age), attrgetter("age"), rank=5, units=DAYS),
-    count_column("sent", rank=6),
-    count_column("dropped", rank=9),
-    _names(("finding", "findings"), "Findings", _codes, rank=4)._replace(
+    count_column("sent", rank=6, title="Times sent"),
+    count_column("dropped", rank=9, title="Times dropped"),
+    _names(("finding", "findings", "problem", "problems"), "Problems", _codes, rank=4)._replace(
         number=lambda cue: len(cue.problems), width=11, style="warning"
     ),
     _names(("entity", "entities"), "", lambda cue: list(map(name_of, cue.item.entities))),
@@ -114,7 +128,13 @@ def _filter_column(field: Field) -> Column[CueRecord]:
 
 
 # Every field without a column above can still be filtered by.
-_NAMED = {name for column in CUE_COLUMNS for name in column.names}
-CUE_COLUMNS += [
+_NAMED = {name for column in _COLUMNS for name in column.names}
+_COLUMNS += [
     _filter_column(field) for field in CUE_FIELDS if _NAMED.isdisjoint({field.name, field.singular})
 ]
+
+
+def cue_columns(unit: str) -> list[Column[CueRecord]]:
+    """List the table's columns, with the budget's `unit` as the title of the sizes."""
+    sizes = _SIZE_COLUMN._replace(title=unit.capitalize())
+    return [sizes if column is _SIZE_COLUMN else column for column in _COLUMNS]

@@ -18,7 +18,7 @@ from memhooks_engine.live.auditor import Findings
 from memhooks_engine.live.store import LiveStore
 from memhooks_engine.recall.interface import Answer
 from memhooks_tui.hooks.lookups import coverages
-from memhooks_tui.hooks.panes.cue_columns import CUE_COLUMNS, CueRecord, span_text
+from memhooks_tui.hooks.panes.cue_columns import CueRecord, cue_columns, span_text
 from memhooks_tui.hooks.panes.plan_entries import Listed, target_of
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.widgets.pane import Target
@@ -45,7 +45,7 @@ class CuesPane(TablePane[CueRecord]):
     EXAMPLES = "word  role:ops  tag:x  in:api  priority<0.5  age>6mo  -word"
 
     def __init__(self, session: Session) -> None:
-        super().__init__(CUE_COLUMNS, session.marks)
+        super().__init__(cue_columns(session.budget.unit), session.marks)
         self.session = session
         self._known = _SlowColumns()
         self._round = 0
@@ -55,7 +55,7 @@ class CuesPane(TablePane[CueRecord]):
         self._round += 1
         session = self.session
         session.recall.connect()
-        # Without a local store there is no Recalls column: a listing asks no remote backend.
+        # Without a local store there is no Memories column: a listing asks no remote backend.
         store = None if session.recall.is_remote else session.recall.store
         self.fill(self._stages(session.overview.hooks, session.findings, store, self._round))
 
@@ -69,6 +69,7 @@ class CuesPane(TablePane[CueRecord]):
         session = self.session
         known = self._known
         budget = self.session.budget
+        columns = cue_columns(budget.unit)
 
         def yield_to_ui() -> None:
             session.live.pace.yield_to_ui()
@@ -89,25 +90,25 @@ class CuesPane(TablePane[CueRecord]):
                 record = CueRecord(hook, cue, problems.get(at, ()), *facts, hits, *count)
                 yield Ref.to(hook, QUERIES, cue), record
 
-        yield TableData(CUE_COLUMNS, dict(records()), yield_to_ui)
+        yield TableData(columns, dict(records()), yield_to_ui)
         if known.hooks is not hooks or known.budget != budget:
             source = session.source if session.shows_history else session.snapshot()
             known = _SlowColumns(*weigh(source, budget, yield_to_ui), known.ages)
-            yield TableData(CUE_COLUMNS, dict(records()), yield_to_ui)
+            yield TableData(columns, dict(records()), yield_to_ui)
             known = self._known = _SlowColumns(
                 *known[:2], ages(source, session.live.pace.yield_to_ui), hooks, budget
             )
-            yield TableData(CUE_COLUMNS, dict(records()), yield_to_ui)
+            yield TableData(columns, dict(records()), yield_to_ui)
         with contextlib.suppress(EngineError):  # The Memories screen tells of a store's failures.
             for coverage in coverages(session, store) if store else ():
                 if coverage.answers is not self._answers:
                     self._answers = coverage.answers
-                    yield TableData(CUE_COLUMNS, dict(records()), yield_to_ui)
+                    yield TableData(columns, dict(records()), yield_to_ui)
 
     def describe(self, record: CueRecord) -> list[Row]:
         hook = record.hook
         cue = record.item
-        facts = [f"{place_name(hook.folder)}:{hook.lines.number(cue.start)}"]
+        facts = [f"{place_name(hook.folder)}, line {hook.lines.number(cue.start)}"]
         if record.reach is not None:
             facts.append(f"in {counted(record.reach, 'plan')}")
         if record.cost:

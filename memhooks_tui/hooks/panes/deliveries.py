@@ -43,4 +43,4 @@ class Deliveries:
             for verb, times, last in events
             if times
         ]
-        return " · ".join(words) or "never sent"
+        return " · ".join(words) or "never sent to an agent"

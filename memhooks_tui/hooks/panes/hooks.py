@@ -17,7 +17,7 @@ from memhooks_tui.hooks.session import Session
 from memhooks_tui.widgets.bars import budget_style
 from memhooks_tui.widgets.inputs.line import LineInput
 from memhooks_tui.widgets.pane import Pane
-from memhooks_tui.widgets.row_list import RowList
+from memhooks_tui.widgets.row_list import ColumnTitles, RowList
 from memhooks_tui.widgets.rows import Row, Span, label, plain
 
 _UNFOLD_ALL_BELOW = 200
@@ -138,12 +138,12 @@ class HookTree(RowList[Branch]):
             warnings = overview.warnings_below[folder]
         tail += [(f"✖{errors} ", "error")] if errors else []
         tail += [(f"⚠{warnings} ", "warning")] if warnings and folder not in overview.legacy else []
-        tail.append((f"{len(hook.queries):>2}" if hook else " –", "muted"))
+        tail.append((f"{len(hook.queries) if hook else '–':>4}", "muted"))
         if length := self.session.context_length(folder):
             share = length / self.session.budget.cap
-            tail.append((f"{share:>5.0%}", budget_style(share)))
-        elif self.session.findings.results:
-            tail.append(" " * 5)
+            tail.append((f"{share:>7.0%}", budget_style(share)))
+        else:
+            tail.append((f"{'–':>7}", "muted"))
         arrow = {True: "▾ ", False: "▸ ", None: "  "}[item.unfolded]
         return Row(body, [" " * item.indent, (arrow, "muted")], tail)
 
@@ -190,7 +190,10 @@ class HooksPane(Pane):
         self.search.display = False
 
     def compose(self) -> ComposeResult:
+        titles = ColumnTitles()
+        titles.set_titles("Folder", "Problems Cues Budget")
         yield self.search
+        yield titles
         yield self.rows
 
     def on_mount(self) -> None:
@@ -201,7 +204,7 @@ class HooksPane(Pane):
 
     def toggle_order(self) -> None:
         self.rows.by_budget = not self.rows.by_budget
-        self.retitle(plain("Hooks  by budget" if self.rows.by_budget else self.NAME))
+        self.retitle(plain("Hooks  largest plan first" if self.rows.by_budget else self.NAME))
         self.rows.reveal()
         if self.rows.by_budget:
             self.rows.go_to(0)

@@ -27,7 +27,7 @@ from memhooks_tui.hooks.panes.plan_entries import (
     span_of,
     target_of,
 )
-from memhooks_tui.hooks.panes.plan_rows import draw_entry
+from memhooks_tui.hooks.panes.plan_rows import cue_texts, draw_entry
 from memhooks_tui.hooks.recalling import RecallList
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.keys import key_of
@@ -35,7 +35,7 @@ from memhooks_tui.widgets.bars import gauge
 from memhooks_tui.widgets.change_source import change_source
 from memhooks_tui.widgets.mark_list import MarkList
 from memhooks_tui.widgets.pane import Pane, Target
-from memhooks_tui.widgets.row_list import Page
+from memhooks_tui.widgets.row_list import ColumnTitles, Page
 from memhooks_tui.widgets.rows import Row, label, plain
 from memhooks_tui.widgets.source_view import SourceView
 
@@ -53,13 +53,14 @@ class PlanList(MarkList[PlanEntry]):
         super().__init__(session.marks)
         self.session = session
         self.costs: dict[Part, Cost] = {}
+        self.texts: dict[str, str] = {}  # each cue's text, and how it is shown
 
     def draw(self, item: PlanEntry) -> Row:
         cost = None
         if isinstance(item, Listed | Setting):
             place = item.item.position if isinstance(item, Listed) else item.inner
             cost = self.costs.get((item.key, item.hook.folder, place))
-        return draw_entry(item, self.session, self.is_marked(item), cost)
+        return draw_entry(item, self.session, self.is_marked(item), cost, self.texts)
 
     def key_of(self, item: PlanEntry) -> Hashable:
         return identity_of(item)
@@ -108,10 +109,12 @@ class PlanPane(Pane):
         self.recalled.display = False
         self._gauge = Page("gauge")
         self._gauge.can_focus = False
+        self._titles = ColumnTitles()
         self._folder = session.folder
 
     def compose(self) -> ComposeResult:
         yield self._gauge
+        yield self._titles
         yield self.rows
         yield self.recalled
         yield self.source
@@ -132,6 +135,9 @@ class PlanPane(Pane):
         if entries != self.rows.items:
             self.rows.end_range()
         passed = [] if moved else self.rows.up_to_cursor()
+        self.rows.texts = cue_texts(entries)
+        self._titles.display = any(isinstance(entry, Listed | Setting) for entry in entries)
+        self._titles.set_titles("Priority Cue", f"Folder:line {session.budget.unit.capitalize()}")
         self.rows.show(entries, restart=moved)
         self.rows.resume(passed)
         title = f"Plan  {label(session.target)}  roles: {', '.join(session.roles) or 'all'}"

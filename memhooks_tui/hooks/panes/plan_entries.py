@@ -6,6 +6,7 @@ from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from memhooks_engine.core.diagnostics import Diagnostic
+from memhooks_engine.core.display import counted
 from memhooks_engine.hooks.edits.refs import Ref
 from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.plans.comparison import Effect
@@ -19,11 +20,12 @@ from memhooks_tui.keys import key_of
 from memhooks_tui.widgets.pane import Target
 from memhooks_tui.widgets.rows import Row, heading, label, paragraph
 
+# The heading of each list besides the cues, and what its items are.
 _TITLES = {
-    "entities": "Entities",
-    "resources": "Resources",
-    "tags": "Tags",
-    "exclude": "Exclusions",
+    "entities": ("Entities", "names to recall memories about"),
+    "resources": ("Resources", "files and links to recall memories about"),
+    "tags": ("Tags", "labels to find memories by"),
+    "exclude": ("Exclusions", "topics not to recall"),
 }
 
 
@@ -145,12 +147,12 @@ def _cues(plan: Plan, folder: str, arrangement: Arrangement) -> Iterator[PlanEnt
 
 def _rest(plan: Plan) -> Iterator[PlanEntry]:
     if plan.omitted:
-        yield heading("Omitted", str(len(plan.omitted)))
+        yield heading("Not used here", counted(len(plan.omitted), "cue"))
     for omission in plan.omitted:
         yield Listed(omission.cue.hook, QUERIES, omission.cue.item, omission)
-    for key, title in _TITLES.items():
+    for key, (title, meaning) in _TITLES.items():
         if plan.unions[key]:
-            yield heading(title, str(len(plan.unions[key])))
+            yield heading(title, meaning)
         for hook, item in plan.unions[key].values():
             yield Listed(hook, key, item)
     for title, settings in (("Settings", _settings(plan)), ("Backends", _backends(plan))):
@@ -186,13 +188,13 @@ def _broken(session: Session) -> Iterator[PlanEntry]:
     yield from (Fault(hook, error) for hook in chain for error in hook.errors)
     if any(hook.folder in session.overview.legacy for hook in chain):
         yield paragraph(
-            f"This chain has legacy hooks. Press {key_of('migrate')} to migrate them.",
+            f"A hook here or above has an old format. Press {key_of('migrate')} to migrate it.",
             "warning",
             gap=True,
         )
     for hook in map(readable_part, reversed(chain)):
         if hook.queries:
-            yield heading(f"Cues in {label(hook.folder)}", str(len(hook.queries)))
+            yield heading(f"Written in {label(hook.folder)}", counted(len(hook.queries), "cue"))
             yield from (Listed(hook, QUERIES, item) for item in hook.queries)
 
 

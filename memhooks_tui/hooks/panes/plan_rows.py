@@ -1,5 +1,8 @@
 """How each entry of a plan looks."""
 
+from collections.abc import Iterable, Mapping
+
+from memhooks_engine.core.display import counted
 from memhooks_engine.core.values import Value
 from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.plans.measurement import Cost
@@ -17,20 +20,47 @@ from memhooks_tui.hooks.panes.plan_entries import (
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.widgets.diff_rows import effect_row
 from memhooks_tui.widgets.mark_list import MARKED
-from memhooks_tui.widgets.rows import Row, Span, heading, label, place_name
+from memhooks_tui.widgets.rows import (
+    UNCUT,
+    Row,
+    Span,
+    heading,
+    label,
+    place_name,
+    shortened,
+    shortened_apart,
+)
+
+_CUE_LENGTH = 200  # characters, past which a cue is cut unless it would then look like another
+_DETAILS_LENGTH = 120
 
 
-def draw_entry(entry: PlanEntry, session: Session, marked: bool, cost: Cost | None) -> Row:
-    """Draw an entry, with its mark, its place in the source and its cost."""
+def cue_texts(entries: Iterable[PlanEntry]) -> dict[str, str]:
+    """Map the text of each cue among `entries` to the text that its row shows."""
+    cues = (entry.item for entry in entries if isinstance(entry, Listed) and entry.key == QUERIES)
+    briefs = {cue.text: wording.brief(cue.text) for cue in cues}
+    short = shortened_apart(briefs.values(), _CUE_LENGTH)
+    return {text: short[brief] for text, brief in briefs.items()}
+
+
+def draw_entry(
+    entry: PlanEntry, session: Session, marked: bool, cost: Cost | None, texts: Mapping[str, str]
+) -> Row:
+    """Draw an entry, with its mark, its place in the source and its cost.
+
+    `texts` comes from `cue_texts`.
+    """
     if isinstance(entry, Row):
         return entry
     if isinstance(entry, Group):
-        title = "Own cues" if entry.own else f"From {place_name(entry.folder)}"
+        title = "Own cues" if entry.own else f"Inherited from {place_name(entry.folder)}"
         arrow = "▸ " if entry.folded else "▾ "
-        return heading(title, str(entry.cues))._replace(lead=[(arrow, "muted")])
+        return heading(
+            title, str(entry.cues) if entry.own else counted(entry.cues, "cue")
+        )._replace(lead=[(arrow, "muted")])
     if isinstance(entry, Changed):
         return effect_row(entry.effect)._replace(
-            tail=[(f"by {label(entry.effect.cause)}", "accent")]
+            tail=[(f"caused by {label(entry.effect.cause)}", "accent")]
         )
     if isinstance(entry, Fault):
         error = entry.error
@@ -43,13 +73,15 @@ def draw_entry(entry: PlanEntry, session: Session, marked: bool, cost: Cost | No
     lead: list[Span] = [MARKED if marked else mark]
     tail = [(session.place(entry.hook, span_of(entry)[0]), "accent" if local else "muted")]
     price = f"{cost.size:,}" if cost else ""
-    tail.append((f" {price:>4}", "error" if cost and cost.dropped else "faint"))
+    tail.append(
+        (f" {price:>{len(session.budget.unit)}}", "error" if cost and cost.dropped else "faint")
+    )
     if isinstance(entry, Setting):
         return Row([entry.text], lead, tail, lines=3)
     if entry.key != QUERIES:
         return Row([wording.named(entry.item.value)], lead, tail, lines=2)
-    return _cue_row(entry, session)._replace(
-        lead=[*lead, (f"{wording.priority(entry.item):<4} ", _priority_style(entry))], tail=tail
+    return _cue_row(entry, texts[entry.item.text], session)._replace(
+        lead=[*lead, (f"{wording.priority(entry.item):<6} ", _priority_style(entry))], tail=tail
     )
 
 
@@ -57,15 +89,17 @@ def _priority_style(entry: Listed) -> str:
     return "muted" if entry.omission or entry.item.priority is None else "strong"
 
 
-def _cue_row(entry: Listed, session: Session) -> Row:
+def _cue_row(entry: Listed, text: str, session: Session) -> Row:
     item = entry.item
     if entry.omission:
         why = wording.why_omitted(entry.omission, session.place)
-        return Row([(item.text, "muted struck")], more=[[(why, "warning")]])
+        return Row([(text, "muted struck")], lines=UNCUT, more=[[(why, "warning")]])
     if generated.is_generated(item):
         names: list[Value] = [generated.file_named(r) or r for r in item.resources]
         files = ", ".join(wording.named(name).rpartition("/")[2] for name in names)
-        return Row([item.text], more=[[(f"generated for {files or 'no files'}", "muted")]])
-    details = " · ".join(wording.details(item))
-    body = [item.text] if item.text else [("(a cue without text)", "error")]
-    return Row(body, lines=3, more=[[(details, "muted")]] if details else ())
+        details = f"asks about {files or 'no files'}"
+    else:
+        details = " · ".join(wording.details(item))
+    body = [text] if text else [("(a cue without text)", "error")]
+    more = [[(shortened(details, _DETAILS_LENGTH), "muted")]] if details else []
+    return Row(body, lines=UNCUT, more=more)

@@ -4,6 +4,7 @@ from collections.abc import Hashable, Sequence
 from typing import Generic
 
 from rich.cells import cell_len, set_cell_size
+from rich.text import Text
 
 from memhooks_engine.core.display import printable
 from memhooks_tui.widgets.mark_list import MARKED, MarkList, Marks
@@ -12,6 +13,7 @@ from memhooks_tui.widgets.tables.table_data import Column, Record, TableData
 
 _MARGINS = 4  # the cursor, the mark and the scroll bar
 _FIRST_SHARE = 0.4  # of the width, which other columns leave to the first
+_LEAST_WRAPPED = 40  # cells, which columns that nobody asked for leave to a first one that wraps
 
 
 def _cell(text: str, width: int, right: bool) -> str:
@@ -89,10 +91,11 @@ class RecordTable(MarkList[int], Generic[Record]):
         room = width - _MARGINS
         asked = {self.sorted_by, *(term.column for term in self.data.terms(self.filter))}
         least = room * _FIRST_SHARE
+        roomy = max(least, _LEAST_WRAPPED) if columns[0].overflow == "wrap" else least
         widths = {}
         for n in sorted(self._filled(), key=lambda n: (n not in asked, columns[n].rank)):
             wanted = max(min(self.data.cells[n].width, width // 6), len(self._title(n)))
-            if n and room - wanted - 2 >= least:
+            if n and room - wanted - 2 >= (least if n in asked else roomy):
                 widths[n] = wanted
                 room -= wanted + 2
         self.widths = {0: max(room, 1), **dict(sorted(widths.items()))}
@@ -103,7 +106,10 @@ class RecordTable(MarkList[int], Generic[Record]):
         return self.data.columns[column].title + arrow
 
     def _span(self, column: int, text: str, style: str) -> Span:
-        cell = _cell(text, self.widths[column], self.data.columns[column].words is None)
+        width = self.widths[column]
+        if self.data.columns[column].overflow == "cut start" and cell_len(text) > width:
+            text = "…" + set_cell_size(text[::-1], width - 1)[::-1]
+        cell = _cell(text, width, self.data.columns[column].words is None)
         return f"  {cell}" if column else cell, style
 
     def header(self) -> Row:
@@ -118,5 +124,11 @@ class RecordTable(MarkList[int], Generic[Record]):
     def draw(self, item: int) -> Row:
         columns = self.data.columns
         cells = self.data.cells
-        body = [self._span(n, cells[n].texts[item], columns[n].style) for n in self.widths]
-        return Row(body, [MARKED if self.is_marked(item) else "  "])
+        texts = {n: cells[n].shown[item] for n in self.widths}
+        wrapped: list[str] = []
+        if texts and columns[0].overflow == "wrap":
+            lines = Text(printable(texts[0])).wrap(self.app.console, self.widths[0])
+            texts[0], *wrapped = (line.plain.rstrip() for line in lines)
+        body = [self._span(n, text, columns[n].style) for n, text in texts.items()]
+        more = [[(line, columns[0].style)] for line in wrapped]
+        return Row(body, [MARKED if self.is_marked(item) else "  "], more=more)

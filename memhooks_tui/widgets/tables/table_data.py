@@ -3,10 +3,11 @@
 import operator
 import re
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.errors import EngineError
+from memhooks_tui.widgets.rows import shortened_apart
 
 Record = TypeVar("Record")
 
@@ -14,6 +15,7 @@ _TERM = re.compile(r'(-?)(?:([a-z]+)(<=|>=|[:<>=]))?(?:"([^"]*)"?|(\S*))')
 _NUMBER_AND_UNIT = re.compile(r"([\d.,]+)([a-z]*)")
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+(\.\d*)?")  # as the table prints them: 1,200
 _DECIMAL = re.compile(r"\d+\.?\d*|\.\d+")
+_WRAPPED_LENGTH = 120  # characters, past which a cell is cut unless it would then look like another
 _COMPARE = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 
 
@@ -33,6 +35,7 @@ class Column(NamedTuple, Generic[Record]):
     style: str = "muted"
     units: Mapping[str, float] = {}  # what may follow a number in a term
     is_count: bool = False  # It prints whole numbers with commas, as in 1,200.
+    overflow: Literal["cut end", "cut start", "wrap"] = "cut end"  # Only the first column can wrap.
 
 
 class Term(NamedTuple):
@@ -64,6 +67,10 @@ class _Cells:
                 self.lines.append("\n".join(["", *words, ""]).casefold() if words else "")
                 self.known.update(map(str.casefold, words))
         self.width = min(max(map(len, self.texts), default=0), column.width)
+        self.shown = self.texts
+        if column.overflow == "wrap":
+            short = shortened_apart(self.texts, _WRAPPED_LENGTH)
+            self.shown = [short[text] for text in self.texts]
         keys: Sequence[Any] = self.numbers or [text.casefold() or None for text in self.texts]
         present = [n for n, key in enumerate(keys) if key is not None]
         absent = [n for n, key in enumerate(keys) if key is None]

@@ -19,10 +19,10 @@ NEW_FIELDS = (
     '    Field("teams", Shape.WORDS, singular="team"),\n'
 )
 FORM_AND_TABLE = """
-from memhooks_tui.hooks.panes.cue_columns import CUE_COLUMNS
+from memhooks_tui.hooks.panes.cue_columns import cue_columns
 from memhooks_tui.widgets.inputs.fields import ENTRY_FORMS
 print(*(field.label for field in ENTRY_FORMS["recall_queries"]))
-print(*(name for column in CUE_COLUMNS for name in column.names))
+print(*(name for column in cue_columns("bytes") for name in column.names))
 """
 
 

@@ -17,7 +17,9 @@ async def test_a_plan_tells_local_from_inherited_and_says_why_cues_are_omitted(p
         await ui.press("j")
         await ui.sees("● 0.9 Why two steps? here:5", "↑ - Audit? root:6", inside="#plan")
         await ui.sees(
-            "Omitted 1 ↑ 0.2 Why two steps? root:4", "overridden by here:5", inside="#plan"
+            "Not used here 1 cue ↑ 0.2 Why two steps? root:4",
+            "overridden by here:5",
+            inside="#plan",
         )
 
 

@@ -405,7 +405,7 @@ async def test_the_costliest_hook_is_one_key_away(demo):
     async with workbench(demo.path) as ui:
         await ui.sees("cues to review")
         await ui.press("o")
-        await ui.sees("by budget", "Plan backend/auth")
+        await ui.sees("largest plan first", "Plan backend/auth")
 
 
 async def test_moving_and_merging_keep_fields_and_comments(project):

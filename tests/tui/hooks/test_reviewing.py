@@ -62,7 +62,7 @@ async def test_the_budget_view_is_what_context_sends_and_its_cap_marks_what_fall
         await ui.press("ctrl+y", "escape")
         assert ui.app.clipboard == memhooks_engine.context(demo.path / "backend", max_chars=2500)
         await ui.sees(
-            "cues lost", "of 2,500", "✘ - Which queries have caused", "↑ 1.0", inside="#plan"
+            "cues left out", "of 2,500", "✘ - Which queries have caused", "↑ 1.0", inside="#plan"
         )
 
 

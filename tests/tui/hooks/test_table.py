@@ -4,7 +4,7 @@ import pytest
 
 from memhooks_engine.agents.counts import add_counts
 from memhooks_engine.core.errors import EngineError
-from memhooks_tui.hooks.panes.cue_columns import CUE_COLUMNS, CueRecord
+from memhooks_tui.hooks.panes.cue_columns import CueRecord, cue_columns
 from memhooks_tui.widgets.tables.table_data import TableData
 from tests.support.driver import workbench
 from tests.support.repository import cues
@@ -58,7 +58,7 @@ def listed(ui):
 def test_filter_terms(shop, typed, found):
     placed = [(hook, cue) for hook in shop.tree().hooks() for cue in hook.queries]
     records = {n: CueRecord(*pair, age=400 if n < 3 else 9) for n, pair in enumerate(placed)}
-    data = TableData(CUE_COLUMNS, records)
+    data = TableData(cue_columns("bytes"), records)
     assert [records[n].item.text for n in data.select(typed)] == found
     for end in range(len(typed)):  # What was asked before changes no answer.
         with contextlib.suppress(EngineError):
@@ -84,19 +84,19 @@ def test_a_number_can_be_typed_as_the_table_prints_it(shop, typed, found):
     hook = shop.tree().hook("api")
     numbers = [2, 1_000, 1_200, 1_234_567]
     records = {n: CueRecord(hook, hook.queries[0], reach=n, age=n) for n in numbers}
-    assert [numbers[row] for row in TableData(CUE_COLUMNS, records).select(typed)] == found
+    assert [numbers[row] for row in TableData(cue_columns("bytes"), records).select(typed)] == found
 
 
 @pytest.mark.parametrize("typed", ["reach>1,5", "reach>1.000", "cost>12,34,567", "age>1,000"])
 def test_a_number_that_could_mean_two_things_is_refused(typed):
     with pytest.raises(EngineError, match="is ambiguous; write a number like 1200"):
-        TableData(CUE_COLUMNS, {}).select(typed)
+        TableData(cue_columns("bytes"), {}).select(typed)
 
 
 @pytest.mark.parametrize("typed", ["priority<high", "role>3", "age>3x", "age>.", "pri>0.1.2"])
 def test_a_term_that_makes_no_sense_is_explained(typed):
     with pytest.raises(EngineError, match="number"):
-        TableData(CUE_COLUMNS, {}).select(typed)
+        TableData(cue_columns("bytes"), {}).select(typed)
 
 
 @SIZES
@@ -135,11 +135,11 @@ async def test_after_a_deletion_the_cursor_is_on_the_next_cue(repo, place):
 async def test_own_cues_come_first_and_groups_fold(shop):
     async with workbench(shop.path / "api/v2", size=(80, 24)) as ui:
         await ui.step("2")
-        await ui.sees("Own cues 7 ● - Own 0?", "From api 2")
+        await ui.sees("Own cues 7 ● - Own 0?", "Inherited from api 2 cues")
         await ui.step("minus", "j", "minus")
-        await ui.sees("▸ Own cues 7 ▸ From api 2 ▾ From root 30")
+        await ui.sees("▸ Own cues 7 ▸ Inherited from api 2 cues ▾ Inherited from root 30")
         await ui.step("enter")
-        await ui.sees("▾ From api 2 ↑ 0.9 Refund window?")
+        await ui.sees("▾ Inherited from api 2 cues ↑ 0.9 Refund window?")
         await ui.step("O", "g")
         await ui.sees("in the order that agents get ↑ - Root 0?")
 
@@ -182,18 +182,18 @@ async def test_the_mouse_marks_and_sorts(shop):
         await ui.pilot.click("RecordTable", offset=(20, 3), shift=True)
         await ui.pilot.click("RecordTable", offset=(20, 6), control=True)
         assert [ref.text for ref in ui.app.session.marks] == [f"Root {n}?" for n in (1, 2, 3, 6)]
-        header = next(line for line in ui.screen().split("\n") if " Pri " in line)
-        await ui.pilot.click("#header", offset=(header.index(" Pri "), 0))
+        header = next(line for line in ui.screen().split("\n") if " Priority " in line)
+        await ui.pilot.click("#header", offset=(header.index(" Priority "), 0))
         assert listed(ui)[:2] == ["Refund window?", "Deploy order?"]
 
 
 async def test_sorting_shows_its_column_and_leaves_blanks_last(shop):
     async with workbench(shop.path, size=(80, 24)) as ui:
         await ui.step("T", "o", "o", "o", "O")
-        await ui.sees("Pri▲")
+        await ui.sees("Priority▲")
         assert listed(ui)[:2] == ["Deploy order?", "Refund window?"]
         await ui.step("o", "o", "o", "o", "O")
-        await ui.sees("Reach▲")
+        await ui.sees("In plans▲")
 
 
 async def test_the_table_follows_the_files_and_enter_shows_the_plan(shop):

@@ -1,0 +1,45 @@
+"""Numbers have titles, sizes one unit, and cues that differ look different."""
+
+import pytest
+
+from memhooks_tui.widgets.rows import shortened_apart
+from tests.support.driver import workbench
+from tests.support.repository import cues
+
+SMALL = (80, 24)
+
+
+async def test_the_numbers_have_titles_in_a_small_terminal(project):
+    async with workbench(project.path, size=SMALL) as ui:
+        await ui.sees("Folder Problems Cues Budget")
+        await ui.step("2")
+        await ui.sees("% of budget", "Priority Cue Folder:line Bytes", "MEMHOOKS.md, lines 4-5")
+        await ui.step("T")
+        await ui.sees("Cue Folder Priority", "Bytes")
+
+
+async def test_a_budget_in_characters_is_the_only_unit(project):
+    async with workbench(project.path) as ui:
+        await ui.step("b", "shift+tab", "escape")
+        await ui.sees("Folder:line Characters", "characters")
+        assert "bytes" not in ui.text().lower()
+        await ui.step("T")
+        await ui.sees("Characters", "characters")
+        assert "bytes" not in ui.text().lower()
+
+
+@pytest.mark.parametrize("key", ["2", "T"])
+async def test_cues_that_start_alike_show_where_they_differ(repo, key):
+    start = "Which decisions about the nightly settlement of refunds still hold " * 3
+    repo.hook(".", cues(f"{start}in Norway?", f"{start}in Sweden?"))
+    async with workbench(repo.path, size=SMALL) as ui:
+        await ui.step(key)
+        await ui.sees("Norway?", "Sweden?", inside="PlanList" if key == "2" else "RecordTable")
+
+
+def test_a_long_text_is_cut_unless_it_would_look_like_another():
+    alone = "b" * 90
+    twins = ["a" * 50 + ending * 50 for ending in "xy"]
+    short = shortened_apart([twins[0], alone, twins[1], alone], 30)
+    assert short[alone] == "b" * 29 + "…"
+    assert [short[text] for text in twins] == ["a" * 50 + ending * 19 + "…" for ending in "xy"]
