@@ -66,7 +66,6 @@ class StoreAuditScreen(FindingsScreen[Store, Finding]):
                     more=[[text]] * bool(text),
                     gap=True,
                 )
-        yield paragraph(rule.why, "muted", gap=True)
         if len(finding.fixes) > 1:
             yield heading("Fixes", f"{key_of('audit-fix')} chooses one")
             yield from (paragraph(f"• {fix.title}") for fix in finding.fixes)
@@ -75,6 +74,7 @@ class StoreAuditScreen(FindingsScreen[Store, Finding]):
             yield heading(finding.fix.title, finding.grade)
             yield from (paragraph(note, "warning") for note in change.notes)
             yield from diff_rows(change.files)
+        yield paragraph(rule.why, "muted", gap=True)  # Last, so that it never hides the fix.
 
     def rule_name(self, code: str) -> str:
         return STORE_RULES[code].name

@@ -40,11 +40,19 @@ class ProblemList(RowList[Problem | Row]):
         row = self.draw(item)
         if not isinstance(item, Problem):
             return row
-        help = with_key(item.diagnostic.help, item.diagnostic.remedy, actions_of(type(self.screen)))
+        help = self.advice_for(item)
         advice: list[Spans] = [[(help, "muted")]] if help else []
         if title := self.has_focus and self.fix_title(item):
             advice = [[(f"{key_of(self._fix_action)} ", "accent strong"), (title, "accent")]]
-        return row._replace(more=[*row.more, *advice])
+        more = [*row.more, *advice]
+        # In a short list the message gives way, so that the fix below it stays in view.
+        lines = min(row.lines, max((self.size.height - 1) // len(more), 1))
+        return row._replace(more=more, lines=lines)
+
+    def advice_for(self, problem: Problem) -> str:
+        """Say what to do about a problem that has no automatic fix."""
+        diagnostic = problem.diagnostic
+        return with_key(diagnostic.help, diagnostic.remedy, actions_of(type(self.screen)))
 
     def on_focus(self) -> None:
         self.redraw()

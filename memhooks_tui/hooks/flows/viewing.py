@@ -95,5 +95,4 @@ async def pick_roles(main: MainScreen) -> None:
 
 def toggle_reach(main: MainScreen) -> None:
     """Switch the diagnostics between the whole repository and the selected folder's chain."""
-    main.diagnostics.whole_repository = not main.diagnostics.whole_repository
-    main.diagnostics.update()
+    main.diagnostics.toggle_scope()

@@ -1,62 +1,161 @@
-"""What is wrong, in the selected chain or in the whole repository."""
+"""What is wrong, in the whole repository, in the selected folder, or new in a change."""
 
 import contextlib
+from collections.abc import Callable, Hashable, Iterable, Set
 
 from textual.app import ComposeResult
 
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.hooks.edits.hook_files import rename_title
-from memhooks_engine.hooks.edits.repairs import repair_for
+from memhooks_engine.hooks.edits.repairs import LEGACY_CODES, repair_for
 from memhooks_engine.live.overview import Problem
+from memhooks_engine.live.revision_view import RevisionView
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.keys import key_of
 from memhooks_tui.widgets.pane import Pane, Target
 from memhooks_tui.widgets.problem_list import ProblemList
-from memhooks_tui.widgets.rows import paragraph
+from memhooks_tui.widgets.row_list import ColumnTitles
+from memhooks_tui.widgets.rows import Row, paragraph, plain
 
 _MAX_TRIED = 20_000  # In a longer hook, trying a fix just to name it would delay the key.
+_MISSPELT_QUERY = ("MH003", "MH005")  # a cue without text, and an unknown key in its place
+
+
+class CauseList(ProblemList):
+    """Lists one row for each cause. A row stands for the first of its cause's problems."""
+
+    def __init__(self, fix_title: Callable[[Problem], str]) -> None:
+        super().__init__(fix_title)
+        self._legacy: Set[str] = set()
+        self._by_cause: dict[Hashable, list[Problem]] = {}
+
+    def show_problems(self, problems: Iterable[Problem], legacy: Set[str], if_none: Row) -> None:
+        """List `problems`. `legacy` has the folders whose hooks need migrating."""
+        self._legacy = legacy
+        self._by_cause = {}
+        for problem in problems:
+            self._by_cause.setdefault(self._cause(problem), []).append(problem)
+        self.show([first for first, *_ in self._by_cause.values()] or [if_none])
+
+    def _is_old_format(self, problem: Problem) -> bool:
+        return problem.folder in self._legacy and problem.diagnostic.code in LEGACY_CODES
+
+    def _cause(self, problem: Problem) -> Hashable:
+        """Return a key that the problems of one cause share."""
+        diagnostic = problem.diagnostic
+        if self._is_old_format(problem):
+            return problem.folder
+        if diagnostic.code in _MISSPELT_QUERY:
+            return problem.folder, diagnostic.line, diagnostic.column
+        return problem.folder, diagnostic
+
+    def draw(self, item: Problem | Row) -> Row:
+        row = super().draw(item)
+        if isinstance(item, Row):
+            return row
+        diagnostics = [problem.diagnostic for problem in self._by_cause[self._cause(item)]]
+        if len(diagnostics) > 1 and self._is_old_format(item):
+            codes = ", ".join(dict.fromkeys(each.code for each in diagnostics))
+            message = f"this hook has an old format, which causes {len(diagnostics):,} problems"
+            return row._replace(more=[[message, (f" ({codes})", "muted")]])
+        others = [[each.message, (f" ({each.code})", "muted")] for each in diagnostics[1:]]
+        return row._replace(more=[*row.more, *others])
+
+    def advice_for(self, problem: Problem) -> str:
+        if self._is_old_format(problem):
+            return f"press {key_of('migrate')} to migrate it"
+        return super().advice_for(problem)
 
 
 class DiagnosticsPane(Pane):
-    """Lists errors, warnings and findings, of the repository or of the selected chain."""
+    """Lists errors, warnings and findings: all of them, or those of the selected folder's chain.
+
+    During a comparison it lists those that the change brings, or all of them.
+    """
 
     NAME = "Diagnostics"
-    rows: ProblemList
+    rows: CauseList
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
-        self.rows = ProblemList(self._fix_title)
-        self.whole_repository = True
+        self.rows = CauseList(self._fix_title)
+        self._titles = ColumnTitles()
+        self._titles.set_titles("  Rule  Folder:line:column")
+        self._whole_repository = True
+        self._only_new = True  # during a comparison
         self._shown: tuple[object, ...] = (None,)
 
     def compose(self) -> ComposeResult:
+        yield self._titles
         yield self.rows
+
+    def toggle_scope(self) -> None:
+        """Switch between all problems and the narrower list."""
+        if self.session.comparison:
+            self._only_new = not self._only_new
+        else:
+            self._whole_repository = not self._whole_repository
+        self.update()
 
     def update(self) -> None:
         session = self.session
-        whole = self.whole_repository
-        state = id(session.overview), id(session.findings), whole or session.folder
+        comparison = session.comparison
+        if not comparison:
+            self._only_new = True  # The next comparison starts with its own problems again.
+        inputs = session.overview, session.findings, comparison
+        state = *map(id, inputs), self._only_new, self._whole_repository or session.folder
         if state == self._shown[0]:
             return
-        self._shown = state, session.overview, session.findings  # Kept alive, so the ids stay true.
-        problems = session.overview.problems
-        findings = session.findings.found
-        if not whole:
-            chain = session.source.chain(session.folder)
-            problems = [Problem(hook.folder, item) for hook in chain for item in hook.diagnostics]
-            problems.sort(key=lambda problem: problem.diagnostic.severity != "error")
-            names = {hook.folder for hook in chain}
-            findings = [finding for finding in findings if finding.owner in names]
-        key = key_of("reach")
-        self.resubtitle(f"repository · {key}: chain" if whole else f"chain · {key}: repository")
-        calm = ("Checking…", "muted") if session.overview.scanning else ("✔ No problems", "success")
-        notes = [Problem(finding.owner, finding.diagnostic, finding) for finding in findings]
-        self.rows.show(problems + notes or [paragraph(*calm)])
+        self._shown = state, inputs  # Kept alive, so the ids stay true.
+
+        if_none = paragraph("✔ No problems", "success")
+        if comparison and self._only_new:
+            problems = self._new_problems(comparison)
+            self._name_scope("new problems", other="all problems")
+            if_none = paragraph("✔ No new problems", "success")
+        elif comparison or self._whole_repository:
+            problems = self._all_problems()
+            self._name_scope(
+                "all folders", other="only new ones" if comparison else "only this folder"
+            )
+        else:
+            problems = self._chain_problems()
+            self._name_scope("here and above", other="all folders")
+        if session.overview.scanning:
+            if_none = paragraph("Checking…", "muted")
+        self._titles.display = bool(problems)
+        self.rows.show_problems(problems, session.overview.legacy, if_none)
+
+    def _name_scope(self, shown: str, other: str) -> None:
+        self.retitle(plain(f"{self.NAME}  {shown}"))
+        self.resubtitle(f"{key_of('reach')}: {other}")
+
+    def _findings(self) -> list[Problem]:
+        return [Problem(each.owner, each.diagnostic, each) for each in self.session.findings.found]
+
+    def _all_problems(self) -> list[Problem]:
+        return self.session.overview.problems + self._findings()
+
+    def _chain_problems(self) -> list[Problem]:
+        """List the problems of the hooks that the selected folder inherits from, errors first."""
+        chain = self.session.source.chain(self.session.folder)
+        problems = [Problem(hook.folder, item) for hook in chain for item in hook.diagnostics]
+        problems.sort(key=lambda problem: problem.diagnostic.severity != "error")
+        names = {hook.folder for hook in chain}
+        return problems + [problem for problem in self._findings() if problem.folder in names]
+
+    def _new_problems(self, comparison: RevisionView) -> list[Problem]:
+        """List the problems that a change brings, with the fixes that the audit has for them."""
+        on_disk = {(each.folder, each.diagnostic): each for each in self._findings()}
+        new = ((each.folder, each.diagnostic) for each in comparison.summary.problems)
+        return [on_disk.get(key, Problem(*key)) for key in new]
 
     @property
     def is_quiet(self) -> bool:
-        return not (self.session.overview.problems or self.session.findings.found)
+        session = self.session
+        new = session.comparison and session.comparison.summary.problems
+        return not (session.overview.problems or session.findings.found or new)
 
     @property
     def offers_fix(self) -> bool:

@@ -43,3 +43,38 @@ def test_a_long_text_is_cut_unless_it_would_look_like_another():
     short = shortened_apart([twins[0], alone, twins[1], alone], 30)
     assert short[alone] == "b" * 29 + "…"
     assert [short[text] for text in twins] == ["a" * 50 + ending * 19 + "…" for ending in "xy"]
+
+
+async def test_the_errors_of_an_old_hook_are_one_row(demo):
+    async with workbench(demo.path, size=SMALL) as ui:
+        await ui.step("3", "j", "j")
+        await ui.sees(
+            "MH001 kiosk:2:1 this hook has an old format, which causes 4 problems (MH001, MH016) "
+            "press m to migrate it ✖ MH001 kiosk/printer"
+        )
+
+
+async def test_a_misspelt_query_is_one_row_whose_fix_mends_both_problems(repo):
+    repo.hook(".", cues("quer: Why are refunds rounded per ticket?"))
+    async with workbench(repo.path, size=SMALL) as ui:
+        await ui.step("3")
+        await ui.sees("MH003", "`quer`", "(MH005)")
+        assert len(ui.app.screen.diagnostics.rows.items) == 1
+        await ui.step("f")
+        await ui.confirm()
+        await ui.sees("No problems")
+
+
+@pytest.mark.parametrize("revisions", ["HEAD~", "HEAD~..HEAD"])
+async def test_a_comparison_lists_the_problems_that_it_brings(repo, revisions):
+    repo.hook("old", cues("query: Why?\n    priority: 7"))
+    repo.commit()
+    repo.hook("new", cues("query: How?\n    oops: 1", "Twice?", "Twice?"))
+    repo.commit()
+    async with workbench(repo.path, revisions=revisions) as ui:
+        await ui.sees("New problems")
+        await ui.step("escape")
+        await ui.sees("Diagnostics new problems", "MH005 new", "MX104 new", inside="#diagnostics")
+        assert "MH004" not in ui.text("#diagnostics")
+        await ui.step("A")
+        await ui.sees("MH005 new", "MH004 old", inside="#diagnostics")

@@ -49,7 +49,7 @@ _TRUTHS = {
     **dict.fromkeys(["no", "n", "off", "false", "0"], False),
     **dict.fromkeys(["yes", "y", "on", "true", "1"], True),
 }
-_LEGACY_CODES = ("MH001", "MH016", "MH017", "MX004", "MX005")
+LEGACY_CODES = ("MH001", "MH016", "MH017", "MX004", "MX005")
 _PROVIDER = "hindsight"
 _TEXT_KEYS = {*keys_of_shape(Shape.TEXT), "scope", "sensitivity"}
 _LISTS = {*LIST_KEYS, *keys_of_shape(Shape.WORDS), "roles"}
@@ -65,7 +65,7 @@ def quick_fix(source: HookSource, folder: str, problem: Diagnostic) -> Change:
         raise EditError("that problem is no longer there")
     if repair := repair_for(hook, hook.diagnostics[found]):
         return HookBuilder(source).edit(folder, Rewrite(repair.text)).build(repair.title)
-    if problem.code in _LEGACY_CODES and _wants_migration(document_of(hook), problem.code):
+    if problem.code in LEGACY_CODES and _wants_migration(document_of(hook), problem.code):
         raise EditError("this is a legacy hook; migrate it with its chain", remedy="migrate")
     raise no_repair(problem.code)
 
@@ -90,7 +90,7 @@ def _propose(hook: Hook, problem: Diagnostic) -> Repair | None:
         return None
     except YamlError:
         return _unparsed(hook.text, offset)
-    if problem.code in _LEGACY_CODES and _wants_migration(document, problem.code):
+    if problem.code in LEGACY_CODES and _wants_migration(document, problem.code):
         return None
     repairer = _REPAIRERS.get(problem.code)
     return repairer(document, offset) if repairer else None
