@@ -18,11 +18,17 @@ from memhooks_tui.widgets.row_list import ColumnTitles
 from memhooks_tui.widgets.rows import Row, paragraph, plain
 
 _MAX_TRIED = 20_000  # In a longer hook, trying a fix just to name it would delay the key.
-_MISSPELT_QUERY = ("MH003", "MH005")  # a cue without text, and an unknown key in its place
+# Rules that report one mistake twice if they point at the same place.
+_SHARED_CAUSES = {
+    "MH003": "misspelt `query`",
+    "MH005": "misspelt `query`",
+    "MH010": "repeated cue",
+    "MX104": "repeated cue",
+}
 
 
 class CauseList(ProblemList):
-    """Lists one row for each cause. A row stands for the first of its cause's problems."""
+    """Lists one row for each cause. Its item is the problem that the fix key acts on."""
 
     def __init__(self, fix_title: Callable[[Problem], str]) -> None:
         super().__init__(fix_title)
@@ -35,7 +41,10 @@ class CauseList(ProblemList):
         self._by_cause = {}
         for problem in problems:
             self._by_cause.setdefault(self._cause(problem), []).append(problem)
-        self.show([first for first, *_ in self._by_cause.values()] or [if_none])
+        groups = self._by_cause.values()
+        # A finding of the audit brings its own fixes, so it goes before a plain diagnostic.
+        items = [next((each for each in group if each.finding), group[0]) for group in groups]
+        self.show(items or [if_none])
 
     def _is_old_format(self, problem: Problem) -> bool:
         return problem.folder in self._legacy and problem.diagnostic.code in LEGACY_CODES
@@ -45,15 +54,16 @@ class CauseList(ProblemList):
         diagnostic = problem.diagnostic
         if self._is_old_format(problem):
             return problem.folder
-        if diagnostic.code in _MISSPELT_QUERY:
-            return problem.folder, diagnostic.line, diagnostic.column
+        if cause := _SHARED_CAUSES.get(diagnostic.code):
+            return problem.folder, cause, diagnostic.line, diagnostic.column
         return problem.folder, diagnostic
 
     def draw(self, item: Problem | Row) -> Row:
-        row = super().draw(item)
         if isinstance(item, Row):
-            return row
-        diagnostics = [problem.diagnostic for problem in self._by_cause[self._cause(item)]]
+            return item
+        group = self._by_cause[self._cause(item)]
+        row = super().draw(group[0])
+        diagnostics = [problem.diagnostic for problem in group]
         if len(diagnostics) > 1 and self._is_old_format(item):
             codes = ", ".join(dict.fromkeys(each.code for each in diagnostics))
             message = f"this hook has an old format, which causes {len(diagnostics):,} problems"
