@@ -34,7 +34,10 @@ async def test_cues_that_start_alike_show_where_they_differ(repo, key):
     repo.hook(".", cues(f"{start}in Norway?", f"{start}in Sweden?"))
     async with workbench(repo.path, size=SMALL) as ui:
         await ui.step(key)
-        await ui.sees("Norway?", "Sweden?", inside="PlanList" if key == "2" else "RecordTable")
+        rows = "PlanList" if key == "2" else "RecordTable"
+        await ui.sees("Norway?", inside=rows)
+        await ui.step("j")
+        await ui.sees("Sweden?", inside=rows)
 
 
 def test_a_long_text_is_cut_unless_it_would_look_like_another():
