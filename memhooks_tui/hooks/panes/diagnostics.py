@@ -15,7 +15,7 @@ from memhooks_tui.keys import key_of
 from memhooks_tui.widgets.pane import Pane, Target
 from memhooks_tui.widgets.problem_list import ProblemList
 from memhooks_tui.widgets.row_list import ColumnTitles
-from memhooks_tui.widgets.rows import Row, paragraph, plain
+from memhooks_tui.widgets.rows import Row, Spans, paragraph, plain
 
 _MAX_TRIED = 20_000  # In a longer hook, trying a fix just to name it would delay the key.
 # Rules that report one mistake twice if they point at the same place.
@@ -68,7 +68,9 @@ class CauseList(ProblemList):
             codes = ", ".join(dict.fromkeys(each.code for each in diagnostics))
             message = f"this hook has an old format, which causes {len(diagnostics):,} problems"
             return row._replace(more=[[message, (f" ({codes})", "muted")]])
-        others = [[each.message, (f" ({each.code})", "muted")] for each in diagnostics[1:]]
+        others: list[Spans] = [
+            [each.message, (f" ({each.code})", "muted")] for each in diagnostics[1:]
+        ]
         return row._replace(more=[*row.more, *others])
 
     def advice_for(self, problem: Problem) -> str:
