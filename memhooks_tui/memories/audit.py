@@ -15,7 +15,7 @@ from memhooks_tui.keys import key_of
 from memhooks_tui.memories.columns import title_of
 from memhooks_tui.memories.screen import MemoriesScreen
 from memhooks_tui.memories.session import StoreSession, short_name
-from memhooks_tui.screens.findings import Audited, FindingsScreen
+from memhooks_tui.screens.findings import GRADE_LABELS, Audited, FindingsScreen
 from memhooks_tui.screens.preview import propose
 from memhooks_tui.screens.workspace import Intent
 from memhooks_tui.widgets.diff_rows import diff_rows
@@ -71,7 +71,7 @@ class StoreAuditScreen(FindingsScreen[Store, Finding]):
             yield from (paragraph(f"• {fix.title}") for fix in finding.fixes)
         if finding.fix:
             change = fixed(store, [finding])
-            yield heading(finding.fix.title, finding.grade)
+            yield heading(finding.fix.title, GRADE_LABELS[finding.grade])
             yield from (paragraph(note, "warning") for note in change.notes)
             yield from diff_rows(change.files)
         yield paragraph(rule.why, "muted", gap=True)  # Last, so that it never hides the fix.

@@ -92,6 +92,8 @@ class MemoryRecord(NamedTuple):
             "expired" if "expired" in states else "expires": _day(life.expires),
             "tags": ", ".join(memory.tags),
             "code": ", ".join(memory.code_files),
+            # Its problems use the short name, which nothing else on the screen explains.
+            "format": "MIF, the Memory Interchange Format" if self.problems else "",
         }
         for name, value in facts.items():
             if name == "strength" and "faded" in states:

@@ -12,6 +12,7 @@ from operator import attrgetter
 from textual.app import ComposeResult
 from textual.message import Message
 
+from memhooks_engine.core.display import counted
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_tui.memories.columns import MEMORY_COLUMNS, MemoryRecord, title_of
@@ -102,12 +103,12 @@ class StorePane(Pane):
             own = list(found)
             if not is_flat:
                 name = ": ".join(filter(None, ["Archive" if archived else "", "/".join(project)]))
-                count = f"  {sum(len(group.memories) for group in own):,}", "muted"
+                total = sum(len(group.memories) for group in own)
+                count = f"  {counted(total, 'memory', 'memories')}", "muted"
                 yield Row([(name or "No project", "strong"), count], band="lit", gap=True, lines=2)
             for group in own:
-                yield heading(
-                    group.namespace or "(no namespace)", f"{len(group.memories):,}", is_flat
-                )
+                size = counted(len(group.memories), "memory", "memories")
+                yield heading(group.namespace or "(no namespace)", size, is_flat)
                 yield from group.memories
 
     def _why_empty(self) -> Row:

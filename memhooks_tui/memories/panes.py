@@ -78,7 +78,9 @@ class MemoryPane(Pane):
         cues = sorted(coverage.finders.get(memory.path, ()), key=itemgetter(1)) if coverage else []
         yield MemoryLine(heading("Cues that would find it", f"{key_of('memory-cue')} adds one"))
         for cue, rank in cues[:_MOST_CUES]:
-            place = [(f"{label(cue.hook.folder)}:{cue.hook.lines.number(cue.item.start)}", "muted")]
+            place = [
+                (f"{label(cue.hook.folder)} line {cue.hook.lines.number(cue.item.start)}", "muted")
+            ]
             yield MemoryLine(
                 Row(
                     [wording.brief(cue.item.text)],

@@ -19,6 +19,8 @@ from memhooks_tui.widgets.checklist import Checklist, Choice
 from memhooks_tui.widgets.row_list import Page
 from memhooks_tui.widgets.rows import Row, heading, paragraph
 
+GRADE_LABELS = {"safe": "safe to fix", "review": "you decide", "hint": "may be wrong"}
+
 
 class Reviewed(Protocol):
     """What the review needs to know of a finding."""
@@ -142,10 +144,10 @@ class FindingsScreen(ProposingDialog[State], Generic[State, Found]):
         title = name
         grade = ""
         if self._by_rule:
-            grades = dict.fromkeys(finding.grade for finding in group)
+            grades = dict.fromkeys(GRADE_LABELS[finding.grade] for finding in group)
             title = self.rule_name(name)
             grade = f" · {', '.join(grades)}"
-        row = heading(title, f"{len(group):,}{grade}", gap=False)
+        row = heading(title, f"{len(group):,} found{grade}", gap=False)
         return row._replace(tail=[(saving(sum(finding.saved for finding in group)), "strong")])
 
     def _row(self, finding: Found) -> Row:

@@ -29,7 +29,9 @@ async def test_without_a_store_one_line_says_how_to_point_to_one(project):
 async def test_relationships_go_both_ways_and_cues_lead_back_to_the_hooks(demo, store):
     async with workbench(demo.path) as ui:
         await open_memory(ui, "march session")
-        await ui.sees("_episodic/incidents 1", "_semantic/decisions 2", inside="#memories")
+        await ui.sees(
+            "_episodic/incidents 1 memory", "_semantic/decisions 2 memories", inside="#memories"
+        )
         await ui.sees(
             "← derives Rotate refresh tokens",
             "#1 Why did sign-in change in March?",

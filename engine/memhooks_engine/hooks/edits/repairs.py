@@ -66,7 +66,9 @@ def quick_fix(source: HookSource, folder: str, problem: Diagnostic) -> Change:
     if repair := repair_for(hook, hook.diagnostics[found]):
         return HookBuilder(source).edit(folder, Rewrite(repair.text)).build(repair.title)
     if problem.code in LEGACY_CODES and _wants_migration(document_of(hook), problem.code):
-        raise EditError("this is a legacy hook; migrate it with its chain", remedy="migrate")
+        raise EditError(
+            "this hook has an old format; migrate it with the hooks above it", remedy="migrate"
+        )
     raise no_repair(problem.code)
 
 

@@ -55,7 +55,7 @@ QUESTIONS = {
     ),
     "anchors": MigrationQuestion(
         "Anchors",
-        "Which anchors stay; the old maintainer took any dotted word for a file",
+        "Which file references stay; the old maintainer took any dotted word for a file",
         {"existing": "those that name a file stay", "all": "all stay", "none": "none stays"},
     ),
 }

@@ -29,7 +29,7 @@ def verdict(outcome: Outcome, budget: Budget) -> Iterator[ReportLine]:
         yield ReportLine("error", f"left as it is: {place}{outcome.problem}")
     yield from (ReportLine("error", f"still wrong afterwards: {error}") for error in outcome.errors)
     if dropped := [anchor.written for anchor in outcome.anchors if not anchor.kept]:
-        count = counted(len(dropped), "anchor is", "anchors are")
+        count = counted(len(dropped), "file reference is", "file references are")
         yield ReportLine("warning", f"{count} dropped: {listed(dropped, quoted, 3)}")
     if outcome.skipped_cues:
         cues = counted(len(outcome.skipped_cues), "cue")
@@ -60,7 +60,7 @@ def anchor_lines(outcome: Outcome) -> Iterator[ReportLine]:
         if anchor.remark or not anchor.kept:
             fate = "kept" if anchor.kept else "dropped"
             why = anchor.remark or "as decided"
-            yield ReportLine("muted", f"anchor `{anchor.written}` is {fate}: {why}")
+            yield ReportLine("muted", f"the reference to `{anchor.written}` is {fate}: {why}")
 
 
 def root_advice(source: HookSource) -> Iterator[str]:
