@@ -32,7 +32,7 @@ async def write(ui, *keys):
 async def test_coverage_lists_both_gaps_and_its_keys_close_them(repo, store):
     async with workbench(repo.path) as ui:
         await ui.press("T")
-        await ui.sees("Recalls", "recalls 1")
+        await ui.sees("Memories", "recalls 1")
         await ui.press("5")
         await ui.sees("Which yaks? no match", "Otters not recalled", "1 of 3 memories")
         assert "Yaks" not in ui.text() and "ebras" not in ui.text()
