@@ -34,5 +34,5 @@ RULE = HookRule(
     after={"api": cues("Why two gateways?")},
     find=find,
     reads=("files",),
-    json_name="Emptied automatic cue",
+    json_name="Emptied generated cue",
 )
