@@ -36,17 +36,17 @@ _FOR_A_MEMORY = {
     "memory-source",
     "memory-cue",
 }
-_FEW_KEYS = 8
+_FEW_KEYS = 6
 _SYMBOLS = {
     "✖ ⚠": "An error or a warning in a memory's file",
     "✔": "Marked, to change many at once",
 }
 _WORDS = {
-    "memory": "A note that an agent or a person kept: a decision, a fix, a lesson",
+    "memory": "A note kept for later: a decision, a fix, a lesson",
     "store": "The folder that holds the memories, one file each",
     "cue": "A question that an agent asks the store before it works",
     "recall": "To find the memories that match a cue",
-    "coverage": "Which cues recall nothing, and which memories no cue recalls",
+    "coverage": "Cues that recall nothing, and memories that no cue recalls",
 }
 _FOLLOW_SECONDS = 0.2
 
@@ -176,7 +176,7 @@ class MemoriesScreen(FollowingScreen[Store, Store]):
         elif self.pane is self.problems:
             hints += self.hints_for("memory-fix", "memory-source", "memory-migrate")
         return hints + self.hints_for(
-            "memory-edit", "memory-audit", "memory-coverage", "memory-table"
+            "memory-edit", "memory-audit", "memory-coverage", "memory-table", "memory-hooks"
         )
 
     def select(self, memory: Memory) -> None:

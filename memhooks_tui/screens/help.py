@@ -54,7 +54,7 @@ def symbols() -> dict[str, str]:
         "● ↑": "An item of this folder's hook; an inherited one",
         "✖ ⚠": "Errors and warnings; a folded folder counts those inside",
         "◆": "A finding: a cue that may be repeated, outdated or vague",
-        "4 12%": "A hook's own cues, and its plan's share of the context budget",
+        "4 12%": "In the tree: a hook's own cues, and its plan's share of the budget",
         "Δ ~": "In a comparison: a hook that changes plans; a plan that it reaches",
         "✘": "An item that is left out, since it does not fit the budget",
         "✂": "This hook inherits nothing from above (`inherits: false`)",

@@ -2,7 +2,6 @@
 
 import os
 import re
-import sysconfig
 
 import pytest
 from textual.pilot import Pilot
@@ -13,6 +12,7 @@ from memhooks_tui.memories.screen import MemoriesScreen
 from tests.scenes.scene import Scene
 from tests.scenes.stage import played
 from tests.support.driver import Driver, workbench
+from tests.support.repository import BIN
 
 
 async def test_the_introduction_swallows_no_key_and_goes_after_a_dialog(project):
@@ -83,7 +83,7 @@ async def decide_everything(ui):
 
 async def test_following_the_next_step_cleans_the_whole_demo(monkeypatch):
     # An agent counts as connected only if it can run the command.
-    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=os.pathsep)
+    monkeypatch.setenv("PATH", str(BIN), prepend=os.pathsep)
     async with played(Scene("steps", MainScreen, "", "Next:"), "small") as app:
         ui = Driver(Pilot(app))
         taken = []
