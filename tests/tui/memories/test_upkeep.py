@@ -47,7 +47,7 @@ async def test_coverage_lists_both_gaps_and_its_keys_close_them(repo, store):
         await write(ui, "g", "d")
         assert "yaks" not in repo.text(".")
         await ui.press("escape")
-        await ui.sees("Recalls")
+        await ui.sees("Cue Folder Memories")
 
 
 async def test_browsing_and_the_audit(repo, store):
