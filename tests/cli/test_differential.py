@@ -121,8 +121,8 @@ def notes_a_repeated_cue(repo, arguments):
 def meets_an_edited_generated_cue(repo, arguments):
     """There too: once its files are gone the reference deletes it, and we leave it for review."""
     tree = repo.tree()
-    stale = (upkeep for hook in tree.hooks() for upkeep in stale_cues(tree, hook))
-    return arguments[0] in ("prune", "event") and any(u.removes_handiwork for u in stale)
+    stale = (cue for hook in tree.hooks() for cue in stale_cues(tree, hook))
+    return arguments[0] in ("prune", "event") and any(cue.removal_loses_edits for cue in stale)
 
 
 def effective(repo):

@@ -67,7 +67,7 @@ def test_no_repair_of_a_hook_raises(repo):
                 assert repairs.quick_fix(source, ".", problem).files[0].after != hook.text
                 made.add(repair.title.split()[0])
             else:
-                with pytest.raises(EditError, match=r"no quick fix|legacy hook"):
+                with pytest.raises(EditError, match=r"no quick fix|has an old format"):
                     repairs.quick_fix(source, ".", problem)
     assert made >= {"Make", "Move", "Rename", "Put", "Remove"}
 
