@@ -44,7 +44,7 @@ def _as_json(finding: Finding) -> Fields:
 _COMMAND = auditing.AuditCommand(
     tool="memhooks",
     counted=lambda number: counted(number, "hook"),
-    where_to_review="with Prune in memhooks-tui",
+    where_to_review="with Review in memhooks-tui",
     as_json=_as_json,
 )
 
