@@ -78,7 +78,7 @@ def _job(name, repo, opening_key, write):
         return statistics.median(seconds)
 
     model = model_folder()
-    return Job(name, run, runs=1)
+    return Job(name, run, runs=1, only_this_release=True)
 
 
 def jobs(repo):

@@ -96,4 +96,5 @@ def review_keys(repo):
         return run
 
     for width, height in (80, 24), (140, 40):
-        yield Job(f"The review's next entry, at {width}x{height}", at((width, height)), runs=1)
+        name = f"The review's next entry, at {width}x{height}"
+        yield Job(name, at((width, height)), runs=1, only_this_release=True)

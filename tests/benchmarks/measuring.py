@@ -35,6 +35,7 @@ class Job:
     peer_name: str = ""
     peer: Callable[[], float] | None = None
     runs: int = 7
+    only_this_release: bool = False  # Older ones lack the screen that it waits for.
 
 
 def timed(program, words, cwd, env=None, stdin="", statuses=(0,)):
@@ -94,6 +95,8 @@ def repeated(run, file):
 
 def measure(job, installs):
     """The job's row. The programs take turns, so that a busy minute slows them all alike."""
+    skipped = installs[1:] if job.only_this_release else []
+    installs = [install for install in installs if install not in skipped]
     attempts = [lambda install=install: job.run(install) for install in installs]
     if job.peer:
         attempts.append(job.peer)
@@ -104,6 +107,7 @@ def measure(job, installs):
                 seconds.append(attempt())
     medians = [statistics.median(seconds) for seconds in samples]
     row = [job.name, *map(_duration, medians[: len(installs)])]
+    row += [""] * len(skipped)
     if job.peer:
         row += [f"{job.peer_name}: {_duration(medians[-1])}", _ratio(medians[0], medians[-1])]
     else:
