@@ -116,4 +116,8 @@ def key_label(key: str) -> str:
 def with_key(text: str, remedy: Remedy | None, actions: Iterable[Action[Any]]) -> str:
     """Add to the engine's words the key of the one among `actions` that is the remedy."""
     action = next((action for action in actions if remedy and action.remedy == remedy), None)
-    return f"{text} (press {key_of(action.id)})" if action else text
+    if not action:
+        return text
+    if remedy == "connect":  # Unlike the other remedies, it is not what the text has just advised.
+        return f"{text}, or press {key_of(action.id)} to connect one"
+    return f"{text} (press {key_of(action.id)})"

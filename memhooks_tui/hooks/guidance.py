@@ -71,8 +71,8 @@ def next_step(session: Session, review: ReviewProgress, fix: NextStep | None) ->
         return NextStep.by_action("connect an agent, so that it gets these cues", "setup")
     if not review.cues:
         return NextStep.by_action("copy a request that your agent propose first cues", "ask-agent")
-    if isinstance(session.recall.failure, NoStore):
-        return NextStep("The hooks are clean. To connect a memory store, run `memhooks setup`.")
+    if isinstance(session.recall.failure, NoStore) and not session.recall.store:
+        return NextStep.by_action("connect a memory store, to answer the cues", "connect-store")
     return NextStep("Nothing to do now. Come back when agents have added cues.")
 
 
@@ -107,7 +107,7 @@ def first_steps(session: Session) -> Iterator[Row]:
     failure = session.recall.failure
     store = f"Found: {session.recall.source}."
     if isinstance(failure, NoStore):
-        store = "None found. Run `memhooks setup hindsight` (or mem0), or use --memories."
+        store = f"None found. Press {key_of('connect-store')} to create or connect one."
     elif failure:
         store = f"It cannot be used: {failure}"
     yield _part(

@@ -40,7 +40,7 @@ _POLL = 0.25
 _WHOLE = 400  # lines
 
 
-def _detached(work: Callable[[], Result]) -> asyncio.Future[Result]:
+def in_daemon_thread(work: Callable[[], Result]) -> asyncio.Future[Result]:
     """Run `work` in a daemon thread. Quitting would wait for one of `asyncio.to_thread`."""
     outcome: Future[Result] = Future()
 
@@ -64,15 +64,15 @@ async def answers_to(
     """
     recall.connect()
     ask = partial(recall.ask_all, requests, progress)
-    prepared = _detached(recall.prepare)
+    prepared = in_daemon_thread(recall.prepare)
     try:
         await asyncio.wait([prepared], timeout=_WAIT_FOR_MODEL)
         if not prepared.done():
-            yield await _detached(ask)
+            yield await in_daemon_thread(ask)
         await prepared
     finally:
         prepared.cancel()
-    yield await _detached(ask)
+    yield await in_daemon_thread(ask)
 
 
 def closeness(score: float | None) -> str:

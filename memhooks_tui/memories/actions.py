@@ -3,7 +3,7 @@
 from memhooks_tui.actions import Action, ScreenActions
 from memhooks_tui.hooks.actions import REDO, UNDO
 from memhooks_tui.hooks.screens.main import MainScreen
-from memhooks_tui.memories import audit, flows, upkeep
+from memhooks_tui.memories import audit, connect, flows, upkeep
 from memhooks_tui.memories.screen import MemoriesScreen
 from memhooks_tui.screens.actions import GENERAL, MARK_ALL, RANGE, UNMARK
 
@@ -25,6 +25,16 @@ MEMORY_ACTIONS_IN_HOOKS = ScreenActions(
                 "Coverage",
                 "List the cues that recall nothing, and the memories that no cue recalls",
                 flows.open_coverage,
+            ),
+            Action(
+                "connect-store",
+                "B",
+                "Connect a store",
+                "Choose where memories are kept: a local folder, Hindsight or Mem0",
+                connect.connect_store,
+                writes=True,
+                remedy="connect",
+                unavailable=connect.why_no_connecting,
             ),
         ],
     },

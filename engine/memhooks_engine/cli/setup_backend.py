@@ -6,7 +6,14 @@ from typing import Any
 
 from memhooks_engine.cli.runtime import UsageError, complain, say
 from memhooks_engine.core.errors import EngineError
-from memhooks_engine.recall.connecting import save_connection, table_text, try_connection
+from memhooks_engine.recall.connecting import (
+    create_folder,
+    parse_filters,
+    save_connection,
+    table_text,
+    table_with,
+    try_connection,
+)
 from memhooks_engine.recall.connections import (
     KEYS,
     Connection,
@@ -18,6 +25,7 @@ from memhooks_engine.recall.registry import open_backend
 
 BACKENDS = tuple(KEYS)
 _OPTIONS = {  # by the key that each sets
+    "folder": "--folder",
     "address": "--address",
     "bank": "--bank",
     "tags": "--tag",
@@ -36,6 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     def add(key: str, **details: Any) -> None:
         group.add_argument(_OPTIONS[key], dest=key, **details)
 
+    add("folder", metavar="DIR", help="local: a folder of memories other than the usual one")
     add("address", metavar="URL", help="hindsight: where its API is")
     add("bank", metavar="NAME", help="hindsight: the one bank to search")
     add("tags", action="append", metavar="TAG", help="hindsight: only memories with this tag")
@@ -62,10 +71,14 @@ def given_settings(arguments: Namespace) -> dict[str, Any]:
             raise UsageError(f"{_OPTIONS[key]} does not apply to {target}")
     if "config" in given:
         given["config"] = os.path.abspath(os.path.expanduser(given["config"]))
+    if "folder" in given:  # An empty value goes back to the usual folder.
+        folder = given["folder"]
+        given["folder"] = os.path.abspath(os.path.expanduser(folder)) if folder else None
     if "filters" in given:
-        if not all(pair.find("=") > 0 for pair in given["filters"]):
-            raise UsageError("--filter needs FIELD=VALUE, such as user_id=alice")
-        given["filters"] = dict(pair.split("=", 1) for pair in given["filters"])
+        try:
+            given["filters"] = parse_filters(given["filters"])
+        except EngineError as error:
+            raise UsageError(str(error)) from None
     for key in ("tags", "sensitivities"):
         if key in given:  # An empty value clears the list.
             given[key] = [text.strip() for text in given[key] if text.strip()]
@@ -75,8 +88,7 @@ def given_settings(arguments: Namespace) -> dict[str, Any]:
 def connect(name: str, given: dict[str, Any], root: str, apply: bool) -> None:
     """Try the backend `name` with the `given` settings over the saved ones; save if `apply`."""
     _, saved = read_table(root)
-    kept = saved if saved.get("backend", "local") == name else {}
-    table = {**kept, **given, "backend": name}
+    table = table_with(root, name, given)
     if missing := [_OPTIONS[key] for key in KEYS[name][0] if key not in table]:
         raise UsageError(f"`memhooks setup {name}` needs {' and '.join(missing)}")
     try:
@@ -91,6 +103,8 @@ def connect(name: str, given: dict[str, Any], root: str, apply: bool) -> None:
     if connection.as_table() == (saved or Connection().as_table()):
         complain(f"This repository recalls from {source} already.")
     elif apply:
+        if connection.folder:
+            create_folder(connection.folder)
         save_connection(root, connection)
         complain(f"This repository now recalls from {source}; that is saved in {settings_file()}.")
     else:

@@ -3,7 +3,7 @@
 from typing import Literal
 
 # What a person can do about a failure. Messages name no keys: an interface adds its own.
-Remedy = Literal["migrate", "open", "rescan", "resolve"]
+Remedy = Literal["connect", "migrate", "open", "rescan", "resolve"]
 
 NOTHING_WRITTEN = "; nothing was written"
 

@@ -1,5 +1,6 @@
 """The memory backend of a running app: the user's connected one, or else the local store."""
 
+import os
 import threading
 from collections.abc import Sequence
 
@@ -55,9 +56,11 @@ class LiveRecall:
 
     def open_store(self) -> LiveStore:
         """The local store, which is read in the background from now on. Raises NoStore."""
+        self.connect()
         if not self.store:
-            path = find_store(self._root, self._named_store)
-            was_named = bool(self._named_store) or path != default_store()
+            named = self._named_store or os.path.expanduser(self._connection.folder)
+            path = find_store(self._root, named)
+            was_named = bool(named) or path != default_store()
             self.store = LiveStore(path, git_root(self._root), self._pace, was_named)
             self.store.scan()
             if isinstance(self._failure, NoStore):
@@ -73,13 +76,14 @@ class LiveRecall:
             connection = Connection() if self._named_store else read_connection(self._root)
             if connection.backend == "local":
                 self._remote = None
+                self._connection = connection
                 self.open_store()
             elif not self._remote or connection != self._connection:
                 # Imported late, so that the app's first frame does not wait for the backends.
                 from memhooks_engine.recall.registry import open_backend
 
                 self._remote = RecallRunner(open_backend(connection, self._root))
-            self._connection = connection
+                self._connection = connection
         except EngineError as error:
             self._failure = error
 
@@ -90,6 +94,14 @@ class LiveRecall:
         self._failure = self._failed_store = None
         self._is_connected = False
         self.connect()
+
+    def reconnect(self) -> None:
+        """Leave the present store, for the one that the user's settings name now."""
+        if self.store:
+            self.store.stop()
+        self.store = None
+        self._named_store = ""
+        self.try_again()
 
     def forget(self) -> None:
         """Drop a remote backend's answers too, since its memories may have changed."""

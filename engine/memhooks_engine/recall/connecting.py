@@ -1,11 +1,14 @@
 """Connects a repository to a backend: tries the connection, and writes it to the settings."""
 
+import os
 from collections import Counter
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import tomlkit
 
 from memhooks_engine.core.display import counted
+from memhooks_engine.core.errors import EngineError, reason
 from memhooks_engine.core.files.roots import locate
 from memhooks_engine.core.settings import LOCK_TIMEOUT
 from memhooks_engine.core.writing import atomic
@@ -13,6 +16,7 @@ from memhooks_engine.core.writing.access import access_of, ensure_folder
 from memhooks_engine.core.writing.locks import holding
 from memhooks_engine.hooks.plans.resolver import Resolver
 from memhooks_engine.hooks.reading.sources import WorkingTree
+from memhooks_engine.memories.reading.locations import NoStore, default_store, find_store
 from memhooks_engine.recall.connections import (
     Connection,
     read_table,
@@ -28,13 +32,56 @@ from memhooks_engine.recall.runner import RecallRunner
 _TRIAL = RecallRequest("What was decided about this project?", settings={"mem0": {"threshold": 0}})
 
 
+def table_with(root: str, backend: str, given: Mapping[str, Any]) -> dict[str, Any]:
+    """The `given` settings over those that are saved for this backend. None clears a setting."""
+    _, saved = read_table(root)
+    kept = saved if saved.get("backend", "local") == backend else {}
+    table = {**kept, **given, "backend": backend}
+    return {key: value for key, value in table.items() if value is not None}
+
+
+def parse_filters(pairs: Iterable[str]) -> dict[str, str]:
+    """Read Mem0's filters from texts such as `user_id=alice`."""
+    filters = {}
+    for pair in pairs:
+        name, equals, value = pair.partition("=")
+        if not (name.strip() and equals):
+            raise EngineError("a filter needs FIELD=VALUE, such as user_id=alice")
+        filters[name.strip()] = value.strip()
+    return filters
+
+
+def usual_folder(root: str) -> str:
+    """Where the local store is, or would be, while the settings name no folder."""
+    try:
+        return find_store(root)
+    except NoStore:
+        return default_store()
+
+
+def create_folder(folder: str) -> None:
+    """Create the folder of a local store, unless it is there."""
+    try:
+        ensure_folder(os.path.expanduser(folder))
+    except OSError as error:
+        raise EngineError(f"{folder} cannot be created: {reason(error)}") from None
+
+
 def try_connection(connection: Connection, root: str) -> list[str]:
     """Make one search, and return warnings. Raises BackendError if the search fails."""
+    folder = os.path.expanduser(connection.folder)
+    if os.path.lexists(folder) and not os.path.isdir(folder):
+        raise EngineError(f"{folder} is not a folder")
     backend = open_backend(connection, root)
     if not isinstance(backend, RemoteBackend):
         return []
     warnings = _unhonoured_in_repository(backend, root)
-    answer = RecallRunner(backend).ask(_TRIAL)
+    try:
+        answer = RecallRunner(backend).ask(_TRIAL)
+    except EngineError:
+        raise
+    except Exception as error:  # A client's own words may quote the key.
+        raise EngineError(f"{backend.source} failed ({type(error).__name__})") from None
     # A wrong bank or collection fails, but a wrong tag or filter only finds nothing.
     if not answer.memories and (connection.tags or connection.filters):
         narrowing = "tags" if connection.tags else "filters"

@@ -21,7 +21,7 @@ from memhooks_engine.core.settings import user_folder
 _REMOTE_KEYS = ("key_variable", "sensitivities", "timeout")
 # For each backend, the keys that its table must have, and those that it may have.
 KEYS = {
-    "local": ((), ()),
+    "local": ((), ("folder",)),
     "hindsight": (("address", "bank"), ("tags", *_REMOTE_KEYS)),
     "mem0": (("config", "filters"), _REMOTE_KEYS),
 }
@@ -43,6 +43,7 @@ class Connection:
     key_variable: str = ""  # the environment variable that holds the key
     sensitivities: list[str] = field(default_factory=list)  # those whose cues may be sent
     timeout: float = 15  # seconds
+    folder: str = ""  # of the local store, if it is not the usual one
 
     @classmethod
     def of_table(cls, table: dict[str, Any]) -> "Connection":
@@ -95,7 +96,7 @@ def _expected_instead(key: str, value: object) -> str:
         case "key_variable":
             expected = "the name of an environment variable, in capitals, and not the key itself"
             is_right = isinstance(value, str) and bool(not value or _VARIABLE_NAME.fullmatch(value))
-        case "config":
+        case "config" | "folder":
             expected = "an absolute path"
             is_right = isinstance(value, str) and os.path.isabs(os.path.expanduser(value))
         case _:

@@ -1,5 +1,7 @@
 """Opens the backend that a repository is connected to."""
 
+import os
+
 from memhooks_engine.recall.connections import Connection
 from memhooks_engine.recall.hindsight import HindsightBackend
 from memhooks_engine.recall.interface import Backend
@@ -15,4 +17,4 @@ def open_backend(connection: Connection, root: str, memories: str = "") -> Backe
         case "mem0":
             return Mem0Backend(connection, root)
         case _:
-            return StoreFolder(root, memories)
+            return StoreFolder(root, memories or os.path.expanduser(connection.folder))

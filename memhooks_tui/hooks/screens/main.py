@@ -249,7 +249,7 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
             )
         hints += self.hints_for("migrate")
         if not self.session.overview.hooks:
-            hints += self.hints_for("init", "setup", "ask-agent")
+            hints += self.hints_for("init", "setup", "connect-store", "ask-agent")
         return hints + self.hints_for(
             "add", "edit", "delete", "table", "prune", "find", "undo", "quit", "history"
         )

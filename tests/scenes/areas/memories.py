@@ -2,6 +2,7 @@ from functools import cache
 
 from memhooks_tui.hooks.recalling import RecallScreen
 from memhooks_tui.memories.audit import StoreAuditScreen
+from memhooks_tui.memories.connect import ConnectStoreScreen
 from memhooks_tui.memories.migration import MemoryMigrationScreen
 from memhooks_tui.memories.remote_coverage import RemoteCoverageScreen
 from memhooks_tui.memories.screen import MemoriesScreen
@@ -33,6 +34,7 @@ SCENES = [
     Scene("memory-audit", StoreAuditScreen, "4 p", "ticked"),
     Scene("coverage", MemoriesScreen, "5", "no match"),
     Scene("coverage-remote", RemoteCoverageScreen, "5 j", "recall something", _connect),
+    Scene("connect-store", ConnectStoreScreen, "B right", "A Hindsight server"),
     Scene("cue-recall", RecallScreen, "2 j j v", "excluded"),
     Scene("memory-migration", MemoryMigrationScreen, "4 m", "Old"),
 ]

@@ -53,7 +53,8 @@ def find_store(start: str, named: str = "", option: str = "--memories DIR") -> s
     if os.path.isdir(users):
         return users
     places = " or at ".join(dict.fromkeys([users, inside]))
-    raise NoStore(f"there is no store at {places}; name one with {option} or MNEMONIC_ROOT")
+    advice = f"name one with {option} or MNEMONIC_ROOT"
+    raise NoStore(f"there is no store at {places}; {advice}", remedy="connect")
 
 
 def journal_root(folder: str) -> str:
