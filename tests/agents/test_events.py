@@ -5,7 +5,7 @@ import sys
 import pytest
 
 import memhooks_engine
-from memhooks_engine.cli import json_input
+from memhooks_engine.cli import agent_events
 from memhooks_engine.cli.main import main
 from tests.support.repository import Repository, cues
 
@@ -106,7 +106,7 @@ def test_a_36_mb_edit_is_anchored_and_answered(repo):
 @pytest.mark.parametrize(("command", "status"), [("event", 1), ("context", 0)])
 def test_an_event_past_a_limit_does_not_block(monkeypatch, capsys, depth, why, command, status):
     stdin = io.TextIOWrapper(io.BytesIO(b"[" * depth + b"]" * depth))
-    monkeypatch.setattr(json_input, "MAX_EVENT_BYTES", 1 << 20)
+    monkeypatch.setattr(agent_events, "MAX_EVENT_BYTES", 1 << 20)
     monkeypatch.setattr(sys, "stdin", stdin)
     monkeypatch.setattr(sys, "argv", ["memhooks", command])
     assert main() == status

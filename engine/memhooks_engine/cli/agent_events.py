@@ -11,12 +11,14 @@ import sys
 from memhooks_engine.agents.answering import answer, note_touched_files
 from memhooks_engine.agents.contracts import CONTRACTS, TOOL
 from memhooks_engine.agents.event import Event
-from memhooks_engine.cli.json_input import read_event
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from argparse import ArgumentParser, Namespace
 
+    from memhooks_engine.core.values import Value
+
+MAX_EVENT_BYTES = 256 * 1024 * 1024
 _INPUT = "The event is one JSON object on standard input."
 
 
@@ -32,7 +34,7 @@ def context(arguments: Namespace) -> int:
 
 def send_context(agent: str | None) -> None:
     """Print the reply to the event, which is `{}` if there is nothing new."""
-    reply, notices = answer(Event(read_event(), CONTRACTS[agent] if agent else None))
+    reply, notices = answer(Event(_read_event(), CONTRACTS[agent] if agent else None))
     if notices:
         from memhooks_engine.cli.runtime import complain
 
@@ -58,7 +60,7 @@ def event(arguments: Namespace) -> int:
     from memhooks_engine.agents import anchoring
     from memhooks_engine.cli.runtime import complain, say
 
-    payload = read_event()
+    payload = _read_event()
     if arguments.agent:
         call = Event(payload, CONTRACTS[arguments.agent])
         files = anchoring.files_of_agents_edit(call)
@@ -77,3 +79,29 @@ def event(arguments: Namespace) -> int:
     if result.changed:
         complain(f"MemHooks maintained {len(result.changed)} hook file(s).")
     return 1 if result.skipped else 0
+
+
+def _read_event() -> Value:
+    """Read an agent's event from standard input."""
+    data = sys.stdin.buffer.read(MAX_EVENT_BYTES + 1)
+    if len(data) > MAX_EVENT_BYTES:
+        while sys.stdin.buffer.read(1 << 20):  # The agent must not meet a closed pipe.
+            pass
+        raise _bad_event(f"is larger than the limit of {MAX_EVENT_BYTES >> 20} MiB")
+    try:
+        # No number in an event is used, and `int` would refuse one with thousands of digits.
+        payload: Value = json.loads(data, parse_int=float)
+    except RecursionError:
+        raise _bad_event("is nested too deeply") from None
+    except ValueError as error:
+        raise _bad_event(f"is not valid JSON: {error}", is_usage_error=True) from None
+    return payload
+
+
+def _bad_event(problem: str, is_usage_error: bool = False) -> Exception:
+    """The error to raise. Agents take the exit status of a usage error as an order to block."""
+    from memhooks_engine.cli.runtime import UsageError
+    from memhooks_engine.core.errors import EngineError
+
+    message = f"the event {problem}"
+    return UsageError(message) if is_usage_error else EngineError(message)

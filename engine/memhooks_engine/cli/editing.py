@@ -1,10 +1,11 @@
 """The commands that change hooks: `init`, `note`, `edit`, `move`, `remove` and `prune`."""
 
+import json
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
+from typing import NoReturn
 
 from memhooks_engine import api
-from memhooks_engine.cli.json_input import parse_json
 from memhooks_engine.cli.options import add_dry_run, add_path
 from memhooks_engine.cli.runtime import UsageError, complain, report, say, say_json
 from memhooks_engine.core.display import quoted
@@ -185,12 +186,33 @@ def _option_value(field: Field, arguments: Namespace) -> Value:
         raise UsageError(f"{option} must be between 0.0 and 1.0")
     value: Value = given
     if field.shape is Shape.ENTRIES:
-        value = [parse_json(text, option) if _is_object(text) else text for text in given]
+        value = [_parse_json(text, option) if _is_object(text) else text for text in given]
     elif field.shape is Shape.SETTINGS:
-        value = parse_json(given, option)
+        value = _parse_json(given, option)
         if not is_mapping(value):
             raise UsageError(option + ' must be a JSON object, such as {"mem0": {"top_k": 5}}')
     return value
+
+
+def _parse_json(text: str, option: str) -> Value:
+    try:
+        value: Value = json.loads(text, parse_constant=_refuse_constant, parse_int=_parse_integer)
+    except RecursionError:
+        raise UsageError(f"{option} is nested too deeply") from None
+    except ValueError as error:
+        raise UsageError(f"{option} is not valid JSON: {error}") from None
+    return value
+
+
+def _refuse_constant(constant: str) -> NoReturn:
+    raise ValueError(f"{constant} is not a number")
+
+
+def _parse_integer(digits: str) -> float:
+    """One wider than 64 bits becomes a float, or the reference could not read the hook back."""
+    if len(digits) <= 20 and -(2**63) <= int(digits) < 2**64:
+        return int(digits)
+    return float(digits)
 
 
 def _is_object(text: str) -> bool:
