@@ -5,8 +5,8 @@ from argparse import ArgumentParser, Namespace
 
 from memhooks_engine.agents.budgets import budget_for_root
 from memhooks_engine.cli import auditing
-from memhooks_engine.cli.model_progress import Meter, download_model
 from memhooks_engine.cli.options import add_agent, add_path
+from memhooks_engine.cli.progress import Meter, download_model
 from memhooks_engine.core import git
 from memhooks_engine.core.audit.dismissals import dismissed
 from memhooks_engine.core.audit.findings import Finding

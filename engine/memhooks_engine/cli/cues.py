@@ -7,8 +7,8 @@ from operator import attrgetter
 
 from memhooks_engine.agents.budgets import budget_for_root
 from memhooks_engine.cli.audit import audit_tree
-from memhooks_engine.cli.model_progress import Meter
 from memhooks_engine.cli.options import add_path
+from memhooks_engine.cli.progress import Meter
 from memhooks_engine.cli.runtime import complain, say, say_json
 from memhooks_engine.core.display import counted, listed, quoted
 from memhooks_engine.core.errors import EngineError

@@ -7,8 +7,8 @@ from argparse import Namespace
 from functools import partial
 
 from memhooks_engine.cli import auditing
-from memhooks_engine.cli.model_progress import Meter, download_model
 from memhooks_engine.cli.options import Parser
+from memhooks_engine.cli.progress import Meter, download_model
 from memhooks_engine.cli.runtime import run_command
 from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.audit.rules import AuditReport

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from memhooks_engine.cli.model_progress import Meter, download_model
 from memhooks_engine.cli.options import add_path
+from memhooks_engine.cli.progress import Meter, download_model
 from memhooks_engine.cli.runtime import UsageError, complain, say, say_json
 from memhooks_engine.cli.snippets import write_diagnostics
 from memhooks_engine.core.display import counted, quoted

@@ -17,8 +17,8 @@ from memhooks_engine.hooks.plans.plan_text import as_markdown
 from memhooks_engine.hooks.plans.resolver import Placed
 from memhooks_engine.hooks.reading.model import QUERIES
 from memhooks_engine.hooks.review.cue_history import CueHistory
-from memhooks_engine.hooks.review.entries import Entry
 from memhooks_engine.hooks.review.revision_range import resolve_range, suggestions
+from memhooks_engine.hooks.review.summary_entry import Entry
 from memhooks_engine.live.revision_view import RevisionView
 from memhooks_tui.hooks.panes.plan_entries import Changed, Listed, Setting
 from memhooks_tui.hooks.screens.exact_text import ContextScreen, text_rows

@@ -10,8 +10,8 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from memhooks_engine.hooks.audit.problem_changes import ProblemChange
-from memhooks_engine.hooks.review.entries import Entry, TextLine
 from memhooks_engine.hooks.review.summary import NEW_PROBLEMS
+from memhooks_engine.hooks.review.summary_entry import Entry, TextLine
 from memhooks_engine.hooks.review.text_changes import reveal_invisible
 from memhooks_engine.live.revision_view import RevisionView
 from memhooks_tui.screens.dialog import Dialog

@@ -216,7 +216,7 @@ def test_the_sentence_model_is_not_loaded(repo):
     repo.hook("api", cues(RETRIES, STRIPE, "What limits webhook retries?"))
     command = "-X", "importtime", shutil.which("memhooks", path=f"{sys.prefix}/bin"), "diff", "HEAD"
     imported = repo.run(*command, program="python").stderr
-    assert "review.problems" in imported and "onnxruntime" not in imported
+    assert "review.new_problems" in imported and "onnxruntime" not in imported
 
 
 def test_a_move_says_how_many_folders_lose_the_cue(repo):

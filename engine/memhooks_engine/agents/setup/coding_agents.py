@@ -13,16 +13,7 @@ from memhooks_engine.agents.setup.handlers import (
     settings_files,
 )
 from memhooks_engine.agents.setup.json_file import JsonFile, Route
-from memhooks_engine.agents.setup.targets import (
-    Setup,
-    SetupStep,
-    Status,
-    Target,
-    missing_programs,
-    only_in_virtual_environment,
-)
-from memhooks_engine.agents.setup.teaching import add_rule, offer_of_rule, skill_state
-from memhooks_engine.agents.setup.wiring import (
+from memhooks_engine.agents.setup.required_handlers import (
     Wire,
     command_for,
     context_wires,
@@ -30,6 +21,15 @@ from memhooks_engine.agents.setup.wiring import (
     mended_command,
     programs_of,
     wires_for,
+)
+from memhooks_engine.agents.setup.skill_and_rule import add_rule, offer_of_rule, skill_state
+from memhooks_engine.agents.setup.targets import (
+    Setup,
+    SetupStep,
+    Status,
+    Target,
+    missing_programs,
+    only_in_virtual_environment,
 )
 from memhooks_engine.core import git
 from memhooks_engine.core.errors import EditError, EngineError

@@ -15,8 +15,13 @@ from ruamel.yaml.error import YAMLError
 
 from memhooks_engine.agents.contracts import CONTRACTS, TIMEOUT_SECONDS
 from memhooks_engine.agents.setup.handlers import handlers_in
+from memhooks_engine.agents.setup.required_handlers import (
+    command_for,
+    faults,
+    programs_of,
+    wires_for,
+)
 from memhooks_engine.agents.setup.targets import Setup, Status, Target, missing_programs
-from memhooks_engine.agents.setup.wiring import command_for, faults, programs_of, wires_for
 from memhooks_engine.agents.skill import SKILLS_FOLDER
 from memhooks_engine.core.errors import EngineError, reason
 from memhooks_engine.core.files.changes import Change

@@ -16,7 +16,7 @@ from memhooks_engine.hooks.plans.resolver import Resolver
 from memhooks_engine.hooks.reading import generated
 from memhooks_engine.hooks.reading.model import GENERATED_QUESTION, Item
 from memhooks_engine.hooks.review.cue_matching import CueMatch, cues_of, match_cues
-from memhooks_engine.hooks.review.entries import Entry
+from memhooks_engine.hooks.review.summary_entry import Entry
 from memhooks_engine.hooks.review.text_changes import TextChange
 
 IMPORTANT = 0.8  # A cue of this priority or more is important.

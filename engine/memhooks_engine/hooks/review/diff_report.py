@@ -12,9 +12,9 @@ from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.plans.comparison import Cause, Comparison, SizeChange
 from memhooks_engine.hooks.plans.differences import SIGNS
 from memhooks_engine.hooks.reading.model import NOUNS, QUERIES
-from memhooks_engine.hooks.review.entries import RISK_KINDS, Entry
 from memhooks_engine.hooks.review.revision_range import Note
 from memhooks_engine.hooks.review.summary import NEW_PROBLEMS, Summary, abridge
+from memhooks_engine.hooks.review.summary_entry import RISK_KINDS, Entry
 from memhooks_engine.hooks.review.text_changes import reveal_invisible
 
 Quote = Callable[[str], str]  # how repository text is set apart from ours

@@ -7,9 +7,9 @@ from memhooks_engine.core.display import counted
 from memhooks_engine.core.files import folders
 from memhooks_engine.hooks.audit.problem_changes import ProblemChange
 from memhooks_engine.hooks.plans.comparison import Comparison
-from memhooks_engine.hooks.review.entries import KINDS, Entry
-from memhooks_engine.hooks.review.grouping import entries_of
-from memhooks_engine.hooks.review.problems import new_problems
+from memhooks_engine.hooks.review.effect_entries import entries_of
+from memhooks_engine.hooks.review.new_problems import new_problems
+from memhooks_engine.hooks.review.summary_entry import KINDS, Entry
 
 NEW_PROBLEMS = "New problems"
 CHECKED = (

@@ -23,7 +23,7 @@ from memhooks_engine.hooks.review.cue_entries import (
     with_priority,
 )
 from memhooks_engine.hooks.review.cue_matching import cues_of
-from memhooks_engine.hooks.review.entries import Entry, Kind
+from memhooks_engine.hooks.review.summary_entry import Entry, Kind
 from memhooks_engine.hooks.review.text_changes import TextChange, sentence_changes
 
 _CUE = NOUNS[QUERIES]
