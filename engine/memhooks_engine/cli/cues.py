@@ -7,7 +7,7 @@ from operator import attrgetter
 
 from memhooks_engine.agents.budgets import budget_for_root
 from memhooks_engine.cli.audit import audit_tree
-from memhooks_engine.cli.options import add_path
+from memhooks_engine.cli.options import add_format, add_path
 from memhooks_engine.cli.progress import Meter
 from memhooks_engine.cli.runtime import complain, say, say_json
 from memhooks_engine.core.display import counted, listed, quoted
@@ -51,7 +51,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--memories", default="", metavar="DIR", help="with --to-review: ask this store of memories"
     )
-    parser.add_argument("--format", choices=["human", "json"], default="human")
+    add_format(parser)
 
 
 def run(arguments: Namespace) -> int:

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from memhooks_engine.agents.budgets import budget_for_root
-from memhooks_engine.cli.options import add_agent, add_path
+from memhooks_engine.cli.options import add_agent, add_format, add_path
 from memhooks_engine.cli.runtime import UsageError, complain, say, say_json
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
@@ -25,21 +25,21 @@ def add_arguments(parser: ArgumentParser) -> None:
         default=THIS_BRANCH,
         metavar="REV",
         help="compare the working tree with REV, or give A..B or A...B; "
-        "by default, the merge base with the default branch",
+        "by default, with the commit at which this branch began",
     )
     add_path(parser, "only the plans at and below this folder")
-    parser.add_argument("--format", choices=["human", "json", "markdown"], default="human")
+    add_format(parser, "markdown")
     parser.add_argument(
         "--role", action="append", default=[], help="as an agent with this role; repeatable"
     )
     parser.add_argument(
-        "--details", action="store_true", help="the whole summary, then each hook's effects"
+        "--details", action="store_true", help="leave nothing out, and list each hook's effects"
     )
     add_agent(parser)
     parser.add_argument(
         "--exit-code", action="store_true", help="exit with 1 if what agents get changes"
     )
-    parser.add_argument("--fail-on", choices=["risk"], help="exit with 1 if the summary has a risk")
+    parser.add_argument("--fail-on", choices=["risk"], help="exit with 1 if a change is risky")
 
 
 def run(arguments: Namespace) -> int:

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from datetime import datetime
 from typing import NamedTuple, get_args
 
-from memhooks_engine.cli.options import add_dry_run, add_path
+from memhooks_engine.cli.options import add_dry_run, add_format, add_path
 from memhooks_engine.cli.runtime import complain, say, say_diff, say_json
 from memhooks_engine.core.display import counted
 from memhooks_engine.core.errors import EngineError, reason
@@ -38,7 +38,7 @@ class _Recorded(NamedTuple):
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_path(parser)
-    parser.add_argument("--format", choices=["human", "json"], default="human")
+    add_format(parser)
     parser.add_argument(
         "--events", action="store_true", help="list the updates of automatic cues too"
     )

@@ -46,7 +46,8 @@ class Command:
 _DESCRIPTION = (
     "Check, explain and maintain MEMHOOKS.md files. Such a file is a hook. It holds cues: "
     "questions that an AI agent looks up in its memory before it works in that folder. A folder's "
-    "plan is all that an agent gets there, from its own hook and from those above."
+    "plan is all that an agent gets there, from its own hook and from those above. An "
+    "automatic cue lists the files that agents worked on in its folder."
 )
 
 COMMANDS = {
@@ -63,7 +64,12 @@ COMMANDS = {
     ),
     "init": Command("editing", "create the hook at the root", "init_arguments", "init"),
     "setup": Command("setup", "connect an agent, Git or a memory backend, or list them"),
-    "skill": Command("skill", "print the skill that teaches an agent to recall, note and tidy"),
+    "skill": Command(
+        "reference",
+        "print the instructions that teach an agent to recall, note and tidy cues",
+        "skill_arguments",
+        "skill",
+    ),
     "note": Command(
         "editing", "add a cue to the nearest hook, or add fields to one", "note_arguments", "note"
     ),
@@ -72,7 +78,7 @@ COMMANDS = {
     ),
     "event": Command(
         "agent_events",
-        "record the files that an agent used in an automatic cue",
+        "list an agent's files in the folder's automatic cue (agents run this)",
         "event_arguments",
         "event",
     ),
@@ -92,16 +98,30 @@ COMMANDS = {
     "move": Command("editing", "move or copy a cue to another hook", "move_arguments", "move"),
     "audit": Command("audit", "find repeated, stale and needless cues, and fix what is safe"),
     "propose": Command("propose", "propose changes to cues, for a person to review"),
-    "rule": Command("reference", "explain a problem's code, such as MH004"),
+    "rule": Command(
+        "reference", "explain a problem's code, such as MH004", "rule_arguments", "rule"
+    ),
     "migrate": Command("migrate", "convert hooks in an old format to memhooks/v2"),
-    "resolve": Command("merging", "resolve Git's merge conflicts in hooks, cue by cue"),
-    "merge-driver": Command("merge_driver", "merge three versions of a hook (Git runs this)"),
+    "resolve": Command(
+        "merging",
+        "resolve Git's merge conflicts in hooks, cue by cue",
+        "resolve_arguments",
+        "resolve",
+    ),
+    "merge-driver": Command(
+        "merging", "merge three versions of a hook (Git runs this)", "driver_arguments", "driver"
+    ),
     "history": Command("history", "list the changes that can be undone"),
     "undo": Command("history", "take back the last change", "add_undo_arguments", "undo"),
     "redo": Command(
         "history", "make the change again that was undone last", "add_undo_arguments", "redo"
     ),
-    "completion": Command("completion", "print a script for tab completion in bash or zsh"),
+    "completion": Command(
+        "reference",
+        "print a script for tab completion in bash or zsh",
+        "completion_arguments",
+        "completion",
+    ),
 }
 
 
@@ -149,7 +169,7 @@ def dispatch(arguments: list[str]) -> int:
         arguments = [*arguments[1:2], "--help"]
     if not arguments or arguments[0] not in COMMANDS:
         parser, _ = overview(Parser)
-        parser.parse_args(arguments)
+        parser.end_without_command(arguments, COMMANDS)
     name = arguments[0]
     command = COMMANDS[name]
     parser = Parser(f"memhooks {name}", description=command.summary, allow_abbrev=False)
@@ -163,7 +183,7 @@ def overview(parser_class: type[Parser]) -> tuple[Parser, dict[str, Parser]]:
 
     parser = parser_class("memhooks", description=_DESCRIPTION)
     parser.add_argument("-V", "--version", action="version", version=f"memhooks {__version__}")
-    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    commands = parser.add_subparsers(title="commands", required=True, metavar="COMMAND")
     subparsers = {
         name: commands.add_parser(name, help=command.summary) for name, command in COMMANDS.items()
     }

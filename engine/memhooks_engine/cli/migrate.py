@@ -3,8 +3,9 @@
 from argparse import ArgumentParser, Namespace
 
 from memhooks_engine.agents.budgets import budget_for_root
-from memhooks_engine.cli.options import add_path
-from memhooks_engine.cli.runtime import UsageError, complain, say, say_diff, say_json, with_progress
+from memhooks_engine.cli.options import add_format, add_path
+from memhooks_engine.cli.progress import Meter
+from memhooks_engine.cli.runtime import UsageError, complain, say, say_diff, say_json
 from memhooks_engine.core.display import counted
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import Change
@@ -21,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_path(parser, "migrate at and below this folder, and the legacy hooks above it")
     parser.add_argument("--apply", action="store_true", help="write, as one undoable change")
     parser.add_argument("--diff", action="store_true", help="show the new text")
-    parser.add_argument("--format", choices=["human", "json"], default="human")
+    add_format(parser)
     for name, (_, prompt, answers) in QUESTIONS.items():
         default = getattr(Decisions(), name)
         meanings = "".join(f"; {answer}: {meaning}" for answer, meaning in answers.items())
@@ -40,12 +41,10 @@ def run(arguments: Namespace) -> int:
     def prepare(tree: WorkingTree) -> Change:
         tree.discover(tree.location.folder)
         names = with_chains(tree, [tree.location.folder]) | set(tree.hook_folders())
-        outcomes[:] = with_progress(
-            Migrator(tree, choices, budget_for_root(tree.root)).outcomes(names),
-            len(names),
-            "preparing",
-        )
-        outcomes.extend(Outcome(f, problem=d.message) for f, d in tree.unscanned.items())
+        migrator = Migrator(tree, choices, budget_for_root(tree.root))
+        outcomes[:] = Meter().counting("preparing", migrator.outcomes(names), len(names))
+        for folder, fault in tree.unscanned.items():
+            outcomes.append(Outcome(folder, problem=fault.message))
         advice[:] = report.root_advice(tree)
         return change_for(tree, outcomes)
 

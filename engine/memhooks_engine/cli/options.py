@@ -1,6 +1,9 @@
 """The argument parser, and the options that several commands have."""
 
 import argparse
+import difflib
+import sys
+from collections.abc import Collection
 from typing import NoReturn
 
 from memhooks_engine.agents.contracts import CONTRACTS
@@ -24,6 +27,18 @@ class Parser(argparse.ArgumentParser):
             turn_cache_off()
         return parsed
 
+    def end_without_command(self, arguments: list[str], commands: Collection[str]) -> NoReturn:
+        """Answer arguments that name no command: with the help, the version or an error."""
+        if not arguments:
+            self.print_help(sys.stderr)
+            self.exit(2)
+        if arguments[0].startswith("-"):
+            self.parse_args(arguments)  # `--help` and `--version` end the program here.
+        message = f"there is no command `{arguments[0]}`"
+        for nearest in difflib.get_close_matches(arguments[0], commands, n=1):
+            message += f"; did you mean `{nearest}`?"
+        self.error(message)
+
     def error(self, message: str) -> NoReturn:
         raise UsageError(f"{message} (see `{self.prog} --help`)")
 
@@ -33,7 +48,17 @@ def add_path(parser: argparse.ArgumentParser, summary: str = "a path in the repo
 
 
 def add_agent(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--agent", choices=CONTRACTS, help="measure plans as this agent gets them")
+    parser.add_argument("--agent", choices=CONTRACTS, help="use this agent's size limit for plans")
+
+
+def add_cwd(parser: argparse.ArgumentParser, summary: str = "a folder in the repository") -> None:
+    parser.add_argument("--cwd", default=".", metavar="FOLDER", help=summary)
+
+
+def add_format(parser: argparse.ArgumentParser, *more: str) -> None:
+    """Add `--format`, which takes `human`, `json` and any `more`."""
+    choices = ["human", "json", *more]
+    parser.add_argument("--format", choices=choices, default="human", help="default: human")
 
 
 def add_dry_run(parser: argparse.ArgumentParser) -> None:

@@ -1,13 +1,17 @@
-"""Fetching the sentence model, and showing how far a command has come with it."""
+"""Show the progress of a command's slow steps, such as the download of the sentence model."""
 
 import functools
 import sys
 import time
+from collections.abc import Iterable, Iterator
+from typing import TypeVar
 
 from memhooks_engine.cli.runtime import complain
 from memhooks_engine.similarity import model
 
-_PROGRESS_INTERVAL = 0.3
+Item = TypeVar("Item")
+
+_PROGRESS_INTERVAL = 0.3  # seconds
 
 
 def download_model(meter: "Meter") -> str:
@@ -37,6 +41,13 @@ class Meter:
             self._shown_at = time.monotonic()
             self._is_shown = True
             print(f"\r{doing} {done:,} of {total:,}\x1b[K", end="", file=sys.stderr, flush=True)
+
+    def counting(self, doing: str, items: Iterable[Item], total: int) -> Iterator[Item]:
+        """Give the items, and show how many have been taken."""
+        for done, item in enumerate(items):
+            self.show(doing, done, total)
+            yield item
+        self.clear()
 
     def clear(self) -> None:
         if self._is_shown:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from memhooks_engine.agents.budgets import budget_for_root
 from memhooks_engine.cli.audit import audit_tree
-from memhooks_engine.cli.options import add_dry_run
+from memhooks_engine.cli.options import add_cwd, add_dry_run, add_format
 from memhooks_engine.cli.runtime import UsageError, complain, say, say_diff, say_json
 from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.display import counted, quoted
@@ -44,12 +44,12 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="the actions, or - for standard input; without it, the proposal that waits",
     )
-    parser.add_argument("--cwd", default=".", help="a folder in the repository")
+    add_cwd(parser)
     parser.add_argument("--apply", action="store_true", help="write it as one undoable change")
     parser.add_argument("--discard", action="store_true", help="remove the proposal that waits")
     parser.add_argument("--diff", action="store_true", help="show the change to each hook too")
     add_dry_run(parser)
-    parser.add_argument("--format", choices=["human", "json"], default="human")
+    add_format(parser)
 
 
 def run(arguments: Namespace) -> int:

@@ -5,16 +5,14 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 
 from memhooks_engine.core.display import UNSAFE_IN_TEXT, printable, stand_in, to_json
 from memhooks_engine.core.errors import EngineError, Interrupted, reason
 
 if TYPE_CHECKING:
     from memhooks_engine.api import Result
-
-Item = TypeVar("Item")
 
 
 class UsageError(EngineError):
@@ -55,17 +53,6 @@ def run_command(command: Callable[[], int]) -> int:
         complain(f"error: {error.filename or 'input or output'}: {reason(error)}")
         return 1
     return status
-
-
-def with_progress(items: Iterable[Item], total: int, verb: str) -> Iterator[Item]:
-    """Give the items, and count them on standard error if that is a terminal."""
-    shown = sys.stderr.isatty() and total > 200
-    for done, item in enumerate(items):
-        if shown and done % 100 == 0:
-            print(f"\r{verb} {done:,} of {total:,}", end="", file=sys.stderr, flush=True)
-        yield item
-    if shown:
-        print("\r\x1b[K", end="", file=sys.stderr, flush=True)
 
 
 def say(*lines: str) -> None:

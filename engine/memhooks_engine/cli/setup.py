@@ -7,9 +7,8 @@ from functools import partial
 from pathlib import Path
 
 from memhooks_engine.agents.contracts import CONTRACTS
-from memhooks_engine.agents.setup.cleanup import prepare_cleanup
 from memhooks_engine.agents.setup.coding_agents import prepare_for_user
-from memhooks_engine.agents.setup.registry import TARGETS, root_problems, survey
+from memhooks_engine.agents.setup.registry import TARGETS, prepare_cleanup, root_problems, survey
 from memhooks_engine.agents.setup.targets import STATE_WORDS, Setup, Target
 from memhooks_engine.cli import setup_backend
 from memhooks_engine.cli.runtime import UsageError, complain, say, say_diff

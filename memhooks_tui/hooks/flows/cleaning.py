@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from memhooks_engine.agents.setup.cleanup import prepare_cleanup
+from memhooks_engine.agents.setup.registry import prepare_cleanup
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.hooks.audit.groups import OPPOSITE, SAME
 from memhooks_engine.hooks.edits import repairs

@@ -18,7 +18,7 @@ from memhooks_engine.hooks.plans.resolver import Placed
 from memhooks_engine.hooks.reading.model import QUERIES
 from memhooks_engine.hooks.review.cue_history import CueHistory
 from memhooks_engine.hooks.review.revision_range import resolve_range, suggestions
-from memhooks_engine.hooks.review.summary_entry import Entry
+from memhooks_engine.hooks.review.summary_entry import SummaryEntry
 from memhooks_engine.live.revision_view import RevisionView
 from memhooks_tui.hooks.panes.plan_entries import Changed, Listed, Setting
 from memhooks_tui.hooks.screens.exact_text import ContextScreen, text_rows
@@ -83,10 +83,10 @@ def _go_to_change(main: MainScreen, folder: str, is_wanted: Callable[[Effect], b
 async def show_summary(main: MainScreen) -> None:
     """Open the comparison's summary, and go to the entry or problem that is chosen there."""
 
-    def picked(choice: Entry | ProblemChange | None) -> None:
+    def picked(choice: SummaryEntry | ProblemChange | None) -> None:
         if choice is None:
             return
-        if not isinstance(choice, Entry):
+        if not isinstance(choice, SummaryEntry):
             main.select(choice.folder)
             main.action_pane(2)
             return

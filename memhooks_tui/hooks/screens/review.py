@@ -11,7 +11,7 @@ from textual.binding import Binding, BindingType
 
 from memhooks_engine.hooks.audit.problem_changes import ProblemChange
 from memhooks_engine.hooks.review.summary import NEW_PROBLEMS
-from memhooks_engine.hooks.review.summary_entry import Entry, TextLine
+from memhooks_engine.hooks.review.summary_entry import SummaryEntry, TextLine
 from memhooks_engine.hooks.review.text_changes import reveal_invisible
 from memhooks_engine.live.revision_view import RevisionView
 from memhooks_tui.screens.dialog import Dialog
@@ -30,7 +30,7 @@ Styled = tuple[str, str]  # a text, and the names of its styles
 
 class SummaryItem(NamedTuple):
     row: Row
-    target: Entry | ProblemChange | None = None  # what Enter shows; a heading has none
+    target: SummaryEntry | ProblemChange | None = None  # what Enter shows; a heading has none
 
 
 class SummaryList(Fitted[SummaryItem]):
@@ -59,7 +59,7 @@ def _items(view: RevisionView) -> Iterator[SummaryItem]:
         yield SummaryItem(problem_row(problem.diagnostic, place), problem)
 
 
-def _entry_rows(entry: Entry) -> Iterator[Row]:
+def _entry_rows(entry: SummaryEntry) -> Iterator[Row]:
     sign = "!" if entry.is_risk else entry.sign
     style = "error strong" if entry.is_risk else _SIGN_STYLES.get(sign, "muted")
     body = [(entry.title.replace("`", ""), style)]
@@ -103,7 +103,7 @@ def _rows(body: Iterable[Styled], lead: Styled, band: str = "") -> list[Row]:
     ]
 
 
-class SummaryScreen(Dialog[Entry | ProblemChange]):
+class SummaryScreen(Dialog[SummaryEntry | ProblemChange]):
     AUTO_FOCUS = "SummaryList"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "go", "Show in the plan", priority=True),

@@ -162,7 +162,7 @@ def test_event_is_wired_only_while_anchors_are_on(repo, agent):
     assert "memhooks event" not in repo.run("setup", agent, "--apply").stdout
     repo.write(".memhooks.toml", '[anchors]\nmode = "everywhere"\n')
     assert "memhooks event" in repo.run("setup", agent).stdout
-    assert agent == "hermes" or "edits are not anchored" in problems(repo, agent)
+    assert agent == "hermes" or "edited files are not listed" in problems(repo, agent)
 
 
 @pytest.mark.parametrize("agent", IN_PROJECT)

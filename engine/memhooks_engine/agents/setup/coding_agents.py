@@ -14,19 +14,19 @@ from memhooks_engine.agents.setup.handlers import (
 )
 from memhooks_engine.agents.setup.json_file import JsonFile, Route
 from memhooks_engine.agents.setup.required_handlers import (
-    Wire,
+    RequiredHandler,
     command_for,
-    context_wires,
+    context_handlers,
     faults,
     mended_command,
     programs_of,
-    wires_for,
+    required_handlers,
 )
 from memhooks_engine.agents.setup.skill_and_rule import add_rule, offer_of_rule, skill_state
 from memhooks_engine.agents.setup.targets import (
     Setup,
+    SetupStatus,
     SetupStep,
-    Status,
     Target,
     missing_programs,
     only_in_virtual_environment,
@@ -47,23 +47,25 @@ from memhooks_engine.core.values import (
 _ENTRY_DEPTH = 3  # of the route to an event's entry: `hooks`, the event, a position
 
 
-def _status(contract: Contract, root: str) -> Status:
+def _status(contract: Contract, root: str) -> SetupStatus:
     files = settings_files(contract, root)
     if not _handlers_of(files):
-        return Status("absent")
+        return SetupStatus("absent")
     handlers = _status_of(contract, root, files)
     skill = skill_state(contract, root)
-    return Status.present(handlers.problems + skill.problems, handlers.warnings + skill.warnings)
+    return SetupStatus.present(
+        handlers.problems + skill.problems, handlers.warnings + skill.warnings
+    )
 
 
-def _status_of(contract: Contract, root: str, files: list[JsonFile]) -> Status:
-    wires = wires_for(contract, root)
+def _status_of(contract: Contract, root: str, files: list[JsonFile]) -> SetupStatus:
+    required = required_handlers(contract, root)
     problems: list[str] = []
     # The file for subfolders stands alone there. Where both apply, equal handlers run once.
     personal = [file for file in files if file.name == contract.subfolder_file]
     shared = [file for file in files if file.name != contract.subfolder_file]
     for group in filter(None, (shared, personal)):
-        problems += faults(contract, wires, _handlers_of(group))
+        problems += faults(contract, required, _handlers_of(group))
     if contract.subfolder_file and not personal:
         problems.append(
             f"started in a subfolder it gets no cues: {contract.subfolder_file} has no handlers"
@@ -82,7 +84,7 @@ def _status_of(contract: Contract, root: str, files: list[JsonFile]) -> Status:
         )
     if search_path is None:
         warnings += only_in_virtual_environment(programs)
-    return Status.present(problems, warnings)
+    return SetupStatus.present(problems, warnings)
 
 
 def _handlers_of(files: list[JsonFile]) -> list[Handler]:
@@ -110,7 +112,7 @@ def _obstacles(contract: Contract, file: JsonFile) -> Iterator[str]:
 
 
 def _prepare(contract: Contract, root: str, allow_notes: bool = False) -> Setup:
-    wires = wires_for(contract, root)
+    required = required_handlers(contract, root)
     files = settings_files(contract, root)
     if contract.subfolder_file and all(file.name != contract.subfolder_file for file in files):
         files.append(read_settings(contract, root, contract.subfolder_file))
@@ -118,7 +120,7 @@ def _prepare(contract: Contract, root: str, allow_notes: bool = False) -> Setup:
     steps: tuple[SetupStep, ...] = ()
     for file in files:
         if file is files[0] or file.name == contract.subfolder_file:
-            _connect(file, contract, wires, launcher)
+            _connect(file, contract, required, launcher)
         else:
             _disconnect(file)  # The agent would run its handlers as well.
         if file.name == contract.subfolder_file and file.original is None:
@@ -147,7 +149,7 @@ def prepare_for_user(contract: Contract) -> Setup:
     """
     home = _home(contract)
     file = read_settings(contract, home, contract.project_file)
-    _connect(file, contract, context_wires(contract), "memhooks")
+    _connect(file, contract, context_handlers(contract), "memhooks")
     changes = (
         (FileChange(file.name, file.original, file.text),) if file.text != file.original else ()
     )
@@ -165,7 +167,7 @@ def _is_set_up_for_user(contract: Contract) -> bool:
     except EngineError:
         return False
     handlers = _handlers_of([file])
-    return all(any(map(wire.is_served_by, handlers)) for wire in context_wires(contract))
+    return all(any(map(wanted.is_met_by, handlers)) for wanted in context_handlers(contract))
 
 
 def _hiding_from_git(root: str, name: str) -> tuple[SetupStep, ...]:
@@ -188,7 +190,9 @@ def _launcher_in(handlers: list[Handler], default: str) -> str:
     return next((handler.launcher for handler in handlers if handler.runs_only_ours), default)
 
 
-def _connect(file: JsonFile, contract: Contract, wires: list[Wire], launcher: str) -> None:
+def _connect(
+    file: JsonFile, contract: Contract, required: list[RequiredHandler], launcher: str
+) -> None:
     """Mend the file's handlers in place, and add those that it lacks."""
     if not is_mapping(file.value):
         raise EditError(f"{file.name} must hold a JSON object")
@@ -196,15 +200,15 @@ def _connect(file: JsonFile, contract: Contract, wires: list[Wire], launcher: st
     if not contract.groups_handlers and "version" not in file.value:
         file.add((), 1, "version")
     for handler in reversed(earlier):  # From the end, so that the others' routes stay true.
-        _mend(file, contract, wires, handler, earlier)
-    for wire in wires:
-        if any(map(wire.is_served_by, handlers_in(file.value))):
+        _mend(file, contract, required, handler, earlier)
+    for wanted in required:
+        if any(map(wanted.is_met_by, handlers_in(file.value))):
             continue
-        if moved := next(filter(wire.is_served_by, earlier), None):
+        if moved := next(filter(wanted.is_met_by, earlier), None):
             command = mended_command(contract, moved)
         else:
-            command = command_for(contract, _launcher_in(earlier, launcher), wire.verb)
-        _add(file, contract, wire, command)
+            command = command_for(contract, _launcher_in(earlier, launcher), wanted.verb)
+        _add(file, contract, wanted, command)
 
 
 def _disconnect(file: JsonFile) -> None:
@@ -214,24 +218,28 @@ def _disconnect(file: JsonFile) -> None:
 
 
 def _mend(
-    file: JsonFile, contract: Contract, wires: list[Wire], handler: Handler, earlier: list[Handler]
+    file: JsonFile,
+    contract: Contract,
+    required: list[RequiredHandler],
+    handler: Handler,
+    earlier: list[Handler],
 ) -> None:
     """Correct or remove one handler. One that runs other commands too keeps its place."""
-    wire = next((wire for wire in wires if wire.is_served_by(handler)), None)
+    wanted = next((wanted for wanted in required if wanted.is_met_by(handler)), None)
     if handler.runs_only_ours:
-        if wire:
-            is_spare = handler != next(filter(wire.is_served_by, earlier))
+        if wanted:
+            is_spare = handler != next(filter(wanted.is_met_by, earlier))
         else:  # Someone may have chosen to run `context` on a further event.
             is_spare = handler.verb == "event" or handler.agent != contract.name
-        is_misplaced = wire and not wire.accepts(handler.matcher)
+        is_misplaced = wanted and not wanted.accepts(handler.matcher)
         # A matcher that others' handlers share is not ours to change; `_connect` adds a new entry.
         is_grouped = len(handler.route) > _ENTRY_DEPTH
         shares_matcher = is_grouped and len(list_or_empty(file.at(handler.route[:-1]))) > 1
         if is_spare or (is_misplaced and (shares_matcher or not handler.matcher)):
             _remove(file, handler.route)
             return
-        if wire and is_misplaced:
-            file.replace((*handler.route[:_ENTRY_DEPTH], "matcher"), wire.tools)
+        if wanted and is_misplaced:
+            file.replace((*handler.route[:_ENTRY_DEPTH], "matcher"), wanted.tools)
     command = mended_command(contract, handler)
     if command != handler.command:
         file.replace((*handler.route, handler.key), command)
@@ -244,21 +252,21 @@ def _remove(file: JsonFile, route: Route) -> None:
     file.remove(route)
 
 
-def _add(file: JsonFile, contract: Contract, wire: Wire, command: str) -> None:
+def _add(file: JsonFile, contract: Contract, wanted: RequiredHandler, command: str) -> None:
     timeout_key, timeout = contract.timeout
     handler: Fields = {"type": "command", "command": command, timeout_key: timeout}
-    entry: Fields = {"matcher": wire.tools} if wire.tools else {}
+    entry: Fields = {"matcher": wanted.tools} if wanted.tools else {}
     entry |= {"hooks": [handler]} if contract.groups_handlers else handler
     if "hooks" not in mapping_or_empty(file.value):
-        file.add((), {wire.event: [entry]}, "hooks")
+        file.add((), {wanted.event: [entry]}, "hooks")
     elif not is_mapping(events := file.at(("hooks",))):
         raise EditError(f"{file.name}: `hooks` must be an object")
-    elif wire.event not in events:
-        file.add(("hooks",), [entry], wire.event)
-    elif is_list(events[wire.event]):
-        file.add(("hooks", wire.event), entry)
+    elif wanted.event not in events:
+        file.add(("hooks",), [entry], wanted.event)
+    elif is_list(events[wanted.event]):
+        file.add(("hooks", wanted.event), entry)
     else:
-        raise EditError(f"{file.name}: `hooks.{wire.event}` must be a list")
+        raise EditError(f"{file.name}: `hooks.{wanted.event}` must be a list")
 
 
 TARGETS = tuple(

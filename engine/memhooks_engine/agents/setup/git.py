@@ -1,6 +1,12 @@
 """Setting up Git's merge driver: `.gitattributes` names it, and each clone defines it."""
 
-from memhooks_engine.agents.setup.targets import Setup, SetupStep, Status, Target, missing_programs
+from memhooks_engine.agents.setup.targets import (
+    Setup,
+    SetupStatus,
+    SetupStep,
+    Target,
+    missing_programs,
+)
 from memhooks_engine.core import git
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
@@ -32,19 +38,19 @@ def _unassigned(root: str) -> list[str]:
     return [name for name, value in zip(_NAMES, values, strict=True) if value != _DRIVER]
 
 
-def _status(root: str) -> Status:
+def _status(root: str) -> SetupStatus:
     if not git.in_repository(root):
-        return Status("absent")
+        return SetupStatus("absent")
     unassigned = _unassigned(root)
     defined = _is_defined(root)
     if len(unassigned) == len(_NAMES) and not defined:
-        return Status("absent")
+        return SetupStatus("absent")
     problems = (
         *(f"Git's attributes do not give {name} to the driver" for name in unassigned),
         *(() if defined else ("this clone does not define the driver, so Git merges by lines",)),
         *missing_programs(["memhooks"]),
     )
-    return Status.present(problems)
+    return SetupStatus.present(problems)
 
 
 def _prepare(root: str) -> Setup:

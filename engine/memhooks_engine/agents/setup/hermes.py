@@ -19,9 +19,9 @@ from memhooks_engine.agents.setup.required_handlers import (
     command_for,
     faults,
     programs_of,
-    wires_for,
+    required_handlers,
 )
-from memhooks_engine.agents.setup.targets import Setup, Status, Target, missing_programs
+from memhooks_engine.agents.setup.targets import Setup, SetupStatus, Target, missing_programs
 from memhooks_engine.agents.skill import SKILLS_FOLDER
 from memhooks_engine.core.errors import EngineError, reason
 from memhooks_engine.core.files.changes import Change
@@ -50,12 +50,12 @@ def _settings() -> Value:
     return settings
 
 
-def _status(root: str) -> Status:
+def _status(root: str) -> SetupStatus:
     settings = mapping_or_empty(_settings())
     handlers = list(handlers_in(settings))
     if not handlers:
-        return Status("absent")
-    problems = list(faults(_HERMES, wires_for(_HERMES, root), handlers))
+        return SetupStatus("absent")
+    problems = list(faults(_HERMES, required_handlers(_HERMES, root), handlers))
     problems += missing_programs(programs_of(root, handlers))
     spill = mapping_or_empty(mapping_or_empty(settings["hooks"]).get("output_spill"))
     limit = spill.get("max_chars")
@@ -65,7 +65,7 @@ def _status(root: str) -> Status:
     skill_folders = [named] if isinstance(named, str) else list_or_empty(named)
     if SKILLS_FOLDER.resolve() not in (_resolved(str(each)) for each in skill_folders):
         problems.append("it is not taught to recall, note and tidy: see `skills.external_dirs`")
-    return Status.present(problems)
+    return SetupStatus.present(problems)
 
 
 def _resolved(folder: str) -> Path:
@@ -76,15 +76,15 @@ def _prepare(root: str) -> Setup:
     # `hermes hooks doctor` takes a bare name for a missing file.
     found = shutil.which("memhooks")
     launcher = shlex.quote(os.path.abspath(found)) if found else "memhooks"
-    wires = wires_for(_HERMES, root)
+    required = required_handlers(_HERMES, root)
     lines = ["hooks:"]
     for event in _HERMES.events:
         lines.append(f"  {event}:")
-        for wire in (wire for wire in wires if wire.event == event):
-            command = command_for(_HERMES, launcher, wire.verb)
+        for wanted in (wanted for wanted in required if wanted.event == event):
+            command = command_for(_HERMES, launcher, wanted.verb)
             lines.append(f"    - command: {json.dumps(command, ensure_ascii=False)}")
-            if wire.tools:
-                lines.append(f"      matcher: {wire.tools}")
+            if wanted.tools:
+                lines.append(f"      matcher: {wanted.tools}")
             lines.append(f"      timeout: {TIMEOUT_SECONDS}")
     lines += ["  output_spill:", f"    max_chars: {_HERMES.cap}"]
     skills_folder = json.dumps(str(SKILLS_FOLDER), ensure_ascii=False)

@@ -1,4 +1,7 @@
-"""Which of an agent's events should run which command, and how a set-up falls short of that."""
+"""The handlers that an agent needs, and how its settings fall short of them.
+
+A handler is an entry of the agent's settings that runs a command on one of its events.
+"""
 
 import contextlib
 import os
@@ -11,7 +14,7 @@ from memhooks_engine.agents.setup.handlers import QUIET_END, QUIET_START, Handle
 from memhooks_engine.core.config import read_config
 
 
-class Wire(NamedTuple):
+class RequiredHandler(NamedTuple):
     """One handler that an agent should have."""
 
     event: str
@@ -19,37 +22,43 @@ class Wire(NamedTuple):
     loss: str  # what goes wrong without it
     tools: str  # the matcher; none means every occasion
 
-    def is_served_by(self, handler: Handler) -> bool:
+    def is_met_by(self, handler: Handler) -> bool:
+        """Whether `handler` runs this command on this event, for whichever tools."""
         return handler.event == self.event and handler.verb == self.verb
 
     def accepts(self, matcher: str) -> bool:
         """Whether a matcher will do. `context` may run for more tools than asked; `event` not."""
         given = set(matcher.split("|"))
-        wanted = set(self.tools.split("|"))
+        needed = set(self.tools.split("|"))
         if self.verb == "event":
-            return given <= wanted | {"MultiEdit"}
-        return matcher in ("", "*", ".*") or given >= wanted
+            return given <= needed | {"MultiEdit"}
+        return matcher in ("", "*", ".*") or given >= needed
 
 
-def context_wires(contract: Contract) -> list[Wire]:
+def context_handlers(contract: Contract) -> list[RequiredHandler]:
     """The handlers that send an agent its cues."""
-    wires = []
+    required = []
     for event, moment in contract.events.items():
         tools = contract.matcher() if moment == TOOL else ""
-        wires.append(Wire(event, "context", _loss(contract, event), tools))
-    return wires
+        required.append(RequiredHandler(event, "context", _loss(contract, event), tools))
+    return required
 
 
-def wires_for(contract: Contract, root: str) -> list[Wire]:
-    """The handlers that an agent needs at `root`; `event` is among them only if anchors are on."""
-    wires = context_wires(contract)
+def required_handlers(contract: Contract, root: str) -> list[RequiredHandler]:
+    """The handlers that an agent needs at `root`; `event` only if automatic cues are on."""
+    required = context_handlers(contract)
     if read_config(root).anchors.mode != "off":
         edits = contract.matcher(edits_only=True)
-        wires.append(Wire(contract.edit_event, "event", "edits are not anchored", edits))
-    return wires
+        required.append(
+            RequiredHandler(
+                contract.edit_event, "event", "edited files are not listed in automatic cues", edits
+            )
+        )
+    return required
 
 
 def _loss(contract: Contract, event: str) -> str:
+    """What goes wrong if `event` does not run `memhooks context`."""
     moment = contract.moment(event)
     if event.lower().startswith("subagent"):
         return "subagents start without cues"
@@ -78,7 +87,9 @@ def mended_command(contract: Contract, handler: Handler) -> str:
     return handler.command_naming(contract.name)
 
 
-def faults(contract: Contract, wires: list[Wire], handlers: Sequence[Handler]) -> Iterator[str]:
+def faults(
+    contract: Contract, required: list[RequiredHandler], handlers: Sequence[Handler]
+) -> Iterator[str]:
     """What setting up again would mend."""
     if any(handler.agent != contract.name for handler in handlers):
         yield f"an old set-up: its commands lack `--agent {contract.name}`"
@@ -89,18 +100,18 @@ def faults(contract: Contract, wires: list[Wire], handlers: Sequence[Handler]) -
     plain_events = (each for each in handlers if each.verb == "event" and each.agent is None)
     if any(not each.matcher or not _is_only_edits(contract, each) for each in plain_events):
         yield "reading a file can change a hook: `memhooks event` runs for more than edits"
-    for wire in wires:
-        serving = [handler for handler in handlers if wire.is_served_by(handler)]
+    for wanted in required:
+        serving = [handler for handler in handlers if wanted.is_met_by(handler)]
         if not serving:
-            yield f"{wire.loss}: {wire.event} does not run `memhooks {wire.verb}`"
+            yield f"{wanted.loss}: {wanted.event} does not run `memhooks {wanted.verb}`"
         elif len(serving) > 1:
-            yield f"{wire.event} runs `memhooks {wire.verb}` {len(serving)} times"
-        elif wire.verb == "context" and not wire.accepts(serving[0].matcher):
-            yield f"some cues do not arrive: the matcher of {wire.event} is too narrow"
+            yield f"{wanted.event} runs `memhooks {wanted.verb}` {len(serving)} times"
+        elif wanted.verb == "context" and not wanted.accepts(serving[0].matcher):
+            yield f"some cues do not arrive: the matcher of {wanted.event} is too narrow"
 
 
 def _is_only_edits(contract: Contract, handler: Handler) -> bool:
-    edits = Wire(handler.event, "event", "", contract.matcher(edits_only=True))
+    edits = RequiredHandler(handler.event, "event", "", contract.matcher(edits_only=True))
     return edits.accepts(handler.matcher)
 
 

@@ -17,7 +17,7 @@ STATE_WORDS = {
 }
 
 
-class Status(NamedTuple):
+class SetupStatus(NamedTuple):
     """How far a target is set up."""
 
     state: Literal["connected", "incomplete", "absent"]
@@ -25,7 +25,7 @@ class Status(NamedTuple):
     warnings: tuple[str, ...] = ()  # where it may not work, although it is set up
 
     @classmethod
-    def present(cls, problems: Iterable[str], warnings: Iterable[str] = ()) -> "Status":
+    def present(cls, problems: Iterable[str], warnings: Iterable[str] = ()) -> "SetupStatus":
         """The status of a target that is set up, well or badly."""
         found = tuple(dict.fromkeys(problems))
         return cls("incomplete" if found else "connected", found, tuple(warnings))
@@ -67,7 +67,7 @@ class Target(NamedTuple):
     name: str
     title: str
     file: str
-    status: Callable[[str], Status]  # each takes the root
+    status: Callable[[str], SetupStatus]  # each takes the root
     prepare: Callable[[str], Setup]
     prepare_allowing_notes: Callable[[str], Setup] | None = None  # if it has a rule for that
 

@@ -16,7 +16,7 @@ from memhooks_engine.hooks.plans.resolver import Resolver
 from memhooks_engine.hooks.reading import generated
 from memhooks_engine.hooks.reading.model import GENERATED_QUESTION, Item
 from memhooks_engine.hooks.review.cue_matching import CueMatch, cues_of, match_cues
-from memhooks_engine.hooks.review.summary_entry import Entry
+from memhooks_engine.hooks.review.summary_entry import SummaryEntry
 from memhooks_engine.hooks.review.text_changes import TextChange
 
 IMPORTANT = 0.8  # A cue of this priority or more is important.
@@ -59,7 +59,7 @@ class CueEntries:
         placed = self._after.plan(effect.folders[0]).queries.get(effect.difference.text)
         return placed.item if placed else None
 
-    def entries(self, effects: Iterable[Effect]) -> Iterator[Entry]:
+    def entries(self, effects: Iterable[Effect]) -> Iterator[SummaryEntry]:
         """One for each effect, but only one for a move, a rewording, or all automatic upkeep."""
         match_at = {
             place: number for number, match in enumerate(self._matches) for place in match.places
@@ -79,7 +79,7 @@ class CueEntries:
         if upkeep:
             yield self._upkeep(upkeep)
 
-    def excluded_by(self, exclusion: Effect) -> Iterator[Entry]:
+    def excluded_by(self, exclusion: Effect) -> Iterator[SummaryEntry]:
         """A risk for each important cue whose text holds the words of a new exclusion."""
         excluded = _plain_words(exclusion.difference.text)
         cues: dict[str, Item] = {}
@@ -90,7 +90,7 @@ class CueEntries:
                     cues.setdefault(text, placed.item)
                     reach[text].append(folder)
         for text, cue in cues.items():
-            yield Entry(
+            yield SummaryEntry(
                 "important",
                 "-",
                 exclusion.cause,
@@ -113,7 +113,7 @@ class CueEntries:
                 if not self._has_standard_text(now, folder):
                     yield CueMatch([folder], was, folder, now)
 
-    def _single(self, effect: Effect) -> Entry:
+    def _single(self, effect: Effect) -> SummaryEntry:
         old = self.old_cue(effect)
         new = self.new_cue(effect)
         if old and new:
@@ -123,8 +123,8 @@ class CueEntries:
         assert new
         return self._gained(new, effect)
 
-    def _gained(self, cue: Item, effect: Effect) -> Entry:
-        entry = Entry(
+    def _gained(self, cue: Item, effect: Effect) -> SummaryEntry:
+        entry = SummaryEntry(
             "gained",
             "+",
             effect.cause,
@@ -144,8 +144,8 @@ class CueEntries:
             )
         return entry
 
-    def _lost(self, cue: Item, effect: Effect) -> Entry:
-        entry = Entry(
+    def _lost(self, cue: Item, effect: Effect) -> SummaryEntry:
+        entry = SummaryEntry(
             "lost",
             "-",
             effect.cause,
@@ -193,7 +193,7 @@ class CueEntries:
         blank = new._replace(value=generated.new_cue(effect.cause, []))
         return all(field.name == "resources" for field in cue_changes(old or blank, new))
 
-    def _upkeep(self, effects: list[Effect]) -> Entry:
+    def _upkeep(self, effects: list[Effect]) -> SummaryEntry:
         """The file references are text that agents get too, so the new ones are all named."""
         before: list[str] = []
         after: list[str] = []
@@ -207,7 +207,7 @@ class CueEntries:
             f"automatic cues in {counted(len(causes), 'hook')}: "
             f"{counted(len(added), 'file reference')} added, {len(removed):,} removed"
         )
-        return Entry(
+        return SummaryEntry(
             "generated",
             "·",
             folders.common(causes),
@@ -224,8 +224,8 @@ def all_fields(cue: Item) -> list[str]:
     return parts + [wording.setting(path, value) for path, value in unknown_fields(cue).items()]
 
 
-def _changed(old: Item, new: Item, effect: Effect) -> Entry:
-    entry = Entry(
+def _changed(old: Item, new: Item, effect: Effect) -> SummaryEntry:
+    entry = SummaryEntry(
         "changed",
         "~",
         effect.cause,
@@ -242,7 +242,7 @@ def _changed(old: Item, new: Item, effect: Effect) -> Entry:
     return _with_risks(entry, old, new)
 
 
-def _moved_or_reworded(match: CueMatch, effects: list[Effect]) -> Entry:
+def _moved_or_reworded(match: CueMatch, effects: list[Effect]) -> SummaryEntry:
     origins, old, folder, new = match
     fields = list(cue_changes(old, new))
     details = [field.words for field in fields]
@@ -252,7 +252,7 @@ def _moved_or_reworded(match: CueMatch, effects: list[Effect]) -> Entry:
         details += _reach_changes(effects)
     if is_important(old) and old.priority == new.priority:
         details.insert(0, f"priority {old.priority}")
-    entry = Entry(
+    entry = SummaryEntry(
         "moved",
         "=",
         folder,
@@ -282,7 +282,7 @@ def _reach_changes(effects: list[Effect]) -> Iterator[str]:
             yield f"{verb} by {counted(len(reach), 'folder')}"
 
 
-def _with_risks(entry: Entry, old: Item, new: Item) -> Entry:
+def _with_risks(entry: SummaryEntry, old: Item, new: Item) -> SummaryEntry:
     """Make `entry` a risk if the step from `old` to `new` is one."""
     if old.text != new.text and is_important(old):
         # That the new cue asks the same is only a guess, which must not clear the change.

@@ -14,7 +14,7 @@ from memhooks_engine.hooks.plans.differences import SIGNS
 from memhooks_engine.hooks.reading.model import NOUNS, QUERIES
 from memhooks_engine.hooks.review.revision_range import Note
 from memhooks_engine.hooks.review.summary import NEW_PROBLEMS, Summary, abridge
-from memhooks_engine.hooks.review.summary_entry import RISK_KINDS, Entry
+from memhooks_engine.hooks.review.summary_entry import RISK_KINDS, SummaryEntry
 from memhooks_engine.hooks.review.text_changes import reveal_invisible
 
 Quote = Callable[[str], str]  # how repository text is set apart from ours
@@ -100,7 +100,7 @@ def _markdown_blocks(report: DiffReport) -> Iterator[str]:
             yield from (f"- {line}" for _sign, line in _effect_lines(cause, report.diff, _code))
 
 
-def _markdown_entry(entry: Entry) -> str:
+def _markdown_entry(entry: SummaryEntry) -> str:
     block = f"- {_entry_line(entry, _code)}"
     # Each line starts with its sign, so none can close the fence.
     lines = [f"{line.sign} {printable(reveal_invisible(line.text))}" for line in entry.lines()]
@@ -120,7 +120,7 @@ def _limits(diff: Comparison, quote: Quote) -> Iterator[str]:
         yield f"Only what these roles get was compared: {', '.join(map(quote, diff.roles))}."
 
 
-def _entry_line(entry: Entry, quote: Quote) -> str:
+def _entry_line(entry: SummaryEntry, quote: Quote) -> str:
     line = entry.title
     if entry.text:
         line += f": {quote(entry.text)}"
@@ -205,7 +205,7 @@ def as_json(report: DiffReport) -> Fields:
     }
 
 
-def _entry_json(entry: Entry) -> Fields:
+def _entry_json(entry: SummaryEntry) -> Fields:
     text = entry.text
     lines = []
     for before, after in entry.changes:

@@ -23,7 +23,7 @@ from memhooks_engine.hooks.review.cue_entries import (
     with_priority,
 )
 from memhooks_engine.hooks.review.cue_matching import cues_of
-from memhooks_engine.hooks.review.summary_entry import Entry, Kind
+from memhooks_engine.hooks.review.summary_entry import Kind, SummaryEntry
 from memhooks_engine.hooks.review.text_changes import TextChange, sentence_changes
 
 _CUE = NOUNS[QUERIES]
@@ -63,7 +63,7 @@ _HEADINGS: dict[Topic, tuple[Kind, str]] = {
 }
 
 
-def entries_of(diff: Comparison) -> Iterator[Entry]:
+def entries_of(diff: Comparison) -> Iterator[SummaryEntry]:
     """The entries that together stand for every effect of `diff`, in no particular order."""
     cues = CueEntries(diff)
     groups: dict[tuple[Topic, str], list[Effect]] = defaultdict(list)
@@ -143,7 +143,7 @@ def _cue_topic(difference: Difference, is_own: bool) -> Topic:
     return Topic.NOW_INHERITED if difference.verb == "gained" else Topic.NO_LONGER_INHERITED
 
 
-def _separate_entry(diff: Comparison, effect: Effect) -> Entry:
+def _separate_entry(diff: Comparison, effect: Effect) -> SummaryEntry:
     difference = effect.difference
     if difference.noun == "setting":
         return _setting_entry(diff, effect)
@@ -165,10 +165,10 @@ def _separate_entry(diff: Comparison, effect: Effect) -> Entry:
         title = "was broken already"
         text = listed(effect.folders, limit=_NAMED)
     sign = SIGNS[difference.verb]
-    return Entry(kind, sign, effect.cause, title, text, difference.detail, [effect])
+    return SummaryEntry(kind, sign, effect.cause, title, text, difference.detail, [effect])
 
 
-def _setting_entry(diff: Comparison, effect: Effect) -> Entry:
+def _setting_entry(diff: Comparison, effect: Effect) -> SummaryEntry:
     """A changed `scope` or `sensitivity`."""
     [field] = effect.difference.fields
     before = "".join(field.before)
@@ -181,7 +181,7 @@ def _setting_entry(diff: Comparison, effect: Effect) -> Entry:
     kind: Kind = "scope" if field.name == "scope" else "sensitivity"
     if kind == "scope" and _is_named_for_new_place(diff, effect.cause):
         kind = "other"
-    return Entry(
+    return SummaryEntry(
         kind,
         SIGNS[effect.difference.verb],
         effect.cause,
@@ -199,10 +199,10 @@ def _is_named_for_new_place(diff: Comparison, folder: str) -> bool:
     return hook is not None and hook.scope == folder and diff.before.text(folder) is None
 
 
-def _backends_entry(effects: list[Effect]) -> Entry:
+def _backends_entry(effects: list[Effect]) -> SummaryEntry:
     fields = [field for effect in effects for field in effect.difference.fields]
     rewordings = [TextChange("".join(field.before), "".join(field.after)) for field in fields]
-    return Entry(
+    return SummaryEntry(
         "backends",
         "~",
         effects[0].cause,
@@ -214,7 +214,7 @@ def _backends_entry(effects: list[Effect]) -> Entry:
     )
 
 
-def _guidance_entries(diff: Comparison, effects: list[Effect]) -> Iterator[Entry]:
+def _guidance_entries(diff: Comparison, effects: list[Effect]) -> Iterator[SummaryEntry]:
     """One for each hook whose guidance differs in the plans that one cause reaches."""
     folder = effects[0].cause
     # A renamed folder's guidance is lost under one name, and gained under the other.
@@ -231,7 +231,7 @@ def _guidance_entries(diff: Comparison, effects: list[Effect]) -> Iterator[Entry
         whose = "" if name == guidance_name(folder) else name
         if changes := sentence_changes(before, after):
             verb = "changed" if before else "gained"
-            yield Entry(
+            yield SummaryEntry(
                 "guidance",
                 "~",
                 folder,
@@ -242,10 +242,12 @@ def _guidance_entries(diff: Comparison, effects: list[Effect]) -> Iterator[Entry
                 new_texts=sum(bool(change.after) for change in changes),
             )
         elif before != after:
-            yield Entry("other", "~", folder, "reformatted the guidance", whose, "", its_effects)
+            yield SummaryEntry(
+                "other", "~", folder, "reformatted the guidance", whose, "", its_effects
+            )
 
 
-def _additions_entry(topic: Topic, effects: list[Effect], cues: CueEntries) -> Entry:
+def _additions_entry(topic: Topic, effects: list[Effect], cues: CueEntries) -> SummaryEntry:
     """Name everything that is gained: on the entry's line if it is little, or else below."""
     names = []
     for effect in effects:
@@ -261,10 +263,10 @@ def _additions_entry(topic: Topic, effects: list[Effect], cues: CueEntries) -> E
         changes = [TextChange(after=name) for name in names]
     kind, title = _HEADINGS[topic]
     folder = effects[0].cause
-    return Entry(kind, "+", folder, title, text, "", effects, changes, new_texts=len(names))
+    return SummaryEntry(kind, "+", folder, title, text, "", effects, changes, new_texts=len(names))
 
 
-def _abridged_entry(topic: Topic, effects: list[Effect], cues: CueEntries) -> Entry:
+def _abridged_entry(topic: Topic, effects: list[Effect], cues: CueEntries) -> SummaryEntry:
     """Count what is lost or meets the budget, and name the cues that matter most."""
     distinct = {effect.difference: effect for effect in effects}
     differences = sorted(distinct, key=lambda difference: difference.noun != _CUE)
@@ -281,7 +283,9 @@ def _abridged_entry(topic: Topic, effects: list[Effect], cues: CueEntries) -> En
         else:
             text = ", ".join(names)
     folder = folders.common(list({effect.cause for effect in effects}))
-    return Entry(kind, SIGNS[differences[0].verb], folder, title, text, detail, effects, changes)
+    return SummaryEntry(
+        kind, SIGNS[differences[0].verb], folder, title, text, detail, effects, changes
+    )
 
 
 def _most_important(effects: list[Effect], cues: CueEntries) -> list[TextChange]:
@@ -315,14 +319,14 @@ def _tally(differences: list[Difference]) -> str:
     return ", ".join(parts)
 
 
-def _rename_entries(diff: Comparison) -> Iterator[Entry]:
+def _rename_entries(diff: Comparison) -> Iterator[SummaryEntry]:
     """One for each renamed tree, however many hooks it holds."""
     trees: dict[tuple[str, str], list[str]] = defaultdict(list)
     for new, old in sorted(diff.renamed.items()):
         trees[_renamed_tree(diff, old, new)].append(new)
     for (old, new), names in trees.items():
         detail = counted(len(names), "hook") if len(names) > 1 else ""
-        yield Entry("renamed", "=", names[0], "renamed folder", f"{old} → {new}", detail)
+        yield SummaryEntry("renamed", "=", names[0], "renamed folder", f"{old} → {new}", detail)
 
 
 def _renamed_tree(diff: Comparison, old: str, new: str) -> tuple[str, str]:

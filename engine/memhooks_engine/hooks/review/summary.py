@@ -9,7 +9,7 @@ from memhooks_engine.hooks.audit.problem_changes import ProblemChange
 from memhooks_engine.hooks.plans.comparison import Comparison
 from memhooks_engine.hooks.review.effect_entries import entries_of
 from memhooks_engine.hooks.review.new_problems import new_problems
-from memhooks_engine.hooks.review.summary_entry import KINDS, Entry
+from memhooks_engine.hooks.review.summary_entry import KINDS, SummaryEntry
 
 NEW_PROBLEMS = "New problems"
 CHECKED = (
@@ -26,8 +26,8 @@ class Summary:
 
     hooks: int  # how many cause a change
     folders: int  # how many of those with a hook get another plan
-    risks: list[Entry]
-    changes: list[Entry]
+    risks: list[SummaryEntry]
+    changes: list[SummaryEntry]
     problems: list[ProblemChange]
     unaudited: int  # hooks in which findings could not be looked for
 
@@ -45,7 +45,7 @@ class Summary:
         return f"{files} what agents get in {counted(self.folders, 'folder')}: {', '.join(counts)}."
 
     @property
-    def sections(self) -> list[tuple[str, list[Entry]]]:
+    def sections(self) -> list[tuple[str, list[SummaryEntry]]]:
         """The titled lists of entries, without empty ones."""
         both = [("Risks", self.risks), ("Changes", self.changes)]
         return [(title, entries) for title, entries in both if entries]
@@ -78,7 +78,7 @@ def summarize(diff: Comparison, deleted: set[str] | None) -> Summary:
     )
 
 
-def _reading_order(entry: Entry) -> tuple[int, str]:
+def _reading_order(entry: SummaryEntry) -> tuple[int, str]:
     return KINDS.index(entry.kind), folders.tree_order(entry.folder)
 
 

@@ -43,7 +43,7 @@ class TextLine(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Entry:
+class SummaryEntry:
     """One item of a review's summary: a change or a risk.
 
     Only `title` is in our own words. `text`, `detail` and `changes` quote the repository.
