@@ -1,4 +1,4 @@
-"""Ending on SIGTERM or SIGHUP: the terminal is restored, and text that is not written is kept."""
+"""Ending on a signal or a lost terminal: the screen is restored, and unwritten text is kept."""
 
 import asyncio
 import atexit
@@ -7,21 +7,24 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 from textual.app import App
 
 from memhooks_engine.core.display import printable
 from memhooks_engine.core.files.reading import encode
 from memhooks_engine.core.files.scratch import keep_unwritten
-from memhooks_tui.screens.source import SourceScreen
+from memhooks_tui.screens.dialog import Dialog
 
 _SIGNALS = [signal.SIGTERM] if sys.platform == "win32" else [signal.SIGTERM, signal.SIGHUP]
 _PATIENCE_WITHOUT_TERMINAL = 10  # seconds
+_TERMINAL_CHECK_SECONDS = 0.5
 
 
-def run_until_ended(app: App[None]) -> None:
+def run_until_ended(app: App[Any]) -> None:
     """Run the app. On a signal, save the text of open editors and end it.
 
     A write that is under way finishes first: the interpreter waits for its thread.
@@ -40,7 +43,18 @@ def run_until_ended(app: App[None]) -> None:
 
     for number in _SIGNALS:
         signal.signal(number, end)
+    threading.Thread(target=_signal_when_terminal_is_lost, daemon=True).start()
     app.run()
+
+
+def _signal_when_terminal_is_lost() -> None:
+    """Stand in for SIGHUP, which only the foreground of a controlling terminal is sent.
+
+    Without it, Textual would read the end of its input for ever.
+    """
+    while os.isatty(0):
+        time.sleep(_TERMINAL_CHECK_SECONDS)
+    os.kill(os.getpid(), _SIGNALS[-1])
 
 
 @contextlib.contextmanager
@@ -69,10 +83,11 @@ def keep_and_tell_at_exit(name: str, content: bytes) -> None:
     )
 
 
-def _keep_open_sources(app: App[None]) -> None:
+def _keep_open_sources(app: App[Any]) -> None:
     for screen in app.screen_stack:
-        if isinstance(screen, SourceScreen) and screen.unsaved() is not None:
-            keep_and_tell_at_exit(screen.file.name.rpartition("/")[2], encode(screen.typed))
+        if isinstance(screen, Dialog) and (file := screen.unsaved_file()):
+            name, text = file
+            keep_and_tell_at_exit(name.rpartition("/")[2], encode(text))
 
 
 def _let_go_of_closed_terminal() -> None:

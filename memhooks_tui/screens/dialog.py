@@ -85,6 +85,10 @@ class Dialog(ModalScreen[Answer | None], ActingScreen[Answer | None]):
         """Return the work that closing would lose; None if there is none."""
         return None
 
+    def unsaved_file(self) -> tuple[str, str] | None:
+        """Return the name and text of an edited file, to be kept if a signal ends the app."""
+        return None
+
     def may_lose(self, work: object, key: str) -> bool:
         """Warn that `work` would be lost, and agree only when `key` is pressed a second time."""
         if work in (None, self._warned_of):

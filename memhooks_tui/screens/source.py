@@ -168,6 +168,9 @@ class SourceScreen(ProposingDialog[State]):
     def unsaved(self) -> object:
         return None if self.typed == self._original else self.typed
 
+    def unsaved_file(self) -> tuple[str, str] | None:
+        return None if self.unsaved() is None else (self.file.name, self.typed)
+
 
 class DraftScreen(SourceScreen[State]):
     """The same editor on text that is not on disk yet. It hands the text back."""
