@@ -1,7 +1,7 @@
 """Actions: what a key can do. The footer, the palette, help and the manual are made from them.
 
 To give a screen actions, declare a `ScreenActions` beside it. Then name that among the `dialogs`
-of the screen that opens it or, for a full screen, in `app.ALL_ACTIONS`.
+of the screen that opens it or, for a full screen, in `loading.ALL_ACTIONS`.
 """
 
 from __future__ import annotations

@@ -1,11 +1,13 @@
 """The application: it joins the screens, keys and themes, and catches background failures."""
 
+from __future__ import annotations
+
 import asyncio
 import contextlib
 from collections.abc import Callable, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
-from typing import Any, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
 from textual import events
 from textual.app import App, SystemCommand
@@ -18,17 +20,16 @@ from memhooks_engine.core.display import counted, printable
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.live.failures import record
 from memhooks_tui import keys
-from memhooks_tui.actions import ScreenActions
-from memhooks_tui.hooks.actions import HOOK_ACTIONS
-from memhooks_tui.hooks.screens.main import MainScreen
-from memhooks_tui.hooks.session import Session
-from memhooks_tui.memories.actions import MEMORY_ACTIONS, MEMORY_ACTIONS_IN_HOOKS
-from memhooks_tui.screens.acting import ActingScreen
+from memhooks_tui.opening import LaunchOptions, OpeningScreen
+from memhooks_tui.screens.acting import FAILURE_SECONDS, ActingScreen
 from memhooks_tui.screens.dialog import Dialog, QuestionScreen
-from memhooks_tui.screens.following import FAILURE_SECONDS
 from memhooks_tui.widgets.row_list import RowList
 from memhooks_tui.widgets.rows import paragraph
 from memhooks_tui.widgets.themes import DARK, LIGHT
+
+if TYPE_CHECKING:
+    from memhooks_tui.hooks.screens.main import MainScreen
+    from memhooks_tui.hooks.session import Session
 
 Arguments = ParamSpec("Arguments")
 Returned = TypeVar("Returned")
@@ -58,18 +59,16 @@ class SupervisedThreads(ThreadPoolExecutor):
         return super().submit(supervised)
 
 
-ALL_ACTIONS: list[ScreenActions[Any]] = [HOOK_ACTIONS, MEMORY_ACTIONS_IN_HOOKS, MEMORY_ACTIONS]
-
-
-class Workbench(App[None]):
-    """The Textual app. It opens on the hooks of `session`."""
+class Workbench(App[EngineError]):
+    """The Textual app. If it cannot open what it was asked to, its result says why."""
 
     TITLE = "memhooks"
     CSS_PATH = "workbench.tcss"
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, options: LaunchOptions) -> None:
         super().__init__()
-        self.session = session
+        self._options = options
+        self._main: MainScreen | None = None  # until it is loaded
         self._quit_question: QuestionScreen | None = None
         self.register_theme(DARK)
         self.register_theme(LIGHT)
@@ -77,15 +76,32 @@ class Workbench(App[None]):
         self.theme = self._saved_theme = (
             remembered if remembered in self.available_themes else DARK.name
         )
-        chosen = preferences.read_keys()
-        try:
-            keys.install(keys.Keymap(ALL_ACTIONS, chosen))
-        except EngineError as error:
-            raise EngineError(f"{preferences.keys_file()}: {error}") from None
 
-    def get_default_screen(self) -> MainScreen:
-        self._main = MainScreen(self.session)
-        return self._main
+    @property
+    def session(self) -> Session:
+        assert self._main, "it is still loading"
+        return self._main.session
+
+    def get_default_screen(self) -> OpeningScreen:
+        return OpeningScreen(self._options.location.root)
+
+    async def on_ready(self) -> None:
+        await self._load()
+
+    async def _load(self) -> None:
+        """Replace the first frame with the main screen, unless that has been done."""
+        if self._main or self.return_value:
+            return
+        # This takes as long as starting Textual does, so the first frame does not wait for it.
+        from memhooks_tui.loading import load_main_screen
+
+        try:
+            main = self._main = load_main_screen(self._options)
+        except EngineError as error:
+            self.exit(error)
+            return
+        self.add_mode("main", lambda: main)
+        await self.switch_mode("main")
 
     def on_load(self) -> None:
         asyncio.get_running_loop().set_default_executor(SupervisedThreads())
@@ -116,7 +132,7 @@ class Workbench(App[None]):
         work = [unsaved for dialog in dialogs if (unsaved := dialog.unsaved()) is not None]
         if work and not dialogs[-1].may_lose(work, "Ctrl+Q"):
             return
-        decisions = len(self._main.queue.progress.decisions)
+        decisions = len(self._main.queue.progress.decisions) if self._main else 0
         if decisions and self.screen is not self._quit_question:
             lost = f"The review holds {counted(decisions, 'unwritten decision')}."
             advice = f"To write, open it with {keys.key_of('prune')} and preview them there."
@@ -127,10 +143,13 @@ class Workbench(App[None]):
             self.exit()
 
     def on_unmount(self) -> None:
-        self.session.close()
+        if self._main:
+            self.session.close()
 
     async def on_event(self, event: events.Event) -> None:
-        if isinstance(event, events.Key | events.MouseDown):
+        if isinstance(event, events.Key):
+            await self._load()  # A key that was typed ahead is meant for the main screen.
+        if isinstance(event, events.Key | events.MouseDown) and self._main:
             self.session.live.pause_background_work()
         if isinstance(event, events.Key) and not event.is_forwarded:
             await self._finish_typing()

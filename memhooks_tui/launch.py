@@ -2,18 +2,16 @@
 
 import argparse
 import contextlib
+import gc
 import os
 import sys
 
-from memhooks_engine.agents.budgets import budget_for_agent
 from memhooks_engine.agents.contracts import CONTRACTS
 from memhooks_engine.core.display import printable
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files.roots import locate
 from memhooks_engine.core.settings import turn_cache_off
 from memhooks_engine.core.version import __version__
-from memhooks_engine.hooks.review.revision_range import resolve_range
-from memhooks_tui.demo import demo_repository
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -36,6 +34,8 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     """Run the app, and return its exit status."""
+    # Starting and scanning keep nearly all that they allocate, so collections would only slow them.
+    gc.set_threshold(100_000)
     arguments = parse_arguments()
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         advice = "use `memhooks validate` or `memhooks explain` in scripts"
@@ -56,18 +56,24 @@ def run(arguments: argparse.Namespace) -> int:
     # Textual reads that setting as it is imported, and `--help` should not wait for it.
     from memhooks_tui.app import Workbench
     from memhooks_tui.endings import run_until_ended
-    from memhooks_tui.hooks.session import Session
+    from memhooks_tui.opening import LaunchOptions
 
     with contextlib.ExitStack() as stack:
-        path = stack.enter_context(demo_repository()) if arguments.demo else arguments.path
-        location = locate(path)
-        if arguments.diff:
-            resolve_range(location.root, arguments.diff)  # A bad one is told before the screen.
-        session = Session(
-            location, arguments.read_only, arguments.diff, arguments.memories, arguments.demo
+        path = arguments.path
+        if arguments.demo:
+            from memhooks_tui.demo import demo_repository
+
+            path = stack.enter_context(demo_repository())
+        options = LaunchOptions(
+            locate(path),
+            read_only=arguments.read_only,
+            revisions=arguments.diff,
+            memories=arguments.memories,
+            agent=arguments.agent or "",
+            is_demo=arguments.demo,
         )
-        if arguments.agent:
-            session.budget = budget_for_agent(arguments.agent)
-        app = Workbench(session)
+        app = Workbench(options)
         run_until_ended(app)
+        if app.return_value:
+            raise app.return_value
         return app.return_code or 0

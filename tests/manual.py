@@ -9,8 +9,8 @@ from memhooks_engine.hooks.audit.manual import EXPLANATIONS, explanation_lines
 from memhooks_engine.memories.audit.registry import STORE_RULES
 from memhooks_engine.memories.reading.rules import RULES
 from memhooks_tui.actions import by_heading
-from memhooks_tui.app import ALL_ACTIONS
 from memhooks_tui.keys import Keymap, install
+from memhooks_tui.loading import ALL_ACTIONS
 from memhooks_tui.screens.help import MOVEMENT, symbols
 
 FOLDER = Path(__file__).parent.parent / "docs"

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator
 
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import Change
-from memhooks_engine.core.files.roots import Location
 from memhooks_engine.hooks.edits.refs import Ref
 from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.plans.resolver import Plan, Resolver
@@ -19,6 +18,7 @@ from memhooks_engine.live.overview import Overview
 from memhooks_engine.live.recall import LiveRecall
 from memhooks_engine.live.repository import LiveRepository
 from memhooks_engine.live.revision_view import RevisionView
+from memhooks_tui.opening import LaunchOptions
 from memhooks_tui.widgets.consequence_rows import consequence_rows
 from memhooks_tui.widgets.rows import Row, place_name
 
@@ -30,14 +30,8 @@ class Session:
     `working_` attributes are always those of the files on disk.
     """
 
-    def __init__(
-        self,
-        location: Location,
-        read_only: bool = False,
-        revisions: str = "",
-        memories: str = "",
-        is_demo: bool = False,
-    ) -> None:
+    def __init__(self, options: LaunchOptions) -> None:
+        location = options.location
         self.tree = WorkingTree(location)
         self.live = LiveRepository(self.tree)
         self.download = ModelDownload(
@@ -47,14 +41,14 @@ class Session:
         self.file = folders.relative(location.root, location.target)  # the target, if it is a file
         self.roles: list[str] = []
         self.marks: dict[Ref, None] = {}  # in the order of marking
-        self.revisions = revisions  # what plans are being compared with
+        self.revisions = options.revisions  # what plans are being compared with
         self.comparison: RevisionView | None = None
         self.working_overview = Overview(self.tree.chain(self.folder), scanning=True)
         self.working_findings = Findings([], {})
-        self.recall = LiveRecall(location.root, memories, self.live.pace)
+        self.recall = LiveRecall(location.root, options.memories, self.live.pace)
         self.selected_memory: str | None = None
-        self.forbids_writing = read_only
-        self.is_demo = is_demo
+        self.forbids_writing = options.read_only
+        self.is_demo = options.is_demo
         self.connected_agents: list[str] | None = None  # their titles, once they are known
         self.has_written = False
         self.is_closed = False

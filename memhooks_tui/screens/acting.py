@@ -16,6 +16,8 @@ from memhooks_tui.widgets.bars import Hint
 
 Answer = TypeVar("Answer")
 
+FAILURE_SECONDS = 20  # for a notice of a failure: long enough to copy the log's path
+
 
 class ActingScreen(Screen[Answer]):
     """The base of every screen and dialog. Its actions come from `memhooks_tui.keys`."""

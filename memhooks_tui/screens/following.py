@@ -11,12 +11,11 @@ from memhooks_engine.live.failures import Failure
 from memhooks_engine.live.follower import Follower, News
 from memhooks_engine.live.pacing import Status
 from memhooks_tui.keys import key_of
+from memhooks_tui.screens.acting import FAILURE_SECONDS
 from memhooks_tui.screens.panes import PaneScreen
 from memhooks_tui.screens.workspace import State, Workspace
 from memhooks_tui.widgets.pane import Pane
 from memhooks_tui.widgets.rows import Span
-
-FAILURE_SECONDS = 20  # long enough to copy the log's path
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""One-line bars: the status, the keys, the tabs, and the gauge of the context budget."""
+"""One-line bars: the status, the keys, the next step and the tabs."""
 
 import bisect
 import itertools
@@ -10,7 +10,6 @@ from textual import events
 from textual.message import Message
 
 from memhooks_engine.core.display import counted
-from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_tui.widgets.row_list import FittedPage, Page
 from memhooks_tui.widgets.rows import Row, Span
 
@@ -18,6 +17,12 @@ from memhooks_tui.widgets.rows import Row, Span
 def problem_counts(errors: int, warnings: int) -> list[Span]:
     counts = (errors, "✖", "error"), (warnings, "⚠", "warning")
     return [(f"  {mark} {counted(number, kind)}", kind) for number, mark, kind in counts if number]
+
+
+def budget_style(share: float) -> str:
+    if share > 1:
+        return "error strong"
+    return "warning" if share > 0.8 else "muted"
 
 
 def _width(span: Span) -> int:
@@ -118,26 +123,3 @@ class TabBar(Page, can_focus=False):
         number = bisect.bisect_left(self._edges, event.x)
         if number < len(self._edges):
             self.post_message(self.Picked(number))
-
-
-_CELLS = 10
-
-
-def budget_style(share: float) -> str:
-    if share > 1:
-        return "error strong"
-    return "warning" if share > 0.8 else "muted"
-
-
-def gauge(total: int, budget: Budget, cues_lost: int) -> Row:
-    """Draw a plan's size as a share of the budget, and say what is lost if it is over."""
-    share = total / budget.cap
-    filled = max(min(round(share * _CELLS), _CELLS), 1)
-    style = budget_style(share).replace("muted", "success")
-    body: list[Span] = [("■" * filled, style), ("·" * (_CELLS - filled), "muted")]
-    body.append((f" {share:.0%} of budget", style))
-    if share > 1:
-        lost = counted(cues_lost, "cue") if cues_lost else "details"
-        body.append((f", {lost} left out", style))
-    body.append((f"  {budget.of_cap(total)}, {budget.agent.title}", "muted"))
-    return Row(body)

@@ -11,6 +11,7 @@ from tests.benchmarks.measuring import Job
 from tests.support.terminal import Terminal
 
 FIRST_FRAME = "Plan"  # a text that it has
+FIRST_PLAN = "Own cues"
 ALL_READ = r"  [\d,]+ hooks? "
 
 
@@ -39,6 +40,10 @@ def start_and_watch(repo):
         with start(install, repo) as terminal:
             return terminal.wait_for(FIRST_FRAME) - terminal.started
 
+    def first_plan(install):
+        with start(install, repo) as terminal:
+            return terminal.wait_for(FIRST_PLAN) - terminal.started
+
     def all_read(install):
         with start(install, repo) as terminal:
             terminal.wait_for(FIRST_FRAME)
@@ -48,6 +53,7 @@ def start_and_watch(repo):
             return time.perf_counter() - terminal.started
 
     yield Job("The app's first frame", first_frame, runs=5)
+    yield Job("The app shows the first plan", first_plan, runs=5)
     yield Job("The app has read every hook", all_read, runs=3)
     with contextlib.ExitStack() as apps:
         yield Job("An outside edit, to its diagnostic on screen", _outside_edit(repo, apps), runs=5)

@@ -9,7 +9,7 @@ from textual.keys import _character_to_key
 
 from memhooks_engine.core.files.roots import locate
 from memhooks_tui.app import Workbench
-from memhooks_tui.hooks.session import Session
+from memhooks_tui.opening import LaunchOptions
 
 
 class Driver:
@@ -38,6 +38,13 @@ class Driver:
             name = {"\n": "enter", "\t": "tab"}.get(character) or _character_to_key(character)
             self.app.post_message(events.Key(name, character if character.isprintable() else None))
         await self.pilot.pause()
+
+    async def loaded(self):
+        """Wait for the main screen, or raise what kept the app from opening."""
+        await self.until(lambda: self.app.return_value or self.app.current_mode == "main")
+        if self.app.return_value:
+            raise self.app.return_value
+        await self.pilot.pause(0)
 
     async def idle(self):
         """Wait until no message, worker, background job or repaint is left, however slow they are.
@@ -115,8 +122,9 @@ class Driver:
 
 @contextlib.asynccontextmanager
 async def workbench(path, size=(160, 48), **options):
-    app = Workbench(Session(locate(path), **options))
+    app = Workbench(LaunchOptions(locate(path), **options))
     async with app.run_test(size=size, notifications=True) as pilot:
         driver = Driver(pilot)
+        await driver.loaded()
         await driver.idle()
         yield driver

@@ -6,8 +6,8 @@ import pytest
 
 import memhooks_engine
 import memhooks_tui
-from memhooks_tui.app import ALL_ACTIONS
 from memhooks_tui.keys import Keymap
+from memhooks_tui.loading import ALL_ACTIONS
 from tests.support.driver import workbench
 from tests.tui.test_preferences import write_keys
 

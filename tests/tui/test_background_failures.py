@@ -8,7 +8,7 @@ import pytest
 from memhooks_engine.core.files.roots import locate
 from memhooks_engine.live.failures import log_file
 from memhooks_tui.app import Workbench
-from memhooks_tui.hooks.session import Session
+from memhooks_tui.opening import LaunchOptions
 from tests.support.driver import Driver, workbench
 
 CRASH = "ZeroDivisionError: out of [/order]"
@@ -57,7 +57,7 @@ async def test_the_prune_review_does_not_wait_for_an_audit_that_failed(demo, bro
 async def test_nothing_waits_for_a_first_scan_that_failed(demo, broken):
     async with contextlib.AsyncExitStack() as stack:
         with broken("memhooks_engine.hooks.reading.sources.WorkingTree.discover"):
-            app = Workbench(Session(locate(demo.path)))
+            app = Workbench(LaunchOptions(locate(demo.path)))
             ui = Driver(await stack.enter_async_context(app.run_test(size=(160, 48))))
             await ui.sees("the scan failed", inside="StatusBar")
             assert "scanning" not in ui.text("StatusBar")

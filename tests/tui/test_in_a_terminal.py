@@ -1,3 +1,5 @@
+import os
+import signal
 import subprocess
 import sys
 
@@ -29,6 +31,39 @@ def test_the_demo_opens_and_leaves_nothing_behind(tmp_path, private_home):
         terminal.send("q")
         assert terminal.exit_status() == 0
     assert not list(tmp_path.iterdir()) and not list(private_home.iterdir())
+
+
+def test_keys_that_are_typed_before_the_first_frame_are_not_lost(project):
+    with Terminal(project.root) as terminal:
+        terminal.send("aEarly")
+        terminal.wait_for("Add a cue")
+        terminal.send("\r")
+        terminal.wait_for("y writes")
+        assert terminal.has_shown("- Early")
+
+
+def test_the_first_frame_does_not_wait_for_the_engine():
+    program = "import sys, memhooks_tui.launch, memhooks_tui.app; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", program], text=True)
+    assert "memhooks_tui.opening" in modules
+    assert "memhooks_engine.hooks" not in modules
+
+
+def test_a_bad_revision_ends_the_app_and_is_named(project):
+    project.commit()
+    with Terminal(project.root, "--diff", "nowhere") as terminal:
+        assert terminal.exit_status() == 2
+        terminal.idle(0.05)
+        assert terminal.has_shown("memhooks-tui: .*nowhere")
+
+
+def test_the_app_ends_when_its_terminal_vanishes_without_a_signal(project):
+    # The terminal is not the app's controlling one, so closing it sends no SIGHUP.
+    with Terminal(project.root) as terminal:
+        terminal.wait_for("2 hooks")
+        with open(os.devnull) as nothing:
+            os.dup2(nothing.fileno(), terminal.master)
+        assert terminal.process.wait(timeout=30) == 128 + signal.SIGHUP
 
 
 def test_the_external_editor_gets_a_copy_and_the_line(project, tmp_path):

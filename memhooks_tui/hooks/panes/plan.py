@@ -27,11 +27,10 @@ from memhooks_tui.hooks.panes.plan_entries import (
     span_of,
     target_of,
 )
-from memhooks_tui.hooks.panes.plan_rows import cue_texts, draw_entry
+from memhooks_tui.hooks.panes.plan_rows import cue_texts, draw_entry, gauge
 from memhooks_tui.hooks.recalling import RecallList
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.keys import key_of
-from memhooks_tui.widgets.bars import gauge
 from memhooks_tui.widgets.change_source import change_source
 from memhooks_tui.widgets.mark_list import MarkList
 from memhooks_tui.widgets.pane import Pane, Target

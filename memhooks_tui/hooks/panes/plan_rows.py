@@ -1,10 +1,11 @@
-"""How each entry of a plan looks."""
+"""How each entry of a plan looks, and the gauge of its budget."""
 
 from collections.abc import Iterable, Mapping
 
 from memhooks_engine.core.display import counted
 from memhooks_engine.core.values import Value
 from memhooks_engine.hooks.plans import wording
+from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.plans.measurement import Cost
 from memhooks_engine.hooks.reading import generated
 from memhooks_engine.hooks.reading.model import QUERIES
@@ -18,6 +19,7 @@ from memhooks_tui.hooks.panes.plan_entries import (
     span_of,
 )
 from memhooks_tui.hooks.session import Session
+from memhooks_tui.widgets.bars import budget_style
 from memhooks_tui.widgets.diff_rows import effect_row
 from memhooks_tui.widgets.mark_list import MARKED
 from memhooks_tui.widgets.rows import (
@@ -33,6 +35,21 @@ from memhooks_tui.widgets.rows import (
 
 _CUE_LENGTH = 200  # characters, past which a cue is cut unless it would then look like another
 _DETAILS_LENGTH = 120
+_GAUGE_CELLS = 10
+
+
+def gauge(total: int, budget: Budget, cues_lost: int) -> Row:
+    """Draw a plan's size as a share of the budget, and say what is lost if it is over."""
+    share = total / budget.cap
+    filled = max(min(round(share * _GAUGE_CELLS), _GAUGE_CELLS), 1)
+    style = budget_style(share).replace("muted", "success")
+    body: list[Span] = [("■" * filled, style), ("·" * (_GAUGE_CELLS - filled), "muted")]
+    body.append((f" {share:.0%} of budget", style))
+    if share > 1:
+        lost = counted(cues_lost, "cue") if cues_lost else "details"
+        body.append((f", {lost} left out", style))
+    body.append((f"  {budget.of_cap(total)}, {budget.agent.title}", "muted"))
+    return Row(body)
 
 
 def cue_texts(entries: Iterable[PlanEntry]) -> dict[str, str]:

@@ -379,9 +379,9 @@ async def test_the_model_is_fetched_only_when_agreed_and_the_review_goes_on(rewo
 
 def test_the_model_is_not_imported_to_make_the_app(model, repo):
     program = (
-        "import sys, memhooks_tui.app as app, memhooks_tui.hooks.session as session\n"
+        "import sys, memhooks_tui.app, memhooks_tui.loading as loading\n"
         "from memhooks_engine.core.files.roots import locate\n"
-        "app.Workbench(session.Session(locate(sys.argv[1])))\n"
+        "loading.load_main_screen(loading.LaunchOptions(locate(sys.argv[1])))\n"
         "print({'numpy', 'onnxruntime', 'tokenizers', 'huggingface_hub'} & set(sys.modules))"
     )
     printed = subprocess.check_output([sys.executable, "-c", program, repo.path], text=True)
