@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from memhooks_engine.core.cache.per_file import Cache
+from memhooks_engine.core.cache.per_file import Cache, forget_changed
 from tests.support.repository import Repository, cues
 
 SECRET = "hunter2xyzzy"
@@ -155,4 +155,18 @@ def test_a_deleted_memory_goes_at_the_next_scan(repo, holders, program):
     assert holders()
     memory.unlink()
     repo.run("store", program=program)
+    assert not holders()
+
+
+def test_a_scan_does_not_bring_back_what_a_write_took_out_meanwhile(repo, holders):
+    secret, other = (str(repo.write(name, text)) for name, text in [("a", SECRET), ("b", "plain")])
+    settle()
+    Cache(repo.root, first_letters, 99).map([secret])
+    settle()
+    scan = Cache(repo.root, first_letters, 99)
+    assert scan.get(secret) == SECRET
+    repo.write("a", "harmless")
+    forget_changed(secret)
+    settle()
+    scan.map([other])
     assert not holders()

@@ -44,13 +44,19 @@ class Cache(Generic[Result]):
         self._section = f"{_PREFIX}{compute.__module__}.{compute.__qualname__}{arguments!r}"
         self._stamp = functools.cache(stamp)  # Each is taken once, before its file is read.
         _forget_changed(root, self._stamp, but=self._section if self._is_on else "")
+        self._section_stamp = sections.stamp_of_file(root, self._section)
         saved = cast(_Entries, sections.load(root, self._section) or {})
         self._entries = _unchanged(saved, self._stamp)
+        self._new_entries: _Entries = {}
         self._needs_saving = len(self._entries) < len(saved)
+
+    def __contains__(self, path: str) -> bool:
+        """Whether there is a result for `path`. It is not loaded, so `is_valid` is not asked."""
+        return self._is_on and path in self._entries
 
     def get(self, path: str) -> Result | None:
         """The cached result for `path`, if there is one that still holds."""
-        if not self._is_on or not self._stamp(path) or path not in self._entries:
+        if not self._stamp(path) or path not in self:
             return None
         _, data = self._entries[path]
         result = cast(Result, sections.unpickled(data))
@@ -59,14 +65,21 @@ class Cache(Generic[Result]):
     def put(self, path: str, result: Result) -> None:
         """Keep a result that was computed after `get(path)` found none."""
         if self._is_on and (file_stamp := self._stamp(path)) and self._is_valid(result):
-            self._entries[path] = file_stamp, pickle.dumps(result)
+            self._entries[path] = self._new_entries[path] = file_stamp, pickle.dumps(result)
             self._needs_saving = True
 
     def save(self) -> None:
         """Write the cache, without the files that have changed during the scan."""
-        if self._needs_saving:
-            sections.save(self._root, self._section, _unchanged(self._entries, stamp))
-            self._needs_saving = False
+        if not self._needs_saving:
+            return
+        # A write to a file with an older entry takes that out of the section. So unless the
+        # section was saved meanwhile, only the new entries need a second look.
+        now = sections.stamp_of_file(self._root, self._section)
+        doubtful = self._new_entries if now and now == self._section_stamp else self._entries
+        changed = {path for path, entry in doubtful.items() if entry[0] != stamp(path)}
+        kept = {path: entry for path, entry in self._entries.items() if path not in changed}
+        sections.save(self._root, self._section, kept)
+        self._needs_saving = False
 
     def map(self, paths: Iterable[str]) -> list[Result]:
         """The result for each path, in order. Those not cached are computed in parallel."""

@@ -23,7 +23,7 @@ from typing import NamedTuple
 
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
-from memhooks_engine.core.files.stamps import stamp_of
+from memhooks_engine.core.files.stamps import Stamp, stamp, stamp_of
 from memhooks_engine.core.files.state import cache_path
 from memhooks_engine.core.settings import cache_is_off
 from memhooks_engine.core.version import __version__
@@ -45,6 +45,12 @@ def save(root: str, section: str, value: object) -> None:
     """Replace the value of a section. Does nothing if the cache is off."""
     if found := _section(root, section):
         found.write(value)
+
+
+def stamp_of_file(root: str, section: str) -> Stamp | None:
+    """The stamp of the file that holds a section, which tells whether anyone has saved it since."""
+    found = _section(root, section)
+    return stamp(str(found.path)) if found else None
 
 
 class CacheSection(NamedTuple):
