@@ -9,8 +9,6 @@ from memhooks_engine.cli.snippets import write_diagnostics
 from memhooks_engine.core.display import printable, to_json
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.roots import MissingPath, locate
-from memhooks_engine.core.parallel import parallel_map
-from memhooks_engine.core.settings import cache_is_off
 from memhooks_engine.hooks.plans.plan_json import plan_json
 from memhooks_engine.hooks.plans.plan_text import as_text
 from memhooks_engine.hooks.plans.resolver import Plan, Resolver
@@ -59,11 +57,9 @@ def _explain_all(tree: WorkingTree, arguments: Namespace) -> int:
         return _rendered(plan, root, target, arguments).encode()
 
     tree.discover()
-    if not cache_is_off():  # Otherwise each worker reads the hooks that it needs.
-        tree.read_all()
     failed = bool(tree.unscanned)
     write_diagnostics(sys.stderr, tree.unscanned.values())
-    for answer in parallel_map(explain, tree.hook_folders()):
+    for answer in tree.map_hooks(explain, tree.hook_folders()):
         if isinstance(answer, bytes):
             sys.stdout.buffer.write(answer)
         else:

@@ -5,13 +5,13 @@ Reading and checking, a plan's JSON and text, comparing, merging, the options of
 follows from its `Shape`.
 """
 
-from enum import Enum, auto
+from enum import StrEnum, auto
 from typing import NamedTuple
 
 from memhooks_engine.core.values import Fields, Value, is_mapping
 
 
-class Shape(Enum):
+class Shape(StrEnum):
     """The kinds of value that a field can hold."""
 
     TEXT = auto()

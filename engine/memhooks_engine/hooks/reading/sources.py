@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import copy
 import os
-from collections.abc import Callable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterator, Mapping, Sequence, Set
 from functools import cached_property
+from typing import TypeVar
 
 from memhooks_engine.core.cache.per_file import Cache, forget_changed
 from memhooks_engine.core.cache.walks import walk
@@ -13,13 +14,17 @@ from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.files import folders, roots
 from memhooks_engine.core.files.changes import Change
 from memhooks_engine.core.files.reading import Unreadable, read_text
+from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.core.scanning.discovery import Visit
 from memhooks_engine.core.scanning.ignore import IgnoreLookup
 from memhooks_engine.core.scanning.tracking import Tracked
+from memhooks_engine.core.settings import cache_is_off
 from memhooks_engine.hooks.reading.diagnostics import diagnostic
 from memhooks_engine.hooks.reading.model import Hook
 from memhooks_engine.hooks.reading.pitfalls import misnamed_hook
 from memhooks_engine.hooks.reading.reader import load_hook, read_hook
+
+Output = TypeVar("Output")
 
 
 class HookSource:
@@ -168,12 +173,21 @@ class WorkingTree(HookSource):
             yield folder
         cache.save()
 
-    def shared_hooks(self, top: str) -> list[Hook]:
-        """Find and read the hooks at and below `top`, without those that scans pass over."""
-        paths = (self.path(visit.folder) for visit in self.visits(top) if visit.has_shared_hook)
-        hooks = [hook for hook in self._cache().map(paths) if hook]
-        self._hooks.update((hook.folder, hook) for hook in hooks)
-        return hooks
+    def map_hooks(self, work: Callable[[str], Output], names: Sequence[str]) -> Iterator[Output]:
+        """Call `work` for each folder of `names`, in parallel, with its hook loaded.
+
+        This is quicker than `read_all` first: each worker loads its own share from the cache.
+        """
+        cache = self._cache()
+        if not cache_is_off():
+            cache.map(path for path in map(self.path, names) if path not in cache)
+
+        def load_and_work(folder: str) -> Output:
+            if hook := cache.get(self.path(folder)):
+                self._hooks.setdefault(folder, hook)
+            return work(folder)
+
+        return parallel_map(load_and_work, names)
 
     def _cache(self) -> Cache[Hook | None]:
         """The cache of parsed hooks. A file that could not be read is tried again each time."""

@@ -1,6 +1,7 @@
 """`memhooks prune`: mend the generated cues of many hooks, wherever that needs no person."""
 
 import os
+from functools import partial
 from typing import NamedTuple
 
 from memhooks_engine.core.display import counted
@@ -9,7 +10,6 @@ from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.change_builder import ChangeBuilder
 from memhooks_engine.core.files.changes import Change, FileChange
 from memhooks_engine.core.git import Renames
-from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.hooks.edits.builder import HookBuilder
 from memhooks_engine.hooks.edits.commands.nearest import require_enabled
 from memhooks_engine.hooks.edits.commands.stale_cues import prunable_cues, why_kept
@@ -35,13 +35,13 @@ class Pruning(NamedTuple):
 def prune_hooks(tree: WorkingTree, whole_root: bool) -> Pruning:
     """Prune the hooks below the tree's target, or those of its whole root. Nothing is written."""
     require_enabled(tree)
+    prune = partial(_prune_hook, tree, renames=Renames())
     if whole_root or os.path.isdir(tree.location.target):
         top = folders.ROOT if whole_root else tree.location.folder
-        names = [hook.folder for hook in tree.shared_hooks(top)]
+        names = [visit.folder for visit in tree.visits(top) if visit.has_shared_hook]
+        parts = list(tree.map_hooks(prune, names))
     else:
-        names = [tree.location.folder]
-    renames = Renames()
-    parts = list(parallel_map(lambda folder: _prune_hook(tree, folder, renames), names))
+        parts = [prune(tree.location.folder)]
     skipped = [why for part in parts for why in part.skipped]
     skipped += [f"{item.path}: {item.message}" for item in tree.unscanned.values()]
     warnings = [text for part in parts for text in part.warnings]
