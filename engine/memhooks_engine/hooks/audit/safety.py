@@ -19,7 +19,7 @@ from memhooks_engine.core.values import identity
 from memhooks_engine.hooks.edits.builder import edited
 from memhooks_engine.hooks.plans.compact_text import CompactFormat
 from memhooks_engine.hooks.plans.json_text import JsonFormat
-from memhooks_engine.hooks.plans.measurement import Measurement, TextFormat, names_in
+from memhooks_engine.hooks.plans.measurement import TextFormat, names_in
 from memhooks_engine.hooks.plans.resolver import UNION_KEYS, Plan, Resolver
 from memhooks_engine.hooks.reading import generated
 from memhooks_engine.hooks.reading.cue_fields import as_fields, cue_identity
@@ -28,6 +28,8 @@ from memhooks_engine.hooks.reading.revisions import Revision
 from memhooks_engine.hooks.reading.sources import HookSource, Pending
 
 _COMPACT_CAP = 10_000  # bytes, for the agents that get the compact text
+
+_LeftOut = dict[str, Sequence[str]]  # the names of what does not fit, by the key of their list
 
 
 class _Limit(NamedTuple):
@@ -49,6 +51,7 @@ class SafetyCheck:
             _Limit(JsonFormat(), MAX_CHARS.read()),
         ]
         self._exceeded: dict[str, tuple[list[Hook], list[_Limit]]] = {}  # with the folder's chain
+        self._left_out: dict[tuple[str, tuple[str, ...], _Limit], _LeftOut] = {}
         self._indexes: dict[str, Revision] = {}
 
     def reuse(self, earlier: "SafetyCheck") -> None:
@@ -103,8 +106,7 @@ class SafetyCheck:
     def _limits_exceeded(self, folder: str) -> list[_Limit]:
         chain = self._source.chain(folder)
         if folder not in self._exceeded or self._exceeded[folder][0] != chain:
-            plan = self._resolver.of_chain(chain)
-            limits = [each for each in self._limits if _exceeds(self._source, folder, plan, each)]
+            limits = [limit for limit in self._limits if self._before(folder, (), limit)]
             self._exceeded[folder] = chain, limits
         return self._exceeded[folder][1]
 
@@ -112,19 +114,24 @@ class SafetyCheck:
         """What an agent in `folder` is sent now and no longer `after`, in any role, in words."""
         old = self._resolver.plan(folder)
         new = after.plan(folder)
+        roles = sorted({role for cue in old.queries.values() for role in cue.item.roles})
         for limit in limits:
-            if not _exceeds(after.source, folder, new, limit):
-                continue
-            roles = sorted({role for cue in old.queries.values() for role in cue.item.roles})
-            for active in [[], *([role] for role in roles)]:
-                now = limit.format.measure(after.source, folder, new.for_roles(active), limit.cap)
-                if now.total <= limit.cap:
-                    continue
-                was = limit.format.measure(self._source, folder, old.for_roles(active), limit.cap)
-                if lost := _newly_left_out(old, was, now):
+            for active in [(), *((role,) for role in roles)]:
+                now = _left_out(after.source, folder, new.for_roles(active), limit)
+                if not now and not active:
+                    break  # The whole plan fits.
+                if now and (lost := _newly_left_out(old, self._before(folder, active, limit), now)):
                     where = folders.hook_name(folder)
                     return f"the plan of {where} is over the budget, and agents would lose {lost}"
         return ""
+
+    def _before(self, folder: str, roles: tuple[str, ...], limit: _Limit) -> _LeftOut:
+        """What is left out today. It is asked again for each fix in a hook above."""
+        key = folder, roles, limit
+        if key not in self._left_out:
+            plan = self._resolver.plan(folder).for_roles(roles)
+            self._left_out[key] = _left_out(self._source, folder, plan, limit)
+        return self._left_out[key]
 
     def _as_git_has_them(self, folder: str) -> dict[str, str | None]:
         """The hooks above `folder` that Git's index has otherwise, or lacks, with its text."""
@@ -154,17 +161,20 @@ class SafetyCheck:
         return self._indexes[base]
 
 
-def _exceeds(source: HookSource, folder: str, plan: Plan, limit: _Limit) -> bool:
+def _left_out(source: HookSource, folder: str, plan: Plan, limit: _Limit) -> _LeftOut:
+    """What a limit cuts from a plan. Empty if the plan fits, or has errors and is not sent."""
     if plan.errors:
-        return False  # It is not sent at all.
-    return limit.format.measure(source, folder, plan, limit.cap).total > limit.cap
+        return {}
+    measurement = limit.format.measure(source, folder, plan, limit.cap)
+    if measurement.total <= limit.cap:
+        return {}
+    return {key: measurement.fallen(key) for key in (QUERIES, GUIDANCE, *UNION_KEYS)}
 
 
-def _newly_left_out(plan: Plan, was: Measurement, now: Measurement) -> str:
+def _newly_left_out(plan: Plan, was: _LeftOut, now: _LeftOut) -> str:
     """The first part of `plan` that fitted and no longer does, in words."""
-    for key in (QUERIES, GUIDANCE, *UNION_KEYS):
-        before = was.fallen(key)
-        after = now.fallen(key)
+    for key, after in now.items():
+        before = was.get(key, ())
         names = set(after).difference(before)
         if len(after) <= len(before):  # A renamed cue that never fitted is no loss.
             names.intersection_update(names_in(plan, key) if names else ())
