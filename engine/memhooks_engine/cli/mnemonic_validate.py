@@ -87,6 +87,7 @@ def run(arguments: Namespace) -> int:
 
 def _validate(arguments: Namespace, paths: list[str]) -> list[Memory]:
     groups = [arguments.check] if arguments.check else GROUPS
+    tops = list(filter(os.path.isdir, paths))
     if arguments.changed:
         changed, results = validation.changed_files(arguments.paths)
         count = len(changed)
@@ -94,7 +95,7 @@ def _validate(arguments: Namespace, paths: list[str]) -> list[Memory]:
     else:
         files, results = validation.find_files(paths)
         count = len(files)
-        checked = validation.validate_files(files, groups, arguments.fast_fail)
+        checked = validation.validate_files(files, groups, arguments.fast_fail, tops)
     if arguments.verbose:
         complain(f"Found {count} memory files to validate")
     for memory in checked:
@@ -105,7 +106,7 @@ def _validate(arguments: Namespace, paths: list[str]) -> list[Memory]:
             break
     else:
         # Links and shared ids are checked only where a whole folder was named.
-        stores = [] if arguments.changed else scopes_of(filter(os.path.isdir, paths))
+        stores = [] if arguments.changed else scopes_of(tops)
         results = validation.add_store_problems(stores, results, groups)
     return validation.without_slug_warnings(arguments.paths, results)
 

@@ -48,7 +48,7 @@ def find_store(start: str, named: str = "", option: str = "--memories DIR") -> s
     inside = os.path.join(repository, ".claude", "mnemonic")
     # A link in a repository must not choose a folder outside it.
     is_inside = os.path.isdir(inside) and folders.relative(repository, os.path.realpath(inside))
-    if is_inside and not any(files for _, files in walk_store(users, lambda *failure: None)):
+    if is_inside and not any(files for _, files in list_store(users, lambda *failure: None)):
         return inside
     if os.path.isdir(users):
         return users

@@ -5,7 +5,7 @@ import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from memhooks_engine.core import git
-from memhooks_engine.core.cache.per_file import Cache
+from memhooks_engine.core.cache.per_file import Cache, forget_changed
 from memhooks_engine.core.files import folders, roots
 from memhooks_engine.core.files.reading import Unreadable
 from memhooks_engine.core.git import ChangedFile
@@ -13,7 +13,7 @@ from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.core.settings import cache_is_off
 from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.checks import CodeFileState, code_file_state
-from memhooks_engine.memories.reading.locations import default_store, walk_store
+from memhooks_engine.memories.reading.locations import default_store, list_store
 from memhooks_engine.memories.reading.model import (
     Link,
     Memory,
@@ -24,6 +24,7 @@ from memhooks_engine.memories.reading.model import (
 )
 from memhooks_engine.memories.reading.rules import BROKEN_ID, Violation
 from memhooks_engine.memories.reading.scopes import StoreScope, targets_in, targets_of
+from memhooks_engine.memories.reading.targets import real_names
 
 # What a report needs, in plain tuples since they cross processes, and what the cache needs.
 _Checked = tuple[
@@ -48,7 +49,7 @@ def find_files(paths: Sequence[str]) -> tuple[list[str], list[Memory]]:
 
     for path in map(os.path.normpath, paths):
         if os.path.isdir(path):
-            found = (file for _, some in walk_store(path, failed) for file in some)
+            found = (file for _, some in list_store(path, failed) for file in some)
             files += (file.removeprefix(os.curdir + os.sep) for file in found)
         elif not os.path.lexists(path):
             failed(path, _MISSING)
@@ -105,15 +106,21 @@ def validate_changed(files: Sequence[ChangedFile], groups: Collection[str]) -> I
 
 
 def validate_files(
-    files: Sequence[str], groups: Collection[str], lazily: bool = False
+    files: Sequence[str], groups: Collection[str], lazily: bool = False, tops: Sequence[str] = ()
 ) -> Iterator[Memory]:
-    """Check each file by itself. `lazily` is for a caller that may stop early; it has no cache."""
+    """Check each file by itself. `lazily` is for a caller that may stop early; it has no cache.
+
+    `tops` are the folders that were searched for the files. The cache forgets what is gone there.
+    """
+    tops = [os.path.realpath(top) for top in tops]
     repository = roots.git_root(os.getcwd())
     results: Iterable[_Checked]
     if lazily or cache_is_off() or len(files) < _WORTH_CACHING:
+        for top in tops:
+            forget_changed(top)
         results = parallel_map(lambda path: _check(path, repository, groups), files)
     else:
-        results = _cached(files, repository, groups)
+        results = _cached(files, tops, repository, groups)
     for path, (problems, identifier, line, links, _, _) in zip(files, results, strict=True):
         yield Memory(path, problems, identifier, line, list(map(Link._make, links)))
 
@@ -127,7 +134,7 @@ def _check(path: str, repository: str | None, groups: Collection[str]) -> _Check
 
 
 def _cached(
-    files: Sequence[str], repository: str | None, groups: Collection[str]
+    files: Sequence[str], tops: Sequence[str], repository: str | None, groups: Collection[str]
 ) -> list[_Checked]:
     """An answer holds while its file has its stamp, and its code files look as they did."""
     look = functools.cache(functools.partial(code_file_state, repository or ""))
@@ -136,9 +143,8 @@ def _cached(
         *_, code_file_states, lasts = answer
         return lasts and all(look(each.file, each.counted) == each for each in code_file_states)
 
-    real = {folder: os.path.realpath(folder) for folder in set(map(os.path.dirname, files))}
-    paths = (os.path.join(real[folder], name) for folder, name in map(os.path.split, files))
-    root = os.path.commonpath(list(real.values()))
+    paths = list(map(real_names(), files))
+    root = os.path.commonpath([*tops, *set(map(os.path.dirname, paths))])
     return Cache(root, _check, repository, tuple(sorted(groups)), is_valid=is_valid).map(paths)
 
 
