@@ -44,6 +44,7 @@ def to_json(value: object, indent: int | None = None) -> str:
 
 
 def shorten(text: str, limit: int = 60) -> str:
+    """Cut a text to `limit` characters, ending in an ellipsis if anything is cut."""
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 

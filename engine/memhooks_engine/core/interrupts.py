@@ -18,6 +18,7 @@ def is_waiting() -> bool:
 
 
 def stop_if_waiting() -> None:
+    """Raise if a signal was held back, so that a wait for a lock can be cut short."""
     if _received:
         raise EngineError("interrupted" + NOTHING_WRITTEN)
 

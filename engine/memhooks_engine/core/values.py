@@ -16,6 +16,7 @@ WHITESPACE = (
 
 
 def trim(text: str) -> str:
+    """Strip the whitespace that the protocol ignores around a text."""
     return text.strip(WHITESPACE)
 
 
@@ -52,6 +53,7 @@ def overlay(base: Value, local: Value) -> Value:
 
 
 def overlay_fields(base: Fields, local: Fields) -> Fields:
+    """Lay `local` over `base`, merging nested mappings key by key."""
     return base | {key: overlay(base.get(key), item) for key, item in local.items()}
 
 

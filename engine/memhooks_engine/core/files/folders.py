@@ -28,6 +28,7 @@ def child(folder: str, name: str) -> str:
 
 
 def hook_name(folder: str) -> str:
+    """The root-relative name of a folder's MEMHOOKS.md."""
     return child(folder, HOOK)
 
 

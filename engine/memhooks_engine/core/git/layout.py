@@ -52,10 +52,12 @@ def _is_same_repository(shared: Path, other: Path) -> bool:
 
 
 def exclude_file(repository: str) -> str:
+    """The path of the ignore rules that belong to this clone alone."""
     return os.path.join(shared_folder(repository), "info", "exclude")
 
 
 def index_file(repository: str) -> str:
+    """The path of the index that Git reads, which during a commit may be a temporary one."""
     return index_being_committed(repository) or os.path.join(git_folder(repository), "index")
 
 

@@ -33,6 +33,7 @@ class ChangedFile(NamedTuple):
 
 
 def top_level(folder: str) -> str:
+    """The top folder of the working tree that holds `folder`."""
     return os.path.realpath(decode(run(folder, "rev-parse", "--show-toplevel")).removesuffix("\n"))
 
 

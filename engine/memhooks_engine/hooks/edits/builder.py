@@ -36,6 +36,7 @@ class EditGroup(NamedTuple):
 
 
 def by_folder(edits: Iterable[tuple[str, Edit]]) -> dict[str, list[Edit]]:
+    """Group pairs of a folder and an edit by their folder, in their order."""
     grouped: dict[str, list[Edit]] = {}
     for folder, item in edits:
         grouped.setdefault(folder, []).append(item)
@@ -201,6 +202,7 @@ def document_of(hook: Hook | None) -> Document:
 
 
 def text_of(hook: Hook) -> str:
+    """A hook's text. Raises EditError if its file could not be read."""
     if hook.text is None:
         raise EditError(f"{folders.hook_name(hook.folder)}: {hook.errors[0].message}")
     return hook.text

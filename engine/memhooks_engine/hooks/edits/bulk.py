@@ -99,6 +99,7 @@ def relabel(
 
 
 def labels_of(cue: Item, kind: Label) -> Sequence[EntryValue]:
+    """A cue's roles, tags or entities."""
     if kind == "role":
         return cue.roles
     return cue.tags if kind == "tag" else cue.entities

@@ -115,6 +115,7 @@ def _guidance_edit(hook: Hook | None, guidance: str) -> SetBody:
 
 
 def rename_title(source: HookSource, folder: str) -> str:
+    """The title of the fix for a misnamed hook in `folder`."""
     return f"{'Join it to' if source.hook(folder) else 'Rename it to'} {folders.HOOK}"
 
 

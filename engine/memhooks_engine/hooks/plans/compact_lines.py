@@ -62,6 +62,7 @@ def inert(text: str) -> str:
 def make_line(
     key: str, name: str, text: str, item: Item | None = None, mark: Hashable = None
 ) -> Line:
+    """Make a `Line` of a text that has no line end yet, and measure it."""
     return Line(key, name, text + "\n", size_of(text) + 1, item, mark)
 
 

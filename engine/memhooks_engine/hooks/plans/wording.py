@@ -28,6 +28,7 @@ def brief(text: str, label: str = "(automatic cue)") -> str:
 
 
 def priority(item: Item) -> str:
+    """A cue's priority as text, or a dash if it has none."""
     return "-" if item.priority is None else str(item.priority)
 
 

@@ -73,6 +73,7 @@ def opaque(node: Node) -> Value:
 
 
 def given_twice(key: Scalar) -> YamlError:
+    """The error for a key that a mapping repeats."""
     return YamlError(f"the key {quoted(key.text)} is given twice", key.start)
 
 

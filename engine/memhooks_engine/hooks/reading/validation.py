@@ -90,9 +90,11 @@ def _diagnostics_of(path: str, text: str | Unreadable) -> Sequence[Diagnostic]:
 
 
 def validate_files(root: str, paths: Iterable[str]) -> ValidationReport:
+    """Check the hooks at these paths, without the cache."""
     by_hook = list(parallel_map(lambda path: _check(path, root), paths))
     return ValidationReport(root, len(by_hook), list(chain.from_iterable(by_hook)))
 
 
 def missing_path(error: MissingPath) -> Diagnostic:
+    """The diagnostic for a path that names nothing."""
     return diagnostic("MH024", error.message, error.path)

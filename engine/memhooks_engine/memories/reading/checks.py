@@ -86,6 +86,7 @@ def is_unit(value: Value) -> bool:
 
 
 def moment_of(node: Node | None) -> datetime | None:
+    """The date and time that a node spells, if it does."""
     return mif.moment(node.text, not node.style) if type(node) is Scalar else None
 
 

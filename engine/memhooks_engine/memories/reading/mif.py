@@ -84,6 +84,7 @@ def is_json_ld(text: str) -> bool:
 
 @functools.cache
 def camel(key: str) -> str:
+    """A key of two words in camelCase: `source_type` becomes `sourceType`."""
     first, _, second = key.partition("_")
     return first + second.capitalize()
 

@@ -98,6 +98,7 @@ def load_memory(
 
 
 def unreadable_memory(path: str, error: Unreadable) -> Memory:
+    """A memory whose one problem says why its file cannot be read."""
     return Memory(path, [Violation("MM000", "frontmatter", (error.cause,), 1, 1)])
 
 

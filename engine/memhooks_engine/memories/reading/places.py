@@ -63,6 +63,7 @@ def type_of(namespace: str) -> str | None:
 
 
 def begins_namespace(folder: str) -> bool:
+    """Whether a path starts with the first folder of a namespace, such as `_semantic`."""
     return bool(type_of(folder)) or folder.partition("/")[0] in mif.LEGACY_NAMESPACES
 
 

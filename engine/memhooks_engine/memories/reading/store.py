@@ -42,6 +42,7 @@ class RestOfStore(NamedTuple):
 
 
 def rest_of_store(folder: str) -> RestOfStore:
+    """Read the ids and titles of the memories that share a store with `folder`, outside it."""
     (scope,) = scopes_of([folder])
     outside = (file for file in scope.files if not folders.relative(folder, file))
     return RestOfStore(scope.roots, [*map(load_name, outside), *scope.left_out])

@@ -200,6 +200,7 @@ def folded(name: str) -> str:
 
 
 def is_path(name: str) -> bool:
+    """Whether a link's target is written as a path, and not as an id or a slug."""
     return "/" in name or name.endswith(".md")
 
 

@@ -25,6 +25,8 @@ _BANNER = re.compile(r"#| ?[-=*_─]{2}")
 
 
 class Comment(NamedTuple):
+    """A YAML comment, and the offset of its `#`."""
+
     start: int
     text: str
 
@@ -59,6 +61,7 @@ def indicator_end(document: Document, parent: Collection, index: int) -> int:
 
 
 def column(text: str, offset: int) -> int:
+    """The column of an offset, counted from 0."""
     return offset - line_start(text, offset)
 
 

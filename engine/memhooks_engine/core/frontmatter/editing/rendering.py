@@ -62,6 +62,7 @@ def inline_text(value: Value, style: str = "", flow: bool = False) -> str:
 
 
 def key_text(key: str, flow: bool = False) -> str:
+    """A key as it is written in YAML: plain if it can be, or else quoted."""
     return scalar_text(key, "" if _can_be_plain(key, flow) else "'", flow)
 
 

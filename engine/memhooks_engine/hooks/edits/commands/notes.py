@@ -39,6 +39,7 @@ def collapsed(text: str) -> str:
 
 
 def copies_of(hook: Hook, query: str) -> list[Item]:
+    """The cues of a hook that have this text, however it is spaced."""
     wanted = collapsed(query)
     return [cue for cue in hook.queries if collapsed(cue.text) == wanted]
 
