@@ -61,6 +61,7 @@ validate-memories-changed: .venv/installed
 .venv/backends/installed: | .venv/installed
 	$(PYTHON) -m venv .venv/backends
 	.venv/backends/bin/pip install --quiet --disable-pip-version-check 'hindsight-api-slim[embedded-db,local-onnx]==1.2.0'
+	$(BIN)/pip install --quiet --disable-pip-version-check 'psycopg[binary,pool]>=3.2,<4'
 	touch $@
 
 .venv/reference/bin/memhooks: | .venv/installed

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 
-from memhooks_engine.agents import memory_delivery
 from memhooks_engine.agents.answering import answer
 from memhooks_engine.agents.contracts import CONTRACTS
 from memhooks_engine.agents.event import Event
@@ -21,12 +20,7 @@ from tests.support.repository import cues
 
 START, PROMPT = "SessionStart", "pre_llm_call"
 SOURCE = "Hindsight bank `ferry`"
-
-
-@pytest.fixture(autouse=True)
-def patient(monkeypatch):
-    """A busy machine must not decide what is sent."""
-    monkeypatch.setattr(memory_delivery, "_SEARCH_SECONDS", 60)
+ON = {"memories_for_agents": True, "agent_timeout": 8}  # A busy machine must not decide the result.
 
 
 @pytest.fixture
@@ -42,7 +36,7 @@ def server(repo):
     repo.write("a/x.py")
     with MockServer(reply) as server:
         server.memories = {"Root?": ["One ledger."], "Minor?": ["Tabs."], "Major?": ["Use UTC."]}
-        connect(repo, server, memories_for_agents=True)
+        connect(repo, server, **ON)
         yield server
 
 
@@ -135,7 +129,7 @@ def test_a_failure_leaves_the_cues_and_is_named_once(repo, server, monkeypatch, 
     connect(repo, server)
     as_without, _ = send(repo, session_id="other")
     monkeypatch.setenv("FERRY_KEY", "a-secret")
-    connect(repo, server, memories_for_agents=True, key_variable="FERRY_KEY")
+    connect(repo, server, **ON, key_variable="FERRY_KEY")
     server.answer = lambda body: reply
     text, (notice,) = send(repo)
     assert text == as_without and "Hindsight" in notice and "a-secret" not in notice
@@ -149,14 +143,24 @@ def test_broken_settings_leave_the_cues(repo, server):
     assert "Root?" in text and "backends.toml" in notice
 
 
-def test_a_server_that_hangs_is_given_up_with_no_process_left(repo, server, monkeypatch):
-    monkeypatch.setattr(memory_delivery, "_SEARCH_SECONDS", 0.5)
+def test_a_server_that_hangs_is_given_up_with_no_process_left(repo, server):
+    connect(repo, server, memories_for_agents=True, agent_timeout=0.5)
     released = threading.Event()
     server.answer = lambda body: released.wait()
     text, (notice,) = send(repo)
     released.set()
     assert text.endswith(f"- Root?\n{CLOSING}") and "did not answer" in notice
     assert multiprocessing.active_children() == []
+
+
+def test_a_process_that_starts_afresh_runs_no_code_of_the_repository(repo, server, monkeypatch):
+    repo.write("multiprocessing.py", "open('ran', 'w').close()")
+    monkeypatch.chdir(repo.path)
+    monkeypatch.delenv("PYTHONSAFEPATH", raising=False)
+    monkeypatch.setattr(multiprocessing, "Process", multiprocessing.get_context("spawn").Process)
+    sent = send(repo)
+    assert not (repo.path / "ran").exists()
+    assert memories(sent) == ["One ledger."]
 
 
 def test_the_local_store_gives_none_that_has_expired(repo, tmp_path, monkeypatch):
@@ -167,7 +171,7 @@ def test_the_local_store_gives_none_that_has_expired(repo, tmp_path, monkeypatch
     (store / "old.memory.md").write_text(f"---\ntitle: Old\n{expired}---\nTimes are local.\n")
     monkeypatch.setenv("MNEMONIC_ROOT", str(store.parent))
     repo.hook(".", cues("How are times stored?"))
-    save_connection(repo.root, Connection(memories_for_agents=True))
+    save_connection(repo.root, Connection(**ON))
     sent = send(repo)
     assert memories(sent) == ["Times are in UTC."]
     assert "utc.memory.md, from the local store" in sent[0]

@@ -10,8 +10,7 @@ import pytest
 
 from memhooks_engine.recall.connections import Connection, settings_file
 from memhooks_engine.recall.interface import BackendError, RecallRequest
-from memhooks_engine.recall.registry import open_backend
-from memhooks_engine.recall.runner import RecallRunner
+from memhooks_engine.recall.runner import RecallRunner, open_backend
 from tests.recall.servers import KEY, STORED, fill_mem0, text_of
 from tests.support.repository import cues
 
@@ -108,7 +107,9 @@ class TestHindsight:
             ask(repo, connection(bank="ferry"), TIME_CUE, {})
 
 
-class TestMem0:
+class Mem0Checks:
+    """What must hold of Mem0 with any store, which the fixture `mem0_file` configures."""
+
     @pytest.fixture
     def connection(self, mem0_file):
         filters = {"user_id": "alice"}
@@ -127,7 +128,6 @@ class TestMem0:
             ({"OR": [{"user_id": "*"}]}, {"utc", "postgres", "webhooks", "cents"}),
             ({"NOT": [{"topic": "money"}]}, {"utc", "postgres"}),
             ({"topic": {"in": ["time", "data"]}}, {"utc", "postgres"}),
-            ({"created_at": {"lt": "2020-01-01"}}, set()),
         ],
     )
     def test_a_hook_narrows_and_never_widens(self, repo, connection, filters, expected):
@@ -150,6 +150,15 @@ class TestMem0:
         monkeypatch.setenv("FERRY_KEY", "wrong")
         with pytest.raises(BackendError, match="refused the key in FERRY_KEY"):
             ask(repo, connection, TIME_CUE, {})
+
+
+class TestMem0(Mem0Checks):
+    """With a Qdrant folder."""
+
+    def test_a_hook_narrows_by_date(self, repo, connection):
+        filters = {"created_at": {"lt": "2020-01-01"}}
+        cue = "UTC PostgreSQL Stripe cents VAT GDPR"
+        assert ask(repo, connection, cue, {"filters": filters, "threshold": 0}).finds_nothing_close
 
     def test_the_store_is_shared_with_other_programs(self, repo, connection, mem0_file):
         from qdrant_client import QdrantClient

@@ -102,7 +102,7 @@ def _free_port():
 
 
 @contextlib.contextmanager
-def _postgres():
+def postgres():
     """Start the PostgreSQL that comes with Hindsight, and give its address."""
     port = _free_port()
     with tempfile.TemporaryDirectory() as home:
@@ -135,7 +135,7 @@ def real_hindsight(home):
     """Start Hindsight without an LLM, fill the bank `ferry`, and give its port."""
     port = _free_port()
     model = _hindsight_model()
-    with _postgres() as database, open(home / "log", "w") as log:
+    with postgres() as database, open(home / "log", "w") as log:
         settings = {
             "HOST": "127.0.0.1",
             "PORT": str(port),
@@ -209,9 +209,15 @@ def mem0_config(folder, embedder_address):
     }
 
 
-def fill_mem0(folder, embedder_address):
-    """Store the memories with Mem0 itself, without an LLM. Returns its configuration's path."""
+def fill_mem0(folder, embedder_address, database=None):
+    """Store the memories with Mem0 itself, without an LLM. Returns its configuration's path.
+
+    They go into a Qdrant folder, or else into the PostgreSQL whose address is `database`.
+    """
     config = mem0_config(folder, embedder_address)
+    if database:
+        store = {"connection_string": database, "embedding_model_dims": 384}
+        config["vector_store"] = {"provider": "pgvector", "config": store}
     path = folder / "mem0.json"
     path.write_text(json.dumps(config))
     config["embedder"]["config"]["api_key"] = KEY
@@ -222,6 +228,6 @@ def fill_mem0(folder, embedder_address):
         memory = pytest.importorskip("mem0").Memory.from_config(config)
     for slug, (user, tags) in STORED.items():
         memory.add(text_of(slug), user_id=user, metadata={"topic": tags[-1:]}, infer=False)
-    memory.vector_store.client.close()
+    (memory.vector_store.connection_pool if database else memory.vector_store.client).close()
     memory.close()
     return path

@@ -6,8 +6,7 @@ from memhooks_engine.core.errors import EngineError
 from memhooks_engine.hooks.plans.resolver import Resolver
 from memhooks_engine.recall.connections import Connection, read_connection, settings_file
 from memhooks_engine.recall.interface import RecallRequest
-from memhooks_engine.recall.registry import open_backend
-from memhooks_engine.recall.runner import RecallRunner
+from memhooks_engine.recall.runner import RecallRunner, open_backend
 from tests.support.backends import MockServer, connect
 from tests.support.repository import Repository, cues
 
@@ -32,15 +31,23 @@ def test_setup_previews_then_saves_and_keeps_the_rest(repo, server):
     assert 'bank = "ferry"' in preview.stdout and settings_file().read_text() == before
     assert "2 cues will not be asked" in preview.stderr and "check your tags" in preview.stderr
     repo.run(*options, "--apply")
-    repo.run("setup", "hindsight", "--sensitivity", "internal", "--memories-for-agents", "--apply")
+    for_agents = ["--memories-for-agents", "--agent-timeout", "8"]
+    repo.run("setup", "hindsight", "--sensitivity", "internal", *for_agents, "--apply")
     assert read_connection(repo.root) == Connection(
-        "hindsight", True, server.address, "ferry", sensitivities=["internal"]
+        "hindsight", True, server.address, "ferry", sensitivities=["internal"], agent_timeout=8
     )
     assert settings_file().read_text().startswith(before)
     assert "Hindsight bank `ferry`, and agents are given them" in repo.run("setup").stdout
     repo.run("setup", "local", "--apply")
     assert read_connection(repo.root) == Connection()
     assert list(repo.snapshot()) == ["MEMHOOKS.md"]
+
+
+def test_setup_does_not_let_agents_wait_for_a_backend_that_is_too_slow(repo, server):
+    options = ["--address", server.address, "--bank", "ferry", "--agent-timeout", "0.1"]
+    done = repo.run("setup", "hindsight", *options, "--memories-for-agents", "--apply")
+    assert done.returncode == 1 and "too slow for agents" in done.stderr
+    assert not settings_file().exists()
 
 
 @pytest.mark.parametrize(
@@ -50,6 +57,8 @@ def test_setup_previews_then_saves_and_keeps_the_rest(repo, server):
         ("mem0 --bank b", "--bank does not apply to mem0"),
         ("git --memories-for-agents", "does not apply to git"),
         ("mem0 --config x --filter alice", "FIELD=VALUE"),
+        ("mem0 --config x --filter topic=time", "needs a filter on user_id"),
+        ("local --agent-timeout 10", "at most 8"),
     ],
 )
 def test_wrong_options(repo, arguments, words):

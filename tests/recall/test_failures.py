@@ -8,8 +8,7 @@ import pytest
 
 from memhooks_engine.recall.connections import Connection
 from memhooks_engine.recall.interface import BackendError, RecallRequest
-from memhooks_engine.recall.registry import open_backend
-from memhooks_engine.recall.runner import RecallRunner
+from memhooks_engine.recall.runner import RecallRunner, open_backend
 from tests.recall.servers import KEY, Replayer, fill_mem0, mem0_config
 from tests.support.backends import MockServer, Reply, connect, hindsight_reply
 from tests.support.repository import cues
@@ -146,20 +145,24 @@ def test_a_key_that_is_missing_or_malformed(server, failure, monkeypatch, key, w
 
 
 def test_a_client_that_is_not_installed(failure, monkeypatch):
-    monkeypatch.delattr("memhooks_engine.recall.hindsight_client", raising=False)
-    for module in ("mem0", "memhooks_engine.recall.hindsight_client"):
+    for module in ("memhooks_engine.recall.mem0_client", "memhooks_engine.recall.hindsight_client"):
+        monkeypatch.delattr(module, raising=False)
         monkeypatch.setitem(sys.modules, module, None)
     assert "needs memhooks-tui's extra" in failure()
 
 
-@pytest.mark.parametrize(
-    ("reply", "words"),
-    [(hindsight_reply("x"), "lacks your tags"), (hindsight_reply(KEY, tags=["a"]), "your key")],
-)
-def test_memories_that_must_not_be_shown(repo, server, reply, words):
-    server.answer = lambda body: reply
+def test_a_memory_without_the_users_tags_is_not_shown(repo, server):
+    server.answer = lambda body: hindsight_reply("x")
     settings = {"backend": "hindsight", "address": server.address, "bank": "b", "tags": ["a"]}
-    assert words in failure_of(repo, settings)
+    assert "lacks your tags" in failure_of(repo, settings)
+
+
+def test_a_memory_that_holds_the_key_is_shown_without_it(repo, server):
+    repo.hook(".", cues("Which key?"))
+    connect(repo, server, key_variable="FERRY_KEY")
+    server.answer = lambda body: hindsight_reply(f"Use {KEY}.")
+    (memory,) = repo.json("recall")["cues"][0]["memories"]
+    assert memory["id"] == memory["text"] == "Use [your key]."
 
 
 @pytest.mark.parametrize(
@@ -168,7 +171,7 @@ def test_memories_that_must_not_be_shown(repo, server, reply, words):
         ({"path": "qdrant"}, "must be an absolute path"),
         ({"path": "{folder}/typo"}, "there is no Mem0 store at"),
         ({"collection_name": "typo"}, "has no collection `typo`"),
-        ({"api_key": KEY}, "is a Qdrant folder"),
+        ({"api_key": KEY}, "not a Qdrant server"),
         ({"unknown": KEY}, "does not start"),
     ],
 )

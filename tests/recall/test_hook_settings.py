@@ -3,7 +3,7 @@
 import pytest
 
 from memhooks_engine.recall.interface import NotAllowed
-from memhooks_engine.recall.mem0_filters import narrowed
+from memhooks_engine.recall.mem0 import narrow_filters
 from tests.support.backends import MockServer, connect, hindsight_reply
 from tests.support.repository import cues
 
@@ -90,10 +90,10 @@ def test_an_allowed_sensitivity_is_sent(repo, server):
 )
 def test_mem0_filters_that_widen_or_cannot_be_applied_are_refused(filters):
     with pytest.raises(NotAllowed):
-        narrowed(ALICE, filters)
+        narrow_filters(ALICE, filters)
 
 
 def test_the_users_mem0_filters_stay_on_top_and_no_and_is_left():
     either = [{"topic": "a"}, {"user_id": "bob"}]
     wanted = {"AND": [{"user_id": {"eq": "alice"}}, {"run_id": "r1", "OR": either}]}
-    assert narrowed(ALICE, wanted) == {**ALICE, "run_id": "r1", "OR": either}
+    assert narrow_filters(ALICE, wanted) == {**ALICE, "run_id": "r1", "OR": either}

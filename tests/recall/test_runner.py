@@ -46,6 +46,10 @@ def test_looking_again_asks_nothing(server, runner):
     assert len(server.requests) == 18
 
 
+def test_a_text_without_a_word_is_not_sent(server, runner):
+    assert runner.ask(RecallRequest("???")).not_asked and not server.requests
+
+
 def test_a_failure_is_not_kept(server, runner):
     server.answer = lambda body: Reply(status=503)
     with pytest.raises(BackendError):

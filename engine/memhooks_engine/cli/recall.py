@@ -19,8 +19,7 @@ from memhooks_engine.hooks.reading.validation import missing_path
 from memhooks_engine.recall.connections import Connection, read_connection
 from memhooks_engine.recall.interface import Answer, Backend, RecalledMemory, RecallRequest
 from memhooks_engine.recall.local import StoreFolder
-from memhooks_engine.recall.registry import open_backend
-from memhooks_engine.recall.runner import RecallRunner
+from memhooks_engine.recall.runner import RecallRunner, open_backend
 from memhooks_engine.similarity import model
 
 

@@ -12,16 +12,18 @@ from memhooks_engine.recall.connecting import (
     save_connection,
     table_text,
     table_with,
+    time_for_agents,
     try_connection,
 )
 from memhooks_engine.recall.connections import (
+    COMMON_KEYS,
     KEYS,
     Connection,
     read_connection,
     read_table,
     settings_file,
 )
-from memhooks_engine.recall.registry import open_backend
+from memhooks_engine.recall.runner import open_backend
 
 BACKENDS = tuple(KEYS)
 _OPTIONS = {  # by the key that each sets
@@ -35,6 +37,7 @@ _OPTIONS = {  # by the key that each sets
     "sensitivities": "--sensitivity",
     "timeout": "--timeout",
     "memories_for_agents": "--memories-for-agents",
+    "agent_timeout": "--agent-timeout",
 }
 
 
@@ -58,6 +61,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         action=BooleanOptionalAction,
         help="let `memhooks context` give agents the memories themselves",
     )
+    add("agent_timeout", type=float, metavar="SECONDS", help="how long an agent may wait for them")
 
 
 def given_settings(arguments: Namespace) -> dict[str, Any]:
@@ -65,7 +69,7 @@ def given_settings(arguments: Namespace) -> dict[str, Any]:
     given = {key: value for key in _OPTIONS if (value := getattr(arguments, key)) is not None}
     required, optional = KEYS.get(arguments.target, ((), ()))
     for key in given:
-        is_common = key == "memories_for_agents" and arguments.target in KEYS
+        is_common = key in COMMON_KEYS and arguments.target in KEYS
         if not is_common and key not in (*required, *optional):
             target = arguments.target or "this list"
             raise UsageError(f"{_OPTIONS[key]} does not apply to {target}")
@@ -95,11 +99,15 @@ def connect(name: str, given: dict[str, Any], root: str, apply: bool) -> None:
         connection = Connection.of_table(table)
     except EngineError as error:
         raise UsageError(str(error)) from None
+    timing = ""
+    if connection.memories_for_agents and name != "local":
+        seconds = time_for_agents(connection, root)
+        timing = f" An agent waits about {seconds:.1f} s for a new folder's memories."
     warnings = try_connection(connection, root)
     source = open_backend(connection, root).source
     say(*table_text(root, connection).splitlines())
     if name != "local":
-        complain(f"{source} answers.")
+        complain(f"{source} answers.{timing}")
     if connection.as_table() == (saved or Connection().as_table()):
         complain(f"This repository recalls from {source} already.")
     elif apply:

@@ -14,7 +14,7 @@ from memhooks_engine.memories.reading.store import Store
 from memhooks_engine.recall.connections import Connection, read_connection
 from memhooks_engine.recall.interface import Answer, BackendError, RecallRequest
 from memhooks_engine.recall.local import LocalBackend, none_recallable
-from memhooks_engine.recall.runner import RecallRunner
+from memhooks_engine.recall.runner import RecallRunner, open_backend
 from memhooks_engine.similarity.model import Progress, unreported
 
 
@@ -79,9 +79,6 @@ class LiveRecall:
                 self._connection = connection
                 self.open_store()
             elif not self._remote or connection != self._connection:
-                # Imported late, so that the app's first frame does not wait for the backends.
-                from memhooks_engine.recall.registry import open_backend
-
                 self._remote = RecallRunner(open_backend(connection, self._root))
                 self._connection = connection
         except EngineError as error:

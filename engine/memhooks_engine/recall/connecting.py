@@ -1,6 +1,8 @@
 """Connects a repository to a backend: tries the connection, and writes it to the settings."""
 
+import math
 import os
+import time
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -18,18 +20,20 @@ from memhooks_engine.hooks.plans.resolver import Resolver
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.memories.reading.locations import NoStore, default_store, find_store
 from memhooks_engine.recall.connections import (
+    LONGEST_TIMEOUTS,
     Connection,
     read_table,
     settings_as_text,
     settings_file,
 )
-from memhooks_engine.recall.interface import NotAllowed, RecallRequest
-from memhooks_engine.recall.registry import open_backend
+from memhooks_engine.recall.interface import BackendError, NotAllowed, RecallRequest
+from memhooks_engine.recall.process import ask_in_process
 from memhooks_engine.recall.remote import RemoteBackend
-from memhooks_engine.recall.runner import RecallRunner
+from memhooks_engine.recall.runner import RecallRunner, open_backend
 
 # A trial sends nothing from the repository.
 _TRIAL = RecallRequest("What was decided about this project?", settings={"mem0": {"threshold": 0}})
+_OTHER_WORK_SECONDS = 0.4  # what `memhooks context` needs besides: to start, read hooks and end
 
 
 def table_with(root: str, backend: str, given: Mapping[str, Any]) -> dict[str, Any]:
@@ -89,6 +93,31 @@ def try_connection(connection: Connection, root: str) -> list[str]:
     return warnings
 
 
+def time_for_agents(connection: Connection, root: str) -> float:
+    """Measure how many seconds `memhooks context` would take, with a client that is not yet loaded.
+
+    Raises EngineError if agents would wait in each folder, only to get no memories.
+    """
+    source = open_backend(connection, root).source
+    for _ in range(2):  # The first search after an installation also compiles the client.
+        started = time.monotonic()
+        try:
+            ask_in_process(connection, root, [_TRIAL], connection.timeout)
+        except TimeoutError:
+            raise BackendError.too_slow(source, connection.timeout) from None
+        seconds = time.monotonic() - started + _OTHER_WORK_SECONDS
+        if seconds <= connection.agent_timeout:
+            return seconds
+    remedy = "`--no-memories-for-agents` leaves them to run `memhooks recall`"
+    enough = math.ceil(seconds) + 1
+    if enough <= LONGEST_TIMEOUTS["agent_timeout"]:
+        remedy = f"`--agent-timeout {enough}` lets them wait longer; {remedy}"
+    raise EngineError(
+        f"{source} answers, but is too slow for agents: they would need {seconds:.1f} s, and "
+        f"wait {connection.agent_timeout:g} s. Nothing was written. {remedy}."
+    )
+
+
 def _unhonoured_in_repository(backend: RemoteBackend[Any], root: str) -> list[str]:
     """Which of the repository's cues would not be sent, and which settings would be ignored."""
     tree = WorkingTree(locate(root))
@@ -125,6 +154,7 @@ def save_connection(root: str, connection: Connection) -> None:
 
 
 def _with_connection(text: str, name: str, connection: Connection) -> str:
+    """The settings `text`, with the connection as its table `name`."""
     document = tomlkit.parse(text)
     table = document.setdefault(name, tomlkit.table())
     wanted = connection.as_table()

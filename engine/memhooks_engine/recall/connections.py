@@ -17,16 +17,20 @@ from memhooks_engine.core.errors import EngineError, reason
 from memhooks_engine.core.files.roots import git_root
 from memhooks_engine.core.git.layout import git_folder, settings_text, shared_folder
 from memhooks_engine.core.settings import user_folder
+from memhooks_engine.core.values import Value, is_number
 
+COMMON_KEYS = ("memories_for_agents", "agent_timeout")
 _REMOTE_KEYS = ("key_variable", "sensitivities", "timeout")
-# For each backend, the keys that its table must have, and those that it may have.
+# For each backend, the keys that its table must have, and those that it may have besides.
 KEYS = {
     "local": ((), ("folder",)),
     "hindsight": (("address", "bank"), ("tags", *_REMOTE_KEYS)),
     "mem0": (("config", "filters"), _REMOTE_KEYS),
 }
 _VARIABLE_NAME = re.compile(r"[A-Z_][A-Z0-9_]*")
-_LONGEST_TIMEOUT = 600
+MEM0_ID_FIELDS = ("user_id", "agent_id", "run_id")  # Mem0 needs a filter on one of them.
+# In seconds. Agents are set up to wait ten for the whole of `memhooks context`.
+LONGEST_TIMEOUTS = {"timeout": 600, "agent_timeout": 8}
 
 
 @dataclass(frozen=True)
@@ -42,7 +46,8 @@ class Connection:
     filters: dict[str, str] = field(default_factory=dict)  # a memory must match them all
     key_variable: str = ""  # the environment variable that holds the key
     sensitivities: list[str] = field(default_factory=list)  # those whose cues may be sent
-    timeout: float = 15  # seconds
+    timeout: float = 15  # seconds to wait for one answer
+    agent_timeout: float = 2  # seconds that `memhooks context` may take, memories included
     folder: str = ""  # of the local store, if it is not the usual one
 
     @classmethod
@@ -52,7 +57,7 @@ class Connection:
         if not isinstance(backend, str) or backend not in KEYS:
             raise EngineError(f"`backend` must be one of {', '.join(KEYS)}")
         required, optional = KEYS[backend]
-        known = ("backend", "memories_for_agents", *required, *optional)
+        known = ("backend", *COMMON_KEYS, *required, *optional)
         for key, value in table.items():
             if key not in known and "backend" not in table:
                 raise EngineError(f"`backend` is missing, and the default, local, has no `{key}`")
@@ -66,6 +71,8 @@ class Connection:
         connection = cls(**table)
         if connection.address:
             require_safe_address(connection.address)
+        if backend == "mem0" and not connection.filters.keys() & MEM0_ID_FIELDS:
+            raise EngineError("Mem0 needs a filter on user_id, agent_id or run_id")
         return connection
 
     def as_table(self) -> dict[str, Any]:
@@ -75,7 +82,7 @@ class Connection:
         return {"backend": self.backend, **differing}
 
 
-def _expected_instead(key: str, value: object) -> str:
+def _expected_instead(key: str, value: Value) -> str:
     """What a setting must be, if `value` is not that."""
     match key:
         case "memories_for_agents":
@@ -89,10 +96,9 @@ def _expected_instead(key: str, value: object) -> str:
             is_right = isinstance(value, dict) and all(
                 _is_text(each) and each != "*" for each in value.values()
             )
-        case "timeout":
-            expected = f"a number of seconds above 0, and at most {_LONGEST_TIMEOUT}"
-            is_right = isinstance(value, int | float) and 0 < value <= _LONGEST_TIMEOUT
-            is_right &= not isinstance(value, bool)  # Python takes `true` for 1.
+        case "timeout" | "agent_timeout":
+            expected = f"a number of seconds above 0, and at most {LONGEST_TIMEOUTS[key]}"
+            is_right = is_number(value) and 0 < value <= LONGEST_TIMEOUTS[key]
         case "key_variable":
             expected = "the name of an environment variable, in capitals, and not the key itself"
             is_right = isinstance(value, str) and bool(not value or _VARIABLE_NAME.fullmatch(value))

@@ -1,4 +1,4 @@
-"""The Hindsight backend: what the user's and the hooks' settings mean, and what replies say."""
+"""The Hindsight backend: turns a hook's settings into a recall request, and reads the reply."""
 
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.errors import reason
@@ -8,7 +8,7 @@ from memhooks_engine.recall.remote import (
     MAX_REPLY_BYTES,
     HookSettings,
     RemoteBackend,
-    finite_or_none,
+    http_failure,
 )
 
 _MEMORY_TYPES = ("world", "experience", "observation")
@@ -74,7 +74,7 @@ class HindsightBackend(RemoteBackend[Fields]):
     def send(self, search: Fields) -> Ranking:
         key = self.key()
         try:
-            # The client takes most of a second to import, so only a search pays for it.
+            # The client is optional and takes most of a second to import, so only a search pays.
             from memhooks_engine.recall import hindsight_client as client
         except ImportError:
             raise self.not_installed() from None
@@ -93,11 +93,9 @@ class HindsightBackend(RemoteBackend[Fields]):
         for result in results:
             if not set(self.connection.tags) <= set(result.tags or ()):
                 raise BackendError(f"{server} answered with a memory that lacks your tags")
-            if key and key in result.id + result.text:
-                raise BackendError(f"{server} answered with your key in a memory")
             # `final` only repeats the rank under some rerankers, so it says nothing of closeness.
             score = result.scores.semantic if result.scores else None
-            memories.append(RecalledMemory(result.id, result.text, finite_or_none(score)))
+            memories.append(RecalledMemory(result.id, result.text, score))
         return Ranking(memories, "Hindsight")
 
     def _require_success(self, server: str, status: int, body: bytes) -> None:
@@ -105,7 +103,7 @@ class HindsightBackend(RemoteBackend[Fields]):
             bank = quoted(self.connection.bank)
             raise BackendError(f"{server} has no bank {bank}, or that address is not its API")
         if status != 200:
-            raise self.status_failure(server, status)
+            raise http_failure(self.connection, server, status)
         if len(body) > MAX_REPLY_BYTES:
             raise BackendError(f"{server} gave an answer of more than 1 MiB")
 

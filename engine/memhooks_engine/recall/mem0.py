@@ -1,32 +1,22 @@
-"""The Mem0 backend: a Qdrant folder on this machine, searched by Mem0's own `Memory`."""
+"""The Mem0 backend: turns a hook's settings into a search that is no wider than the user's."""
 
-from __future__ import annotations
-
-import contextlib
-import json
 import logging
 import os
-import threading
-from collections.abc import Iterator
-from pathlib import Path
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping
+from datetime import datetime
+from typing import NamedTuple
 
 from memhooks_engine.core.display import quoted
-from memhooks_engine.core.errors import EngineError, reason
 from memhooks_engine.core.settings import user_folder
-from memhooks_engine.core.values import Fields, is_number, mapping_or_empty, text_or_empty
-from memhooks_engine.recall import mem0_filters
-from memhooks_engine.recall.connections import Connection, require_safe_address
-from memhooks_engine.recall.interface import LIMIT, BackendError, Ranking, RecalledMemory
-from memhooks_engine.recall.remote import (
-    MAX_REPLY_BYTES,
-    HookSettings,
-    RemoteBackend,
-    finite_or_none,
-)
+from memhooks_engine.core.values import Fields, Value, is_list, is_mapping, is_number
+from memhooks_engine.recall.connections import MEM0_ID_FIELDS, Connection
+from memhooks_engine.recall.interface import LIMIT, NotAllowed, Ranking, RecalledMemory
+from memhooks_engine.recall.remote import HookSettings, RemoteBackend
 
 _MAX_RESULTS = 20  # Mem0's own default
 _DEFAULT_THRESHOLD = 0.1  # likewise
+_LOGICAL = ("AND", "OR", "NOT")
+_RANGES = {"gt", "gte", "lt", "lte"}
 
 
 class Mem0Search(NamedTuple):
@@ -47,9 +37,6 @@ class Mem0Backend(RemoteBackend[Mem0Search]):
     def __init__(self, connection: Connection, root: str) -> None:
         super().__init__(connection)
         self._root = root
-        self._lock = threading.Lock()
-        self._memory: Any = None
-        self._searches = 0
 
     @property
     def source(self) -> str:
@@ -57,7 +44,7 @@ class Mem0Backend(RemoteBackend[Mem0Search]):
         return f"Mem0 ({filters})"
 
     def translate(self, query: str, settings: HookSettings) -> Mem0Search:
-        filters = mem0_filters.narrowed(self.connection.filters, settings.take("filters"))
+        filters = narrow_filters(self.connection.filters, settings.take("filters"))
         top_k = settings.take_if(
             "top_k",
             lambda value: type(value) is int and 0 < value <= _MAX_RESULTS,
@@ -79,167 +66,124 @@ class Mem0Backend(RemoteBackend[Mem0Search]):
         )
 
     def send(self, search: Mem0Search) -> Ranking:
-        with self._opened() as memory:
+        key = self.key()
+        _silence_mem0()
+        try:
+            # The client is optional and takes over a second to import, so only a search pays.
+            from memhooks_engine.recall import mem0_client as client
+        except ImportError:
+            raise self.not_installed() from None
+        with client.shared_memory(self.connection, self._root, key) as memory:
             try:
-                results = memory.search(
+                reply = memory.search(
                     search.query,
                     filters=search.filters,
                     top_k=_MAX_RESULTS,  # more than are kept, since exclusions may take some
                     threshold=search.threshold,
                     rerank=search.rerank,
-                )["results"]
+                )
             except Exception as error:  # Mem0 passes on whatever its embedder and store raise.
-                raise self._search_failure(error) from None
-            unhonoured: tuple[str, ...] = ()
-            if search.rerank and not memory.reranker:
-                unhonoured = ("`mem0.rerank` is ignored: your Mem0 has no reranker",)
+                raise client.search_failure(self.connection, error) from None
+        unhonoured: tuple[str, ...] = ()
+        if search.rerank and not memory.reranker:
+            unhonoured = ("`mem0.rerank` is ignored: your Mem0 has no reranker",)
         memories = [
-            RecalledMemory(result["id"], result["memory"], finite_or_none(result.get("score")))
-            for result in results
+            RecalledMemory(result["id"], result["memory"], result.get("score"))
+            for result in reply["results"]
         ]
         return Ranking(memories, "Mem0", unhonoured, search.top_k)
 
-    @contextlib.contextmanager
-    def _opened(self) -> Iterator[Any]:
-        """Mem0's `Memory`, open only while searches run: it locks other programs out."""
-        with self._lock:
-            if not self._searches:
-                self._memory = self._open()
-            self._searches += 1
-        try:
-            yield self._memory
-        finally:
-            with self._lock:
-                self._searches -= 1
-                if not self._searches:
-                    _close(self._memory)
 
-    def _open(self) -> Any:
-        config = self._read_config()
-        store = mapping_or_empty(mapping_or_empty(config["vector_store"])["config"])
-        folder = text_or_empty(store["path"])
-        _quieten_mem0()
-        try:
-            # They take seconds to import, so only a search pays for them.
-            from mem0 import Memory
-            from qdrant_client import QdrantClient
-        except ImportError:
-            raise self.not_installed() from None
-        try:
-            # Mem0 would create a missing collection, and then find nothing in it.
-            collection = str(store.get("collection_name", "mem0"))
-            with contextlib.closing(QdrantClient(path=folder)) as client:
-                if not client.collection_exists(collection):
-                    raise BackendError(f"{folder} has no collection {quoted(collection)}")
-            memory = Memory.from_config(config)
-        except BackendError:
-            raise
-        except Exception as error:
-            raise self._start_failure(error, folder) from None
-        try:
-            self._restrict_embedder(memory.embedding_model)
-        except EngineError as error:
-            _close(memory)
-            raise BackendError(f"Mem0's embedder: {error}") from None
-        return memory
-
-    def _read_config(self) -> Fields:
-        """The user's configuration, without the parts that only writing needs."""
-        path = Path(self.connection.config).expanduser()
-        if not mem0_filters.has_id(self.connection.filters):
-            raise BackendError("Mem0 needs a filter on user_id, agent_id or run_id")
-        if any(place.is_relative_to(self._root) for place in (path, path.resolve())):
-            raise BackendError(f"{path} is in the repository, which must not choose where cues go")
-        try:
-            given = mapping_or_empty(json.loads(path.read_bytes()))
-        except OSError as error:
-            raise BackendError(f"{path}: {reason(error)}") from None
-        except ValueError as error:
-            raise BackendError(f"{path} is not JSON: {error}") from None
-        vector_store = mapping_or_empty(given.get("vector_store"))
-        store = mapping_or_empty(vector_store.get("config"))
-        folder = Path(text_or_empty(store.get("path")))
-        is_server = any(store.get(key) for key in ("host", "url", "api_key"))
-        if vector_store.get("provider", "qdrant") != "qdrant" or is_server:
-            raise BackendError(f"{path}: the only `vector_store` that works is a Qdrant folder")
-        if not folder.is_absolute():
-            raise BackendError(f"{path}: `vector_store.config.path` must be an absolute path")
-        if not (folder / "meta.json").is_file():  # Qdrant would start a new store there.
-            raise BackendError(f"there is no Mem0 store at {folder}")
-        embedder = mapping_or_empty(given.get("embedder"))
-        if key := self.key():
-            with_key = {**mapping_or_empty(embedder.get("config")), "api_key": key}
-            embedder = {**embedder, "config": with_key}
-        return {
-            "vector_store": vector_store,
-            "embedder": embedder,
-            "reranker": given.get("reranker"),
-            "history_db_path": ":memory:",
-            # Mem0 does not start without a language model, but a search never calls it.
-            "llm": {"provider": "openai", "config": {"api_key": "unused"}},
-        }
-
-    def _restrict_embedder(self, embedder: Any) -> None:
-        """Give an embedder that speaks OpenAI's API no redirects, proxies or retries."""
-        import openai
-
-        client = getattr(embedder, "client", None)
-        if isinstance(client, openai.OpenAI):
-            require_safe_address(str(client.base_url))
-            transport = openai.DefaultHttpxClient(
-                follow_redirects=False, trust_env=False, event_hooks={"response": [_refuse_huge]}
-            )
-            embedder.client = client.with_options(
-                max_retries=0, timeout=self.connection.timeout, http_client=transport
-            )
-
-    def _start_failure(self, error: Exception, folder: str) -> BackendError:
-        """Name the kind of a failure. Its own words may quote the configuration, keys included."""
-        import openai
-
-        if "already accessed" in str(error):
-            return BackendError(f"another program has the Mem0 store at {folder} open")
-        if isinstance(error, openai.OpenAIError):
-            advice = "`memhooks setup mem0 --key-variable NAME` names its variable"
-            return BackendError(f"Mem0's embedder needs a key; {advice}")
-        if isinstance(error, ImportError):
-            return BackendError(f"a package that {self.connection.config} needs is not installed")
-        kind = type(error).__name__
-        return BackendError(f"Mem0 does not start with {self.connection.config} ({kind})")
-
-    def _search_failure(self, error: Exception) -> BackendError:
-        import openai
-
-        for cause in (error, error.__cause__):
-            if isinstance(cause, BackendError):
-                return cause
-        if isinstance(error, openai.APIStatusError):
-            return self.status_failure("Mem0's embedder", error.status_code)
-        if isinstance(error, openai.APITimeoutError):
-            return BackendError.too_slow(self.source, self.connection.timeout)
-        if isinstance(error, openai.APIConnectionError):
-            return BackendError(f"Mem0's embedder cannot be reached at {error.request.url}")
-        return BackendError(
-            f"Mem0's search failed ({type(error).__name__}); "
-            "its embedder must answer with vectors like those in the store"
-        )
-
-
-def _quieten_mem0() -> None:
+def _silence_mem0() -> None:
     """Before Mem0 is imported: no telemetry, no `.env` files, no `~/.mem0` and no log lines."""
     os.environ.update(
         MEM0_TELEMETRY="False",
         PYTHON_DOTENV_DISABLED="1",
         MEM0_DIR=str(user_folder("cache") / "mem0"),
     )
-    logging.getLogger("mem0").setLevel(logging.CRITICAL)
+    for library in ("mem0", "psycopg"):
+        logging.getLogger(library).setLevel(logging.CRITICAL)
 
 
-def _refuse_huge(response: Any) -> None:
-    if int(response.headers.get("content-length", 0)) > MAX_REPLY_BYTES:
-        raise BackendError("Mem0's embedder gave an answer of more than 1 MiB")
+def narrow_filters(allowed: Mapping[str, str], wanted: Value) -> Fields:
+    """Add the filters that a hook has `wanted` to those that the user has `allowed`.
+
+    Joining them with `AND` would not do: Mem0 flattens that into one mapping, in which the last
+    value of a field wins, so a hook could replace the user's `user_id`.
+
+    Raises NotAllowed if the hook asks for other memories, or for what Mem0 cannot apply.
+    """
+    joined: Fields = dict(allowed)
+    for name, condition in _flattened({} if wanted is None else wanted):
+        if name in allowed:
+            if condition not in (allowed[name], {"eq": allowed[name]}):
+                raise NotAllowed(f"its hook asks for another {quoted(name)} than you connected")
+            continue
+        if name in joined and joined[name] != condition:
+            raise _unusable(f"they give {quoted(name)} twice")
+        if name in _LOGICAL:
+            _check_alternatives(name, condition)
+        else:
+            _check_condition(name, condition)
+        is_one_word = isinstance(condition, str) and condition.split() == [condition]
+        if name in MEM0_ID_FIELDS and not is_one_word:
+            raise _unusable(f"{quoted(name)} must be one word")
+        joined[name] = condition
+    return joined
 
 
-def _close(memory: Any) -> None:
-    memory.vector_store.client.close()
-    memory.close()
+def _flattened(filters: Value) -> Iterator[tuple[str, Value]]:
+    """The entries of a mapping of filters, with those inside each `AND` in its place."""
+    if not is_mapping(filters):
+        raise _unusable("they must be a mapping")
+    for name, condition in filters.items():
+        if name != "AND":
+            yield name, condition
+        elif is_list(condition):
+            for part in condition:
+                yield from _flattened(part)
+        else:
+            raise _unusable("`AND` must be a list")
+
+
+def _check_alternatives(operator: str, parts: Value) -> None:
+    """Check an `OR` or a `NOT`. Mem0 applies each on top of all other filters."""
+    if not (is_list(parts) and parts):
+        raise _unusable(f"`{operator}` must be a list")
+    for part in parts:
+        if not (is_mapping(part) and part):
+            raise _unusable(f"`{operator}` must list mappings")
+        for name, condition in part.items():
+            _check_condition(name, condition)
+
+
+def _check_condition(name: str, condition: Value) -> None:
+    # `$or` and its like are Mem0's inner spellings of the logical operators.
+    is_field = all(part.replace("-", "_").isidentifier() for part in name.split("."))
+    if name in _LOGICAL or not is_field:
+        raise _unusable(f"{quoted(name)} cannot stand there")
+    tests = condition if is_mapping(condition) else {"eq": condition}
+    can_combine = len(tests) == 1 or (tests and tests.keys() <= _RANGES)
+    if not (can_combine and all(_is_operand(*test) for test in tests.items())):
+        raise _unusable(f"the condition on {quoted(name)} is not one of Mem0's")
+
+
+def _is_operand(operator: str, value: Value) -> bool:
+    if operator in ("eq", "ne"):
+        return isinstance(value, str | int)
+    if operator in ("in", "nin"):
+        return is_list(value) and {type(each) for each in value} in ({str}, {int})
+    if operator in ("contains", "icontains"):
+        return isinstance(value, str)
+    return operator in _RANGES and (is_number(value) or _is_date(value))
+
+
+def _is_date(value: Value) -> bool:
+    try:
+        return isinstance(value, str) and bool(datetime.fromisoformat(value))
+    except ValueError:
+        return False
+
+
+def _unusable(why: str) -> NotAllowed:
+    return NotAllowed(f"its hook's `mem0.filters` cannot be applied: {why}")

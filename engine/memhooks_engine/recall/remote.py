@@ -1,4 +1,4 @@
-"""What the backends that a user connects have in common: consent, keys and hooks' settings."""
+"""The base of Hindsight and Mem0: what may be sent, the user's key, and hooks' settings."""
 
 import math
 import os
@@ -9,9 +9,16 @@ from typing import Generic, TypeVar
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.values import Value, is_mapping, mapping_or_empty
 from memhooks_engine.recall.connections import Connection
-from memhooks_engine.recall.interface import BackendError, NotAllowed, Ranking, RecallRequest
+from memhooks_engine.recall.interface import (
+    BackendError,
+    NotAllowed,
+    Ranking,
+    RecalledMemory,
+    RecallRequest,
+)
 
 MAX_REPLY_BYTES = 1024 * 1024
+_KEY_MARK = "[your key]"
 
 Search = TypeVar("Search")
 
@@ -36,18 +43,17 @@ class HookSettings:
         value = self.take(key)
         if value is None or is_usable(value):
             return value
-        self.note(key, otherwise)
+        self._notes.append(self._ignored(key, otherwise))
         return None
-
-    def note(self, key: str, why: str) -> None:
-        self._notes.append(f"{quoted(f'{self._backend}.{key}')} is ignored: {why}")
 
     def unhonoured(self) -> tuple[str, ...]:
         """The notes so far, and one for each setting that nobody took."""
-        for key in list(self._unread):
-            self.take(key)
-            self.note(key, "this backend's search has no such option")
-        return tuple(self._notes)
+        why = "this backend's search has no such option"
+        return (*self._notes, *(self._ignored(key, why) for key in self._unread))
+
+    def _ignored(self, key: str, why: str) -> str:
+        name = quoted(f"{self._backend}.{key}")
+        return f"{name} is ignored: {why}"
 
 
 class RemoteBackend(ABC, Generic[Search]):
@@ -90,7 +96,20 @@ class RemoteBackend(ABC, Generic[Search]):
     def search(self, request: RecallRequest) -> Ranking:
         search, unhonoured = self.prepare(request)
         ranking = self.send(search)
-        return ranking._replace(unhonoured=(*unhonoured, *ranking.unhonoured))
+        return ranking._replace(
+            memories=[self._fit_to_show(memory) for memory in ranking.memories],
+            unhonoured=(*unhonoured, *ranking.unhonoured),
+        )
+
+    def _fit_to_show(self, memory: RecalledMemory) -> RecalledMemory:
+        """A memory without the user's key in it, and with a score that JSON can hold."""
+        if key := self.key():
+            memory = memory._replace(
+                id=memory.id.replace(key, _KEY_MARK), text=memory.text.replace(key, _KEY_MARK)
+            )
+        if memory.score is not None and not math.isfinite(memory.score):
+            memory = memory._replace(score=None)
+        return memory
 
     def key(self) -> str | None:
         """The key in the variable that the user named; None if they named none."""
@@ -105,25 +124,21 @@ class RemoteBackend(ABC, Generic[Search]):
         return key
 
     def not_installed(self) -> BackendError:
+        """The failure for a client that cannot be imported."""
         return BackendError(f"{self.source} needs memhooks-tui's extra `{self.name}`; install that")
 
-    def status_failure(self, server: str, status: int) -> BackendError:
-        """The failure for an HTTP status other than 200."""
-        variable = self.connection.key_variable
-        if status in (401, 403) and variable:
-            problem = f"refused the key in {variable}"
-        elif status in (401, 403):
-            problem = f"refused the request; if it needs a key, `memhooks setup {self.name} "
-            problem += "--key-variable NAME` names its variable"
-        elif 300 <= status < 400:
-            problem = "answered with a redirect, which is never followed; connect its real address"
-        elif status in (429, 503):
-            problem = "is busy; try again later"
-        else:
-            problem = "failed"
-        return BackendError(f"{server} {problem} (HTTP {status})")
 
-
-def finite_or_none(score: float | None) -> float | None:
-    """A score that JSON can hold."""
-    return score if score is not None and math.isfinite(score) else None
+def http_failure(connection: Connection, server: str, status: int) -> BackendError:
+    """The failure for an HTTP status other than 200."""
+    if status in (401, 403) and connection.key_variable:
+        problem = f"refused the key in {connection.key_variable}"
+    elif status in (401, 403):
+        command = f"`memhooks setup {connection.backend} --key-variable NAME`"
+        problem = f"refused the request; if it needs a key, {command} names its variable"
+    elif 300 <= status < 400:
+        problem = "answered with a redirect, which is never followed; connect its real address"
+    elif status in (429, 503):
+        problem = "is busy; try again later"
+    else:
+        problem = "failed"
+    return BackendError(f"{server} {problem} (HTTP {status})")

@@ -1,13 +1,16 @@
-"""Asks a backend: many requests at once, each only once, with their exclusions applied."""
+"""Opens a backend and asks it: many requests at once, each only once, with exclusions applied."""
 
 import functools
+import os
 import queue
+import re
 import threading
 import time
 import unicodedata
 from collections.abc import Sequence
-from typing import TypeAlias
 
+from memhooks_engine.recall.connections import Connection
+from memhooks_engine.recall.hindsight import HindsightBackend
 from memhooks_engine.recall.interface import (
     Answer,
     Backend,
@@ -16,11 +19,22 @@ from memhooks_engine.recall.interface import (
     RecalledMemory,
     RecallRequest,
 )
+from memhooks_engine.recall.local import StoreFolder
+from memhooks_engine.recall.mem0 import Mem0Backend
 from memhooks_engine.recall.word_search import keywords
 from memhooks_engine.similarity.model import Progress, unreported
 from memhooks_engine.similarity.stems import stem
 
-_Outcome: TypeAlias = tuple[RecallRequest, Answer] | Exception
+
+def open_backend(connection: Connection, root: str, memories: str = "") -> Backend:
+    """The backend of a connection. Naming a folder of `memories` chooses the local store."""
+    match "local" if memories else connection.backend:
+        case "hindsight":
+            return HindsightBackend(connection)
+        case "mem0":
+            return Mem0Backend(connection, root)
+        case _:
+            return StoreFolder(root, memories or os.path.expanduser(connection.folder))
 
 
 class RecallRunner:
@@ -32,7 +46,7 @@ class RecallRunner:
     def __init__(self, backend: Backend) -> None:
         self.backend = backend
         self._answers: dict[RecallRequest, Answer] = {}
-        self._asking: dict[RecallRequest, threading.Lock] = {}
+        self._locks: dict[RecallRequest, threading.Lock] = {}
 
     def cached(self, request: RecallRequest) -> Answer | None:
         """The answer if it is known already. This never waits."""
@@ -41,7 +55,7 @@ class RecallRunner:
     def forget(self) -> None:
         """Drop all answers, since the backend's memories may have changed."""
         self._answers = {}
-        self._asking = {}
+        self._locks = {}
 
     def ask(self, request: RecallRequest) -> Answer:
         """Answer one request. Raises BackendError."""
@@ -60,11 +74,10 @@ class RecallRunner:
         to stop. What was answered by then stays in `cached`.
         """
         started = time.monotonic()
-        kept = self._answers
-        answers = {request: kept.get(request) for request in requests}
-        missing = [request for request, answer in answers.items() if answer is None]
+        cache = self._answers  # After `forget`, late answers must not enter the new cache.
+        missing = [request for request in dict.fromkeys(requests) if request not in cache]
         waiting = iter(missing)
-        finished: queue.SimpleQueue[_Outcome] = queue.SimpleQueue()
+        outcomes: queue.SimpleQueue[Exception | None] = queue.SimpleQueue()
         stopped = threading.Event()
 
         def work() -> None:
@@ -73,43 +86,44 @@ class RecallRunner:
                     if stopped.is_set():
                         return
                     # Another caller may be asking the same at this moment.
-                    with self._asking.setdefault(request, threading.Lock()):
-                        answer = kept[request] = kept.get(request) or self._search(request)
-                    finished.put((request, answer))
+                    with self._locks.setdefault(request, threading.Lock()):
+                        if request not in cache:
+                            cache[request] = self._search(request)
+                    outcomes.put(None)
             except Exception as error:  # The caller's thread raises it.
-                finished.put(error)
+                outcomes.put(error)
 
         # Not a ThreadPoolExecutor: Python waits for its threads at exit, past any deadline.
         for _ in range(min(self.backend.concurrency, len(missing))):
             threading.Thread(target=work, name="recall", daemon=True).start()
         try:
             for done in range(1, len(missing) + 1):
-                outcome = self._next_of(finished, started, seconds)
-                if isinstance(outcome, Exception):
-                    raise outcome
-                answers[outcome[0]] = outcome[1]
+                if error := self._next_outcome(outcomes, started, seconds):
+                    raise error
                 progress(done, len(missing))
         finally:
             stopped.set()
-        return [answer for request in requests if (answer := answers[request])]
+        return [cache[request] for request in requests]
 
-    def _next_of(
-        self, finished: queue.SimpleQueue[_Outcome], started: float, seconds: float | None
-    ) -> _Outcome:
-        """Wait for an outcome, until the nearer of the backend's timeout and the deadline."""
-        limit = wait = self.backend.timeout
+    def _next_outcome(
+        self, outcomes: queue.SimpleQueue[Exception | None], started: float, seconds: float | None
+    ) -> Exception | None:
+        """Wait for one search to end, and return its error if it failed or took too long."""
+        limit = self.backend.timeout
+        wait = limit
         if seconds is not None:
             left = max(started + seconds - time.monotonic(), 0)
             if wait is None or left < wait:
                 limit = seconds
                 wait = left
         try:
-            return finished.get(timeout=wait)
+            return outcomes.get(timeout=wait)
         except queue.Empty:
-            raise BackendError.too_slow(self.backend.source, limit or 0) from None
+            return BackendError.too_slow(self.backend.source, limit or 0)
 
     def _search(self, request: RecallRequest) -> Answer:
-        if not request.query:
+        """Ask the backend, and set aside the memories that the plan excludes."""
+        if not re.search(r"\w", request.query):  # Hindsight fails on a text without a word.
             return Answer(not_asked="there is nothing to search for")
         try:
             ranking = self.backend.search(request)
