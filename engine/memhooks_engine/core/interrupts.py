@@ -18,7 +18,7 @@ def is_waiting() -> bool:
 
 
 def stop_if_waiting() -> None:
-    """Raise if a signal was held back, so that a wait for a lock can be cut short."""
+    """Raise if a signal is being held back. A write asks this between files."""
     if _received:
         raise EngineError("interrupted" + NOTHING_WRITTEN)
 
