@@ -8,11 +8,13 @@ import pytest
 
 from memhooks_engine.core.writing.writer import commit
 from memhooks_engine.hooks.pruning import ids
+from memhooks_engine.hooks.pruning.actions import Keep
 from memhooks_engine.hooks.pruning.ids import cue_id
 from memhooks_engine.hooks.pruning.preparing import prepare_change
 from memhooks_engine.hooks.pruning.proposal_format import InvalidProposal, read_proposal
 from memhooks_engine.hooks.pruning.proposals import (
     FOLDER,
+    leave_proposal,
     proposal_stamp,
     settle,
     waiting_proposal,
@@ -175,6 +177,17 @@ def test_a_problem_is_named(project, actions, expected):
     (project.path / "way-out").symlink_to(project.path.parent)
     (problem,) = problems(project, actions)
     assert expected in problem
+
+
+def test_a_proposal_that_is_too_large_to_store_leaves_nothing(repo):
+    text = "Why " + "very " * 20_000 + "long {}?"
+    repo.hook(".", cues(*(text.format(number) for number in range(22))))
+    repo.hook("api", cues(*(text.format(number) for number in range(22))))
+    repo.commit()
+    every_cue = [cue for hook in repo.tree().hooks() for cue in ids.cues_in(hook)]
+    with pytest.raises(InvalidProposal, match="4 MiB"):
+        leave_proposal(repo.tree(), [Keep(cue) for cue in every_cue])
+    assert not (repo.path / FOLDER).exists()
 
 
 def test_an_id_that_two_cues_share_is_refused(project, monkeypatch):

@@ -28,7 +28,6 @@ from memhooks_engine.hooks.pruning.actions import (
     Add,
     Merge,
     ProposedAction,
-    cues_named,
     outcomes,
 )
 from memhooks_engine.hooks.pruning.clashes import clashes, drop_stale, why_stale
@@ -93,6 +92,7 @@ def leave_proposal(source: HookSource, actions: Sequence[ProposedAction]) -> Pro
 
 
 def _subject(action: ProposedAction) -> Cue:
+    """The cue that an action is about, or that it adds."""
     return Cue(action.to, action.text) if isinstance(action, Add) else action.cue
 
 
@@ -151,16 +151,18 @@ def _locked(root: str, tracked: Tracked) -> Iterator[None]:
     """Hold the folder's lock. The folder is made first, and removed after if nothing waits."""
     _require_own_folder(root, tracked)
     folder = Path(root, FOLDER)
+    nothing_waits = False
     try:
         ensure_folder(folder)
         ensure_file(folder / _LOCK)
         with holding(str(folder / _LOCK), LOCK_TIMEOUT.read()):
-            _write(folder / _IGNORE, b"*\n")
             try:
+                _write(folder / _IGNORE, b"*\n")
                 yield
             finally:
-                if is_empty := not os.path.lexists(folder / _ACTIONS):
-                    (folder / _IGNORE).unlink()
+                nothing_waits = not os.path.lexists(folder / _ACTIONS)
+                if nothing_waits:
+                    (folder / _IGNORE).unlink(missing_ok=True)
     except TimeoutError:
         raise EngineError(f"another program holds {FOLDER}/{_LOCK}") from None
     except OSError as error:
@@ -168,10 +170,11 @@ def _locked(root: str, tracked: Tracked) -> Iterator[None]:
             f"cannot write {folder}: {reason(error)}; "
             "in a sandbox, the repository's root must be in the workspace"
         ) from None
-    if is_empty:
-        with contextlib.suppress(OSError):  # Another writer has come in the meantime.
-            (folder / _LOCK).unlink()
-            folder.rmdir()
+    finally:
+        if nothing_waits:
+            with contextlib.suppress(OSError):  # Another writer has come in the meantime.
+                (folder / _LOCK).unlink()
+                folder.rmdir()
 
 
 def _store(root: str, actions: Sequence[ProposedAction]) -> None:
@@ -179,9 +182,9 @@ def _store(root: str, actions: Sequence[ProposedAction]) -> None:
     if not actions:
         path.unlink(missing_ok=True)
         return
-    # A cue's own record comes last, and so wins: its version counts, that of `into` does not.
-    cues = {cue: cue for action in actions for cue in cues_named(action)[1:]}
-    cues |= {cue: cue for action in actions for cue in cues_named(action)[:1]}
+    # An action's own cue comes last, and so wins: its version counts, that of `into` does not.
+    cues = {action.into: action.into for action in actions if isinstance(action, Merge)}
+    cues |= {action.cue: action.cue for action in actions if not isinstance(action, Add)}
     stored = {
         "format": FORMAT,
         "actions": list(map(as_json, actions)),
