@@ -30,7 +30,7 @@ from memhooks_engine.hooks.edits.builder import (
 from memhooks_engine.hooks.edits.bulk import with_values
 from memhooks_engine.hooks.edits.combining import merge_items
 from memhooks_engine.hooks.edits.moves import comments_on, placed_cues, remarks_on
-from memhooks_engine.hooks.edits.refs import written_value
+from memhooks_engine.hooks.edits.refs import items_by_text, written_value
 from memhooks_engine.hooks.plans.resolver import Resolver
 from memhooks_engine.hooks.pruning.actions import Action, Add, Delete, Merge, SetFields, outcomes
 from memhooks_engine.hooks.pruning.ids import Cue
@@ -61,11 +61,12 @@ def survivors_of(source: HookSource, actions: Sequence[Action]) -> list[Survivor
     def survivor_at(folder: str, text: str) -> Survivor:
         """The one that an arriving cue joins: the last copy of its text that stays there."""
         hook = source.hook(folder)
-        count = len(hook.cues_by_text().get(text, ())) if hook else 0
+        count = len(items_by_text(hook, QUERIES).get(text, ())) if hook else 0
         copies = [Cue(folder, text, occurrence) for occurrence in range(count)]
-        twin = [copy for copy in copies if copy not in leaving][-1:]
-        key = twin[0] if twin else Cue(folder, text)
-        return survivors.setdefault(key, Survivor(folder, text, twin))
+        staying = [copy for copy in copies if copy not in leaving]
+        if not staying:
+            return survivors.setdefault(Cue(folder, text), Survivor(folder, text))
+        return survivors.setdefault(staying[-1], Survivor(folder, text, [staying[-1]]))
 
     merged_into: dict[Cue, set[Cue]] = {}
     for action in actions:
@@ -81,7 +82,8 @@ def survivors_of(source: HookSource, actions: Sequence[Action]) -> list[Survivor
         if cue in leaving:
             survivor = survivor_at(results[cue].folder, results[cue].text)
         else:
-            survivor = survivors[cue] = Survivor(cue.folder, cue.text)
+            survivor = Survivor(cue.folder, cue.text)
+            survivors[cue] = survivor
         survivor.parts += _with_merged(source, cue, merged_into)
         survivor_of[cue] = survivor
     for action in actions:
@@ -94,6 +96,7 @@ def survivors_of(source: HookSource, actions: Sequence[Action]) -> list[Survivor
 
 
 def _place(source: HookSource, cue: Cue) -> tuple[str, int]:
+    """A sort key: the order of the tree, and within a hook that of its file."""
     return folders.tree_order(cue.folder), cue.ref.find(source).position
 
 
@@ -101,7 +104,8 @@ def _with_merged(source: HookSource, cue: Cue, merged_into: dict[Cue, set[Cue]])
     """`cue` and all that is merged into it, each before those that are merged into that one."""
     stack = [cue]
     while stack:
-        yield (cue := stack.pop())
+        cue = stack.pop()
+        yield cue
         stack += sorted(merged_into.get(cue, ()), key=lambda c: _place(source, c), reverse=True)
 
 
@@ -113,21 +117,24 @@ def write_survivors(
     Cues are first rewritten where they stand, which shifts no position, and then moved and removed.
     """
     source = builder.state
-    rewrites = [list(_rewriting(source, survivor)) for survivor in survivors]
+    rewrites = [list(_rewrite_edits(source, survivor)) for survivor in survivors]
     in_place = by_folder(edit for edits in rewrites for edit in edits)
     hooks = {folder: edited(source, folder, edits) for folder, edits in in_place.items()}
     rewritten = Pending(source, {folder: hook.text for folder, hook in hooks.items() if hook})
-    placings = [list(_placing(source, rewritten, survivor)) for survivor in survivors]
+    placings = [list(_placement_edits(source, rewritten, survivor)) for survivor in survivors]
     shifting = by_folder(edit for edits in placings for edit in edits)
     for cue in dict.fromkeys(deleted):
         shifting.setdefault(cue.folder, []).append(Remove(cue.ref.path(source)))
     hooks |= {folder: edited(rewritten, folder, edits) for folder, edits in shifting.items()}
     # One group for each survivor tells the writer which hook takes over from which.
-    groups = [EditGroup(by_folder(a + b)) for a, b in zip(rewrites, placings, strict=True)]
+    groups = [
+        EditGroup(by_folder([*rewrite, *placing]))
+        for rewrite, placing in zip(rewrites, placings, strict=True)
+    ]
     builder.record(groups, hooks)
 
 
-def _rewriting(source: HookSource, survivor: Survivor) -> Iterator[tuple[str, Edit]]:
+def _rewrite_edits(source: HookSource, survivor: Survivor) -> Iterator[tuple[str, Edit]]:
     """Edits that give the survivor's first part its final text and fields."""
     if not survivor.parts:
         return
@@ -142,7 +149,7 @@ def _rewriting(source: HookSource, survivor: Survivor) -> Iterator[tuple[str, Ed
         if survivor.added:
             items.append(kept.item._replace(value=_added_fields(survivor)))
         # A value that is set is given to all, so that it does not count as a difference.
-        own, *theirs = (_given(item, survivor.values) for item in items)
+        own, *theirs = (_item_with_values(item, survivor.values) for item in items)
         merged = merge_items(own, theirs)
         fields = as_fields(QUERIES, restyled(written, merged.fields))
         if first.folder == survivor.folder:
@@ -159,11 +166,11 @@ def _added_fields(survivor: Survivor) -> Fields:
     return with_values({"query": survivor.text}, survivor.added or {})
 
 
-def _given(item: Item, values: Fields) -> Item:
+def _item_with_values(item: Item, values: Fields) -> Item:
     return item._replace(value=with_values(as_fields(QUERIES, item.value), values))
 
 
-def _placing(
+def _placement_edits(
     source: HookSource, rewritten: HookSource, survivor: Survivor
 ) -> Iterator[tuple[str, Edit]]:
     """Edits that put the survivor in its hook, and remove its parts from theirs."""

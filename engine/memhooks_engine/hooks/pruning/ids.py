@@ -3,11 +3,10 @@
 import base64
 import hashlib
 import json
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from memhooks_engine.hooks.edits.refs import Ref
+from memhooks_engine.hooks.edits.refs import Ref, items_by_text
 from memhooks_engine.hooks.reading.model import QUERIES, Hook, Item
 
 
@@ -39,10 +38,11 @@ class Cue:
 
     @classmethod
     def of(cls, hook: Hook, item: Item) -> "Cue":
-        """One cue of a hook. For all of them, `cues_in` is quicker."""
-        copies = [copy.position for copy in hook.queries if copy.text == item.text]
-        occurrence = copies.index(item.position)
-        return cls(hook.folder, item.text, occurrence, _version(item, len(copies)))
+        """One cue of a hook, as it is now."""
+        occurrence = Ref.to(hook, QUERIES, item).occurrence
+        copies = len(items_by_text(hook, QUERIES)[item.text])
+        fields = {key: value for key, value in item.fields.items() if key != "query"}
+        return cls(hook.folder, item.text, occurrence, _short_hash([fields, copies]))
 
     @property
     def id(self) -> str:
@@ -55,13 +55,4 @@ class Cue:
 
 def cues_in(hook: Hook) -> Iterator[Cue]:
     """A `Cue` for each of `hook.queries`, in the same order."""
-    copies = Counter(item.text for item in hook.queries)
-    seen: Counter[str] = Counter()
-    for item in hook.queries:
-        yield Cue(hook.folder, item.text, seen[item.text], _version(item, copies[item.text]))
-        seen[item.text] += 1
-
-
-def _version(item: Item, copies: int) -> str:
-    fields = {key: value for key, value in item.fields.items() if key != "query"}
-    return _short_hash([fields, copies])
+    return (Cue.of(hook, item) for item in hook.queries)
