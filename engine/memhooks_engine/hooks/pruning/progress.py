@@ -3,7 +3,7 @@
 Nothing is written until `prepare_decisions` has made one change of all decisions.
 """
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 
 from memhooks_engine.core.audit.dismissals import dismiss
 from memhooks_engine.core.audit.findings import Finding
@@ -38,7 +38,8 @@ from memhooks_engine.hooks.pruning.steps import (
 from memhooks_engine.hooks.reading.sources import HookSource
 
 END = "end"  # the place after the last step
-_TAKING = (Delete, Merge, Move, Reword)  # After these, no finding cites the cue as it did.
+# These take a cue away from its folder or its text, by which findings cite it.
+_DISPLACING = (Delete, Merge, Move, Reword)
 
 
 class ReviewProgress:
@@ -47,16 +48,18 @@ class ReviewProgress:
     def __init__(self, source: HookSource) -> None:
         self.source = source  # the hooks that `queue` was built from
         self.queue: ReviewQueue | None = None
+        # Steps and decisions go by `step_key`.
         self.steps: dict[Hashable, Step] = {}
         self.order: list[Hashable] = [END]
-        self.position = 0
+        self.position = 0  # of the cursor, in `order`
         self.decisions: dict[Hashable, Decision] = {}
         self._furthest = -1  # No step up to this position changes its place.
-        # For each deciding, where the cursor was and the decisions that it replaced.
+        # For each call of `decide`, where the cursor was and the decisions that it replaced.
         self._undo: list[tuple[Hashable, dict[Hashable, Decision | None]]] = []
 
     @property
     def key(self) -> Hashable:
+        """That of the step under the cursor, or END."""
         return self.order[self.position]
 
     @property
@@ -74,8 +77,10 @@ class ReviewProgress:
         return bool(self._undo)
 
     def undecided(self) -> list[Step]:
-        keys = (key for key in self.order if key in self.steps and key not in self.decisions)
-        return [self.steps[key] for key in keys]
+        return [self.steps[key] for key in self.order if self._is_undecided(key)]
+
+    def _is_undecided(self, key: Hashable) -> bool:
+        return key in self.steps and key not in self.decisions
 
     def suggestion(self, step: Step) -> Decision | None:
         """What accepting means at a step: the proposal or, failing that, a finding's usual fix."""
@@ -100,29 +105,33 @@ class ReviewProgress:
         def is_open(finding: Finding) -> bool:
             cited = [entry.cue for entry in cited_entries(finding, self.source.root, self.cues)]
             others = [cue for cue in cited if cue != own]
-            taken = [cue for cue in others if self._is_taken(cue)]
+            displaced = [cue for cue in others if self._is_displaced(cue)]
             if finding.code == SAME:  # A group lasts while its best cue and one more do.
-                return len(taken) < len(others) and cited[0] not in taken
-            return not taken
+                return len(displaced) < len(others) and cited[0] not in displaced
+            return not displaced
 
         return list(filter(is_open, findings_of(step)))
 
-    def _is_taken(self, cue: Cue) -> bool:
-        actions = decision.actions if (decision := self.decisions.get(cue)) else ()
-        return any(isinstance(action, _TAKING) for action in actions)
+    def _is_displaced(self, cue: Cue) -> bool:
+        decision = self.decisions.get(cue)
+        if decision is None:
+            return False
+        return any(isinstance(action, _DISPLACING) for action in decision.actions)
 
     def take_queue(self, queue: ReviewQueue, source: HookSource) -> list[str]:
         """Follow a new queue of the hooks `source`. Returns a notice for each dropped decision."""
         self.queue = queue
         self.source = source
-        notices = self._drop_stale()
+        stale = self._stale_among(self.decisions)
+        self._apply(dict.fromkeys(stale))
+        notices = list(stale.values())
         here = self.key
         waiting = {step_key(step): step for step in steps_of(queue)}
         self.steps = {key: decision.step for key, decision in self.decisions.items()} | waiting
         for key in (*self.decisions, here):
             if isinstance(key, Cue) and key in queue.by_cue:
                 self.steps[key] = queue.by_cue[key]
-        if len(self.order) == 1:
+        if self.order == [END]:
             self.restart()
             return notices
 
@@ -156,7 +165,7 @@ class ReviewProgress:
             self.steps[key] = self.cues[key]
             self.order.insert(self.position, key)
             self._furthest += 1
-        if self.step is None and self.key not in (END, key):
+        if self.step is None and self.key not in (END, key):  # It leaves a step that has gone.
             del self.order[self.position]
             self._furthest -= 1
         self.position = self.order.index(key)
@@ -164,7 +173,9 @@ class ReviewProgress:
             self._furthest = max(self._furthest, self.position)
 
     def move(self, distance: int) -> None:
-        self.go_to(self.order[max(min(self.position + distance, len(self.order) - 1), 0)])
+        """Move the cursor by so many steps, at most to the start or the end."""
+        position = max(self.position + distance, 0)
+        self.go_to(self.order[position] if position < len(self.order) else END)
 
     def clashing(self, new: Sequence[Decision]) -> list[Decision]:
         """The earlier decisions that cannot stand beside the `new` ones."""
@@ -189,17 +200,18 @@ class ReviewProgress:
         self._apply(changes)
         if self.key in changes or self.step is None:
             later = self.order[self.position :]
-            still_open = (key for key in later if key in self.steps and key not in self.decisions)
-            self.go_to(next(still_open, END))
+            self.go_to(next(filter(self._is_undecided, later), END))
 
     def undo(self) -> list[str]:
-        """Take back the last deciding, and return to where it was made. Notices as `take_queue`."""
+        """Take back the last `decide`, and return to where it was. Notices as `take_queue`."""
         key, before = self._undo.pop()
-        self._apply(before)
+        stale = self._stale_among(before)
+        self._apply(before | dict.fromkeys(stale))
         self.go_to(key)
-        return self._drop_stale()
+        return list(stale.values())
 
     def _apply(self, changes: dict[Hashable, Decision | None]) -> None:
+        """Set the decision of each step in `changes`. None makes a step undecided."""
         for key, decision in changes.items():
             if decision is None:
                 self.decisions.pop(key, None)
@@ -208,19 +220,22 @@ class ReviewProgress:
             if key not in self.steps:
                 self.steps[key] = decision.step
                 if key not in self.order:
+                    here = self.key
                     self.order.insert(len(self.order) - 1, key)
-                    self.position += self.order[self.position] == key  # It stays at the end.
+                    self.position = self.order.index(here)
 
     def _sharing_a_fix(self, new: Sequence[Decision]) -> list[Decision]:
         """One fix may settle several cues. Repeat it at each of their steps that is still open."""
         fixes = {fix.finding.key: fix for fix in actions_in(new) if isinstance(fix, ApplyFix)}
-        return [
-            Decision(step, (fixes[finding.key],))
-            for step in (self.undecided() if fixes else ())
-            if isinstance(step, QueueEntry) and not step.proposed and len(step.findings) == 1
-            for finding in step.findings
-            if finding.key in fixes
-        ]
+        if not fixes:
+            return []
+        repeated = []
+        for step in self.undecided():
+            if isinstance(step, QueueEntry) and not step.proposed and len(step.findings) == 1:
+                fix = fixes.get(step.findings[0].key)
+                if fix:
+                    repeated.append(Decision(step, (fix,)))
+        return repeated
 
     def _clash_groups(self, new: Sequence[Decision]) -> list[set[Hashable]]:
         """The keys of the steps in each clash that the `new` decisions would bring about."""
@@ -234,21 +249,23 @@ class ReviewProgress:
         groups = [{owned[position][0] for position in clash.positions} for clash in found]
 
         # A fix is looked for again in the end, and is not found if another action took its cue.
-        taken = {a.cue: key for key, a in owned if isinstance(a, _TAKING)}
+        displaced = {action.cue: key for key, action in owned if isinstance(action, _DISPLACING)}
         for key, action in owned:
-            for cited in action.finding.citations if isinstance(action, ApplyFix) else ():
+            if not isinstance(action, ApplyFix):
+                continue
+            for cited in action.finding.citations:
                 cue = Cue(folder_of(self.source.root, cited), cited.text)
-                if cue in taken:
-                    groups.append({key, taken[cue]})
+                if cue in displaced:
+                    groups.append({key, displaced[cue]})
         return [group for group in groups if not group.isdisjoint(fresh)]
 
-    def _drop_stale(self) -> list[str]:
-        notices = []
-        for key, decision in list(self.decisions.items()):
-            if why := self._why_stale(decision):
-                del self.decisions[key]
-                notices.append(f"Your decision to {decision.verb} was dropped: {why}")
-        return notices
+    def _stale_among(self, decisions: Mapping[Hashable, Decision | None]) -> dict[Hashable, str]:
+        """The key of each decision that no longer applies, with a notice that it is dropped."""
+        return {
+            key: f"Your decision to {decision.verb} was dropped: {why}"
+            for key, decision in decisions.items()
+            if decision and (why := self._why_stale(decision))
+        }
 
     def _why_stale(self, decision: Decision) -> str | None:
         folder = folder_of_step(decision.step)
