@@ -6,6 +6,7 @@ Texts and reasons may come from anyone: show them as text, never as markup.
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import ClassVar, TypeAlias
 
 from memhooks_engine.core.audit.findings import Finding
@@ -70,6 +71,8 @@ class SetFields:
 
 @dataclass(frozen=True)
 class Add:
+    """Add a new cue to the hook of the folder `to`, which is created if need be."""
+
     do: ClassVar[str] = "add"
     text: str
     to: str
@@ -122,11 +125,12 @@ def outcomes(actions: Iterable[Action]) -> dict[Cue, Cue]:
     """For each cue that an action names, the folder and text that rewording and moving give it."""
     actions = list(actions)
     texts = {each.cue: each.text for each in actions if isinstance(each, Reword)}
-    homes = {each.cue: each.to for each in actions if isinstance(each, Move)}
+    destinations = {each.cue: each.to for each in actions if isinstance(each, Move)}
     results = {}
-    for cue in (cue for action in actions for cue in cues_named(action)):
-        result = Cue(homes.get(cue, cue.folder), texts.get(cue, cue.text))
-        results[cue] = cue if (result.folder, result.text) == (cue.folder, cue.text) else result
+    for cue in chain.from_iterable(map(cues_named, actions)):
+        result = Cue(destinations.get(cue, cue.folder), texts.get(cue, cue.text))
+        is_unchanged = result.folder == cue.folder and result.text == cue.text
+        results[cue] = cue if is_unchanged else result
     return results
 
 

@@ -30,6 +30,8 @@ AnyAction = TypeVar("AnyAction", bound=Action)
 
 
 class Clash(NamedTuple):
+    """Actions that contradict each other."""
+
     positions: tuple[int, ...]  # of the actions, counted from 0
     message: str  # what is wrong, and what to do about it
 
@@ -94,11 +96,14 @@ def _merge_cycles(actions: Sequence[Action]) -> Iterator[Clash]:
     merges = {each.cue: (n, each.into) for n, each in enumerate(actions) if isinstance(each, Merge)}
     while merges:
         cue = next(reversed(merges))
-        chain: dict[Cue, int] = {}
+        chain: dict[Cue, int] = {}  # each cue on the way, with the position of its merge
         while cue in merges:
-            chain[cue], cue = merges.pop(cue)
+            position, into = merges.pop(cue)
+            chain[cue] = position
+            cue = into
         if cue in chain:
-            positions = sorted(list(chain.values())[list(chain).index(cue) :])
+            start_of_cycle = list(chain).index(cue)
+            positions = sorted(list(chain.values())[start_of_cycle:])
             problem = "is merged into itself; name another cue in `into`"
             if len(positions) > 1:
                 problem = "is merged in a circle, so no cue would stay; leave out one `merge`"
@@ -129,7 +134,8 @@ def drop_stale(
     notices = []
     for action in actions:
         if why := why_stale(source, action):
-            notices.append(f"Dropped {'an' if action.do == Add.do else 'a'} `{action.do}`: {why}")
+            article = "an" if isinstance(action, Add) else "a"
+            notices.append(f"Dropped {article} `{action.do}`: {why}")
         else:
             fresh.append(action)
     return fresh, notices
@@ -169,7 +175,7 @@ def _require_applicable(source: HookSource, action: Action) -> None:
 
 
 def _as_it_is_now(source: HookSource, cue: Cue) -> Cue:
-    """Raises if the cue is gone."""
+    """The cue with its present version. Raises if it is gone."""
     item = cue.ref.find(source)
     hook = source.hook(cue.folder)
     assert hook

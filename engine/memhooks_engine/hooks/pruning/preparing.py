@@ -95,7 +95,11 @@ def prepare_change(
 def _deletions(edits: Sequence[Action], survivors: Sequence[Survivor]) -> Deletions:
     """The texts that were deleted or replaced, except those that another cue now stands for."""
     deleted = {action.cue.text for action in edits if isinstance(action, Delete)}
-    reworded = {part.text for s in survivors for part in s.parts[:1] if part.text != s.text}
+    reworded = {
+        survivor.parts[0].text
+        for survivor in survivors
+        if survivor.parts and survivor.parts[0].text != survivor.text
+    }
     merged = {part.text for survivor in survivors for part in survivor.parts[1:]}
     return Deletions(texts=tuple(sorted((deleted | reworded) - merged)))
 

@@ -30,7 +30,6 @@ from memhooks_engine.hooks.pruning.actions import (
     ProposedAction,
     Reword,
     SetFields,
-    cues_named,
 )
 from memhooks_engine.hooks.pruning.clashes import clashes, why_stale
 from memhooks_engine.hooks.pruning.ids import Cue, cues_in
@@ -76,21 +75,22 @@ def read_proposal(source: HookSource, data: bytes) -> list[ProposedAction]:
     problems: list[tuple[list[int], str]] = []
     for position, entry in enumerate(_entries(parse_json(data)), 1):
         try:
-            action = actions[position] = read_action(entry, source.root, known)
+            action = read_action(entry, source.root, known)
         except InvalidProposal as error:
             problems += [([position], problem) for problem in error.problems]
             continue
+        actions[position] = action
         if why := why_stale(source, action):
             problems.append(([position], why))
     positions = list(actions)
     for clash in clashes(list(actions.values())):
         problems.append(([positions[index] for index in clash.positions], clash.message))
     if problems:
-        raise InvalidProposal(*(_placed(*problem) for problem in sorted(problems)))
+        raise InvalidProposal(*(_with_positions(*problem) for problem in sorted(problems)))
     return list(actions.values())
 
 
-def _placed(positions: list[int], problem: str) -> str:
+def _with_positions(positions: list[int], problem: str) -> str:
     *others, last = map(str, positions)
     place = f"actions {listed(others)} and {last}" if others else f"action {last}"
     return f"{place}: {problem}"
@@ -169,7 +169,9 @@ class _ActionReader:
             found = f"is {quoted(kind)}" if "do" in self.entry else "is missing"
             raise InvalidProposal(f"`do` {found}; use one of {', '.join(_REQUIRED_KEYS)}")
         self.check_keys(kind)
-        reason = self.text("reason") if self.entry.get("reason") or kind != Keep.do else ""
+        reason = ""
+        if kind != Keep.do or self.entry.get("reason"):  # Only a keep needs none.
+            reason = self.text("reason")
         match kind:
             case Keep.do:
                 return Keep(self.cue("cue"), reason)
@@ -198,6 +200,7 @@ class _ActionReader:
                 self.problems.append(f"`{kind}` has no key {quoted(key)}; {advice}")
 
     def string(self, key: str) -> str:
+        """The value of a key that must hold some text."""
         value = self.entry.get(key)
         if isinstance(value, str) and value.strip():
             return value
@@ -208,6 +211,7 @@ class _ActionReader:
         return ""
 
     def text(self, key: str) -> str:
+        """Such a value as one line, within the limit."""
         text = collapsed(self.string(key))
         if len(text) > MAX_TEXT_LENGTH:
             limit = counted(MAX_TEXT_LENGTH, "character")
@@ -222,6 +226,7 @@ class _ActionReader:
         return text
 
     def cue(self, key: str) -> Cue:
+        """The cue whose id the key holds."""
         given = self.string(key).strip()
         cues = self.known.get(given.lower(), ())
         if len(cues) == 1:
@@ -295,7 +300,10 @@ def _checked_value(field: Field, value: Value) -> Value:
 def as_json(action: ProposedAction) -> Fields:
     """An action in the form that `read_action` reads."""
     entry: Fields = {"do": action.do}
-    entry.update(zip(("cue", "into"), (cue.id for cue in cues_named(action)), strict=False))
+    if not isinstance(action, Add):
+        entry["cue"] = action.cue.id
+    if isinstance(action, Merge):
+        entry["into"] = action.into.id
     if isinstance(action, Reword | Add):
         entry["text"] = action.text
     if isinstance(action, Move | Add):

@@ -224,6 +224,7 @@ def _add_safe_fixes(entries: Iterable[QueueEntry], findings: Sequence[Finding]) 
 
 
 def _add_proposals(entries: Mapping[Cue, QueueEntry], proposed: Iterable[ProposedAction]) -> None:
+    """Give each cue the actions that are proposed for it, and a reason for each."""
     for action in proposed:
         if not isinstance(action, Add) and (entry := entries.get(action.cue)):
             text = f"{describe(action)}: {action.reason}" if action.reason else describe(action)
@@ -232,6 +233,7 @@ def _add_proposals(entries: Mapping[Cue, QueueEntry], proposed: Iterable[Propose
 
 
 def _add_findings(root: str, entries: Iterable[QueueEntry], findings: Iterable[Finding]) -> None:
+    """Give each cue the findings that cite it and need a decision, and a reason for each."""
     citing: dict[tuple[str, str], list[tuple[Finding, Kind]]] = {}
     for finding in findings:
         if finding.safe:
@@ -268,14 +270,15 @@ def _add_nearest(entries: Iterable[QueueEntry], closest: ClosestTexts) -> None:
         copies = with_text.get(entry.cue.text, ())
         match = closest.of(entry.cue.text)
         if other := next((copy for copy in copies if copy is not entry), None):
-            entry.nearest = Nearest(
-                other.cue, other.hook, other.item, 1.0, not closest.why_by_words
-            )
+            closeness = 1.0
+            by_meaning = not closest.why_by_words
         elif match and match.text in with_text:
             other = with_text[match.text][0]
-            entry.nearest = Nearest(
-                other.cue, other.hook, other.item, match.closeness, match.by_meaning
-            )
+            closeness = match.closeness
+            by_meaning = match.by_meaning
+        else:
+            continue
+        entry.nearest = Nearest(other.cue, other.hook, other.item, closeness, by_meaning)
 
 
 def _add_close_pairs(waiting: Sequence[QueueEntry], dismissals: set[FindingKey]) -> None:
@@ -283,6 +286,7 @@ def _add_close_pairs(waiting: Sequence[QueueEntry], dismissals: set[FindingKey])
     distinctions = Distinctions(dismissals)
 
     def was_told_apart(one: Cue, other: Cue) -> bool:
+        """Whether someone has dismissed a finding that took the two for alike."""
         both = subject_of([one.text, other.text])
         keys = [(OPPOSITE, cue.folder, both) for cue in (one, other)]
         keys += [(near_duplicate.RULE.code, cue.folder, cue.text) for cue in (one, other)]
