@@ -67,8 +67,8 @@ def _entry_rows(entry: SummaryEntry) -> Iterator[Row]:
         body.append((f"  {entry.text}", ""))
     if entry.detail:
         body.append((f"  {entry.detail}", "muted"))
-    if entry.is_about_one_hook and entry.reach_label:
-        body.append((f"  [{entry.reach_label}]", "muted"))
+    if entry.is_about_one_hook and entry.affected_label:
+        body.append((f"  [{entry.affected_label}]", "muted"))
     first, *rest = _rows(body, (f"{sign} ", style))
     if entry.is_about_one_hook:
         first = first._replace(tail=[(f" {label(entry.folder)}", "accent")])

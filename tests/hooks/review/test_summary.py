@@ -64,7 +64,7 @@ def test_everyday_changes_pass_the_check(repo):
     assert done.stdout.startswith(
         "2 files change what agents get in 4 folders: 2 new texts to read."
     )
-    assert "None of these checks failed." in done.stdout and "Not checked:" in done.stdout
+    assert "None was found." in done.stdout and "Not checked:" in done.stdout
     assert "no risk" not in done.stdout
 
 
@@ -232,3 +232,44 @@ def test_a_comparison_from_a_subfolder_says_what_it_leaves_out(repo):
         == f"Nothing changes in what agents get.\n{limit}\n"
     )
     assert "Only the plans" not in repo.run("diff", "HEAD").stdout
+
+
+def lost_details(repo):
+    changes = repo.json("diff", "HEAD")["summary"]["changes"]
+    return {entry["text"]: entry["detail"] for entry in changes if entry["kind"] == "lost"}
+
+
+def test_a_lost_cue_names_the_one_that_took_its_place(repo):
+    repo.hook("api", cues("What limits redelivery?", STRIPE, "Who is on call?"), "Mind the limits.")
+    assert lost_details(repo) == {
+        RETRIES: "no priority; in its place is now: What limits redelivery?"
+    }
+
+
+def test_with_two_cues_lost_at_one_spot_neither_is_said_to_be_replaced(repo):
+    repo.hook("api", cues("Who is on call?"), "Mind the limits.")
+    assert lost_details(repo) == {RETRIES: "no priority", STRIPE: "no priority"}
+
+
+def test_a_merged_cue_names_the_one_that_gained_its_fields(repo):
+    repo.hook("api", cues("{query: Which processor?, priority: 0.5, tags: [pay]}", STRIPE))
+    repo.commit()
+    repo.hook("api", cues(f"{{query: {STRIPE}, priority: 0.5, tags: [pay]}}"))
+    assert lost_details(repo) == {
+        "Which processor?": f"priority 0.5; another cue gains its priority, tags: {STRIPE}"
+    }
+
+
+def test_a_lost_cue_names_a_similar_one_that_is_left(repo):
+    repo.hook("api/auth", cues("Why do tokens rotate?", "Why cap webhook retries at five?"))
+    repo.commit()
+    repo.hook("api/auth", cues("Why do tokens rotate?"))
+    [detail] = lost_details(repo).values()
+    assert detail.endswith(f"a similar cue is left: {RETRIES} in api/MEMHOOKS.md")
+
+
+def test_the_headline_counts_edited_files_that_make_no_difference(repo):
+    repo.hook("api/auth", "# A comment.\n" + cues("Why do tokens rotate?"))
+    repo.hook("web", cues("Who is on call?"))
+    assert repo.run("diff").stdout.startswith("1 of 2 edited files changes what agents get in 1")
+    assert repo.run("diff", "web").stdout.startswith("1 file changes what agents get in 1")

@@ -15,7 +15,12 @@ from memhooks_engine.hooks.plans.differences import FieldChange, cue_changes, un
 from memhooks_engine.hooks.plans.resolver import Resolver
 from memhooks_engine.hooks.reading import generated
 from memhooks_engine.hooks.reading.model import GENERATED_QUESTION, Item
-from memhooks_engine.hooks.review.cue_matching import CueMatch, cues_of, match_cues
+from memhooks_engine.hooks.review.cue_matching import (
+    CueMatch,
+    cues_of,
+    match_cues,
+    traces_of_deleted,
+)
 from memhooks_engine.hooks.review.summary_entry import SummaryEntry
 from memhooks_engine.hooks.review.text_changes import TextChange
 
@@ -46,6 +51,7 @@ class CueEntries:
         self._before = Resolver(diff.before)
         self._after = Resolver(diff.after)
         self._matches = [*match_cues(diff), *self._rewritten_automatic_cues()]
+        self._traces = traces_of_deleted(diff, self._matches)
         self.moved_or_reworded = {match.new.text for match in self._matches}
 
     def old_cue(self, effect: Effect) -> Item | None:
@@ -60,24 +66,24 @@ class CueEntries:
         return placed.item if placed else None
 
     def entries(self, effects: Iterable[Effect]) -> Iterator[SummaryEntry]:
-        """One for each effect, but only one for a move, a rewording, or all automatic upkeep."""
+        """One for each effect, but only one for a move, a rewording, or all automatic updates."""
         match_at = {
             place: number for number, match in enumerate(self._matches) for place in match.places
         }
         by_match: dict[int, list[Effect]] = defaultdict(list)
-        upkeep = []
+        updates = []
         for effect in effects:
             place = effect.cause, effect.difference.text
             if place in match_at:
                 by_match[match_at[place]].append(effect)
-            elif self._is_upkeep(effect):
-                upkeep.append(effect)
+            elif self._is_routine_update(effect):
+                updates.append(effect)
             else:
                 yield self._single(effect)
         for number, its_effects in by_match.items():
             yield _moved_or_reworded(self._matches[number], its_effects)
-        if upkeep:
-            yield self._upkeep(upkeep)
+        if updates:
+            yield self._routine_updates(updates)
 
     def excluded_by(self, exclusion: Effect) -> Iterator[SummaryEntry]:
         """A risk for each important cue whose text holds the words of a new exclusion."""
@@ -155,6 +161,8 @@ class CueEntries:
             effects=[effect],
             priority=cue.priority,
         )
+        if trace := self._traces.get((effect.cause, cue.text)):
+            entry = replace(entry, detail=f"{entry.detail}; {trace}")
         if not is_important(cue):
             return entry
         for folder, copy in self._remaining_cues.get(cue.text, ()):
@@ -180,7 +188,7 @@ class CueEntries:
     def _has_standard_text(self, cue: Item, folder: str) -> bool:
         return cue.text in (GENERATED_QUESTION, self._standard_text(folder))
 
-    def _is_upkeep(self, effect: Effect) -> bool:
+    def _is_routine_update(self, effect: Effect) -> bool:
         """Whether `effect` only adds or removes an automatic cue, or its file references."""
         if not effect.difference.text.startswith(GENERATED_QUESTION):
             return False
@@ -193,7 +201,7 @@ class CueEntries:
         blank = new._replace(value=generated.new_cue(effect.cause, []))
         return all(field.name == "resources" for field in cue_changes(old or blank, new))
 
-    def _upkeep(self, effects: list[Effect]) -> SummaryEntry:
+    def _routine_updates(self, effects: list[Effect]) -> SummaryEntry:
         """The file references are text that agents get too, so the new ones are all named."""
         before: list[str] = []
         after: list[str] = []

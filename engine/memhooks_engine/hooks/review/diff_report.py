@@ -128,8 +128,8 @@ def _entry_line(entry: SummaryEntry, quote: Quote) -> str:
         line += f" ({quote(entry.detail)})"
     if entry.is_about_one_hook:
         line = f"{quote(entry.folder + '/')} {line}"
-        if entry.reach_label:
-            line += f" [{entry.reach_label}]"
+        if entry.affected_label:
+            line += f" [{entry.affected_label}]"
     return line
 
 
@@ -224,7 +224,7 @@ def _entry_json(entry: SummaryEntry) -> Fields:
         "priority": entry.priority,
         "diff": lines,
         "changed_words": [change.marked for change in entry.changes if change.is_rewording],
-        "folders": entry.reach,
+        "folders": entry.affected_folders,
     }
 
 

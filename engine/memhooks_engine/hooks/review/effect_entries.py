@@ -1,7 +1,8 @@
 """Group a comparison's effects into summary entries, one for each thing that someone did.
 
-Each effect is given a topic. The effects of one topic and one hook then become one entry, or a
-few. A list of removed things may be abridged; whatever agents newly get is shown whole.
+An effect is one difference between an old plan and a new one, such as a lost tag. Each is given a
+topic, and the effects of one topic and one hook become one entry, or a few. Cues are left to
+`cue_entries`. A list of removed things may be abridged; all that agents gain is shown whole.
 """
 
 import posixpath
@@ -29,7 +30,7 @@ from memhooks_engine.hooks.review.text_changes import TextChange, sentence_chang
 _CUE = NOUNS[QUERIES]
 _EXCLUSION = NOUNS["exclude"]
 _NOUN_FORMS = {"entity": ("entity", "entities"), "backend": ("backend setting", "backend settings")}
-_NAMED = 3  # A longer list is counted on the entry's own line.
+_MAX_NAMES_ON_A_LINE = 3  # A longer list is counted on the entry's own line.
 
 
 class Topic(Enum):
@@ -91,6 +92,7 @@ def entries_of(diff: Comparison) -> Iterator[SummaryEntry]:
 
 
 def _topics(diff: Comparison, cause: Cause, cues: CueEntries) -> Iterator[tuple[Topic, Effect]]:
+    """Each effect of one changed hook, with its topic."""
     old, new = diff.hooks_of(cause.folder)
     own_cues = cues_of(old).keys() | cues_of(new).keys()
     starts_cutting = new is not None and not new.inherits and (old is None or old.inherits)
@@ -125,6 +127,7 @@ def _merge_equal(effects: list[Effect]) -> list[Effect]:
 
 
 def _budget_topic(effect: Effect, cues: CueEntries) -> Topic:
+    """Being dropped for size is a risk only for something that was sent, and that people wrote."""
     difference = effect.difference
     if difference.verb == "restored":
         return Topic.FITS_AGAIN
@@ -138,12 +141,14 @@ def _budget_topic(effect: Effect, cues: CueEntries) -> Topic:
 
 
 def _cue_topic(difference: Difference, is_own: bool) -> Topic:
+    """Tell an edit of a cue from a change in what is inherited. `is_own`: the hook lists it."""
     if is_own or difference.reason or difference.verb == "changed":
         return Topic.CUES
     return Topic.NOW_INHERITED if difference.verb == "gained" else Topic.NO_LONGER_INHERITED
 
 
 def _separate_entry(diff: Comparison, effect: Effect) -> SummaryEntry:
+    """The entry for a changed setting, a lost exclusion, or a plan that breaks or works again."""
     difference = effect.difference
     if difference.noun == "setting":
         return _setting_entry(diff, effect)
@@ -163,7 +168,7 @@ def _separate_entry(diff: Comparison, effect: Effect) -> SummaryEntry:
     else:
         kind = "other"
         title = "was broken already"
-        text = listed(effect.folders, limit=_NAMED)
+        text = listed(effect.folders, limit=_MAX_NAMES_ON_A_LINE)
     sign = SIGNS[difference.verb]
     return SummaryEntry(kind, sign, effect.cause, title, text, difference.detail, [effect])
 
@@ -243,7 +248,7 @@ def _guidance_entries(diff: Comparison, effects: list[Effect]) -> Iterator[Summa
             )
         elif before != after:
             yield SummaryEntry(
-                "other", "~", folder, "reformatted the guidance", whose, "", its_effects
+                "other", "~", folder, "reformatted the guidance", whose, effects=its_effects
             )
 
 
@@ -258,12 +263,14 @@ def _additions_entry(topic: Topic, effects: list[Effect], cues: CueEntries) -> S
         names.append(name)
     text = ", ".join(names)
     changes = []
-    if len(names) > _NAMED:
+    if len(names) > _MAX_NAMES_ON_A_LINE:
         text = _tally([effect.difference for effect in effects])
         changes = [TextChange(after=name) for name in names]
     kind, title = _HEADINGS[topic]
     folder = effects[0].cause
-    return SummaryEntry(kind, "+", folder, title, text, "", effects, changes, new_texts=len(names))
+    return SummaryEntry(
+        kind, "+", folder, title, text, effects=effects, changes=changes, new_texts=len(names)
+    )
 
 
 def _abridged_entry(topic: Topic, effects: list[Effect], cues: CueEntries) -> SummaryEntry:
@@ -278,7 +285,7 @@ def _abridged_entry(topic: Topic, effects: list[Effect], cues: CueEntries) -> Su
     if topic in (Topic.CUT, Topic.PUSHED_OFF, Topic.NO_LONGER_INHERITED):
         changes = _most_important(list(distinct.values()), cues)
     if not changes and topic is not Topic.CUT:
-        if len(names) > _NAMED:
+        if len(names) > _MAX_NAMES_ON_A_LINE:
             detail = listed(names, limit=1)
         else:
             text = ", ".join(names)
@@ -295,7 +302,7 @@ def _most_important(effects: list[Effect], cues: CueEntries) -> list[TextChange]
         if effect.difference.noun == _CUE and (cue := cues.old_cue(effect) or cues.new_cue(effect)):
             removed[cue.text] = cue
     ranked = sorted(removed.values(), key=rank, reverse=True)
-    count = max(_NAMED, sum(map(is_important, ranked)))
+    count = max(_MAX_NAMES_ON_A_LINE, sum(map(is_important, ranked)))
     return [TextChange(before=with_priority(cue)) for cue in ranked[:count]]
 
 

@@ -1,4 +1,8 @@
-"""The summary that a reviewer reads first: risks, then other changes, then new problems."""
+"""Sum up a comparison of two revisions for a reviewer: risks, other changes, and new problems.
+
+`memhooks diff` and the app both show this summary. The entries come from `effect_entries`, and the
+problems from `new_problems`; this module sorts and counts them.
+"""
 
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -13,8 +17,8 @@ from memhooks_engine.hooks.review.summary_entry import KINDS, SummaryEntry
 
 NEW_PROBLEMS = "New problems"
 CHECKED = (
-    "Checked: broken plans, cuts, important cues, guidance, automatic cues, scope, sensitivity, "
-    "exclusions, backends, roles and the budget."
+    "Checked for risks: new errors, inheritance turned off, important cues removed or weakened, "
+    "cues that no longer reach an agent, and edits to guidance, settings or automatic cues."
 )
 NOT_CHECKED = "Not checked: whether a new text tells agents to do something. Read each one."
 _MAX_ABRIDGED = 8  # problems, and changes with nothing new to read, in the short form
@@ -24,8 +28,9 @@ _MAX_ABRIDGED = 8  # problems, and changes with nothing new to read, in the shor
 class Summary:
     """What a reviewer is told about a change: its risks, other changes and problems."""
 
-    hooks: int  # how many cause a change
-    folders: int  # how many of those with a hook get another plan
+    hooks: int  # how many change what agents get
+    hooks_without_effect: int  # how many were edited too, but leave every plan as it was
+    folders: int  # how many folders with a hook get another plan
     risks: list[SummaryEntry]
     changes: list[SummaryEntry]
     problems: list[ProblemChange]
@@ -33,13 +38,19 @@ class Summary:
 
     @property
     def new_texts(self) -> int:
+        """How many texts agents get that they did not get before."""
         return sum(entry.new_texts for entry in (*self.risks, *self.changes))
 
     @property
     def headline(self) -> str:
+        """The first line, such as `1 file changes what agents get in 2 folders: 1 risk, …`."""
         if not self.folders:
             return "Nothing changes in what agents get."
         files = counted(self.hooks, "file changes", "files change")
+        if self.hooks_without_effect:
+            verb = "changes" if self.hooks == 1 else "change"
+            edited = self.hooks + self.hooks_without_effect
+            files = f"{self.hooks:,} of {edited:,} edited files {verb}"
         counts = [counted(len(self.risks), "risk")] if self.risks else []
         counts.append(f"{counted(self.new_texts, 'new text')} to read")
         return f"{files} what agents get in {counted(self.folders, 'folder')}: {', '.join(counts)}."
@@ -55,7 +66,7 @@ class Summary:
         """What the verdict does and does not cover."""
         lines = []
         if self.folders:
-            lines.append(CHECKED if self.risks else f"{CHECKED} None of these checks failed.")
+            lines.append(CHECKED if self.risks else f"{CHECKED} None was found.")
         if self.new_texts:
             lines.append(NOT_CHECKED)
         if self.unaudited:
@@ -65,17 +76,24 @@ class Summary:
 
 
 def summarize(diff: Comparison, deleted: set[str] | None) -> Summary:
-    """Sum up `diff`. `deleted` is as in `problems.new_problems`."""
+    """Sum up `diff`. `deleted` is as in `new_problems`."""
     entries = sorted(entries_of(diff), key=_reading_order)
     problems, unaudited = new_problems(diff, deleted)
     return Summary(
         hooks=len(diff.causes),
+        hooks_without_effect=len(_edited_without_effect(diff)),
         folders=len({name for effect in diff.effects for name in effect.folders}),
         risks=[entry for entry in entries if entry.is_risk],
         changes=[entry for entry in entries if not entry.is_risk],
         problems=problems,
         unaudited=unaudited,
     )
+
+
+def _edited_without_effect(diff: Comparison) -> set[str]:
+    """The folders whose hook was only reformatted, or lost a repeat, or the like."""
+    edited = {name for name in diff.changed if folders.contains(diff.top, name)}
+    return edited - diff.renamed.keys() - {cause.folder for cause in diff.causes}
 
 
 def _reading_order(entry: SummaryEntry) -> tuple[int, str]:

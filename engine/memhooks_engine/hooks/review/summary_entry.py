@@ -1,4 +1,7 @@
-"""An entry of the review summary: one thing that someone did, however many plans it reaches."""
+"""One entry of the summary that `memhooks diff` shows, such as a lost cue.
+
+A cue that is deleted at the root changes the plan of every folder. An entry tells of that once.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -9,7 +12,8 @@ from memhooks_engine.core.files import folders
 from memhooks_engine.hooks.plans.comparison import Effect
 from memhooks_engine.hooks.review.text_changes import Run, TextChange
 
-# The summary lists entries in the order of these kinds. JSON output gives their names.
+# The summary lists entries in the order of these kinds. JSON output gives their names, and
+# docs/reviewing.md says what each risk means.
 RiskKind = Literal[
     "broken",
     "cut",
@@ -50,12 +54,12 @@ class SummaryEntry:
     """
 
     kind: Kind
-    sign: str
+    sign: str  # such as `+` for what is gained, `-` lost, `~` changed and `=` moved
     folder: str  # of the hook that causes it
-    title: str
-    text: str = ""
-    detail: str = ""
-    effects: Sequence[Effect] = ()  # all that it stands for
+    title: str  # what happened, such as "lost cue"
+    text: str = ""  # to what, such as the cue's text
+    detail: str = ""  # shown after that, in brackets
+    effects: Sequence[Effect] = ()  # the differences between plans that it sums up
     changes: Sequence[TextChange] = ()  # shown on lines of their own
     new_texts: int = 0  # how many of its texts agents did not get before
     priority: float | None = None  # of the cue that it is about
@@ -66,19 +70,20 @@ class SummaryEntry:
 
     @property
     def is_about_one_hook(self) -> bool:
+        """False for a renamed tree of folders, and for the sum of all automatic cues' updates."""
         return self.kind not in ("renamed", "generated")
 
     @property
-    def reach(self) -> list[str]:
+    def affected_folders(self) -> list[str]:
         """The folders whose plan it changes."""
         names = {name for effect in self.effects for name in effect.folders}
         return sorted(names, key=folders.tree_order)
 
     @property
-    def reach_label(self) -> str:
-        """Such as `3 folders`; empty if it reaches only one."""
-        count = len(self.reach)
-        return counted(count, "folder") if count > 1 else ""
+    def affected_label(self) -> str:
+        """Such as `in 3 folders`; empty if it affects only one."""
+        count = len(self.affected_folders)
+        return f"in {counted(count, 'folder')}" if count > 1 else ""
 
     def lines(self) -> Iterator[TextLine]:
         """What is shown below the entry. A rewording is given whole, then with its marks."""
