@@ -162,7 +162,8 @@ def test_generated_cues_are_removed_after_a_preview_and_come_back_by_undo(repo):
     assert "valued/MEMHOOKS.md" in preview.stderr and "broken/MEMHOOKS.md" in preview.stderr
     assert repo.snapshot() == before
 
-    assert repo.run("remove-generated", "--apply").stdout == preview.stdout
+    assert "--- a/only/MEMHOOKS.md\n+++ /dev/null" in preview.stdout
+    assert "Deleted only/MEMHOOKS.md" in repo.run("remove-generated", "--apply").stderr
     assert list((repo.path / "only").iterdir()) == []
     assert (repo.text(), repo.text("mixed")) == (hook_text(), hook_text(cues("Mine?")))
     assert repo.text("prose") == hook_text("", "Be brief.\n")

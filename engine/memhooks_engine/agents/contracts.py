@@ -132,7 +132,7 @@ class ClaudeCode(Contract):
     reads_bom = True
     skills_folder = ".claude/skills"
     allow_rule = AllowRule(subfolder_file, "Bash(memhooks note *)", "permissions", "allow")
-    advice = "Start a new session of Claude Code to load the hooks."
+    advice = "Start a new session of Claude Code for this to take effect."
 
 
 class Codex(Contract):

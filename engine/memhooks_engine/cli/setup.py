@@ -11,12 +11,13 @@ from memhooks_engine.agents.setup.coding_agents import prepare_for_user
 from memhooks_engine.agents.setup.registry import TARGETS, prepare_cleanup, root_problems, survey
 from memhooks_engine.agents.setup.targets import STATE_WORDS, Setup, Target
 from memhooks_engine.cli import setup_backend
+from memhooks_engine.cli.options import add_cwd
 from memhooks_engine.cli.runtime import UsageError, complain, say, say_diff
 from memhooks_engine.core.files.roots import locate
 from memhooks_engine.core.writing.writer import checked, commit_or_retry
 from memhooks_engine.hooks.reading.sources import WorkingTree
 
-_UNDO = "`memhooks undo` takes back the files' changes."
+_UNDO = "`memhooks undo` takes back the changes to these files."
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -24,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "target",
         nargs="?",
         choices=[*TARGETS, *setup_backend.BACKENDS],
-        help="without one, show what is connected",
+        help="an agent, Git, or a memory store; without one, show what is connected",
     )
     extras = parser.add_mutually_exclusive_group()
     extras.add_argument(
@@ -43,7 +44,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def add_common_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--apply", action="store_true", help="write the change, not only show it")
-    parser.add_argument("--cwd", default=".", help="a path in the repository")
+    add_cwd(parser)
 
 
 def run(arguments: Namespace) -> int:
@@ -142,7 +143,10 @@ def _set_up(target: Target, root: str, apply: bool, options: str = "") -> None:
 
 
 def _show_or_apply(prepare: Callable[[], Setup], apply: bool) -> Setup:
-    """Print a change, having made it if `apply`. Only the diff or the lines go to a pipe."""
+    """Show a change as a diff, or make it if `apply`, and say what each file is for.
+
+    Only the diff, or the lines to paste, go to a pipe.
+    """
     setup = prepare()
     change = setup.change
     for file in change.files:
@@ -150,8 +154,16 @@ def _show_or_apply(prepare: Callable[[], Setup], apply: bool) -> Setup:
     if apply and change.files:
         change, warnings = commit_or_retry(change, lambda: prepare().change, "person")
         change = change._replace(notes=(*change.notes, *warnings))
-    say_diff(change.diff())
+    if not apply:
+        say_diff(change.diff())
     say(*setup.lines.splitlines())
+    for file in change.files:
+        verb = "Wrote" if apply else "Would write"
+        if file.after is None:
+            verb = "Deleted" if apply else "Would delete"
+        complain(f"{verb} {file.name}")
+        if file.name in setup.purposes:
+            complain(f"  {setup.purposes[file.name]}")
     for step in setup.steps:
         if apply:
             step.run()

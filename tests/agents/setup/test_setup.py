@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -66,7 +67,8 @@ def test_preview_apply_again_and_undo(repo, agent):
     assert f"memhooks context --agent {agent}" in preview.stdout
     assert sorted(os.listdir(repo.path)) == before
 
-    assert repo.run("setup", agent, "--apply").stdout == preview.stdout
+    written = re.findall("^Wrote (.*)", repo.run("setup", agent, "--apply").stderr, re.MULTILINE)
+    assert written == re.findall(r"^\+\+\+ b/(.*)", preview.stdout, re.MULTILINE)
     assert [contract.name for contract in connected_agents(repo.root)] == [agent]
     assert TARGETS[agent].status(repo.root)[:2] == ("connected", ())
     assert "already" in repo.run("setup", agent, "--apply").stderr
@@ -255,7 +257,8 @@ def test_gemini_is_set_up_for_subfolders_in_the_users_settings_on_request(repo, 
     assert own.read_text() == mine
 
     before = repo.snapshot()
-    assert repo.run("setup", "gemini", "--user", "--apply").stdout == preview.stdout
+    assert "+++ b/.gemini/settings.json" in preview.stdout
+    assert "Wrote .gemini/settings.json" in repo.run("setup", "gemini", "--user", "--apply").stderr
     text = own.read_text()
     assert "context --agent gemini" in text and "// mine" in text and "memhooks event" not in text
     assert repo.snapshot() == before and "--user" not in repo.run("setup").stdout

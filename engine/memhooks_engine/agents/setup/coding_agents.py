@@ -139,13 +139,32 @@ def _prepare(contract: Contract, root: str, allow_notes: bool = False) -> Setup:
         notes += (contract.allow_rule.caution,)
     change = Change(root, f"Set up {contract.title}", changes + rule_changes + skill.changes, notes)
     offer = "" if allow_notes else offer_of_rule(contract, root)
-    return Setup(change, steps, (contract.advice,), offer=offer)
+    purposes = {
+        file.name: "teaches the agent to recall, note and tidy cues" for file in skill.changes
+    }
+    purposes |= _purposes_of_settings(contract)
+    return Setup(change, steps, (contract.advice,), offer=offer, purposes=purposes)
+
+
+def _purposes_of_settings(contract: Contract) -> dict[str, str]:
+    """What each of an agent's files is for, by its name."""
+    purposes = {}
+    if contract.allow_rule:
+        purposes[contract.allow_rule.file] = "lets the agent run `memhooks note` without approval"
+    purposes[contract.project_file] = (
+        "has the agent fetch cues as it works; commit it for your team"
+    )
+    if contract.subfolder_file:
+        purposes[contract.subfolder_file] = (
+            f"the same for you alone: started in a subfolder, {contract.title} reads only this file"
+        )
+    return purposes
 
 
 def prepare_for_user(contract: Contract) -> Setup:
     """Put the handlers that send cues into the user's own settings, which apply in every folder.
 
-    Nothing of the repository goes there: no launcher of its own, and no handler for anchors.
+    Nothing of the repository goes there: no launcher of its own, and no handler for automatic cues.
     """
     home = _home(contract)
     file = read_settings(contract, home, contract.project_file)

@@ -72,11 +72,18 @@ def _prepare(root: str) -> Setup:
     def define() -> None:
         git.run(root, "config", "--local", "--replace-all", _SETTING, _COMMAND)
 
-    steps = () if _is_defined(root) else (SetupStep(f"set {_SETTING} in this clone", define),)
-    advice = f"Commit {_FILE}, and run `memhooks setup git --apply` once in every other clone."
-    return Setup(
-        builder.build("Set up Git's merge driver", missing_programs(["memhooks"])), steps, (advice,)
+    steps = (
+        ()
+        if _is_defined(root)
+        else (
+            SetupStep(
+                f"define the merge driver in this clone's Git configuration, as {_SETTING}", define
+            ),
+        )
     )
+    advice = f"Commit {_FILE}, and run `memhooks setup git --apply` once in every other clone."
+    change = builder.build("Set up Git's merge driver", missing_programs(["memhooks"]))
+    return Setup(change, steps, (advice,), purposes={_FILE: "has Git merge hooks cue by cue"})
 
 
 TARGET = Target("git", "Git's merge driver", _FILE, _status, _prepare)

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -46,6 +46,7 @@ class Setup(NamedTuple):
     advice: tuple[str, ...] = ()  # what is left to the person
     lines: str = ""  # for a file outside the repository, which the person edits
     offer: str = ""  # what more could be set up, if the person asks for it
+    purposes: Mapping[str, str] = {}  # what the changed files are for, by their names
 
     @property
     def is_empty(self) -> bool:
