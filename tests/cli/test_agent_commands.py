@@ -156,7 +156,6 @@ def test_the_budget_drops_what_the_adapter_drops(repo, cap, length, left):
 @pytest.mark.parametrize(
     "arguments",
     [
-        [],
         ["bogus"],
         ["note"],
         ["validate", "--format", "x"],

@@ -58,7 +58,7 @@ def test_anchoring_is_journalled_out_of_the_way(noted):
     event = {"hook_event_name": "post_tool_call", "cwd": noted.root, "tool_input": {"path": "a.py"}}
     noted.run("event", stdin=json.dumps(event))
     assert [row["actor"] for row in history(noted)] == ["agent", "agent"]
-    assert history(noted, "--events")[0]["title"] == "Anchor a.py"
+    assert history(noted, "--events")[0]["title"] == "Record work on a.py"
     noted.run("undo")
     assert "a.py" in noted.text() and "Third?" not in noted.text()
     noted.run("undo", "--actor", "event")

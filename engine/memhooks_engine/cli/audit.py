@@ -44,7 +44,7 @@ def _as_json(finding: Finding) -> Fields:
 _COMMAND = auditing.AuditCommand(
     tool="memhooks",
     counted=lambda number: counted(number, "hook"),
-    where_to_review="with Review in memhooks-tui",
+    where_to_review="in memhooks-tui",
     as_json=_as_json,
 )
 
@@ -65,7 +65,7 @@ def run(arguments: Namespace) -> int:
             dry_run=not arguments.fix,
             actor="person",
         )
-        auditing.report_fixes(_COMMAND, arguments, change, "memhooks undo --actor person")
+        auditing.report_fixes(_COMMAND, arguments, change)
     tree = WorkingTree(locate(arguments.path))
     names = _read_hooks(tree)
     budget = budget_for_root(tree.root, arguments.agent)

@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
+from memhooks_engine.cli.history import undo_command
 from memhooks_engine.cli.reports import FORMATS, write_report
 from memhooks_engine.cli.runtime import UsageError, complain, say, say_diff, say_json
 from memhooks_engine.core.audit.findings import Finding
@@ -65,13 +66,14 @@ def may_download(arguments: Namespace) -> bool:
     return not (arguments.fix or arguments.diff)
 
 
-def report_fixes(command: AuditCommand, arguments: Namespace, change: Change, undo: str) -> None:
-    """Say what `--fix` did, or show it for `--diff`. `undo` is the command that takes it back."""
+def report_fixes(command: AuditCommand, arguments: Namespace, change: Change) -> None:
+    """Say what `--fix` did, or show it for `--diff`."""
     complain(*(f"warning: {note}" for note in change.notes))
     if arguments.diff:
         say_diff(change.diff())
     if arguments.fix and change.files:
         changed = command.counted(len(change.files))
+        undo = undo_command(change.root)
         complain(f"{change.title}: {changed} changed; `{undo}` takes it back")
 
 

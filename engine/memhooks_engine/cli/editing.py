@@ -1,14 +1,18 @@
-"""The commands that change hooks: `init`, `note`, `edit`, `move`, `remove` and `prune`."""
+"""The commands that change hooks: `init`, `note`, `edit`, `move`, `remove` and `prune`.
+
+The last four answer a program in JSON, and a person at a terminal in a sentence.
+"""
 
 import json
+import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from typing import NoReturn
 
 from memhooks_engine import api
-from memhooks_engine.cli.options import add_dry_run, add_path
-from memhooks_engine.cli.runtime import UsageError, complain, report, say, say_json
-from memhooks_engine.core.display import quoted
+from memhooks_engine.cli.options import add_cwd, add_dry_run, add_path
+from memhooks_engine.cli.runtime import UsageError, complain, report, say, say_diff, say_json
+from memhooks_engine.core.display import counted, quoted
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import Change
@@ -28,11 +32,11 @@ from memhooks_engine.hooks.reading.sources import WorkingTree
 
 _OPTION_HELP = {
     Shape.TEXT: "a text",
-    Shape.WEIGHT: "from 0 to 1",
-    Shape.ROLES: "a name; repeatable",
+    Shape.WEIGHT: "from 0 to 1; the lowest are dropped first from a plan that is too long",
+    Shape.ROLES: "only for agents with this role; repeatable",
     Shape.WORDS: "a name; repeatable",
     Shape.ENTRIES: "a name or a JSON object; repeatable",
-    Shape.SETTINGS: "a JSON object of settings per provider",
+    Shape.SETTINGS: 'settings for memory stores, as JSON, such as {"mem0": {"top_k": 5}}',
 }
 
 
@@ -47,7 +51,7 @@ def init(arguments: Namespace) -> int:
 
 
 def note_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("text", nargs="?", metavar="TEXT", help="the cue: a question to recall by")
+    parser.add_argument("text", nargs="?", metavar="TEXT", help="the cue: a question to ask memory")
     parser.add_argument("--query", help="the same as TEXT")
     _add_cwd(parser)
     _add_field_options(parser)
@@ -115,7 +119,11 @@ def remove(arguments: Namespace) -> int:
         complain(f"note: {arguments.cwd} has no hook of its own; the nearest is {result.hook}")
     if not result.changed:
         complain(f"note: {_why_not_removed(WorkingTree(here), arguments.query)}")
-    say_json({"changed": bool(result.changed), "dry_run": arguments.dry_run}, indent=None)
+    if not sys.stdout.isatty():
+        say_json({"changed": bool(result.changed), "dry_run": arguments.dry_run}, indent=None)
+    elif result.changed:
+        hook = folders.relative(here.root, result.hook or "")
+        _say_result(f"Delete {quoted(arguments.query)} from {hook}", arguments.dry_run)
     return report(result)
 
 
@@ -129,7 +137,7 @@ def _why_not_removed(tree: WorkingTree, query: str) -> str:
 
 
 def prune_arguments(parser: ArgumentParser) -> None:
-    add_path(parser)
+    add_path(parser, "prune the nearest hook at or above this folder")
     parser.add_argument("--all", action="store_true", help="prune every hook below the root")
     add_dry_run(parser)
 
@@ -142,7 +150,15 @@ def prune(arguments: Namespace) -> int:
         "queries_removed": result.queries_removed,
         "dry_run": arguments.dry_run,
     }
-    say_json(summary, indent=None)
+    if not sys.stdout.isatty():
+        say_json(summary, indent=None)
+    elif result.changed:
+        references = counted(result.resources_removed, "file reference")
+        cues = counted(result.queries_removed, "automatic cue")
+        hooks = counted(len(result.changed), "hook")
+        _say_result(f"Update {hooks}, dropping {references} and {cues}", arguments.dry_run)
+    else:
+        say("Nothing to prune in the automatic cues. `memhooks audit` checks the other cues.")
     return report(result)
 
 
@@ -152,7 +168,7 @@ def _add_cue_location(parser: ArgumentParser) -> None:
 
 
 def _add_cwd(parser: ArgumentParser) -> None:
-    parser.add_argument("--cwd", default=".", help="use the nearest hook at or above this folder")
+    add_cwd(parser, "use the nearest hook at or above this folder")
 
 
 def _option(field: Field) -> str:
@@ -220,9 +236,20 @@ def _is_object(text: str) -> bool:
 
 
 def _write(arguments: Namespace, prepare: Callable[[WorkingTree], Change]) -> int:
-    """Make the change, or only show it, and answer in JSON."""
+    """Make the change, or only show it for `--dry-run`."""
     change, warnings = apply(arguments.cwd, prepare, arguments.dry_run)
-    diff = "".join(change.diff())
-    say_json({"changed": bool(change.files), "dry_run": arguments.dry_run, "diff": diff}, None)
+    if not sys.stdout.isatty():
+        diff = "".join(change.diff())
+        answer = {"changed": bool(change.files), "dry_run": arguments.dry_run, "diff": diff}
+        say_json(answer, indent=None)
+    elif change.files:
+        say_diff(change.diff())
+        _say_result(change.title, arguments.dry_run)
+    else:
+        say("Nothing changes: the cue is like that already.")
     complain(*(f"warning: {text}" for text in (*change.notes, *warnings)))
     return 0
+
+
+def _say_result(title: str, dry_run: bool) -> None:
+    say(f"Dry run, so nothing was written: {title}" if dry_run else f"Done: {title}")

@@ -1,5 +1,6 @@
-"""`memhooks history`, `undo` and `redo`."""
+"""`memhooks history`, `undo` and `redo`: list the recorded changes, and take them back."""
 
+import shlex
 from argparse import ArgumentParser, Namespace
 from datetime import datetime
 from typing import NamedTuple, get_args
@@ -20,12 +21,12 @@ from memhooks_engine.core.writing.undo import (
 from memhooks_engine.hooks.edits.reverting import UNDO_RULES
 
 _ACTOR_HELP = (
-    "only changes by this actor: person (the app, `audit --fix`, `migrate`), agent (other "
-    "commands, whoever typed them) or event (updates of automatic cues)"
+    "only changes of one kind. person: made in the app, or by `audit --fix`, `migrate`, `setup` or "
+    "`resolve`. agent: by other commands, whoever typed them. event: updates of automatic cues"
 )
 
 
-class _Recorded(NamedTuple):
+class _HistoryRow(NamedTuple):
     """One row of the history, with the fields of `--format json`."""
 
     time: str
@@ -45,7 +46,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--clear",
         action="store_true",
-        help="delete this root's history, with the old texts in it; nothing can then be undone",
+        help="delete this history, with the old texts in it; nothing can then be undone",
     )
 
 
@@ -59,13 +60,13 @@ def run(arguments: Namespace) -> int:
             continue
         title, count = entry.summary()
         moment = datetime.fromtimestamp(entry.nanoseconds // 10**9).astimezone().isoformat()
-        rows.append(_Recorded(moment, entry.actor, entry.state, title, count, entry.id))
+        rows.append(_HistoryRow(moment, entry.actor, entry.state, title, count, entry.id))
     if arguments.format == "json":
         say_json([row._asdict() for row in rows])
     elif rows:
         say(*map(_line, rows))
     else:
-        say("No changes are recorded for this root.")
+        say("No changes are recorded for this repository.")
     return 0
 
 
@@ -78,7 +79,7 @@ def _clear(root: str) -> int:
     return 0
 
 
-def _line(row: _Recorded) -> str:
+def _line(row: _HistoryRow) -> str:
     state = "" if row.state == "done" else f", {row.state}"
     moment = row.time[:19].replace("T", " ")
     actor = actor_label(row.actor)
@@ -90,9 +91,23 @@ def add_undo_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--id", help="this change, as `memhooks history` lists it")
     parser.add_argument("--actor", choices=get_args(Actor), help=_ACTOR_HELP)
     parser.add_argument(
-        "--older", action="store_true", help="pass over changes that no longer apply"
+        "--older", action="store_true", help="skip changes that no longer apply, and take the next"
     )
     add_dry_run(parser)
+
+
+def undo_command(root: str) -> str:
+    """The command that takes back the change that a person has just made under `root`.
+
+    It gives the id, because an agent may write before the person types it.
+    """
+    words = ["memhooks", "undo"]
+    if locate(".").root != root:
+        words.append(root)
+    for entry in Journal(root).entries():
+        if entry.actor == "person":
+            return shlex.join([*words, "--id", entry.id])
+    return shlex.join(words)
 
 
 def _prepare(arguments: Namespace, redo: bool) -> Undo:
@@ -107,7 +122,7 @@ def _prepare(arguments: Namespace, redo: bool) -> Undo:
     try:
         return prepare_undo(root, arguments.actor, arguments.older, UNDO_RULES, redo)
     except Blocked as error:
-        raise EngineError(f"{error}; --older passes over it to the changes before") from None
+        raise EngineError(f"{error}; --older skips it, and takes the change before") from None
 
 
 def undo(arguments: Namespace) -> int:

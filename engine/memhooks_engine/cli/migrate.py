@@ -1,8 +1,10 @@
-"""`memhooks migrate`: show or make the change that brings legacy hooks to v2."""
+"""`memhooks migrate`: show or make the change that brings old hooks to v2."""
 
 from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
 
 from memhooks_engine.agents.budgets import budget_for_root
+from memhooks_engine.cli.history import undo_command
 from memhooks_engine.cli.options import add_format, add_path
 from memhooks_engine.cli.progress import Meter
 from memhooks_engine.cli.runtime import UsageError, complain, say, say_diff, say_json
@@ -19,16 +21,17 @@ from memhooks_engine.hooks.reading.sources import WorkingTree
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    add_path(parser, "migrate at and below this folder, and the legacy hooks above it")
+    add_path(parser, "migrate at and below this folder, and the old hooks above it")
     parser.add_argument("--apply", action="store_true", help="write, as one undoable change")
     parser.add_argument("--diff", action="store_true", help="show the new text")
     add_format(parser)
+    choices = parser.add_argument_group("old settings that have more than one new form")
     for name, (_, prompt, answers) in QUESTIONS.items():
         default = getattr(Decisions(), name)
-        meanings = "".join(f"; {answer}: {meaning}" for answer, meaning in answers.items())
+        meanings = "; ".join(f"{answer} ({meaning})" for answer, meaning in answers.items())
         option = f"--{name.replace('_', '-')}"
-        summary = f"{prompt}{meanings} (default: {default})"
-        parser.add_argument(option, default=default, choices=answers or None, help=summary)
+        summary = f"{prompt}: {meanings or 'any name'}. Default: {default}"
+        choices.add_argument(option, default=default, choices=answers or None, help=summary)
 
 
 def run(arguments: Namespace) -> int:
@@ -49,9 +52,7 @@ def run(arguments: Namespace) -> int:
         return change_for(tree, outcomes)
 
     change, _ = apply(arguments.path, prepare, dry_run=not arguments.apply, actor="person")
-    worth_telling = [
-        o for o in outcomes if o.generation or o.problem or o.differences or o.over_budget
-    ]
+    worth_telling = list(filter(_is_worth_telling, outcomes))
     if arguments.format == "json":
         diffs = {file.name: "".join(file.diff()) for file in change.files if arguments.diff}
         hooks = [_as_json(change.root, outcome, diffs) for outcome in worth_telling]
@@ -68,8 +69,12 @@ def run(arguments: Namespace) -> int:
         if arguments.diff:
             say_diff(change.diff())
         complain(*(f"warning: {text}" for text in advice))
-        say(_summary(_counts(change, outcomes), arguments.apply))
+        say(*_summary(change, outcomes, arguments.apply))
     return 1 if any(outcome.problem or outcome.errors for outcome in outcomes) else 0
+
+
+def _is_worth_telling(outcome: Outcome) -> bool:
+    return bool(outcome.generation or outcome.problem or outcome.differences or outcome.over_budget)
 
 
 def _tell(outcomes: list[Outcome], budget: Budget) -> None:
@@ -80,7 +85,7 @@ def _tell(outcomes: list[Outcome], budget: Budget) -> None:
             *report.anchor_lines(outcome),
         ]
         title = folders.hook_name(outcome.folder) + (f":{outcome.line}" if outcome.line else "")
-        say(title + (f" ({outcome.generation})" if outcome.generation else ""))
+        say(title + (f" (old format: {outcome.generation})" if outcome.generation else ""))
         say(*(f"  {report.MARKS[tone]} {text}" for tone, text in lines), "")
 
 
@@ -94,17 +99,23 @@ def _counts(change: Change, outcomes: list[Outcome]) -> dict[str, int]:
     }
 
 
-def _summary(counts: dict[str, int], applied: bool) -> str:
-    changed, left, same, different, over = counts.values()
+def _summary(change: Change, outcomes: list[Outcome], applied: bool) -> Iterator[str]:
+    changed, left, same, different, over_budget = _counts(change, outcomes).values()
     if not changed and not left:
-        return "Nothing to migrate."
-    text = f"{'Migrated' if applied else 'Would migrate'} {counted(changed, 'hook')}"
-    text += f"; {left:,} left as found" if left else ""
-    text += f". Plans: {same:,} the same, {different:,} different, {over:,} pushed over the budget."
-    ending = (
-        " `memhooks undo --actor person` takes it back." if applied else " Pass --apply to write."
-    )
-    return text + (ending if changed else "")
+        yield "Nothing to migrate."
+        return
+    verb = "Migrated" if applied else "Would migrate"
+    rest = f"; {left:,} left as found" if left else ""
+    yield f"{verb} {counted(changed, 'hook')}{rest}."
+    if same or different:
+        others = f", and differs in {different:,}" if different else ""
+        yield f"What agents get means the same in {counted(same, 'folder')}{others}."
+    if over_budget:
+        yield f"In {counted(over_budget, 'folder')} it no longer fits the agent's size limit."
+    if changed and applied:
+        yield f"`{undo_command(change.root)}` takes it back."
+    elif changed:
+        yield "Nothing was written; `--diff` shows the new text, and `--apply` writes it."
 
 
 def _as_json(root: str, outcome: Outcome, diffs: dict[str, str]) -> Fields:

@@ -1,7 +1,6 @@
 """`mnemonic-audit`: report what is stale or broken in a store, and apply the safe fixes."""
 
 import os
-import shlex
 import sys
 from argparse import Namespace
 from functools import partial
@@ -62,8 +61,7 @@ def run(arguments: Namespace) -> int:
         if arguments.fix and change.files:
             change, _ = commit_or_retry(change, lambda: fix_all_safe(opened(), codes), "person")
             store = opened()
-        undo = f"memhooks undo {shlex.quote(store.root)} --actor person"
-        auditing.report_fixes(_COMMAND, arguments, change, undo)
+        auditing.report_fixes(_COMMAND, arguments, change)
     report = _audit(store, codes, auditing.may_download(arguments))
     report.skipped.extend(f"{m.path}: {m.problems[0].values[0]}" for m in find_files([path])[1])
     live = sum(not store.is_archived(memory) for memory in store.in_order)
