@@ -164,8 +164,8 @@ HOOK_ACTIONS = ScreenActions(
             Action(
                 "remove_generated",
                 "Z",
-                "Remove generated",
-                "Remove all generated cues, and the hooks that hold nothing else",
+                "Remove automatic cues",
+                "Remove all automatic cues, and the hooks that hold nothing else",
                 cleaning.remove_generated,
                 writes=True,
             ),

@@ -35,7 +35,7 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
 
     def __init__(self, session: Session) -> None:
         self._decisions = DecisionList("decisions")
-        super().__init__(session, "Legacy hooks", self._decisions)
+        super().__init__(session, "Old hooks", self._decisions)
         self.session = session
         self._choices = Choices()
         self._subtitle = ""
@@ -111,7 +111,7 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
         if run := self._run:
             ticked = len((self.files.ticked & run.legacy.keys()) - run.damaged())
             subtitle = (
-                f"{ticked:,} of {counted(len(run.legacy), 'legacy hook')} ticked · {run.progress()}"
+                f"{ticked:,} of {counted(len(run.legacy), 'old hook')} ticked · {run.progress()}"
             )
             if subtitle != self._subtitle:
                 self._subtitle = self.box.border_subtitle = subtitle

@@ -10,7 +10,7 @@ async def go_to(ui, start):
 async def test_decisions_anchors_and_hand_edits_reach_the_files(demo):
     async with workbench(demo.path) as ui:
         await ui.press("m")
-        await ui.sees("2 of 2 legacy hooks ticked", "the plan means the same for every role")
+        await ui.sees("2 of 2 old hooks ticked", "the plan means the same for every role")
         await ui.sees("bank: tidewater-kiosk", inside="#old")
         await ui.press("tab")
         await go_to(ui, "Provider")
@@ -54,8 +54,8 @@ async def test_a_small_terminal_shows_what_is_lost_and_only_the_decisions_that_a
     async with workbench(repo.path, (80, 24)) as ui:
         await ui.step("m")
         await ui.sees("will skip 2 cues", "Connections", inside="#decisions")
-        assert not any(label in ui.text() for label in ("Pages", "Same-text", "Anchors"))
-    assert "the plugin skips `A?`, `B?`" in repo.run("migrate").stdout
+        assert not any(label in ui.text() for label in ("Pages", "Same-text", "File names"))
+    assert "that plugin skips `A?`, `B?`" in repo.run("migrate").stdout
     assert "skip" not in repo.run("migrate", "--connection-types", "drop").stdout
 
 
@@ -65,7 +65,7 @@ async def test_a_session_stops_at_a_subtree_and_resumes_to_the_same_end(demo):
     demo.run("undo")
     async with workbench(demo.path) as ui:
         await ui.press("m", "j", "space")
-        await ui.sees("1 of 2 legacy hooks ticked")
+        await ui.sees("1 of 2 old hooks ticked")
         await ui.press("enter")
         await ui.confirm()
         assert "memhooks/v1" in demo.text("kiosk/printer")
@@ -78,7 +78,7 @@ async def test_a_damaged_hook_opens_in_the_editor_at_its_fault(repo):
     repo.hook(".", body="<!-- memhooks:notes:start -->\n- Why?\n")
     async with workbench(repo.path) as ui:
         await ui.press("m")
-        await ui.sees("marker has no end", "0 of 1 legacy hook ticked · 1 to repair first")
+        await ui.sees("marker has no end", "0 of 1 old hook ticked · 1 to repair first")
         await ui.press("enter")
         await ui.sees("Next problem")
         await ui.press("down", "down")

@@ -76,7 +76,7 @@ _PROTOCOL = {
         'scope: "API\\n---\\n"\ntags: [api]\n',
     ),
     "MX003": ("In YAML a space and `#` start a comment.", cues("What broke in PR #12?"), cues('"What broke in PR #12?"')),
-    "MX004": ("Releases 0.2 to 0.5.0 kept notes and anchors between comment markers in the body.", "", ""),
+    "MX004": ("Releases 0.2 to 0.5.0 kept notes and file names between comment markers in the body.", "", ""),
     "MX005": ("Release 0.5.1 gave every automatic cue one text, so only the deepest survives.", "", ""),
     "MX006": (
         "Only the first block is frontmatter. The quick fix joins lists and mappings; where the "

@@ -96,9 +96,9 @@ def convert(
     document = without_empty_keys(edit(document, operations), remarks)
     new = _reread(hook, document)
     if blocks.notes:
-        remarks.append(f"promoted from the body to cues: {counted(len(blocks.notes), 'note')}")
+        remarks.append(f"notes below the frontmatter become {counted(len(blocks.notes), 'cue')}")
     if any(cue.text == GENERATED_QUESTION for cue in old.queries):
-        remarks.append("the automatic cue gains its scope, and no longer hides those above it")
+        remarks.append("the automatic cue now names its folder, so it hides none above it")
 
     # Leave one cue of each text. Under v2 frontmatter a cue overrides its parent's on purpose.
     overrides = set() if declared.accumulates else {cue.text for cue in old.queries}

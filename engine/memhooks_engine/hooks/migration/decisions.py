@@ -27,7 +27,7 @@ class MigrationQuestion(NamedTuple):
 
 QUESTIONS = {
     "backend": MigrationQuestion(
-        "Provider", "The provider that `bank` and the type lists are for", {}
+        "Provider", "The provider (memory store) that `bank` and `memory_types` are for", {}
     ),
     "pages": MigrationQuestion(
         "Pages, models",
@@ -36,12 +36,12 @@ QUESTIONS = {
     ),
     "connection_types": MigrationQuestion(
         "Connections",
-        "Where `connection_types` go; upstream's Hindsight plugin skips any cue that has them",
+        "Where `connection_types` go, which make Hermes' Hindsight plugin skip a cue",
         {"backend": "go under the provider", "drop": "are dropped"},
     ),
     "clashes": MigrationQuestion(
         "Same-text cues",
-        "v1 kept every cue of one text, and v2 keeps one",
+        "What becomes of cues with the same text, of which v2 keeps only one",
         {
             "merge": "merge, so that no role loses one",
             "later": "the later one wins",
@@ -54,8 +54,8 @@ QUESTIONS = {
         {"inactive": "stay inactive, as v1_<key>", "activate": "take effect"},
     ),
     "anchors": MigrationQuestion(
-        "Anchors",
-        "Which file references stay; the old maintainer took any dotted word for a file",
+        "File names",
+        "Which file references stay, as old tools took any dotted word for a file",
         {"existing": "those that name a file stay", "all": "all stay", "none": "none stays"},
     ),
 }

@@ -128,7 +128,7 @@ def _audiences(roles: list[str]) -> Iterator[str]:
 
 
 def skipped_by_plugin(plan: Plan) -> Iterator[tuple[str, str]]:
-    """Each cue that upstream's Hindsight plugin skips for a key that v1 had, and that key."""
+    """Each cue that Hermes Agent's Hindsight plugin skips for a key that v1 had, and that key."""
     for text, cue in plan.queries.items():
         settings = mapping_or_empty(
             overlay_fields(plan.backends, cue.item.backends).get("hindsight")

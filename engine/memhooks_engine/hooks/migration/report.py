@@ -35,7 +35,7 @@ def verdict(outcome: Outcome, budget: Budget) -> Iterator[ReportLine]:
         cues = counted(len(outcome.skipped_cues), "cue")
         keys = listed(sorted({key for _, key in outcome.skipped_cues}), quoted)
         yield ReportLine(
-            "warning", f"upstream's Hindsight plugin will skip {cues} here, for {keys}"
+            "warning", f"if you use Hermes Agent's Hindsight plugin: it skips {cues} with {keys}"
         )
     for change in outcome.differences:
         lead = f"for {change.whom}, " if change.whom else ""
@@ -49,8 +49,11 @@ def verdict(outcome: Outcome, budget: Budget) -> Iterator[ReportLine]:
 
 
 def remark_lines(outcome: Outcome) -> Iterator[ReportLine]:
+    """The lesser things to tell about an outcome."""
     if skipped := [text for text, _ in outcome.skipped_cues]:
-        yield ReportLine("muted", f"the plugin skips {listed(skipped, quoted)}")
+        yield ReportLine(
+            "muted", f"that plugin skips {listed(skipped, quoted)}; `memhooks recall` does not"
+        )
     yield from (ReportLine("muted", remark) for remark in outcome.remarks)
 
 

@@ -42,7 +42,7 @@ CODES = {
     "MX002": Code("warning", "Indented `---` line", "write the value as a quoted string"),
     "MX003": Code("warning", "Text cut short by `#`", "put quotes around the whole text"),
     "MX004": Code("warning", "Cues in the body", RUN_MIGRATE),
-    "MX005": Code("warning", "Generated cue without a scope", RUN_MIGRATE),
+    "MX005": Code("warning", "Automatic cue that names no folder", RUN_MIGRATE),
     "MX006": Code("warning", "Second frontmatter block", "join the two blocks"),
     "MX007": Code("warning", "Text read as YAML syntax", "put the whole text in single quotes"),
     "MX008": Code("warning", "Misnamed hook", "rename it to MEMHOOKS.md"),

@@ -64,7 +64,9 @@ def anchor_files(tree: WorkingTree, touched: dict[str, list[str]]) -> tuple[Chan
         else:
             builder.add(*steps.files())
     files = sorted({name for names in touched.values() for name in names})
-    title = f"Anchor {listed(files, limit=3)}" if files else "Drop references to missing files"
+    title = (
+        f"Record work on {listed(files, limit=3)}" if files else "Drop references to missing files"
+    )
     return builder.build(title, skipped), warnings
 
 
