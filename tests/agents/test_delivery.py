@@ -1,6 +1,7 @@
 import json
 import os
 import random
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -143,6 +144,16 @@ def test_hermes_is_told_of_a_deleted_hook_after_its_plan(project):
     (project.path / "a/MEMHOOKS.md").unlink()
     assert "sensitivity: no longer set here" in talk.on("pre_llm_call")
     assert "sensitivity: no longer set here" not in talk.on("pre_llm_call")
+
+
+def test_hermes_is_told_of_many_deleted_hooks_over_several_prompts(project):
+    talk = Conversation(project, "hermes")
+    for number in range(25):
+        project.hook(f"p/{number}", "sensitivity: private\n")
+        talk.on("pre_llm_call", active_files=[f"p/{number}/MEMHOOKS.md"])
+    shutil.rmtree(project.path / "p")
+    told = [talk.on("pre_llm_call").count("sensitivity: no longer set here") for _ in range(3)]
+    assert told == [20, 5, 0]
 
 
 @pytest.mark.parametrize("place", [".claude/worktrees/fix", "../fix"])

@@ -96,16 +96,17 @@ def _write_in_root(root: str, names: list[str], session: str, result: Anchored) 
     touched = touched_files(tree, names)
     # Before the write, since agents run `context` and `event` at the same time.
     note_own_anchors(session, [folders.absolute(root, name) for name in names])
-    doubts: list[str] = []
+    anchor_warnings: list[str] = []
 
     def prepare(fresh: WorkingTree) -> Change:
-        change, doubts[:] = anchor_files(fresh, touched)
+        nonlocal anchor_warnings  # If it is prepared again, only the last attempt's count.
+        change, anchor_warnings = anchor_files(fresh, touched)
         return change
 
     change, warnings = apply(root, prepare, actor="event")
     result.changed += (folders.absolute(root, file.name) for file in change.files)
     result.skipped += change.notes
-    result.warnings += (*tree.tracked.warnings, *doubts, *warnings)
+    result.warnings += (*tree.tracked.warnings, *anchor_warnings, *warnings)
 
 
 def _is_planning(payload: Mapping[str, Value]) -> bool:
@@ -113,6 +114,7 @@ def _is_planning(payload: Mapping[str, Value]) -> bool:
 
 
 def _texts_under_path_keys(arguments: Value) -> Iterator[str]:
+    """The texts, at any depth of a tool's arguments, whose key says that they are paths."""
     pending = [arguments]
     while pending:
         value = pending.pop()
@@ -120,7 +122,9 @@ def _texts_under_path_keys(arguments: Value) -> Iterator[str]:
             pending += value
         elif isinstance(value, dict):
             pending += value.values()
-            for item in (item for key, item in value.items() if key.lower() in _PATH_KEYS):
+            for key, item in value.items():
+                if key.lower() not in _PATH_KEYS:
+                    continue
                 for text in item if isinstance(item, list) else [item]:
                     # Under `source` may stand a whole file, and resolving that would take minutes.
                     if isinstance(text, str) and len(text) <= LONGEST_PATH:
@@ -153,19 +157,20 @@ def _anchorable(texts: Iterable[str], start: str) -> dict[str, list[str]]:
 
 
 def _wanted_by_settings(root: str, names: list[str]) -> list[str]:
+    """Those of `names` that the `[anchors]` table of the root's settings asks to anchor."""
     config = read_config(root).anchors
     if config.mode == "off":
         return []
-    excluded = GitIgnoreSpec.from_lines(map(_composed, config.exclude))
+    excluded = GitIgnoreSpec.from_lines(map(_as_nfc, config.exclude))
     return [
         name
         for name in names
-        if not excluded.match_file(_composed(name))
+        if not excluded.match_file(_as_nfc(name))
         and (config.mode == "everywhere" or _has_hook(folders.absolute(root, folders.parent(name))))
     ]
 
 
-def _composed(text: str) -> str:
+def _as_nfc(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 

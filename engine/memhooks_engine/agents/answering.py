@@ -18,7 +18,8 @@ if TYPE_CHECKING:
     from memhooks_engine.core.values import Fields
 
 _MAX_ACTIVE_FOLDERS = 8  # The reference resolves no more for one prompt.
-_AWAITED = "awaited"  # in place of the summary of a compaction that has been dealt with
+# In place of the summary of a compaction that has cleared the record, until a request shows it.
+_AWAITED = "awaited"
 
 
 def answer(event: Event) -> tuple[Fields, list[str]]:
@@ -26,8 +27,11 @@ def answer(event: Event) -> tuple[Fields, list[str]]:
     contract = event.contract
     if not event.moment or any(field in event.payload for field in contract.foreign_fields):
         return {}, []
-    path = _follow_conversation(event)
-    text, notices = _new_lines(event, path) if contract.compact else _whole_plans(event, path)
+    record_file = _follow_conversation(event)
+    if contract.compact:
+        text, notices = _new_lines(event, record_file)
+    else:
+        text, notices = _whole_plans(event, record_file)
     reply: Fields = {contract.text_field: text} if text else {}
     if reply and contract.reply_wrapper:
         reply = {contract.reply_wrapper: {"hookEventName": event.name, **reply}}
@@ -36,24 +40,24 @@ def answer(event: Event) -> tuple[Fields, list[str]]:
     return reply, notices
 
 
-def _new_lines(event: Event, path: str) -> tuple[str, list[str]]:
+def _new_lines(event: Event, record_file: str) -> tuple[str, list[str]]:
     """The text for an agent that is sent each line once."""
     resend = _must_resend(event)
-    if event.moment in (COMPACTION, REQUEST) or not (path or resend or event.is_opening):
+    if event.moment in (COMPACTION, REQUEST) or not (record_file or resend or event.is_opening):
         return "", []
-    record = Record() if resend else Record.read(path)
+    record = Record() if resend else Record.read(record_file)
     roles = repr(event.strings("active_roles"))
-    due = {}
-    for folder in _folders_at_work(event):
+    due = {}  # the folders whose plan is new or has changed, each with its stamp
+    for folder in _touched_folders(event):
         hook, stamp = nearest_hook(folder)
-        if hook and record.settled.get(hook) != stamp + roles:
+        if hook and record.delivered.get(hook) != stamp + roles:
             due[hook] = stamp + roles
     if not due and not record.changed_hooks():
         return "", []
 
     from memhooks_engine.agents.delivery import deliver
 
-    return deliver(event, path, due, resend)
+    return deliver(event, record_file, due, resend)
 
 
 def _must_resend(event: Event) -> bool:
@@ -63,7 +67,8 @@ def _must_resend(event: Event) -> bool:
     return event.replaces_start
 
 
-def _folders_at_work(event: Event) -> list[str]:
+def _touched_folders(event: Event) -> list[str]:
+    """The folders that a tool call touched, or that a start or a prompt is about."""
     paths = event.touched_paths()
     # Copilot runs its first prompt's hook beside the start's. The folder's plan must go with the
     # start, since a resume sends it again and replaces only that text.
@@ -74,13 +79,14 @@ def _folders_at_work(event: Event) -> list[str]:
     return [folder for folder in dict.fromkeys(map(folder_of, paths)) if folder]
 
 
-def _whole_plans(event: Event, path: str) -> tuple[str, list[str]]:
+def _whole_plans(event: Event, record_file: str) -> tuple[str, list[str]]:
     """The text for an agent that takes it only with a prompt. Its other events just note files."""
     if event.moment == HANDOVER:
         # A subagent has a single prompt, so it starts with the files that its parent touched.
         child = event.extra("child_session_id")
         if isinstance(child, str):
-            _add_active_files(record_path(event.contract.name, child), Record.read(path).files)
+            parents_files = Record.read(record_file).files
+            _add_active_files(record_path(event.contract.name, child), parents_files)
         return "", []
     note_touched_files(event)
     if event.moment != PROMPT:
@@ -88,7 +94,7 @@ def _whole_plans(event: Event, path: str) -> tuple[str, list[str]]:
 
     from memhooks_engine.agents.prompt_delivery import deliver_with_prompt
 
-    return deliver_with_prompt(event, path)
+    return deliver_with_prompt(event, record_file)
 
 
 def note_touched_files(event: Event) -> None:
@@ -103,14 +109,14 @@ def note_touched_files(event: Event) -> None:
     _add_active_files(event.record_path(), files)
 
 
-def _add_active_files(path: str, files: list[str]) -> None:
-    known = Record.read(path).files
-    if path and files and _one_for_each_folder(known + files) != known:
+def _add_active_files(record_file: str, files: list[str]) -> None:
+    known = Record.read(record_file).files
+    if record_file and files and _one_for_each_folder(known + files) != known:
         try:
             with state_files.locked():
-                record = Record.read(path)
+                record = Record.read(record_file)
                 record.files = _one_for_each_folder(record.files + files)
-                record.write(path)
+                record.write(record_file)
         except OSError:  # Its prompts still get the plan of its own folder.
             return
 
@@ -129,27 +135,27 @@ def _one_for_each_folder(files: list[str]) -> list[str]:
 
 
 def _follow_conversation(event: Event) -> str:
-    """Clear the record after a compaction. Returns its path, or nothing if none can be kept."""
-    path = event.record_path()
+    """Clear the record after a compaction. Returns its file; empty if none can be kept."""
+    record_file = event.record_path()
     contract = event.contract
-    if not path:
+    if not record_file:
         return ""
     try:
         if event.moment == START and event.text("source") in ("compact", "clear"):
-            _clear_record(path, "")
+            _clear_record(record_file, "")
         elif event.moment == COMPACTION:
             if not (contract.summary_mark and event.text("trigger") == "auto"):
-                _clear_record(path, _AWAITED)
+                _clear_record(record_file, _AWAITED)
         elif event.moment == REQUEST:
-            _follow_request(event, path)
+            _follow_request(event, record_file)
         elif event.moment == TOOL and contract.main_mark:
-            return event.record_path(Record.read(path).speaker)
+            return event.record_path(Record.read(record_file).subagent)
     except OSError:
         return ""
-    return path
+    return record_file
 
 
-def _follow_request(event: Event, path: str) -> None:
+def _follow_request(event: Event, record_file: str) -> None:
     """Notice compactions and subagents, which Gemini shows only in how its requests begin."""
     from zlib import crc32
 
@@ -158,34 +164,42 @@ def _follow_request(event: Event, path: str) -> None:
     if not (messages and isinstance(messages, list)):
         return
     opening = [ascii(message) for message in messages[:3]]
-    record = Record.read(path)
+    record = Record.read(record_file)
 
-    mark = event.contract.summary_mark
-    after_mark = next((text for text in opening if mark in text), "").partition(mark)[2]
     summary = ""
-    if after_mark:
-        summary = str(crc32(after_mark.partition(mark.replace("<", "</"))[0].encode()))
+    if summary_text := _between_tags(opening, event.contract.summary_mark):
+        summary = str(crc32(summary_text.encode()))
         if summary != record.summary:
-            _clear_record(path, summary)
+            _clear_record(record_file, summary)
 
     is_main = summary or event.contract.main_mark in opening[0]
-    speaker = "" if is_main else str(crc32(opening[0].encode()))
-    if speaker != record.speaker:
-        if not record.speaker:  # An earlier subagent may have had the same task.
-            _clear_record(event.record_path(speaker), "")
+    subagent = "" if is_main else str(crc32(opening[0].encode()))
+    if subagent != record.subagent:
+        if not record.subagent:  # An earlier subagent may have had the same task.
+            _clear_record(event.record_path(subagent), "")
         with state_files.locked():
-            record = Record.read(path)
-            record.speaker = speaker
-            record.write(path)
+            record = Record.read(record_file)
+            record.subagent = subagent
+            record.write(record_file)
 
 
-def _clear_record(path: str, summary: str) -> None:
+def _between_tags(texts: list[str], opening_tag: str) -> str:
+    """What follows the tag in the first text that has it, up to and with its closing tag."""
+    for text in texts:
+        if opening_tag in text:
+            rest = text.partition(opening_tag)[2]
+            inside, closing_tag, _ = rest.partition(opening_tag.replace("<", "</"))
+            return inside + closing_tag
+    return ""
+
+
+def _clear_record(record_file: str, summary: str) -> None:
     """Forget what was sent, unless this summary belongs to a compaction that already did that."""
-    if os.path.exists(path):
+    if os.path.exists(record_file):
         with state_files.locked():
-            old = Record.read(path)
+            old = Record.read(record_file)
             is_dealt_with = old.summary in (_AWAITED, summary) and summary not in ("", _AWAITED)
             record = old if is_dealt_with else Record()
             record.summary = summary
-            record.home = old.home
-            record.write(path)
+            record.start_root = old.start_root
+            record.write(record_file)

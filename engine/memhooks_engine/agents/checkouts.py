@@ -6,8 +6,8 @@ import unicodedata
 from pathlib import Path
 
 from memhooks_engine.agents import state_files
-from memhooks_engine.agents.counts import digest
 from memhooks_engine.agents.record import MAX_FOLDERS, record_path
+from memhooks_engine.agents.state_files import digest
 from memhooks_engine.core import git
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
@@ -36,13 +36,13 @@ class Checkout:
     def __init__(self, root: str, session: str) -> None:
         self.root = root
         self.repository = repository_id(root)
-        own_anchors = state_files.read(record_path(_ANCHORS, session))
-        names = (folders.relative(root, file) for file in own_anchors)
         self.hooks: HookSource = WorkingTree(locate(root))
+        own_anchors = state_files.read(record_path(_ANCHORS, session))
         if own_anchors:
             # This loads the editor, which a conversation without anchors need not wait for.
             from memhooks_engine.hooks.edits.commands.anchors import without_anchors
 
+            names = (folders.relative(root, file) for file in own_anchors)
             self.hooks = without_anchors(self.hooks, filter(None, names))
 
     def hook_id(self, folder: str) -> str:
@@ -55,9 +55,8 @@ def note_own_anchors(session: str, files: list[str]) -> None:
     path = record_path(_ANCHORS, session)
     if path and not set(files) <= state_files.read(path).keys():
         with contextlib.suppress(OSError), state_files.locked():  # A sandbox may forbid it.
-            state_files.write(
-                path, state_files.newest(state_files.read(path) | dict.fromkeys(files), MAX_FOLDERS)
-            )
+            anchored = state_files.read(path) | dict.fromkeys(files)
+            state_files.write(path, state_files.newest(anchored, MAX_FOLDERS))
 
 
 def repository_id(root: str) -> str:

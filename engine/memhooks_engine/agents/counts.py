@@ -4,10 +4,10 @@ import contextlib
 import os
 import time
 from collections.abc import Iterable
-from hashlib import blake2b
 from typing import NamedTuple
 
 from memhooks_engine.agents import state_files
+from memhooks_engine.agents.state_files import digest
 
 MAX_CUES = 5_000  # for each root
 
@@ -28,11 +28,6 @@ class Counts(dict[str, Count]):
         return self.get(digest(folder, text), Count())
 
 
-def digest(*texts: str) -> str:
-    """A short hash, which stands for repository text in the state folder."""
-    return blake2b("\0".join(texts).encode("utf-8", "surrogatepass"), digest_size=8).hexdigest()
-
-
 def counts_for(root: str) -> Counts:
     """The stored counts; empty if there are none, or if they cannot be read."""
     with contextlib.suppress(OSError, TypeError, ValueError):
@@ -46,12 +41,12 @@ def add_counts(root: str, cues: Iterable[tuple[str, str, bool]]) -> None:
     counts = counts_for(root)
     now = int(time.time())
     for folder, text, is_sent in cues:
-        old = counts.pop(key := digest(folder, text), Count())
-        counts[key] = (
-            old._replace(sent=old.sent + 1, last_sent=now)
-            if is_sent
-            else old._replace(dropped=old.dropped + 1, last_dropped=now)
-        )
+        key = digest(folder, text)
+        old = counts.pop(key, Count())  # It goes back in as the newest entry.
+        if is_sent:
+            counts[key] = old._replace(sent=old.sent + 1, last_sent=now)
+        else:
+            counts[key] = old._replace(dropped=old.dropped + 1, last_dropped=now)
     with contextlib.suppress(OSError):  # No delivery fails for its statistics.
         state_files.write(_path(root), state_files.newest(counts, MAX_CUES))
 

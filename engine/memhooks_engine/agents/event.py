@@ -18,7 +18,7 @@ from memhooks_engine.agents.record import folder_of, nearest_hook, record_path
 
 TYPE_CHECKING = False  # This runs at every tool call, where importing `typing` would show.
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Iterable, Iterator
 
     from memhooks_engine.core.values import Fields, Value
 
@@ -36,11 +36,11 @@ class Event:
             raise ValueError("the event must be a JSON object")
         self.payload: Fields = payload
         self.received = time.monotonic()
-        self.names_its_agent = contract is not None
+        self.names_its_agent = contract is not None  # whether the command had `--agent`
         self.name = self.text("hook_event_name")
         if contract is None:
-            knowing = (each for each in CONTRACTS.values() if each.moment(self.name))
-            contract = next(knowing, CONTRACTS["claude-code"])
+            candidates = (each for each in CONTRACTS.values() if each.moment(self.name))
+            contract = next(candidates, CONTRACTS["claude-code"])
         self.contract = contract
         if contract.event_by_field:
             # Copilot sends a name only where it was set up under Claude Code's, capital and all.
@@ -54,6 +54,7 @@ class Event:
         return next((value for value in values if value and isinstance(value, str)), "")
 
     def strings(self, field: str) -> list[str]:
+        """A field that holds a list of strings, or is absent. Raises ValueError for any other."""
         values = self.payload.get(field) or []
         if not isinstance(values, list) or not all(isinstance(each, str) for each in values):
             raise ValueError(f"`{field}` must be a list of strings")
@@ -106,13 +107,16 @@ class Event:
         for tool, arguments in self._calls():
             paths = _usable(_paths_of_call(tool, arguments, start))
             touched += paths if tool.edits else _without_search_results(paths)
-        return _usable(iter(touched))
+        return _usable(touched)
 
     def edited_paths(self) -> list[str]:
         """What the editing tools named, whether or not it still exists."""
         start = start_of_relative_paths(self.payload)
-        edits = ((tool, arguments) for tool, arguments in self._calls() if tool.edits)
-        return _usable(path for edit in edits for path in _paths_of_call(*edit, start))
+        edited: list[str] = []
+        for tool, arguments in self._calls():
+            if tool.edits:
+                edited += _usable(_paths_of_call(tool, arguments, start))
+        return _usable(edited)
 
     def _calls(self) -> Iterator[tuple[Tool, Fields]]:
         """Each tool call of the event, with its arguments."""
@@ -140,7 +144,7 @@ def start_of_relative_paths(payload: Fields) -> str:
     return os.path.realpath(cwd if isinstance(cwd, str) and "\0" not in cwd else ".")
 
 
-def _usable(paths: Iterator[str]) -> list[str]:
+def _usable(paths: Iterable[str]) -> list[str]:
     """The first distinct paths that a file system could hold."""
     found: dict[str, None] = {}
     for path in paths:
@@ -161,6 +165,7 @@ def _without_search_results(paths: list[str]) -> list[str]:
 
 
 def _paths_of_call(tool: Tool, arguments: Fields, start: str) -> Iterator[str]:
+    """The paths in a call's arguments, its patch and its command."""
     named: list[str] = []
     for key in dict.fromkeys((*tool.paths, *_UNKNOWN_TOOL.paths)):
         paths = [
@@ -192,6 +197,7 @@ def _paths_of_shell_call(tool: Tool, arguments: Fields, start: str) -> Iterator[
 
 
 def _paths_in_patch(text: str, start: str) -> list[str]:
+    """The files that a patch in the format of `apply_patch` names."""
     heads = (line for line in text.split("\n") if line.startswith(_PATCH_HEADS))
     return [joined(start, head.partition(": ")[2].strip()) for head in heads]
 
@@ -215,5 +221,6 @@ def _as_fields(arguments: Value) -> Fields:
 
 
 def _texts(value: Value) -> list[str]:
+    """The texts in an argument, which may hold one or a list of them."""
     values = value[:MAX_PATHS] if isinstance(value, list) else [value]
     return [text for text in values if text and isinstance(text, str)]

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from memhooks_engine.agents import state_files
 from memhooks_engine.agents.contracts import START
-from memhooks_engine.agents.counts import digest
 from memhooks_engine.agents.event import Event
 from memhooks_engine.agents.record import Record
+from memhooks_engine.agents.state_files import digest
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.settings import MAX_CHARS

@@ -80,6 +80,7 @@ def paths_in_command(
             script, is_powershell = inner
             yield from paths_in_command(script, here, is_powershell, depth + 1)
         else:
+            # A program is a path only with a slash: the shell looks for any other on PATH.
             for word in words if "/" in program else words[1:]:
                 for choice in with_braces_expanded(word, here):
                     path = _path_in_word(choice, here)
@@ -96,8 +97,10 @@ def with_braces_expanded(word: str, here: str) -> list[str]:
         return [word]
     words = [""]
     for number, part in enumerate(re.split(r"\{([^{},]*,[^{}]*+)\}", word)):
-        choices = part.split(",") if number % 2 else [part]
-        words = [*islice((each + choice for each in words for choice in choices), _MAX_MATCHES)]
+        is_in_braces = number % 2 == 1
+        choices = part.split(",") if is_in_braces else [part]
+        longer = (each + choice for each in words for choice in choices)
+        words = list(islice(longer, _MAX_MATCHES))
     return words
 
 
@@ -188,6 +191,7 @@ def _unquoted(word: str) -> str:
 
 
 def _shell_path(here: str, word: str) -> str:
+    """A word as a path from `here`. Of all variables, only a leading PWD or HOME is known."""
     for variable, value in (("$PWD", here), ("${PWD}", here), ("$HOME", "~"), ("${HOME}", "~")):
         if word.startswith(variable + "/"):
             word = value + word[len(variable) :]

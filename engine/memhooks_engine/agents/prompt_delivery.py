@@ -1,6 +1,6 @@
 """The text for Hermes, which takes it only with a prompt: whole plans in the reference's JSON.
 
-That JSON has no place for a broken hook or a withdrawn limit, so such notices follow it.
+That JSON has no place for a broken hook or a withdrawn restriction, so such notices follow it.
 """
 
 import contextlib
@@ -13,21 +13,22 @@ from memhooks_engine.agents.counts import add_counts
 from memhooks_engine.agents.event import Event
 from memhooks_engine.agents.memory_delivery import SentCue, with_memories
 from memhooks_engine.agents.record import Record, hook_stamp, nearest_hook
-from memhooks_engine.agents.withdrawals import folders_to_review, watch, withdraw
+from memhooks_engine.agents.withdrawals import changed_folders, watch, withdraw
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.roots import locate
 from memhooks_engine.core.settings import MAX_CHARS, MAX_GUIDANCE_CHARS
-from memhooks_engine.hooks.plans.compact_lines import LineRenderer, inert
+from memhooks_engine.hooks.plans.compact_lines import Line, LineRenderer, inert
 from memhooks_engine.hooks.plans.compact_text import CLOSING, LABEL
 from memhooks_engine.hooks.plans.context import Bundle
+from memhooks_engine.hooks.plans.resolver import Plan
 from memhooks_engine.hooks.reading.diagnostics import InvalidHooks
 
-_MAX_NOTICES = 20  # The plans need the room.
+_MAX_WITHDRAWALS = 20  # folders for one prompt, since the plans need the room
 
 
-def deliver_with_prompt(event: Event, path: str) -> tuple[str, list[str]]:
-    """The text for the agent and notices for the person; the record at `path` is updated."""
-    record = Record.read(path)
+def deliver_with_prompt(event: Event, record_file: str) -> tuple[str, list[str]]:
+    """The text for the agent and notices for the person. The record is updated."""
+    record = Record.read(record_file)
     history = event.earlier_texts()
     due = _files_without_plan(record, history)
     cwd = spelled_as_on_disk(os.path.realpath(event.cwd))
@@ -42,29 +43,32 @@ def deliver_with_prompt(event: Event, path: str) -> tuple[str, list[str]]:
 
     broken = {f"{each.errors[0].path}:{each.errors[0].line or 1}": each for each in faults}
     notices = [f"MemHooks: broken: {broken[at]}" for at in broken if at not in record.broken]
-    lines = _withdrawals(record, checkout, [cwd, *map(os.path.dirname, files)])
-    advice = "its cues are not sent; see `memhooks validate --all`"
-    lines += [line for at in broken if (line := f"broken: {inert(at)}: {advice}\n") not in history]
+    lines = _withdrawals(record, checkout, bundle.plans if bundle else [])
+    lines += [line for line in map(_broken_line, broken) if line not in history]
     postscript = ""
     if lines and event.names_its_agent:  # Without `--agent`, the text is the reference's alone.
-        postscript = "\n" + LABEL + "".join(lines[:_MAX_NOTICES]) + CLOSING
+        postscript = "\n" + LABEL + "".join(lines) + CLOSING
 
     room = MAX_CHARS.read(event.contract.cap) - len(postscript)
     plans = bundle.text(room) if bundle else ""
-    if path:
+    if record_file:
         with contextlib.suppress(OSError), state_files.locked():
-            latest = Record.read(path)
+            latest = Record.read(record_file)
             latest.broken = list(broken)
             latest.watched = record.watched
             if bundle and plans:
-                latest.settled |= due.values()
+                latest.delivered.update(due.values())
                 add_counts(bundle.root, bundle.fates(plans))
-            latest.write(path)
+            latest.write(record_file)
     if room < 0:
         return "", notices
     cues = _cues_in(bundle, plans) if bundle and plans else []
-    text, memory_notices = with_memories(event, path, plans + postscript, cues)
+    text, memory_notices = with_memories(event, record_file, plans + postscript, cues)
     return text, [*notices, *memory_notices]
+
+
+def _broken_line(place: str) -> str:
+    return f"broken: {inert(place)}: its cues are not sent; see `memhooks validate --all`\n"
 
 
 def _cues_in(bundle: Bundle, text: str) -> list[SentCue]:
@@ -84,26 +88,35 @@ def _files_without_plan(record: Record, history: str) -> dict[str, tuple[str, st
     for file in record.files:
         folder, stamp = nearest_hook(os.path.dirname(file))
         as_source = json.dumps(os.path.join(folder, folders.HOOK), ensure_ascii=False)
-        if record.settled.get(folder) != stamp or as_source not in history:
+        if record.delivered.get(folder) != stamp or as_source not in history:
             due[file] = (folder, stamp)
     return due
 
 
-def _withdrawals(record: Record, checkout: Checkout, paths: list[str]) -> list[str]:
-    """Lines for the limits that no longer hold. Those that hold in `paths` are watched from now."""
+def _withdrawals(record: Record, checkout: Checkout, plans: list[Plan]) -> list[str]:
+    """A text for each folder that has lost a restriction.
+
+    The restrictions in `plans`, which are being sent, are watched from now on.
+    """
     renderer = LineRenderer(MAX_GUIDANCE_CHARS.read())
-    stale = folders_to_review(record, checkout)
-    texts = []
-    for folder in stale:
-        if lines := withdraw(record, checkout, folder, renderer):
-            hook = checkout.hooks.hook(folder)
-            lines += (
-                [each for each in renderer.of_hook(hook) if each.key == "exclude"] if hook else []
-            )
+    changed = changed_folders(record, checkout)
+    texts: list[str] = []
+    postponed = set()  # These stay changed in the record, and so come with the next prompt.
+    for folder in changed:
+        if len(texts) == _MAX_WITHDRAWALS:
+            postponed.add(folder)
+        elif lines := withdraw(record, checkout, folder, renderer):
+            lines += [line for line in _lines(checkout, folder, renderer) if line.key == "exclude"]
             texts.append(f"# {inert(folder)}/\n" + "".join(line.text for line in lines))
-    names = filter(None, (folders.relative(checkout.root, path) for path in paths))
-    for folder in dict.fromkeys([*stale, *(n for name in names for n in folders.lineage(name))]):
-        stamp = hook_stamp(folders.absolute(checkout.root, folder))
-        hook = checkout.hooks.hook(folder)
-        watch(record, checkout, folder, renderer.of_hook(hook) if hook else [], stamp)
+
+    in_plans = [hook.folder for plan in plans for hook in plan.hooks]
+    for folder in dict.fromkeys([*changed, *in_plans]):
+        if folder not in postponed:
+            stamp = hook_stamp(folders.absolute(checkout.root, folder))
+            watch(record, checkout, folder, _lines(checkout, folder, renderer), stamp)
     return texts
+
+
+def _lines(checkout: Checkout, folder: str, renderer: LineRenderer) -> list[Line]:
+    hook = checkout.hooks.hook(folder)
+    return renderer.of_hook(hook) if hook else []

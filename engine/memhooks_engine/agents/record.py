@@ -14,12 +14,12 @@ if TYPE_CHECKING:
     from typing import TypedDict
 
     class WatchedHook(TypedDict):
-        """A hook whose limits were sent, so that the agent must hear when they are withdrawn."""
+        """A hook whose restrictions were sent. The agent must hear when they are withdrawn."""
 
         root: str  # of the checkout in which it was last read
         folder: str
         stamp: str
-        limits: dict[str, list[str]]  # for each line's slot, its field and the setting's name
+        restrictions: dict[str, list[str]]  # by `line_id`, the field and the setting's name
 
     class SentMemory(TypedDict):
         """What shows whether a memory is still in the conversation."""
@@ -37,10 +37,10 @@ class Record:
     """The state of one conversation, or of one subagent. Hooks are keyed by `Checkout.hook_id`."""
 
     def __init__(self) -> None:
-        self.home = ""  # the root that the paths in a text start from
+        self.start_root = ""  # the root that the paths in a text start from
         self.checkouts: dict[str, str] = {}  # for each repository, the root of the last one used
-        self.settled: dict[str, str] = {}  # the stamp of each folder that needs nothing more
-        self.sent: dict[str, dict[str, str]] = {}  # by hook and slot, a digest of the line
+        self.delivered: dict[str, str] = {}  # the stamp of each folder whose plan was sent
+        self.sent: dict[str, dict[str, str]] = {}  # by hook and `line_id`, a digest of the line
         self.watched: dict[str, WatchedHook] = {}
         self.overflows: dict[str, int] = {}  # how many texts each hook has not fitted into
         # Where the user has agents given the memories themselves:
@@ -49,7 +49,7 @@ class Record:
         self.failure = ""  # a digest of the last failure that the person was told of
         # For an agent whose tool events show neither compactions nor subagents:
         self.summary = ""  # a checksum of the last compaction's summary
-        self.speaker = ""  # the subagent that is at work
+        self.subagent = ""  # the subagent that is at work
         # For an agent that takes text only with a prompt:
         self.files: list[str] = []  # those that it has touched
         self.broken: list[str] = []  # where hooks were broken at its last prompt
@@ -66,7 +66,7 @@ class Record:
 
     def write(self, path: str) -> None:
         """Store it, less its oldest entries past the bounds. The caller holds the lock."""
-        self.settled = state_files.newest(self.settled, MAX_FOLDERS)
+        self.delivered = state_files.newest(self.delivered, MAX_FOLDERS)
         self.watched = state_files.newest(self.watched, MAX_FOLDERS)
         self.overflows = state_files.newest(self.overflows, MAX_FOLDERS)
         self.asked = state_files.newest(self.asked, MAX_LINES)
@@ -93,9 +93,7 @@ def record_path(owner: str, session: str, subagent: str = "") -> str:
     name = f"{session}.{subagent}"
     is_plain = all(letter.isalnum() or letter in "-_" for letter in session + subagent)
     if not (is_plain and name.isascii() and len(name) < 200):
-        from memhooks_engine.agents.counts import digest
-
-        name = digest(session, subagent)
+        name = state_files.digest(session, subagent)
     try:
         return os.path.join(state_files.folder("conversations"), f"{owner}.{name}.json")
     except Exception:  # There is no home folder. Naming that error would cost its import.
@@ -123,12 +121,10 @@ def hook_stamp(folder: str) -> str:
 def nearest_hook(folder: str) -> tuple[str, str]:
     """The nearest folder with a hook at or above a canonical one, and a stamp of its whole chain.
 
-    Both are empty where no hook applies.
+    Both are empty where no hook applies. This stops where `core.files.roots` finds the root, but
+    without its imports.
     """
-    pinned = os.environ.get("MEMHOOKS_ROOT", "")
-    pinned = pinned and os.path.realpath(pinned)
-    if not os.path.join(folder, "").startswith(os.path.join(pinned, "")):
-        pinned = ""
+    pinned = _pinned_root(folder)
     nearest = ""
     stamps = ""
     while True:
@@ -140,3 +136,12 @@ def nearest_hook(folder: str) -> tuple[str, str]:
         if is_root or folder == above:
             return nearest, (stamps + pinned if nearest else "")
         folder = above
+
+
+def _pinned_root(folder: str) -> str:
+    """The folder that MEMHOOKS_ROOT names, if `folder` is in it; else empty."""
+    configured = os.environ.get("MEMHOOKS_ROOT")
+    if not configured:
+        return ""
+    root = os.path.realpath(configured)
+    return root if os.path.join(folder, "").startswith(os.path.join(root, "")) else ""

@@ -1,6 +1,7 @@
 """Small JSON files in the state folder: read freely, replaced whole under one lock.
 
-They are caches, so a damaged one counts as empty.
+They are caches, so a damaged one counts as empty. Every tool call of an agent reads one, so what
+only writers need is imported when it is due.
 """
 
 from __future__ import annotations
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
     from contextlib import AbstractContextManager
     from typing import Any, TypeVar
 
-    Kept = TypeVar("Kept")
+    Entry = TypeVar("Entry")
 
 MAX_FILES = 500  # of each kind
 _LOCK_SECONDS = 5  # Agents are set up to wait for 10.
@@ -24,6 +25,13 @@ _LOCK_SECONDS = 5  # Agents are set up to wait for 10.
 def folder(kind: str) -> str:
     """The folder of one kind of file, such as `conversations`."""
     return os.path.join(state_path(), "agents", kind)
+
+
+def digest(*texts: str) -> str:
+    """A short hash, which stands for repository text in these files."""
+    from hashlib import blake2b
+
+    return blake2b("\0".join(texts).encode("utf-8", "surrogatepass"), digest_size=8).hexdigest()
 
 
 def read(path: str) -> dict[str, Any]:
@@ -42,7 +50,8 @@ def locked(seconds: float = _LOCK_SECONDS) -> AbstractContextManager[object]:
     from memhooks_engine.core.writing.locks import holding
 
     ensure_folder(state_path(), 0o700)
-    ensure_file(path := os.path.join(state_path(), "agents.lock"))
+    path = os.path.join(state_path(), "agents.lock")
+    ensure_file(path)
     return holding(path, seconds)
 
 
@@ -54,15 +63,17 @@ def write(path: str, data: object) -> None:
         holder = os.path.dirname(path)
         access.ensure_folder(holder, 0o700)
         others = [os.path.join(holder, name) for name in os.listdir(holder)]
-        if len(others) >= MAX_FILES:
-            for old in sorted(others, key=os.path.getmtime)[: 1 - MAX_FILES]:
+        excess = len(others) + 1 - MAX_FILES
+        if excess > 0:
+            for old in sorted(others, key=os.path.getmtime)[:excess]:
                 os.unlink(old)
+    # A cache need not outlast a power cut, so this does without the sync of `atomic.stage`.
     atomic.discard(path)
     with open(access.create(atomic.staged_path(path), 0o600), "wb") as file:
         file.write(json.dumps(data, separators=(",", ":")).encode())
     atomic.publish(path)
 
 
-def newest(entries: dict[str, Kept], limit: int) -> dict[str, Kept]:
+def newest(entries: dict[str, Entry], limit: int) -> dict[str, Entry]:
     """The entries that were added last."""
     return dict(list(entries.items())[-limit:])

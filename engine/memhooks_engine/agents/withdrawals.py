@@ -1,14 +1,14 @@
-"""Telling an agent that a limit or backend setting which it was sent no longer holds.
+"""Telling an agent that a restriction or backend setting which it was sent no longer holds.
 
-A record keeps a slot for each such line. When a hook no longer fills a slot, or is gone, the
-agent gets a line that withdraws it.
+A record keeps the id of each such line. When a hook no longer has that line, or is gone, the agent
+gets a line that withdraws it.
 """
 
 from collections.abc import Iterable
 
 from memhooks_engine.agents.checkouts import Checkout
-from memhooks_engine.agents.counts import digest
 from memhooks_engine.agents.record import Record, hook_stamp
+from memhooks_engine.agents.state_files import digest
 from memhooks_engine.core.files import folders
 from memhooks_engine.hooks.plans.compact_lines import Line, LineRenderer, inert, make_line
 
@@ -25,7 +25,7 @@ _WORDING = {
 }
 
 
-def slot_of(line: Line) -> str:
+def line_id(line: Line) -> str:
     """What identifies a line within its hook, whatever its present value."""
     names = line.mark if isinstance(line.mark, tuple) else [line.name]
     return digest(line.key, *names)
@@ -34,47 +34,50 @@ def slot_of(line: Line) -> str:
 def watch(
     record: Record, checkout: Checkout, folder: str, lines: Iterable[Line], stamp: str
 ) -> None:
-    """Note the limits among the `lines` that were sent from a hook, read when it had `stamp`."""
+    """Note the restrictions among the `lines` that were sent from a hook, which had `stamp`."""
     hook_id = checkout.hook_id(folder)
-    limits = record.watched.pop(hook_id)["limits"] if hook_id in record.watched else {}
+    earlier = record.watched.pop(hook_id, None)
+    restrictions = earlier["restrictions"] if earlier else {}
     for line in lines:
         if line.key in _WORDING:
-            limits[slot_of(line)] = [line.key, line.name if line.key == "backends" else ""]
-    if limits:
+            restrictions[line_id(line)] = [line.key, line.name if line.key == "backends" else ""]
+    if restrictions:
         record.watched[hook_id] = {
             "root": checkout.root,
             "folder": folder,
             "stamp": stamp,
-            "limits": limits,
+            "restrictions": restrictions,
         }
 
 
-def folders_to_review(record: Record, checkout: Checkout) -> dict[str, str]:
-    """The watched folders of this repository whose hook is not as it was read, with its stamp."""
-    stale = {}
+def changed_folders(record: Record, checkout: Checkout) -> list[str]:
+    """The watched folders of this repository whose hook is not as it was when it was read."""
+    changed = []
     for hook_id, watched in record.watched.items():
         folder = watched["folder"]
         if hook_id == checkout.hook_id(folder):
             stamp = hook_stamp(folders.absolute(checkout.root, folder))
             if stamp != watched["stamp"] or checkout.root != watched["root"]:
-                stale[folder] = stamp
-    return stale
+                changed.append(folder)
+    return changed
 
 
 def withdraw(record: Record, checkout: Checkout, folder: str, renderer: LineRenderer) -> list[Line]:
-    """Forget the limits that a folder's hook no longer has, and return the lines that say so."""
+    """Forget the restrictions that a folder's hook has lost, and return the lines that say so."""
     hook_id = checkout.hook_id(folder)
     hook = checkout.hooks.hook(folder)
     if hook_id not in record.watched or (hook and hook.errors):
         return []  # What a broken hook means to say is not known.
-    limits = record.watched[hook_id]["limits"]
-    present = {slot_of(line) for line in renderer.of_hook(hook)} if hook else set()
-    gone = {slot: limit for slot, limit in limits.items() if slot not in present}
-    if any(key == "exclude" for key, _ in gone.values()):
+    restrictions = record.watched[hook_id]["restrictions"]
+    present = {line_id(line) for line in renderer.of_hook(hook)} if hook else set()
+    gone = [each for each in restrictions if each not in present]
+    exclusions = [each for each, (key, _) in restrictions.items() if key == "exclude"]
+    if not present.issuperset(exclusions):
         # They are withdrawn together, and those that remain are sent again.
-        gone |= {slot: limit for slot, limit in limits.items() if limit[0] == "exclude"}
-    for slot in gone:
-        del limits[slot]
-        record.sent.get(hook_id, {}).pop(slot, None)
-    texts = dict.fromkeys(_WORDING[key].format(name=inert(name)) for key, name in gone.values())
-    return [make_line("withdrawal", text, text) for text in texts]
+        gone += [each for each in exclusions if each in present]
+    texts = []
+    for each in gone:
+        key, name = restrictions.pop(each)
+        record.sent.get(hook_id, {}).pop(each, None)
+        texts.append(_WORDING[key].format(name=inert(name)))
+    return [make_line("withdrawal", text, text) for text in dict.fromkeys(texts)]
