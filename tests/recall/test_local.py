@@ -52,6 +52,23 @@ def test_a_cue_is_never_query_syntax(index, syntax):
     assert recalled(index, f"{syntax} retry café {syntax}", syntax) == [("body", "")]
 
 
+@pytest.mark.parametrize("others", [0, 1, 100])
+def test_a_score_by_words_grows_with_the_evidence_in_a_store_of_any_size(others):
+    index = Index()
+    put(index, "utc", "Store sailing times in UTC", "An important decision for this project.")
+    for number in range(others):
+        put(index, f"other{number}", "Invoices")
+    runner = RecallRunner(LocalBackend(index.memories.values(), index=index))
+
+    def score(text):
+        return runner.ask(RecallRequest(text)).memories[0].score
+
+    assert score("What is important in this project?") < 0.2
+    assert score("UTC, zebras and yaks") == pytest.approx(1 / 4)
+    assert score("Why UTC?") == pytest.approx(1 / 2)
+    assert score("Why are sailings stored in UTC?") == pytest.approx(3 / 4)
+
+
 def test_the_index_follows_the_files(index):
     put(index, "title", "Refunds")
     index.update("body", None)

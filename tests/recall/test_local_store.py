@@ -42,7 +42,28 @@ def test_a_name_past_what_the_model_reads_is_found(store, repo, model):
     store.write("default/repo/_episodic/sessions/notes.memory.md", memory(99, "Notes", body))
     backend = recall_in(store, repo)
     backend.use_model()
-    assert "notes" in slugs(backend, "Why qxflag?")[:3]
+    best = RecallRunner(backend).ask(RecallRequest("Why qxflag?")).close[0]
+    assert best.title == "Notes"
+
+
+def test_tags_are_searched_by_meaning(store, repo, model):
+    text = memory(99, "Ask Ines first", "She has the keys.", yaml="tags: [zebras, giraffes]\n")
+    store.write("default/repo/_semantic/knowledge/ines.memory.md", text)
+    backend = recall_in(store, repo)
+    backend.use_model()
+    assert slugs(backend, "Who looks after the African animals?")[0] == "ines"
+
+
+def test_exclusions_reach_past_the_nearest_five(store, repo, model):
+    backend = recall_in(store, repo)
+    backend.use_model()
+    runner = RecallRunner(backend)
+    nearest = runner.ask(RecallRequest("How are payments handled?")).memories
+    scores = [each.score for each in nearest]
+    assert scores == sorted(scores, reverse=True)
+    titles = tuple(each.title for each in nearest)
+    others = runner.ask(RecallRequest("How are payments handled?", exclusions=titles)).memories
+    assert len(others) == 5 and not {each.title for each in others} & set(titles)
 
 
 def test_the_nearest_are_shown_however_far_they_are(store, repo, model):

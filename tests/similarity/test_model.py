@@ -11,9 +11,9 @@ from pathlib import Path
 
 import pytest
 
-from memhooks_engine.similarity.encoder import Encoder, load_encoder
+from memhooks_engine.similarity.encoder import Encoder
 from memhooks_engine.similarity.links import Linker
-from memhooks_engine.similarity.model import DEFAULT_NAME, VARIABLE, chosen_model
+from memhooks_engine.similarity.model import DEFAULT_NAME, VARIABLE, chosen_model, load_encoder
 from tests.support.model import model_folder, needs_the_runtime
 from tests.support.repository import cues
 

@@ -1,15 +1,17 @@
 """The default backend: a folder of `*.memory.md` files, searched on this machine.
 
-It ranks and does not judge. With the sentence model, a memory's score is mostly its cosine with the
-question, and partly the share of the question's words that it holds. Without it, that share alone.
+It ranks and does not judge. Without the sentence model, a memory's score comes from the words that
+it shares with the question. With the model, the search has two steps: all memories are ordered by
+their cosine with the question and by those words, and the nearest are then compared with the
+question token by token.
 """
 
 from __future__ import annotations
 
 import contextlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import functools
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
-from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
@@ -26,7 +28,7 @@ from memhooks_engine.recall.interface import (
     RecallRequest,
 )
 from memhooks_engine.recall.word_search import WordIndex, WordSearch
-from memhooks_engine.similarity.model import NoModel, Progress, readiness, unreported
+from memhooks_engine.similarity.model import NoModel, Progress, load_encoder, unreported
 from memhooks_engine.similarity.words import is_readable
 
 if TYPE_CHECKING:
@@ -34,8 +36,10 @@ if TYPE_CHECKING:
 
 # Shared words find what the model misses: names from code, and all past a memory's opening.
 _WEIGHT_OF_WORDS = 0.25
+# The second step's part of the final score. Labelled cues do much the same from 0.5 to 1.
+_WEIGHT_OF_TOKENS = 0.75
 # A memory with a lower score is still listed, but is marked as distant.
-_DISTANT_SCORE = 0.2
+_DISTANT_SCORE = 0.3
 _OPENING = 1_000  # characters; more than the model reads
 
 
@@ -75,8 +79,6 @@ class LocalBackend:
         Without an `index` that holds the memories, one is made when it is first needed.
         """
         self.memories = {memory.path: memory for memory in memories if memory.body_start}
-        self._paths = list(self.memories)
-        self._rows = {path: row for row, path in enumerate(self._paths)}
         self._successors = successors or {}
         self._index = index
         self._meaning: tuple[Encoder, Vectors] | None = None
@@ -87,14 +89,12 @@ class LocalBackend:
 
     def use_model(self, progress: Progress = unreported) -> bool:
         """Rank by meaning from now on, if the sentence model is here. Returns whether it does."""
-        if self.by_meaning or readiness() != "ready":
-            return self.by_meaning
-        from memhooks_engine.similarity.encoder import load_encoder
-
+        if self.by_meaning:
+            return True
         memories = self.memories.values()
         with contextlib.suppress(NoModel):  # Each answer then says that it is ranked by words.
             encoder = load_encoder()
-            vectors = encoder.vectors([_opening(memory) for memory in memories], progress)
+            vectors = encoder.vectors([_text_for_model(memory) for memory in memories], progress)
             vectors[[not is_readable(memory.title) for memory in memories]] = 0
             self._meaning = encoder, vectors
         return self.by_meaning
@@ -104,19 +104,32 @@ class LocalBackend:
             f"{quoted(f'backends.{name}')} is ignored: the local store has no settings"
             for name in request.settings
         )
-        shares = self._words.ranked(request.query)
-        if not (self._meaning and is_readable(request.query)):
+        question = request.query
+        by_words = self._words.scores(question)
+        if not (self._meaning and is_readable(question)):
             # Few shared words do not show that a memory is about something else: none is distant.
-            return Ranking(self._recalled(shares, 0), "words", unhonoured)
-        encoder, vectors = self._meaning
-        scores = (vectors @ encoder.vectors([request.query])[0]) * (1 - _WEIGHT_OF_WORDS)
-        for path, share in shares:
-            scores[self._rows[path]] += share * _WEIGHT_OF_WORDS
-        order = (-scores).argsort(kind="stable").tolist()
-        scored = zip([self._paths[row] for row in order], scores[order].tolist(), strict=True)
-        return Ranking(self._recalled(scored, _DISTANT_SCORE), "meaning", unhonoured)
+            recalled = self._recalled(by_words, lambda path: by_words.get(path, 0), 0)
+            return Ranking(recalled, "words", unhonoured)
 
-    @cached_property
+        encoder, vectors = self._meaning
+        cosines = (vectors @ encoder.vectors([question])[0]).tolist()
+        rough = {
+            path: _mixed(cosine, by_words.get(path, 0), _WEIGHT_OF_WORDS)
+            for path, cosine in zip(self.memories, cosines, strict=True)
+        }
+
+        @functools.cache
+        def score(path: str) -> float:
+            memory = self.memories[path]
+            match = by_words.get(path, 0)  # The words may stand where the model does not read.
+            if is_readable(memory.title):
+                match = max(match, encoder.token_match(question, _text_for_model(memory)))
+            return _mixed(rough[path], match, _WEIGHT_OF_TOKENS)
+
+        order = _reranked(sorted(rough, key=rough.__getitem__, reverse=True), score)
+        return Ranking(self._recalled(order, score, _DISTANT_SCORE), "meaning", unhonoured)
+
+    @functools.cached_property
     def _words(self) -> WordSearch:
         index = self._index
         if index is None:
@@ -126,10 +139,9 @@ class LocalBackend:
         return WordSearch(index, self.memories)
 
     def _recalled(
-        self, scored: Iterable[tuple[str, float]], distant_below: float
+        self, order: Iterable[str], score: Callable[[str], float], distant_below: float
     ) -> Iterator[RecalledMemory]:
         """The memories in their order, except that successors move up before what they replace."""
-        scores = dict(scored)
         listed: set[str] = set()
 
         def with_successors(path: str, distant: bool) -> Iterator[RecalledMemory]:
@@ -140,13 +152,12 @@ class LocalBackend:
                 yield from with_successors(successor.path, distant)
             memory = self.memories[path]
             outdated = self._why_outdated(memory)
-            score = scores.get(path, 0)
-            yield RecalledMemory(path, _body(memory), score, memory.title, distant, outdated)
+            yield RecalledMemory(path, _body(memory), score(path), memory.title, distant, outdated)
 
         ranked = (
             memory
-            for path, score in scores.items()
-            for memory in with_successors(path, score < distant_below)
+            for path in order
+            for memory in with_successors(path, score(path) < distant_below)
         )
         # Among the nearest, what still holds comes first.
         nearest = list(islice(ranked, LIMIT))
@@ -202,7 +213,17 @@ def _body(memory: Memory) -> str:
     return (memory.text or "")[memory.body_start :].strip()
 
 
-def _opening(memory: Memory) -> str:
-    """What the model reads of a memory: its title once, and how its body begins."""
+def _text_for_model(memory: Memory) -> str:
+    """What the model reads of a memory: its title once, how its body begins, and its tags."""
     body = _body(memory)[:_OPENING].removeprefix(f"# {memory.title}")
-    return f"{memory.title}. {body.strip()}"
+    return f"{memory.title}. {body.strip()} {', '.join(memory.tags)}"
+
+
+def _mixed(one: float, other: float, weight_of_other: float) -> float:
+    return one * (1 - weight_of_other) + other * weight_of_other
+
+
+def _reranked(paths: Sequence[str], score: Callable[[str], float]) -> Iterator[str]:
+    """Sort a few paths at a time, since each score takes a run of the model."""
+    for start in range(0, len(paths), LIMIT):
+        yield from sorted(paths[start : start + LIMIT], key=score, reverse=True)

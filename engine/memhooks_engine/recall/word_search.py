@@ -10,30 +10,21 @@ from collections.abc import Collection
 
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.similarity.stems import STOP_WORDS
-from memhooks_engine.similarity.words import FRAME, stems_of, word_of
+from memhooks_engine.similarity.vagueness import is_generic
 
 _MAX_KEYWORDS = 24
 _LEAST_PREFIX = 6
 _MOST_WORDS_KEPT = 2_500
 _FORGET = "INSERT INTO texts(texts, rowid, title, tags, body) VALUES('delete', ?, ?, ?, ?)"
 _WORD = re.compile(r"[^\W_]+")
-_OF_NO_SUBJECT = FRAME | stems_of(
-    """architectural important relevant decided convention gotcha pitfall issue problem learn
-    rule requirement rather"""
-)
+# Words that fit any repository count only in a question that has no others, and then little.
+_WEIGHT_OF_GENERIC_WORDS = 0.1
 
 
 def keywords(text: str) -> list[str]:
     """The words of a text in lower case, each once, without the stop words."""
     words = _WORD.findall(text.lower())
     return list(dict.fromkeys(word for word in words if word not in STOP_WORDS))
-
-
-def _search_words(question: str) -> list[str]:
-    """The words to search for. Those that only shape a question count if it has no others."""
-    words = keywords(question)
-    topical = [word for word in words if word_of(word).stem not in _OF_NO_SUBJECT]
-    return (topical or words)[:_MAX_KEYWORDS]
 
 
 class WordIndex:
@@ -51,12 +42,14 @@ class WordIndex:
         self._lock = threading.Lock()
 
     def update(self, path: str, memory: Memory | None) -> None:
+        """Index the memory at `path` anew, or forget it if it is None."""
         with self._lock:
             if (row := self._rows.pop(path, None)) is not None:
                 # An index that keeps no text has to be told what it is to forget.
                 self._database.execute(_FORGET, (row, *_columns(self._memories.pop(row))))
             if memory and memory.body_start:
-                row = self._rows[path] = self._next_row
+                row = self._next_row
+                self._rows[path] = row
                 self._memories[row] = memory
                 self._next_row = row + 1
                 add = "INSERT INTO texts(rowid, title, tags, body) VALUES(?, ?, ?, ?)"
@@ -85,22 +78,32 @@ class WordSearch:
         self._paths = paths
         self._holders = functools.lru_cache(_MOST_WORDS_KEPT)(self._look_up)
 
-    def ranked(self, question: str) -> list[tuple[str, float]]:
-        """The paths of the memories that hold any of the question's words, best first.
+    def scores(self, question: str) -> dict[str, float]:
+        """A score below 1 for each memory that holds any of the question's words, best first.
 
-        Each comes with the share of those words that it holds, in which rare words count more.
+        It is the share of those words that the memory holds, in which rare words count more. The
+        question counts as one word longer than it is, since one word in common shows little:
+        all of one word scores at most 1/2, and all of four at most 4/5.
         """
-        found = [self._holders(word) for word in _search_words(question)]
-        # A word that no memory has says no more than one that a single memory has.
-        weights = [math.log(1 + (len(self._paths) + 1) / max(len(each), 1)) for each in found]
+        words = keywords(question)
+        topical = [word for word in words if not is_generic(word)]
+        scale = 1 if topical else _WEIGHT_OF_GENERIC_WORDS
+        found = [self._holders(word) for word in (topical or words)[:_MAX_KEYWORDS]]
+        weights = [scale * self._rarity(len(holders)) for holders in found]
+        total = sum(weights) + 1
         shares: defaultdict[str, float] = defaultdict(float)
         bm25: defaultdict[str, float] = defaultdict(float)
         for weight, holders in zip(weights, found, strict=True):
-            share = weight / sum(weights)
             for path, score in holders:
-                shares[path] += share
+                shares[path] += weight / total
                 bm25[path] += score
-        return sorted(shares.items(), key=lambda pair: (-pair[1], -bm25[pair[0]], pair[0]))
+        order = sorted(shares, key=lambda path: (-shares[path], -bm25[path], path))
+        return {path: shares[path] for path in order}
+
+    def _rarity(self, holders: int) -> float:
+        """Inverse document frequency, scaled to 1 for a word that at most one memory holds."""
+        count = len(self._paths) + 1
+        return math.log(1 + count / max(holders, 1)) / math.log(1 + count)
 
     def _look_up(self, word: str) -> list[tuple[str, float]]:
         return [(path, score) for path, score in self._index.search(word) if path in self._paths]

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from memhooks_engine.similarity.likeness import WordIndex, words
-from memhooks_engine.similarity.model import WHY_NOT, NoModel, Progress, readiness, unreported
+from memhooks_engine.similarity.model import NoModel, Progress, load_encoder, unreported
 from memhooks_engine.similarity.words import is_readable
 
 if TYPE_CHECKING:
-    from memhooks_engine.similarity.index import VectorIndex
+    from memhooks_engine.similarity.encoder import VectorIndex
 
 
 class Match(NamedTuple):
@@ -40,7 +40,7 @@ class ClosestTexts:
         try:
             self._compare_by_meaning(list(filter(is_readable, distinct)), earlier, progress)
         except NoModel as error:
-            self.why_by_words = str(error)
+            self.why_by_words = str(error) or "the sentence model is turned off"
         self._by_words = _compare_by_words(distinct, set(distinct) - self._by_meaning.keys())
 
     def of(self, text: str) -> Match | None:
@@ -50,16 +50,9 @@ class ClosestTexts:
     def _compare_by_meaning(
         self, texts: Sequence[str], earlier: ClosestTexts | None, progress: Progress
     ) -> None:
-        if (state := readiness()) != "ready":
-            raise NoModel(WHY_NOT.get(state, "the sentence model is turned off"))
-        if len(texts) < 2:
-            return
-        from memhooks_engine.similarity.encoder import load_encoder
-        from memhooks_engine.similarity.index import VectorIndex
-
         encoder = load_encoder()
         old_index = earlier._index if earlier else None
-        self._index = VectorIndex(encoder, texts, old_index, progress)
+        self._index = encoder.index(texts, old_index, progress)
 
         # An earlier match that is still there can only be beaten by a new text.
         known: dict[str, Match] = {}

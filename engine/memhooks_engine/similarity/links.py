@@ -11,7 +11,7 @@ from collections.abc import Callable, Collection, Iterator, Set
 from typing import TYPE_CHECKING, NamedTuple
 
 from memhooks_engine.core.cache import sections
-from memhooks_engine.similarity.model import WHY_NOT, NoModel, chosen_model, readiness
+from memhooks_engine.similarity.model import NoModel, load_encoder, ready_model
 from memhooks_engine.similarity.paraphrases import LEAST_COSINE, Candidate, asks_the_same
 from memhooks_engine.similarity.rewording import (
     MOST_RIVALS,
@@ -23,7 +23,7 @@ from memhooks_engine.similarity.rewording import (
 from memhooks_engine.similarity.words import Wording, is_readable
 
 if TYPE_CHECKING:
-    from memhooks_engine.similarity.index import VectorIndex
+    from memhooks_engine.similarity.encoder import VectorIndex
 
 _MOST_BY_MEANING = 16  # candidates that are checked for one text
 _WORTH_CACHING = 20  # texts
@@ -98,11 +98,10 @@ class Linker:
 
     def _model_to_use(self) -> tuple[str, str]:
         """The model's identity; or an empty one, and why there is none."""
-        state = readiness() if self.by_meaning else "off"
-        if state != "ready":
-            return "", WHY_NOT.get(state, "")
+        if not self.by_meaning:
+            return "", ""
         try:
-            model = chosen_model().identity
+            model = ready_model().identity
         except NoModel as error:
             return "", str(error)
         return ("", self._broken[model]) if model in self._broken else (model, "")
@@ -150,14 +149,10 @@ class Linker:
         groups = _grouped({text: key.code for text, key in keys.items() if is_readable(text)}, new)
         if not groups:
             return
-        from memhooks_engine.similarity.encoder import load_encoder
-        from memhooks_engine.similarity.index import VectorIndex
-
         encoder = load_encoder()
         needed = [text for group, _ in groups for text in group]
-        index = self._index = VectorIndex(
-            encoder, needed, self._index, functools.partial(stage, "reading cues")
-        )
+        index = encoder.index(needed, self._index, functools.partial(stage, "reading cues"))
+        self._index = index
 
         def candidate(text: str) -> Candidate:
             return Candidate(Wording.of(text), index.vector_of(text))

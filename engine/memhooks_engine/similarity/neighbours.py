@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING
 
 from rapidfuzz import fuzz, process, utils
 
-from memhooks_engine.similarity.model import NoModel, Progress, readiness, unreported
+from memhooks_engine.similarity.model import NoModel, Progress, load_encoder, unreported
 from memhooks_engine.similarity.words import is_readable
 
 if TYPE_CHECKING:
-    from memhooks_engine.similarity.index import VectorIndex
+    from memhooks_engine.similarity.encoder import VectorIndex
 
 _LEAST_COSINE = 0.35
 _LEAST_RATIO = 55
@@ -29,13 +29,10 @@ class Neighbours:
     ) -> None:
         self._texts = list(dict.fromkeys(texts))
         self._index: VectorIndex | None = None
-        if readiness() == "ready":
-            from memhooks_engine.similarity import encoder, index
-
-            readable = list(filter(is_readable, self._texts))
-            known = earlier._index if earlier else None
-            with contextlib.suppress(NoModel):
-                self._index = index.VectorIndex(encoder.load_encoder(), readable, known, progress)
+        readable = list(filter(is_readable, self._texts))
+        known = earlier._index if earlier else None
+        with contextlib.suppress(NoModel):
+            self._index = load_encoder().index(readable, known, progress)
 
     @property
     def by_meaning(self) -> bool:

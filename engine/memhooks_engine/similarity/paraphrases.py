@@ -66,7 +66,9 @@ def asks_the_same(one: Candidate, other: Candidate, encoder: Encoder) -> bool:
 
 def _distance_added(extra: list[Word], apart: Vectors, encoder: Encoder) -> float:
     """How far the weightiest of these words draws its text away from the other."""
-    return max((float(encoder.part(word.written.lower()) @ apart) for word in extra), default=0)
+    return max(
+        (float(encoder.phrase_vector(word.written.lower()) @ apart) for word in extra), default=0
+    )
 
 
 def _unshared_text(wording: Wording, other: Wording) -> str:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 
 from memhooks_engine.core.display import listed, quoted
-from memhooks_engine.similarity.model import WHY_NOT, NoModel, Progress, readiness
+from memhooks_engine.similarity.model import NoModel, Progress, load_encoder
 from memhooks_engine.similarity.rewording import AFFIRMATIONS, NEGATIONS, is_same_word
 from memhooks_engine.similarity.vetoes import opposites_of
 from memhooks_engine.similarity.words import FRAME, Word, is_readable, stems_of, words_in
@@ -219,18 +219,13 @@ class Restatements:
         places = {p.opening: n for n, p in enumerate(passages) if p.text and is_readable(p.opening)}
         if len(places) < 2:
             return {}
-        if (state := readiness()) != "ready":
-            self.unchecked = WHY_NOT.get(state, "")
-            return {}
-        from memhooks_engine.similarity import encoder, index
-
         try:
-            model = encoder.load_encoder()
+            model = load_encoder()
         except NoModel as error:
             self.unchecked = str(error)
             return {}
         texts = list(places)
-        vectors = index.VectorIndex(model, texts, None, self._progress)
+        vectors = model.index(texts, progress=self._progress)
         found = {}
         for text, near in vectors.nearest_before(texts, 1, _CANDIDATES, _LEAST_COSINE):
             passage = passages[places[text]]
