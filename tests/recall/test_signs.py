@@ -43,6 +43,11 @@ def test_twins_share_their_leading_memories_whatever_trails():
     }
 
 
+def test_a_word_in_common_with_one_memory_makes_no_twins():
+    by_words = found(x=0.3)._replace(ranked_by="words")
+    assert reasons(a=by_words, b=by_words) == {}
+
+
 def test_a_cue_that_was_not_asked_has_no_reason():
     signs = recall_signs({Cue(".", "a"): Answer(not_asked="it is secret")}, "a bank", str)
     assert not signs.reasons and not signs.checked

@@ -1,4 +1,4 @@
-"""Which cues and memories meet, and which never do."""
+"""Ask every cue, to find the cues that recall nothing and the memories that no cue recalls."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
@@ -24,6 +24,7 @@ class Coverage(NamedTuple):
 
     @property
     def unreached(self) -> list[Memory]:
+        """This project's memories that no cue recalls."""
         return [memory for path, memory in self.own.items() if path not in self.finders]
 
     @property

@@ -1,6 +1,7 @@
 """Reasons to review a cue that come from what it recalls. They are signs, never findings.
 
-No fixed score tells a hit from a miss, so each cue is compared with the others.
+No fixed score tells a hit from a miss, so each cue is compared with the others. The limits favour
+missing a case over a false alarm. Shared words alone are too weak to compare cues by.
 """
 
 from bisect import bisect_right
@@ -20,11 +21,10 @@ from memhooks_engine.recall.interface import Answer, RecallRequest
 NOTHING = "Recalls nothing"
 DISTANT = "Recalls only distant memories"
 SAME = "Recalls the same as another cue"
-TITLES = (NOTHING, DISTANT, SAME)
 
 # A sign that more of the cues share says more about the memories, and moves no cue up the queue.
 _RARE_SHARE = 0.2
-_NEARLY = 0.8  # A score below this share of another is clearly lower.
+_CLEARLY_LOWER = 0.8  # A score below this share of another is clearly lower.
 _MOST_LEADING = 3
 
 
@@ -39,6 +39,7 @@ class RecallSigns:
 
     @classmethod
     def unknown(cls, why: object) -> "RecallSigns":
+        """No reasons, and a note on why the cues were not asked."""
         return cls(not_checked=[f"what the cues recall: {why}"])
 
 
@@ -64,8 +65,12 @@ def recall_signs(
     signs = RecallSigns()
     for cue, reason in _weak_cues(asked):
         signs.reasons[cue] = [reason]
-    answered = {cue: answer for cue, answer in asked.items() if cue not in signs.reasons}
-    for cue, twin, kind in _twins(answered, _rare(len(asked))):
+    comparable = {
+        cue: answer
+        for cue, answer in asked.items()
+        if cue not in signs.reasons and answer.ranked_by != "words"
+    }
+    for cue, twin, kind in _twins(comparable, _rare_limit(len(asked))):
         signs.twins[cue] = twin
         signs.reasons[cue] = [Reason(kind, SAME, f"recalls the same memories as {name(twin)}")]
     if asked:
@@ -91,7 +96,7 @@ def why_nothing(answer: Answer) -> str:
     return "recalls nothing, perhaps because its memory is not written yet"
 
 
-def _rare(cues: int) -> float:
+def _rare_limit(cues: int) -> float:
     """The most cues that may share a sign, if it is to set them apart."""
     return max(cues * _RARE_SHARE, 1)
 
@@ -105,10 +110,9 @@ def _weak_cues(asked: Mapping[Cue, Answer]) -> Iterator[tuple[Cue, Reason]]:
         score = best[cue]
         if score is None:
             continue
-        is_rare = bisect_right(scores, score) <= _rare(len(asked))
+        is_rare = bisect_right(scores, score) <= _rare_limit(len(asked))
         kind = Kind.SIGN if is_rare else Kind.RELATED
-        # Few shared words do not show that a memory is about something else.
-        stands_out = is_rare and score < usual * _NEARLY and answer.ranked_by != "words"
+        stands_out = is_rare and score < usual * _CLEARLY_LOWER and answer.ranked_by != "words"
         if not answer.memories:
             yield cue, Reason(kind, NOTHING, why_nothing(answer))
         elif stands_out or answer.finds_nothing_close:
@@ -117,7 +121,7 @@ def _weak_cues(asked: Mapping[Cue, Answer]) -> Iterator[tuple[Cue, Reason]]:
             yield cue, Reason(kind, DISTANT, f"may recall only distant memories ({figures})")
 
 
-def _twins(answered: Mapping[Cue, Answer], rare: float) -> Iterator[tuple[Cue, Cue, Kind]]:
+def _twins(answered: Mapping[Cue, Answer], rare_limit: float) -> Iterator[tuple[Cue, Cue, Kind]]:
     """Pair each cue with one in other words whose leading memories are the same."""
     groups: dict[frozenset[str], list[Cue]] = {}
     for cue, answer in answered.items():
@@ -127,11 +131,11 @@ def _twins(answered: Mapping[Cue, Answer], rare: float) -> Iterator[tuple[Cue, C
         if reworded:
             yield first, reworded[0], Kind.RELATED
         for cue in reworded:
-            yield cue, first, Kind.NEAR if len(reworded) <= rare else Kind.RELATED
+            yield cue, first, Kind.NEAR if len(reworded) <= rare_limit else Kind.RELATED
 
 
 def _leading(answer: Answer) -> frozenset[str]:
     """The ids of the first memories, without those that are clearly less close than the best."""
-    floor = (best_score(answer) or 0) * _NEARLY
+    floor = (best_score(answer) or 0) * _CLEARLY_LOWER
     leading = [each for each in answer.close if each.score is None or each.score >= floor]
     return frozenset(memory.id for memory in (leading or answer.close)[:_MOST_LEADING])
