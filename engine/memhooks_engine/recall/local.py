@@ -39,7 +39,7 @@ _WEIGHT_OF_WORDS = 0.25
 # The second step's part of the final score. Labelled cues do much the same from 0.5 to 1.
 _WEIGHT_OF_TOKENS = 0.75
 # A memory with a lower score is still listed, but is marked as distant.
-_DISTANT_SCORE = 0.3
+_DISTANT_SCORE = 0.2
 _OPENING = 1_000  # characters; more than the model reads
 
 

@@ -24,7 +24,7 @@ SAME = "Recalls the same as another cue"
 
 # A sign that more of the cues share says more about the memories, and moves no cue up the queue.
 _RARE_SHARE = 0.2
-_CLEARLY_LOWER = 0.8  # A score below this share of another is clearly lower.
+_CLEARLY_LOWER = 0.75  # A score below this share of another is clearly lower.
 _MOST_LEADING = 3
 
 

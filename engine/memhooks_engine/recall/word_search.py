@@ -10,15 +10,21 @@ from collections.abc import Collection
 
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.similarity.stems import STOP_WORDS
-from memhooks_engine.similarity.vagueness import is_generic
+from memhooks_engine.similarity.vagueness import is_vague
+from memhooks_engine.similarity.words import FRAME, stems_of, word_of
 
 _MAX_KEYWORDS = 24
 _LEAST_PREFIX = 6
 _MOST_WORDS_KEPT = 2_500
 _FORGET = "INSERT INTO texts(texts, rowid, title, tags, body) VALUES('delete', ?, ?, ?, ?)"
 _WORD = re.compile(r"[^\W_]+")
-# Words that fit any repository count only in a question that has no others, and then little.
-_WEIGHT_OF_GENERIC_WORDS = 0.1
+# Words that only shape a question. They are searched for if it has no others.
+_OF_NO_SUBJECT = FRAME | stems_of(
+    """architectural important relevant decided convention gotcha pitfall issue problem learn
+    rule requirement rather"""
+)
+# A memory that holds the words of "What is important in this project?" need not answer it.
+_WEIGHT_IF_VAGUE = 0.1
 
 
 def keywords(text: str) -> list[str]:
@@ -86,8 +92,8 @@ class WordSearch:
         all of one word scores at most 1/2, and all of four at most 4/5.
         """
         words = keywords(question)
-        topical = [word for word in words if not is_generic(word)]
-        scale = 1 if topical else _WEIGHT_OF_GENERIC_WORDS
+        topical = [word for word in words if word_of(word).stem not in _OF_NO_SUBJECT]
+        scale = 1 if topical and not is_vague(question) else _WEIGHT_IF_VAGUE
         found = [self._holders(word) for word in (topical or words)[:_MAX_KEYWORDS]]
         weights = [scale * self._rarity(len(holders)) for holders in found]
         total = sum(weights) + 1

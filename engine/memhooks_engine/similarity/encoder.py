@@ -25,6 +25,7 @@ _MOST_TOKENS = 128
 _MOST_THREADS = 4
 _MOST_PHRASES_KEPT = 20_000
 _MOST_TEXTS_KEPT = 300  # with a vector for each token, so at most 200 KB each
+_TOKEN_MATCH_BY_CHANCE = 0.2  # In any text, a token finds another that is a little like it.
 _BATCH = 256
 _BLOCK = 128  # rows compared at once, so that memory grows with the texts and not their square
 _RUNTIME = "onnxruntime", "tokenizers"
@@ -75,9 +76,11 @@ class Encoder:
         """How well `text` covers `question`: the mean cosine of each token with its best match.
 
         This is ColBERT's late interaction. It sees details that one vector for a text averages out.
+        It is scaled like a cosine, so that unrelated texts get about 0.
         """
         cosines = _normalized(self._kept_tokens(question)) @ _normalized(self._kept_tokens(text)).T
-        return float(cosines.max(axis=1).mean())
+        match = float(cosines.max(axis=1).mean())
+        return (match - _TOKEN_MATCH_BY_CHANCE) / (1 - _TOKEN_MATCH_BY_CHANCE)
 
     def vector(self, text: str) -> Vectors:
         """The vector of one text, without the cache: for what is being typed."""

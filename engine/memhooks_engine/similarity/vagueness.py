@@ -2,7 +2,7 @@
 
 import re
 
-from memhooks_engine.similarity.words import FRAME, Wording, stems_of, word_of
+from memhooks_engine.similarity.words import FRAME, Wording, stems_of
 
 # Words that ask for something without saying what.
 _UNSPECIFIC = stems_of(
@@ -33,11 +33,6 @@ _PLACE = re.compile(
     r"|这个|这里|此|本模块|\b(?:эт(?:от|ом|ого|ой)|здесь)\b",
     re.IGNORECASE,
 )
-
-
-def is_generic(word: str) -> bool:
-    """Whether a word would fit a cue in any repository, as "important" and "project" do."""
-    return word_of(word).stem in _GENERIC
 
 
 def is_vague(text: str) -> bool:
