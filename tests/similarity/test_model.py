@@ -13,7 +13,8 @@ import pytest
 
 from memhooks_engine.similarity.encoder import Encoder
 from memhooks_engine.similarity.links import Linker
-from memhooks_engine.similarity.model import DEFAULT_NAME, VARIABLE, chosen_model, load_encoder
+from memhooks_engine.similarity.loading import load_encoder
+from memhooks_engine.similarity.model import DEFAULT_NAME, VARIABLE, chosen_model
 from tests.support.model import model_folder, needs_the_runtime
 from tests.support.repository import cues
 

@@ -28,7 +28,8 @@ from memhooks_engine.recall.interface import (
     RecallRequest,
 )
 from memhooks_engine.recall.word_search import WordIndex, WordSearch
-from memhooks_engine.similarity.model import NoModel, Progress, load_encoder, unreported
+from memhooks_engine.similarity.loading import load_encoder
+from memhooks_engine.similarity.model import NoModel, Progress, unreported
 from memhooks_engine.similarity.words import is_readable
 
 if TYPE_CHECKING:

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from memhooks_engine.similarity.likeness import WordIndex, words
-from memhooks_engine.similarity.model import NoModel, Progress, load_encoder, unreported
+from memhooks_engine.similarity.loading import load_encoder
+from memhooks_engine.similarity.model import NoModel, Progress, unreported
 from memhooks_engine.similarity.words import is_readable
 
 if TYPE_CHECKING:

@@ -1,6 +1,6 @@
 """Turn texts into vectors with the sentence model, and find the texts whose vectors lie close.
 
-Its libraries are optional and slow to import, so get an `Encoder` from `model.load_encoder`.
+Its libraries are optional and slow to import, so get an `Encoder` from `loading.load_encoder`.
 """
 
 from __future__ import annotations

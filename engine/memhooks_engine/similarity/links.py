@@ -11,7 +11,8 @@ from collections.abc import Callable, Collection, Iterator, Set
 from typing import TYPE_CHECKING, NamedTuple
 
 from memhooks_engine.core.cache import sections
-from memhooks_engine.similarity.model import NoModel, load_encoder, ready_model
+from memhooks_engine.similarity.loading import load_encoder
+from memhooks_engine.similarity.model import NoModel, ready_model
 from memhooks_engine.similarity.paraphrases import LEAST_COSINE, Candidate, asks_the_same
 from memhooks_engine.similarity.rewording import (
     MOST_RIVALS,

@@ -1,23 +1,17 @@
-"""Choose, download and load the sentence model. This module is quick to import."""
+"""Choose the sentence model, tell whether it is here, and download it. Quick to import."""
 
 import contextlib
-import functools
 import logging
 import os
 import re
 import sys
-import threading
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from importlib.util import find_spec
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.settings import user_folder
-
-if TYPE_CHECKING:
-    from memhooks_engine.similarity.encoder import Encoder
 
 VARIABLE = "MEMHOOKS_MODEL"
 DEFAULT_NAME = "Xenova/all-MiniLM-L6-v2"
@@ -28,7 +22,6 @@ _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onn
 _LIBRARIES = ("huggingface_hub", "numpy", "onnxruntime", "tokenizers")
 _HUB_NAME = re.compile(r"(\w[\w.-]*/\w[\w.-]*)(?:@(\w[\w.-]*))?")
 _CONNECT_SECONDS = 5
-_loading = threading.Lock()
 
 Readiness: TypeAlias = Literal["ready", "off", "not installed", "not downloaded"]
 Progress: TypeAlias = Callable[[int, int], object]  # how much is done, and of how much
@@ -125,21 +118,6 @@ def ready_model() -> Model:
     if (state := readiness()) != "ready":
         raise NoModel(WHY_NOT.get(state, ""))
     return chosen_model()
-
-
-def load_encoder() -> "Encoder":
-    """The chosen model, loaded once. It never downloads. Raises NoModel."""
-    with _loading:
-        return _encoder_of(ready_model())
-
-
-@functools.lru_cache(maxsize=1)
-def _encoder_of(model: Model) -> "Encoder":
-    from memhooks_engine.similarity.encoder import Encoder
-
-    # Python waits for a pool at exit. A daemon thread that it ends inside the runtime aborts it.
-    with ThreadPoolExecutor(1) as pool:
-        return pool.submit(Encoder, model).result()
 
 
 def download(progress: Progress = unreported) -> None:

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 from rapidfuzz import fuzz, process, utils
 
-from memhooks_engine.similarity.model import NoModel, Progress, load_encoder, unreported
+from memhooks_engine.similarity.loading import load_encoder
+from memhooks_engine.similarity.model import NoModel, Progress, unreported
 from memhooks_engine.similarity.words import is_readable
 
 if TYPE_CHECKING:

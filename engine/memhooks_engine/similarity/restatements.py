@@ -11,7 +11,8 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 
 from memhooks_engine.core.display import listed, quoted
-from memhooks_engine.similarity.model import NoModel, Progress, load_encoder
+from memhooks_engine.similarity.loading import load_encoder
+from memhooks_engine.similarity.model import NoModel, Progress
 from memhooks_engine.similarity.rewording import AFFIRMATIONS, NEGATIONS, is_same_word
 from memhooks_engine.similarity.vetoes import opposites_of
 from memhooks_engine.similarity.words import FRAME, Word, is_readable, stems_of, words_in
