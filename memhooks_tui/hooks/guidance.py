@@ -1,37 +1,18 @@
 """What the app tells a newcomer: the demo's introduction, first steps, and the next useful step."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from memhooks_engine.core.display import counted
 from memhooks_engine.hooks.pruning.progress import ReviewProgress
 from memhooks_engine.memories.reading.locations import NoStore
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.keys import key_of
+from memhooks_tui.screens.panes import NextStep
 from memhooks_tui.widgets.rows import Row, heading, paragraph
 
 FIRST_CUES_REQUEST = (
     "Run `memhooks skill`, and follow it to propose first cues for this repository."
 )
-
-
-class NextStep(NamedTuple):
-    """Something useful to do, and how to start on it."""
-
-    task: str
-    key: str = ""
-    action: str = ""  # of the screen, for a click
-
-    @classmethod
-    def by_action(cls, task: str, name: str) -> "NextStep":
-        return cls(task, key_of(name), f"perform('{name}')")
-
-    def row(self) -> Row:
-        if not self.key:
-            return Row([("✔ ", "success"), self.task])
-        return Row(
-            [("Next: ", "strong"), "press ", (self.key, "strong accent"), f" to {self.task}"]
-        )
 
 
 def next_step(session: Session, review: ReviewProgress, fix: NextStep | None) -> NextStep | None:

@@ -3,7 +3,8 @@
 from memhooks_tui.actions import Action, ScreenActions
 from memhooks_tui.hooks.actions import REDO, UNDO
 from memhooks_tui.hooks.screens.main import MainScreen
-from memhooks_tui.memories import audit, connect, flows, upkeep
+from memhooks_tui.memories import audit, browsing, connect, upkeep
+from memhooks_tui.memories.coverage_actions import COVERAGE_ACTIONS, open_coverage
 from memhooks_tui.memories.screen import MemoriesScreen
 from memhooks_tui.screens.actions import GENERAL, MARK_ALL, RANGE, UNMARK
 
@@ -16,15 +17,15 @@ MEMORY_ACTIONS_IN_HOOKS = ScreenActions(
                 "v",
                 "Recall",
                 "Show the memories that the selected cue would recall",
-                flows.recall,
+                browsing.recall,
             ),
-            Action("memories", "4", "Memories", "Open the memory store", flows.open_memories),
+            Action("memories", "4", "Memories", "Open the memory store", browsing.open_memories),
             Action(
                 "coverage",
                 "5",
                 "Coverage",
-                "List the cues that recall nothing, and the memories that no cue recalls",
-                flows.open_coverage,
+                "List what each cue recalls, and the memories that no cue recalls",
+                open_coverage,
             ),
             Action(
                 "connect-store",
@@ -57,7 +58,7 @@ MEMORY_ACTIONS = ScreenActions(
                 "memory-edit",
                 "e",
                 "Edit",
-                "Edit the memory; in Coverage, reword the cue",
+                "Edit the memory",
                 upkeep.edit,
                 writes=True,
                 in_footer=True,
@@ -119,7 +120,7 @@ MEMORY_ACTIONS = ScreenActions(
                 "memory-delete",
                 "d",
                 "Delete",
-                "Delete the marked or selected memories; in Coverage, cues too",
+                "Delete the marked or selected memories",
                 upkeep.delete,
                 writes=True,
                 in_footer=True,
@@ -129,7 +130,7 @@ MEMORY_ACTIONS = ScreenActions(
                 "s",
                 "Source",
                 "Open the source, with live diagnostics",
-                flows.open_source,
+                upkeep.open_source,
                 in_footer=True,
                 remedy="open",
             ),
@@ -138,7 +139,7 @@ MEMORY_ACTIONS = ScreenActions(
                 "E",
                 "External editor",
                 "Open the source in $VISUAL or $EDITOR",
-                flows.open_editor,
+                upkeep.open_editor,
                 writes=True,
             ),
             UNDO,
@@ -148,7 +149,7 @@ MEMORY_ACTIONS = ScreenActions(
                 "H",
                 "History",
                 "List the store's changes; undo or redo any",
-                flows.show_history,
+                browsing.show_history,
             ),
         ],
         "Clean up the store": [
@@ -165,7 +166,7 @@ MEMORY_ACTIONS = ScreenActions(
                 "f",
                 "Fix",
                 "Fix the selected diagnostic",
-                flows.quick_fix,
+                upkeep.quick_fix,
                 writes=True,
             ),
             Action(
@@ -173,15 +174,15 @@ MEMORY_ACTIONS = ScreenActions(
                 "m",
                 "Migrate",
                 "Convert old memories to the Memory Interchange Format (MIF) 1.4.2",
-                flows.migrate,
+                upkeep.migrate,
                 in_footer=True,
             ),
             Action(
                 "memory-coverage",
                 "5",
                 "Coverage",
-                "List the cues that recall nothing, and the memories that no cue recalls",
-                MemoriesScreen.toggle_coverage,
+                "List what each cue recalls, and the memories that no cue recalls",
+                lambda screen: open_coverage(screen.main),
                 in_footer=True,
             ),
             Action(
@@ -189,16 +190,9 @@ MEMORY_ACTIONS = ScreenActions(
                 "a",
                 "Add a cue",
                 "Add a cue for this memory, where its code references point",
-                flows.add_cue,
+                upkeep.add_cue,
                 writes=True,
                 in_footer=True,
-            ),
-            Action(
-                "memory-recall",
-                "v",
-                "Recall",
-                "In Coverage, try other words for the selected cue",
-                flows.recall_gap,
             ),
         ],
         "Browse memories": [
@@ -207,7 +201,7 @@ MEMORY_ACTIONS = ScreenActions(
                 "T",
                 "Table",
                 "Show every memory in one table, or the panes again",
-                MemoriesScreen.toggle_listing,
+                MemoriesScreen.toggle_table,
                 in_footer=True,
             ),
             Action(
@@ -215,12 +209,12 @@ MEMORY_ACTIONS = ScreenActions(
                 "slash",
                 "Filter",
                 "Filter the table",
-                flows.start_filter,
+                browsing.start_filter,
                 in_footer=True,
             ),
-            Action("memory-sort", "o", "Sort", "Sort the table by its next column", flows.sort),
-            Action("memory-reverse", "O", "Reverse", "Reverse the table", flows.reverse),
-            Action("memory-find", "F", "Find", "Find a memory by its title or text", flows.find),
+            Action("memory-sort", "o", "Sort", "Sort the table by its next column", browsing.sort),
+            Action("memory-reverse", "O", "Reverse", "Reverse the table", browsing.reverse),
+            Action("memory-find", "F", "Find", "Find a memory by its title or text", browsing.find),
             RANGE,
             MARK_ALL,
             UNMARK,
@@ -229,13 +223,13 @@ MEMORY_ACTIONS = ScreenActions(
                 "A",
                 "All diagnostics",
                 "Show diagnostics for this memory, or for the store",
-                flows.toggle_reach,
+                browsing.toggle_all_diagnostics,
             ),
             Action(
-                "memory-hooks", "4", "Hooks", "Go back to the hooks", flows.close, in_footer=True
+                "memory-hooks", "4", "Hooks", "Go back to the hooks", browsing.close, in_footer=True
             ),
         ],
         "General": GENERAL,
     },
-    dialogs=[audit.AUDIT_ACTIONS],
+    dialogs=[audit.AUDIT_ACTIONS, COVERAGE_ACTIONS],
 )

@@ -1,4 +1,4 @@
-"""Migrating memories, with the choices that the command can only note."""
+"""Migrating memories from an old format, and asking for the values that cannot be inferred."""
 
 import asyncio
 from collections.abc import Hashable
@@ -12,6 +12,7 @@ from memhooks_engine.core.display import counted
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.memories.migration.upgrade import OpenQuestion, Upgrade, upgrade
 from memhooks_engine.memories.operations import edits
+from memhooks_engine.memories.reading.rules import LEGACY_CODES
 from memhooks_engine.memories.reading.store import Store
 from memhooks_tui.memories.columns import title_of
 from memhooks_tui.memories.session import StoreSession
@@ -23,24 +24,40 @@ from memhooks_tui.widgets.rows import Row, paragraph
 from memhooks_tui.widgets.source_view import aligned
 
 
+def can_migrate(store: Store) -> bool:
+    """Whether a memory is in an old format that migrating would change, or would ask about."""
+    old = {
+        memory.path: memory for memory, problem in store.problems if problem.code in LEGACY_CODES
+    }
+    upgrades = (upgrade(memory.text or "", store.names_for(memory), {}) for memory in old.values())
+    return any(result.changes or result.questions for result in upgrades)
+
+
 class Asked(NamedTuple):
+    """A question about a memory, with its present answer."""
+
     question: OpenQuestion
     answer: str | None
 
 
 class QuestionList(RowList[Asked | Row]):
+    """The questions about one memory, and then its changes and notes."""
+
     def draw(self, item: Asked | Row) -> Row:
         if isinstance(item, Row):
             return item
         field, about, _ = item.question
         answer = (item.answer, "accent") if item.answer else ("leave as it is", "warning")
-        return Row([f"{field}: ", answer, (f"  {about}", "muted")], [("? ", "accent")], lines=3)
+        advice = [(f"{about}; Space here changes the answer", "muted")]
+        return Row([f"{field}: ", answer], [("? ", "accent")], lines=3, more=[advice])
 
     def key_of(self, item: Asked | Row) -> Hashable:
         return item.question.field if isinstance(item, Asked) else None
 
 
 class MemoryMigrationScreen(MigrationDialog[Store]):
+    """Lists the memories in an old format, to tick and to answer questions about."""
+
     def __init__(self, session: StoreSession) -> None:
         self._questions = QuestionList("decisions")
         super().__init__(session, "Memories in an old format", self._questions)
@@ -83,11 +100,10 @@ class MemoryMigrationScreen(MigrationDialog[Store]):
         memory = self.session.store.memories.get(name)
         found = self._found[name]
         unanswered = len(found.questions) - len(self._answers.get(name, ()))
-        tail = [
-            (f"?{unanswered} " if unanswered else "", "warning"),
-            (f"~{len(found.changes)}", "muted"),
-        ]
-        return Row([title_of(memory) if memory else name], tail=tail)
+        counts = [(counted(len(found.changes), "change"), "muted")]
+        if unanswered:
+            counts.append((f", {counted(unanswered, 'question')}", "warning"))
+        return Row([title_of(memory) if memory else name], lines=2, more=[counts])
 
     def on_checklist_ticked(self) -> None:
         total = counted(len(self._found), "memory", "memories")
@@ -105,6 +121,12 @@ class MemoryMigrationScreen(MigrationDialog[Store]):
             lines += [Row([(note, "muted")], [("! ", "warning")], lines=3) for note in result.notes]
             self._questions.show(lines)
             self.show_texts(*aligned(text, result.text or text))
+
+    def idle_actions(self) -> set[str]:
+        idle = super().idle_actions()
+        if not isinstance(self._questions.selected, Asked):
+            idle |= {"decide(True)", "decide(False)"}
+        return idle
 
     async def action_decide(self, for_all: bool) -> None:
         """Go on to the next answer of the selected question, or of all questions like it."""

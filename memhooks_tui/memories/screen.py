@@ -5,7 +5,6 @@ import os
 from collections.abc import Mapping
 from typing import ClassVar
 
-from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 
 from memhooks_engine.core.display import counted
@@ -16,17 +15,17 @@ from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.reading.store import Store
 from memhooks_tui.hooks.lookups import coverages
 from memhooks_tui.hooks.screens.main import MainScreen
-from memhooks_tui.memories.gaps import CoveragePane
 from memhooks_tui.memories.listing import MemoryTable, StorePane
+from memhooks_tui.memories.migration import can_migrate
 from memhooks_tui.memories.panes import MemoryPane, StoreProblemsPane
 from memhooks_tui.memories.session import StoreSession
 from memhooks_tui.screens.following import FollowingScreen
 from memhooks_tui.screens.help import Sections
+from memhooks_tui.screens.panes import NextStep
 from memhooks_tui.widgets.bars import Hint, problem_counts
-from memhooks_tui.widgets.pane import Target
 from memhooks_tui.widgets.rows import Span
 
-_FOR_A_MEMORY = {
+_FOR_A_MEMORY = (
     "memory-edit",
     "memory-retitle",
     "memory-move",
@@ -35,18 +34,20 @@ _FOR_A_MEMORY = {
     "memory-delete",
     "memory-source",
     "memory-cue",
-}
-_FEW_KEYS = 6
+)
 _SYMBOLS = {
     "✖ ⚠": "An error or a warning in a memory's file",
+    "4mo old": "The time since it last changed",
     "✔": "Marked, to change many at once",
 }
 _WORDS = {
     "memory": "A note kept for later: a decision, a fix, a lesson",
     "store": "The folder that holds the memories, one file each",
+    "namespace": "A memory's folder: _semantic for facts, _episodic for events, and so on",
+    "strength": "How much a memory still counts; it fades with time",
+    "MIF": "The Memory Interchange Format, in which the files are written",
     "cue": "A question that an agent asks the store before it works",
     "recall": "To find the memories that match a cue",
-    "coverage": "Cues that recall nothing, and memories that no cue recalls",
 }
 _FOLLOW_SECONDS = 0.2
 
@@ -58,7 +59,7 @@ class MemoriesScreen(FollowingScreen[Store, Store]):
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "clear", show=False, priority=True),
     ]
-    table: MemoryTable | CoveragePane
+    table: MemoryTable
 
     def __init__(self, main: MainScreen) -> None:
         self.main = main
@@ -66,31 +67,35 @@ class MemoriesScreen(FollowingScreen[Store, Store]):
         self.store = StorePane(session)
         self.memory = MemoryPane(session)
         self.problems = StoreProblemsPane(session)
-        self.listing = MemoryTable(session)
-        self.gaps = CoveragePane(session)
-        self.table = self.listing
-        self.came_for_coverage = False
+        self.table = MemoryTable(session)
         self._shown = session.store
+        self._can_migrate: bool | None = None  # None while that is being worked out
         self._covered: Mapping[str, Hook] | None = None
         super().__init__(session, session.live, [self.store, self.memory, self.problems])
-
-    def compose(self) -> ComposeResult:
-        *above, keys = super().compose()
-        yield from (*above, self.gaps, keys)
 
     def on_mount(self) -> None:
         self.set_focus(self.store.rows)
         self.set_interval(_FOLLOW_SECONDS, self._follow_hooks)
         self._compute_coverage()
+        self._look_for_old_formats()
 
     def take_in(self, news: Store) -> None:
         before = self._shown
         self._shown = news
         self.session.carry_over(before, news)
-        if self.pane is self.listing and self.listing.rows.record:
-            self.listing.rows.wanted = self.session.renamed(self.listing.rows.record.name, before)
+        if self.pane is self.table and self.table.rows.record:
+            self.table.rows.wanted = self.session.renamed(self.table.rows.record.name, before)
         self.update()
         self._compute_coverage()
+        self._look_for_old_formats()
+
+    def _look_for_old_formats(self) -> None:
+        async def look() -> None:
+            self._can_migrate = await asyncio.to_thread(can_migrate, self.session.store)
+            self.show_hints()
+
+        self._can_migrate = None
+        self.run_worker(look, exclusive=True, group="formats")  # type: ignore[arg-type]
 
     def _follow_hooks(self) -> None:
         if self._covered is not self.main.session.overview.hooks:
@@ -114,7 +119,7 @@ class MemoriesScreen(FollowingScreen[Store, Store]):
         self.problems.update()
 
     def subject(self) -> str:
-        return os.path.basename(self.session.live.path)
+        return f"store {os.path.basename(self.session.live.path)}"
 
     def counts(self) -> list[Span]:
         store = self.session.store
@@ -128,51 +133,52 @@ class MemoriesScreen(FollowingScreen[Store, Store]):
     def marking_pane(self) -> StorePane:
         return self.store
 
-    @property
-    def gap_cue(self) -> Placed | None:
-        """The cue that is selected in Coverage, if one is."""
-        gap = self.gaps.rows.record if self.pane is self.gaps else None
-        return gap.subject if gap and isinstance(gap.subject, Placed) else None
-
-    def hints(self) -> list[Hint]:
-        on_cue = self.gap_cue and self.focused is not self.gaps.search
-        return self.pane_hints() if on_cue else super().hints()
-
     def pane_help(self) -> Sections:
-        keys = {hint.key: hint.help or hint.label for hint in self.hints()[:_FEW_KEYS]}
-        return {"Keys here": keys, "Symbols": _SYMBOLS, "Words": _WORDS}
+        return {"Keys here": self.first_keys(), "Symbols": _SYMBOLS, "Words": _WORDS}
+
+    def next_step(self) -> NextStep | None:
+        store = self.session.store
+        if self.session.live.scanning or self._can_migrate is None:
+            return None
+        if not store.memories:
+            return NextStep.by_action("write the first memory", "memory-create")
+        if self._can_migrate:
+            return NextStep.by_action("migrate memories from an old format", "memory-migrate")
+        if not store.problems:
+            return NextStep.by_action("look for expired and repeated memories", "memory-audit")
+        if self.pane is not self.problems or not self.problems.problem():
+            return NextStep(
+                f"see and fix {counted(len(store.problems), 'problem')}", "3", "pane(2)"
+            )
+        if self.problems.fix_title():
+            return NextStep.by_action("preview the fix for this problem", "memory-fix")
+        return NextStep.by_action("open the file here, and mend it by hand", "memory-source")
 
     def idle_actions(self) -> set[str]:
-        marks = self.session.marks
-        idle = set() if len(marks) > 1 else {"memory-merge"}
-        if not (marks or self.selected_name() or self.gap_cue):
-            idle |= _FOR_A_MEMORY
-        if not self.session.store.memories:
-            idle |= {"memory-table", "memory-filter", "memory-audit"}
-        if not self.session.store.problems:
-            idle.add("memory-fix")
-        return idle
+        session = self.session
+        is_useful = {
+            _FOR_A_MEMORY: bool(session.marks or self.selected_memory()),
+            ("memory-merge",): len(session.marks) > 1,
+            ("memory-link",): len(session.store.memories) > 1,
+            ("memory-table", "memory-filter", "memory-audit"): bool(session.store.memories),
+            ("memory-fix",): self.pane is self.problems and bool(self.problems.fix_title()),
+            ("memory-migrate",): bool(self._can_migrate),
+            ("undo",): session.has_written,
+        }
+        return {name for names, useful in is_useful.items() if not useful for name in names}
 
     def pane_hints(self) -> list[Hint]:
-        mark = Hint("Space", "Mark", "focused.mark")
-        back = Hint("Esc", "Back", "clear")
-        if self.pane is self.gaps:
-            of_cue = {"memory-edit": "Reword", "memory-create": "Write its memory"}
-            own = self.hints_for(**of_cue) if self.gap_cue else self.hints_for("memory-cue")
-            # A cue that recalls nothing may only lack its memory, so deleting is not suggested.
-            others = ["memory-recall"] if self.gap_cue else ["memory-delete", "memory-archive"]
-            rest = self.hints_for(*others)
-            return [*own, *rest, *self.hints_for("memory-filter"), back, mark]
         if count := len(self.session.marks):
             hints = self.hints_for(**{"memory-archive": f"Archive {count:,}"})
             return hints + self.hints_for(
                 "memory-delete", "memory-move", "memory-merge", "memory-link", "unmark"
             )
-        memory = self.session.store.memories.get(self.selected_name() or "")
+        memory = self.selected_memory()
         is_archived = memory is not None and self.session.store.is_archived(memory)
         hints = self.hints_for("memory-restore") if is_archived else []
-        if self.pane is self.listing:
-            hints += [*self.hints_for("memory-filter", "memory-sort"), mark, back]
+        if self.pane is self.table:
+            hints += self.hints_for("memory-filter", "memory-sort")
+            hints += [Hint("Space", "Mark", "focused.mark"), Hint("Esc", "Back", "clear")]
         elif self.pane is self.problems:
             hints += self.hints_for("memory-fix", "memory-source", "memory-migrate")
         return hints + self.hints_for(
@@ -181,56 +187,45 @@ class MemoriesScreen(FollowingScreen[Store, Store]):
 
     def select(self, memory: Memory) -> None:
         self.session.selected = self.session.store.name_of(memory)
-        self.listing.rows.wanted = self.session.selected
+        self.table.rows.wanted = self.session.selected
         self.update()
 
-    def selected_name(self) -> str | None:
-        if self.pane is not self.table:
-            return self.session.selected
-        rows = self.table.rows
-        key = None if rows.selected is None else rows.mark_of(rows.selected)
-        return key if isinstance(key, str) else None
+    def selected_memory(self) -> Memory | None:
+        """The memory under the cursor: in the table, among the diagnostics, or in the list."""
+        name = self.session.selected
+        if self.pane is self.table:
+            name = self.table.rows.record.name if self.table.rows.record else None
+        elif self.pane is self.problems and (pair := self.problems.problem()):
+            name = self.session.store.name_of(pair[0])
+        return self.session.store.memories.get(name or "")
 
-    def target(self) -> Target:
-        """Its `folder` is the name of a memory."""
-        if self.pane is self.problems and (place := self.problems.target()):
-            return place
-        if (name := self.selected_name()) not in self.session.store.memories:
+    def selected_name(self) -> str:
+        """The name of the memory that an action applies to. Raises EngineError without one."""
+        if not (memory := self.selected_memory()):
             raise EngineError("no memory is selected")
-        return Target(str(name))
+        return self.session.store.name_of(memory)
 
     def chosen(self) -> list[str]:
         """The names of the marked memories, or else of the selected one."""
-        marks = self.gaps.chosen() if self.pane is self.gaps else self.session.marks
-        return [mark for mark in marks if isinstance(mark, str)] or [self.target().folder]
+        return list(self.session.marks) or [self.selected_name()]
 
-    def _switch_to(self, table: MemoryTable | CoveragePane) -> None:
-        """Show a table, or go back to the panes if it is shown already."""
-        was_shown = self.pane is table
-        self.session.selected = self.selected_name() or self.session.selected
-        if self.pane is self.table:
-            self.toggle_table()
-        if not was_shown:
-            self.table = table
-            self.listing.rows.wanted = self.session.selected
-            self.toggle_table()
+    def toggle_table(self) -> None:
+        """Open or close the table, and stay on the selected memory."""
+        if self.pane is self.table and self.selected_memory():
+            self.session.selected = self.selected_name()
+        self.table.rows.wanted = self.session.selected
+        super().toggle_table()
 
-    def toggle_listing(self) -> None:
-        self._switch_to(self.listing)
-
-    def toggle_coverage(self) -> None:
-        self._switch_to(self.gaps)
-
-    def open_table(self) -> MemoryTable | CoveragePane:
+    def open_table(self) -> MemoryTable:
         if self.pane is not self.table:
-            self.toggle_listing()
+            self.toggle_table()
         return self.table
 
     async def action_clear(self) -> None:
         if self.back_out():
             return
-        if self.pane is self.table and not (self.pane is self.gaps and self.came_for_coverage):
-            self._switch_to(self.table)
+        if self.pane is self.table:
+            self.toggle_table()
         elif self.session.marks:
             self.clear_marks()
         else:
@@ -240,21 +235,17 @@ class MemoriesScreen(FollowingScreen[Store, Store]):
         line = self.memory.rows.selected
         if self.focused is self.table.search:
             self.table.leave_filter()
-        elif cue := self.gap_cue:
-            await self._reveal(cue)
         elif self.pane is self.table:
-            self.session.selected = self.target().folder if self.selected_name() else None
+            self.toggle_table()
             self.action_pane(1)
         elif self.pane is self.store:
             self.action_pane(1)
-        elif self.pane is self.problems and (pair := self.problems.problem()):
-            await self.action_perform("memory-source")
-            self.select(pair[0])
+        elif self.pane is self.problems:
+            if pair := self.problems.problem():
+                await self.action_perform("memory-source")
+                self.select(pair[0])
         elif line and isinstance(line.leads_to, Memory):
             self.select(line.leads_to)
-        elif line and isinstance(line.leads_to, Placed):
-            await self._reveal(line.leads_to)
-
-    async def _reveal(self, cue: Placed) -> None:
-        await self.app.pop_screen()
-        self.main.reveal(cue.hook.folder, QUERIES, cue.item)
+        elif line and isinstance(cue := line.leads_to, Placed):
+            await self.app.pop_screen()
+            self.main.reveal(cue.hook.folder, QUERIES, cue.item)

@@ -49,6 +49,7 @@ class StoreSession:
         self.live = hooks.recall.open_store()
         self.marks: Marks = {}  # names of memories
         self.coverage: Coverage | None = None
+        self.has_written = False
 
     @property
     def store(self) -> Store:
@@ -70,6 +71,7 @@ class StoreSession:
         return self.live.snapshot()
 
     def refresh(self, names: Iterable[str]) -> None:
+        self.has_written = True
         self.live.refresh(names)
 
     def yield_to_ui(self) -> None:

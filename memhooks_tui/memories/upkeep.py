@@ -1,33 +1,36 @@
-"""Creating, editing, moving, linking, merging, archiving and deleting memories."""
+"""The actions that change memories: create, edit, move, link, merge, archive, delete and fix."""
 
+import os
 from collections import Counter
 from collections.abc import Callable
-from functools import partial
 
 from memhooks_engine.core.display import counted, quoted
 from memhooks_engine.core.errors import EditError, EngineError
+from memhooks_engine.core.files import folders
 from memhooks_engine.core.values import Fields, is_list, text_or_empty
-from memhooks_engine.hooks.edits.items import remove_parts
-from memhooks_engine.hooks.edits.refs import Ref
-from memhooks_engine.hooks.reading.model import QUERIES
 from memhooks_engine.hooks.search.vocabulary import Vocabulary
 from memhooks_engine.memories.operations import changes as operations
 from memhooks_engine.memories.operations import edits
+from memhooks_engine.memories.operations.builder import text_of
 from memhooks_engine.memories.reading import mif, places
 from memhooks_engine.memories.reading.locations import project_name
-from memhooks_engine.memories.reading.model import Memory
+from memhooks_engine.memories.reading.model import Memory, read_memory
 from memhooks_engine.memories.reading.store import Store
 from memhooks_tui.hooks.flows import editing
+from memhooks_tui.hooks.screens.main import MainScreen
+from memhooks_tui.memories.browsing import memory_picker
 from memhooks_tui.memories.columns import title_of
-from memhooks_tui.memories.finding import memory_picker
-from memhooks_tui.memories.flows import open_source
+from memhooks_tui.memories.migration import MemoryMigrationScreen
 from memhooks_tui.memories.screen import MemoriesScreen
+from memhooks_tui.memories.session import StoreSession
 from memhooks_tui.screens.form import FormScreen
 from memhooks_tui.screens.picker import PickerScreen
-from memhooks_tui.screens.preview import Outcome, preview, propose, tell_failure
+from memhooks_tui.screens.preview import Outcome, preview
+from memhooks_tui.screens.source import SourceFile
 from memhooks_tui.screens.workspace import Intent
 from memhooks_tui.widgets.inputs import fields
 from memhooks_tui.widgets.inputs.fields import Field
+from memhooks_tui.widgets.pane import Target
 from memhooks_tui.widgets.rows import Row
 
 _TITLE = Field(("title",), "Title", fields.TEXT)
@@ -48,17 +51,18 @@ _CONFIDENCE = Field(("provenance", "confidence"), "Confidence", fields.NUMBER, "
 _TEXT = Field((edits.BODY,), "Text", fields.PROSE, "Markdown")
 
 
-async def _ask(
-    screen: MemoriesScreen,
+def _form(
+    session: StoreSession,
     title: str,
     form: list[Field],
     values: Fields,
     intent: Callable[[Fields], Intent[Store]],
-    written: Callable[[], None] = lambda: None,
 ) -> FormScreen[Store]:
+    """A form that completes tags, namespaces and projects from those in the store."""
+
     def vocabulary() -> Vocabulary:
-        memories = screen.session.snapshot().in_order
-        groups = screen.session.live.groups
+        memories = session.snapshot().in_order
+        groups = session.live.groups
         return Vocabulary(
             {
                 "tag": Counter(tag for memory in memories for tag in memory.tags),
@@ -67,13 +71,7 @@ async def _ask(
             }
         )
 
-    def closed(outcome: Outcome | None) -> None:
-        if outcome == "written":
-            written()
-
-    dialog = FormScreen(title, screen.session, form, values, intent, vocabulary)
-    await screen.app.push_screen(dialog, closed)
-    return dialog
+    return FormScreen(title, session, form, values, intent, vocabulary)
 
 
 def _text(values: Fields, field: Field) -> str:
@@ -90,16 +88,17 @@ def _named(screen: MemoriesScreen, names: list[str]) -> str:
 
 
 async def edit(screen: MemoriesScreen) -> None:
-    if cue := screen.gap_cue:
-        ref = Ref.to(cue.hook, QUERIES, cue.item)
-        await screen.app.push_screen(editing.entry_form(screen.main, ref))
-        return
-    name = screen.target().folder
+    """Open the selected memory's form, or its source if no form can hold it."""
     try:
-        original = edits.fields_of(screen.session.store, name)
+        form = edit_form(screen.session, screen.selected_name())
     except EditError:
         await open_source(screen)
-        return
+    else:
+        await screen.app.push_screen(form)
+
+
+def edit_form(session: StoreSession, name: str) -> FormScreen[Store]:
+    original = edits.fields_of(session.store, name)
 
     def intent(edited: Fields) -> Intent[Store]:
         return Intent(edits.update_fields, name, original, edited, dialog.answers)
@@ -108,15 +107,29 @@ async def edit(screen: MemoriesScreen) -> None:
     is_legacy = "confidence" in original and fields.value_of(_CONFIDENCE, original, []) is None
     confidence = _CONFIDENCE._replace(path=("confidence",)) if is_legacy else _CONFIDENCE
     form = [_TITLE, _TYPE, _NAMESPACE, _TAGS, confidence, _TEXT]
-    dialog: FormScreen[Store] = await _ask(screen, f"Edit {name}", form, original, intent)
+    dialog: FormScreen[Store] = _form(session, f"Edit {name}", form, original, intent)
+    return dialog
 
 
 async def create(screen: MemoriesScreen) -> None:
-    """Ask for a new memory: beside the selected one, or else in this repository's project."""
-    store = screen.session.store
-    cue = screen.gap_cue
+    """Ask for a new memory, and select it once it is written."""
+    before = screen.session.store.memories
+
+    def closed(outcome: Outcome | None) -> None:
+        now = screen.session.store.memories
+        if outcome == "written" and (new := now.keys() - before.keys()):
+            screen.select(now[min(new)])
+
+    await screen.app.push_screen(creation_form(screen.session, screen.selected_memory()), closed)
+
+
+def creation_form(
+    session: StoreSession, beside: Memory | None = None, title: str = "New memory"
+) -> FormScreen[Store]:
+    """The form for a new memory: `beside` another, or else in this repository's project."""
+    store = session.store
     values: Fields = {"namespace": "_semantic/knowledge"}
-    if beside := store.memories.get(screen.selected_name() or ""):
+    if beside:
         values = {"namespace": beside.namespace, "project": "/".join(store.project_of(beside))}
     elif store.repository and (store.has_projects or not store.memories):
         own = max(store.projects.own, key=len, default=project_name(store.repository))
@@ -133,23 +146,17 @@ async def create(screen: MemoriesScreen) -> None:
             tags=list(map(str, tags)) if is_list(tags) else (),
         )
 
-    def show_it() -> None:
-        now = screen.session.store.memories
-        for name in now.keys() - store.memories.keys():
-            screen.select(now[name])
-
-    title = f"New memory that answers {quoted(cue.item.text)}" if cue else "New memory"
-    await _ask(screen, title, [_TITLE, _NAMESPACE, _PROJECT, _TAGS, _TEXT], values, intent, show_it)
+    return _form(session, title, [_TITLE, _NAMESPACE, _PROJECT, _TAGS, _TEXT], values, intent)
 
 
 async def retitle(screen: MemoriesScreen) -> None:
-    name = screen.target().folder
+    name = screen.selected_name()
 
     def intent(values: Fields) -> Intent[Store]:
         return Intent(operations.retitle, name=name, title=_text(values, _TITLE))
 
     values: Fields = {"title": screen.session.store.memories[name].title}
-    await _ask(screen, f"Retitle {name}", [_TITLE], values, intent)
+    await screen.app.push_screen(_form(screen.session, f"Retitle {name}", [_TITLE], values, intent))
 
 
 async def move(screen: MemoriesScreen) -> None:
@@ -167,8 +174,13 @@ async def move(screen: MemoriesScreen) -> None:
         project = None if values.get("project") == shared.get("project") else _project_in(values)
         return Intent(operations.move, names, _text(values, _NAMESPACE), project)
 
+    def closed(outcome: Outcome | None) -> None:
+        if outcome == "written":
+            screen.clear_marks()
+
     title = f"Move {_named(screen, names)}"
-    await _ask(screen, title, [_NAMESPACE, _PROJECT], shared, intent, screen.clear_marks)
+    form = _form(screen.session, title, [_NAMESPACE, _PROJECT], shared, intent)
+    await screen.app.push_screen(form, closed)
 
 
 async def _pick_other(
@@ -237,11 +249,61 @@ async def restore(screen: MemoriesScreen) -> None:
 
 
 async def delete(screen: MemoriesScreen) -> None:
-    chosen = screen.gaps.chosen() if screen.pane is screen.gaps else []
-    if not (refs := [each for each in chosen if isinstance(each, Ref)]):
-        await _change(screen, "Delete", Intent(operations.delete, screen.chosen()))
-    elif len(refs) < len(chosen):
-        raise EngineError("both cues and memories are marked; delete one kind at a time")
-    else:
-        intent = Intent(remove_parts, refs=refs)
-        await propose(screen, screen.main.session, intent, partial(tell_failure, screen))
+    await _change(screen, "Delete", Intent(operations.delete, screen.chosen()))
+
+
+async def add_cue(screen: MemoriesScreen) -> None:
+    store = screen.session.store
+    await add_cue_for(screen.main, store, store.memories[screen.selected_name()])
+
+
+async def add_cue_for(main: MainScreen, store: Store, memory: Memory) -> None:
+    """Ask for a cue for a memory, in the deepest folder that holds all its `codeRefs`."""
+    root = main.session.tree.root
+    code_folders = []
+    for file in memory.code_files:
+        if "\0" in file:  # No path may hold it.
+            continue
+        path = os.path.realpath(os.path.join(store.repository or root, file))
+        folder = path if os.path.isdir(path) else os.path.dirname(path)
+        if os.path.isdir(folder) and (name := folders.relative(root, folder)):
+            code_folders.append(name)
+    common = folders.common(code_folders) if code_folders else None
+    await editing.add_cue(main, {"query": title_of(memory)}, common)
+
+
+def _source_of(screen: MemoriesScreen) -> SourceFile[Store]:
+    """The selected memory's file, to be opened at the selected diagnostic if there is one."""
+    store = screen.session.store
+    name = screen.selected_name()
+    path = store.memories[name].path
+    target = screen.pane.target() or Target(name)
+    return SourceFile(
+        name,
+        text_of(store, name),
+        target,
+        lambda text: [
+            p.diagnostic(name) for p in store.problems_of(read_memory(path, text, store.repository))
+        ],
+        lambda original, edited: Intent(
+            edits.replace_source, name=name, original=original, edited=edited
+        ),
+    )
+
+
+async def open_source(screen: MemoriesScreen) -> None:
+    await editing.edit_here(screen, _source_of(screen))
+
+
+async def open_editor(screen: MemoriesScreen) -> None:
+    await editing.edit_outside(screen, _source_of(screen))
+
+
+async def quick_fix(screen: MemoriesScreen) -> None:
+    if screen.pane is not screen.problems or not (pair := screen.problems.problem()):
+        raise EngineError("select a problem in the Diagnostics pane")
+    await preview(screen, Intent(edits.quick_fix, screen.selected_name(), pair[1]))
+
+
+async def migrate(screen: MemoriesScreen) -> None:
+    await screen.app.push_screen(MemoryMigrationScreen(screen.session))

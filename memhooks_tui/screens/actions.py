@@ -1,16 +1,15 @@
-"""The actions that the panes of hooks and the panes of memories share."""
+"""The actions that every full screen has: help, marks, the theme and quitting."""
 
 from typing import Any
 
 from memhooks_tui import keys
 from memhooks_tui.actions import Action, by_heading
-from memhooks_tui.screens.following import FollowingScreen
 from memhooks_tui.screens.help import MOVEMENT, HelpScreen, described, symbols
 from memhooks_tui.screens.panes import PaneScreen
 from memhooks_tui.widgets.themes import DARK, LIGHT
 
 
-def rescan(screen: FollowingScreen[Any, Any]) -> None:
+def rescan(screen: PaneScreen[Any]) -> None:
     screen.rescan()
 
 
@@ -59,17 +58,22 @@ MARK_ALL: Action[PaneScreen[Any]] = Action(
     mark_all,
 )
 UNMARK: Action[PaneScreen[Any]] = Action("unmark", "X", "Unmark", "Drop all marks", unmark)
-GENERAL: list[Action[FollowingScreen[Any, Any]]] = [
-    Action("rescan", "R", "Rescan", "Read every file again", rescan, remedy="rescan"),
-    Action("zoom", "z", "Zoom", "Show one pane at a time, or all three", zoom),
-    Action("theme", "t", "Light or dark", "Switch between the light and dark themes", toggle_theme),
-    Action(
-        "help",
-        "question_mark",
-        "Help",
-        "Explain this pane; again, list every key",
-        show_help,
-        in_footer=True,
-    ),
-    Action("quit", "q", "Quit", "Quit", quit_app, in_footer=True),
-]
+RESCAN: Action[PaneScreen[Any]] = Action(
+    "rescan", "R", "Rescan", "Read every file again", rescan, remedy="rescan"
+)
+ZOOM: Action[PaneScreen[Any]] = Action(
+    "zoom", "z", "Zoom", "Show one pane at a time, or all three", zoom
+)
+THEME: Action[PaneScreen[Any]] = Action(
+    "theme", "t", "Light or dark", "Switch between the light and dark themes", toggle_theme
+)
+HELP: Action[PaneScreen[Any]] = Action(
+    "help",
+    "question_mark",
+    "Help",
+    "Explain this pane; again, list every key",
+    show_help,
+    in_footer=True,
+)
+QUIT: Action[PaneScreen[Any]] = Action("quit", "q", "Quit", "Quit", quit_app, in_footer=True)
+GENERAL = [RESCAN, ZOOM, THEME, HELP, QUIT]

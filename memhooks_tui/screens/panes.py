@@ -1,22 +1,43 @@
 """The layout of a full screen: three panes or one table, between a status bar and a footer."""
 
-from typing import Any, ClassVar, Generic
+from typing import Any, ClassVar, Generic, NamedTuple
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal
 from textual.widgets import Input
 
+from memhooks_tui.keys import key_of
 from memhooks_tui.screens.acting import ActingScreen
 from memhooks_tui.screens.help import Sections
 from memhooks_tui.screens.workspace import State, Workspace
-from memhooks_tui.widgets.bars import Hint, KeyBar, StatusBar, TabBar
+from memhooks_tui.widgets.bars import Hint, KeyBar, NextStepBar, StatusBar, TabBar
 from memhooks_tui.widgets.mark_list import MarkList
 from memhooks_tui.widgets.pane import Pane
 from memhooks_tui.widgets.rows import Row, Span
 from memhooks_tui.widgets.tables.pane import TablePane
 
 _NARROW = 100
+_FIRST_KEYS = 6
+
+
+class NextStep(NamedTuple):
+    """Something useful to do, and how to start on it."""
+
+    task: str
+    key: str = ""
+    action: str = ""  # of the screen, for a click
+
+    @classmethod
+    def by_action(cls, task: str, name: str) -> "NextStep":
+        return cls(task, key_of(name), f"perform('{name}')")
+
+    def row(self) -> Row:
+        if not self.key:
+            return Row([("✔ ", "success"), self.task])
+        return Row(
+            [("Next: ", "strong"), "press ", (self.key, "strong accent"), f" to {self.task}"]
+        )
 
 
 class PaneScreen(ActingScreen[None], Generic[State]):
@@ -33,15 +54,19 @@ class PaneScreen(ActingScreen[None], Generic[State]):
     table: TablePane[Any] | None = None  # while it is `pane`, it has the screen to itself
 
     def __init__(self, workspace: Workspace[State], panes: list[Pane]) -> None:
+        """Without `panes`, the screen only ever shows its `table`."""
         super().__init__()
         self.workspace = workspace
         self.read_only = workspace.read_only
         self.panes = panes
-        self.pane = panes[0]
+        first = panes[0] if panes else self.table
+        assert first is not None
+        self.pane: Pane = first
         self.zoomed = False
         self._activity = ""
         self._status = StatusBar()
         self._tabs = TabBar()
+        self._next_step = NextStepBar()
         self._keys = KeyBar()
         self._beside_table = self.pane
 
@@ -51,19 +76,24 @@ class PaneScreen(ActingScreen[None], Generic[State]):
     async def action_open(self) -> None:
         raise NotImplementedError
 
+    def rescan(self) -> None:
+        raise NotImplementedError
+
+    def next_step(self) -> NextStep | None:
+        """Choose the most useful thing to do; None while that is not known."""
+        raise NotImplementedError
+
     def compose(self) -> ComposeResult:
         yield from self.top_bars()
         yield self._tabs
         yield Horizontal(*self.panes, id="panes")
         if self.table is not None:
             yield self.table
-        yield from self.bottom_bars()
+        yield self._next_step
+        yield self._keys
 
     def top_bars(self) -> ComposeResult:
         yield self._status
-
-    def bottom_bars(self) -> ComposeResult:
-        yield self._keys
 
     def on_mount(self) -> None:
         self.update()
@@ -84,6 +114,10 @@ class PaneScreen(ActingScreen[None], Generic[State]):
         """Make the first page of help: the focused pane's few keys, its symbols and its words."""
         raise NotImplementedError
 
+    def first_keys(self) -> dict[str, str]:
+        """Say what the footer's first keys do, for the first page of help."""
+        return {hint.key: hint.help or hint.label for hint in self.hints()[:_FIRST_KEYS]}
+
     def hints(self) -> list[Hint]:
         """List all hints for the footer, the most useful first."""
         if self.table is not None and self.focused is self.table.search:
@@ -93,11 +127,22 @@ class PaneScreen(ActingScreen[None], Generic[State]):
         return self.pane_hints() + self.hints_for(*usual)
 
     def show_hints(self) -> None:
+        """Redraw the footer, and the next step above it."""
+        self._next_step.display = self.shows_next_step
+        step = self.next_step()
+        if step and not isinstance(self.focused, Input):  # In a filter, its key would be typed.
+            self._next_step.update(step.row(), step.action)
+        else:
+            self._next_step.update(Row([]), "")
         last = [] if isinstance(self.focused, Input) else self.hints_for("help")
         by_key: dict[str, Hint] = {}
         for hint in self.hints():
             by_key.setdefault(hint.key, hint)
         self._keys.update([hint for hint in by_key.values() if hint not in last] + last)
+
+    @property
+    def shows_next_step(self) -> bool:
+        return not self.workspace.read_only
 
     def on_row_list_highlighted(self) -> None:
         self.show_hints()
@@ -154,6 +199,8 @@ class PaneScreen(ActingScreen[None], Generic[State]):
         return True
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "pane":
+            return bool(self.panes)
         return not (action == "sideways" and isinstance(self.focused, Input))
 
     def on_resize(self) -> None:

@@ -15,7 +15,7 @@ from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.locations import journal_root, walk_store
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.reading.store import Store, rest_of_store
-from memhooks_engine.recall.coverage import Coverage, coverage_of, own_memories
+from memhooks_engine.recall.coverage import Coverage, own_memories, placed_requests
 from memhooks_engine.recall.interface import Answer, RecallRequest
 from memhooks_engine.recall.local import LocalBackend, recallable
 from memhooks_engine.recall.runner import RecallRunner
@@ -76,6 +76,11 @@ class LiveStore(Follower[Store]):
         """Whether the runner has any memory to search. Not for the interface's thread."""
         return bool(self._current_recall()[1].memories)
 
+    def own_memories(self) -> dict[str, Memory]:
+        """Those that this repository's cues ought to recall. Not for the interface's thread."""
+        store, backend, _ = self._current_recall()
+        return own_memories(store, backend)
+
     def cached(self, request: RecallRequest) -> Answer | None:
         """The runner's answer, if it has one for the files as they are now. This never waits."""
         kept = self._recall
@@ -118,9 +123,10 @@ class LiveStore(Follower[Store]):
         kept = self._coverage
 
         def compute() -> Coverage:
-            own = own_memories(store, backend)
+            cues = placed_requests(source, hooks.values())
             with self._reporting("asking cues", check) as progress:
-                coverage = coverage_of(runner, source, hooks.values(), own, progress)
+                answers = runner.ask_all([request for _, request in cues], progress)
+            coverage = Coverage.of(cues, answers, own_memories(store, backend))
             self._coverage = runner, hooks, coverage
             return coverage
 

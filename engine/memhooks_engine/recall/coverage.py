@@ -10,8 +10,11 @@ from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.reading.store import Store
 from memhooks_engine.recall.interface import Answer, RecallRequest
 from memhooks_engine.recall.local import LocalBackend
-from memhooks_engine.recall.runner import RecallRunner
-from memhooks_engine.similarity.model import Progress, unreported
+
+
+class CueRequest(NamedTuple):
+    cue: Placed
+    request: RecallRequest
 
 
 class Coverage(NamedTuple):
@@ -21,6 +24,22 @@ class Coverage(NamedTuple):
     finders: Mapping[str, Sequence[tuple[Placed, int]]]  # by id: cues, with the rank they give
     own: Mapping[str, Memory]  # by path: those that this project's cues ought to reach
     silent: Sequence[Placed]  # the cues that recall nothing, or only distant memories
+
+    @classmethod
+    def of(
+        cls, cues: Iterable[CueRequest], answers: Iterable[Answer], own: Mapping[str, Memory]
+    ) -> "Coverage":
+        """Sum up each cue's answer. `own` is empty for a backend whose memories are not listed."""
+        by_cue = {}
+        finders: dict[str, list[tuple[Placed, int]]] = {}
+        silent = []
+        for (cue, _), answer in zip(cues, answers, strict=True):
+            by_cue[cue.hook, cue.item.position] = answer
+            if answer.finds_nothing_close:
+                silent.append(cue)
+            for rank, memory in enumerate(answer.close, 1):
+                finders.setdefault(memory.id, []).append((cue, rank))
+        return cls(by_cue, finders, own, silent)
 
     @property
     def unreached(self) -> list[Memory]:
@@ -42,27 +61,11 @@ def own_memories(store: Store, backend: LocalBackend) -> dict[str, Memory]:
     return own or backend.memories
 
 
-def coverage_of(
-    runner: RecallRunner,
-    source: HookSource,
-    hooks: Iterable[Hook],
-    own: Mapping[str, Memory],
-    progress: Progress = unreported,
-) -> Coverage:
-    """Ask every cue in its own folder. `own` is empty for a backend whose memories are not listed.
-
-    Raises BackendError.
-    """
+def placed_requests(source: HookSource, hooks: Iterable[Hook]) -> list[CueRequest]:
+    """The request for each cue of `hooks`, as it is asked in its own folder."""
     resolver = Resolver(source)
-    cues = [Placed(hook, cue) for hook in hooks for cue in hook.queries]
-    requests = [RecallRequest.of_cue(resolver.plan(hook.folder), cue) for hook, cue in cues]
-    answers = {}
-    finders: dict[str, list[tuple[Placed, int]]] = {}
-    silent = []
-    for cue, answer in zip(cues, runner.ask_all(requests, progress), strict=True):
-        answers[cue.hook, cue.item.position] = answer
-        if answer.finds_nothing_close:
-            silent.append(cue)
-        for rank, memory in enumerate(answer.close, 1):
-            finders.setdefault(memory.id, []).append((cue, rank))
-    return Coverage(answers, finders, own, silent)
+    return [
+        CueRequest(Placed(hook, cue), RecallRequest.of_cue(resolver.plan(hook.folder), cue))
+        for hook in hooks
+        for cue in hook.queries
+    ]

@@ -8,7 +8,6 @@ from typing import ClassVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.widgets import Input
 
 from memhooks_engine.agents.setup.registry import connected_agents
 from memhooks_engine.core.display import counted, printable
@@ -18,7 +17,7 @@ from memhooks_engine.live.auditor import Findings
 from memhooks_engine.live.overview import Overview, Problem
 from memhooks_engine.live.revision_view import compare
 from memhooks_tui.hooks import pane_help
-from memhooks_tui.hooks.guidance import NextStep, demo_introduction, next_step
+from memhooks_tui.hooks.guidance import demo_introduction, next_step
 from memhooks_tui.hooks.panes.cues import CuesPane
 from memhooks_tui.hooks.panes.diagnostics import DiagnosticsPane
 from memhooks_tui.hooks.panes.hooks import HooksPane
@@ -29,10 +28,11 @@ from memhooks_tui.hooks.session import Session
 from memhooks_tui.keys import key_of
 from memhooks_tui.screens.following import FollowingScreen
 from memhooks_tui.screens.help import Sections
-from memhooks_tui.widgets.bars import Hint, Introduction, NextStepBar, problem_counts
+from memhooks_tui.screens.panes import NextStep
+from memhooks_tui.widgets.bars import Hint, Introduction, problem_counts
 from memhooks_tui.widgets.mark_list import MarkList
 from memhooks_tui.widgets.pane import Target
-from memhooks_tui.widgets.rows import Row, Span
+from memhooks_tui.widgets.rows import Span
 
 
 class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
@@ -55,15 +55,10 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         self.queue = QueueFollower(self, session)
         self._introduction = Introduction()
         self._introduction.display = session.is_demo
-        self._next_step = NextStepBar()
 
     def top_bars(self) -> ComposeResult:
         yield from super().top_bars()
         yield self._introduction
-
-    def bottom_bars(self) -> ComposeResult:
-        yield self._next_step
-        yield from super().bottom_bars()
 
     def on_mount(self) -> None:
         self.queue.changed.subscribe(self, self._queue_changed)
@@ -87,16 +82,12 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
 
         self.run_worker(look, exclusive=True, group="agents")  # type: ignore[arg-type]
 
-    def show_hints(self) -> None:
-        """Redraw the footer, and the next step above it."""
-        super().show_hints()
-        session = self.session
-        self._next_step.display = not (session.read_only or session.revisions)
-        step = next_step(session, self.queue.progress, self._fix_step())
-        if step and not isinstance(self.focused, Input):  # In a filter, its key would be typed.
-            self._next_step.update(step.row(), step.action)
-        else:
-            self._next_step.update(Row([]), "")
+    @property
+    def shows_next_step(self) -> bool:
+        return not (self.session.read_only or self.session.revisions)
+
+    def next_step(self) -> NextStep | None:
+        return next_step(self.session, self.queue.progress, self._fix_step())
 
     def _fix_step(self) -> NextStep | None:
         """Say how to mend the error or warning that is selected in Diagnostics, if one is."""

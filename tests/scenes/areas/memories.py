@@ -3,8 +3,8 @@ from functools import cache
 from memhooks_tui.hooks.recalling import RecallScreen
 from memhooks_tui.memories.audit import StoreAuditScreen
 from memhooks_tui.memories.connect import ConnectStoreScreen
+from memhooks_tui.memories.coverage import CoverageScreen
 from memhooks_tui.memories.migration import MemoryMigrationScreen
-from memhooks_tui.memories.remote_coverage import RemoteCoverageScreen
 from memhooks_tui.memories.screen import MemoriesScreen
 from memhooks_tui.screens.form import FormScreen
 from tests.scenes.scene import Scene
@@ -32,8 +32,8 @@ SCENES = [
     Scene("memory-form", FormScreen, "4 j j e", "Namespace"),
     Scene("memory-table", MemoriesScreen, "4 T", "Namespace"),
     Scene("memory-audit", StoreAuditScreen, "4 p", "ticked"),
-    Scene("coverage", MemoriesScreen, "5", "no match"),
-    Scene("coverage-remote", RemoteCoverageScreen, "5 j", "recall something", _connect),
+    Scene("coverage", CoverageScreen, "5", "no match"),
+    Scene("coverage-remote", CoverageScreen, "5 j", "cues match", _connect),
     Scene("connect-store", ConnectStoreScreen, "B right", "A Hindsight server"),
     Scene("cue-recall", RecallScreen, "2 j j v", "excluded"),
     Scene("memory-migration", MemoryMigrationScreen, "4 m", "Old"),
