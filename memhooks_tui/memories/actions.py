@@ -158,7 +158,7 @@ MEMORY_ACTIONS = ScreenActions(
                 "p",
                 "Audit",
                 "Review what has expired, faded, been copied or gone stale",
-                audit.review,
+                lambda screen: screen.app.push_screen(audit.StoreAuditScreen(screen.session)),
                 in_footer=True,
             ),
             Action(

@@ -36,9 +36,7 @@ def _selected(screen: CoverageScreen) -> CoverageRow:
     return screen.selected
 
 
-def _after_store_change(
-    screen: CoverageScreen, store: StoreSession, outcome: Outcome | None
-) -> None:
+def _store_changed(screen: CoverageScreen, store: StoreSession, outcome: Outcome | None) -> None:
     if outcome == "written":
         screen.workspace = store  # So that undo takes this change back.
         screen.clear_marks()
@@ -47,7 +45,7 @@ def _after_store_change(
 
 async def _change_store(screen: CoverageScreen, intent: Intent[Store]) -> None:
     store = StoreSession(screen.main.session)
-    await propose(screen, store, intent, partial(_after_store_change, screen, store))
+    await propose(screen, store, intent, partial(_store_changed, screen, store))
 
 
 async def try_words(screen: CoverageScreen) -> None:
@@ -70,7 +68,7 @@ async def edit(screen: CoverageScreen) -> None:
     else:
         store = StoreSession(screen.main.session)
         form = upkeep.edit_form(store, row.name)
-        await screen.app.push_screen(form, partial(_after_store_change, screen, store))
+        await screen.app.push_screen(form, partial(_store_changed, screen, store))
 
 
 async def add_cue(screen: CoverageScreen) -> None:
@@ -88,7 +86,7 @@ async def create_memory(screen: CoverageScreen) -> None:
         form = upkeep.creation_form(store, title=f"New memory that answers {quoted(row.text)}")
     else:
         form = upkeep.creation_form(store, beside=row.memory if row else None)
-    await screen.app.push_screen(form, partial(_after_store_change, screen, store))
+    await screen.app.push_screen(form, partial(_store_changed, screen, store))
 
 
 async def delete(screen: CoverageScreen) -> None:

@@ -17,7 +17,6 @@ SCENES = all_scenes()
 BASES = {
     "ActingScreen",
     "Dialog",
-    "FindingsScreen",
     "FollowingScreen",
     "MigrationDialog",
     "PaneScreen",
