@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from operator import attrgetter
 from typing import NamedTuple
 
+from memhooks_engine.core.display import counted
 from memhooks_engine.memories.audit.housekeeping import FADED_BELOW
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.reading.rules import Violation
@@ -36,7 +37,7 @@ class MemoryRecord(NamedTuple):
     strength: float | None
     days_left: float | None  # below zero once it has expired
     links: int  # the relationships that lead to it
-    cues: int | None
+    cues: int | None  # those that recall it
     problems: Sequence[Violation]
 
     @classmethod
@@ -45,18 +46,20 @@ class MemoryRecord(NamedTuple):
         now = datetime.now(UTC)
         path = memory.path
         changed = life.modified or life.created
-        counts = coverage and (path in coverage.own or path in coverage.finders)
+        cues = None  # Another project's memory is not meant for this repository's cues.
+        if coverage and (path in coverage.own or path in coverage.finders):
+            cues = len(coverage.finders.get(path, ()))
         return cls(
-            memory,
-            store.name_of(memory),
-            "/".join(store.project_of(memory)),
-            store.is_archived(memory),
-            max((now - changed).days, 0) if changed else None,
-            life.strength(now),
-            (life.expires - now).total_seconds() / 86_400 if life.expires else None,
-            sum(source is not memory for _, source in store.backlinks.get(path, ())),
-            len(coverage.finders.get(path, ())) if coverage and counts else None,
-            store.problems_of(memory),
+            memory=memory,
+            name=store.name_of(memory),
+            project="/".join(store.project_of(memory)),
+            archived=store.is_archived(memory),
+            age=max((now - changed).days, 0) if changed else None,
+            strength=life.strength(now),
+            days_left=(life.expires - now) / timedelta(days=1) if life.expires else None,
+            links=sum(source is not memory for _, source in store.backlinks.get(path, ())),
+            cues=cues,
+            problems=store.problems_of(memory),
         )
 
     @property
@@ -74,7 +77,7 @@ class MemoryRecord(NamedTuple):
         if self.states and not self.archived:
             return self.states[0], "warning"
         if self.strength is not None:
-            return f"strength {self.strength:.0%}", "muted"
+            return f"strength {self.strength:.2f}", "muted"
         age = span_text(self.age)
         return (f"{age} old" if age else ""), "muted"
 
@@ -102,19 +105,27 @@ class MemoryRecord(NamedTuple):
                 yield name, value, "warning" if name == "expired" else ""
 
 
-def _words(
+def _word_column(
     names: tuple[str, ...],
     title: str,
     words: Callable[[MemoryRecord], Sequence[str]],
     rank: int = 0,
 ) -> Column[MemoryRecord]:
-    return Column(names, title, lambda each: " ".join(words(each)), None, words, 24, rank)
+    """A column of words, any of which a filter can match."""
+    return Column(
+        names, title, lambda each: " ".join(words(each)), words=words, width=24, rank=rank
+    )
 
 
-def _path(
+def _path_column(
     names: tuple[str, ...], title: str, path: Callable[[MemoryRecord], str], rank: int
 ) -> Column[MemoryRecord]:
-    return Column(names, title, path, None, lambda r: [path(r), *path(r).split("/")], 26, rank)
+    """A column of paths. A filter can match the whole path, or any of its parts."""
+
+    def words(record: MemoryRecord) -> list[str]:
+        return [path(record), *path(record).split("/")]
+
+    return Column(names, title, path, words=words, width=26, rank=rank, overflow="cut start")
 
 
 def _kinds(record: MemoryRecord) -> list[str]:
@@ -127,11 +138,20 @@ def _kinds(record: MemoryRecord) -> list[str]:
     return kinds
 
 
+def _problem_count(record: MemoryRecord) -> str:
+    """Count a memory's errors or, if it has none, its warnings."""
+    if errors := sum(problem.severity == "error" for problem in record.problems):
+        return counted(errors, "error")
+    return counted(len(record.problems), "warning") if record.problems else ""
+
+
 MEMORY_COLUMNS: list[Column[MemoryRecord]] = [
-    _words(("title",), "Title", lambda each: [title_of(each.memory)])._replace(style=""),
-    _path(("project", "in"), "Project", attrgetter("project"), 5)._replace(style="accent"),
-    _path(("namespace", "ns"), "Namespace", lambda each: each.memory.namespace, 6),
-    _words(("created",), "Created", lambda each: _day(each.memory.life.created).split(), 9),
+    _word_column(("title",), "Title", lambda each: [title_of(each.memory)])._replace(
+        style="", overflow="wrap"
+    ),
+    _path_column(("project", "in"), "Project", attrgetter("project"), 5)._replace(style="accent"),
+    _path_column(("namespace", "ns"), "Namespace", lambda each: each.memory.namespace, 6),
+    _word_column(("created",), "Created", lambda each: _day(each.memory.life.created).split(), 9),
     Column(("age",), "Age", lambda r: span_text(r.age), attrgetter("age"), rank=2, units=DAYS),
     Column(
         ("strength",),
@@ -149,15 +169,28 @@ MEMORY_COLUMNS: list[Column[MemoryRecord]] = [
         rank=4,
         units=DAYS,
     ),
-    count_column("links", 10),
-    count_column("cues", 8),
-    _words(("is",), "State", _kinds, 1)._replace(
-        text=lambda each: " ".join(each.states), style="warning"
+    count_column("links", 10, "Links to it"),
+    count_column("cues", 8, "Its cues"),
+    Column(
+        ("is",),
+        "State",
+        lambda each: " ".join(each.states),
+        words=_kinds,
+        width=24,
+        rank=1,
+        style="warning",
     ),
-    _words(
-        ("problem", "problems"), "Problems", lambda r: sorted({p.code for p in r.problems}), 7
-    )._replace(number=lambda each: len(each.problems), width=11, style="warning"),
-    _words(("tag", "tags"), "Tags", lambda each: each.memory.tags, 11),
-    _words(("file",), "", lambda each: [each.name]),
-    _words(("code",), "", lambda each: each.memory.code_files),
+    Column(
+        ("problem", "problems"),
+        "Problems",
+        _problem_count,
+        lambda each: len(each.problems),
+        lambda each: sorted({problem.code for problem in each.problems}),
+        width=11,
+        rank=7,
+        style="warning",
+    ),
+    _word_column(("tag", "tags"), "Tags", lambda each: each.memory.tags, 11),
+    _word_column(("file",), "", lambda each: [each.name]),
+    _word_column(("code",), "", lambda each: each.memory.code_files),
 ]

@@ -169,6 +169,9 @@ class CoveragePane(TablePane[CoverageRow]):
         self.set_class(bool(notice), "unanswered")
         self.fill(stages())
 
+    def count_text(self, count: int) -> str:
+        return "" if self._notice else f"{counted(count, 'row')}, the weakest first"
+
     def describe(self, record: CoverageRow) -> list[Row]:
         return record.details()
 
@@ -206,6 +209,9 @@ class CoverageScreen(PaneScreen[Any]):
         self.table.show_rows([], paragraph("Asking…", "muted"))
         self.set_interval(_FOLLOW_SECONDS, self.follow)
         self.follow()
+
+    def on_screen_resume(self) -> None:
+        self.follow()  # After a write, the next key must not meet the old rows.
 
     def follow(self) -> None:
         """Ask again if the hooks or the store have changed, and show the progress."""

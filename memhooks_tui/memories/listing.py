@@ -77,6 +77,8 @@ class StoreList(MarkList[Memory | Row]):
 
 
 class StorePane(Pane):
+    """The first pane: every memory, under its project and namespace."""
+
     NAME = "Memories"
     rows: StoreList
 
@@ -115,7 +117,7 @@ class StorePane(Pane):
         live = self.session.live
         if live.failures:
             return paragraph(str(live.failures[-1]), "error")
-        waiting = "Reading…" if live.scanning else "This store has no *.memory.md files."
+        waiting = "Reading…" if live.scanning else "This store has no memories yet."
         return paragraph(waiting, "muted")
 
 
@@ -131,6 +133,9 @@ class MemoryTable(TablePane[MemoryRecord]):
 
     def update(self) -> None:
         self.fill(self._stages())
+
+    def count_text(self, count: int) -> str:
+        return counted(count, "memory", "memories")
 
     def _stages(self) -> Iterator[TableData[MemoryRecord]]:
         session = self.session

@@ -94,6 +94,7 @@ class MemoryMigrationScreen(MigrationDialog[Store]):
             rows or [Choice(None, (), partial(paragraph, "✔ All memories are current", "success"))]
         )
         self.on_checklist_ticked()
+        self.refresh_bindings()
         await self.show_selected()
 
     def _row(self, name: str) -> Row:
@@ -123,7 +124,7 @@ class MemoryMigrationScreen(MigrationDialog[Store]):
             self.show_texts(*aligned(text, result.text or text))
 
     def idle_actions(self) -> set[str]:
-        idle = super().idle_actions()
+        idle = set() if self._found else {"preview", "app.focus_next"}
         if not isinstance(self._questions.selected, Asked):
             idle |= {"decide(True)", "decide(False)"}
         return idle

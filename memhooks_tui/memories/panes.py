@@ -186,7 +186,8 @@ class StoreProblemsPane(Pane):
         pair = self.problem()
         if not pair or self.session.read_only:
             return ""
-        return _repair_title(self.session.store, *pair)
+        store = self.session.store
+        return _repair_title(store, store.name_of(pair[0]), pair[1])
 
     def target(self) -> Target | None:
         if not (pair := self.problem()):
@@ -196,9 +197,10 @@ class StoreProblemsPane(Pane):
 
 
 @lru_cache(maxsize=1)  # The row, the footer and the next step all ask.
-def _repair_title(store: Store, memory: Memory, problem: Violation) -> str:
+def _repair_title(store: Store, name: str, problem: Violation) -> str:
+    memory = store.memories.get(name)
     try:
-        repair = repair_for(store, memory, problem)
+        repair = repair_for(store, memory, problem) if memory else None
     except EngineError:
         return ""
     return repair[0] if repair else ""

@@ -40,7 +40,10 @@ class ActingScreen(Screen[Answer]):
         return [action for action in own if not self.why_unavailable(action)]
 
     def idle_actions(self) -> set[str]:
-        """Name the actions that have nothing to act on now. The footer leaves them out."""
+        """Name the actions that have nothing to act on now. The footer leaves them out.
+
+        A dialog may name those of its fixed keys too, and calls `refresh_bindings` on a change.
+        """
         return set()
 
     def hints_for(self, *names: str, **labelled: str) -> list[Hint]:

@@ -53,9 +53,11 @@ class Dialog(ModalScreen[Answer | None], ActingScreen[Answer | None]):
     def _show_footer(self) -> None:
         """Offer the keys that work with the present focus. The way out comes last, and stays."""
         hints: dict[str, Hint] = {}
+        idle = self.idle_actions()
+        idle |= {f"perform('{name}')" for name in idle}
         for key, active in self.active_bindings.items():
             binding = active.binding
-            if binding.show and active.enabled:
+            if binding.show and active.enabled and binding.action not in idle:
                 label = binding.key_display or key_label(key)
                 hint = Hint(label, binding.description, f"app.simulate_key({key!r})")
                 hints.setdefault(binding.action, hint)

@@ -87,6 +87,7 @@ class HistoryScreen(ProposingDialog[State]):
         self._known: dict[JournalEntry, PastChange] = {}
         self._shown: PastChange | None = None
         self._shows_events = False
+        self._has_events = False
         self._listing = asyncio.Lock()
         self._filter = LineInput(
             "", "words of a change, its files or its diff", id="filter", compact=True
@@ -125,6 +126,7 @@ class HistoryScreen(ProposingDialog[State]):
             except EngineError as error:
                 self.complain(error)
                 return
+            self._has_events = any(each.entry.actor == "event" for each in found)
             everything = self._shows_events or bool(typed)
             listed = [each for each in found if everything or each.entry.actor != "event"]
             subtitle = counted(len(listed), "change")
@@ -142,7 +144,16 @@ class HistoryScreen(ProposingDialog[State]):
         selected = self._changes.selected
         return selected if isinstance(selected, PastChange) else None
 
+    def idle_actions(self) -> set[str]:
+        idle = set() if self._has_events else {"history-events"}
+        if not (past := self._selected):
+            idle |= {"history-undo", "history-redo", "app.focus_next"}
+        else:
+            idle.add("history-undo" if past.entry.state == "undone" else "history-redo")
+        return idle if self._known else idle | {"history-filter"}
+
     def on_row_list_highlighted(self) -> None:
+        self.refresh_bindings()
         if self._selected is not self._shown:
             self._shown = self._selected
             self.run_worker(self._show_selected, exclusive=True, group="selected")  # type: ignore[arg-type]
@@ -175,8 +186,8 @@ class HistoryScreen(ProposingDialog[State]):
         try:
             undo = prepare_undo_of(self._root, past.entry, UNDO_RULES)
         except Blocked as blocked:
-            return f"no {verb}: {blocked.why}"
-        part = f", but for {counted(len(undo.skipped), 'file')}" if undo.skipped else ""
+            return f"cannot {verb} it: {blocked.why}"
+        part = f", except for {counted(len(undo.skipped), 'file')}" if undo.skipped else ""
         return "" if self.read_only else f"{key_of(f'history-{verb}')} {verb}es it{part}"
 
     def intent(self) -> Intent[State]:
@@ -262,7 +273,7 @@ HISTORY_ACTIONS = ScreenActions(
             Action(
                 "history-events",
                 "a",
-                "Automatic",
+                "Automatic cues",
                 "Show or hide the updates of automatic cues",
                 HistoryScreen.toggle_events,
                 in_footer=True,

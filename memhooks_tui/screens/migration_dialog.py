@@ -66,6 +66,7 @@ class MigrationDialog(ProposingDialog[State]):
     def on_row_list_highlighted(self, message: Checklist.Highlighted) -> None:
         if message.rows is self.files:
             self.run_worker(self.show_selected, exclusive=True, group="selected")  # type: ignore[arg-type]
+        self.refresh_bindings()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "decide" or self.focused is self._decision_list

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
@@ -49,6 +49,14 @@ class Checklist(RowList[Choice]):
 
     def key_of(self, item: Choice) -> Hashable:
         return item.key
+
+    def show(self, items: Sequence[Choice], key: Hashable = None, restart: bool = False) -> None:
+        super().show(items, key, restart)
+        self.refresh_bindings()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """The footer offers no ticking in a list without boxes."""
+        return action not in ("tick", "tick_all") or any(item.ticks for item in self.items)
 
     def clicked(self, column: int, twice: bool) -> None:
         if self.selected and (twice or column <= self.selected.indent + 4):

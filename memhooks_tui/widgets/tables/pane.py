@@ -56,6 +56,10 @@ class TablePane(Pane, Generic[Record]):
     def describe(self, record: Record) -> list[Row]:
         raise NotImplementedError
 
+    def count_text(self, count: int) -> str:
+        """The number of records for the title, with a noun unless `NAME` is one."""
+        return f"{count:,}"
+
     def compose(self) -> ComposeResult:
         self.search.placeholder = f"{key_of('filter')} filters: {self.EXAMPLES}"
         yield from (self.search, self._header, self.rows, self._detail)
@@ -133,7 +137,7 @@ class TablePane(Pane, Generic[Record]):
         except EngineError as error:
             self._complaint = str(error)
         share = f"{len(self.rows.items):,} of " if self.rows.filter else ""
-        count = f"  {share}{len(self.rows.data.records):,}" if self._loaded else ""
+        count = f"  {share}{self.count_text(len(self.rows.data.records))}" if self._loaded else ""
         self.retitle(plain(self.NAME + count))
         self._fit()
         self.show_selected()

@@ -174,12 +174,12 @@ async def test_coverage_of_a_backend_says_what_it_cannot_know(repo, server):
     server.answer = lambda body: Reply(status=503)
     async with workbench(repo.path, SMALL) as ui:
         await ui.step("5")
-        await ui.sees("Not known", "is busy", inside="#summary")
-        assert "nothing" not in ui.text("#box")
+        await ui.sees("Not known", "is busy")
+        assert "nothing" not in ui.text() and "no match" not in ui.text()
         server.answer = answer
         await ui.press("R")
-        await ui.sees("2 of 3 cues recall something", "memories that no cue recalls")
-        await ui.sees("nothing Which yaks?", "It recalls nothing")
+        await ui.sees("2 of 3 cues match", "memories that no cue recalls")
+        await ui.sees("Which yaks? no match", "It recalls nothing")
         await ui.step("enter")
         assert ui.app.screen.plan.target().ref.text == "Which yaks?"
 

@@ -101,3 +101,23 @@ async def test_the_store_is_live(demo, store):
         await ui.sees("Fresh [/x]", "MM002 fresh:2:1")
         path.unlink()
         await ui.stops_seeing("Fresh")
+
+
+async def test_the_next_step_leads_to_a_store_without_problems(demo, store):
+    async with workbench(demo.path) as ui:
+        await ui.step("4")
+        await ui.sees("m Migrate", "old format, which causes")
+        taken = []
+        while "expired" not in (step := ui.text("NextStepBar")):
+            taken.append(step)
+            assert len(taken) < 10, taken
+            key = step.split()[2]
+            await ui.step(key)
+            if key == "m":
+                await ui.step("tab", "space", "enter")
+            if key != "3":
+                await ui.step("y")
+            ui.app.clear_notifications()
+            await ui.idle()
+        assert not ui.app.screen.session.store.problems
+        assert "Migrate" not in ui.text("KeyBar")

@@ -3,6 +3,7 @@ import pytest
 from tests.support.driver import workbench
 from tests.support.repository import Repository
 from tests.support.stores import identifier, memory, urn
+from tests.tui.test_preferences import write_keys
 
 HOME = "default/repo/_semantic/decisions"
 HOOK = "---\nschema: memhooks/v2\nrecall_queries:\n  - Which zebras?\n  - Which yaks?\n---\n"
@@ -35,13 +36,14 @@ async def test_coverage_lists_both_gaps_and_its_keys_close_them(repo, store):
         await ui.sees("Memories", "recalls 1")
         await ui.press("5")
         await ui.sees("Which yaks? no match", "Otters not recalled", "1 of 3 memories")
-        assert "Yaks" not in ui.text() and "ebras" not in ui.text()
+        assert "Yaks" not in ui.text() and "Zebras not recalled" not in ui.text()
+        assert ui.text().index("Otters") < ui.text().index("Which zebras?")
         await ui.press("e", "ctrl+e", "ctrl+u")
         await ui.type("Which otters?")
         await write(ui, "enter")
         await ui.sees("2 of 2 cues match", "2 of 3 memories")
-        await write(ui, "a", "enter")
-        await ui.sees("Every cue recalls a memory")
+        await write(ui, "g", "a", "enter")
+        await ui.sees("recalls a memory, and every memory is recalled")
         repo.write("MEMHOOKS.md", HOOK)
         await ui.sees("Which yaks?")
         await write(ui, "g", "d")
@@ -137,3 +139,22 @@ async def test_recall_marks_a_superseded_memory_and_ranks_it_after_its_successor
         assert ui.text("#box").index("Stripes") < ui.text("#box").index("Zebras")
         await ui.press("down")
         await ui.sees("superseded by `Stripes`", inside="#box")
+
+
+async def test_coverage_changes_memories_undoes_that_and_follows_chosen_keys(
+    repo, store, private_home
+):
+    write_keys(repo, private_home, 'memory-archive = "ctrl+g"\n')
+    before = store.snapshot()
+    async with workbench(repo.path, (80, 24)) as ui:
+        await ui.step("5", "slash")
+        await ui.type("is:memory otters\n")
+        await ui.sees("Ctrl+G Archive", "Next: press a to add a cue")
+        await write(ui, "ctrl+g")
+        assert store.snapshot() != before
+        await write(ui, "u")
+        assert store.snapshot() == before
+        await ui.step("enter")
+        await ui.sees("Memory db")
+        await ui.step("5", "g", "enter")
+        assert ui.app.screen.plan.target().ref.text == "Which yaks?"

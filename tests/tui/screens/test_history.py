@@ -25,7 +25,7 @@ async def test_a_change_that_no_longer_applies_says_why(project):
     (project.path / "api/MEMHOOKS.md").write_text(edited := "broken")
     async with workbench(project.path) as ui:
         await ui.step("H")
-        await ui.sees("no undo: api/MEMHOOKS.md has been changed since", "gains cue")
+        await ui.sees("cannot undo it: api/MEMHOOKS.md has been changed since", "gains cue")
         await ui.step("u")
         await ui.sees("cannot be undone now")
     assert project.text("api") == edited
