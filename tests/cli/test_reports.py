@@ -44,3 +44,16 @@ def test_programs_get_a_rule_s_lasting_name_and_people_a_plainer_one(repo):
         report = repo.run("audit", "--select", "MX205", "--format", form).stdout
         assert '"Dead file resource"' in report
     assert "MX205: Resource names a missing file" in repo.run("rule", "MX205").stdout
+
+
+def test_a_saving_is_told_in_bytes_and_stays_in_characters_in_json(repo):
+    question = "Warum öffnen die Fähren früher?"
+    repo.hook(".", cues(question))
+    repo.hook("api", cues(question, "Who calls v1?"))
+    before = repo.text("api")
+    summary = repo.run("audit", "--select", "MX201").stdout
+    [finding] = json.loads(repo.run("audit", "--select", "MX201", "--format", "json").stdout)
+    repo.run("audit", "--select", "MX201", "--fix")
+    after = repo.text("api")
+    assert f"saves {len(before.encode()) - len(after.encode())} bytes" in summary
+    assert finding["fix"]["characters_saved"] == len(before) - len(after)

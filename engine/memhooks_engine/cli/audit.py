@@ -38,7 +38,9 @@ def _as_json(finding: Finding) -> Fields:
     cues: list[Fields] = [
         {"path": path, "line": line, "query": text} for path, line, text in finding.citations
     ]
-    return auditing.finding_json(finding, "folder", {"cues": cues}, characters_saved=finding.saved)
+    return auditing.finding_json(
+        finding, "folder", {"cues": cues}, characters_saved=finding.characters_saved
+    )
 
 
 _COMMAND = auditing.AuditCommand(

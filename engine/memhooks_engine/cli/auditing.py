@@ -135,8 +135,8 @@ def _summary(command: AuditCommand, report: AuditReport, audited: int, after_fix
     safe = [] if after_fixing else [finding for finding in report.findings if finding.safe]
     if safe:
         fixes = f"--fix makes {counted(len(safe), 'safe fix', 'safe fixes')}"
-        saved = sum(finding.saved for finding in safe)
-        parts.append(f"{fixes} and saves {saved:,} characters" if saved > 0 else fixes)
+        saved = sum(finding.bytes_saved for finding in safe)
+        parts.append(f"{fixes} and saves {counted(saved, 'byte')}" if saved > 0 else fixes)
     if len(report.findings) > len(safe):
         parts.append(f"review {'the rest' if safe else 'them'} {command.where_to_review}")
     return "; ".join(parts)

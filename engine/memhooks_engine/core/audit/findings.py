@@ -68,7 +68,8 @@ class Finding(NamedTuple):
     fix: Fix | None  # the one that is applied when the finding is ticked; it has no blank
     grade: Grade
     found_in: str  # the owner whose audit finds it; a parent finds what its children share
-    saved: int = 0  # the characters that its fix takes out of the hooks
+    bytes_saved: int = 0  # by how much its fix shrinks the hooks
+    characters_saved: int = 0  # the same, in the unit of the JSON report
     citations: tuple[Citation, ...] = ()
     fixes: tuple[Fix, ...] = ()  # all that a person may choose from, the likeliest first
     typed: str = ""  # what fills the blank of the chosen fix

@@ -4,12 +4,13 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from memhooks_engine.core.audit.dismissals import dismissed
-from memhooks_engine.core.audit.findings import Finding, FindingKey, Fix
+from memhooks_engine.core.audit.findings import Finding, FindingKey
 from memhooks_engine.core.audit.past.lookup import incomplete_history
 from memhooks_engine.core.audit.selection import enabled_codes
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
-from memhooks_engine.core.frontmatter.editing.editor import size_change
+from memhooks_engine.core.files.reading import encode
+from memhooks_engine.core.frontmatter.editing.editor import removed_and_added
 from memhooks_engine.core.frontmatter.editing.operations import Operation
 from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.hooks.audit.groups import Groups
@@ -101,7 +102,7 @@ def audit_hook(
     found = [finding for finding in found if not facts.kept.settles(finding)]
     if not measure:
         return HookAudit(folder, found, unchecked=unchecked)
-    found = [f._replace(saved=_saved(facts.source, f.fix)) if f.fix else f for f in found]
+    found = [_with_savings(facts.source, finding) for finding in found]
     length = 0 if context.plan.errors else context.measurement.total
     return HookAudit(folder, found, context_length=length, unchecked=unchecked)
 
@@ -173,15 +174,20 @@ def _is_cut_short(source: HookSource, finding: Finding) -> bool:
     return any(line in hook.lines_cut_short for line in lines)
 
 
-def _saved(source: HookSource, fix: Fix) -> int:
-    """The characters that `fix` takes out of the hooks."""
-    saved = 0
-    for folder, edits in by_folder(fix.edits).items():
+def _with_savings(source: HookSource, finding: Finding) -> Finding:
+    """The finding, with how much its fix takes out of the hooks."""
+    removed = ""
+    added = ""
+    for folder, edits in by_folder(finding.fix.edits if finding.fix else ()).items():
         hook = source.hook(folder)
-        operations = [e for e in edits if isinstance(e, Operation)]
         document = document_of(hook)
-        if not operations:
-            saved += len(document.text)
-        else:
-            saved -= size_change(document, operations) + (0 if hook else len(document.text))
-    return saved
+        if operations := [edit for edit in edits if isinstance(edit, Operation)]:
+            taken_out, put_in = removed_and_added(document, operations)
+            removed += taken_out
+            added += put_in if hook else document.text + put_in
+        else:  # The whole hook is deleted.
+            removed += document.text
+    return finding._replace(
+        bytes_saved=len(encode(removed)) - len(encode(added)),
+        characters_saved=len(removed) - len(added),
+    )

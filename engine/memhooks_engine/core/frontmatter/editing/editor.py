@@ -53,10 +53,11 @@ def read_back(text: str, intended: Value) -> Document:
     raise EditError("this YAML layout cannot be changed safely; edit the source by hand")
 
 
-def size_change(document: Document, operations: Iterable[Operation]) -> int:
-    """By how many characters the text would grow."""
+def removed_and_added(document: Document, operations: Iterable[Operation]) -> tuple[str, str]:
+    """All the text that the operations would take out, and all that they would put in."""
     _, splices = _draft_and_splices(document, operations)
-    return sum(len(text) - (end - start) for start, end, text in splices)
+    removed = "".join(document.text[start:end] for start, end, _ in splices)
+    return removed, "".join(text for _, _, text in splices)
 
 
 def _draft_and_splices(
