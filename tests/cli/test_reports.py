@@ -51,9 +51,9 @@ def test_a_saving_is_told_in_bytes_and_stays_in_characters_in_json(repo):
     repo.hook(".", cues(question))
     repo.hook("api", cues(question, "Who calls v1?"))
     before = repo.text("api")
-    summary = repo.run("audit", "--select", "MX201").stdout
-    [finding] = json.loads(repo.run("audit", "--select", "MX201", "--format", "json").stdout)
-    repo.run("audit", "--select", "MX201", "--fix")
+    summary = repo.run("audit").stdout
+    [finding] = json.loads(repo.run("audit", "--format", "json").stdout)
+    repo.run("audit", "--fix")
     after = repo.text("api")
     assert f"saves {len(before.encode()) - len(after.encode())} bytes" in summary
     assert finding["fix"]["characters_saved"] == len(before) - len(after)

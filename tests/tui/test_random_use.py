@@ -16,7 +16,7 @@ from tests.support.repository import Repository, cues
 
 SEEDS = range(int(os.environ.get("RANDOM_USE_SEEDS", "2")))
 KEYS = [
-    *"jjjjkkhlgG1223aedsupmfrMCJwbDnNcvFAozt4x[",
+    *"jjjjkkhlgG1223aedsupmfrMCJwbDnNcvFAozt45x[",
     *["enter", "escape", "space", "tab", "y"] * 4,
     *["ctrl+s", "slash", "question_mark", "backspace", "down", "up", "pagedown", "shift+tab", "f8"],
     *"TTVVXPHUSOoKK",
@@ -31,11 +31,14 @@ PHRASES = [
     *["2 j d y", "3 f y", "2 e x enter y", "u y", "U y", "2 M enter y", "2 V j j d y"],
     *["1 T V j j at x enter y", "1 T space space J y", "1 T asterisk P 1 enter y"],
     *["1 T slash w h y asterisk number_sign x enter y", "percent_sign enter x enter y"],
+    *["4 x y", "4 m enter y", "5 d y", "5 n x enter y"],
     *["H j u y", "H U y", "S enter y"],
     *["p j d J K enter y", "p asterisk enter enter y", "p j e x enter k M enter enter y"],
     # These leave a screen open for the random keys that follow.
     *["1 T", "1 T slash", "1 T o V G", "H", "H slash", "S", "D enter equals_sign", "s ctrl+f"],
     *["p", "p y y", "p j j less_than_sign tab", "p G k", "p asterisk down enter", "2 tilde"],
+    # The form for a backend has no default address, so no random key can reach a server.
+    *["4", "4 T", "4 p", "4 m", "4 3", "5", "5 slash", "4 5 G", "B right tab"],
     *["2 e tab tab tab tab", "2 e tab tab tab tab tab x tab", "1 e shift+tab shift+tab shift+tab"],
 ]
 

@@ -9,6 +9,7 @@ from memhooks_tui.memories.screen import MemoriesScreen
 from memhooks_tui.screens.form import FormScreen
 from tests.scenes.scene import Scene
 from tests.support.backends import MockServer, connect, hindsight_reply
+from tests.support.stores import memory
 
 
 @cache
@@ -27,11 +28,18 @@ def _connect(demo):
     connect(demo, _hindsight(), sensitivities=["internal"])
 
 
+def _expire(demo):
+    expired = "temporal:\n  validUntil: 2026-02-01\n"
+    text = memory(9, "Winter sailings leave at nine", "Only until February.", expired)
+    (demo.path.parent / "memories/_semantic/decisions/winter.memory.md").write_text(text)
+
+
 SCENES = [
     Scene("memories", MemoriesScreen, "4 j j", "6 memories", screenshot="wide"),
     Scene("memory-form", FormScreen, "4 j j e", "Namespace"),
     Scene("memory-table", MemoriesScreen, "4 T", "Namespace"),
     Scene("memory-audit", StoreAuditScreen, "4 p", "ticked"),
+    Scene("memory-findings", StoreAuditScreen, "4 p j", "Fix: Archive", _expire),
     Scene("coverage", CoverageScreen, "5", "no match"),
     Scene("coverage-remote", CoverageScreen, "5 j", "cues match", _connect),
     Scene("connect-store", ConnectStoreScreen, "B right", "A Hindsight server"),
