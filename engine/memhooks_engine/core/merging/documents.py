@@ -12,9 +12,9 @@ from memhooks_engine.core.frontmatter.reading.parser import YamlError
 from memhooks_engine.core.lines import newline_of
 from memhooks_engine.core.merging.conflicts import Answers, Chooser, Edited, OpenItem, Side
 from memhooks_engine.core.merging.lines import MarkerStyle, merge_lines, unopposed, with_markers
+from memhooks_engine.core.merging.merged_yaml import merge_line_sets, woven
 from memhooks_engine.core.merging.rules import MergeRules
 from memhooks_engine.core.merging.values import merge_fields
-from memhooks_engine.core.merging.weaving import merge_line_sets, woven
 
 
 class Versions(NamedTuple):

@@ -22,7 +22,7 @@ from memhooks_engine.core.lines import newline_of
 from memhooks_engine.core.merging.conflicts import Answers, OpenItem
 from memhooks_engine.core.merging.documents import DocumentMerge, Versions
 from memhooks_engine.core.merging.lines import merge_lines, style_in, without_markers
-from memhooks_engine.hooks.merging.moves import merge_in_repository
+from memhooks_engine.hooks.merging.git_moves import merge_in_repository
 from memhooks_engine.hooks.reading.sources import HookSource
 
 MERGED_NAMES = folders.HOOK, folders.DISMISSALS

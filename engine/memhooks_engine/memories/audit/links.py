@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.display import quoted
 from memhooks_engine.memories.audit.context import StoreContext, StoreRule
-from memhooks_engine.memories.audit.moves import Moves
+from memhooks_engine.memories.audit.moved_memories import Moves
 from memhooks_engine.memories.operations import steps
 from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading import rules as reading_rules
