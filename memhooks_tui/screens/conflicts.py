@@ -10,7 +10,7 @@ from textual.widgets import TextArea
 
 from memhooks_engine.core.diffing import opcodes
 from memhooks_engine.core.errors import EngineError
-from memhooks_engine.core.merging.conflicts import Answer, Answers, Edited, OpenItem, Side
+from memhooks_engine.core.merging.conflicts import Answer, Answers, ConflictingPart, Edited, Side
 from memhooks_tui.screens.dialog import Dialog
 from memhooks_tui.widgets.inputs.editable import Editable
 from memhooks_tui.widgets.row_list import FittedPage
@@ -33,7 +33,7 @@ class ConflictScreen(Dialog[Answers]):
     def __init__(
         self,
         title: str,
-        items: Sequence[OpenItem],
+        items: Sequence[ConflictingPart],
         ours: str,
         theirs: str,
         check: Callable[[Answers], object] = lambda _: None,
@@ -53,7 +53,7 @@ class ConflictScreen(Dialog[Answers]):
         self._show()
 
     @property
-    def _item(self) -> OpenItem:
+    def _item(self) -> ConflictingPart:
         return self._items[len(self._chosen)]
 
     def _show(self) -> None:
@@ -116,7 +116,10 @@ class AnswerEditor(Dialog[Edited]):
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+s", "use", "Use this", priority=True)]
 
     def __init__(
-        self, item: OpenItem, whose: tuple[str, str], check: Callable[[Edited], Awaitable[None]]
+        self,
+        item: ConflictingPart,
+        whose: tuple[str, str],
+        check: Callable[[Edited], Awaitable[None]],
     ) -> None:
         super().__init__(f"Edit {item.where}")
         self.box.border_subtitle = "an empty text deletes it"
@@ -147,14 +150,16 @@ class AnswerEditor(Dialog[Edited]):
         return None if self._editor.text == self._text.shown else self._editor.text
 
 
-def _first_draft(item: OpenItem) -> str:
+def _first_draft(item: ConflictingPart) -> str:
     """Lines of text start as both sides' lines, and anything else as one side's value."""
     if item.can_keep_both and not item.missing_item:
         return f"{item.ours}{item.theirs}"
     return item.ours or item.theirs or ""
 
 
-def _both_sides(item: OpenItem, whose: tuple[str, str], keys: tuple[str, str]) -> Iterator[Row]:
+def _both_sides(
+    item: ConflictingPart, whose: tuple[str, str], keys: tuple[str, str]
+) -> Iterator[Row]:
     yield from _version(keys[0], "Ours", whose[0], item.ours, item.base)
     yield from _version(keys[1], "Theirs", whose[1], item.theirs, item.base)
 

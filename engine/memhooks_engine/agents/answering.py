@@ -11,7 +11,7 @@ import os
 from memhooks_engine.agents import state_files
 from memhooks_engine.agents.contracts import COMPACTION, HANDOVER, PROMPT, REQUEST, START, TOOL
 from memhooks_engine.agents.event import Event
-from memhooks_engine.agents.record import Record, folder_of, nearest_hook, record_path
+from memhooks_engine.agents.record import ConversationRecord, folder_of, nearest_hook, record_path
 
 TYPE_CHECKING = False  # This runs at every tool call, where importing `typing` would show.
 if TYPE_CHECKING:
@@ -45,7 +45,7 @@ def _new_lines(event: Event, record_file: str) -> tuple[str, list[str]]:
     resend = _must_resend(event)
     if event.moment in (COMPACTION, REQUEST) or not (record_file or resend or event.is_opening):
         return "", []
-    record = Record() if resend else Record.read(record_file)
+    record = ConversationRecord() if resend else ConversationRecord.read(record_file)
     roles = repr(event.strings("active_roles"))
     due = {}  # the folders whose plan is new or has changed, each with its stamp
     for folder in _touched_folders(event):
@@ -85,7 +85,7 @@ def _whole_plans(event: Event, record_file: str) -> tuple[str, list[str]]:
         # A subagent has a single prompt, so it starts with the files that its parent touched.
         child = event.extra("child_session_id")
         if isinstance(child, str):
-            parents_files = Record.read(record_file).files
+            parents_files = ConversationRecord.read(record_file).files
             _add_active_files(record_path(event.contract.name, child), parents_files)
         return "", []
     note_touched_files(event)
@@ -110,11 +110,11 @@ def note_touched_files(event: Event) -> None:
 
 
 def _add_active_files(record_file: str, files: list[str]) -> None:
-    known = Record.read(record_file).files
+    known = ConversationRecord.read(record_file).files
     if record_file and files and _one_for_each_folder(known + files) != known:
         try:
             with state_files.locked():
-                record = Record.read(record_file)
+                record = ConversationRecord.read(record_file)
                 record.files = _one_for_each_folder(record.files + files)
                 record.write(record_file)
         except OSError:  # Its prompts still get the plan of its own folder.
@@ -149,7 +149,7 @@ def _follow_conversation(event: Event) -> str:
         elif event.moment == REQUEST:
             _follow_request(event, record_file)
         elif event.moment == TOOL and contract.main_mark:
-            return event.record_path(Record.read(record_file).subagent)
+            return event.record_path(ConversationRecord.read(record_file).subagent)
     except OSError:
         return ""
     return record_file
@@ -164,7 +164,7 @@ def _follow_request(event: Event, record_file: str) -> None:
     if not (messages and isinstance(messages, list)):
         return
     opening = [ascii(message) for message in messages[:3]]
-    record = Record.read(record_file)
+    record = ConversationRecord.read(record_file)
 
     summary = ""
     if summary_text := _between_tags(opening, event.contract.summary_mark):
@@ -178,7 +178,7 @@ def _follow_request(event: Event, record_file: str) -> None:
         if not record.subagent:  # An earlier subagent may have had the same task.
             _clear_record(event.record_path(subagent), "")
         with state_files.locked():
-            record = Record.read(record_file)
+            record = ConversationRecord.read(record_file)
             record.subagent = subagent
             record.write(record_file)
 
@@ -197,9 +197,9 @@ def _clear_record(record_file: str, summary: str) -> None:
     """Forget what was sent, unless this summary belongs to a compaction that already did that."""
     if os.path.exists(record_file):
         with state_files.locked():
-            old = Record.read(record_file)
+            old = ConversationRecord.read(record_file)
             is_dealt_with = old.summary in (_AWAITED, summary) and summary not in ("", _AWAITED)
-            record = old if is_dealt_with else Record()
+            record = old if is_dealt_with else ConversationRecord()
             record.summary = summary
             record.start_root = old.start_root
             record.write(record_file)

@@ -11,7 +11,7 @@ from memhooks_engine.agents.checkouts import Checkout, repository_id, spelled_as
 from memhooks_engine.agents.counts import add_counts
 from memhooks_engine.agents.event import Event
 from memhooks_engine.agents.memory_delivery import SentCue, with_memories
-from memhooks_engine.agents.record import Record, hook_stamp
+from memhooks_engine.agents.record import ConversationRecord, hook_stamp
 from memhooks_engine.agents.state_files import digest
 from memhooks_engine.agents.withdrawals import BROKEN, changed_folders, line_id, watch, withdraw
 from memhooks_engine.core.display import shorten
@@ -57,7 +57,7 @@ def _recorded_delivery(
     if record_file:
         try:
             with state_files.locked():
-                record = Record.read(record_file)
+                record = ConversationRecord.read(record_file)
                 delivery = _Delivery(event, record, due, resend)
                 if delivery.note_as_sent():
                     record.delivered |= due
@@ -67,7 +67,7 @@ def _recorded_delivery(
         except OSError:
             if not (event.is_opening or resend):
                 return None  # What cannot be remembered would be sent at every call.
-    return _Delivery(event, Record(), due, resend)
+    return _Delivery(event, ConversationRecord(), due, resend)
 
 
 @dataclass
@@ -103,7 +103,9 @@ class _PendingLines:
 class _Delivery:
     """One text: the new lines of each folder, fitted into the agent's cap."""
 
-    def __init__(self, event: Event, record: Record, due: Iterable[str], resend: bool) -> None:
+    def __init__(
+        self, event: Event, record: ConversationRecord, due: Iterable[str], resend: bool
+    ) -> None:
         self._record = record
         self._resend = resend
         self._roles = event.strings("active_roles")

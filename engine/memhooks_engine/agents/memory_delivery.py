@@ -12,7 +12,7 @@ from typing import NamedTuple
 from memhooks_engine.agents import state_files
 from memhooks_engine.agents.contracts import START
 from memhooks_engine.agents.event import Event
-from memhooks_engine.agents.record import Record
+from memhooks_engine.agents.record import ConversationRecord
 from memhooks_engine.agents.state_files import digest
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
@@ -70,7 +70,7 @@ def with_memories(
         connections = {root: read_connection(root) for root in {cue.root for cue in cues}}
         due = [cue for cue in cues if connections[cue.root].memories_for_agents]
         if due:
-            record = Record.read(path)
+            record = ConversationRecord.read(path)
             _forget_lost_memories(event, record)
             due = [cue for cue in due if cue.key not in record.asked]
         if not due:
@@ -112,20 +112,20 @@ def _importance(cue: SentCue) -> tuple[float, int]:
 
 
 @contextlib.contextmanager
-def _updating(event: Event, path: str, asked: Sequence[SentCue]) -> Iterator[Record]:
+def _updating(event: Event, path: str, asked: Sequence[SentCue]) -> Iterator[ConversationRecord]:
     """Give the latest record under the lock, and store it with the cues marked as asked."""
     if not path:
-        yield Record()
+        yield ConversationRecord()
         return
     with state_files.locked(_LOCK_SECONDS):
-        record = Record.read(path)
+        record = ConversationRecord.read(path)
         _forget_lost_memories(event, record)
         record.asked |= dict.fromkeys(cue.key for cue in asked)
         yield record
         record.write(path)
 
 
-def _forget_lost_memories(event: Event, record: Record) -> None:
+def _forget_lost_memories(event: Event, record: ConversationRecord) -> None:
     """Forget the memories that have left the conversation without an event that clears it all."""
     memories = record.memories.items()
     if not event.contract.compact:
@@ -141,7 +141,11 @@ def _forget_lost_memories(event: Event, record: Record) -> None:
 
 
 def _new_memories(
-    event: Event, record: Record, text: str, cues: Sequence[SentCue], found: Sequence[Recalled]
+    event: Event,
+    record: ConversationRecord,
+    text: str,
+    cues: Sequence[SentCue],
+    found: Sequence[Recalled],
 ) -> str:
     """The framed memories that the agent lacks and that fit after `text`. They are recorded."""
     size: Callable[[str], int] = size_of if event.contract.compact else len

@@ -12,7 +12,7 @@ from memhooks_engine.agents.checkouts import Checkout, spelled_as_on_disk
 from memhooks_engine.agents.counts import add_counts
 from memhooks_engine.agents.event import Event
 from memhooks_engine.agents.memory_delivery import SentCue, with_memories
-from memhooks_engine.agents.record import Record, hook_stamp, nearest_hook
+from memhooks_engine.agents.record import ConversationRecord, hook_stamp, nearest_hook
 from memhooks_engine.agents.withdrawals import changed_folders, watch, withdraw
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.roots import locate
@@ -28,7 +28,7 @@ _MAX_WITHDRAWALS = 20  # folders for one prompt, since the plans need the room
 
 def deliver_with_prompt(event: Event, record_file: str) -> tuple[str, list[str]]:
     """The text for the agent and notices for the person. The record is updated."""
-    record = Record.read(record_file)
+    record = ConversationRecord.read(record_file)
     history = event.earlier_texts()
     due = _files_without_plan(record, history)
     cwd = spelled_as_on_disk(os.path.realpath(event.cwd))
@@ -53,7 +53,7 @@ def deliver_with_prompt(event: Event, record_file: str) -> tuple[str, list[str]]
     plans = bundle.text(room) if bundle else ""
     if record_file:
         with contextlib.suppress(OSError), state_files.locked():
-            latest = Record.read(record_file)
+            latest = ConversationRecord.read(record_file)
             latest.broken = list(broken)
             latest.watched = record.watched
             if bundle and plans:
@@ -82,7 +82,7 @@ def _cues_in(bundle: Bundle, text: str) -> list[SentCue]:
     return [cue for name, cue in cues.items() if name in sent]
 
 
-def _files_without_plan(record: Record, history: str) -> dict[str, tuple[str, str]]:
+def _files_without_plan(record: ConversationRecord, history: str) -> dict[str, tuple[str, str]]:
     """The touched files whose plan has changed or left the history, with their hook and stamp."""
     due = {}
     for file in record.files:
@@ -93,7 +93,7 @@ def _files_without_plan(record: Record, history: str) -> dict[str, tuple[str, st
     return due
 
 
-def _withdrawals(record: Record, checkout: Checkout, plans: list[Plan]) -> list[str]:
+def _withdrawals(record: ConversationRecord, checkout: Checkout, plans: list[Plan]) -> list[str]:
     """A text for each folder that has lost a restriction.
 
     The restrictions in `plans`, which are being sent, are watched from now on.

@@ -33,7 +33,7 @@ MAX_LINES = 20_000
 _HOOK = "MEMHOOKS.md"
 
 
-class Record:
+class ConversationRecord:
     """The state of one conversation, or of one subagent. Hooks are keyed by `Checkout.hook_id`."""
 
     def __init__(self) -> None:
@@ -55,7 +55,7 @@ class Record:
         self.broken: list[str] = []  # where hooks were broken at its last prompt
 
     @classmethod
-    def read(cls, path: str) -> Record:
+    def read(cls, path: str) -> ConversationRecord:
         """The stored record; an empty one if the file is missing or has another shape."""
         record = cls()
         stored = state_files.read(path)

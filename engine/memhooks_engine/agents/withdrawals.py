@@ -7,7 +7,7 @@ gets a line that withdraws it.
 from collections.abc import Iterable
 
 from memhooks_engine.agents.checkouts import Checkout
-from memhooks_engine.agents.record import Record, hook_stamp
+from memhooks_engine.agents.record import ConversationRecord, hook_stamp
 from memhooks_engine.agents.state_files import digest
 from memhooks_engine.core.files import folders
 from memhooks_engine.hooks.plans.compact_lines import Line, LineRenderer, inert, make_line
@@ -32,7 +32,7 @@ def line_id(line: Line) -> str:
 
 
 def watch(
-    record: Record, checkout: Checkout, folder: str, lines: Iterable[Line], stamp: str
+    record: ConversationRecord, checkout: Checkout, folder: str, lines: Iterable[Line], stamp: str
 ) -> None:
     """Note the restrictions among the `lines` that were sent from a hook, which had `stamp`."""
     hook_id = checkout.hook_id(folder)
@@ -50,7 +50,7 @@ def watch(
         }
 
 
-def changed_folders(record: Record, checkout: Checkout) -> list[str]:
+def changed_folders(record: ConversationRecord, checkout: Checkout) -> list[str]:
     """The watched folders of this repository whose hook is not as it was when it was read."""
     changed = []
     for hook_id, watched in record.watched.items():
@@ -62,7 +62,9 @@ def changed_folders(record: Record, checkout: Checkout) -> list[str]:
     return changed
 
 
-def withdraw(record: Record, checkout: Checkout, folder: str, renderer: LineRenderer) -> list[Line]:
+def withdraw(
+    record: ConversationRecord, checkout: Checkout, folder: str, renderer: LineRenderer
+) -> list[Line]:
     """Forget the restrictions that a folder's hook has lost, and return the lines that say so."""
     hook_id = checkout.hook_id(folder)
     hook = checkout.hooks.hook(folder)

@@ -31,7 +31,7 @@ class Edited(NamedTuple):
 
 
 @dataclass(frozen=True)
-class OpenItem:
+class ConflictingPart:
     """One part that both sides changed, with its versions as text. None is an absent version."""
 
     where: str
@@ -54,7 +54,7 @@ class OpenItem:
 
 
 Answer: TypeAlias = Side | Edited
-Answers: TypeAlias = Mapping[OpenItem, Answer]
+Answers: TypeAlias = Mapping[ConflictingPart, Answer]
 
 
 class Chooser:
@@ -63,9 +63,9 @@ class Chooser:
     def __init__(self, answers: Answers | None = None, otherwise: Side = "ours") -> None:
         self._answers = answers or {}
         self._otherwise = otherwise
-        self.open: list[OpenItem] = []
+        self.open: list[ConflictingPart] = []
 
-    def answer(self, conflict: OpenItem) -> Answer:
+    def answer(self, conflict: ConflictingPart) -> Answer:
         if conflict not in self._answers:
             self.open.append(conflict)
         return self._answers.get(conflict, self._otherwise)

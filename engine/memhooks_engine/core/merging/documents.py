@@ -10,9 +10,9 @@ from memhooks_engine.core.frontmatter.reading.document import Document, parse_do
 from memhooks_engine.core.frontmatter.reading.nodes import Collection, Mapping, Node
 from memhooks_engine.core.frontmatter.reading.parser import YamlError
 from memhooks_engine.core.lines import newline_of
-from memhooks_engine.core.merging.conflicts import Answers, Chooser, Edited, OpenItem, Side
-from memhooks_engine.core.merging.lines import MarkerStyle, merge_lines, unopposed, with_markers
-from memhooks_engine.core.merging.merged_yaml import merge_line_sets, woven
+from memhooks_engine.core.merging.conflicts import Answers, Chooser, ConflictingPart, Edited, Side
+from memhooks_engine.core.merging.lines import MarkerStyle, merge_lines, trivial_merge, with_markers
+from memhooks_engine.core.merging.merged_yaml import merge_line_sets, merged_yaml
 from memhooks_engine.core.merging.rules import MergeRules
 from memhooks_engine.core.merging.values import merge_fields
 
@@ -36,7 +36,7 @@ class DocumentMerge:
         self._answers = answers
         chooser = Chooser(answers)
         self.text = build(chooser)
-        self.open: list[OpenItem] = chooser.open
+        self.open: list[ConflictingPart] = chooser.open
         self._texts: dict[Side, str] = {"ours": self.text}
 
     def taking(self, side: Side) -> str:
@@ -60,7 +60,7 @@ def merge_documents(
 
     Raises EditError if it is the `answers` that make such an error.
     """
-    if (plain := unopposed(*versions)) is not None:
+    if (plain := trivial_merge(*versions)) is not None:
         return DocumentMerge(lambda _: plain)
     merge = _merge_contents(versions, rules, answers)
     if merge.open or not (error := rules.new_error(versions.ours, versions.theirs, merge.text)):
@@ -80,7 +80,7 @@ def merge_sets_of_lines(versions: Versions) -> DocumentMerge:
 
 def whole_file_conflict(versions: Versions, reason: str, answers: Answers | None) -> DocumentMerge:
     """One conflict for all of a file, where no part can be merged safely."""
-    conflict = OpenItem(
+    conflict = ConflictingPart(
         "the whole file", versions.base or None, versions.ours, versions.theirs, reason=reason
     )
 
@@ -152,9 +152,9 @@ def _by_values(
     fields = merge_fields(old_fields, our_fields, their_fields, chooser, rules)
     body = merge_lines(base.body, ours.body, theirs.body, chooser, rules.body_name)
     old, left, right = (each.text[: each.yaml_start] for each in documents)
-    opening_fence = unopposed(old, left, right) or left
+    opening_fence = trivial_merge(old, left, right) or left
     old, left, right = (each.text[each.yaml_end : each.body_start] for each in documents)
-    closing_fence = unopposed(old, left, right) or left
+    closing_fence = trivial_merge(old, left, right) or left
     if body and not closing_fence.endswith("\n"):
         closing_fence += "\n"
-    return opening_fence + woven(base, ours, theirs, fields) + closing_fence + body
+    return opening_fence + merged_yaml(base, ours, theirs, fields) + closing_fence + body

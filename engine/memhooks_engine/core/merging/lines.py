@@ -11,7 +11,7 @@ from memhooks_engine.core.diffing import opcodes
 from memhooks_engine.core.errors import EditError
 from memhooks_engine.core.files.reading import decode, encode
 from memhooks_engine.core.lines import newline_of, split_lines
-from memhooks_engine.core.merging.conflicts import Chooser, Edited, OpenItem
+from memhooks_engine.core.merging.conflicts import Chooser, ConflictingPart, Edited
 
 _MARKER = re.compile(r"(<{3,}|\|{3,}|={3,}|>{3,})(?: .*)?\r?\n?")
 _USUAL_SIZE = 7
@@ -30,7 +30,7 @@ class MarkerStyle(NamedTuple):
     theirs: str = "theirs"
 
 
-def unopposed(base: str | None, ours: str, theirs: str) -> str | None:
+def trivial_merge(base: str | None, ours: str, theirs: str) -> str | None:
     """The result of a merge in which only one side changed, or both alike; otherwise None."""
     if theirs in (base, ours):
         return ours
@@ -39,7 +39,7 @@ def unopposed(base: str | None, ours: str, theirs: str) -> str | None:
 
 def merge_lines(base: str, ours: str, theirs: str, chooser: Chooser, where: str = "text") -> str:
     """Merge three texts by lines. `where` names the text in its conflicts."""
-    if (plain := unopposed(base, ours, theirs)) is not None:
+    if (plain := trivial_merge(base, ours, theirs)) is not None:
         return plain
     marked, size = _merged_by_git(base, ours, theirs)
     return without_markers(marked, size, chooser, where)
@@ -96,7 +96,9 @@ def without_markers(marked: str, size: int, chooser: Chooser, where: str = "text
 
 
 def _chosen(where: str, base: str, ours: str, theirs: str, chooser: Chooser) -> str:
-    conflict = OpenItem(where, base or None, ours or None, theirs or None, bool(ours and theirs))
+    conflict = ConflictingPart(
+        where, base or None, ours or None, theirs or None, bool(ours and theirs)
+    )
     answer = chooser.answer(conflict)
     if isinstance(answer, Edited):
         return answer.lines.replace("\r\n", "\n").replace("\n", newline_of(ours or theirs))

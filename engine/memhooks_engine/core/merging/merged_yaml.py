@@ -20,7 +20,7 @@ from memhooks_engine.core.frontmatter.reading.document import Document, parse_do
 from memhooks_engine.core.frontmatter.reading.nodes import Collection, Mapping, Node
 from memhooks_engine.core.frontmatter.reading.parser import YamlError
 from memhooks_engine.core.lines import line_start, next_line, split_lines
-from memhooks_engine.core.merging.lines import unopposed
+from memhooks_engine.core.merging.lines import trivial_merge
 from memhooks_engine.core.merging.pairing import numbered, paired
 from memhooks_engine.core.merging.values import ABSENT, Merged
 from memhooks_engine.core.values import Value, same
@@ -28,7 +28,7 @@ from memhooks_engine.core.values import Value, same
 _FIRST_CONTENT = re.compile(r"^ *[^\s#]", re.MULTILINE)
 
 
-class _Entry(NamedTuple):
+class _BlockEntry(NamedTuple):
     """An item or pair of a block collection. It owns the comments and blank lines above it."""
 
     document: Document
@@ -58,11 +58,11 @@ class _Entry(NamedTuple):
             positions.comments_between(self.document, self.head, self.end, *nodes)
         )
 
-    def children(self) -> list[_Entry]:
+    def children(self) -> list[_BlockEntry]:
         return _entries(self.document, self.node, next_line(self.document.text, self.head))
 
 
-def _entries(document: Document, parent: Node, start: int) -> list[_Entry]:
+def _entries(document: Document, parent: Node, start: int) -> list[_BlockEntry]:
     """The entries of a block collection whose lines begin at `start`; none for any other node."""
     if not isinstance(parent, Collection) or not positions.is_block(document, parent) or parent.tag:
         return []
@@ -71,7 +71,7 @@ def _entries(document: Document, parent: Node, start: int) -> list[_Entry]:
         head = positions.entry_of(document, parent, index).head
         end = next_line(document.text, max(node.end - 1, head))
         key = parent.keys[index] if isinstance(parent, Mapping) else None
-        entries.append(_Entry(document, key, node, start, head, end))
+        entries.append(_BlockEntry(document, key, node, start, head, end))
         start = end
     return entries
 
@@ -85,7 +85,7 @@ def _shifted(lines: str, by: int) -> str:
 
 def merge_line_sets(base: str, ours: str, theirs: str) -> str:
     """Merge lines that each stand for themselves, such as comments. They never conflict."""
-    if (plain := unopposed(base, ours, theirs)) is not None:
+    if (plain := trivial_merge(base, ours, theirs)) is not None:
         return plain
     old, left, right = map(split_lines, (base, ours, theirs))
     kept = (
@@ -96,7 +96,7 @@ def merge_line_sets(base: str, ours: str, theirs: str) -> str:
     return "".join(line.removesuffix("\n") + "\n" for line in kept)
 
 
-def woven(base: Document, ours: Document, theirs: Document, merged: Merged) -> str:
+def merged_yaml(base: Document, ours: Document, theirs: Document, merged: Merged) -> str:
     """Write the YAML between the fences. Raises EditError if it cannot be made to hold `merged`."""
     assert merged.value is not ABSENT
     documents = base, ours, theirs
@@ -104,13 +104,13 @@ def woven(base: Document, ours: Document, theirs: Document, merged: Merged) -> s
     comments = [_all_comments(each) for each in documents]
     if sides[1] and sides[2]:
         with contextlib.suppress(EditError, YamlError):  # An alias ties distant lines together.
-            weaver = _Weaver(*comments)
-            yaml = weaver.collection(sides, merged, sides[1][0].column)
+            writer = _YamlWriter(*comments)
+            yaml = writer.collection(sides, merged, sides[1][0].column)
             tails = (
                 each.text[side[-1].end : each.yaml_end] if side else ""
                 for each, side in zip(documents, sides, strict=True)
             )
-            yaml += weaver.once(merge_line_sets(*tails))
+            yaml += writer.once(merge_line_sets(*tails))
             return _yaml_of(read_back(f"---\n{yaml}---\n", merged.value))
     result = edit(ours, [Set((), merged.value, keep_comments=True)])
     return _missing(comments[0], comments[2], _all_comments(result), 0) + _yaml_of(result)
@@ -131,7 +131,7 @@ def _missing(base: list[str], side: list[str], present: list[str], column: int) 
     return "".join(f"{' ' * column}{comment}\n" for comment in new.elements())
 
 
-class _Weaver:
+class _YamlWriter:
     """Writes merged collections, and counts the comments so that none is written too often."""
 
     def __init__(self, base: list[str], ours: list[str], theirs: list[str]) -> None:
@@ -150,7 +150,7 @@ class _Weaver:
                 kept.append(line)
         return "".join(kept)
 
-    def collection(self, sides: Sequence[list[_Entry]], merged: Merged, column: int) -> str:
+    def collection(self, sides: Sequence[list[_BlockEntry]], merged: Merged, column: int) -> str:
         """Write the parts of a collection at `column`, from the entries of its three versions."""
         pieces = []
         for places, part in merged.parts:
@@ -169,7 +169,7 @@ class _Weaver:
             pieces.append(self._entry(base, left, right, part, column))
         return "".join(pieces)
 
-    def _left_by(self, base: _Entry | None, side: _Entry, column: int) -> str:
+    def _left_by(self, base: _BlockEntry | None, side: _BlockEntry, column: int) -> str:
         """The comments that a side has added to an entry which the merge deletes."""
         old, new = (
             [*re.findall("#.*", each.above(column)), *each.comments()] if each else []
@@ -178,12 +178,17 @@ class _Weaver:
         return self.once(_missing(old, new, [], column))
 
     def _entry(
-        self, base: _Entry | None, ours: _Entry, theirs: _Entry, merged: Merged, column: int
+        self,
+        base: _BlockEntry | None,
+        ours: _BlockEntry,
+        theirs: _BlockEntry,
+        merged: Merged,
+        column: int,
     ) -> str:
         """Write one entry: as a side has it, from its children, or else by editing a side's."""
         assert merged.value is not ABSENT
         texts = base.own(column) if base else None, ours.own(column), theirs.own(column)
-        plain = unopposed(*texts)
+        plain = trivial_merge(*texts)
         first, second = (theirs, ours) if texts[0] == texts[1] else (ours, theirs)
         if plain is not None and same(first.node.to_value(), merged.value):
             return plain
@@ -199,8 +204,8 @@ class _Weaver:
 
     def _nested(
         self,
-        entries: tuple[_Entry | None, _Entry, _Entry],
-        sides: list[list[_Entry]],
+        entries: tuple[_BlockEntry | None, _BlockEntry, _BlockEntry],
+        sides: list[list[_BlockEntry]],
         merged: Merged,
         column: int,
     ) -> str:
@@ -214,7 +219,7 @@ class _Weaver:
             else ""
             for each, side in zip(entries, sides, strict=True)
         )
-        opening = left and (unopposed(old, left, right) or left)
+        opening = left and (trivial_merge(old, left, right) or left)
         was, said, present = (re.findall(r"(?<!\S)#.*", each) for each in (old, right, opening))
         lost = _missing(was, said, present, column)
         if opening:
@@ -225,7 +230,9 @@ class _Weaver:
         return f"{lost}{inner[:dash]}-{inner[dash + 1 :]}"
 
 
-def _respelled(base: _Entry | None, kept: _Entry, other: _Entry, value: Value, column: int) -> str:
+def _respelled(
+    base: _BlockEntry | None, kept: _BlockEntry, other: _BlockEntry, value: Value, column: int
+) -> str:
     """The lines of `kept`, made to hold `value`, with the new comments of `other`."""
     text = kept.own(column)
     present = kept.comments()

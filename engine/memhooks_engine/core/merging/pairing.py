@@ -14,7 +14,7 @@ Key: TypeAlias = tuple[Hashable, int]  # a name, and which of the entries with t
 LookAlikes: TypeAlias = Callable[[list[Key], list[Key]], Iterable[tuple[Key, Key]]]
 
 
-class Places(NamedTuple):
+class Positions(NamedTuple):
     """The position of one entry in each version."""
 
     base: int | None
@@ -101,7 +101,7 @@ def _recognised(entries: dict[int, NamedEntry], earlier: dict[Key, NamedEntry]) 
     return found
 
 
-def paired(base: Sequence[Key], ours: Sequence[Key], theirs: Sequence[Key]) -> list[Places]:
+def paired(base: Sequence[Key], ours: Sequence[Key], theirs: Sequence[Key]) -> list[Positions]:
     """Each entry that a side has, in the order of ours unless only theirs was rearranged."""
     old, left, right = ({key: n for n, key in enumerate(keys)} for keys in (base, ours, theirs))
 
@@ -121,7 +121,7 @@ def paired(base: Sequence[Key], ours: Sequence[Key], theirs: Sequence[Key]) -> l
         else:
             waiting.append(key)
     order = [each for key in leading for each in (*above.get(key, ()), key)] + waiting
-    return [Places(old.get(key), left.get(key), right.get(key)) for key in order]
+    return [Positions(old.get(key), left.get(key), right.get(key)) for key in order]
 
 
 def possible_rewordings(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from memhooks_engine.core.display import listed
 from memhooks_engine.core.errors import EngineError
-from memhooks_engine.core.merging.conflicts import Answers, Chooser, OpenItem
+from memhooks_engine.core.merging.conflicts import Answers, Chooser, ConflictingPart
 from memhooks_engine.core.merging.documents import Versions, merge_documents
 from memhooks_engine.core.merging.lines import MarkerStyle, merge_lines
 from memhooks_engine.core.merging.rules import PLAIN_RULES, MergeRules
@@ -15,7 +15,7 @@ from memhooks_engine.core.values import Fields, mapping_or_empty, text_or_empty
 class FieldConflict(EngineError):
     """Both changed the same fields. The edit can be prepared again with answers for `items`."""
 
-    def __init__(self, items: Sequence[OpenItem]) -> None:
+    def __init__(self, items: Sequence[ConflictingPart]) -> None:
         super().__init__(f"another program also changed {listed([item.where for item in items])}")
         self.items = items
 

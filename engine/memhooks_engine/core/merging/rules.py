@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
 from memhooks_engine.core.display import to_json
-from memhooks_engine.core.merging.pairing import Key, Places
+from memhooks_engine.core.merging.pairing import Key, Positions
 from memhooks_engine.core.values import Fields, Value, identity, is_list, is_mapping, trim
 
 
@@ -60,8 +60,12 @@ class MergeRules:
         return ""
 
     def surplus(
-        self, field: MergeField, merged: Sequence[tuple[Places, Value]], ours: Value, theirs: Value
-    ) -> set[Places]:
+        self,
+        field: MergeField,
+        merged: Sequence[tuple[Positions, Value]],
+        ours: Value,
+        theirs: Value,
+    ) -> set[Positions]:
         """The items that a merged list drops to stay within a limit."""
         return set()
 

@@ -7,11 +7,11 @@ from enum import Enum
 from typing import NamedTuple, TypeAlias
 
 from memhooks_engine.core.display import quoted, to_json
-from memhooks_engine.core.merging.conflicts import Chooser, Edited, OpenItem
+from memhooks_engine.core.merging.conflicts import Chooser, ConflictingPart, Edited
 from memhooks_engine.core.merging.pairing import (
     Key,
     NamedEntry,
-    Places,
+    Positions,
     keyed,
     numbered,
     paired,
@@ -45,7 +45,7 @@ class Merged(NamedTuple):
     """A merged value. For a collection that both sides had, `parts` are its entries in order."""
 
     value: Version
-    parts: Sequence[tuple[Places, Merged]] = ()
+    parts: Sequence[tuple[Positions, Merged]] = ()
 
 
 class _Location(NamedTuple):
@@ -185,8 +185,8 @@ class _Merger:
         return possible_rewordings(added, edited, gone_twice, self._rules.look_alikes)
 
     def _ask_about_rewording(
-        self, versions: ThreeWay, places: Places, at: _Location
-    ) -> list[tuple[Places, Merged]]:
+        self, versions: ThreeWay, places: Positions, at: _Location
+    ) -> list[tuple[Positions, Merged]]:
         """Ask about an item that a side has replaced by another. Keeping both makes two parts."""
         base, *sides = (self._rules.name_of(at.field, _or_none(each)) for each in versions)
         if ABSENT in versions:
@@ -199,8 +199,8 @@ class _Merger:
         if len(chosen) == 1:
             return [(places, Merged(chosen[0]))]
         return [
-            (Places(None, places.ours, None), Merged(chosen[0])),
-            (Places(None, None, places.theirs), Merged(chosen[1])),
+            (Positions(None, places.ours, None), Merged(chosen[0])),
+            (Positions(None, None, places.theirs), Merged(chosen[1])),
         ]
 
     def _ask(
@@ -221,7 +221,7 @@ class _Merger:
         missing = None
         if at.is_item and base is not ABSENT and (ABSENT in versions or can_keep_both):
             missing = at.field.key, str(self._rules.name_of(at.field, base))
-        conflict = OpenItem(
+        conflict = ConflictingPart(
             ", ".join(at.words),
             shown(base),
             shown(ours),
@@ -254,7 +254,7 @@ def _as_yaml(value: Value) -> str:
     return to_json(value)
 
 
-def _versions_at(sides: Sequence[Sequence[Value]], places: Places) -> ThreeWay:
+def _versions_at(sides: Sequence[Sequence[Value]], places: Positions) -> ThreeWay:
     base, ours, theirs = (
         ABSENT if place is None else side[place] for side, place in zip(sides, places, strict=True)
     )

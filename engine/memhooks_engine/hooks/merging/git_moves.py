@@ -8,9 +8,9 @@ from dataclasses import replace
 from memhooks_engine.core import git
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.reading import MAX_FILE_BYTES, decode, encode
-from memhooks_engine.core.merging.conflicts import Answers, OpenItem
+from memhooks_engine.core.merging.conflicts import Answers, ConflictingPart
 from memhooks_engine.core.merging.documents import DocumentMerge, Versions, whole_file_conflict
-from memhooks_engine.core.merging.lines import unopposed
+from memhooks_engine.core.merging.lines import trivial_merge
 from memhooks_engine.hooks.merging.rules import merge_file
 from memhooks_engine.hooks.reading.reader import read_hook
 
@@ -32,7 +32,7 @@ def merge_in_repository(
     name for the base, which is needed if its text has been converted.
     """
     is_hook = posixpath.basename(name) != folders.DISMISSALS
-    if is_hook and versions.base and unopposed(*versions) is None:
+    if is_hook and versions.base and trivial_merge(*versions) is None:
         origin = _unrelated_origin(top, name, base_blob or _blob_of(top, versions.base))
         if origin:
             reason = (
@@ -100,7 +100,9 @@ def _moved_with_its_folder(top: str, origin: str, name: str) -> bool:
     return False
 
 
-def _with_moves_named(top: str, name: str, incoming: str, items: list[OpenItem]) -> list[OpenItem]:
+def _with_moves_named(
+    top: str, name: str, incoming: str, items: list[ConflictingPart]
+) -> list[ConflictingPart]:
     """Say of each conflict whose item one side has put into another hook that it was moved."""
     homes = _items_on_one_side(top, incoming)
     named = []

@@ -19,7 +19,7 @@ from memhooks_engine.core.files.changes import Change, FileChange
 from memhooks_engine.core.files.reading import MAX_FILE_BYTES, TOO_LARGE, decode, read_text
 from memhooks_engine.core.frontmatter.reading.conflicts import UnresolvedMerge, require_merged
 from memhooks_engine.core.lines import newline_of
-from memhooks_engine.core.merging.conflicts import Answers, OpenItem
+from memhooks_engine.core.merging.conflicts import Answers, ConflictingPart
 from memhooks_engine.core.merging.documents import DocumentMerge, Versions
 from memhooks_engine.core.merging.lines import merge_lines, style_in, without_markers
 from memhooks_engine.hooks.merging.git_moves import merge_in_repository
@@ -41,7 +41,7 @@ class Resolution(NamedTuple):
     """What merging one conflicted file again comes to."""
 
     file: FileChange
-    open: list[OpenItem]  # the conflicts that are still marked in it
+    open: list[ConflictingPart]  # the conflicts that are still marked in it
     obstacle: str = ""  # why it cannot be merged here at all
 
     @property

@@ -12,7 +12,7 @@ from memhooks_engine.core.merging.documents import (
     merge_documents,
     merge_sets_of_lines,
 )
-from memhooks_engine.core.merging.pairing import Key, Places
+from memhooks_engine.core.merging.pairing import Key, Positions
 from memhooks_engine.core.merging.rules import MergeField, MergeRules
 from memhooks_engine.core.settings import AUTO_PATHS
 from memhooks_engine.core.values import Value, is_list, is_mapping, list_or_empty, mapping_or_empty
@@ -78,8 +78,12 @@ class HookRules(MergeRules):
         return "added for every role on one side, and for some roles on the other"
 
     def surplus(
-        self, field: MergeField, merged: Sequence[tuple[Places, Value]], ours: Value, theirs: Value
-    ) -> set[Places]:
+        self,
+        field: MergeField,
+        merged: Sequence[tuple[Positions, Value]],
+        ours: Value,
+        theirs: Value,
+    ) -> set[Positions]:
         """The oldest anchors of a generated cue go. A side that is over the limit has raised it."""
         if not _holds_anchors(field):
             return set()
@@ -121,7 +125,7 @@ def _holds_anchors(field: MergeField) -> bool:
 
 
 def _anchor_order(
-    places: Places, name: str, sides: tuple[list[Value], list[Value]]
+    places: Positions, name: str, sides: tuple[list[Value], list[Value]]
 ) -> tuple[bool, int, str]:
     """Sorts the oldest anchor first, whichever side is ours. New anchors are appended."""
     if places.base is not None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.display import quoted
 from memhooks_engine.memories.audit.context import StoreContext, StoreRule
-from memhooks_engine.memories.audit.moved_memories import Moves
+from memhooks_engine.memories.audit.moved_memories import MovedMemories
 from memhooks_engine.memories.operations import steps
 from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading import rules as reading_rules
@@ -16,7 +16,7 @@ def dead(context: StoreContext) -> Iterator[Finding]:
     """Links that lead nowhere. Only one whose target provably moved has a safe fix."""
     store = context.store
     links = [(each, link) for each in context.live for link in dead_links(store, each).values()]
-    moves = Moves(store, links)
+    moves = MovedMemories(store, links)
     for memory, link in links:
         written = mif.written_target(link.target)
         if other := moves.proven(memory, link):

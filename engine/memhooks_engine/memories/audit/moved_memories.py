@@ -18,7 +18,7 @@ T = TypeVar("T")
 _DELETIONS = "--raw", "-z", "--no-abbrev", "--no-renames", "--diff-filter=D", "--relative"
 
 
-class Moves:
+class MovedMemories:
     """Follows the dead links of a store. Git is asked once, for all of them."""
 
     def __init__(self, store: Store, dead: Iterable[tuple[Memory, DeadLink]]) -> None:
