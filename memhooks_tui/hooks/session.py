@@ -18,8 +18,8 @@ from memhooks_engine.live.overview import Overview
 from memhooks_engine.live.recall import LiveRecall
 from memhooks_engine.live.repository import LiveRepository
 from memhooks_engine.live.revision_view import RevisionView
+from memhooks_tui.hooks.consequence_rows import consequence_rows
 from memhooks_tui.opening import LaunchOptions
-from memhooks_tui.widgets.consequence_rows import consequence_rows
 from memhooks_tui.widgets.rows import Row, place_name
 
 

@@ -15,9 +15,9 @@ from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.reading.store import Store
 from memhooks_tui.hooks.lookups import coverages
 from memhooks_tui.hooks.screens.main import MainScreen
+from memhooks_tui.memories.details import MemoryPane, StoreProblemsPane
 from memhooks_tui.memories.listing import MemoryTable, StorePane
 from memhooks_tui.memories.migration import can_migrate
-from memhooks_tui.memories.panes import MemoryPane, StoreProblemsPane
 from memhooks_tui.memories.session import StoreSession
 from memhooks_tui.screens.following import FollowingScreen
 from memhooks_tui.screens.help import Sections

@@ -9,12 +9,12 @@ from memhooks_engine.hooks.edits.reverting import UNDO_RULES
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.live.past_changes import past_consequences
 from memhooks_engine.memories.reading.store import Store
+from memhooks_tui.hooks.consequence_rows import consequence_rows
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.screens.history import HistoryScreen
 from memhooks_tui.screens.panes import PaneScreen
 from memhooks_tui.screens.preview import preview
 from memhooks_tui.screens.workspace import Intent
-from memhooks_tui.widgets.consequence_rows import consequence_rows
 from memhooks_tui.widgets.rows import Row
 
 Files = TypeVar("Files", WorkingTree, Store)

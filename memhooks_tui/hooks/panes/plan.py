@@ -12,6 +12,7 @@ from memhooks_engine.hooks.plans.measurement import Cost, Part
 from memhooks_engine.hooks.plans.resolver import Plan
 from memhooks_engine.hooks.reading.model import QUERIES, Item
 from memhooks_engine.recall.interface import RecallRequest
+from memhooks_tui.hooks.panes.change_source import change_source
 from memhooks_tui.hooks.panes.deliveries import Deliveries
 from memhooks_tui.hooks.panes.plan_entries import (
     Arrangement,
@@ -31,7 +32,6 @@ from memhooks_tui.hooks.panes.plan_rows import cue_texts, draw_entry, gauge
 from memhooks_tui.hooks.recalling import RecallList
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.keys import key_of
-from memhooks_tui.widgets.change_source import change_source
 from memhooks_tui.widgets.mark_list import MarkList
 from memhooks_tui.widgets.pane import Pane, Target
 from memhooks_tui.widgets.row_list import ColumnTitles, Page

@@ -17,6 +17,7 @@ from memhooks_engine.hooks.migration.report import verdict
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.live.migration_run import MigrationRun
 from memhooks_tui.actions import Action, ScreenActions
+from memhooks_tui.hooks.screens.decision_list import AnsweredQuestion, DecisionList, lines_for
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.keys import key_of
 from memhooks_tui.screens.migration_dialog import MigrationDialog
@@ -24,7 +25,6 @@ from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.screens.source import DraftScreen, SourceScreen, hook_source
 from memhooks_tui.screens.workspace import Intent
 from memhooks_tui.widgets.checklist import Choice
-from memhooks_tui.widgets.decision_list import AnsweredQuestion, DecisionList, lines_for
 from memhooks_tui.widgets.pane import Target
 from memhooks_tui.widgets.rows import Row, label, paragraph
 from memhooks_tui.widgets.source_view import aligned
