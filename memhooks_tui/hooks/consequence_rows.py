@@ -8,12 +8,31 @@ from memhooks_engine.core.files import folders
 from memhooks_engine.hooks.audit.problem_changes import ProblemChange
 from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.plans.comparison import Comparison, Effect
+from memhooks_engine.hooks.plans.differences import SIGNS
 from memhooks_engine.hooks.reading.model import NOUNS, QUERIES
 from memhooks_engine.live.consequences import Consequences
 from memhooks_tui.widgets.bars import budget_style
-from memhooks_tui.widgets.diff_rows import effect_row
 from memhooks_tui.widgets.problem_list import MARKS
 from memhooks_tui.widgets.rows import Row, Span, heading, label, paragraph, place_name
+
+_VERB_STYLES = {
+    "broken": "error",
+    "mended": "success",
+    "lost": "error",
+    "gained": "success",
+    "changed": "warning",
+    "moved": "muted",
+    "dropped": "error strong",
+    "restored": "success",
+}
+_PHRASES = {
+    "gained": "gains",
+    "lost": "loses",
+    "changed": "changes",
+    "moved": "keeps",
+    "dropped": "drops",
+    "restored": "restores",
+}
 
 
 def consequence_rows(consequences: Consequences) -> list[Row]:
@@ -102,3 +121,14 @@ def _problem_row(problem: ProblemChange) -> Row:
     place = place_name(problem.folder) + (f":{item.line}" if item.line else "")
     body: list[Span] = [(f"{item.code} ", style), item.message]
     return Row(body, [(f"{mark} ", style)], [(place, "muted")], lines=4)
+
+
+def effect_row(effect: Effect) -> Row:
+    """One effect on a plan, such as `+ gains cue  Why two gateways?`."""
+    difference = effect.difference
+    verb = difference.verb
+    style = _VERB_STYLES[verb]
+    phrase = f"{_PHRASES[verb]} {difference.noun}" if verb in _PHRASES else difference.label
+    body: list[Span] = [(f"{phrase}  ", style), wording.brief(difference.text)]
+    more = [[(difference.detail, "muted")]] if difference.detail else []
+    return Row(body, [(f"{SIGNS[verb]} ", style)], lines=4, more=more)

@@ -27,7 +27,7 @@ from memhooks_tui.memories.columns import title_of
 from memhooks_tui.memories.session import StoreSession, short_name
 from memhooks_tui.screens.preview import Outcome, ProposingDialog, propose
 from memhooks_tui.screens.workspace import Intent
-from memhooks_tui.widgets.checklist import Checklist, Choice
+from memhooks_tui.widgets.checklist import Checklist, ChecklistLine
 from memhooks_tui.widgets.diff_rows import diff_rows
 from memhooks_tui.widgets.row_list import Page
 from memhooks_tui.widgets.rows import Row, heading, paragraph
@@ -36,9 +36,9 @@ _GRADE_LABELS = {"safe": "safe to fix", "review": "you decide", "hint": "may be 
 _OPENING = 400  # characters of a memory's text
 
 
-def _remark(text: str, style: str = "muted") -> Choice:
+def _remark(text: str, style: str = "muted") -> ChecklistLine:
     """A line of the list that is no finding."""
-    return Choice(text, (), partial(paragraph, text, style))
+    return ChecklistLine(text, (), partial(paragraph, text, style))
 
 
 def _memory_row(memory: Memory) -> Row:
@@ -86,7 +86,7 @@ class StoreAuditScreen(ProposingDialog[Store]):
         super().__init__("Audit the store", session)
         self._store = session.store  # as it was audited
         self._findings: list[Finding] = []
-        self._remarks: list[Choice] = []
+        self._remarks: list[ChecklistLine] = []
         self._members: dict[object, list[Finding]] = {}  # what each line of the list stands for
         self._by_rule = True
         self._list = Checklist("choices")
@@ -102,7 +102,7 @@ class StoreAuditScreen(ProposingDialog[Store]):
         self._list.show([_remark("Auditing…")])
         await self.briefly(self._load(tick_safe=True), patience=1)
 
-    def _audit(self) -> tuple[list[Finding], list[Choice]]:
+    def _audit(self) -> tuple[list[Finding], list[ChecklistLine]]:
         """Return the findings, and remarks on the audit itself. Not for the interface's thread."""
 
         def progress(done: int, total: int) -> None:
@@ -149,11 +149,13 @@ class StoreAuditScreen(ProposingDialog[Store]):
         for name in sorted(groups, key=lambda name: all(f.grade == "hint" for f in groups[name])):
             group = self._members[name] = groups[name]
             ticks = tuple(finding.key for finding in group if finding.fix)
-            choices.append(Choice(name, ticks, partial(self._group_row, name, group)))
+            choices.append(ChecklistLine(name, ticks, partial(self._group_row, name, group)))
             for finding in group:
                 self._members[finding.key] = [finding]
                 own = (finding.key,) if finding.fix else ()
-                choices.append(Choice(finding.key, own, partial(self._row, finding), indent=2))
+                choices.append(
+                    ChecklistLine(finding.key, own, partial(self._row, finding), indent=2)
+                )
         self._list.show([*choices, *self._remarks])
         self._detail.display = bool(self._findings)
         self.on_checklist_ticked()

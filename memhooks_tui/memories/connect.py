@@ -18,7 +18,7 @@ from memhooks_tui.hooks.recalling import in_daemon_thread
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.screens.dialog import Dialog, QuestionScreen
 from memhooks_tui.widgets.inputs.field_editors import ChoiceEditor, TextEditor
-from memhooks_tui.widgets.inputs.fields import TEXT, WORDS, Field
+from memhooks_tui.widgets.inputs.fields import TEXT, WORDS, FormField
 from memhooks_tui.widgets.row_list import FittedPage
 from memhooks_tui.widgets.rows import Row, paragraph
 
@@ -27,11 +27,11 @@ _ABOUT = {
     "hindsight": "A Hindsight server. Cues are sent to it as searches; nothing is written there.",
     "mem0": "Mem0 on this machine. Cues are sent to its embedder; nothing is written there.",
 }
-_BACKEND = Field(("backend",), "Store", TEXT, options=tuple(_ABOUT))
-_KEY_VARIABLE = Field(
+_BACKEND = FormField(("backend",), "Store", TEXT, options=tuple(_ABOUT))
+_KEY_VARIABLE = FormField(
     ("key_variable",), "Key variable", TEXT, "optional: the name of the variable that holds the key"
 )
-_SENSITIVITIES = Field(
+_SENSITIVITIES = FormField(
     ("sensitivities",),
     "Sensitivities",
     WORDS,
@@ -39,17 +39,17 @@ _SENSITIVITIES = Field(
 )
 # Each field's path is its key in the user's settings.
 _FIELDS = {
-    "local": [Field(("folder",), "Folder", TEXT, "such as ~/memories", starts_selected=True)],
+    "local": [FormField(("folder",), "Folder", TEXT, "such as ~/memories", starts_selected=True)],
     "hindsight": [
-        Field(("address",), "Address", TEXT, "such as https://memory.example.com"),
-        Field(("bank",), "Bank", TEXT, "the name of the memory bank to search"),
-        Field(("tags",), "Tags", WORDS, "optional: only memories with all of these"),
+        FormField(("address",), "Address", TEXT, "such as https://memory.example.com"),
+        FormField(("bank",), "Bank", TEXT, "the name of the memory bank to search"),
+        FormField(("tags",), "Tags", WORDS, "optional: only memories with all of these"),
         _KEY_VARIABLE,
         _SENSITIVITIES,
     ],
     "mem0": [
-        Field(("config",), "Config", TEXT, "Mem0's JSON file, such as ~/mem0.json"),
-        Field(("filters",), "Filters", WORDS, "whose memories, such as user_id=alice"),
+        FormField(("config",), "Config", TEXT, "Mem0's JSON file, such as ~/mem0.json"),
+        FormField(("filters",), "Filters", WORDS, "whose memories, such as user_id=alice"),
         _KEY_VARIABLE,
         _SENSITIVITIES,
     ],

@@ -16,12 +16,11 @@ from memhooks_engine.memories.reading.rules import LEGACY_CODES
 from memhooks_engine.memories.reading.store import Store
 from memhooks_tui.memories.columns import title_of
 from memhooks_tui.memories.session import StoreSession
-from memhooks_tui.screens.migration_dialog import MigrationDialog
+from memhooks_tui.screens.migration_dialog import MigrationDialog, aligned
 from memhooks_tui.screens.workspace import Intent
-from memhooks_tui.widgets.checklist import Choice
+from memhooks_tui.widgets.checklist import ChecklistLine
 from memhooks_tui.widgets.row_list import RowList
 from memhooks_tui.widgets.rows import Row, paragraph
-from memhooks_tui.widgets.source_view import aligned
 
 
 def can_migrate(store: Store) -> bool:
@@ -33,17 +32,17 @@ def can_migrate(store: Store) -> bool:
     return any(result.changes or result.questions for result in upgrades)
 
 
-class Asked(NamedTuple):
+class QuestionLine(NamedTuple):
     """A question about a memory, with its present answer."""
 
     question: OpenQuestion
     answer: str | None
 
 
-class QuestionList(RowList[Asked | Row]):
+class QuestionList(RowList[QuestionLine | Row]):
     """The questions about one memory, and then its changes and notes."""
 
-    def draw(self, item: Asked | Row) -> Row:
+    def draw(self, item: QuestionLine | Row) -> Row:
         if isinstance(item, Row):
             return item
         field, about, _ = item.question
@@ -51,8 +50,8 @@ class QuestionList(RowList[Asked | Row]):
         advice = [(f"{about}; Space here changes the answer", "muted")]
         return Row([f"{field}: ", answer], [("? ", "accent")], lines=3, more=[advice])
 
-    def key_of(self, item: Asked | Row) -> Hashable:
-        return item.question.field if isinstance(item, Asked) else None
+    def key_of(self, item: QuestionLine | Row) -> Hashable:
+        return item.question.field if isinstance(item, QuestionLine) else None
 
 
 class MemoryMigrationScreen(MigrationDialog[Store]):
@@ -67,7 +66,7 @@ class MemoryMigrationScreen(MigrationDialog[Store]):
 
     @on(Mount)
     async def start(self) -> None:
-        self.files.show([Choice(None, (), partial(paragraph, "Preparing…", "muted"))])
+        self.files.show([ChecklistLine(None, (), partial(paragraph, "Preparing…", "muted"))])
         await self.briefly(self._load(), patience=1)
 
     def _survey(self) -> dict[str, Upgrade]:
@@ -89,9 +88,12 @@ class MemoryMigrationScreen(MigrationDialog[Store]):
             self.files.show([])
             raise
         self.files.ticked = set(self._found)
-        rows = [Choice(name, (name,), partial(self._row, name)) for name in self._found]
+        rows = [ChecklistLine(name, (name,), partial(self._row, name)) for name in self._found]
         self.files.show(
-            rows or [Choice(None, (), partial(paragraph, "✔ All memories are current", "success"))]
+            rows
+            or [
+                ChecklistLine(None, (), partial(paragraph, "✔ All memories are current", "success"))
+            ]
         )
         self.on_checklist_ticked()
         self.refresh_bindings()
@@ -117,7 +119,9 @@ class MemoryMigrationScreen(MigrationDialog[Store]):
             text = memory.text or ""
             answers = self._answers.get(name, {})
             result = await asyncio.to_thread(upgrade, text, store.names_for(memory), answers)
-            lines: list[Asked | Row] = [Asked(q, answers.get(q.field)) for q in result.questions]
+            lines: list[QuestionLine | Row] = [
+                QuestionLine(q, answers.get(q.field)) for q in result.questions
+            ]
             lines += [Row([change], [("~ ", "success")], lines=3) for change in result.changes]
             lines += [Row([(note, "muted")], [("! ", "warning")], lines=3) for note in result.notes]
             self._questions.show(lines)
@@ -125,14 +129,14 @@ class MemoryMigrationScreen(MigrationDialog[Store]):
 
     def idle_actions(self) -> set[str]:
         idle = set() if self._found else {"preview", "app.focus_next"}
-        if not isinstance(self._questions.selected, Asked):
+        if not isinstance(self._questions.selected, QuestionLine):
             idle |= {"decide(True)", "decide(False)"}
         return idle
 
     async def action_decide(self, for_all: bool) -> None:
         """Go on to the next answer of the selected question, or of all questions like it."""
         asked = self._questions.selected
-        if not (isinstance(asked, Asked) and self.files.selected):
+        if not (isinstance(asked, QuestionLine) and self.files.selected):
             return
         options = [None, *asked.question.answers]
         answer = options[(options.index(asked.answer) + 1) % len(options)]

@@ -29,16 +29,16 @@ from memhooks_tui.screens.preview import Outcome, preview
 from memhooks_tui.screens.source import SourceFile
 from memhooks_tui.screens.workspace import Intent
 from memhooks_tui.widgets.inputs import fields
-from memhooks_tui.widgets.inputs.fields import Field
+from memhooks_tui.widgets.inputs.fields import FormField
 from memhooks_tui.widgets.pane import Target
 from memhooks_tui.widgets.rows import Row
 
-_TITLE = Field(("title",), "Title", fields.TEXT)
-_TYPE = Field(("type",), "Type", fields.TEXT, options=tuple(mif.TYPES))
-_PROJECT = Field(
+_TITLE = FormField(("title",), "Title", fields.TEXT)
+_TYPE = FormField(("type",), "Type", fields.TEXT, options=tuple(mif.TYPES))
+_PROJECT = FormField(
     ("project",), "Project", fields.TEXT, "organisation/project", "project", starts_selected=True
 )
-_NAMESPACE = Field(
+_NAMESPACE = FormField(
     ("namespace",),
     "Namespace",
     fields.TEXT,
@@ -46,15 +46,15 @@ _NAMESPACE = Field(
     "namespace",
     starts_selected=True,
 )
-_TAGS = Field(("tags",), "Tags", fields.WORDS, "separated by commas", "tag")
-_CONFIDENCE = Field(("provenance", "confidence"), "Confidence", fields.NUMBER, "0 to 1")
-_TEXT = Field((edits.BODY,), "Text", fields.PROSE, "Markdown")
+_TAGS = FormField(("tags",), "Tags", fields.WORDS, "separated by commas", "tag")
+_CONFIDENCE = FormField(("provenance", "confidence"), "Confidence", fields.NUMBER, "0 to 1")
+_TEXT = FormField((edits.BODY,), "Text", fields.PROSE, "Markdown")
 
 
 def _form(
     session: StoreSession,
     title: str,
-    form: list[Field],
+    form: list[FormField],
     values: Fields,
     intent: Callable[[Fields], Intent[Store]],
 ) -> FormScreen[Store]:
@@ -74,7 +74,7 @@ def _form(
     return FormScreen(title, session, form, values, intent, vocabulary)
 
 
-def _text(values: Fields, field: Field) -> str:
+def _text(values: Fields, field: FormField) -> str:
     return text_or_empty(values.get(field.path[0]))
 
 

@@ -26,7 +26,7 @@ from memhooks_tui.screens.preview import Outcome, ProposingDialog
 from memhooks_tui.screens.workspace import Intent, State, Workspace
 from memhooks_tui.widgets.inputs import fields
 from memhooks_tui.widgets.inputs.field_editors import FieldEditor, Options, editor_for
-from memhooks_tui.widgets.inputs.fields import Field
+from memhooks_tui.widgets.inputs.fields import FormField
 from memhooks_tui.widgets.inputs.line import CompletingInput
 from memhooks_tui.widgets.row_list import Page
 from memhooks_tui.widgets.rows import Row, Span
@@ -59,7 +59,7 @@ class FormScreen(ProposingDialog[State]):
         self,
         title: str,
         workspace: Workspace[State],
-        form: list[Field],
+        form: list[FormField],
         values: Fields,
         intent_for: Callable[[Fields], Intent[State]],
         vocabulary: Callable[[], Vocabulary],

@@ -25,7 +25,7 @@ from memhooks_tui.screens.preview import Outcome, ProposingDialog
 from memhooks_tui.screens.workspace import Intent, State, Workspace
 from memhooks_tui.widgets.diff_rows import diff_rows
 from memhooks_tui.widgets.inputs.line import LineInput
-from memhooks_tui.widgets.row_list import Fitted, Page
+from memhooks_tui.widgets.row_list import FittedList, Page
 from memhooks_tui.widgets.rows import Row, Span, paragraph, plain
 
 _FOLLOW_SECONDS = 2
@@ -39,7 +39,7 @@ def _when(nanoseconds: int) -> str:
     return datetime.fromtimestamp(seconds).strftime("%b %d %H:%M")
 
 
-class ChangeList(Fitted[PastChange | Row]):
+class ChangeList(FittedList[PastChange | Row]):
     """The journal's changes, one a row."""
 
     def draw(self, item: PastChange | Row) -> Row:

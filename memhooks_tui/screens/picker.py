@@ -13,14 +13,14 @@ from memhooks_engine.core.errors import EngineError
 from memhooks_tui.screens.dialog import Dialog
 from memhooks_tui.widgets.inputs.editable import Editable
 from memhooks_tui.widgets.inputs.line import LineInput
-from memhooks_tui.widgets.row_list import Fitted
+from memhooks_tui.widgets.row_list import FittedList
 from memhooks_tui.widgets.rows import Row, plain
 from memhooks_tui.widgets.themes import FOCUSED_CURSOR
 
 Picked = TypeVar("Picked")
 
 
-class Results(Fitted[Picked], can_focus=False):
+class PickerResults(FittedList[Picked], can_focus=False):
     """The matches below a picker's text box."""
 
     UNFOCUSED = FOCUSED_CURSOR  # The keys move it while the text box has the focus.
@@ -57,7 +57,7 @@ class PickerScreen(Dialog[Picked], Generic[Picked]):
         super().__init__(title)
         self._search = search
         self._input = LineInput(Editable(typed, one_line=True).shown, hint, compact=True)
-        self._results = Results(look)
+        self._results = PickerResults(look)
         self._nothing = Static("Searching…", id="nothing")
         self._results.display = False
         self._nothing.display = bool(typed)

@@ -13,7 +13,7 @@ from memhooks_tui.widgets.row_list import RowList
 from memhooks_tui.widgets.rows import Row
 
 
-class Choice(NamedTuple):
+class ChecklistLine(NamedTuple):
     """One line of a checklist."""
 
     key: Hashable
@@ -22,7 +22,7 @@ class Choice(NamedTuple):
     indent: int = 0
 
 
-class Checklist(RowList[Choice]):
+class Checklist(RowList[ChecklistLine]):
     """A list with boxes. A line may stand for several keys, and is then ticked in part or whole."""
 
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -39,7 +39,7 @@ class Checklist(RowList[Choice]):
         self.ticked: set[Hashable] = set()
         self.doubtful: set[Hashable] = set()  # Ticking all passes over these.
 
-    def draw(self, item: Choice) -> Row:
+    def draw(self, item: ChecklistLine) -> Row:
         count = len(self.ticked.intersection(item.ticks))
         box = ("[ ] ", "muted") if item.ticks else ("    ", "")
         if count:
@@ -47,10 +47,12 @@ class Checklist(RowList[Choice]):
         row = item.row()
         return row._replace(lead=[" " * item.indent, box, *row.lead])
 
-    def key_of(self, item: Choice) -> Hashable:
+    def key_of(self, item: ChecklistLine) -> Hashable:
         return item.key
 
-    def show(self, items: Sequence[Choice], key: Hashable = None, restart: bool = False) -> None:
+    def show(
+        self, items: Sequence[ChecklistLine], key: Hashable = None, restart: bool = False
+    ) -> None:
         super().show(items, key, restart)
         self.refresh_bindings()
 

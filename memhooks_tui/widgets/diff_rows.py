@@ -1,4 +1,4 @@
-"""Rows that show the diff of changed files, and a change's effect on a plan."""
+"""Rows that show the diff of changed files."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -7,32 +7,12 @@ from itertools import islice
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import FileChange
 from memhooks_engine.core.lines import BOM
-from memhooks_engine.hooks.plans import wording
-from memhooks_engine.hooks.plans.comparison import Effect
-from memhooks_engine.hooks.plans.differences import SIGNS
 from memhooks_engine.memories.reading import mif
-from memhooks_tui.widgets.rows import Row, Span, heading, paragraph
+from memhooks_tui.widgets.rows import Row, heading, paragraph
 
-VERB_STYLES = {
-    "broken": "error",
-    "mended": "success",
-    "lost": "error",
-    "gained": "success",
-    "changed": "warning",
-    "moved": "muted",
-    "dropped": "error strong",
-    "restored": "success",
-}
-_PHRASES = {
-    "gained": "gains",
-    "lost": "loses",
-    "changed": "changes",
-    "moved": "keeps",
-    "dropped": "drops",
-    "restored": "restores",
-}
 _ID_LINE = re.compile(r"(?m)^id: .+")
-_LINE_LOOKS = {"+": ("success", "added"), "-": ("error", "removed"), "@": ("muted", "")}
+# By the sign of a diff's line: the style of its text, and its background.
+LINE_LOOKS = {"+": ("success", "added"), "-": ("error", "removed"), "@": ("muted", "")}
 
 
 def diff_rows(files: Iterable[FileChange]) -> Iterator[Row]:
@@ -48,7 +28,7 @@ def diff_rows(files: Iterable[FileChange]) -> Iterator[Row]:
 
 
 def _line_row(line: str) -> Row:
-    style, band = _LINE_LOOKS.get(line[0], ("", ""))
+    style, band = LINE_LOOKS.get(line[0], ("", ""))
     text = line.removesuffix("\n").removesuffix("\r")
     sign = " "
     if line[0] in " +-":  # Otherwise it is a hunk's header, or a remark on the last line.
@@ -78,14 +58,3 @@ def _memory_id(name: str, text: str | None) -> str:
     """A memory's `id` line; empty for any other file."""
     found = _ID_LINE.search(text or "") if name.endswith(mif.SUFFIX) else None
     return found[0] if found else ""
-
-
-def effect_row(effect: Effect) -> Row:
-    """One effect on a plan, such as `+ gains cue  Why two gateways?`."""
-    difference = effect.difference
-    verb = difference.verb
-    style = VERB_STYLES[verb]
-    phrase = f"{_PHRASES[verb]} {difference.noun}" if verb in _PHRASES else difference.label
-    body: list[Span] = [(f"{phrase}  ", style), wording.brief(difference.text)]
-    more = [[(difference.detail, "muted")]] if difference.detail else []
-    return Row(body, [(f"{SIGNS[verb]} ", style)], lines=4, more=more)

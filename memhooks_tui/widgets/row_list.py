@@ -297,7 +297,7 @@ class ColumnTitles(Page, can_focus=False):
         self.show([Row([(left, "muted")], tail=[(right, "muted")])])
 
 
-class Fitted(RowList[Item]):
+class FittedList(RowList[Item]):
     """A list as tall as its rows. Give it `height: auto`; it scrolls past its `max-height`."""
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
@@ -319,5 +319,5 @@ class Fitted(RowList[Item]):
         self.refresh(layout=True)
 
 
-class FittedPage(Page, Fitted[Row]):
+class FittedPage(Page, FittedList[Row]):
     """Rows to read, as tall as they need."""

@@ -23,7 +23,7 @@ from memhooks_tui.screens.panes import PaneScreen
 from memhooks_tui.screens.preview import preview
 from memhooks_tui.screens.source import SourceFile, SourceScreen, hook_source
 from memhooks_tui.screens.workspace import Intent, State
-from memhooks_tui.widgets.inputs.fields import ENTRY_FORMS, SETTINGS_FORM, YAML, Field
+from memhooks_tui.widgets.inputs.fields import ENTRY_FORMS, SETTINGS_FORM, YAML, FormField
 
 
 async def add_cue(
@@ -97,7 +97,7 @@ def _settings_form(main: MainScreen, ref: Ref) -> FormScreen[WorkingTree]:
     form = SETTINGS_FORM
     if ref.inner:
         title = f"Edit {'.'.join(ref.inner)} in {folders.hook_name(folder)}"
-        form = [Field((ref.key, *ref.inner), "Value", YAML, "empty removes the setting")]
+        form = [FormField((ref.key, *ref.inner), "Value", YAML, "empty removes the setting")]
     words = partial(vocabulary_of, main.session)
     screen = FormScreen(title, main.session, form, original, intent, words, folder, ref.key)
     return screen

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -16,7 +16,8 @@ from memhooks_engine.hooks.plans.plan_json import plan_json
 from memhooks_engine.hooks.plans.plan_text import as_markdown
 from memhooks_engine.hooks.plans.resolver import Placed
 from memhooks_engine.hooks.reading.model import QUERIES
-from memhooks_engine.hooks.review.cue_history import CueHistory
+from memhooks_engine.hooks.review.cue_history import CueHistory, CueOrigin, age
+from memhooks_engine.hooks.review.cue_log import HookCommit
 from memhooks_engine.hooks.review.revision_range import resolve_range, suggestions
 from memhooks_engine.hooks.review.summary_entry import SummaryEntry
 from memhooks_engine.live.revision_view import RevisionView
@@ -28,8 +29,7 @@ from memhooks_tui.hooks.session import Session
 from memhooks_tui.keys import key_of
 from memhooks_tui.screens.dialog import ReadingScreen
 from memhooks_tui.screens.picker import PickerScreen
-from memhooks_tui.widgets.history_rows import record_rows
-from memhooks_tui.widgets.rows import Row, heading, label, paragraph
+from memhooks_tui.widgets.rows import Row, Span, heading, label, paragraph
 
 _STOP = ("", "stop comparing")
 _STEP_STYLES = {"set": "success", "cut": "error"}
@@ -161,7 +161,7 @@ def _history_rows(session: Session, cue: Placed) -> list[Row]:
     tip = session.comparison.commit if session.comparison else ""
     source = session.source if tip else session.snapshot()
     history = CueHistory(source, tip, session.live.pace.yield_to_ui)
-    return list(record_rows(history.of(cue.hook.folder, cue.item)))
+    return list(_origin_rows(history.of(cue.hook.folder, cue.item)))
 
 
 class _Explanation(NamedTuple):
@@ -257,3 +257,21 @@ async def export(main: MainScreen) -> None:
     await main.app.push_screen(
         PickerScreen("Copy the plan as", "json or markdown", search, lambda f: Row([f])), picked
     )
+
+
+def _origin_rows(record: CueOrigin) -> Iterator[Row]:
+    """The commit that added a cue, then each later move or change."""
+    if record.added:
+        yield _commit_row("added", record.added)
+    else:
+        yield paragraph(record.words, "warning")
+    for commit, what in record.later:
+        yield _commit_row(what, commit)
+
+
+def _commit_row(what: str, commit: HookCommit | None) -> Row:
+    if commit is None:
+        return Row([what], [("uncommitted ", "warning")], lines=4)
+    body: list[Span] = [what, (f"  {age(commit.date)} by ", "muted"), (commit.author, "strong")]
+    more = [[(f"{commit.commit[:7]} ", "accent"), (commit.subject, "muted")]]
+    return Row(body, [(f"{commit.date:%Y-%m-%d}  ", "muted")], lines=4, more=more)

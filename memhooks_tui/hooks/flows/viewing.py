@@ -11,7 +11,7 @@ from memhooks_engine.core.errors import EngineError
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.keys import key_of
 from memhooks_tui.screens.dialog import Dialog
-from memhooks_tui.widgets.checklist import Checklist, Choice
+from memhooks_tui.widgets.checklist import Checklist, ChecklistLine
 from memhooks_tui.widgets.rows import Row
 
 
@@ -68,7 +68,7 @@ class RolesScreen(Dialog[list[str]]):
             r: partial(Row, [r], tail=[(counted(cue_counts.get(r, 0), "cue"), "muted")])
             for r in self._roles
         }
-        self._list.show([Choice(role, (role,), row) for role, row in rows.items()])
+        self._list.show([ChecklistLine(role, (role,), row) for role, row in rows.items()])
 
     def contents(self) -> ComposeResult:
         yield self._list

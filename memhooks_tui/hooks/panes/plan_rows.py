@@ -9,6 +9,7 @@ from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.plans.measurement import Cost
 from memhooks_engine.hooks.reading import generated
 from memhooks_engine.hooks.reading.model import QUERIES
+from memhooks_tui.hooks.consequence_rows import effect_row
 from memhooks_tui.hooks.panes.plan_entries import (
     Changed,
     Fault,
@@ -20,7 +21,6 @@ from memhooks_tui.hooks.panes.plan_entries import (
 )
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.widgets.bars import budget_style
-from memhooks_tui.widgets.diff_rows import effect_row
 from memhooks_tui.widgets.mark_list import MARKED
 from memhooks_tui.widgets.rows import (
     UNCUT,

@@ -16,7 +16,7 @@ from memhooks_tui.screens.form import FormScreen
 from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.screens.preview import Outcome, propose
 from memhooks_tui.screens.workspace import Intent
-from memhooks_tui.widgets.inputs.fields import TEXT, Field
+from memhooks_tui.widgets.inputs.fields import TEXT, FormField
 from memhooks_tui.widgets.rows import Row
 
 
@@ -62,7 +62,7 @@ def _form(session: Session, finding: Finding, title: str, blank: Blank) -> FormS
             raise EngineError("type the new text first")
         return Intent(fix_chosen, chosen=[finding.choosing(title, typed)])
 
-    field = Field(("text",), "New text", TEXT)
+    field = FormField(("text",), "New text", TEXT)
     return FormScreen(
         title, session, [field], {"text": blank.draft}, intent, lambda: Vocabulary({})
     )

@@ -20,14 +20,13 @@ from memhooks_tui.actions import Action, ScreenActions
 from memhooks_tui.hooks.screens.decision_list import AnsweredQuestion, DecisionList, lines_for
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.keys import key_of
-from memhooks_tui.screens.migration_dialog import MigrationDialog
+from memhooks_tui.screens.migration_dialog import MigrationDialog, aligned
 from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.screens.source import DraftScreen, SourceScreen, hook_source
 from memhooks_tui.screens.workspace import Intent
-from memhooks_tui.widgets.checklist import Choice
+from memhooks_tui.widgets.checklist import ChecklistLine
 from memhooks_tui.widgets.pane import Target
 from memhooks_tui.widgets.rows import Row, label, paragraph
-from memhooks_tui.widgets.source_view import aligned
 
 
 class MigrationScreen(MigrationDialog[WorkingTree]):
@@ -43,7 +42,7 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
 
     @on(Mount)
     async def start(self) -> None:
-        self.files.show([Choice(None, (), partial(paragraph, "Scanning…", "muted"))])
+        self.files.show([ChecklistLine(None, (), partial(paragraph, "Scanning…", "muted"))])
         self.set_interval(0.25, self._show_progress)
         await self.briefly(self._plan(), patience=1)
 
@@ -81,7 +80,7 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
         """
         damaged = run.damaged()
         rows = [
-            Choice(
+            ChecklistLine(
                 folder,
                 () if folder in damaged else tuple(f for f in below if f not in damaged),
                 partial(self._row, run, folder),
@@ -89,7 +88,7 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
             for folder, below in run.legacy.items()
         ]
         nothing = partial(paragraph, "✔ No hook needs migrating", "success")
-        self.files.show(rows or [Choice(None, (), nothing)])
+        self.files.show(rows or [ChecklistLine(None, (), nothing)])
 
     def _prepare_again(self, choices: Choices) -> None:
         self._choices = choices

@@ -16,7 +16,7 @@ from memhooks_engine.hooks.review.text_changes import reveal_invisible
 from memhooks_engine.live.revision_view import RevisionView
 from memhooks_tui.screens.dialog import Dialog
 from memhooks_tui.widgets.problem_list import problem_row
-from memhooks_tui.widgets.row_list import Fitted
+from memhooks_tui.widgets.row_list import FittedList
 from memhooks_tui.widgets.rows import Row, heading, label, paragraph
 
 _SIGN_STYLES = {"+": "success", "-": "error", "~": "warning", "✔": "success"}
@@ -33,7 +33,7 @@ class SummaryItem(NamedTuple):
     target: SummaryEntry | ProblemChange | None = None  # what Enter shows; a heading has none
 
 
-class SummaryList(Fitted[SummaryItem]):
+class SummaryList(FittedList[SummaryItem]):
     def can_select(self, item: SummaryItem) -> bool:
         return item.target is not None
 

@@ -17,8 +17,8 @@ from memhooks_engine.core.display import printable
 from memhooks_engine.core.values import Value, list_or_empty
 from memhooks_tui.widgets.inputs import fields
 from memhooks_tui.widgets.inputs.editable import Editable
-from memhooks_tui.widgets.inputs.field_rows import Cells, Columns, Written
-from memhooks_tui.widgets.inputs.fields import Field
+from memhooks_tui.widgets.inputs.field_rows import Cells, RowFormat, WrittenRow
+from memhooks_tui.widgets.inputs.fields import FormField
 from memhooks_tui.widgets.inputs.line import CompletingInput
 
 Complete = Callable[[str, str], list[str]]  # from a kind of value, and what was typed
@@ -28,7 +28,7 @@ _MAX_ROWS = 40  # Each cell is a widget, so a longer list is edited as text.
 class FieldEditor(Vertical):
     """The input widgets of one field."""
 
-    def __init__(self, field: Field) -> None:
+    def __init__(self, field: FormField) -> None:
         super().__init__()
         self.field = field
 
@@ -52,7 +52,7 @@ class FieldEditor(Vertical):
 class TextEditor(FieldEditor):
     """Edits a field as one line, or as several lines of text."""
 
-    def __init__(self, field: Field, value: Value, complete: Complete) -> None:
+    def __init__(self, field: FormField, value: Value, complete: Complete) -> None:
         super().__init__(field)
         multiline = field.format.multiline
         self._text = Editable(fields.shown(field, value), one_line=not multiline)
@@ -143,7 +143,7 @@ class Options(Widget, can_focus=True):
 class ChoiceEditor(FieldEditor):
     """Edits a field that has a fixed set of values."""
 
-    def __init__(self, field: Field, value: Value) -> None:
+    def __init__(self, field: FormField, value: Value) -> None:
         super().__init__(field)
         self._was = fields.shown(field, value) or field.default
         options = list(dict.fromkeys(filter(None, [*field.options, self._was])))
@@ -162,7 +162,7 @@ class ChoiceEditor(FieldEditor):
 class EntryRow(Horizontal):
     """One entity, resource or setting, with an input for each of its cells."""
 
-    def __init__(self, columns: Columns, written: Written | None, complete: Complete) -> None:
+    def __init__(self, columns: RowFormat, written: WrittenRow | None, complete: Complete) -> None:
         super().__init__()
         self.written = written
         texts = written.cells if written else ("",) * len(columns.columns)
@@ -191,7 +191,7 @@ class RowsEditor(FieldEditor):
     """Edits a list as rows. There is always an empty row, and emptying a name removes its row."""
 
     def __init__(
-        self, field: Field, columns: Columns, rows: list[Written], complete: Complete
+        self, field: FormField, columns: RowFormat, rows: list[WrittenRow], complete: Complete
     ) -> None:
         super().__init__(field)
         self._columns = columns
@@ -225,7 +225,7 @@ class RowsEditor(FieldEditor):
         return [row.inputs[0] for row in self._rows]
 
 
-def editor_for(field: Field, value: Value, complete: Complete) -> FieldEditor:
+def editor_for(field: FormField, value: Value, complete: Complete) -> FieldEditor:
     """Choose the editor that suits a field and its present value."""
     if field.options:
         return ChoiceEditor(field, value)

@@ -30,7 +30,7 @@ class FieldColumn(NamedTuple):
     read: Callable[[str], Value] = str.strip
 
 
-class Written(NamedTuple):
+class WrittenRow(NamedTuple):
     """A row as the file has it. What its cells do not show or change is kept."""
 
     cells: Cells
@@ -42,17 +42,17 @@ def text_of(value: Value) -> str:
     return value if isinstance(value, str) else inline_text(value)
 
 
-class Columns:
+class RowFormat:
     """Converts a list of entries to rows of cells, and back."""
 
     def __init__(self, *columns: FieldColumn) -> None:
         self.columns = columns
 
-    def rows(self, value: Value) -> list[Written] | None:
+    def rows(self, value: Value) -> list[WrittenRow] | None:
         """Split a value into rows; None if it is too malformed for that."""
         if not is_list(entries := [] if value is None else value):
             return None
-        rows = [Written(self._cells(entry), entry) for entry in entries]
+        rows = [WrittenRow(self._cells(entry), entry) for entry in entries]
         return rows if all(row.cells[0].strip() for row in rows) else None
 
     def _cells(self, entry: Value) -> Cells:
@@ -60,11 +60,11 @@ class Columns:
         values = (fields.get(column.key) for column in self.columns)
         return tuple("" if value is None else text_of(value) for value in values)
 
-    def value(self, rows: list[tuple[Cells, Written | None]]) -> Value:
+    def value(self, rows: list[tuple[Cells, WrittenRow | None]]) -> Value:
         """Join edited rows, each with the row that it was, into a value."""
         return [self._entry(cells, written) for cells, written in rows]
 
-    def _entry(self, cells: Cells, written: Written | None) -> Value:
+    def _entry(self, cells: Cells, written: WrittenRow | None) -> Value:
         if written and cells == written.cells:
             return written.value
         entry = dict(mapping_or_empty(written and written.value))
@@ -83,15 +83,15 @@ class Columns:
         return ((kind, word) for kind, word in words.items() if kind and word)
 
 
-class SettingColumns(Columns):
+class SettingRowFormat(RowFormat):
     """A row for each value, after its path: `mem0.top_k` and `5`."""
 
-    def rows(self, value: Value) -> list[Written] | None:
+    def rows(self, value: Value) -> list[WrittenRow] | None:
         if not is_mapping(settings := {} if value is None else value):
             return None
-        return [Written((".".join(p), inline_text(v)), v, p) for p, v in leaves(settings)]
+        return [WrittenRow((".".join(p), inline_text(v)), v, p) for p, v in leaves(settings)]
 
-    def value(self, rows: list[tuple[Cells, Written | None]]) -> Value:
+    def value(self, rows: list[tuple[Cells, WrittenRow | None]]) -> Value:
         settings: Fields = {}
         for (name, text), written in rows:
             path = tuple(part.strip() for part in name.split("."))

@@ -19,7 +19,7 @@ from memhooks_engine.core.values import (
 from memhooks_engine.hooks.reading import schema
 from memhooks_engine.hooks.reading.model import GUIDANCE, NOUNS
 from memhooks_engine.hooks.reading.schema import Shape
-from memhooks_tui.widgets.inputs.field_rows import Columns, FieldColumn, SettingColumns, text_of
+from memhooks_tui.widgets.inputs.field_rows import FieldColumn, RowFormat, SettingRowFormat, text_of
 
 
 class Format(NamedTuple):
@@ -30,7 +30,7 @@ class Format(NamedTuple):
     multiline: bool = False
 
 
-class Field(NamedTuple):
+class FormField(NamedTuple):
     """One line of a form: the key that it edits, and how."""
 
     path: tuple[str, ...]  # empty for the keys that no other field covers
@@ -38,7 +38,7 @@ class Field(NamedTuple):
     format: Format
     hint: str = ""
     kind: str = ""  # of the values in use that complete it, such as "role"
-    columns: Columns | None = None  # it is edited as rows, unless it is malformed
+    columns: RowFormat | None = None  # it is edited as rows, unless it is malformed
     options: tuple[str, ...] = ()  # its only values
     default: str = ""  # the option that holds while it is absent
     starts_selected: bool = False  # Typing replaces its value, which is seldom added to.
@@ -105,17 +105,17 @@ LINES = Format(_show_lines, _read_lines, multiline=True)
 MAPPING = Format(_show_mapping, _read_mapping, multiline=True)
 
 _SALIENCE_CELL = FieldColumn("salience", "salience", "11", read=_read_number)
-_ENTITY_ROWS = Columns(
+_ENTITY_ROWS = RowFormat(
     FieldColumn("name", "add an entity", "3fr", "entity"),
     FieldColumn("type", "type", "1fr", "type"),
     _SALIENCE_CELL,
 )
-_RESOURCE_ROWS = Columns(
+_RESOURCE_ROWS = RowFormat(
     FieldColumn("name", "add a resource or a file", "3fr", "resource"),
     FieldColumn("kind", "kind", "1fr", "kind"),
     _SALIENCE_CELL,
 )
-_SETTING_ROWS = SettingColumns(
+_SETTING_ROWS = SettingRowFormat(
     FieldColumn("path", "add a setting, such as mem0.top_k", "1fr", "setting"),
     FieldColumn("value", "value", "1fr"),
 )
@@ -131,41 +131,41 @@ _FORMATS = {
 }
 
 
-def _form_field(field: schema.Field, noun: str) -> Field:
+def _form_field(field: schema.Field, noun: str) -> FormField:
     """Make the line of a form for one field of a cue, an entity or a resource (the `noun`)."""
     text_format, how_to_type = _FORMATS[field.shape]
     hint = "; ".join(filter(None, [how_to_type, field.hint]))
     if field is schema.QUERY:
-        return Field(field.path, "Cue", text_format, hint)
+        return FormField(field.path, "Cue", text_format, hint)
     label = field.name.replace("_", " ").capitalize()
     completed_by = ""
     if text_format is WORDS:
         completed_by = field.singular
     elif text_format is TEXT:
         completed_by = noun if field.key == "name" else field.key
-    return Field(field.path, label, text_format, hint, completed_by, _ROWS.get(field.key))
+    return FormField(field.path, label, text_format, hint, completed_by, _ROWS.get(field.key))
 
 
-def _form_fields(fields: Iterable[schema.Field], noun: str) -> list[Field]:
+def _form_fields(fields: Iterable[schema.Field], noun: str) -> list[FormField]:
     """The lines of a form: those that take one line come before those with rows."""
     return sorted((_form_field(field, noun) for field in fields), key=lambda f: f.format.multiline)
 
 
-_OTHER = Field((), "Other keys", MAPPING, "YAML; kept, but not read by agents")
+_OTHER = FormField((), "Other keys", MAPPING, "YAML; kept, but not read by agents")
 ENTRY_FORMS = {
     key: [*_form_fields(fields, NOUNS[key]), _OTHER] for key, fields in schema.ENTRY_FIELDS.items()
 }
 SETTINGS_FORM = [
-    Field(("scope",), "Scope", TEXT, "a description; the nearest one wins"),
-    Field(("sensitivity",), "Sensitivity", TEXT, "public, internal or private", "sensitivity"),
-    Field(("inherits",), "Inherits", YAML, options=("true", "false"), default="true"),
+    FormField(("scope",), "Scope", TEXT, "a description; the nearest one wins"),
+    FormField(("sensitivity",), "Sensitivity", TEXT, "public, internal or private", "sensitivity"),
+    FormField(("inherits",), "Inherits", YAML, options=("true", "false"), default="true"),
     *_form_fields((field for field in schema.CUE_FIELDS if field.adds_to_hook), "hook"),
-    Field(("exclude",), "Exclusions", LINES, "one a line: what must not be recalled"),
-    Field((GUIDANCE,), "Guidance", PROSE, "Markdown that agents read"),
+    FormField(("exclude",), "Exclusions", LINES, "one a line: what must not be recalled"),
+    FormField((GUIDANCE,), "Guidance", PROSE, "Markdown that agents read"),
 ]
 
 
-def value_of(field: Field, values: Fields, form: list[Field]) -> Value:
+def value_of(field: FormField, values: Fields, form: list[FormField]) -> Value:
     """Pick a field's value out of all the values."""
     if not field.path:
         return _others(values, form)
@@ -175,7 +175,7 @@ def value_of(field: Field, values: Fields, form: list[Field]) -> Value:
     return value
 
 
-def _others(values: Fields, form: list[Field]) -> Fields:
+def _others(values: Fields, form: list[FormField]) -> Fields:
     """Collect the keys that no field of the form covers."""
     covered = {field.path[0] for field in form if field.path}
     others = {key: value for key, value in values.items() if key not in covered}
@@ -184,12 +184,12 @@ def _others(values: Fields, form: list[Field]) -> Fields:
     return others | ({"when": conditions} if conditions else {})
 
 
-def shown(field: Field, value: Value) -> str:
+def shown(field: FormField, value: Value) -> str:
     """Write a field's value as text."""
     return "" if value in (None, [], {}) else field.format.show(value)
 
 
-def with_value(field: Field, value: Value, values: Fields, form: list[Field]) -> Fields:
+def with_value(field: FormField, value: Value, values: Fields, form: list[FormField]) -> Fields:
     """`values` once `field` holds `value`, or is cleared by None."""
     if field.path:
         return _assigned(values, field.path, value)

@@ -220,7 +220,7 @@ async def test_a_long_list_of_choices_ends_inside_its_dialog(repo):
     repo.hook(".", cues(*(f"{{query: Why {n}?, tags: [tag{n}]}}" for n in range(40))))
     async with workbench(repo.path, size=(80, 24)) as ui:
         await ui.step("percent_sign")
-        box, choices = ui.app.screen.box.region, ui.app.screen.query_one("Results").region
+        box, choices = ui.app.screen.box.region, ui.app.screen.query_one("PickerResults").region
         assert box.bottom == choices.bottom + 1 < 24
 
 
