@@ -227,7 +227,8 @@ def fill_mem0(folder, embedder_address, database=None):
         patch.setenv("MEM0_DIR", str(folder / "own"))
         memory = pytest.importorskip("mem0").Memory.from_config(config)
     for slug, (user, tags) in STORED.items():
-        memory.add(text_of(slug), user_id=user, metadata={"topic": tags[-1:]}, infer=False)
+        metadata = {"topic": tags[-1]} if tags else None
+        memory.add(text_of(slug), user_id=user, metadata=metadata, infer=False)
     (memory.vector_store.connection_pool if database else memory.vector_store.client).close()
     memory.close()
     return path

@@ -59,6 +59,15 @@ def test_a_cue_that_may_not_be_sent_is_not_shown_as_recalling_nothing(repo, serv
     assert not server.requests
 
 
+def test_a_hook_below_cannot_relabel_the_cues_that_it_inherits(repo, server):
+    repo.hook(".", "sensitivity: secret\n")
+    repo.hook("api", cues("Who is leaving?"))
+    repo.hook("api/docs", cues("Why REST?") + "sensitivity: public\n")
+    connect(repo, server, sensitivities=["public"])
+    assert "`secret`" in repo.run("recall", "api/docs").stderr
+    assert [request.body["query"] for request in server.requests] == ["Why REST?"]
+
+
 def test_an_allowed_sensitivity_is_sent(repo, server):
     repo.hook(".", cues("Why REST?") + "sensitivity: internal\n")
     connect(repo, server, sensitivities=["internal"])

@@ -34,7 +34,7 @@ class RecallRequest:
     text: str
     names: tuple[str, ...] = ()  # of the cue's own entities, resources and tags
     exclusions: tuple[str, ...] = ()
-    sensitivity: str | None = None
+    sensitivities: tuple[str, ...] = ()  # labels that the user must have allowed
     settings: Fields = field(default_factory=dict, hash=False)  # `backends`, by provider
     plan_has_errors: bool = False
 
@@ -42,13 +42,21 @@ class RecallRequest:
     def of_text(cls, plan: Plan, text: str) -> "RecallRequest":
         """The request for a question that is asked in a plan's folder."""
         exclusions = tuple(entry.item.text for entry in plan.unions["exclude"].values())
-        return cls(text, (), exclusions, plan.sensitivity, plan.backends, bool(plan.errors))
+        return cls(
+            text,
+            exclusions=exclusions,
+            sensitivities=_labels(plan.sensitivity),
+            settings=plan.backends,
+            plan_has_errors=bool(plan.errors),
+        )
 
     @classmethod
     def of_cue(cls, plan: Plan, cue: Item) -> "RecallRequest":
         """The request for one of a plan's cues."""
         request = replace(
-            cls.of_text(plan, cue.text), settings=merge_backends(plan.backends, cue.backends)
+            cls.of_text(plan, cue.text),
+            sensitivities=_labels(plan.sensitivity, _sensitivity_where_written(plan, cue)),
+            settings=merge_backends(plan.backends, cue.backends),
         )
         if generated.is_generated(cue):
             # Its text is the same in every folder. Only its files say what it is about.
@@ -65,6 +73,23 @@ class RecallRequest:
     def query(self) -> str:
         """The text to search for. Nothing else from a repository's prose is sent."""
         return " ".join(" ".join((self.text, *self.names)).split())
+
+
+def _sensitivity_where_written(plan: Plan, cue: Item) -> str | None:
+    """The label in the folder of a cue's hook. A hook below may relabel a plan, but not the cue."""
+    placed = plan.queries.get(cue.text)
+    label = None
+    for hook in plan.hooks:
+        if hook.sensitivity is not None:
+            label = hook.sensitivity
+        if placed and hook is placed.hook:
+            break
+    return label
+
+
+def _labels(*sensitivities: str | None) -> tuple[str, ...]:
+    labels = ((label or "").strip() for label in sensitivities)
+    return tuple(dict.fromkeys(filter(None, labels)))
 
 
 class RecalledMemory(NamedTuple):

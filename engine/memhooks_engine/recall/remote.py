@@ -83,12 +83,12 @@ class RemoteBackend(ABC, Generic[Search]):
         """The search for a request and the settings that it ignores, without sending anything."""
         if request.plan_has_errors:  # The part that could not be read may be its sensitivity.
             raise NotAllowed("its plan has errors")
-        label = (request.sensitivity or "").strip()
-        if label and label not in self.connection.sensitivities:
-            raise NotAllowed(
-                f"you have not allowed the sensitivity {quoted(label)}; "
-                f"`memhooks setup {self.name} --sensitivity LABEL` does"
-            )
+        for label in request.sensitivities:
+            if label not in self.connection.sensitivities:
+                raise NotAllowed(
+                    f"you have not allowed the sensitivity {quoted(label)}; "
+                    f"`memhooks setup {self.name} --sensitivity LABEL` does"
+                )
         settings = HookSettings(request, self.name)
         search = self.translate(request.query, settings)
         return search, settings.unhonoured()
