@@ -10,6 +10,9 @@ from memhooks_engine.recall.runner import RecallRunner, open_backend
 from tests.support.backends import MockServer, connect
 from tests.support.repository import Repository, cues
 
+BANK = 'address = "https://memory.example"\nbank = "shop"\n'
+HINDSIGHT = f'backend = "hindsight"\n{BANK}'
+
 
 @pytest.fixture
 def server():
@@ -58,6 +61,7 @@ def test_setup_does_not_let_agents_wait_for_a_backend_that_is_too_slow(repo, ser
         ("git --memories-for-agents", "does not apply to git"),
         ("mem0 --config x --filter alice", "FIELD=VALUE"),
         ("mem0 --config x --filter topic=time", "needs a filter on user_id"),
+        ("mem0 --config x --filter user_id=a --filter user_id=b", "two filters on `user_id`"),
         ("local --agent-timeout 10", "at most 8"),
     ],
 )
@@ -102,6 +106,20 @@ def test_settings_as_people_save_them(private_home):
 def test_broken_settings_are_no_silent_return_to_the_local_store(repo, text):
     write_settings(text)
     with pytest.raises(EngineError, match=r"backends\.toml"):
+        read_connection(repo.root)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        (f"['ROOT']\n{BANK}", "`backend` is missing"),
+        (f"['ROOT']\n{HINDSIGHT}timeout = true\n", "`timeout` must be a number"),
+        (f"['ROOT']\n{HINDSIGHT}['ROOT/']\nbackend = 'local'\n", "are the same repository"),
+    ],
+)
+def test_a_slip_is_refused(repo, text, cause):
+    write_settings(text.replace("ROOT", repo.root))
+    with pytest.raises(EngineError, match=cause):
         read_connection(repo.root)
 
 

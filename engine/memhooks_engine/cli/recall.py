@@ -70,13 +70,13 @@ def run(arguments: Namespace) -> int:
 
 
 def _questions(plan: Plan, query: str | None) -> list[Question]:
-    if query:
-        own = plan.queries.get(query.strip())
-        if not own:
-            return [Question(None, query, RecallRequest.of_text(plan, query))]
-        cues = [own]
-    else:
+    """The plan's cues, or else `query`. One that repeats a cue gets that cue's settings."""
+    if query is None:
         cues = list(plan.queries.values())
+    elif cue := plan.queries.get(query.strip()):
+        cues = [cue]
+    else:
+        return [Question(None, query, RecallRequest.of_text(plan, query))]
     return [
         Question(Cue.of(hook, item).id, item.text, RecallRequest.of_cue(plan, item))
         for hook, item in cues
@@ -112,7 +112,7 @@ def _report_unasked(questions: Sequence[Question], answers: Sequence[Answer]) ->
         if answer.not_asked and question.request.query:
             texts_by_reason.setdefault(answer.not_asked, []).append(question.text)
     for why, texts in texts_by_reason.items():
-        others = f" (and {len(texts) - 1} more)" if texts[1:] else ""
+        others = f" (and {len(texts) - 1} more)" if len(texts) > 1 else ""
         complain(f"error: {quoted(texts[0])}{others} was not asked: {why}")
     return 1 if texts_by_reason else 0
 
@@ -172,9 +172,16 @@ def _as_lines(
 
 
 def _memory_as_lines(memory: RecalledMemory, was_shown: bool) -> Iterator[str]:
+    """A memory's score and name, and its text unless it is distant or was shown before."""
     score = "   –" if memory.score is None else f"{memory.score:4.2f}"
-    marks = [memory.outdated, "distant" if memory.distant else "", "see above" if was_shown else ""]
-    remarks = f" ({'; '.join(filter(None, marks))})" if any(marks) else ""
+    marks = []
+    if memory.outdated:
+        marks.append(memory.outdated)
+    if memory.distant:
+        marks.append("distant")
+    if was_shown:
+        marks.append("see above")
+    remarks = f" ({'; '.join(marks)})" if marks else ""
     yield f"  {score}  {memory.title or memory.id}{remarks}"
     if memory.title and not was_shown:
         yield f"        {memory.id}"

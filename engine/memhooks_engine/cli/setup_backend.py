@@ -16,7 +16,6 @@ from memhooks_engine.recall.connecting import (
     try_connection,
 )
 from memhooks_engine.recall.connections import (
-    COMMON_KEYS,
     KEYS,
     Connection,
     read_connection,
@@ -42,6 +41,7 @@ _OPTIONS = {  # by the key that each sets
 
 
 def add_arguments(parser: ArgumentParser) -> None:
+    """Add the backends' options to those of `memhooks setup`."""
     group = parser.add_argument_group("for a memory backend")
 
     def add(key: str, **details: Any) -> None:
@@ -67,10 +67,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def given_settings(arguments: Namespace) -> dict[str, Any]:
     """The settings that the options give. Raises UsageError for one that the target lacks."""
     given = {key: value for key in _OPTIONS if (value := getattr(arguments, key)) is not None}
-    required, optional = KEYS.get(arguments.target, ((), ()))
+    known = KEYS[arguments.target].known if arguments.target in KEYS else ()
     for key in given:
-        is_common = key in COMMON_KEYS and arguments.target in KEYS
-        if not is_common and key not in (*required, *optional):
+        if key not in known:
             target = arguments.target or "this list"
             raise UsageError(f"{_OPTIONS[key]} does not apply to {target}")
     if "config" in given:
@@ -93,7 +92,7 @@ def connect(name: str, given: dict[str, Any], root: str, apply: bool) -> None:
     """Try the backend `name` with the `given` settings over the saved ones; save if `apply`."""
     _, saved = read_table(root)
     table = table_with(root, name, given)
-    if missing := [_OPTIONS[key] for key in KEYS[name][0] if key not in table]:
+    if missing := [_OPTIONS[key] for key in KEYS[name].required if key not in table]:
         raise UsageError(f"`memhooks setup {name}` needs {' and '.join(missing)}")
     try:
         connection = Connection.of_table(table)

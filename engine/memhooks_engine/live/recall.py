@@ -1,6 +1,5 @@
 """The memory backend of a running app: the user's connected one, or else the local store."""
 
-import os
 import threading
 from collections.abc import Sequence
 
@@ -34,7 +33,7 @@ class LiveRecall:
         self._connection = Connection()
         self._remote: RecallRunner | None = None
         self._failure: EngineError | None = None
-        self._failed_store: Store | None = None
+        self._failed_store: Store | None = None  # the local store as it was at the failure
         self._preparing = threading.Lock()
         self._stopped = False
 
@@ -58,7 +57,7 @@ class LiveRecall:
         """The local store, which is read in the background from now on. Raises NoStore."""
         self.connect()
         if not self.store:
-            named = self._named_store or os.path.expanduser(self._connection.folder)
+            named = self._named_store or self._connection.local_folder
             path = find_store(self._root, named)
             was_named = bool(named) or path != default_store()
             self.store = LiveStore(path, git_root(self._root), self._pace, was_named)
@@ -88,7 +87,8 @@ class LiveRecall:
         """Forget the failure, and read the settings again."""
         if self.store and self.store.failures:
             self.store.scan()
-        self._failure = self._failed_store = None
+        self._failure = None
+        self._failed_store = None
         self._is_connected = False
         self.connect()
 
@@ -107,6 +107,7 @@ class LiveRecall:
         self.try_again()
 
     def stop(self) -> None:
+        """End all background work, since the app is ending."""
         self._stopped = True
         if self.store:
             self.store.stop()
@@ -122,9 +123,9 @@ class LiveRecall:
         if self.store and not self._remote and not self.failure:
             with self._preparing:
                 try:
-                    self.store.use_model(self._give_way)
+                    self.store.use_model(self._yield_to_ui)
                 except Exception as error:
-                    raise self._failed(error) from None
+                    raise self._keep_failure(error) from None
 
     def ask_all(
         self, requests: Sequence[RecallRequest], progress: Progress = unreported
@@ -132,7 +133,7 @@ class LiveRecall:
         """Answer all requests, or raise `failure`."""
 
         def report(done: int, total: int) -> None:
-            self._give_way()
+            self._yield_to_ui()
             progress(done, total)
 
         if failure := self.failure:
@@ -140,7 +141,7 @@ class LiveRecall:
         try:
             return (self._remote or self._local_runner()).ask_all(requests, report)
         except Exception as error:
-            raise self._failed(error) from None
+            raise self._keep_failure(error) from None
 
     def _local_runner(self) -> RecallRunner:
         assert self.store, "`connect` opens it, or fails"
@@ -148,17 +149,16 @@ class LiveRecall:
             raise NoStore(none_recallable(self.store.path))
         return self.store.runner()
 
-    def _give_way(self) -> None:
+    def _yield_to_ui(self) -> None:
         if self._stopped:
             raise EngineError("the app has ended")
         self._pace.yield_to_ui()
 
-    def _failed(self, error: Exception) -> EngineError:
-        """Keep a failure for all screens to show."""
+    def _keep_failure(self, error: Exception) -> EngineError:
+        """Turn an error into the failure that all screens show."""
         if isinstance(error, EngineError):
             failure = error
-        elif self._remote or self._stopped:
-            # Not logged: a client's own words may quote the key or a memory.
+        elif self._stopped:  # Work that the app's end cuts short is not worth a log entry.
             failure = BackendError(f"{self.source} failed ({type(error).__name__})")
         else:
             failure = BackendError(record(error))

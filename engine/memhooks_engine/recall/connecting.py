@@ -9,7 +9,7 @@ from typing import Any
 
 import tomlkit
 
-from memhooks_engine.core.display import counted
+from memhooks_engine.core.display import counted, quoted
 from memhooks_engine.core.errors import EngineError, reason
 from memhooks_engine.core.files.roots import locate
 from memhooks_engine.core.settings import LOCK_TIMEOUT
@@ -51,6 +51,8 @@ def parse_filters(pairs: Iterable[str]) -> dict[str, str]:
         name, equals, value = pair.partition("=")
         if not (name.strip() and equals):
             raise EngineError("a filter needs FIELD=VALUE, such as user_id=alice")
+        if name.strip() in filters:
+            raise EngineError(f"there are two filters on {quoted(name)}; a field has one value")
         filters[name.strip()] = value.strip()
     return filters
 
@@ -73,19 +75,14 @@ def create_folder(folder: str) -> None:
 
 def try_connection(connection: Connection, root: str) -> list[str]:
     """Make one search, and return warnings. Raises BackendError if the search fails."""
-    folder = os.path.expanduser(connection.folder)
+    folder = connection.local_folder
     if os.path.lexists(folder) and not os.path.isdir(folder):
         raise EngineError(f"{folder} is not a folder")
     backend = open_backend(connection, root)
     if not isinstance(backend, RemoteBackend):
         return []
     warnings = _unhonoured_in_repository(backend, root)
-    try:
-        answer = RecallRunner(backend).ask(_TRIAL)
-    except EngineError:
-        raise
-    except Exception as error:  # A client's own words may quote the key.
-        raise EngineError(f"{backend.source} failed ({type(error).__name__})") from None
+    answer = RecallRunner(backend).ask(_TRIAL)
     # A wrong bank or collection fails, but a wrong tag or filter only finds nothing.
     if not answer.memories and (connection.tags or connection.filters):
         narrowing = "tags" if connection.tags else "filters"
@@ -134,8 +131,10 @@ def _unhonoured_in_repository(backend: RemoteBackend[Any], root: str) -> list[st
                 ignored.update(dict.fromkeys(notes))
             except NotAllowed as refusal:
                 refusals[str(refusal)] += 1
-    unsent = [f"{counted(n, 'cue')} will not be asked: {why}" for why, n in refusals.items()]
-    return [*unsent, *ignored]
+    warnings = []
+    for why, count in refusals.items():
+        warnings.append(f"{counted(count, 'cue')} will not be asked: {why}")
+    return [*warnings, *ignored]
 
 
 def table_text(root: str, connection: Connection) -> str:
@@ -158,7 +157,7 @@ def _with_connection(text: str, name: str, connection: Connection) -> str:
     document = tomlkit.parse(text)
     table = document.setdefault(name, tomlkit.table())
     wanted = connection.as_table()
-    for key in [key for key in table if key not in wanted]:
+    for key in table.keys() - wanted.keys():
         del table[key]
     for key, value in wanted.items():
         if table.get(key) != value:  # An unchanged line keeps its comment.

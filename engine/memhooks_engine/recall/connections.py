@@ -10,7 +10,7 @@ import re
 import tomllib
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from memhooks_engine.core.errors import EngineError, reason
@@ -19,15 +19,26 @@ from memhooks_engine.core.git.layout import git_folder, settings_text, shared_fo
 from memhooks_engine.core.settings import user_folder
 from memhooks_engine.core.values import Value, is_number
 
-COMMON_KEYS = ("memories_for_agents", "agent_timeout")
+
+class BackendKeys(NamedTuple):
+    """The settings that one backend has."""
+
+    required: tuple[str, ...]
+    optional: tuple[str, ...]
+
+    @property
+    def known(self) -> tuple[str, ...]:
+        """All that its table may hold, with those that every backend has."""
+        return ("backend", *self.required, *self.optional, "memories_for_agents", "agent_timeout")
+
+
 _REMOTE_KEYS = ("key_variable", "sensitivities", "timeout")
-# For each backend, the keys that its table must have, and those that it may have besides.
 KEYS = {
-    "local": ((), ("folder",)),
-    "hindsight": (("address", "bank"), ("tags", *_REMOTE_KEYS)),
-    "mem0": (("config", "filters"), _REMOTE_KEYS),
+    "local": BackendKeys((), ("folder",)),
+    "hindsight": BackendKeys(("address", "bank"), ("tags", *_REMOTE_KEYS)),
+    "mem0": BackendKeys(("config", "filters"), _REMOTE_KEYS),
 }
-_VARIABLE_NAME = re.compile(r"[A-Z_][A-Z0-9_]*")
+_VARIABLE_NAME = re.compile(r"([A-Z_][A-Z0-9_]*)?")  # An empty one clears the setting.
 MEM0_ID_FIELDS = ("user_id", "agent_id", "run_id")  # Mem0 needs a filter on one of them.
 # In seconds. Agents are set up to wait ten for the whole of `memhooks context`.
 LONGEST_TIMEOUTS = {"timeout": 600, "agent_timeout": 8}
@@ -50,14 +61,18 @@ class Connection:
     agent_timeout: float = 2  # seconds that `memhooks context` may take, memories included
     folder: str = ""  # of the local store, if it is not the usual one
 
+    @property
+    def local_folder(self) -> str:
+        """`folder`, with `~` expanded."""
+        return os.path.expanduser(self.folder)
+
     @classmethod
     def of_table(cls, table: dict[str, Any]) -> "Connection":
         """Check a table of settings. Messages quote no value, which could be a misplaced key."""
         backend = table.get("backend", "local")
         if not isinstance(backend, str) or backend not in KEYS:
             raise EngineError(f"`backend` must be one of {', '.join(KEYS)}")
-        required, optional = KEYS[backend]
-        known = ("backend", *COMMON_KEYS, *required, *optional)
+        known = KEYS[backend].known
         for key, value in table.items():
             if key not in known and "backend" not in table:
                 raise EngineError(f"`backend` is missing, and the default, local, has no `{key}`")
@@ -65,7 +80,7 @@ class Connection:
                 raise EngineError(f"`{key}` is no setting of {backend}; it has {', '.join(known)}")
             if expected := _expected_instead(key, value):
                 raise EngineError(f"`{key}` must be {expected}")
-        for key in required:
+        for key in KEYS[backend].required:
             if not table.get(key):
                 raise EngineError(f"{backend} needs `{key}`")
         connection = cls(**table)
@@ -101,12 +116,12 @@ def _expected_instead(key: str, value: Value) -> str:
             is_right = is_number(value) and 0 < value <= LONGEST_TIMEOUTS[key]
         case "key_variable":
             expected = "the name of an environment variable, in capitals, and not the key itself"
-            is_right = isinstance(value, str) and bool(not value or _VARIABLE_NAME.fullmatch(value))
+            is_right = isinstance(value, str) and bool(_VARIABLE_NAME.fullmatch(value))
         case "config" | "folder":
             expected = "an absolute path"
             is_right = isinstance(value, str) and os.path.isabs(os.path.expanduser(value))
         case _:
-            expected = "a text"
+            expected = "a text that is not empty and has no invisible characters"
             is_right = _is_text(value)
     return "" if is_right else expected
 
@@ -137,6 +152,7 @@ def _is_loopback(host: str) -> bool:
 
 
 def settings_file() -> Path:
+    """Where the user's `backends.toml` is, or would be."""
     return user_folder("config") / "backends.toml"
 
 
@@ -159,7 +175,7 @@ def read_table(root: str) -> tuple[str, dict[str, Any]]:
     except tomllib.TOMLDecodeError as error:
         raise EngineError(f"{settings_file()}: {error}") from None
     path = _in_main_checkout(os.path.realpath(root))
-    own = []
+    matching = []
     for name, table in tables.items():
         folder = os.path.expanduser(name)
         if not isinstance(table, dict) or not os.path.isabs(folder):
@@ -167,11 +183,12 @@ def read_table(root: str) -> tuple[str, dict[str, Any]]:
             problem = f"`{name}` must be under a repository's absolute path, such as {example}"
             raise EngineError(f"{settings_file()}: {problem}")
         if _in_main_checkout(os.path.realpath(folder)) == path:
-            own.append(name)
-    if len(own) > 1:
-        problem = f"`{own[0]}` and `{own[1]}` are the same repository; keep one of the two tables"
+            matching.append(name)
+    if len(matching) > 1:
+        problem = f"`{matching[0]}` and `{matching[1]}` are the same repository; keep one table"
         raise EngineError(f"{settings_file()}: {problem}")
-    return (own[0], tables[own[0]]) if own else (path, {})
+    name = matching[0] if matching else path
+    return name, tables.get(name, {})
 
 
 def read_connection(root: str) -> Connection:

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from memhooks_engine.core.display import quoted
+from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.values import Value, is_mapping, mapping_or_empty
 from memhooks_engine.recall.connections import Connection
 from memhooks_engine.recall.interface import (
@@ -95,11 +96,14 @@ class RemoteBackend(ABC, Generic[Search]):
 
     def search(self, request: RecallRequest) -> Ranking:
         search, unhonoured = self.prepare(request)
-        ranking = self.send(search)
-        return ranking._replace(
-            memories=[self._fit_to_show(memory) for memory in ranking.memories],
-            unhonoured=(*unhonoured, *ranking.unhonoured),
-        )
+        try:
+            ranking = self.send(search)
+            memories = [self._fit_to_show(memory) for memory in ranking.memories]
+        except EngineError:
+            raise
+        except Exception as error:  # A client's own words may quote the key or a memory.
+            raise BackendError(f"{self.source} failed ({type(error).__name__})") from None
+        return ranking._replace(memories=memories, unhonoured=(*unhonoured, *ranking.unhonoured))
 
     def _fit_to_show(self, memory: RecalledMemory) -> RecalledMemory:
         """A memory without the user's key in it, and with a score that JSON can hold."""

@@ -1,7 +1,6 @@
 """Opens a backend and asks it: many requests at once, each only once, with exclusions applied."""
 
 import functools
-import os
 import queue
 import re
 import threading
@@ -34,7 +33,7 @@ def open_backend(connection: Connection, root: str, memories: str = "") -> Backe
         case "mem0":
             return Mem0Backend(connection, root)
         case _:
-            return StoreFolder(root, memories or os.path.expanduser(connection.folder))
+            return StoreFolder(root, memories or connection.local_folder)
 
 
 class RecallRunner:
