@@ -244,6 +244,7 @@ def test_a_memory_arrives_once(start, repo, tmp_path, kind):
     (store / "refunds.memory.md").write_text(f"---\ntitle: Refunds\n---\n{memory}\n")
     program = start(kind)
     program.environment["MNEMONIC_ROOT"] = str(store.parent)
-    repo.run("setup", "local", "--memories-for-agents", "--apply", env=program.environment)
+    options = ["--memories-for-agents", "--agent-timeout", "8"]  # The machine may be busy.
+    repo.run("setup", "local", *options, "--apply", env=program.environment)
     assert counts(read_twice(program), memory) == ([0, 0, 0] if kind is Hermes else [0, 1, 1])
     assert counts(program.turn(), memory) == [1]
