@@ -7,7 +7,7 @@ from memhooks_engine.core.writing.writer import commit
 from memhooks_engine.memories.audit.fixing import fix_chosen
 from memhooks_engine.memories.audit.registry import STORE_RULES
 from memhooks_engine.memories.audit.run import audit_store
-from tests.support.stores import memory, store_at
+from tests.support.stores import memory, store_at, urn
 
 PLANTED = [
     *(("foresight", "MM210"), ("forgotten", "MM202"), ("freeze", "MM201"), ("misfiled", "MM209")),
@@ -60,6 +60,18 @@ def test_all_fixes_can_be_made_at_once(shop, planted, choice):
     after = store_at(planted, shop)
     assert audit_store(after).findings == []
     assert {problem.code for _, problem in after.problems} <= {p.code for _, p in store.problems}
+
+
+def test_a_fix_that_fails_halfway_changes_nothing(repo):
+    body = "Deploys go out on Tuesdays, after the smoke tests have passed.\n\n```sh\nnever closed"
+    related = f"tags: [ops]\nrelationships:\n  - type: uses\n    target: {urn(3)}\n"
+    repo.write("old.memory.md", memory(1, "Deploys", body))
+    repo.write("new.memory.md", memory(2, "Deploys", body, related, created="2026-02-01T09:00:00Z"))
+    repo.write("tool.memory.md", memory(3, "Tool"))
+    store = store_at(repo)
+    change = fix_chosen(store, audit_store(store, ["MM204"]).findings)
+    assert change.files == ()
+    assert [note.partition(":")[0] for note in change.notes] == ["new.memory.md is not fixed"]
 
 
 def test_renamed_code_is_followed(shop, planted):

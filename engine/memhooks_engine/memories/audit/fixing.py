@@ -40,7 +40,8 @@ def fixed(store: Store, findings: Iterable[Finding]) -> Change:
     count = 0
     for name, edit in edits:
         try:
-            edit.function(builder, *edit.arguments)
+            with builder.all_or_nothing():
+                edit.function(builder, *edit.arguments)
             count += 1
         except EditError as error:
             builder.notes.append(f"{name} is not fixed: {error}")

@@ -1,6 +1,7 @@
 """Edits, moves and deletions of memories, gathered into one change that keeps every link."""
 
 import contextlib
+import copy
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
@@ -40,11 +41,21 @@ class StoreBuilder:
         self.now = datetime.now(UTC).replace(microsecond=0)
         self.stamp = f"{self.now:%Y-%m-%dT%H:%M:%SZ}"
         self.notes: list[str] = []
-        self._texts: dict[str, str] = {}
-        self._places: dict[str, str | None] = {}
-        self._heirs: dict[str, str] = {}
-        self._new: dict[str, str] = {}
-        self._taken: set[str] = set()
+        self._texts: dict[str, str] = {}  # of the edited memories
+        self._places: dict[str, str | None] = {}  # the new name of each moved one; None if deleted
+        self._heirs: dict[str, str] = {}  # what each merged one is merged into
+        self._new: dict[str, str] = {}  # the texts of new memories
+        self._taken: set[str] = set()  # the names that new and moved ones have reserved
+
+    @contextlib.contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """Take back all steps of a `with` block that raises EditError."""
+        before = {name: copy.copy(value) for name, value in vars(self).items() if name != "store"}
+        try:
+            yield
+        except EditError:
+            vars(self).update(before)
+            raise
 
     def text(self, name: str) -> str:
         """The text of a memory, with the edits so far."""
@@ -75,12 +86,12 @@ class StoreBuilder:
         self._new[self._free(name)] = text
 
     def move(self, name: str, wanted: str) -> None:
-        self.text(name)
+        text_of(self.store, name)  # It raises if the memory is gone.
         if wanted != self.place(name):
             self._places[name] = self._free(wanted, name)
 
     def delete(self, name: str) -> None:
-        self.text(name)
+        text_of(self.store, name)
         self._places[name] = None
 
     def redirect(self, name: str, heir: str) -> None:
@@ -130,6 +141,7 @@ class StoreBuilder:
     def _memory_changes(
         self, relinker: Relinker, changed: Set[str], affected: Sequence[Memory]
     ) -> list[FileChange]:
+        """The `changed` memories, and the others whose links to the `affected` ones must follow."""
         store = self.store
         known = {each.path: each.text for each in (*store.in_order, *store.around.memories)}
         texts = dict(self._mentioning(known, affected))
@@ -179,16 +191,16 @@ class StoreBuilder:
 
         `files` has each path with its text, or with None if that is yet to be read.
         """
-        words = {word for memory in memories for word in (memory.id, folded(memory.slug)) if word}
+        words = link_words(memories)
         for path, known_text in files.items():
             with contextlib.suppress(Unreadable):
                 text = memory_text(path) if known_text is None else known_text
-                plain = folded(unquote(text).replace("\\", ""))
                 name = folders.relative(self.store.root, path)
-                if name and any(word in plain for word in words):
+                if name and may_link(text, words):
                     yield name, text
 
     def _relinked(self, relinker: Relinker, name: str, place: str, text: str) -> str:
+        """The text of a memory that goes to `place`, with its links rewritten."""
         try:
             new = relinker.memory_text(text, self._path(name), self._path(place))
         except YamlError:
@@ -201,6 +213,7 @@ class StoreBuilder:
         return new
 
     def _files(self, name: str, place: str, before: str, text: str) -> list[FileChange]:
+        """The change of one memory's file, or of two if it moves. Raises if it gains an error."""
         if text != before:
             old, new = (read_memory(self._path(name), each, None) for each in (before, text))
             require_no_new_errors(name, faults_of(old), faults_of(new))
@@ -212,6 +225,17 @@ class StoreBuilder:
             access = access_of(self._path(name))
         moved = FileChange(place, None, text, access=access, takes_from=(name, *givers))
         return [moved, FileChange(name, before, None)]
+
+
+def link_words(memories: Iterable[Memory]) -> set[str]:
+    """The ids and slugs of `memories`. A link to one of them holds one of these words."""
+    return {word for memory in memories for word in (memory.id, folded(memory.slug)) if word}
+
+
+def may_link(text: str, words: Set[str]) -> bool:
+    """Whether a text holds one of some `link_words`. That is far quicker than reading its links."""
+    plain = folded(unquote(text).replace("\\", ""))
+    return any(word in plain for word in words)
 
 
 def text_of(store: Store, name: str) -> str:

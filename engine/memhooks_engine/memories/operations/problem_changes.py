@@ -1,14 +1,15 @@
 """Find the problems that a change brings to a store of memories, and those that it fixes."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from memhooks_engine.core.audit.comparing import new_and_fixed
 from memhooks_engine.core.diagnostics import Severity
 from memhooks_engine.core.files.changes import Change
-from memhooks_engine.memories.operations.builder import fault_of
+from memhooks_engine.memories.operations.builder import fault_of, link_words, may_link
 from memhooks_engine.memories.reading import mif
+from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.memories.reading.references import dead_links
 from memhooks_engine.memories.reading.rules import DEAD_LINK, RULES
 from memhooks_engine.memories.reading.store import Store
@@ -62,21 +63,16 @@ def _whose_links_may_differ(before: Store, after: Store, change: Change) -> set[
     Finding the links in a memory's prose takes time, so it is done only for these.
     """
     names = {file.name for file in change.files}
-    versions = Counter(
-        (memory.path, memory.id, memory.slug)
-        for store in (before, after)
-        for name in names
-        if (memory := store.memories.get(name))
-    )
-    words = set()
-    for (_path, memory_id, slug), count in versions.items():
-        if count == 1:  # Only one side has it.
-            words |= {word.lower() for word in (memory_id, slug) if word}
-    if words:
-        for name, memory in before.memories.items():
-            text = (memory.text or "").lower()
-            if any(word in text for word in words):
-                names.add(name)
+    differing: list[Memory] = []
+    for name in names:
+        old = before.memories.get(name)
+        new = after.memories.get(name)
+        if not (old and new and old.id == new.id):
+            differing += filter(None, (old, new))
+    if words := link_words(differing):
+        names.update(
+            name for name, memory in before.memories.items() if may_link(memory.text or "", words)
+        )
     return names
 
 
