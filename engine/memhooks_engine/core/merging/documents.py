@@ -96,6 +96,7 @@ def whole_file_conflict(versions: Versions, reason: str, answers: Answers | None
 def _merge_contents(
     versions: Versions, rules: MergeRules, answers: Answers | None
 ) -> DocumentMerge:
+    """Merge by the frontmatter's values, or by lines if those cannot be read or written."""
     texts = _with_plain_line_ends(versions)
 
     def by_values(answers: Answers | None) -> DocumentMerge:
@@ -109,7 +110,9 @@ def _merge_contents(
 
     unanswered = None
     with contextlib.suppress(YamlError, EditError):
-        base, ours, theirs = map(parse_document, (texts.base or "---\n---\n", *texts[1:]))
+        base = parse_document(texts.base or "---\n---\n")
+        ours = parse_document(texts.ours)
+        theirs = parse_document(texts.theirs)
         if _can_merge_values(base, ours, theirs):
             unanswered = by_values(None)
     if unanswered is None:

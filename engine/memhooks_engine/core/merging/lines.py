@@ -108,28 +108,37 @@ def _chosen(where: str, base: str, ours: str, theirs: str, chooser: Chooser) -> 
 def with_markers(base: str, ours: str, theirs: str, style: MarkerStyle) -> str:
     """Join three texts into one, with markers around each run of lines in which they differ."""
     newline = newline_of(ours or theirs)
-    old, left, right = map(split_lines, (base if style.shows_base else ours, ours, theirs))
-    in_old = _matching_lines(left, old)
-    in_right = _matching_lines(left, right)
-    shared = [(in_old[n], n, in_right[n]) for n in in_right if n in in_old]
-    lines: list[str] = []
-    starts = 0, 0, 0
-    for ends in [*shared, (len(old), len(left), len(right))]:
-        was, mine, other = (
-            [line if line.endswith("\n") else line + newline for line in side[start:end]]
-            for side, start, end in zip((old, left, right), starts, ends, strict=True)
-        )
-        if mine == other:
-            lines += mine
+    base_lines = split_lines(base if style.shows_base else ours)
+    our_lines = split_lines(ours)
+    their_lines = split_lines(theirs)
+    in_base = _matching_lines(our_lines, base_lines)
+    in_theirs = _matching_lines(our_lines, their_lines)
+    # The numbers of each line that all three have, and last those of their ends.
+    shared = [(in_base[n], n, in_theirs[n]) for n in in_theirs if n in in_base]
+    shared.append((len(base_lines), len(our_lines), len(their_lines)))
+
+    def whole(lines: list[str]) -> list[str]:
+        return [line if line.endswith("\n") else line + newline for line in lines]
+
+    result: list[str] = []
+    base_start = our_start = their_start = 0
+    for base_end, our_end, their_end in shared:
+        our_run = whole(our_lines[our_start:our_end])
+        their_run = whole(their_lines[their_start:their_end])
+        if our_run == their_run:
+            result += our_run
         else:
-            lines += [f"{'<' * style.size} {style.ours}{newline}", *mine]
+            result += [f"{'<' * style.size} {style.ours}{newline}", *our_run]
             if style.shows_base:
-                lines += [f"{'|' * style.size} base{newline}", *was]
-            lines += [f"{'=' * style.size}{newline}", *other]
-            lines += [f"{'>' * style.size} {style.theirs}{newline}"]
-        lines += left[ends[1] : ends[1] + 1]  # the shared line itself
-        starts = ends[0] + 1, ends[1] + 1, ends[2] + 1
-    return "".join(lines)
+                base_run = whole(base_lines[base_start:base_end])
+                result += [f"{'|' * style.size} base{newline}", *base_run]
+            result += [f"{'=' * style.size}{newline}", *their_run]
+            result += [f"{'>' * style.size} {style.theirs}{newline}"]
+        result += our_lines[our_end : our_end + 1]  # the shared line itself
+        base_start = base_end + 1
+        our_start = our_end + 1
+        their_start = their_end + 1
+    return "".join(result)
 
 
 def _matching_lines(left: list[str], right: list[str]) -> dict[int, int]:
@@ -138,12 +147,18 @@ def _matching_lines(left: list[str], right: list[str]) -> dict[int, int]:
     Lines pair as early as they can, so that an item's last line stays with that item.
     """
     matches: dict[int, int] = {}
-    free = 0, 0
-    for verb, start, end, other_start, _ in opcodes(left, right):
-        for n in range(start, end) if verb == "equal" else ():
-            pair = n, other_start + n - start
-            if (pair[0] == free[0] or pair[1] == free[1]) and left[free[0]] == right[free[1]]:
-                pair = free
-            matches[pair[0]] = pair[1]
-            free = pair[0] + 1, pair[1] + 1
+    next_left = next_right = 0  # the first lines after the last pair
+    for verb, left_start, left_end, right_start, _ in opcodes(left, right):
+        if verb != "equal":
+            continue
+        for offset in range(left_end - left_start):
+            in_left = left_start + offset
+            in_right = right_start + offset
+            follows_last_pair = in_left == next_left or in_right == next_right
+            if follows_last_pair and left[next_left] == right[next_right]:
+                in_left = next_left
+                in_right = next_right
+            matches[in_left] = in_right
+            next_left = in_left + 1
+            next_right = in_right + 1
     return matches

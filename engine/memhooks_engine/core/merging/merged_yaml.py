@@ -26,6 +26,7 @@ from memhooks_engine.core.merging.values import ABSENT, Merged
 from memhooks_engine.core.values import Value, same
 
 _FIRST_CONTENT = re.compile(r"^ *[^\s#]", re.MULTILINE)
+_COMMENT = re.compile(r"(?<!\S)#.*")
 
 
 class _BlockEntry(NamedTuple):
@@ -34,8 +35,8 @@ class _BlockEntry(NamedTuple):
     document: Document
     key: Node | None
     node: Node
-    start: int
-    head: int
+    start: int  # of the lines above it that it owns
+    head: int  # of its key or its dash
     end: int
 
     @property
@@ -88,12 +89,12 @@ def merge_line_sets(base: str, ours: str, theirs: str) -> str:
     if (plain := trivial_merge(base, ours, theirs)) is not None:
         return plain
     old, left, right = map(split_lines, (base, ours, theirs))
-    kept = (
-        right[places.theirs or 0] if places.ours is None else left[places.ours]
-        for places in paired(*(numbered(map(str.strip, side)) for side in (old, left, right)))
-        if places.base is None or None not in places
-    )
-    return "".join(line.removesuffix("\n") + "\n" for line in kept)
+    merged = []
+    for places in paired(*(numbered(map(str.strip, side)) for side in (old, left, right))):
+        is_deleted = places.base is not None and None in places
+        if not is_deleted:
+            merged.append(places.pick(left, right).removesuffix("\n") + "\n")
+    return "".join(merged)
 
 
 def merged_yaml(base: Document, ours: Document, theirs: Document, merged: Merged) -> str:
@@ -101,19 +102,20 @@ def merged_yaml(base: Document, ours: Document, theirs: Document, merged: Merged
     assert merged.value is not ABSENT
     documents = base, ours, theirs
     sides = [_entries(each, each.root, each.yaml_start) for each in documents]
-    comments = [_all_comments(each) for each in documents]
-    if sides[1] and sides[2]:
+    _, our_entries, their_entries = sides
+    base_comments, our_comments, their_comments = map(_all_comments, documents)
+    if our_entries and their_entries:
         with contextlib.suppress(EditError, YamlError):  # An alias ties distant lines together.
-            writer = _YamlWriter(*comments)
-            yaml = writer.collection(sides, merged, sides[1][0].column)
+            writer = _YamlWriter(base_comments, our_comments, their_comments)
+            yaml = writer.collection(sides, merged, our_entries[0].column)
             tails = (
                 each.text[side[-1].end : each.yaml_end] if side else ""
                 for each, side in zip(documents, sides, strict=True)
             )
-            yaml += writer.once(merge_line_sets(*tails))
+            yaml += writer.without_repeats(merge_line_sets(*tails))
             return _yaml_of(read_back(f"---\n{yaml}---\n", merged.value))
     result = edit(ours, [Set((), merged.value, keep_comments=True)])
-    return _missing(comments[0], comments[2], _all_comments(result), 0) + _yaml_of(result)
+    return _missing(base_comments, their_comments, _all_comments(result), 0) + _yaml_of(result)
 
 
 def _yaml_of(document: Document) -> str:
@@ -140,7 +142,7 @@ class _YamlWriter:
         right = Counter(theirs)
         self._allowed = (left + right - old) | left | right
 
-    def once(self, lines: str) -> str:
+    def without_repeats(self, lines: str) -> str:
         """Drop the comments that are written already: both sides' entries may be below one."""
         kept = []
         for line in split_lines(lines):
@@ -159,23 +161,25 @@ class _YamlWriter:
                 for side, place in zip(sides, places, strict=True)
             )
             if part.value is ABSENT:
-                pieces += [self._left_by(base, side, column) for side in (ours, theirs) if side]
+                pieces += [
+                    self._added_comments(base, side, column) for side in (ours, theirs) if side
+                ]
                 continue
             left = ours or theirs
             right = theirs or ours
             assert left and right
             above = (each.above(column) if each else "" for each in (base, left, right))
-            pieces.append(self.once(merge_line_sets(*above)))
+            pieces.append(self.without_repeats(merge_line_sets(*above)))
             pieces.append(self._entry(base, left, right, part, column))
         return "".join(pieces)
 
-    def _left_by(self, base: _BlockEntry | None, side: _BlockEntry, column: int) -> str:
+    def _added_comments(self, base: _BlockEntry | None, side: _BlockEntry, column: int) -> str:
         """The comments that a side has added to an entry which the merge deletes."""
         old, new = (
             [*re.findall("#.*", each.above(column)), *each.comments()] if each else []
             for each in (base, side)
         )
-        return self.once(_missing(old, new, [], column))
+        return self.without_repeats(_missing(old, new, [], column))
 
     def _entry(
         self,
@@ -187,17 +191,20 @@ class _YamlWriter:
     ) -> str:
         """Write one entry: as a side has it, from its children, or else by editing a side's."""
         assert merged.value is not ABSENT
-        texts = base.own(column) if base else None, ours.own(column), theirs.own(column)
-        plain = trivial_merge(*texts)
-        first, second = (theirs, ours) if texts[0] == texts[1] else (ours, theirs)
+        base_text = base.own(column) if base else None
+        our_text = ours.own(column)
+        plain = trivial_merge(base_text, our_text, theirs.own(column))
+        # The side whose spelling is preferred comes first: ours, unless we left the entry alone.
+        first, second = (theirs, ours) if our_text == base_text else (ours, theirs)
         if plain is not None and same(first.node.to_value(), merged.value):
             return plain
         entries = base, ours, theirs
         sides = [each.children() if each else [] for each in entries]
-        if sides[1] and sides[2] and merged.value and merged.parts:
+        _, our_children, their_children = sides
+        if our_children and their_children and merged.value and merged.parts:
             return self._nested(entries, sides, merged, column)
         if not same(first.node.to_value(), merged.value) and (
-            same(second.node.to_value(), merged.value) or (second.children() and not sides[1])
+            same(second.node.to_value(), merged.value) or (second.children() and not our_children)
         ):
             first, second = second, first
         return _respelled(base, first, second, merged.value, column)
@@ -210,9 +217,10 @@ class _YamlWriter:
         column: int,
     ) -> str:
         """Write an entry from its merged children, below its key's line or after its dash."""
-        ours = entries[1]
-        first = sides[1][0]
-        inner = self.collection(sides, merged, column + first.column - ours.column)
+        _, ours, _ = entries
+        _, our_children, _ = sides
+        inner = self.collection(sides, merged, column + our_children[0].column - ours.column)
+        # Each version's lines before its first child. An item whose dash shares that line has none.
         old, left, right = (
             each.own(column, side[0].start)
             if each and side and side[0].start < side[0].head
@@ -220,8 +228,9 @@ class _YamlWriter:
             for each, side in zip(entries, sides, strict=True)
         )
         opening = left and (trivial_merge(old, left, right) or left)
-        was, said, present = (re.findall(r"(?<!\S)#.*", each) for each in (old, right, opening))
-        lost = _missing(was, said, present, column)
+        lost = _missing(
+            _COMMENT.findall(old), _COMMENT.findall(right), _COMMENT.findall(opening), column
+        )
         if opening:
             return lost + opening + inner
         content = _FIRST_CONTENT.search(inner)

@@ -7,8 +7,9 @@ told apart by their contents.
 
 from collections import Counter, deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar
 
+Entry = TypeVar("Entry")
 Key: TypeAlias = tuple[Hashable, int]  # a name, and which of the entries with that name
 # Given deleted and added keys, the pairs (deleted, added) that look like rewordings.
 LookAlikes: TypeAlias = Callable[[list[Key], list[Key]], Iterable[tuple[Key, Key]]]
@@ -20,6 +21,13 @@ class Positions(NamedTuple):
     base: int | None
     ours: int | None
     theirs: int | None
+
+    def pick(self, ours: Sequence[Entry], theirs: Sequence[Entry]) -> Entry:
+        """The entry as our list has it, or else as theirs has."""
+        if self.ours is not None:
+            return ours[self.ours]
+        assert self.theirs is not None
+        return theirs[self.theirs]
 
 
 class NamedEntry(NamedTuple):
@@ -103,14 +111,16 @@ def _recognised(entries: dict[int, NamedEntry], earlier: dict[Key, NamedEntry]) 
 
 def paired(base: Sequence[Key], ours: Sequence[Key], theirs: Sequence[Key]) -> list[Positions]:
     """Each entry that a side has, in the order of ours unless only theirs was rearranged."""
-    old, left, right = ({key: n for n, key in enumerate(keys)} for keys in (base, ours, theirs))
+    in_base = {key: position for position, key in enumerate(base)}
+    in_ours = {key: position for position, key in enumerate(ours)}
+    in_theirs = {key: position for position, key in enumerate(theirs)}
 
     def is_rearranged(keys: Sequence[Key]) -> bool:
-        positions = [old[key] for key in keys if key in old]
+        positions = [in_base[key] for key in keys if key in in_base]
         return positions != sorted(positions)
 
     follows_theirs = is_rearranged(theirs) and not is_rearranged(ours)
-    leading = right if follows_theirs else left
+    leading = in_theirs if follows_theirs else in_ours
     # An entry that only the other side has goes above the next one that both have.
     above: dict[Key, list[Key]] = {}
     waiting: list[Key] = []
@@ -120,8 +130,11 @@ def paired(base: Sequence[Key], ours: Sequence[Key], theirs: Sequence[Key]) -> l
             waiting = []
         else:
             waiting.append(key)
-    order = [each for key in leading for each in (*above.get(key, ()), key)] + waiting
-    return [Positions(old.get(key), left.get(key), right.get(key)) for key in order]
+    order: list[Key] = []
+    for key in leading:
+        order += [*above.get(key, ()), key]
+    order += waiting
+    return [Positions(in_base.get(key), in_ours.get(key), in_theirs.get(key)) for key in order]
 
 
 def possible_rewordings(

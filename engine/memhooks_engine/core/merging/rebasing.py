@@ -42,12 +42,18 @@ def rebase_fields(
     Raises FieldConflict for the conflicts that `answers` does not settle.
     """
     chooser = Chooser(answers)
-    sides = original, edited, current
-    old, mine, other = ({k: v for k, v in side.items() if k != prose} for side in sides)
-    merged = merge_fields(old, mine, other, chooser, rules).value
+
+    def fields_of(side: Fields) -> Fields:
+        return {key: value for key, value in side.items() if key != prose}
+
+    def prose_of(side: Fields) -> str:
+        return text_or_empty(side.get(prose)) + "\n"
+
+    base, ours, theirs = map(fields_of, (original, edited, current))
+    merged = merge_fields(base, ours, theirs, chooser, rules).value
     assert merged is not ABSENT
-    was, typed, now = (text_or_empty(side.get(prose)) + "\n" for side in sides)
-    text = merge_lines(was, typed, now, chooser, prose).strip()
+    base_text, our_text, their_text = map(prose_of, (original, edited, current))
+    text = merge_lines(base_text, our_text, their_text, chooser, prose).strip()
     if chooser.open:
         raise FieldConflict(chooser.open)
     return mapping_or_empty(merged) | ({prose: text} if text else {})

@@ -49,6 +49,8 @@ class Merged(NamedTuple):
 
 
 class _Location(NamedTuple):
+    """Where in the frontmatter a value is being merged."""
+
     field: MergeField
     words: tuple[str, ...] = ()  # the same place, as a conflict names it
     is_item: bool = False  # an item of the field's list, not the field's value
@@ -62,11 +64,14 @@ def merge_fields(
 
 
 class _Merger:
+    """Merges values from the top down. `old`, `left` and `right` are base, ours and theirs."""
+
     def __init__(self, chooser: Chooser, rules: MergeRules) -> None:
         self._chooser = chooser
         self._rules = rules
 
     def value(self, versions: ThreeWay, at: _Location) -> Merged:
+        """Take the side that changed a value. If both did, merge its parts, or else ask."""
         base, ours, theirs = versions
         old, left, right = map(_or_none, versions)
         if _equal(ours, theirs) or _equal(base, theirs) or _equal(base, ours):
@@ -95,28 +100,32 @@ class _Merger:
         return merged if merged.value or self._rules.may_be_empty(at.field) else None
 
     def mapping(self, base: Fields, ours: Fields, theirs: Fields, at: _Location) -> Merged:
-        names = [list(side) for side in (base, ours, theirs)]
+        our_keys = list(ours)
+        their_keys = list(theirs)
         values = [list(side.values()) for side in (base, ours, theirs)]
         fields: dict[str, Value] = {}
         parts = []
-        for places in paired(*map(numbered, names)):
-            key = names[2][places.theirs or 0] if places.ours is None else names[1][places.ours]
+        for positions in paired(numbered(base), numbered(ours), numbered(theirs)):
+            key = positions.pick(our_keys, their_keys)
             inner = _Location(MergeField((*at.field.keys, key), ours), (*at.words, key))
-            part = self.value(_versions_at(values, places), inner)
-            one_side_deleted_it = places.ours is None or places.theirs is None
+            part = self.value(_versions_at(values, positions), inner)
+            one_side_deleted_it = positions.ours is None or positions.theirs is None
             if part.value == [] and part.parts and one_side_deleted_it:
                 part = Merged(ABSENT)
             if part.value is not ABSENT:
                 fields[key] = part.value
-            parts.append((places, part))
+            parts.append((positions, part))
         return Merged(fields, parts)
 
     def _list(
         self, base: list[Value], ours: list[Value], theirs: list[Value], at: _Location
     ) -> Merged:
+        """Merge lists as sets. An item that may have been reworded is asked about."""
         sides = base, ours, theirs
-        keys = keyed(*(self._entries(side, at) for side in sides))
-        old, left, right = (dict(zip(keys[n], sides[n], strict=True)) for n in range(3))
+        base_keys, our_keys, their_keys = keyed(*(self._entries(side, at) for side in sides))
+        old = dict(zip(base_keys, base, strict=True))
+        left = dict(zip(our_keys, ours, strict=True))
+        right = dict(zip(their_keys, theirs, strict=True))
         left_was = self._rewordings(old, left, right, at)
         right_was = self._rewordings(old, right, left, at)
         left_keys = [left_was.get(key, key) for key in left]
@@ -125,21 +134,24 @@ class _Merger:
         # What both sides added may then be their rewording of it, whose base is unknown.
         both_deleted_one = bool(self._gone_twice(old, left, right, at))
         parts = []
-        for places in paired(list(old), left_keys, right_keys):
-            key = right_keys[places.theirs or 0] if places.ours is None else left_keys[places.ours]
+        for positions in paired(list(old), left_keys, right_keys):
+            key = positions.pick(left_keys, right_keys)
             item_at = self._item_location(key, at)
-            versions = _versions_at(sides, places)
+            versions = _versions_at(sides, positions)
             if key in reworded:
-                parts += self._ask_about_rewording(versions, places, item_at)
+                parts += self._ask_about_rewording(versions, positions, item_at)
             elif both_deleted_one and key not in old and self._differs(key, left, right, at):
-                parts.append((places, Merged(self._ask(versions, item_at)[0])))
+                parts.append((positions, Merged(self._ask(versions, item_at)[0])))
             else:
-                parts.append((places, self.value(versions, item_at)))
-        kept = [(places, part.value) for places, part in parts if part.value is not ABSENT]
+                parts.append((positions, self.value(versions, item_at)))
+        kept = [(positions, part.value) for positions, part in parts if part.value is not ABSENT]
         surplus = self._rules.surplus(at.field, kept, ours, theirs)
         return Merged(
-            [value for places, value in kept if places not in surplus],
-            [(places, Merged(ABSENT) if places in surplus else part) for places, part in parts],
+            [value for positions, value in kept if positions not in surplus],
+            [
+                (positions, Merged(ABSENT) if positions in surplus else part)
+                for positions, part in parts
+            ],
         )
 
     def _entries(self, items: list[Value], at: _Location) -> list[NamedEntry]:
@@ -169,6 +181,7 @@ class _Merger:
     def _gone_twice(
         self, base: dict[Key, Value], one: dict[Key, Value], other: dict[Key, Value], at: _Location
     ) -> list[Key]:
+        """The items that both sides lack, and that either may have reworded."""
         gone = (key for key in base if key not in one and key not in other)
         return [key for key in gone if self._rules.may_be_reworded(at.field, base[key])]
 
@@ -185,7 +198,7 @@ class _Merger:
         return possible_rewordings(added, edited, gone_twice, self._rules.look_alikes)
 
     def _ask_about_rewording(
-        self, versions: ThreeWay, places: Positions, at: _Location
+        self, versions: ThreeWay, positions: Positions, at: _Location
     ) -> list[tuple[Positions, Merged]]:
         """Ask about an item that a side has replaced by another. Keeping both makes two parts."""
         base, *sides = (self._rules.name_of(at.field, _or_none(each)) for each in versions)
@@ -197,10 +210,10 @@ class _Merger:
             reason = "reworded or replaced in two ways"
         chosen = self._ask(versions, at, reason, can_keep_both=ABSENT not in versions)
         if len(chosen) == 1:
-            return [(places, Merged(chosen[0]))]
+            return [(positions, Merged(chosen[0]))]
         return [
-            (Positions(None, places.ours, None), Merged(chosen[0])),
-            (Positions(None, None, places.theirs), Merged(chosen[1])),
+            (Positions(None, positions.ours, None), Merged(chosen[0])),
+            (Positions(None, None, positions.theirs), Merged(chosen[1])),
         ]
 
     def _ask(
@@ -241,7 +254,9 @@ class _Merger:
 
 
 def _equal(left: Version, right: Version) -> bool:
-    return left is right if left is ABSENT or right is ABSENT else same(left, right)
+    if left is ABSENT or right is ABSENT:
+        return left is right
+    return same(left, right)
 
 
 def _or_none(version: Version) -> Value:
@@ -254,8 +269,9 @@ def _as_yaml(value: Value) -> str:
     return to_json(value)
 
 
-def _versions_at(sides: Sequence[Sequence[Value]], places: Positions) -> ThreeWay:
+def _versions_at(sides: Sequence[Sequence[Value]], positions: Positions) -> ThreeWay:
     base, ours, theirs = (
-        ABSENT if place is None else side[place] for side, place in zip(sides, places, strict=True)
+        ABSENT if place is None else side[place]
+        for side, place in zip(sides, positions, strict=True)
     )
     return base, ours, theirs

@@ -67,7 +67,8 @@ class HookRules(MergeRules):
         return field.key in KINDS and not _holds_anchors(field)
 
     def look_alikes(self, deleted: list[Key], added: list[Key]) -> Iterable[tuple[Key, Key]]:
-        old, new = ({key: words(str(key[0])) for key in keys} for keys in (deleted, added))
+        old = {(name, copy): words(str(name)) for name, copy in deleted}
+        new = {(name, copy): words(str(name)) for name, copy in added}
         return best_pairs(old, new, lambda _old, _new: _LEAST_SHARED_WORDS)
 
     def clash(self, field: MergeField, ours: Value, theirs: Value) -> str:
