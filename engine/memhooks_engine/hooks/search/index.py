@@ -38,7 +38,9 @@ def _hits_in(hook: Hook) -> Iterator[Hit]:
     folder = hook.folder
     for key, items in hook.lists.items():
         yield from (Hit(NOUNS[key], wording.brief(i.text), folder, key, i) for i in items)
-    for cue in (cue for cue in hook.queries if cue.fields):
+    for cue in hook.queries:
+        if not cue.fields:
+            continue
         for key in CUE_LISTS:
             names = map(wording.named, cue.listed(key))
             yield from (Hit(NOUNS[key], name, folder, QUERIES, cue) for name in names)
@@ -100,6 +102,7 @@ def _similar_words(words: Collection[str], typed: str) -> list[str]:
     if len(typed) > 3 and typed.isalpha():
         similar += close_matches(typed, words)
     if not similar:
-        letters_in_order = re.compile("".join(f"[^{c}]*+{c}" for c in map(re.escape, typed)))
+        skips = (f"[^{letter}]*+{letter}" for letter in map(re.escape, typed))
+        letters_in_order = re.compile("".join(skips))
         similar = [word for word in words if letters_in_order.match(word)]
     return similar

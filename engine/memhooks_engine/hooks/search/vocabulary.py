@@ -42,10 +42,11 @@ class Vocabulary:
         self._root = root
         self._files = files
         self._values = {"file": files}
-        for kind, customary in (dict.fromkeys(used, ()) | _CUSTOMARY).items():
+        for kind in {*used, *_CUSTOMARY}:
             counts = used.get(kind, Counter())
-            commonest = sorted(filter(None, counts), key=counts.__getitem__, reverse=True)
-            self._values[kind] = commonest + [value for value in customary if value not in counts]
+            commonest = [value for value, _ in counts.most_common() if value]
+            unused = [value for value in _CUSTOMARY.get(kind, ()) if value not in counts]
+            self._values[kind] = commonest + unused
         self.complete = lru_cache(8)(partial(_complete, self._values))  # A key asks several times.
 
     def choices(self, kind: str, typed: str) -> list[str]:
@@ -62,8 +63,9 @@ class Vocabulary:
             return ""
         if kind == "setting" and (why := self.doubt("provider", value.partition(".")[0])):
             return why
-        if (near := _nearest(value, known)) or kind in _MATCHED_EXACTLY:
-            return f"the {kind} {quoted(value)} is in use nowhere{near}"
+        suggestion = _suggestion(value, known)
+        if suggestion or kind in _MATCHED_EXACTLY:
+            return f"the {kind} {quoted(value)} is in use nowhere{suggestion}"
         return ""
 
     def _reads_as_file(self, name: str) -> bool:
@@ -74,10 +76,11 @@ class Vocabulary:
         return "/" in name or any(file.endswith(path[1]) for file in self._files)
 
     def _missing(self, name: str, folder: str) -> str:
+        """Say that a file is neither below the root nor below `folder`; empty if it is."""
         starts = self._root, folders.absolute(self._root, folder)
         if any(os.path.lexists(os.path.join(start, name)) for start in starts):
             return ""
-        return f"the file {quoted(name)} does not exist{_nearest(name, self._files)}"
+        return f"the file {quoted(name)} does not exist{_suggestion(name, self._files)}"
 
 
 def _complete(known: Mapping[str, Sequence[str]], kind: str, typed: str) -> list[str]:
@@ -94,7 +97,7 @@ def _complete(known: Mapping[str, Sequence[str]], kind: str, typed: str) -> list
     return list(dict.fromkeys(islice(matches, _OFFERS)))
 
 
-def _nearest(value: str, known: Iterable[str]) -> str:
+def _suggestion(value: str, known: Iterable[str]) -> str:
     """The end of a sentence that suggests the value that was meant, if one is near."""
     near = close_matches(value, known)
     return f"; did you mean {quoted(near[0])}?" if near else ""

@@ -27,16 +27,18 @@ _LAST_NAME = re.compile(r"(?:\w+(?:\.|::|#|->))*(\w+)(?:\(.*\))?")
 def stale_code(context: StoreContext) -> Iterator[Finding]:
     """Report code references that no longer match the repository's files."""
     store = context.store
-    root = context.store.repository
+    root = store.repository
     if not root or not any(memory.code_refs for memory in context.live):
         return
     own = store.projects.own
     tracked = Tracked()
     ignore = IgnoreLookup(root, tracked)
     words_in = functools.lru_cache(256)(_words_in)
-    doubts = []
+    missing = []  # with the symbol that a file lacks, or none if the file itself is gone
     for memory in context.live:
-        for ref in memory.code_refs if store.project_of(memory) in own else ():
+        if store.project_of(memory) not in own:
+            continue
+        for ref in memory.code_refs:
             written = _PLACE_IN_FILE.sub("", ref.file).replace("\\", "/")
             path = os.path.normpath(os.path.join(root, written))
             if _NOT_A_FILE.search(written) or not (file := folders.relative(root, path)):
@@ -45,18 +47,18 @@ def stale_code(context: StoreContext) -> Iterator[Finding]:
                 with contextlib.suppress(GitError):  # A clone lacks these, but not people's disks.
                     is_elsewhere = ignore.ignores(path) or tracked.is_left_out(path)
                     if not is_elsewhere:
-                        doubts.append((memory, ref, file, ""))
-            elif (name := _LAST_NAME.fullmatch(ref.symbol)) and (words := words_in(path)):
-                is_there = name[1] in words or name[1] in re.findall(r"\w+", file)
-                if not is_there:
-                    doubts.append((memory, ref, file, name[1]))
-    past = Past(root, tracked, ignore, lambda: [symbol for *_, symbol in doubts if symbol])
-    for memory, ref, file, symbol in doubts:
-        loss = (
-            past.loss_of_identifier(symbol, folders.ROOT)
-            if symbol
-            else past.loss_of_path(file, folders.ROOT)
-        )
+                        missing.append((memory, ref, file, ""))
+            elif name := _LAST_NAME.fullmatch(ref.symbol):
+                words = words_in(path)
+                names_the_file = name[1] in re.findall(r"\w+", file)
+                if words is not None and name[1] not in words and not names_the_file:
+                    missing.append((memory, ref, file, name[1]))
+    past = Past(root, tracked, ignore, lambda: [symbol for *_, symbol in missing if symbol])
+    for memory, ref, file, symbol in missing:
+        if symbol:
+            loss = past.loss_of_identifier(symbol, folders.ROOT)
+        else:
+            loss = past.loss_of_path(file, folders.ROOT)
         yield _finding(context, memory, ref, file, symbol, loss)
     context.unchecked += [incomplete_history(CODE_RENAMED.code, gap) for gap in past.take_gaps()]
 
@@ -64,7 +66,7 @@ def stale_code(context: StoreContext) -> Iterator[Finding]:
 def _words_in(path: str) -> set[str] | None:
     """The words in a file; None for a folder, or a file that cannot be read."""
     try:
-        return {"", *re.findall(r"\w+", read_text(path) or "")}
+        return set(re.findall(r"\w+", read_text(path) or ""))
     except Unreadable:
         return None
 

@@ -31,7 +31,7 @@ def faded(context: StoreContext) -> Iterator[Finding]:
     """Report memories whose strength has decayed since they were last used."""
     for memory in context.live:
         life = memory.life
-        strength = memory.life.strength(context.now)
+        strength = life.strength(context.now)
         if strength is None or strength >= FADED_BELOW or not life.used:
             continue
         age = counted((context.now - life.used).days, "day")
@@ -68,11 +68,12 @@ def misfiled(context: StoreContext) -> Iterator[Finding]:
         # A flat store is no fault, nor a folder that lacks the `_` or a level.
         if not (places.is_namespace(namespace) and places.begins_namespace(folder)):
             continue
-        ours, theirs = (each.removeprefix("_").split("/") for each in (folder, namespace))
-        shared = min(len(ours), len(theirs))
+        in_folder = folder.removeprefix("_").split("/")
+        in_namespace = namespace.removeprefix("_").split("/")
+        shared = min(len(in_folder), len(in_namespace))
         is_legacy = not (places.type_of(folder) and places.type_of(namespace))
-        is_legacy_twin = is_legacy and not set(ours).isdisjoint(theirs)
-        if ours[:shared] == theirs[:shared] or is_legacy_twin:
+        is_legacy_twin = is_legacy and not set(in_folder).isdisjoint(in_namespace)
+        if in_folder[:shared] == in_namespace[:shared] or is_legacy_twin:
             continue
         fixes = [context.fix(f"Move it to {namespace}/", steps.move, memory, namespace)]
         if places.is_namespace(folder):
@@ -109,7 +110,7 @@ SUPERSEDED = StoreRule(
     "MM203",
     "Superseded but still live",
     grade="review",
-    why=("A live memory supersedes this one, so a search returns both the old answer and the new."),
+    why="A live memory supersedes this one, so a search returns both the old answer and the new.",
     find=superseded,
 )
 

@@ -49,9 +49,8 @@ def find_files(paths: Sequence[str]) -> tuple[list[str], list[str]]:
         if os.path.isdir(path):
             found = list(walk_store(path, lambda where, why: skipped.append(f"{where}: {why}")))
         elif not os.path.lexists(path) or not path.endswith(mif.SUFFIX):
-            skipped.append(
-                f"{path}: {'not a .memory.md file' if os.path.lexists(path) else 'not found'}"
-            )
+            why = "not a .memory.md file" if os.path.lexists(path) else "not found"
+            skipped.append(f"{path}: {why}")
             continue
         for folder, some in found:
             real = os.path.realpath(folder)

@@ -88,18 +88,20 @@ def added_lines(document: Document, body: Body, lines: list[str]) -> Splice:
     """The splice that adds lines under `## Relationships`, with that heading if it is missing."""
     text = document.text
     newline = newline_of(document.text)
-    start, stop = (
-        (body.start, len(text)) if body.section is None else (body.section.start, body.section.stop)
-    )
+    section = body.section
+    start = body.start if section is None else section.start
+    stop = len(text) if section is None else section.stop
     content = text[start:stop].rstrip()
-    end = (
-        text.find("\n", start + len(content)) + 1 if content or body.section is not None else start
-    )
-    lead = [""] if end == 0 else []  # The file has no final line end.
-    if body.section is None:
-        lead += ["", "## Relationships", ""]
+    at = start
+    if content or section is not None:
+        at = text.find("\n", start + len(content)) + 1
+    above = []
+    if at == 0:  # The file has no final line end.
+        at = len(text)
+        above.append("")
+    if section is None:
+        above += ["", "## Relationships", ""]
     elif not content:
-        lead.append("")
-    end = end or len(text)
-    before_heading = [""] if end == stop < len(text) else []
-    return Splice(end, end, "".join(line + newline for line in [*lead, *lines, *before_heading]))
+        above.append("")
+    below = [""] if at == stop < len(text) else []  # The next heading would follow at once.
+    return Splice(at, at, "".join(line + newline for line in [*above, *lines, *below]))

@@ -116,6 +116,7 @@ class _Upgrader:
         return Upgrade(text, tuple(self.changes), tuple(self.notes), tuple(self.questions))
 
     def _keys(self, mappings: dict[tuple[str, ...], checks.Entries]) -> None:
+        """Rename or move each legacy key, unless its new place is taken or is no mapping."""
         taken = set()
         for old, new, _ in checks.legacy_keys(mappings):
             was = ".".join(old)
@@ -178,6 +179,7 @@ class _Upgrader:
         return declared
 
     def _label(self, path: KeyPath, field: str, entries: checks.Entries) -> None:
+        """Move a relationship's `label` into its `metadata`."""
         if not _can_hold_keys(entries, "metadata"):
             self.notes.append(f"{field}.label kept: metadata is not a mapping")
         elif "label" in checks.entries_of(checks.node_in(entries, "metadata")):
@@ -226,17 +228,16 @@ class _Upgrader:
         old = checks.value_in(provenance, key)
         if old is None or old in mif.SOURCE_TYPES:
             return
-        new = (
-            "agent_inferred"
-            if old == "inferred"
-            else self._ask(field, f"now {old}", mif.SOURCE_TYPES)
-        )
+        new: str | None = "agent_inferred"
+        if old != "inferred":
+            new = self._ask(field, f"now {old}", mif.SOURCE_TYPES)
         if new:
             self.change(f"{field} {old} -> {new}", Set(("provenance", key), new))
         else:
             self.notes.append(f"{field} '{old}' is not a MIF 1.4.2 value; left as-is")
 
     def _ask(self, field: str, about: str, answers: tuple[str, ...]) -> str | None:
+        """Note a question, and return its answer if one was given."""
         self.questions.append(OpenQuestion(field, about, answers))
         return self.answers.get(field)
 
@@ -257,5 +258,6 @@ class _Upgrader:
 
 
 def _can_hold_keys(entries: checks.Entries, key: str) -> bool:
+    """Whether the value of `key` is a mapping, or is absent or null and so can become one."""
     node = checks.node_in(entries, key)
     return node is None or type(node) is MappingNode or node.to_value() is None

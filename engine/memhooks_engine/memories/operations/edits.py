@@ -43,6 +43,7 @@ BODY = "(body)"
 
 
 def _rewrite(store: Store, name: str, text: str, title: str) -> Change:
+    """The change that gives a memory a new text. Raises EditError if that has a new error."""
     before = text_of(store, name)
     old = store.memories[name]
     new = read_memory(old.path, text, store.repository)
@@ -76,7 +77,8 @@ def update_fields(
         operations.append(SetBody(lead + with_line_ends_of(old, body, newline) + tail))
     builder = StoreBuilder(store)
     builder.edit(name, *operations)
-    title, namespace = (wanted.get(key) for key in ("title", "namespace"))
+    title = wanted.get("title")
+    namespace = wanted.get("namespace")
     if title != current.get("title") and isinstance(title, str) and title.strip():
         steps.retitle(builder, name, title)
     if namespace != current.get("namespace") and isinstance(namespace, str):
@@ -89,9 +91,9 @@ def update_fields(
 
 
 def replace_source(store: Store, name: str, original: str, edited: str) -> Change:
-    return _rewrite(
-        store, name, rebase_text(original, edited, text_of(store, name)), f"Edit {name}"
-    )
+    """Apply what changed between the texts `original` and `edited` to the memory as it is now."""
+    text = rebase_text(original, edited, text_of(store, name))
+    return _rewrite(store, name, text, f"Edit {name}")
 
 
 def migrate(store: Store, names: Iterable[str], answers: Mapping[str, Mapping[str, str]]) -> Change:
@@ -131,6 +133,7 @@ def repair_for(store: Store, memory: Memory, problem: Violation) -> Repair | Non
 
 
 def _propose(store: Store, memory: Memory, problem: Violation) -> Repair | None:
+    """A repair that suits the problem's code, not yet checked."""
     text = memory.text or ""
     offset = Lines(text).offset(problem.line or 1, problem.column or 1)
     title = ""
@@ -150,6 +153,7 @@ def _propose(store: Store, memory: Memory, problem: Violation) -> Repair | None:
 
 
 def _respell(document: Document, offset: int, code: str) -> tuple[str, str | None]:
+    """The title and the text of a repair that rewrites the scalar at `offset`."""
     path = path_at(document, offset)
     node = node_at(document, path)
     if not isinstance(node, Scalar):

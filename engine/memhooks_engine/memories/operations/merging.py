@@ -46,6 +46,7 @@ def merge(builder: StoreBuilder, name: str, into: str) -> None:
 
 
 def _take_lists(builder: StoreBuilder, given: Document, into: str) -> None:
+    """Add to `into` the tags, citations, entities and code references that it lacks."""
     theirs = checks.entries_of(given.root)
     ours = checks.entries_of(document_of(builder.text(into)).root)
     for field in _LISTS:
@@ -71,6 +72,7 @@ def prose_of(text: str, body_start: int) -> str:
 
 
 def _take_links_and_prose(builder: StoreBuilder, given: Document, name: str, into: str) -> None:
+    """Add to `into` the paragraphs and relationships of `given`, the text of `name`."""
     store = builder.store
     taker = store.memories[into]
     the_two = store.memories[name].path, taker.path, taker.id

@@ -26,6 +26,8 @@ _RELATIONSHIPS = ("relationships",)
 
 
 class _Section(NamedTuple):
+    """A heading and the paragraphs directly below it."""
+
     path: _Path
     heading: str
     blocks: list[str]
@@ -43,6 +45,7 @@ def joined(ours: str, theirs: str, notes: list[str]) -> str:
     known: dict[_Path, list[str]] = {}
     for section in sections:
         known.setdefault(section.path, []).extend(section.blocks)
+    # A paragraph directly under their title is known if we have it under any heading.
     known[()] = [block for section in sections for block in section.blocks]
     known[()].append(_above_title(ours))
 
@@ -59,11 +62,11 @@ def joined(ours: str, theirs: str, notes: list[str]) -> str:
             additions.setdefault(ends[path], []).extend(new)
         elif path != _RELATIONSHIPS or has_links:
             additions.setdefault(_place_for(path, ends), []).extend([heading, *blocks])
-    splices = [
-        Splice(at, at, re.sub(r"\r?\n", newline, f"\n\n{added}" if at else f"\n{added}\n"))
-        for at, blocks in additions.items()
-        if (added := "\n\n".join(blocks))
-    ]
+    splices = []
+    for at, blocks in additions.items():
+        if added := "\n\n".join(blocks):
+            spaced = f"\n\n{added}" if at else f"\n{added}\n"
+            splices.append(Splice(at, at, re.sub(r"\r?\n", newline, spaced)))
     text = apply_splices(ours, splices)
     return text if text == ours or text.endswith("\n") else text + newline
 
@@ -103,6 +106,7 @@ def _has_same_words(one: str, other: str) -> bool:
 
 
 def _nearest(path: _Path, ends: dict[_Path, int]) -> _Path:
+    """The deepest of our sections that is at `path` or above it."""
     return path if path in ends else _nearest(path[:-1], ends)
 
 

@@ -49,6 +49,7 @@ class Relinker:
     def _relinks(
         self, text: str, references: Sequence[Reference], old_path: str, new_path: str
     ) -> Iterator[Relink]:
+        """What becomes of each of `references` that cannot stay as it is."""
         meant = [self._meant(old_path, reference) for reference in references]
         # A merge can make a relationship repeat another, or lead to its own file.
         stated = {

@@ -68,6 +68,7 @@ def relinked_body(text: str, start: int, relinks: Iterable[Relink]) -> str:
 
 
 def _in_frontmatter(document: Document, relink: Relink) -> list[Operation]:
+    """The edit that changes or removes a link in the frontmatter."""
     path = relink.reference.key
     is_relationship = path[0] == "relationships" and isinstance(node_at(document, path), Mapping)
     if relink.target is None:
@@ -84,13 +85,14 @@ def _in_frontmatter(document: Document, relink: Relink) -> list[Operation]:
 
 
 def _in_body(text: str, link: BodyLink, relink: Relink) -> list[Splice]:
+    """The splices that change or remove a link in the body."""
     reference, target, label, _ = relink
     if target is None:
         if link.form == "html":
             return [Splice(link.start, link.end)]
         if reference.kind or link.form == "definition":
             return [Splice(line_start(text, link.start), next_line(text, link.end))]
-        start = link.start - link.is_embedded(text)
+        start = link.start - 1 if link.is_embedded(text) else link.start  # with its `!`
         return [Splice(start, link.end, label_of(text, reference) or label or link.target)]
     splices = []
     if label and label_of(text, reference):
@@ -129,6 +131,7 @@ def _marks_around(label: str) -> str:
 
 
 def _without_empty_section(body: str) -> str:
+    """The body without its `## Relationships` heading, if nothing is left under that."""
     section = read_body(body, 0).section
     if section is None or body[section.start : section.stop].strip():
         return body
@@ -148,7 +151,8 @@ def with_relationship(text: str, kind: str, target: str, label: str) -> str:
     if not any(reference.link for reference in present):
         body = read_body(text, document.body_start)
         addition = added_lines(document, body, [f"- {edge_text(kind, label, target)}"])
-        operations.append(SetBody(mirrored := apply_splices(text, [addition], body.start)))
+        mirrored = apply_splices(text, [addition], body.start)
+        operations.append(SetBody(mirrored))
         if len(read_body(mirrored, 0).edges) == len(body.edges):
             raise EditError("no line can be added: a code fence or a comment is never closed")
     return edit(document, operations).text
@@ -173,5 +177,6 @@ def heading_span(text: str, body_start: int) -> tuple[int, int] | None:
 
 def reads_as(text: str, title: str) -> bool:
     """Whether a link's text or a heading is just this title, perhaps in bold or italics."""
-    shown, wanted = (link_label(each).replace("\\|", "|").casefold() for each in (text, title))
+    shown = link_label(text).replace("\\|", "|").casefold()
+    wanted = link_label(title).replace("\\|", "|").casefold()
     return wanted in (shown, shown.strip(_marks_around(shown)))

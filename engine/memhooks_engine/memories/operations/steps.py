@@ -11,6 +11,7 @@ from memhooks_engine.core.frontmatter.editing.editor import edit
 from memhooks_engine.core.frontmatter.editing.lookup import node_at
 from memhooks_engine.core.frontmatter.editing.operations import (
     KeyPath,
+    Operation,
     Remove,
     Set,
     SetBody,
@@ -36,6 +37,7 @@ def _checked_title(title: str) -> str:
 
 
 def _folder(builder: StoreBuilder, project: Sequence[str], namespace: str) -> str:
+    """The folder of a namespace in a project, by its name from the store's root."""
     for part in project:
         if not part or part[0] == "." or "/" in part:
             raise EditError(f"{quoted(part)} cannot be the folder of a project")
@@ -54,17 +56,19 @@ def create(
     title = _checked_title(title)
     namespace = places.checked_namespace(namespace)
     identifier = str(uuid.uuid4())
-    fields: dict[str, Value] = {"title": title, **({"tags": list(tags)} if tags else {})}
     head = f"id: {identifier}\ntype: {places.type_of(namespace) or mif.TYPES[0]}\n"
     dates = f"created: {builder.stamp}\nmodified: {builder.stamp}\n"
-    blocks = [] if rewriting.heading_span(body, 0) else [f"# {title}"]
-    operations = [
+    operations: list[Operation] = [
         Set(("namespace",), namespace, ("created",)),
-        *(Set((key,), value) for key, value in fields.items()),
-        Set(("provenance",), {"sourceType": "user_explicit"}),
+        Set(("title",), title),
     ]
-    prose = SetBody("".join(f"\n{block}\n" for block in (*blocks, body.strip()) if block))
-    text = edit(parse_document(f"---\n{head}{dates}---\n"), [*operations, prose]).text
+    if tags:
+        operations.append(Set(("tags",), list(tags)))
+    operations.append(Set(("provenance",), {"sourceType": "user_explicit"}))
+    heading = "" if rewriting.heading_span(body, 0) else f"# {title}"
+    blocks = filter(None, (heading, body.strip()))
+    operations.append(SetBody("".join(f"\n{block}\n" for block in blocks)))
+    text = edit(parse_document(f"---\n{head}{dates}---\n"), operations).text
     slug = places.slug_of(title) or identifier
     builder.add(f"{_folder(builder, project, namespace)}/{slug}{mif.SUFFIX}", text)
 
@@ -122,9 +126,9 @@ def link(builder: StoreBuilder, name: str, kind: str, other: str) -> None:
     source = store.memories[name]
     wanted = store.memories[other]
     for known in source.links:
-        if known.type == kind and wanted in store.targets.meant(
-            source.path, known.target, known.is_wiki
-        ):
+        if known.type != kind:
+            continue
+        if wanted in store.targets.meant(source.path, known.target, known.is_wiki):
             raise EditError(f"{name} already has the link {kind} {quoted(wanted.title)}")
     target = spelling(store, source.path, wanted.id or "./", wanted)
     label = wanted.title or wanted.slug
@@ -169,9 +173,8 @@ def retype_link(builder: StoreBuilder, name: str, kind: str, target: str, new_ki
         for reference in references_in(document)
         if (reference.kind, reference.target) == wanted and not reference.link
     ]
-    builder.edit(
-        name, *declared, SetBody(apply_splices(document.text, splices, document.body_start))
-    )
+    body = apply_splices(document.text, splices, document.body_start)
+    builder.edit(name, *declared, SetBody(body))
     builder.touch(name)
 
 
