@@ -172,7 +172,7 @@ def test_a_memory_that_holds_the_key_is_shown_without_it(repo, server):
         ({"path": "{folder}/typo"}, "there is no Mem0 store at"),
         ({"collection_name": "typo"}, "has no collection `typo`"),
         ({"api_key": KEY}, "not a Qdrant server"),
-        ({"unknown": KEY}, "does not start"),
+        ({"unknown": KEY}, "does not accept its `vector_store`"),
     ],
 )
 def test_a_wrong_mem0_store_is_named_and_not_created(repo, mem0_file, mem0_folder, store, words):
@@ -182,6 +182,13 @@ def test_a_wrong_mem0_store_is_named_and_not_created(repo, mem0_file, mem0_folde
     mem0_file.write_text(json.dumps(config))
     assert words in failure_of(repo, mem0_settings(mem0_file))
     assert not list(mem0_folder.rglob("typo"))
+
+
+def test_a_package_that_the_embedder_needs_is_named(repo, mem0_file, monkeypatch):
+    monkeypatch.setitem(sys.modules, "ollama", None)
+    config = json.loads(mem0_file.read_text())
+    mem0_file.write_text(json.dumps({**config, "embedder": {"provider": "ollama"}}))
+    assert "needs `ollama`" in failure_of(repo, mem0_settings(mem0_file))
 
 
 def test_mem0s_configuration_may_not_be_the_repositorys(repo, server, mem0_file, tmp_path):

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 import openai
+import pydantic
 from mem0 import Memory
 from mem0.configs.base import MemoryConfig
 
@@ -170,7 +171,13 @@ def _start_failure(error: Exception, config_path: Path) -> BackendError:
         advice = "`memhooks setup mem0 --key-variable NAME` names its variable"
         return BackendError(f"Mem0's embedder needs a key; {advice}")
     if isinstance(error, ImportError):
-        return BackendError(f"a package that {config_path} needs is not installed")
+        # Mem0 raises its own ImportError while it handles the one that names the module.
+        module = error.name or getattr(error.__context__, "name", None)
+        package = quoted(module) if module else "a package"
+        return BackendError(f"{config_path} needs {package}, which is not installed")
+    if isinstance(error, pydantic.ValidationError):
+        place = ".".join(map(str, error.errors()[0]["loc"]))
+        return BackendError(f"{config_path}: Mem0 does not accept its {quoted(place)}")
     return BackendError(f"Mem0 does not start with {config_path} ({type(error).__name__})")
 
 
