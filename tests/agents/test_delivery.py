@@ -354,6 +354,8 @@ def test_what_is_measured_is_what_is_sent(repo, monkeypatch):
         ("bash --rcfile b -O extglob -cx 'cat a/x.py'", "a/x.py"),
         ("bash a/x.py -c b", "a/x.py b"),
         ("pwsh -NoProfile -Command 'gc a\\x.py'", "a/x.py"),
+        ("find a -exec sh -c 'wc b/x.py' \\;", "a b/x.py"),
+        ("cd a; cd deep; cd -; cat deep/x.py", "a a/deep a a/deep/x.py"),
         ("wc -l a/*", "a"),
         ("git commit -m 'about a and b'", ""),
         ("echo $(cat b/x.py) 'unclosed", "b/x.py"),

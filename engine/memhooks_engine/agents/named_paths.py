@@ -60,6 +60,7 @@ def paths_in_command(
     if powershell:
         command = _powershell_as_posix(command)
     here = start
+    previous = start  # where `cd -` leads
     outer_folders: list[str] = []
     has_climbed = False
     for words in _simple_commands(command.replace("\\\n", ""), iter(range(MAX_WORDS))):
@@ -71,24 +72,28 @@ def paths_in_command(
 
         if program in (*_CHANGE_FOLDER, *_PUSH_FOLDER):
             target = next((word for word in words[1:] if not word.startswith("-")), ".")
+            if words[1:] == ["-"]:
+                target = previous
             has_climbed = has_climbed or ".." in target
             path = os.path.normpath(_shell_path(here, target))
             if os.path.isdir(path):
+                previous = here
                 here = path
                 yield here
-        elif depth < _MAX_NESTED_SHELLS and (inner := _inner_script(words)):
-            script, is_powershell = inner
+            continue
+
+        words, script, is_powershell = _split_at_shell(words)
+        # A program is a path only with a slash: the shell looks for any other on PATH.
+        for word in words if "/" in program else words[1:]:
+            for choice in with_braces_expanded(word, here):
+                path = _path_in_word(choice, here)
+                # Claude Code reports the folder after the command, so `..` was taken twice.
+                if not path and has_climbed:
+                    path = _path_in_word(choice, start)
+                if path:
+                    yield path
+        if script and depth < _MAX_NESTED_SHELLS:
             yield from paths_in_command(script, here, is_powershell, depth + 1)
-        else:
-            # A program is a path only with a slash: the shell looks for any other on PATH.
-            for word in words if "/" in program else words[1:]:
-                for choice in with_braces_expanded(word, here):
-                    path = _path_in_word(choice, here)
-                    # Claude Code reports the folder after the command, so `..` was taken twice.
-                    if not path and has_climbed:
-                        path = _path_in_word(choice, start)
-                    if path:
-                        yield path
 
 
 def with_braces_expanded(word: str, here: str) -> list[str]:
@@ -110,17 +115,20 @@ def _powershell_as_posix(command: str) -> str:
     return re.sub(r"""('[^']*'|"[^"]*")|,""", lambda found: found[1] or " ", command)
 
 
-def _inner_script(words: list[str]) -> tuple[str, bool] | None:
-    """The script in a command like `env A=1 bash -e -c SCRIPT`, and whether it is PowerShell's."""
+def _split_at_shell(words: list[str]) -> tuple[list[str], str, bool]:
+    """Split a command like `env A=1 bash -e -c SCRIPT`. One that runs no script stays whole.
+
+    Returns the words before the shell, the script, and whether that is PowerShell's.
+    """
     for position, word in enumerate(words):
         program = os.path.basename(word).lower().removesuffix(".exe")
         if program in _SHELLS and (script := _operand_after_c(words[position + 1 :])):
-            return script, False
+            return words[:position], script, False
         if program in _POWERSHELLS:
             for option in range(position + 1, len(words)):
                 if words[option].lower() in ("-c", "-command"):
-                    return " ".join(words[option + 1 :]), True
-    return None
+                    return words[:position], " ".join(words[option + 1 :]), True
+    return words, "", False
 
 
 def _operand_after_c(arguments: list[str]) -> str:
