@@ -36,6 +36,7 @@ def main() -> int:
     """Run the app, and return its exit status."""
     # Starting and scanning keep nearly all that they allocate, so collections would only slow them.
     gc.set_threshold(100_000)
+    sys.setswitchinterval(0.001)  # At 5 ms a turn, a busy background thread slows every key.
     arguments = parse_arguments()
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         advice = "use `memhooks validate` or `memhooks explain` in scripts"

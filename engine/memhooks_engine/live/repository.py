@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import threading
 import time
 from collections.abc import Iterable
 
@@ -19,12 +20,14 @@ from memhooks_engine.live.overview import Overview
 from memhooks_engine.live.pacing import Pace, Status
 
 _AUDIT_SETTINGS = folders.DISMISSALS, folders.SETTINGS
+_DRAWING_SECONDS = 0.06  # the longest that the quick audit waits for an overview to be drawn
 
 
 class LiveRepository(Follower[Overview | Findings]):
     """A working tree that is kept equal to the files on disk, and audited.
 
-    It publishes an `Overview` whenever hooks change, and `Findings` as they become known.
+    It publishes an `Overview` whenever hooks change, and `Findings` as they become known:
+    first those of the quick rules, and then those of the full audit.
     """
 
     def __init__(self, tree: WorkingTree) -> None:
@@ -34,7 +37,10 @@ class LiveRepository(Follower[Overview | Findings]):
             budget_for_root(tree.root), self._snapshot_to_audit, self._audit_reported
         )
         self.current = CurrentFindings(lambda findings: self.publish(findings))
+        self.overview_drawn = threading.Event()  # The interface sets it.
         self._being_audited = tree
+        self._findings_are_outdated = False
+        self._updating_findings = threading.Lock()  # taken before `_lock`, never after
         self.folders: set[str] = set()  # all that were walked, with a hook or without
 
     @property
@@ -75,15 +81,28 @@ class LiveRepository(Follower[Overview | Findings]):
         self.wait_for_scan()
         return self.auditor.settled()
 
+    def update_findings(self) -> None:
+        """Bring `current` up to date with the hooks. Not for the interface's thread.
+
+        The rules run on a snapshot, so hooks can be read and changed meanwhile.
+        """
+        with self._updating_findings, self._supervising("updating the findings"):
+            with self._lock:
+                if not self._findings_are_outdated:
+                    return
+                self._findings_are_outdated = False
+                source = self.tree.snapshot()
+            # The full audit meets the same failure, such as unreadable settings, and reports it.
+            with contextlib.suppress(EngineError):
+                self.current.update(source, self.auditor.budget)
+            self.auditor.pace.pause_background_work()  # They are drawn before the full audit.
+
     def _read_all(self) -> None:
         self._scan(folders.ROOT)
         self._publish_overview()
         self.auditor.note(hooks_changed=True, files_changed=True)
 
     def _after_scan(self) -> None:
-        with self._lock:
-            if not self.failures:
-                self._update_findings()
         self._tell_trouble(git.trouble_with(self.tree.root))
 
     def _read(self, names: Iterable[str]) -> None:
@@ -116,8 +135,6 @@ class LiveRepository(Follower[Overview | Findings]):
 
         if hooks_changed or to_scan:
             self._publish_overview()
-            self._update_findings()
-            self.auditor.pace.pause_background_work()  # The screen is drawn before the full audit.
             files_changed = other_files_changed or bool(to_scan)
             self.auditor.note(hooks_changed=True, files_changed=files_changed)
         elif other_files_changed:
@@ -158,16 +175,22 @@ class LiveRepository(Follower[Overview | Findings]):
                 return
 
     def _publish_overview(self) -> None:
-        self.publish(Overview(self.tree.hooks(), self.tree.unscanned, self.tree.misnamed))
-
-    def _update_findings(self) -> None:
-        """Publish the findings as far as they are known now. The caller holds the lock."""
+        """Publish the hooks and their diagnostics, and have the findings follow."""
+        overview = Overview(self.tree.hooks(), self.tree.unscanned, self.tree.misnamed)
+        self._findings_are_outdated = True
+        self.current.is_complete.clear()
+        self.overview_drawn.clear()
         self.auditor.pace.pause_background_work()
-        # The full audit meets the same failure, such as unreadable settings, and reports it.
-        with contextlib.suppress(EngineError):
-            self.current.update(self.tree.snapshot(), self.auditor.budget)
+        self.publish(overview)
+        threading.Thread(target=self._update_findings_once_drawn, daemon=True).start()
+
+    def _update_findings_once_drawn(self) -> None:
+        self.overview_drawn.wait(_DRAWING_SECONDS)
+        self.update_findings()
 
     def _snapshot_to_audit(self) -> WorkingTree:
+        self.update_findings()
+        self.auditor.pace.yield_to_ui()
         self._being_audited = self.snapshot()
         return self._being_audited
 
@@ -175,9 +198,10 @@ class LiveRepository(Follower[Overview | Findings]):
         if isinstance(news, Status):
             self.publish(news)
         else:
-            with self._lock, self._supervising("updating the findings"):
+            with self._updating_findings:
                 self.current.take_full_audit(news, self._being_audited)
-                self._update_findings()
+                self._findings_are_outdated = True
+            self.update_findings()
 
 
 def _is_bookkeeping(file: str) -> bool:

@@ -314,6 +314,7 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
             self._drop_lost_marks(self.session.working_overview, news)
             self.session.working_overview = news
             self.view_changed()
+            self.app.screen.call_after_refresh(self.session.live.overview_drawn.set)
             if first and not news.hooks:
                 self.action_pane(1)  # The offer to create one is there, and may be folded away.
         else:
