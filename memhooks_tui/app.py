@@ -89,19 +89,18 @@ class Workbench(App[EngineError]):
         await self._load()
 
     async def _load(self) -> None:
-        """Replace the first frame with the main screen, unless that has been done."""
+        """Cover the first frame with the main screen, unless that has been done."""
         if self._main or self.return_value:
             return
         # This takes as long as starting Textual does, so the first frame does not wait for it.
         from memhooks_tui.loading import load_main_screen
 
         try:
-            main = self._main = load_main_screen(self._options)
+            self._main = load_main_screen(self._options)
         except EngineError as error:
             self.exit(error)
             return
-        self.add_mode("main", lambda: main)
-        await self.switch_mode("main")
+        await self.push_screen(self._main)  # A mode of its own would parse the styles twice more.
 
     def on_load(self) -> None:
         asyncio.get_running_loop().set_default_executor(SupervisedThreads())

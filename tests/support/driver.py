@@ -17,6 +17,11 @@ class Driver:
         self.pilot = pilot
         self.app = pilot.app
 
+    @property
+    def screens_open(self):
+        """How many screens and dialogs are open. The first frame stays below them all."""
+        return len(self.app.screen_stack) - 1
+
     def screen(self):
         return "\n".join(strip.text for strip in self.app.screen._compositor.render_strips())
 
@@ -41,7 +46,7 @@ class Driver:
 
     async def loaded(self):
         """Wait for the main screen, or raise what kept the app from opening."""
-        await self.until(lambda: self.app.return_value or self.app.current_mode == "main")
+        await self.until(lambda: self.app.return_value or self.screens_open)
         if self.app.return_value:
             raise self.app.return_value
         await self.pilot.pause(0)
@@ -115,7 +120,7 @@ class Driver:
     async def confirm(self):
         await self.sees("y writes")
         await self.press("y")
-        await self.until(lambda: len(self.app.screen_stack) == 1)
+        await self.until(lambda: self.screens_open == 1)
         self.app.clear_notifications()
         await self.pilot.pause()
 

@@ -264,5 +264,5 @@ async def test_closing_a_form_asks_before_it_discards_typed_text(project):
         await ui.sees("Esc again discards")
         await ui.sees("Half a thought")
         await ui.press("escape")
-        assert len(ui.app.screen_stack) == 1
+        assert ui.screens_open == 1
     assert project.snapshot() == before

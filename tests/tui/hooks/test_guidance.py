@@ -69,7 +69,7 @@ async def test_a_dialogs_footer_keeps_whole_hints_and_the_way_out(project):
         await ui.step("S")
         assert ui.text("#footer") == "Enter Set up Esc Close"
         await ui.pilot.click("#footer", offset=(16, 0))
-        await ui.until(lambda: len(ui.app.screen_stack) == 1)
+        await ui.until(lambda: ui.screens_open == 1)
 
 
 async def decide_everything(ui):
@@ -100,7 +100,7 @@ async def test_following_the_next_step_cleans_the_whole_demo(monkeypatch):
                 assert "y writes" in ui.text(), (taken, ui.screen())
                 await ui.step("y")
                 app.clear_notifications()
-            if len(app.screen_stack) > 1:
+            if ui.screens_open > 1:
                 await ui.step("escape")
         assert "migrate 2 hooks" in taken[0]
         assert not app.session.overview.problems and not app.session.findings.found

@@ -71,7 +71,7 @@ async def test_fix_migrate_edit_and_undo(demo, store):
         await ui.press(*keys)
         await ui.sees("y writes")
         await ui.press("y")
-        await ui.until(lambda: len(ui.app.screen_stack) == 2)
+        await ui.until(lambda: ui.screens_open == 2)
 
     async with workbench(demo.path) as ui:
         await open_memory(ui, "sailing times")

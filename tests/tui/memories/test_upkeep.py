@@ -26,7 +26,7 @@ async def write(ui, *keys):
     await ui.press(*keys)
     await ui.sees("y writes")
     await ui.press("y")
-    await ui.until(lambda: len(ui.app.screen_stack) == 2)
+    await ui.until(lambda: ui.screens_open == 2)
     await ui.idle()
 
 
