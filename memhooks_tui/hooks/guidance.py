@@ -30,10 +30,8 @@ def next_step(session: Session, review: ReviewProgress, fix: NextStep | None) ->
     if overview.legacy:
         hooks = counted(len(overview.legacy), "hook")
         return NextStep.by_action(f"migrate {hooks} from an old format", "migrate")
-    if overview.error_count:
-        return fix or NextStep(
-            f"see and fix {counted(overview.error_count, 'error')}", "3", "pane(2)"
-        )
+    if errors := overview.errors.total():
+        return fix or NextStep(f"see and fix {counted(errors, 'error')}", "3", "pane(2)")
     if not overview.hooks:
         return NextStep("create the first hook", "Enter", "open")
     if not queue:
@@ -43,9 +41,8 @@ def next_step(session: Session, review: ReviewProgress, fix: NextStep | None) ->
     if not queue.is_empty:
         findings = len(queue.safe_fixes) + len(queue.other_findings)
         return NextStep.by_action(f"review {counted(findings, 'finding')}", "prune")
-    if overview.warning_count:
-        warnings = counted(overview.warning_count, "warning")
-        return fix or NextStep(f"see and fix {warnings}", "3", "pane(2)")
+    if warnings := overview.warnings.total():
+        return fix or NextStep(f"see and fix {counted(warnings, 'warning')}", "3", "pane(2)")
     if session.connected_agents is None:
         return None
     if not session.connected_agents:

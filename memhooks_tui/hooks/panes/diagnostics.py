@@ -1,14 +1,15 @@
 """What is wrong, in the whole repository, in the selected folder, or new in a change."""
 
 import contextlib
-from collections.abc import Callable, Hashable, Iterable, Set
+import operator
+from collections.abc import Callable, Hashable, Iterable
 
 from textual.app import ComposeResult
 
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.hooks.edits.hook_files import rename_title
-from memhooks_engine.hooks.edits.repairs import LEGACY_CODES, repair_for
-from memhooks_engine.live.overview import Problem
+from memhooks_engine.hooks.edits.repairs import repair_for
+from memhooks_engine.live.overview import Overview, Problem, errors_first
 from memhooks_engine.live.revision_view import RevisionView
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.keys import key_of
@@ -18,13 +19,6 @@ from memhooks_tui.widgets.row_list import ColumnTitles
 from memhooks_tui.widgets.rows import Row, Spans, paragraph, plain
 
 _MAX_TRIED = 20_000  # In a longer hook, trying a fix just to name it would delay the key.
-# Rules that report one mistake twice if they point at the same place.
-_SHARED_CAUSES = {
-    "MH003": "misspelt `query`",
-    "MH005": "misspelt `query`",
-    "MH010": "repeated cue",
-    "MX104": "repeated cue",
-}
 
 
 class CauseList(ProblemList):
@@ -32,49 +26,38 @@ class CauseList(ProblemList):
 
     def __init__(self, fix_title: Callable[[Problem], str]) -> None:
         super().__init__(fix_title)
-        self._legacy: Set[str] = set()
+        self._overview = Overview([])
         self._by_cause: dict[Hashable, list[Problem]] = {}
 
-    def show_problems(self, problems: Iterable[Problem], legacy: Set[str], if_none: Row) -> None:
-        """List `problems`. `legacy` has the folders whose hooks need migrating."""
-        self._legacy = legacy
-        self._by_cause = {}
-        for problem in problems:
-            self._by_cause.setdefault(self._cause(problem), []).append(problem)
+    def show_problems(self, problems: Iterable[Problem], overview: Overview, if_none: Row) -> None:
+        """List `problems`, which are those of the hooks in `overview`."""
+        self._overview = overview
+        self._by_cause = overview.by_cause(problems)
         groups = self._by_cause.values()
         # A finding of the audit brings its own fixes, so it goes before a plain diagnostic.
         items = [next((each for each in group if each.finding), group[0]) for group in groups]
         self.show(items or [if_none])
 
-    def _is_old_format(self, problem: Problem) -> bool:
-        return problem.folder in self._legacy and problem.diagnostic.code in LEGACY_CODES
-
-    def _cause(self, problem: Problem) -> Hashable:
-        """Return a key that the problems of one cause share."""
-        diagnostic = problem.diagnostic
-        if self._is_old_format(problem):
-            return problem.folder
-        if cause := _SHARED_CAUSES.get(diagnostic.code):
-            return problem.folder, cause, diagnostic.line, diagnostic.column
-        return problem.folder, diagnostic
-
     def draw(self, item: Problem | Row) -> Row:
         if isinstance(item, Row):
             return item
-        group = self._by_cause[self._cause(item)]
+        group = self._by_cause[self._overview.cause(item)]
         row = super().draw(group[0])
         diagnostics = [problem.diagnostic for problem in group]
-        if len(diagnostics) > 1 and self._is_old_format(item):
+        if len(diagnostics) > 1 and self._overview.is_of_old_format(item):
             codes = ", ".join(dict.fromkeys(each.code for each in diagnostics))
             message = f"this hook has an old format, which causes {len(diagnostics):,} problems"
             return row._replace(more=[[message, (f" ({codes})", "muted")]])
+        # A finding that shares a cause says in other words what the diagnostic says.
         others: list[Spans] = [
-            [each.message, (f" ({each.code})", "muted")] for each in diagnostics[1:]
+            [each.diagnostic.message, (f" ({each.diagnostic.code})", "muted")]
+            for each in group[1:]
+            if not each.finding
         ]
         return row._replace(more=[*row.more, *others])
 
     def advice_for(self, problem: Problem) -> str:
-        if self._is_old_format(problem):
+        if self._overview.is_of_old_format(problem):
             return f"press {key_of('migrate')} to migrate it"
         return super().advice_for(problem)
 
@@ -96,7 +79,8 @@ class DiagnosticsPane(Pane):
         self._titles.set_titles("  Rule  Folder:line:column")
         self._whole_repository = True
         self._only_new = True  # during a comparison
-        self._shown: tuple[object, ...] = (None,)
+        self._shown_inputs: tuple[object, ...] = ()
+        self._shown_scope: object = None
 
     def compose(self) -> ComposeResult:
         yield self._titles
@@ -116,10 +100,11 @@ class DiagnosticsPane(Pane):
         if not comparison:
             self._only_new = True  # The next comparison starts with its own problems again.
         inputs = session.overview, session.findings, comparison
-        state = *map(id, inputs), self._only_new, self._whole_repository or session.folder
-        if state == self._shown[0]:
-            return
-        self._shown = state, inputs  # Kept alive, so the ids stay true.
+        scope = self._only_new, None if self._whole_repository else session.folder
+        if scope == self._shown_scope and all(map(operator.is_, inputs, self._shown_inputs)):
+            return  # Grouping thousands of problems again would delay each key.
+        self._shown_inputs = inputs
+        self._shown_scope = scope
 
         if_none = paragraph("✔ No problems", "success")
         if comparison and self._only_new:
@@ -137,7 +122,7 @@ class DiagnosticsPane(Pane):
         if session.overview.scanning:
             if_none = paragraph("Checking…", "muted")
         self._titles.display = bool(problems)
-        self.rows.show_problems(problems, session.overview.legacy, if_none)
+        self.rows.show_problems(problems, session.overview, if_none)
 
     def _name_scope(self, shown: str, other: str) -> None:
         self.retitle(plain(f"{self.NAME}  {shown}"))
@@ -152,8 +137,9 @@ class DiagnosticsPane(Pane):
     def _chain_problems(self) -> list[Problem]:
         """List the problems of the hooks that the selected folder inherits from, errors first."""
         chain = self.session.source.chain(self.session.folder)
-        problems = [Problem(hook.folder, item) for hook in chain for item in hook.diagnostics]
-        problems.sort(key=lambda problem: problem.diagnostic.severity != "error")
+        problems = errors_first(
+            Problem(hook.folder, item) for hook in chain for item in hook.diagnostics
+        )
         names = {hook.folder for hook in chain}
         return problems + [problem for problem in self._findings() if problem.folder in names]
 
@@ -165,6 +151,7 @@ class DiagnosticsPane(Pane):
 
     @property
     def is_quiet(self) -> bool:
+        """Whether no scope has anything to list."""
         session = self.session
         new = session.comparison and session.comparison.summary.problems
         return not (session.overview.problems or session.findings.found or new)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
@@ -20,7 +20,7 @@ from memhooks_tui.widgets.pane import Pane
 from memhooks_tui.widgets.row_list import ColumnTitles, RowList
 from memhooks_tui.widgets.rows import Row, Span, label, plain
 
-_UNFOLD_ALL_BELOW = 200
+_UNFOLD_ALL_BELOW = 200  # hooks
 
 
 class Branch(NamedTuple):
@@ -65,27 +65,38 @@ class HookTree(RowList[Branch]):
             names = sorted(overview.hooks, key=self.session.context_length, reverse=True)
             listed = [name for name in names if name == selected or self._is_match(name)]
             self.show([Branch(name, folders.ROOT, 0, None) for name in listed], selected)
-            return
-        children = dict(overview.children)
-        hookless = {selected, self.session.tree.location.folder}
-        hookless |= self.session.comparison.causes.keys() if self.session.comparison else set()
-        for folder in hookless - overview.hooks.keys() - {folders.ROOT}:
-            siblings = [*children.get(overview.parent(folder), ()), folder]
-            children[overview.parent(folder)] = sorted(siblings, key=folders.tree_order)
+        else:
+            self.show(list(self._visible_branches()), selected)
+
+    def _visible_branches(self) -> Iterator[Branch]:
+        """Walk the tree from the root, leaving out what is folded away or filtered out."""
+        children = self._children()
         matches = self._matches() if self.filter else None
-        small = len(overview.hooks) <= _UNFOLD_ALL_BELOW
-        branches = []
+        is_small = len(self.session.overview.hooks) <= _UNFOLD_ALL_BELOW
         pending = [(folders.ROOT, folders.ROOT, 0)]
         while pending:
             folder, parent, depth = pending.pop()
             below = children.get(folder, ())
+            unfolded = self._unfolded.get(folder, is_small or depth == 0)
             if matches is not None:
                 below = [name for name in below if name in matches]
-            unfolded = matches is not None or self._unfolded.get(folder, small or not depth)
-            branches.append(Branch(folder, parent, depth, unfolded if below else None))
+                unfolded = True
+            yield Branch(folder, parent, depth, unfolded if below else None)
             if unfolded:
                 pending += [(name, folder, depth + 1) for name in reversed(below)]
-        self.show(branches, selected)
+
+    def _children(self) -> dict[str, Sequence[str]]:
+        """Nest the hooks, and add the folders without one that are selected or have lost it."""
+        session = self.session
+        overview = session.overview
+        children: dict[str, Sequence[str]] = dict(overview.children)
+        wanted = {session.folder, session.tree.location.folder}
+        if session.comparison:
+            wanted.update(session.comparison.causes)
+        for folder in wanted - overview.hooks.keys() - {folders.ROOT}:
+            parent = overview.parent(folder)
+            children[parent] = sorted([*children.get(parent, ()), folder], key=folders.tree_order)
+        return children
 
     def _is_match(self, folder: str) -> bool:
         return self.filter.casefold() in folder.casefold()
@@ -110,42 +121,53 @@ class HookTree(RowList[Branch]):
         return len(found)
 
     def draw(self, item: Branch) -> Row:
+        folder = item.folder
+        name = label(folders.below(item.parent, folder))
+        is_dimmed = folder not in self.session.overview.hooks or not self._is_match(folder)
+        arrow = {True: "▾ ", False: "▸ ", None: "  "}[item.unfolded]
+        return Row(
+            [(name, "muted" if is_dimmed else "")],
+            lead=[" " * item.indent, (arrow, "muted")],
+            tail=[*self._change_mark(item), *self._problem_marks(item), *self._figures(folder)],
+        )
+
+    def _change_mark(self, item: Branch) -> Iterator[Span]:
+        """During a comparison, mark a hook that changed, or a folder that the change reaches."""
+        comparison = self.session.comparison
+        if not comparison:
+            return
+        hides_a_change = item.unfolded is False and any(
+            folders.contains(item.folder, cause) for cause in comparison.causes
+        )
+        if item.folder in comparison.causes:
+            yield "Δ ", "accent strong"
+        elif item.folder in comparison.effects or hides_a_change:
+            yield "~ ", "accent"
+
+    def _problem_marks(self, item: Branch) -> Iterator[Span]:
+        """Fill the Problems column. A folded branch counts the problems below it too."""
         overview = self.session.overview
         folder = item.folder
         hook = overview.hooks.get(folder)
-        name = label(folders.below(item.parent, folder))
-        dimmed = hook is None or not self._is_match(folder)
-        body: list[Span] = [(name, "muted" if dimmed else "")]
-        tail: list[Span] = []
-        if (comparison := self.session.comparison) and folder in comparison.causes:
-            tail.append(("Δ ", "accent strong"))
-        elif comparison and (
-            folder in comparison.effects
-            or (
-                item.unfolded is False
-                and any(folders.contains(folder, cause) for cause in comparison.causes)
-            )
-        ):
-            tail.append(("~ ", "accent"))
         if hook and not hook.inherits:
-            tail.append(("✂ ", "accent"))
+            yield "✂ ", "accent"
         if folder in overview.legacy:
-            tail.append(("old ", "warning"))
-        errors = len(hook.errors) if hook else 0
-        warnings = len(hook.diagnostics) - errors if hook else 0
-        if item.unfolded is False:
-            errors = overview.errors_below[folder]
-            warnings = overview.warnings_below[folder]
-        tail += [(f"✖{errors} ", "error")] if errors else []
-        tail += [(f"⚠{warnings} ", "warning")] if warnings and folder not in overview.legacy else []
-        tail.append((f"{len(hook.queries) if hook else '–':>4}", "muted"))
-        if length := self.session.context_length(folder):
-            share = length / self.session.budget.cap
-            tail.append((f"{share:>7.0%}", budget_style(share)))
+            yield "old ", "warning"
+        is_folded = item.unfolded is False
+        if errors := (overview.errors_below if is_folded else overview.errors)[folder]:
+            yield f"✖{errors} ", "error"
+        if warnings := (overview.warnings_below if is_folded else overview.warnings)[folder]:
+            yield f"⚠{warnings} ", "warning"
+
+    def _figures(self, folder: str) -> Iterator[Span]:
+        """Fill the columns Cues and Budget."""
+        hook = self.session.overview.hooks.get(folder)
+        yield f"{len(hook.queries) if hook else '–':>4}", "muted"
+        if size := self.session.context_length(folder):
+            share = size / self.session.budget.cap
+            yield f"{share:>7.0%}", budget_style(share)
         else:
-            tail.append((f"{'–':>7}", "muted"))
-        arrow = {True: "▾ ", False: "▸ ", None: "  "}[item.unfolded]
-        return Row(body, [" " * item.indent, (arrow, "muted")], tail)
+            yield f"{'–':>7}", "muted"
 
     def key_of(self, item: Branch) -> Hashable:
         return item.folder

@@ -149,7 +149,7 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
             if session.comparison:
                 state = counted(len(session.comparison.effects), "folder changes", "folders change")
             spans.append((f"  compared with {session.revisions}: {state}", "accent strong"))
-        spans += problem_counts(overview.error_count, overview.warning_count)
+        spans += problem_counts(overview.errors.total(), overview.warnings.total())
         spans += self._review_counts()
         if overview.legacy:
             spans.append((f"  {counted(len(overview.legacy), 'hook')} in an old format", "warning"))
