@@ -89,7 +89,7 @@ def _decide(screen: QueueScreen, *new: Decision) -> None:
             raise EngineError(why)
     clashing = screen.progress.clashing(new)
     asked = actions_in(new)
-    if clashing and screen.doubted != asked:
+    if clashing and screen.warned_clash != asked:
         earlier = f"{clashing[0].verb} {quoted(rows.step_text(clashing[0].step))}"
         more = f" and {len(clashing) - 1:,} more" if clashing[1:] else ""
         screen.complain(
@@ -97,7 +97,7 @@ def _decide(screen: QueueScreen, *new: Decision) -> None:
             "Do the same again to take that back, or choose something else.",
             "⚠",
         )
-        screen.doubted = asked
+        screen.warned_clash = asked
         return
     screen.progress.decide(new)
     mark, style = rows.mark_of(new[0])
@@ -307,7 +307,7 @@ async def _dismiss_a_safe_fix(screen: QueueScreen, step: SafeFixes) -> None:
             with screen.explaining("Dismiss"):
                 await propose(screen, screen.session, intent, closed)
 
-    picker = PickerScreen("Dismiss a safe fix for good", "words of it", matching, look)
+    picker = PickerScreen("Never apply this safe fix", "type to narrow", matching, look)
     await screen.app.push_screen(picker, picked)
 
 
@@ -370,7 +370,9 @@ async def _start_afresh(screen: QueueScreen, done: list[Decision], *message: Row
     screen.say(*message)
     screen.is_settling = True
     with screen.explaining("The proposal"):
-        await asyncio.to_thread(lambda: settle(screen.session.snapshot(), proposals_answered(done)))
+        answered = proposals_answered(done)
+        dropped = await asyncio.to_thread(lambda: settle(screen.session.snapshot(), answered))
+        screen.add_notices(dropped)
     await screen.follower.catch_up()
     screen.is_settling = False
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.display import counted, quoted, shorten
@@ -88,7 +88,7 @@ def _main_reason(step: Step) -> str:
 
 
 def progress_row(progress: ReviewProgress) -> Row:
-    """The top line: the place in the queue, a bar, and the decisions by kind."""
+    """The top line: the place in the queue, a bar, and how much is decided."""
     total = len(progress.order) - 1
     body: list[Span] = [("Review  ", "strong accent")]
     if not total:
@@ -100,7 +100,25 @@ def progress_row(progress: ReviewProgress) -> Row:
     body += [("·" * (_BAR_CELLS - filled), "muted")]
     if progress.decisions:
         body.append(f"  {len(progress.decisions):,} decided, not written yet")
+    else:
+        body.append((f"  {_kinds_of_steps(progress.steps.values())}", "muted"))
     return Row(body)
+
+
+def _kinds_of_steps(steps: Collection[Step]) -> str:
+    """Say what the queue's length is made of, since the panes count only its cues."""
+    cues = sum(isinstance(step, QueueEntry | Add) for step in steps)
+    findings = sum(isinstance(step, Finding) for step in steps)
+    if cues == len(steps):
+        return ""
+    parts = []
+    if cues:
+        parts.append(counted(cues, "cue"))
+    if findings:
+        parts.append(counted(findings, "finding"))
+    if any(isinstance(step, SafeFixes) for step in steps):
+        parts.append("1 set of safe fixes")
+    return " + ".join(parts)
 
 
 def cue_rows(entry: QueueEntry, origin: str, progress: ReviewProgress) -> Iterator[Row]:
@@ -160,15 +178,20 @@ def _safe_fix_rows(findings: Iterable[Finding]) -> Iterator[Row]:
 
 def reason_rows(step: Step) -> Iterator[Row]:
     """All reasons for looking at a step, but for the proposal, which is shown apart."""
-    if isinstance(step, Finding):
-        yield from _finding_reason(step, step.diagnostic.message, with_message=False)
-    if isinstance(step, SafeFixes):
-        yield from _safe_fix_rows(step.findings)
-    if not isinstance(step, QueueEntry):
-        return
+    match step:
+        case Finding():  # Its card has the message already.
+            yield _finding_reason(step, RULES[step.code].why)
+        case SafeFixes():
+            yield from _safe_fix_rows(step.findings)
+        case QueueEntry():
+            yield from _cue_reasons(step)
+
+
+def _cue_reasons(step: QueueEntry) -> Iterator[Row]:
+    """List a cue's findings, and then the reasons that they do not cover."""
     for finding in step.findings:
         message = finding.diagnostic.message.replace(quoted(step.cue.text), "this cue", 1)
-        yield from _finding_reason(finding, message)
+        yield _finding_reason(finding, _sentence(message))
     of_findings = {RULES[finding.code].name for finding in step.findings}
     cited = {citation.text for finding in step.findings for citation in finding.citations}
     for reason in step.reasons:
@@ -182,12 +205,11 @@ def reason_rows(step: Step) -> Iterator[Row]:
         yield paragraph("Nothing marks it as suspect. Is it still worth asking here?", "muted")
 
 
-def _finding_reason(finding: Finding, message: str, with_message: bool = True) -> Iterator[Row]:
+def _finding_reason(finding: Finding, text: str) -> Row:
     rule = RULES[finding.code]
     doubt = ", may be wrong" if finding.grade == "hint" else ""
     title: list[Span] = [(rule.name, "warning strong"), (f"  {rule.code}{doubt}", "muted")]
-    text: Span = _sentence(message) if with_message else rule.why
-    yield Row(title, ["• "], lines=8, more=[[text]])
+    return Row(title, ["• "], lines=8, more=[[text]])
 
 
 def _sentence(text: str) -> str:
@@ -235,10 +257,8 @@ def end_rows(progress: ReviewProgress, is_complete: bool) -> Iterator[Row]:
         spans: list[Span] = []
         for verb, count in tally.most_common():
             mark, style = _MARKS.get(verb, _EDIT_MARK)
-            spans += [
-                (f"{mark} ", style),
-                "the safe fixes   " if verb == "apply" else f"{count:,} to {verb}   ",
-            ]
+            words = "the safe fixes" if verb == "apply" else f"{count:,} to {verb}"
+            spans += [(f"{mark} ", style), f"{words}   "]
         yield Row(spans, lines=3)
         preview = f"{key_of('prune-preview')} previews them as one change, which you can undo."
         yield paragraph(preview, "accent", gap=True)

@@ -32,6 +32,16 @@ _NOTICES_SHOWN = 2
 _OTHER_CUES_LINES = 6  # More would push the suggestion out of view.
 _ROOM_FOR_ALL_KEYS = 55  # columns of the other cue's border
 _LINES_BESIDE = 4  # the most that a cue takes at half the width
+_DECIDING_ACTIONS = (
+    "prune-accept",
+    "prune-dismiss",
+    "prune-delete",
+    "prune-merge",
+    "prune-reword",
+    "prune-move",
+    "prune-priority",
+    "prune-fix",
+)
 
 
 class OtherCue(NamedTuple):
@@ -102,7 +112,7 @@ class QueueScreen(Dialog[None]):
         self.progress = main.queue.progress
         self.read_only = main.session.read_only
         self.chosen_other: OtherCue | None = None  # in place of the usual one, for this step
-        self.doubted: object = None  # the decisions whose clash is being warned of
+        self.warned_clash: object = None  # the actions that a second key press would force
         self.is_settling = False  # A proposal that was just carried out looks stale meanwhile.
         self._shown_key: Hashable = None
         self._message: list[Row] = []
@@ -147,8 +157,11 @@ class QueueScreen(Dialog[None]):
         self.call_after_refresh(self._list.follow)
 
     def _queue_changed(self, notices: list[str]) -> None:
-        if not self.is_settling:
-            self._notices += notices
+        self.add_notices([] if self.is_settling else notices)
+
+    def add_notices(self, notices: Iterable[str]) -> None:
+        """Redraw, with more warnings that stay until the next key."""
+        self._notices += notices
         self.show_step()
 
     @property
@@ -185,7 +198,7 @@ class QueueScreen(Dialog[None]):
         """Redraw after a key, with a message that stays until the next one."""
         self._message = list(message)
         self._notices = list(notices)
-        self.doubted = None
+        self.warned_clash = None
         self.show_step()
 
     def complain(self, problem: object, mark: str = "✖") -> None:
@@ -205,7 +218,8 @@ class QueueScreen(Dialog[None]):
         self._top.show([rows.progress_row(progress)])
         self._list.display = len(progress.order) > 1
         self._list.follow()
-        self._show_cards(progress.step)
+        self._show_step_card(progress.step)
+        self._show_other_cue(progress.step)
         self._show_reasons(progress.step)
         self._show_suggestion(progress.step)
         self._recalled.follow(request_of_step(progress.source, progress.step))
@@ -213,7 +227,7 @@ class QueueScreen(Dialog[None]):
         self._show_status()
         self._show_keys()
 
-    def _show_cards(self, step: Step | None) -> None:
+    def _show_step_card(self, step: Step | None) -> None:
         decision = self.progress.decisions.get(self.progress.key)
         decided = [rows.decision_row(decision)] if decision else []
         match step:
@@ -225,7 +239,7 @@ class QueueScreen(Dialog[None]):
             case Finding():
                 self._card.fill([*rows.finding_rows(step), *decided], "A problem in a hook")
             case SafeFixes():
-                self._card.fill([*rows.safe_fixes_card(step), *decided], "First")
+                self._card.fill([*rows.safe_fixes_card(step), *decided], "Before the cues")
             case None if self.progress.key != END:
                 text = "This has just been changed or removed on disk, so it needs no decision."
                 self._card.fill([paragraph(text, "warning")], "Gone")
@@ -235,6 +249,7 @@ class QueueScreen(Dialog[None]):
                 waiting = [] if self.follower.failure else [paragraph("Reading…", "muted")]
                 self._card.fill(waiting)
 
+    def _show_other_cue(self, step: Step | None) -> None:
         # Once shown, the other cue stays, so that a merge never goes into one that has just come.
         other = self.chosen_other = self.other
         # A long cue gets the whole width, and cannot push the suggestion out of view.
@@ -309,15 +324,13 @@ class QueueScreen(Dialog[None]):
     def _show_keys(self) -> None:
         step = self.progress.step
         labels = {}
-        if isinstance(step, Finding | SafeFixes):
-            labels["prune-dismiss"] = "Dismiss" if isinstance(step, Finding) else "Dismiss one"
+        if isinstance(step, Finding):
+            labels["prune-dismiss"] = "Leave it as it is"
+        elif isinstance(step, SafeFixes):
+            labels["prune-dismiss"] = "Pick one to leave out"
         elif isinstance(step, Add):
             labels["prune-delete"] = "Decline"
-        deciding = self.hints_for(
-            *("prune-accept", "prune-dismiss", "prune-delete", "prune-merge", "prune-reword"),
-            *("prune-move", "prune-priority", "prune-fix"),
-            **labels,
-        )
+        deciding = self.hints_for(*_DECIDING_ACTIONS, **labels)
         if self.read_only:
             deciding = [Hint("Read-only:", "you can look, but not decide", "")]
         self._deciding_keys.update(deciding)
