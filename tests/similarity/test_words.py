@@ -1,8 +1,8 @@
 import pytest
 
-from memhooks_engine.similarity.stems import stem, uninflected
 from memhooks_engine.similarity.typos import close_matches, is_typo
 from memhooks_engine.similarity.vagueness import is_vague
+from memhooks_engine.similarity.words import stem, uninflected
 
 
 @pytest.mark.parametrize(

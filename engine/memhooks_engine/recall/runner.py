@@ -22,7 +22,7 @@ from memhooks_engine.recall.local import StoreFolder
 from memhooks_engine.recall.mem0 import Mem0Backend
 from memhooks_engine.recall.word_search import keywords
 from memhooks_engine.similarity.model import Progress, unreported
-from memhooks_engine.similarity.stems import stem
+from memhooks_engine.similarity.words import stem
 
 
 def open_backend(connection: Connection, root: str, memories: str = "") -> Backend:

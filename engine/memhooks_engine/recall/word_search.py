@@ -9,9 +9,8 @@ from collections import defaultdict
 from collections.abc import Collection
 
 from memhooks_engine.memories.reading.model import Memory
-from memhooks_engine.similarity.stems import STOP_WORDS
 from memhooks_engine.similarity.vagueness import is_vague
-from memhooks_engine.similarity.words import FRAME, stems_of, word_of
+from memhooks_engine.similarity.words import FRAME, STOP_WORDS, stems_of, word_of
 
 _MAX_KEYWORDS = 24
 _LEAST_PREFIX = 6

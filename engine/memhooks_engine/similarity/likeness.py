@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterator, Mapping, Set
 from typing import Generic, TypeVar
 
-from memhooks_engine.similarity.stems import STOP_WORDS, stem
+from memhooks_engine.similarity.words import STOP_WORDS, stem
 
 Key = TypeVar("Key", bound=Hashable)
 

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from memhooks_engine.similarity.stems import stem
+from memhooks_engine.similarity.words import stem
 
 _SHORT_WORD = 3  # letters; any slip in a shorter one makes another word
 _LONG_WORD = 8  # letters; from here on, few real words are one slip apart

@@ -5,28 +5,20 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from memhooks_engine.similarity.stems import uninflected
+import snowballstemmer
+
+STOP_WORDS = frozenset(
+    """a about after all an and any are as at be been before but by can could did do does each
+    every for from had has have here how i if in into is it its may must never no not of off on or
+    our out per s should so still t than that the their then there these they this to up us was we
+    were what when where which while who why will with without would""".split()
+)
+_INFLECTION = re.compile(r"(?:ie[sd]|y?ings?|e[sd]|[sdey])$")
+_BRITISH_ENDING = re.compile(r"(?<=\w{3})(?:is(?=ation|$)|our$)")
 
 # Scripts that are written without spaces: each character stands as a word.
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"  # `\w` lacks them
-
-
-@functools.cache
-def _word_pattern(only_ascii: bool) -> re.Pattern[str]:
-    """The ranges above are slow to compile and to match, so ASCII has a pattern without them."""
-    letter = r"\w" if only_ascii else rf"(?:[^\W{_UNSPACED}]|[{_MARKS}])"
-    unspaced = "(?!)" if only_ascii else f"[{_UNSPACED}]"
-    return re.compile(
-        rf"""`[^`]{{1,200}}`
-        | {unspaced}
-        | (?<![\w-])--?{letter}+(?:-{letter}+)*  # a flag
-        | (?:(?<![\w.])[./@$])?{letter}+(?:(?:[./]|::){letter}+)*(?:[+\#]+|'[a-zA-Z]+|\(\))?
-        | [<>=%$€£]+ | !=""",
-        re.VERBOSE,
-    )
-
-
 _CODE = re.compile(r"[\d_./:+#@$€£%<>=(]|^-")
 _CAMEL = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]{2}")
 _NO_LETTER = re.compile(r"\W+")
@@ -68,6 +60,29 @@ _SAME_WORD = {
 _MOST_CHARACTERS = 1000
 
 
+@functools.lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    """The Snowball stem of a word in lower case: "deploy" for "deployed" and "deployment"."""
+    # A stemmer holds the word that it works on, so threads cannot share one.
+    return str(snowballstemmer.stemmer("english").stemWord(word))
+
+
+def uninflected(word: str) -> str:
+    """A key that the forms of one word share, in British and American spelling.
+
+    Unlike `stem`, it keeps derived words apart: "customers" is "customer", but not "custom".
+    Use it where equal keys are taken to mean the same.
+    """
+    root = stem(word)
+    shared = len(root)
+    while not word.startswith(root[:shared]):  # A stem may end otherwise, as "happi" does.
+        shared -= 1
+    ending = word[shared:]
+    ending = ending.removeprefix(root[-1:])  # the doubled letter of "pinned"
+    key = root + _INFLECTION.sub("", ending)
+    return _BRITISH_ENDING.sub(lambda found: "iz" if found[0] == "is" else "or", key)
+
+
 class Word(NamedTuple):
     """One word of a text. A name is an identifier, a path or a number."""
 
@@ -102,6 +117,21 @@ def word_of(written: str) -> Word:
 def _normalized(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).replace("’", "'")
     return text.lower() if text.isupper() else re.sub(r"^A\b", "a", text)
+
+
+@functools.cache
+def _word_pattern(only_ascii: bool) -> re.Pattern[str]:
+    """The ranges above are slow to compile and to match, so ASCII has a pattern without them."""
+    letter = r"\w" if only_ascii else rf"(?:[^\W{_UNSPACED}]|[{_MARKS}])"
+    unspaced = "(?!)" if only_ascii else f"[{_UNSPACED}]"
+    return re.compile(
+        rf"""`[^`]{{1,200}}`
+        | {unspaced}
+        | (?<![\w-])--?{letter}+(?:-{letter}+)*  # a flag
+        | (?:(?<![\w.])[./@$])?{letter}+(?:(?:[./]|::){letter}+)*(?:[+\#]+|'[a-zA-Z]+|\(\))?
+        | [<>=%$€£]+ | !=""",
+        re.VERBOSE,
+    )
 
 
 def _split(text: str) -> list[Word]:
