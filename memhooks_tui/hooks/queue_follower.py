@@ -14,7 +14,7 @@ from memhooks_engine.hooks.pruning.proposals import Proposal, proposal_stamp, wa
 from memhooks_engine.hooks.pruning.queue import ReviewQueue, build_queue, compare_cues
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.hooks.review.cue_history import CueHistory
-from memhooks_engine.similarity.closest import ClosestTexts
+from memhooks_engine.similarity.nearest import ClosestTexts
 from memhooks_tui.hooks.recall_survey import RecallSurvey
 from memhooks_tui.hooks.session import Session
 

@@ -9,7 +9,7 @@ from memhooks_engine.hooks.plans.resolver import Placed
 from memhooks_engine.hooks.reading.generated import written_cue_texts
 from memhooks_engine.hooks.reading.sources import HookSource
 from memhooks_engine.similarity.model import Progress, unreported
-from memhooks_engine.similarity.neighbours import Neighbours
+from memhooks_engine.similarity.nearest import Neighbours
 
 
 class Neighbour(NamedTuple):

@@ -25,8 +25,8 @@ from memhooks_engine.hooks.pruning.signs import signs_in
 from memhooks_engine.hooks.reading.generated import is_written, written_cue_texts
 from memhooks_engine.hooks.reading.model import QUERIES, Hook, Item
 from memhooks_engine.hooks.reading.sources import HookSource
-from memhooks_engine.similarity.closest import ClosestTexts
 from memhooks_engine.similarity.model import Progress, unreported
+from memhooks_engine.similarity.nearest import ClosestTexts
 
 # From here on, the nearest cue counts as a reason.
 _CLOSE_BY_MEANING = 0.6

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from memhooks_engine.similarity.closest import ClosestTexts
+from memhooks_engine.similarity.nearest import ClosestTexts
 
 TEXTS = [
     f"Why does the {thing} {verb}?"
