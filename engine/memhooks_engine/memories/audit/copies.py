@@ -9,13 +9,8 @@ from memhooks_engine.memories.audit.context import StoreContext, StoreRule
 from memhooks_engine.memories.operations import merging, steps
 from memhooks_engine.memories.reading import places
 from memhooks_engine.memories.reading.model import Memory
-from memhooks_engine.similarity.restatements import (
-    Passage,
-    Restatements,
-    alike_by_words,
-    disagreement,
-    has_same_words,
-)
+from memhooks_engine.similarity.contradictions import Passage, disagreement, has_same_words
+from memhooks_engine.similarity.restatements import Restatements, alike_by_words
 
 _TELLING_LENGTH = 60  # A shorter text, such as "TODO", is a copy only under the same title.
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)

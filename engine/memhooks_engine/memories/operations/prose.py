@@ -12,7 +12,7 @@ from memhooks_engine.core.frontmatter.editing.operations import Splice, apply_sp
 from memhooks_engine.core.lines import newline_of
 from memhooks_engine.memories.operations.rewriting import heading_span
 from memhooks_engine.memories.reading.body import prose_in
-from memhooks_engine.similarity.restatements import disagreement_of_texts, has_same_words
+from memhooks_engine.similarity.contradictions import disagreement_of_texts, has_same_words
 
 _Path = tuple[str, ...]  # the headings above some text, outermost first
 
