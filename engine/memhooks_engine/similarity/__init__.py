@@ -1,1 +1,1 @@
-"""What texts mean: the sentence model, and the checks of words that correct it."""
+"""Compare texts: by meaning with the sentence model, and by their words."""

@@ -29,10 +29,13 @@ if TYPE_CHECKING:
 _MOST_BY_MEANING = 16  # candidates that are checked for one text
 _WORTH_CACHING = 20  # texts
 
-Stage = Callable[[str, int, int], object]  # what is being done, how much is done, of how much
+# Reports progress: what is being done, how much is done, and of how much.
+Stage = Callable[[str, int, int], object]
 
 
 class _Link(NamedTuple):
+    """Two texts that ask the same, or the opposite."""
+
     one: str
     other: str
     is_same: bool  # or else they are opposites
@@ -147,6 +150,7 @@ class Linker:
     def _links_by_model(
         self, keys: dict[str, _Keys], new: list[str], stage: Stage
     ) -> Iterator[_Link]:
+        """The paraphrases of the `new` texts. Raises NoModel."""
         groups = _grouped({text: key.code for text, key in keys.items() if is_readable(text)}, new)
         if not groups:
             return
@@ -172,6 +176,7 @@ class Linker:
 
 
 def _links_by_words(keys: dict[str, _Keys], new: list[str]) -> Iterator[_Link]:
+    """The links of the `new` texts that need no model: slight rewordings, and opposites."""
     rewordings = _grouped({text: key.rewording for text, key in keys.items()}, new)
     opposites = _grouped({text: key.opposite for text, key in keys.items()}, new)
     for groups, is_linked in (rewordings, is_reworded), (opposites, is_opposite):

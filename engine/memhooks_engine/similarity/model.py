@@ -46,7 +46,9 @@ class Model(NamedTuple):
 
     @property
     def weights(self) -> Path | None:
-        return next((path for name in _WEIGHTS if os.path.isfile(path := self.folder / name)), None)
+        """Its ONNX file, or None if it is not downloaded."""
+        paths = (self.folder / name for name in _WEIGHTS)
+        return next(filter(os.path.isfile, paths), None)
 
     @property
     def identity(self) -> str:
@@ -122,7 +124,7 @@ def ready_model() -> Model:
 
 def download(progress: Progress = unreported) -> None:
     """Fetch the chosen model; `progress` counts bytes. Raises NoModel."""
-    # Xet, the other way to download, would want the whole of tqdm from `_bar`.
+    # Xet, the other way to download, would want the whole of tqdm from `_progress_bar`.
     os.environ.update(HF_HUB_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_XET="1")
     import huggingface_hub as hub
     from huggingface_hub.errors import RemoteEntryNotFoundError
@@ -140,17 +142,19 @@ def download(progress: Progress = unreported) -> None:
 
     try:
         user_folder("cache").mkdir(0o700, parents=True, exist_ok=True)
-        weights = next(((n, size) for n in _WEIGHTS if (size := size_of(n)) is not None), None)
-        if weights is None:
+        for weights in _WEIGHTS:
+            if (size := size_of(weights)) is not None:
+                break
+        else:
             raise FileNotFoundError("it has no ONNX weights")
         # The weights come last, since they show that the model is whole.
-        for name, report in (TOKENIZER, unreported), (weights[0], progress):
+        for name, report in (TOKENIZER, unreported), (weights, progress):
             hub.hf_hub_download(
                 model.name,
                 name,
                 revision=model.revision,
                 local_dir=model.folder,
-                tqdm_class=_bar(report, weights[1]),
+                tqdm_class=_progress_bar(report, size),
             )
     except Exception as error:  # The hub's, its HTTP client's and the disk's share no base.
         cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
@@ -160,7 +164,7 @@ def download(progress: Progress = unreported) -> None:
         ) from None
 
 
-def _bar(progress: Progress, total: int) -> type:
+def _progress_bar(progress: Progress, total: int) -> type:
     """A stand-in for tqdm, which would write to the terminal."""
 
     class Bar:

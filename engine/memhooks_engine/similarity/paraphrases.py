@@ -5,18 +5,23 @@ from __future__ import annotations
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from memhooks_engine.similarity.rewording import NEGATIONS, middles
-from memhooks_engine.similarity.vetoes import SYNONYM, Closeness, differ_plainly, recombines
+from memhooks_engine.similarity.rewording import NEGATIONS, differing_parts
+from memhooks_engine.similarity.vetoes import (
+    SYNONYM,
+    Closeness,
+    differ_plainly,
+    has_word_in_other_term,
+)
 from memhooks_engine.similarity.words import FRAME, Word, Wording
 
 if TYPE_CHECKING:
     from memhooks_engine.similarity.encoder import Encoder, Vectors
 
-LEAST_COSINE = 0.70
-_SAME_NAME = 0.8  # as Postgres and PostgreSQL
+LEAST_COSINE = 0.70  # for two texts to be compared at all
+_SAME_NAME = 0.8  # the cosine of two forms of a name, as Postgres and PostgreSQL
 # The score's parts: the rounded weights of a logistic regression on the tuning pairs.
-_SUBSTITUTED = 0.25
-_QUALIFIED_OTHERWISE = 0.2
+_SUBSTITUTION_PENALTY = 0.25
+_QUALIFIER_PENALTY = 0.2
 _ONE_SIDED = 0.6  # in place of a cosine, where one text only adds words to the other
 _LEAST_SCORE = 0.9
 
@@ -47,7 +52,7 @@ def asks_the_same(one: Candidate, other: Candidate, encoder: Encoder) -> bool:
     their_extra = _without_partner(their_own, our_own, theirs, closeness)
     if _has_proper_name(our_extra, ours) or _has_proper_name(their_extra, theirs):
         return False
-    if min(len(our_extra), len(their_extra)) > 1 and recombines(ours, theirs):
+    if min(len(our_extra), len(their_extra)) > 1 and has_word_in_other_term(ours, theirs):
         return False
     apart = one.vector - other.vector
     score = float(one.vector @ other.vector)
@@ -55,9 +60,9 @@ def asks_the_same(one: Candidate, other: Candidate, encoder: Encoder) -> bool:
         _distance_added(our_extra, apart, encoder), _distance_added(their_extra, -apart, encoder)
     )
     if (our_extra or their_extra) and _is_substitution(ours, theirs):
-        score -= _SUBSTITUTED
+        score -= _SUBSTITUTION_PENALTY
     if _qualified_words(ours, our_extra) & _qualified_words(theirs, their_extra):
-        score -= _QUALIFIED_OTHERWISE
+        score -= _QUALIFIER_PENALTY
     our_rest = _unshared_text(ours, theirs)
     their_rest = _unshared_text(theirs, ours)
     score += closeness(our_rest, their_rest) if our_rest and their_rest else _ONE_SIDED
@@ -87,7 +92,7 @@ def _own_words(wording: Wording, other: Wording) -> list[Word]:
 
 
 def _is_bare_negation(own: list[Word], other_own: list[Word]) -> bool:
-    """A "not" for which the other text has no word, as it has in "not stored" and "dropped"."""
+    """Whether it says "not", and the other has no word for it, as "dropped" for "not kept"."""
     return not other_own and any(word.stem in NEGATIONS for word in own)
 
 
@@ -110,8 +115,8 @@ def _without_partner(
 
 
 def _is_substitution(ours: Wording, theirs: Wording) -> bool:
-    """One sentence with a word or two replaced. People who reword change more than that."""
-    one, other = middles(ours.stems, theirs.stems)
+    """Whether only a word or two are replaced. People who reword change more than that."""
+    one, other = differing_parts(ours.stems, theirs.stems)
     if not (one and other):
         return False
     return max(len(one), len(other)) <= 2 or (

@@ -15,16 +15,17 @@ from memhooks_engine.similarity.loading import load_encoder
 from memhooks_engine.similarity.model import NoModel, Progress
 from memhooks_engine.similarity.words import Word, is_readable, stems_of, words_in
 
-_LEAST_COSINE = 0.70
+_LEAST_COSINE = 0.70  # for two passages to be compared at all
 _SURE_COSINE = 0.80  # Below it, the titles may differ by one word only.
-_LEAST_FOR_SYNONYMS = 0.6
+_LEAST_FOR_SYNONYMS = 0.6  # the cosine of two words
 _LEAST_FOR_AN_EDIT = 85  # per cent of the characters
 _LEAST_UNDER_ONE_TITLE = 75  # per cent of the words
 _CANDIDATES = 3  # earlier passages that are compared with each one
-_LEAD = 200  # characters
+_LEAD = 200  # characters, in which a text is expected to name its subject
 _FIRST_WORDS = 8  # Passages that begin with the same ones are compared.
 _SENTENCE_END = re.compile(r"[.?!] ")
 _PREFIX = 6  # letters that two forms of a word share, as Postgres and PostgreSQL do
+# Words that a title may have whatever its subject.
 _GENERIC = stems_of(
     "use choose adopt pick decide decision keep store storage always how why for with in to as "
     "policy rule guide convention approach strategy"
@@ -71,19 +72,22 @@ def _has_same_text(one: Passage, other: Passage) -> bool:
     return not is_template and _subject(one.text) == _subject(other.text)
 
 
-class _Gist(NamedTuple):
+class _KeyWords(NamedTuple):
+    """The words that name a passage's subject."""
+
     title: dict[str, Word]  # its telling words, by their beginnings
     lead: set[str]  # the beginnings of the words in its title and its first sentence
 
 
 @functools.lru_cache(maxsize=4096)
-def _gist(passage: Passage) -> _Gist:
+def _key_words(passage: Passage) -> _KeyWords:
     def beginning(word: Word) -> str:
-        return word.stem.casefold()[: None if _DIGIT.search(word.stem) else _PREFIX]
+        stem = word.stem.casefold()
+        return stem if _DIGIT.search(stem) else stem[:_PREFIX]
 
     title = {beginning(w): w for w in subject_words(passage.title) if w.stem not in _GENERIC}
     sentence = _SENTENCE_END.split(passage.text[:_LEAD], 1)[0]
-    return _Gist(title, {*title, *map(beginning, words_in(sentence))})
+    return _KeyWords(title, {*title, *map(beginning, words_in(sentence))})
 
 
 class Restatements:
@@ -95,7 +99,11 @@ class Restatements:
 
     def among(self, passages: Sequence[Passage]) -> dict[int, list[int]]:
         """By position: the earlier passages on the same subject as each, the closest first."""
-        places = {p.opening: n for n, p in enumerate(passages) if p.text and is_readable(p.opening)}
+        places = {
+            passage.opening: place
+            for place, passage in enumerate(passages)
+            if passage.text and is_readable(passage.opening)
+        }
         if len(places) < 2:
             return {}
         try:
@@ -119,7 +127,10 @@ class Restatements:
 def _has_other_subject(
     one: Passage, other: Passage, cosine: float, closeness: Callable[[str, str], float]
 ) -> bool:
-    """Texts from one field, or from one template, lie close. Their titles tell them apart."""
+    """Whether their titles tell apart two texts that the model finds close.
+
+    It finds texts from one field close, and those from one template.
+    """
     ours = _not_in_lead(one, other)
     theirs = _not_in_lead(other, one)
     if fuzz.ratio(one.text[:OPENING], other.text[:OPENING], score_cutoff=_LEAST_FOR_AN_EDIT):
@@ -127,18 +138,26 @@ def _has_other_subject(
         fills_blanks = _is_any_in(ours, one.text) and _is_any_in(theirs, other.text)
         if len(one.text) >= _LEAD // 2 and not fills_blanks:
             return False
-    elif len(ours) + len(theirs) > (1 if cosine < _SURE_COSINE else 3):
-        return True
+    else:
+        most_differing = 3 if cosine >= _SURE_COSINE else 1
+        if len(ours) + len(theirs) > most_differing:
+            return True
     return _titles_exclude_each_other(one, other, closeness)
 
 
 def _not_in_lead(one: Passage, other: Passage) -> list[Word]:
     """The words of one's title that neither the other's title nor its first sentence has."""
-    return [word for start, word in _gist(one).title.items() if start not in _gist(other).lead]
+    return [
+        word for start, word in _key_words(one).title.items() if start not in _key_words(other).lead
+    ]
 
 
 def _not_in_title(one: Passage, other: Passage) -> list[Word]:
-    return [word for start, word in _gist(one).title.items() if start not in _gist(other).title]
+    return [
+        word
+        for start, word in _key_words(one).title.items()
+        if start not in _key_words(other).title
+    ]
 
 
 def _is_any_in(words: Sequence[Word], text: str) -> bool:
@@ -148,7 +167,7 @@ def _is_any_in(words: Sequence[Word], text: str) -> bool:
 def _titles_exclude_each_other(
     one: Passage, other: Passage, closeness: Callable[[str, str], float]
 ) -> bool:
-    """Each names something of its own, or they are one phrase with words that are no synonyms."""
+    """Whether each title has a name of its own, or one phrase has words that are no synonyms."""
     ours = _not_in_title(one, other)
     theirs = _not_in_title(other, one)
     if not (ours and theirs):

@@ -11,7 +11,9 @@ from rapidfuzz.distance import Postfix, Prefix
 from memhooks_engine.similarity.typos import is_typo
 from memhooks_engine.similarity.words import NOT, OF, Word, Wording, stems_of, word_of
 
-MOST_RIVALS = 50  # comparisons for one text, which keeps the work linear on any input
+MOST_RIVALS = (
+    50  # Each text is compared with at most so many, which keeps the work linear.
+)
 NEGATIONS = stems_of(f"{NOT} no never without не нет ни 不 没 未 无")
 AFFIRMATIONS = stems_of("always with всегда 有")
 _NEGATED = re.compile(r"^(?:un|dis|non|en(?=abl))(?=[a-z]{3})")
@@ -23,7 +25,7 @@ _MOVABLE = stems_of(
     где куда откуда как когда почему зачем мы я"""
 )
 _INSTEAD_OF = [word_of("instead").stem, OF]
-_LONGEST_SIDE = 4
+_LONGEST_SIDE = 4  # words
 
 
 def is_same_word(one: Word, other: Word) -> bool:
@@ -36,7 +38,7 @@ def is_same_word(one: Word, other: Word) -> bool:
     return is_english and is_typo(one.stem, other.stem, in_prose=True)
 
 
-def middles(one: list[str], other: list[str]) -> tuple[list[str], list[str]]:
+def differing_parts(one: list[str], other: list[str]) -> tuple[list[str], list[str]]:
     """Both lists without the start and the end that they share."""
     start = Prefix.similarity(one, other)
     end = Postfix.similarity(one[start:], other[start:])
@@ -57,7 +59,7 @@ def is_reworded(ours: Wording, theirs: Wording) -> bool:
     if len(ours.words) == len(theirs.words) and all(map(is_same_word, ours.words, theirs.words)):
         return True
     # Order carries meaning, so words may move only in the ways that are known not to change it.
-    one, other = middles(ours.stems, theirs.stems)
+    one, other = differing_parts(ours.stems, theirs.stems)
     if _is_passive_of(ours, theirs, one, other) or _is_passive_of(theirs, ours, other, one):
         return True
     return _turns_around(one, other) or _turns_around(other, one)
@@ -118,7 +120,7 @@ def swaps_sides(one: list[str], other: list[str]) -> bool:
     """Whether two things have changed places, as in "A calls B" and "B calls A"."""
     if _SYMMETRIC.intersection(one):
         return False
-    one, other = middles(one, other)
+    one, other = differing_parts(one, other)
     if _MOVABLE.intersection([*one[:1], *other[:1]]):
         return False
     sides = range(1, _LONGEST_SIDE + 1)

@@ -14,8 +14,8 @@ from memhooks_engine.similarity.words import BLANK, FRAME, Wording, stems_of, wo
 
 Closeness: TypeAlias = Callable[[str, str], float]  # the cosine of two words or short phrases
 
-SYNONYM = 0.5
-# The words of one line exclude each other. Those that a slash joins mean the same.
+SYNONYM = 0.5  # From this cosine on, two words count as synonyms.
+# The words between two bars exclude each other. Those that a slash joins mean the same.
 _CONTRASTS = """before/ahead after|enable disable|start/begin/adopt stop/end/abandon/drop
     |add/create remove/delete/strip/drop|increase/raise/grow decrease/reduce/lower/shrink
     |minimum/min/least maximum/max/most|more less/fewer|first/oldest last/latest/newest|old new
@@ -34,23 +34,18 @@ _CONTRASTS = """before/ahead after|enable disable|start/begin/adopt stop/end/aba
     |major minor|first second third|cpu gpu|prefer avoid
     |monday tuesday wednesday thursday friday saturday sunday
     |january february march april june july august september october november december"""
-_AXES = [[stems_of(s.replace("/", " ")) for s in line.split()] for line in _CONTRASTS.split("|")]
+_CONTRASTING_STEMS = [
+    [stems_of(synonyms.replace("/", " ")) for synonyms in contrast.split()]
+    for contrast in _CONTRASTS.split("|")
+]
 _NEGATING_PREFIXES = ("un", "de", "dis", "non", "in", "im", "a", "anti")
 _OFF = NEGATIONS | stems_of("off disable deactivate stop skip suppress ignore")
-_ASKED = {
-    word_of(word).stem: kind
-    for kind, words in {
-        "why": "why",
-        "who": "who whom whose",
-        "when": "when",
-        "where": "where",
-    }.items()
-    for word in words.split()
+_ANSWER_WANTED_BY = {
+    **{word_of(word).stem: word for word in ("why", "when", "where")},
+    **dict.fromkeys(stems_of("who whom whose"), "who"),
 }
 _AMOUNTS = stems_of("often long many much")
 _DIRECTIONS = stems_of("to into over than instead before after")
-
-
 # "What makes X slow?" asks why, and "What are the steps?" asks how.
 _REASONS = stems_of("reason rationale purpose cause lead led motivate point")
 
@@ -82,7 +77,7 @@ def _answer_wanted(wording: Wording) -> str:
     first, second = [*wording.stems, "", ""][:2]
     if first == "how":
         return "amount" if second in _AMOUNTS else "how"
-    return "why" if second in _REASONS else _ASKED.get(first, "")
+    return "why" if second in _REASONS else _ANSWER_WANTED_BY.get(first, "")
 
 
 def _subject_stems(wording: Wording) -> list[str]:
@@ -95,19 +90,19 @@ def _has_swapped_sides(ours: Wording, theirs: Wording) -> bool:
     other = _subject_stems(theirs)
     if ("by" in ours.stems) != ("by" in theirs.stems) and ours.passive != theirs.passive:
         return one == other and len(one) > 2  # "A calls B" and "A is called by B"
-    if any(
-        first in other
-        and second in one
-        and one.index(second) < one.index(first)
-        and other.index(first) < other.index(second)
-        for first, second in product(
-            _direction_targets(ours) - _direction_targets(theirs),
-            _direction_targets(theirs) - _direction_targets(ours),
-        )
+    our_targets = _direction_targets(ours)
+    their_targets = _direction_targets(theirs)
+    for our_target, their_target in product(
+        our_targets - their_targets, their_targets - our_targets
     ):
-        return True
+        if _precedes(their_target, our_target, one) and _precedes(our_target, their_target, other):
+            return True
     is_swap = len(one) == 3 and ours.passive == theirs.passive and swaps_sides(one, other)
     return is_swap or is_opposite(ours, theirs)
+
+
+def _precedes(first: str, second: str, stems: list[str]) -> bool:
+    return first in stems and second in stems and stems.index(first) < stems.index(second)
 
 
 def _direction_targets(wording: Wording) -> set[str]:
@@ -135,14 +130,15 @@ def _contrasts(wording: Wording, other: Wording) -> bool:
 @functools.lru_cache(maxsize=50_000)
 def opposites_of(stem: str) -> frozenset[str]:
     """The stems that exclude this one, as "before" does "after" and "safe" does "unsafe"."""
-    axes = (axis for axis in _AXES if any(stem in side for side in axis))
     roots = (stem.removeprefix(prefix) for prefix in _NEGATING_PREFIXES if stem.startswith(prefix))
-    return frozenset(root for root in roots if len(root) > 3).union(
-        *(side for axis in axes for side in axis if stem not in side)
-    )
+    opposites = {root for root in roots if len(root) > 3}
+    for sides in _CONTRASTING_STEMS:
+        if any(stem in side for side in sides):
+            opposites.update(*(side for side in sides if stem not in side))
+    return frozenset(opposites)
 
 
-def recombines(ours: Wording, theirs: Wording) -> bool:
+def has_word_in_other_term(ours: Wording, theirs: Wording) -> bool:
     """Whether a word is part of different terms, as in "index queue" and "search index"."""
     our_terms = _terms(ours)
     their_terms = _terms(theirs)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import snowballstemmer
 
+# Words that are not worth searching for.
 STOP_WORDS = frozenset(
     """a about after all an and any are as at be been before but by can could did do does each
     every for from had has have here how i if in into is it its may must never no not of off on or
@@ -28,14 +29,16 @@ _THIS_PROJECT = re.compile(
 )
 _CAPITALIZED = re.compile(r"(?<=[^.?!:][ (\"'])(?!I\b)[A-Z]\w*")
 _PASSIVE = re.compile(r"\b(?:is|are|was|were|been)\b")
+# Words that carry no meaning at all. Unlike the stop words, they leave "not" and "why" in a text.
 _FILLER = frozenset(
     """a an the our we i is are was were be been being do does did has have had please exactly
     really actually again ever just here that remind me 的 了 吗 呢""".split()
 )
-OF = "of"
+OF = "of"  # the stem of "in", "for", "about" and the like
 NOT = "not"
-BLANK = "_"
+BLANK = "_"  # stands in an outline for a word of the subject
 _NUMBERS = "two three four five six seven eight nine ten eleven twelve".split()
+# What the stemmer does not join: prepositions, numbers and irregular verbs.
 _SAME_WORD = {
     **dict.fromkeys(["in", "for", "about", "regarding", "concerning"], OF),
     **{word: str(number) for number, word in enumerate(_NUMBERS, 2)},
@@ -57,7 +60,7 @@ _SAME_WORD = {
     "went": "go",
     "gone": "go",
 }
-_MOST_CHARACTERS = 1000
+_MOST_CHARACTERS = 1000  # A longer text is no question.
 
 
 @functools.lru_cache(maxsize=50_000)
@@ -171,13 +174,14 @@ class Wording(NamedTuple):
     """A question taken apart into words, for comparing it with another."""
 
     words: tuple[Word, ...]  # without filler; none for a text that is too long to be a question
-    passive: bool
+    passive: bool  # whether it has a form of "to be", and so may be in the passive voice
     capitalized: tuple[str, ...] = ()  # the words whose capital marks a proper name
     outline: str = ""  # its words of no subject, with a blank for each of the others
 
     @classmethod
     @functools.lru_cache(maxsize=40_000)  # The comparison and several rules ask in turn.
     def of(cls, text: str) -> "Wording":
+        """Take a text apart."""
         if len(text) > _MOST_CHARACTERS:
             return cls((), False)
         text = _normalized(text)
@@ -199,6 +203,7 @@ class Wording(NamedTuple):
         return frozenset(w.stem for w in self.words if w.is_name and _CODE.search(w.stem))
 
     def shares_names_with(self, other: "Wording") -> bool:
+        """Whether each text has all the identifiers, paths and numbers of the other."""
         return self._has_names_of(other) and other._has_names_of(self)
 
     def _has_names_of(self, other: "Wording") -> bool:
