@@ -43,8 +43,9 @@ def test_twins_share_their_leading_memories_whatever_trails():
     }
 
 
-def test_a_word_in_common_with_one_memory_makes_no_twins():
-    by_words = found(x=0.3)._replace(ranked_by="words")
+def test_a_weak_match_or_shared_words_make_no_twins():
+    assert reasons(a=found(x=0.25), b=found(x=0.25)) == {}
+    by_words = found(x=0.5)._replace(ranked_by="words")
     assert reasons(a=by_words, b=by_words) == {}
 
 

@@ -26,6 +26,7 @@ SAME = "Recalls the same as another cue"
 _RARE_SHARE = 0.2
 _CLEARLY_LOWER = 0.75  # A score below this share of another is clearly lower.
 _MOST_LEADING = 3
+_LEAST_FOR_TWINS = 0.3  # Cues that match worse often share their nearest memory by chance.
 
 
 @dataclass
@@ -68,7 +69,7 @@ def recall_signs(
     comparable = {
         cue: answer
         for cue, answer in asked.items()
-        if cue not in signs.reasons and answer.ranked_by != "words"
+        if cue not in signs.reasons and _is_good_match(answer)
     }
     for cue, twin, kind in _twins(comparable, _rare_limit(len(asked))):
         signs.twins[cue] = twin
@@ -119,6 +120,12 @@ def _weak_cues(asked: Mapping[Cue, Answer]) -> Iterator[tuple[Cue, Reason]]:
             others = f"against {usual:.0%} for the typical cue" if is_rare else "like many others"
             figures = f"best match {max(score, 0):.0%}, {others}"
             yield cue, Reason(kind, DISTANT, f"may recall only distant memories ({figures})")
+
+
+def _is_good_match(answer: Answer) -> bool:
+    """Whether an answer is close enough to say what its cue is about."""
+    score = best_score(answer)
+    return answer.ranked_by != "words" and (score is None or score >= _LEAST_FOR_TWINS)
 
 
 def _twins(answered: Mapping[Cue, Answer], rare_limit: float) -> Iterator[tuple[Cue, Cue, Kind]]:
