@@ -11,9 +11,7 @@ from rapidfuzz.distance import Postfix, Prefix
 from memhooks_engine.similarity.typos import is_typo
 from memhooks_engine.similarity.words import NOT, OF, Word, Wording, stems_of, word_of
 
-MOST_RIVALS = (
-    50  # Each text is compared with at most so many, which keeps the work linear.
-)
+MOST_RIVALS = 50  # Each text is compared with at most so many, which keeps the work linear.
 NEGATIONS = stems_of(f"{NOT} no never without не нет ни 不 没 未 无")
 AFFIRMATIONS = stems_of("always with всегда 有")
 _NEGATED = re.compile(r"^(?:un|dis|non|en(?=abl))(?=[a-z]{3})")
