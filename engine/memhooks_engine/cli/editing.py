@@ -137,7 +137,7 @@ def _why_not_removed(tree: WorkingTree, query: str) -> str:
 
 
 def prune_arguments(parser: ArgumentParser) -> None:
-    add_path(parser, "prune the nearest hook at or above this folder")
+    add_path(parser, "prune the hooks at and below this folder")
     parser.add_argument("--all", action="store_true", help="prune every hook below the root")
     add_dry_run(parser)
 

@@ -109,13 +109,13 @@ def _summary(change: Change, outcomes: list[Outcome], applied: bool) -> Iterator
     yield f"{verb} {counted(changed, 'hook')}{rest}."
     if same or different:
         others = f", and differs in {different:,}" if different else ""
-        yield f"What agents get means the same in {counted(same, 'folder')}{others}."
+        yield f"The plan means the same in {counted(same, 'folder')}{others}."
     if over_budget:
         yield f"In {counted(over_budget, 'folder')} it no longer fits the agent's size limit."
     if changed and applied:
         yield f"`{undo_command(change.root)}` takes it back."
     elif changed:
-        yield "Nothing was written; `--diff` shows the new text, and `--apply` writes it."
+        yield "Nothing was written; `--apply` writes it."
 
 
 def _as_json(root: str, outcome: Outcome, diffs: dict[str, str]) -> Fields:

@@ -142,21 +142,21 @@ def _prepare(contract: Contract, root: str, allow_notes: bool = False) -> Setup:
     purposes = {
         file.name: "teaches the agent to recall, note and tidy cues" for file in skill.changes
     }
-    purposes |= _purposes_of_settings(contract)
+    purposes |= _purposes_of_settings(contract, allow_notes)
     return Setup(change, steps, (contract.advice,), offer=offer, purposes=purposes)
 
 
-def _purposes_of_settings(contract: Contract) -> dict[str, str]:
+def _purposes_of_settings(contract: Contract, allow_notes: bool) -> dict[str, str]:
     """What each of an agent's files is for, by its name."""
-    purposes = {}
-    if contract.allow_rule:
-        purposes[contract.allow_rule.file] = "lets the agent run `memhooks note` without approval"
-    purposes[contract.project_file] = (
-        "has the agent fetch cues as it works; commit it for your team"
-    )
+    purposes = {contract.project_file: "has the agent fetch cues as it works; commit it"}
     if contract.subfolder_file:
         purposes[contract.subfolder_file] = (
-            f"the same for you alone: started in a subfolder, {contract.title} reads only this file"
+            f"your own copy of that: started in a subfolder, {contract.title} reads only this file"
+        )
+    if allow_notes and (rule := contract.allow_rule):
+        allows = "lets the agent run `memhooks note` without approval"
+        purposes[rule.file] = (
+            f"{purposes[rule.file]}; {allows}" if rule.file in purposes else allows
         )
     return purposes
 
