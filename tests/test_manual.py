@@ -19,6 +19,23 @@ def test_links_lead_to_files(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+@pytest.mark.parametrize("page", WRITTEN, ids=lambda page: page.name)
+def test_links_lead_to_headings(page):
+    def headings(path):
+        titles = re.findall(r"^#+ (.*)", path.read_text("utf-8"), re.MULTILINE)
+        return {re.sub(r"[^\w -]", "", title).lower().replace(" ", "-") for title in titles}
+
+    links = re.findall(r"\]\(([\w./-]*)#([\w-]+)\)", page.read_text("utf-8"))
+    for file, heading in links:
+        assert heading in headings(page.parent / (file or page.name)), file
+
+
+def test_every_screenshot_is_shown():
+    text = "".join(page.read_text("utf-8") for page in WRITTEN)
+    pictures = (FOLDER.parent / "screenshots").iterdir()
+    assert [each.name for each in pictures if f"screenshots/{each.name}" not in text] == []
+
+
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_flag_is_in_the_reference(repo, command):
     flags = set(re.findall(r"^  (--[\w-]+)", repo.run(command, "--help").stdout, re.MULTILINE))

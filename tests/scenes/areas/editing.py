@@ -7,5 +7,5 @@ from tests.scenes.scene import Scene
 SCENES = [
     Scene("form", FormScreen, f"{AUTH_OVERRIDE} e", "Why rotate"),
     Scene("source", SourceScreen, "j s", "priority: 7"),
-    Scene("preview", PreviewScreen, f"{AUTH_OVERRIDE} d", "cue `Why rotate", screenshot="wide"),
+    Scene("preview", PreviewScreen, f"{AUTH_OVERRIDE} d", "cue `Why rotate"),
 ]

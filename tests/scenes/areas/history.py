@@ -9,4 +9,4 @@ def let_an_agent_work(repo):
     repo.run("note", "--query", "Who approves refunds?", cwd="backend/payments")
 
 
-SCENES = [Scene("history", HistoryScreen, "H", "u undoes it", let_an_agent_work, screenshot="wide")]
+SCENES = [Scene("history", HistoryScreen, "H", "u undoes it", let_an_agent_work)]

@@ -10,7 +10,7 @@ AUTH_OVERRIDE = "j j j 2 j"
 
 SCENES = [
     Scene("panes", MainScreen, AUTH_OVERRIDE, "Why rotate", screenshot="wide"),
-    Scene("small-light", MainScreen, f"t {AUTH_OVERRIDE}", "Why rotate", screenshot="small"),
+    Scene("small-light", MainScreen, f"t {AUTH_OVERRIDE}", "Why rotate"),
     Scene("demo", MainScreen, "", "throw-away project", options={"is_demo": True}),
     Scene("read-only", MainScreen, "a", "session is read-only", options={"read_only": True}),
     Scene("diagnostics", MainScreen, "j 3", "priority"),

@@ -11,4 +11,4 @@ def _old_set_up(repo):
     repo.write(".claude/settings.json", json.dumps(settings, indent=2) + "\n")
 
 
-SCENES = [Scene("setup", SetupScreen, "S", "an old set-up", _old_set_up, screenshot="wide")]
+SCENES = [Scene("setup", SetupScreen, "S", "an old set-up", _old_set_up)]
