@@ -196,7 +196,9 @@ def _entry_text(root: str, entry: QueueEntry) -> Iterator[str]:
         fields.append(f"resources {listed([name_of(each) for each in item.resources], limit=3)}")
     yield f"{entry.id} [{'; '.join(fields)}] {collapsed(wording.brief(item.text))}"
     if entry.reasons:
-        yield "  " + "; ".join(_briefly(root, entry, reason) for reason in entry.reasons)
+        yield "  " + "; ".join(
+            _briefly(root, entry, each).removesuffix(".") for each in entry.reasons
+        )
 
 
 def _briefly(root: str, entry: QueueEntry, reason: Reason) -> str:

@@ -6,7 +6,7 @@ from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.plans.comparison import Comparison, Effect, HookEvent
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.hooks.review.revision_diff import compare_states, load_states
-from memhooks_engine.hooks.review.revision_range import Note, resolve_range
+from memhooks_engine.hooks.review.revision_range import RangeNote, resolve_range
 from memhooks_engine.hooks.review.summary import Summary, summarize
 from memhooks_engine.live.overview import Overview
 
@@ -20,7 +20,7 @@ class RevisionView(NamedTuple):
     causes: dict[str, HookEvent]  # folder: what happened to its hook, in tree order
     overview: Overview | None  # of the later revision, if that is not the working tree
     summary: Summary
-    note: Note | None  # about the revisions
+    note: RangeNote | None  # about the revisions
     warnings: list[str]
     commit: str  # the later one; empty for the working tree
 

@@ -1,4 +1,8 @@
-"""Setting up the agents that read their handlers from a file in the project."""
+"""Connect Claude Code, Codex, Gemini CLI and Copilot, whose settings are JSON in the project.
+
+A handler is an entry of those settings that runs `memhooks` on one of the agent's events. Ours are
+added, mended or removed, and everything else in the file stays as it is.
+"""
 
 import os
 from collections.abc import Iterator
@@ -48,6 +52,7 @@ _ENTRY_DEPTH = 3  # of the route to an event's entry: `hooks`, the event, a posi
 
 
 def _status(contract: Contract, root: str) -> SetupStatus:
+    """How far an agent is set up: its handlers and its skill."""
     files = settings_files(contract, root)
     if not _handlers_of(files):
         return SetupStatus("absent")
@@ -59,6 +64,7 @@ def _status(contract: Contract, root: str) -> SetupStatus:
 
 
 def _status_of(contract: Contract, root: str, files: list[JsonFile]) -> SetupStatus:
+    """What is wrong with the handlers in `files`, which need not be written yet."""
     required = required_handlers(contract, root)
     problems: list[str] = []
     # The file for subfolders stands alone there. Where both apply, equal handlers run once.
@@ -112,6 +118,7 @@ def _obstacles(contract: Contract, file: JsonFile) -> Iterator[str]:
 
 
 def _prepare(contract: Contract, root: str, allow_notes: bool = False) -> Setup:
+    """Prepare the change that connects an agent, or mends its set-up."""
     required = required_handlers(contract, root)
     files = settings_files(contract, root)
     if contract.subfolder_file and all(file.name != contract.subfolder_file for file in files):
@@ -231,6 +238,7 @@ def _connect(
 
 
 def _disconnect(file: JsonFile) -> None:
+    """Remove the handlers that run nothing but `memhooks`."""
     for handler in reversed(list(handlers_in(file.value))):
         if handler.runs_only_ours:
             _remove(file, handler.route)

@@ -1,4 +1,4 @@
-"""What `setup` adds besides handlers: the skill, and the rule that lets an agent note unasked."""
+"""Install an agent's skill, and the rule that lets it run `memhooks note` without approval."""
 
 import os
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""Turn the anchors in a legacy hook's body into its generated cue.
+"""Turn the file names (anchors) in an old hook's body into its automatic cue.
 
 The old tools took any dotted word for a file, so each anchor is checked first.
 """

@@ -1,4 +1,4 @@
-"""Reading the notes and anchors that releases 0.2 to 0.5.0 kept in a hook's body."""
+"""Read the notes and file names (anchors) that releases 0.2 to 0.5.0 kept in a hook's body."""
 
 import json
 import posixpath

@@ -62,7 +62,7 @@ QUESTIONS = {
 
 
 class Choices(NamedTuple):
-    """All that a person has decided in a session."""
+    """All that a person has decided: for every hook, for single hooks, and by editing results."""
 
     for_all: Decisions = Decisions()
     per_hook: Mapping[str, Mapping[str, str]] = {}  # folder, question, answer
@@ -70,6 +70,7 @@ class Choices(NamedTuple):
     edits: Mapping[str, tuple[str, str]] = {}  # folder: the proposed text, and that text as edited
 
     def decisions(self, folder: str) -> Decisions:
+        """The answers that hold for one folder's hook."""
         return self.for_all._replace(**self.per_hook.get(folder, {}))
 
     def answered(self, name: str, answer: str, folder: str | None) -> "Choices":

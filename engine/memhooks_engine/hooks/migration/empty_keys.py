@@ -1,4 +1,4 @@
-"""Removing the keys that hold nothing, each with the comment that described it."""
+"""Remove the keys that hold nothing, each with the comment that described it."""
 
 import re
 from collections.abc import Iterator

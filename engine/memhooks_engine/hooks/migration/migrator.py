@@ -1,4 +1,4 @@
-"""Migrating whole chains from the root down.
+"""Work out what migration makes of each hook, going from the root down its chain of hooks.
 
 A hook's result depends only on its own text and the migrated hooks above it. That is why a
 session can stop at any subtree and go on later to the same end.
@@ -98,10 +98,12 @@ class Migrator:
         outcome, converted = self._attempt(hook, above)
         new = converted.hook if converted else hook
         declared = converted.declared if converted else Declared(hook)
-        plan = shared = above.plan.extended(new)
+        plan = above.plan.extended(new)
         if folder in self.source.ignored:
             shared = above.shared
-        elif above.shared is not above.plan:
+        elif above.shared is above.plan:  # No hook of the chain is ignored.
+            shared = plan
+        else:
             shared = above.shared.extended(new)
         old = above.old.extended(declared, self.choices.decisions(folder) if converted else None)
         if outcome.problem:
@@ -214,8 +216,10 @@ def change_for(source: HookSource, outcomes: Iterable[Outcome]) -> Change:
         name = folders.hook_name(outcome.folder)
         if hook and outcome.text is not None and outcome.text != hook.text:
             relies_on: list[Precondition] = [*chain_above(source, outcome.folder)]
-            junk = (a.name for a in outcome.anchors if a.remark == NO_SUCH_FILE and not a.kept)
-            relies_on += [FileCheck(source.base(outcome.folder), file, False) for file in junk]
+            for anchor in outcome.anchors:
+                if anchor.remark == NO_SUCH_FILE and not anchor.kept:
+                    base = source.base(outcome.folder)
+                    relies_on.append(FileCheck(base, anchor.name, exists=False))
             files.append(FileChange(name, hook.text, outcome.text, tuple(relies_on)))
         if outcome.problem:
             line = f":{outcome.line}" if outcome.line else ""

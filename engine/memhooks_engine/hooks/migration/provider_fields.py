@@ -1,4 +1,4 @@
-"""Moving v1's provider fields to where v2 has them, with their resolved meaning intact."""
+"""Move v1's provider fields to where v2 has them, with their resolved meaning intact."""
 
 from collections.abc import Iterator
 

@@ -108,6 +108,42 @@ def _commits(root: str, tip: str) -> list[tuple[HookCommit, int, list[_File]]]:
     return commits
 
 
+class _VersionReader:
+    """Reads the versions of hooks from one Git process, which gives them in a fixed order.
+
+    Call `read` for each of `files` in turn. A hook's latest version is not fetched twice.
+    """
+
+    def __init__(self, root: str, files: list[_File]) -> None:
+        self._present = git.fetched(root, {blob for file in files for blob in file.blobs if blob})
+        wanted: list[str] = []
+        last: dict[str, str] = {}
+        for folder, blobs in files:
+            wanted += [blob for blob in blobs if blob in self._present and blob != last.get(folder)]
+            last[folder] = blobs[-1]
+        self._contents = git.each_blob(root, wanted, MAX_FILE_BYTES)
+        self._changes_to_come = Counter(file.folder for file in files)
+        self._latest: dict[str, dict[str, _Version]] = {}  # by folder, then by blob
+
+    def read(self, file: _File) -> list[_Version]:
+        """The hook as each parent has it, and then as the commit does."""
+        latest = self._latest.pop(file.folder, {})
+        versions = []
+        for blob in file.blobs:
+            if blob not in self._present:
+                versions.append(_NO_FILE)
+            else:
+                versions.append(latest.get(blob) or _Version(decode(next(self._contents))))
+        self._changes_to_come[file.folder] -= 1
+        if self._changes_to_come[file.folder]:
+            self._latest[file.folder] = {file.blobs[-1]: versions[-1]}
+        return versions
+
+    def lacks(self, blob: str) -> bool:
+        """Whether there is a file whose content this partial clone has not fetched."""
+        return bool(blob) and blob not in self._present
+
+
 def cue_log(root: str, tip: str, yield_to_ui: Callable[[], None]) -> Iterator[LogEntry]:
     """The commits up to `tip` that touch a hook, oldest first."""
     try:
@@ -115,41 +151,32 @@ def cue_log(root: str, tip: str, yield_to_ui: Callable[[], None]) -> Iterator[Lo
     except git.NotFetched:
         raise git.GitError("this partial clone lacks the folders of earlier commits") from None
     is_shallow = git.is_shallow(root)
-    files = [file for _, _, changed in commits for file in changed]
-    here = git.fetched(root, {blob for file in files for blob in file.blobs if blob})
-    # The blobs are streamed in the order of their use. A hook's latest version is not read twice.
-    wanted: list[str] = []
-    last: dict[str, str] = {}
-    for folder, blobs in files:
-        wanted += [blob for blob in blobs if blob in here and blob != last.get(folder)]
-        last[folder] = blobs[-1]
-    contents = git.each_blob(root, wanted, MAX_FILE_BYTES)
-    latest: dict[str, dict[str, _Version]] = {}  # of the hooks that will change again
-    to_come = Counter(file.folder for file in files)
-
-    def version(folder: str, blob: str) -> _Version:
-        if blob not in here:
-            return _NO_FILE
-        return latest.get(folder, {}).get(blob) or _Version(decode(next(contents)))
-
-    for commit, parents, changed in commits:
+    reader = _VersionReader(root, [file for _, _, files in commits for file in files])
+    for commit, parents, files in commits:
         changes = []
-        for folder, blobs in changed:
+        for file in files:
             yield_to_ui()
-            *olds, new = (version(folder, blob) for blob in blobs)
-            to_come[folder] -= 1
-            latest[folder] = {blobs[-1]: new}
-            if not to_come[folder]:
-                del latest[folder]
-            if blobs[-1] and blobs[-1] not in here:
+            *olds, new = reader.read(file)
+            if reader.lacks(file.blobs[-1]):
                 continue
-            before, after = _differing(olds[0], new)
-            for old in olds[1:]:  # A merge itself adds only what none of its parents has.
-                theirs, beyond = _differing(old, new)
-                after = {text: cue for text, cue in after.items() if text in beyond}
-                before = theirs | before
-            gap = "partial" if any(blob and blob not in here for blob in blobs) else ""
-            gap = "shallow" if is_shallow and not parents else gap
+            before, after = _changed_by_commit(olds, new)
+            gap = ""
+            if is_shallow and not parents:
+                gap = "shallow"
+            elif any(map(reader.lacks, file.blobs)):
+                gap = "partial"
             if before or after or gap:
-                changes.append(HookChange(folder, before, after, gap))
+                changes.append(HookChange(file.folder, before, after, gap))
         yield LogEntry(commit, parents > 1, changes)
+
+
+def _changed_by_commit(
+    olds: list[_Version], new: _Version
+) -> tuple[dict[str, Item], dict[str, Item]]:
+    """The cues that differ, before and after. A merge adds only what none of its parents has."""
+    before, after = _differing(olds[0], new)
+    for old in olds[1:]:
+        theirs, beyond = _differing(old, new)
+        after = {text: cue for text, cue in after.items() if text in beyond}
+        before = theirs | before
+    return before, after

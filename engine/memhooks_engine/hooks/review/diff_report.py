@@ -12,7 +12,7 @@ from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.plans.comparison import Cause, Comparison, SizeChange
 from memhooks_engine.hooks.plans.differences import SIGNS
 from memhooks_engine.hooks.reading.model import NOUNS, QUERIES
-from memhooks_engine.hooks.review.revision_range import Note
+from memhooks_engine.hooks.review.revision_range import RangeNote
 from memhooks_engine.hooks.review.summary import NEW_PROBLEMS, Summary, abridge
 from memhooks_engine.hooks.review.summary_entry import RISK_KINDS, SummaryEntry
 from memhooks_engine.hooks.review.text_changes import reveal_invisible
@@ -27,7 +27,7 @@ class DiffReport(NamedTuple):
 
     diff: Comparison
     summary: Summary
-    note: Note | None  # about the revisions
+    note: RangeNote | None  # about the revisions
     details: bool  # whether to print long lists whole, and then each hook's effects
 
 

@@ -27,7 +27,7 @@ _MIN_OVERLAP = 0.4
 _MIN_OVERLAP_OF_NAMESAKES = 0.25
 
 
-class States(NamedTuple):
+class ComparedStates(NamedTuple):
     """The two sides of a comparison."""
 
     before: HookSource
@@ -43,7 +43,9 @@ class States(NamedTuple):
         return [f"not compared, as this partial clone lacks their hooks: {listed(self.unseen)}"]
 
 
-def load_states(tree: WorkingTree, commits: RevisionRange, path: str = folders.ROOT) -> States:
+def load_states(
+    tree: WorkingTree, commits: RevisionRange, path: str = folders.ROOT
+) -> ComparedStates:
     """Read both sides. If the later one is the working tree, `tree` has been discovered.
 
     `path` is a folder or a file, on disk or in either state.
@@ -63,7 +65,7 @@ def load_states(tree: WorkingTree, commits: RevisionRange, path: str = folders.R
 
     lacking = {name for name in (*before.unfetched, *stored.unfetched) if _in_one_chain(name, top)}
     if not lacking:
-        return States(before, after, [], deleted, top)
+        return ComparedStates(before, after, [], deleted, top)
     # A partial clone can do without a hook only if that is unchanged, and above no change.
     changed = {name for name in _changed(before, after) if _in_one_chain(name, top)}
     changed |= {n for n in lacking if before.unfetched.get(n) != stored.unfetched.get(n)}
@@ -71,7 +73,7 @@ def load_states(tree: WorkingTree, commits: RevisionRange, path: str = folders.R
         sides = {commits.old: before, commits.new or "HEAD": stored}
         to_fetch = [commit for commit, side in sides.items() if needed & side.unfetched.keys()]
         raise not_fetched(root, counted(len(needed), "hook"), to_fetch)
-    return States(before, after, reached(lacking, changed), deleted, top)
+    return ComparedStates(before, after, reached(lacking, changed), deleted, top)
 
 
 def _deleted_files(root: str, commits: RevisionRange) -> set[str]:

@@ -15,7 +15,7 @@ _LOCAL = "refs/heads/"
 _REMOTE = "refs/remotes/"
 
 
-class Note(NamedTuple):
+class RangeNote(NamedTuple):
     """A sentence about the comparison. Its names come from the repository, so they get quoted."""
 
     template: str
@@ -30,7 +30,7 @@ class RevisionRange(NamedTuple):
 
     old: str
     new: str | None  # None for the working tree
-    note: Note | None = None
+    note: RangeNote | None = None
 
 
 def resolve_range(root: str, revisions: str) -> RevisionRange:
@@ -59,14 +59,14 @@ def _since_default_branch(root: str) -> RevisionRange:
     current = _output(root, "symbolic-ref", "--quiet", "HEAD")
     if refs == [current]:
         template = "You are on {}, the default branch: only uncommitted changes are compared."
-        return RevisionRange(head, None, Note(template, (_short(current),)))
+        return RevisionRange(head, None, RangeNote(template, (_short(current),)))
     # Either the local branch or the remote one may be behind; Git picks the later fork point.
     others = [ref for ref in refs if ref != current]
     name = _short(others[0])
     base = _merge_base(root, head, *others)
     if not base:
         raise git.GitError(f"this branch shares no history with `{name}`{_shallow_hint(root)}")
-    note = Note("Compared with {}, the merge base with {}.", (base[:7], name))
+    note = RangeNote("Compared with {}, the merge base with {}.", (base[:7], name))
     return RevisionRange(base, None, note)
 
 
@@ -94,7 +94,7 @@ def _default_branch(root: str) -> list[str]:
     raise git.GitError(f"cannot tell which branch is the default; {hint}")
 
 
-def _moved_on_note(root: str, old_name: str, old: str, new_name: str) -> Note | None:
+def _moved_on_note(root: str, old_name: str, old: str, new_name: str) -> RangeNote | None:
     """Warn if the old side has commits that the new side lacks, since they show as undone."""
     new = _commit(root, new_name) if new_name else head_commit(root)
     ahead = int(_output(root, "rev-list", "--count", f"{new}..{old}", "--")) if new else 0
@@ -106,7 +106,7 @@ def _moved_on_note(root: str, old_name: str, old: str, new_name: str) -> Note | 
     else:
         state = f"{{}} has moved on by {counted(ahead, 'commit')} that {{}} lacks"
     advice = "; what changed there shows here in reverse. {} compares from the merge base."
-    return Note(state + advice, names)
+    return RangeNote(state + advice, names)
 
 
 def suggestions(root: str) -> list[tuple[str, str]]:

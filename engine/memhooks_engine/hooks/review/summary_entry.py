@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple, get_args
 from memhooks_engine.core.display import counted
 from memhooks_engine.core.files import folders
 from memhooks_engine.hooks.plans.comparison import Effect
-from memhooks_engine.hooks.review.text_changes import Run, TextChange
+from memhooks_engine.hooks.review.text_changes import TextChange, TextRun
 
 # The summary lists entries in the order of these kinds. JSON output gives their names, and
 # docs/reviewing.md says what each risk means.
@@ -39,7 +39,7 @@ class TextLine(NamedTuple):
     """A line below an entry: a removed text (`-`), an added one (`+`), or changed words (`~`)."""
 
     sign: str
-    runs: Sequence[Run]
+    runs: Sequence[TextRun]
 
     @property
     def text(self) -> str:
@@ -89,8 +89,8 @@ class SummaryEntry:
         """What is shown below the entry. A rewording is given whole, then with its marks."""
         for change in self.changes:
             if change.after and change.after != self.text:
-                yield TextLine("+", [Run("kept", change.after)])
+                yield TextLine("+", [TextRun("kept", change.after)])
             if change.is_rewording:
                 yield TextLine("~", change.runs())
             elif change.before:
-                yield TextLine("-", [Run("kept", change.before)])
+                yield TextLine("-", [TextRun("kept", change.before)])

@@ -28,7 +28,7 @@ _LOOKAHEAD = 10  # old sentences that a new one is compared with
 _CONTEXT = 40  # unchanged characters that are shown on each side of a changed word
 
 
-class Run(NamedTuple):
+class TextRun(NamedTuple):
     """A stretch of a reworded text."""
 
     change: Literal["kept", "removed", "added"]
@@ -54,13 +54,13 @@ class TextChange(NamedTuple):
     def is_rewording(self) -> bool:
         return bool(self.before and self.after)
 
-    def runs(self) -> list[Run]:
+    def runs(self) -> list[TextRun]:
         """The changed words with the words around them. Long unchanged stretches become `…`."""
         runs = list(_compare_words(self.before, self.after))
         for number, run in enumerate(runs):
             if run.change == "kept":
                 is_last = number == len(runs) - 1
-                runs[number] = Run("kept", _abridge(run.text, number == 0, is_last))
+                runs[number] = TextRun("kept", _abridge(run.text, number == 0, is_last))
         return runs
 
     @property
@@ -68,7 +68,7 @@ class TextChange(NamedTuple):
         return "".join(run.marked for run in self.runs())
 
 
-def _compare_words(before: str, after: str) -> Iterator[Run]:
+def _compare_words(before: str, after: str) -> Iterator[TextRun]:
     old = _TOKEN.findall(before)
     new = _TOKEN.findall(after)
     removed = added = ""
@@ -82,16 +82,16 @@ def _compare_words(before: str, after: str) -> Iterator[Run]:
             added += new_text
         else:
             yield from _replacement(removed, added)
-            yield Run("kept", old_text)
+            yield TextRun("kept", old_text)
             removed = added = ""
     yield from _replacement(removed, added)
 
 
-def _replacement(removed: str, added: str) -> Iterator[Run]:
+def _replacement(removed: str, added: str) -> Iterator[TextRun]:
     if removed:
-        yield Run("removed", removed)
+        yield TextRun("removed", removed)
     if added:
-        yield Run("added", added)
+        yield TextRun("added", added)
 
 
 def _abridge(text: str, is_first: bool, is_last: bool) -> str:
