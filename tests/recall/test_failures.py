@@ -148,7 +148,7 @@ def test_a_client_that_is_not_installed(failure, monkeypatch):
     for module in ("memhooks_engine.recall.mem0_client", "memhooks_engine.recall.hindsight_client"):
         monkeypatch.delattr(module, raising=False)
         monkeypatch.setitem(sys.modules, module, None)
-    assert "needs memhooks-tui's extra" in failure()
+    assert "needs memhooks-tui's extra" in failure() and "install 'memhooks-tui[" in failure()
 
 
 def test_a_memory_without_the_users_tags_is_not_shown(repo, server):

@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.errors import EngineError
+from memhooks_engine.core.extras import install_command
 from memhooks_engine.core.values import Value, is_mapping, mapping_or_empty
 from memhooks_engine.recall.connections import Connection
 from memhooks_engine.recall.interface import (
@@ -129,7 +130,8 @@ class RemoteBackend(ABC, Generic[Search]):
 
     def not_installed(self) -> BackendError:
         """The failure for a client that cannot be imported."""
-        return BackendError(f"{self.source} needs memhooks-tui's extra `{self.name}`; install that")
+        advice = f"run `{install_command(self.name)}`"
+        return BackendError(f"{self.source} needs memhooks-tui's extra `{self.name}`; {advice}")
 
 
 def http_failure(connection: Connection, server: str, status: int) -> BackendError:
