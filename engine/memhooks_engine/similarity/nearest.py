@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from rapidfuzz import fuzz, process, utils
 
-from memhooks_engine.similarity.likeness import WordIndex, words
 from memhooks_engine.similarity.loading import load_encoder
 from memhooks_engine.similarity.model import NoModel, Progress, unreported
+from memhooks_engine.similarity.word_overlap import OverlapIndex, words
 from memhooks_engine.similarity.words import is_readable
 
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ def _compare_by_words(texts: Sequence[str], wanted: set[str]) -> dict[str, Match
     if not wanted:
         return {}
     words_of = {text: words(text) for text in texts}
-    index = WordIndex(words_of)
+    index = OverlapIndex(words_of)
     matches = {}
     for text in wanted:
         others = [(other, share) for other, share in index.alike(words_of[text]) if other != text]

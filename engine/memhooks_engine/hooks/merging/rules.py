@@ -21,7 +21,7 @@ from memhooks_engine.hooks.reading.cue_fields import as_fields
 from memhooks_engine.hooks.reading.entries import KINDS
 from memhooks_engine.hooks.reading.model import GUIDANCE, LIST_KEYS, NOUNS, QUERIES, roles_of
 from memhooks_engine.hooks.reading.reader import read_hook
-from memhooks_engine.similarity.likeness import best_pairs, words
+from memhooks_engine.similarity.word_overlap import best_pairs, words
 
 _LEAST_SHARED_WORDS = 0.3  # for a conflict to show a new cue as the rewording of a deleted one
 

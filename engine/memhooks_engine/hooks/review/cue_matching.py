@@ -14,7 +14,7 @@ from memhooks_engine.hooks.plans.comparison import Comparison
 from memhooks_engine.hooks.plans.differences import cue_changes
 from memhooks_engine.hooks.reading import generated
 from memhooks_engine.hooks.reading.model import Hook, Item
-from memhooks_engine.similarity.likeness import WordIndex, best_pairs, words
+from memhooks_engine.similarity.word_overlap import OverlapIndex, best_pairs, words
 
 Place = tuple[str, str]  # a folder, by its new name, and a cue's text
 
@@ -95,7 +95,7 @@ def traces_of_deleted(diff: Comparison, matches: Iterable[CueMatch]) -> dict[Pla
 def _similar_cues(diff: Comparison, deleted: Iterable[Place]) -> dict[Place, str]:
     """The cue, of a changed hook or one above it, that has most of a deleted cue's words."""
     nearby = {above for folder in diff.changed for above in folders.lineage(folder)}
-    index = WordIndex(
+    index = OverlapIndex(
         {
             (folder, text): words(text)
             for folder in sorted(nearby)

@@ -20,7 +20,7 @@ from memhooks_engine.hooks.reading.model import LIST_KEYS, Hook
 from memhooks_engine.hooks.reading.revisions import Revision, head_commit, not_fetched
 from memhooks_engine.hooks.reading.sources import HookSource, Pending, WorkingTree
 from memhooks_engine.hooks.review.revision_range import RevisionRange
-from memhooks_engine.similarity.likeness import best_pairs, words
+from memhooks_engine.similarity.word_overlap import best_pairs, words
 
 # The share of their words that two hooks must have in common for one to be the other, renamed.
 _MIN_OVERLAP = 0.4

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from rapidfuzz import fuzz, process
 
 from memhooks_engine.core.diffing import opcodes
-from memhooks_engine.similarity.likeness import UNSPACED
+from memhooks_engine.similarity.word_overlap import UNSPACED
 
 _SENTENCE_BREAK = re.compile(
     r"""

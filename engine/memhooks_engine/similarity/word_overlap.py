@@ -1,4 +1,4 @@
-"""Matching deleted texts to added ones by word overlap: is this the reworded cue?
+"""Match texts by the words that they share, such as a deleted cue to its likely rewording.
 
 The answer is a guess. Reviews and conflicts use it to show two texts side by side, and nothing
 is ever settled by it.
@@ -32,7 +32,7 @@ def words(text: str) -> set[str]:
     return {stem(word)[:_COMPARED_LETTERS] for word in found if word not in _STOCK_WORDS}
 
 
-class WordIndex(Generic[Key]):
+class OverlapIndex(Generic[Key]):
     """Finds the texts that share the most words with another, without comparing all of them."""
 
     def __init__(self, words_of: Mapping[Key, Set[str]]) -> None:
@@ -62,7 +62,7 @@ def best_pairs(
 
     `least` gives the share of words that a pair must have in common.
     """
-    index = WordIndex(deleted)
+    index = OverlapIndex(deleted)
     scored = []
     for new, new_words in added.items():
         for old, share in index.alike(new_words):
