@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Literal, NamedTuple, TypeAlias
 
 from memhooks_engine.core.errors import EngineError
+from memhooks_engine.core.extras import install_command
 from memhooks_engine.core.settings import user_folder
 
 VARIABLE = "MEMHOOKS_MODEL"
@@ -27,8 +28,11 @@ Readiness: TypeAlias = Literal["ready", "off", "not installed", "not downloaded"
 Progress: TypeAlias = Callable[[int, int], object]  # how much is done, and of how much
 
 WHY_NOT: dict[Readiness, str] = {
-    "not installed": "install memhooks-tui with the extra `similar`"
-    + (", on Python 3.14 or earlier" if sys.version_info >= (3, 15) else ""),
+    "not installed": (
+        "the extra `similar` needs Python 3.14 or earlier"
+        if sys.version_info >= (3, 15)
+        else f"the extra `similar` is missing; run `{install_command('similar')}`"
+    ),
     "not downloaded": "the sentence model is not downloaded; `memhooks audit` fetches it",
 }
 
