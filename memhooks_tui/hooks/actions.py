@@ -5,11 +5,11 @@ from typing import Any
 from memhooks_tui.actions import Action, ScreenActions
 from memhooks_tui.hooks.flows import (
     cleaning,
+    comparing,
     editing,
     finding,
     labelling,
     marking,
-    reviewing,
     undoing,
     viewing,
 )
@@ -184,38 +184,38 @@ HOOK_ACTIONS = ScreenActions(
                 "w",
                 "Why",
                 "Show where the selected cue or setting comes from, and who inherits it",
-                reviewing.why,
+                comparing.why,
             ),
             Action(
                 "budget",
                 "b",
                 "Budget",
                 "Show the exact text that an agent receives; change the budget",
-                reviewing.show_context,
+                comparing.show_context,
             ),
             Action(
-                "compare", "D", "Diff", "Compare plans with a Git revision", reviewing.pick_revision
+                "compare", "D", "Diff", "Compare plans with a Git revision", comparing.pick_revision
             ),
             Action(
                 "next",
                 "n",
                 "Next change",
                 "Go to the next hook that changes plans",
-                reviewing.next_change,
+                comparing.next_change,
             ),
             Action(
                 "previous",
                 "N",
                 "Previous change",
                 "Go to the previous hook that changes plans",
-                reviewing.previous_change,
+                comparing.previous_change,
             ),
             Action(
                 "export",
                 "c",
                 "Copy the plan",
                 "Copy the plan as JSON or Markdown",
-                reviewing.export,
+                comparing.export,
             ),
             Action(
                 "neighbours",
@@ -230,7 +230,7 @@ HOOK_ACTIONS = ScreenActions(
                 "equals_sign",
                 "Summary",
                 "Sum up the comparison, risks first",
-                reviewing.show_summary,
+                comparing.show_summary,
             ),
         ],
         "Look": [

@@ -22,9 +22,9 @@ from memhooks_engine.hooks.review.revision_range import resolve_range, suggestio
 from memhooks_engine.hooks.review.summary_entry import SummaryEntry
 from memhooks_engine.live.revision_view import RevisionView
 from memhooks_tui.hooks.panes.plan_entries import Changed, Listed, Setting
-from memhooks_tui.hooks.screens.exact_text import ContextScreen, text_rows
+from memhooks_tui.hooks.screens.agent_context import ContextScreen, text_rows
+from memhooks_tui.hooks.screens.comparison_summary import SummaryScreen
 from memhooks_tui.hooks.screens.main import MainScreen
-from memhooks_tui.hooks.screens.review import SummaryScreen
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.keys import key_of
 from memhooks_tui.screens.dialog import ReadingScreen
