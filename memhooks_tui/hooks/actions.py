@@ -7,6 +7,7 @@ from memhooks_tui.hooks.flows import (
     cleaning,
     comparing,
     editing,
+    explaining,
     finding,
     labelling,
     marking,
@@ -184,14 +185,14 @@ HOOK_ACTIONS = ScreenActions(
                 "w",
                 "Why",
                 "Show where the selected cue or setting comes from, and who inherits it",
-                comparing.why,
+                explaining.why,
             ),
             Action(
                 "budget",
                 "b",
                 "Budget",
                 "Show the exact text that an agent receives; change the budget",
-                comparing.show_context,
+                explaining.show_context,
             ),
             Action(
                 "compare", "D", "Diff", "Compare plans with a Git revision", comparing.pick_revision
@@ -215,7 +216,7 @@ HOOK_ACTIONS = ScreenActions(
                 "c",
                 "Copy the plan",
                 "Copy the plan as JSON or Markdown",
-                comparing.export,
+                explaining.export,
             ),
             Action(
                 "neighbours",

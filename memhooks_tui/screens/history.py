@@ -18,7 +18,7 @@ from memhooks_engine.core.files.changes import Change
 from memhooks_engine.core.writing.journal import JournalEntry, actor_label
 from memhooks_engine.core.writing.undo import Blocked, prepare_undo_of
 from memhooks_engine.hooks.edits.reverting import UNDO_RULES
-from memhooks_engine.live.past_changes import PastChange, past_changes
+from memhooks_engine.live.consequences import PastChange, past_changes
 from memhooks_tui.actions import Action, ScreenActions
 from memhooks_tui.keys import key_of
 from memhooks_tui.screens.preview import Outcome, ProposingDialog

@@ -1,11 +1,15 @@
-"""Work out what a prepared change would do, in steps, so that its preview need not wait."""
+"""Work out what a change would do, or what one in the journal did, for previews and history."""
 
-from collections.abc import Iterator, Sequence
+import contextlib
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from memhooks_engine.core.audit.dismissals import dismissed, dismissed_in
+from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import Change
+from memhooks_engine.core.writing.journal import Journal, JournalEntry
 from memhooks_engine.hooks.audit.problem_changes import (
     AuditedState,
     ProblemChange,
@@ -90,3 +94,40 @@ def _audited_states(
         if file.name == folders.DISMISSALS:
             now = dismissed_in(file.after)
     return AuditedState(before, was), AuditedState(after, now)
+
+
+class PastChange:
+    """A journal entry as the history screen lists and searches it."""
+
+    def __init__(self, root: str, entry: JournalEntry) -> None:
+        self.root = root
+        self.entry = entry
+        self.title, self.file_count = entry.summary()
+
+    @cached_property
+    def _words(self) -> str:
+        """Its title, actor and files, and the lines that it added or removed."""
+        parts = [self.title, self.entry.actor, self.entry.state]
+        with contextlib.suppress(EngineError):
+            for file in self.entry.change(self.root).files:
+                old, new = (set((text or "").splitlines()) for text in (file.before, file.after))
+                parts += [file.name, *old ^ new]
+        return "\n".join(parts).casefold()
+
+    def mentions(self, typed: str) -> bool:
+        return all(word in self._words for word in typed.casefold().split())
+
+
+def past_changes(
+    root: str, known: Mapping[JournalEntry, PastChange]
+) -> dict[JournalEntry, PastChange]:
+    """List a root's changes, newest first. Those that are `known` are not read again."""
+    return {entry: known.get(entry) or PastChange(root, entry) for entry in Journal(root).entries()}
+
+
+def past_consequences(
+    tree: WorkingTree, change: Change, budget: Budget, pace: Pace
+) -> Iterator[Consequences]:
+    """What a change did to its files as they were, among the other hooks as they are now."""
+    reverse = change._replace(files=tuple(file.reverse() for file in change.files))
+    return consequences(Pending.after(tree, reverse), change, budget, pace)

@@ -1,21 +1,25 @@
-"""Pruning, migrating, and fixing the selected problem."""
+"""Opening the review or a migration, and fixing the selected problem."""
 
+import asyncio
 from functools import partial
 
 from memhooks_engine.agents.setup.registry import prepare_cleanup
 from memhooks_engine.core.errors import EngineError
+from memhooks_engine.core.files import folders
+from memhooks_engine.core.merging.conflicts import Answers
 from memhooks_engine.hooks.audit.groups import OPPOSITE, SAME
 from memhooks_engine.hooks.edits import repairs
+from memhooks_engine.hooks.merging.resolving import resolution_of, resolve_hook, sides_of_merge
 from memhooks_engine.hooks.pruning.ids import Cue
 from memhooks_engine.hooks.reading.model import QUERIES
 from memhooks_engine.live.overview import Problem
-from memhooks_tui.hooks.flows.resolving import resolve
 from memhooks_tui.hooks.panes.plan_entries import Fault
 from memhooks_tui.hooks.pruning.deciding import open_review
 from memhooks_tui.hooks.screens.fix_choice import offer_fixes
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.hooks.screens.migration import MigrationScreen
 from memhooks_tui.keys import key_of
+from memhooks_tui.screens.conflicts import ConflictScreen
 from memhooks_tui.screens.preview import preview, tell_failure
 from memhooks_tui.screens.workspace import Intent
 
@@ -72,3 +76,22 @@ async def quick_fix(main: MainScreen) -> None:
         raise EngineError(
             f"{problem.finding.code} has no automatic fix; {key_of('prune')} explains it"
         )
+
+
+async def resolve(main: MainScreen, folder: str) -> None:
+    """Ask about each conflict in a folder's hook, then preview the merged file."""
+
+    async def answered(answers: Answers | None) -> None:
+        if answers is not None:
+            with main.explaining("Fix"):
+                await preview(main, Intent(resolve_hook, folder=folder, answers=answers))
+
+    tree = main.session.tree
+    if items := (await asyncio.to_thread(resolution_of, tree, folder)).open:
+        sides = await asyncio.to_thread(sides_of_merge, tree.path(folder))
+        title = f"Merge of {folders.hook_name(folder)}"
+        check = partial(resolution_of, tree, folder)
+        screen = ConflictScreen(title, items, sides.ours, sides.theirs, check)
+        await main.app.push_screen(screen, answered)
+    else:
+        await answered({})

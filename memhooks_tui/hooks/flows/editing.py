@@ -1,10 +1,12 @@
 """Adding and editing: the forms for a cue or a hook's settings, and the source editors."""
 
+import asyncio
 from functools import partial
 
 from memhooks_engine.core.errors import EditError, EngineError
 from memhooks_engine.core.files import folders
-from memhooks_engine.core.values import Fields
+from memhooks_engine.core.values import Fields, text_or_empty
+from memhooks_engine.hooks.audit.cue_neighbours import Neighbour
 from memhooks_engine.hooks.edits.hook_files import create_root_hook, settings_of, update_settings
 from memhooks_engine.hooks.edits.items import add_entry, update_entry
 from memhooks_engine.hooks.edits.refs import Ref, written_value
@@ -13,17 +15,57 @@ from memhooks_engine.hooks.reading.cue_fields import as_fields, in_order
 from memhooks_engine.hooks.reading.model import NOUNS, QUERIES
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.recall.interface import RecallRequest
+from memhooks_engine.similarity.model import readiness
 from memhooks_tui.external_editor import edit_copy
-from memhooks_tui.hooks.flows.neighbours import NeighbourPanel
-from memhooks_tui.hooks.lookups import vocabulary_of
+from memhooks_tui.hooks.lookups import nearest_finder, vocabulary_of
 from memhooks_tui.hooks.recalling import DraftRecall
 from memhooks_tui.hooks.screens.main import MainScreen
-from memhooks_tui.screens.form import FormScreen
+from memhooks_tui.screens.form import FormEdited, FormScreen
 from memhooks_tui.screens.panes import PaneScreen
 from memhooks_tui.screens.preview import preview
 from memhooks_tui.screens.source import SourceFile, SourceScreen, hook_source
 from memhooks_tui.screens.workspace import Intent, State
 from memhooks_tui.widgets.inputs.fields import ENTRY_FORMS, SETTINGS_FORM, YAML, FormField
+from memhooks_tui.widgets.row_list import Page
+from memhooks_tui.widgets.rows import Row, label, paragraph
+
+_IN_FORM = 3
+
+
+def _measure() -> str:
+    return "by meaning" if readiness() == "ready" else "by words, without the sentence model"
+
+
+def _row(neighbour: Neighbour) -> Row:
+    hook, item = neighbour.cue
+    score = f"{neighbour.score:>4.0%}  ", "muted"
+    return Row([item.text], [score], [(label(hook.folder), "muted")])
+
+
+class NeighbourPanel(Page, can_focus=False):
+    """Lists the cues nearest to the one being typed. Its fixed height keeps the form still."""
+
+    def __init__(self, main: MainScreen) -> None:
+        super().__init__("neighbours")
+        self.border_title = f"Nearest cues, {_measure()}"
+        self._finder = nearest_finder(main.session)
+        self._typed = self._answered = ""
+        self._searching = asyncio.Lock()
+
+    def on_form_edited(self, message: FormEdited) -> None:
+        self._typed = text_or_empty(message.values.get("query"))
+        self.run_worker(self._catch_up)  # type: ignore[arg-type]
+
+    async def _catch_up(self) -> None:
+        async with self._searching:
+            while (typed := self._typed) != self._answered:
+                try:
+                    found = await asyncio.to_thread(self._finder.near, typed, _IN_FORM)
+                    rows = [_row(each) for each in found] or [paragraph("None.", "muted")]
+                except EngineError as error:
+                    rows = [paragraph(f"Not known: {error}", "muted")]
+                self._answered = typed
+                self.show(rows)
 
 
 async def add_cue(

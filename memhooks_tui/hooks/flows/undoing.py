@@ -7,7 +7,7 @@ from memhooks_engine.core.files.changes import Change
 from memhooks_engine.core.writing.undo import Undo, prepare_undo
 from memhooks_engine.hooks.edits.reverting import UNDO_RULES
 from memhooks_engine.hooks.reading.sources import WorkingTree
-from memhooks_engine.live.past_changes import past_consequences
+from memhooks_engine.live.consequences import past_consequences
 from memhooks_engine.memories.reading.store import Store
 from memhooks_tui.hooks.consequence_rows import consequence_rows
 from memhooks_tui.hooks.screens.main import MainScreen

@@ -1,9 +1,17 @@
-"""The actions of the review. One that the panes have too takes its key from there."""
+"""The actions of the review, and what each needs. One that the panes have too shares its key.
 
+Each `needs_` function says why its action cannot be done now, or returns None.
+"""
+
+from memhooks_engine.hooks.pruning.actions import Add
+from memhooks_engine.hooks.pruning.queue import QueueEntry
+from memhooks_engine.hooks.pruning.steps import all_fixes
+from memhooks_engine.similarity import model
 from memhooks_tui import keys
 from memhooks_tui.actions import Action, ScreenActions, by_heading
-from memhooks_tui.hooks.pruning import conditions, deciding
+from memhooks_tui.hooks.pruning import deciding
 from memhooks_tui.hooks.pruning.screen import QueueScreen
+from memhooks_tui.keys import key_of
 from memhooks_tui.screens.help import HelpScreen, described
 
 _FEW_KEYS = {
@@ -30,9 +38,67 @@ _WORDS = {
 }
 
 
+def needs_a_step(screen: QueueScreen) -> str | None:
+    return None if screen.progress.step else "there is nothing to decide here"
+
+
+def needs_a_cue(screen: QueueScreen) -> str | None:
+    return None if isinstance(screen.progress.step, QueueEntry) else "this is only for cues"
+
+
+def needs_a_text(screen: QueueScreen) -> str | None:
+    """Allow a cue, or one that is proposed."""
+    return None if isinstance(screen.progress.step, Add) else needs_a_cue(screen)
+
+
+def needs_something_to_keep(screen: QueueScreen) -> str | None:
+    if isinstance(screen.progress.step, Add):
+        return f"this cue is not there yet; {key_of('prune-accept')} adds it"
+    return needs_a_step(screen)
+
+
+def needs_another_cue(screen: QueueScreen) -> str | None:
+    return None if screen.other else needs_a_cue(screen) or "no other cue is like this one"
+
+
+def needs_a_suggestion(screen: QueueScreen) -> str | None:
+    step = screen.progress.step
+    if step and not screen.progress.suggestion(step):
+        return f"nothing is proposed for this; {key_of('prune-dismiss')} keeps it"
+    return needs_a_step(screen)
+
+
+def needs_fixes(screen: QueueScreen) -> str | None:
+    progress = screen.progress
+    if progress.step and any(all_fixes(progress.step, progress.source, progress.cues)):
+        return None
+    return "no finding here has a fix"
+
+
+def needs_open_steps(screen: QueueScreen) -> str | None:
+    is_open = len(screen.progress.steps) > len(screen.progress.decisions)
+    return None if is_open else "nothing is left to decide"
+
+
+def needs_decisions(screen: QueueScreen) -> str | None:
+    return None if screen.progress.decisions else "nothing is decided yet"
+
+
+def needs_undo(screen: QueueScreen) -> str | None:
+    if screen.progress.can_undo:
+        return None
+    return f"no decision is waiting; outside the review, {key_of('undo')} undoes a written change"
+
+
+def needs_a_download(screen: QueueScreen) -> str | None:
+    if model.readiness() != "not downloaded" or screen.session.download.progress:
+        return "there is nothing to download"
+    return None
+
+
 async def show_help(screen: QueueScreen) -> None:
     sections = described(by_heading(keys.declared_for(QueueScreen)))
-    few_keys = {keys.key_of(name): meaning for name, meaning in _FEW_KEYS.items()}
+    few_keys = {key_of(name): meaning for name, meaning in _FEW_KEYS.items()}
     first_page = {"Keys in the review": few_keys, "Words": _WORDS}
     everything = sections | {"Also": _FIXED_KEYS, "Words": _WORDS}
     await screen.app.push_screen(HelpScreen(everything, first_page))
@@ -49,7 +115,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "Accept the proposal, or else the suggested fix",
                 deciding.accept,
                 writes=True,
-                unavailable=conditions.needs_a_suggestion,
+                unavailable=needs_a_suggestion,
             ),
             Action(
                 "prune-dismiss",
@@ -58,7 +124,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "Keep the cue, and remember that; dismiss a finding that is about no cue",
                 deciding.keep,
                 writes=True,
-                unavailable=conditions.needs_something_to_keep,
+                unavailable=needs_something_to_keep,
             ),
             Action(
                 "prune-delete",
@@ -67,7 +133,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "Delete the cue, or decline a new one",
                 deciding.delete,
                 writes=True,
-                unavailable=conditions.needs_a_text,
+                unavailable=needs_a_text,
                 same_as="delete",
             ),
             Action(
@@ -77,7 +143,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "Merge this cue into the other one, whose text stays",
                 deciding.merge,
                 writes=True,
-                unavailable=conditions.needs_another_cue,
+                unavailable=needs_another_cue,
                 same_as="merge",
             ),
             Action(
@@ -87,7 +153,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "Merge the other cue into this one, whose text stays",
                 deciding.absorb,
                 writes=True,
-                unavailable=conditions.needs_another_cue,
+                unavailable=needs_another_cue,
             ),
             Action(
                 "prune-reword",
@@ -96,7 +162,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "Give the cue a new text",
                 deciding.reword,
                 writes=True,
-                unavailable=conditions.needs_a_text,
+                unavailable=needs_a_text,
                 same_as="edit",
             ),
             Action(
@@ -106,7 +172,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "Move the cue to another folder",
                 deciding.move,
                 writes=True,
-                unavailable=conditions.needs_a_text,
+                unavailable=needs_a_text,
                 same_as="move",
             ),
             Action(
@@ -116,7 +182,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "Set the cue's priority",
                 deciding.set_priority,
                 writes=True,
-                unavailable=conditions.needs_a_text,
+                unavailable=needs_a_text,
                 same_as="priority",
             ),
             Action(
@@ -126,7 +192,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "Choose among all fixes of the findings",
                 deciding.choose_fix,
                 writes=True,
-                unavailable=conditions.needs_fixes,
+                unavailable=needs_fixes,
                 same_as="fix",
             ),
             Action(
@@ -136,7 +202,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "Accept or keep many at once: all, by reason or by folder",
                 deciding.decide_many,
                 writes=True,
-                unavailable=conditions.needs_open_steps,
+                unavailable=needs_open_steps,
                 same_as="mark-all",
             ),
             Action(
@@ -146,7 +212,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "Take back the last decision",
                 deciding.undo,
                 writes=True,
-                unavailable=conditions.needs_undo,
+                unavailable=needs_undo,
                 same_as="undo",
             ),
             Action(
@@ -156,7 +222,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "Preview all decisions as one change, and write it",
                 deciding.preview,
                 writes=True,
-                unavailable=conditions.needs_decisions,
+                unavailable=needs_decisions,
             ),
         ],
         "Looking around in the review": [
@@ -180,7 +246,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "Go to the other cue",
                 "Go to the cue that is shown beside this one",
                 deciding.visit_other,
-                unavailable=conditions.needs_another_cue,
+                unavailable=needs_another_cue,
             ),
             Action(
                 "prune-nearest",
@@ -188,7 +254,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "Next nearest",
                 "Show the next nearest cue beside this one",
                 deciding.next_nearest,
-                unavailable=conditions.needs_a_cue,
+                unavailable=needs_a_cue,
                 same_as="neighbours",
             ),
             Action(
@@ -197,7 +263,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "Recall",
                 "Read the memories that this cue recalls, or ask again after a failure",
                 deciding.show_recalled,
-                unavailable=conditions.needs_a_text,
+                unavailable=needs_a_text,
                 same_as="recall",
             ),
             Action(
@@ -206,7 +272,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "Get the model",
                 "Download the sentence model, after asking",
                 deciding.fetch_model,
-                unavailable=conditions.needs_a_download,
+                unavailable=needs_a_download,
             ),
             Action(
                 "prune-help",
