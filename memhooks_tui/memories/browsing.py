@@ -11,7 +11,7 @@ from memhooks_engine.hooks.reading.model import QUERIES
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.recall.interface import RecalledMemory, RecallRequest
 from memhooks_engine.recall.local import LocalBackend
-from memhooks_tui.hooks.panes.plan_entries import Listed
+from memhooks_tui.hooks.panes.plan_entries import PlanItem
 from memhooks_tui.hooks.recalling import RecallScreen
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.memories.columns import title_of
@@ -40,7 +40,7 @@ async def close(screen: MemoriesScreen) -> None:
 async def recall(main: MainScreen) -> None:
     entry = main.entry()
     session = main.session
-    if not (isinstance(entry, Listed) and entry.key == QUERIES):
+    if not (isinstance(entry, PlanItem) and entry.key == QUERIES):
         raise EngineError("select a cue in the plan")
     folder = entry.hook.folder if main.pane is main.table else session.folder
     request = RecallRequest.of_cue(Resolver(session.source).plan(folder), entry.item)

@@ -13,7 +13,7 @@ from memhooks_engine.hooks.merging.resolving import resolution_of, resolve_hook,
 from memhooks_engine.hooks.pruning.ids import Cue
 from memhooks_engine.hooks.reading.model import QUERIES
 from memhooks_engine.live.overview import Problem
-from memhooks_tui.hooks.panes.plan_entries import Fault
+from memhooks_tui.hooks.panes.plan_entries import PlanError
 from memhooks_tui.hooks.pruning.deciding import open_review
 from memhooks_tui.hooks.screens.fix_choice import offer_fixes
 from memhooks_tui.hooks.screens.main import MainScreen
@@ -55,7 +55,7 @@ def _conflict_in_chain(main: MainScreen) -> Problem | None:
 async def quick_fix(main: MainScreen) -> None:
     """Preview the fix of the selected problem or finding, asking first if there are several."""
     problem = main.diagnostics.rows.selected if main.pane is main.diagnostics else None
-    if isinstance(fault := main.plan.rows.selected, Fault) and main.pane is main.plan:
+    if isinstance(fault := main.plan.rows.selected, PlanError) and main.pane is main.plan:
         problem = Problem(fault.hook.folder, fault.error)
     problem = problem or _conflict_in_chain(main)
     if not isinstance(problem, Problem):

@@ -11,7 +11,7 @@ from memhooks_engine.hooks.plans.comparison import Effect
 from memhooks_engine.hooks.review.revision_range import resolve_range, suggestions
 from memhooks_engine.hooks.review.summary_entry import SummaryEntry
 from memhooks_engine.live.revision_view import RevisionView
-from memhooks_tui.hooks.panes.plan_entries import Changed
+from memhooks_tui.hooks.panes.plan_entries import PlanChange
 from memhooks_tui.hooks.screens.comparison_summary import SummaryScreen
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.keys import key_of
@@ -62,7 +62,7 @@ def _go_to_change(main: MainScreen, folder: str, is_wanted: Callable[[Effect], b
     main.select(folder)
     main.action_pane(1)
     rows = enumerate(main.plan.rows.items)
-    found = (n for n, entry in rows if isinstance(entry, Changed) and is_wanted(entry.effect))
+    found = (n for n, entry in rows if isinstance(entry, PlanChange) and is_wanted(entry.effect))
     main.plan.rows.go_to(next(found, 0))
 
 
@@ -94,7 +94,7 @@ def next_change(main: MainScreen, direction: int = 1) -> None:
         raise EngineError("nothing changes in what agents get")
     folder = main.session.folder
     entry = main.entry()
-    owner = entry.effect.cause if isinstance(entry, Changed) else folder
+    owner = entry.effect.cause if isinstance(entry, PlanChange) else folder
     if any(cause.folder == owner and cause.folders[0] == folder for cause in causes):
         folder = owner
     here = folders.tree_order(folder)

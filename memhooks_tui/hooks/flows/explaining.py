@@ -15,7 +15,7 @@ from memhooks_engine.hooks.reading.model import QUERIES
 from memhooks_engine.hooks.review.cue_history import CueHistory, CueOrigin, age
 from memhooks_engine.hooks.review.cue_log import HookCommit
 from memhooks_engine.live.revision_view import RevisionView
-from memhooks_tui.hooks.panes.plan_entries import Changed, Listed, Setting
+from memhooks_tui.hooks.panes.plan_entries import PlanChange, PlanItem, PlanSetting
 from memhooks_tui.hooks.screens.agent_context import ContextScreen, text_rows
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.hooks.session import Session
@@ -71,7 +71,7 @@ class _Explanation(NamedTuple):
     cue: Placed | None = None  # whose history Git is to be asked for
 
 
-def _explain_setting(session: Session, setting: Setting) -> _Explanation:
+def _explain_setting(session: Session, setting: PlanSetting) -> _Explanation:
     chain = session.source.chain(session.folder)
     steps = provenance.setting_history(chain, setting.key, setting.inner)
     return _Explanation(setting.text, [heading("Inheritance"), *_step_rows(steps)])
@@ -104,11 +104,11 @@ async def why(main: MainScreen) -> None:
     session = main.session
     entry = main.entry()
     view = session.comparison
-    if isinstance(entry, Setting) and entry.key in ("backends", "scope", "sensitivity"):
+    if isinstance(entry, PlanSetting) and entry.key in ("backends", "scope", "sensitivity"):
         title, rows, cue = _explain_setting(session, entry)
-    elif isinstance(entry, Changed) and entry.effect.difference.noun == "cue" and view:
+    elif isinstance(entry, PlanChange) and entry.effect.difference.noun == "cue" and view:
         title, rows, cue = _explain_changed_cue(session, view, entry.effect.difference.text)
-    elif isinstance(entry, Listed) and entry.key == QUERIES:
+    elif isinstance(entry, PlanItem) and entry.key == QUERIES:
         title, rows, cue = await _explain_cue(session, Placed(entry.hook, entry.item))
     else:
         raise EngineError("select a cue or a setting in the plan")

@@ -21,7 +21,7 @@ from memhooks_tui.screens.workspace import Intent
 from memhooks_tui.widgets.rows import Row
 
 
-class Choice(NamedTuple):
+class OfferedChange(NamedTuple):
     """One line of a picker, and the change that it stands for."""
 
     text: str
@@ -33,17 +33,17 @@ async def _choose(
     main: MainScreen,
     title: str,
     hint: str,
-    choices: Callable[[str], Iterable[Choice]],
+    choices: Callable[[str], Iterable[OfferedChange]],
     written: Callable[[], None] | None = None,
 ) -> None:
     """Open a picker of changes, and preview the one that is picked."""
 
-    async def picked(choice: Choice | None) -> None:
+    async def picked(choice: OfferedChange | None) -> None:
         if choice:
             with main.explaining(title):
                 await preview(main, choice.intent, written)
 
-    def look(choice: Choice) -> Row:
+    def look(choice: OfferedChange) -> Row:
         return Row([choice.text, (f"  {choice.note}", "muted")])
 
     picker = PickerScreen(title, hint, lambda typed: list(choices(typed.strip())), look)
@@ -80,10 +80,10 @@ async def _relabel(main: MainScreen, kind: Literal["role", "tag"]) -> None:
         cues = (ref.find(source) for ref in refs)
         return Counter(name_of(name) for cue in cues for name in bulk.labels_of(cue, kind))
 
-    def choice(text: str, note: str, how: Relabelling, name: str) -> Choice:
-        return Choice(text, note, Intent(bulk.relabel, refs, kind, how, name))
+    def choice(text: str, note: str, how: Relabelling, name: str) -> OfferedChange:
+        return OfferedChange(text, note, Intent(bulk.relabel, refs, kind, how, name))
 
-    def choices(typed: str) -> Iterator[Choice]:
+    def choices(typed: str) -> Iterator[OfferedChange]:
         held = names_held()
         for name, doubt in _offered(main, kind, typed).items():
             if held[name] < len(refs):
@@ -127,10 +127,10 @@ async def rename(main: MainScreen) -> None:
             return
         kind, old = pair
 
-        def choices(typed: str) -> Iterator[Choice]:
+        def choices(typed: str) -> Iterator[OfferedChange]:
             for new in _offered(main, kind, typed):
                 if new != old:
-                    yield Choice(new, "", Intent(bulk.rename_label, kind, old, new))
+                    yield OfferedChange(new, "", Intent(bulk.rename_label, kind, old, new))
 
         await _choose(main, f"Rename {kind} {quoted(old)} to", "the new name", choices)
 

@@ -19,7 +19,7 @@ from memhooks_engine.live.store import LiveStore
 from memhooks_engine.recall.interface import Answer
 from memhooks_tui.hooks.lookups import coverages
 from memhooks_tui.hooks.panes.cue_columns import CueRecord, cue_columns, span_text
-from memhooks_tui.hooks.panes.plan_entries import Listed, target_of
+from memhooks_tui.hooks.panes.plan_entries import PlanItem, target_of
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.widgets.pane import Target
 from memhooks_tui.widgets.problem_list import MARKS
@@ -126,9 +126,9 @@ class CuesPane(TablePane[CueRecord]):
             rows.append(Row([(f"{mark} {problem.code} ", style), problem.message]))
         return rows
 
-    def entry(self) -> Listed | None:
+    def entry(self) -> PlanItem | None:
         cue = self.rows.record
-        return cue and Listed(cue.hook, QUERIES, cue.item)
+        return cue and PlanItem(cue.hook, QUERIES, cue.item)
 
     def target(self) -> Target | None:
         entry = self.entry()

@@ -20,12 +20,12 @@ from memhooks_engine.recall.interface import RecallRequest
 from memhooks_tui.hooks.panes.change_source import change_source
 from memhooks_tui.hooks.panes.plan_entries import (
     Arrangement,
-    Changed,
-    Fault,
-    Group,
-    Listed,
+    CueHeading,
+    PlanChange,
     PlanEntry,
-    Setting,
+    PlanError,
+    PlanItem,
+    PlanSetting,
     entries_of,
     identity_of,
     ref_to,
@@ -43,10 +43,10 @@ from memhooks_tui.widgets.rows import Row, label, plain
 from memhooks_tui.widgets.source_view import SourceView
 
 _ROOM_FOR_BOTH = 30  # lines; in a shorter terminal a cue's memories take its source's place
-_FRESH_SECONDS = 3
+_FRESH_SECONDS = 3  # for which delivery counts are not read again
 
 
-class Deliveries:
+class DeliveryCounts:
     """The repository's delivery counts, read again every few seconds."""
 
     def __init__(self, root: str) -> None:
@@ -56,9 +56,10 @@ class Deliveries:
 
     def is_due(self) -> bool:
         """Say whether to read again. It says so only once each time that the counts grow old."""
-        due = time.monotonic() - self._asked > _FRESH_SECONDS
-        self._asked = time.monotonic() if due else self._asked
-        return due
+        if time.monotonic() - self._asked <= _FRESH_SECONDS:
+            return False
+        self._asked = time.monotonic()
+        return True
 
     def read(self) -> None:
         """Read the counts. Not for the interface's thread."""
@@ -87,7 +88,7 @@ class PlanList(MarkList[PlanEntry]):
 
     @dataclass
     class Folded(Message):
-        group: Group
+        group: CueHeading
 
     def __init__(self, session: Session) -> None:
         super().__init__(session.marks)
@@ -97,8 +98,8 @@ class PlanList(MarkList[PlanEntry]):
 
     def draw(self, item: PlanEntry) -> Row:
         cost = None
-        if isinstance(item, Listed | Setting):
-            place = item.item.position if isinstance(item, Listed) else item.inner
+        if isinstance(item, PlanItem | PlanSetting):
+            place = item.item.position if isinstance(item, PlanItem) else item.inner
             cost = self.costs.get((item.key, item.hook.folder, place))
         return draw_entry(item, self.session, self.is_marked(item), cost, self.texts)
 
@@ -106,26 +107,26 @@ class PlanList(MarkList[PlanEntry]):
         return identity_of(item)
 
     def mark_of(self, item: PlanEntry) -> Hashable:
-        return ref_to(item) if isinstance(item, Listed | Setting) else None
+        return ref_to(item) if isinstance(item, PlanItem | PlanSetting) else None
 
     def can_select(self, item: PlanEntry) -> bool:
-        return item.folded if isinstance(item, Group) else not isinstance(item, Row)
+        return item.folded if isinstance(item, CueHeading) else not isinstance(item, Row)
 
     def all_positions(self) -> range:
         """Return the positions under the cursor's heading, which "mark all" applies to."""
-        ends = [n for n, item in enumerate(self.items) if isinstance(item, Row | Group)]
+        ends = [n for n, item in enumerate(self.items) if isinstance(item, Row | CueHeading)]
         start = max((n for n in ends if n <= self.cursor), default=0)
         return range(start, min((n for n in ends if n > self.cursor), default=len(self.items)))
 
     @property
-    def group(self) -> Group | None:
+    def group(self) -> CueHeading | None:
         """The group of cues that the cursor is in or on."""
         above = (self.items[n] for n in range(self.cursor, -1, -1) if self.items)
-        found = next((item for item in above if isinstance(item, Row | Group)), None)
-        return found if isinstance(found, Group) else None
+        found = next((item for item in above if isinstance(item, Row | CueHeading)), None)
+        return found if isinstance(found, CueHeading) else None
 
     def click_on(self, index: int, column: int, event: events.Click) -> None:
-        if isinstance(group := self.items[index], Group):
+        if isinstance(group := self.items[index], CueHeading):
             self.post_message(self.Folded(group))
         else:
             super().click_on(index, column, event)
@@ -142,7 +143,7 @@ class PlanPane(Pane):
         self.session = session
         self.rows = PlanList(session)
         self.arrangement = Arrangement()
-        self._deliveries = Deliveries(session.tree.root)
+        self._deliveries = DeliveryCounts(session.tree.root)
         self.source = SourceView()
         retry = f"{key_of('rescan')} tries again"
         self.recalled = RecallList(session.recall, retry, key=key_of("recall"))
@@ -176,7 +177,7 @@ class PlanPane(Pane):
             self.rows.end_range()
         passed = [] if moved else self.rows.up_to_cursor()
         self.rows.texts = cue_texts(entries)
-        self._titles.display = any(isinstance(entry, Listed | Setting) for entry in entries)
+        self._titles.display = any(isinstance(entry, PlanItem | PlanSetting) for entry in entries)
         self._titles.set_titles("Priority Cue", f"Folder:line {session.budget.unit.capitalize()}")
         self.rows.show(entries, restart=moved)
         self.rows.resume(passed)
@@ -199,11 +200,13 @@ class PlanPane(Pane):
         if self.arrangement.folded:
             self.arrangement.folded.clear()
             self.update()
-        listed = [
-            (n, e) for n, e in enumerate(self.rows.items) if isinstance(e, Listed) and e.key == key
-        ]
-        alike = [(entry.item != item, n) for n, entry in listed if entry.item.text == item.text]
-        self.rows.go_to(min(alike, default=(False, 0))[1])
+        alike = {
+            position: entry.item
+            for position, entry in enumerate(self.rows.items)
+            if isinstance(entry, PlanItem) and entry.key == key and entry.item.text == item.text
+        }
+        same = [position for position, each in alike.items() if each == item]
+        self.rows.go_to(next(iter(same or alike), 0))
         self.show_selected()
 
     def go_to_setting(self, key: str, inner: tuple[str, ...]) -> None:
@@ -214,7 +217,7 @@ class PlanPane(Pane):
         self.arrangement.by_source = not self.arrangement.by_source
         self.update()
 
-    def fold(self, group: Group) -> None:
+    def fold(self, group: CueHeading) -> None:
         """Fold or unfold a group. The cursor goes to its heading, or to its first cue."""
         self.rows.end_range()
         self.arrangement.folded ^= {(group.folder, group.own)}
@@ -229,11 +232,11 @@ class PlanPane(Pane):
         entry = self.rows.selected
         self._show_deliveries()
         self._show_recalled()
-        if isinstance(entry, Changed) and (comparison := self.session.comparison):
+        if isinstance(entry, PlanChange) and (comparison := self.session.comparison):
             self.source.show_rows(*change_source(comparison.diff, entry.effect))
-        elif isinstance(entry, Fault):
+        elif isinstance(entry, PlanError):
             self.source.show_lines(entry.hook, entry.error.line or 1, entry.error.line or 0)
-        elif isinstance(entry, Listed | Setting):
+        elif isinstance(entry, PlanItem | PlanSetting):
             hook = self.session.source.hook(entry.hook.folder) if entry.hook.errors else None
             lines = map(entry.hook.lines.number, span_of(entry))
             self.source.show_lines(hook or entry.hook, *lines)
@@ -245,7 +248,7 @@ class PlanPane(Pane):
         entry = self.rows.selected
         request = None
         # The first frame is drawn before the scan, and must not wait for a store or its settings.
-        if isinstance(entry, Listed) and entry.key == QUERIES and not session.overview.scanning:
+        if isinstance(entry, PlanItem) and entry.key == QUERIES and not session.overview.scanning:
             request = RecallRequest.of_cue(session.plan(), entry.item)
         self.recalled.follow(request)
         self._share_room()
@@ -263,7 +266,7 @@ class PlanPane(Pane):
     def _show_deliveries(self) -> None:
         entry = self.rows.selected
         words = ""
-        if isinstance(entry, Listed) and entry.key == QUERIES:
+        if isinstance(entry, PlanItem) and entry.key == QUERIES:
             words = self._deliveries.of(entry.hook.folder, entry.item.text)
             if self._deliveries.is_due():
                 self.run_worker(self._read_deliveries, group="deliveries")  # type: ignore[arg-type]
@@ -275,10 +278,10 @@ class PlanPane(Pane):
 
     def target(self) -> Target:
         entry = self.rows.selected
-        if isinstance(entry, Changed):
+        if isinstance(entry, PlanChange):
             return Target(entry.effect.cause)
-        if isinstance(entry, Fault):
+        if isinstance(entry, PlanError):
             return Target(entry.hook.folder, entry.error.line or 1, entry.error.column or 1)
-        if isinstance(entry, Listed | Setting):
+        if isinstance(entry, PlanItem | PlanSetting):
             return target_of(entry)
-        return Target(entry.folder if isinstance(entry, Group) else self.session.folder)
+        return Target(entry.folder if isinstance(entry, CueHeading) else self.session.folder)

@@ -29,7 +29,7 @@ _TITLES = {
 }
 
 
-class Listed(NamedTuple):
+class PlanItem(NamedTuple):
     """A cue, entity, resource, tag or exclusion, with the hook that it comes from."""
 
     hook: Hook
@@ -38,7 +38,7 @@ class Listed(NamedTuple):
     omission: Omitted | None = None
 
 
-class Setting(NamedTuple):
+class PlanSetting(NamedTuple):
     """A single value, such as the scope, a backend's setting or the guidance."""
 
     hook: Hook
@@ -47,20 +47,20 @@ class Setting(NamedTuple):
     inner: tuple[str, ...] = ()
 
 
-class Fault(NamedTuple):
+class PlanError(NamedTuple):
     """An error that keeps the plan from resolving."""
 
     hook: Hook
     error: Diagnostic
 
 
-class Changed(NamedTuple):
+class PlanChange(NamedTuple):
     """One difference from the revision that is being compared with."""
 
     effect: Effect
 
 
-class Group(NamedTuple):
+class CueHeading(NamedTuple):
     """The heading of the cues that come from one hook."""
 
     folder: str
@@ -77,27 +77,27 @@ class Arrangement:
         self.folded: set[tuple[str, bool]] = set()  # folders, as inherited from or as selected
 
 
-PlanEntry = Row | Listed | Setting | Fault | Changed | Group
+PlanEntry = Row | PlanItem | PlanSetting | PlanError | PlanChange | CueHeading
 
 
-def ref_to(entry: Listed | Setting) -> Ref:
-    if isinstance(entry, Listed):
+def ref_to(entry: PlanItem | PlanSetting) -> Ref:
+    if isinstance(entry, PlanItem):
         return Ref.to(entry.hook, entry.key, entry.item)
     return Ref(entry.hook.folder, entry.key, inner=entry.inner)
 
 
 def identity_of(entry: PlanEntry) -> Hashable:
     """Return what keeps the cursor on an entry when the plan is listed again."""
-    if isinstance(entry, Listed):
+    if isinstance(entry, PlanItem):
         omitted = entry.omission and entry.omission.by is entry.hook and entry.item.position + 1
         return entry.hook.folder, entry.key, entry.item.text or entry.item.position, omitted or 0
-    if isinstance(entry, Group):
+    if isinstance(entry, CueHeading):
         return entry.folder
-    if isinstance(entry, Changed):
+    if isinstance(entry, PlanChange):
         return entry.effect.difference
-    if isinstance(entry, Setting):
+    if isinstance(entry, PlanSetting):
         return entry.hook.folder, entry.key, entry.inner
-    return (entry.hook.folder, entry.error.message) if isinstance(entry, Fault) else None
+    return (entry.hook.folder, entry.error.message) if isinstance(entry, PlanError) else None
 
 
 def entries_of(session: Session, plan: Plan, arrangement: Arrangement) -> Iterator[PlanEntry]:
@@ -124,11 +124,11 @@ def _changes(comparison: RevisionView, folder: str) -> Iterator[PlanEntry]:
     size = comparison.diff.sizes.get(folder)
     growth = f"{size.before:,} → {size.after:,} {comparison.diff.budget.unit}" if size else ""
     yield heading(f"Changes: {comparison.revisions}", growth if effects else "none here")
-    yield from map(Changed, effects)
+    yield from map(PlanChange, effects)
 
 
 def _cues(plan: Plan, folder: str, arrangement: Arrangement) -> Iterator[PlanEntry]:
-    cues = [Listed(hook, QUERIES, item) for hook, item in plan.queries.values()]
+    cues = [PlanItem(hook, QUERIES, item) for hook, item in plan.queries.values()]
     if not cues:
         yield heading("Cues", f"none yet: press {key_of('add')} to add one")
     elif not arrangement.by_source:
@@ -140,7 +140,7 @@ def _cues(plan: Plan, folder: str, arrangement: Arrangement) -> Iterator[PlanEnt
             own = hook.folder == folder
             folded = (hook.folder, own) in arrangement.folded
             if some:
-                yield Group(hook.folder, own, len(some), folded)
+                yield CueHeading(hook.folder, own, len(some), folded)
             if not folded:
                 yield from some
 
@@ -149,12 +149,12 @@ def _rest(plan: Plan) -> Iterator[PlanEntry]:
     if plan.omitted:
         yield heading("Not used here", counted(len(plan.omitted), "cue"))
     for omission in plan.omitted:
-        yield Listed(omission.cue.hook, QUERIES, omission.cue.item, omission)
+        yield PlanItem(omission.cue.hook, QUERIES, omission.cue.item, omission)
     for key, (title, meaning) in _TITLES.items():
         if plan.unions[key]:
             yield heading(title, meaning)
         for hook, item in plan.unions[key].values():
-            yield Listed(hook, key, item)
+            yield PlanItem(hook, key, item)
     for title, settings in (("Settings", _settings(plan)), ("Backends", _backends(plan))):
         if entries := list(settings):
             yield heading(title)
@@ -162,21 +162,21 @@ def _rest(plan: Plan) -> Iterator[PlanEntry]:
     if guided := [hook for hook in plan.hooks if hook.guidance]:
         yield heading("Guidance")
         yield from (
-            Setting(hook, GUIDANCE, " ".join(hook.guidance[:600].split())) for hook in guided
+            PlanSetting(hook, GUIDANCE, " ".join(hook.guidance[:600].split())) for hook in guided
         )
 
 
-def _settings(plan: Plan) -> Iterator[Setting]:
+def _settings(plan: Plan) -> Iterator[PlanSetting]:
     if not plan.hooks[0].inherits:
-        yield Setting(plan.hooks[0], "inherits", "inherits: false")
+        yield PlanSetting(plan.hooks[0], "inherits", "inherits: false")
     for key in ("scope", "sensitivity"):
         for hook in [hook for hook in plan.hooks if getattr(hook, key) is not None][-1:]:
-            yield Setting(hook, key, f"{key}: {getattr(hook, key)}")
+            yield PlanSetting(hook, key, f"{key}: {getattr(hook, key)}")
 
 
-def _backends(plan: Plan) -> Iterator[Setting]:
+def _backends(plan: Plan) -> Iterator[PlanSetting]:
     for path, value, hook in plan.settings():
-        yield Setting(hook, "backends", wording.setting(path, value), path)
+        yield PlanSetting(hook, "backends", wording.setting(path, value), path)
 
 
 def _broken(session: Session) -> Iterator[PlanEntry]:
@@ -185,7 +185,7 @@ def _broken(session: Session) -> Iterator[PlanEntry]:
     yield Row(
         [("No plan: agents get nothing here until this is repaired", "error strong")], lines=3
     )
-    yield from (Fault(hook, error) for hook in chain for error in hook.errors)
+    yield from (PlanError(hook, error) for hook in chain for error in hook.errors)
     if any(hook.folder in session.overview.legacy for hook in chain):
         yield paragraph(
             f"A hook here or above has an old format. Press {key_of('migrate')} to migrate it.",
@@ -195,15 +195,15 @@ def _broken(session: Session) -> Iterator[PlanEntry]:
     for hook in map(readable_part, reversed(chain)):
         if hook.queries:
             yield heading(f"Written in {label(hook.folder)}", counted(len(hook.queries), "cue"))
-            yield from (Listed(hook, QUERIES, item) for item in hook.queries)
+            yield from (PlanItem(hook, QUERIES, item) for item in hook.queries)
 
 
-def span_of(entry: Listed | Setting) -> tuple[int, int]:
+def span_of(entry: PlanItem | PlanSetting) -> tuple[int, int]:
     """Return where an entry starts and ends in its hook's text."""
-    if isinstance(entry, Listed):
+    if isinstance(entry, PlanItem):
         return entry.item.start, entry.item.end
     return entry.hook.setting_spans.get(entry.inner) or entry.hook.spans[entry.key]
 
 
-def target_of(entry: Listed | Setting) -> Target:
+def target_of(entry: PlanItem | PlanSetting) -> Target:
     return Target(entry.hook.folder, *entry.hook.lines.position(span_of(entry)[0]), ref_to(entry))

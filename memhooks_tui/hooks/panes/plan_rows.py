@@ -11,12 +11,12 @@ from memhooks_engine.hooks.reading import generated
 from memhooks_engine.hooks.reading.model import QUERIES
 from memhooks_tui.hooks.consequence_rows import effect_row
 from memhooks_tui.hooks.panes.plan_entries import (
-    Changed,
-    Fault,
-    Group,
-    Listed,
+    CueHeading,
+    PlanChange,
     PlanEntry,
-    Setting,
+    PlanError,
+    PlanItem,
+    PlanSetting,
     span_of,
 )
 from memhooks_tui.hooks.session import Session
@@ -54,7 +54,7 @@ def gauge(total: int, budget: Budget, cues_lost: int) -> Row:
 
 def cue_texts(entries: Iterable[PlanEntry]) -> dict[str, str]:
     """Map the text of each cue among `entries` to the text that its row shows."""
-    cues = (entry.item for entry in entries if isinstance(entry, Listed) and entry.key == QUERIES)
+    cues = (entry.item for entry in entries if isinstance(entry, PlanItem) and entry.key == QUERIES)
     briefs = {cue.text: wording.brief(cue.text) for cue in cues}
     short = shortened_apart(briefs.values(), _CUE_LENGTH)
     return {text: short[brief] for text, brief in briefs.items()}
@@ -69,17 +69,17 @@ def draw_entry(
     """
     if isinstance(entry, Row):
         return entry
-    if isinstance(entry, Group):
+    if isinstance(entry, CueHeading):
         title = "Own cues" if entry.own else f"Inherited from {place_name(entry.folder)}"
         arrow = "▸ " if entry.folded else "▾ "
         return heading(
             title, str(entry.cues) if entry.own else counted(entry.cues, "cue")
         )._replace(lead=[(arrow, "muted")])
-    if isinstance(entry, Changed):
+    if isinstance(entry, PlanChange):
         return effect_row(entry.effect)._replace(
             tail=[(f"caused by {label(entry.effect.cause)}", "accent")]
         )
-    if isinstance(entry, Fault):
+    if isinstance(entry, PlanError):
         error = entry.error
         where = place_name(entry.hook.folder) + (f":{error.line}" if error.line else "")
         body = [(f"{error.code} ", "error"), (error.message, "")]
@@ -93,7 +93,7 @@ def draw_entry(
     tail.append(
         (f" {price:>{len(session.budget.unit)}}", "error" if cost and cost.dropped else "faint")
     )
-    if isinstance(entry, Setting):
+    if isinstance(entry, PlanSetting):
         return Row([entry.text], lead, tail, lines=3)
     if entry.key != QUERIES:
         return Row([wording.named(entry.item.value)], lead, tail, lines=2)
@@ -102,11 +102,11 @@ def draw_entry(
     )
 
 
-def _priority_style(entry: Listed) -> str:
+def _priority_style(entry: PlanItem) -> str:
     return "muted" if entry.omission or entry.item.priority is None else "strong"
 
 
-def _cue_row(entry: Listed, text: str, session: Session) -> Row:
+def _cue_row(entry: PlanItem, text: str, session: Session) -> Row:
     item = entry.item
     if entry.omission:
         why = wording.why_omitted(entry.omission, session.place)

@@ -22,7 +22,7 @@ from memhooks_tui.hooks.panes.cues import CuesPane
 from memhooks_tui.hooks.panes.diagnostics import DiagnosticsPane
 from memhooks_tui.hooks.panes.hooks import HooksPane
 from memhooks_tui.hooks.panes.plan import PlanPane
-from memhooks_tui.hooks.panes.plan_entries import Fault, Group, PlanEntry
+from memhooks_tui.hooks.panes.plan_entries import CueHeading, PlanEntry, PlanError
 from memhooks_tui.hooks.queue_follower import QueueFollower
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.keys import key_of
@@ -229,7 +229,7 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
                 "range", "rename", "neighbours", arrange="Reverse", table="Panes"
             )
         fixes = self.pane is self.diagnostics and self.diagnostics.offers_fix
-        fixes |= self.pane is self.plan and isinstance(self.plan.rows.selected, Fault)
+        fixes |= self.pane is self.plan and isinstance(self.plan.rows.selected, PlanError)
         hints = self.hints_for("fix", "source") if fixes else []
         if self.session.revisions:
             hints += self.hints_for("next", "previous", "summary", "why", "compare")
@@ -379,7 +379,7 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         elif self.pane is self.table:
             if cue := self.table.rows.record:
                 self.reveal(cue.hook.folder, QUERIES, cue.item)
-        elif self.pane is self.plan and isinstance(group := self.plan.rows.selected, Group):
+        elif self.pane is self.plan and isinstance(group := self.plan.rows.selected, CueHeading):
             self.plan.fold(group)
         elif not overview.hooks and not overview.scanning:
             await self.action_perform("init")

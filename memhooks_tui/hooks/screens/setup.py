@@ -27,7 +27,7 @@ _COPYING_SECONDS = 20  # long enough to copy a notice by hand
 _STYLES = {"connected": "success", "incomplete": "error", "absent": "muted"}
 
 
-class Connection(NamedTuple):
+class TargetStatus(NamedTuple):
     """One row of the dialog: an agent, or Git."""
 
     target: Target
@@ -35,11 +35,11 @@ class Connection(NamedTuple):
     setup: Setup | None  # None if its settings cannot be changed as they are
 
 
-class ConnectionList(RowList[Connection]):
-    def key_of(self, item: Connection) -> Hashable:
+class ConnectionList(RowList[TargetStatus]):
+    def key_of(self, item: TargetStatus) -> Hashable:
         return item.target.name
 
-    def draw(self, item: Connection) -> Row:
+    def draw(self, item: TargetStatus) -> Row:
         mark, words = STATE_WORDS[item.status.state]
         style = _STYLES[item.status.state]
         return Row([item.target.title], lead=[(f"{mark} ", style)], tail=[(words, style)])
@@ -129,16 +129,16 @@ def ask_agent(main: MainScreen) -> None:
     main.notify(FIRST_CUES_REQUEST, title=title, markup=False, timeout=_COPYING_SECONDS)
 
 
-def _connections(root: str) -> Iterator[Connection]:
+def _connections(root: str) -> Iterator[TargetStatus]:
     for target, status in survey(root):
         try:
-            yield Connection(target, status, target.prepare(root))
+            yield TargetStatus(target, status, target.prepare(root))
         except EngineError as error:
             problems = dict.fromkeys((*status.problems, str(error)))
-            yield Connection(target, status._replace(problems=tuple(problems)), None)
+            yield TargetStatus(target, status._replace(problems=tuple(problems)), None)
 
 
-def _details(connection: Connection) -> Iterator[Row]:
+def _details(connection: TargetStatus) -> Iterator[Row]:
     _, status, setup = connection
     for problem in status.problems:
         yield Row([problem], lead=[("✖ ", "error")], lines=4)
