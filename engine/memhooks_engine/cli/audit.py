@@ -39,12 +39,17 @@ def _as_json(finding: Finding) -> Fields:
         {"path": path, "line": line, "query": text} for path, line, text in finding.citations
     ]
     return auditing.finding_json(
-        finding, "folder", {"cues": cues}, characters_saved=finding.characters_saved
+        finding,
+        RULES[finding.code],
+        "folder",
+        {"cues": cues},
+        characters_saved=finding.characters_saved,
     )
 
 
 _COMMAND = auditing.AuditCommand(
     tool="memhooks",
+    rules=RULES,
     counted=lambda number: counted(number, "hook"),
     where_to_review="in memhooks-tui",
     as_json=_as_json,

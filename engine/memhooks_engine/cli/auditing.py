@@ -1,27 +1,27 @@
 """What `memhooks audit` and `mnemonic-audit` share: options, the report and the exit status."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Collection, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from memhooks_engine.cli.history import undo_command
 from memhooks_engine.cli.reports import FORMATS, write_report
 from memhooks_engine.cli.runtime import UsageError, complain, say, say_diff, say_json
 from memhooks_engine.core.audit.findings import Finding
-from memhooks_engine.core.audit.rules import AuditReport
+from memhooks_engine.core.audit.rules import AuditReport, Rule
 from memhooks_engine.core.audit.selection import Selection, enabled_codes
 from memhooks_engine.core.diagnostics import Code, Severity
 from memhooks_engine.core.display import counted
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files.changes import Change
 from memhooks_engine.core.values import Fields
-from memhooks_engine.hooks.audit.manual import EXPLANATIONS
 
 
 class AuditCommand(NamedTuple):
     """How the reports of the two commands differ."""
 
     tool: str  # its name in SARIF
+    rules: Mapping[str, Rule[Any]]
     counted: Callable[[int], str]  # says a number of the files that it audits
     where_to_review: str
     as_json: Callable[[Finding], Fields]
@@ -98,9 +98,10 @@ def report_audit(
 
 
 def _write_findings(command: AuditCommand, form: str, root: str, report: AuditReport) -> None:
-    rules = {finding.code: EXPLANATIONS[finding.code] for finding in report.findings}
+    rules = {finding.code: command.rules[finding.code] for finding in report.findings}
     codes = {
-        code: Code(_severity(rule.grade), rule.json_name, rule.why) for code, rule in rules.items()
+        code: Code(_severity(rule.grade), rule.reported_name, rule.why)
+        for code, rule in rules.items()
     }
     shown = [f.diagnostic._replace(severity=_severity(f.grade)) for f in report.findings]
     unchecked = [*report.unchecked, *(f"skipped {why}" for why in report.skipped)]
@@ -111,13 +112,15 @@ def _severity(grade: str) -> Severity:
     return "hint" if grade == "hint" else "note"
 
 
-def finding_json(finding: Finding, owner_key: str, cited: Fields, **of_fix: int) -> Fields:
+def finding_json(
+    finding: Finding, rule: Rule[Any], owner_key: str, cited: Fields, **of_fix: int
+) -> Fields:
     """A finding as JSON. `cited` and `of_fix` are the fields that only one command has."""
     fix: Fields | None = None
     if finding.fix:
         fix = {"title": finding.fix.title, "safe": finding.safe, **of_fix}
     return finding.diagnostic.to_json() | {
-        "rule": EXPLANATIONS[finding.code].json_name,
+        "rule": rule.reported_name,
         owner_key: finding.owner,
         "subject": finding.subject,
         "grade": finding.grade,

@@ -28,11 +28,12 @@ def _as_json(finding: Finding) -> Fields:
     others: list[Fields] = [
         {"path": path, "line": line, "title": title} for path, line, title in finding.citations
     ]
-    return auditing.finding_json(finding, "memory", {"others": others})
+    return auditing.finding_json(finding, STORE_RULES[finding.code], "memory", {"others": others})
 
 
 _COMMAND = auditing.AuditCommand(
     tool="mnemonic-audit",
+    rules=STORE_RULES,
     counted=lambda number: counted(number, "memory", "memories"),
     where_to_review="on the Memories screen of memhooks-tui",
     as_json=_as_json,

@@ -21,7 +21,6 @@ class Explanation(NamedTuple):
     before: Mapping[str, str | None]
     after: Mapping[str, str | None]
     earlier: Mapping[str, str | None] | None = None
-    json_name: str = ""  # an audit rule's name in reports for programs
 
 
 def _cue(fields: str) -> str:
@@ -108,8 +107,7 @@ def _protocol_explanation(code: str) -> Explanation:
 
 
 def _rule_explanation(rule: Rule[Context]) -> Explanation:
-    examples = (rule.before, rule.after, rule.earlier)
-    return Explanation(rule.name, rule.grade, rule.why, *examples, rule.json_name or rule.name)
+    return Explanation(rule.name, rule.grade, rule.why, rule.before, rule.after, rule.earlier)
 
 
 EXPLANATIONS = {
@@ -121,7 +119,7 @@ EXPLANATIONS = {
 
 def explanation_lines(code: str) -> Iterator[str]:
     """The entry for `code`, in Markdown."""
-    name, grade, why, before, after, earlier, _ = EXPLANATIONS[code]
+    name, grade, why, before, after, earlier = EXPLANATIONS[code]
     yield from (f"## {code}: {name} ({grade})", "", *textwrap.wrap(why, 100))
     for title, files in (("An earlier commit", earlier), ("Before", before), ("After", after)):
         if files:
