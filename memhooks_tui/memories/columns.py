@@ -78,6 +78,8 @@ class MemoryRecord(NamedTuple):
             return self.states[0], "warning"
         if self.strength is not None:
             return f"strength {self.strength:.2f}", "muted"
+        if self.age == 0:
+            return "today", "muted"
         age = span_text(self.age)
         return (f"{age} old" if age else ""), "muted"
 

@@ -90,7 +90,8 @@ class ConnectStoreScreen(Dialog[bool]):
     AUTO_FOCUS = "Options"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "try_it", "Try it", priority=True),
-        Binding("tab,down", "app.focus_next", "Next", priority=True),
+        Binding("tab", "app.focus_next", "Next", priority=True),
+        Binding("down", "app.focus_next", show=False, priority=True),
         Binding("shift+tab,up", "app.focus_previous", show=False, priority=True),
     ]
 
@@ -172,22 +173,24 @@ def _tried(root: str, backend: str, typed: Fields) -> tuple[Connection, list[Row
         given["folder"] = None
     connection = Connection.of_table(connecting.table_with(root, backend, given))
     warnings = connecting.try_connection(connection, root)
-    result = "It answers."
     if backend == "local":
         folder = Path(text_or_empty(typed["folder"])).expanduser()
-        result = f"{folder} is there." if folder.is_dir() else f"{folder} will be created."
-    return connection, [
-        paragraph(f"✔ {result}", "success"),
-        *(paragraph(f"⚠ {warning}", "warning") for warning in warnings),
-        paragraph(f"This is saved in your own {settings_file()}:", gap=True),
-        *(
-            paragraph(line, "muted")
-            for line in connecting.table_text(root, connection).splitlines()
-        ),
-    ]
+        result = f"✔ {folder} is there." if folder.is_dir() else f"{folder} will be created."
+    else:
+        result = "✔ It answers."
+        if connection.memories_for_agents:
+            connecting.time_for_agents(connection, root)  # It refuses one that is too slow.
+    rows = [paragraph(result, "success")]
+    rows += [paragraph(f"⚠ {warning}", "warning") for warning in warnings]
+    if connection != read_connection(root):
+        rows.append(paragraph(f"This is saved in your own {settings_file()}:", gap=True))
+        table = connecting.table_text(root, connection)
+        rows += [paragraph(line, "muted") for line in table.splitlines()]
+    return connection, rows
 
 
 def _save(root: str, connection: Connection, folder: str) -> None:
     if folder:
         connecting.create_folder(folder)
-    connecting.save_connection(root, connection)
+    if connection != read_connection(root):
+        connecting.save_connection(root, connection)

@@ -58,7 +58,7 @@ class CueResult(NamedTuple):
     def text(self) -> str:
         if generated.is_generated(self.cue.item):
             return f"Automatic cue on {', '.join(self.request.names)}"
-        return wording.brief(self.cue.item.text)
+        return wording.brief(self.cue.item.text) or "(a cue without text)"
 
     @property
     def place(self) -> str:
@@ -124,7 +124,14 @@ _COLUMNS: list[Column[CoverageRow]] = [
         style="",
         overflow="wrap",
     ),
-    Column(("is",), "Result", lambda row: row.result, words=lambda row: row.kinds, width=12),
+    Column(
+        ("is",),
+        "Result",
+        lambda row: row.result,
+        words=lambda row: row.kinds,
+        width=12,
+        style="strong",
+    ),
     Column(
         ("in",),
         "Where",
@@ -312,6 +319,11 @@ class CoverageScreen(PaneScreen[Any]):
             return NextStep("go to the top, where the gaps are", "g", "focused.edge(-1)")
         rest = ", and every memory is recalled" if coverage.own else ""
         return NextStep(f"Every cue that was asked recalls a memory{rest}.")
+
+    def idle_actions(self) -> set[str]:
+        hooks = self.main.session
+        has_written = hooks.has_written or self.workspace is not hooks
+        return set() if has_written else {"undo"}
 
     def pane_hints(self) -> list[Hint]:
         back = Hint("Esc", "Back", "clear")

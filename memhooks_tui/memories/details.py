@@ -25,7 +25,7 @@ from memhooks_tui.memories.columns import MemoryRecord, title_of
 from memhooks_tui.memories.session import StoreSession, short_name
 from memhooks_tui.widgets.pane import Pane, Target
 from memhooks_tui.widgets.problem_list import ProblemList
-from memhooks_tui.widgets.row_list import LazyList, RowList
+from memhooks_tui.widgets.row_list import ColumnTitles, LazyList, RowList
 from memhooks_tui.widgets.rows import Row, Span, heading, label, paragraph, plain
 
 _MOST_CUES = 25
@@ -147,10 +147,13 @@ class StoreProblemsPane(Pane):
             lambda _: self.fix_title(), lambda name: short_name(session.store, name), "memory-fix"
         )
         self.whole_store = True
+        self._titles = ColumnTitles()
         self._problems: Sequence[StoreProblem] = []
         self._groups: list[list[StoreProblem]] = []  # for each row
 
     def compose(self) -> ComposeResult:
+        self._titles.set_titles("  Rule  File:line:column")
+        yield self._titles
         yield self.rows
 
     def update(self) -> None:
@@ -158,11 +161,12 @@ class StoreProblemsPane(Pane):
         problems = store.problems
         key = key_of("memory-reach")
         if self.whole_store:
-            self.resubtitle(f"all memories · {key}: only this one")
+            self.resubtitle(f"all · {key}: this memory")
         else:
             self.resubtitle(f"this memory · {key}: all")
             current = store.memories.get(self.session.selected or "")
             problems = [pair for pair in problems if pair[0] is current]
+        self._titles.display = bool(problems)
         if problems is not self._problems or not problems:
             self._problems = problems
             self._groups = _one_row_for_old_formats(problems)

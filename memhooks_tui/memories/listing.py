@@ -48,7 +48,7 @@ class StoreList(MarkList[Memory | Row]):
         ]
         title = title_of(item), "muted" if record.archived else ""
         return Row(
-            [title], [MARKED if self.is_marked(item) else "  "], [*tail, record.in_brief()], 2
+            [title], [MARKED if self.is_marked(item) else "  "], [*tail, record.in_brief()], lines=4
         )
 
     def key_of(self, item: Memory | Row) -> Hashable:

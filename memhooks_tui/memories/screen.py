@@ -35,6 +35,7 @@ _FOR_A_MEMORY = (
     "memory-source",
     "memory-cue",
 )
+_FOR_A_STORE = ("memory-table", "memory-filter", "memory-audit", "memory-coverage")
 _SYMBOLS = {
     "✖ ⚠": "An error or a warning in a memory's file",
     "4mo old": "The time since it last changed",
@@ -43,7 +44,7 @@ _SYMBOLS = {
 _WORDS = {
     "memory": "A note kept for later: a decision, a fix, a lesson",
     "store": "The folder that holds the memories, one file each",
-    "namespace": "A memory's folder: _semantic for facts, _episodic for events, and so on",
+    "namespace": "A memory's folder, such as _semantic (facts) or _episodic (events)",
     "strength": "How much a memory still counts; it fades with time",
     "MIF": "The Memory Interchange Format, in which the files are written",
     "cue": "A question that an agent asks the store before it works",
@@ -160,7 +161,7 @@ class MemoriesScreen(FollowingScreen[Store, Store]):
             _FOR_A_MEMORY: bool(session.marks or self.selected_memory()),
             ("memory-merge",): len(session.marks) > 1,
             ("memory-link",): len(session.store.memories) > 1,
-            ("memory-table", "memory-filter", "memory-audit"): bool(session.store.memories),
+            _FOR_A_STORE: bool(session.store.memories),
             ("memory-fix",): self.pane is self.problems and bool(self.problems.fix_title()),
             ("memory-migrate",): bool(self._can_migrate),
             ("undo",): session.has_written,

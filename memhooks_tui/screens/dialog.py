@@ -73,8 +73,9 @@ class Dialog(ModalScreen[Answer | None], ActingScreen[Answer | None]):
         await asyncio.wait([task], timeout=patience)
 
     def complain(self, problem: object, mark: str = "✖") -> None:
-        """Show a problem below the contents. An empty one clears the line."""
+        """Show a problem below the contents, or progress with the mark `…`. Empty text clears it."""
         self._complaint.update(plain(f"{mark} {problem}"))
+        self._complaint.set_class(mark == "…", "progress")
         self._complaint.display = bool(problem)
         self._warned_of = None  # A warning counts only while it can be read.
 

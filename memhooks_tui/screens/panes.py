@@ -116,7 +116,15 @@ class PaneScreen(ActingScreen[None], Generic[State]):
 
     def first_keys(self) -> dict[str, str]:
         """Say what the footer's first keys do, for the first page of help."""
-        return {hint.key: hint.help or hint.label for hint in self.hints()[:_FIRST_KEYS]}
+        return {hint.key: hint.help or hint.label for hint in self._distinct_hints()[:_FIRST_KEYS]}
+
+    def _distinct_hints(self) -> list[Hint]:
+        """The first hint for each key, without that for help, which the footer puts last."""
+        by_key: dict[str, Hint] = {}
+        for hint in self.hints():
+            by_key.setdefault(hint.key, hint)
+        by_key.pop(key_of("help"), None)
+        return list(by_key.values())
 
     def hints(self) -> list[Hint]:
         """List all hints for the footer, the most useful first."""
@@ -135,10 +143,7 @@ class PaneScreen(ActingScreen[None], Generic[State]):
         else:
             self._next_step.update(Row([]), "")
         last = [] if isinstance(self.focused, Input) else self.hints_for("help")
-        by_key: dict[str, Hint] = {}
-        for hint in self.hints():
-            by_key.setdefault(hint.key, hint)
-        self._keys.update([hint for hint in by_key.values() if hint not in last] + last)
+        self._keys.update(self._distinct_hints() + last)
 
     @property
     def shows_next_step(self) -> bool:

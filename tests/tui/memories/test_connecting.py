@@ -23,7 +23,7 @@ async def test_the_first_screen_offers_to_create_the_usual_folder(repo, tmp_path
         await ui.step("y")
         await ui.sees("✔ A memory store")
     assert folder.is_dir()
-    assert read_connection(repo.root) == Connection()
+    assert not settings_file().exists()
 
 
 async def test_another_folder_is_used_at_once_and_by_the_commands(repo, tmp_path):
