@@ -73,7 +73,7 @@ class Dialog(ModalScreen[Answer | None], ActingScreen[Answer | None]):
         await asyncio.wait([task], timeout=patience)
 
     def complain(self, problem: object, mark: str = "✖") -> None:
-        """Show a problem below the contents, or progress with the mark `…`. Empty text clears it."""
+        """Show a problem below the contents, or progress with the mark `…`. No text clears it."""
         self._complaint.update(plain(f"{mark} {problem}"))
         self._complaint.set_class(mark == "…", "progress")
         self._complaint.display = bool(problem)

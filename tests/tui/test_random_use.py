@@ -10,6 +10,11 @@ from memhooks_engine.core.writing.journal import Journal
 from memhooks_engine.core.writing.undo import commit_undo, prepare_undo
 from memhooks_engine.hooks.edits.reverting import UNDO_RULES
 from memhooks_engine.live.failures import log_file
+from memhooks_tui.memories.audit import StoreAuditScreen
+from memhooks_tui.memories.connect import ConnectStoreScreen
+from memhooks_tui.memories.coverage import CoverageScreen
+from memhooks_tui.memories.migration import MemoryMigrationScreen
+from memhooks_tui.memories.screen import MemoriesScreen
 from memhooks_tui.screens.preview import PreviewScreen
 from tests.support.driver import workbench
 from tests.support.repository import Repository, cues
@@ -37,8 +42,7 @@ PHRASES = [
     # These leave a screen open for the random keys that follow.
     *["1 T", "1 T slash", "1 T o V G", "H", "H slash", "S", "D enter equals_sign", "s ctrl+f"],
     *["p", "p y y", "p j j less_than_sign tab", "p G k", "p asterisk down enter", "2 tilde"],
-    # The form for a backend has no default address, so no random key can reach a server.
-    *["4", "4 T", "4 p", "4 m", "4 3", "5", "5 slash", "4 5 G", "B right tab"],
+    *["4", "4 T", "4 3", "5", "5 slash", "4 5 G"],
     *["2 e tab tab tab tab", "2 e tab tab tab tab tab x tab", "1 e shift+tab shift+tab shift+tab"],
 ]
 
@@ -112,6 +116,34 @@ async def test_a_branch_switch_under_the_interface(demo):
             await ui.sees("12 hooks", "Why did sign-in change")
         demo.hook("backend/auth", cues("Still watched?"))
         await ui.sees("Still watched?")
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+async def test_each_screen_of_the_memories_takes_any_keys(demo, monkeypatch, seed):
+    store = Repository(demo.path.parent / "memories", git=False)
+    monkeypatch.setenv("MNEMONIC_ROOT", store.root)
+    rng = random.Random(seed)
+    before = store.snapshot()
+    openings = {
+        "4": MemoriesScreen,
+        "4 T": MemoriesScreen,
+        "4 p": StoreAuditScreen,
+        "4 m": MemoryMigrationScreen,
+        "5": CoverageScreen,
+        "B right tab": ConnectStoreScreen,  # It has no default address, so no server is asked.
+    }
+    async with workbench(demo.path, (80, 24)) as ui:
+        main = ui.app.screen
+        for keys, screen in openings.items():
+            await ui.step(*keys.split())
+            assert type(ui.app.screen) is screen
+            await ui.step(*rng.choices(KEYS, k=8))
+            while ui.app.screen is not main:
+                await ui.step("escape")
+            await ui.step("escape", "escape")  # out of a filter, if the keys led into one
+    assert not log_file().exists(), log_file().read_text()
+    undo_everything(store.root)
+    assert store.snapshot() == before
 
 
 REVIEW_KEYS = [*"yyyKKdddJJjjkkuugGfeMPx", "less_than_sign", "tab", "tilde", "asterisk", "pagedown"]
