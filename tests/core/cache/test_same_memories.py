@@ -1,4 +1,4 @@
-"""Whatever happens to a store or to the code that it names, validation says the same cached."""
+"""Whatever happens to a store or to the code that it names, it reads the same from the cache."""
 
 import contextlib
 import os
@@ -7,9 +7,10 @@ import time
 
 import pytest
 
-from memhooks_engine.memories.reading import validation
+from memhooks_engine.memories.reading import model, validation
 from memhooks_engine.memories.reading.rules import GROUPS
 from memhooks_engine.memories.reading.scopes import scopes_of
+from memhooks_engine.memories.reading.store import open_store
 from tests.core.cache.test_same_answers import SEEDS, SWAP, rewrite_keeping_times
 from tests.support.stores import memory, urn
 
@@ -39,7 +40,8 @@ def disturb(rng, repo):
 def answers(groups):
     files, _ = validation.find_files(["s"])
     results = list(validation.validate_files(files, groups))
-    return validation.add_store_problems(scopes_of(["s"]), results, groups)
+    whole = open_store("s", os.getcwd()).memories
+    return validation.add_store_problems(scopes_of(["s"]), results, groups), whole
 
 
 @pytest.fixture
@@ -73,3 +75,11 @@ def test_only_what_changed_is_read_again(stocked, monkeypatch):
     )
     answers(GROUPS)
     assert read == [f"{stocked.root}/s/c.memory.md"]
+
+
+def test_an_unchanged_store_is_opened_without_parsing(stocked, monkeypatch):
+    time.sleep(0.025)
+    first = open_store("s", stocked.root).memories
+    assert all(each.life.created for each in first.values())
+    monkeypatch.delattr(model, "parse_document")
+    assert open_store("s", stocked.root).memories == first

@@ -18,6 +18,7 @@ import sys
 import tempfile
 import zlib
 from collections.abc import Iterator
+from datetime import datetime, timedelta, timezone
 from pathlib import Path
 from typing import NamedTuple
 
@@ -33,6 +34,7 @@ _FOLDER = "scans"
 _SUFFIX = ".cache"
 _OUR_FILES = "[0-9a-f]" * 8 + _SUFFIX + "*"  # with those that are being written
 _FILES_OF_0_2 = ("scans.sqlite3", "scans.sqlite3-journal")  # They hold hooks that may be gone.
+_DATES = {kind.__name__: kind for kind in (datetime, timedelta, timezone)}
 
 
 def load(root: str, section: str) -> object:
@@ -183,7 +185,12 @@ class _DataUnpickler(pickle.Unpickler):
 
 @functools.cache
 def _record_class(module: str, name: str) -> type:
-    """Allow only our named tuples, dataclasses and `KEEPABLE` classes, which run no program."""
+    """Allow only dates and our named tuples, dataclasses and `KEEPABLE` classes.
+
+    None of them runs a program when it is loaded.
+    """
+    if module == "datetime" and name in _DATES:
+        return _DATES[name]
     if module.startswith("memhooks_engine."):
         found = getattr(importlib.import_module(module), name, None)
         if isinstance(found, type) and (

@@ -3,7 +3,7 @@
 import functools
 import os
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from typing import NamedTuple
 
@@ -275,6 +275,12 @@ def code_file_state(repository: str, file: str, counted: bool) -> CodeFileState:
     path = os.path.join(repository, file)
     exists = os.path.exists(path) and bool(folders.relative(repository, os.path.realpath(path)))
     return CodeFileState(file, counted, exists, _line_count(path) if exists and counted else None)
+
+
+def code_file_check(repository: str | None) -> Callable[[Iterable[CodeFileState]], bool]:
+    """A function that tells whether code files are still as they were. It looks at each once."""
+    look = functools.cache(functools.partial(code_file_state, repository or ""))
+    return lambda states: all(look(state.file, state.counted) == state for state in states)
 
 
 def _line_count(path: str) -> int | None:

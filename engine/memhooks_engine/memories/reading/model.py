@@ -97,6 +97,14 @@ def load_memory(
         return unreadable_memory(path, error)
 
 
+def follows_from_its_file(memory: Memory) -> bool:
+    """Whether a memory may be cached under its file's stamp.
+
+    A link's stamp says nothing of its target, and a failure to read may pass.
+    """
+    return not os.path.islink(memory.path) and all(p.code != "MM000" for p in memory.problems)
+
+
 def unreadable_memory(path: str, error: Unreadable) -> Memory:
     """A memory whose one problem says why its file cannot be read."""
     return Memory(path, [Violation("MM000", "frontmatter", (error.cause,), 1, 1)])

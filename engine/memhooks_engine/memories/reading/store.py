@@ -8,19 +8,26 @@ from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from memhooks_engine.core.cache.per_file import Cache
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import Change
-from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.memories.reading import mif, places
+from memhooks_engine.memories.reading.checks import code_file_check
 from memhooks_engine.memories.reading.locations import (
     Projects,
     journal_root,
     projects_of,
-    walk_store,
 )
-from memhooks_engine.memories.reading.model import Link, Memory, load_memory, read_memory
+from memhooks_engine.memories.reading.model import (
+    Link,
+    Memory,
+    follows_from_its_file,
+    load_memory,
+    read_memory,
+)
 from memhooks_engine.memories.reading.rules import OF_CODE_FILES, Violation
 from memhooks_engine.memories.reading.scopes import (
+    files_under,
     load_name,
     other_files_under,
     scopes_of,
@@ -216,10 +223,14 @@ class Store:
 
 
 def open_store(folder: str, repository: str | None) -> Store:
-    """The memories under `folder`, read once."""
+    """The memories under `folder`. Those that have not changed come from the cache."""
     folder = os.path.realpath(folder)
     root = journal_root(folder)
-    paths = [file for _, files in walk_store(folder, lambda *failure: None) for file in files]
-    memories = parallel_map(lambda path: load_memory(path, repository), paths)
+    are_unchanged = code_file_check(repository)
+
+    def is_valid(memory: Memory) -> bool:
+        return follows_from_its_file(memory) and are_unchanged(memory.code_file_states)
+
+    memories = Cache(folder, load_memory, repository, is_valid=is_valid).map(files_under(folder))
     by_name = {folders.relative(root, memory.path) or memory.path: memory for memory in memories}
     return Store(root, repository, by_name, rest_of_store(folder))

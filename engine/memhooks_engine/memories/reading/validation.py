@@ -1,6 +1,5 @@
 """A validation run over files and folders."""
 
-import functools
 import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
@@ -12,11 +11,12 @@ from memhooks_engine.core.git import ChangedFile
 from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.core.settings import cache_is_off
 from memhooks_engine.memories.reading import mif
-from memhooks_engine.memories.reading.checks import CodeFileState, code_file_state
+from memhooks_engine.memories.reading.checks import CodeFileState, code_file_check
 from memhooks_engine.memories.reading.locations import default_store, list_store
 from memhooks_engine.memories.reading.model import (
     Link,
     Memory,
+    follows_from_its_file,
     load_memory,
     memory_text,
     read_memory,
@@ -127,8 +127,7 @@ def validate_files(
 
 def _check(path: str, repository: str | None, groups: Collection[str]) -> _Checked:
     memory = load_memory(path, repository, groups, brief=True)
-    # A link's stamp says nothing of its target, and a failure to read may pass.
-    lasts = not os.path.islink(path) and all(p.code != "MM000" for p in memory.problems)
+    lasts = follows_from_its_file(memory)
     links = list(map(tuple, memory.links))
     return memory.problems, memory.id, memory.id_line, links, memory.code_file_states, lasts
 
@@ -137,11 +136,11 @@ def _cached(
     files: Sequence[str], tops: Sequence[str], repository: str | None, groups: Collection[str]
 ) -> list[_Checked]:
     """An answer holds while its file has its stamp, and its code files look as they did."""
-    look = functools.cache(functools.partial(code_file_state, repository or ""))
+    are_unchanged = code_file_check(repository)
 
     def is_valid(answer: _Checked) -> bool:
         *_, code_file_states, lasts = answer
-        return lasts and all(look(each.file, each.counted) == each for each in code_file_states)
+        return lasts and are_unchanged(code_file_states)
 
     paths = list(map(real_names(), files))
     root = os.path.commonpath([*tops, *set(map(os.path.dirname, paths))])
