@@ -119,6 +119,7 @@ class QueueFollower:
 
     def _built(self) -> tuple[WorkingTree, Proposal, ReviewQueue, bool]:
         source = self._session.snapshot()
+        self._session.live.update_findings()
         current = self._session.live.current
         is_complete = current.is_complete.is_set()
         findings = current.latest
