@@ -128,6 +128,7 @@ class RecallList(RowList[RecalledMemory | Row], can_focus=False):
     """
 
     has_cursor = False
+    WITHOUT_REQUEST = "Select a cue to see the memories that it recalls."
 
     class StoreChanged(Message):
         """The class `no-store` has come or gone."""
@@ -224,7 +225,7 @@ class RecallList(RowList[RecalledMemory | Row], can_focus=False):
     def _items(self) -> Iterator[RecalledMemory | Row]:
         answer = self._answer
         if not self.request:
-            yield paragraph("Select a cue to see the memories that it recalls.", "faint")
+            yield paragraph(self.WITHOUT_REQUEST, "faint")
         elif answer and answer.not_asked:
             yield paragraph(f"Not asked: {answer.not_asked}", "warning")
         elif answer:
@@ -244,18 +245,22 @@ class RecallList(RowList[RecalledMemory | Row], can_focus=False):
 class DraftRecall(RecallList):
     """What a cue would recall with the text that is being typed for it."""
 
+    WITHOUT_REQUEST = "Type the cue to see the memories that it would recall."
+
     def __init__(self, recall: LiveRecall, request: RecallRequest, text: str) -> None:
-        """`request` is that of the cue as it is written, with `text`."""
+        """`request` is that of the cue as it is written, with `text`. A new cue has no text."""
         super().__init__(recall, "typing tries again", "Would recall from")
         self._written = request
         self._written_text = text
 
     def on_mount(self) -> None:
         if not self.request:
-            self.follow(self._written)
+            self.retype(self._written_text)
 
     def retype(self, text: str) -> None:
-        if text.split() == self._written_text.split():
+        if not text.strip():
+            self.follow(None)
+        elif text.split() == self._written_text.split():
             self.follow(self._written)
         else:
             self.follow(self._written.reworded(text.strip()), typed=True)

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -36,7 +36,7 @@ _WAIT_FOR_SCAN = 2  # seconds; after that, a preview goes ahead without doubts
 
 @dataclass
 class FormEdited(Message, bubble=False):
-    """Tells a form's panel what the fields hold."""
+    """Tells a form's panels what the fields hold."""
 
     values: Fields
 
@@ -65,16 +65,16 @@ class FormScreen(ProposingDialog[State]):
         vocabulary: Callable[[], Vocabulary],
         folder: str = folders.ROOT,
         start: str = "",
-        panel: Widget | None = None,
+        panels: Sequence[Widget] = (),
     ) -> None:
-        """`vocabulary` runs off the interface's thread. A `panel` stands below the fields."""
+        """`vocabulary` runs off the interface's thread. The `panels` stand below the fields."""
         super().__init__(title, workspace)
         self.form = form
         self.values = values
         self.answers: Answers = {}  # for fields that a rival changed as well
         self._intent_for = intent_for
         self._folder = folder
-        self._panel = panel
+        self._panels = panels
         self._load = vocabulary
         self._vocabulary = Vocabulary({})
         self._editors = [
@@ -95,8 +95,7 @@ class FormScreen(ProposingDialog[State]):
             for label, editor in zip(self._labels, self._editors, strict=True):
                 yield Horizontal(label, editor, classes="field")
         yield self._advice
-        if self._panel:
-            yield self._panel
+        yield from self._panels
 
     def on_mount(self) -> None:
         self._loading = asyncio.ensure_future(self._load_vocabulary())
@@ -119,9 +118,9 @@ class FormScreen(ProposingDialog[State]):
     @on(Options.Changed)
     def edited(self) -> None:
         self.advise()
-        if self._panel:
+        for panel in self._panels:
             with contextlib.suppress(EngineError):
-                self._panel.post_message(FormEdited(self._edited_values()))
+                panel.post_message(FormEdited(self._edited_values()))
 
     @on(DescendantFocus)
     def advise(self) -> None:

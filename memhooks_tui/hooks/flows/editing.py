@@ -29,14 +29,10 @@ from memhooks_tui.widgets.inputs.fields import ENTRY_FORMS, SETTINGS_FORM, YAML,
 from memhooks_tui.widgets.row_list import Page
 from memhooks_tui.widgets.rows import Row, label, paragraph
 
-_IN_FORM = 3
+_NEIGHBOURS_SHOWN = 3
 
 
-def _measure() -> str:
-    return "by meaning" if readiness() == "ready" else "by words, without the sentence model"
-
-
-def _row(neighbour: Neighbour) -> Row:
+def _neighbour_row(neighbour: Neighbour) -> Row:
     hook, item = neighbour.cue
     score = f"{neighbour.score:>4.0%}  ", "muted"
     return Row([item.text], [score], [(label(hook.folder), "muted")])
@@ -47,9 +43,11 @@ class NeighbourPanel(Page, can_focus=False):
 
     def __init__(self, main: MainScreen) -> None:
         super().__init__("neighbours")
-        self.border_title = f"Nearest cues, {_measure()}"
+        measure = "meaning" if readiness() == "ready" else "words, without the sentence model"
+        self.border_title = f" Nearest cues, by {measure} "
         self._finder = nearest_finder(main.session)
-        self._typed = self._answered = ""
+        self._typed = ""
+        self._answered = ""  # the text whose neighbours are shown
         self._searching = asyncio.Lock()
 
     def on_form_edited(self, message: FormEdited) -> None:
@@ -60,8 +58,8 @@ class NeighbourPanel(Page, can_focus=False):
         async with self._searching:
             while (typed := self._typed) != self._answered:
                 try:
-                    found = await asyncio.to_thread(self._finder.near, typed, _IN_FORM)
-                    rows = [_row(each) for each in found] or [paragraph("None.", "muted")]
+                    found = await asyncio.to_thread(self._finder.near, typed, _NEIGHBOURS_SHOWN)
+                    rows = [_neighbour_row(each) for each in found] or [paragraph("None.", "muted")]
                 except EngineError as error:
                     rows = [paragraph(f"Not known: {error}", "muted")]
                 self._answered = typed
@@ -84,9 +82,10 @@ async def add_cue(
     title = f"Add a cue to {folders.hook_name(folder)}{new}"
     words = partial(vocabulary_of, session)
     form = ENTRY_FORMS[QUERIES]
-    panel = NeighbourPanel(main)
+    request = RecallRequest.of_text(Resolver(session.tree).plan(folder), "")
+    panels = [NeighbourPanel(main), DraftRecall(session.recall, request, "")]
     await main.app.push_screen(
-        FormScreen(title, session, form, values or {}, intent, words, folder, panel=panel)
+        FormScreen(title, session, form, values or {}, intent, words, folder, panels=panels)
     )
 
 
@@ -118,12 +117,14 @@ def entry_form(main: MainScreen, ref: Ref) -> FormScreen[WorkingTree]:
     title = f"Edit {NOUNS[ref.key]} in {folders.hook_name(ref.folder)}"
     form = ENTRY_FORMS[ref.key]
     words = partial(vocabulary_of, main.session)
-    panel = None
+    panels = []
     if ref.key == QUERIES:
         tree = main.session.tree
         request = RecallRequest.of_cue(Resolver(tree).plan(ref.folder), ref.find(tree))
-        panel = DraftRecall(main.session.recall, request, ref.text)
-    screen = FormScreen(title, main.session, form, original, intent, words, ref.folder, panel=panel)
+        panels.append(DraftRecall(main.session.recall, request, ref.text))
+    screen = FormScreen(
+        title, main.session, form, original, intent, words, ref.folder, panels=panels
+    )
     return screen
 
 

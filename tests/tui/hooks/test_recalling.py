@@ -126,6 +126,15 @@ async def test_the_form_asks_when_the_typing_rests(repo, server):
     assert "since" not in repo.text(".")
 
 
+async def test_the_form_for_a_new_cue_shows_what_it_would_recall(repo, server):
+    async with workbench(repo.path, SMALL) as ui:
+        await ui.step("a")
+        await ui.sees("Type the cue to see", "Nearest cues", "Other keys", inside="#box")
+        await ui.type("Which ports?")
+        await ui.sees("Would recall from Hindsight", "On Which ports?", inside="#box")
+    assert queries(server) == ["Which ports?"]
+
+
 async def test_reasons_arrive_in_the_queue_without_moving_the_cursor(repo, server):
     released = threading.Event()
 
