@@ -20,15 +20,19 @@ class MigrationRun:
     def __init__(self, live: LiveRepository, choices: Choices) -> None:
         self.source = live.snapshot()
         self.outcomes: dict[str, Outcome] = {}
-        hooks = list(self.source.hooks())
-        kinds = ((h.folder, generation(h) or ("" if h.parsed else "damaged")) for h in hooks)
-        self.generations = {folder: kind for folder, kind in kinds if kind}
-        self.legacy: dict[str, list[str]] = {folder: [] for folder in self.generations}
-        for folder in self.generations:  # Each stands for its subtree.
-            for above in self.legacy.keys() & folders.lineage(folder):
-                self.legacy[above].append(folder)
+        self._hooks = list(self.source.hooks())
+        self.generations: dict[str, str] = {}  # the format of each hook to migrate, by folder
+        for hook in self._hooks:
+            if kind := generation(hook):
+                self.generations[hook.folder] = kind
+            elif not hook.parsed:
+                self.generations[hook.folder] = "damaged"
+        # For each of those hooks, the ones at and below it. They are ticked together.
+        self.subtrees: dict[str, list[str]] = {folder: [] for folder in self.generations}
+        for folder in self.generations:
+            for above in self.subtrees.keys() & folders.lineage(folder):
+                self.subtrees[above].append(folder)
         self.advice = list(root_advice(self.source))
-        self._hooks = hooks
         self._choices = choices
         self._pace = live.pace
         self._finished = threading.Event()
@@ -39,6 +43,7 @@ class MigrationRun:
         self._finished.set()
 
     def prepare_all(self) -> None:
+        """Work out every hook's outcome, unless it is cancelled first."""
         migrator = Migrator(self.source, self._choices, budget_for_root(self.source.root))
         try:
             for hook in self._hooks:
@@ -63,7 +68,7 @@ class MigrationRun:
 
     def damaged(self) -> set[str]:
         """The hooks that stay as they are until someone repairs them, or one above them."""
-        outcomes = filter(None, map(self.outcomes.get, self.legacy))
+        outcomes = filter(None, map(self.outcomes.get, self.subtrees))
         return {outcome.folder for outcome in outcomes if outcome.problem}
 
     def change(self, source: WorkingTree, chosen: list[str], choices: Choices) -> Change:

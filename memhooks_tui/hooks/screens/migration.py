@@ -44,13 +44,13 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
     async def start(self) -> None:
         self.files.show([ChecklistLine(None, (), partial(paragraph, "Scanning…", "muted"))])
         self.set_interval(0.25, self._show_progress)
-        await self.briefly(self._plan(), patience=1)
+        await self.briefly(self._start_run(), patience=1)
 
     def on_unmount(self) -> None:
         if self._run:
             self._run.cancel()
 
-    async def _plan(self) -> None:
+    async def _start_run(self) -> None:
         """Start afresh from the files and the choices as they are now."""
         previous = self._run
         try:
@@ -61,7 +61,7 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
         self._run = run
         if previous:
             previous.cancel()
-        self.files.ticked |= set(run.legacy) - set(previous.legacy if previous else ())
+        self.files.ticked |= set(run.subtrees) - set(previous.subtrees if previous else ())
         self._list_hooks(run)
         self.complain(" ".join(run.advice), "⚠")
         try:
@@ -75,9 +75,7 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
         self._show_progress()
 
     def _list_hooks(self, run: MigrationRun) -> None:
-        """List the legacy hooks. A damaged one has no box, but stays ticked for when it is
-        repaired.
-        """
+        """List the old hooks. A damaged one has no box, but stays ticked for after its repair."""
         damaged = run.damaged()
         rows = [
             ChecklistLine(
@@ -85,7 +83,7 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
                 () if folder in damaged else tuple(f for f in below if f not in damaged),
                 partial(self._row, run, folder),
             )
-            for folder, below in run.legacy.items()
+            for folder, below in run.subtrees.items()
         ]
         nothing = partial(paragraph, "✔ No hook needs migrating", "success")
         self.files.show(rows or [ChecklistLine(None, (), nothing)])
@@ -93,7 +91,7 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
     def _prepare_again(self, choices: Choices) -> None:
         self._choices = choices
         self.complain("")
-        self.run_worker(self._plan())
+        self.run_worker(self._start_run())
 
     def _row(self, run: MigrationRun, folder: str) -> Row:
         outcome = run.outcomes.get(folder)
@@ -103,14 +101,18 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
         elif outcome:
             warns = any(line.tone == "warning" for line in verdict(outcome, self.session.budget))
             mark = ("⚠", "warning") if warns else ("✔", "success")
-        edited = " edited" if folder in self._choices.edits else ""
-        return Row([label(folder)], tail=[(f"{run.generations[folder]}{edited} ", "muted"), mark])
+        kind = run.generations[folder]
+        if kind[0].isdigit():
+            kind = f"format {kind}"
+        if folder in self._choices.edits:
+            kind += ", edited"
+        return Row([label(folder)], tail=[(f"{kind} ", "muted"), mark])
 
     def _show_progress(self) -> None:
         if run := self._run:
-            ticked = len((self.files.ticked & run.legacy.keys()) - run.damaged())
+            ticked = len((self.files.ticked & run.subtrees.keys()) - run.damaged())
             subtitle = (
-                f"{ticked:,} of {counted(len(run.legacy), 'old hook')} ticked · {run.progress()}"
+                f"{ticked:,} of {counted(len(run.subtrees), 'old hook')} ticked · {run.progress()}"
             )
             if subtitle != self._subtitle:
                 self._subtitle = self.box.border_subtitle = subtitle
@@ -172,33 +174,33 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
             return
         if not (outcome and self._run and (hook := self._run.source.hook(outcome.folder))):
             return
-        folder = outcome.folder
         target = Target(outcome.folder, outcome.line or 1)
-        if folder in self._choices.edits or outcome.text:
-            proposed, draft = self._choices.edits.get(folder) or (outcome.text or "",) * 2
-            if outcome.text and outcome.text != draft:  # Decisions have changed since that edit.
-                others = {
-                    name: edit for name, edit in self._choices.edits.items() if name != folder
-                }
-                plain = Migrator(self._run.source, self._choices._replace(edits=others))
-                proposed = plain.outcome(folder).text or ""
-                draft = outcome.text
-
-            def keep(text: str) -> None:
-                self._prepare_again(
-                    self._choices._replace(edits={**self._choices.edits, folder: (proposed, text)})
-                )
-
-            await self.app.push_screen(
-                DraftScreen(
-                    self.session, hook_source(self._run.source, target)._replace(text=draft), keep
-                )
-            )
+        if outcome.folder in self._choices.edits or outcome.text:
+            await self._edit_result(self._run.source, outcome, target)
         elif hook.text is None:
             self.complain(outcome.problem)
         else:
             editor = SourceScreen(self.session, hook_source(self._run.source, target))
             await self.app.push_screen(editor, lambda _: self._prepare_again(self._choices))
+
+    async def _edit_result(self, source: WorkingTree, outcome: Outcome, target: Target) -> None:
+        """Open the migrated text. An edit is kept with the text that it started from."""
+        folder = outcome.folder
+        migrated = outcome.text or ""
+        edits = self._choices.edits
+        unedited, draft = edits.get(folder, (migrated, migrated))
+        if migrated and migrated != draft:  # Decisions have changed since that edit.
+            others = {name: edit for name, edit in edits.items() if name != folder}
+            migrator = Migrator(source, self._choices._replace(edits=others))
+            unedited = migrator.outcome(folder).text or ""
+            draft = migrated
+
+        def keep(text: str) -> None:
+            edits = {**self._choices.edits, folder: (unedited, text)}
+            self._prepare_again(self._choices._replace(edits=edits))
+
+        file = hook_source(source, target)._replace(text=draft)
+        await self.app.push_screen(DraftScreen(self.session, file, keep))
 
     async def action_preview(self) -> None:
         outcomes = self._run.outcomes if self._run else {}
@@ -212,11 +214,8 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
         return None if self._choices == Choices() else self._choices
 
     def intent(self) -> Intent[WorkingTree]:
-        chosen = [
-            folder
-            for folder in (self._run.legacy if self._run else ())
-            if folder in self.files.ticked
-        ]
+        listed = self._run.subtrees if self._run else {}
+        chosen = [folder for folder in listed if folder in self.files.ticked]
         if not self._run or not chosen:
             raise EngineError("nothing is ticked")
         return Intent(self._run.change, chosen=chosen, choices=self._choices)

@@ -19,7 +19,7 @@ from memhooks_engine.hooks.audit.registry import RULES
 from memhooks_engine.hooks.audit.repository_facts import RepositoryFacts
 from memhooks_engine.hooks.audit.rules import near_duplicate
 from memhooks_engine.hooks.audit.run import enabled_rules
-from memhooks_engine.hooks.pruning.actions import Add, Keep, ProposedAction, describe
+from memhooks_engine.hooks.pruning.actions import Add, Keep, ProposedAction, SetFields, describe
 from memhooks_engine.hooks.pruning.ids import Cue, cues_in
 from memhooks_engine.hooks.pruning.signs import signs_in
 from memhooks_engine.hooks.reading.generated import is_written, written_cue_texts
@@ -229,7 +229,10 @@ def _add_proposals(entries: Mapping[Cue, QueueEntry], proposed: Iterable[Propose
         if not isinstance(action, Add) and (entry := entries.get(action.cue)):
             text = f"{describe(action)}: {action.reason}" if action.reason else describe(action)
             entry.proposed.append(action)
-            entry.reasons.append(Reason(Kind.PROPOSAL, f"Proposed: {action.do}", text))
+            verb = action.do
+            if isinstance(action, SetFields):
+                verb = f"change {', '.join(action.values)}"
+            entry.reasons.append(Reason(Kind.PROPOSAL, f"Proposed: {verb}", text))
 
 
 def _add_findings(root: str, entries: Iterable[QueueEntry], findings: Iterable[Finding]) -> None:
