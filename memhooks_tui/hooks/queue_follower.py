@@ -64,11 +64,12 @@ class QueueFollower:
         self._wants_details = False
         self._building = _Job(screen, self._build)
         self._comparing = _Job(screen, self._compare)
-        self._dating = _Job(screen, self._read_origins)
+        self._reading_origins = _Job(screen, self._read_origins)
         self.survey = RecallSurvey(session, self._building.request)
         self._recalling = _Job(screen, self.survey.run)
 
     def start(self) -> None:
+        """Start watching for a proposal."""
         self._stamp = proposal_stamp(self._session.tree.root)
         self._screen.set_interval(_POLL_SECONDS, self._poll)
 
@@ -85,7 +86,7 @@ class QueueFollower:
         self._building.request()
         if self._wants_details:
             self._comparing.request()
-            self._dating.request()
+            self._reading_origins.request()
             self._recalling.request()
 
     async def catch_up(self) -> None:
@@ -106,7 +107,7 @@ class QueueFollower:
 
     async def _build(self) -> None:
         try:
-            source, proposal, queue, self.is_complete = await asyncio.to_thread(self._built)
+            source, proposal, queue, self.is_complete = await asyncio.to_thread(self._make_queue)
         except EngineError as error:
             self.failure = str(error)
             self.changed.publish([])
@@ -117,7 +118,8 @@ class QueueFollower:
         self.proposal = proposal
         self.changed.publish(notices)
 
-    def _built(self) -> tuple[WorkingTree, Proposal, ReviewQueue, bool]:
+    def _make_queue(self) -> tuple[WorkingTree, Proposal, ReviewQueue, bool]:
+        """Return the hooks, the proposal, their queue, and whether the audit was complete."""
         source = self._session.snapshot()
         self._session.live.update_findings()
         current = self._session.live.current
@@ -145,7 +147,7 @@ class QueueFollower:
             return  # The vectors would be computed twice. New findings will follow.
         try:
             self._closest = await asyncio.to_thread(
-                lambda: compare_cues(self._session.snapshot(), self._closest, self._give_way)
+                lambda: compare_cues(self._session.snapshot(), self._closest, self._yield_to_ui)
             )
         except EngineError:
             return  # Building the queue meets the same failure, and shows it.
@@ -154,7 +156,7 @@ class QueueFollower:
     async def _read_origins(self) -> None:
         await self._building.finish()
         entries = list(self.progress.cues.values())
-        history = CueHistory(self.progress.source, yield_to_ui=self._give_way)
+        history = CueHistory(self.progress.source, yield_to_ui=self._yield_to_ui)
 
         def read() -> dict[Cue, str]:
             return {entry.cue: history.of(entry.folder, entry.item).words for entry in entries}
@@ -165,7 +167,7 @@ class QueueFollower:
             self.origins = {entry.cue: f"age unknown: {error}" for entry in entries}
         self.changed.publish([])
 
-    def _give_way(self, *_progress: int) -> None:
+    def _yield_to_ui(self, *_progress: int) -> None:
         """Let keys go first, and end slow work with the app."""
         if self._session.is_closed:
             raise EngineError("the app has ended")

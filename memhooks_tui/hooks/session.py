@@ -22,6 +22,8 @@ from memhooks_tui.hooks.consequence_rows import consequence_rows
 from memhooks_tui.opening import LaunchOptions
 from memhooks_tui.widgets.rows import Row, place_name
 
+_NO_FINDINGS = Findings([], {})
+
 
 class Session:
     """The open repository, and the person's selection, marks, roles and comparison.
@@ -86,11 +88,9 @@ class Session:
     @property
     def target(self) -> str:
         """The selected folder, or the file in it that was asked for."""
-        return (
-            self.file
-            if self.file and self.file != self.folder == folders.parent(self.file)
-            else self.folder
-        )
+        if self.file and self.file != self.folder and folders.parent(self.file) == self.folder:
+            return self.file
+        return self.folder
 
     def close(self) -> None:
         self.is_closed = True
@@ -120,6 +120,3 @@ class Session:
         """A short name for a line of a hook, as seen from the selected folder."""
         where = "here" if hook.folder == self.folder else place_name(hook.folder)
         return f"{where}:{hook.lines.number(offset)}"
-
-
-_NO_FINDINGS = Findings([], {})

@@ -74,7 +74,7 @@ class Auditor:
 
     def stop(self) -> None:
         self._stopped = True
-        self.note(hooks_changed=False)
+        self.request(hooks_changed=False)
 
     def forget_failure(self) -> None:
         with self._changed:
@@ -84,9 +84,9 @@ class Auditor:
     def measure_with(self, budget: Budget) -> None:
         if budget != self.budget:
             self.budget = budget
-            self.note(hooks_changed=False)
+            self.request(hooks_changed=False)
 
-    def note(self, hooks_changed: bool, files_changed: bool = False) -> None:
+    def request(self, hooks_changed: bool, files_changed: bool = False) -> None:
         """Ask for another audit, as hooks, other files or neither have changed."""
         with self._changed:
             self._is_due = True
@@ -96,7 +96,7 @@ class Auditor:
 
     def compare_again(self) -> None:
         """Ask for an audit that compares cues anew, as when the model has arrived."""
-        self.note(hooks_changed=True)
+        self.request(hooks_changed=True)
 
     def settled(self) -> Findings:
         """Wait until all that has changed is audited. Not for the interface's thread."""
@@ -110,7 +110,9 @@ class Auditor:
                 self._changed.wait_for(lambda: self._stopped or self._is_due)
                 hooks_changed = self._hooks_changed
                 files_changed = self._files_changed
-                self._is_due = self._hooks_changed = self._files_changed = False
+                self._is_due = False
+                self._hooks_changed = False
+                self._files_changed = False
                 self._busy = True
             if self._stopped:
                 return

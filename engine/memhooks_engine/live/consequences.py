@@ -89,7 +89,8 @@ def _audited_states(
     before: HookSource, after: Pending, change: Change
 ) -> tuple[AuditedState, AuditedState]:
     """Both states, each with the findings that are dismissed in it."""
-    was = now = dismissed(before.root)
+    was = dismissed(before.root)
+    now = was
     for file in change.files:
         if file.name == folders.DISMISSALS:
             now = dismissed_in(file.after)

@@ -115,7 +115,9 @@ class Follower(ABC, Generic[News]):
 
     def _follow(self, watcher: FolderWatcher) -> None:
         try:
-            for notice in () if self._stopped else watcher.notices():
+            if self._stopped:
+                return
+            for notice in watcher.notices():
                 self.refresh(notice.changed)
                 if notice.polling:
                     self._tell_trouble(f"polling for changes ({notice.polling})")

@@ -100,7 +100,7 @@ class LiveRepository(Follower[Overview | Findings]):
     def _read_all(self) -> None:
         self._scan(folders.ROOT)
         self._publish_overview()
-        self.auditor.note(hooks_changed=True, files_changed=True)
+        self.auditor.request(hooks_changed=True, files_changed=True)
 
     def _after_scan(self) -> None:
         self._tell_trouble(git.trouble_with(self.tree.root))
@@ -136,10 +136,10 @@ class LiveRepository(Follower[Overview | Findings]):
         if hooks_changed or to_scan:
             self._publish_overview()
             files_changed = other_files_changed or bool(to_scan)
-            self.auditor.note(hooks_changed=True, files_changed=files_changed)
+            self.auditor.request(hooks_changed=True, files_changed=files_changed)
         elif other_files_changed:
             # A file that a cue names may have gone.
-            self.auditor.note(hooks_changed=False, files_changed=True)
+            self.auditor.request(hooks_changed=False, files_changed=True)
 
     def _reload_hook(self, folder: str, ignore: IgnoreLookup) -> bool:
         """Read one hook again, and say whether it has changed."""

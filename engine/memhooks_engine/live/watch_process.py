@@ -13,7 +13,6 @@ import threading
 import time
 import traceback
 from collections.abc import Iterable, Iterator
-from functools import partial
 
 import watchfiles
 
@@ -22,22 +21,23 @@ from memhooks_engine.core.files.stamps import Stamp, last_change, stamp_of
 from memhooks_engine.core.scanning.ignore import IGNORE_FILES
 
 _MAX_WATCHERS = 6  # Each is an inotify instance, of which a user may have only 128.
-_CLOCK_SLACK = 0.05
+_LARGE_BATCH = 1000
+_CLOCK_SLACK = 0.05  # seconds by which a file's time may lag behind the clock
 _SOME_FILE = "…"  # A sweep knows that other files came or went, but not which.
 
 
-class Watch:
+class Watcher:
     """Watches the folders that it is given, and prints each batch of changed names as JSON."""
 
     def __init__(self, root: str, *suffixes: str) -> None:
         self.root = root
         self.suffixes = (*suffixes, *IGNORE_FILES)
-        self.listed_at: dict[str, float] = {}
-        self.signatures: dict[str, Stamp | None] = {}
-        self.files: dict[str, tuple[str, ...]] = {}  # per folder, those whose edits matter
-        self.stops: list[threading.Event] = []
-        self.failure = ""
-        self.doubt = _why_to_poll()
+        self.listed_at: dict[str, float] = {}  # the watched folders, and when each was listed
+        self.stamps: dict[str, Stamp | None] = {}
+        self.files: dict[str, set[str]] = {}  # per folder, those whose edits matter
+        self.stops: list[threading.Event] = []  # one for each listening thread
+        self.failure = ""  # why the system refused notifications
+        self.doubt = _why_to_poll()  # why they may miss changes
         self.sweep_now = threading.Event()
         self.output = threading.Lock()
 
@@ -82,6 +82,7 @@ class Watch:
             return
 
     def relay(self, paths: list[str], stop: threading.Event) -> None:
+        """Report each batch of notifications for these folders."""
         batches = watchfiles.watch(
             *paths,
             watch_filter=None,
@@ -96,7 +97,8 @@ class Watch:
             ignore_permission_denied=False,
         )
         for number, batch in enumerate(batches):
-            if number == 0 or len(batch) > 1000:
+            # Changes may be missing from before the watch began, or if the queue overflowed.
+            if number == 0 or len(batch) > _LARGE_BATCH:
                 self.sweep_now.set()
             changed = set()
             for kind, path in batch:
@@ -141,37 +143,45 @@ class Watch:
     def sweep(self) -> Iterator[str]:
         """Look at every folder and watched file, and yield the names that have changed."""
         for folder, since in list(self.listed_at.items()):
-            known = self.files.get(folder)
-            inside = partial(folders.child, folder)
-            moved = self.differs(folder, since)
-            if moved or known is None:
+            is_changed = self.differs(folder, since)
+            if is_changed or folder not in self.files:
                 try:
-                    with os.scandir(folders.absolute(self.root, folder)) as listing:
-                        entries = {entry.name: entry.is_dir() for entry in listing}
+                    yield from self.list_again(folder, is_changed)
                 except OSError:
                     self.listed_at.pop(folder, None)
                     yield folder
                     continue
-                files = self.files[folder] = tuple(n for n in entries if self.matters(n))
-                if moved:
-                    subfolders = (inside(name) for name in entries if entries[name])
-                    yield from (name for name in subfolders if name not in self.listed_at)
-                    yield from map(inside, () if known is None else set(known) ^ set(files))
-                    yield from map(inside, (self.suffixes[0], _SOME_FILE))
-            yield from (n for n in map(inside, self.files[folder]) if self.differs(n, since))
+            for file in self.files[folder]:
+                name = folders.child(folder, file)
+                if self.differs(name, since):
+                    yield name
+
+    def list_again(self, folder: str, is_changed: bool) -> list[str]:
+        """Note which of a folder's files matter. If it has changed, return what may be new or gone."""
+        with os.scandir(folders.absolute(self.root, folder)) as listing:
+            is_folder = {entry.name: entry.is_dir() for entry in listing}
+        files = {name for name in is_folder if self.matters(name)}
+        before = self.files.get(folder, files)
+        self.files[folder] = files
+        if not is_changed:
+            return []
+        subfolders = (folders.child(folder, name) for name in is_folder if is_folder[name])
+        unwatched = [name for name in subfolders if name not in self.listed_at]
+        suspects = [*(before ^ files), self.suffixes[0], _SOME_FILE]
+        return unwatched + [folders.child(folder, name) for name in suspects]
 
     def differs(self, name: str, since: float) -> bool:
         """Say whether a file changed since the last look, or at first since the time `since`."""
         try:
             status = os.lstat(folders.absolute(self.root, name))
-            signature = stamp_of(status)
+            stamp = stamp_of(status)
         except OSError:
-            signature = None
-        if name in self.signatures:
-            changed = signature != self.signatures[name]
+            stamp = None
+        if name in self.stamps:
+            changed = stamp != self.stamps[name]
         else:
-            changed = signature is None or last_change(status) / 1e9 >= since - _CLOCK_SLACK
-        self.signatures[name] = signature
+            changed = stamp is None or last_change(status) / 1e9 >= since - _CLOCK_SLACK
+        self.stamps[name] = stamp
         return changed
 
 
@@ -183,9 +193,7 @@ def _why_to_poll() -> str:
 
 
 def _end(error: BaseException | None = None) -> None:
-    """End the process. Any thread's failure does, since half a watcher would miss changes
-    unnoticed.
-    """
+    """End the process, also when one thread fails: half a watcher would miss changes unnoticed."""
     try:
         if error:
             traceback.print_exception(error)
@@ -196,7 +204,7 @@ def _end(error: BaseException | None = None) -> None:
 if __name__ == "__main__":
     threading.excepthook = lambda failed: _end(failed.exc_value)
     sys.excepthook = lambda kind, error, trace: _end(error)
-    watch = Watch(*sys.argv[1:])
+    watch = Watcher(*sys.argv[1:])
     threading.Thread(target=watch.sweep_forever, daemon=True).start()
     for request in map(json.loads, sys.stdin):
         watch.add(*request)

@@ -2,8 +2,9 @@
 
 import contextlib
 import os
-import posixpath
+from functools import partial
 from itertools import islice
+from pathlib import Path
 
 from memhooks_engine.core.files import folders
 from memhooks_engine.hooks.plans import wording
@@ -16,6 +17,10 @@ from memhooks_tui.hooks.session import Session
 from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.widgets.rows import Row, Span, label
 
+_MOST_PATHS = 20
+_SHORTEST_FILE_NAME = 3  # characters; fewer would match nearly every file
+_BEFORE_PATHS = 10  # hits in hooks
+
 
 @per_overview
 def _index(session: Session, overview: Overview) -> SearchIndex:
@@ -24,37 +29,40 @@ def _index(session: Session, overview: Overview) -> SearchIndex:
 
 def _paths(root: str, typed: str) -> list[Hit]:
     """Files and folders whose path starts as typed, the ignored ones too."""
-    folder, _, start = typed.removeprefix("./").rpartition("/")
-    folder = posixpath.normpath(folder)
-    path = os.path.realpath(os.path.join(root, folder))
+    if "\0" in typed:
+        return []
+    typed_folder, _, start = typed.removeprefix("./").rpartition("/")
+    path = Path(os.path.realpath(Path(root, typed_folder)))
+    folder = folders.relative(root, str(path))
+    if not folder or (folder == folders.ROOT and not start):
+        return []
+    hits = []
     with contextlib.suppress(OSError):
-        if (folder_name := folders.relative(root, path)) and (start or folder != folders.ROOT):
-            names = sorted(
-                name for name in os.listdir(path) if name.startswith(start) and name != ".git"
-            )
-            found = (
-                (folders.child(folder_name, name), os.path.join(path, name)) for name in names[:20]
-            )
-            return [
-                Hit("folder", name, name) if os.path.isdir(full) else Hit("file", name, folder_name)
-                for name, full in found
-                if not os.path.islink(full)
-            ]
-    return []
+        entries = (each for each in path.iterdir() if each.name.startswith(start))
+        for entry in sorted(entries)[:_MOST_PATHS]:
+            if entry.name == ".git" or entry.is_symlink():
+                continue
+            name = folders.child(folder, entry.name)
+            hits.append(Hit("folder", name, name) if entry.is_dir() else Hit("file", name, folder))
+    return hits
+
+
+def _search(session: Session, typed: str) -> list[Hit]:
+    """Search the hooks and the paths. Paths come first if the text looks like one."""
+    paths = _paths(session.tree.root, typed.strip())
+    if len(typed) >= _SHORTEST_FILE_NAME:
+        named = (name for name in files_of(session) if typed in name)
+        paths += [Hit("file", name, folders.parent(name)) for name in islice(named, _MOST_PATHS)]
+    paths = list(dict.fromkeys(paths))
+    others = [hit for hit in _index(session).search(typed) if hit.key or hit not in paths]
+    if "/" in typed or "." in typed:
+        return paths + others
+    return others[:_BEFORE_PATHS] + paths + others[_BEFORE_PATHS:]
 
 
 async def find(main: MainScreen) -> None:
     """Open the search, and reveal the hit that is picked."""
     session = main.session
-
-    def search(typed: str) -> list[Hit]:
-        hits = _index(session).search(typed)
-        paths = _paths(session.tree.root, typed.strip()) if "\0" not in typed else []
-        named = (name for name in files_of(session) if typed in name)
-        files = islice(named, 20 if len(typed) > 2 else 0)
-        paths = list(dict.fromkeys([*paths, *(Hit("file", n, folders.parent(n)) for n in files)]))
-        others = [hit for hit in hits if hit.key or hit not in paths]
-        return paths + others if set(typed) & {"/", "."} else others[:10] + paths + others[10:]
 
     def look(hit: Hit) -> Row:
         place = [(label(hit.folder), "muted")] if hit.key else []
@@ -69,4 +77,4 @@ async def find(main: MainScreen) -> None:
             main.reveal(hit.folder, hit.key, hit.item, hit.inner)
 
     hint = "words of a cue, role, tag, setting or guidance; or a path"
-    await main.app.push_screen(PickerScreen("Find", hint, search, look), picked)
+    await main.app.push_screen(PickerScreen("Find", hint, partial(_search, session), look), picked)

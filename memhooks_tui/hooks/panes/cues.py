@@ -18,7 +18,7 @@ from memhooks_engine.live.auditor import Findings
 from memhooks_engine.live.store import LiveStore
 from memhooks_engine.recall.interface import Answer
 from memhooks_tui.hooks.lookups import coverages
-from memhooks_tui.hooks.panes.cue_columns import CueRecord, cue_columns, span_text
+from memhooks_tui.hooks.panes.cue_columns import CueRecord, cue_columns
 from memhooks_tui.hooks.panes.plan_entries import PlanItem, target_of
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.widgets.pane import Target
@@ -84,20 +84,29 @@ class CuesPane(TablePane[CueRecord]):
             for hook, cue in cues:
                 yield_to_ui()
                 at = hook, cue.position
-                facts = known.costs.get(at), known.reach.get(at), known.ages.get(at)
-                count = counts.of(hook.folder, cue.text)[:2] if counts else ()
-                hits = len(answer.close) if (answer := self._answers.get(at)) else None
-                record = CueRecord(hook, cue, problems.get(at, ()), *facts, hits, *count)
+                answer = self._answers.get(at)
+                record = CueRecord(
+                    hook,
+                    cue,
+                    problems=problems.get(at, ()),
+                    cost=known.costs.get(at),
+                    reach=known.reach.get(at),
+                    age=known.ages.get(at),
+                    hits=len(answer.close) if answer else None,
+                )
+                if counts:
+                    count = counts.of(hook.folder, cue.text)
+                    record = record._replace(sent=count.sent, dropped=count.dropped)
                 yield Ref.to(hook, QUERIES, cue), record
 
         yield TableData(columns, dict(records()), yield_to_ui)
         if known.hooks is not hooks or known.budget != budget:
             source = session.source if session.shows_history else session.snapshot()
-            known = _SlowColumns(*weigh(source, budget, yield_to_ui), known.ages)
+            costs, reach = weigh(source, budget, yield_to_ui)
+            known = _SlowColumns(costs, reach, known.ages)
             yield TableData(columns, dict(records()), yield_to_ui)
-            known = self._known = _SlowColumns(
-                *known[:2], ages(source, session.live.pace.yield_to_ui), hooks, budget
-            )
+            cue_ages = ages(source, session.live.pace.yield_to_ui)
+            known = self._known = _SlowColumns(costs, reach, cue_ages, hooks, budget)
             yield TableData(columns, dict(records()), yield_to_ui)
         with contextlib.suppress(EngineError):  # The Memories screen tells of a store's failures.
             for coverage in coverages(session, store) if store else ():
@@ -114,7 +123,7 @@ class CuesPane(TablePane[CueRecord]):
         if record.cost:
             facts.append(f"{record.cost:,} {self.session.budget.unit}")
         if record.age:
-            facts.append(f"added {span_text(record.age)} ago")
+            facts.append(f"added {counted(record.age, 'day')} ago")
         if record.sent:
             facts.append(f"sent {counted(record.sent, 'time')}")
         if record.hits is not None:

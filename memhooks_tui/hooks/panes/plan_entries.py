@@ -20,6 +20,7 @@ from memhooks_tui.keys import key_of
 from memhooks_tui.widgets.pane import Target
 from memhooks_tui.widgets.rows import Row, heading, label, paragraph
 
+_GUIDANCE_LENGTH = 600  # characters, more than its row shows
 # The heading of each list besides the cues, and what its items are.
 _TITLES = {
     "entities": ("Entities", "names to recall memories about"),
@@ -74,7 +75,7 @@ class Arrangement:
 
     def __init__(self) -> None:
         self.by_source = True
-        self.folded: set[tuple[str, bool]] = set()  # folders, as inherited from or as selected
+        self.folded: set[tuple[str, bool]] = set()  # the `folder` and `own` of folded headings
 
 
 PlanEntry = Row | PlanItem | PlanSetting | PlanError | PlanChange | CueHeading
@@ -89,8 +90,11 @@ def ref_to(entry: PlanItem | PlanSetting) -> Ref:
 def identity_of(entry: PlanEntry) -> Hashable:
     """Return what keeps the cursor on an entry when the plan is listed again."""
     if isinstance(entry, PlanItem):
-        omitted = entry.omission and entry.omission.by is entry.hook and entry.item.position + 1
-        return entry.hook.folder, entry.key, entry.item.text or entry.item.position, omitted or 0
+        item = entry.item
+        # A cue that its own hook repeats is listed twice, so its text does not tell them apart.
+        is_repeat = entry.omission and entry.omission.by is entry.hook
+        repeat = item.position if is_repeat else None
+        return entry.hook.folder, entry.key, item.text or item.position, repeat
     if isinstance(entry, CueHeading):
         return entry.folder
     if isinstance(entry, PlanChange):
@@ -146,6 +150,7 @@ def _cues(plan: Plan, folder: str, arrangement: Arrangement) -> Iterator[PlanEnt
 
 
 def _rest(plan: Plan) -> Iterator[PlanEntry]:
+    """List what follows the cues: those not used, the other lists, settings and guidance."""
     if plan.omitted:
         yield heading("Not used here", counted(len(plan.omitted), "cue"))
     for omission in plan.omitted:
@@ -162,7 +167,8 @@ def _rest(plan: Plan) -> Iterator[PlanEntry]:
     if guided := [hook for hook in plan.hooks if hook.guidance]:
         yield heading("Guidance")
         yield from (
-            PlanSetting(hook, GUIDANCE, " ".join(hook.guidance[:600].split())) for hook in guided
+            PlanSetting(hook, GUIDANCE, " ".join(hook.guidance[:_GUIDANCE_LENGTH].split()))
+            for hook in guided
         )
 
 
@@ -170,7 +176,8 @@ def _settings(plan: Plan) -> Iterator[PlanSetting]:
     if not plan.hooks[0].inherits:
         yield PlanSetting(plan.hooks[0], "inherits", "inherits: false")
     for key in ("scope", "sensitivity"):
-        for hook in [hook for hook in plan.hooks if getattr(hook, key) is not None][-1:]:
+        setters = (hook for hook in reversed(plan.hooks) if getattr(hook, key) is not None)
+        if hook := next(setters, None):  # The lowest one counts.
             yield PlanSetting(hook, key, f"{key}: {getattr(hook, key)}")
 
 

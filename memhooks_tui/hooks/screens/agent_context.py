@@ -1,4 +1,4 @@
-"""Text that leaves the workbench: the context as it is sent, and exported plans."""
+"""The dialog with the exact text that an agent is sent, for any agent and budget."""
 
 import re
 from typing import ClassVar
@@ -20,16 +20,19 @@ from memhooks_tui.widgets.inputs.line import LineInput
 from memhooks_tui.widgets.row_list import Page
 from memhooks_tui.widgets.rows import Row, label, paragraph
 
+# Up to 500 characters of compact JSON, ending before the next item.
 _PIECE = re.compile(r'(?:(?!\{"source":).){1,500}|\{"source":(?:(?!\{"source":).){0,500}')
 
 
 def text_rows(text: str) -> list[Row]:
-    """A long line starts a new row at each item, so that compact JSON can be read."""
+    """Make rows of a text. A long line is broken at each item, so that compact JSON can be read."""
     pieces = (_PIECE.findall(line) if len(line) > 300 else [line] for line in text.split("\n"))
     return [Row([piece], lines=30) for line in pieces for piece in line]
 
 
 class ContextScreen(Dialog[None]):
+    """Shows the selected folder's context. The agent and budget chosen here stay in force."""
+
     DEFAULT_CSS = "ContextScreen #box > Label { margin: 0 1 1 1; }"
     AUTO_FOCUS = "Input"
     BINDINGS: ClassVar[list[BindingType]] = [

@@ -29,6 +29,8 @@ Styled = tuple[str, str]  # a text, and the names of its styles
 
 
 class SummaryItem(NamedTuple):
+    """One row of the summary."""
+
     row: Row
     target: SummaryEntry | ProblemChange | None = None  # what Enter shows; a heading has none
 

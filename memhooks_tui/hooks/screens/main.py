@@ -190,22 +190,24 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         queue = self.queue.progress.queue
         is_on_hook = self.pane is self.hooks and session.folder in session.overview.hooks
         has_choice = bool(ref or session.marks or is_on_hook)
+        has_hooks = bool(session.overview.hooks)
+        has_causes = bool(session.comparison and session.comparison.causes)
         is_useful = {
             ("edit", "delete"): has_choice,
             ("recall", "neighbours"): bool(ref and ref.key == QUERIES),
             ("range", "mark-all"): self.pane.rows.selected is not None,
             ("fold",): self.plan.rows.group is not None,
-            ("table", "find", "arrange"): bool(session.overview.hooks),
+            ("table", "find", "arrange"): has_hooks,
             ("source",): self.target().folder in session.overview.hooks,
             ("prune",): not (queue and queue.is_empty),
             ("undo",): session.has_written,
-            ("next", "previous"): bool(session.comparison and session.comparison.causes),
+            ("next", "previous"): has_causes,
             ("why",): self.entry() is not None,
         }
         return {name for names, useful in is_useful.items() if not useful for name in names}
 
     def pane_hints(self) -> list[Hint]:
-        return [*self._mark_hints(), *self._pane_hints()]
+        return [*self._mark_hints(), *self._selection_hints()]
 
     def _mark_hints(self) -> list[Hint]:
         if not (count := len(self.session.marks)):
@@ -215,13 +217,14 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         if count > 1:
             hints += self.hints_for("merge")
         if isinstance(self.pane.rows, MarkList) and self.pane.rows.in_range:
-            hints[1:1] = self.hints_for(range="End range")
+            hints = self.hints_for(range="End range") + hints
         return hints + self.hints_for("unmark", "copy", "table")
 
-    def _pane_hints(self) -> list[Hint]:
-        mark = (
-            [Hint("Space", "Mark", "focused.mark")] if self.pane.rows.selected is not None else []
-        )
+    def _selection_hints(self) -> list[Hint]:
+        """List the keys for the focused pane and its selection, the most useful first."""
+        mark = []
+        if self.pane.rows.selected is not None:
+            mark.append(Hint("Space", "Mark", "focused.mark"))
         if self.pane is self.table:
             hints = self.hints_for("filter", order="Sort") + mark
             hints += [*self.hints_for("mark-all", "edit", "delete"), Hint("Esc", "Back", "clear")]
@@ -289,12 +292,17 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         self.view_changed()
 
     async def _compare(self) -> None:
+        """Compare in the background. The first result also goes to what has changed."""
         session = self.session
         comparison = None
-        asked = session.revisions, session.budget, session.roles
+        revisions = session.revisions
+        budget = session.budget
+        roles = session.roles
         with self.explaining("Diff"):
-            comparison = await asyncio.to_thread(lambda: compare(session.snapshot(), *asked))
-        if session.revisions != asked[0]:
+            comparison = await asyncio.to_thread(
+                lambda: compare(session.snapshot(), revisions, budget, roles)
+            )
+        if session.revisions != revisions:
             return
         is_new = session.comparison is None
         session.comparison = comparison
@@ -361,12 +369,11 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         """Undo one thing on Esc: a filter or range, else the table, else the marks."""
         if self.pane is self.hooks and self.hooks.rows.filter:
             self.pane.clear()
-        elif self.back_out():
-            pass
-        elif self.pane is self.table:
-            self.toggle_table()
-        else:
-            self.clear_marks()
+        elif not self.back_out():
+            if self.pane is self.table:
+                self.toggle_table()
+            else:
+                self.clear_marks()
         self.show_hints()
 
     async def action_open(self) -> None:

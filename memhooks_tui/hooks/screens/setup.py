@@ -46,6 +46,8 @@ class ConnectionList(RowList[TargetStatus]):
 
 
 class SetupScreen(ProposingDialog[WorkingTree]):
+    """Lists the agents and Git, with what connecting the selected one would write."""
+
     AUTO_FOCUS = "ConnectionList"
     DEFAULT_CSS = """
     SetupScreen.beside #connections { max-width: 42; }
@@ -63,7 +65,8 @@ class SetupScreen(ProposingDialog[WorkingTree]):
         super().__init__("Set-up", session)
         self._root = session.tree.root
         self._allows_notes = False  # whether the next preview has the allow rule too
-        self._list, self._detail = ConnectionList("connections"), Page("connection")
+        self._list = ConnectionList("connections")
+        self._detail = Page("connection")
         self._list.border_title = "Connections"
 
     def contents(self) -> ComposeResult:
