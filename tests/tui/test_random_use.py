@@ -175,3 +175,27 @@ async def test_any_decisions_in_the_review_make_one_change_that_can_be_undone(de
     assert not log_file().exists(), log_file().read_text()
     undo_everything(demo.root)
     assert demo.snapshot() == before
+
+
+WELCOME_PHRASES = ["enter", "i", "I", "S", "S down a", "S enter y", "B", "B down", "p", "a x enter"]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+async def test_a_repository_without_hooks_survives_any_first_steps(repo, seed):
+    rng = random.Random(seed)
+    repo.write("app.py")
+    repo.commit()
+    phrases = rng.sample(WELCOME_PHRASES, len(WELCOME_PHRASES))
+    # Nothing random is typed or confirmed: the store's dialog would contact what is typed there.
+    keys = [*"jkhlgG123", "tab", "down", "up", "pagedown", "question_mark", "escape"]
+    visited = set()
+    async with workbench(repo.path, (80, 24)) as ui:
+        for phrase in phrases:
+            await ui.step("escape", "escape", "escape", "escape", "2")
+            await ui.sees("No MEMHOOKS.md here yet")
+            await ui.step(*phrase.split())
+            visited.add(type(ui.app.screen).__name__)
+            await ui.press(*rng.choices(keys, k=4))
+            await ui.resize((rng.randint(20, 200), rng.randint(5, 50)), (80, 24))
+    assert {"SetupScreen", "ConnectStoreScreen", "QueueScreen", "PreviewScreen"} <= visited
+    assert not log_file().exists(), log_file().read_text()

@@ -7,6 +7,7 @@ from unittest.mock import patch
 import pytest
 
 from memhooks_engine.live.auditor import Auditor
+from memhooks_engine.live.current_findings import CurrentFindings
 from tests.support.driver import workbench
 from tests.support.repository import cues
 
@@ -52,6 +53,20 @@ async def test_an_agents_write_shows_before_the_full_audit(ferries, key, inside)
             assert "fare" not in ui.text(inside)
         await ui.idle()
         assert {each.key for each in ui.app.session.findings.found} == {each.key for each in found}
+
+
+async def test_diagnostics_and_previews_do_not_wait_for_the_quick_audit(ferries):
+    released = threading.Event()
+    async with workbench(ferries.path) as ui:
+        with patch.object(CurrentFindings, "update", lambda *arguments: released.wait()):
+            try:
+                for key in "odd", "odder":
+                    ferries.hook(".", f"{key}: 1\n" + cues(INHERITED))
+                    await ui.sees(f"`{key}`", inside="#diagnostics")
+                await ui.press("2", "d")
+                await ui.sees("y writes")
+            finally:
+                released.set()
 
 
 async def test_a_copy_is_no_longer_offered_once_its_original_is_gone(ferries):

@@ -74,9 +74,7 @@ async def test_a_dialogs_footer_keeps_whole_hints_and_the_way_out(project):
 
 async def decide_everything(ui):
     """Accept what the review suggests, keep the rest, and go to the preview."""
-    while hint := re.search(
-        r"(y) Accept|(K) (Keep|Dismiss)", " ".join(ui.screen().split("\n")[-2:])
-    ):
+    while hint := re.search(r"(y) Accept|(K) (Keep|Leave)", " ".join(ui.screen().split("\n")[-2:])):
         await ui.step(hint[1] or hint[2])
     await ui.step("enter")
 

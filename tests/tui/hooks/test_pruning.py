@@ -55,6 +55,34 @@ def texts(repo, folder="."):
     return [cue.text for cue in repo.tree().hook(folder).queries]
 
 
+async def test_a_proposed_action_that_the_written_change_makes_stale_is_told(three):
+    ids = {text: cue_id(".", text) for text in (TIDES, DECK)}
+    propose(three, {"do": "merge", "cue": ids[TIDES], "into": ids[DECK]})
+    async with workbench(three.path, SMALL) as ui:
+        await ui.step("p", "G", "k")
+        await ui.sees(DECK, inside="#cue")
+        await ui.step("d", "enter", "y")
+        await ui.sees("Dropped a `merge`", inside="#notices")
+
+
+async def test_the_review_explains_its_length_and_names_the_proposed_field(three):
+    three.hook("web", cues(ASKED, ASKED))
+    propose(three, {"do": "set", "cue": cue_id(".", DECK), "priority": 0.5})
+    async with workbench(three.path, (120, 36)) as ui:
+        await ui.sees("4 cues to review", inside="StatusBar")
+        await ui.step("p")
+        await ui.sees("1 of 5", "4 cues + 1 set of safe fixes", "Proposed: change priority")
+
+
+async def test_a_long_cue_never_pushes_the_proposal_out_of_view(repo):
+    long = "Why " + "do we " * 300 + "wait?"
+    repo.hook(".", cues(long))
+    propose(repo, {"do": "delete", "cue": cue_id(".", long)})
+    async with workbench(repo.path, SMALL) as ui:
+        await ui.step("p")
+        await ui.sees("Your agent proposes · y accepts", "It says so.")
+
+
 @pytest.fixture
 def bloated(repo):
     """150 cues in 10 hooks, and a proposal for 80 of them. Returns the texts that should stay."""

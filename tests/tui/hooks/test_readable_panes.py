@@ -57,6 +57,22 @@ async def test_the_errors_of_an_old_hook_are_one_row(demo):
         )
 
 
+async def test_the_top_line_counts_the_rows_of_diagnostics(demo):
+    async with workbench(demo.path, (160, 90)) as ui:
+        rows = ui.text("#diagnostics")
+        assert (rows.count("✖"), rows.count("⚠")) == (4, 3)
+        await ui.sees("4 errors", "3 warnings", inside="StatusBar")
+
+
+@pytest.mark.parametrize("size", [(80, 24), (120, 36), (100, 12)])
+async def test_a_long_message_never_pushes_its_fix_out_of_view(repo, size):
+    long = "Why " + "do we " * 80 + "wait?"
+    repo.hook(".", cues(long, long))
+    async with workbench(repo.path, size) as ui:
+        await ui.step("3")
+        await ui.sees("MH010", " f ", inside="#diagnostics")
+
+
 async def test_a_misspelt_query_is_one_row_whose_fix_mends_both_problems(repo):
     repo.hook(".", cues("quer: Why are refunds rounded per ticket?"))
     async with workbench(repo.path, size=SMALL) as ui:
