@@ -64,9 +64,9 @@ def test_where_watchfiles_would_poll_the_sweep_does_and_says_so(repo, monkeypatc
 def test_wsl_is_named_as_the_reason_to_poll(repo, monkeypatch):
     monkeypatch.setattr("platform.release", lambda: "6.6.87.2-microsoft-standard-WSL2")
     monkeypatch.delenv("WATCHFILES_FORCE_POLLING", raising=False)
-    assert watch_process.Watch(repo.root).doubt == "WSL"
+    assert watch_process.Watcher(repo.root).doubt == "WSL"
     monkeypatch.setenv("WATCHFILES_FORCE_POLLING", "false")
-    assert watch_process.Watch(repo.root).doubt == ""
+    assert watch_process.Watcher(repo.root).doubt == ""
 
 
 def mapped(work, inputs="range(1000)"):
@@ -101,7 +101,7 @@ def test_a_killed_worker_is_an_error_and_not_a_short_result():
 
 
 def test_the_sweep_tells_that_an_ordinary_file_went(repo):
-    notes, watch = repo.write("a/notes.txt"), watch_process.Watch(repo.root, ".md")
+    notes, watch = repo.write("a/notes.txt"), watch_process.Watcher(repo.root, ".md")
     watch.listed_at["a"] = time.time() + 1
     assert not list(watch.sweep())
     time.sleep(0.02)  # a tick of the file system's clock
@@ -119,7 +119,7 @@ def test_where_no_process_can_be_started_the_work_is_done_all_the_same(monkeypat
 
 
 def test_the_sweep_names_a_misnamed_hook_that_came_before_the_watch_or_was_edited(repo):
-    watch = watch_process.Watch(repo.root, "MEMHOOKS.md")
+    watch = watch_process.Watcher(repo.root, "MEMHOOKS.md")
     watch.listed_at["."] = time.time()
     repo.write("MEMHOOK.md", "")
     assert "MEMHOOK.md" in set(watch.sweep())

@@ -157,7 +157,7 @@ class Watcher:
                     yield name
 
     def list_again(self, folder: str, is_changed: bool) -> list[str]:
-        """Note which of a folder's files matter. If it has changed, return what may be new or gone."""
+        """Note which of a folder's files matter, and return the names that may be new or gone."""
         with os.scandir(folders.absolute(self.root, folder)) as listing:
             is_folder = {entry.name: entry.is_dir() for entry in listing}
         files = {name for name in is_folder if self.matters(name)}

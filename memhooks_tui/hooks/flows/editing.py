@@ -3,6 +3,8 @@
 import asyncio
 from functools import partial
 
+from textual.widget import Widget
+
 from memhooks_engine.core.errors import EditError, EngineError
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.values import Fields, text_or_empty
@@ -83,7 +85,7 @@ async def add_cue(
     words = partial(vocabulary_of, session)
     form = ENTRY_FORMS[QUERIES]
     request = RecallRequest.of_text(Resolver(session.tree).plan(folder), "")
-    panels = [NeighbourPanel(main), DraftRecall(session.recall, request, "")]
+    panels: list[Widget] = [NeighbourPanel(main), DraftRecall(session.recall, request, "")]
     await main.app.push_screen(
         FormScreen(title, session, form, values or {}, intent, words, folder, panels=panels)
     )

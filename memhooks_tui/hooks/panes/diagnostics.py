@@ -16,7 +16,7 @@ from memhooks_tui.keys import key_of
 from memhooks_tui.widgets.pane import Pane, Target
 from memhooks_tui.widgets.problem_list import ProblemList
 from memhooks_tui.widgets.row_list import ColumnTitles
-from memhooks_tui.widgets.rows import Row, Spans, paragraph, plain
+from memhooks_tui.widgets.rows import Row, Span, paragraph, plain
 
 _MAX_TRIED = 20_000  # In a longer hook, trying a fix just to name it would delay the key.
 
@@ -48,13 +48,12 @@ class CauseList(ProblemList):
             codes = ", ".join(dict.fromkeys(each.code for each in diagnostics))
             message = f"this hook has an old format, which causes {len(diagnostics):,} problems"
             return row._replace(more=[[message, (f" ({codes})", "muted")]])
-        # A finding that shares a cause says in other words what the diagnostic says.
-        others: list[Spans] = [
-            [each.diagnostic.message, (f" ({each.diagnostic.code})", "muted")]
-            for each in group[1:]
-            if not each.finding
-        ]
-        return row._replace(more=[*row.more, *others])
+        lines: list[list[Span]] = [[diagnostics[0].message]]
+        for other in group[1:]:
+            if not other.finding:  # A finding would only say the same in other words.
+                lines.append([other.diagnostic.message])
+            lines[-1].append((f" ({other.diagnostic.code})", "muted"))
+        return row._replace(more=lines)
 
     def advice_for(self, problem: Problem) -> str:
         if self._overview.is_of_old_format(problem):

@@ -106,6 +106,8 @@ def _rows(body: Iterable[Styled], lead: Styled, band: str = "") -> list[Row]:
 
 
 class SummaryScreen(Dialog[SummaryEntry | ProblemChange]):
+    """Lists the summary, and answers with the entry or problem that Enter was pressed on."""
+
     AUTO_FOCUS = "SummaryList"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "go", "Show in the plan", priority=True),
