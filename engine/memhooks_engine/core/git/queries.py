@@ -32,6 +32,15 @@ class ChangedFile(NamedTuple):
     staged: str | Unreadable | None  # what a commit would hold, if that is not what is on disk
 
 
+class BlobChange(NamedTuple):
+    """A file that differs between two trees. A blob's name is empty where there is no file."""
+
+    commit: str  # empty unless Git printed one above it
+    name: str
+    old_blob: str
+    new_blob: str
+
+
 def top_level(folder: str) -> str:
     """The top folder of the working tree that holds `folder`."""
     return os.path.realpath(decode(run(folder, "rev-parse", "--show-toplevel")).removesuffix("\n"))
@@ -92,6 +101,25 @@ def changes(folder: str, pathspec: str, untracked: bool = True) -> list[ChangedF
         for path, there in sorted(on_disk.items())
         if there or path in texts
     ]
+
+
+def blob_changes(
+    folder: str, command: str, *arguments: str, stdin: bytes = b""
+) -> list[BlobChange]:
+    """The files that a command such as `diff-tree` lists, without looking for renames."""
+    options = "--raw", "-r", "-z", "--no-abbrev", "--no-renames"
+    fields = iter(records(folder, command, *options, *arguments, stdin=stdin))
+    found = []
+    commit = ""
+    for field in fields:
+        if field.startswith(":"):
+            _old_mode, _new_mode, old, new, _status = field.split()
+            old = old if old.strip("0") else ""
+            new = new if new.strip("0") else ""
+            found.append(BlobChange(commit, next(fields), old, new))
+        else:
+            commit = field
+    return found
 
 
 def fetched(folder: str, names: Iterable[str]) -> set[str]:

@@ -126,18 +126,15 @@ def _with_moves_named(
 
 def _items_on_one_side(top: str, incoming: str) -> dict[tuple[str, str], list[tuple[str, str]]]:
     """By list and text, each commit and hook that has an item which the other commit's lacks."""
-    options = "-r", "-z", "--raw", "--no-renames"
-    fields = git.records(top, "diff-tree", *options, "HEAD", incoming, "--", git.EVERY_HOOK)
-    blobs = {
-        hook: details.split()[2:4] for details, hook in zip(fields[::2], fields[1::2], strict=True)
-    }
-    wanted = [blob for pair in blobs.values() for blob in pair if blob.strip("0")]
+    changes = git.blob_changes(top, "diff-tree", "HEAD", incoming, "--", git.EVERY_HOOK)
+    wanted = [blob for change in changes for blob in (change.old_blob, change.new_blob) if blob]
     contents = git.blobs(top, wanted, MAX_FILE_BYTES)
     homes = defaultdict(list)
-    for hook, pair in blobs.items():
-        ours, theirs = (_items_in(decode(contents.get(blob, b""))) for blob in pair)
+    for change in changes:
+        ours = _items_in(decode(contents.get(change.old_blob, b"")))
+        theirs = _items_in(decode(contents.get(change.new_blob, b"")))
         for item in ours ^ theirs:
-            homes[item].append(("HEAD" if item in ours else incoming, hook))
+            homes[item].append(("HEAD" if item in ours else incoming, change.name))
     return homes
 
 

@@ -107,23 +107,17 @@ def _removal_in_git(root: str, names: Sequence[str], text: str) -> str:
     if not git.in_repository(root):
         return ""
     commits = git.run(root, "rev-list", f"--max-count={_MOST_COMMITS}", "HEAD", "--")
-    options = ["--stdin", "-z", "-r", "--root", "--relative", "--no-renames", "--text"]
+    options = ["--stdin", "--root", "--relative", "--text"]
     if words := _PLAIN_WORD.findall(text):
         options.append(f"-G{max(words, key=len)}")  # only changes to lines with this word
     paths = [f":(literal){name}" for name in names]
-    fields = iter(git.records(root, "diff-tree", *options, "--", *paths, stdin=commits))
+    changes = git.blob_changes(root, "diff-tree", *options, "--", *paths, stdin=commits)
 
     versions: dict[str, str] = {}  # each blob, with what it means if it has the cue
-    commit = ""
-    for field in fields:
-        if not field.startswith(":"):
-            commit = field
-            continue
-        _old_mode, _new_mode, old, new, _status = field.split()
-        name = next(fields)
-        versions.setdefault(new, f"from {name} before")
-        versions.setdefault(old, f"from {name} in commit {commit[:7]}")
-    blobs = [blob for blob in versions if blob.strip("0")]
+    for change in changes:
+        versions.setdefault(change.new_blob, f"from {change.name} before")
+        versions.setdefault(change.old_blob, f"from {change.name} in commit {change.commit[:7]}")
+    blobs = list(filter(None, versions))
     contents = git.blobs(root, blobs, MAX_FILE_BYTES) if blobs else {}
     found = (blob for blob, content in contents.items() if _has_cue(decode(content), text))
     return next((versions[blob] for blob in found), "")

@@ -15,8 +15,6 @@ from memhooks_engine.memories.reading.targets import Targets, folded, name_in, s
 
 T = TypeVar("T")
 
-_DELETIONS = "--raw", "-z", "--no-abbrev", "--no-renames", "--diff-filter=D", "--relative"
-
 
 class MovedMemories:
     """Follows the dead links of a store. Git is asked once, for all of them."""
@@ -79,23 +77,17 @@ def _identity(memory: Memory) -> str:
 
 def _former_memories(root: str, slugs: Collection[str]) -> list[Memory]:
     """The files with these folded slugs that Git once had, each as it was when it left its path."""
-    pattern = f"*{mif.SUFFIX}"
+    deletions = "--diff-filter=D", "--relative", "HEAD", "--", f"*{mif.SUFFIX}"
     try:
-        fields = git.records(root, "diff-index", *_DELETIONS, "HEAD", "--", pattern)
-        fields += git.records(
-            root, "log", "--format=", "--no-show-signature", *_DELETIONS, "HEAD", "--", pattern
-        )
-        deleted = [
-            (name, status.split()[2])  # ":mode mode old-blob new-blob D"
-            for status, name in zip(fields[::2], fields[1::2], strict=True)
-            if folded(slug_in(name)) in slugs
-        ]
-        fetched = git.fetched(root, [blob for _, blob in deleted]) if deleted else set()
+        changes = git.blob_changes(root, "diff-index", *deletions)
+        changes += git.blob_changes(root, "log", "--format=", "--no-show-signature", *deletions)
+        deleted = [change for change in changes if folded(slug_in(change.name)) in slugs]
+        fetched = git.fetched(root, [each.old_blob for each in deleted]) if deleted else set()
         contents = git.blobs(root, list(fetched), MAX_FILE_BYTES) if fetched else {}
     except git.GitError:
         return []  # Then nothing is proven, and each link is reported as dead.
     return [
-        read_memory(folders.absolute(root, name), decode(contents[blob]), None, ())
-        for name, blob in deleted
-        if blob in contents
+        read_memory(folders.absolute(root, each.name), decode(contents[each.old_blob]), None, ())
+        for each in deleted
+        if each.old_blob in contents
     ]
