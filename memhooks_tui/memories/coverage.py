@@ -4,7 +4,7 @@ It asks the connected backend, whichever that is. Only a local store can list it
 """
 
 import asyncio
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from typing import Any, ClassVar, NamedTuple
 
 from textual.binding import Binding, BindingType
@@ -158,8 +158,9 @@ class CoveragePane(TablePane[CoverageRow]):
     NAME = "Coverage"
     EXAMPLES = "word  is:gap  is:cue  is:memory  in:api  -word"
 
-    def __init__(self) -> None:
+    def __init__(self, yield_to_ui: Callable[[], None]) -> None:
         super().__init__(_COLUMNS, {})
+        self._yield_to_ui = yield_to_ui
         self._notice: Row | None = None
 
     def update(self) -> None:
@@ -170,14 +171,15 @@ class CoveragePane(TablePane[CoverageRow]):
             by_key: dict[Hashable, CoverageRow] = {
                 row.ref if isinstance(row, CueResult) else row.name: row for row in rows
             }
-            yield TableData(_COLUMNS, by_key)
+            yield TableData(_COLUMNS, by_key, self._yield_to_ui)
 
         self._notice = notice
         self.set_class(bool(notice), "unanswered")
         self.fill(stages())
 
     def count_text(self, count: int) -> str:
-        return "" if self._notice else f"{counted(count, 'row')}, the weakest first"
+        order = ", the weakest first" if self.rows.sorted_by is None else ""
+        return "" if self._notice else counted(count, "row") + order
 
     def describe(self, record: CoverageRow) -> list[Row]:
         return record.details()
@@ -204,7 +206,7 @@ class CoverageScreen(PaneScreen[Any]):
     def __init__(self, main: MainScreen) -> None:
         self.main = main
         self.recall = main.session.recall
-        self.table = CoveragePane()
+        self.table = CoveragePane(main.session.live.pace.yield_to_ui)
         self._coverage: Coverage | None = None
         self._progress = ""  # set by the thread that asks
         self._hooks: object = None  # those that were last asked about

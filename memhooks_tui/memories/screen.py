@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from textual.binding import Binding, BindingType
 
-from memhooks_engine.core.display import counted
+from memhooks_engine.core.display import counted, quoted
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.hooks.plans.resolver import Placed
 from memhooks_engine.hooks.reading.model import QUERIES, Hook
@@ -120,7 +120,7 @@ class MemoriesScreen(FollowingScreen[Store, Store]):
         self.problems.update()
 
     def subject(self) -> str:
-        return f"store {os.path.basename(self.session.live.path)}"
+        return f"store {quoted(os.path.basename(self.session.live.path))}"
 
     def counts(self) -> list[Span]:
         store = self.session.store

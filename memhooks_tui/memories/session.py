@@ -25,7 +25,7 @@ def _names_by_file(store: Store) -> dict[str, list[str]]:
 
 
 def short_name(store: Store, name: str) -> str:
-    """Its slug, with as much of its folders as tells it from its namesakes."""
+    """A memory's file name without its suffix, and a folder too if another has that name."""
     *folders, file = name.split("/")
     slug = file.removesuffix(mif.SUFFIX)
     twins = {*_names_by_file(store).get(file, ())} - {name}
@@ -39,9 +39,9 @@ def short_name(store: Store, name: str) -> str:
 
 
 class StoreSession:
-    """What the Memories screens share.
+    """The open store, with the selection and the marks. It is the memories' `Workspace`.
 
-    The store and the selection are kept in the hooks' session, and so outlast a screen.
+    The store and the selection are kept in the hooks' session, so they outlast a screen.
     """
 
     def __init__(self, hooks: Session) -> None:
@@ -100,7 +100,7 @@ class StoreSession:
         yield [paragraph("Checking the store…", "muted")]
         problems = problem_changes(state, change)
         rows = []
-        for is_new, title in (True, "New problems"), (False, "Fixed problems"):
+        for is_new, title in {True: "New problems", False: "Fixed problems"}.items():
             if own := [_problem_row(state, each) for each in problems if each.is_new == is_new]:
                 rows += [heading(title), *own]
         yield rows or [paragraph("No new or fixed problems.", "muted")]

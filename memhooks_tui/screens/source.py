@@ -114,8 +114,12 @@ class SourceScreen(ProposingDialog[State]):
         found = await asyncio.to_thread(lambda: self.file.diagnose(self._text.restore(shown)))
         problems = [Problem(self.file.name, item) for item in found]
         self._problems.show(problems or [paragraph("✔ No problems", "success")])
+        self.refresh_bindings()
         row = self.editor.cursor_location[0] + 1
         self._problems.go_to(next((n for n, item in enumerate(found) if item.line == row), 0))
+
+    def idle_actions(self) -> set[str]:
+        return set() if self._problems.selected else {"next_problem"}
 
     def action_next_problem(self) -> None:
         here = self.editor.cursor_location

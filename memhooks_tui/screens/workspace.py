@@ -59,17 +59,17 @@ class PreparedChange(NamedTuple):
     change: Change
     commit: Callable[..., object]
     diff: list[Row]
-    effects: list[Row]
-    fuller_effects: Iterator[list[Row]]  # not for the interface's thread
+    effects: list[Row]  # what is known at once
+    fuller_effects: Iterator[list[Row]]  # each replaces the last; not for the interface's thread
     can_commit: bool
 
     @property
     def files_read(self) -> list[str]:
         """The files that the change writes or relies on."""
-        relied = (
-            e.name for f in self.change.files for e in f.relies_on if isinstance(e, ExpectedContent)
-        )
-        return list(dict.fromkeys([*(file.name for file in self.change.files), *relied]))
+        names = [file.name for file in self.change.files]
+        for file in self.change.files:
+            names += [each.name for each in file.relies_on if isinstance(each, ExpectedContent)]
+        return list(dict.fromkeys(names))
 
 
 def prepare(workspace: Workspace[State], intent: Intent[State]) -> PreparedChange:

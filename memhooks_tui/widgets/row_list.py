@@ -266,7 +266,8 @@ class RowList(Widget, Generic[Item], can_focus=True):
             if len(self._laid_out) > 500:
                 self._laid_out.clear()
             self._laid_out[look] = self._lay_out(row, current)
-        return self._laid_out[look][row.gap and not index :]
+        strips = self._laid_out[look]
+        return strips[1:] if row.gap and index == 0 else strips  # The first row needs no gap.
 
     def _lay_out(self, row: Row, current: bool) -> list[Strip]:
         console = self.app.console
@@ -301,7 +302,8 @@ class FittedList(RowList[Item]):
     """A list as tall as its rows. Give it `height: auto`; it scrolls past its `max-height`."""
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
-        height, room = 0, max(width - 2, 4)  # less the cursor's mark and the scrollbar
+        height = 0
+        room = max(width - 2, 4)  # less the cursor's mark and the scrollbar
         # Textual leaves a relative `max-height` out when it measures the dialog around the list.
         limit = self.styles.max_height
         most = int(limit.resolve(container, viewport)) if limit else viewport.height
@@ -309,7 +311,8 @@ class FittedList(RowList[Item]):
         for number, item in enumerate(self.items):
             row = self.draw(item)
             height += len(lay_out(row, room, lambda _: Style(), self.app.console))
-            height += row.gap and number > 0
+            if row.gap and number > 0:
+                height += 1
             if height > most:
                 break
         return max(min(height, most), 1)

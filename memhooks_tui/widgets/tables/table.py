@@ -78,12 +78,16 @@ class RecordTable(MarkList[int], Generic[Record]):
 
     def column_after(self, step: int) -> int | None:
         """Return the column to sort by next; None is the order in which the records came."""
-        ring = [None, *self._filled()]
+        ring = [None, *self._columns_in_use()]
         return ring[(ring.index(self.sorted_by) + step) % len(ring)]
 
-    def _filled(self) -> list[int]:
-        pairs = enumerate(zip(self.data.columns, self.data.cells, strict=True))
-        return [n for n, (c, cells) in pairs if (c.title and cells.width) or n == self.sorted_by]
+    def _columns_in_use(self) -> list[int]:
+        """The columns that are worth showing: those with a title and a text, or that sort."""
+        return [
+            number
+            for number, column in enumerate(self.data.columns)
+            if (column.title and self.data.cells[number].width) or number == self.sorted_by
+        ]
 
     def fit(self, width: int) -> None:
         """Choose the columns that fit. Those that sort or filter are the last to give way."""
@@ -93,7 +97,7 @@ class RecordTable(MarkList[int], Generic[Record]):
         least = room * _FIRST_SHARE
         roomy = max(least, _LEAST_WRAPPED) if columns[0].overflow == "wrap" else least
         widths = {}
-        for n in sorted(self._filled(), key=lambda n: (n not in asked, columns[n].rank)):
+        for n in sorted(self._columns_in_use(), key=lambda n: (n not in asked, columns[n].rank)):
             wanted = max(min(self.data.cells[n].width, width // 6), len(self._title(n)))
             if n and room - wanted - 2 >= (least if n in asked else roomy):
                 widths[n] = wanted
@@ -102,8 +106,10 @@ class RecordTable(MarkList[int], Generic[Record]):
         self.redraw()
 
     def _title(self, column: int) -> str:
-        arrow = "▲▼"[self.descending] if column == self.sorted_by else ""
-        return self.data.columns[column].title + arrow
+        title = self.data.columns[column].title
+        if column != self.sorted_by:
+            return title
+        return title + ("▼" if self.descending else "▲")
 
     def _span(self, column: int, text: str, style: str) -> Span:
         width = self.widths[column]
@@ -119,7 +125,11 @@ class RecordTable(MarkList[int], Generic[Record]):
 
     def column_at(self, x: int) -> int | None:
         edge = 1
-        return next((n for n, width in self.widths.items() if x < (edge := edge + width + 2)), None)
+        for column, width in self.widths.items():
+            edge += width + 2
+            if x < edge:
+                return column
+        return None
 
     def draw(self, item: int) -> Row:
         columns = self.data.columns

@@ -104,8 +104,8 @@ class TableData(Generic[Record]):
             minus, name, relation, phrase, word = found.groups("")
             value = phrase or word
             if name and name not in named:  # Such as `memhooks:auto`.
-                name, relation, value = "", "", name + relation + value
-            if value:
+                yield Term(0, "", name + relation + value, bool(minus))
+            elif value:
                 yield Term(named.get(name, 0), relation, value, bool(minus))
 
     def select(self, typed: str, column: int | None = None, descending: bool = False) -> list[int]:
