@@ -110,6 +110,7 @@ class FormScreen(ProposingDialog[State]):
         return self._vocabulary.complete(kind, typed)
 
     def _doubts(self, editor: FieldEditor) -> list[str]:
+        """Warnings about the newly typed words that look like typos."""
         new = (word for word in _words(editor) if word not in self._written_words)
         return list(filter(None, (self._vocabulary.doubt(*word, self._folder) for word in new)))
 
@@ -134,9 +135,8 @@ class FormScreen(ProposingDialog[State]):
         for label, editor in zip(self._labels, self._editors, strict=True):
             own = [] if offer and editor.has_focus_within else self._doubts(editor)
             if label.has_class("doubted") != bool(own):
-                label.set_class(bool(own), "doubted").update(
-                    f"{editor.field.label} ⚠" if own else editor.field.label
-                )
+                label.set_class(bool(own), "doubted")
+                label.update(f"{editor.field.label} ⚠" if own else editor.field.label)
             doubts += own
         doubts = [doubt for doubt in doubts if doubt not in self._accepted]
         row = Row([(f"⚠ {doubts[0]}", "warning")] if doubts else [])
@@ -146,7 +146,7 @@ class FormScreen(ProposingDialog[State]):
                 (f"[{each}]  ", "accent strong") if each == offer else (f"{each}  ", "muted")
                 for each in offers[start:] + offers[:start]
             ]
-            keys = "Tab takes · ^n next" if offer else "^n chooses"
+            keys = "Tab takes · Ctrl+N next" if offer else "Ctrl+N chooses"
             row = Row(shown, tail=[(keys, "muted")])
         self._advice.show([row])
 

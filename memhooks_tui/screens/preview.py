@@ -60,9 +60,10 @@ class PreviewScreen(Dialog[Outcome], Generic[State]):
         self.workspace = workspace
         self.intent = intent
         self._preparing = preparing
-        self._proposal: PreparedChange | None = None
+        self._prepared: PreparedChange | None = None
         self._failure: EngineError | None = None
-        self._writing = self._cancelled = False
+        self._writing = False
+        self._cancelled = False
         self._diff = FittedPage("diff")
         self._effects = FittedPage("effects")
         self._diff.border_title = "Diff"
@@ -76,29 +77,29 @@ class PreviewScreen(Dialog[Outcome], Generic[State]):
             self._present(self._preparing.result())
         else:
             self._diff.show([paragraph("Preparing…", "muted")])
-            self.run_worker(self._await_proposal())
+            self.run_worker(self._show_when_prepared())
 
-    async def _await_proposal(self) -> None:
+    async def _show_when_prepared(self) -> None:
         try:
             self._present(await self._preparing)
         except EngineError as error:
             self.finish(error)
 
-    def _present(self, proposal: PreparedChange) -> None:
-        self._proposal = proposal
+    def _present(self, prepared: PreparedChange) -> None:
+        self._prepared = prepared
         self.refresh_bindings()
-        self.box.border_title = plain(f"Preview: {proposal.change.title}")
+        self.box.border_title = plain(f"Preview: {prepared.change.title}")
         verdict = "read-only" if self.workspace.read_only else "y writes, Esc cancels"
-        self.box.border_subtitle = f"{counted(len(proposal.change.files), 'file')} · {verdict}"
-        self._diff.show(proposal.diff, restart=True)
-        self._effects.show(proposal.effects, restart=True)
-        self.call_after_refresh(self.run_worker, partial(self._fill_in, proposal), group="effects")
+        self.box.border_subtitle = f"{counted(len(prepared.change.files), 'file')} · {verdict}"
+        self._diff.show(prepared.diff, restart=True)
+        self._effects.show(prepared.effects, restart=True)
+        self.call_after_refresh(self.run_worker, partial(self._fill_in, prepared), group="effects")
 
-    async def _fill_in(self, proposal: PreparedChange) -> None:
+    async def _fill_in(self, prepared: PreparedChange) -> None:
         """Work out the slower effects a step at a time, so that the work ends with the preview."""
         try:
-            while rows := await asyncio.to_thread(next, proposal.fuller_effects, None):
-                if proposal is not self._proposal:
+            while rows := await asyncio.to_thread(next, prepared.fuller_effects, None):
+                if prepared is not self._prepared:
                     return
                 self._effects.show(rows)
         except EngineError as error:
@@ -114,37 +115,37 @@ class PreviewScreen(Dialog[Outcome], Generic[State]):
         self._cancelled = True  # An app that is ending must not wait for a lock.
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        can_commit = self._proposal is None or self._proposal.can_commit
+        can_commit = self._prepared is None or self._prepared.can_commit
         return action != "write" or (can_commit and not self.workspace.read_only)
 
     async def action_write(self) -> None:
-        if self._proposal and self._proposal.can_commit and not self._writing:
+        if self._prepared and self._prepared.can_commit and not self._writing:
             self._writing = True
             self._cancelled = False
             self.complain("Writing, or waiting for a lock; Esc ends a wait", mark="…")
-            await self.briefly(self._write(self._proposal))
+            await self.briefly(self._write(self._prepared))
 
-    async def _write(self, proposal: PreparedChange) -> None:
+    async def _write(self, prepared: PreparedChange) -> None:
         try:
             try:
-                await asyncio.to_thread(proposal.commit, cancelled=lambda: self._cancelled)
+                await asyncio.to_thread(prepared.commit, cancelled=lambda: self._cancelled)
             finally:
-                await asyncio.to_thread(self.workspace.refresh, proposal.files_read)
+                await asyncio.to_thread(self.workspace.refresh, prepared.files_read)
         except Conflict as conflict:
             self._failure = conflict
-            self._proposal = None
+            self._prepared = None
             self._preparing = asyncio.ensure_future(
                 asyncio.to_thread(prepare, self.workspace, self.intent)
             )
-            await self._await_proposal()
+            await self._show_when_prepared()
             self.complain(f"{conflict}. This is your change prepared again; y writes it.", "⚠")
         except EngineError as error:
             self._failure = error
             self.complain(f"{error}. Press y to try again, or Esc to go back.")
         else:
             self.app.notify(
-                printable(proposal.change.title),
-                title="Written" if proposal.change.files else "Done",
+                printable(prepared.change.title),
+                title="Written" if prepared.change.files else "Done",
                 markup=False,
                 timeout=2.5,
             )
@@ -158,7 +159,8 @@ class ProposingDialog(Dialog[Outcome], Generic[State]):
 
     def __init__(self, title: str, workspace: Workspace[State]) -> None:
         super().__init__(title)
-        self.workspace, self.read_only = workspace, workspace.read_only
+        self.workspace = workspace
+        self.read_only = workspace.read_only
 
     def intent(self) -> Intent[State]:
         """Return the change that the input stands for. Raises EngineError if it is not ready."""

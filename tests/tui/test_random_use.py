@@ -68,7 +68,7 @@ async def test_nothing_crashes_or_is_written_unseen_and_all_can_be_undone(demo, 
 
     def watched(change, *arguments, **options):
         screen = ui.app.screen
-        shown = screen._proposal.change.files if isinstance(screen, PreviewScreen) else None
+        shown = screen._prepared.change.files if isinstance(screen, PreviewScreen) else None
         writes.append(shown == change.files)  # A redo is journalled under another title.
         return commit(change, *arguments, **options)
 
