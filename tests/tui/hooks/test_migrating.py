@@ -53,7 +53,7 @@ async def test_a_small_terminal_shows_what_is_lost_and_only_the_decisions_that_a
     )
     async with workbench(repo.path, (80, 24)) as ui:
         await ui.step("m")
-        await ui.sees("will skip 2 cues", "Connections", inside="#decisions")
+        await ui.sees("it skips 2 cues", "Connections", inside="#decisions")
         assert not any(label in ui.text() for label in ("Pages", "Same-text", "File names"))
     assert "that plugin skips `A?`, `B?`" in repo.run("migrate").stdout
     assert "skip" not in repo.run("migrate", "--connection-types", "drop").stdout
