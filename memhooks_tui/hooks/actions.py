@@ -247,7 +247,7 @@ HOOK_ACTIONS = ScreenActions(
                 "reach",
                 "A",
                 "All diagnostics",
-                "Show all problems, or only those of this folder and above",
+                "Show all problems, or only those of this folder's plan",
                 viewing.toggle_reach,
             ),
             Action(
@@ -261,7 +261,7 @@ HOOK_ACTIONS = ScreenActions(
             Action(
                 "setup",
                 "S",
-                "Set-up",
+                "Connect an agent",
                 "Show which agents are connected, and connect one",
                 setup.open_setup,
             ),

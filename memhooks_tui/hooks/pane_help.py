@@ -67,7 +67,7 @@ def for_diagnostics() -> Sections:
                 fix="Preview its fix, if it has one",
                 source="Open the file at that line",
                 migrate="Migrate the hooks in an old format",
-                reach="Show all problems, or only those of this folder and above",
+                reach="Show all problems, or only those of this folder's plan",
                 undo="Undo the last change",
             ),
         },

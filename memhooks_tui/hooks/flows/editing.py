@@ -61,7 +61,8 @@ class NeighbourPanel(Page, can_focus=False):
             while (typed := self._typed) != self._answered:
                 try:
                     found = await asyncio.to_thread(self._finder.near, typed, _NEIGHBOURS_SHOWN)
-                    rows = [_neighbour_row(each) for each in found] or [paragraph("None.", "muted")]
+                    rows = [_neighbour_row(each) for each in found]
+                    rows = rows or [paragraph("No other cue is like it.", "muted")]
                 except EngineError as error:
                     rows = [paragraph(f"Not known: {error}", "muted")]
                 self._answered = typed

@@ -55,7 +55,7 @@ def _reach_rows(session: Session, cue: Placed) -> list[Row]:
     rows += [
         Row([listed(names[n : n + 20], label, 20)], lines=40) for n in range(0, len(names), 20)
     ]
-    return rows + ([heading("Stops"), *_step_rows(stops)] if stops else [])
+    return rows + ([heading("Where it stops being inherited"), *_step_rows(stops)] if stops else [])
 
 
 def _history_rows(session: Session, cue: Placed) -> list[Row]:

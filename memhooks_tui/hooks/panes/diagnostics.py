@@ -75,7 +75,7 @@ class DiagnosticsPane(Pane):
         self.session = session
         self.rows = CauseList(self._fix_title)
         self._titles = ColumnTitles()
-        self._titles.set_titles("  Rule  Folder:line:column")
+        self._titles.set_titles("  Rule  Folder:line:col")
         self._whole_repository = True
         self._only_new = True  # during a comparison
         self._shown_inputs: tuple[object, ...] = ()
@@ -108,16 +108,14 @@ class DiagnosticsPane(Pane):
         if_none = paragraph("✔ No problems", "success")
         if comparison and self._only_new:
             problems = self._new_problems(comparison)
-            self._name_scope("new problems", other="all problems")
+            self._name_scope("new", other="all problems")
             if_none = paragraph("✔ No new problems", "success")
         elif comparison or self._whole_repository:
             problems = self._all_problems()
-            self._name_scope(
-                "all folders", other="only new ones" if comparison else "only this folder"
-            )
+            self._name_scope("all", other="only new ones" if comparison else "only this plan")
         else:
             problems = self._chain_problems()
-            self._name_scope("here and above", other="all folders")
+            self._name_scope("this plan", other="all folders")
         if session.overview.scanning:
             if_none = paragraph("Checking…", "muted")
         self._titles.display = bool(problems)

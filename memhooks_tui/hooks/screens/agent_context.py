@@ -57,14 +57,14 @@ class ContextScreen(Dialog[None]):
 
     def contents(self) -> ComposeResult:
         yield self._agents
-        yield Horizontal(Label("Cap, for this session"), self._cap, self._unit, id="cap")
+        yield Horizontal(Label("Budget, until you quit"), self._cap, self._unit, id="cap")
         yield self._page
 
     def on_input_changed(self, event: Input.Changed) -> None:
         try:
             cap = MAX_CHARS.parse(event.value)
         except EngineError:
-            self.complain(f"the cap is a number from 1 to {MAX_CHARS.maximum:,}")
+            self.complain(f"the budget is a number from 1 to {MAX_CHARS.maximum:,}")
             return
         self.complain("")
         self._show(self.session.budget._replace(cap=cap))

@@ -93,9 +93,7 @@ async def test_a_comparison_lists_the_problems_that_it_brings(repo, revisions):
     async with workbench(repo.path, revisions=revisions) as ui:
         await ui.sees("New problems")
         await ui.step("escape")
-        await ui.sees(
-            "Diagnostics new problems", "MH005 new", "MH010 new", "(MX104)", inside="#diagnostics"
-        )
+        await ui.sees("Diagnostics new", "MH005 new", "MH010 new", "(MX104)", inside="#diagnostics")
         assert "MH004" not in ui.text("#diagnostics")
         await ui.step("A")
         await ui.sees("MH005 new", "MH004 old", inside="#diagnostics")
