@@ -34,7 +34,7 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
 
     def __init__(self, session: Session) -> None:
         self._decisions = DecisionList("decisions")
-        super().__init__(session, "Old hooks", self._decisions)
+        super().__init__(session, "Old hooks and formats", self._decisions)
         self.session = session
         self._choices = Choices()
         self._subtitle = ""
@@ -102,8 +102,6 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
             warns = any(line.tone == "warning" for line in verdict(outcome, self.session.budget))
             mark = ("⚠", "warning") if warns else ("✔", "success")
         kind = run.generations[folder]
-        if kind[0].isdigit():
-            kind = f"format {kind}"
         if folder in self._choices.edits:
             kind += ", edited"
         return Row([label(folder)], tail=[(f"{kind} ", "muted"), mark])
