@@ -136,7 +136,8 @@ class TablePane(Pane, Generic[Record]):
             refill()
         except EngineError as error:
             self._complaint = str(error)
-        share = f"{len(self.rows.items):,} of " if self.rows.filter else ""
+        is_filtered = self.rows.filter and self.rows.data.records
+        share = f"{len(self.rows.items):,} of " if is_filtered else ""
         count = f"  {share}{self.count_text(len(self.rows.data.records))}" if self._loaded else ""
         self.retitle(plain(self.NAME + count))
         self._fit()

@@ -1,9 +1,12 @@
 """Connecting a memory store from the app."""
 
+import json
+
 import pytest
 
 from memhooks_engine.live.failures import log_file
 from memhooks_engine.recall.connections import Connection, read_connection, settings_file
+from tests.recall.servers import KEY, Replayer, fill_mem0, mem0_config
 from tests.support.backends import MockServer, Reply, connect, hindsight_reply
 from tests.support.driver import workbench
 from tests.support.memories import memory_text
@@ -84,3 +87,19 @@ async def test_mem0s_faults_are_named(repo, tmp_path, filters, message):
         await ui.type(f"\t{tmp_path}/absent.json\t{filters}\n")
         await ui.sees(message, inside="#complaint")
     assert not settings_file().exists() and not log_file().exists()
+
+
+async def test_a_real_mem0_is_connected(repo, tmp_path, monkeypatch):
+    monkeypatch.setenv("FERRY_KEY", KEY)
+    with Replayer("embedder") as embedder:
+        config = fill_mem0(tmp_path, embedder.address)
+    with MockServer(lambda body: Reply({"data": [{"index": 0, "embedding": [0.1] * 384}]})) as mock:
+        config.write_text(json.dumps(mem0_config(tmp_path, mock.address)))
+        async with workbench(repo.path, SMALL) as ui:
+            await ui.step("B", "left")
+            await ui.type(f"\t{config}\tuser_id=alice\tFERRY_KEY\n")
+            await ui.idle()
+            await ui.sees("It answers")
+            await ui.step("y")
+            await ui.sees("Found: Mem0 (user_id=alice)")
+    assert KEY not in settings_file().read_text()
