@@ -92,7 +92,7 @@ def test_nearest_by_meaning(repo, model):
     queue = queue_of(repo)
     [nearest] = [entry.nearest for entry in queue.entries if entry.cue.text == auto]
     assert (nearest.cue.text, nearest.by_meaning) == (car, True)
-    assert "each cue's nearest, by meaning" in queue.checked
+    assert "which cues are alike, by meaning" in queue.checked
 
 
 def test_generated_cues_wait_only_with_a_finding(repo):
@@ -208,6 +208,6 @@ def test_it_needs_no_folder_to_write_in_and_downloads_nothing(mixed, tmp_path, r
         del env["MEMHOOKS_MODEL"]
     done = mixed.run("cues", "--to-review", env=env)
     assert (done.returncode, done.stderr) == (0, "")
-    assert f"each cue's nearest, by {'meaning' if has_model else 'words'}" in done.stdout
+    assert f"which cues are alike, by {'meaning' if has_model else 'words'}" in done.stdout
     assert "could not be downloaded" not in done.stdout
     assert mixed.git("status", "--porcelain", "--ignored") == ""

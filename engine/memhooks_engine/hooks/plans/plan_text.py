@@ -23,11 +23,11 @@ def sections(plan: Plan) -> Iterator[tuple[str, list[SectionLine]]]:
     """Each part of a plan that is not empty, as its title and its lines."""
     settings = (("scope", plan.scope), ("sensitivity", plan.sensitivity))
     found = {
-        "sources": [SectionLine(folders.hook_name(hook.folder)) for hook in plan.hooks],
+        "hooks": [SectionLine(folders.hook_name(hook.folder)) for hook in plan.hooks],
         "settings": [
             SectionLine(f"{name}: {value}") for name, value in settings if value is not None
         ],
-        "recall queries": [
+        "cues": [
             SectionLine(
                 item.text,
                 wording.place(hook, item.start),
@@ -36,7 +36,7 @@ def sections(plan: Plan) -> Iterator[tuple[str, list[SectionLine]]]:
             )
             for hook, item in plan.queries.values()
         ],
-        "omitted queries": [
+        "cues left out": [
             SectionLine(
                 item.text,
                 wording.place(hook, item.start),

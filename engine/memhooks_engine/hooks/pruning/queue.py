@@ -338,7 +338,7 @@ def _checked(
 ) -> Iterator[str]:
     yield f"{counted(written, 'cue')}, by {counted(len(enabled_rules(source.root)), 'audit rule')}"
     if closest:
-        yield f"each cue's nearest, by {'words' if closest.why_by_words else 'meaning'}"
+        yield f"which cues are alike, by {'words' if closest.why_by_words else 'meaning'}"
     if kept:
         yield f"{counted(kept, 'cue')} kept in a review, with no new text or finding since"
 
@@ -354,7 +354,7 @@ def _not_checked(
     if source.tracked.is_sparse(records) and source.tracked.is_left_out(records):
         yield f"which cues were kept; run `git sparse-checkout add {folders.KEPT}`"
     if closest and closest.why_by_words:
-        yield f"nearest cues by meaning: {closest.why_by_words}"
+        yield f"which cues are alike by meaning: {closest.why_by_words}"
     if turned_off := sorted(RULES.keys() - {rule.code for rule in enabled_rules(source.root)}):
         yield f"the rules that {folders.SETTINGS} turns off: {listed(turned_off, limit=5)}"
     if generated:
