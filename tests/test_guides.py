@@ -175,6 +175,14 @@ def test_memories(repo):
     replay(repo, *blocks_of("memories.md", "console"))
 
 
+def test_recall(repo):
+    repo.hook(".", cues(UTC))
+    repo.hook("api", cues(IDEMPOTENT))
+    save_the_shown_memory(repo)
+    [session] = blocks_of("recall.md", "console")
+    replay(repo, session.replace("/home/me/shop", repo.root))
+
+
 def test_coverage(repo):
     save_the_shown_memory(repo)
     assert "Store times in UTC" in run_scripts(repo, "coverage.md")
