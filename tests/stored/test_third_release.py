@@ -2,8 +2,8 @@
 
 That version turned the files of before.json into those of after.json, and listed history.json.
 It made a safe fix, noted a cue, anchored a file, kept one cue and deleted another, undid a move,
-left a proposal waiting, and connected a backend. Afterwards the empty lock files were left out,
-and only the root was changed, in each journal header and in backends.toml.
+left a proposal waiting, and connected two backends. Afterwards the empty lock files were left out,
+and only paths were changed, in each journal header and in backends.toml.
 """
 
 import json
@@ -74,4 +74,12 @@ def test_its_backend_settings_are_read_whole(used, private_home):
         key_variable="SHOP_KEY",
         sensitivities=["internal"],
         timeout=5,
+    )
+
+
+def test_the_local_store_that_it_chose_is_read(used, private_home):
+    settings = private_home / "config/memhooks-tui/backends.toml"
+    settings.write_text(settings.read_text().replace('"/home/me/blog"', json.dumps(used.root)))
+    assert read_connection(used.root) == Connection(
+        memories_for_agents=True, agent_timeout=4, folder="/home/me/notes"
     )

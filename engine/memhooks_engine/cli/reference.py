@@ -14,7 +14,7 @@ from memhooks_engine.hooks.audit.manual import EXPLANATIONS, explanation_lines
 from memhooks_engine.memories.reading.rules import RULES as MEMORY_RULES
 
 # The arguments that take a path, by their names in the parsed options.
-_PATHS = ("path", "paths", "file", "cwd", "to", "memories")
+_PATHS = ("path", "paths", "file", "cwd", "to", "memories", "config", "folder")
 
 
 def rule_arguments(parser: ArgumentParser) -> None:

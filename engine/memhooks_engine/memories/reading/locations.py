@@ -41,7 +41,9 @@ def find_store(start: str, named: str = "", option: str = "--memories DIR") -> s
     """
     if named:
         if not os.path.isdir(named):
-            raise NoStore(f"there is no store at {named}; {option} must name a folder")
+            raise NoStore(
+                f"there is no store at {named}, which is no folder; name one with {option}"
+            )
         return named
     repository = os.path.realpath(git_root(start) or start)
     users = default_store()
