@@ -61,7 +61,7 @@ async def test_hints_name_the_keys_that_are_bound(repo, private_home):
     repo.write("MEMHOOKS.md", "---\nschema: memhooks/v1\nbank: ledger\n---\n")
     write_keys(repo, private_home, 'migrate = "ctrl+g"\nreach = "X"\nsource = "S"\n')
     async with workbench(repo.path, size=(240, 160)) as ui:
-        await ui.sees("Press Ctrl+G to migrate it", "X: only this folder")
+        await ui.sees("Press Ctrl+G to migrate it", "X: only this plan")
         await ui.press("3")
         await ui.sees("press Ctrl+G to migrate it", inside="#diagnostics")
         await ui.press("question_mark", "question_mark")
