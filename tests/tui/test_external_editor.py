@@ -55,8 +55,8 @@ def test_a_windows_program_is_known_by_its_name():
 def test_leaving_the_preview_or_the_app_asks_before_saved_text_is_dropped(project, tmp_path):
     with Terminal(project.root, env=editor(tmp_path, TYPING)) as terminal:
         terminal.wait_for("2 hooks")
-        steps(terminal, ("E", "y writes"), (CTRL_Q, "Ctrl+Q again"), (ESCAPE, "Next problem"))
-        steps(terminal, (ESCAPE, "Esc again"), (CTRL_S, "y writes"), (ESCAPE, "Next problem"))
+        steps(terminal, ("E", "y writes"), (CTRL_Q, "Ctrl+Q again"), (ESCAPE, "Ctrl+F Search"))
+        steps(terminal, (ESCAPE, "Esc again"), (CTRL_S, "y writes"), (ESCAPE, "Ctrl+F Search"))
         steps(terminal, (ESCAPE, "Esc again"), (CTRL_S, "y writes"), ("y", "Written"))
         terminal.send("q")
         assert terminal.exit_status() == 0
@@ -69,7 +69,7 @@ def test_a_memory_is_asked_about_too(project, tmp_path):
     env = editor(tmp_path, "copy.write_text(copy.read_text() + 'Treasure')")
     with Terminal(project.root, "--memories", str(path.parent), env=env) as terminal:
         terminal.wait_for("2 hooks")
-        steps(terminal, ("4", "1 memory"), ("E", "y writes"), (ESCAPE, "Next problem"))
+        steps(terminal, ("4", "1 memory"), ("E", "y writes"), (ESCAPE, "Ctrl+F Search"))
         steps(terminal, (ESCAPE, "Esc again"), (CTRL_S, "y writes"), ("y", "Written"))
     assert path.read_text().endswith("Treasure")
 

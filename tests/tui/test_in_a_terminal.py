@@ -104,7 +104,7 @@ def test_control_characters_never_reach_the_terminal(repo):
             terminal.send(keys)
             terminal.wait_for(shown)
         terminal.send("s")
-        terminal.wait_for("Next problem")
+        terminal.wait_for("Ctrl+F Search")
         assert terminal.has_shown("Why ␛]2;taken")
     assert '"Why \\u001b]2;taken\\u0007 \\u202e\\u009b?!"' in repo.text(title)
     assert not any(raw.encode() in terminal.output for raw in ("\x1b]2;taken", "\u202e", "\x9b"))
