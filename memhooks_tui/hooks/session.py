@@ -102,6 +102,7 @@ class Session:
 
     def refresh(self, names: Iterable[str]) -> None:
         self.has_written = True
+        self.live.pace.end_pause()
         self.live.refresh(names)
 
     def consequences(self, state: WorkingTree, change: Change) -> Iterator[list[Row]]:

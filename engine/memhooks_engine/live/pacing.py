@@ -29,6 +29,10 @@ class Pace:
         """Make `yield_to_ui` sleep for the next moment."""
         self._paused_until = time.monotonic() + _PAUSE_SECONDS
 
+    def end_pause(self) -> None:
+        """Let work go ahead at once, because it is the answer to the key."""
+        self._paused_until = 0.0
+
     def yield_to_ui(self) -> None:
         """Sleep until the pause is over, if there is one. Long loops call this at each step."""
         if (wait := self._paused_until - time.monotonic()) > 0:
