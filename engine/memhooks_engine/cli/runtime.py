@@ -1,7 +1,6 @@
 """What every command shares: output, and failing without a traceback."""
 
 import contextlib
-import gc
 import io
 import os
 import sys
@@ -28,8 +27,6 @@ def report(result: "Result") -> int:
 
 def run_command(command: Callable[[], int]) -> int:
     """Run a command, turn its expected failures into messages, and return the exit status."""
-    # A scan keeps nearly all that it allocates, so frequent collections would only slow it.
-    gc.set_threshold(100_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # Line ends are written as they are: Windows would add a second CR to a diff's CRLF.
