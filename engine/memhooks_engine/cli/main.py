@@ -125,11 +125,8 @@ COMMANDS = {
 }
 
 
-def program() -> None:
-    sys.exit(main())
-
-
 def main() -> int:
+    """Run the command that the arguments name, and return its exit status."""
     arguments = sys.argv[1:]
     names_an_agent = any(each.partition("=")[0] == "--agent" for each in arguments)
     if arguments[:1] == ["context"] or (arguments[:1] == ["event"] and names_an_agent):
