@@ -38,7 +38,7 @@ class CueNeighbours:
         wanted = set(scores)
         holders = [hook for hook, texts in self._written.items() if not wanted.isdisjoint(texts)]
         found = (
-            Neighbour(Placed(hook, hook.cues_by_text()[other][-1]), score)
+            Neighbour(Placed(hook, hook.by_text()[other][-1]), score)
             for other, score in scores.items()
             for hook in holders
             if other in self._written[hook] and (hook.folder, other) != (own_folder, text)

@@ -48,7 +48,7 @@ def members_of(source: HookSource, finding: Finding) -> list[Placed]:
     for cited in finding.citations:
         name = folders.relative(source.root, cited.path)
         hook = source.hook(folders.parent(name)) if name else None
-        if hook and not hook.errors and (copies := hook.cues_by_text().get(cited.text)):
+        if hook and not hook.errors and (copies := hook.by_text().get(cited.text)):
             members.append(Placed(hook, copies[-1]))
     return members
 

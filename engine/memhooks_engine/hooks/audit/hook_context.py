@@ -61,7 +61,7 @@ class HookContext:
     @cached_property
     def written_cues(self) -> list[Item]:
         """The hook's cues that someone wrote, less those overridden later in the file."""
-        return [cue for *_, cue in self.copies.values() if not generated.is_generated(cue)]
+        return [cue for *_, cue in self.hook.by_text().values() if not generated.is_generated(cue)]
 
     @cached_property
     def measurement(self) -> Measurement:
@@ -100,7 +100,7 @@ class HookContext:
 
     def removal(self, title: str, key: str, item: Item) -> Fix:
         """A fix that removes `item` and the earlier copies that would come back in its place."""
-        twins = self.copies[item.text] if key == QUERIES else [item]
+        twins = self.hook.by_text()[item.text] if key == QUERIES else [item]
         return self.fix(
             title, *(Remove((key, twin.position), keep_comments=True) for twin in twins)
         )
@@ -113,11 +113,6 @@ class HookContext:
 
     def deletion(self, cue: Item) -> Fix:
         return self.removal("Delete the cue", QUERIES, cue)
-
-    @cached_property
-    def copies(self) -> dict[str, list[Item]]:
-        """Its cues by their text. Of several with one text, the last counts."""
-        return self.hook.cues_by_text()
 
     def finding(
         self,
@@ -185,7 +180,9 @@ def renaming(context: HookContext, key: str, item: Item, names: Mapping[str, str
 
     There are none if the result would replace another cue of the hook.
     """
-    if key == QUERIES and _with_new_names(names, item.text) in context.copies.keys() - {item.text}:
+    if key == QUERIES and _with_new_names(names, item.text) in context.hook.by_text().keys() - {
+        item.text
+    }:
         return []
     parts: list[tuple[KeyPath, str, EntryValue]] = [((key, item.position), key, item.value)]
     if key == QUERIES:

@@ -64,7 +64,7 @@ def _removing(cue: Placed) -> Iterator[tuple[str, Edit]]:
 def _twin_in(source: HookSource, folder: str, text: str) -> Placed | None:
     """The copy of `text` that counts in the hook of `folder`."""
     hook = source.hook(folder)
-    if hook and (copies := hook.cues_by_text().get(text)):
+    if hook and (copies := hook.by_text().get(text)):
         return Placed(hook, copies[-1])
     return None
 
@@ -165,7 +165,7 @@ def move_cues(
     for some in _rounds(coming):
         edits: list[tuple[str, Edit]] = []
         there = builder.state.hook(destination)
-        present = there.cues_by_text() if there else {}
+        present = there.by_text() if there else {}
         for cue in placed_cues(builder.state, some):
             if cue.item.text in present:
                 notes.append(f"{quoted(cue.item.text)} is there already, so the two are merged")

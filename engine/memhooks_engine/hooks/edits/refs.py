@@ -1,6 +1,5 @@
 """Naming a part of a hook by its text, so that it is found again after an agent has written."""
 
-import functools
 from collections import abc
 from typing import NamedTuple
 
@@ -16,15 +15,6 @@ from memhooks_engine.hooks.reading.model import LIST_KEYS, Hook, Item
 from memhooks_engine.hooks.reading.sources import HookSource
 
 
-@functools.lru_cache(maxsize=32)  # Thousands of marks may name items of one hook.
-def items_by_text(hook: Hook, key: str) -> dict[str, list[Item]]:
-    """The items of the list `key` that have each text, in the file's order."""
-    twins: dict[str, list[Item]] = {}
-    for item in hook.items(key):
-        twins.setdefault(item.text, []).append(item)
-    return twins
-
-
 class Ref(NamedTuple):
     """A part of a hook: an item of a list, a setting, or the guidance."""
 
@@ -37,12 +27,12 @@ class Ref(NamedTuple):
     @classmethod
     def to(cls, hook: Hook, key: str, item: Item) -> "Ref":
         """The reference to an item of the list `key`."""
-        twins = items_by_text(hook, key).get(item.text, ())
+        twins = hook.by_text(key).get(item.text, ())
         return cls(hook.folder, key, item.text, sum(t.position < item.position for t in twins))
 
     def is_in(self, hook: Hook) -> bool:
         if self.key in LIST_KEYS:
-            return self.occurrence < len(items_by_text(hook, self.key).get(self.text, ()))
+            return self.occurrence < len(hook.by_text(self.key).get(self.text, ()))
         return self.inner in hook.setting_spans if self.inner else self.key in hook.spans
 
     def find(self, source: HookSource) -> Item:
@@ -50,7 +40,7 @@ class Ref(NamedTuple):
         hook = source.hook(self.folder)
         if hook and not hook.spans:
             document_of(hook)  # Broken YAML is the better explanation.
-        twins = items_by_text(hook, self.key).get(self.text) if hook else None
+        twins = hook.by_text(self.key).get(self.text) if hook else None
         if not twins:
             raise EditError(f"{quoted(self.text)} is no longer in {folders.hook_name(self.folder)}")
         return twins[min(self.occurrence, len(twins) - 1)]

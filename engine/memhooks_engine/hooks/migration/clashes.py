@@ -45,7 +45,7 @@ def find_clashes(
     Those in `overrides` replace an inherited cue on purpose; those in `noted` are new.
     """
     clashes = []
-    for text, own in hook.cues_by_text().items():
+    for text, own in hook.by_text().items():
         if not text:
             continue
         above = None if text in overrides else inherited.queries.get(text)

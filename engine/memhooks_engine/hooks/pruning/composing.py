@@ -30,7 +30,7 @@ from memhooks_engine.hooks.edits.builder import (
 from memhooks_engine.hooks.edits.bulk import with_values
 from memhooks_engine.hooks.edits.combining import merge_items
 from memhooks_engine.hooks.edits.moves import comments_on, placed_cues, remarks_on
-from memhooks_engine.hooks.edits.refs import items_by_text, written_value
+from memhooks_engine.hooks.edits.refs import written_value
 from memhooks_engine.hooks.plans.resolver import Resolver
 from memhooks_engine.hooks.pruning.actions import Action, Add, Delete, Merge, SetFields, outcomes
 from memhooks_engine.hooks.pruning.ids import Cue
@@ -61,7 +61,7 @@ def survivors_of(source: HookSource, actions: Sequence[Action]) -> list[Survivor
     def survivor_at(folder: str, text: str) -> Survivor:
         """The one that an arriving cue joins: the last copy of its text that stays there."""
         hook = source.hook(folder)
-        count = len(items_by_text(hook, QUERIES).get(text, ())) if hook else 0
+        count = len(hook.by_text().get(text, ())) if hook else 0
         copies = [Cue(folder, text, occurrence) for occurrence in range(count)]
         staying = [copy for copy in copies if copy not in leaving]
         if not staying:

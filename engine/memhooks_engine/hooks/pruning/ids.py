@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from memhooks_engine.hooks.edits.refs import Ref, items_by_text
+from memhooks_engine.hooks.edits.refs import Ref
 from memhooks_engine.hooks.reading.model import QUERIES, Hook, Item
 
 
@@ -40,7 +40,7 @@ class Cue:
     def of(cls, hook: Hook, item: Item) -> "Cue":
         """One cue of a hook, as it is now."""
         occurrence = Ref.to(hook, QUERIES, item).occurrence
-        copies = len(items_by_text(hook, QUERIES)[item.text])
+        copies = len(hook.by_text()[item.text])
         fields = {key: value for key, value in item.fields.items() if key != "query"}
         return cls(hook.folder, item.text, occurrence, _short_hash([fields, copies]))
 

@@ -1,7 +1,7 @@
 """A parsed hook. It is never changed once read, and keeps offsets but no YAML nodes."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeAlias, cast
 
@@ -127,8 +127,8 @@ class Hook:
         self.setting_spans: dict[tuple[str, ...], Span] = {}  # inside `backends`
 
     def __getstate__(self) -> dict[str, object]:
-        """What the cache stores: not the index of lines, which is made again when needed."""
-        derived = ("lines", "lines_cut_short")
+        """What the cache stores: not the indexes, which are made again when needed."""
+        derived = ("lines", "lines_cut_short", "_text_index")
         return {name: value for name, value in vars(self).items() if name not in derived}
 
     def items(self, key: str) -> Sequence[Item]:
@@ -138,12 +138,20 @@ class Hook:
     def queries(self) -> Sequence[Item]:
         return self.lists.get(QUERIES, ())
 
-    def cues_by_text(self) -> dict[str, list[Item]]:
-        """The copies of each text, in the file's order. Only the last of them counts."""
-        copies: dict[str, list[Item]] = {}
-        for cue in self.queries:
-            copies.setdefault(cue.text, []).append(cue)
-        return copies
+    def by_text(self, key: str = QUERIES) -> Mapping[str, Sequence[Item]]:
+        """The items of a list that have each text, in the file's order.
+
+        Of several cues with one text, only the last counts.
+        """
+        return self._text_index.get(key, {})
+
+    @cached_property
+    def _text_index(self) -> dict[str, dict[str, list[Item]]]:
+        index: dict[str, dict[str, list[Item]]] = {key: {} for key in self.lists}
+        for key, items in self.lists.items():
+            for item in items:
+                index[key].setdefault(item.text, []).append(item)
+        return index
 
     @cached_property
     def lines(self) -> Lines:

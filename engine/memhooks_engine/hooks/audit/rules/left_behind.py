@@ -28,7 +28,7 @@ def _second_generated_cues(context: HookContext) -> Iterator[Finding]:
 
     Such a cue cannot take the right text, which is in use, so the fix merges the two.
     """
-    own = context.copies.get(scoped_text(context.scope))
+    own = context.hook.by_text().get(scoped_text(context.scope))
     if not own or context.stale_cues:
         return
     for cue in filter(is_generated, context.hook.queries):

@@ -23,7 +23,8 @@ def find(context: HookContext) -> Iterator[Finding]:
             context.plan.queries[rival.text]
             for index in indexes
             for rival in indexes[-1].alike_in(cue, index)
-            if index is not indexes[-1] or context.copies[rival.text][-1].position < cue.position
+            if index is not indexes[-1]
+            or context.hook.by_text()[rival.text][-1].position < cue.position
         )
         if first := next(rivals, None):
             where = wording.place(first.hook, first.item.start)
@@ -35,7 +36,7 @@ def find(context: HookContext) -> Iterator[Finding]:
 
 def _fix(context: HookContext, cue: Item, first: Placed) -> Fix | None:
     own = Placed(context.hook, cue)
-    if len(context.copies[cue.text]) > 1:
+    if len(context.hook.by_text()[cue.text]) > 1:
         return None  # Its repeats have to go first.
     if first.hook is context.hook:
         return Fix("Merge the two, with all their fields", tuple(merging(first, [own])))

@@ -14,7 +14,7 @@ from memhooks_engine.hooks.reading.model import QUERIES
 
 
 def find(context: HookContext) -> Iterator[Finding]:
-    for text, copies in context.copies.items():
+    for text, copies in context.hook.by_text().items():
         if len(copies) > 1 and len({cue_identity(cue.value) for cue in copies}) > 1:
             placed = [Placed(context.hook, cue) for cue in copies]
             lines = listed([str(context.hook.lines.number(cue.start)) for cue in copies], str, 5)
