@@ -16,7 +16,7 @@ from memhooks_engine.core.values import Fields, Value
 from memhooks_engine.core.writing.journal import Actor
 from memhooks_engine.hooks.edits.commands.notes import note_cue, note_fields, remove_cue
 from memhooks_engine.hooks.edits.commands.prune import Pruning, prune_hooks
-from memhooks_engine.hooks.edits.committing import apply
+from memhooks_engine.hooks.edits.commands.writing import apply
 from memhooks_engine.hooks.edits.hook_files import create_root_hook
 from memhooks_engine.hooks.plans.context import Bundle
 from memhooks_engine.hooks.plans.plan_json import plan_json

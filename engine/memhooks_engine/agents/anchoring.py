@@ -25,8 +25,7 @@ from memhooks_engine.core.files.changes import Change
 from memhooks_engine.core.files.roots import git_root, locate
 from memhooks_engine.core.values import Value, trim
 from memhooks_engine.hooks.edits.commands.anchors import anchor_files, touched_files
-from memhooks_engine.hooks.edits.commands.nearest import NotEnabled, require_enabled
-from memhooks_engine.hooks.edits.committing import apply
+from memhooks_engine.hooks.edits.commands.writing import NotEnabled, apply, require_enabled
 from memhooks_engine.hooks.reading.sources import WorkingTree
 
 _EVENT_NAMES = ("post_tool_call", "PostToolUse")

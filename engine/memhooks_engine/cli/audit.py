@@ -28,7 +28,7 @@ from memhooks_engine.hooks.audit.hook_context import HookRule
 from memhooks_engine.hooks.audit.registry import RULES
 from memhooks_engine.hooks.audit.repository_facts import RepositoryFacts
 from memhooks_engine.hooks.audit.run import audit, audit_hook, unchecked_in
-from memhooks_engine.hooks.edits.committing import apply
+from memhooks_engine.hooks.edits.commands.writing import apply
 from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.similarity.links import Linker

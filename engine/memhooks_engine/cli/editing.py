@@ -24,7 +24,7 @@ from memhooks_engine.hooks.edits.commands.notes import (
     note_fields,
     required_cue,
 )
-from memhooks_engine.hooks.edits.committing import apply
+from memhooks_engine.hooks.edits.commands.writing import apply
 from memhooks_engine.hooks.edits.moves import move_cues
 from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.reading.schema import CUE_FIELDS, Field, Shape

@@ -13,7 +13,7 @@ from memhooks_engine.core.files.changes import Change
 from memhooks_engine.core.files.reading import decode, encode, read_text
 from memhooks_engine.core.merging.documents import DocumentMerge, Versions
 from memhooks_engine.core.merging.lines import MarkerStyle
-from memhooks_engine.hooks.edits.committing import apply
+from memhooks_engine.hooks.edits.commands.writing import apply
 from memhooks_engine.hooks.merging.git_moves import merge_in_repository
 from memhooks_engine.hooks.merging.resolving import (
     MERGED_NAMES,

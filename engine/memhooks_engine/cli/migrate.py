@@ -12,7 +12,7 @@ from memhooks_engine.core.display import counted
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import Change
 from memhooks_engine.core.values import Fields
-from memhooks_engine.hooks.edits.committing import apply
+from memhooks_engine.hooks.edits.commands.writing import apply
 from memhooks_engine.hooks.migration import report
 from memhooks_engine.hooks.migration.decisions import QUESTIONS, Choices, Decisions
 from memhooks_engine.hooks.migration.migrator import Migrator, Outcome, change_for, with_chains

@@ -9,7 +9,7 @@ from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
 from memhooks_engine.hooks.audit.kept_cues import cue_key, read_kept
 from memhooks_engine.hooks.edits.builder import HookBuilder
-from memhooks_engine.hooks.edits.committing import apply
+from memhooks_engine.hooks.edits.commands.writing import apply
 from memhooks_engine.hooks.pruning.ids import Cue
 from memhooks_engine.hooks.pruning.kept import record_keeps
 from memhooks_engine.live.auditor import Findings

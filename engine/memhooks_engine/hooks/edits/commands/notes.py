@@ -22,7 +22,7 @@ from memhooks_engine.core.values import (
 )
 from memhooks_engine.hooks.edits.builder import HookBuilder
 from memhooks_engine.hooks.edits.combining import enriched
-from memhooks_engine.hooks.edits.commands.nearest import nearest_hook
+from memhooks_engine.hooks.edits.commands.writing import nearest_hook
 from memhooks_engine.hooks.edits.items import update_entry
 from memhooks_engine.hooks.edits.refs import Ref, written_value
 from memhooks_engine.hooks.reading.cue_fields import as_fields, in_order, restyled

@@ -11,8 +11,8 @@ from memhooks_engine.core.files.change_builder import ChangeBuilder
 from memhooks_engine.core.files.changes import Change, FileChange
 from memhooks_engine.core.git import Renames
 from memhooks_engine.hooks.edits.builder import HookBuilder
-from memhooks_engine.hooks.edits.commands.nearest import require_enabled
 from memhooks_engine.hooks.edits.commands.stale_cues import prunable_cues, why_kept
+from memhooks_engine.hooks.edits.commands.writing import require_enabled
 from memhooks_engine.hooks.reading.diagnostics import InvalidHooks
 from memhooks_engine.hooks.reading.sources import WorkingTree
 

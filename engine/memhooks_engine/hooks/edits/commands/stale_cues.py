@@ -14,7 +14,7 @@ from memhooks_engine.core.files.changes import FileCheck
 from memhooks_engine.core.files.reading import is_file_inside
 from memhooks_engine.core.frontmatter.editing.operations import Operation, Remove, Set
 from memhooks_engine.core.git import GitError, Renames
-from memhooks_engine.hooks.edits.commands.nearest import valid
+from memhooks_engine.hooks.edits.commands.writing import valid
 from memhooks_engine.hooks.reading.generated import (
     file_named,
     has_added_fields,
