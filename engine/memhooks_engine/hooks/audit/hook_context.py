@@ -180,9 +180,8 @@ def renaming(context: HookContext, key: str, item: Item, names: Mapping[str, str
 
     There are none if the result would replace another cue of the hook.
     """
-    if key == QUERIES and _with_new_names(names, item.text) in context.hook.by_text().keys() - {
-        item.text
-    }:
+    new_text = _with_new_names(names, item.text)
+    if key == QUERIES and new_text != item.text and new_text in context.hook.by_text():
         return []
     parts: list[tuple[KeyPath, str, EntryValue]] = [((key, item.position), key, item.value)]
     if key == QUERIES:

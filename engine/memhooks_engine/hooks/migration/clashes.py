@@ -1,6 +1,6 @@
 """Settle cues that have one text: v1 kept them all, and v2 keeps only the last."""
 
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from functools import reduce
 from typing import NamedTuple
 
@@ -34,7 +34,7 @@ class SameTextCues(NamedTuple):
 
     text: str
     inherited: Item | None
-    own: list[Item]
+    own: Sequence[Item]
 
 
 def find_clashes(
