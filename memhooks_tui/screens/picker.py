@@ -11,7 +11,6 @@ from textual.widgets import Static
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.errors import EngineError
 from memhooks_tui.screens.dialog import Dialog
-from memhooks_tui.widgets.inputs.editable import Editable
 from memhooks_tui.widgets.inputs.line import LineInput
 from memhooks_tui.widgets.row_list import FittedList
 from memhooks_tui.widgets.rows import Row, plain
@@ -51,16 +50,15 @@ class PickerScreen(Dialog[Picked], Generic[Picked]):
         hint: str,
         search: Callable[[str], Sequence[Picked]],
         look: Callable[[Picked], Row],
-        typed: str = "",
     ) -> None:
         """`search` runs off the interface's thread. `look` draws one result."""
         super().__init__(title)
         self._search = search
-        self._input = LineInput(Editable(typed, one_line=True).shown, hint, compact=True)
+        self._input = LineInput("", hint, compact=True)
         self._results = PickerResults(look)
         self._nothing = Static("Searching…", id="nothing")
         self._results.display = False
-        self._nothing.display = bool(typed)
+        self._nothing.display = False
         self._answered: str | None = None
         self._searching = asyncio.Lock()
 

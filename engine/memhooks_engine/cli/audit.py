@@ -121,7 +121,7 @@ def _read_history(facts: RepositoryFacts, names: list[str], rules: list[HookRule
         hook = facts.source.hook(name)
         texts = [cue.text for cue in hook.queries] if hook else []
         if any(not mention.is_path for text in texts for mention in mentions(text)):
-            audit_hook(facts, name, rules, left_out=(), measure=False)
+            audit_hook(facts, name, rules, dismissals=(), measure=False)
 
 
 def _compare_cues(

@@ -41,8 +41,8 @@ class IncrementalAudit:
         `files_changed` says whether any file but a hook may have changed since the last call.
         """
         facts = RepositoryFacts(source, budget, groups)
-        left_out = dismissed(source.root)
-        conditions: list[object] = [rules, budget, left_out, set(source.ignored)]
+        dismissals = dismissed(source.root)
+        conditions: list[object] = [rules, budget, dismissals, set(source.ignored)]
         conditions += facts.kept, facts.misspelled_roles, _git_state(source)
         earlier = self._facts
         self._facts = None
@@ -53,7 +53,7 @@ class IncrementalAudit:
 
         results = {}
         for folder in source.hook_folders():
-            results[folder] = unaffected.get(folder) or audit_hook(facts, folder, rules, left_out)
+            results[folder] = unaffected.get(folder) or audit_hook(facts, folder, rules, dismissals)
             yield results[folder]
         self._facts = facts
         self._conditions = conditions

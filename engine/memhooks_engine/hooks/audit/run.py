@@ -43,7 +43,6 @@ def audit(
     rules: Iterable[HookRule] | None = None,
     measure: bool = True,
     budget: Budget | None = None,
-    left_out: Container[FindingKey] | None = None,
     groups: Groups | None = None,
     earlier: RepositoryFacts | None = None,
 ) -> Iterator[HookAudit]:
@@ -57,19 +56,19 @@ def audit(
     if earlier:
         facts.reuse(earlier)
     chosen = enabled_rules(source.root) if rules is None else list(rules)
-    unwanted = dismissed(source.root) if left_out is None else left_out
-    return parallel_map(lambda folder: audit_hook(facts, folder, chosen, unwanted, measure), names)
+    dismissals = dismissed(source.root)
+    return parallel_map(lambda name: audit_hook(facts, name, chosen, dismissals, measure), names)
 
 
 def audit_hook(
     facts: RepositoryFacts,
     folder: str,
     rules: list[HookRule],
-    left_out: Container[FindingKey],
+    dismissals: Container[FindingKey],
     measure: bool = True,
     check_safety: bool = True,
 ) -> HookAudit:
-    """Audit one hook. The findings whose keys are in `left_out` were dismissed.
+    """Audit one hook. The findings whose keys are in `dismissals` are left out.
 
     Without `check_safety` the findings are the same, but none of their fixes may be trusted.
     """
@@ -92,7 +91,7 @@ def audit_hook(
     found = []
     try:
         for rule in rules:
-            of_rule = _findings_of(rule, context, left_out)
+            of_rule = _findings_of(rule, context, dismissals)
             found += _checked_for_safety(rule, context, of_rule) if check_safety else of_rule
             gaps = context.past.take_gaps()
             if "history" in rule.reads:
@@ -122,12 +121,12 @@ def _gap_in_chain(context: HookContext) -> str:
 
 
 def _findings_of(
-    rule: HookRule, context: HookContext, left_out: Container[FindingKey]
+    rule: HookRule, context: HookContext, dismissals: Container[FindingKey]
 ) -> list[Finding]:
     return [
         finding
         for finding in rule.find(context)
-        if finding.key not in left_out
+        if finding.key not in dismissals
         and not (finding.fixes and _is_cut_short(context.source, finding))
     ]
 

@@ -24,12 +24,12 @@ def audit_store(
         codes = enabled_codes(store.root, STORE_RULES)
     restatements = Restatements(progress) if needing_model(codes) else None
     context = StoreContext(store, datetime.now(UTC), restatements)
-    left_out = dismissed(store.root)
+    dismissals = dismissed(store.root)
     found = {}
     # Related rules share one function, which runs once and finds for all of them.
     for find in dict.fromkeys(STORE_RULES[code].find for code in sorted(codes)):
         for finding in find(context):
-            if finding.code in codes and finding.key not in left_out:
+            if finding.code in codes and finding.key not in dismissals:
                 found[finding.key] = finding
     findings = sorted(found.values(), key=lambda f: (f.owner, f.diagnostic.line, f.code))
     skipped = [
