@@ -5,6 +5,8 @@ import os
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from platformdirs import user_cache_path, user_config_path, user_state_path
+
 from memhooks_engine.core.errors import EngineError
 
 _NO_CACHE = "MEMHOOKS_NO_CACHE"
@@ -33,8 +35,6 @@ class Variable(NamedTuple):
 
 def user_folder(kind: Literal["state", "config", "cache"]) -> Path:
     """Our folder of that kind. Raises EngineError for a user without a home, as in a container."""
-    from platformdirs import user_cache_path, user_config_path, user_state_path
-
     find = {"state": user_state_path, "config": user_config_path, "cache": user_cache_path}[kind]
     with contextlib.suppress(RuntimeError):
         if (folder := find("memhooks-tui", appauthor=False)).is_absolute():
