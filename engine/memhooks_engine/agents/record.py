@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 
 from memhooks_engine.agents import state_files
+from memhooks_engine.core.files.stamps import stamp_of
 
 TYPE_CHECKING = False  # This runs at every tool call, where importing `typing` would show.
 if TYPE_CHECKING:
@@ -115,7 +116,7 @@ def hook_stamp(folder: str) -> str:
         status = os.lstat(os.path.join(folder, _HOOK))
     except OSError:
         return ""
-    return f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}:{status.st_ctime_ns} "
+    return f"{stamp_of(status)} "
 
 
 def nearest_hook(folder: str) -> tuple[str, str]:
