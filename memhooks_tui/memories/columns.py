@@ -147,13 +147,18 @@ def _problem_count(record: MemoryRecord) -> str:
     return counted(len(record.problems), "warning") if record.problems else ""
 
 
+# Where room is short, the highest `rank` goes first. A column without a title is only for filters.
 MEMORY_COLUMNS: list[Column[MemoryRecord]] = [
     _word_column(("title",), "Title", lambda each: [title_of(each.memory)])._replace(
         style="", overflow="wrap"
     ),
-    _path_column(("project", "in"), "Project", attrgetter("project"), 5)._replace(style="accent"),
-    _path_column(("namespace", "ns"), "Namespace", lambda each: each.memory.namespace, 6),
-    _word_column(("created",), "Created", lambda each: _day(each.memory.life.created).split(), 9),
+    _path_column(("project", "in"), "Project", attrgetter("project"), rank=5)._replace(
+        style="accent"
+    ),
+    _path_column(("namespace", "ns"), "Namespace", lambda each: each.memory.namespace, rank=6),
+    _word_column(
+        ("created",), "Created", lambda each: _day(each.memory.life.created).split(), rank=9
+    ),
     Column(("age",), "Age", lambda r: span_text(r.age), attrgetter("age"), rank=2, units=DAYS),
     Column(
         ("strength",),
@@ -171,8 +176,8 @@ MEMORY_COLUMNS: list[Column[MemoryRecord]] = [
         rank=4,
         units=DAYS,
     ),
-    count_column("links", 10, "Links to it"),
-    count_column("cues", 8, "Its cues"),
+    count_column("links", rank=10, title="Links to it"),
+    count_column("cues", rank=8, title="Its cues"),
     Column(
         ("is",),
         "State",
@@ -192,7 +197,7 @@ MEMORY_COLUMNS: list[Column[MemoryRecord]] = [
         rank=7,
         style="warning",
     ),
-    _word_column(("tag", "tags"), "Tags", lambda each: each.memory.tags, 11),
+    _word_column(("tag", "tags"), "Tags", lambda each: each.memory.tags, rank=11),
     _word_column(("file",), "", lambda each: [each.name]),
     _word_column(("code",), "", lambda each: each.memory.code_files),
 ]

@@ -19,7 +19,7 @@ from memhooks_engine.hooks.audit.kept_cues import folder_of
 from memhooks_engine.hooks.audit.run import enabled_rules
 from memhooks_engine.hooks.edits.commands.notes import collapsed
 from memhooks_engine.hooks.plans import wording
-from memhooks_engine.hooks.plans.plan_json import finite
+from memhooks_engine.hooks.plans.plan_json import json_safe
 from memhooks_engine.hooks.pruning.actions import describe
 from memhooks_engine.hooks.pruning.ids import Cue, cue_id, cues_in
 from memhooks_engine.hooks.pruning.proposals import waiting_proposal
@@ -59,7 +59,7 @@ def run(arguments: Namespace) -> int:
     # A review compares cues with those of every other folder.
     start = folders.ROOT if arguments.to_review else tree.location.folder
     tree.discover(start)
-    if start == folders.ROOT:  # The cache gives all hooks, or none.
+    if start == folders.ROOT:  # Only a reading of the whole tree uses the cache.
         tree.read_all()
     hooks = list(tree.hooks(tree.location.folder))
     if arguments.to_review:
@@ -81,32 +81,32 @@ def _list_cues(tree: WorkingTree, hooks: list[Hook], form: str) -> None:
         for cue, item in zip(cues_in(hook), hook.queries, strict=True)
     ]
     if form == "json":
-        say_json([finite(_as_json(*each)) for each in cues])
+        say_json([json_safe(_as_json(*each)) for each in cues])
     else:
         say(*(line for each in cues for line in _as_text(*each)))
         say(f"{counted(len(cues), 'cue')} in {counted(len(hooks), 'hook')}.")
 
 
-def _as_text(cue: Cue, hook: Hook, item: Item, record: CueOrigin) -> Iterator[str]:
+def _as_text(cue: Cue, hook: Hook, item: Item, origin: CueOrigin) -> Iterator[str]:
     yield f"{wording.place(hook, item.start)}: {wording.brief(item.text)}"
     priority = [] if item.priority is None else [f"priority {item.priority}"]
     yield f"  {'; '.join([f'id {cue.id}', *priority, *wording.details(item)])}"
-    added = record.added
-    yield f"  {record.words}" + (f" in {added.commit[:7]}: {added.subject}" if added else "")
+    added = origin.added
+    yield f"  {origin.words}" + (f" in {added.commit[:7]}: {added.subject}" if added else "")
 
 
 def _commit_json(commit: HookCommit | None) -> Fields | None:
     return {**commit._asdict(), "date": commit.date.isoformat()} if commit else None
 
 
-def _as_json(cue: Cue, hook: Hook, item: Item, record: CueOrigin) -> Fields:
+def _as_json(cue: Cue, hook: Hook, item: Item, origin: CueOrigin) -> Fields:
     return {
         **item.fields,
         **_identity_json(cue),
         "line": hook.lines.number(item.start),
-        "added": _commit_json(record.added),
-        "history": record.state,
-        "changes": [{"change": what, "in": _commit_json(commit)} for commit, what in record.later],
+        "added": _commit_json(origin.added),
+        "history": origin.state,
+        "changes": [{"change": what, "in": _commit_json(commit)} for commit, what in origin.later],
     }
 
 
@@ -119,7 +119,7 @@ def _list_queue(tree: WorkingTree, form: str, memories: str) -> None:
     entries = [*queue.removed_by_safe_fixes, *queue.entries]
     if form == "json":
         history = CueHistory(tree)
-        say_json([finite(_entry_json(entry, history)) for entry in entries])
+        say_json([json_safe(_entry_json(entry, history)) for entry in entries])
         complain(*(f"note: {line}" for line in _summary(queue)))
     else:
         say(*(line for entry in entries for line in _entry_text(tree.root, entry)))
@@ -160,7 +160,10 @@ def _review_queue(tree: WorkingTree, memories: str) -> ReviewQueue:
 
 
 def _local_recall_signs(tree: WorkingTree, memories: str, meter: Meter) -> RecallSigns:
-    """Ask the local store. A listing never contacts a connected backend."""
+    """Reasons to review cues, from what they recall in the local store.
+
+    A listing never contacts a connected backend.
+    """
     try:
         backend = "local" if memories else read_connection(tree.root).backend
         if backend != "local":
@@ -176,9 +179,9 @@ def _local_recall_signs(tree: WorkingTree, memories: str, meter: Meter) -> Recal
 
 
 def _entry_json(entry: QueueEntry, history: CueHistory) -> Fields:
-    record = history.of(entry.folder, entry.item)
+    origin = history.of(entry.folder, entry.item)
     return {
-        **_as_json(entry.cue, entry.hook, entry.item, record),
+        **_as_json(entry.cue, entry.hook, entry.item, origin),
         "reasons": [reason.text for reason in entry.reasons],
         "nearest": _identity_json(entry.nearest.cue) if entry.nearest else None,
     }

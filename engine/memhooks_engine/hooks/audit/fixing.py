@@ -71,6 +71,7 @@ def fix_chosen(source: HookSource, chosen: Collection[Finding]) -> Change:
         if choice.safe and not found.safe:
             no_longer_safe[found.owner] = found.diagnostic.message
             return None
+        # `typed` is the text that a person wrote for a fix, such as a rewording.
         is_usual = choice.fix == choice.fixes[0] and not choice.typed
         return found if is_usual else found.choosing(choice.fix.title, choice.typed)
 
@@ -90,9 +91,9 @@ class _Fixer:
     def __init__(self, source: HookSource, chosen: Collection[Finding] = ()) -> None:
         self.chosen = chosen
         self.builder = HookBuilder(source)
-        self.refused: dict[str, str] = {}
+        self.refused: dict[str, str] = {}  # by folder: why its hook gets no more fixes
         self.reworded: set[FindingKey] = set()  # once only: the new text may have the fault too
-        self.losing: set[str] = set()
+        self.losing: set[str] = set()  # folders that a merged question no longer reaches
         self.notes: list[str] = []
         self.count = 0
 
@@ -103,8 +104,12 @@ class _Fixer:
         choose: Callable[[Finding], Finding | None],
         counts: bool = True,
     ) -> None:
-        """Audit `names` and apply the fixes that `choose` picks, until it picks no more."""
+        """Audit the folders `names` and apply the fixes that `choose` picks, until it picks none.
+
+        `counts` says whether those fixes add to the number in the change's title.
+        """
         for _ in range(_MAX_ROUNDS):
+            # Comparing all cues again would be slow, so the chosen groups are only looked up.
             groups = found_again(self.builder.state, self.chosen)
             results = audit(self.builder.state, names, rules, measure=False, groups=groups)
             chosen = (choose(finding) for result in results for finding in result.findings)
@@ -112,7 +117,7 @@ class _Fixer:
             found = [f for f in found if self.refused.keys().isdisjoint(dict(_edits_of(f)))]
             if not found:
                 break
-            # Safe fixes never share a round with others, or there would be nothing to prove.
+            # Safe fixes get a round of their own, so that `_apply` can check that no plan changes.
             batch = _compatible([finding for finding in found if finding.safe] or found)
             if self._apply(batch):
                 self.count += len(batch) if counts else 0
@@ -150,12 +155,12 @@ class _Fixer:
         if failures:
             self.refused |= failures
             return False
-        acts = [_act(state, finding) for finding in batch]
-        self.builder.record(acts, {folder: after.hook(folder) for folder in texts})
+        groups = [_edit_group(state, finding) for finding in batch]
+        self.builder.record(groups, {folder: after.hook(folder) for folder in texts})
         return True
 
 
-def _act(state: HookSource, finding: Finding) -> EditGroup:
+def _edit_group(state: HookSource, finding: Finding) -> EditGroup:
     assert finding.fix
     preconditions: list[Precondition] = [*finding.fix.checks]
     if "chain" in RULES[finding.code].reads:
@@ -178,21 +183,21 @@ def _edited_text(state: HookSource, folder: str, edits: list[Edit]) -> tuple[str
 
 def _compatible(findings: list[Finding]) -> list[Finding]:
     """Select findings whose fixes can be made together: no edited path contains another."""
-    taken: set[tuple[str, KeyPath]] = set()
-    crossed: set[tuple[str, KeyPath]] = set()
+    edited_paths: set[tuple[str, KeyPath]] = set()
+    paths_above: set[tuple[str, KeyPath]] = set()  # those, and all that contain one
     batch = []
     for finding in sorted(findings, key=lambda finding: finding.code):
         assert finding.fix
-        paths = [(folder, _claim(edit, finding)) for folder, edit in finding.fix.edits]
+        paths = [(folder, _path_needed(edit, finding)) for folder, edit in finding.fix.edits]
         above = {(folder, path[:n]) for folder, path in paths for n in range(len(path) + 1)}
-        if taken.isdisjoint(above) and crossed.isdisjoint(paths):
-            taken.update(paths)
-            crossed.update(above)
+        if edited_paths.isdisjoint(above) and paths_above.isdisjoint(paths):
+            edited_paths.update(paths)
+            paths_above.update(above)
             batch.append(finding)
     return batch
 
 
-def _claim(edit: Edit, finding: Finding) -> KeyPath:
+def _path_needed(edit: Edit, finding: Finding) -> KeyPath:
     """The part of a hook that `edit` needs to itself."""
     if isinstance(edit, Rewrite | SetBody):
         return ()

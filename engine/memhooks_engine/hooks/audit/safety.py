@@ -40,7 +40,7 @@ class _Limit(NamedTuple):
 
 
 class SafetyCheck:
-    """Holds changes against one state of the hooks."""
+    """Checks whether safe fixes are safe, against one state of the hooks."""
 
     def __init__(self, source: HookSource) -> None:
         self._source = source

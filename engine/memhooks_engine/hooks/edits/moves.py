@@ -131,10 +131,14 @@ def placed_cues(source: HookSource, refs: Sequence[Ref]) -> list[Placed]:
 
 def _rounds(refs: Sequence[Ref]) -> list[list[Ref]]:
     """Split cues into rounds with no text twice, so that a later copy merges into an earlier."""
+    # Of the copies that one hook has of a text, only the last counts.
     last = {(ref.folder, ref.text): ref for ref in sorted(refs, key=lambda ref: ref.occurrence)}
     rounds: dict[int, list[Ref]] = {}
     seen: Counter[str] = Counter()
-    for ref in filter(set(last.values()).__contains__, dict.fromkeys(refs)):
+    counting = set(last.values())
+    for ref in dict.fromkeys(refs):
+        if ref not in counting:
+            continue
         rounds.setdefault(seen[ref.text], []).append(ref)
         seen[ref.text] += 1
     return list(rounds.values())

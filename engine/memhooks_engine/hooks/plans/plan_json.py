@@ -105,7 +105,7 @@ def plan_json(plan: Plan, root: str, target: str, roles: Sequence[str] = ()) -> 
         "effective_queries": effective_queries(plan),
     }
     if any(hook.may_hold_non_finite for hook in plan.hooks):
-        return {key: finite(value) for key, value in data.items()}
+        return {key: json_safe(value) for key, value in data.items()}
     return data
 
 
@@ -117,10 +117,10 @@ def _sourced(entries: Iterable[Placed]) -> list[Fields]:
     return [{"source": hook.path, "value": item.value} for hook, item in entries]
 
 
-def finite(value: Value) -> Value:
-    """JSON has no infinity and no NaN; the protocol prints them as null."""
+def json_safe(value: Value) -> Value:
+    """`value` with null for infinity and NaN, which JSON lacks."""
     if is_mapping(value):
-        return {key: finite(item) for key, item in value.items()}
+        return {key: json_safe(item) for key, item in value.items()}
     if is_list(value):
-        return [finite(item) for item in value]
+        return [json_safe(item) for item in value]
     return None if isinstance(value, float) and not math.isfinite(value) else value

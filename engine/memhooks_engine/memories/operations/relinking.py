@@ -40,7 +40,7 @@ class Relinker:
     def page_text(self, text: str, path: str) -> str:
         """The text of a plain Markdown file, which stays where it is."""
         references = [
-            reference._replace(kind="")
+            reference._replace(kind="")  # Only a memory has relationships.
             for reference in references_in_body(text, 0)
             if (memory := self._meant(path, reference)) and memory.path in self._heirs
         ]
@@ -118,7 +118,10 @@ class Relinker:
 
 
 def spelling(store: Store, source: str, like: str, memory: Memory, is_wiki: bool = False) -> str:
-    """A target that means just `memory` in the file `source`, in the style of `like` if it can."""
+    """A link's target that means just `memory` in the file `source`.
+
+    Where it can, it has the style of the target `like`: a path, a file's name or an id.
+    """
 
     def is_exact(target: str) -> bool:
         found = store.targets.meant(source, target, is_wiki)

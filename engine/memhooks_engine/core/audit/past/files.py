@@ -1,4 +1,7 @@
-"""The files and folders that commits deleted or renamed."""
+"""The files and folders that commits deleted or renamed.
+
+The audits use this to say in which commit a file went that a cue or a memory still names.
+"""
 
 import os
 from collections import Counter, defaultdict
@@ -59,13 +62,15 @@ class LostFiles:
     """The latest loss of each path. The path may have come back since."""
 
     def __init__(self, log: CommitLog) -> None:
-        compared = log.read("files", partial(_read_files, log, "-M"), log.commits)
-        # Where Git lacks the contents, deletions and renames that edit nothing still show.
-        by_name = log.read("file names", partial(_read_files, log, "-M100%"), compared.unread)
+        by_similarity = log.read("files", partial(_read_files, log, "-M"), log.commits)
+        # A partial clone lacks the old contents that Git compares to find renames. There,
+        # deletions and renames that edit nothing still show.
+        read_exact = partial(_read_files, log, "-M100%")
+        exact_only = log.read("file names", read_exact, by_similarity.unread)
         self.changed_paths = log.changed_paths
-        self.why_incomplete = by_name.why_unread
-        losses = [(path, loss._replace(may_be_renamed=True)) for path, loss in by_name.losses]
-        losses = sorted([*compared.losses, *losses], key=lambda each: each[1].age)
+        self.why_incomplete = exact_only.why_unread
+        unsure = [(path, loss._replace(may_be_renamed=True)) for path, loss in exact_only.losses]
+        losses = sorted([*by_similarity.losses, *unsure], key=lambda each: each[1].age)
 
         self._files: dict[str, Loss] = {}
         self._files_inside: dict[str, list[str]] = {}
@@ -109,7 +114,7 @@ def _new_home(rest_of_path: str, loss: Loss) -> str:
 def _read_files(
     log: CommitLog, find_renames: str, commits: list[Commit]
 ) -> Iterator[tuple[str, Losses]]:
-    """Give the files that each commit deleted or renamed, and note all that it changed."""
+    """Give the files that each commit deleted or renamed, and add to `log.changed_paths`."""
     options = "--stdin", "--always", "-r", "-z", "--name-status", "--relative", find_renames
     output = bytearray()
     failure = None

@@ -18,7 +18,7 @@ class Set(NamedTuple):
     value: Value
     before: tuple[str, ...] = ()  # a new key goes above the first of these that is there
     comments: tuple[str, ...] = ()  # for a new key
-    keep_comments: bool = False  # those of the parts that `value` no longer has
+    keep_comments: bool = False  # whether comments stay when their part is not in `value`
     spelling: str = ""  # for a new key: its scalar value exactly as it is to be written
 
 
@@ -59,7 +59,25 @@ class SetBody(NamedTuple):
     text: str
 
 
+# What changes one part of a document.
 Operation: TypeAlias = Set | Append | Annotate | Remove | Rename | SetBody
+
+
+class Rewrite(NamedTuple):
+    """Replace a file's whole text. None deletes the file."""
+
+    text: str | None
+
+
+class Remark(NamedTuple):
+    """Changes nothing, but adds a note about the item at `path` to the change."""
+
+    path: KeyPath
+    text: str
+
+
+# All that a fix or a command can ask for in one file.
+Edit: TypeAlias = Operation | Rewrite | Remark
 
 
 class Splice(NamedTuple):
@@ -78,19 +96,3 @@ def apply_splices(text: str, splices: Iterable[Splice], start: int = 0, end: int
         start = max(start, splice.end)
     pieces.append(text[start:] if end < 0 else text[start:end])
     return "".join(pieces)
-
-
-class Rewrite(NamedTuple):
-    """Replace a file's whole text. None deletes the file."""
-
-    text: str | None
-
-
-class Remark(NamedTuple):
-    """Changes nothing, but adds a note about the item at `path` to the change."""
-
-    path: KeyPath
-    text: str
-
-
-Edit: TypeAlias = Operation | Rewrite | Remark

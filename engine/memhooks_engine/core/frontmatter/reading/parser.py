@@ -52,7 +52,7 @@ _MASKED_COLON = "\ufdd1"
 _INNER_QUESTION_MARK = re.compile(r"((?:^|[\[{,])[ \t-]*+\?)|\?", re.MULTILINE)
 _QUESTION_MARK_AFTER_TEXT = re.compile(r"\?(?<=\w\?)")  # the usual one, and far quicker to find
 _INNER_COLON = re.compile(r""":(?<![\s"'\[\]{},]:)(?![\s,?\[\]{}]|\Z)""")
-_USUAL_COLON = "[memhooks:auto"
+_AUTO_TAG = "[memhooks:auto"  # the tags of an automatic cue, and the colon that most hooks have
 _MASKS_IN_USE = re.compile("[\ufdd0\ufdd1]|\\\\u(?:0000)?fdd[01]", re.IGNORECASE)
 
 
@@ -93,11 +93,14 @@ def parse_yaml(text: str, base: int = 0) -> Parsed:
 def _parse(text: str, base: int) -> Parsed:
     """Parse the text as it is and, if libyaml rejects it, again with `?` and `:` masked."""
     # Text that is likely to be rejected is masked at once, unless masks could alter a tag in it.
-    has_marks = "?" in text and ("?," in text or "?]" in text or "?}" in text)
-    if (has_marks or _USUAL_COLON in text) and "!" not in text and _can_mask(text):
+    has_flow_question = "?" in text and ("?," in text or "?]" in text or "?}" in text)
+    if (has_flow_question or _AUTO_TAG in text) and "!" not in text and _can_mask(text):
+        if has_flow_question:
+            masked = _masked(text)
+        else:
+            masked = text.replace(_AUTO_TAG, _AUTO_TAG.replace(":", _MASKED_COLON))
         with contextlib.suppress(MarkedYAMLError):
-            few = text.replace(_USUAL_COLON, _USUAL_COLON.replace(":", _MASKED_COLON))
-            return _Builder(_masked(text) if has_marks else few, base, masked=True).build()
+            return _Builder(masked, base, masked=True).build()
     try:
         return _Builder(text, base, masked=False).build()
     except MarkedYAMLError:
