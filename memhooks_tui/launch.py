@@ -56,13 +56,14 @@ def run(arguments: argparse.Namespace) -> int:
     os.environ.setdefault("TEXTUAL_FPS", "120")  # At Textual's 60, most of a key's time is waiting.
     # Textual reads that setting as it is imported, and `--help` should not wait for it.
     from memhooks_tui.app import Workbench
-    from memhooks_tui.demo import demo_repository
     from memhooks_tui.endings import run_until_ended
     from memhooks_tui.opening import LaunchOptions
 
     with contextlib.ExitStack() as stack:
         path = arguments.path
         if arguments.demo:
+            from memhooks_tui.demo import demo_repository  # It would delay every first frame.
+
             path = stack.enter_context(demo_repository())
         options = LaunchOptions(
             locate(path),

@@ -127,7 +127,7 @@ def prune(path: StrPath = ".", *, whole_root: bool = False, dry_run: bool = Fals
 
 def event(payload: Mapping[str, Value]) -> Result:
     """Anchor the files of a finished tool call. Nothing happens in a root without a hook."""
-    # Every editing command loads this module, and would start a tenth later with that one.
+    # The editing commands import this module, and need not load what only agents use.
     from memhooks_engine.agents.anchoring import files_of_any_tool, write_anchors
 
     session = payload.get("session_id")

@@ -56,7 +56,7 @@ class PickerScreen(Dialog[Picked], Generic[Picked]):
         self._search = search
         self._input = LineInput("", hint, compact=True)
         self._results = PickerResults(look)
-        self._nothing = Static("Searching…", id="nothing")
+        self._nothing = Static(id="nothing")
         self._results.display = False
         self._nothing.display = False
         self._answered: str | None = None

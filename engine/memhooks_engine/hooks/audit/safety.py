@@ -17,6 +17,7 @@ from memhooks_engine.core.frontmatter.editing.operations import Edit
 from memhooks_engine.core.settings import MAX_CHARS
 from memhooks_engine.core.values import identity
 from memhooks_engine.hooks.edits.builder import edited
+from memhooks_engine.hooks.plans.budget import COMPACT_CAP
 from memhooks_engine.hooks.plans.compact_text import CompactFormat
 from memhooks_engine.hooks.plans.json_text import JsonFormat
 from memhooks_engine.hooks.plans.measurement import TextFormat, names_in
@@ -26,8 +27,6 @@ from memhooks_engine.hooks.reading.cue_fields import as_fields, cue_identity
 from memhooks_engine.hooks.reading.model import GENERATED_QUESTION, GUIDANCE, QUERIES, Hook, Item
 from memhooks_engine.hooks.reading.revisions import Revision
 from memhooks_engine.hooks.reading.sources import HookSource, Pending
-
-_COMPACT_CAP = 10_000  # bytes, for the agents that get the compact text
 
 _LeftOut = dict[str, Sequence[str]]  # the names of what does not fit, by the key of their list
 
@@ -47,7 +46,7 @@ class SafetyCheck:
         self._resolver = Resolver(source)
         # Every agent counts, not only those that are set up here: colleagues may use others.
         self._limits = [
-            _Limit(CompactFormat(), MAX_CHARS.read(_COMPACT_CAP)),
+            _Limit(CompactFormat(), MAX_CHARS.read(COMPACT_CAP)),
             _Limit(JsonFormat(), MAX_CHARS.read()),
         ]
         self._exceeded: dict[str, tuple[list[Hook], list[_Limit]]] = {}  # with the folder's chain

@@ -65,7 +65,7 @@ def settle(
     first, *later = clash.own
     cues = [_fields(cue) for cue in (clash.inherited, *clash.own) if cue]
     if decisions.clashes == "earlier" and clash.inherited:
-        later = clash.own
+        later = list(clash.own)
     elif decisions.clashes != "earlier":
         kept = cues[-1] if decisions.clashes == "later" else _merged(cues, scope)
         yield Set(

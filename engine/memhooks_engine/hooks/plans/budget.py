@@ -10,7 +10,7 @@ from memhooks_engine.hooks.plans.measurement import Measurement, TextFormat
 from memhooks_engine.hooks.plans.resolver import Plan, Resolver
 from memhooks_engine.hooks.reading.sources import HookSource
 
-_DEFAULT_CAP = 10_000  # UTF-8 bytes, which fit the limit of every known agent
+COMPACT_CAP = 10_000  # UTF-8 bytes, which fit the limit of every known agent
 
 
 class Recipient(NamedTuple):
@@ -33,7 +33,7 @@ class Budget(NamedTuple):
     @classmethod
     def default(cls) -> Budget:
         """The budget that every agent has room for."""
-        return cls(CompactFormat(), MAX_CHARS.read(_DEFAULT_CAP), Recipient("", "any agent"))
+        return cls(CompactFormat(), MAX_CHARS.read(COMPACT_CAP), Recipient("", "any agent"))
 
     @property
     def unit(self) -> str:
