@@ -34,7 +34,7 @@ def parse_arguments() -> argparse.Namespace:
 
 def main() -> int:
     """Run the app, and return its exit status."""
-    # Starting and scanning keep nearly all that they allocate, so collections would only slow them.
+    # A full collection holds up a key for some 70 ms, and by default they come often.
     gc.set_threshold(100_000)
     sys.setswitchinterval(0.001)  # At 5 ms a turn, a busy background thread slows every key.
     arguments = parse_arguments()
