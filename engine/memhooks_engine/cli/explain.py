@@ -56,7 +56,7 @@ def _explain_all(tree: WorkingTree, arguments: Namespace) -> int:
             return f"error[{first.code}]: no plan for {target}: {first.place()}: {first.message}"
         return _rendered(plan, root, target, arguments).encode()
 
-    tree.discover()
+    tree.list_hooks()
     failed = bool(tree.unscanned)
     write_diagnostics(sys.stderr, tree.unscanned.values())
     for answer in tree.map_hooks(explain, tree.hook_folders()):

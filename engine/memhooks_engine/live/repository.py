@@ -8,6 +8,7 @@ from collections.abc import Iterable
 
 from memhooks_engine.agents.budgets import budget_for_root
 from memhooks_engine.core import git
+from memhooks_engine.core.cache.per_file import forget_changed
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.scanning.ignore import IGNORE_FILES, IgnoreLookup
@@ -157,7 +158,7 @@ class LiveRepository(Follower[Overview | Findings]):
     def _scan(self, top: str) -> None:
         """Find, watch and read the hooks at and below the folder `top`."""
         started = time.time()
-        walked = self.tree.discover(top, self.pace.yield_to_ui)
+        walked = self.tree.list_hooks(top, self.pace.yield_to_ui)
         if top == folders.ROOT:
             # The folder that the app was opened on may be an ignored one, which the walk skips.
             for folder in folders.lineage(self.tree.location.folder):
@@ -182,11 +183,13 @@ class LiveRepository(Follower[Overview | Findings]):
         self.overview_drawn.clear()
         self.auditor.pace.pause_background_work()
         self.publish(overview)
-        threading.Thread(target=self._update_findings_once_drawn, daemon=True).start()
+        threading.Thread(target=self._follow_up_once_drawn, daemon=True).start()
 
-    def _update_findings_once_drawn(self) -> None:
+    def _follow_up_once_drawn(self) -> None:
+        """Update the findings, and take the old text of changed hooks out of the cache."""
         self.overview_drawn.wait(_DRAWING_SECONDS)
         self.update_findings()
+        forget_changed(self.tree.root)
 
     def _snapshot_to_audit(self) -> WorkingTree:
         self.update_findings()

@@ -1,5 +1,6 @@
 """The cache's keys, and that its bytes hold no text of a file that has changed or gone."""
 
+import contextlib
 import shutil
 import time
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from memhooks_engine.core.cache.per_file import Cache, forget_changed
+from memhooks_engine.live.repository import LiveRepository
 from tests.support.repository import Repository, cues
 
 SECRET = "hunter2xyzzy"
@@ -25,11 +27,12 @@ def first_letters(path, count):
 def holders(private_home):
     """A function that lists the cache's files in which the secret can be found."""
     folder = private_home / ".cache"
-    return lambda: [
-        file
-        for file in folder.rglob("*")
-        if file.is_file() and SECRET.encode() in file.read_bytes()
-    ]
+
+    def holds(file):
+        with contextlib.suppress(FileNotFoundError):  # The app may be replacing it.
+            return file.is_file() and SECRET.encode() in file.read_bytes()
+
+    return lambda: list(filter(holds, folder.rglob("*")))
 
 
 @pytest.fixture
@@ -73,6 +76,22 @@ def test_a_scan_takes_out_what_another_program_removed(project, holders, how, sc
         shutil.rmtree(project.path / "api")
     project.run(*scan.split())
     assert not holders()
+
+
+def test_the_running_app_takes_out_what_another_program_removed(project, holders):
+    live = LiveRepository(project.tree())
+    live.start()
+    try:
+        live.findings()
+        assert holders()
+        project.hook("api", cues("Why is paging by cursor?"))
+        live.refresh(["api/MEMHOOKS.md"])
+        deadline = time.monotonic() + 20
+        while holders():
+            assert time.monotonic() < deadline
+            settle()
+    finally:
+        live.stop()
 
 
 def test_a_diagnostic_that_quoted_it_goes_too(repo, holders):

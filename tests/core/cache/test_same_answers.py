@@ -192,9 +192,9 @@ def test_only_the_hooks_that_a_change_reaches_are_audited_again(repo, monkeypatc
 
 def test_a_folder_that_comes_back_is_walked(repo):
     tree = repo.tree()
-    assert tree.discover("back") == []
+    assert tree.list_hooks("back") == []
     repo.hook("back")
-    assert tree.discover("back") == ["back"]
+    assert tree.list_hooks("back") == ["back"]
 
 
 def test_only_what_changed_is_read_again(repo, monkeypatch):

@@ -78,7 +78,7 @@ def test_the_cached_walk_sees_a_worktree_become_a_folder_and_back(main):
 def test_a_scan_that_starts_in_one_finds_nothing(main):
     add_worktree(main, "fix")
     tree = main.tree()
-    assert tree.discover("fix") == tree.discover("fix/api") == []
+    assert tree.list_hooks("fix") == tree.list_hooks("fix/api") == []
 
 
 def test_the_app_lets_go_of_a_folder_that_becomes_a_worktree(main):

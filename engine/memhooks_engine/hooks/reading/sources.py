@@ -124,12 +124,16 @@ class WorkingTree(HookSource):
             self._repositories[folder] = found
         return self._repositories[folder]
 
-    def discover(
+    def discover(self, start: str = folders.ROOT) -> None:
+        """As `list_hooks`, and also clear the cache of what has changed there, as any scan must."""
+        forget_changed(folders.absolute(self.root, start))
+        self.list_hooks(start)
+
+    def list_hooks(
         self, start: str = folders.ROOT, yield_to_ui: Callable[[], None] | None = None
     ) -> list[str]:
         """List the hooks at and below `start` without reading them. Returns the folders walked."""
         self._forget_index()
-        forget_changed(folders.absolute(self.root, start))
         visits = []
         for visit in walk(self.root, start, self.tracked):
             visits.append(visit)
@@ -239,8 +243,6 @@ class WorkingTree(HookSource):
         """Read one hook again, and say whether it has changed."""
         old = self._hooks.get(folder)
         new = self._hooks[folder] = load_hook(self.root, folder, known=old)
-        if old and new is not old:
-            forget_changed(self.path(folder))
         if (folder in self._listed) == bool(new):
             return new is not old
         if new:
