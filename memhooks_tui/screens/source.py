@@ -214,8 +214,8 @@ def editor_theme(theme: Theme) -> TextAreaTheme:
 
 def hook_source(source: HookSource, target: Target) -> SourceFile[WorkingTree]:
     """Describe the hook of `target` for the editor; a new one if the folder has none."""
-    folder = target.folder
-    hook = source.hook(target.folder)
+    folder = target.owner
+    hook = source.hook(folder)
     return SourceFile(
         folders.hook_name(folder),
         text_of(hook) if hook else NEW_HOOK,

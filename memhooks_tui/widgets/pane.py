@@ -11,9 +11,9 @@ from memhooks_tui.widgets.rows import plain
 
 
 class Target(NamedTuple):
-    """What an action applies to: a hook, and perhaps a place or a part of it."""
+    """What an action applies to: a hook or a memory, and perhaps a place or a part of it."""
 
-    folder: str
+    owner: str  # the folder of the hook, or the name of the memory
     line: int = 1
     column: int = 1
     ref: Ref | None = None

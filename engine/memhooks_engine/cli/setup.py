@@ -9,7 +9,7 @@ from pathlib import Path
 from memhooks_engine.agents.contracts import CONTRACTS
 from memhooks_engine.agents.setup.coding_agents import prepare_for_user
 from memhooks_engine.agents.setup.registry import TARGETS, prepare_cleanup, root_problems, survey
-from memhooks_engine.agents.setup.targets import STATE_WORDS, Setup, Target
+from memhooks_engine.agents.setup.targets import STATE_WORDS, Setup, SetupTarget
 from memhooks_engine.cli import setup_backend
 from memhooks_engine.cli.options import add_cwd
 from memhooks_engine.cli.runtime import UsageError, complain, say, say_diff
@@ -117,7 +117,7 @@ def _set_up_for_user(name: str | None, apply: bool) -> None:
     complain(*(f"warning: {text}" for text in setup.change.notes))
 
 
-def _allowing_notes(name: str | None) -> Target:
+def _allowing_notes(name: str | None) -> SetupTarget:
     """The target `name`, made to add its allow rule as well."""
     target = TARGETS.get(name or "")
     if not (target and target.prepare_allowing_notes):
@@ -126,7 +126,7 @@ def _allowing_notes(name: str | None) -> Target:
     return target._replace(prepare=target.prepare_allowing_notes)
 
 
-def _set_up(target: Target, root: str, apply: bool, options: str = "") -> None:
+def _set_up(target: SetupTarget, root: str, apply: bool, options: str = "") -> None:
     setup = _show_or_apply(partial(target.prepare, root), apply)
     if setup.lines:
         complain(*setup.advice)

@@ -102,7 +102,7 @@ async def edit(main: MainScreen) -> None:
         if target.ref and target.ref.key in ENTRY_FORMS:
             form = entry_form(main, target.ref)
         else:
-            form = _settings_form(main, target.ref or Ref(target.folder, ""))
+            form = _settings_form(main, target.ref or Ref(target.owner, ""))
     except EditError:
         await open_source(main)
     else:

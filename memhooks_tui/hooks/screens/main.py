@@ -198,7 +198,7 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
             ("range", "mark-all"): self.pane.rows.selected is not None,
             ("fold",): self.plan.rows.group is not None,
             ("table", "find", "arrange"): has_hooks,
-            ("source",): self.target().folder in session.overview.hooks,
+            ("source",): self.target().owner in session.overview.hooks,
             ("prune",): not (queue and queue.is_empty),
             ("undo",): session.has_written,
             ("next", "previous"): has_causes,
@@ -395,6 +395,6 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         elif self.pane.rows.selected:
             target = self.target()
             if self.pane is self.diagnostics:
-                self.select(target.folder)
+                self.select(target.owner)
             editable = target.ref and not self.session.read_only
             await self.action_perform("edit" if editable else "source")

@@ -11,7 +11,7 @@ from textual.containers import Container
 from textual.events import Mount
 
 from memhooks_engine.agents.setup.registry import root_problems, survey
-from memhooks_engine.agents.setup.targets import STATE_WORDS, Setup, SetupStatus, Target
+from memhooks_engine.agents.setup.targets import STATE_WORDS, Setup, SetupStatus, SetupTarget
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_tui.hooks.guidance import FIRST_CUES_REQUEST
@@ -30,7 +30,7 @@ _STYLES = {"connected": "success", "incomplete": "error", "absent": "muted"}
 class TargetStatus(NamedTuple):
     """One row of the dialog: an agent, or Git."""
 
-    target: Target
+    target: SetupTarget
     status: SetupStatus
     setup: Setup | None  # None if its settings cannot be changed as they are
 

@@ -31,7 +31,7 @@ from memhooks_engine.agents.setup.targets import (
     Setup,
     SetupStatus,
     SetupStep,
-    Target,
+    SetupTarget,
     missing_programs,
     only_in_virtual_environment,
 )
@@ -297,7 +297,7 @@ def _add(file: JsonFile, contract: Contract, wanted: RequiredHandler, command: s
 
 
 TARGETS = tuple(
-    Target(
+    SetupTarget(
         each.name,
         each.title,
         each.project_file,

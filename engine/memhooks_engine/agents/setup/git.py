@@ -4,7 +4,7 @@ from memhooks_engine.agents.setup.targets import (
     Setup,
     SetupStatus,
     SetupStep,
-    Target,
+    SetupTarget,
     missing_programs,
 )
 from memhooks_engine.core import git
@@ -86,4 +86,4 @@ def _prepare(root: str) -> Setup:
     return Setup(change, steps, (advice,), purposes={_FILE: "has Git merge hooks cue by cue"})
 
 
-TARGET = Target("git", "Git's merge driver", _FILE, _status, _prepare)
+TARGET = SetupTarget("git", "Git's merge driver", _FILE, _status, _prepare)

@@ -21,7 +21,7 @@ from memhooks_engine.agents.setup.required_handlers import (
     programs_of,
     required_handlers,
 )
-from memhooks_engine.agents.setup.targets import Setup, SetupStatus, Target, missing_programs
+from memhooks_engine.agents.setup.targets import Setup, SetupStatus, SetupTarget, missing_programs
 from memhooks_engine.agents.skill import SKILLS_FOLDER
 from memhooks_engine.core.errors import EngineError, reason
 from memhooks_engine.core.files.changes import Change
@@ -94,4 +94,4 @@ def _prepare(root: str) -> Setup:
     return Setup(change, advice=(where, _HERMES.advice), lines="\n".join(lines) + "\n")
 
 
-TARGET = Target(_HERMES.name, _HERMES.title, _USUAL_FILE, _status, _prepare)
+TARGET = SetupTarget(_HERMES.name, _HERMES.title, _USUAL_FILE, _status, _prepare)

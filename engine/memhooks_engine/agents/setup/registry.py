@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from memhooks_engine.agents.setup import coding_agents, git, hermes
-from memhooks_engine.agents.setup.targets import Setup, SetupStatus, SetupStep, Target
+from memhooks_engine.agents.setup.targets import Setup, SetupStatus, SetupStep, SetupTarget
 from memhooks_engine.core.config import read_config
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import folders
@@ -16,7 +16,7 @@ from memhooks_engine.hooks.reading.sources import HookSource
 TARGETS = {target.name: target for target in (*coding_agents.TARGETS, hermes.TARGET, git.TARGET)}
 
 
-def survey(root: str) -> list[tuple[Target, SetupStatus]]:
+def survey(root: str) -> list[tuple[SetupTarget, SetupStatus]]:
     """Every target with its status. Settings that cannot be read are a problem, not an error."""
     return [(target, _status(target, root)) for target in TARGETS.values()]
 
@@ -39,7 +39,7 @@ def root_problems(root: str) -> tuple[str, ...]:
     return (f"the root has no {folders.HOOK}, so {loss}; `memhooks init` creates it",)
 
 
-def _status(target: Target, root: str) -> SetupStatus:
+def _status(target: SetupTarget, root: str) -> SetupStatus:
     try:
         return target.status(root)
     except EngineError as error:

@@ -62,7 +62,7 @@ class Setup(NamedTuple):
             step.run()
 
 
-class Target(NamedTuple):
+class SetupTarget(NamedTuple):
     """Something that `memhooks setup` connects: a coding agent, or Git."""
 
     name: str

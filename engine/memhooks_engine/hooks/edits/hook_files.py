@@ -106,7 +106,8 @@ def _guidance_edit(hook: Hook | None, guidance: str) -> SetBody:
     document = document_of(hook)
     if not guidance:
         return SetBody("")
-    text, newline = document.text, newline_of(document.text)
+    text = document.text
+    newline = newline_of(text)
     if hook is None or not hook.guidance:
         return SetBody(newline + guidance.replace("\n", newline) + newline)
     start, end = hook.spans[GUIDANCE]
