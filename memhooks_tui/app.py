@@ -23,6 +23,7 @@ from memhooks_tui import keys
 from memhooks_tui.opening import LaunchOptions, OpeningScreen
 from memhooks_tui.screens.acting import FAILURE_SECONDS, ActingScreen
 from memhooks_tui.screens.dialog import Dialog, QuestionScreen
+from memhooks_tui.screens.help import HelpScreen
 from memhooks_tui.widgets.row_list import RowList
 from memhooks_tui.widgets.rows import paragraph
 from memhooks_tui.widgets.themes import DARK, LIGHT
@@ -125,6 +126,17 @@ class Workbench(App[EngineError]):
         if theme.name != self._saved_theme:
             self._saved_theme = theme.name
             preferences.save_theme(theme.name)
+
+    async def action_explain_dialog(self) -> None:
+        """Open help for the dialog on top. It is here because help is a dialog itself."""
+        dialog = self.screen
+        if isinstance(dialog, Dialog):
+            own_keys = {hint.key: hint.help or hint.label for hint in dialog.hints()}
+            own_keys.pop(keys.key_of("help"), None)
+            await self.push_screen(HelpScreen({"What you see": dialog.TERMS, "Keys": own_keys}))
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return action != "explain_dialog" or not isinstance(self.screen, HelpScreen)
 
     async def action_quit(self) -> None:
         dialogs = [screen for screen in self.screen_stack if isinstance(screen, Dialog)]

@@ -76,6 +76,10 @@ class StoreAuditScreen(ProposingDialog[Store]):
     """Lists the findings by rule or by memory. The safe ones are ticked at first."""
 
     AUTO_FOCUS = "Checklist"
+    TERMS = {
+        "finding": "A memory that may be repeated, expired or out of place",
+        "[x]": "Its fix will be previewed. The safe fixes are ticked at first",
+    }
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "preview", "Preview", priority=True),
         Binding("tab,left,right,h,l", "app.focus_next", show=False),

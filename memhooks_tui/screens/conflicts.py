@@ -21,6 +21,13 @@ class ConflictScreen(Dialog[Answers]):
     """Shows one conflict at a time. The last answer closes it."""
 
     AUTO_FOCUS = "Page"
+    TERMS = {
+        "conflict": "Both sides changed this part; choose the version that stays",
+        "Base": "As it was before either change",
+        "Ours": "One side's version; beside it stands whose that is",
+        "Theirs": "The other side's version. Lines that differ from Base are tinted",
+        "1 of 2": "Which conflict this is. Nothing is written before the last is answered",
+    }
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("o", "choose('ours')", "Ours"),
         Binding("t", "choose('theirs')", "Theirs"),

@@ -1,7 +1,8 @@
 """Dialogs: a titled box over the panes, with a line for what went wrong."""
 
 import asyncio
-from collections.abc import Coroutine, Sequence
+from collections.abc import Callable, Coroutine, Mapping, Sequence
+from functools import partial
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -10,18 +11,24 @@ from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Static
 
-from memhooks_tui.keys import key_label
+from memhooks_tui.keys import key_label, keys_of
 from memhooks_tui.screens.acting import ActingScreen, Answer
 from memhooks_tui.widgets.bars import Hint, KeyBar
 from memhooks_tui.widgets.row_list import FittedPage
 from memhooks_tui.widgets.rows import Row, plain
 
 PATIENCE = 0.3  # seconds for which background work may hold up the next key
+_HELP = "app.explain_dialog"
 
 
 class Dialog(ModalScreen[Answer | None], ActingScreen[Answer | None]):
-    """A modal box. Subclasses supply `contents`, and `finish` with an answer."""
+    """A modal box. Subclasses supply `contents`, and `finish` with an answer.
 
+    Wherever the help key does not type text, it lists the footer's keys and the `TERMS`.
+    """
+
+    TERMS: ClassVar[Mapping[str, str]] = {}
+    """The words and symbols that the dialog shows, each with its meaning."""
     HORIZONTAL_BREAKPOINTS = [(0, "stacked"), (110, "beside")]
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "cancel", "Cancel", priority=True)]
 
@@ -33,6 +40,7 @@ class Dialog(ModalScreen[Answer | None], ActingScreen[Answer | None]):
         self._complaint.display = False
         self._footer = KeyBar("footer")
         self._warned_of: object = None
+        self._close_on_return: Callable[[], object] | None = None
 
     def contents(self) -> ComposeResult:
         raise NotImplementedError
@@ -43,6 +51,13 @@ class Dialog(ModalScreen[Answer | None], ActingScreen[Answer | None]):
             yield self._complaint
         yield self._footer
 
+    def on_compose(self) -> None:
+        for key in keys_of("help"):
+            # This is tried last, so a dialog's own use of the key wins.
+            bindings = self._bindings.key_to_bindings.get(key, [])
+            for_help = Binding(key, _HELP, "Help", priority=True)
+            self._bindings.key_to_bindings[key] = [*bindings, for_help]
+
     def on_mount(self) -> None:
         self.app.clear_notifications()
         # Focus is wanted at once, not a message later: the next key may be waiting already.
@@ -51,7 +66,10 @@ class Dialog(ModalScreen[Answer | None], ActingScreen[Answer | None]):
         self._show_footer()
 
     def _show_footer(self) -> None:
-        """Offer the keys that work with the present focus. The way out comes last, and stays."""
+        self._footer.update(self.hints(), kept=2)
+
+    def hints(self) -> list[Hint]:
+        """List the keys that work with the present focus. Help and the way out come last."""
         hints: dict[str, Hint] = {}
         idle = self.idle_actions()
         idle |= {f"perform('{name}')" for name in idle}
@@ -59,10 +77,13 @@ class Dialog(ModalScreen[Answer | None], ActingScreen[Answer | None]):
             binding = active.binding
             if binding.show and active.enabled and binding.action not in idle:
                 label = binding.key_display or key_label(key)
-                hint = Hint(label, binding.description, f"app.simulate_key({key!r})")
+                press = f"app.simulate_key({key!r})"
+                hint = Hint(label, binding.description, press, binding.tooltip)
                 hints.setdefault(binding.action, hint)
-        ordered = sorted(hints.values(), key=lambda hint: (hint.key == "Esc", hint.key == "Tab"))
-        self._footer.update(ordered)
+        return sorted(
+            hints.values(),
+            key=lambda hint: (hint.key == "Esc", hint.label == "Help", hint.key == "Tab"),
+        )
 
     async def briefly(
         self, work: Coroutine[object, object, None], patience: float = PATIENCE
@@ -80,9 +101,15 @@ class Dialog(ModalScreen[Answer | None], ActingScreen[Answer | None]):
         self._warned_of = None  # A warning counts only while it can be read.
 
     def finish(self, result: Answer | None = None) -> None:
-        """Close with this answer, unless another screen is on top."""
-        if self.is_current:
+        """Close with this answer. If another screen is on top, such as help, wait for that."""
+        if self.is_active:
             self.dismiss(result)
+        else:
+            self._close_on_return = partial(self.finish, result)
+
+    def on_screen_resume(self) -> None:
+        if self._close_on_return:
+            self._close_on_return()
 
     def unsaved(self) -> object:
         """Return the work that closing would lose; None if there is none."""
@@ -111,7 +138,7 @@ class ReadingScreen(Dialog[None]):
     AUTO_FOCUS = "Page"
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "cancel", "Close", priority=True),
-        Binding("q,question_mark,enter", "cancel", show=False, priority=True),
+        Binding("q,enter", "cancel", show=False, priority=True),
     ]
 
     def __init__(self, title: str, rows: Sequence[Row]) -> None:

@@ -20,6 +20,7 @@ Sections: TypeAlias = Mapping[str, Mapping[str, str]]  # by heading, what each k
 
 _LEAST_COLUMN = 70
 _BRIEF_WIDTH = 84  # of the first page's box, as in workbench.tcss
+_BRIEF_SECTIONS = 2  # So few get that small box too.
 _MARGINS = 4
 _GAP = 2
 
@@ -133,9 +134,10 @@ class HelpScreen(Dialog[None]):
     def _show(self) -> None:
         typed = self._search.value.strip()
         sections = self._first_page or _matching(self._sections, typed)
-        width = min(self.app.size.width, _BRIEF_WIDTH) if self._first_page else self.app.size.width
+        is_brief = bool(self._first_page) or len(self._sections) <= _BRIEF_SECTIONS
+        width = min(self.app.size.width, _BRIEF_WIDTH) if is_brief else self.app.size.width
         rows = _rows(sections, width - _MARGINS)
-        self.set_class(bool(self._first_page), "brief")
+        self.set_class(is_brief, "brief")
         nothing = paragraph(f"Nothing matches {quoted(typed)}.", "muted")
         self._page.show(rows or [nothing], restart=True)
 

@@ -65,6 +65,13 @@ class HistoryScreen(ProposingDialog[State]):
     """Lists the journal, and shows the diff and the effect of the selected change."""
 
     AUTO_FOCUS = "ChangeList"
+    TERMS = {
+        "History": "Every change written by this app, a command or an agent",
+        "Diff": "The lines that are removed (-) and added (+)",
+        "Effect": "What the selected change did for agents",
+        "undone": "It was taken back, and can be redone",
+        "automatic cue": "One that is kept up to date with the files that agents touch",
+    }
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "cancel", "Close", priority=True),
         Binding("q", "cancel", show=False, priority=True),

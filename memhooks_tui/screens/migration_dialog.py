@@ -15,6 +15,9 @@ from memhooks_tui.widgets.diff_rows import LINE_LOOKS
 from memhooks_tui.widgets.row_list import Page, RowList
 from memhooks_tui.widgets.rows import Row
 
+_FOR_ALL = "Take the next answer to the selected decision, for every file"
+_ONLY_HERE = "Take the next answer for the selected file alone"
+
 
 class LinkedPage(Page):
     """One of two pages that scroll together."""
@@ -58,10 +61,17 @@ class MigrationDialog(ProposingDialog[State]):
     """Files to tick, the decisions about the selected one, and its old and new text."""
 
     AUTO_FOCUS = "Checklist"
+    TERMS = {
+        "Migrate": "Rewrites old files in today's format, after a preview",
+        "[x]": "This file will be migrated; in the decisions, this reference stays",
+        "✔ ⚠ ✖": "Nothing is lost; read the warning; repair the file first",
+        "decisions": "The defaults lose nothing that works. Tab goes there, to change one",
+        "Old, New": "The selected file, now and afterwards",
+    }
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "preview", "Preview", priority=True),
-        Binding("space", "decide(True)", "Change for all", priority=True),
-        Binding("o", "decide(False)", "Only here", priority=True),
+        Binding("space", "decide(True)", "Change for all", priority=True, tooltip=_FOR_ALL),
+        Binding("o", "decide(False)", "Only here", priority=True, tooltip=_ONLY_HERE),
         Binding("tab,right,l", "app.focus_next", "Next", priority=True),
         Binding("left,h", "app.focus_previous", show=False, priority=True),
     ]

@@ -44,8 +44,15 @@ class PreviewScreen(Dialog[Outcome], Generic[State]):
     """
 
     AUTO_FOCUS = "#diff"
+    TERMS = {
+        "Preview": "Nothing is written until you agree",
+        "Diff": "The lines that are removed (-) and added (+)",
+        "Effect": "What that changes for agents, and which problems come or go",
+        "plan": "All that an agent gets in a folder, from its hook and those above",
+        "Plan size": "Before → after, beside the budget: the most that an agent accepts",
+    }
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("y", "write", "Write", priority=True),
+        Binding("y", "write", "Write", priority=True, tooltip="Write these changes to disk"),
         Binding("tab,left,right,h,l", "app.focus_next", "Other side"),
         Binding("n,q", "cancel", show=False),
     ]

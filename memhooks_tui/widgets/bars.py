@@ -52,11 +52,14 @@ class Hint(NamedTuple):
 
 
 class KeyBar(Page, can_focus=False):
-    """The footer: as many whole hints as fit, and always the last one."""
+    """The footer: as many whole hints as fit."""
 
     _hints: tuple[Hint, ...] = ()
+    _kept = 1
 
-    def update(self, hints: list[Hint]) -> None:
+    def update(self, hints: list[Hint], kept: int = 1) -> None:
+        """Show `hints`. The last `kept` ones stay while any other can be left out."""
+        self._kept = kept
         if tuple(hints) != self._hints:
             self._hints = tuple(hints)
             self.show([Row([])])
@@ -66,7 +69,8 @@ class KeyBar(Page, can_focus=False):
         hints = list(self._hints)
         widths = [cell_len(f"{hint.key} {hint.label}  ") for hint in hints]
         while len(hints) > 1 and sum(widths) > self.size.width:
-            del hints[-2], widths[-2]
+            position = max(len(hints) - self._kept - 1, 0)
+            del hints[position], widths[position]
         return list(zip(hints, itertools.accumulate(widths), strict=True))
 
     def draw(self, item: Row) -> Row:

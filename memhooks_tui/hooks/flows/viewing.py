@@ -54,6 +54,10 @@ class RolesScreen(Dialog[list[str]]):
     """Ticks the roles for which plans are shown."""
 
     AUTO_FOCUS = "Checklist"
+    TERMS = {
+        "role": "A kind of agent, such as a reviewer. A cue may be only for some roles",
+        "[x]": "Plans show the cues for this role, and those that name no role",
+    }
     BINDINGS: ClassVar[list[BindingType]] = [Binding("enter", "apply", "Apply", priority=True)]
 
     def __init__(self, cue_counts: dict[str, int], active: list[str]) -> None:

@@ -35,6 +35,10 @@ class ContextScreen(Dialog[None]):
 
     DEFAULT_CSS = "ContextScreen #box > Label { margin: 0 1 1 1; }"
     AUTO_FOCUS = "Input"
+    TERMS = {
+        "the text": "Exactly what the highlighted agent is sent in this folder",
+        "Budget": "The most that it accepts at once; type a number to see what would fit",
+    }
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape,enter", "cancel", "Close", priority=True),
         Binding("ctrl+y", "copy", "Copy", priority=True),

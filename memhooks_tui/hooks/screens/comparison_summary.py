@@ -109,6 +109,14 @@ class SummaryScreen(Dialog[SummaryEntry | ProblemChange]):
     """Lists the summary, and answers with the entry or problem that Enter was pressed on."""
 
     AUTO_FOCUS = "SummaryList"
+    TERMS = {
+        "!": "A risk: look at it before you merge",
+        "+ - ~ =": "Gained, lost, changed and moved",
+        "api": "On the right: the folder whose hook causes the change",
+        "in 3 folders": "How many folders' plans it reaches",
+        "plan": "All that an agent gets in a folder, from its hook and those above",
+        "merge base": "The commit at which this branch left the other",
+    }
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "go", "Show in the plan", priority=True),
         Binding("escape", "cancel", "Close", priority=True),

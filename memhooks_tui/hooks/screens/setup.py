@@ -53,6 +53,11 @@ class SetupScreen(ProposingDialog[WorkingTree]):
     SetupScreen.beside #connections { max-width: 42; }
     SetupScreen.stacked #connections { max-height: 8; }
     """
+    TERMS = {
+        "connected": "The agent gets each folder's cues as it works there",
+        "Set up": "Previews the settings that connect the selected agent, or Git",
+        "Allow notes": "Also lets the agent add cues without asking you each time",
+    }
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("enter", "set_up", "Set up", priority=True),
         Binding("a", "allow_notes", "Allow notes"),

@@ -16,6 +16,8 @@ class LineInput(Input):
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
         """Textual finds no character for the keys that it renames, such as `slash` and `minus`."""
+        if key == "question_mark" and self.restrict and not re.fullmatch(self.restrict, "?"):
+            return False  # It cannot be typed here, so it is free to ask for help.
         return key in REPLACED_KEYS or super().check_consume_key(key, character)
 
 

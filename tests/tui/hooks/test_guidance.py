@@ -67,8 +67,8 @@ async def test_the_footer_offers_only_what_can_be_done(repo):
 async def test_a_dialogs_footer_keeps_whole_hints_and_the_way_out(project):
     async with workbench(project.path, size=(34, 24)) as ui:
         await ui.step("S")
-        assert ui.text("#footer") == "Enter Set up Esc Close"
-        await ui.pilot.click("#footer", offset=(16, 0))
+        assert ui.text("#footer") == "Enter Set up ? Help Esc Close"
+        await ui.pilot.click("#footer", offset=(24, 0))
         await ui.until(lambda: ui.screens_open == 1)
 
 
