@@ -1,10 +1,43 @@
-"""Checking an edit of a hook or a memory, by comparing the file's problems before and after."""
+"""Compare the problems before and after a change, for hooks and memories alike.
+
+That tells which come and go, and so whether an edit or a repair of one file may be written.
+"""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import NamedTuple, TypeVar
 
 from memhooks_engine.core.errors import EditError
+
+Problem = TypeVar("Problem")
+
+
+def new_and_fixed(
+    before: Iterable[Problem], after: Iterable[Problem], *keys: Callable[[Problem], Hashable]
+) -> tuple[list[Problem], list[Problem]]:
+    """The problems that only `after` has, and those that only `before` has, each in its order.
+
+    Two problems are the same if a key is equal for them. The keys are tried in turn, so the
+    strictest goes first. A problem pairs with one other at most: a second copy of it is new.
+    """
+    new = list(after)
+    fixed = list(before)
+    for key in keys:
+        new, fixed = _unpaired(new, fixed, key), _unpaired(fixed, new, key)
+    return new, fixed
+
+
+def _unpaired(
+    problems: list[Problem], others: list[Problem], key: Callable[[Problem], Hashable]
+) -> list[Problem]:
+    partners = Counter(map(key, others))
+    unpaired = []
+    for problem in problems:
+        if partners[key(problem)]:
+            partners[key(problem)] -= 1
+        else:
+            unpaired.append(problem)
+    return unpaired
 
 
 class Fault(NamedTuple):
@@ -54,10 +87,10 @@ def added_error(old: FileFaults, new: FileFaults) -> Fault | None:
     after = [fault for fault in new.faults if fault.serious]
     if not after or not old.parsed:
         return None
-    added = Counter(fault.kind for fault in after) - Counter(fault.kind for fault in before)
-    candidates = [fault for fault in after if fault.kind in added]
-    known = {(fault.kind, fault.message) for fault in before}
-    return min(candidates, key=lambda fault: (fault.kind, fault.message) in known, default=None)
+    added, _ = new_and_fixed(
+        before, after, lambda fault: (fault.kind, fault.message), lambda fault: fault.kind
+    )
+    return added[0] if added else None
 
 
 def require_no_new_errors(name: str, old: FileFaults, new: FileFaults) -> None:

@@ -8,10 +8,10 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence, Set
 from typing import NamedTuple
 
-from memhooks_engine.core.audit.comparing import new_and_fixed
 from memhooks_engine.core.audit.findings import Finding, FindingKey
 from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.core.files import folders
+from memhooks_engine.core.files.faults import new_and_fixed
 from memhooks_engine.core.parallel import parallel_map
 from memhooks_engine.hooks.audit.hook_context import HookRule
 from memhooks_engine.hooks.audit.repository_facts import RepositoryFacts

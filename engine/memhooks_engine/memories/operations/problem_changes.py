@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from memhooks_engine.core.audit.comparing import new_and_fixed
 from memhooks_engine.core.diagnostics import Severity
 from memhooks_engine.core.files.changes import Change
+from memhooks_engine.core.files.faults import new_and_fixed
 from memhooks_engine.memories.operations.builder import fault_of, link_words, may_link
 from memhooks_engine.memories.reading import mif
 from memhooks_engine.memories.reading.model import Memory
