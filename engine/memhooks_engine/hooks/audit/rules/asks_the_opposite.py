@@ -34,5 +34,4 @@ RULE = HookRule(
     after={".": cues("Why don't we retry refunds?")},
     find=find,
     reads=("chain", "comparison"),
-    json_name="Asks the opposite",
 )

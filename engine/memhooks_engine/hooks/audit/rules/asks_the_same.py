@@ -77,5 +77,4 @@ RULE = HookRule(
     },
     find=find,
     reads=("chain", "comparison", "meaning"),
-    json_name="Asks the same",
 )

@@ -115,5 +115,4 @@ RULE = HookRule(
     after={".": "resources:\n  - runbook\n"},
     find=find,
     reads=("files",),
-    json_name="Dead file resource",
 )

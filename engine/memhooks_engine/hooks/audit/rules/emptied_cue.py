@@ -34,5 +34,4 @@ RULE = HookRule(
     after={"api": cues("Why two gateways?")},
     find=find,
     reads=("files",),
-    json_name="Emptied generated cue",
 )

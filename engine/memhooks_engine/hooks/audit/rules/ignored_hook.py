@@ -27,5 +27,4 @@ RULE = HookRule(
     after={".gitignore": ""},
     find=find,
     reads=("ignored hooks",),
-    json_name="Git-ignored hook shapes plans",
 )

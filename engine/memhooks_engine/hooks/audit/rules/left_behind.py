@@ -51,5 +51,4 @@ RULE = HookRule(
     after={"gateway": cues(generated_cue("gateway", "gateway/app.py"))},
     find=find,
     reads=("files",),
-    json_name="Left behind by a rename",
 )

@@ -102,5 +102,4 @@ RULE = HookRule(
     find=find,
     reads=("files", "history"),
     earlier={"pay.py": "def charge_card(card): ...\n"},
-    json_name="Names what is gone",
 )

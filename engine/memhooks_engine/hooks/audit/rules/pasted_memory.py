@@ -83,5 +83,4 @@ RULE = HookRule(
     },
     after={".": cues("Why did checkout fail in March?")},
     find=find,
-    json_name="Pasted memory",
 )

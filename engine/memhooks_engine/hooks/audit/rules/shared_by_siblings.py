@@ -81,5 +81,4 @@ RULE = HookRule(
     },
     find=find,
     reads=("chain",),
-    json_name="Same cue in many siblings",
 )
