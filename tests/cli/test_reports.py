@@ -38,11 +38,11 @@ def test_a_region_ends_after_its_text_and_every_rule_is_described(repo, newline)
     ]
 
 
-def test_reports_and_the_manual_give_a_rule_the_same_name(repo):
+def test_programs_get_a_rule_s_lasting_name_and_people_a_plainer_one(repo):
     repo.hook(".", "resources:\n  - {name: docs/old.md, kind: file}\n")
     for form in ("json", "sarif"):
         report = repo.run("audit", "--select", "MX205", "--format", form).stdout
-        assert '"Resource names a missing file"' in report
+        assert '"Dead file resource"' in report
     assert "MX205: Resource names a missing file" in repo.run("rule", "MX205").stdout
 
 

@@ -99,7 +99,10 @@ def report_audit(
 
 def _write_findings(command: AuditCommand, form: str, root: str, report: AuditReport) -> None:
     rules = {finding.code: command.rules[finding.code] for finding in report.findings}
-    codes = {code: Code(_severity(rule.grade), rule.name, rule.why) for code, rule in rules.items()}
+    codes = {
+        code: Code(_severity(rule.grade), rule.reported_name, rule.why)
+        for code, rule in rules.items()
+    }
     shown = [f.diagnostic._replace(severity=_severity(f.grade)) for f in report.findings]
     unchecked = [*report.unchecked, *(f"skipped {why}" for why in report.skipped)]
     write_report(form, root, shown, codes, command.tool, unchecked)
@@ -117,7 +120,7 @@ def finding_json(
     if finding.fix:
         fix = {"title": finding.fix.title, "safe": finding.safe, **of_fix}
     return finding.diagnostic.to_json() | {
-        "rule": rule.name,
+        "rule": rule.reported_name,
         owner_key: finding.owner,
         "subject": finding.subject,
         "grade": finding.grade,

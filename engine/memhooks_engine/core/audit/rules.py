@@ -31,10 +31,16 @@ class Rule(Generic[Context]):
     why: str
     find: Callable[[Context], Iterable[Finding]]
     reads: tuple[Input, ...] = ()
+    json_name: str = ""  # see `reported_name`
     # An example: files by name, before and after the fix, and in the commit before.
     before: Mapping[str, str] = field(default_factory=dict)
     after: Mapping[str, str | None] = field(default_factory=dict)
     earlier: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def reported_name(self) -> str:
+        """What reports for programs call the rule. Scripts rely on it, so a rewording keeps it."""
+        return self.json_name or self.name
 
 
 class AuditReport(NamedTuple):

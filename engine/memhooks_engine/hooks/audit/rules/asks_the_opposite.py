@@ -34,4 +34,5 @@ RULE = HookRule(
     after={".": cues("Why don't we retry refunds?")},
     find=find,
     reads=("chain", "comparison"),
+    json_name="Asks the opposite",
 )

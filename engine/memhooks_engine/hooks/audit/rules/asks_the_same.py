@@ -77,4 +77,5 @@ RULE = HookRule(
     },
     find=find,
     reads=("chain", "comparison", "meaning"),
+    json_name="Asks the same",
 )

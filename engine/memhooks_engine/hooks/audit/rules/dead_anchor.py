@@ -25,4 +25,5 @@ RULE = HookRule(
     after={"api": cues(generated_cue("api", "api/app.py"))},
     find=find,
     reads=("files",),
+    json_name="Dead file anchor",
 )

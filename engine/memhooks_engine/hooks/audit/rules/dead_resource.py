@@ -115,4 +115,5 @@ RULE = HookRule(
     after={".": "resources:\n  - runbook\n"},
     find=find,
     reads=("files",),
+    json_name="Dead file resource",
 )

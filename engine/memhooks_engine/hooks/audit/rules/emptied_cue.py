@@ -34,4 +34,5 @@ RULE = HookRule(
     after={"api": cues("Why two gateways?")},
     find=find,
     reads=("files",),
+    json_name="Emptied generated cue",
 )

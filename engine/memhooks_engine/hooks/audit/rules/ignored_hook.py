@@ -27,4 +27,5 @@ RULE = HookRule(
     after={".gitignore": ""},
     find=find,
     reads=("ignored hooks",),
+    json_name="Git-ignored hook shapes plans",
 )

@@ -51,4 +51,5 @@ RULE = HookRule(
     after={"gateway": cues(generated_cue("gateway", "gateway/app.py"))},
     find=find,
     reads=("files",),
+    json_name="Left behind by a rename",
 )

@@ -83,4 +83,5 @@ RULE = HookRule(
     after={"api": cues("query: Why two gateways?\n    priority: 0.9\n    tags: [api]")},
     find=find,
     reads=("chain",),
+    json_name="Override drops fields",
 )

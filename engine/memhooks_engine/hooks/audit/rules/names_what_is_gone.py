@@ -102,4 +102,5 @@ RULE = HookRule(
     find=find,
     reads=("files", "history"),
     earlier={"pay.py": "def charge_card(card): ...\n"},
+    json_name="Names what is gone",
 )

@@ -78,4 +78,5 @@ RULE = HookRule(
     after={".": cues("Why two gateways?"), "api/v1": cues("Why does api/v1 page by offset?")},
     find=find,
     reads=("files",),
+    json_name="Root cue about one subtree",
 )

@@ -50,4 +50,5 @@ RULE = HookRule(
     after={".": cues("Why two gateways?", "Who calls v1?")},
     find=find,
     reads=("chain", "budget"),
+    json_name="Plan over the context budget",
 )

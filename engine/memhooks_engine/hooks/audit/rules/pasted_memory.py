@@ -83,4 +83,5 @@ RULE = HookRule(
     },
     after={".": cues("Why did checkout fail in March?")},
     find=find,
+    json_name="Pasted memory",
 )

@@ -81,4 +81,5 @@ RULE = HookRule(
     },
     find=find,
     reads=("chain",),
+    json_name="Same cue in many siblings",
 )
