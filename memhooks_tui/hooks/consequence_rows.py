@@ -13,7 +13,7 @@ from memhooks_engine.hooks.reading.model import NOUNS, QUERIES
 from memhooks_engine.live.consequences import Consequences
 from memhooks_tui.widgets.bars import budget_style
 from memhooks_tui.widgets.problem_list import MARKS
-from memhooks_tui.widgets.rows import Row, Span, heading, label, paragraph, place_name
+from memhooks_tui.widgets.rows import Row, Span, heading, label, paragraph
 
 _VERB_STYLES = {
     "broken": "error",
@@ -118,7 +118,7 @@ def _reach_heading(names: Sequence[str], below: Counter[str]) -> Row:
 def _problem_row(problem: ProblemChange) -> Row:
     item = problem.diagnostic
     mark, style = MARKS[item.severity] if problem.is_new else ("✔", "success")
-    place = place_name(problem.folder) + (f":{item.line}" if item.line else "")
+    place = label(problem.folder) + (f":{item.line}" if item.line else "")
     body: list[Span] = [(f"{item.code} ", style), item.message]
     return Row(body, [(f"{mark} ", style)], [(place, "muted")], lines=4)
 

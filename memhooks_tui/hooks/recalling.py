@@ -92,12 +92,12 @@ def memory_row(memory: RecalledMemory) -> Row:
     marks: list[Span] = []
     style = ""
     if memory.distant:
-        marks.append((" distant", "muted"))
+        marks.append((" poor match", "muted"))
         style = "muted"
     if memory.outdated:
         marks.append((f" {memory.outdated.split()[0]}", "warning"))  # "superseded" or "expired"
     if memory.excluded_by:
-        marks = [(" excluded", "warning")]
+        marks = [(" hidden from agents", "warning")]
         style = "muted struck"
     score = (f"{closeness(memory.score):>10}  ", "muted" if style else "accent")
     return Row([(headline(memory), style)], [score], marks)

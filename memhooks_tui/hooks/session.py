@@ -20,7 +20,7 @@ from memhooks_engine.live.repository import LiveRepository
 from memhooks_engine.live.revision_view import RevisionView
 from memhooks_tui.hooks.consequence_rows import consequence_rows
 from memhooks_tui.opening import LaunchOptions
-from memhooks_tui.widgets.rows import Row, place_name
+from memhooks_tui.widgets.rows import Row, label
 
 _NO_FINDINGS = Findings([], {})
 
@@ -119,5 +119,6 @@ class Session:
 
     def place(self, hook: Hook, offset: int) -> str:
         """A short name for a line of a hook, as seen from the selected folder."""
-        where = "here" if hook.folder == self.folder else place_name(hook.folder)
+        is_here = hook.folder == self.folder and hook.folder != folders.ROOT
+        where = "here" if is_here else label(hook.folder)
         return f"{where}:{hook.lines.number(offset)}"

@@ -6,7 +6,7 @@ from memhooks_engine.core.diagnostics import Diagnostic
 from memhooks_engine.live.overview import Problem
 from memhooks_tui.keys import actions_of, key_of, with_key
 from memhooks_tui.widgets.row_list import RowList
-from memhooks_tui.widgets.rows import Row, Spans, place_name
+from memhooks_tui.widgets.rows import Row, Spans, label
 
 MARKS = {"error": ("✖", "error"), "warning": ("⚠", "warning"), "note": ("◆", "accent")}
 
@@ -23,7 +23,7 @@ class ProblemList(RowList[Problem | Row]):
     def __init__(
         self,
         fix_title: Callable[[Problem], str] = lambda problem: "",
-        name_of: Callable[[str], str] = place_name,
+        name_of: Callable[[str], str] = label,
         fix_action: str = "fix",
     ) -> None:
         super().__init__()

@@ -42,13 +42,8 @@ def paragraph(text: str, style: str = "", gap: bool = False) -> Row:
 
 
 def label(folder: str) -> str:
-    """Name a folder on screen, the root as `./`."""
-    return "./" if folder == folders.ROOT else folder
-
-
-def place_name(folder: str) -> str:
-    """Name a folder before a line's number, where `./` would read badly."""
-    return "root" if folder == folders.ROOT else folder
+    """Name a folder on screen. The brackets tell the root from a folder that is called `root`."""
+    return "(root)" if folder == folders.ROOT else folder
 
 
 def plain(text: str) -> Text:

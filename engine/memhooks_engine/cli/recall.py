@@ -178,7 +178,7 @@ def _memory_as_lines(memory: RecalledMemory, was_shown: bool) -> Iterator[str]:
     if memory.outdated:
         marks.append(memory.outdated)
     if memory.distant:
-        marks.append("distant")
+        marks.append("poor match")
     if was_shown:
         marks.append("see above")
     remarks = f" ({'; '.join(marks)})" if marks else ""

@@ -19,7 +19,7 @@ from memhooks_engine.hooks.reading.sources import HookSource
 from memhooks_engine.recall.interface import Answer, RecallRequest
 
 NOTHING = "Recalls nothing"
-DISTANT = "Recalls only distant memories"
+DISTANT = "Recalls only poor matches"
 SAME = "Recalls the same as another cue"
 
 # A sign that more of the cues share says more about the memories, and moves no cue up the queue.
@@ -118,8 +118,8 @@ def _weak_cues(asked: Mapping[Cue, Answer]) -> Iterator[tuple[Cue, Reason]]:
             yield cue, Reason(kind, NOTHING, why_nothing(answer))
         elif stands_out or answer.finds_nothing_close:
             others = f"against {usual:.0%} for the typical cue" if is_rare else "like many others"
-            figures = f"best match {max(score, 0):.0%}, {others}"
-            yield cue, Reason(kind, DISTANT, f"may recall only distant memories ({figures})")
+            figures = f"at best {max(score, 0):.0%}, {others}"
+            yield cue, Reason(kind, DISTANT, f"recalls only poor matches ({figures})")
 
 
 def _is_good_match(answer: Answer) -> bool:

@@ -23,7 +23,7 @@ from memhooks_tui.hooks.panes.plan_entries import PlanItem, target_of
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.widgets.pane import Target
 from memhooks_tui.widgets.problem_list import MARKS
-from memhooks_tui.widgets.rows import Row, place_name
+from memhooks_tui.widgets.rows import Row, label
 from memhooks_tui.widgets.tables.pane import TablePane
 from memhooks_tui.widgets.tables.table_data import TableData
 
@@ -117,7 +117,7 @@ class CuesPane(TablePane[CueRecord]):
     def describe(self, record: CueRecord) -> list[Row]:
         hook = record.hook
         cue = record.item
-        facts = [f"{place_name(hook.folder)}, line {hook.lines.number(cue.start)}"]
+        facts = [f"{label(hook.folder)}, line {hook.lines.number(cue.start)}"]
         if record.reach is not None:
             facts.append(f"in {counted(record.reach, 'plan')}")
         if record.cost:

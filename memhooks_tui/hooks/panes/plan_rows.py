@@ -28,7 +28,6 @@ from memhooks_tui.widgets.rows import (
     Span,
     heading,
     label,
-    place_name,
     shortened,
     shortened_apart,
 )
@@ -70,7 +69,7 @@ def draw_entry(
     if isinstance(entry, Row):
         return entry
     if isinstance(entry, CueHeading):
-        title = "Own cues" if entry.own else f"Inherited from {place_name(entry.folder)}"
+        title = "Own cues" if entry.own else f"Inherited from {label(entry.folder)}"
         arrow = "▸ " if entry.folded else "▾ "
         return heading(
             title, str(entry.cues) if entry.own else counted(entry.cues, "cue")
@@ -81,7 +80,7 @@ def draw_entry(
         )
     if isinstance(entry, PlanError):
         error = entry.error
-        where = place_name(entry.hook.folder) + (f":{error.line}" if error.line else "")
+        where = label(entry.hook.folder) + (f":{error.line}" if error.line else "")
         body = [(f"{error.code} ", "error"), (error.message, "")]
         return Row(body, [("✖ ", "error")], [(where, "muted")], lines=4)
     local = entry.hook.folder == session.folder

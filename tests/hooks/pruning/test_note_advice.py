@@ -40,7 +40,7 @@ def test_exactly_one_text_is_needed(repo, arguments):
 )
 def test_no_question(repo, text, warns):
     repo.hook(".")
-    assert any("is no question" in line for line in warnings(repo, text)) == warns
+    assert any("is not a question" in line for line in warnings(repo, text)) == warns
 
 
 @pytest.mark.parametrize(

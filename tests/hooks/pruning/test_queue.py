@@ -56,7 +56,7 @@ def test_a_cue_appears_once_with_all_its_reasons(repo):
     assert [reason.title for reason in entry.reasons] == [
         "Proposed: delete",
         "Resource names a missing file",
-        "Is no question",
+        "Is not a question",
         "Names a pull request or issue",
         "Recalls nothing",
     ]
@@ -149,7 +149,7 @@ def test_a_dismissed_group_is_no_reason(repo):
         ("Why are RSA keys 2048 bits, as in RFC 4880?", []),
         ("Why does C# code call port :2020 on v1.2024?", []),
         ("Why is the cache defaced by 1000000 entries?", []),
-        ("retry backoff history", ["is no question"]),
+        ("retry backoff history", ["is not a question"]),
         ("Why retry? Because the gateway drops calls.", ["goes on after its question"]),
         ("What broke in March 2024?", ["names a date (2024)"]),
         ("What broke on 3/1/2024?", ["names a date (3/1/2024)"]),
@@ -165,7 +165,7 @@ def test_json_adds_reasons_and_nearest_to_what_cues_has(mixed):
     plain = {cue["id"]: cue for cue in mixed.json("cues")}
     listed = mixed.json("cues", "--to-review")
     assert [cue["query"] for cue in listed[:4]] == [PLAIN, DEAD, STATUS, SIMILAR]
-    assert listed[2]["reasons"] == ["is no question", "names a date (2024-03-01)"]
+    assert listed[2]["reasons"] == ["is not a question", "names a date (2024-03-01)"]
     assert listed[2]["nearest"] is None
     nearest = {"id": Cue(".", ORIGINAL).id, "path": "MEMHOOKS.md", "query": ORIGINAL}
     assert listed[3]["nearest"] == nearest

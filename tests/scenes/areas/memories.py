@@ -42,6 +42,6 @@ SCENES = [
     Scene("coverage", CoverageScreen, "5", "no match"),
     Scene("coverage-remote", CoverageScreen, "5 j", "cues match", _connect),
     Scene("connect-store", ConnectStoreScreen, "B right", "A Hindsight server"),
-    Scene("cue-recall", RecallScreen, "2 j j v", "excluded"),
+    Scene("cue-recall", RecallScreen, "2 j j v", "hidden from agents"),
     Scene("memory-migration", MemoryMigrationScreen, "4 m", "Old"),
 ]

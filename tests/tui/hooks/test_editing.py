@@ -244,7 +244,7 @@ async def test_typed_source_is_given_up_only_when_asked_twice(project):
         await ui.press("x", "escape")
         await ui.sees("Esc again discards")
         await ui.press("escape")
-        await ui.sees("Plan ./")
+        await ui.sees("Plan (root)")
 
 
 async def test_an_undo_that_can_restore_nothing_says_so(project):

@@ -7,17 +7,17 @@ from tests.support.repository import cues
 
 async def test_opens_on_the_root_with_three_panes(project):
     async with workbench(project.path) as ui:
-        await ui.sees("Hooks", "Plan ./ roles: all", "Diagnostics", "No problems")
-        await ui.sees("● 0.2 Why two steps? here:4", "Ledger", "mem0.top_k: 3", inside="#plan")
+        await ui.sees("Hooks", "Plan (root) roles: all", "Diagnostics", "No problems")
+        await ui.sees("● 0.2 Why two steps? (root):4", "Ledger", "mem0.top_k: 3", inside="#plan")
         await ui.sees("Mind the ledger.", inside="#plan")
 
 
 async def test_a_plan_tells_local_from_inherited_and_says_why_cues_are_omitted(project):
     async with workbench(project.path) as ui:
         await ui.press("j")
-        await ui.sees("● 0.9 Why two steps? here:5", "↑ - Audit? root:6", inside="#plan")
+        await ui.sees("● 0.9 Why two steps? here:5", "↑ - Audit? (root):6", inside="#plan")
         await ui.sees(
-            "Not used here 1 cue ↑ 0.2 Why two steps? root:4",
+            "Not used here 1 cue ↑ 0.2 Why two steps? (root):4",
             "overridden by here:5",
             inside="#plan",
         )
@@ -47,7 +47,7 @@ async def test_filtering_takes_letters_that_are_also_keys(demo):
 
 async def test_a_path_selects_a_folder_that_has_no_hook(project):
     async with workbench(project.path / "web") as ui:
-        await ui.sees("Plan web", "↑ 0.2 Why two steps? root:4")
+        await ui.sees("Plan web", "↑ 0.2 Why two steps? (root):4")
         await ui.sees("web", inside="#hooks")
 
 

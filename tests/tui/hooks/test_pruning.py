@@ -152,7 +152,7 @@ async def test_an_entry_shows_the_cue_its_origin_reasons_proposal_and_nearest(re
         await ui.sees("Delete", "[/x]", "done", inside="#suggestion")
         assert "\x1b" not in ui.screen()
         await ui.step("pagedown")
-        await ui.sees("Is no question", "Names a pull request", "1 of 2")
+        await ui.sees("Is not a question", "Names a pull request", "1 of 2")
 
 
 async def test_no_key_waits_for_a_slow_git(three, monkeypatch):
@@ -275,7 +275,7 @@ async def test_a_safe_fix_can_be_dismissed(repo):
     assert '["MX104",".","tag t"]' in (repo.path / ".memhooks-dismissed").read_text()
 
 
-@pytest.mark.parametrize(("typed", "left"), [("keep web", NOTE), ("keep no question", TIDES)])
+@pytest.mark.parametrize(("typed", "left"), [("keep web", NOTE), ("keep not a question", TIDES)])
 async def test_many_are_kept_by_folder_or_reason(repo, typed, left):
     repo.hook(".", cues(NOTE))
     repo.hook("web", cues(TIDES, "Kiosk rollout paused"))

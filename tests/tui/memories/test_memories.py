@@ -23,7 +23,7 @@ async def open_memory(ui, words):
 async def test_without_a_store_one_line_says_how_to_point_to_one(project):
     async with workbench(project.path) as ui:
         await ui.press("4")
-        await ui.sees("--memories DIR", "Plan ./")
+        await ui.sees("--memories DIR", "Plan (root)")
 
 
 async def test_relationships_go_both_ways_and_cues_lead_back_to_the_hooks(demo, store):
@@ -49,7 +49,9 @@ async def test_relationships_go_both_ways_and_cues_lead_back_to_the_hooks(demo, 
 async def test_a_cue_shows_what_it_would_recall_and_what_is_excluded(demo, store):
     async with workbench(demo.path) as ui:
         await ui.press("2", "j", "j", "v")
-        await ui.sees("the local store", "Store sailing times in UTC", "excluded", inside="#box")
+        await ui.sees(
+            "the local store", "Store sailing times in UTC", "hidden from agents", inside="#box"
+        )
         await ui.press("enter")
         await ui.sees("Memory store-sailing-times-in-utc")
 

@@ -49,7 +49,7 @@ def advice_on(tree: WorkingTree, fields: Fields) -> Iterator[str]:
     if is_vague(text) and not (fields.get("entities") or fields.get("resources")):
         yield f"{quoted(text)} is too vague to recall anything in particular; name its subject"
     if not is_question(text):
-        yield f"{quoted(text)} is no question; a cue asks, and the answer belongs in memory"
+        yield f"{quoted(text)} is not a question; a cue asks, and the answer belongs in memory"
     if deeper := _deeper_hook(tree, nearest.folder, fields):
         option = f"--cwd {shlex.quote(os.path.relpath(folders.absolute(tree.root, deeper)))}"
         yield (

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-NO_QUESTION = "is no question"
+NO_QUESTION = "is not a question"
 
 # In Latin, Chinese and Japanese, Arabic, and Greek writing. The `?` of a URL or of `a?.b` is none.
 _QUESTION_MARK = r"(?:\?(?![\w.=])|[？؟\u037e])"
