@@ -40,28 +40,27 @@ def consequence_rows(consequences: Consequences) -> list[Row]:
     comparison, problems, pending = consequences
     effects = comparison.effects
     rows = [*_cost_rows(comparison), *_budget_rows(effects), _problem_summary(problems, pending)]
+    rows += (_problem_row(problem) for problem in problems if problem.is_new)
     rows += _effect_rows(effects, comparison.after.hook_folders())
     if not (effects or pending):
         rows.append(paragraph("No folder's plan changes.", "muted"))
-    for title, is_new in (("New problems", True), ("Fixed problems", False)):
-        if some := [problem for problem in problems if problem.is_new == is_new]:
-            rows += [heading(title), *map(_problem_row, some)]
+    if fixed := [problem for problem in problems if not problem.is_new]:
+        rows += [heading("Fixed problems"), *map(_problem_row, fixed)]
     return rows
 
 
 def _cost_rows(comparison: Comparison) -> Iterator[Row]:
-    """Show the size of the longest plan that changes, since that is the nearest to the cap."""
+    """Show the largest plan whose size changes, since that is the nearest to the cap."""
     budget = comparison.budget
-    sizes = comparison.sizes.values()
-    changed = [size for size in sizes if size.before != size.after]
-    if size := max(changed or sizes, key=lambda size: size.after, default=None):
+    changed = [size for size in comparison.sizes.values() if size.before != size.after]
+    if size := max(changed, key=lambda size: size.after, default=None):
         body: list[Span] = [
             f"{size.before:,} → ",
             (budget.of_cap(size.after), budget_style(size.after / budget.cap).replace("muted", "")),
             (f" ({size.after - size.before:+,}) in {label(size.folder)}", "muted"),
         ]
         if len(changed) > 1:
-            body.append((f", the longest of {len(changed):,} plans", "muted"))
+            body.append((f", the largest of {len(changed):,} plans that change size", "muted"))
         yield Row(body, [("Plan size ", "muted")], lines=3)
 
 

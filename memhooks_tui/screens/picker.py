@@ -85,11 +85,16 @@ class PickerScreen(Dialog[Picked], Generic[Picked]):
                 self._answered = typed
                 self._results.show(found, restart=True)
                 self._results.display = bool(found)
+                self.highlighted(self._results.selected)
                 self._nothing.display = bool(typed.strip()) and not found
                 self._nothing.update(plain(f"Nothing matches {quoted(typed)}."))
 
+    def highlighted(self, item: Picked | None) -> None:
+        """Called when the cursor is on another result, for a subclass that shows more of it."""
+
     def action_move(self, step: int) -> None:
         self._results.action_move(step)
+        self.highlighted(self._results.selected)
 
     async def action_pick(self) -> None:
         await self._catch_up()

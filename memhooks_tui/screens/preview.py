@@ -17,6 +17,7 @@ from memhooks_engine.core.errors import Conflict, EngineError
 from memhooks_tui.screens.dialog import PATIENCE, Dialog
 from memhooks_tui.screens.panes import PaneScreen
 from memhooks_tui.screens.workspace import Intent, PreparedChange, State, Workspace, prepare
+from memhooks_tui.widgets.diff_rows import deletion_note
 from memhooks_tui.widgets.row_list import FittedPage
 from memhooks_tui.widgets.rows import paragraph, plain
 
@@ -150,8 +151,9 @@ class PreviewScreen(Dialog[Outcome], Generic[State]):
             self._failure = error
             self.complain(f"{error}. Press y to try again, or Esc to go back.")
         else:
+            lines = (prepared.change.title, deletion_note(prepared.change.files))
             self.app.notify(
-                printable(prepared.change.title),
+                "\n".join(printable(line) for line in lines if line),
                 title="Written" if prepared.change.files else "Done",
                 markup=False,
                 timeout=2.5,

@@ -12,7 +12,7 @@ from memhooks_engine.agents.setup.targets import Setup
 from memhooks_engine.core.files.changes import Change, ExpectedContent
 from memhooks_engine.core.writing import writer
 from memhooks_engine.core.writing.undo import Undo, commit_undo
-from memhooks_tui.widgets.diff_rows import diff_rows
+from memhooks_tui.widgets.diff_rows import deletion_note, diff_rows
 from memhooks_tui.widgets.rows import Row, paragraph
 
 State = TypeVar("State")
@@ -87,6 +87,8 @@ def prepare(workspace: Workspace[State], intent: Intent[State]) -> PreparedChang
         commit = partial(commit_undo, prepared)
         notes = (*(f"Passed over: {why}" for why in prepared.passed_over), *notes)
     warnings = [paragraph(f"⚠ {note}", "warning") for note in notes]
+    if deleted := deletion_note(change.files):
+        warnings.insert(0, paragraph(f"✘ {deleted}", "warning"))
     effects = (warnings + rows for rows in workspace.consequences(source, change))
     diff = list(diff_rows(change.files)) or [paragraph("No file changes.", "muted")]
     can_commit = bool(change.files) or isinstance(prepared, Undo)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from memhooks_engine.core.display import counted, listed
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import FileChange
 from memhooks_engine.core.lines import BOM
@@ -25,6 +26,16 @@ def diff_rows(files: Iterable[FileChange]) -> Iterator[Row]:
     for file, state in _with_states(records):  # Their hashes would tell a reader nothing.
         yield heading(file.name, state)
         yield paragraph("A record of kept cues, to commit with the hooks", "muted")
+
+
+def deletion_note(files: Iterable[FileChange]) -> str:
+    """Name the files that a change deletes, but for this program's own. Empty without any."""
+    names = [
+        file.name
+        for file, state in _with_states(list(files))
+        if state == "deleted" and not folders.is_our_own(file.name)
+    ]
+    return f"{counted(len(names), 'file')} deleted: {listed(names, limit=3)}" if names else ""
 
 
 def _line_row(line: str) -> Row:

@@ -23,7 +23,7 @@ STEPS = [
     ("y y y", "Every proposal comes with its reason", "Reword to", 3),
     ("y y y y y y", "The nearest cue stands beside it", "tide tables", 3),
     ("asterisk", "* accepts the rest of the proposal", "all that your agent proposes", 2),
-    ("enter asterisk", "and keeps what is left", "no proposal or open finding", 2),
+    ("enter asterisk l e f t", "and keeps what is left", "all that are left", 2),
     ("enter", "Findings that are about no cue get their turn too", "MX205", 2.5),
     ("y", "Nothing is written yet", "not written yet", 2.5),
     ("enter", "One change, previewed; u undoes it", "y writes", 2.5),

@@ -73,7 +73,8 @@ def recall_signs(
     }
     for cue, twin, kind in _twins(comparable, _rare_limit(len(asked))):
         signs.twins[cue] = twin
-        signs.reasons[cue] = [Reason(kind, SAME, f"recalls the same memories as {name(twin)}")]
+        text = f"recalls the same memories as {name(twin)}"
+        signs.reasons[cue] = [Reason(kind, SAME, text, other=twin)]
     if asked:
         signs.checked.append(f"what {counted(len(asked), 'cue')} would recall from {backend}")
     refusals = Counter(answer.not_asked for answer in answers.values() if answer.not_asked)

@@ -24,7 +24,8 @@ _BEFORE_PATHS = 10  # hits in hooks
 
 @per_overview
 def _index(session: Session, overview: Overview) -> SearchIndex:
-    return SearchIndex(overview.hooks.values(), session.live.folders)
+    names = {name for name in session.live.folders if not folders.is_our_own(name)}
+    return SearchIndex(overview.hooks.values(), names)
 
 
 def _paths(root: str, typed: str) -> list[Hit]:

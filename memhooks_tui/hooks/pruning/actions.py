@@ -35,6 +35,7 @@ _WORDS = {
     "proposal": "What your agent suggests, left here by `memhooks propose`",
     "finding": "What a rule of the audit reports",
     "safe fix": "One that removes only what is repeated or dead",
+    "automatic": "A cue that lists the files that agents worked on; nobody wrote it",
 }
 
 
@@ -199,7 +200,7 @@ QUEUE_ACTIONS = ScreenActions(
                 "prune-many",
                 "asterisk",
                 "Many at once",
-                "Accept or keep many at once: all, by reason or by folder",
+                "Accept, keep or delete many at once: all, by reason or by folder",
                 deciding.decide_many,
                 writes=True,
                 unavailable=needs_open_steps,

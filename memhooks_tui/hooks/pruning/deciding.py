@@ -27,7 +27,7 @@ from memhooks_engine.hooks.pruning.progress import (
     proposals_answered,
 )
 from memhooks_engine.hooks.pruning.proposals import settle
-from memhooks_engine.hooks.pruning.queue import QueueEntry
+from memhooks_engine.hooks.pruning.queue import QueueEntry, nearness
 from memhooks_engine.hooks.pruning.steps import (
     Decision,
     SafeFixes,
@@ -42,8 +42,8 @@ from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.similarity import model
 from memhooks_tui.hooks.lookups import nearest_finder
 from memhooks_tui.hooks.pruning import rows
-from memhooks_tui.hooks.pruning.dialogs import Batch, RewordScreen, batch_picker, model_question
-from memhooks_tui.hooks.pruning.screen import OtherCue, QueueScreen, nearness
+from memhooks_tui.hooks.pruning.dialogs import Batch, BatchScreen, RewordScreen, model_question
+from memhooks_tui.hooks.pruning.screen import OtherCue, QueueScreen
 from memhooks_tui.hooks.recall_survey import request_of_step
 from memhooks_tui.hooks.recalling import DraftRecall, RecallScreen
 from memhooks_tui.hooks.screens.main import MainScreen
@@ -51,6 +51,7 @@ from memhooks_tui.hooks.screens.pickers import Priority, folder_picker, priority
 from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.screens.preview import Outcome, propose
 from memhooks_tui.screens.workspace import Intent
+from memhooks_tui.widgets.diff_rows import deletion_note
 from memhooks_tui.widgets.rows import Row, label, paragraph
 
 _NEAREST_OFFERED = 12
@@ -99,11 +100,16 @@ def _decide(screen: QueueScreen, *new: Decision) -> None:
         )
         screen.warned_clash = asked
         return
+    losses = [loss for each in new if (loss := rows.loss_through(each, screen.progress))]
+    before = len(screen.progress.decisions) - len(clashing)
     screen.progress.decide(new)
     mark, style = rows.mark_of(new[0])
     lead = (f"{mark} Decided to {new[0].verb}: ", style)
     reopened = [f"Open again: {quoted(rows.step_text(each.step))}" for each in clashing]
-    screen.say(Row([(rows.step_text(new[0].step), "muted")], [lead]), notices=reopened)
+    message = [Row([(rows.step_text(new[0].step), "muted")], [lead])]
+    if (others := len(screen.progress.decisions) - before - 1) > 0:
+        message.append(paragraph(f"That also decides {counted(others, 'other cue')}.", "muted"))
+    screen.say(*message, *map(rows.warning_row, losses), notices=reopened)
 
 
 def _step(screen: QueueScreen) -> Step:
@@ -262,7 +268,10 @@ async def choose_fix(screen: QueueScreen) -> None:
     fixes = list(all_fixes(step, screen.progress.source, screen.progress.cues))
 
     def title(fix: Decision | TypedFix) -> str:
-        return fix.words if isinstance(fix, Decision) else fix.fix.title
+        if isinstance(fix, TypedFix):
+            return fix.fix.title
+        loss = rows.loss_through(fix, screen.progress)
+        return f"{fix.words}. {loss}" if loss else fix.words
 
     def matching(typed: str) -> list[Decision | TypedFix]:
         return [fix for fix in fixes if typed.casefold() in title(fix).casefold()]
@@ -315,7 +324,7 @@ async def decide_many(screen: QueueScreen) -> None:
     progress = screen.progress
 
     def picked(batch: Batch | None) -> None:
-        if not batch:
+        if not batch or not batch.decisions:
             return
         # The queue may have changed while the list was open.
         fresh = [
@@ -326,13 +335,17 @@ async def decide_many(screen: QueueScreen) -> None:
         ]
         if chosen := progress.without_clashes(fresh):
             progress.decide(chosen)
+        made = {step_key(decision.step) for decision in chosen}
+        current = {step_key(decision.step) for decision in fresh}
         notices = []
-        if left := len(batch.decisions) - len(chosen):
-            notices.append(f"{left:,} left open: they clash with other decisions, or have changed.")
+        for decision in batch.decisions:
+            if (key := step_key(decision.step)) not in made:
+                why = "another decision needs it" if key in current else "its hook has changed"
+                notices.append(f"Left open, as {why}: {quoted(rows.step_text(decision.step))}")
         done = paragraph(f"✔ {counted(len(chosen), 'decision')} made at once", "success")
         screen.say(done, notices=notices)
 
-    await screen.app.push_screen(batch_picker(progress), picked)
+    await screen.app.push_screen(BatchScreen(progress), picked)
 
 
 class _NothingToWrite(EngineError):
@@ -343,16 +356,26 @@ async def preview(screen: QueueScreen) -> None:
     """Preview all decisions as one change. Once it is written, the review starts afresh."""
     session = screen.session
     decisions = list(screen.progress.decisions.values())
+    deleted = ""
 
     def prepare(source: WorkingTree) -> Change:
+        nonlocal deleted
         change = prepare_decisions(source, decisions)
+        deleted = deletion_note(change.files)
         if not change.files:
             raise _NothingToWrite(" ".join(["No file needs to change.", *change.notes]))
         return change
 
     async def closed(outcome: Outcome | None) -> None:
         if outcome == "written":
-            await _start_afresh(screen, decisions)
+            # The preview's toast, which is on its way, would cover the next cue.
+            screen.app.call_later(screen.app.clear_notifications)
+            lines = [f"✔ {counted(len(decisions), 'decision')} written"]
+            if deleted:
+                lines.append(deleted)
+            if screen.progress.undecided():
+                lines.append("the review goes on with the undecided ones")
+            await _start_afresh(screen, decisions, paragraph("; ".join(lines), "success"))
         elif isinstance(outcome, _NothingToWrite):
             await _start_afresh(screen, decisions, paragraph(str(outcome), "muted"))
         elif outcome:

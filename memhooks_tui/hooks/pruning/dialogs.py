@@ -9,8 +9,9 @@ from textual.widgets import TextArea
 
 from memhooks_engine.core.display import counted
 from memhooks_engine.core.values import trim
+from memhooks_engine.hooks.pruning.actions import Delete
 from memhooks_engine.hooks.pruning.progress import ReviewProgress
-from memhooks_engine.hooks.pruning.queue import QueueEntry
+from memhooks_engine.hooks.pruning.queue import Kind, QueueEntry
 from memhooks_engine.hooks.pruning.steps import (
     Decision,
     SafeFixes,
@@ -19,14 +20,18 @@ from memhooks_engine.hooks.pruning.steps import (
     is_proposed,
     keeping,
     reason_titles,
+    step_key,
 )
 from memhooks_engine.similarity import model
+from memhooks_tui.hooks.pruning import rows
 from memhooks_tui.hooks.recalling import DraftRecall
 from memhooks_tui.screens.dialog import Dialog, QuestionScreen
 from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.widgets.inputs.editable import Editable
-from memhooks_tui.widgets.row_list import FittedPage
+from memhooks_tui.widgets.row_list import FittedPage, Page
 from memhooks_tui.widgets.rows import Row, label, paragraph
+
+_BATCH_STYLES = {"Accept": "accent", "Keep": "success", "Delete": "error", "Go back": "muted"}
 
 
 class RewordScreen(Dialog[str]):
@@ -72,64 +77,116 @@ class RewordScreen(Dialog[str]):
 class Batch(NamedTuple):
     """Decisions that are made at once."""
 
-    title: str
+    verb: str  # a key of `_BATCH_STYLES`
     selection: str  # which steps they are for
     decisions: list[Decision]
 
+    @property
+    def title(self) -> str:
+        noun = "suggestion" if self.verb == "Accept" else "cue"
+        return f"{self.verb} {counted(len(self.decisions), noun)}" if self.decisions else self.verb
+
 
 def _batches(progress: ReviewProgress) -> Iterator[Batch]:
-    """The ways to decide many open steps: all of a kind, then by reason, then by folder."""
+    """The ways to decide many open steps. The first is preselected, so it is always a safe one."""
     steps = progress.undecided()
-    proposed = [step for step in steps if is_proposed(step)]
-    safe = [step for step in steps if isinstance(step, SafeFixes)]
+    sure = {step_key(decision.step): decision for decision in progress.sure_suggestions()}
 
     def accepting(some: Sequence[Step], selection: str) -> Batch:
-        decisions = [decision for step in some if (decision := progress.suggestion(step))]
-        return Batch(f"Accept {counted(len(decisions), 'suggestion')}", selection, decisions)
+        return Batch("Accept", selection, [sure[key] for key in map(step_key, some) if key in sure])
 
     def kept(some: Sequence[Step], selection: str) -> Batch:
-        decisions = [keeping(step) for step in some if isinstance(step, QueueEntry)]
-        return Batch(f"Keep {counted(len(decisions), 'cue')}", selection, decisions)
+        return Batch("Keep", selection, [keeping(step) for step in _cues_among(some)])
 
-    if proposed:
-        everything = "all that your agent proposes" + (", and the safe fixes" if safe else "")
-        yield accepting([*safe, *proposed], everything)
-    unsuggested = [step for step in steps if not progress.suggestion(step)]
-    unsuspected = [step for step in unsuggested if not progress.open_findings(step)]
-    yield kept(unsuspected, "all with no proposal or open finding")
-    yield accepting(steps, "all proposals and fixes")
-    yield kept(steps, "all that are left")
+    def deleting(some: Sequence[Step], selection: str) -> Batch:
+        decisions = [Decision(step, (Delete(step.cue),)) for step in _cues_among(some)]
+        return Batch("Delete", selection, decisions)
+
+    safe = []
+    if proposed := [step for step in steps if is_proposed(step)]:
+        fixes = [step for step in steps if isinstance(step, SafeFixes)]
+        everything = "all that your agent proposes" + (", and the safe fixes" if fixes else "")
+        safe.append(accepting([*fixes, *proposed], everything))
+    unflagged = [step for step in _cues_among(steps) if not progress.is_flagged(step)]
+    safe.append(kept(unflagged, "all that nothing marks as suspect"))
+    safe.append(accepting(steps, "all proposals and fixes, but no guesses"))
+    yield from safe
+    if not any(batch.decisions for batch in safe):
+        yield Batch("Go back", "to decide one by one: all that are left are suspect", [])
+    if len(unflagged) < len(_cues_among(steps)):
+        yield kept(steps, "all that are left, the suspect ones too")
 
     by_reason: dict[str, list[Step]] = {}
     by_folder: dict[str, list[Step]] = {}
     for step in steps:
         for title in reason_titles(step):
-            by_reason.setdefault(f"reason: {title}", []).append(step)
+            by_reason.setdefault(title, []).append(step)
         if folder := folder_of_step(step):
             by_folder.setdefault(f"folder: {label(folder)}", []).append(step)
-    for selection, some in [*by_reason.items(), *sorted(by_folder.items())]:
+    for title, some in by_reason.items():
+        selection = f"reason: {title}"
         yield accepting(some, selection)
         yield kept(some, selection)
+        # Of two like cues, only the suspected one goes.
+        suspects = [step for step in _cues_among(some) if _is_suspected_for(step, title)]
+        yield deleting(suspects, selection)
+    for selection, some in sorted(by_folder.items()):
+        yield accepting(some, selection)
+        yield kept(some, selection)
+        yield deleting(some, selection)
 
 
-def batch_picker(progress: ReviewProgress) -> PickerScreen[Batch]:
-    """Offer to accept or keep many steps. It answers with the steps as they were when it opened."""
-    batches = [batch for batch in _batches(progress) if batch.decisions]
+def _is_suspected_for(entry: QueueEntry, title: str) -> bool:
+    return any(each.title == title and each.kind is not Kind.RELATED for each in entry.reasons)
 
-    def matching(typed: str) -> list[Batch]:
+
+def _cues_among(steps: Sequence[Step]) -> list[QueueEntry]:
+    return [step for step in steps if isinstance(step, QueueEntry)]
+
+
+class BatchScreen(PickerScreen[Batch]):
+    """Offers to decide many steps, as they were when it opened, and lists what a choice covers."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding(
+            "pagedown", "scroll_covered(1)", "Scroll the cues", key_display="PgDn", priority=True
+        ),
+        Binding("pageup", "scroll_covered(-1)", show=False, priority=True),
+    ]
+
+    def __init__(self, progress: ReviewProgress) -> None:
+        hint = "type to narrow: accept, keep, delete, a reason or a folder"
+        super().__init__("Decide many at once", hint, self._matching, _batch_row)
+        self._progress = progress
+        self._batches = [b for b in _batches(progress) if b.decisions or b.verb == "Go back"]
+        self._covered = Page("covered")
+        self._covered.can_focus = False
+
+    def contents(self) -> ComposeResult:
+        yield from super().contents()
+        yield self._covered
+
+    def _matching(self, typed: str) -> list[Batch]:
         words = typed.casefold().split()
         return [
             batch
-            for batch in batches
+            for batch in self._batches
             if all(word in f"{batch.title} {batch.selection}".casefold() for word in words)
         ]
 
-    def look(batch: Batch) -> Row:
-        style = "success" if batch.title.startswith("Keep") else "accent"
-        return Row([batch.selection], [(f"{batch.title:<24}", style)])
+    def highlighted(self, item: Batch | None) -> None:
+        decisions = item.decisions if item else []
+        self._covered.border_title = " What this choice covers "
+        self._covered.display = bool(decisions)
+        covered = [rows.covered_row(decision, self._progress) for decision in decisions]
+        self._covered.show(covered, restart=True)
 
-    hint = "type to narrow: accept, keep, a reason or a folder"
-    return PickerScreen("Decide many at once", hint, matching, look)
+    def action_scroll_covered(self, direction: int) -> None:
+        self._covered.action_page(direction)
+
+
+def _batch_row(batch: Batch) -> Row:
+    return Row([batch.selection], [(f"{batch.title:<24}", _BATCH_STYLES[batch.verb])])
 
 
 def model_question() -> QuestionScreen:

@@ -8,13 +8,15 @@ from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.display import counted, quoted, shorten
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.frontmatter.editing.rendering import inline_text
+from memhooks_engine.hooks.audit.kept_cues import folder_of
 from memhooks_engine.hooks.audit.registry import RULES
 from memhooks_engine.hooks.plans import wording
 from memhooks_engine.hooks.pruning.actions import (
     Action,
     Add,
+    Delete,
+    Keep,
     Merge,
-    Move,
     Reword,
     describe,
 )
@@ -107,17 +109,20 @@ def progress_row(progress: ReviewProgress) -> Row:
 
 def _kinds_of_steps(steps: Collection[Step]) -> str:
     """Say what the queue's length is made of, since the panes count only its cues."""
-    cues = sum(isinstance(step, QueueEntry | Add) for step in steps)
+    cues = sum(isinstance(step, QueueEntry) for step in steps)
+    additions = sum(isinstance(step, Add) for step in steps)
     findings = sum(isinstance(step, Finding) for step in steps)
     if cues == len(steps):
         return ""
     parts = []
     if cues:
         parts.append(counted(cues, "cue"))
+    if additions:
+        parts.append(f"{additions:,} new")
     if findings:
         parts.append(counted(findings, "finding"))
     if any(isinstance(step, SafeFixes) for step in steps):
-        parts.append("1 set of safe fixes")
+        parts.append("safe fixes")
     return " + ".join(parts)
 
 
@@ -125,6 +130,8 @@ def cue_rows(entry: QueueEntry, origin: str, progress: ReviewProgress) -> Iterat
     """A cue's card: its whole text, where it is, who added it, its fields, and what awaits it."""
     yield Row([(entry.cue.text, "strong")], lines=_WHOLE)
     place: list[Span] = [(folders.hook_name(entry.folder), "accent")]
+    if entry.folder == folders.ROOT:
+        place.append((f" {label(entry.folder)}", "accent"))
     fields = wording.details(entry.item)
     if entry.item.priority is not None:
         fields = [f"priority {wording.priority(entry.item)}", *fields]
@@ -176,7 +183,7 @@ def _safe_fix_rows(findings: Iterable[Finding]) -> Iterator[Row]:
             yield Row([(f"and {more:,} more, which the preview shows", "muted")], ["  "])
 
 
-def reason_rows(step: Step) -> Iterator[Row]:
+def reason_rows(step: Step, root: str) -> Iterator[Row]:
     """All reasons for looking at a step, but for the proposal, which is shown apart."""
     match step:
         case Finding():  # Its card has the message already.
@@ -184,22 +191,27 @@ def reason_rows(step: Step) -> Iterator[Row]:
         case SafeFixes():
             yield from _safe_fix_rows(step.findings)
         case QueueEntry():
-            yield from _cue_reasons(step)
+            yield from _cue_reasons(step, root)
 
 
-def _cue_reasons(step: QueueEntry) -> Iterator[Row]:
+def _cue_reasons(step: QueueEntry, root: str) -> Iterator[Row]:
     """List a cue's findings, and then the reasons that they do not cover."""
     for finding in step.findings:
         message = finding.diagnostic.message.replace(quoted(step.cue.text), "this cue", 1)
+        # A folder says more here than a file and a line. `:12` has to go before `:1`.
+        for each in sorted(finding.citations, key=lambda each: -each.line):
+            folder = folder_of(root, each)
+            place = "" if folder == step.folder else f" in {label(folder)}"
+            message = message.replace(f" at {folders.hook_name(folder)}:{each.line}", place)
         yield _finding_reason(finding, _sentence(message))
     of_findings = {RULES[finding.code].name for finding in step.findings}
     cited = {citation.text for finding in step.findings for citation in finding.citations}
     for reason in step.reasons:
         if reason.kind is Kind.PROPOSAL or reason.title in of_findings:
             continue
-        if not step.nearest or step.nearest.cue.id not in reason.text:
+        if not reason.other or reason.other.id not in reason.text:
             yield Row([_sentence(reason.text)], ["• "], lines=6)
-        elif (near := step.nearest.cue).text not in cited:  # Its id would mean nothing on screen.
+        elif (near := reason.other).text not in cited:  # Its id would mean nothing on screen.
             yield Row([f"Close to {quoted(near.text)} in {label(near.folder)}"], ["• "], lines=6)
     if not step.reasons:
         yield paragraph("Nothing marks it as suspect. Is it still worth asking here?", "muted")
@@ -223,18 +235,28 @@ def suggestion_rows(suggested: Decision, progress: ReviewProgress) -> Iterator[R
         return
     for action in suggested.actions:
         yield from _action_rows(action)
-        if isinstance(action, Merge) and not _stays_asked(action, progress):
-            loss = f"Agents in {label(action.cue.folder)} will no longer be asked this."
-            yield paragraph(loss, "warning")
+    if loss := loss_through(suggested, progress):
+        yield paragraph(loss, "warning")
 
 
-def _stays_asked(merge: Merge, progress: ReviewProgress) -> bool:
-    """Whether the surviving cue ends up at or above the merged one, by decision or proposal."""
-    survivor = progress.cues.get(merge.into)
-    decision = progress.decisions.get(merge.into)
-    planned = decision.actions if decision else survivor.proposed if survivor else ()
-    home = next((each.to for each in planned if isinstance(each, Move)), merge.into.folder)
-    return folders.contains(home, merge.cue.folder)
+def loss_through(decision: Decision, progress: ReviewProgress) -> str:
+    """A warning if the decision is a merge that takes the question from its folder."""
+    if not (isinstance(decision.step, QueueEntry) and progress.loses_the_question(decision)):
+        return ""
+    return f"Agents in {label(decision.step.folder)} will no longer be asked this."
+
+
+def covered_row(decision: Decision, progress: ReviewProgress) -> Row:
+    """One of many decisions: its text and folder, and what happens if that is not plain."""
+    mark, style = mark_of(decision)
+    more: list[list[Span]] = []
+    if decision.actions and decision.verb not in (Keep.do, Delete.do):
+        more.append([(decision.words, "muted")])
+    if loss := loss_through(decision, progress):
+        more.append([(loss, "warning")])
+    folder = folder_of_step(decision.step)
+    place = [(label(folder) if folder else "", "muted")]
+    return Row([step_text(decision.step)], [(f"{mark} ", style)], place, lines=2, more=more)
 
 
 def _action_rows(action: Action) -> Iterator[Row]:
@@ -280,6 +302,8 @@ def checked_rows(queue: ReviewQueue) -> Iterator[Row]:
     """What was and was not checked, so that an empty queue promises no more than it knows."""
     if queue.priority_remark:
         yield warning_row(queue.priority_remark)
+    if queue.left_out:
+        yield paragraph(queue.left_out)
     for title, phrases in ("Checked", queue.checked), ("Not checked", queue.not_checked):
         yield heading(title)
         yield from (Row([_sentence(phrase)], ["• "], lines=6) for phrase in phrases)

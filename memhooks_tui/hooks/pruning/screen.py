@@ -13,7 +13,7 @@ from memhooks_engine.hooks.audit.registry import RULES
 from memhooks_engine.hooks.pruning.actions import Add, Merge
 from memhooks_engine.hooks.pruning.ids import Cue
 from memhooks_engine.hooks.pruning.progress import END, ReviewProgress
-from memhooks_engine.hooks.pruning.queue import QueueEntry
+from memhooks_engine.hooks.pruning.queue import QueueEntry, nearness
 from memhooks_engine.hooks.pruning.steps import SafeFixes, Step, cited_entries, is_proposed
 from memhooks_engine.similarity import model
 from memhooks_tui.hooks.pruning import rows
@@ -29,9 +29,8 @@ from memhooks_tui.widgets.themes import FOCUSED
 
 _PROGRESS_SECONDS = 0.25
 _NOTICES_SHOWN = 2
-_OTHER_CUES_LINES = 6  # More would push the suggestion out of view.
 _ROOM_FOR_ALL_KEYS = 55  # columns of the other cue's border
-_LINES_BESIDE = 4  # the most that a cue takes at half the width
+_CUE_LINES = 4  # for the other cue, and for the start of a long one
 _DECIDING_ACTIONS = (
     "prune-accept",
     "prune-dismiss",
@@ -49,10 +48,6 @@ class OtherCue(NamedTuple):
 
     cue: Cue
     title: str
-
-
-def nearness(closeness: float, by_meaning: bool) -> str:
-    return f"{closeness:.0%} {'alike' if by_meaning else 'same words'}"
 
 
 class StepList(RowList[Hashable], can_focus=False):
@@ -115,6 +110,7 @@ class QueueScreen(Dialog[None]):
         self.warned_clash: object = None  # the actions that a second key press would force
         self.is_settling = False  # A proposal that was just carried out looks stale meanwhile.
         self._shown_key: Hashable = None
+        self._shows_whole = False  # of a long text, for this step
         self._message: list[Row] = []
         self._notices: list[str] = []
         self._top = Page("progress")
@@ -148,9 +144,18 @@ class QueueScreen(Dialog[None]):
         self.follower.changed.subscribe(self, self._queue_changed, immediate=True)
         self.set_interval(_PROGRESS_SECONDS, self._show_status)
         self._notices = list(self.follower.proposal.notices)
-        if (queue := self.progress.queue) and queue.priority_remark and self.progress.step:
-            self._message = [rows.warning_row(queue.priority_remark)]
+        if (queue := self.progress.queue) and self.progress.step:
+            if queue.left_out and not self.progress.position:
+                self._message.append(paragraph(queue.left_out, "muted"))
+            if queue.priority_remark:
+                self._message.append(rows.warning_row(queue.priority_remark))
         self.show_step()
+
+    def on_screen_suspend(self) -> None:
+        self._deciding_keys.visible = False  # In the dialog on top, those keys type text.
+
+    def on_screen_resume(self) -> None:
+        self._deciding_keys.visible = True
 
     def on_resize(self) -> None:
         self.show_step()
@@ -214,12 +219,13 @@ class QueueScreen(Dialog[None]):
         if progress.key != self._shown_key:
             self._shown_key = progress.key
             self.chosen_other = None
+            self._shows_whole = False
             self._entry.scroll_home(animate=False, immediate=True)
         self._top.show([rows.progress_row(progress)])
         self._list.display = len(progress.order) > 1
         self._list.follow()
         self._show_step_card(progress.step)
-        self._show_other_cue(progress.step)
+        self._show_other_cue()
         self._show_reasons(progress.step)
         self._show_suggestion(progress.step)
         self._recalled.follow(request_of_step(progress.source, progress.step))
@@ -227,15 +233,28 @@ class QueueScreen(Dialog[None]):
         self._show_status()
         self._show_keys()
 
+    def _is_cut(self) -> bool:
+        """Whether only the start of a long text is shown, so that the rest stays in view."""
+        step = self.progress.step
+        room = _CUE_LINES * self.app.size.width
+        return step is not None and len(rows.step_text(step)) > room and not self._shows_whole
+
+    def _fill_card(self, content: Iterable[Row], title: str, subtitle: str = "") -> None:
+        text, *facts = content
+        if self._is_cut():
+            text = text._replace(lines=_CUE_LINES)
+            title += " · PgDn shows all"
+        self._card.fill([text, *facts], title, subtitle)
+
     def _show_step_card(self, step: Step | None) -> None:
         decision = self.progress.decisions.get(self.progress.key)
         decided = [rows.decision_row(decision)] if decision else []
         match step:
             case QueueEntry():
                 merge = self._border_keys({"prune-merge": "merge into the other cue"})
-                self._card.fill(self._cue_rows(step), "This cue", merge)
+                self._fill_card(self._cue_rows(step), "This cue", merge)
             case Add():
-                self._card.fill([*rows.addition_rows(step), *decided], "A new cue")
+                self._fill_card([*rows.addition_rows(step), *decided], "A new cue")
             case Finding():
                 self._card.fill([*rows.finding_rows(step), *decided], "A problem in a hook")
             case SafeFixes():
@@ -249,21 +268,17 @@ class QueueScreen(Dialog[None]):
                 waiting = [] if self.follower.failure else [paragraph("Reading…", "muted")]
                 self._card.fill(waiting)
 
-    def _show_other_cue(self, step: Step | None) -> None:
+    def _show_other_cue(self) -> None:
         # Once shown, the other cue stays, so that a merge never goes into one that has just come.
         other = self.chosen_other = self.other
-        # A long cue gets the whole width, and cannot push the suggestion out of view.
-        half = self.app.size.width // 2
-        is_long = step is not None and len(rows.step_text(step)) > _LINES_BESIDE * half
-        self._cards.styles.grid_size_columns = 2 if other and not is_long else 1
-        self._suggestion.styles.dock = "bottom" if is_long else "none"
+        self._cards.styles.grid_size_columns = 2 if other else 1
         if other:
             labels = {"prune-absorb": "merge it here", "prune-nearest": "show another"}
-            if half >= _ROOM_FOR_ALL_KEYS:
+            if self.app.size.width // 2 >= _ROOM_FOR_ALL_KEYS:
                 labels["prune-visit"] = "go to it"
             keys = self._border_keys(labels)
             first, *facts = self._cue_rows(self.progress.cues[other.cue])
-            self._other.fill([first._replace(lines=_OTHER_CUES_LINES), *facts], other.title, keys)
+            self._other.fill([first._replace(lines=_CUE_LINES), *facts], other.title, keys)
         else:
             self._other.fill([])
 
@@ -276,7 +291,7 @@ class QueueScreen(Dialog[None]):
     def _show_reasons(self, step: Step | None) -> None:
         if step:
             title = "What they fix" if isinstance(step, SafeFixes) else "Why it is here"
-            self._reasons.fill(rows.reason_rows(step), title)
+            self._reasons.fill(rows.reason_rows(step, self.progress.source.root), title)
         elif self.progress.queue and self.progress.key == END:
             self._reasons.fill(rows.checked_rows(self.progress.queue), "About this review")
         else:
@@ -350,5 +365,9 @@ class QueueScreen(Dialog[None]):
         self.say()
 
     def action_scroll_entry(self, direction: int) -> None:
-        lines = direction * max(self._entry.size.height - 2, 1)
-        self._entry.scroll_relative(y=lines, animate=False)
+        if direction > 0 and self._is_cut():
+            self._shows_whole = True
+            self.show_step()
+        else:
+            lines = direction * max(self._entry.size.height - 2, 1)
+            self._entry.scroll_relative(y=lines, animate=False)

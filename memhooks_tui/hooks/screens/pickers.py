@@ -21,7 +21,11 @@ def folder_picker(
     def search(typed: str) -> list[str]:
         hooks = session.overview.hooks
         wanted = typed.casefold().strip("/ ").removeprefix("./")
-        found = [name for name in session.live.folders if wanted in name.casefold()]
+        found = [
+            name
+            for name in session.live.folders
+            if wanted in f"{name} {label(name)}".casefold() and not folders.is_our_own(name)
+        ]
         found.sort(
             key=lambda n: (
                 n.casefold() != wanted,

@@ -45,6 +45,43 @@ def test_undo_brings_back_no_step_whose_cue_has_gone(repo):
     assert [step.cue.text for step in progress.undecided()] == [TEXTS[2]]
 
 
+def review_of(repo):
+    progress = ReviewProgress(repo.tree())
+    progress.take_queue(queue_of(repo), repo.tree())
+    return progress
+
+
+def test_a_guess_is_suggested_at_its_step_but_never_accepted_in_bulk(repo):
+    repo.hook(".", cues("Why does old.py retry?"))
+    repo.write("old.py", "retries = 2\n")
+    repo.commit()
+    (repo.path / "old.py").rename(repo.path / "new.py")
+    repo.commit()
+    progress = review_of(repo)
+    assert "new.py" in progress.suggestion(progress.step).words
+    assert progress.sure_suggestions() == []
+
+
+@pytest.mark.parametrize(
+    ("home", "settings", "loses"),
+    [(".", "", False), ("web", "", True), ("api/v2", "", True), (".", "inherits: false\n", True)],
+)
+def test_a_merge_loses_the_question_unless_its_folder_inherits_it(repo, home, settings, loses):
+    repo.hook(home, cues(TEXTS[0]))
+    repo.hook("api", settings + cues(TEXTS[2]))
+    progress = review_of(repo)
+    step = progress.steps[Cue("api", TEXTS[2])]
+    merge = Decision(step, (Merge(step.cue, Cue(home, TEXTS[0])),))
+    assert progress.loses_the_question(merge) == loses
+
+
+def test_no_cue_moves_into_the_records_of_the_review(repo):
+    repo.hook(".", cues(TEXTS[0]))
+    repo.write(".memhooks-kept/notes")
+    move = Move(review_of(repo).step.cue, ".memhooks-kept")
+    assert "choose another folder" in why_stale(repo.tree(), move)
+
+
 def write_a_hook(repo, rng, folder):
     repo.hook(folder, cues(*rng.choices(TEXTS, k=rng.randint(1, 4))))
 

@@ -1,10 +1,9 @@
 import os
 
-from memhooks_tui.hooks.pruning.dialogs import RewordScreen
+from memhooks_tui.hooks.pruning.dialogs import BatchScreen, RewordScreen
 from memhooks_tui.hooks.pruning.screen import QueueScreen
 from memhooks_tui.screens.dialog import QuestionScreen
 from memhooks_tui.screens.form import FormScreen
-from memhooks_tui.screens.picker import PickerScreen
 from tests.scenes.scene import Scene
 from tests.support.model import model_folder, needs_the_runtime
 
@@ -23,7 +22,7 @@ SCENES = [
     Scene("prune-safe", QueueScreen, "p", "safe fixes"),
     Scene("prune-light", QueueScreen, "t p y y y y d k", "You decided"),
     Scene("prune-end", QueueScreen, "p y y d K G", "4 decisions"),
-    Scene("prune-many", PickerScreen, "p asterisk", "all that your agent proposes"),
+    Scene("prune-many", BatchScreen, "p asterisk", "all that your agent proposes"),
     Scene("prune-reword", RewordScreen, "p j e", "Reword the cue"),
     Scene("prune-quit", QuestionScreen, "p y escape q", "1 unwritten decision"),
     Scene("prune-nearest", QueueScreen, "G 2 j j j tilde", "rounded per ticket", with_model),

@@ -71,16 +71,20 @@ async def test_the_review_explains_its_length_and_names_the_proposed_field(three
     async with workbench(three.path, (120, 36)) as ui:
         await ui.sees("4 cues to review", inside="StatusBar")
         await ui.step("p")
-        await ui.sees("1 of 5", "4 cues + 1 set of safe fixes", "Proposed: change priority")
+        await ui.sees("1 of 5", "4 cues + safe fixes", "Proposed: change priority")
+        await ui.sees("4 of the 5 cues are to review. Left out: 1 removed by the safe fixes.")
 
 
-async def test_a_long_cue_never_pushes_the_proposal_out_of_view(repo):
-    long = "Why " + "do we " * 300 + "wait?"
-    repo.hook(".", cues(long))
+async def test_a_long_cue_pushes_nothing_out_of_view_until_it_is_unfolded(repo):
+    long = "Why " + "do we " * 600 + "wait?"
+    repo.hook(".", cues(long, "Why do we wait?"))
     propose(repo, {"do": "delete", "cue": cue_id(".", long)})
     async with workbench(repo.path, SMALL) as ui:
         await ui.step("p")
-        await ui.sees("Your agent proposes · y accepts", "It says so.")
+        await ui.sees("Your agent proposes · y accepts", "It says so.", "No memories to recall")
+        await ui.sees("PgDn shows all", "MEMHOOKS.md (root)", inside="#cue")
+        await ui.step(*["pagedown"] * 6)
+        await ui.sees("do we wait?", inside="#cue")
 
 
 @pytest.fixture
@@ -108,7 +112,7 @@ def bloated(repo):
 @pytest.mark.parametrize(
     ("keys", "most"),
     [
-        (["p", "asterisk", "enter", "asterisk", "enter", "enter", "y"], 19),
+        (["p", "asterisk", "enter", "asterisk", *"left", "enter", "enter", "y"], 19),
         (["p", "y", *"y" * 80, *"K" * 70, "enter", "y"], 155),
     ],
     ids=["accepting it", "reading each"],
@@ -130,7 +134,7 @@ async def test_150_cues_with_a_proposal_are_cleaned_in_few_keys(repo, bloated, k
 
 async def test_the_demo_is_clean_in_under_twenty_keys(demo):
     leave_demo_proposal(demo.path)
-    keys = "p asterisk enter asterisk enter y enter y".split()
+    keys = "p asterisk enter asterisk l e f t enter y enter y".split()
     async with workbench(demo.path) as ui:
         await ui.step(*keys[:-1])
         await ui.sees("y writes")
@@ -287,6 +291,67 @@ async def test_many_are_kept_by_folder_or_reason(repo, typed, left):
         await ui.sees("1 of 1", left)
 
 
+async def test_the_preselected_choice_never_keeps_a_suspect_cue(repo):
+    alike = [f"Why do sessions expire after {minutes} minutes?" for minutes in (30, 60)]
+    repo.hook(".", cues(NOTE, TIDES, *alike))
+    async with workbench(repo.path, SMALL) as ui:
+        await ui.step("p", "asterisk")
+        await ui.sees(TIDES, inside="#covered")
+        assert NOTE not in ui.text("#covered")
+        await ui.step("enter", "asterisk")
+        await ui.sees("all that are left are suspect")
+        await ui.step("enter", "enter", "y")
+        await ui.sees("1 decision written; the review goes on", "1 of 3")
+        assert "Review cues: 1 kept" not in ui.text()  # No toast covers the next cue.
+        await ui.step("M")
+        await ui.sees("Move to")
+        assert ".memhooks-kept" not in ui.text() and "K Keep" not in ui.text()
+
+
+@pytest.mark.parametrize(
+    ("reason", "left"),
+    [("not a question", [TIDES, TIDES.replace("How", "how")]), ("duplicate", [NOTE, TIDES])],
+)
+async def test_a_suspect_group_is_deleted_at_once_but_never_with_its_originals(repo, reason, left):
+    repo.hook(".", cues(NOTE, TIDES, TIDES.replace("How", "how")))
+    async with workbench(repo.path, SMALL) as ui:
+        await ui.step("p", "asterisk")
+        await ui.type(f"delete {reason}\n")
+        await ui.sees("1 decided")
+        await ui.step("enter", "y")
+    assert texts(repo) == left
+
+
+async def test_a_proposal_wins_over_the_fix_that_it_clashes_with(repo):
+    copy = TIDES.replace("How", "how")
+    repo.hook(".", cues(TIDES, copy))
+    propose(repo, {"do": "delete", "cue": cue_id(".", copy)})
+    async with workbench(repo.path, SMALL) as ui:
+        await ui.step("p", "asterisk")
+        await ui.type("accept fixes\n")
+        await ui.sees("1 decision made at once")
+        assert "Left open" not in ui.text()
+        await ui.step("enter", "y")
+    assert texts(repo) == [TIDES]
+
+
+async def test_a_fix_says_that_it_decides_other_cues_too(repo):
+    repo.hook(".", cues(TIDES, TIDES.replace("How", "how")))
+    async with workbench(repo.path, SMALL) as ui:
+        await ui.step("p", "y")
+        await ui.sees("2 decided", "That also decides 1 other cue")
+
+
+async def test_a_deleted_hook_is_named_before_and_after_the_write(repo):
+    repo.hook(".", cues(TIDES))
+    repo.hook("docs", cues(NOTE))
+    async with workbench(repo.path, SMALL) as ui:
+        await ui.step("p", "d", "enter")
+        await ui.sees("1 file deleted: docs/MEMHOOKS.md", inside="#effects")
+        await ui.step("y")
+        await ui.sees("1 file deleted: docs/MEMHOOKS.md", inside="#notices")
+
+
 @pytest.mark.parametrize("keys", [("escape", "q"), ("ctrl+q",)])
 async def test_quitting_with_decisions_asks_first(three, keys):
     async with workbench(three.path) as ui:
@@ -324,8 +389,11 @@ async def test_keys_of_earlier_releases_open_and_mean_the_same_here(three, priva
 async def test_three_paraphrases_merge_in_five_keys(model, reworded):
     async with workbench(reworded.path, SMALL) as ui:
         await ui.step("p")
-        await ui.sees("Asks the same", ASKED, "will no longer be asked this")
-        await ui.step("y", "y", "enter", "y")
+        await ui.sees("Asks the same", ASKED)
+        assert "y Accept" not in ui.text()  # The merge would take the question from a folder.
+        await ui.step("J")
+        await ui.sees("will no longer be asked this", inside="#notices")
+        await ui.step("J", "enter", "y")
         await ui.sees("No cues to review")
     assert all(part in reworded.text("a") for part in (ASKED, "priority: 0.9", "money"))
     assert not any("refunds" in reworded.text(folder) for folder in ".bc")
@@ -344,7 +412,7 @@ async def test_a_merge_that_widens_the_roles_says_so(repo):
     for folder, role in ("a", "security"), ("b", "docs"):
         repo.hook(folder, cues(f"{{query: '{ASKED}', when: {{roles: [{role}]}}}}"))
     async with workbench(repo.path) as ui:
-        await ui.step("p", "y", "enter")
+        await ui.step("p", "J", "enter")
         await ui.sees("security, docs", inside="#effects")
 
 

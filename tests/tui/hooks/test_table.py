@@ -137,7 +137,7 @@ async def test_own_cues_come_first_and_groups_fold(shop):
         await ui.step("2")
         await ui.sees("Own cues 7 ● - Own 0?", "Inherited from api 2 cues")
         await ui.step("minus", "j", "minus")
-        await ui.sees("▸ Own cues 7 ▸ Inherited from api 2 cues ▾ Inherited from root 30")
+        await ui.sees("▸ Own cues 7 ▸ Inherited from api 2 cues ▾ Inherited from (root) 30")
         await ui.step("enter")
         await ui.sees("▾ Inherited from api 2 cues ↑ 0.9 Refund window?")
         await ui.step("O", "g")

@@ -31,9 +31,18 @@ async def test_a_cue_that_takes_a_far_plan_over_the_budget_shows_what_falls_off(
             f"of {size + 10:,} bytes",
             "1 item does not fit the budget: `Why two gateways?",
             "drops cue Why two gateways?",
-            "New problems ◆ MX209",
+            "new problem ◆ MX209",
             inside="#effects",
         )
+
+
+async def test_a_change_of_no_size_names_no_plan(repo):
+    repo.hook(".", cues("{query: Who calls v1?, priority: 0.5}"))
+    repo.hook("far", cues("Why two gateways?"))
+    async with workbench(repo.path) as ui:
+        await ui.step("2", "P", "enter")
+        await ui.sees("priority 0.5 → 0.9", inside="#effects")
+        assert "Plan size" not in ui.text()
 
 
 async def test_the_audit_follows_the_cap_of_the_session(repo):

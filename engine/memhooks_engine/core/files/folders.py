@@ -37,6 +37,11 @@ def hook_lookalikes(names: Collection[str]) -> list[str]:
     return [name for name in names if name != HOOK and _LIKE_A_HOOK.fullmatch(name)]
 
 
+def is_our_own(name: str) -> bool:
+    """Whether `name` is, or lies in, one of this program's records, such as the kept cues."""
+    return any(part.startswith(".memhooks-") for part in name.split("/"))
+
+
 def lineage(folder: str, top: str = ROOT) -> list[str]:
     """Every folder from `top` down to `folder`."""
     folders = [folder]

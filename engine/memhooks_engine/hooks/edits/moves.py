@@ -147,6 +147,8 @@ def _rounds(refs: Sequence[Ref]) -> list[list[Ref]]:
 def require_destination(source: HookSource, destination: str, origins: Sequence[str]) -> None:
     """Refuse a hook that has errors, or that would hide from Git the cues that `origins` lose."""
     name = folders.hook_name(destination)
+    if folders.is_our_own(destination):
+        raise EditError(f"{quoted(destination)} holds the review's records; choose another folder")
     if (there := source.hook(destination)) and there.errors:
         raise EditError(f"repair {name} first: {there.errors[0].message}")
     ignore = source.ignore_rules

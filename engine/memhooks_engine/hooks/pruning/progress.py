@@ -8,6 +8,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from memhooks_engine.core.audit.dismissals import dismiss
 from memhooks_engine.core.audit.findings import Finding
 from memhooks_engine.core.display import counted
+from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import Change
 from memhooks_engine.hooks.audit.groups import SAME
 from memhooks_engine.hooks.audit.kept_cues import folder_of
@@ -23,7 +24,7 @@ from memhooks_engine.hooks.pruning.actions import (
 from memhooks_engine.hooks.pruning.clashes import clashes, why_stale
 from memhooks_engine.hooks.pruning.ids import Cue
 from memhooks_engine.hooks.pruning.preparing import prepare_change
-from memhooks_engine.hooks.pruning.queue import QueueEntry, ReviewQueue
+from memhooks_engine.hooks.pruning.queue import Kind, QueueEntry, ReviewQueue
 from memhooks_engine.hooks.pruning.steps import (
     Decision,
     SafeFixes,
@@ -32,6 +33,7 @@ from memhooks_engine.hooks.pruning.steps import (
     findings_of,
     folder_of_step,
     group_merges,
+    is_proposed,
     step_key,
     steps_of,
 )
@@ -82,8 +84,12 @@ class ReviewProgress:
     def _is_undecided(self, key: Hashable) -> bool:
         return key in self.steps and key not in self.decisions
 
-    def suggestion(self, step: Step) -> Decision | None:
-        """What accepting means at a step: the proposal or, failing that, a finding's usual fix."""
+    def suggestion(self, step: Step, guesses: bool = True) -> Decision | None:
+        """What accepting means at a step: the proposal or, failing that, a finding's usual fix.
+
+        `guesses` are the fixes of findings that may be wrong. Even they never suggest a merge that
+        takes the question away from a folder.
+        """
         if isinstance(step, SafeFixes):
             return Decision(step)
         if isinstance(step, Add):
@@ -91,12 +97,51 @@ class ReviewProgress:
         if isinstance(step, QueueEntry) and step.proposed:
             return Decision(step, tuple(step.proposed))
         for finding in self.open_findings(step):
+            if finding.grade == "hint" and not guesses:
+                continue
             if finding.code == SAME and isinstance(step, QueueEntry):
-                if merge := next(group_merges(step, finding, self.source, self.cues), None):
+                merge = next(group_merges(step, finding, self.source, self.cues), None)
+                if merge and not self.loses_the_question(merge):
                     return merge
             elif finding.fix:
                 return Decision(step, (ApplyFix(finding),))
         return None
+
+    def sure_suggestions(self) -> list[Decision]:
+        """What can be accepted in one go: no guess and no clash. A proposal wins over a fix."""
+        steps = sorted(self.undecided(), key=lambda step: not is_proposed(step))
+        suggestions = (self.suggestion(step, guesses=False) for step in steps)
+        return self.without_clashes([each for each in suggestions if each])
+
+    def loses_the_question(self, decision: Decision) -> bool:
+        """Whether `decision` merges its cue into one that its folder does not inherit."""
+        merge = next((each for each in decision.actions if isinstance(each, Merge)), None)
+        if merge is None:
+            return False
+        # The cue that stays may move: by this decision, by its own, or else as proposed.
+        planned = list(decision.actions)
+        if merge.into in self.decisions:
+            planned += self.decisions[merge.into].actions
+        elif merge.into in self.cues:
+            planned += self.cues[merge.into].proposed
+        moves = (each for each in planned if isinstance(each, Move) and each.cue == merge.into)
+        home = next((move.to for move in moves), merge.into.folder)
+        if not folders.contains(home, merge.cue.folder):
+            return True
+        below_home = map(self.source.hook, folders.lineage(merge.cue.folder, home)[1:])
+        return any(hook and not hook.inherits for hook in below_home)
+
+    def is_flagged(self, entry: QueueEntry) -> bool:
+        """Whether a reason to doubt the cue still holds, after the decisions about other cues."""
+        if self.open_findings(entry):
+            return True
+        for reason in entry.reasons:
+            if reason.other:
+                if not self._is_displaced(reason.other):
+                    return True
+            elif not reason.finding and reason.kind is not Kind.RELATED:
+                return True
+        return False
 
     def open_findings(self, step: Step) -> list[Finding]:
         """The findings of a step, less those that decisions about other cues have overtaken."""
@@ -185,9 +230,13 @@ class ReviewProgress:
         return [self.decisions[key] for key in earlier]
 
     def without_clashes(self, new: Sequence[Decision]) -> list[Decision]:
-        """Those of `new` that clash neither with an earlier decision nor with each other."""
-        clashing = {key for group in self._clash_groups(new) for key in group}
-        return [decision for decision in new if step_key(decision.step) not in clashing]
+        """`new`, less each that clashes with an earlier decision or with one before it in `new`."""
+        places = {step_key(decision.step): place for place, decision in enumerate(new)}
+        beaten: set[Hashable] = set()
+        for group in self._clash_groups(new):
+            first, *later = sorted(group, key=lambda key: places.get(key, -1))
+            beaten.update(later or [first])  # A decision may also contradict itself.
+        return [decision for decision in new if step_key(decision.step) not in beaten]
 
     def decide(self, new: Sequence[Decision]) -> None:
         """Record decisions in place of any that they clash with, and move on to an open step."""

@@ -60,6 +60,7 @@ class Reason(NamedTuple):
     title: str  # the same for all reasons of one sort, to select entries by: `Too vague`
     text: str
     finding: Finding | None = None  # the one that it stands for, if any
+    other: Cue | None = None  # the cue that it resembles, if that is the reason
 
 
 class Nearest(NamedTuple):
@@ -74,6 +75,11 @@ class Nearest(NamedTuple):
     @property
     def is_close(self) -> bool:
         return self.closeness >= (_CLOSE_BY_MEANING if self.by_meaning else _CLOSE_BY_WORDS)
+
+
+def nearness(closeness: float, by_meaning: bool) -> str:
+    """How close two cues are, such as `86% alike`."""
+    return f"{closeness:.0%} {'alike' if by_meaning else 'same words'}"
 
 
 @dataclass
@@ -113,6 +119,7 @@ class ReviewQueue:
     additions: list[Add]  # proposed cues
     other_findings: list[Finding]  # those that need a decision and cite no cue
     kept: int  # the number of cues that are left out because someone kept them
+    left_out: str  # why there are fewer entries than cues; empty if there are not
     checked: list[str]
     not_checked: list[str]
     priority_remark: str  # empty unless most priorities are near the top
@@ -202,6 +209,7 @@ def build_queue(
         additions=[a for a in proposed if isinstance(a, Add) and folders.contains(top, a.to)],
         other_findings=[each for each in findings if not each.safe and not each.citations],
         kept=kept_count,
+        left_out=_left_out(source, top, len(waiting), len(removed), kept_count),
         by_cue=entries,
         checked=list(_checked(source, len(written), kept_count, closest)),
         not_checked=[*unchecked, *_not_checked(source, top, len(shown) - len(written), closest)],
@@ -305,9 +313,9 @@ def _add_close_pairs(waiting: Sequence[QueueEntry], dismissals: set[FindingKey])
         if nearest and nearest.is_close and not was_told_apart(entry.cue, nearest.cue):
             kind = Kind.RELATED if (nearest.cue, entry.cue) in shown_pairs else Kind.NEAR
             shown_pairs.add((entry.cue, nearest.cue))
-            measure = "meaning" if nearest.by_meaning else "words"
-            text = f"is close to {nearest.cue.id} in {measure} ({nearest.closeness:.2f})"
-            entry.reasons.append(Reason(kind, "Close to another cue", text))
+            alike = nearness(nearest.closeness, nearest.by_meaning)
+            text = f"resembles the cue with id {nearest.cue.id} ({alike})"
+            entry.reasons.append(Reason(kind, "Close to another cue", text, other=nearest.cue))
 
 
 def _likelier_copy(entry: QueueEntry) -> tuple[int, int, int]:
@@ -331,6 +339,21 @@ def _place_in_queue(entry: QueueEntry) -> tuple[float, ...]:
             return rank, -closeness
         case _:  # A needless cue does the most harm where it pushes others out of the budget.
             return rank, -(entry.item.priority or 0)
+
+
+def _left_out(source: HookSource, top: str, waiting: int, removed: int, kept: int) -> str:
+    """Account for the cues that are not in the queue, in a sentence."""
+    hooks = list(source.hooks(top))
+    total = sum(len(hook.queries) for hook in hooks)
+    broken = sum(len(hook.queries) for hook in hooks if hook.errors)
+    counts = {
+        "already kept": kept,
+        "removed by the safe fixes": removed,
+        "in hooks with errors": broken,
+        "automatic": total - waiting - kept - removed - broken,
+    }
+    parts = ", ".join(f"{count:,} {why}" for why, count in counts.items() if count)
+    return f"{waiting:,} of the {total:,} cues are to review. Left out: {parts}." if parts else ""
 
 
 def _checked(

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from memhooks_engine.core.audit.findings import Finding, Fix
+from memhooks_engine.core.files.folders import hook_name
 from memhooks_engine.hooks.audit.groups import SAME
 from memhooks_engine.hooks.audit.kept_cues import folder_of
 from memhooks_engine.hooks.audit.registry import RULES
@@ -124,6 +125,8 @@ class Decision:
         """Such as `Move to api/MEMHOOKS.md; Set priority to 0.5`."""
         if isinstance(self.step, SafeFixes):
             return "Apply the safe fixes"
+        if self.verb == Merge.do and isinstance(move := self.actions[-1], Move):
+            return f"{describe(self.actions[0])}, and move that to {hook_name(move.to)}"
         changes = [describe(action) for action in self.actions if not isinstance(action, Keep)]
         return "; ".join(changes) or self.verb.capitalize()
 
