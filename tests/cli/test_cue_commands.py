@@ -86,3 +86,15 @@ def test_removing_nothing_says_where_the_cue_is(repo):
     repo.hook("docs", "")
     said = repo.run("remove", "--query", "Who deploys?", "--cwd", "docs").stderr
     assert said == "note: docs/MEMHOOKS.md has no cue `Who deploys?`; it is at MEMHOOKS.md:4\n"
+
+
+def test_every_command_takes_the_text_as_note_does(repo):
+    repo.hook(".", cues("Stays?", "Goes?"))
+    repo.hook("a", cues("Here?"))
+    repo.run("edit", "Goes?", "--text", "Moves?")
+    repo.run("move", "Moves?", "--to", "a")
+    repo.run("remove", "Here?", "--cwd", "a")
+    assert (repo.text(), repo.text("a")) == (hook_text(cues("Stays?")), hook_text(cues("Moves?")))
+    for arguments in (["remove"], ["edit", "Stays?", "--query", "Other?"], ["move", "--to", "a"]):
+        done = repo.run(*arguments)
+        assert done.returncode == 2 and f'memhooks {arguments[0]} "Why' in done.stderr

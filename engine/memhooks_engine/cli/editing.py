@@ -51,16 +51,12 @@ def init(arguments: Namespace) -> int:
 
 
 def note_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("text", nargs="?", metavar="TEXT", help="the cue: a question to ask memory")
-    parser.add_argument("--query", help="the same as TEXT")
-    _add_cwd(parser)
+    _add_cue(parser, "the cue: a question to ask memory")
     _add_field_options(parser)
 
 
 def note(arguments: Namespace) -> int:
-    if (arguments.text is None) == (arguments.query is None):
-        raise UsageError('give the cue\'s text once, as in: memhooks note "Why do we retry twice?"')
-    text = arguments.query if arguments.text is None else arguments.text
+    text = _cue_text(arguments, "note")
     result = api.write_note(_given_fields(text, arguments), arguments.cwd)
     say(f"Updated {result.hook}")  # Scripts for the reference expect this after every note.
     if not result.changed:
@@ -70,8 +66,8 @@ def note(arguments: Namespace) -> int:
 
 def edit_arguments(parser: ArgumentParser) -> None:
     parser.epilog = "A field that is given replaces the cue's own. All else stays, comments too."
-    _add_cue_location(parser)
-    parser.add_argument("--text", help="the new wording")
+    _add_cue(parser)
+    parser.add_argument("--text", metavar="NEW", help="the new wording")
     _add_field_options(parser)
     names = [field.name for field in CUE_FIELDS]
     parser.add_argument(
@@ -81,14 +77,15 @@ def edit_arguments(parser: ArgumentParser) -> None:
 
 
 def edit(arguments: Namespace) -> int:
-    text = arguments.query if arguments.text is None else arguments.text
+    query = _cue_text(arguments, "edit")
+    text = query if arguments.text is None else arguments.text
     given = _given_fields(text, arguments)
     cleared = [field.key for field in CUE_FIELDS if field.name in arguments.clear]
-    return _write(arguments, lambda tree: edit_cue(tree, arguments.query, given, cleared))
+    return _write(arguments, lambda tree: edit_cue(tree, query, given, cleared))
 
 
 def move_arguments(parser: ArgumentParser) -> None:
-    _add_cue_location(parser)
+    _add_cue(parser)
     parser.add_argument(
         "--to", required=True, metavar="FOLDER", help="its hook is created if need be"
     )
@@ -97,33 +94,36 @@ def move_arguments(parser: ArgumentParser) -> None:
 
 
 def move(arguments: Namespace) -> int:
+    query = _cue_text(arguments, "move")
+
     def prepare(tree: WorkingTree) -> Change:
         destination = locate(arguments.to)
         if destination.root != tree.root:
             raise EngineError(f"{arguments.to} is outside the root {tree.root}")
-        _, cue = required_cue(tree, arguments.query)
+        _, cue = required_cue(tree, query)
         return move_cues(tree, [cue], destination.folder, arguments.copy)
 
     return _write(arguments, prepare)
 
 
 def remove_arguments(parser: ArgumentParser) -> None:
-    _add_cue_location(parser)
+    _add_cue(parser)
     add_dry_run(parser)
 
 
 def remove(arguments: Namespace) -> int:
-    result = api.remove(arguments.query, cwd=arguments.cwd, dry_run=arguments.dry_run)
+    query = _cue_text(arguments, "remove")
+    result = api.remove(query, cwd=arguments.cwd, dry_run=arguments.dry_run)
     here = locate(arguments.cwd)
     if result.hook != folders.absolute(here.root, folders.hook_name(here.folder)):
         complain(f"note: {arguments.cwd} has no hook of its own; the nearest is {result.hook}")
     if not result.changed:
-        complain(f"note: {_why_not_removed(WorkingTree(here), arguments.query)}")
+        complain(f"note: {_why_not_removed(WorkingTree(here), query)}")
     if not sys.stdout.isatty():
         say_json({"changed": bool(result.changed), "dry_run": arguments.dry_run}, indent=None)
     elif result.changed:
         hook = folders.relative(here.root, result.hook or "")
-        _say_result(f"Delete {quoted(arguments.query)} from {hook}", arguments.dry_run)
+        _say_result(f"Delete {quoted(query)} from {hook}", arguments.dry_run)
     return report(result)
 
 
@@ -162,13 +162,20 @@ def prune(arguments: Namespace) -> int:
     return report(result)
 
 
-def _add_cue_location(parser: ArgumentParser) -> None:
-    parser.add_argument("--query", required=True, help="the cue's text")
-    _add_cwd(parser)
-
-
-def _add_cwd(parser: ArgumentParser) -> None:
+def _add_cue(parser: ArgumentParser, help: str = "the cue's text") -> None:
+    """Add the arguments that name a cue and its hook."""
+    parser.add_argument("cue", nargs="?", metavar="TEXT", help=help)
+    parser.add_argument("--query", help="the same as TEXT")
     add_cwd(parser, "use the nearest hook at or above this folder")
+
+
+def _cue_text(arguments: Namespace, command: str) -> str:
+    """The text that was given, either as TEXT or with `--query`."""
+    given: list[str] = [text for text in (arguments.cue, arguments.query) if text is not None]
+    if len(given) != 1:
+        example = f'memhooks {command} "Why do we retry twice?"'
+        raise UsageError(f"give the cue's text once, as in: {example}")
+    return given[0]
 
 
 def _option(field: Field) -> str:
