@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from memhooks_engine.core.diffing import reveal_invisible_changes
 from memhooks_engine.core.display import counted, listed
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import FileChange
@@ -22,7 +23,8 @@ def diff_rows(files: Iterable[FileChange]) -> Iterator[Row]:
     records = [file for file in in_order if folders.parent(file.name) == folders.KEPT]
     for file, state in _with_states([file for file in in_order if file not in records]):
         yield heading(file.name, state)._replace(lines=4)
-        yield from map(_line_row, islice(file.diff(), 2, None))  # past the two names
+        lines = islice(file.diff(), 2, None)  # past the two names
+        yield from map(_line_row, reveal_invisible_changes(lines))
     for file, state in _with_states(records):  # Their hashes would tell a reader nothing.
         yield heading(file.name, state)
         yield paragraph("A record of kept cues, to commit with the hooks", "muted")

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
 
+from memhooks_engine.core.diffing import reveal_invisible_changes
 from memhooks_engine.core.display import UNSAFE_IN_TEXT, printable, stand_in, to_json
 from memhooks_engine.core.errors import EngineError, Interrupted, reason
 
@@ -67,7 +68,9 @@ def say_json(value: object, indent: int | None = 2) -> None:
 
 
 def say_diff(lines: Iterable[str]) -> None:
-    """Print a diff safely. Tabs and CRLF stay, so that it can be applied."""
+    """Print a diff safely. Tabs and CRLF stay, so that it can be applied from a pipe."""
+    if sys.stdout.isatty():
+        lines = reveal_invisible_changes(lines)
     for line in lines:
         content = line.removesuffix("\n").removesuffix("\r")
         safe = UNSAFE_IN_TEXT.sub(lambda found: stand_in(found[0]), content)

@@ -1,13 +1,15 @@
 """Compare two sequences or texts: opcodes, unified diffs, and keeping a file's line ends."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import Any
 
-from memhooks_engine.core.lines import split_lines
+from memhooks_engine.core.lines import BOM, split_lines
 
 Opcode = tuple[str, int, int, int, int]
 _MAX_PAIRS = 1_000_000
+_INVISIBLE_NAMES = {BOM: "BOM", "\r": "CR", "\t": "tab"}
 
 
 class _Matcher(SequenceMatcher[Hashable]):
@@ -66,6 +68,44 @@ def _range(start: int, end: int) -> str:
     """A hunk's first line and length. An empty one is placed by the line before it."""
     first = start + 1 if end > start else start
     return f"{first},{end - start}"
+
+
+def reveal_invisible_changes(diff: Iterable[str]) -> Iterator[str]:
+    """A diff for people to read, in which no removed line looks the same as an added one.
+
+    In lines that differ only by what cannot be seen, that is spelled out, as in `<BOM>---<CR>`.
+    """
+    lines = list(diff)
+    spellings: dict[tuple[str, str], set[str]] = defaultdict(set)  # by sign and visible text
+    for line in lines:
+        spellings[line[0], _visible(line[1:])].add(line[1:])
+    for line in lines:
+        sign = line[0]
+        text = line[1:]
+        twins = spellings["+" if sign == "-" else "-", _visible(text)]
+        if sign in "+-" and twins and text not in twins:
+            yield f"{sign}{_spelled_out(text)}\n"
+        else:
+            yield line
+
+
+def _visible(text: str) -> str:
+    return "".join(filter(str.isprintable, text)).replace(" ", "")
+
+
+def _spelled_out(line: str) -> str:
+    """A line without its line feed, with names for its invisible characters and final spaces."""
+    text = line.removesuffix("\n")
+    end = len(text.rstrip())
+    parts = []
+    for position, character in enumerate(text):
+        if character == " " and position >= end:
+            parts.append("<space>")
+        elif character.isprintable():
+            parts.append(character)
+        else:
+            parts.append(f"<{_INVISIBLE_NAMES.get(character, f'U+{ord(character):04X}')}>")
+    return "".join(parts)
 
 
 def with_line_ends_of(original: str, edited: str, newline: str) -> str:
