@@ -20,7 +20,11 @@ from memhooks_engine.core.frontmatter.editing.operations import (
     apply_splices,
 )
 from memhooks_engine.core.frontmatter.editing.rendering import scalar_text
-from memhooks_engine.core.frontmatter.editing.repairs import quote_value, quote_whole
+from memhooks_engine.core.frontmatter.editing.repairs import (
+    quote_labelled_item,
+    quote_value,
+    quote_whole,
+)
 from memhooks_engine.core.frontmatter.reading.conflicts import UnresolvedMerge
 from memhooks_engine.core.frontmatter.reading.document import Document, parse_document
 from memhooks_engine.core.frontmatter.reading.mistakes import misreading
@@ -53,6 +57,7 @@ LEGACY_CODES = ("MH001", "MH016", "MH017", "MX004", "MX005")
 _PROVIDER = "hindsight"
 _TEXT_KEYS = {*keys_of_shape(Shape.TEXT), "scope", "sensitivity"}
 _LISTS = {*LIST_KEYS, *keys_of_shape(Shape.WORDS), "roles"}
+_ENTRY_KEYS = tuple(key for kind in KINDS.values() for key in kind.keys)
 
 
 def quick_fix(source: HookSource, folder: str, problem: Diagnostic) -> Change:
@@ -114,7 +119,14 @@ def _written_schema(document: Document) -> Value:
 def _unparsed(text: str, offset: int) -> Repair | None:
     if text.lstrip().startswith("---") and not text.startswith("---") and offset == 0:
         return Repair("Remove the blank lines at the top", text.lstrip())
-    return _quote_line(text, offset) if offset else None
+    if not offset:
+        return None
+    return _quote_labelled(text, offset) or _quote_line(text, offset)
+
+
+def _quote_labelled(text: str, offset: int) -> Repair | None:
+    repaired = quote_labelled_item(text, offset, lambda word: nearest_key(word, _ENTRY_KEYS))
+    return Repair("Put the text in quotes", repaired) if repaired else None
 
 
 def _quote_line(text: str, offset: int) -> Repair | None:
@@ -171,6 +183,8 @@ def _name_entry(document: Document, offset: int) -> Repair | None:
     if isinstance(entry, Mapping) and len(entry.keys) == 1 and " " in entry.keys[0].text:
         repaired = quote_value(document.text, entry.start)  # `- What broke: login` is a mapping.
         return Repair("Put the text in quotes", repaired) if repaired else None
+    if isinstance(entry, Mapping) and len(entry.keys) == 1:
+        return _quote_labelled(document.text, entry.start) or _retype(document, path)
     return _retype(document, path)
 
 

@@ -1,6 +1,7 @@
 """Putting quotes around text that YAML reads otherwise than it was meant."""
 
 import re
+from collections.abc import Callable
 
 from memhooks_engine.core.frontmatter.editing.operations import Splice
 from memhooks_engine.core.frontmatter.editing.positions import comments_between, texts
@@ -14,6 +15,21 @@ from memhooks_engine.core.frontmatter.reading.scalars import (
 )
 
 _DOUBLE_QUOTED = re.compile(r'(?<![^\s\[{,])"((?:[^"\\\n]|\\.)*+)"(?=[ \t]*[,\]}]|\s+#|\s*$)')
+_LABELLED_ITEM = re.compile(r" *- +(([A-Z]\w*): )")
+
+
+def quote_labelled_item(text: str, offset: int, is_key: Callable[[str], object]) -> str | None:
+    """Put all of a list item such as `- Note: why?` in quotes. None if the line holds no such item.
+
+    Keys are in lower case, so a capitalised word is prose unless `is_key` recognises it.
+    """
+    line = value_on_line(text, offset)
+    item = line and _LABELLED_ITEM.match(text, line.start())
+    if not line or not item or is_key(item[2]):
+        return None
+    start = item.start(1)
+    end = line.end(2)
+    return text[:start] + _in_quotes(text[start:end]) + text[end:]
 
 
 def quote_value(text: str, offset: int) -> str | None:
