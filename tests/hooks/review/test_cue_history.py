@@ -149,3 +149,25 @@ def test_a_moved_cue_keeps_its_author_beside_a_new_one(repo):
     placed = [(hook.folder, cue) for hook in tree.hooks() for cue in hook.queries]
     records = [CueHistory(tree).of(folder, cue) for folder, cue in placed]
     assert [record.added.author for record in records[1:3]] == ["first", "mover"]
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [
+        cues("Why?", "Note: a: b", "How?"),
+        cues("Why?", '"Open', "How?"),
+        cues("Why?", "How?") + "tags: [a\n",
+        "recall_queries:\n  - Why?\n - How?\n",
+        "recall_queries:\n\t- Why?\n\t- How?\n",
+        "recall_queries\n  - Why?\n  - How?\n",
+        "recall_queries:\n  - Why?\n<<<<<<< a\n  - Who?\n=======\n  - How?\n>>>>>>> b\n",
+    ],
+)
+def test_a_cue_dates_from_its_commit_even_if_the_hook_did_not_parse(repo, broken):
+    repo.hook(".", broken)
+    commit(repo, "writer")
+    repo.hook(".", cues("Why?", '"Note: a: b"', "How?"))
+    written = {("", "Why?"): "writer", ("", "How?"): "writer"}
+    assert authors(repo) == written | {("", "Note: a: b"): "uncommitted"}
+    commit(repo, "mender")
+    assert authors(repo) == written | {("", "Note: a: b"): "mender"}

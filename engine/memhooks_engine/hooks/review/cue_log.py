@@ -12,8 +12,9 @@ from memhooks_engine.core.files.reading import MAX_FILE_BYTES, decode
 from memhooks_engine.hooks.reading.model import QUERIES, Item
 from memhooks_engine.hooks.reading.reader import read_hook
 
-_BLOCK_LIST = re.compile(rf"\n{QUERIES}:[ \t\r]*(?:#.*)?(?:\n[ \t\r]*(?:#.*)?)*?(\n *- )")
-_NEXT_KEY = re.compile(r"\n(?:---|[^-\s#])")
+_BLOCK_LIST = re.compile(rf"\n{QUERIES}:?[ \t\r]*(?:#.*)?(?:\n[ \t\r]*(?:#.*)?)*?(\n[ \t]*- )")
+_NEXT_KEY = re.compile(r"\n(?:---|[^-\s#<=>|])")  # The markers of a conflict are no key.
+_ITEM_LINE = re.compile(r"\n[ \t]*(- .*)")
 
 
 class HookCommit(NamedTuple):
@@ -69,12 +70,28 @@ class _Version:
             return None if QUERIES in self.text else {}
         if not (entries := self._known - other._known):
             return {}
-        listed = "".join(self._dash + entry for entry in self._entries if entry in entries)
-        part = read_hook("", "", f"---\n{QUERIES}:{listed}\n---\n")
-        return {cue.text: cue for cue in part.queries} if part.parsed else None
+        return _read_list("".join(self._dash + each for each in self._entries if each in entries))
 
     def cues(self) -> dict[str, Item]:
-        return {cue.text: cue for cue in read_hook("", "", self.text).queries}
+        """All its cues. If its YAML is broken, those of the entries that can be read alone."""
+        hook = read_hook("", "", self.text)
+        if hook.parsed or hook.queries:
+            return {cue.text: cue for cue in hook.queries}
+        found: dict[str, Item] = {}
+        for entry in self._entries:
+            written = self._dash + entry
+            if cues := _read_list(written):
+                found |= cues
+                continue
+            for line in _ITEM_LINE.findall(written):  # The fault may lie in an indent.
+                found |= _read_list(f"\n{line}") or {}
+        return found
+
+
+def _read_list(entries: str) -> dict[str, Item] | None:
+    """The cues in a part of a block list, by text. None if it does not parse."""
+    part = read_hook("", "", f"---\n{QUERIES}:{entries}\n---\n")
+    return {cue.text: cue for cue in part.queries} if part.parsed else None
 
 
 _NO_FILE = _Version("")
