@@ -273,3 +273,16 @@ def test_the_headline_counts_edited_files_that_make_no_difference(repo):
     repo.hook("web", cues("Who is on call?"))
     assert repo.run("diff").stdout.startswith("1 of 2 edited files changes what agents get in 1")
     assert repo.run("diff", "web").stdout.startswith("1 file changes what agents get in 1")
+
+
+def test_a_cut_says_how_many_cues_it_does_not_list(repo):
+    others = [f"Why {name}?" for name in ("UTC", "cents", "cursors", "queues", "retries")]
+    repo.hook(".", cues("{query: What must never be logged?, priority: 0.95}", *others))
+    repo.hook("web", cues("Which browsers?"))
+    repo.commit()
+    repo.hook(".", cues("{query: What must never ever be logged?, priority: 0.95}", *others))
+    repo.hook("web", "inherits: false\n" + cues("Which browsers?"))
+    lines = repo.run("diff", "HEAD").stdout.splitlines()
+    [cut] = (number for number, line in enumerate(lines) if "cuts off" in line)
+    assert lines[cut].endswith("cuts off: 6 cues (3 cues not listed)")
+    assert "What must never be logged?" in lines[cut + 1]

@@ -145,13 +145,13 @@ def _cut(folder: str, plan: Plan) -> Reason | None:
 def _compare_cues(old: Plan, new: Plan) -> Iterator[Difference]:
     noun = NOUNS[QUERIES]
     omissions = {omission.cue.item.text: omission for omission in new.omitted}
-    for text in old.queries:
+    for text, placed in old.queries.items():
         if text in new.queries:
             continue
         if omission := omissions.get(text):
             yield Difference("lost", noun, text, wording.why_omitted(omission), omission.reason)
-        else:
-            yield Difference("lost", noun, text)
+        else:  # A cut takes it even if the hook above has reworded it meanwhile.
+            yield Difference("lost", noun, text, reason=_cut(placed.hook.folder, new))
     for text, cue in new.queries.items():
         was = old.queries.get(text)
         if was is None:

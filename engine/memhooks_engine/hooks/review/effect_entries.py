@@ -284,6 +284,9 @@ def _abridged_entry(topic: Topic, effects: list[Effect], cues: CueEntries) -> Su
     changes = []
     if topic in (Topic.CUT, Topic.PUSHED_OFF, Topic.NO_LONGER_INHERITED):
         changes = _most_important(list(distinct.values()), cues)
+        lost_cues = {difference.text for difference in differences if difference.noun == _CUE}
+        if changes and len(lost_cues) > len(changes):
+            detail = f"{counted(len(lost_cues) - len(changes), 'cue')} not listed"
     if not changes and topic is not Topic.CUT:
         if len(names) > _MAX_NAMES_ON_A_LINE:
             detail = listed(names, limit=1)
