@@ -35,6 +35,28 @@ def meaning(source):
     return plans
 
 
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (cues("A?", "B?", "A?  # incident", "C?"), "  # incident\n  - A?\n  - B?\n  - C?\n"),
+        (cues("A?", "A?  # one", "A?  # two", "C?"), "  # one\n  # two\n  - A?\n  - C?\n"),
+        (cues("Root?  # incident", "C?"), "  # - Root?  # incident\n  - C?\n"),
+        (
+            "recall_queries:\n  # added after the outage\n  - query: Root?\n  - C?\n",
+            "  # added after the outage\n  # - query: Root?\n  - C?\n",
+        ),
+        ("recall_queries:\n  # Billing\n  - Root?\n  - C?\n", "  # Billing\n  - C?\n"),
+        (cues("Root?  # incident") + "tags: [t]\n", "  # - Root?  # incident\ntags: [t]\n"),
+    ],
+)
+def test_a_fix_neither_loses_a_comment_nor_leaves_it_to_another_cue(repo, before, after):
+    repo.hook(".", cues("Root?"))
+    repo.hook("a", before)
+    repo.commit()
+    repo.run("audit", "--fix")
+    assert repo.text("a").replace("recall_queries:\n", "") == hook_text(after)
+
+
 def bloated(rng, earlier):
     """A hook that repeats itself and those before it."""
     data = random_hook(rng) if rng.random() < 0.8 else {"schema": "memhooks/v2"}

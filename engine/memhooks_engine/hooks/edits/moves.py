@@ -11,7 +11,12 @@ from memhooks_engine.core.display import quoted
 from memhooks_engine.core.errors import EditError
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.changes import Change
-from memhooks_engine.core.frontmatter.editing.lookup import comments_of, node_at, transplant
+from memhooks_engine.core.frontmatter.editing.lookup import (
+    comments_of,
+    handing_over,
+    node_at,
+    transplant,
+)
 from memhooks_engine.core.frontmatter.editing.operations import (
     Annotate,
     Append,
@@ -81,7 +86,7 @@ def merging(
         yield folder, remark
     if remove:
         for hook, item in others:
-            yield hook.folder, Remove((QUERIES, item.position))
+            yield hook.folder, handing_over(document_of(hook), (QUERIES, item.position))
 
 
 def moving(

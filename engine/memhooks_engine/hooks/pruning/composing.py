@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.files import folders
-from memhooks_engine.core.frontmatter.editing.lookup import transplant
+from memhooks_engine.core.frontmatter.editing.lookup import handing_over, transplant
 from memhooks_engine.core.frontmatter.editing.operations import (
     Annotate,
     Append,
@@ -185,9 +185,10 @@ def _placement_edits(
         comments = comments_on(placed_cues(source, [part.ref for part in gone]))
         lines = (*comments, *arrival.lines) if arrival.lines else ()
         yield survivor.folder, arrival._replace(comments=comments + arrival.comments, lines=lines)
-        gone.append(first)
+        yield first.folder, Remove(first.ref.path(source))
     for part in gone:
-        yield part.folder, Remove(part.ref.path(source))
+        document = document_of(source.hook(part.folder))
+        yield part.folder, handing_over(document, part.ref.path(source))
 
 
 def side_effects(

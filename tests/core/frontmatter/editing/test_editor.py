@@ -19,7 +19,7 @@ CASES = {
     "comments can be left behind": (
         "a:\n  - k: '#1'  # why\n  - y\n",
         Remove(("a", 0), keep_comments=True),
-        "a:\n  # why\n  - y\n",
+        "a:\n  # - k: '#1'  # why\n  - y\n",
     ),
     "an emptied list says so": ("a:  # c\n- x\nb: 1\n", Remove(("a", 0)), "a: []  # c\nb: 1\n"),
     "a flow list stays one": ("a: [x, y]\n", Append(("a",), "z?"), 'a: [x, y, "z?"]\n'),

@@ -13,7 +13,7 @@ from memhooks_engine.core.frontmatter.editing.draft import Draft
 from memhooks_engine.core.frontmatter.editing.positions import Comment
 from memhooks_engine.core.frontmatter.reading.document import Document
 from memhooks_engine.core.frontmatter.reading.nodes import Collection, Mapping
-from memhooks_engine.core.lines import split_lines
+from memhooks_engine.core.lines import next_line, split_lines
 
 _COMMENTED_OUT_ITEM = re.compile(r"#[# \t]*+-(?!-)")
 _COMMENTED_OUT_ENTRY = re.compile(
@@ -101,10 +101,39 @@ def _without_commented_out_items(text: str, comments: list[Comment]) -> Iterator
 
 
 def comments_left(document: Document, draft: Draft, index: int) -> list[Comment]:
-    """The comments that stay when an entry goes."""
+    """The comments that stay when an entry goes.
+
+    A list item whose own comments stay is commented out with them. On their own, they would seem
+    to describe the next item.
+    """
     assert isinstance(draft.node, Collection)
     taken = _removed_comments(document, draft, index)
-    return [c for c in all_comments(document, draft.node, index) if c not in taken]
+    left = [c for c in all_comments(document, draft.node, index) if c not in taken]
+    for start, end in _described_items(document, draft, index) if left else ():
+        indent = " " * positions.column(document.text, start)
+        lines = [line.rstrip() for line in split_lines(document.text[start:end])]
+        left = [comment for comment in left if not start <= comment.start < end]
+        left += [Comment(start, f"# {line.removeprefix(indent)}") for line in lines if line]
+    return sorted(left, key=lambda comment: comment.start)
+
+
+def _described_items(document: Document, draft: Draft, index: int) -> Iterator[tuple[int, int]]:
+    """The spans of the list items, at or in an entry, that go while their comments are kept."""
+    parent = draft.node
+    assert isinstance(parent, Collection)
+    if not draft.removed.get(index):
+        return
+    if isinstance(parent, Mapping):
+        inner = draft.children.get(index)
+        if inner and inner.node not in document.aliases:
+            for position in inner.removed:
+                yield from _described_items(document, inner, position)
+        return
+    entry = positions.entry_of(document, parent, index)
+    if own_comments(document, parent, index, or_shared=True):
+        shares_line = parent.flow and not positions.is_alone_on_lines(document.text, entry)
+        end = entry.value.end
+        yield entry.head, end if shares_line else next_line(document.text, end)
 
 
 def _removed_comments(document: Document, draft: Draft, index: int) -> set[Comment]:

@@ -53,6 +53,16 @@ def comments_of(document: Document, path: KeyPath) -> tuple[str, ...]:
     return tuple(positions.texts(own_comments(document, *entry_at(document, path))))
 
 
+def handing_over(document: Document, path: KeyPath) -> Remove:
+    """The removal of a list item whose `comments_of` are given to another item.
+
+    A reason that the next items may share cannot go along, so it is kept with the item.
+    """
+    parent, index = entry_at(document, path)
+    with_shared = own_comments(document, parent, index, or_shared=True)
+    return Remove(path, keep_comments=with_shared != own_comments(document, parent, index))
+
+
 def has_comments(document: Document) -> bool:
     span = document.yaml_start, document.yaml_end
     return bool(positions.comments_between(document, *span, document.root))

@@ -40,7 +40,10 @@ class Annotate(NamedTuple):
 
 
 class Remove(NamedTuple):
-    """Remove the entry at `path` and, unless `keep_comments`, the comments that belong to it."""
+    """Remove the entry at `path` and, unless `keep_comments`, the comments that belong to it.
+
+    A list item whose comments are kept stays with them, commented out.
+    """
 
     path: KeyPath
     keep_comments: bool = False

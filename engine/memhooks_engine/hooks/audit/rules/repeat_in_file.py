@@ -2,12 +2,14 @@
 
 from collections.abc import Hashable, Iterator
 
-from memhooks_engine.core.audit.findings import Finding
+from memhooks_engine.core.audit.findings import Finding, Fix
 from memhooks_engine.core.display import quoted
-from memhooks_engine.core.frontmatter.editing.operations import Remove
+from memhooks_engine.core.frontmatter.editing.lookup import comments_of, handing_over
+from memhooks_engine.core.frontmatter.editing.operations import Annotate, Edit
 from memhooks_engine.core.values import identity
 from memhooks_engine.hooks.audit.examples import cues
 from memhooks_engine.hooks.audit.hook_context import HookContext, HookRule
+from memhooks_engine.hooks.edits.builder import document_of
 from memhooks_engine.hooks.reading.cue_fields import cue_identity
 from memhooks_engine.hooks.reading.model import NOUNS, QUERIES, Item
 
@@ -20,14 +22,23 @@ def find(context: HookContext) -> Iterator[Finding]:
             value = cue_identity(item.value) if key == QUERIES else identity(item.value)
             slot = item.text if key == QUERIES else value
             if slot in seen and seen[slot][0] == value:
-                line = context.hook.lines.number(seen[slot][1].start)
+                first = seen[slot][1]
+                line = context.hook.lines.number(first.start)
                 message = f"the {NOUNS[key]} {quoted(item.text)} repeats line {line} exactly"
-                fix = context.fix(
-                    "Remove the repeat", Remove((key, item.position), keep_comments=True)
-                )
+                fix = _removal(context, key, item, first)
                 yield context.finding(RULE, item, f"{NOUNS[key]} {item.text}", message, fix)
             else:
                 seen[slot] = value, item
+
+
+def _removal(context: HookContext, key: str, repeat: Item, first: Item) -> Fix:
+    """The fix that removes `repeat`, and gives its comments to the copy that stays."""
+    document = document_of(context.hook)
+    path = (key, repeat.position)
+    edits: list[Edit] = [handing_over(document, path)]
+    if comments := comments_of(document, path):
+        edits.append(Annotate((key, first.position), comments))
+    return context.fix("Remove the repeat", *edits)
 
 
 RULE = HookRule(
