@@ -52,7 +52,7 @@ class RecallSurvey:
 
     def _state(self) -> object:
         store = self._recall.store
-        return self._recall.failure is None, store and store.latest
+        return self._recall.connection, self._recall.failure is None, store and store.latest
 
     async def run(self) -> None:
         """Ask for what is not known yet. A failure becomes something that was not checked."""

@@ -14,12 +14,18 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.message import Message
 
-from memhooks_engine.core.display import quoted
+from memhooks_engine.core.display import counted, quoted
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.values import text_or_empty
 from memhooks_engine.live.recall import LiveRecall
 from memhooks_engine.memories.reading.locations import NoStore
-from memhooks_engine.recall.interface import Answer, RecalledMemory, RecallRequest
+from memhooks_engine.recall.interface import (
+    Answer,
+    RecalledMemory,
+    RecallRequest,
+    closeness,
+    skipped_warning,
+)
 from memhooks_engine.recall.signs import why_nothing
 from memhooks_engine.similarity.model import Progress, unreported
 from memhooks_tui.screens.dialog import Dialog, ReadingScreen
@@ -75,18 +81,6 @@ async def answers_to(
     yield await in_daemon_thread(ask)
 
 
-def closeness(score: float | None) -> str:
-    """A score with its unit. A reranker's may be on a scale of its own."""
-    if score is None:
-        return "no score"
-    return f"{max(score, 0):.0%} match" if abs(score) < 1.01 else f"score {score:.3g}"
-
-
-def headline(memory: RecalledMemory) -> str:
-    """A memory's title or, if it has none, its text on one line."""
-    return " ".join((memory.title or memory.text[:1_000]).split())
-
-
 def memory_row(memory: RecalledMemory) -> Row:
     """One line: how close the memory is, its headline, and a word for each caveat."""
     marks: list[Span] = []
@@ -94,13 +88,15 @@ def memory_row(memory: RecalledMemory) -> Row:
     if memory.distant:
         marks.append((" poor match", "muted"))
         style = "muted"
+    if memory.is_successor:
+        marks.append((" replaces one below", "muted"))
     if memory.outdated:
         marks.append((f" {memory.outdated.split()[0]}", "warning"))  # "superseded" or "expired"
     if memory.excluded_by:
         marks = [(" hidden from agents", "warning")]
         style = "muted struck"
     score = (f"{closeness(memory.score):>10}  ", "muted" if style else "accent")
-    return Row([(headline(memory), style)], [score], marks)
+    return Row([(memory.headline, style)], [score], marks)
 
 
 def memory_text(memory: RecalledMemory) -> Iterator[Row]:
@@ -146,6 +142,7 @@ class RecallList(RowList[RecalledMemory | Row], can_focus=False):
         self._rest = _CURSOR_REST
         self._is_asking = False
         self._answer: Answer | None = None
+        self._connection = recall.connection  # that gave the answer
         self._title = ""
 
     def draw(self, item: RecalledMemory | Row) -> Row:
@@ -179,6 +176,9 @@ class RecallList(RowList[RecalledMemory | Row], can_focus=False):
         request = self.request
         if request:
             recall.connect()
+            if self._connection != recall.connection:
+                self._connection = recall.connection
+                self._answer = None
             known = recall.known(request)
             # An outdated answer stays until the next, unless there will be none.
             self._answer = known or (None if recall.failure else self._answer)
@@ -213,6 +213,8 @@ class RecallList(RowList[RecalledMemory | Row], can_focus=False):
             title += f", by {self._answer.ranked_by}"
         elif self._answer and self._is_asking:
             title += ", asking again…"
+        if self._answer and self._answer.skipped:
+            title += f"; {counted(len(self._answer.skipped), 'unreadable file')} skipped"
         if no_store:
             title = "No memories to recall"
         if no_store and self._key:
@@ -270,7 +272,7 @@ class DraftRecall(RecallList):
 
 
 class _Choices(RecallList):
-    """Has a cursor, and also names the hooks' settings that had no effect."""
+    """Has a cursor, and also names the settings that had no effect and the skipped memories."""
 
     has_cursor = True
     UNFOCUSED = FOCUSED_CURSOR  # The keys move it while the text box has the focus.
@@ -279,6 +281,8 @@ class _Choices(RecallList):
         yield from super()._items()
         for note in self._answer.unhonoured if self._answer else ():
             yield paragraph(f"⚠ {note}", "warning")
+        if self._answer and self._answer.skipped:
+            yield paragraph(f"⚠ {skipped_warning([self._answer])}", "warning")
 
 
 class RecallScreen(Dialog[RecalledMemory]):

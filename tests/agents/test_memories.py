@@ -63,13 +63,39 @@ def test_memories_follow_the_cues_most_important_first_and_each_once(repo, serve
     as_cues, _, as_memories = text.partition(OPENING)
     assert "- Minor?\n0.9 Major?\n- Unknown?\n" in as_cues and notices == []
     assert as_memories == (
-        f"cue: Major?\nmemory: m8, from {SOURCE}\n| Use UTC.\n"
-        f"cue: Minor?\nmemory: m20, from {SOURCE}\n| Tabs,\n| \n|   not spaces.\n{CLOSING}"
+        f"cue: Major?\nmemory: m8, from {SOURCE} (no score)\n| Use UTC.\n"
+        "cue: Minor?\nsee: m8 (no score), given under another cue\n"
+        "see: m11 (no score), given earlier\n"
+        f"memory: m20, from {SOURCE} (no score)\n| Tabs,\n| \n|   not spaces.\n{CLOSING}"
     )
     assert read(repo) == ("", []) and len(server.requests) == 4
     assert memories(send(repo, source="compact")) == ["One ledger."]
     stored = "".join(path.read_text() for path in Path(state_path()).rglob("*.json"))
     assert stored and "ledger" not in stored and "UTC" not in stored
+
+
+def scored(**scores):
+    """Hindsight's answer with these memories, in this order. None is one without a score."""
+    results = [
+        {"id": text, "text": text, "scores": {"final": 1, "semantic": score}}
+        for text, score in scores.items()
+    ]
+    return Reply({"results": results})
+
+
+def test_a_memory_stands_under_the_cue_that_matches_it_best(repo, server):
+    replies = {"Major?": scored(utc=0.8, tabs=0.3), "Minor?": scored(tabs=0.9)}
+    server.answer = lambda body: replies.get(body["query"], scored())
+    block = send(repo, folder="a")[0].partition(OPENING)[2]
+    assert block == (
+        f"cue: Major?\nmemory: utc, from {SOURCE} (80% match)\n| utc\n"
+        f"cue: Minor?\nmemory: tabs, from {SOURCE} (90% match)\n| tabs\n{CLOSING}"
+    )
+
+
+def test_a_memory_that_hindsight_found_only_by_a_link_is_not_sent(repo, server):
+    server.answer = lambda body: scored(ledger=0.7, linked=None)
+    assert memories(send(repo)) == ["ledger"]
 
 
 def test_nothing_is_asked_unless_the_user_turns_it_on(repo, server):
@@ -175,3 +201,15 @@ def test_the_local_store_gives_none_that_has_expired(repo, tmp_path, monkeypatch
     sent = send(repo)
     assert memories(sent) == ["Times are in UTC."]
     assert "utc.memory.md, from the local store" in sent[0]
+
+
+def test_an_unreadable_memory_is_named_once_and_the_others_are_sent(repo):
+    repo.write(".claude/mnemonic/utc.memory.md", "---\ntitle: Times\n---\nTimes are in UTC.\n")
+    repo.write(".claude/mnemonic/broken.memory.md", "---\ntitle: a: b\n---\nTimes are local.\n")
+    repo.hook(".", cues("How are times stored?"))
+    repo.hook("a", cues("Which times are local?"))
+    repo.write("a/x.py")
+    save_connection(repo.root, Connection(**ON))
+    sent = send(repo)
+    assert memories(sent) == ["Times are in UTC."]
+    assert "broken.memory.md" in sent[1][0] and read(repo)[1] == []

@@ -62,3 +62,11 @@ def test_naming_a_store_overrides_the_connection_and_memories_stay_text(repo, st
         assert not server.requests
         printed = repo.run("recall").stdout
     assert "\x1b" not in printed and "\nWhy not?" not in printed and "| Why not?" in printed
+
+
+def test_an_unreadable_memory_is_not_skipped_in_silence(repo, store):
+    broken = store.write("default/repo/_semantic/x.memory.md", "---\ntitle: a: b\n---\nUTC.\n")
+    repo.hook(".", cues("Why UTC?"))
+    done = repo.run("recall")
+    assert f"skipped 1 unreadable memory ({broken})" in done.stderr and done.returncode == 0
+    assert repo.json("recall")["cues"][0]["skipped"] == [str(broken)]

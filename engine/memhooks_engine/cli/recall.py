@@ -4,23 +4,34 @@ import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator, Sequence
 from functools import partial
+from operator import attrgetter
 from typing import NamedTuple
 
 from memhooks_engine.cli.options import add_path
 from memhooks_engine.cli.progress import Meter, download_model
 from memhooks_engine.cli.runtime import UsageError, complain, say, say_json
 from memhooks_engine.cli.snippets import write_diagnostics
-from memhooks_engine.core.display import counted, quoted
+from memhooks_engine.core.display import counted, quoted, shorten
 from memhooks_engine.core.files.roots import MissingPath, locate
 from memhooks_engine.hooks.plans.resolver import Plan, Resolver
 from memhooks_engine.hooks.pruning.ids import Cue
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.hooks.reading.validation import missing_path
 from memhooks_engine.recall.connections import Connection, read_connection
-from memhooks_engine.recall.interface import Answer, Backend, RecalledMemory, RecallRequest
+from memhooks_engine.recall.interface import (
+    Answer,
+    Backend,
+    RecalledMemory,
+    RecallRequest,
+    closeness,
+    skipped_warning,
+)
 from memhooks_engine.recall.local import StoreFolder
 from memhooks_engine.recall.runner import RecallRunner, open_backend
 from memhooks_engine.similarity import model
+
+_HEADLINE = 50  # characters of a memory without a title, where its text is not repeated
+_INDENT = " " * 14
 
 
 class Question(NamedTuple):
@@ -66,6 +77,8 @@ def run(arguments: Namespace) -> int:
         say(*_as_lines(backend, questions, answers))
     ignored = dict.fromkeys(note for answer in answers for note in answer.unhonoured)
     complain(*(f"warning: {note}" for note in ignored))
+    if skipped := skipped_warning(answers):
+        complain(f"warning: {skipped}")
     return _report_unasked(questions, answers)
 
 
@@ -123,6 +136,7 @@ def _as_json(question: Question, answer: Answer) -> dict[str, object]:
         "withheld": len(answer.withheld),
         "unhonoured": answer.unhonoured,
         "not_asked": answer.not_asked,
+        "skipped": answer.skipped,
     }
     return {
         "id": question.id,
@@ -161,9 +175,11 @@ def _as_lines(
         elif not answer.memories and not answer.withheld:
             by_words = answer.ranked_by == "words"
             yield "  no memory shares a word with it" if by_words else "  recalls nothing"
-        for memory in answer.memories:
-            yield from _memory_as_lines(memory, memory.id in shown)
-            if not memory.distant:
+        for memory in sorted(answer.memories, key=attrgetter("distant")):
+            # A distant memory's path says where to read it. One without a title has no path.
+            is_wanted = not (memory.distant and memory.title)
+            yield from _memory_as_lines(memory, memory.id in shown, is_wanted)
+            if is_wanted:
                 shown.add(memory.id)
         if answer.withheld:
             exclusions = dict.fromkeys(quoted(memory.excluded_by) for memory in answer.withheld)
@@ -171,21 +187,25 @@ def _as_lines(
             yield f"  {count} excluded by {', '.join(exclusions)}"
 
 
-def _memory_as_lines(memory: RecalledMemory, was_shown: bool) -> Iterator[str]:
-    """A memory's score and name, and its text unless it is distant or was shown before."""
-    score = "   –" if memory.score is None else f"{memory.score:4.2f}"
+def _memory_as_lines(memory: RecalledMemory, was_shown: bool, with_text: bool) -> Iterator[str]:
+    """A memory's score, title and caveats; the first time, also its path and text."""
     marks = []
     if memory.outdated:
         marks.append(memory.outdated)
+    if memory.is_successor:
+        marks.append("replaces one below")
     if memory.distant:
         marks.append("poor match")
     if was_shown:
         marks.append("see above")
-    remarks = f" ({'; '.join(marks)})" if marks else ""
-    yield f"  {score}  {memory.title or memory.id}{remarks}"
+    name = memory.title
+    if was_shown and not name:
+        name = shorten(memory.headline, _HEADLINE)
+    remarks = f"({'; '.join(marks)})" if marks else ""
+    yield f"  {closeness(memory.score):>10}  {' '.join(filter(None, [name, remarks]))}".rstrip()
     if memory.title and not was_shown:
-        yield f"        {memory.id}"
-    if not was_shown and not memory.distant:
+        yield _INDENT + memory.id
+    if with_text and not was_shown:
         # The bar keeps a memory's lines from passing for ours.
         for line in memory.text.removeprefix(f"# {memory.title}\n").strip().splitlines():
-            yield f"        | {line}".rstrip()
+            yield f"{_INDENT}| {line}".rstrip()

@@ -1,5 +1,6 @@
 """The memory backend of a running app: the user's connected one, or else the local store."""
 
+import contextlib
 import threading
 from collections.abc import Sequence
 
@@ -10,7 +11,7 @@ from memhooks_engine.live.pacing import Pace
 from memhooks_engine.live.store import LiveStore
 from memhooks_engine.memories.reading.locations import NoStore, default_store, find_store
 from memhooks_engine.memories.reading.store import Store
-from memhooks_engine.recall.connections import Connection, read_connection
+from memhooks_engine.recall.connections import Connection, read_connection, settings_as_text
 from memhooks_engine.recall.interface import Answer, BackendError, RecallRequest
 from memhooks_engine.recall.local import LocalBackend, none_recallable
 from memhooks_engine.recall.runner import RecallRunner, open_backend
@@ -29,8 +30,10 @@ class LiveRecall:
         self._root = root
         self._named_store = named_store
         self._pace = pace
-        self._is_connected = False
-        self._connection = Connection()
+        self.connection = Connection()
+        self._settings: str | None = None  # their text, when the backend was chosen
+        # A screen may still show a store that was left, so all are followed until the end.
+        self._stores: dict[tuple[str, bool], LiveStore] = {}
         self._remote: RecallRunner | None = None
         self._failure: EngineError | None = None
         self._failed_store: Store | None = None  # the local store as it was at the failure
@@ -57,29 +60,38 @@ class LiveRecall:
         """The local store, which is read in the background from now on. Raises NoStore."""
         self.connect()
         if not self.store:
-            named = self._named_store or self._connection.local_folder
+            named = self._named_store or self.connection.local_folder
             path = find_store(self._root, named)
             was_named = bool(named) or path != default_store()
-            self.store = LiveStore(path, git_root(self._root), self._pace, was_named)
-            self.store.scan()
+            if (path, was_named) not in self._stores:
+                store = LiveStore(path, git_root(self._root), self._pace, was_named)
+                store.scan()
+                self._stores[path, was_named] = store
+            self.store = self._stores[path, was_named]
             if isinstance(self._failure, NoStore):
                 self._failure = None
         return self.store
 
     def connect(self) -> None:
-        """Choose the backend from the user's settings, once. This contacts nothing."""
-        if self._is_connected:
+        """Choose the backend from the user's settings, if they are new. This contacts nothing."""
+        settings = ""
+        with contextlib.suppress(EngineError):  # `read_connection` reports it.
+            settings = settings_as_text()
+        if settings == self._settings:
             return
-        self._is_connected = True
+        self._settings = settings
+        self._failure = None
+        self._failed_store = None
         try:
             connection = Connection() if self._named_store else read_connection(self._root)
-            if connection.backend == "local":
+            if connection != self.connection:
+                self.connection = connection
                 self._remote = None
-                self._connection = connection
+                self.store = None
+            if connection.backend == "local":
                 self.open_store()
-            elif not self._remote or connection != self._connection:
+            elif not self._remote:
                 self._remote = RecallRunner(open_backend(connection, self._root))
-                self._connection = connection
         except EngineError as error:
             self._failure = error
 
@@ -87,15 +99,11 @@ class LiveRecall:
         """Forget the failure, and read the settings again."""
         if self.store and self.store.failures:
             self.store.scan()
-        self._failure = None
-        self._failed_store = None
-        self._is_connected = False
+        self._settings = None
         self.connect()
 
     def reconnect(self) -> None:
-        """Leave the present store, for the one that the user's settings name now."""
-        if self.store:
-            self.store.stop()
+        """Leave the present store, even a named one, for the one that the user's settings name."""
         self.store = None
         self._named_store = ""
         self.try_again()
@@ -109,8 +117,8 @@ class LiveRecall:
     def stop(self) -> None:
         """End all background work, since the app is ending."""
         self._stopped = True
-        if self.store:
-            self.store.stop()
+        for store in self._stores.values():
+            store.stop()
 
     def known(self, request: RecallRequest) -> Answer | None:
         """The answer, if it was given already and still holds."""
@@ -120,10 +128,11 @@ class LiveRecall:
 
     def prepare(self) -> None:
         """Let the local store search by meaning, if it can. The first time, this is slow."""
-        if self.store and not self._remote and not self.failure:
+        store = self.store
+        if store and not self._remote and not self.failure:
             with self._preparing:
                 try:
-                    self.store.use_model(self._yield_to_ui)
+                    store.use_model(self._yield_to_ui)
                 except Exception as error:
                     raise self._keep_failure(error) from None
 
@@ -138,9 +147,12 @@ class LiveRecall:
 
         if failure := self.failure:
             raise failure
+        connection = self.connection
         try:
             return (self._remote or self._local_runner()).ask_all(requests, report)
         except Exception as error:
+            if connection != self.connection:  # That failure says nothing of the new backend.
+                raise EngineError("the memory store was changed meanwhile") from None
             raise self._keep_failure(error) from None
 
     def _local_runner(self) -> RecallRunner:

@@ -73,8 +73,9 @@ class LiveStore(Follower[Store]):
         return self._current_recall()[2]
 
     def has_recallable(self) -> bool:
-        """Whether the runner has any memory to search. Not for the interface's thread."""
-        return bool(self._current_recall()[1].memories)
+        """Whether the runner has any memory, readable or not. Not for the interface's thread."""
+        backend = self._current_recall()[1]
+        return bool(backend.memories or backend.skipped)
 
     def own_memories(self) -> dict[str, Memory]:
         """Those that this repository's cues ought to recall. Not for the interface's thread."""

@@ -1,5 +1,7 @@
 """The Hindsight backend: turns a hook's settings into a recall request, and reads the reply."""
 
+from urllib.parse import urlsplit
+
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.errors import reason
 from memhooks_engine.core.values import Fields, Value, is_list
@@ -89,19 +91,25 @@ class HindsightBackend(RemoteBackend[Fields]):
             raise BackendError(f"{server} cannot be reached ({reason(error)})") from None
         except client.UNREADABLE:
             raise BackendError(f"{server} gave an answer that is no list of memories") from None
-        memories = []
+        memories: list[RecalledMemory] = []
         for result in results:
             if not set(self.connection.tags) <= set(result.tags or ()):
                 raise BackendError(f"{server} answered with a memory that lacks your tags")
             # `final` only repeats the rank under some rerankers, so it says nothing of closeness.
             score = result.scores.semantic if result.scores else None
-            memories.append(RecalledMemory(result.id, result.text, score))
+            # One without it was found by a shared word or a link, and not by its meaning.
+            distant = score is None and any(better.score is not None for better in memories)
+            memories.append(RecalledMemory(result.id, result.text, score, distant=distant))
         return Ranking(memories, "Hindsight")
 
     def _require_success(self, server: str, status: int, body: bytes) -> None:
         if status == 404:
-            bank = quoted(self.connection.bank)
-            raise BackendError(f"{server} has no bank {bank}, or that address is not its API")
+            bank = self.connection.bank
+            if f"Bank '{bank}' not found".encode() in body:
+                raise BackendError(f"{server} has no bank {quoted(bank)}")
+            path = urlsplit(self.connection.address).path.rstrip("/")
+            advice = f"try it without {quoted(path)}" if path else "check its port"
+            raise BackendError(f"{server} was not found (HTTP 404); {advice}")
         if status != 200:
             raise http_failure(self.connection, server, status)
         if len(body) > MAX_REPLY_BYTES:

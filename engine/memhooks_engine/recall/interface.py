@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import PurePosixPath
 from typing import NamedTuple, Protocol
 
+from memhooks_engine.core.display import counted
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.values import Fields
 from memhooks_engine.hooks.plans.resolver import Plan, merge_backends
@@ -102,6 +103,19 @@ class RecalledMemory(NamedTuple):
     distant: bool = False  # so far from the cue that it probably does not answer it
     outdated: str = ""  # why it no longer holds, such as "expired on 2026-02-01"
     excluded_by: str = ""  # the exclusion that keeps it from agents
+    is_successor: bool = False  # It ranks where the memory that it supersedes would.
+
+    @property
+    def headline(self) -> str:
+        """Its title or, if it has none, its text on one line."""
+        return " ".join((self.title or self.text[:1_000]).split())
+
+
+def closeness(score: float | None) -> str:
+    """A score with its unit. A reranker's may be on a scale of its own."""
+    if score is None:
+        return "no score"
+    return f"{max(score, 0):.0%} match" if abs(score) < 1.01 else f"score {score:.3g}"
 
 
 class Ranking(NamedTuple):
@@ -111,6 +125,7 @@ class Ranking(NamedTuple):
     ranked_by: str  # completes "ranked by ...": "meaning", "words", "Hindsight"
     unhonoured: tuple[str, ...] = ()  # each names a hook's setting that had no effect, and why
     limit: int = LIMIT
+    skipped: tuple[str, ...] = ()  # the files of a local store that cannot be read
 
 
 class Answer(NamedTuple):
@@ -121,6 +136,7 @@ class Answer(NamedTuple):
     ranked_by: str = ""
     unhonoured: tuple[str, ...] = ()
     not_asked: str = ""  # why the request was not sent; such an answer is no evidence
+    skipped: tuple[str, ...] = ()
 
     @property
     def close(self) -> list[RecalledMemory]:
@@ -128,9 +144,29 @@ class Answer(NamedTuple):
         return [memory for memory in self.memories if not memory.distant]
 
     @property
+    def current(self) -> list[RecalledMemory]:
+        """The close memories that still hold. Only these are given to agents."""
+        return [memory for memory in self.close if not memory.outdated]
+
+    @property
+    def is_gap(self) -> bool:
+        """Whether the backend was asked, and had no close memory that still holds."""
+        return not self.not_asked and not self.current
+
+    @property
     def finds_nothing_close(self) -> bool:
         """Whether the backend was asked, and had nothing or only distant memories."""
         return not self.not_asked and not self.close
+
+
+def skipped_warning(answers: Iterable[Answer]) -> str:
+    """Say which memories the search could not read; empty if it read all."""
+    skipped = next((answer.skipped for answer in answers if answer.skipped), ())
+    if not skipped:
+        return ""
+    count = counted(len(skipped), "unreadable memory", "unreadable memories")
+    example = f"such as {skipped[0]}" if len(skipped) > 1 else skipped[0]
+    return f"the search skipped {count} ({example}); `mnemonic-validate` says what is wrong"
 
 
 class Backend(Protocol):

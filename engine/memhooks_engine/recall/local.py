@@ -71,7 +71,7 @@ class LocalBackend:
 
     def __init__(
         self,
-        memories: Iterable[Memory],
+        memories: Sequence[Memory],
         successors: Mapping[str, Sequence[Memory]] | None = None,
         index: WordIndex | None = None,
     ) -> None:
@@ -80,6 +80,7 @@ class LocalBackend:
         Without an `index` that holds the memories, one is made when it is first needed.
         """
         self.memories = {memory.path: memory for memory in memories if memory.body_start}
+        self.skipped = tuple(memory.path for memory in memories if not memory.body_start)
         self._successors = successors or {}
         self._index = index
         self._meaning: tuple[Encoder, Vectors] | None = None
@@ -110,7 +111,7 @@ class LocalBackend:
         if not (self._meaning and is_readable(question)):
             # Few shared words do not show that a memory is about something else: none is distant.
             recalled = self._recalled(by_words, lambda path: by_words.get(path, 0), 0)
-            return Ranking(recalled, "words", unhonoured)
+            return Ranking(recalled, "words", unhonoured, skipped=self.skipped)
 
         encoder, vectors = self._meaning
         cosines = (vectors @ encoder.vectors([question])[0]).tolist()
@@ -128,7 +129,8 @@ class LocalBackend:
             return _mixed(rough[path], match, _WEIGHT_OF_TOKENS)
 
         order = _reranked(sorted(rough, key=rough.__getitem__, reverse=True), score)
-        return Ranking(self._recalled(order, score, _DISTANT_SCORE), "meaning", unhonoured)
+        recalled = self._recalled(order, score, _DISTANT_SCORE)
+        return Ranking(recalled, "meaning", unhonoured, skipped=self.skipped)
 
     @functools.cached_property
     def _words(self) -> WordSearch:
@@ -150,9 +152,10 @@ class LocalBackend:
                 return
             listed.add(path)
             for successor in self._successors.get(path, ()):
-                yield from with_successors(successor.path, distant)
+                for newer in with_successors(successor.path, distant):
+                    yield newer._replace(is_successor=True)
             memory = self.memories[path]
-            outdated = self._why_outdated(memory)
+            outdated = self.why_outdated(memory)
             yield RecalledMemory(path, _body(memory), score(path), memory.title, distant, outdated)
 
         ranked = (
@@ -165,7 +168,8 @@ class LocalBackend:
         yield from sorted(nearest, key=lambda memory: (memory.distant, bool(memory.outdated)))
         yield from ranked
 
-    def _why_outdated(self, memory: Memory) -> str:
+    def why_outdated(self, memory: Memory) -> str:
+        """Say that a memory is superseded or expired; empty if it still holds."""
         if successors := self._successors.get(memory.path):
             return f"superseded by {quoted(successors[0].title or successors[0].slug)}"
         if memory.life.expires and memory.life.expires < datetime.now(UTC):

@@ -138,7 +138,13 @@ class RecallRunner:
                 withheld.append(memory._replace(excluded_by=exclusion))
             else:
                 kept.append(memory)
-        return Answer(tuple(kept), tuple(withheld), ranking.ranked_by, ranking.unhonoured)
+        return Answer(
+            memories=tuple(kept),
+            withheld=tuple(withheld),
+            ranked_by=ranking.ranked_by,
+            unhonoured=ranking.unhonoured,
+            skipped=ranking.skipped,
+        )
 
 
 def _excludes(exclusion: str, memory: RecalledMemory) -> bool:
