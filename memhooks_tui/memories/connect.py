@@ -28,6 +28,10 @@ _ABOUT = {
     "mem0": "Mem0 on this machine. Cues are sent to its embedder; nothing is written there.",
 }
 _BACKEND = FormField(("backend",), "Store", TEXT, options=tuple(_ABOUT))
+_WITH_MEMORIES = "cues and their memories"
+_FOR_AGENTS = FormField(
+    ("memories_for_agents",), "Agents get", TEXT, options=("only cues", _WITH_MEMORIES)
+)
 _KEY_VARIABLE = FormField(
     ("key_variable",), "Key variable", TEXT, "optional: the name of the variable that holds the key"
 )
@@ -79,6 +83,7 @@ def _present_settings(root: str) -> Fields:
     connection = read_connection(root)
     return {
         **connection.as_table(),
+        "memories_for_agents": _WITH_MEMORIES if connection.memories_for_agents else "only cues",
         "folder": connection.folder or connecting.usual_folder(root),
         "filters": [f"{name}={value}" for name, value in connection.filters.items()],
     }
@@ -99,6 +104,7 @@ class ConnectStoreScreen(Dialog[bool]):
         super().__init__("Connect a memory store")
         self._root = root
         self._choice = ChoiceEditor(_BACKEND, settings["backend"])
+        self._for_agents = ChoiceEditor(_FOR_AGENTS, settings["memories_for_agents"])
         self._about = FittedPage("about")
         self._about.can_focus = False
         self._editors = {
@@ -119,6 +125,7 @@ class ConnectStoreScreen(Dialog[bool]):
         for backend, editors in self._editors.items():
             for editor in editors:
                 yield Horizontal(Label(editor.field.label), editor, classes=f"field {backend}")
+        yield Horizontal(Label(_FOR_AGENTS.label), self._for_agents, classes="field")
 
     def on_mount(self) -> None:
         self.on_options_changed()
@@ -132,7 +139,7 @@ class ConnectStoreScreen(Dialog[bool]):
             self.query(f".{backend}").set(display=backend == self._backend)
 
     def unsaved(self) -> object:
-        typed = [editor.typed() for editor in self._editors[self._backend]]
+        typed = [editor.typed() for editor in (*self._editors[self._backend], self._for_agents)]
         return typed if any(typed) else None
 
     def action_try_it(self) -> None:
@@ -143,6 +150,7 @@ class ConnectStoreScreen(Dialog[bool]):
         backend = self._backend
         try:
             typed = {editor.field.path[0]: editor.value() for editor in self._editors[backend]}
+            typed["memories_for_agents"] = self._for_agents.value() == _WITH_MEMORIES
             folder = text_or_empty(typed.get("folder"))
             connection, rows = await in_daemon_thread(lambda: _tried(self._root, backend, typed))
         except EngineError as error:

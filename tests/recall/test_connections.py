@@ -41,8 +41,9 @@ def test_setup_previews_then_saves_and_keeps_the_rest(repo, server):
     )
     assert settings_file().read_text().startswith(before)
     assert "Hindsight bank `ferry`, and agents are given them" in repo.run("setup").stdout
-    repo.run("setup", "local", "--apply")
-    assert read_connection(repo.root) == Connection()
+    changed = repo.run("setup", "local", "--apply")
+    assert read_connection(repo.root) == Connection(memories_for_agents=True, agent_timeout=8)
+    assert "removes these settings" in changed.stderr and "bank = 'ferry'" in changed.stderr
     assert list(repo.snapshot()) == ["MEMHOOKS.md"]
 
 

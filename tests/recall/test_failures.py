@@ -207,3 +207,17 @@ def test_the_command_gives_one_message_and_no_answer(repo, server, form):
     done = repo.run("recall", "--format", form)
     assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
     assert "--key-variable" in done.stderr and len(server.requests) <= 8
+
+
+def test_a_wrong_path_is_not_taken_for_a_wrong_bank(repo):
+    with MockServer(lambda body: Reply({"detail": "Not Found"}, status=404)) as server:
+        done = repo.run("setup", "hindsight", "--address", f"{server.address}/v1", "--bank", "b")
+    assert "try it without `/v1`" in done.stderr and "no bank" not in done.stderr
+
+
+def test_setup_alone_says_that_the_connected_backend_is_down(repo):
+    with MockServer() as server:
+        connect(repo, server)
+        assert repo.run("setup").returncode == 0
+    done = repo.run("setup")
+    assert done.returncode == 1 and "Memories cannot be recalled" in done.stdout

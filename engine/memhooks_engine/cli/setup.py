@@ -93,10 +93,11 @@ def _show_all(root: str) -> int:
         say(f"{mark} {target.name:<12} {words:<16} {target.file}")
         say(*(f"    {problem}" for problem in status.problems))
         say(*(f"    warning: {warning}" for warning in status.warnings))
-    say("", setup_backend.describe(root))
+    say("")
+    can_recall = setup_backend.show_status(root)
     say("`memhooks setup NAME` shows what it would change, and `--apply` writes it.")
     complain(*(f"warning: {problem}" for problem in root_problems(root)))
-    return 1 if any(status.problems for _, status in found) else 0
+    return 1 if any(status.problems for _, status in found) or not can_recall else 0
 
 
 def _set_up_for_user(name: str | None, apply: bool) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 from memhooks_engine.cli.runtime import UsageError, complain, say
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.recall.connecting import (
+    TRIAL,
     create_folder,
     parse_filters,
     save_connection,
@@ -22,7 +23,7 @@ from memhooks_engine.recall.connections import (
     read_table,
     settings_file,
 )
-from memhooks_engine.recall.runner import open_backend
+from memhooks_engine.recall.runner import RecallRunner, open_backend
 
 BACKENDS = tuple(KEYS)
 _OPTIONS = {  # by the key that each sets
@@ -104,14 +105,19 @@ def connect(name: str, given: dict[str, Any], root: str, apply: bool) -> None:
         timing = f" An agent waits about {seconds:.1f} s for a new folder's memories."
     warnings = try_connection(connection, root)
     source = open_backend(connection, root).source
+    complain("This repository's part of your settings:")
     say(*table_text(root, connection).splitlines())
+    folder = connection.local_folder
+    if folder and not os.path.isdir(folder):
+        outcome = "it is created, empty" if apply else "`--apply` creates it"
+        warnings.append(f"the folder {folder} does not exist; {outcome}")
     if name != "local":
         complain(f"{source} answers.{timing}")
+    if folder and apply:
+        create_folder(folder)
     if connection.as_table() == (saved or Connection().as_table()):
         complain(f"This repository recalls from {source} already.")
     elif apply:
-        if connection.folder:
-            create_folder(connection.folder)
         save_connection(root, connection)
         complain(f"This repository now recalls from {source}; that is saved in {settings_file()}.")
     else:
@@ -119,12 +125,23 @@ def connect(name: str, given: dict[str, Any], root: str, apply: bool) -> None:
     complain(*(f"warning: {text}" for text in warnings))
 
 
-def describe(root: str) -> str:
-    """A line on where the repository recalls from. It contacts nothing."""
+def show_status(root: str) -> bool:
+    """Print where the repository recalls from, and return whether that works.
+
+    A connected backend gets one trial search.
+    """
     try:
         connection = read_connection(root)
+        backend = open_backend(connection, root)
+        if connection.backend != "local":
+            RecallRunner(backend).ask(TRIAL)
     except EngineError as error:
-        return f"Memories cannot be recalled: {error}"
+        say(f"✖ Memories cannot be recalled: {error}")
+        return False
     for_agents = ", and agents are given them" if connection.memories_for_agents else ""
-    source = open_backend(connection, root).source
-    return f"Memories come from {source}{for_agents}; `setup {'|'.join(BACKENDS)}` changes that."
+    changing = f"`setup {'|'.join(BACKENDS)}` changes that"
+    say(f"Memories come from {backend.source}{for_agents}; {changing}.")
+    if not for_agents:
+        option = f"`setup {connection.backend} --memories-for-agents`"
+        say(f"Agents get only the cues; {option} adds the memories.")
+    return True

@@ -1,5 +1,6 @@
 """Connects a repository to a backend: tries the connection, and writes it to the settings."""
 
+import contextlib
 import math
 import os
 import time
@@ -21,6 +22,7 @@ from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.memories.reading.locations import NoStore, default_store, find_store
 from memhooks_engine.recall.connections import (
     LONGEST_TIMEOUTS,
+    SHARED_KEYS,
     Connection,
     read_table,
     settings_as_text,
@@ -32,16 +34,32 @@ from memhooks_engine.recall.remote import RemoteBackend
 from memhooks_engine.recall.runner import RecallRunner, open_backend
 
 # A trial sends nothing from the repository.
-_TRIAL = RecallRequest("What was decided about this project?", settings={"mem0": {"threshold": 0}})
+TRIAL = RecallRequest("What was decided about this project?", settings={"mem0": {"threshold": 0}})
 _OTHER_WORK_SECONDS = 0.4  # what `memhooks context` needs besides: to start, read hooks and end
 
 
 def table_with(root: str, backend: str, given: Mapping[str, Any]) -> dict[str, Any]:
-    """The `given` settings over those that are saved for this backend. None clears a setting."""
+    """The `given` settings over those that are saved. None clears a setting.
+
+    Another backend's own settings are not taken over: its key must not go to this one.
+    """
     _, saved = read_table(root)
-    kept = saved if saved.get("backend", "local") == backend else {}
-    table = {**kept, **given, "backend": backend}
+    if saved.get("backend", "local") != backend:
+        saved = {key: saved[key] for key in SHARED_KEYS if key in saved}
+    table = {**saved, **given, "backend": backend}
     return {key: value for key, value in table.items() if value is not None}
+
+
+def _settings_lost(root: str, backend: str) -> list[str]:
+    """A warning that names the saved settings which a change of backend removes, if any."""
+    _, saved = read_table(root)
+    lost = [key for key in saved if key not in ("backend", *SHARED_KEYS)]
+    if saved.get("backend", "local") == backend or not lost:
+        return []
+    with contextlib.suppress(EngineError):  # A faulty table may hold a key: no value is shown.
+        Connection.of_table(saved)
+        lost = [f"{key} = {saved[key]!r}" for key in lost]
+    return [f"changing the store removes these settings: {', '.join(lost)}"]
 
 
 def parse_filters(pairs: Iterable[str]) -> dict[str, str]:
@@ -79,10 +97,11 @@ def try_connection(connection: Connection, root: str) -> list[str]:
     if os.path.lexists(folder) and not os.path.isdir(folder):
         raise EngineError(f"{folder} is not a folder")
     backend = open_backend(connection, root)
+    warnings = _settings_lost(root, connection.backend)
     if not isinstance(backend, RemoteBackend):
-        return []
-    warnings = _unhonoured_in_repository(backend, root)
-    answer = RecallRunner(backend).ask(_TRIAL)
+        return warnings
+    warnings += _unhonoured_in_repository(backend, root)
+    answer = RecallRunner(backend).ask(TRIAL)
     # A wrong bank or collection fails, but a wrong tag or filter only finds nothing.
     if not answer.memories and (connection.tags or connection.filters):
         narrowing = "tags" if connection.tags else "filters"
@@ -99,7 +118,7 @@ def time_for_agents(connection: Connection, root: str) -> float:
     for _ in range(2):  # The first search after an installation also compiles the client.
         started = time.monotonic()
         try:
-            ask_in_process(connection, root, [_TRIAL], connection.timeout)
+            ask_in_process(connection, root, [TRIAL], connection.timeout)
         except TimeoutError:
             raise BackendError.too_slow(source, connection.timeout) from None
         seconds = time.monotonic() - started + _OTHER_WORK_SECONDS

@@ -19,6 +19,8 @@ from memhooks_engine.core.git.layout import git_folder, settings_text, shared_fo
 from memhooks_engine.core.settings import user_folder
 from memhooks_engine.core.values import Value, is_number
 
+SHARED_KEYS = ("memories_for_agents", "agent_timeout")  # Every backend has these.
+
 
 class BackendKeys(NamedTuple):
     """The settings that one backend has."""
@@ -29,7 +31,7 @@ class BackendKeys(NamedTuple):
     @property
     def known(self) -> tuple[str, ...]:
         """All that its table may hold, with those that every backend has."""
-        return ("backend", *self.required, *self.optional, "memories_for_agents", "agent_timeout")
+        return ("backend", *self.required, *self.optional, *SHARED_KEYS)
 
 
 _REMOTE_KEYS = ("key_variable", "sensitivities", "timeout")

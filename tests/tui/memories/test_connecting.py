@@ -103,3 +103,24 @@ async def test_a_real_mem0_is_connected(repo, tmp_path, monkeypatch):
             await ui.step("y")
             await ui.sees("Found: Mem0 (user_id=alice)")
     assert KEY not in settings_file().read_text()
+
+
+async def test_memories_for_agents_are_turned_on_in_the_same_form(repo):
+    repo.write(".claude/mnemonic/a.memory.md", memory_text(title="All clocks show UTC"))
+    async with workbench(repo.path, SMALL) as ui:
+        await ui.step("B", "tab", "tab", "right", "enter")
+        await ui.sees("memories_for_agents = true")
+        await ui.step("y")
+    assert read_connection(repo.root).memories_for_agents
+
+
+async def test_a_store_that_a_command_connects_meanwhile_is_followed(repo):
+    repo.hook(".", cues("Why UTC?", "Which clocks?"))
+    repo.write(".claude/mnemonic/a.memory.md", memory_text(title="UTC, as it was"))
+    with MockServer(lambda body: hindsight_reply("Sailing times are in UTC")) as server:
+        async with workbench(repo.path) as ui:
+            await ui.sees("UTC, as it was")
+            connect(repo, server)
+            await ui.step("2", "down", "up")
+            await ui.sees("Sailing times are in UTC")
+            assert "as it was" not in ui.text()
