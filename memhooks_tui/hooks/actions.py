@@ -111,7 +111,7 @@ HOOK_ACTIONS = ScreenActions(
                 "init",
                 "i",
                 "First hook",
-                "Create the hook at the root",
+                "Give a folder its first hook",
                 editing.first_hook,
                 writes=True,
             ),
@@ -191,7 +191,7 @@ HOOK_ACTIONS = ScreenActions(
                 "budget",
                 "b",
                 "Budget",
-                "Show the exact text that an agent receives; change the budget",
+                "Show the text in which an agent gets the cues; change the budget",
                 explaining.show_context,
             ),
             Action(

@@ -18,9 +18,9 @@ from memhooks_engine.hooks.reading import generated
 from memhooks_engine.hooks.reading.model import QUERIES
 from memhooks_engine.memories.reading.model import Memory
 from memhooks_engine.recall.coverage import Coverage, CueRequest, placed_requests
-from memhooks_engine.recall.interface import Answer, RecallRequest
+from memhooks_engine.recall.interface import Answer, RecallRequest, closeness
 from memhooks_engine.recall.signs import best_score, why_nothing
-from memhooks_tui.hooks.recalling import answers_to, closeness, failure_row, memory_row
+from memhooks_tui.hooks.recalling import answers_to, failure_row, memory_row
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.keys import key_of
 from memhooks_tui.memories.browsing import open_memories
@@ -38,6 +38,8 @@ _WORDS = {
     "recall": "To find the memories that match a cue",
     "60% match": "How close the cue's best memory is. A close one need not be an answer",
     "no match": "The cue finds no close memory. Perhaps that is not written yet",
+    "poor match": "A memory too far from the cue to count; agents are not given it",
+    "outdated": "The cue's close memories are all expired or superseded",
     "not recalled": "No cue finds this memory. Only known for a local store",
     "not asked": "The cue was not sent to the store; select it to see why",
 }
@@ -68,11 +70,18 @@ class CueResult(NamedTuple):
     def result(self) -> str:
         if self.answer.not_asked:
             return "not asked"
-        return closeness(best_score(self.answer)) if self.answer.close else "no match"
+        if not self.answer.current:
+            return "outdated" if self.answer.close else "no match"
+        return closeness(self.score)
+
+    @property
+    def score(self) -> float | None:
+        """The score of the nearest memory that still holds."""
+        return best_score(Answer(tuple(self.answer.current)))
 
     @property
     def kinds(self) -> list[str]:
-        return ["cue", "gap"] if self.answer.finds_nothing_close else ["cue"]
+        return ["cue", "gap"] if self.answer.is_gap else ["cue"]
 
     def details(self) -> list[Row]:
         answer = self.answer
@@ -147,9 +156,9 @@ _COLUMNS: list[Column[CoverageRow]] = [
 
 def _weakest_first(row: CoverageRow) -> tuple[bool, bool, float]:
     """Sort the gaps first, then the other cues by their best match, then those not asked."""
-    if isinstance(row, UnrecalledMemory) or row.answer.finds_nothing_close:
+    if isinstance(row, UnrecalledMemory) or row.answer.is_gap:
         return False, False, 0
-    return True, bool(row.answer.not_asked), best_score(row.answer) or 0
+    return True, bool(row.answer.not_asked), row.score or 0
 
 
 class CoveragePane(TablePane[CoverageRow]):
@@ -225,7 +234,8 @@ class CoverageScreen(PaneScreen[Any]):
     def follow(self) -> None:
         """Ask again if the hooks or the store have changed, and show the progress."""
         hooks = self.main.session.overview.hooks
-        store = self.recall.store.latest if self.recall.store else None
+        self.recall.connect()
+        store = self.recall.connection, self.recall.store and self.recall.store.latest
         if hooks is not self._hooks:
             self.workspace = self.main.session
         if hooks is not self._hooks or store is not self._store:
@@ -282,7 +292,10 @@ class CoverageScreen(PaneScreen[Any]):
         if self.recall.is_remote:
             return "it is only searched, so memories that no cue recalls are unknown"
         by_meaning = self._coverage and self._coverage.by_meaning
-        return "compared by meaning" if by_meaning else "compared by shared words only"
+        method = "compared by meaning" if by_meaning else "compared by shared words only"
+        if self._coverage and (skipped := self._coverage.skipped):
+            return f"{method}; {counted(skipped, 'unreadable file')} skipped"
+        return method
 
     def status(self) -> list[Span]:
         spans: list[Span] = [("memhooks  ", "strong accent"), self.recall.source]
@@ -315,7 +328,9 @@ class CoverageScreen(PaneScreen[Any]):
             return None
         if isinstance(row, UnrecalledMemory):
             return NextStep.by_action("add a cue that finds this memory", "coverage-add")
-        if row and row.answer.finds_nothing_close:
+        if row and row.answer.is_gap and row.answer.close:
+            return NextStep.by_action("write a newer memory for this cue", "coverage-create")
+        if row and row.answer.is_gap:
             return NextStep.by_action("try other words for this cue", "memory-recall")
         if coverage.silent or coverage.unreached:
             return NextStep("go to the top, where the gaps are", "g", "focused.edge(-1)")

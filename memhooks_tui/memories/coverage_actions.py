@@ -74,7 +74,7 @@ async def edit(screen: CoverageScreen) -> None:
 async def add_cue(screen: CoverageScreen) -> None:
     row = _selected(screen)
     if isinstance(row, CueResult):
-        await editing.add_cue(screen.main, None, row.cue.hook.folder)
+        await editing.add_cue(screen.main, row.cue.hook.folder)
     else:
         await upkeep.add_cue_for(screen.main, StoreSession(screen.main.session).store, row.memory)
 

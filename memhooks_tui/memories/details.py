@@ -103,7 +103,7 @@ def _finding_cues(finders: Sequence[tuple[Placed, int]]) -> Iterator[MemoryLine]
     yield MemoryLine(heading("Cues that would find it", f"{key_of('memory-cue')} adds one"))
     for cue, rank in sorted(finders, key=itemgetter(1))[:_MOST_CUES]:
         place = f"{label(cue.hook.folder)} line {cue.hook.lines.number(cue.item.start)}"
-        lead = (f"match #{rank:<3}", "accent")
+        lead = (f"rank {rank:<3}", "accent")
         yield MemoryLine(Row([wording.brief(cue.item.text)], [lead], [(place, "muted")], 3), cue)
     if len(finders) > _MOST_CUES:
         yield MemoryLine(paragraph(f"and {len(finders) - _MOST_CUES:,} more", "muted"))

@@ -46,6 +46,8 @@ class StoreList(MarkList[Memory | Row]):
             for kind, (mark, style) in MARKS.items()
             if counts[kind]
         ]
+        if tail:
+            tail.append(("· ", "muted"))  # Without it, `⚠6 1y old` reads as one number.
         title = title_of(item), "muted" if record.archived else ""
         return Row(
             [title], [MARKED if self.is_marked(item) else "  "], [*tail, record.in_brief()], lines=4

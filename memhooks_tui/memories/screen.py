@@ -128,6 +128,8 @@ class MemoriesScreen(FollowingScreen[Store, Store]):
         errors = sum(problem.severity == "error" for _, problem in store.problems)
         spans: list[Span] = [(f"  ✔ {marked:,} marked", "warning strong")] if marked else []
         spans.append((f"  {counted(len(store.memories), 'memory', 'memories')}", "muted"))
+        if self.main.session.recall.is_remote:
+            spans.append(("  cues use another store", "warning"))
         return spans + problem_counts(errors, len(store.problems) - errors)
 
     @property
@@ -143,7 +145,8 @@ class MemoriesScreen(FollowingScreen[Store, Store]):
             return None
         if not store.memories:
             return NextStep.by_action("write the first memory", "memory-create")
-        if self._can_migrate:
+        has_errors = any(problem.severity == "error" for _, problem in store.problems)
+        if self._can_migrate and not has_errors:
             return NextStep.by_action("migrate memories from an old format", "memory-migrate")
         if not store.problems:
             return NextStep.by_action("look for expired and repeated memories", "memory-audit")

@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Callable
+from functools import partial
 
 from memhooks_engine.core.display import counted, quoted
 from memhooks_engine.core.errors import EditError, EngineError
@@ -258,7 +259,10 @@ async def add_cue(screen: MemoriesScreen) -> None:
 
 
 async def add_cue_for(main: MainScreen, store: Store, memory: Memory) -> None:
-    """Ask for a cue for a memory, in the deepest folder that holds all its `codeRefs`."""
+    """Ask for a cue for a memory, in the deepest folder that holds all its `codeRefs`.
+
+    Without any, the folder is asked for first.
+    """
     root = main.session.tree.root
     code_folders = []
     for file in memory.code_files:
@@ -268,8 +272,12 @@ async def add_cue_for(main: MainScreen, store: Store, memory: Memory) -> None:
         folder = path if os.path.isdir(path) else os.path.dirname(path)
         if os.path.isdir(folder) and (name := folders.relative(root, folder)):
             code_folders.append(name)
-    common = folders.common(code_folders) if code_folders else None
-    await editing.add_cue(main, {"query": title_of(memory)}, common)
+    title = quoted(title_of(memory))
+    add = partial(editing.add_cue, main, hint=f"a question that {title} answers")
+    if code_folders:
+        await add(folders.common(code_folders))
+    else:
+        await editing.pick_folder(main, f"In which folder should a cue find {title}?", add)
 
 
 def _source_of(screen: MemoriesScreen) -> SourceFile[Store]:

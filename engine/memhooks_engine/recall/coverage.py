@@ -23,7 +23,7 @@ class Coverage(NamedTuple):
     answers: Mapping[tuple[Hook, int], Answer]  # by hook, and position among its cues
     finders: Mapping[str, Sequence[tuple[Placed, int]]]  # by id: cues, with the rank they give
     own: Mapping[str, Memory]  # by path: those that this project's cues ought to reach
-    silent: Sequence[Placed]  # the cues that recall nothing, or only distant memories
+    silent: Sequence[Placed]  # the cues that recall nothing, or only distant or outdated memories
 
     @classmethod
     def of(
@@ -35,7 +35,7 @@ class Coverage(NamedTuple):
         silent = []
         for (cue, _), answer in zip(cues, answers, strict=True):
             by_cue[cue.hook, cue.item.position] = answer
-            if answer.finds_nothing_close:
+            if answer.is_gap:
                 silent.append(cue)
             for rank, memory in enumerate(answer.close, 1):
                 finders.setdefault(memory.id, []).append((cue, rank))
@@ -47,18 +47,27 @@ class Coverage(NamedTuple):
         return [memory for path, memory in self.own.items() if path not in self.finders]
 
     @property
+    def skipped(self) -> int:
+        """How many memories the search could not read."""
+        return max((len(answer.skipped) for answer in self.answers.values()), default=0)
+
+    @property
     def by_meaning(self) -> bool:
         return any(answer.ranked_by == "meaning" for answer in self.answers.values())
 
 
 def own_memories(store: Store, backend: LocalBackend) -> dict[str, Memory]:
-    """The memories of this repository's project. Shared ones may be recalled, but need not be."""
+    """The memories of this repository's project that still hold.
+
+    Shared and outdated ones may be recalled, but need not be.
+    """
     own = {
         path: memory
         for path, memory in backend.memories.items()
         if store.project_of(memory) in store.projects.own
     }
-    return own or backend.memories
+    ours = own or backend.memories
+    return {path: memory for path, memory in ours.items() if not backend.why_outdated(memory)}
 
 
 def placed_requests(source: HookSource, hooks: Iterable[Hook]) -> list[CueRequest]:

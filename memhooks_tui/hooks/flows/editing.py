@@ -1,6 +1,7 @@
 """Adding and editing: the forms for a cue or a hook's settings, and the source editors."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from functools import partial
 
 from textual.widget import Widget
@@ -24,6 +25,7 @@ from memhooks_tui.hooks.recalling import DraftRecall
 from memhooks_tui.hooks.screens.main import MainScreen
 from memhooks_tui.screens.form import FormEdited, FormScreen
 from memhooks_tui.screens.panes import PaneScreen
+from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.screens.preview import preview
 from memhooks_tui.screens.source import SourceFile, SourceScreen, hook_source
 from memhooks_tui.screens.workspace import Intent, State
@@ -69,10 +71,11 @@ class NeighbourPanel(Page, can_focus=False):
                 self.show(rows)
 
 
-async def add_cue(
-    main: MainScreen, values: Fields | None = None, folder: str | None = None
-) -> None:
-    """Open the form for a new cue, by default in the selected folder."""
+async def add_cue(main: MainScreen, folder: str | None = None, hint: str = "") -> None:
+    """Open the form for a new cue, by default in the selected folder.
+
+    The `hint` stands in the empty field of its text.
+    """
     session = main.session
     folder = folder or main.session.folder
 
@@ -84,11 +87,12 @@ async def add_cue(
     new = "" if session.tree.hook(folder) else " (a new hook)"
     title = f"Add a cue to {folders.hook_name(folder)}{new}"
     words = partial(vocabulary_of, session)
-    form = ENTRY_FORMS[QUERIES]
+    text_field, *others = ENTRY_FORMS[QUERIES]
+    form = [text_field._replace(hint=hint or text_field.hint), *others]
     request = RecallRequest.of_text(Resolver(session.tree).plan(folder), "")
     panels: list[Widget] = [NeighbourPanel(main), DraftRecall(session.recall, request, "")]
     await main.app.push_screen(
-        FormScreen(title, session, form, values or {}, intent, words, folder, panels=panels)
+        FormScreen(title, session, form, {}, intent, words, folder, panels=panels)
     )
 
 
@@ -149,11 +153,39 @@ def _settings_form(main: MainScreen, ref: Ref) -> FormScreen[WorkingTree]:
     return screen
 
 
+async def pick_folder(
+    main: MainScreen, title: str, then: Callable[[str], Awaitable[None]], only_new: bool = False
+) -> None:
+    """Ask for any folder of the repository or, with `only_new`, for one without a hook."""
+    session = main.session
+
+    def search(typed: str) -> list[str]:
+        session.snapshot()  # It waits until all folders are known.
+        wanted = typed.strip().removeprefix("./").casefold()
+        names = sorted(session.live.folders, key=lambda name: (len(folders.lineage(name)), name))
+        found = [name for name in names if wanted in label(name).casefold()]
+        found.sort(key=lambda name: not label(name).casefold().startswith(wanted))
+        return [name for name in found if not (only_new and name in session.overview.hooks)]
+
+    def look(folder: str) -> Row:
+        state = "has a hook" if folder in session.overview.hooks else "gets a new hook"
+        return Row([label(folder)], tail=[(state, "muted")])
+
+    async def picked(folder: str | None) -> None:
+        if folder:
+            with main.explaining(title):
+                await then(folder)
+
+    await main.app.push_screen(PickerScreen(title, "type part of its path", search, look), picked)
+
+
 async def first_hook(main: MainScreen) -> None:
-    """Preview creating the hook at the root."""
+    """Preview creating the hook at the root. If that is there, start another folder's."""
     if main.session.tree.hook(folders.ROOT):
-        raise EngineError("the root has a hook already")
-    await preview(main, Intent(create_root_hook))
+        title = "Which folder gets its first hook?"
+        await pick_folder(main, title, partial(add_cue, main), only_new=True)
+    else:
+        await preview(main, Intent(create_root_hook))
 
 
 async def open_source(main: MainScreen) -> None:

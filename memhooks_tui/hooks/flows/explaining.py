@@ -27,7 +27,7 @@ _STEP_STYLES = {"set": "success", "cut": "error"}
 
 
 async def show_context(main: MainScreen) -> None:
-    """Show the exact text that an agent is sent in the selected folder."""
+    """Show the text in which an agent gets the selected folder's cues."""
     session = main.session
     plan = session.plan()
     if plan.errors or not plan.hooks:

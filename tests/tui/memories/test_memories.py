@@ -34,12 +34,12 @@ async def test_relationships_go_both_ways_and_cues_lead_back_to_the_hooks(demo, 
         )
         await ui.sees(
             "← derives Rotate refresh tokens",
-            "#1 Why did sign-in change in March?",
+            "rank 1 Why did sign-in change in March?",
             inside="#memory",
         )
         await ui.press("2", "enter")
         await ui.sees(
-            "→ derived-from The March session outage", "#1 Why rotate refresh", inside="#memory"
+            "→ derived-from The March session outage", "rank 1 Why rotate refresh", inside="#memory"
         )
         await ui.press("j", "enter")
         await ui.sees("Hooks", "Plan")
@@ -59,11 +59,13 @@ async def test_a_cue_shows_what_it_would_recall_and_what_is_excluded(demo, store
 async def test_a_cue_is_added_where_the_code_references_point(demo, store):
     async with workbench(demo.path) as ui:
         await open_memory(ui, "payout")
-        await ui.press("a", "enter")
+        await ui.press("a")
+        await ui.sees("a question that `Replay a failed payout` answers")
+        await ui.type("How do we replay a payout?\n")
         await ui.sees("backend/payments/MEMHOOKS.md", "y writes")
         await ui.press("y")
-        await ui.sees("#1 Replay a failed payout", inside="#memory")
-    assert "- Replay a failed payout" in demo.text("backend/payments")
+        await ui.sees("rank 1 How do we replay a payout?", inside="#memory")
+    assert "- How do we replay a payout?" in demo.text("backend/payments")
 
 
 async def test_fix_migrate_edit_and_undo(demo, store):
