@@ -21,15 +21,12 @@ class MigrationRun:
         self.source = live.snapshot()
         self.outcomes: dict[str, Outcome] = {}
         self._hooks = list(self.source.hooks())
-        self.generations: dict[str, str] = {}  # the format of each hook to migrate, by folder
-        for hook in self._hooks:
-            if kind := generation(hook):
-                self.generations[hook.folder] = kind
-            elif not hook.parsed:
-                self.generations[hook.folder] = "damaged"
+        self.old = {hook.folder for hook in self._hooks if generation(hook)}
+        # An unreadable hook is listed too, since the old ones below it may have to wait for it.
+        listed = [hook.folder for hook in self._hooks if hook.folder in self.old or not hook.parsed]
         # For each of those hooks, the ones at and below it. They are ticked together.
-        self.subtrees: dict[str, list[str]] = {folder: [] for folder in self.generations}
-        for folder in self.generations:
+        self.subtrees: dict[str, list[str]] = {folder: [] for folder in listed}
+        for folder in listed:
             for above in self.subtrees.keys() & folders.lineage(folder):
                 self.subtrees[above].append(folder)
         self.advice = list(root_advice(self.source))

@@ -42,7 +42,7 @@ class DecisionList(RowList[DecisionLine]):
             question = QUESTIONS[item.name]
             answer = question.answers.get(item.answer, item.answer)
             tail = [("this hook", "warning")] if item.own else []
-            return Row([(answer, "accent")], [(f"{question.label:<16}", "")], tail, lines=2)
+            return Row([(answer, "accent")], [(f"{question.label:<17}", "")], tail, lines=2)
         if isinstance(item, Anchor):
             box = ("[x] ", "success strong") if item.kept else ("[ ] ", "muted")
             return Row([item.written, (f"  {item.remark}", "muted")], [box], lines=2)

@@ -34,7 +34,7 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
 
     def __init__(self, session: Session) -> None:
         self._decisions = DecisionList("decisions")
-        super().__init__(session, "Old hooks and formats", self._decisions)
+        super().__init__(session, "Hooks to migrate", self._decisions)
         self.session = session
         self._choices = Choices()
         self._subtitle = ""
@@ -101,16 +101,16 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
         elif outcome:
             warns = any(line.tone == "warning" for line in verdict(outcome, self.session.budget))
             mark = ("⚠", "warning") if warns else ("✔", "success")
-        kind = run.generations[folder]
+        remark = "" if folder in run.old else "unreadable"
         if folder in self._choices.edits:
-            kind += ", edited"
-        return Row([label(folder)], tail=[(f"{kind} ", "muted"), mark])
+            remark = "edited"
+        return Row([label(folder)], tail=[(f"{remark} ", "muted"), mark])
 
     def _show_progress(self) -> None:
         if run := self._run:
-            ticked = len((self.files.ticked & run.subtrees.keys()) - run.damaged())
+            ticked = len((self.files.ticked & run.old) - run.damaged())
             subtitle = (
-                f"{ticked:,} of {counted(len(run.subtrees), 'old hook')} ticked · {run.progress()}"
+                f"{ticked:,} of {counted(len(run.old), 'old hook')} ticked · {run.progress()}"
             )
             if subtitle != self._subtitle:
                 self._subtitle = self.box.border_subtitle = subtitle
@@ -156,7 +156,9 @@ class MigrationScreen(MigrationDialog[WorkingTree]):
                 current = getattr(choices.decisions(folder), line.name)
                 decide(answers[(answers.index(current) + 1) % len(answers)])
             else:
-                picker = PickerScreen("Provider", "its name", _providers, lambda name: Row([name]))
+                picker = PickerScreen(
+                    "Memory store", "its name", _providers, lambda name: Row([name])
+                )
                 await self.app.push_screen(picker, decide)
 
     def _answer(self, name: str, folder: str | None, answer: str | None) -> None:

@@ -10,10 +10,10 @@ async def go_to(ui, start):
 async def test_decisions_anchors_and_hand_edits_reach_the_files(demo):
     async with workbench(demo.path) as ui:
         await ui.press("m")
-        await ui.sees("2 of 2 old hooks ticked", "the plan means the same for every role")
+        await ui.sees("2 of 2 old hooks ticked", "every agent is asked the same as before")
         await ui.sees("bank: tidewater-kiosk", inside="#old")
         await ui.press("tab")
-        await go_to(ui, "Provider")
+        await go_to(ui, "Memory store")
         await ui.press("space")
         await ui.type("honcho\n")
         await ui.sees("honcho:", inside="#new")
@@ -39,9 +39,9 @@ async def test_a_decision_can_hold_for_one_hook_only(demo):
         await ui.press("m")
         await ui.sees("become resources")
         await ui.press("tab")
-        await go_to(ui, "Pages")
+        await go_to(ui, "Knowledge")
         await ui.press("o")
-        await ui.sees("stay lists, under the provider this hook")
+        await ui.sees("stay, as settings of the store this hook")
         await ui.press("escape")
         await ui.sees("Esc again discards")
 
@@ -53,8 +53,10 @@ async def test_a_small_terminal_shows_what_is_lost_and_only_the_decisions_that_a
     )
     async with workbench(repo.path, (80, 24)) as ui:
         await ui.step("m")
-        await ui.sees("it skips 2 cues", "Connections", inside="#decisions")
-        assert not any(label in ui.text() for label in ("Pages", "Same-text", "File names"))
+        await ui.sees("it skips 2 cues", "Connection types", inside="#decisions")
+        assert not any(
+            label in ui.text() for label in ("Knowledge", "Same-text", "File references")
+        )
     assert "that plugin skips `A?`, `B?`" in repo.run("migrate").stdout
     assert "skip" not in repo.run("migrate", "--connection-types", "drop").stdout
 
@@ -86,7 +88,7 @@ async def test_a_damaged_hook_opens_in_the_editor_at_its_fault(repo):
         await ui.press("ctrl+s")
         await ui.sees("y writes")
         await ui.press("y")
-        await ui.sees("the plan means the same")
+        await ui.sees("every agent is asked the same")
         await ui.press("enter")
         await ui.confirm()
     assert "  - Why?" in repo.text()

@@ -27,23 +27,23 @@ class MigrationQuestion(NamedTuple):
 
 QUESTIONS = {
     "backend": MigrationQuestion(
-        "Provider", "The provider (memory store) that `bank` and `memory_types` are for", {}
+        "Memory store", "The memory store that this hook's `bank` and `memory_types` are for", {}
     ),
     "pages": MigrationQuestion(
-        "Pages, models",
+        "Knowledge pages",
         "Where `knowledge_pages` and `mental_models` go",
-        {"resources": "become resources", "backend": "stay lists, under the provider"},
+        {"resources": "become resources to recall", "backend": "stay, as settings of the store"},
     ),
     "connection_types": MigrationQuestion(
-        "Connections",
+        "Connection types",
         "Where `connection_types` go, which make Hermes' Hindsight plugin skip a cue",
-        {"backend": "go under the provider", "drop": "are dropped"},
+        {"backend": "stay, as settings of the store", "drop": "are dropped"},
     ),
     "clashes": MigrationQuestion(
         "Same-text cues",
         "What becomes of cues with the same text, of which v2 keeps only one",
         {
-            "merge": "merge, so that no role loses one",
+            "merge": "are merged, so that nothing is lost",
             "later": "the later one wins",
             "earlier": "the earlier one wins",
         },
@@ -54,9 +54,9 @@ QUESTIONS = {
         {"inactive": "stay inactive, as v1_<key>", "activate": "take effect"},
     ),
     "anchors": MigrationQuestion(
-        "File names",
+        "File references",
         "Which file references stay, as old tools took any dotted word for a file",
-        {"existing": "those that name a file stay", "all": "all stay", "none": "none stays"},
+        {"existing": "stay if the file exists", "all": "all stay", "none": "are all dropped"},
     ),
 }
 

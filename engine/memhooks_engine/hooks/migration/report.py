@@ -41,7 +41,7 @@ def verdict(outcome: Outcome, budget: Budget) -> Iterator[ReportLine]:
         lead = f"for {change.whom}, " if change.whom else ""
         yield ReportLine("warning", f"{lead}{change.what}, because {change.why}")
     if outcome.compared and not outcome.differences:
-        yield ReportLine("success", "the plan means the same for every role")
+        yield ReportLine("success", "every agent is asked the same as before")
     elif outcome.text and not outcome.compared and not outcome.errors:
         yield ReportLine("muted", "its plan can be compared once the hooks above it are repaired")
     if outcome.over_budget:
