@@ -111,7 +111,7 @@ class QueueScreen(Dialog[None]):
         self.is_settling = False  # A proposal that was just carried out looks stale meanwhile.
         self._shown_key: Hashable = None
         self._shows_whole = False  # of a long text, for this step
-        self._message: list[Row] = []
+        self._message: list[Row] | None = None  # None until the first key
         self._notices: list[str] = []
         self._top = Page("progress")
         self._top.can_focus = False
@@ -144,11 +144,6 @@ class QueueScreen(Dialog[None]):
         self.follower.changed.subscribe(self, self._queue_changed, immediate=True)
         self.set_interval(_PROGRESS_SECONDS, self._show_status)
         self._notices = list(self.follower.proposal.notices)
-        if (queue := self.progress.queue) and self.progress.step:
-            if queue.left_out and not self.progress.position:
-                self._message.append(paragraph(queue.left_out, "muted"))
-            if queue.priority_remark:
-                self._message.append(rows.warning_row(queue.priority_remark))
         self.show_step()
 
     def on_screen_suspend(self) -> None:
@@ -316,9 +311,17 @@ class QueueScreen(Dialog[None]):
             lines.append(Row([(str(failure), "error")], [("✖ ", "error")], lines=4))
         if background := self._background():
             lines.append(Row([(background, "muted")], lines=3))
-        lines += self._message
+        lines += self._opening_remarks() if self._message is None else self._message
         if lines != self._status.items:  # A timer calls this too, and must not repaint for nothing.
             self._status.fill(lines)
+
+    def _opening_remarks(self) -> Iterator[Row]:
+        """Say which cues the review leaves out, and whether the priorities are of little use."""
+        if (queue := self.progress.queue) and self.progress.step:
+            if queue.left_out and not self.progress.position:
+                yield paragraph(queue.left_out, "muted")
+            if queue.priority_remark:
+                yield rows.warning_row(queue.priority_remark)
 
     def _background(self) -> str:
         """Say what is still being checked, or cannot be without the model."""

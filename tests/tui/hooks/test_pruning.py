@@ -112,7 +112,7 @@ def bloated(repo):
 @pytest.mark.parametrize(
     ("keys", "most"),
     [
-        (["p", "asterisk", "enter", "asterisk", *"left", "enter", "enter", "y"], 19),
+        (["p", "asterisk", "enter", "asterisk", "enter", "enter", "y"], 19),
         (["p", "y", *"y" * 80, *"K" * 70, "enter", "y"], 155),
     ],
     ids=["accepting it", "reading each"],

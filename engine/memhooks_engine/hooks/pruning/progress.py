@@ -118,11 +118,9 @@ class ReviewProgress:
         merge = next((each for each in decision.actions if isinstance(each, Merge)), None)
         if merge is None:
             return False
-        # The cue that stays may move: by this decision, by its own, or else as proposed.
-        planned = list(decision.actions)
-        if merge.into in self.decisions:
-            planned += self.decisions[merge.into].actions
-        elif merge.into in self.cues:
+        # The cue that stays may move: by this decision, by an earlier one, or else as proposed.
+        planned = actions_in([decision, *self.decisions.values()])
+        if merge.into in self.cues and merge.into not in self.decisions:
             planned += self.cues[merge.into].proposed
         moves = (each for each in planned if isinstance(each, Move) and each.cue == merge.into)
         home = next((move.to for move in moves), merge.into.folder)
