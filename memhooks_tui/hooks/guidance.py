@@ -1,5 +1,6 @@
 """What the app tells a newcomer: the demo's introduction, first steps, and the next useful step."""
 
+import shlex
 from collections.abc import Iterator
 
 from memhooks_engine.core.display import counted
@@ -15,23 +16,29 @@ FIRST_CUES_REQUEST = (
 )
 
 
-def next_step(session: Session, review: ReviewProgress, fix: NextStep | None) -> NextStep | None:
+def next_step(
+    session: Session, review: ReviewProgress, fix: NextStep, unmerged: list[str]
+) -> NextStep | None:
     """Choose the most useful thing to do; None while that is not known.
 
-    `fix` mends the selected error or warning, if the Diagnostics pane is on one.
+    `fix` leads to the worst problem, or mends it. `unmerged` are the hooks that Git calls so.
     """
     overview = session.overview
     queue = review.queue
     if overview.scanning:
         return None
+    if session.revisions:
+        return _comparison_step(session)
+    if unmerged and not overview.has_conflicts:
+        return NextStep("tell Git that it is merged", command=shlex.join(["git", "add", *unmerged]))
     if review.decisions:
         decisions = counted(len(review.decisions), "decision")
         return NextStep.by_action(f"return to the review and write {decisions}", "prune")
     if overview.legacy:
         hooks = counted(len(overview.legacy), "hook")
         return NextStep.by_action(f"migrate {hooks} from an old format", "migrate")
-    if errors := overview.errors.total():
-        return fix or NextStep(f"see and fix {counted(errors, 'error')}", "3", "pane(2)")
+    if overview.errors:
+        return fix
     if not overview.hooks:
         return NextStep("create the first hook", "Enter", "open")
     if not queue:
@@ -41,8 +48,8 @@ def next_step(session: Session, review: ReviewProgress, fix: NextStep | None) ->
     if not queue.is_empty:
         findings = len(queue.safe_fixes) + len(queue.other_findings)
         return NextStep.by_action(f"review {counted(findings, 'finding')}", "prune")
-    if warnings := overview.warnings.total():
-        return fix or NextStep(f"see and fix {counted(warnings, 'warning')}", "3", "pane(2)")
+    if overview.warnings:
+        return fix
     if session.connected_agents is None:
         return None
     if not session.connected_agents:
@@ -52,6 +59,14 @@ def next_step(session: Session, review: ReviewProgress, fix: NextStep | None) ->
     if isinstance(session.recall.failure, NoStore) and not session.recall.store:
         return NextStep.by_action("connect a memory store, to answer the cues", "connect-store")
     return NextStep("Nothing to do now. Come back when agents have added cues.")
+
+
+def _comparison_step(session: Session) -> NextStep | None:
+    if not session.comparison:
+        return None
+    if not session.comparison.causes:
+        return NextStep("stop comparing; agents get the same as before", "Esc", "clear")
+    return NextStep.by_action("go to the next changed hook, or Esc to stop comparing", "next")
 
 
 def demo_introduction() -> list[Row]:

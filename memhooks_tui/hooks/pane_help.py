@@ -19,6 +19,7 @@ def for_tree() -> Sections:
             "↑ ↓ Tab": "Choose a folder; go to the next pane",
             **keyed(
                 add="Add a cue to this folder",
+                init="Give another folder its first hook",
                 edit="Edit this hook's settings",
                 prune="Review the cues that nobody has kept yet",
                 undo="Undo the last change",
@@ -29,8 +30,8 @@ def for_tree() -> Sections:
             "✖2 ⚠1": "Two errors and a warning; a folded folder counts those inside",
             "old": f"A hook in an old format, which `{key_of('migrate')}` migrates",
             "✂": "This hook inherits nothing from above",
-            "Cues": "How many cues the folder's own hook has",
-            "Budget": "The share of the budget that the folder's plan takes",
+            "Cues": "How many cues the folder's own hook has; – if it has an error",
+            "Budget": "The share of the budget that the folder's plan takes; – if broken",
         },
         "Words": _HOOK | _CUE | _PLAN | _BUDGET,
     }
@@ -45,7 +46,7 @@ def for_plan() -> Sections:
                 edit="Edit the selected cue",
                 delete="Delete it; every change is previewed first",
                 recall="Show the memories that it recalls",
-                budget="Show the exact text that an agent gets here",
+                budget="Show the text in which an agent gets these cues",
             ),
         },
         _SYMBOLS: {
@@ -53,7 +54,7 @@ def for_plan() -> Sections:
             "Priority": "From 0 to 1, or - for none: how much the cue matters",
             "here:6": "The folder whose hook has the cue, and the line in that hook",
             "Bytes": "How much of the budget the cue takes",
-            "68% match": "How closely a memory matches the selected cue",
+            "68% match": "How near a memory is to the cue; a poor match is unlikely to help",
         },
         "Words": _HOOK | _CUE | _PLAN | _BUDGET,
     }
@@ -77,6 +78,7 @@ def for_diagnostics() -> Sections:
             "◆": "A finding: a cue that may be repeated, outdated or vague",
             "MH004": "The rule's code; `memhooks rule MH004` explains it",
             "api:6:5": "The hook's folder, the line and the column",
+            "A row": "Stands for one cause; `memhooks validate` lists each of its problems",
         },
         "Words": _HOOK | _CUE | _PLAN,
     }

@@ -12,7 +12,7 @@ from memhooks_engine.core.display import printable
 from memhooks_engine.core.errors import EngineError, Remedy
 from memhooks_tui import keys
 from memhooks_tui.actions import Action
-from memhooks_tui.widgets.bars import Hint
+from memhooks_tui.widgets.bars import Hint, KeyBar, NextStepBar
 
 Answer = TypeVar("Answer")
 
@@ -73,6 +73,17 @@ class ActingScreen(Screen[Answer]):
                 self._bindings.key_to_bindings[key] = [
                     Binding(key, perform, action.label, show, priority=True, tooltip=action.help)
                 ]
+
+    def on_screen_suspend(self) -> None:
+        self._show_key_bars(False)  # A dialog is translucent, and these keys do not work in it.
+
+    def on_screen_resume(self) -> None:
+        self._show_key_bars(True)
+
+    def _show_key_bars(self, is_shown: bool) -> None:
+        for child in self.children:
+            if isinstance(child, KeyBar | NextStepBar):
+                child.visible = is_shown
 
     async def action_perform(self, name: str) -> None:
         """Do the action with this id, or say why it cannot be done."""

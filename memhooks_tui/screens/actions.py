@@ -4,7 +4,7 @@ from typing import Any
 
 from memhooks_tui import keys
 from memhooks_tui.actions import Action, by_heading
-from memhooks_tui.screens.help import MOVEMENT, HelpScreen, described, symbols
+from memhooks_tui.screens.help import MOVEMENT, HelpScreen, described
 from memhooks_tui.screens.panes import PaneScreen
 from memhooks_tui.widgets.themes import DARK, LIGHT
 
@@ -27,7 +27,7 @@ async def show_help(screen: PaneScreen[Any]) -> None:
     own = keys.declared_for(type(screen))
     dialogs = [dialog for declared in own for dialog in declared.dialogs]
     groups = described(by_heading([*own, *dialogs]))
-    sections = {"Move": MOVEMENT, **groups, "Symbols": symbols()}
+    sections = {"Move": MOVEMENT, **groups, "Symbols": screen.symbols()}
     await screen.app.push_screen(HelpScreen(sections, screen.pane_help()))
 
 

@@ -31,7 +31,7 @@ MOVEMENT = {
     "Tab, 1 2 3": "Go to a pane",
     "Enter": "Open the selected thing",
     "Space": "Mark an item, as a click on its left edge does; fold in the tree",
-    "Esc": "Clear the filter, leave the table or drop the marks; close a dialog",
+    "Esc": "Clear the filter, leave the table, drop the marks or stop comparing; close a dialog",
     "Ctrl+P": "Find a command by name",
 }
 
@@ -50,13 +50,14 @@ def keyed(**meanings: str) -> dict[str, str]:
 
 
 def symbols() -> dict[str, str]:
-    """Say what each symbol in the panes means."""
+    """Say what each symbol in the panes of hooks means."""
     return {
         "● ↑": "An item of this folder's hook; an inherited one",
-        "✖ ⚠": "Errors and warnings; a folded folder counts those inside",
+        "✖ ⚠": "Errors and warnings, one for each cause; a folded folder counts those inside",
         "◆": "A finding: a cue that may be repeated, outdated or vague",
         "4 12%": "In the tree: a hook's own cues, and its plan's share of the budget",
-        "Δ ~": "In a comparison: a hook that changes plans; a plan that it reaches",
+        "–": "In the tree: there is no hook, or an error keeps it from being counted",
+        "Δ ~": "In a comparison: a changed hook; a folder whose plan changes through it",
         "✘": "An item that is left out, since it does not fit the budget",
         "✂": "This hook inherits nothing from above (`inherits: false`)",
         "old": f"A hook in an old format, which `{key_of('migrate')}` migrates",

@@ -1,5 +1,6 @@
 """The layout of a full screen: three panes or one table, between a status bar and a footer."""
 
+from collections.abc import Mapping
 from typing import Any, ClassVar, Generic, NamedTuple
 
 from textual.app import ComposeResult
@@ -27,12 +28,15 @@ class NextStep(NamedTuple):
     task: str
     key: str = ""
     action: str = ""  # of the screen, for a click
+    command: str = ""  # to run in a shell, in place of a key
 
     @classmethod
     def by_action(cls, task: str, name: str) -> "NextStep":
         return cls(task, key_of(name), f"perform('{name}')")
 
     def row(self) -> Row:
+        if self.command:
+            return Row([("Next: ", "strong"), f"{self.task}: ", (self.command, "strong accent")])
         if not self.key:
             return Row([("✔ ", "success"), self.task])
         return Row(
@@ -59,6 +63,8 @@ class PaneScreen(ActingScreen[None], Generic[State]):
         self.workspace = workspace
         self.read_only = workspace.read_only
         self.panes = panes
+        for number, pane in enumerate(panes, 1):
+            pane.show_key(str(number))
         first = panes[0] if panes else self.table
         assert first is not None
         self.pane: Pane = first
@@ -114,6 +120,10 @@ class PaneScreen(ActingScreen[None], Generic[State]):
         """Make the first page of help: the focused pane's few keys, its symbols and its words."""
         raise NotImplementedError
 
+    def symbols(self) -> Mapping[str, str]:
+        """Say what this screen's symbols mean, for the second page of help."""
+        return self.pane_help().get("Symbols", {})
+
     def first_keys(self) -> dict[str, str]:
         """Say what the footer's first keys do, for the first page of help."""
         return {hint.key: hint.help or hint.label for hint in self._distinct_hints()[:_FIRST_KEYS]}
@@ -158,7 +168,7 @@ class PaneScreen(ActingScreen[None], Generic[State]):
         mode: list[Span] = [("  read-only", "warning strong")] if self.workspace.read_only else []
         spans = self.status()
         spans += [(f"  {self._activity}", "muted")] if self._activity else []
-        self._status.show([Row([*spans[:2], *mode, *spans[2:]])])
+        self._status.show([Row([spans[1], *mode, *spans[2:]], lead=spans[:1])])
 
     @property
     def marking_pane(self) -> Pane:

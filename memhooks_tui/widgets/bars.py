@@ -30,13 +30,13 @@ def _width(span: Span) -> int:
 
 
 class StatusBar(Page, can_focus=False):
-    """The top line. What does not fit is left out: the program's name, then the last counts."""
+    """A line of figures. What does not fit is left out whole: the lead, then the last spans."""
 
     def draw(self, item: Row) -> Row:
-        spans = list(item.body)
+        spans = [*item.lead, *item.body]
         room = self.size.width - 2
         if sum(map(_width, spans)) > room:
-            del spans[0]
+            spans = list(item.body)
         while len(spans) > 2 and sum(map(_width, spans)) > room:
             spans.pop()
         return Row(spans)

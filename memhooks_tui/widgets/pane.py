@@ -29,6 +29,7 @@ class Pane(Vertical):
         super().__init__(id=self.NAME.lower())
         self._title = self.border_title = plain(self.NAME)
         self._subtitle = ""
+        self._key = ""
 
     def update(self) -> None:
         """Show the session as it is now."""
@@ -47,10 +48,16 @@ class Pane(Vertical):
     def on_row_list_highlighted(self) -> None:
         self.show_selected()
 
+    def show_key(self, key: str) -> None:
+        """Put the key that goes to this pane before its title."""
+        self._key = f"{key} "
+        self.border_title = plain(self._key) + self._title
+
     # Setting a title repaints the whole pane, so an unchanged one is not set again.
     def retitle(self, title: Text) -> None:
         if title != self._title:
-            self._title = self.border_title = title
+            self._title = title
+            self.border_title = plain(self._key) + title
 
     def resubtitle(self, subtitle: str) -> None:
         if subtitle != self._subtitle:

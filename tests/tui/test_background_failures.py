@@ -56,7 +56,7 @@ async def test_the_prune_review_does_not_wait_for_an_audit_that_failed(demo, bro
 
 async def test_nothing_waits_for_a_first_scan_that_failed(demo, broken):
     async with contextlib.AsyncExitStack() as stack:
-        with broken("memhooks_engine.hooks.reading.sources.WorkingTree.discover"):
+        with broken("memhooks_engine.hooks.reading.sources.WorkingTree.list_hooks"):
             app = Workbench(LaunchOptions(locate(demo.path)))
             ui = Driver(await stack.enter_async_context(app.run_test(size=(160, 48))))
             await ui.sees("the scan failed", inside="StatusBar")

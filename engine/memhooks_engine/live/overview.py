@@ -63,6 +63,16 @@ class Overview:
         self.errors_below = _summed_upwards(self.errors)
         self.warnings_below = _summed_upwards(self.warnings)
 
+    @property
+    def worst(self) -> tuple[str, int]:
+        """`error` and the number of errors or, without any, `warning` and that of warnings."""
+        return ("error", self.errors.total()) if self.errors else ("warning", self.warnings.total())
+
+    @property
+    def has_conflicts(self) -> bool:
+        """Whether a hook holds the markers of a merge conflict."""
+        return any(problem.diagnostic.remedy == "resolve" for problem in self.problems)
+
     def is_of_old_format(self, problem: Problem) -> bool:
         """Whether migrating its hook would end the problem."""
         return problem.folder in self.legacy and problem.diagnostic.code in LEGACY_CODES

@@ -6,7 +6,7 @@ from memhooks_engine.hooks.plans.budget import Budget
 from memhooks_engine.hooks.plans.comparison import Comparison, Effect, HookEvent
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.hooks.review.revision_diff import compare_states, load_states
-from memhooks_engine.hooks.review.revision_range import RangeNote, resolve_range
+from memhooks_engine.hooks.review.revision_range import THIS_BRANCH, RangeNote, resolve_range
 from memhooks_engine.hooks.review.summary import Summary, summarize
 from memhooks_engine.live.overview import Overview
 
@@ -23,6 +23,15 @@ class RevisionView(NamedTuple):
     note: RangeNote | None  # about the revisions
     warnings: list[str]
     commit: str  # the later one; empty for the working tree
+
+    @property
+    def title(self) -> str:
+        """Say what is compared, as in `compared with main`."""
+        if self.commit:
+            return f"comparing {self.revisions}"
+        if self.revisions == THIS_BRANCH and self.note:
+            return f"compared with {self.note.names[-1]}"  # The note ends with the default branch.
+        return f"compared with {self.revisions}"
 
     @property
     def has_news(self) -> bool:

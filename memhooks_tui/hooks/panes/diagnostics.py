@@ -38,6 +38,17 @@ class CauseList(ProblemList):
         items = [next((each for each in group if each.finding), group[0]) for group in groups]
         self.show(items or [if_none])
 
+    def severity_of(self, item: Problem | Row | None) -> str:
+        """The severity that an item's row shows, which is that of its cause's first problem."""
+        if not isinstance(item, Problem):
+            return ""
+        return self._by_cause[self._overview.cause(item)][0].diagnostic.severity
+
+    def first_of(self, severity: str) -> int | None:
+        """The position of the first row of this severity."""
+        rows = enumerate(self.items)
+        return next((n for n, item in rows if self.severity_of(item) == severity), None)
+
     def draw(self, item: Problem | Row) -> Row:
         if isinstance(item, Row):
             return item

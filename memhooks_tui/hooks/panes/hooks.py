@@ -127,8 +127,8 @@ class HookTree(RowList[Branch]):
         arrow = {True: "▾ ", False: "▸ ", None: "  "}[item.unfolded]
         return Row(
             [(name, "muted" if is_dimmed else "")],
-            lead=[" " * item.indent, (arrow, "muted")],
-            tail=[*self._change_mark(item), *self._problem_marks(item), *self._figures(folder)],
+            lead=[" " * item.indent, (arrow, "muted"), *self._change_mark(item)],
+            tail=[*self._problem_marks(item), *self._figures(folder)],
         )
 
     def _change_mark(self, item: Branch) -> Iterator[Span]:
@@ -162,7 +162,8 @@ class HookTree(RowList[Branch]):
     def _figures(self, folder: str) -> Iterator[Span]:
         """Fill the columns Cues and Budget."""
         hook = self.session.overview.hooks.get(folder)
-        yield f"{len(hook.queries) if hook else '–':>4}", "muted"
+        # An error may hide any of a hook's cues, so that a count would be a guess.
+        yield f"{len(hook.queries) if hook and not hook.errors else '–':>4}", "muted"
         if size := self.session.context_length(folder):
             share = size / self.session.budget.cap
             yield f"{share:>7.0%}", budget_style(share)
@@ -223,6 +224,11 @@ class HooksPane(Pane):
 
     def update(self) -> None:
         self.rows.rebuild()
+        if not self.rows.filter:
+            self._show_legend()
+
+    def _show_legend(self) -> None:
+        self.resubtitle("Δ changed  ~ inherits a change" if self.session.comparison else "")
 
     def toggle_order(self) -> None:
         self.rows.by_budget = not self.rows.by_budget
@@ -238,7 +244,10 @@ class HooksPane(Pane):
 
     def on_input_changed(self, event: Input.Changed) -> None:
         count = self.rows.apply_filter(event.value)
-        self.border_subtitle = counted(count, "match", "matches") if event.value else ""
+        if event.value:
+            self.resubtitle(counted(count, "match", "matches"))
+        else:
+            self._show_legend()
 
     def clear(self) -> None:
         self.search.value = ""

@@ -80,7 +80,7 @@ class DeliveryCounts:
             for verb, times, last in events
             if times
         ]
-        return " · ".join(words) or "never sent to an agent"
+        return "cue " + (" · ".join(words) or "never sent to an agent")
 
 
 class PlanList(MarkList[PlanEntry]):

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import os
+from collections.abc import Mapping
 from typing import ClassVar
 
 from textual.app import ComposeResult
@@ -11,6 +13,8 @@ from textual.binding import Binding, BindingType
 
 from memhooks_engine.agents.setup.registry import connected_agents
 from memhooks_engine.core.display import counted, printable
+from memhooks_engine.core.errors import EngineError
+from memhooks_engine.hooks.merging.resolving import unmerged_hooks
 from memhooks_engine.hooks.reading.model import QUERIES, Item
 from memhooks_engine.hooks.reading.sources import WorkingTree
 from memhooks_engine.live.auditor import Findings
@@ -27,12 +31,15 @@ from memhooks_tui.hooks.queue_follower import QueueFollower
 from memhooks_tui.hooks.session import Session
 from memhooks_tui.keys import key_of
 from memhooks_tui.screens.following import FollowingScreen
-from memhooks_tui.screens.help import Sections
+from memhooks_tui.screens.help import Sections, symbols
 from memhooks_tui.screens.panes import NextStep
 from memhooks_tui.widgets.bars import Hint, Introduction, problem_counts
 from memhooks_tui.widgets.mark_list import MarkList
 from memhooks_tui.widgets.pane import Target
 from memhooks_tui.widgets.rows import Span
+
+_STAGING_SECONDS = 2  # between looks at Git's index, while a hook is unmerged there
+_TO_DIAGNOSTICS = "pane(2)"
 
 
 class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
@@ -53,6 +60,7 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         self.table = CuesPane(session)
         super().__init__(session, session.live, [self.hooks, self.plan, self.diagnostics])
         self.queue = QueueFollower(self, session)
+        self._unmerged: list[str] = []
         self._introduction = Introduction()
         self._introduction.display = session.is_demo
 
@@ -82,24 +90,50 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
 
         self.run_worker(look, exclusive=True, group="agents")  # type: ignore[arg-type]
 
+    async def _follow_merge(self) -> None:
+        """Keep the unmerged hooks current. No file that is watched changes with `git add`."""
+        unmerged = []
+        with contextlib.suppress(EngineError):  # Other parts of the app tell of trouble with Git.
+            unmerged = await asyncio.to_thread(unmerged_hooks, self.session.tree.root)
+        if unmerged != self._unmerged:
+            self._unmerged = unmerged
+            self.show_hints()
+        if unmerged:
+            self.set_timer(_STAGING_SECONDS, self._follow_merge)
+
     @property
     def shows_next_step(self) -> bool:
-        return not (self.session.read_only or self.session.revisions)
+        return bool(self.session.revisions) or not self.session.read_only
 
     def next_step(self) -> NextStep | None:
-        return next_step(self.session, self.queue.progress, self._fix_step())
+        return next_step(self.session, self.queue.progress, self._fix_step(), self._unmerged)
 
-    def _fix_step(self) -> NextStep | None:
-        """Say how to mend the error or warning that is selected in Diagnostics, if one is."""
-        problem = self.diagnostics.rows.selected if self.pane is self.diagnostics else None
-        if not isinstance(problem, Problem):
-            return None
-        if problem.finding:
-            return NextStep("go up to the errors and warnings", "g", "focused.edge(-1)")
-        kind = problem.diagnostic.severity
+    def _fix_step(self) -> NextStep:
+        """Lead to the errors, or else the warnings; on one of them, say how to mend it."""
+        kind, count = self.session.overview.worst
+        rows = self.diagnostics.rows
+        problem = rows.selected
+        if self.pane is not self.diagnostics or rows.severity_of(problem) != kind:
+            if self.pane is self.diagnostics and rows.first_of(kind) is None:
+                return NextStep.by_action(f"see {counted(count, kind)} in other folders", "reach")
+            return NextStep(f"see and fix {counted(count, kind)}", "3", _TO_DIAGNOSTICS)
+        assert isinstance(problem, Problem)
         if self.diagnostics.offers_fix or problem.diagnostic.remedy == "resolve":
             return NextStep.by_action(f"preview the fix for this {kind}", "fix")
         return NextStep.by_action(f"open the file at this {kind}, and mend it by hand", "source")
+
+    def action_pane(self, number: int) -> None:
+        """Go to a pane and, if that is the next step, to the problem that the step names."""
+        step = self.next_step()
+        if self.panes[number] is self.diagnostics and step and step.action == _TO_DIAGNOSTICS:
+            rows = self.diagnostics.rows
+            kind, _ = self.session.overview.worst
+            if (
+                rows.severity_of(rows.selected) != kind
+                and (first := rows.first_of(kind)) is not None
+            ):
+                rows.go_to(first)
+        super().action_pane(number)
 
     def _queue_changed(self, notices: list[str]) -> None:
         self.show_activity()
@@ -144,11 +178,11 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
         spans: list[Span] = [(f"  {counted(len(overview.hooks), 'hook')}", "muted")]
         if session.marks:
             spans.insert(0, (f"  ✔ {len(session.marks):,} marked", "warning strong"))
-        if session.revisions:
-            state = "comparing…"
-            if session.comparison:
-                state = counted(len(session.comparison.effects), "folder changes", "folders change")
-            spans.append((f"  compared with {session.revisions}: {state}", "accent strong"))
+        if comparison := session.comparison:
+            state = counted(len(comparison.effects), "folder changes", "folders change")
+            spans.append((f"  {comparison.title}: {state}", "accent strong"))
+        elif session.revisions:
+            spans.append(("  comparing…", "accent strong"))
         spans += problem_counts(overview.errors.total(), overview.warnings.total())
         spans += self._review_counts()
         if overview.legacy:
@@ -183,6 +217,9 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
             self.table: pane_help.for_table,
         }
         return pages[self.pane]()
+
+    def symbols(self) -> Mapping[str, str]:
+        return symbols()
 
     def idle_actions(self) -> set[str]:
         session = self.session
@@ -251,7 +288,7 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
     def why_not_working_tree(self) -> str | None:
         """Refuse what needs the working tree while the panes show a revision."""
         if self.session.shows_history:
-            return f"the panes show a revision; press {key_of('compare')} to stop comparing"
+            return "the panes show a revision; press Esc to stop comparing"
         return None
 
     def why_no_migration(self) -> str | None:
@@ -319,6 +356,8 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
     def take_in(self, news: Overview | Findings) -> None:
         if isinstance(news, Overview):
             first = self.session.working_overview.scanning
+            if (first or news.has_conflicts) and not self._unmerged:
+                self.run_worker(self._follow_merge, exclusive=True, group="merge")  # type: ignore[arg-type]
             self._drop_lost_marks(self.session.working_overview, news)
             self.session.working_overview = news
             self.view_changed()
@@ -366,12 +405,14 @@ class MainScreen(FollowingScreen[WorkingTree, Overview | Findings]):
             super().action_sideways(direction)
 
     def action_clear(self) -> None:
-        """Undo one thing on Esc: a filter or range, else the table, else the marks."""
+        """Undo one thing on Esc: a filter or range, else the table, the marks or the comparison."""
         if self.pane is self.hooks and self.hooks.rows.filter:
             self.pane.clear()
         elif not self.back_out():
             if self.pane is self.table:
                 self.toggle_table()
+            elif self.session.revisions and not self.session.marks:
+                self.compare_with("")
             else:
                 self.clear_marks()
         self.show_hints()

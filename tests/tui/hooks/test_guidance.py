@@ -12,7 +12,7 @@ from memhooks_tui.memories.screen import MemoriesScreen
 from tests.scenes.scene import Scene
 from tests.scenes.stage import played
 from tests.support.driver import Driver, workbench
-from tests.support.repository import BIN
+from tests.support.repository import BIN, cues
 
 
 async def test_the_introduction_swallows_no_key_and_goes_after_a_dialog(project):
@@ -112,3 +112,24 @@ async def test_help_and_the_footer_follow_the_memories_too():
         assert "e Edit" in ui.text("KeyBar") and "Merge" not in ui.text("KeyBar")
         await ui.step("question_mark")
         await ui.sees("Keys here", "To find the memories that match a cue")
+
+
+async def test_the_key_to_the_errors_goes_past_the_warnings(repo):
+    repo.hook("a", cues("Why?", "Why?"))
+    repo.hook("b", cues("{query: How?, priority: 7}"))
+    async with workbench(repo.path, size=(80, 24)) as ui:
+        await ui.sees("press 3 to see and fix 1 error", inside="NextStepBar")
+        await ui.step("3")
+        await ui.sees("press f to preview the fix for this error", inside="NextStepBar")
+
+
+async def test_a_folder_without_a_hook_gets_its_first(repo):
+    repo.hook(".", cues("Why?"))
+    repo.write("api/v2/app.py")
+    async with workbench(repo.path, size=(80, 24)) as ui:
+        await ui.step("i")
+        await ui.type("v2\n")
+        await ui.sees("Add a cue to api/v2/MEMHOOKS.md (a new hook)")
+        await ui.type("Who calls v2?\n")
+        await ui.confirm()
+    assert "Who calls v2?" in repo.text("api/v2")

@@ -31,7 +31,7 @@ async def test_roles_filter_the_plan(demo):
 
 async def test_the_tree_marks_errors_cuts_and_legacy_hooks(demo):
     async with workbench(demo.path) as ui:
-        await ui.sees("api ✖2 3", "kiosk old ✖1", "vendor ✂", inside="#hooks")
+        await ui.sees("api ✖2 – –", "kiosk old ✖1", "vendor ✂", inside="#hooks")
 
 
 async def test_filtering_takes_letters_that_are_also_keys(demo):

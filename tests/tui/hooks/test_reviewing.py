@@ -21,12 +21,12 @@ async def test_the_cause_of_a_lost_cue_is_two_keys_away_and_stays_live(demo):
             "+ inherits: false",
             inside="#plan",
         )
-        await ui.sees("backend Δ", "auth ~", inside="#hooks")
+        await ui.sees("Δ backend", "~ auth", inside="#hooks")
         await ui.press("w")
         await ui.sees("Before set MEMHOOKS.md:6", "cut backend/MEMHOOKS.md:3", inside="#box")
         await ui.press("escape")
         (demo.path / "web/MEMHOOKS.md").unlink()
-        await ui.sees("web Δ", inside="#hooks")
+        await ui.sees("Δ web", inside="#hooks")
         await ui.press("n")
         await ui.sees("Plan web", "web/MEMHOOKS.md, deleted")
         await ui.press("N")
@@ -98,3 +98,12 @@ async def test_find_jumps_to_a_cue_and_makes_any_file_the_target(demo):
         await ui.press("escape", "c", "m", "enter")
         await ui.sees("Copied as Markdown")
         assert "- **0.8** `Which accessibility findings are still open?`" in ui.app.clipboard
+
+
+async def test_a_comparison_explains_its_marks_and_escape_ends_it(demo):
+    cut_backend(demo)
+    async with workbench(demo.path, (80, 24)) as ui:
+        await ui.step("D", "enter", "escape", "1")
+        await ui.sees("compared with main", "Δ changed", "Esc to stop comparing")
+        await ui.step("escape")
+        await ui.stops_seeing("compared with")

@@ -239,7 +239,7 @@ async def test_deliveries_show_in_the_plan_and_the_table(shop):
 async def test_effects_count_the_plans_before_they_list_them(shop):
     async with workbench(shop.path / "api") as ui:
         await ui.step("2", "space", "G", "space", "d")
-        await ui.sees("all 4 folders ./, api", "all 2 folders in api api, api/v2")
+        await ui.sees("all 4 folders (root), api", "all 2 folders in api api, api/v2")
 
 
 async def test_a_quiet_diagnostics_pane_gives_its_width_back(shop):

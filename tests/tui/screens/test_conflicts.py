@@ -1,3 +1,4 @@
+from memhooks_engine.hooks.merging.resolving import unmerged_hooks
 from tests.hooks.merging.test_with_git import OLD, A, B, conflict, diverge
 from tests.support.driver import workbench
 from tests.support.repository import cues, hook_text
@@ -74,3 +75,20 @@ async def test_both_can_be_kept_and_a_result_can_be_typed(repo):
         await ui.confirm()
     both = cues("Why retry uploads?", "Why retry twice?", "query: Z?\n    priority: 0.25")
     assert repo.text() == hook_text(both)
+
+
+async def test_a_settled_hook_is_to_be_staged_next(repo):
+    diverge(repo, cues(OLD), cues(OLD + "1"), cues(OLD + "2"))
+    conflict(repo)
+    async with workbench(repo.path) as ui:
+        await ui.step("f", "o")
+        await ui.confirm()
+        await ui.sees("git add MEMHOOKS.md", inside="NextStepBar")
+        repo.git("add", "MEMHOOKS.md")
+        await ui.stops_seeing("git add", inside="NextStepBar")
+
+
+def test_a_hook_that_one_side_deleted_is_never_said_to_be_merged(repo):
+    diverge(repo, cues(OLD), cues(OLD, A), None)
+    conflict(repo)
+    assert "UD" in repo.git("status", "--short") and unmerged_hooks(repo.root) == []

@@ -93,6 +93,17 @@ def resolve_hook(source: HookSource, folder: str, answers: Answers) -> Change:
     return change_for(source.root, [found])._replace(notes=notes)
 
 
+def unmerged_hooks(root: str) -> list[str]:
+    """The hook files that Git still lists as unmerged, whether or not they have markers.
+
+    One that a side deleted is left out: adding it would decide that conflict.
+    """
+    if not git.in_repository(root):
+        return []
+    unmerged = _unmerged_in_index(root, [f":(glob)**/{folders.HOOK}"])
+    return sorted(name for name, stages in unmerged.items() if stages.ours and stages.theirs)
+
+
 def sides_of_merge(path: str) -> Sides:
     """Name the branches or commits of the merge, rebase, pick or revert that has stopped."""
     top = roots.git_root(path)
@@ -147,7 +158,11 @@ def _conflicted_in_git(folder: str, pathspecs: list[str]) -> dict[str, Stages]:
     """The tracked files that are unmerged, or that have a line like a marker."""
     search = "grep", "-lz", "--no-full-name", "-E", "^(<<<|>>>)", "--", *pathspecs
     marked = decode(git.run(folder, *search, highest_status=1)).split("\0")[:-1]
-    found = dict.fromkeys(marked, Stages())
+    return dict.fromkeys(marked, Stages()) | _unmerged_in_index(folder, pathspecs)
+
+
+def _unmerged_in_index(folder: str, pathspecs: list[str]) -> dict[str, Stages]:
+    found: dict[str, Stages] = {}
     for record in git.records(folder, "ls-files", "--unmerged", "-z", "--", *pathspecs):
         details, name = record.split("\t", 1)
         _mode, blob, stage = details.split()

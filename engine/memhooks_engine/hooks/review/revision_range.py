@@ -119,8 +119,9 @@ def suggestions(root: str) -> list[tuple[str, str]]:
     if note:
         found.insert(0, (THIS_BRANCH, note.words(str)))
     newest_first = "--count=50", "--sort=-committerdate"
-    named = _output(root, "for-each-ref", *newest_first, "--format=%(refname:short) %(subject)")
-    recent = _output(root, "log", "--max-count=30", "--format=%h %s")
+    described = "--format=%(refname:short) last commit: %(subject)"
+    named = _output(root, "for-each-ref", *newest_first, described)
+    recent = _output(root, "log", "--max-count=30", "--format=%h commit: %s")
     for line in filter(None, f"{named}\n{recent}".split("\n")):
         name, _, subject = line.partition(" ")
         found.append((name, subject))
