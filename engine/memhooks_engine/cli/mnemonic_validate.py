@@ -13,7 +13,6 @@ from memhooks_engine.cli.runtime import complain, run_command, say, say_json
 from memhooks_engine.core.diagnostics import Code
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files import roots
-from memhooks_engine.core.writing.writer import commit_or_retry
 from memhooks_engine.memories.reading import reports, validation
 from memhooks_engine.memories.reading.locations import NoStore, default_store, find_store
 from memhooks_engine.memories.reading.model import Memory
@@ -119,6 +118,9 @@ def _say_sarif(results: list[Memory]) -> None:
 
 
 def _capture(store: str, results: list[Memory], now: datetime) -> None:
+    # The writer would add a sixth to every run, and few runs are captured.
+    from memhooks_engine.core.writing.writer import commit_or_retry
+
     prepare = partial(reports.capture, store, results, now)
     try:
         change, warnings = commit_or_retry(prepare(), prepare, "agent")
