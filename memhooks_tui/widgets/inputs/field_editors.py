@@ -56,16 +56,17 @@ class TextEditor(FieldEditor):
         super().__init__(field)
         multiline = field.format.multiline
         self._text = Editable(fields.shown(field, value), one_line=not multiline)
+        hint = printable(field.hint)
         self._input: Input | TextArea
         if multiline:
             self._input = TextArea(self._text.shown, compact=True, highlight_cursor_line=False)
-            self._input.placeholder = field.hint
+            self._input.placeholder = hint
             # Textual crashes if it has to wrap a placeholder in no room at all.
             self._input.styles.min_width = 4
         else:
             self._input = CompletingInput(
                 self._text.shown,
-                field.hint,
+                hint,
                 partial(complete, field.kind),
                 separated=field.format is fields.WORDS,
             )
