@@ -220,6 +220,7 @@ class CoverageScreen(PaneScreen[Any]):
         self._progress = ""  # set by the thread that asks
         self._hooks: object = None  # those that were last asked about
         self._store: object = None
+        self._connection = self.recall.connection
         super().__init__(main.session, [])
 
     def on_mount(self) -> None:
@@ -235,12 +236,14 @@ class CoverageScreen(PaneScreen[Any]):
         """Ask again if the hooks or the store have changed, and show the progress."""
         hooks = self.main.session.overview.hooks
         self.recall.connect()
-        store = self.recall.connection, self.recall.store and self.recall.store.latest
+        store = self.recall.store and self.recall.store.latest
+        is_new_store = store is not self._store or self.recall.connection != self._connection
         if hooks is not self._hooks:
             self.workspace = self.main.session
-        if hooks is not self._hooks or store is not self._store:
+        if hooks is not self._hooks or is_new_store:
             self._hooks = hooks
             self._store = store
+            self._connection = self.recall.connection
             self.run_worker(self._ask, exclusive=True, group="coverage")  # type: ignore[arg-type]
         if self._progress != self._activity:
             self.show_activity(self._progress)
