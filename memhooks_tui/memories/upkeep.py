@@ -3,7 +3,6 @@
 import os
 from collections import Counter
 from collections.abc import Callable
-from functools import partial
 
 from memhooks_engine.core.display import counted, quoted
 from memhooks_engine.core.errors import EditError, EngineError
@@ -129,9 +128,9 @@ def creation_form(
 ) -> FormScreen[Store]:
     """The form for a new memory: `beside` another, or else in this repository's project."""
     store = session.store
-    values: Fields = {"namespace": "_semantic/knowledge"}
+    values: Fields = {"namespace": (beside.namespace if beside else "") or "_semantic/knowledge"}
     if beside:
-        values = {"namespace": beside.namespace, "project": "/".join(store.project_of(beside))}
+        values["project"] = "/".join(store.project_of(beside))
     elif store.repository and (store.has_projects or not store.memories):
         own = max(store.projects.own, key=len, default=project_name(store.repository))
         values["project"] = "/".join(own)
@@ -273,11 +272,12 @@ async def add_cue_for(main: MainScreen, store: Store, memory: Memory) -> None:
         if os.path.isdir(folder) and (name := folders.relative(root, folder)):
             code_folders.append(name)
     title = quoted(title_of(memory))
-    add = partial(editing.add_cue, main, hint=f"a question that {title} answers")
+    hint = f"a question that {title} answers"
     if code_folders:
-        await add(folders.common(code_folders))
+        await editing.add_cue(main, folders.common(code_folders), hint)
     else:
-        await editing.pick_folder(main, f"In which folder should a cue find {title}?", add)
+        question = f"In which folder should a cue find {title}?"
+        await editing.add_cue_in_picked_folder(main, question, hint)
 
 
 def _source_of(screen: MemoriesScreen) -> SourceFile[Store]:

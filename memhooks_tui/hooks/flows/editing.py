@@ -1,7 +1,7 @@
 """Adding and editing: the forms for a cue or a hook's settings, and the source editors."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Container
 from functools import partial
 
 from textual.widget import Widget
@@ -23,9 +23,9 @@ from memhooks_tui.external_editor import edit_copy
 from memhooks_tui.hooks.lookups import nearest_finder, vocabulary_of
 from memhooks_tui.hooks.recalling import DraftRecall
 from memhooks_tui.hooks.screens.main import MainScreen
+from memhooks_tui.hooks.screens.pickers import folder_picker
 from memhooks_tui.screens.form import FormEdited, FormScreen
 from memhooks_tui.screens.panes import PaneScreen
-from memhooks_tui.screens.picker import PickerScreen
 from memhooks_tui.screens.preview import preview
 from memhooks_tui.screens.source import SourceFile, SourceScreen, hook_source
 from memhooks_tui.screens.workspace import Intent, State
@@ -153,37 +153,25 @@ def _settings_form(main: MainScreen, ref: Ref) -> FormScreen[WorkingTree]:
     return screen
 
 
-async def pick_folder(
-    main: MainScreen, title: str, then: Callable[[str], Awaitable[None]], only_new: bool = False
+async def add_cue_in_picked_folder(
+    main: MainScreen, title: str, hint: str = "", excluded: Container[str] = ()
 ) -> None:
-    """Ask for any folder of the repository or, with `only_new`, for one without a hook."""
-    session = main.session
-
-    def search(typed: str) -> list[str]:
-        session.snapshot()  # It waits until all folders are known.
-        wanted = typed.strip().removeprefix("./").casefold()
-        names = sorted(session.live.folders, key=lambda name: (len(folders.lineage(name)), name))
-        found = [name for name in names if wanted in label(name).casefold()]
-        found.sort(key=lambda name: not label(name).casefold().startswith(wanted))
-        return [name for name in found if not (only_new and name in session.overview.hooks)]
-
-    def look(folder: str) -> Row:
-        state = "has a hook" if folder in session.overview.hooks else "gets a new hook"
-        return Row([label(folder)], tail=[(state, "muted")])
+    """Ask for a folder, and then for a new cue there."""
 
     async def picked(folder: str | None) -> None:
         if folder:
-            with main.explaining(title):
-                await then(folder)
+            with main.explaining("Add"):
+                await add_cue(main, folder, hint)
 
-    await main.app.push_screen(PickerScreen(title, "type part of its path", search, look), picked)
+    picker = folder_picker(main.session, title, main.session.folder, excluded)
+    await main.app.push_screen(picker, picked)
 
 
 async def first_hook(main: MainScreen) -> None:
     """Preview creating the hook at the root. If that is there, start another folder's."""
     if main.session.tree.hook(folders.ROOT):
         title = "Which folder gets its first hook?"
-        await pick_folder(main, title, partial(add_cue, main), only_new=True)
+        await add_cue_in_picked_folder(main, title, excluded=main.session.overview.hooks)
     else:
         await preview(main, Intent(create_root_hook))
 

@@ -84,7 +84,8 @@ async def move(main: MainScreen, copy: bool = False) -> None:
                 await preview(main, intent, main.clear_marks)
 
     title = f"{'Copy' if copy else 'Move'} to"
-    picker = folder_picker(session, title, session.folder, [ref.folder for ref in refs])
+    origins = {ref.folder for ref in refs}
+    picker = folder_picker(session, title, session.folder, origins if len(origins) == 1 else ())
     await main.app.push_screen(picker, picked)
 
 

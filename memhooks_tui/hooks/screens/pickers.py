@@ -1,6 +1,6 @@
 """Asking for a folder or a priority, as the panes and the review both do."""
 
-from collections.abc import Sequence
+from collections.abc import Container
 from typing import NamedTuple, cast
 
 from memhooks_engine.core.files import folders
@@ -13,12 +13,13 @@ _USUAL_PRIORITIES = (0.9, 0.7, 0.5, 0.3, None)
 
 
 def folder_picker(
-    session: Session, title: str, selected: str, origins: Sequence[str]
+    session: Session, title: str, selected: str, excluded: Container[str] = ()
 ) -> PickerScreen[str]:
-    """Ask where cues from `origins` should go. The folders above `selected` are listed first."""
+    """Ask for a folder that is not `excluded`. Those above `selected` are listed first."""
     near = folders.lineage(selected)
 
     def search(typed: str) -> list[str]:
+        session.snapshot()  # It waits until all folders are known.
         hooks = session.overview.hooks
         wanted = typed.casefold().strip("/ ").removeprefix("./")
         found = [
@@ -34,7 +35,7 @@ def folder_picker(
                 folders.tree_order(n),
             )
         )
-        return [name for name in found if any(origin != name for origin in origins)]
+        return [name for name in found if name not in excluded]
 
     def look(name: str) -> Row:
         return Row(

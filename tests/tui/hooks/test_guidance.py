@@ -126,8 +126,11 @@ async def test_the_key_to_the_errors_goes_past_the_warnings(repo):
 async def test_a_folder_without_a_hook_gets_its_first(repo):
     repo.hook(".", cues("Why?"))
     repo.write("api/v2/app.py")
+    repo.write(".memhooks-kept/one")
     async with workbench(repo.path, size=(80, 24)) as ui:
         await ui.step("i")
+        await ui.sees("api/v2 new hook")
+        assert "kept" not in ui.text()
         await ui.type("v2\n")
         await ui.sees("Add a cue to api/v2/MEMHOOKS.md (a new hook)")
         await ui.type("Who calls v2?\n")

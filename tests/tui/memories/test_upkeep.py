@@ -164,3 +164,31 @@ async def test_coverage_changes_memories_undoes_that_and_follows_chosen_keys(
         await ui.sees("Memory db")
         await ui.step("5", "g", "enter")
         assert ui.app.screen.plan.target().ref.text == "Which yaks?"
+
+
+async def test_coverage_asks_again_only_after_a_change(repo, store):
+    async with workbench(repo.path) as ui:
+        await ui.step("5")
+        await ui.sees("Which yaks? no match")
+        await ui.idle()
+        screen = ui.app.screen
+        screen.follow()
+        assert not [worker for worker in screen.workers if worker.group == "coverage"]
+
+
+async def test_a_title_sends_no_escape_to_the_terminal_as_a_hint(repo, store):
+    store.write(f"{HOME}/a.memory.md", memory(5, "A \\e[31m c"))
+    async with workbench(repo.path) as ui:
+        await ui.step("5")
+        await ui.sees("31m c not recalled")
+        await ui.step("slash", *"31m", "enter", "a", "enter")
+        await ui.sees("a question that")
+        assert "\x1b" not in ui.app.focused.placeholder and "31m" in ui.app.focused.placeholder
+
+
+async def test_a_memory_beside_one_without_a_namespace_gets_the_usual_one(repo):
+    repo.write("MEMHOOKS.md", HOOK)
+    repo.write(".claude/mnemonic/a.memory.md", "---\ntitle: By hand\n---\nText.\n")
+    async with workbench(repo.path) as ui:
+        await ui.step("4", "n")
+        await ui.sees("Namespace _semantic/knowledge")

@@ -46,7 +46,10 @@ def is_namespace(text: str) -> bool:
 
 def checked_namespace(namespace: str) -> str:
     """A namespace that a person typed, tidied. Raises EditError if it is none."""
-    if not is_namespace(wanted := namespace.strip().strip("/")):
+    wanted = namespace.strip().strip("/")
+    if not wanted:
+        raise EditError("a namespace is needed, such as `_semantic/knowledge`")
+    if not is_namespace(wanted):
         form = "letters, digits, `_` and `-`, with `/` between its parts"
         raise EditError(f"{quoted(namespace)} is no namespace; write {form}")
     if second := _TYPE_FOLDER.search(wanted, 1):
