@@ -143,7 +143,7 @@ def _write(
 ) -> Result:
     change, warnings = apply(path, prepare, dry_run, actor)
     changed = tuple(folders.absolute(change.root, file.name) for file in change.files)
-    return Result(changed, skipped=change.notes, warnings=tuple(warnings))
+    return Result(changed, warnings=(*change.notes, *warnings))
 
 
 def _open(path: StrPath) -> WorkingTree:

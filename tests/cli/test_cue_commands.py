@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.support.repository import cues, hook_text
 
 CUE = "  # why\n  - query: 'Old?'  # beside\n    priority: 0.5\n    when: {roles: [qa]}\n"
@@ -98,3 +100,12 @@ def test_every_command_takes_the_text_as_note_does(repo):
     for arguments in (["remove"], ["edit", "Stays?", "--query", "Other?"], ["move", "--to", "a"]):
         done = repo.run(*arguments)
         assert done.returncode == 2 and f'memhooks {arguments[0]} "Why' in done.stderr
+
+
+@pytest.mark.parametrize("command", [["remove"], ["move", "--to", "a"]])
+def test_a_comment_that_stays_behind_is_named(repo, command):
+    repo.hook(".", "recall_queries:\n  # Ana: legal asked for this one\n  - Goes?\n  - Stays?\n")
+    repo.hook("a", cues("Here?"))
+    done = repo.run(*command, "Goes?")
+    assert done.returncode == 0 and "legal asked for this one` stays in MEMHOOKS.md" in done.stderr
+    assert "# Ana" in repo.text() and "Goes?" not in repo.text()

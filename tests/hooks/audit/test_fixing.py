@@ -40,6 +40,7 @@ def meaning(source):
     [
         (cues("A?", "B?", "A?  # incident", "C?"), "  # incident\n  - A?\n  - B?\n  - C?\n"),
         (cues("A?", "A?  # one", "A?  # two", "C?"), "  # one\n  # two\n  - A?\n  - C?\n"),
+        (cues("A?  # one", "A?  # one", "C?"), "  - A?  # one\n  - C?\n"),
         (cues("Root?  # incident", "C?"), "  # - Root?  # incident\n  - C?\n"),
         (
             "recall_queries:\n  # added after the outage\n  - query: Root?\n  - C?\n",

@@ -1,19 +1,22 @@
 """Build a change out of edits to any number of hooks, and refuse one that adds an error."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from memhooks_engine.core.diagnostics import Diagnostic
+from memhooks_engine.core.display import quoted
 from memhooks_engine.core.errors import EditError
 from memhooks_engine.core.files import folders
 from memhooks_engine.core.files.change_builder import ChangeBuilder
 from memhooks_engine.core.files.changes import Change, ExpectedContent, FileChange, Precondition
 from memhooks_engine.core.files.faults import Fault, FileFaults, require_no_new_errors
 from memhooks_engine.core.frontmatter.editing.editor import edit
+from memhooks_engine.core.frontmatter.editing.lookup import doubtful_comments
 from memhooks_engine.core.frontmatter.editing.operations import (
     Annotate,
     Append,
     Edit,
+    KeyPath,
     Operation,
     Remark,
     Remove,
@@ -75,6 +78,15 @@ def _without_empty_lists(hook: Hook | None, edits: list[Operation]) -> list[Oper
         if gone and all(gone) and (key,) not in appended:
             edits = [*edits, Remove((key,), keep_comments=True)]
     return edits
+
+
+def removing_cue(hook: Hook | None, path: KeyPath) -> Iterator[Edit]:
+    """Remove a cue with its own comments, and tell of any that stays and may have been its own."""
+    yield Remove(path)
+    if hook and "#" in text_of(hook) and (left := doubtful_comments(document_of(hook), path)):
+        where = folders.hook_name(hook.folder)
+        why = "it may be about the next cues too"
+        yield Remark(path, f"The comment {quoted(left[0])} stays in {where}, as {why}")
 
 
 def require_checked_out(source: HookSource, folder: str) -> None:

@@ -11,12 +11,12 @@ from memhooks_engine.core.frontmatter.editing.operations import Append, Edit, Re
 from memhooks_engine.core.merging.conflicts import Answers
 from memhooks_engine.core.merging.rebasing import rebase_fields
 from memhooks_engine.core.values import Fields, is_mapping, trim
-from memhooks_engine.hooks.edits.builder import EditGroup, HookBuilder, by_folder
+from memhooks_engine.hooks.edits.builder import EditGroup, HookBuilder, by_folder, removing_cue
 from memhooks_engine.hooks.edits.refs import Ref, written_value
 from memhooks_engine.hooks.merging.rules import HOOK_RULES
 from memhooks_engine.hooks.reading.cue_fields import as_fields, shortest
 from memhooks_engine.hooks.reading.entries import KINDS
-from memhooks_engine.hooks.reading.model import GUIDANCE, NOUNS
+from memhooks_engine.hooks.reading.model import GUIDANCE, NOUNS, QUERIES
 from memhooks_engine.hooks.reading.sources import HookSource
 
 
@@ -53,11 +53,14 @@ def update_entry(
 def remove_parts(source: HookSource, refs: Iterable[Ref]) -> Change:
     """Delete items, settings or guidance from any number of hooks."""
 
-    def removal(ref: Ref) -> tuple[str, Edit]:
-        return ref.folder, SetBody("") if ref.key == GUIDANCE else Remove(ref.path(source))
+    def removal(ref: Ref) -> Iterable[Edit]:
+        if ref.key == QUERIES:
+            return removing_cue(source.hook(ref.folder), ref.path(source))
+        return [SetBody("") if ref.key == GUIDANCE else Remove(ref.path(source))]
 
     refs = list(refs)
-    builder = HookBuilder(source).step(EditGroup(by_folder(map(removal, refs))))
+    edits = by_folder((ref.folder, edit) for ref in refs for edit in removal(ref))
+    builder = HookBuilder(source).step(EditGroup(edits))
     first = refs[0]
     what = f"{NOUNS[first.key]} {quoted(first.text)}" if first.key in NOUNS else first.key
     title = f"Delete {what if len(refs) == 1 else counted(len(refs), 'item')}"

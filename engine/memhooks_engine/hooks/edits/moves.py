@@ -26,7 +26,13 @@ from memhooks_engine.core.frontmatter.editing.operations import (
     Set,
 )
 from memhooks_engine.core.values import Fields, text_or_empty
-from memhooks_engine.hooks.edits.builder import EditGroup, HookBuilder, by_folder, document_of
+from memhooks_engine.hooks.edits.builder import (
+    EditGroup,
+    HookBuilder,
+    by_folder,
+    document_of,
+    removing_cue,
+)
 from memhooks_engine.hooks.edits.combining import MergedCue, merge_items
 from memhooks_engine.hooks.edits.refs import Ref, named_cues
 from memhooks_engine.hooks.plans import wording
@@ -60,10 +66,11 @@ def comments_on(cues: Sequence[Placed]) -> tuple[str, ...]:
 
 def _removing(cue: Placed) -> Iterator[tuple[str, Edit]]:
     """Remove `cue`, and the earlier copies that it overrode, which would come back to life."""
-    for copy in cue.hook.queries[: cue.item.position + 1]:
+    for copy in cue.hook.queries[: cue.item.position]:
         if copy.text == cue.item.text:
-            is_earlier = copy.position < cue.item.position
-            yield cue.hook.folder, Remove((QUERIES, copy.position), keep_comments=is_earlier)
+            yield cue.hook.folder, Remove((QUERIES, copy.position), keep_comments=True)
+    for edit in removing_cue(cue.hook, (QUERIES, cue.item.position)):
+        yield cue.hook.folder, edit
 
 
 def _twin_in(source: HookSource, folder: str, text: str) -> Placed | None:

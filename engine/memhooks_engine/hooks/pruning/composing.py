@@ -16,7 +16,6 @@ from memhooks_engine.core.frontmatter.editing.operations import (
     Append,
     Edit,
     KeyPath,
-    Remove,
     Set,
 )
 from memhooks_engine.core.values import Fields, is_mapping, same
@@ -26,6 +25,7 @@ from memhooks_engine.hooks.edits.builder import (
     by_folder,
     document_of,
     edited,
+    removing_cue,
 )
 from memhooks_engine.hooks.edits.bulk import with_values
 from memhooks_engine.hooks.edits.combining import merge_items
@@ -122,16 +122,21 @@ def write_survivors(
     hooks = {folder: edited(source, folder, edits) for folder, edits in in_place.items()}
     rewritten = Pending(source, {folder: hook.text for folder, hook in hooks.items() if hook})
     placings = [list(_placement_edits(source, rewritten, survivor)) for survivor in survivors]
-    shifting = by_folder(edit for edits in placings for edit in edits)
-    for cue in dict.fromkeys(deleted):
-        shifting.setdefault(cue.folder, []).append(Remove(cue.ref.path(source)))
+    deletions = [list(_removal_edits(source, cue)) for cue in dict.fromkeys(deleted)]
+    shifting = by_folder(edit for edits in (*placings, *deletions) for edit in edits)
     hooks |= {folder: edited(rewritten, folder, edits) for folder, edits in shifting.items()}
     # One group for each survivor tells the writer which hook takes over from which.
     groups = [
         EditGroup(by_folder([*rewrite, *placing]))
         for rewrite, placing in zip(rewrites, placings, strict=True)
     ]
+    groups += [EditGroup(by_folder(edits)) for edits in deletions]
     builder.record(groups, hooks)
+
+
+def _removal_edits(source: HookSource, cue: Cue) -> Iterator[tuple[str, Edit]]:
+    for edit in removing_cue(source.hook(cue.folder), cue.ref.path(source)):
+        yield cue.folder, edit
 
 
 def _rewrite_edits(source: HookSource, survivor: Survivor) -> Iterator[tuple[str, Edit]]:
@@ -185,7 +190,7 @@ def _placement_edits(
         comments = comments_on(placed_cues(source, [part.ref for part in gone]))
         lines = (*comments, *arrival.lines) if arrival.lines else ()
         yield survivor.folder, arrival._replace(comments=comments + arrival.comments, lines=lines)
-        yield first.folder, Remove(first.ref.path(source))
+        yield from _removal_edits(source, first)
     for part in gone:
         document = document_of(source.hook(part.folder))
         yield part.folder, handing_over(document, part.ref.path(source))

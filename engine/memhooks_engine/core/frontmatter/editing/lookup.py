@@ -53,14 +53,20 @@ def comments_of(document: Document, path: KeyPath) -> tuple[str, ...]:
     return tuple(positions.texts(own_comments(document, *entry_at(document, path))))
 
 
+def doubtful_comments(document: Document, path: KeyPath) -> tuple[str, ...]:
+    """The comments above an entry that may be about it alone, or about the next ones too."""
+    parent, index = entry_at(document, path)
+    sure = own_comments(document, parent, index)
+    possible = own_comments(document, parent, index, or_shared=True)
+    return tuple(positions.texts([comment for comment in possible if comment not in sure]))
+
+
 def handing_over(document: Document, path: KeyPath) -> Remove:
     """The removal of a list item whose `comments_of` are given to another item.
 
-    A reason that the next items may share cannot go along, so it is kept with the item.
+    A doubtful comment cannot go along, so the item stays below it, commented out.
     """
-    parent, index = entry_at(document, path)
-    with_shared = own_comments(document, parent, index, or_shared=True)
-    return Remove(path, keep_comments=with_shared != own_comments(document, parent, index))
+    return Remove(path, keep_comments=bool(doubtful_comments(document, path)))
 
 
 def has_comments(document: Document) -> bool:

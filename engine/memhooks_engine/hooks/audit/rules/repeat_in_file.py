@@ -36,7 +36,8 @@ def _removal(context: HookContext, key: str, repeat: Item, first: Item) -> Fix:
     document = document_of(context.hook)
     path = (key, repeat.position)
     edits: list[Edit] = [handing_over(document, path)]
-    if comments := comments_of(document, path):
+    present = comments_of(document, (key, first.position))
+    if comments := tuple(text for text in comments_of(document, path) if text not in present):
         edits.append(Annotate((key, first.position), comments))
     return context.fix("Remove the repeat", *edits)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from memhooks_engine.core.display import quoted
 from memhooks_engine.core.errors import EngineError
 from memhooks_engine.core.files.changes import Change
-from memhooks_engine.core.frontmatter.editing.operations import Append, Remove, Set
+from memhooks_engine.core.frontmatter.editing.operations import Append, Set
 from memhooks_engine.core.frontmatter.reading.parser import MAX_DEPTH
 from memhooks_engine.core.values import (
     WHITESPACE,
@@ -20,7 +20,7 @@ from memhooks_engine.core.values import (
     text_or_empty,
     trim,
 )
-from memhooks_engine.hooks.edits.builder import HookBuilder
+from memhooks_engine.hooks.edits.builder import HookBuilder, removing_cue
 from memhooks_engine.hooks.edits.combining import enriched
 from memhooks_engine.hooks.edits.commands.writing import nearest_hook
 from memhooks_engine.hooks.edits.items import update_entry
@@ -143,6 +143,7 @@ def edit_cue(tree: WorkingTree, query: str, given: Fields, cleared: Iterable[str
 def remove_cue(tree: WorkingTree, query: str) -> Change:
     """Delete every copy of a cue from the nearest hook."""
     hook = nearest_hook(tree)
-    removals = [Remove((QUERIES, cue.position)) for cue in copies_of(hook, query)]
+    paths = [(QUERIES, cue.position) for cue in copies_of(hook, query)]
+    removals = [edit for path in paths for edit in removing_cue(hook, path)]
     builder = HookBuilder(tree).edit(hook.folder, *removals)
     return builder.build(f"Remove {quoted(collapsed(query))}").deleting_on_request()
