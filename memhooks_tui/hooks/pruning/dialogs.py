@@ -11,7 +11,7 @@ from memhooks_engine.core.display import counted
 from memhooks_engine.core.values import trim
 from memhooks_engine.hooks.pruning.actions import Delete
 from memhooks_engine.hooks.pruning.progress import ReviewProgress
-from memhooks_engine.hooks.pruning.queue import Kind, QueueEntry
+from memhooks_engine.hooks.pruning.queue import QueueEntry
 from memhooks_engine.hooks.pruning.steps import (
     Decision,
     SafeFixes,
@@ -127,17 +127,12 @@ def _batches(progress: ReviewProgress) -> Iterator[Batch]:
         selection = f"reason: {title}"
         yield accepting(some, selection)
         yield kept(some, selection)
-        # Of two like cues, only the suspected one goes.
-        suspects = [step for step in _cues_among(some) if _is_suspected_for(step, title)]
+        suspects = [step for step in _cues_among(some) if step.is_dispensable_for(title)]
         yield deleting(suspects, selection)
     for selection, some in sorted(by_folder.items()):
         yield accepting(some, selection)
         yield kept(some, selection)
         yield deleting(some, selection)
-
-
-def _is_suspected_for(entry: QueueEntry, title: str) -> bool:
-    return any(each.title == title and each.kind is not Kind.RELATED for each in entry.reasons)
 
 
 def _cues_among(steps: Sequence[Step]) -> list[QueueEntry]:

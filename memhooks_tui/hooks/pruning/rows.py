@@ -183,7 +183,7 @@ def _safe_fix_rows(findings: Iterable[Finding]) -> Iterator[Row]:
             yield Row([(f"and {more:,} more, which the preview shows", "muted")], ["  "])
 
 
-def reason_rows(step: Step, root: str) -> Iterator[Row]:
+def reason_rows(step: Step, progress: ReviewProgress) -> Iterator[Row]:
     """All reasons for looking at a step, but for the proposal, which is shown apart."""
     match step:
         case Finding():  # Its card has the message already.
@@ -191,7 +191,9 @@ def reason_rows(step: Step, root: str) -> Iterator[Row]:
         case SafeFixes():
             yield from _safe_fix_rows(step.findings)
         case QueueEntry():
-            yield from _cue_reasons(step, root)
+            if step.findings and not progress.open_findings(step):
+                yield paragraph("Your decision about the other cue has settled this:", "success")
+            yield from _cue_reasons(step, progress.source.root)
 
 
 def _cue_reasons(step: QueueEntry, root: str) -> Iterator[Row]:

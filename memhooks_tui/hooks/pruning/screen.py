@@ -286,7 +286,7 @@ class QueueScreen(Dialog[None]):
     def _show_reasons(self, step: Step | None) -> None:
         if step:
             title = "What they fix" if isinstance(step, SafeFixes) else "Why it is here"
-            self._reasons.fill(rows.reason_rows(step, self.progress.source.root), title)
+            self._reasons.fill(rows.reason_rows(step, self.progress), title)
         elif self.progress.queue and self.progress.key == END:
             self._reasons.fill(rows.checked_rows(self.progress.queue), "About this review")
         else:

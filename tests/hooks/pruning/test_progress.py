@@ -134,3 +134,18 @@ def test_any_keys_and_outside_edits_end_in_a_change_that_can_be_written(repo, se
     assert not [note for note in change.notes if note.startswith("Dropped")]
     commit(change, "person")
     assert not any(hook.errors for hook in repo.tree().hooks())
+
+
+def test_a_merge_into_a_cue_that_is_merged_elsewhere_loses_the_question(repo):
+    places = {".": TEXTS[0], "api": TEXTS[2], "web": "Why Perl?"}
+    for folder, text in places.items():
+        repo.hook(folder, cues(text))
+    progress = ReviewProgress(repo.tree())
+    progress.take_queue(queue_of(repo), repo.tree())
+    root, api, web = (Cue(*place) for place in places.items())
+    into_root = Decision(progress.steps[api], (Merge(api, root),))
+    assert not progress.loses_the_question(into_root)
+    progress.decide([Decision(progress.steps[root], (Merge(root, web),))])
+    assert progress.loses_the_question(into_root)
+    progress.undo()
+    assert not progress.loses_the_question(into_root)

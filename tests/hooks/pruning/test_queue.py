@@ -211,3 +211,30 @@ def test_it_needs_no_folder_to_write_in_and_downloads_nothing(mixed, tmp_path, r
     assert f"which cues are alike, by {'meaning' if has_model else 'words'}" in done.stdout
     assert "could not be downloaded" not in done.stdout
     assert mixed.git("status", "--porcelain", "--ignored") == ""
+
+
+def test_a_cue_that_a_hash_cuts_short_is_not_judged_by_its_fragment(repo):
+    repo.hook(".", cues(PLAIN, "What broke in issue #88 with refunds?"))
+    queue = queue_of(repo, [Add("Who pays?", ".")])
+    assert [entry.cue.text for entry in queue.entries] == [PLAIN]
+    assert queue.left_out == (
+        "1 of the 2 cues are to review, and 1 new one. Left out: 1 cut short by a `#` (MX003)."
+    )
+
+
+@pytest.mark.parametrize(
+    "hooks",
+    [
+        {".": cues(PROPOSED), "a": cues(PLAIN), "b": cues(PLAIN), "c": cues(PLAIN)},
+        {".": cues(PLAIN, f"{{query: '{PLAIN}', priority: 0.6}}")},
+        {".": cues(PLAIN, PLAIN.lower())},
+    ],
+)
+def test_deleting_for_a_finding_never_takes_every_copy(repo, hooks):
+    for folder, yaml in hooks.items():
+        repo.hook(folder, yaml)
+    copies = [entry for entry in queue_of(repo).entries if entry.findings]
+    titles = {reason.title for entry in copies for reason in entry.reasons if reason.finding}
+    assert len(copies) > 1
+    for title in titles:
+        assert not all(entry.is_dispensable_for(title) for entry in copies)

@@ -514,3 +514,12 @@ async def test_moving_and_merging_keep_fields_and_comments(project):
         await ui.confirm()
     merged = "  # raised in March\n  # ask sales\n  - query: Why two steps?\n    priority: 0.9\n"
     assert project.text("api") == hook_text("recall_queries:\n" + merged)
+
+
+async def test_a_reason_that_another_decision_has_settled_says_so(repo):
+    repo.hook(".", cues("Why do we retry refunds?", "Why don't we retry refunds?"))
+    async with workbench(repo.path, SMALL) as ui:
+        await ui.step("p")
+        assert "has settled this" not in ui.text()
+        await ui.step("d")
+        await ui.sees("Your decision about the other cue has settled this")

@@ -55,6 +55,9 @@ class ReviewProgress:
         self.order: list[Hashable] = [END]
         self.position = 0  # of the cursor, in `order`
         self.decisions: dict[Hashable, Decision] = {}
+        # Of the decisions: where cues are moved to, and what they are merged into.
+        self._moves: dict[Cue, str] = {}
+        self._merges: dict[Cue, Cue] = {}
         self._furthest = -1  # No step up to this position changes its place.
         # For each call of `decide`, where the cursor was and the decisions that it replaced.
         self._undo: list[tuple[Hashable, dict[Hashable, Decision | None]]] = []
@@ -118,16 +121,22 @@ class ReviewProgress:
         merge = next((each for each in decision.actions if isinstance(each, Merge)), None)
         if merge is None:
             return False
-        # The cue that stays may move: by this decision, by an earlier one, or else as proposed.
-        planned = actions_in([decision, *self.decisions.values()])
-        if merge.into in self.cues and merge.into not in self.decisions:
-            planned += self.cues[merge.into].proposed
-        moves = (each for each in planned if isinstance(each, Move) and each.cue == merge.into)
-        home = next((move.to for move in moves), merge.into.folder)
+        home = self._final_folder(merge.into, decision)
         if not folders.contains(home, merge.cue.folder):
             return True
         below_home = map(self.source.hook, folders.lineage(merge.cue.folder, home)[1:])
         return any(hook and not hook.inherits for hook in below_home)
+
+    def _final_folder(self, cue: Cue, decision: Decision) -> str:
+        """Where a cue's question will stand, after `decision` and those that are made."""
+        seen = set()
+        while cue not in seen and (into := self._merges.get(cue)):
+            seen.add(cue)
+            cue = into
+        destinations = [_moves_in(decision.actions), self._moves]
+        if cue in self.cues and cue not in self.decisions:
+            destinations.append(_moves_in(self.cues[cue].proposed))
+        return next((moves[cue] for moves in destinations if cue in moves), cue.folder)
 
     def is_flagged(self, entry: QueueEntry) -> bool:
         """Whether a reason to doubt the cue still holds, after the decisions about other cues."""
@@ -189,6 +198,7 @@ class ReviewProgress:
     def restart(self) -> None:
         """Forget all decisions, and go to the start of the queue."""
         self.decisions = {}
+        self._index_decisions()
         self._undo = []
         self.steps = {step_key(step): step for step in steps_of(self.queue)} if self.queue else {}
         self.order = [*self.steps, END]
@@ -270,6 +280,12 @@ class ReviewProgress:
                     here = self.key
                     self.order.insert(len(self.order) - 1, key)
                     self.position = self.order.index(here)
+        self._index_decisions()
+
+    def _index_decisions(self) -> None:
+        actions = actions_in(self.decisions.values())
+        self._moves = _moves_in(actions)
+        self._merges = {each.cue: each.into for each in actions if isinstance(each, Merge)}
 
     def _sharing_a_fix(self, new: Sequence[Decision]) -> list[Decision]:
         """One fix may settle several cues. Repeat it at each of their steps that is still open."""
@@ -327,6 +343,10 @@ class ReviewProgress:
 
 def actions_in(decisions: Iterable[Decision]) -> list[Action]:
     return [action for decision in decisions for action in decision.actions]
+
+
+def _moves_in(actions: Iterable[Action]) -> dict[Cue, str]:
+    return {each.cue: each.to for each in actions if isinstance(each, Move)}
 
 
 def proposals_answered(decisions: Iterable[Decision]) -> list[Action]:

@@ -108,6 +108,17 @@ class QueueEntry:
         kinds = {reason.kind for reason in self.reasons}
         return next((kind for kind in Kind if kind in kinds), Kind.RELATED)
 
+    def is_dispensable_for(self, title: str) -> bool:
+        """Whether a reason with this title suspects this very cue, and spares any original.
+
+        A finding that cites several cues as equals calls for a merge or a choice between them.
+        """
+        for reason in self.reasons:
+            if reason.title == title and reason.kind is not Kind.RELATED:
+                finding = reason.finding
+                return not finding or len(finding.citations) < 2 or finding.code in _ORIGINAL_AT
+        return False
+
 
 @dataclass(frozen=True)
 class ReviewQueue:
@@ -185,6 +196,7 @@ def build_queue(
     removed = []
     waiting = []
     kept_count = 0
+    cut_short = 0
     for entry in shown:
         if entry.proposed:
             waiting.append(entry)
@@ -192,6 +204,8 @@ def build_queue(
             removed.append(entry)
         elif kept.has(entry.folder, entry.cue.text, entry.findings):
             kept_count += 1
+        elif _is_cut_short(entry):  # It would be judged by a fragment.
+            cut_short += 1
         elif entry.findings or is_written(entry.item):
             waiting.append(entry)
     for entry in waiting:
@@ -202,19 +216,34 @@ def build_queue(
         entry.reasons.sort(key=lambda reason: _RANKS[reason.kind])
 
     findings = [finding for finding in findings if folders.contains(top, finding.owner)]
+    additions = [a for a in proposed if isinstance(a, Add) and folders.contains(top, a.to)]
+    set_aside = {
+        "already kept": kept_count,
+        "removed by the safe fixes": len(removed),
+        "cut short by a `#` (MX003)": cut_short,
+    }
     return ReviewQueue(
         safe_fixes=[finding for finding in findings if finding.safe],
         removed_by_safe_fixes=removed,
         entries=sorted(waiting, key=_place_in_queue),
-        additions=[a for a in proposed if isinstance(a, Add) and folders.contains(top, a.to)],
+        additions=additions,
         other_findings=[each for each in findings if not each.safe and not each.citations],
         kept=kept_count,
-        left_out=_left_out(source, top, len(waiting), len(removed), kept_count),
+        left_out=_left_out(source, top, len(waiting), len(additions), set_aside),
         by_cue=entries,
         checked=list(_checked(source, len(written), kept_count, closest)),
         not_checked=[*unchecked, *_not_checked(source, top, len(shown) - len(written), closest)],
         priority_remark=_priority_remark([entry.item for entry in written]),
     )
+
+
+def _is_cut_short(entry: QueueEntry) -> bool:
+    """Whether YAML took part of the cue's text for a comment."""
+    if not entry.hook.lines_cut_short:
+        return False
+    first = entry.hook.lines.number(entry.item.start)
+    last = entry.hook.lines.number(entry.item.end)
+    return not entry.hook.lines_cut_short.isdisjoint(range(first, last + 1))
 
 
 def _add_safe_fixes(entries: Iterable[QueueEntry], findings: Sequence[Finding]) -> None:
@@ -341,19 +370,20 @@ def _place_in_queue(entry: QueueEntry) -> tuple[float, ...]:
             return rank, -(entry.item.priority or 0)
 
 
-def _left_out(source: HookSource, top: str, waiting: int, removed: int, kept: int) -> str:
-    """Account for the cues that are not in the queue, in a sentence."""
+def _left_out(
+    source: HookSource, top: str, waiting: int, added: int, set_aside: dict[str, int]
+) -> str:
+    """Account for the cues that are not in the queue. `set_aside` counts some, by the reason."""
     hooks = list(source.hooks(top))
     total = sum(len(hook.queries) for hook in hooks)
-    broken = sum(len(hook.queries) for hook in hooks if hook.errors)
-    counts = {
-        "already kept": kept,
-        "removed by the safe fixes": removed,
-        "in hooks with errors": broken,
-        "automatic": total - waiting - kept - removed - broken,
-    }
+    counts = dict(set_aside)
+    counts["in hooks with errors"] = sum(len(hook.queries) for hook in hooks if hook.errors)
+    counts["automatic"] = total - waiting - sum(counts.values())
     parts = ", ".join(f"{count:,} {why}" for why, count in counts.items() if count)
-    return f"{waiting:,} of the {total:,} cues are to review. Left out: {parts}." if parts else ""
+    if not parts:
+        return ""
+    new = f", and {counted(added, 'new one')}" if added else ""
+    return f"{waiting:,} of the {total:,} cues are to review{new}. Left out: {parts}."
 
 
 def _checked(
@@ -371,6 +401,8 @@ def _not_checked(
 ) -> Iterator[str]:
     if broken := [folders.hook_name(hook.folder) for hook in source.hooks(top) if hook.errors]:
         yield f"the cues of hooks with errors: {listed(broken, limit=5)}"
+    if cut := [folders.hook_name(h.folder) for h in source.hooks(top) if h.lines_cut_short]:
+        yield f"cues that a `#` cuts short, until they are put in quotes: {listed(cut, limit=5)}"
     if RepositoryFacts(source).left_out:
         yield "the hooks outside the sparse checkout"
     records = folders.absolute(source.root, folders.KEPT)
