@@ -1,9 +1,11 @@
 """What the app tells a newcomer: the demo's introduction, first steps, and the next useful step."""
 
+import os
 import shlex
 from collections.abc import Iterator
 
 from memhooks_engine.core.display import counted
+from memhooks_engine.core.files import folders
 from memhooks_engine.hooks.pruning.progress import ReviewProgress
 from memhooks_engine.memories.reading.locations import NoStore
 from memhooks_tui.hooks.session import Session
@@ -29,8 +31,10 @@ def next_step(
         return None
     if session.revisions:
         return _comparison_step(session)
-    if unmerged and not overview.has_conflicts:
-        return NextStep("tell Git that it is merged", command=shlex.join(["git", "add", *unmerged]))
+    if unmerged and not any(overview.errors[folders.parent(name)] for name in unmerged):
+        paths = (os.path.relpath(folders.absolute(session.tree.root, name)) for name in unmerged)
+        command = shlex.join(["git", "add", "--", *paths])
+        return NextStep("tell Git that it is merged", command=command)
     if review.decisions:
         decisions = counted(len(review.decisions), "decision")
         return NextStep.by_action(f"return to the review and write {decisions}", "prune")

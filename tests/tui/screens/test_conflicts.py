@@ -77,15 +77,26 @@ async def test_both_can_be_kept_and_a_result_can_be_typed(repo):
     assert repo.text() == hook_text(both)
 
 
-async def test_a_settled_hook_is_to_be_staged_next(repo):
+async def test_a_settled_hook_is_to_be_staged_next(repo, monkeypatch):
+    monkeypatch.chdir(repo.path)
     diverge(repo, cues(OLD), cues(OLD + "1"), cues(OLD + "2"))
     conflict(repo)
     async with workbench(repo.path) as ui:
         await ui.step("f", "o")
         await ui.confirm()
-        await ui.sees("git add MEMHOOKS.md", inside="NextStepBar")
+        await ui.sees("git add -- MEMHOOKS.md", inside="NextStepBar")
         repo.git("add", "MEMHOOKS.md")
         await ui.stops_seeing("git add", inside="NextStepBar")
+
+
+async def test_a_hook_that_was_settled_badly_is_to_be_mended_before_it_is_staged(repo):
+    diverge(repo, cues(OLD), cues(OLD + "1"), cues(OLD + "2"))
+    conflict(repo)
+    lines = repo.text().splitlines(keepends=True)
+    repo.write("MEMHOOKS.md", "".join(line for line in lines if line[0] not in "<>"))
+    async with workbench(repo.path) as ui:
+        await ui.idle()
+        await ui.sees("fix 1 error", inside="NextStepBar")
 
 
 def test_a_hook_that_one_side_deleted_is_never_said_to_be_merged(repo):
