@@ -18,6 +18,7 @@ CASES = [
     ("MH003", cues("What broke: login?"), cues('"What broke: login?"')),
     ("MH003", cues("Note: why?"), cues('"Note: why?"')),
     ("MH000", cues("Note: a: b?  # c"), cues('"Note: a: b?"  # c')),
+    ("MH000", cues("Note: a: b?\n    tags: [t]"), cues('Note: "a: b?"\n    tags: [t]')),
     ("MH000", cues("Query: a: b?"), cues('Query: "a: b?"')),
     ("MH000", "exclude:\n  - TODO: a: b\n", 'exclude:\n  - "TODO: a: b"\n'),
     ("MH025", cues('{query: q, priority: "0.5"}'), cues("{query: q, priority: 0.5}")),

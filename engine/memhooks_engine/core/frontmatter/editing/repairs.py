@@ -28,6 +28,8 @@ def quote_labelled_item(text: str, offset: int, is_key: Callable[[str], object])
     if not line or not item or is_key(item[2]):
         return None
     start = item.start(1)
+    if text.startswith(" " * (start - line.start()), line.end()):
+        return None  # More keys follow, so the item is meant as a mapping.
     end = line.end(2)
     return text[:start] + _in_quotes(text[start:end]) + text[end:]
 
