@@ -141,3 +141,7 @@ def test_a_plan_with_errors_is_not_sent(repo, server):
     runner = RecallRunner(open_backend(read_connection(repo.root), repo.root))
     answer = runner.ask(RecallRequest.of_text(Resolver(repo.tree()).plan("."), "Why?"))
     assert answer.not_asked and not answer.finds_nothing_close and not server.requests
+
+
+def test_setup_local_says_that_there_is_no_store(repo):
+    assert "warning: there is no store at" in repo.run("setup", "local").stderr

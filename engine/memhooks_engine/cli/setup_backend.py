@@ -6,6 +6,7 @@ from typing import Any
 
 from memhooks_engine.cli.runtime import UsageError, complain, say
 from memhooks_engine.core.errors import EngineError
+from memhooks_engine.memories.reading.locations import NoStore, find_store
 from memhooks_engine.recall.connecting import (
     TRIAL,
     create_folder,
@@ -111,6 +112,11 @@ def connect(name: str, given: dict[str, Any], root: str, apply: bool) -> None:
     if folder and not os.path.isdir(folder):
         outcome = "it is created, empty" if apply else "`--apply` creates it"
         warnings.append(f"the folder {folder} does not exist; {outcome}")
+    if name == "local" and not folder:
+        try:
+            find_store(root, option="--folder DIR")
+        except NoStore as missing:
+            warnings.append(str(missing))
     if name != "local":
         complain(f"{source} answers.{timing}")
     if folder and apply:

@@ -95,9 +95,11 @@ class ContextScreen(Dialog[None]):
         self.box.border_subtitle = f"{budget.format.size(self._text):,} {budget.unit} sent"
         is_empty = not budget.size_in(session.source, session.folder)
         why = "its hooks are empty" if is_empty else "not even the label fits"
-        self._page.show(
-            text_rows(self._text) if self._text else [paragraph(f"Nothing: {why}.", "muted")]
-        )
+        rows = text_rows(self._text) if self._text else [paragraph(f"Nothing: {why}.", "muted")]
+        if self._text and session.recall.connection.memories_for_agents:
+            memories = "The memories that these cues recall follow, in the room that is left."
+            rows.append(paragraph(memories, "muted", gap=True))
+        self._page.show(rows)
 
     def action_scroll(self, step: int) -> None:
         self._page.action_move(step)

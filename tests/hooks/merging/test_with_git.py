@@ -284,3 +284,10 @@ def test_a_move_against_an_edit_is_named_as_a_move(repo, command, verb):
     said = repo.run("resolve").stdout
     assert ("moved to MEMHOOKS.md" if verb == "move" else "deleted on the other") in said
     assert "delete Git's marker lines" in said and "memhooks resolve" not in said
+
+
+def test_after_undo_the_driver_is_not_set_up(repo):
+    repo.run("setup", "git", "--apply")
+    repo.run("undo")
+    status = repo.run("setup")
+    assert status.returncode == 0 and "needs attention" not in status.stdout

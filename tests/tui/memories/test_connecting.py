@@ -124,3 +124,12 @@ async def test_a_store_that_a_command_connects_meanwhile_is_followed(repo):
             await ui.step("2", "down", "up")
             await ui.sees("Sailing times are in UTC")
             assert "as it was" not in ui.text()
+
+
+async def test_the_budget_view_says_that_memories_follow(repo):
+    repo.hook(".", cues("Why UTC?"))
+    with MockServer() as server:
+        connect(repo, server, memories_for_agents=True)
+        async with workbench(repo.path) as ui:
+            await ui.step("b")
+            await ui.sees("The memories that these cues recall follow")

@@ -42,9 +42,9 @@ def _status(root: str) -> SetupStatus:
     if not git.in_repository(root):
         return SetupStatus("absent")
     unassigned = _unassigned(root)
-    defined = _is_defined(root)
-    if len(unassigned) == len(_NAMES) and not defined:
+    if len(unassigned) == len(_NAMES):  # A driver that is only defined, as after undo, never runs.
         return SetupStatus("absent")
+    defined = _is_defined(root)
     problems = (
         *(f"Git's attributes do not give {name} to the driver" for name in unassigned),
         *(() if defined else ("this clone does not define the driver, so Git merges by lines",)),
