@@ -239,3 +239,10 @@ def test_an_important_cue_that_moves_out_of_plans_shows_its_priority(repo):
     set_root(repo, cues(RELEASE))
     repo.hook("attic", cues(cue(LOGS, priority=1.0)))
     assert "(priority 1.0; from MEMHOOKS.md; lost by 2 folders)" in repo.run("diff").stdout
+
+
+def test_mending_a_priority_that_was_out_of_range_lowers_nothing(repo):
+    repo.hook(".", cues(cue(LOGS, priority=7)))
+    repo.commit()
+    repo.hook(".", cues(cue(LOGS, priority=0.7)))
+    assert summary_of(repo)["risks"] == []

@@ -310,7 +310,8 @@ def _with_risks(entry: SummaryEntry, old: Item, new: Item) -> SummaryEntry:
 
 def _is_sharply_lowered(old: Item, new: Item) -> bool:
     drop = round(rank(old) - rank(new), 6)  # 0.85 - 0.55 is a hair under 0.3
-    return is_important(old) and drop >= SHARP_DROP
+    was_valid = rank(old) <= 1  # Mending a priority of 7 lowers nothing.
+    return was_valid and is_important(old) and drop >= SHARP_DROP
 
 
 def _has_narrower_roles(old: Item, new: Item) -> bool:
