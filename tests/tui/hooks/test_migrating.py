@@ -92,3 +92,8 @@ async def test_a_damaged_hook_opens_in_the_editor_at_its_fault(repo):
         await ui.press("enter")
         await ui.confirm()
     assert "  - Why?" in repo.text()
+
+
+def test_the_demos_old_hooks_leave_no_boilerplate(demo):
+    demo.run("migrate", "--apply")
+    assert demo.text("kiosk/printer").rstrip().endswith("---")
