@@ -95,4 +95,4 @@ def _print_result(result: batch.MigratedMemory, with_diff: bool) -> None:
     )
     if with_diff and upgrade.text:
         lines = FileChange(path, before, upgrade.text).diff((path, f"{path} (MIF 1.4.2)"))
-        say_diff(f"  {line}" for line in lines)
+        say_diff(lines, indent="  ")

@@ -67,11 +67,11 @@ def say_json(value: object, indent: int | None = 2) -> None:
     sys.stdout.write(to_json(value, indent) + "\n")
 
 
-def say_diff(lines: Iterable[str]) -> None:
+def say_diff(lines: Iterable[str], indent: str = "") -> None:
     """Print a diff safely. Tabs and CRLF stay, so that it can be applied from a pipe."""
     if sys.stdout.isatty():
         lines = reveal_invisible_changes(lines)
     for line in lines:
         content = line.removesuffix("\n").removesuffix("\r")
         safe = UNSAFE_IN_TEXT.sub(lambda found: stand_in(found[0]), content)
-        sys.stdout.write(safe + line[len(content) :])
+        sys.stdout.write(indent + safe + line[len(content) :])
