@@ -22,6 +22,7 @@ BASES = {
     "PaneScreen",
     "ProposingDialog",
 }
+FIRST_FRAME = "OpeningScreen"  # It is covered before a scene could begin.
 
 
 @pytest.mark.parametrize("size", SIZES)
@@ -44,7 +45,7 @@ def test_every_screen_has_a_scene():
         importlib.import_module(module.name)
     ours = {kind for kind in descendants(Screen) if kind.__module__.startswith("memhooks_tui.")}
     unseen = ours - {scene.screen for scene in SCENES.values()}
-    assert {kind.__name__ for kind in unseen} == BASES
+    assert {kind.__name__ for kind in unseen} == {*BASES, FIRST_FRAME}
 
 
 def test_every_snapshot_has_a_scene():
