@@ -136,7 +136,7 @@ def test_a_problem_that_moves_with_its_file_neither_comes_nor_goes(shop):
 
 @pytest.mark.parametrize("namespace", ["../out", "/", "a b/c", ".archive/x"])
 def test_what_is_no_namespace_is_refused(shop, namespace):
-    with pytest.raises(EditError, match="is no namespace|a namespace is needed"):
+    with pytest.raises(EditError, match=r"is no namespace|a namespace is needed"):
         operations.move(store_at(shop), [REDIS], namespace)
 
 
