@@ -14,7 +14,6 @@ from memhooks_engine.memories.reading.rules import Violation
 from memhooks_engine.memories.reading.store import Store
 from memhooks_engine.recall.coverage import Coverage
 from memhooks_tui.hooks.panes.cue_columns import DAYS, count_column, span_text
-from memhooks_tui.widgets.rows import Span
 from memhooks_tui.widgets.tables.table_data import Column
 
 
@@ -72,8 +71,8 @@ class MemoryRecord(NamedTuple):
         }
         return [name for name, holds in states.items() if holds]
 
-    def in_brief(self) -> Span:
-        """Its most pressing fact, for the narrow list."""
+    def in_brief(self) -> tuple[str, str]:
+        """The text and style of its most pressing fact, for the narrow list."""
         if self.states and not self.archived:
             return self.states[0], "warning"
         if self.strength is not None:

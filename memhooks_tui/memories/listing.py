@@ -46,12 +46,12 @@ class StoreList(MarkList[Memory | Row]):
             for kind, (mark, style) in MARKS.items()
             if counts[kind]
         ]
-        if tail:
+        fact, fact_style = record.in_brief()
+        if tail and fact:
             tail.append(("· ", "muted"))  # Without it, `⚠6 1y old` reads as one number.
+        tail.append((fact, fact_style))
         title = title_of(item), "muted" if record.archived else ""
-        return Row(
-            [title], [MARKED if self.is_marked(item) else "  "], [*tail, record.in_brief()], lines=4
-        )
+        return Row([title], [MARKED if self.is_marked(item) else "  "], tail, lines=4)
 
     def key_of(self, item: Memory | Row) -> Hashable:
         return None if isinstance(item, Row) else item.path
