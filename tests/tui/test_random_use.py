@@ -7,7 +7,7 @@ import pytest
 
 from memhooks_engine.core.writing import writer
 from memhooks_engine.core.writing.journal import Journal
-from memhooks_engine.core.writing.undo import commit_undo, prepare_undo_of
+from memhooks_engine.core.writing.undo import Blocked, commit_undo, prepare_undo_of
 from memhooks_engine.hooks.edits.reverting import UNDO_RULES
 from memhooks_engine.live.failures import log_file
 from memhooks_tui.memories.audit import StoreAuditScreen
@@ -56,10 +56,13 @@ async def click_somewhere(ui, rng):
 
 def undo_everything(root):
     for entry in Journal(root).entries():
-        # Random keys may edit `zone` too. Undo rightly refuses once others have replaced that.
-        is_in_zone = all(file.name.startswith("zone/") for file in entry.change(root).files)
-        if entry.state != "undone" and not is_in_zone:
+        if entry.state == "undone":
+            continue
+        try:
             commit_undo(prepare_undo_of(root, entry, UNDO_RULES))
+        except Blocked:
+            # Random keys may edit `zone` too. Undo rightly refuses once others have replaced that.
+            assert all(file.name.startswith("zone/") for file in entry.change(root).files)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
